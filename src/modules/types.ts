@@ -1,0 +1,101 @@
+import type { EnvFs } from "../workspace/env-fs.js";
+
+/** How a module recognises its files. `detect` beats magic, and magic beats an extension. */
+export interface FileMatch {
+  /** With their dots, in lower case. */
+  extensions?: readonly string[];
+  magic?: ReadonlyArray<{ bytes: ArrayLike<number> | string; offset?: number }>;
+  /** For formats that share their magic, such as the zip-based ones. It runs on the host's thread, so only peek. */
+  detect?(bytes: Uint8Array): boolean;
+}
+
+/** A worked recipe, shown as `/skills/<name>.md`. */
+export interface Recipe {
+  name: string;
+  summary: string;
+  body: string;
+  /** Other modules that it imports, without `env:`. It is left out unless they are all mounted. */
+  needs?: readonly string[];
+}
+
+/** Something wrong with a deliverable. */
+export interface Finding {
+  /** A stable name for the kind of fault, such as `text-off-page`. */
+  kind: string;
+  /** The page, slide, cell or line: `page 2`, `slide 4`, `Sheet1!C5`. */
+  where: string;
+  message: string;
+  fix: string;
+}
+
+/** A stretch of a document's text, with the place to cite for it. */
+export interface TextSection {
+  where: string;
+  text: string;
+}
+
+/** A CommonJS bundle that scripts import by name. It runs inside their context, with no authority of its own. */
+export interface Library {
+  /** The import specifier, such as `exceljs`. */
+  name: string;
+  aliases?: readonly string[];
+  /** The bundle's file, or a function that gives its text. Read at first use. */
+  source: URL | (() => string | Promise<string>);
+  /** Its named exports, so that a wrong import is refused when a script is saved. */
+  exports?: readonly string[];
+}
+
+export interface AdapterContext {
+  readonly name: string;
+  /** Always false: nothing runs when a script is saved. */
+  readonly readOnly: boolean;
+  /** Aborts when the current run or verb ends, times out or is cancelled. Read it at each call. */
+  readonly signal: AbortSignal;
+  /**
+   * Calls an ES module's export in a separate process, which is killed on a cancel or a memory breach. Arguments
+   * and the result are copied as by `structuredClone`.
+   */
+  offload<Result = unknown>(moduleUrl: URL | string, name: string, args: readonly unknown[]): Promise<Result>;
+  /** Tells the model something beside the result: it joins the current run's stderr. */
+  warn(message: string): void;
+  /** Whether another module is mounted, so that a hint can name it. */
+  hasModule(name: string): boolean;
+}
+
+/** Functions, plain values, and objects of both. Arguments and results are copied on their way. */
+export type Bindings = object;
+
+/** A module that scripts import as `env:<name>`. */
+export interface Adapter {
+  name: string;
+  /** One line, shown in the preamble. */
+  description: string;
+  /** Shown as `/std/<name>/index.d.ts`. */
+  types: string;
+  /** Shown as `/std/<name>/README.md`. */
+  docs?: string;
+  skills?: readonly Recipe[];
+  /** Stored with the tree. A change gives the host a warning. */
+  version?: string;
+  /** Files for its `describe(path)` binding, and for `check` and `text`. */
+  handles?: FileMatch;
+  /** Files for its `render(input, outDir, { pages })` binding, which `view_image` uses. */
+  renders?: FileMatch;
+  /** True if its calls change nothing but the tree, so that a run can be repeated when a runner dies under it. */
+  repeatable?: boolean;
+  /** Libraries that can be imported while it is mounted. */
+  libraries?: readonly Library[];
+  /** Exports taken from those libraries, by name: `{ Workbook: { library: "exceljs", member: "Workbook" } }`. */
+  reexports?: Readonly<Record<string, { library: string; member?: string }>>;
+  /** Set when it can't work on this machine: why, and the install line. It is left out, and the host is warned. */
+  unavailable?: string;
+  /** For the host, such as the install line for a function that was left out. */
+  warnings?: readonly string[];
+  /** Called once for each environment. `fs` and `ctx` always belong to the run that is calling. */
+  create(fs: EnvFs, ctx: AdapterContext): Bindings;
+  /** The faults that are particular to a format that it handles. Throwing means that the file won't open. */
+  check?(path: string, fs: EnvFs, ctx: AdapterContext): Promise<Finding[]>;
+  /** The text of a file that it handles, for `grep` and for finding leftover placeholders. */
+  text?(path: string, fs: EnvFs, ctx: AdapterContext): Promise<TextSection[]>;
+  close?(): void | Promise<void>;
+}

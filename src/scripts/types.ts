@@ -1,0 +1,56 @@
+import type { Content } from "../vfs/content.js";
+import type { Json } from "../vfs/types.js";
+
+/** An adapter's bindings as a script sees them: functions to call on the host, plain values, and groups of both. */
+export type BindingShape =
+  { kind: "function" } | { kind: "value"; value: Json } | { kind: "group"; members: Record<string, BindingShape> };
+
+/** An export of an `env:` module that comes from a library. Without `member` it is the library's default export. */
+export interface BorrowedExport {
+  bundle: string;
+  member?: string;
+}
+
+export type ProvidedSource =
+  /** CommonJS text that runs inside the script's context: one of our built-ins, or a library. */
+  | { kind: "bundle"; bundle: string }
+  | { kind: "adapter"; name: string; members: Record<string, BindingShape>; borrowed: Record<string, BorrowedExport> };
+
+/** A module that is not a file in the tree. Its default export is the module itself, unless its bundle has one. */
+export interface ProvidedModule {
+  /** As it is imported: `env:fs`, `node:path`, `path`, `exceljs`. */
+  specifier: string;
+  /** The names it exports, or `null` if they can't be listed, in which case any name passes the check. */
+  exports: readonly string[] | null;
+  source: ProvidedSource;
+}
+
+/** Everything that a script can import. */
+export interface ImportScope {
+  /** By specifier. */
+  modules: ReadonlyMap<string, ProvidedModule>;
+  /** A readable file's content, or `null` if there is none. */
+  file(path: string): Promise<Content | null>;
+  /** The readable files below a directory, for suggesting the nearest. Empty if there is no such directory. */
+  filesUnder(dir: string): Promise<string[]>;
+}
+
+/** What the tree shows of a script without its source. */
+export interface ScriptOutline {
+  /** The first sentence of the doc comment, or "". */
+  summary: string;
+  /** The text of the `.d.ts` beside it. */
+  declaration: string;
+  /** The specifiers of its static imports. */
+  imports: string[];
+}
+
+/** A tree file as the guest's linker takes it. Line numbers in `code` are those of the source. */
+export interface CompiledModule {
+  kind: "script";
+  path: string;
+  code: string;
+}
+
+/** What an import turns out to be. */
+export type ResolvedImport = CompiledModule | { kind: "json"; path: string; text: string } | ProvidedSource;

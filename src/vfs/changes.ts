@@ -1,0 +1,69 @@
+import type { Content } from "./content.js";
+import type { Json } from "./types.js";
+
+export interface FileEntry {
+  readonly content: Content;
+  readonly mtime: number;
+}
+
+/**
+ * One immutable item of bookkeeping, such as a run, an undo step or a file's metadata. Records sit on named
+ * shelves, and each has its own key, so two writers' records merge without being parsed.
+ *
+ * A key that starts with `/` is a path: the record lives in the mount that holds that path.
+ */
+export interface SystemRecord {
+  readonly value: Json;
+  /** File contents that the record keeps alive, by reference. */
+  readonly contents?: readonly Content[];
+}
+
+export type Records = ReadonlyMap<string, SystemRecord>;
+
+/** One shelf at one moment, which may not have been fetched yet. `capture` gives the same object until it changes. */
+export interface Shelf {
+  load(): Promise<Records>;
+}
+
+/**
+ * The shelf for files under `/.env` and `/.vfs` that another implementation wrote, keyed by path, each with one
+ * content and its mtime as the value. Whoever understands one migrates it and deletes the record.
+ */
+export const LOOSE_FILES = "loose";
+
+export type FileChange =
+  | { readonly op: "write"; readonly path: string; readonly entry: FileEntry; readonly movedFrom?: string }
+  | { readonly op: "mkdir"; readonly path: string }
+  /** Recursive. Removing what is not there does nothing. */
+  | { readonly op: "rm"; readonly path: string };
+
+export interface RecordChange {
+  readonly shelf: string;
+  readonly key: string;
+  /** `null` deletes. */
+  readonly record: SystemRecord | null;
+}
+
+/** Changes that belong together, with normalised paths. Files are applied in order. */
+export interface ChangeSet {
+  readonly files?: readonly FileChange[];
+  readonly records?: readonly RecordChange[];
+}
+
+/** A tree at one moment. It holds references only, so making one copies no file bytes. */
+export interface TreeState {
+  readonly files: ReadonlyMap<string, FileEntry>;
+  /** Every directory but the root. */
+  readonly dirs: ReadonlySet<string>;
+  readonly shelves: ReadonlyMap<string, Shelf>;
+}
+
+/** The changes that add a state's files and directories to a tree. */
+export function changesOf(state: TreeState): ChangeSet {
+  return {
+    files: [
+      ...Array.from(state.dirs, (path): FileChange => ({ op: "mkdir", path })),
+      ...Array.from(state.files, ([path, entry]): FileChange => ({ op: "write", path, entry })),
+    ],
+  };
+}

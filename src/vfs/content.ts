@@ -1,0 +1,62 @@
+/** Up to this size, hashing in place takes under a millisecond. Larger contents go to the thread pool. */
+const INLINE_HASH_BYTES = 256 * 1024;
+
+/**
+ * A file's bytes as an immutable value. Copies, checkpoints and undo steps share one by reference, and a stored
+ * one is fetched when it is first read.
+ */
+export class Content {
+  readonly size: number;
+  private readonly source: Uint8Array | (() => Promise<Uint8Array>);
+  private digest: string | undefined;
+
+  private constructor(size: number, source: Uint8Array | (() => Promise<Uint8Array>), digest?: string) {
+    this.size = size;
+    this.source = source;
+    this.digest = digest;
+  }
+
+  /** Takes the bytes over: the caller must hold the only reference, and drop it. */
+  static owning(bytes: Uint8Array): Content {
+    return new Content(bytes.byteLength, bytes);
+  }
+
+  static copyOf(data: Uint8Array | string): Content {
+    return Content.owning(typeof data === "string" ? new TextEncoder().encode(data) : new Uint8Array(data));
+  }
+
+  /** Bytes kept elsewhere. `fetch` is called on every read, so it does its own caching. */
+  static stored(size: number, sha256: string, fetch: () => Promise<Uint8Array>): Content {
+    return new Content(size, fetch, sha256);
+  }
+
+  /** The shared bytes. Never change them or hand them to a caller: use `copy` for that. */
+  async bytes(): Promise<Uint8Array> {
+    return typeof this.source === "function" ? this.source() : this.source;
+  }
+
+  async copy(): Promise<Uint8Array> {
+    return new Uint8Array(await this.bytes());
+  }
+
+  /** The SHA-256 in hex, if it is known without work. */
+  get knownHash(): string | undefined {
+    return this.digest;
+  }
+
+  async hash(): Promise<string> {
+    this.digest ??= await sha256(await this.bytes());
+    return this.digest;
+  }
+
+  async equals(other: Content): Promise<boolean> {
+    return this === other || (this.size === other.size && (await this.hash()) === (await other.hash()));
+  }
+}
+
+export async function sha256(bytes: Uint8Array): Promise<string> {
+  // Loading node:crypto costs a few milliseconds that a cold start need not pay.
+  const crypto = process.getBuiltinModule("node:crypto");
+  if (bytes.byteLength <= INLINE_HASH_BYTES) return crypto.hash("sha256", bytes);
+  return Buffer.from(await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>)).toString("hex");
+}

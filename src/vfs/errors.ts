@@ -1,0 +1,40 @@
+export type PathErrorCode =
+  "invalid_path" | "not_found" | "is_directory" | "not_directory" | "not_text" | "access_denied";
+
+/** A path that can't be used as asked. Branch on `code`. */
+export class PathError extends Error {
+  override name = "PathError";
+  readonly code: PathErrorCode;
+
+  constructor(message: string, code: PathErrorCode = "invalid_path", options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** A rule, zone or read-only mount refuses the operation. */
+export class AccessError extends PathError {
+  override name = "AccessError";
+
+  constructor(message: string) {
+    super(message, "access_denied");
+  }
+}
+
+export function notFound(path: string): PathError {
+  return new PathError(`no such file or directory: ${path}`, "not_found");
+}
+
+export function isDirectory(path: string): PathError {
+  return new PathError(`${path} is a directory, not a file`, "is_directory");
+}
+
+export function notDirectory(path: string): PathError {
+  return new PathError(`${path} is a file, not a directory`, "not_directory");
+}
+
+/** The text of anything thrown, from any realm. */
+export function messageOf(error: unknown): string {
+  const message = (error as { message?: unknown } | null | undefined)?.message;
+  return typeof message === "string" ? message : String(error);
+}

@@ -1,0 +1,72 @@
+import { PathError } from "./errors.js";
+
+const MAX_PATTERN_LENGTH = 1024;
+const MAX_ALTERNATIVES = 64;
+
+/**
+ * A test of whole paths. `*` and `?` stay within a segment, `**` crosses segments, `{a,b}` is either, and a
+ * leading `/` is implied. Matching never backtracks, so no pattern can stall the host.
+ */
+export function globMatcher(pattern: string): (path: string) => boolean {
+  if (typeof pattern !== "string" || pattern === "" || pattern.length > MAX_PATTERN_LENGTH) {
+    throw new PathError(`a glob is a string of 1 to ${MAX_PATTERN_LENGTH} characters, such as "/inbox/**/*.csv"`);
+  }
+  const rooted = pattern.replace(/^(\.?\/)?/, "/");
+  const matchers = [...new Set([rooted, ...expandBraces(rooted)])].map(compile);
+  return (path) => matchers.some((matches) => matches(path));
+}
+
+/**
+ * The paths that a glob matches.
+ *
+ * @example matchGlob("/out/*.pdf", ["/out/a.pdf", "/tmp/b.pdf"]) // ["/out/a.pdf"]
+ */
+export function matchGlob(pattern: string, paths: readonly string[]): string[] {
+  return paths.filter(globMatcher(pattern));
+}
+
+function expandBraces(pattern: string): string[] {
+  let patterns = [""];
+  for (const [index, part] of pattern.split(/\{([^{},]*,[^{}]*)\}/).entries()) {
+    const choices = index % 2 === 1 ? part.split(",") : [part];
+    patterns = patterns.flatMap((start) => choices.map((choice) => start + choice));
+    if (patterns.length > MAX_ALTERNATIVES) {
+      throw new PathError(`glob "${pattern}" has more than ${MAX_ALTERNATIVES} alternatives; use * instead`);
+    }
+  }
+  return patterns;
+}
+
+function compile(pattern: string): (path: string) => boolean {
+  const tokens = pattern.match(/\*{2,}\/?|[*?]|[^*?]+/g) ?? [];
+  return (path) => {
+    let ends = [0];
+    for (const token of tokens) {
+      ends = advance(token, path, ends);
+      if (ends.length === 0) return false;
+    }
+    return ends.at(-1) === path.length;
+  };
+}
+
+/** From the ascending offsets where a token may start, the ascending offsets where it may end. */
+function advance(token: string, path: string, starts: number[]): number[] {
+  if (token === "?") {
+    return starts
+      .filter((at) => at < path.length && path[at] !== "/")
+      .map((at) => at + ((path.codePointAt(at) ?? 0) > 0xffff ? 2 : 1));
+  }
+  if (!token.startsWith("*")) return starts.filter((at) => path.startsWith(token, at)).map((at) => at + token.length);
+  const ends: number[] = [];
+  const wholeSegments = token.endsWith("/");
+  let next = 0;
+  let open = false;
+  for (let at = starts[0] ?? 0; at <= path.length; at++) {
+    const isStart = starts[next] === at;
+    while (starts[next] === at) next++;
+    open ||= isStart;
+    if (wholeSegments ? isStart || path[at - 1] === "/" : open) ends.push(at);
+    if (token === "*" && path[at] === "/") open = false;
+  }
+  return ends;
+}

@@ -1,0 +1,39 @@
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { PathError } from "./errors.js";
+
+/** As far as git looks for a NUL. */
+const BINARY_PROBE_BYTES = 8192;
+
+/** Whether bytes are something other than text. UTF-16 has NULs, so its byte-order mark counts as text. */
+export function looksBinary(bytes: Uint8Array): boolean {
+  return getBOMEncoding(bytes) === null && bytes.subarray(0, BINARY_PROBE_BYTES).includes(0);
+}
+
+/**
+ * Bytes as text: by their byte-order mark, else `encoding` (a WHATWG label), else UTF-8. It never guesses, so
+ * bytes that don't fit throw and name the option. Node 20's own decoder is not used: it misreads windows-1252.
+ *
+ * @example decodeText(await fs.readBytes(path), { path, encoding: "windows-1252" })
+ */
+export function decodeText(bytes: Uint8Array, options: { path?: string; encoding?: string | undefined } = {}): string {
+  const encoding = getBOMEncoding(bytes) ?? normalizeEncoding(options.encoding ?? "utf-8");
+  const examples = `such as "windows-1252", "shift_jis" or "utf-16le"`;
+  if (encoding === null) throw new RangeError(`unknown encoding "${options.encoding}": use a name ${examples}`);
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (cause) {
+    const message = `${options.path ?? "the data"} is not valid ${encoding} text. Give the encoding option, ${examples}.`;
+    throw new PathError(message, "not_text", { cause });
+  }
+}
+
+/** A file's text, refusing a binary file. `instead` says what the caller should use for one. */
+export function decodeTextFile(
+  bytes: Uint8Array,
+  options: { path: string; encoding?: string | undefined; instead: string },
+): string {
+  if (!/^utf-?16/i.test(options.encoding ?? "") && looksBinary(bytes)) {
+    throw new PathError(`${options.path} is a binary file, not text. ${options.instead}`, "not_text");
+  }
+  return decodeText(bytes, options);
+}

@@ -1,0 +1,142 @@
+import type { ChangeSet, FileEntry, Records, Shelf, TreeState } from "./changes.js";
+import { Content } from "./content.js";
+import { AccessError, notFound, PathError } from "./errors.js";
+import type { Keeper } from "./keeper.js";
+import { childPath, isSystemPath, normalizePath } from "./paths.js";
+import type { Access, Vfs, VfsEntry, VfsStat } from "./types.js";
+
+export interface WalkEntry extends VfsEntry {
+  path: string;
+}
+
+/** Told the paths that a change set named, once it has landed. The list is empty if only records changed. */
+export type ChangeListener = (paths: readonly string[]) => void;
+
+/**
+ * What our backends and layers offer beyond the nine methods: contents by reference, change sets, bookkeeping
+ * and announcements. The nine methods are built on those here, once. The others take normalised paths.
+ */
+export abstract class Tree implements Vfs {
+  /** Set by whoever saves this tree. */
+  keeper: Keeper | undefined;
+  private readonly listeners = new Set<ChangeListener>();
+
+  abstract lookup(path: string): Promise<VfsStat | null>;
+  /** In any order. Throws unless the path is a directory. */
+  abstract children(path: string): Promise<VfsEntry[]>;
+  /** Throws unless the path is a file. A backend whose bytes can change underneath it reads them now. */
+  abstract open(path: string): Promise<FileEntry>;
+  abstract totalSize(): Promise<number>;
+  /** A shelf as it is now. Access rules don't filter it: its readers do. Valid until the next change. */
+  abstract records(shelf: string): Promise<Records>;
+  /**
+   * Checks the whole change set, then applies it and announces it once. In memory that is all or nothing. A
+   * write-through backend goes file by file, and an error part-way lists what landed.
+   */
+  abstract apply(changes: ChangeSet): Promise<void>;
+  /** What would be lost with this process, whatever the access rules say. Never half of a change set. */
+  abstract capture(): Promise<TreeState>;
+  /**
+   * The way back from `capture`: applies changes beneath access rules and with no new metadata, and announces
+   * them. `shelves` are added to the tree's own, and stay unfetched where they can.
+   */
+  abstract adopt(changes: ChangeSet, shelves?: ReadonlyMap<string, Shelf>): Promise<void>;
+
+  /** What rules and mounts allow at a path, whether or not anything is there. */
+  access(_path: string): Access {
+    return "write";
+  }
+
+  /** Throws the `AccessError` that writing at a path would meet. With `subtree`, that removing it would. */
+  async assertWritable(_path: string, _options?: { subtree?: boolean }): Promise<void> {}
+
+  /** Whether a path is in a write-through store that others use too, which no checkpoint may rewind. */
+  isShared(_path: string): boolean {
+    return false;
+  }
+
+  /** The keeper of this tree or of one that it wraps. */
+  findKeeper(): Keeper | undefined {
+    return this.keeper;
+  }
+
+  /** Returns a function that removes the listener. A layer passes on what the trees inside it announce. */
+  subscribe(listener: ChangeListener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  protected announce(paths: readonly string[]): void {
+    for (const listener of this.listeners) listener(paths);
+  }
+
+  async read(path: string): Promise<Uint8Array> {
+    return (await this.open(normalizePath(path))).content.copy();
+  }
+
+  async write(path: string, bytes: Uint8Array): Promise<void> {
+    if (!ArrayBuffer.isView(bytes)) throw new TypeError(`write takes a Uint8Array, got ${typeof bytes}`);
+    const entry = { content: Content.copyOf(bytes), mtime: Date.now() };
+    await this.apply({ files: [{ op: "write", path: userPath(path), entry }] });
+  }
+
+  async rm(path: string): Promise<void> {
+    const target = userPath(path);
+    if (target === "/") throw new PathError("the root directory can't be removed");
+    await this.assertWritable(target, { subtree: true });
+    if (!(await this.lookup(target))) throw notFound(target);
+    await this.apply({ files: [{ op: "rm", path: target }] });
+  }
+
+  async mkdir(path: string): Promise<void> {
+    await this.apply({ files: [{ op: "mkdir", path: userPath(path) }] });
+  }
+
+  async exists(path: string): Promise<boolean> {
+    return (await this.stat(path)) !== null;
+  }
+
+  async stat(path: string): Promise<VfsStat | null> {
+    return this.lookup(normalizePath(path));
+  }
+
+  async list(path: string): Promise<VfsEntry[]> {
+    return sortEntries(await this.children(normalizePath(path)));
+  }
+
+  async files(): Promise<string[]> {
+    return filePaths(await walk(this, "/"));
+  }
+}
+
+function userPath(path: string): string {
+  const target = normalizePath(path);
+  if (isSystemPath(target)) throw new AccessError(`${target} is read-only: it is kept for bookkeeping`);
+  return target;
+}
+
+/** Everything below a directory, parents before their children. */
+export async function walk(source: Pick<Tree, "children">, root: string): Promise<WalkEntry[]> {
+  const found: WalkEntry[] = [];
+  const dirs = [root];
+  for (const dir of dirs) {
+    for (const { name, kind, size } of await source.children(dir)) {
+      const path = childPath(dir, name);
+      found.push({ name, kind, size, path });
+      if (kind === "dir") dirs.push(path);
+    }
+  }
+  return found;
+}
+
+/** The files among walked entries, sorted. */
+export function filePaths(entries: readonly WalkEntry[]): string[] {
+  return entries
+    .filter((entry) => entry.kind === "file")
+    .map((entry) => entry.path)
+    .sort();
+}
+
+export function sortEntries(entries: VfsEntry[]): VfsEntry[] {
+  return entries.sort((a, b) => (a.kind === b.kind ? a.name.localeCompare(b.name) : a.kind === "dir" ? -1 : 1));
+}

@@ -1,0 +1,43 @@
+const MIB = 1024 * 1024;
+
+export interface Limits {
+  runTimeoutMs: number;
+  /** The files in the tree, together. Undo data and checkpoints have budgets of their own, of this size. */
+  maxVfsBytes: number;
+  maxFileBytes: number;
+  /** Files and directories, together. Without it, empty files could fill the host's memory. */
+  maxEntries: number;
+  maxToolResponseBytes: number;
+  maxToolResponseLines: number;
+  maxVersionsPerFile: number;
+  /** Runs kept in the run log. */
+  maxHistoryLines: number;
+}
+
+export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
+  runTimeoutMs: 30_000,
+  maxVfsBytes: 128 * MIB,
+  maxFileBytes: 32 * MIB,
+  maxEntries: 200_000,
+  maxToolResponseBytes: 8192,
+  maxToolResponseLines: 200,
+  maxVersionsPerFile: 10,
+  maxHistoryLines: 5000,
+});
+
+/** An operation would pass a limit. `limit` is the option's name. */
+export class EnvLimitError extends Error {
+  override name = "EnvLimitError";
+  readonly limit: string;
+
+  constructor(message: string, limit: string) {
+    super(message);
+    this.limit = limit;
+  }
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  const [unit, size] = bytes < MIB ? ["KB", bytes / 1024] : ["MB", bytes / MIB];
+  return `${Number(size.toFixed(1))} ${unit}`;
+}

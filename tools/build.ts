@@ -1,0 +1,9 @@
+import { rm } from "node:fs/promises";
+import { buildGuestBundles } from "./build/guest.js";
+import { buildHost } from "./build/host.js";
+import { writeNotices } from "./build/notices.js";
+import { buildRunner } from "./build/runner.js";
+
+await rm("dist", { recursive: true, force: true });
+const bundled = await Promise.all([buildHost(), buildRunner(), buildGuestBundles()]);
+await writeNotices(bundled.flat());

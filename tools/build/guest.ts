@@ -1,0 +1,3 @@
+export async function buildGuestBundles(): Promise<string[]> {
+  return [];
+}

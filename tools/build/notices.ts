@@ -1,0 +1,17 @@
+import { readdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+
+/** Writes the licence of every package that has code in `dist/`. */
+export async function writeNotices(bundledFiles: string[]): Promise<void> {
+  const roots = new Set(bundledFiles.flatMap((file) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+  const notices = new Set(await Promise.all([...roots].map(noticeOf)));
+  const heading = "# Third-party notices\n\nThese packages are bundled into this folder.\n";
+  await writeFile("dist/THIRD_PARTY_NOTICES.md", [heading, ...[...notices].sort()].join("\n"));
+}
+
+async function noticeOf(root: string): Promise<string> {
+  const { name, version, license } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
+  const files = (await readdir(root)).filter((file) => /^(licen[cs]e|notice|copying)([.-]|$)/i.test(file));
+  const texts = await Promise.all(files.map((file) => readFile(join(root, file), "utf8")));
+  return [`## ${name} ${version} (${license ?? "see below"})`, ...texts.map((text) => text.trim()), ""].join("\n\n");
+}
