@@ -1,4 +1,5 @@
 import { rm } from "node:fs/promises";
+import { copyFonts } from "./build/fonts.js";
 import { buildGuestBundles } from "./build/guest.js";
 import { buildHost } from "./build/host.js";
 import { writeNotices } from "./build/notices.js";
@@ -7,3 +8,4 @@ import { buildRunner } from "./build/runner.js";
 await rm("dist", { recursive: true, force: true });
 const bundled = await Promise.all([buildHost(), buildRunner(), buildGuestBundles()]);
 await writeNotices(bundled.flat());
+await copyFonts();

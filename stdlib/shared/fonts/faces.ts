@@ -1,0 +1,101 @@
+import { readFileSync } from "node:fs";
+import { create, type Font } from "fontkit";
+import { type FontStyle, fontFile, OPTIONAL_FONTS, optionalFontFile } from "./files.js";
+
+/** One font file, opened. */
+export interface Face {
+  bytes: Buffer;
+  font: Font;
+}
+
+/** A stretch of text that one face covers. */
+export interface FontRun {
+  text: string;
+  face: Face;
+}
+
+/** Joiners, variation selectors, soft hyphens and direction marks, which draw nothing. */
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+
+const opened = new Map<string, Face>();
+
+/** Opens a TrueType or OpenType font; of a collection, the first. */
+export function openFace(bytes: Uint8Array): Face {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const file = create(buffer);
+  return { bytes: buffer, font: "fonts" in file ? (file.fonts[0] as Font) : file };
+}
+
+function faceAt(path: string): Face {
+  const face = opened.get(path) ?? openFace(readFileSync(path));
+  opened.set(path, face);
+  return face;
+}
+
+export function defaultFace(style: FontStyle = "regular"): Face {
+  return faceAt(fontFile(style));
+}
+
+/** The first face that has the character: `preferred`, the default, then the optional fonts that are installed. */
+export function faceFor(character: string, style: FontStyle = "regular", preferred?: Face): Face | undefined {
+  const has = (face: Face): boolean => face.font.hasGlyphForCodePoint(character.codePointAt(0) ?? 0);
+  if (preferred && has(preferred)) return preferred;
+  if (has(defaultFace(style))) return defaultFace(style);
+  for (const font of OPTIONAL_FONTS) {
+    const path = optionalFontFile(font, style);
+    if (path && has(faceAt(path))) return faceAt(path);
+  }
+  return undefined;
+}
+
+/** Names a character as `"✅" (U+2705)`. */
+export function nameCharacter(character: string): string {
+  const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
+  return `${JSON.stringify(character)} (U+${code})`;
+}
+
+/** A character that no font covers. */
+export class MissingGlyphError extends Error {
+  override name = "MissingGlyphError";
+
+  constructor(character: string, text: string) {
+    const absent = OPTIONAL_FONTS.find((font) => font.covers.test(character) && !optionalFontFile(font, "regular"));
+    const fix = absent
+      ? `The host can add one with: npm install ${absent.package}`
+      : "Remove it, or use words or a sign such as ✓ ✗ ⚠ ★ ● ▲ ▼ →";
+    const at = text.indexOf(character);
+    const context = JSON.stringify(text.slice(Math.max(0, at - 20), at + 20));
+    super(`no font has the character ${nameCharacter(character)}, in ${context}. ${fix}`);
+  }
+}
+
+/**
+ * Splits one line of text by the face that draws it. Characters that draw nothing are dropped, and white space
+ * that no face has becomes a space.
+ *
+ * @throws {MissingGlyphError}
+ */
+export function fontRuns(text: string, style: FontStyle = "regular", preferred?: Face): FontRun[] {
+  const runs: FontRun[] = [];
+  for (const given of text.normalize("NFC").replace(INVISIBLE, "")) {
+    const character = /[\t-\r\u2028\u2029\u3000]/.test(given) ? " " : given;
+    const face = faceFor(character, style, preferred);
+    if (!face) throw new MissingGlyphError(character, text);
+    const last = runs.at(-1);
+    if (last?.face === face) last.text += character;
+    else runs.push({ text: character, face });
+  }
+  return runs;
+}
+
+/**
+ * The width of one line, in the unit of `size`.
+ *
+ * @throws {MissingGlyphError}
+ */
+export function textWidth(text: string, size: number, style: FontStyle = "regular"): number {
+  return fontRuns(text, style).reduce(
+    (width, { text, face: { font } }) => width + (font.layout(text).advanceWidth * size) / font.unitsPerEm,
+    0,
+  );
+}
