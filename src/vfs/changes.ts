@@ -31,9 +31,12 @@ export interface Shelf {
  */
 export const LOOSE_FILES = "loose";
 
+/** The shelf on which a `hostDirectory` notes, by path, what was removed from its base and not yet committed. */
+export const REMOVED_PATHS = "removed";
+
 export type FileChange =
   | { readonly op: "write"; readonly path: string; readonly entry: FileEntry; readonly movedFrom?: string }
-  | { readonly op: "mkdir"; readonly path: string }
+  | { readonly op: "mkdir"; readonly path: string; readonly movedFrom?: string }
   /** Recursive. Removing what is not there does nothing. */
   | { readonly op: "rm"; readonly path: string };
 
@@ -66,4 +69,9 @@ export function changesOf(state: TreeState): ChangeSet {
       ...Array.from(state.files, ([path, entry]): FileChange => ({ op: "write", path, entry })),
     ],
   };
+}
+
+/** The paths that a change set announces. */
+export function pathsOf(changes: ChangeSet): string[] {
+  return (changes.files ?? []).map((change) => change.path);
 }

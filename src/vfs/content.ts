@@ -39,6 +39,16 @@ export class Content {
     return new Uint8Array(await this.bytes());
   }
 
+  /** The shared bytes, if they are in memory. */
+  get held(): Uint8Array | undefined {
+    return typeof this.source === "function" ? undefined : this.source;
+  }
+
+  /** Whether both are in memory and equal. */
+  sameBytes(other: Content): boolean {
+    return this.held !== undefined && other.held !== undefined && Buffer.compare(this.held, other.held) === 0;
+  }
+
   /** The SHA-256 in hex, if it is known without work. */
   get knownHash(): string | undefined {
     return this.digest;

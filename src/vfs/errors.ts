@@ -33,6 +33,15 @@ export function notDirectory(path: string): PathError {
   return new PathError(`${path} is a file, not a directory`, "not_directory");
 }
 
+export function bookkeepingOnly(path: string): AccessError {
+  return new AccessError(`${path} is read-only: it is kept for bookkeeping`);
+}
+
+/** The `code` of anything thrown, from any realm or library. */
+export function codeOf(error: unknown): unknown {
+  return (error as { code?: unknown } | null | undefined)?.code;
+}
+
 /** The text of anything thrown, from any realm. */
 export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null | undefined)?.message;

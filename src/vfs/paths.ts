@@ -4,7 +4,7 @@ import { PathError } from "./errors.js";
 const MAX_PATH_LENGTH = 4096;
 
 /** Where bookkeeping appears in a snapshot. The nine methods of our trees never show these. */
-const SYSTEM_ROOTS = ["/.env", "/.vfs"];
+export const SYSTEM_ROOTS = ["/.env", "/.vfs"];
 
 const CONTROL_CHARACTER = /[^ -~\u0080-\uffff]/;
 const NEEDS_COLLAPSING = /\/\.{0,2}(?:\/|$)/;
@@ -70,4 +70,10 @@ export function isUnder(path: string, prefix: string): boolean {
 
 export function isSystemPath(path: string): boolean {
   return SYSTEM_ROOTS.some((root) => isUnder(path, root));
+}
+
+/** Where a path at or under `from` lands when `from` becomes `to`. */
+export function rebase(path: string, from: string, to: string): string {
+  if (path === from) return to;
+  return childPath(to, path.slice(from === "/" ? 1 : from.length + 1));
 }

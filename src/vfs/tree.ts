@@ -1,6 +1,7 @@
-import type { ChangeSet, FileEntry, Records, Shelf, TreeState } from "./changes.js";
+import type { ChangeSet, FileEntry, Records, Shelf, SystemRecord, TreeState } from "./changes.js";
+import { checkShapeIn } from "./check-shape.js";
 import { Content } from "./content.js";
-import { AccessError, notFound, PathError } from "./errors.js";
+import { bookkeepingOnly, notFound, PathError } from "./errors.js";
 import type { Keeper } from "./keeper.js";
 import { childPath, isSystemPath, normalizePath } from "./paths.js";
 import type { Access, Vfs, VfsEntry, VfsStat } from "./types.js";
@@ -12,6 +13,18 @@ export interface WalkEntry extends VfsEntry {
 /** Told the paths that a change set named, once it has landed. The list is empty if only records changed. */
 export type ChangeListener = (paths: readonly string[]) => void;
 
+export interface CaptureOptions {
+  /** Also what is safe elsewhere: remote files, a host directory's own files and read-only mounts. */
+  whole?: boolean;
+}
+
+const trees = new WeakSet<object>();
+
+/** By identity, because a Proxy round a tree passes `instanceof` and may override any method. */
+export function isTree(fs: Vfs): fs is Tree {
+  return trees.has(fs);
+}
+
 /**
  * What our backends and layers offer beyond the nine methods: contents by reference, change sets, bookkeeping
  * and announcements. The nine methods are built on those here, once. The others take normalised paths.
@@ -20,6 +33,10 @@ export abstract class Tree implements Vfs {
   /** Set by whoever saves this tree. */
   keeper: Keeper | undefined;
   private readonly listeners = new Set<ChangeListener>();
+
+  constructor() {
+    trees.add(this);
+  }
 
   abstract lookup(path: string): Promise<VfsStat | null>;
   /** In any order. Throws unless the path is a directory. */
@@ -35,12 +52,27 @@ export abstract class Tree implements Vfs {
    */
   abstract apply(changes: ChangeSet): Promise<void>;
   /** What would be lost with this process, whatever the access rules say. Never half of a change set. */
-  abstract capture(): Promise<TreeState>;
+  abstract capture(options?: CaptureOptions): Promise<TreeState>;
   /**
    * The way back from `capture`: applies changes beneath access rules and with no new metadata, and announces
    * them. `shelves` are added to the tree's own, and stay unfetched where they can.
    */
   abstract adopt(changes: ChangeSet, shelves?: ReadonlyMap<string, Shelf>): Promise<void>;
+
+  /** Throws what `apply` would refuse these changes with, and changes nothing. */
+  async check(changes: ChangeSet): Promise<void> {
+    await checkShapeIn(this, changes.files ?? []);
+  }
+
+  /** One record, for which a backend need not fetch the whole shelf. */
+  async record(shelf: string, key: string): Promise<SystemRecord | undefined> {
+    return (await this.records(shelf)).get(key);
+  }
+
+  /** Whether `open` at a path gives a reference and reads nothing. */
+  keepsByReference(_path: string): boolean {
+    return false;
+  }
 
   /** What rules and mounts allow at a path, whether or not anything is there. */
   access(_path: string): Access {
@@ -76,7 +108,8 @@ export abstract class Tree implements Vfs {
 
   async write(path: string, bytes: Uint8Array): Promise<void> {
     if (!ArrayBuffer.isView(bytes)) throw new TypeError(`write takes a Uint8Array, got ${typeof bytes}`);
-    const entry = { content: Content.copyOf(bytes), mtime: Date.now() };
+    const view = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    const entry = { content: Content.copyOf(view), mtime: Date.now() };
     await this.apply({ files: [{ op: "write", path: userPath(path), entry }] });
   }
 
@@ -111,7 +144,7 @@ export abstract class Tree implements Vfs {
 
 function userPath(path: string): string {
   const target = normalizePath(path);
-  if (isSystemPath(target)) throw new AccessError(`${target} is read-only: it is kept for bookkeeping`);
+  if (isSystemPath(target)) throw bookkeepingOnly(target);
   return target;
 }
 

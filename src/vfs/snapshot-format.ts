@@ -1,0 +1,101 @@
+import { changesOf, type FileEntry, LOOSE_FILES, type Shelf, type SystemRecord, type TreeState } from "./changes.js";
+import { checkShape } from "./check-shape.js";
+import { Content } from "./content.js";
+import { messageOf } from "./errors.js";
+import { pace } from "./pace.js";
+import { ancestors, isSystemPath, normalizePath } from "./paths.js";
+import { lazyShelf } from "./shelves.js";
+import { packRecords, unpackRecords } from "./snapshot-records.js";
+import { sourceOf } from "./stored-snapshot.js";
+import type { Snapshot } from "./types.js";
+
+/** A multiple of three, so that pieces join without padding. One takes about a millisecond. */
+const BASE64_PIECE_BYTES = 3 * 1024 * 1024;
+
+/** The portable form of a captured tree. */
+export async function snapshotOf(state: TreeState): Promise<Snapshot> {
+  const all = new Map([...state.files, ...(await packRecords(state))]);
+  const dirs = new Set(["/", ...state.dirs]);
+  const files: Snapshot["files"] = [];
+  for (const path of [...all.keys()].sort()) {
+    const { content, mtime } = all.get(path) as FileEntry;
+    for (const dir of ancestors(path)) dirs.add(dir);
+    files.push({ path, data: await encodeBase64(await content.bytes()), mtime });
+  }
+  return { version: 1, dirs: [...dirs].sort(), files };
+}
+
+/** What a snapshot holds, whether portable or lazy. */
+export function stateOf(snapshot: Snapshot): TreeState {
+  const source = sourceOf(snapshot);
+  if (source) return source.state;
+  try {
+    return parse(snapshot);
+  } catch (cause) {
+    throw new TypeError(`this snapshot can't be opened: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function parse(snapshot: Snapshot): TreeState {
+  checkOutline(snapshot);
+  const all = new Map<string, FileEntry>();
+  for (const [index, file] of snapshot.files.entries()) {
+    if (typeof file?.path !== "string" || typeof file.data !== "string" || !Number.isFinite(file.mtime)) {
+      throw new Error(`files[${index}] must be { path: string, data: base64 string, mtime: number }`);
+    }
+    const path = normalizePath(file.path);
+    if (all.has(path)) throw new Error(`it lists ${path} twice`);
+    all.set(path, { content: decodeBase64(file.data, path), mtime: file.mtime });
+  }
+  const shelves: Map<string, Shelf> = unpackRecords(all);
+  const loose = new Map<string, SystemRecord>();
+  for (const [path, { content, mtime }] of all) {
+    if (!isSystemPath(path)) continue;
+    loose.set(path, { value: mtime, contents: [content] });
+    all.delete(path);
+  }
+  if (loose.size > 0) {
+    const packed = shelves.get(LOOSE_FILES);
+    shelves.set(
+      LOOSE_FILES,
+      lazyShelf(async () => new Map([...((await packed?.load()) ?? []), ...loose])),
+    );
+  }
+  const dirs = new Set(snapshot.dirs.map(normalizePath).filter((dir) => dir !== "/" && !isSystemPath(dir)));
+  for (const path of [...dirs, ...all.keys()]) for (const dir of ancestors(path)) dirs.add(dir);
+  const state = { files: all, dirs, shelves };
+  checkShape(changesOf(state).files ?? [], () => undefined);
+  return state;
+}
+
+function checkOutline(snapshot: Snapshot): void {
+  if (typeof snapshot !== "object" || snapshot === null) {
+    const hint = typeof snapshot === "string" ? " Pass it through JSON.parse first." : "";
+    throw new Error(
+      `expected { version: 1, dirs, files }, got ${snapshot === null ? "null" : typeof snapshot}.${hint}`,
+    );
+  }
+  if (snapshot instanceof Promise) throw new Error("it is a promise. Await it first.");
+  if (snapshot.version !== 1) {
+    throw new Error(`it has version ${JSON.stringify(snapshot.version)}, and this release reads version 1`);
+  }
+  if (!Array.isArray(snapshot.dirs) || !Array.isArray(snapshot.files)) throw new Error("dirs and files must be arrays");
+}
+
+async function encodeBase64(bytes: Uint8Array): Promise<string> {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  let text = "";
+  for (let at = 0; at < buffer.length; at += BASE64_PIECE_BYTES) {
+    await pace();
+    text += buffer.toString("base64", at, at + BASE64_PIECE_BYTES);
+  }
+  return text;
+}
+
+function decodeBase64(data: string, path: string): Content {
+  const bytes = new Uint8Array(Buffer.byteLength(data, "base64"));
+  // Node skips what isn't base64, so damage shows as a short count.
+  const written = Buffer.from(bytes.buffer).write(data, "base64");
+  if (data.length % 4 !== 0 || written !== bytes.length) throw new Error(`the data of ${path} is not base64`);
+  return Content.owning(bytes);
+}
