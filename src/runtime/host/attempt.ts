@@ -1,0 +1,175 @@
+import { formatBytes } from "../../workspace/limits.js";
+import type { OutputStream, RunFailure, RunnerOptions, RunOutcome, RunRequest } from "../types.js";
+import type { LinkHandler } from "../wire/link.js";
+import {
+  type Ending,
+  type HostNotice,
+  memoryMessage,
+  NOTICE,
+  outputMessage,
+  type Report,
+  type WorkerNotice,
+} from "../wire/protocol.js";
+import { CallServer } from "./calls.js";
+import type { Death, Lease, RunnerProcess, Tenant } from "./runner-process.js";
+
+/** One call may always carry this much, and more where files may be larger. */
+const MIN_CALL_BYTES = 128 * 1024 * 1024;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export const CANCELLED = "the run was cancelled";
+
+/** The runner died with the run in it. */
+export interface Interrupted extends Death {
+  started: boolean;
+  durationMs: number;
+}
+
+/** One try at a run, in one runner. */
+export class Attempt implements Tenant, LinkHandler {
+  readonly result: Promise<RunOutcome | Interrupted>;
+  readonly #request: RunRequest;
+  readonly #options: RunnerOptions;
+  readonly #onStart: () => void;
+  readonly #lease: Lease;
+  readonly #calls: CallServer;
+  #resolve: (result: RunOutcome | Interrupted) => void = () => {};
+  #deadline: NodeJS.Timeout;
+  #alarm: NodeJS.Timeout | undefined;
+  #startedAt: number | undefined;
+  #ending: Ending | undefined;
+  #printed = 0;
+
+  constructor(runner: RunnerProcess, request: RunRequest, options: RunnerOptions, onStart: () => void) {
+    const { entry, maxOutputBytes, host, signal } = request;
+    const args = JSON.stringify(request.args) ?? "{}";
+    const maxCallBytes = Math.max(MIN_CALL_BYTES, 2 * host.fs.limits.maxFileBytes);
+    this.result = new Promise((resolve) => {
+      this.#resolve = resolve;
+    });
+    this.#request = request;
+    this.#options = options;
+    this.#onStart = onStart;
+    this.#lease = runner.lease(this);
+    this.#lease.link.handler = this;
+    this.#calls = new CallServer(host, this.#lease.link);
+    this.#deadline = after(options.readyTimeoutMs, () => {
+      this.#stop("runner", notReadyMessage(options));
+      runner.retire();
+    });
+    signal.addEventListener("abort", this.#cancel);
+    this.#notify(["start", { entry, args, maxOutputBytes, maxCallBytes }]);
+  }
+
+  message(id: number, value: unknown): void {
+    if (id !== NOTICE) {
+      this.#calls.accept(id, value);
+      return;
+    }
+    const notice = value as WorkerNotice;
+    if (notice[0] === "started") this.#start();
+    else if (notice[0] === "output") this.#print(notice[1], notice[2]);
+    else if (notice[0] === "wake") this.#wakeAfter(notice[1]);
+    else {
+      this.#ending = notice[1];
+      this.#quieten();
+      this.#notify(["bye"]);
+    }
+  }
+
+  unreadable(id: number, error: Error): void {
+    this.#calls.refuse(id, error);
+  }
+
+  freed({ outOfMemory, error }: Extract<Report, { freed: number }>): void {
+    if (this.#ending) {
+      if (outOfMemory || error) this.#lease.stop(0);
+      else this.#lease.giveBack();
+      this.#end(this.#ending);
+    } else if (outOfMemory) this.#stop("memory", memoryMessage(this.#options.memoryMb));
+    else {
+      this.#stop("runner", "the script's worker stopped unexpectedly. Run it again.");
+      this.#options.onWarning(`a script worker stopped unexpectedly: ${error}`);
+    }
+  }
+
+  died(death: Death): void {
+    this.#lease.stop(0);
+    if (this.#ending) this.#end(this.#ending);
+    else this.#settle({ ...death, started: this.#startedAt !== undefined, durationMs: this.#elapsed() });
+  }
+
+  #start(): void {
+    const { timeoutMs } = this.#request;
+    this.#startedAt = performance.now();
+    clearTimeout(this.#deadline);
+    this.#deadline = after(timeoutMs, () => this.#stop("timeout", timeoutMessage(timeoutMs)));
+    this.#onStart();
+  }
+
+  #print(stream: OutputStream, text: string): void {
+    const { host, maxOutputBytes } = this.#request;
+    const room = maxOutputBytes - this.#printed;
+    this.#printed += Buffer.byteLength(text);
+    if (this.#printed <= maxOutputBytes) {
+      host.output(stream, text);
+      return;
+    }
+    const { read } = new TextEncoder().encodeInto(text, new Uint8Array(room));
+    if (read > 0) host.output(stream, text.slice(0, read));
+    this.#stop("output", outputMessage("printed", formatBytes(maxOutputBytes)));
+  }
+
+  #wakeAfter(ms: number): void {
+    clearTimeout(this.#alarm);
+    if (ms > 0) this.#alarm = after(ms, () => this.#notify(["wake"]));
+    else this.#notify(["wake"]);
+  }
+
+  #notify(notice: HostNotice): void {
+    void this.#lease.link.send(NOTICE, notice);
+  }
+
+  readonly #cancel = (): void => this.#stop("cancelled", CANCELLED);
+
+  #stop(failure: RunFailure, error: string): void {
+    this.#lease.stop(this.#request.graceMs);
+    this.#end({ ok: false, failure, error });
+  }
+
+  #end(ending: Ending): void {
+    this.#settle({ ...ending, durationMs: this.#elapsed() });
+  }
+
+  #settle(result: RunOutcome | Interrupted): void {
+    this.#quieten();
+    clearTimeout(this.#deadline);
+    this.#request.signal.removeEventListener("abort", this.#cancel);
+    this.#resolve(result);
+  }
+
+  #quieten(): void {
+    this.#calls.close();
+    clearTimeout(this.#alarm);
+  }
+
+  #elapsed(): number {
+    return this.#startedAt === undefined ? 0 : Math.round(performance.now() - this.#startedAt);
+  }
+}
+
+/** A longer delay would make Node fire the timer at once. */
+export function after(ms: number, action: () => void): NodeJS.Timeout {
+  return setTimeout(action, Math.min(ms, MAX_TIMER_MS));
+}
+
+export function notReadyMessage({ readyTimeoutMs }: RunnerOptions): string {
+  return `no script worker was ready within ${readyTimeoutMs} ms (execution.readyTimeoutMs). Run it again.`;
+}
+
+function timeoutMessage(timeoutMs: number): string {
+  return (
+    `the script timed out: it passed its time limit of ${timeoutMs} ms (timeout_ms, at most limits.runTimeoutMs). ` +
+    "Look for a loop or a regular expression that never ends, or split the work into several runs."
+  );
+}

@@ -1,0 +1,106 @@
+import type { EnvFs } from "../../workspace/env-fs.js";
+import type { RunHost } from "../types.js";
+import { type Link, nextTurn, reply } from "../wire/link.js";
+
+type FsMethod = Exclude<keyof EnvFs, "limits">;
+
+const FS_EFFECTS: Record<FsMethod, "read" | "write"> = {
+  readFile: "read",
+  readBytes: "read",
+  readdir: "read",
+  glob: "read",
+  stat: "read",
+  exists: "read",
+  writeFile: "write",
+  appendFile: "write",
+  mkdir: "write",
+  rm: "write",
+  mv: "write",
+  cp: "write",
+};
+
+interface Job {
+  id: number;
+  effect: "read" | "write" | "other";
+  work(): unknown;
+}
+
+/**
+ * Answers one run's calls. They start in order, and a write overlaps no other call on the tree, so un-awaited calls
+ * act as awaited ones would. None starts while an answer is still going out, which bounds what the host holds.
+ */
+export class CallServer {
+  readonly #host: RunHost;
+  readonly #link: Link;
+  readonly #jobs: Job[] = [];
+  readonly #reads = new Set<Promise<void>>();
+  #working = false;
+  #closed = false;
+
+  constructor(host: RunHost, link: Link) {
+    this.#host = host;
+    this.#link = link;
+  }
+
+  /** `call` is whatever the script's side sent. */
+  accept(id: number, call: unknown): void {
+    const [operation, args] = Array.isArray(call) ? call : [];
+    const method = typeof operation === "string" && operation.startsWith("fs.") ? operation.slice(3) : "";
+    if (!Array.isArray(args)) this.refuse(id, new Error("the call was malformed"));
+    else if (!Object.hasOwn(FS_EFFECTS, method)) this.#add(id, "other", () => perform(this.#host, operation, args));
+    else {
+      const { fs } = this.#host;
+      this.#add(id, FS_EFFECTS[method as FsMethod], () => Reflect.apply(fs[method as FsMethod], fs, args));
+    }
+  }
+
+  refuse(id: number, error: Error): void {
+    this.#add(id, "other", () => Promise.reject(error));
+  }
+
+  /** From now on nothing more is started or answered. */
+  close(): void {
+    this.#closed = true;
+  }
+
+  #add(id: number, effect: Job["effect"], work: () => unknown): void {
+    this.#jobs.push({ id, effect, work });
+    if (!this.#working) void this.#work();
+  }
+
+  async #work(): Promise<void> {
+    this.#working = true;
+    for (let job = this.#jobs.shift(); job; job = this.#jobs.shift()) {
+      if (job.effect === "write" && this.#reads.size > 0) await Promise.all(this.#reads);
+      while (this.#link.sending) await this.#link.sending;
+      if (this.#closed) return;
+      const answered = reply(this.#outlet, job.id, job.work);
+      if (job.effect === "write") await answered;
+      if (job.effect === "read") {
+        this.#reads.add(answered);
+        void answered.then(() => this.#reads.delete(answered));
+      }
+      if (this.#jobs.length > 0) await nextTurn();
+    }
+    this.#working = false;
+  }
+
+  /** The pipe may be serving another run by the time a slow call finishes. */
+  readonly #outlet: Pick<Link, "send"> = {
+    send: (id, value) => (this.#closed ? Promise.resolve() : this.#link.send(id, value)),
+  };
+}
+
+async function perform(host: RunHost, operation: unknown, [first, second, third]: unknown[]): Promise<unknown> {
+  if (typeof first === "string") {
+    if (operation === "adapter" && isPath(second) && Array.isArray(third)) return host.call(first, second, third);
+    if (operation === "resolve" && typeof second === "string") return host.resolve(first, second);
+    if (operation === "library.key") return (await host.library(first)).key;
+    if (operation === "library.text") return (await host.library(first)).text();
+  }
+  throw new Error("the host has no such operation");
+}
+
+function isPath(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((name) => typeof name === "string");
+}

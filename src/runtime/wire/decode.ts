@@ -1,0 +1,150 @@
+import { type Marker, type Part, RAW_TEXT, type Token } from "./tokens.js";
+
+const VIEWS: Record<string, new (buffer: ArrayBuffer) => unknown> = {
+  DataView,
+  Int8Array,
+  Uint8ClampedArray,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float32Array,
+  Float64Array,
+  BigInt64Array,
+  BigUint64Array,
+};
+const ERRORS: Record<string, ErrorConstructor> = { TypeError, RangeError, SyntaxError };
+/** Parsing a bigint takes more than linear time. */
+const MAX_BIGINT_DIGITS = 10_000;
+
+interface Container {
+  kind: Marker[0];
+  value: unknown;
+  size: number;
+  filled: number;
+  keys: string[] | undefined;
+  /** The key that awaits its value, or the type that awaits its bytes. */
+  held: unknown;
+}
+
+/** Builds one value from its parts, in this realm. The parts may come from a script, so nothing in them is trusted. */
+export class Decoder {
+  /** The whole value, once `done`. */
+  value: unknown;
+  done = false;
+  /** How many tokens it has read. */
+  count = 0;
+  readonly #open: Container[] = [];
+  readonly #seen: unknown[] = [];
+  readonly #shapes: string[][] = [];
+
+  /** Takes over a part's bytes, which must fill their buffer. */
+  push(part: Part): void {
+    if (typeof part !== "string" || part[0] === RAW_TEXT) {
+      this.count++;
+      this.#add(typeof part === "string" ? part.slice(1) : part);
+      return;
+    }
+    const tokens: Token[] = JSON.parse(part);
+    if (!Array.isArray(tokens)) throw malformed();
+    this.count += tokens.length;
+    for (const token of tokens) {
+      if (typeof token === "object" && token !== null) this.#read(token);
+      else this.#add(token);
+    }
+  }
+
+  #read(marker: Marker): void {
+    if (marker[0] === "object") {
+      const keys = typeof marker[1] === "number" ? this.#shapes[marker[1]] : marker[1];
+      if (!Array.isArray(keys)) throw malformed();
+      if (keys === marker[1]) this.#shapes.push(keys);
+      this.#enter("object", {}, keys.length, keys);
+    } else if (marker[0] === "array") this.#enter("array", [], marker[1]);
+    else if (marker[0] === "entries") this.#enter("entries", {}, marker[1]);
+    else if (marker[0] === "map") this.#enter("map", new Map(), marker[1]);
+    else if (marker[0] === "set") this.#enter("set", new Set(), marker[1]);
+    else if (marker[0] === "text") this.#enter("text", "", marker[1]);
+    else if (marker[0] === "binary") this.#enter("binary", marker[1], 1);
+    else if (marker[0] === "again") this.#add(this.#seen[Number(marker[1])]);
+    else this.#add(leafOf(marker));
+  }
+
+  #enter(kind: Marker[0], value: unknown, size: number, keys?: string[]): void {
+    if (typeof value === "object") this.#seen.push(value);
+    if (size === 0) this.#add(value);
+    else this.#open.push({ kind, value, size, filled: 0, keys, held: undefined });
+  }
+
+  #add(member: unknown): void {
+    let value = member;
+    for (let top = this.#open.at(-1); top; top = this.#open.at(-1)) {
+      fill(top, value);
+      if (++top.filled < top.size) return;
+      value = top.value;
+      this.#open.pop();
+    }
+    if (this.done) throw malformed();
+    this.value = value;
+    this.done = true;
+  }
+}
+
+export function decode(parts: Iterable<Part>): unknown {
+  const decoder = new Decoder();
+  for (const part of parts) decoder.push(part);
+  if (!decoder.done) throw malformed();
+  return decoder.value;
+}
+
+function fill(container: Container, member: unknown): void {
+  const { kind, value, filled } = container;
+  if (kind === "array") (value as unknown[]).push(member);
+  else if (kind === "object") assign(value, container.keys?.[filled], member);
+  else if (kind === "set") (value as Set<unknown>).add(member);
+  else if (kind === "text" && typeof member === "string") container.value = (value as string) + member;
+  else if (kind === "binary" && member instanceof Uint8Array) container.value = viewOf(String(value), member);
+  else if (filled % 2 === 0) container.held = member;
+  else if (kind === "map") (value as Map<unknown, unknown>).set(container.held, member);
+  else assign(value, container.held, member);
+}
+
+function assign(target: unknown, key: unknown, value: unknown): void {
+  if (typeof key !== "string") throw malformed();
+  if (key !== "__proto__") (target as Record<string, unknown>)[key] = value;
+  else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+function viewOf(type: string, bytes: Uint8Array): unknown {
+  const View = Object.hasOwn(VIEWS, type) ? VIEWS[type] : undefined;
+  return View ? new View(bytes.buffer as ArrayBuffer) : bytes.buffer;
+}
+
+function leafOf(marker: Marker): unknown {
+  switch (marker[0]) {
+    case "undefined":
+      return undefined;
+    case "number":
+      return Number(marker[1]);
+    case "bigint":
+      if (String(marker[1]).length <= MAX_BIGINT_DIGITS) return BigInt(marker[1]);
+      throw new RangeError(`a bigint of more than ${MAX_BIGINT_DIGITS} digits can't be copied: pass it as a string`);
+    case "date":
+      return new Date(marker[1] ?? Number.NaN);
+    case "regexp":
+      return new RegExp(marker[1], marker[2]);
+    case "error": {
+      const [, name, message, code] = marker;
+      const error = new ((Object.hasOwn(ERRORS, name) && ERRORS[name]) || Error)(message);
+      if (error.name !== name)
+        Object.defineProperty(error, "name", { value: name, writable: true, configurable: true });
+      return code === null ? error : Object.assign(error, { code });
+    }
+    default:
+      throw malformed();
+  }
+}
+
+function malformed(): Error {
+  return new Error("the data was malformed, perhaps because the script altered a built-in");
+}

@@ -1,0 +1,149 @@
+import { type Marker, type Part, RAW_TEXT, type Token } from "./tokens.js";
+
+/** Roughly the characters in one part. */
+const PART_SIZE = 128 * 1024;
+const TOKEN_SIZE = 16;
+/** Beyond this an object is a dictionary, whose keys are not worth remembering. */
+const MAX_SHAPE_KEYS = 256;
+
+/** Thrown for what can't be copied. `path` leads to it from the root. */
+export class Uncopyable extends TypeError {
+  readonly value: unknown;
+  readonly path: Array<string | number>;
+
+  constructor(value: unknown, path: Array<string | number>) {
+    super(`${describe(value)} can't be copied: pass plain data`);
+    this.value = value;
+    this.path = path;
+  }
+}
+
+interface Container {
+  members: ArrayLike<unknown>;
+  keys: string[] | undefined;
+  next: number;
+}
+
+/** The parts of a value. With `plainOnly`, a class instance is refused; otherwise its own fields are copied. */
+export function* encode(root: unknown, plainOnly = false): Generator<Part, void> {
+  const open: Container[] = [{ members: [root], keys: undefined, next: 0 }];
+  const seen = new Map<object, number>();
+  const shapes = new Map<string, number>();
+  let tokens: Token[] = [];
+  let size = 0;
+
+  const flush = (): string => {
+    const part = JSON.stringify(tokens);
+    tokens = [];
+    size = 0;
+    return part;
+  };
+  const enter = (value: object, marker: Marker, members: ArrayLike<unknown>, keys?: string[]): Marker => {
+    seen.set(value, seen.size);
+    open.push({ members, keys, next: 0 });
+    return marker;
+  };
+  const refuse = (value: unknown): never => {
+    throw new Uncopyable(
+      value,
+      open.slice(1).map(({ keys, next }) => keys?.[next - 1] ?? next - 1),
+    );
+  };
+  const enterObject = (value: object): Marker => {
+    const keys = Object.keys(value);
+    const signature = keys.length > MAX_SHAPE_KEYS ? undefined : JSON.stringify(keys);
+    if (signature === undefined || signature.length > PART_SIZE) {
+      return enter(value, ["entries", keys.length * 2], Object.entries(value).flat());
+    }
+    const shape = shapes.get(signature);
+    if (shape === undefined) {
+      shapes.set(signature, shapes.size);
+      size += signature.length;
+    }
+    const members = keys.map((key) => (value as Record<string, unknown>)[key]);
+    return enter(value, ["object", shape ?? keys], members, keys);
+  };
+  const markerOf = (value: object): Marker => {
+    const index = seen.get(value);
+    if (index !== undefined) return ["again", index];
+    if (Array.isArray(value)) return enter(value, ["array", value.length], value);
+    if (isPlain(value)) return enterObject(value);
+    const type = typeOf(value);
+    if (type === "Date") return ["date", (value as Date).getTime()];
+    if (type === "RegExp") return ["regexp", (value as RegExp).source, (value as RegExp).flags];
+    if (type === "Error" || type === "DOMException") return errorMarker(value as Error);
+    if (type === "Set" || type === "Map") {
+      const members = type === "Set" ? [...(value as Set<unknown>)] : [...(value as Map<unknown, unknown>)].flat();
+      return enter(value, [type === "Set" ? "set" : "map", members.length], members);
+    }
+    return plainOnly || type !== "Object" ? refuse(value) : enterObject(value);
+  };
+
+  for (let top = open.at(-1); top; top = open.at(-1)) {
+    if (top.next >= top.members.length) {
+      open.pop();
+      continue;
+    }
+    const value = top.members[top.next++];
+    size += TOKEN_SIZE;
+    if (typeof value === "string" && value.length > PART_SIZE) {
+      tokens.push(["text", Math.ceil(value.length / PART_SIZE)]);
+      yield flush();
+      yield* piecesOf(value);
+    } else if (typeof value === "string") {
+      tokens.push(value);
+      size += value.length;
+    } else if (typeof value === "function" || typeof value === "symbol") {
+      refuse(value);
+    } else if (typeof value !== "object" || value === null) {
+      tokens.push(primitiveToken(value as number | bigint | boolean | null | undefined));
+    } else if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) {
+      if (typeOf(value) !== "Uint8Array") tokens.push(["binary", typeOf(value)]);
+      if (tokens.length > 0) yield flush();
+      yield ArrayBuffer.isView(value)
+        ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+        : new Uint8Array(value);
+    } else {
+      tokens.push(markerOf(value));
+    }
+    if (size > PART_SIZE) yield flush();
+  }
+  if (tokens.length > 0) yield flush();
+}
+
+function* piecesOf(text: string): Generator<Part, void> {
+  for (let at = 0; at < text.length; at += PART_SIZE) {
+    const piece = text.slice(at, at + PART_SIZE);
+    // Half of a surrogate pair survives UTF-8 only as a JSON escape.
+    yield piece.isWellFormed() ? RAW_TEXT + piece : JSON.stringify([piece]);
+  }
+}
+
+function primitiveToken(value: number | bigint | boolean | null | undefined): Token {
+  if (value === undefined) return ["undefined"];
+  if (typeof value === "bigint") return ["bigint", String(value)];
+  if (typeof value !== "number") return value;
+  if (Object.is(value, -0)) return ["number", "-0"];
+  return Number.isFinite(value) ? value : ["number", String(value)];
+}
+
+function errorMarker({ name, message, code }: Error & { code?: unknown }): Marker {
+  const kept = typeof code === "string" || typeof code === "number" ? code : null;
+  return ["error", String(name), String(message).slice(0, PART_SIZE), kept];
+}
+
+/** By tag and by depth of prototype, not by `instanceof`, so that both hold for a value of another realm. */
+function typeOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
+}
+
+function isPlain(value: object): boolean {
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || prototype === Object.prototype || Object.getPrototypeOf(prototype) === null;
+}
+
+/** "a function", "an instance of Workbook". */
+export function describe(value: unknown): string {
+  if (typeof value !== "object" || value === null) return `a ${typeof value}`;
+  return `an instance of ${value.constructor?.name || "a class"}`;
+}
