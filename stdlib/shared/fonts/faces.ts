@@ -17,7 +17,7 @@ export interface FontRun {
 /** Joiners, variation selectors, soft hyphens and direction marks, which draw nothing. */
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
-const opened = new Map<string, Face>();
+const opened = new Map<string, Face | undefined>();
 
 /** Opens a TrueType or OpenType font; of a collection, the first. */
 export function openFace(bytes: Uint8Array): Face {
@@ -26,14 +26,16 @@ export function openFace(bytes: Uint8Array): Face {
   return { bytes: buffer, font: "fonts" in file ? (file.fonts[0] as Font) : file };
 }
 
-function faceAt(path: string): Face {
-  const face = opened.get(path) ?? openFace(readFileSync(path));
-  opened.set(path, face);
-  return face;
+function faceAt(key: string, locate: () => string | undefined): Face | undefined {
+  if (!opened.has(key)) {
+    const path = locate();
+    opened.set(key, path === undefined ? undefined : openFace(readFileSync(path)));
+  }
+  return opened.get(key);
 }
 
 export function defaultFace(style: FontStyle = "regular"): Face {
-  return faceAt(fontFile(style));
+  return faceAt(style, () => fontFile(style)) as Face;
 }
 
 /** The first face that has the character: `preferred`, the default, then the optional fonts that are installed. */
@@ -42,8 +44,9 @@ export function faceFor(character: string, style: FontStyle = "regular", preferr
   if (preferred && has(preferred)) return preferred;
   if (has(defaultFace(style))) return defaultFace(style);
   for (const font of OPTIONAL_FONTS) {
-    const path = optionalFontFile(font, style);
-    if (path && has(faceAt(path))) return faceAt(path);
+    const upright = style.startsWith("bold") ? "bold" : "regular";
+    const face = faceAt(`${font.family} ${upright}`, () => optionalFontFile(font, upright));
+    if (face && has(face)) return face;
   }
   return undefined;
 }
