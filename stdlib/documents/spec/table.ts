@@ -1,0 +1,136 @@
+import { didYouMean, shown } from "../../shared/arguments.js";
+import type { TableSpec } from "./schema.js";
+
+export type Alignment = "left" | "center" | "right";
+
+export interface Column {
+  align: Alignment;
+  /** Its cells are figures, which never wrap. */
+  numeric: boolean;
+}
+
+export interface Row {
+  role: "header" | "body" | "total";
+  cells: string[];
+}
+
+/** A table as it is printed: every row has a text for every column. */
+export interface Grid {
+  columns: Column[];
+  rows: Row[];
+}
+
+type GivenRow = TableSpec["rows"][number];
+type Cell = string | number | boolean | Date | null | undefined;
+
+const FIGURE =
+  /^[(+−–~≈<>▲▼↑↓-]? ?(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3} )? ?[+−-]?\.?\d[\d.,'’\s]*(?:[%‰×xkKmMB]|bn|pp|pts?)? ?(?:\p{Sc}|[A-Z]{3})?\)?$/u;
+const NO_FIGURE = /^(?:[-–—]|n\/?a)?$/i;
+const TOTAL = /^(?:grand )?totals?:?$/i;
+/** Numbers under such a heading are names, and take no thousands separator. */
+const IDENTIFIER = /\b(?:id|year|fy|yr|zip|postcode|code|sku|ref|no|nr|number|phone|account|invoice|order)\W*$|#/i;
+/** A number with more significant digits than this is the result of a division. */
+const EXACT_DIGITS = 12;
+const ROUNDED_DECIMALS = 6;
+const MAX_DECIMALS = 20;
+
+/** The decimals that show each number exactly or, if some never end, show those to cents or three figures. */
+function decimalsFor(numbers: number[]): number {
+  let [exact, rounded, large] = [0, 0, false];
+  for (const value of numbers.filter((each) => !Number.isInteger(each))) {
+    const [digits = "", power] = Number(Math.abs(value).toPrecision(15)).toExponential().replace(".", "").split("e");
+    if (digits.length > EXACT_DIGITS) rounded = Math.max(rounded, 2, Math.min(2 - Number(power), ROUNDED_DECIMALS));
+    else exact = Math.max(exact, digits.length - 1 - Number(power));
+    large ||= Math.abs(value) >= 1000;
+  }
+  // 1,234.5 is nearly always money.
+  return rounded || (exact === 1 && large ? 2 : Math.min(exact, MAX_DECIMALS));
+}
+
+function numberWriter(numbers: number[], header: string, first: boolean): Intl.NumberFormat {
+  const decimals = decimalsFor(numbers);
+  const years = numbers.every((value) => value >= 1900 && value <= 2100);
+  const words = header.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ");
+  const names = decimals === 0 && (first || years || IDENTIFIER.test(words));
+  return new Intl.NumberFormat("en-US", {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+    useGrouping: !names,
+    signDisplay: "negative",
+  });
+}
+
+function columnTexts(cells: Cell[], header: string, first: boolean): string[] {
+  const numbers = cells.filter((cell) => typeof cell === "number");
+  const writer = numberWriter(numbers, header, first);
+  return cells.map((cell) => {
+    if (cell instanceof Date) return cell.toISOString().replace(/T00:00:00\.000Z$/, "");
+    return typeof cell === "number" ? writer.format(cell) : String(cell ?? "");
+  });
+}
+
+function headersOf({ headers, rows }: TableSpec): string[] {
+  const keys = [...new Set(rows.flatMap((row) => (Array.isArray(row) ? [] : Object.keys(row))))];
+  const stray = keys.length > 0 ? headers?.find((header) => !keys.includes(header)) : undefined;
+  if (stray === undefined) return headers ?? keys;
+  throw new TypeError(
+    `the table's rows are records, and none has the header ${shown(stray)} as a key.${didYouMean(stray, keys)} ` +
+      `Use their keys (${keys.join(", ")}) as headers, or give each row as an array.`,
+  );
+}
+
+export function gridOf(table: TableSpec, warnings: Set<string>): Grid {
+  const headers = headersOf(table);
+  const cellsOf = (row: GivenRow): Cell[] => (Array.isArray(row) ? row : headers.map((key) => row[key] ?? null));
+  const body = [...table.rows, ...(table.total ? [table.total] : [])].map(cellsOf);
+  const gap = body.findIndex((cells) => cells.includes(undefined));
+  if (gap >= 0) warnings.add(`a table has an undefined cell in row ${gap + 1}, left blank. Use null if that is meant.`);
+  const count = body.reduce((most, cells) => Math.max(most, cells.length), headers.length);
+  const texts = Array.from({ length: count }, (_, at) =>
+    columnTexts(
+      body.map((cells) => cells[at]),
+      headers[at] ?? "",
+      at === 0,
+    ),
+  );
+  const totalled = table.total !== undefined || (body.length > 1 && TOTAL.test(texts[0]?.at(-1)?.trim() ?? ""));
+  const columns = texts.map((cells, at): Column => {
+    const filled = cells.map((text) => text.trim()).filter((text) => !NO_FIGURE.test(text));
+    const numeric = filled.filter((text) => text.length < 40 && FIGURE.test(text)).length > filled.length * 0.7;
+    return { numeric, align: table.align?.[at] ?? (numeric && at > 0 ? "right" : "left") };
+  });
+  const rows = body.map(
+    (_, index): Row => ({
+      role: totalled && index === body.length - 1 ? "total" : "body",
+      cells: texts.map((cells) => cells[index] ?? ""),
+    }),
+  );
+  const header: Row = { role: "header", cells: columns.map((_, at) => headers[at] ?? "") };
+  return { columns, rows: headers.length > 0 ? [header, ...rows] : rows };
+}
+
+/** The widths that a column needs: for its longest word, and for its longest cell on one line. */
+export interface Needs {
+  least: number;
+  most: number;
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** Shares `space` between columns. Short ones stay on one line, and the long ones wrap. */
+export function shareWidth(needs: readonly Needs[], space: number): number[] {
+  const wanted = sum(needs.map(({ most }) => most));
+  if (wanted <= space) return needs.map(({ most }) => most + (space - wanted) / needs.length);
+  // Each column may claim the same width, and a very long one up to twice that.
+  const at = (level: number): number[] =>
+    needs.map(({ least, most }) => Math.min(most, Math.max(least, level * (1 + Math.min(1, most / space)))));
+  let [low, high] = [0, space];
+  while (high - low > 0.01) {
+    const middle = (low + high) / 2;
+    if (sum(at(middle)) > space) high = middle;
+    else low = middle;
+  }
+  return at(low);
+}
