@@ -1,0 +1,44 @@
+import { loadPdfium, type Pdfium } from "../pdf/pdfium.js";
+import { notEncrypted, unsupported, wrongPassword } from "./errors.js";
+
+const PASSWORD_ERROR = 4;
+const SECURITY_ERROR = 5;
+const NO_SECURITY_HANDLER = -1;
+
+function savedWithoutSecurity(engine: Pdfium, handle: number): Uint8Array {
+  const { c, runtime } = engine;
+  const writer = c.PDFiumExt_OpenFileWriter();
+  try {
+    if (!c.EPDF_RemoveEncryption(handle) || !c.PDFiumExt_SaveAsCopy(handle, writer)) {
+      throw new Error("its contents can't be written out again");
+    }
+    const size = c.PDFiumExt_GetFileWriterSize(writer);
+    const copy = engine.allocate(size);
+    c.PDFiumExt_GetFileWriterData(writer, copy, size);
+    const bytes = runtime.HEAPU8.slice(copy, copy + size);
+    engine.free(copy);
+    return bytes;
+  } finally {
+    c.PDFiumExt_CloseFileWriter(writer);
+  }
+}
+
+/** The same PDF with no encryption. Either the user's password or the owner's opens it. */
+export async function decryptPdf(bytes: Uint8Array, path: string, password: string): Promise<Uint8Array> {
+  const engine = await loadPdfium();
+  const { c } = engine;
+  const data = engine.allocate(bytes.length);
+  engine.runtime.HEAPU8.set(bytes, data);
+  const handle = c.FPDF_LoadMemDocument(data, bytes.length, password);
+  try {
+    if (handle && c.FPDF_GetSecurityHandlerRevision(handle) === NO_SECURITY_HANDLER) throw notEncrypted(path);
+    if (handle) return savedWithoutSecurity(engine, handle);
+    const code = c.FPDF_GetLastError();
+    if (code === PASSWORD_ERROR) throw wrongPassword(path);
+    if (code === SECURITY_ERROR) throw unsupported(path, "a certificate or rights management");
+    throw new Error("it is cut short or its structure is broken");
+  } finally {
+    if (handle) c.FPDF_CloseDocument(handle);
+    engine.free(data);
+  }
+}

@@ -1,0 +1,28 @@
+import { hasOleStream } from "../ooxml/kind.js";
+import { damaged } from "../ooxml/package.js";
+import { isZip } from "../ooxml/zip.js";
+import { isPdf } from "../pdf/kind.js";
+import { UnlockError } from "./errors.js";
+
+type Decrypt = (bytes: Uint8Array, path: string, password: string) => Uint8Array | Promise<Uint8Array>;
+
+async function decrypterFor(bytes: Uint8Array, path: string): Promise<Decrypt> {
+  if (isZip(bytes)) return (await import("./zip.js")).decryptZip;
+  if (hasOleStream(bytes, "EncryptedPackage")) return (await import("./office.js")).decryptOffice;
+  if (isPdf(bytes)) return (await import("./pdf.js")).decryptPdf;
+  const legacy = ["Workbook", "WordDocument", "PowerPoint Document"].some((name) => hasOleStream(bytes, name));
+  throw new Error(
+    legacy
+      ? `${path} is in Office's old binary format. If it has a password, ask for it as xlsx, docx or pptx, or without one.`
+      : `${path} is not a PDF, Office or zip file, which are the kinds that can be unlocked.`,
+  );
+}
+
+export async function decrypt(bytes: Uint8Array, path: string, password: string): Promise<Uint8Array> {
+  const decrypter = await decrypterFor(bytes, path);
+  try {
+    return await decrypter(bytes, path, password);
+  } catch (error) {
+    throw error instanceof UnlockError ? error : damaged(path, error);
+  }
+}
