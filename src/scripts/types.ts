@@ -22,6 +22,8 @@ export interface ProvidedModule {
   specifier: string;
   /** The names it exports, or `null` if they can't be listed, in which case any name passes the check. */
   exports: readonly string[] | null;
+  /** For a bundle, the members of those exports that are groups, such as `csv` in `env:std`. */
+  groups?: Readonly<Record<string, readonly string[]>>;
   source: ProvidedSource;
 }
 
@@ -54,3 +56,43 @@ export interface CompiledModule {
 
 /** What an import turns out to be. */
 export type ResolvedImport = CompiledModule | { kind: "json"; path: string; text: string } | ProvidedSource;
+
+export interface RequestedName {
+  /** The other module's export, or `null` for its whole namespace. */
+  name: string | null;
+  /** The variable that it is imported as, or the name that it is exported under. */
+  as: string;
+  /** Its offset in the module's JavaScript. */
+  at: number;
+}
+
+/** A statement or call that names another module. `star` is `export * from`. */
+export interface ModuleRequest {
+  kind: "import" | "export" | "star" | "dynamic" | "require";
+  specifier: string;
+  names: RequestedName[];
+  at: number;
+}
+
+/** What a compiled module's body is given by the linker. */
+export interface ModuleLinks {
+  /** The imports, by their variables' names. */
+  imports: Record<string, unknown>;
+  meta: object;
+  load(specifier: unknown): Promise<unknown>;
+  /** Hands over a reader for each exported variable, in the order of `exports`. */
+  publish(readers: (() => unknown)[]): void;
+}
+
+/** What `CompiledModule.code` evaluates to. The body stops once: after hoisting, and before its first statement. */
+export type ModuleDefinition = [
+  body: (links: ModuleLinks) => Generator<void> | AsyncGenerator<void>,
+  shape: {
+    requests: ModuleRequest[];
+    /** Exported names, each with its variable. */
+    exports: [string, string][];
+    awaits: boolean;
+    /** The default export is a function declaration with no name, which the linker has to give it. */
+    namesDefault: boolean;
+  },
+];

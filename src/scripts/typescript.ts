@@ -1,0 +1,76 @@
+import { decode, type SourceMapMappings } from "@jridgewell/sourcemap-codec";
+// The CommonJS build by its path, so that one copy of the parser serves both imports.
+import { transform } from "sucrase/dist/index.js";
+import { parse } from "sucrase/dist/parser/index.js";
+import { errorAt, type Position, positionAt, type Source } from "./errors.js";
+
+export interface Token {
+  text: string;
+  start: number;
+  end: number;
+  /** Whether it is part of a type, and so absent from the JavaScript. */
+  isType: boolean;
+}
+
+const OPTIONS = { transforms: ["typescript" as const], disableESTransforms: true };
+
+export function tokensOf(text: string): Token[] {
+  return parse(text, false, true, false).tokens.map(({ start, end, isType }) => ({
+    text: text.slice(start, end),
+    start,
+    end,
+    isType,
+  }));
+}
+
+/** The index of the bracket that closes the one at `open`. */
+export function closerOf(tokens: Token[], open: number): number {
+  for (let at = open, depth = 0; at < tokens.length; at++) {
+    const text = tokens[at]?.text ?? "";
+    // The text between a template's backticks is a token too, and can be a bracket.
+    if (tokens[at + 1]?.text === "${" || (tokens[at + 1]?.text === "`" && isTemplateText(tokens, at))) continue;
+    if (["(", "[", "{", "${"].includes(text)) depth++;
+    else if ([")", "]", "}"].includes(text) && --depth === 0) return at;
+  }
+  return tokens.length;
+}
+
+function isTemplateText(tokens: Token[], at: number): boolean {
+  return ["`", "}"].includes(tokens[at - 1]?.text ?? "");
+}
+
+/** Sucrase takes a namespace for a type, and would drop the code inside it. */
+function refuseNamespaces(source: Source): void {
+  if (!/\b(?:namespace|module)\s/.test(source.text)) return;
+  const tokens = tokensOf(source.text);
+  for (let at = 0; at < tokens.length; at++) {
+    const [keyword, name, next] = tokens.slice(at, at + 3);
+    if (!keyword?.isType || !name || !next) continue;
+    if (keyword.text === "declare" && ["global", "module", "namespace"].includes(name.text)) {
+      while (tokens[at + 1]?.isType && tokens[at]?.text !== "{") at++;
+      if (tokens[at]?.text === "{") at = closerOf(tokens, at);
+    } else if (/^(?:namespace|module)$/.test(keyword.text) && /^[\p{ID_Start}$_]/u.test(name.text)) {
+      if (next.text !== "{" && next.text !== ".") continue;
+      const advice = `Use a plain object (const ${name.text} = { ... }) or a file of its own. One that holds only types can be a "declare namespace".`;
+      throw errorAt(source, positionAt(source.text, keyword.start), "TypeScript namespaces are not supported", advice);
+    }
+  }
+}
+
+/** The JavaScript of a TypeScript module, line for line. */
+export function stripTypes(source: Source): string {
+  const { code } = transform(source.text, OPTIONS);
+  refuseNamespaces(source);
+  return code;
+}
+
+/** Takes a position in the result of `stripTypes` back to the source. */
+export function sourcePositions(source: Source): (position: Position) => Position {
+  let lines: SourceMapMappings | undefined;
+  return ({ line, column }) => {
+    const options = { ...OPTIONS, filePath: source.path, sourceMapOptions: { compiledFilename: source.path } };
+    lines ??= decode(transform(source.text, options).sourceMap?.mappings ?? "");
+    const [generated = 0, , , original = 0] = lines[line - 1]?.findLast(([start]) => start < column) ?? [];
+    return { line, column: original + column - generated };
+  };
+}

@@ -1,0 +1,67 @@
+import { distance } from "fastest-levenshtein";
+import type { Members } from "./targets.js";
+import type { ModuleRequest, RequestedName } from "./types.js";
+
+const MAX_LISTED = 30;
+/** Longer than any name that someone meant to type. */
+const MAX_NAME_LENGTH = 200;
+
+export type Name = Pick<RequestedName, "name" | "as">;
+
+export function isIdentifier(name: string): boolean {
+  return /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(name);
+}
+
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > MAX_NAME_LENGTH ? `${text.slice(0, MAX_NAME_LENGTH)}…` : text);
+}
+
+export function listed(names: readonly string[]): string {
+  const rest = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : "";
+  return names.slice(0, MAX_LISTED).join(", ") + rest;
+}
+
+export function namesIn(members: Members | null): string[] {
+  return [...(members?.keys() ?? [])].filter((name) => name !== "default");
+}
+
+function wordsOf(name: string): string[] {
+  return name.split(/[^\p{L}\d]+|(?<=\p{Ll})(?=\p{Lu})/u).map((word) => word.toLowerCase());
+}
+
+/** The name that `given` is a misspelling of, or failing that the closest that starts with the same word. */
+export function nearest(given: string, names: readonly string[]): string | undefined {
+  if (given.length > MAX_NAME_LENGTH) return undefined;
+  const words = wordsOf(given);
+  const wanted = words.join("");
+  const ranked = names
+    .filter((name) => name.length <= MAX_NAME_LENGTH)
+    .map((name) => ({ name, gap: distance(wanted, wordsOf(name).join("")) }))
+    .sort((a, b) => a.gap - b.gap);
+  const misspelt = ranked.find(
+    ({ gap }) => gap <= Math.max(1, Math.min(2, Math.floor(wanted.length / 2)), Math.floor(wanted.length / 4)),
+  );
+  return (misspelt ?? ranked.find(({ name }) => wordsOf(name)[0] === words[0]))?.name;
+}
+
+/** A variable name for a module or a file: `env:fs` gives `fs`. */
+export function variableFor(specifier: string): string {
+  const words = specifier.replace(/^\w+:|^.*\/|\.\w+$/g, "").match(/[a-z][a-z\d]*/gi) ?? ["imported"];
+  return words.map((word, index) => (index === 0 ? word : word.charAt(0).toUpperCase() + word.slice(1))).join("");
+}
+
+/** The statement that takes `names` from a module, in the form that the script used. */
+export function importLine(kind: ModuleRequest["kind"], names: readonly Name[], specifier: string): string {
+  const from = quoted(specifier);
+  if (kind === "star") return `export * from ${from};`;
+  const spelt = (name: string): string => (isIdentifier(name) ? name : quoted(name));
+  const braced = (parts: readonly Name[], joint: string): string =>
+    `{ ${[...new Set(parts.map(({ name, as }) => (name === as ? spelt(as) : `${spelt(name ?? "")}${joint}${spelt(as)}`)))].join(", ")} }`;
+  if (kind === "dynamic") return `${names.length > 0 ? `const ${braced(names, ": ")} = ` : ""}await import(${from});`;
+  if (names.length === 0) return `import ${from};`;
+  const main = kind === "export" ? undefined : names.find(({ name }) => name === "default");
+  const whole = names.find(({ name }) => name === null);
+  const named = names.filter((name) => name !== main && name !== whole);
+  const clause = [main?.as, whole && `* as ${spelt(whole.as)}`, named.length > 0 && braced(named, " as ")];
+  return `${kind === "export" ? "export" : "import"} ${clause.filter(Boolean).join(", ")} from ${from};`;
+}
