@@ -23,7 +23,7 @@ const NODE_MODULES = {
   assert: ASSERT,
   "assert/strict": ASSERT,
   buffer: "Buffer atob btoa isUtf8 kMaxLength",
-  crypto: "createHash createHmac getRandomValues hash randomBytes randomFillSync randomInt randomUUID",
+  crypto: "createHash createHmac getHashes getRandomValues hash randomBytes randomFillSync randomInt randomUUID",
   events: "EventEmitter once",
   fs: `${withSync(`${FS_CALLS} ${FS_DESCRIPTOR_CALLS}`)} Dirent Stats constants createReadStream createWriteStream promises`,
   "fs/promises": `${FS_CALLS} constants`,

@@ -57,6 +57,8 @@ export const services = {
     return getBuiltinModule("node:zlib").crc32(view(bytes), typeof start === "number" ? start : 0);
   },
 
+  hashNames: (): string => HASHES.join(" "),
+
   /** An HMAC if there is a key. */
   hash(algorithm: unknown, bytes: unknown, key: unknown): Uint8Array {
     const { createHash, createHmac } = getBuiltinModule("node:crypto");

@@ -1,0 +1,92 @@
+import type { Readable, Writable } from "node:stream";
+import { asBuffer, encodingOf, withCallback } from "../values.js";
+import { appendFile, decoded, readBytes, writeFile } from "./files.js";
+import { treePath } from "./paths.js";
+
+interface Options {
+  encoding?: string;
+  flags?: string;
+  start?: number;
+  end?: number;
+  highWaterMark?: number;
+}
+
+/** As in Node. */
+const CHUNK_SIZE = 64 * 1024;
+
+const streams = (): typeof import("node:stream") => require("node:stream");
+const settled = (options?: string | Options): Options => (typeof options === "object" && options) || {};
+
+export function createReadStream(file: unknown, options?: string | Options): Readable {
+  const path = treePath(file);
+  const { start = 0, end = Number.POSITIVE_INFINITY, highWaterMark = CHUNK_SIZE } = settled(options);
+  const encoding = encodingOf(options);
+  let content: Buffer | string = "";
+  let at = 0;
+  const load = (): void => {
+    const bytes = readBytes(path).subarray(start, end + 1);
+    content = decoded(bytes, path, encoding);
+    stream.bytesRead = bytes.length;
+    queueMicrotask(() => announceOpen(stream));
+  };
+  const readable = new (streams().Readable)({
+    highWaterMark,
+    // The text is decoded whole, by the same rules as readFile, so the stream has only to pass strings on.
+    ...(encoding && { encoding: "utf8" }),
+    construct: (done) => withCallback(load)(done),
+    read(): void {
+      const from = at;
+      at += highWaterMark;
+      if (from >= content.length) this.push(null);
+      else if (typeof content !== "string") this.push(content.subarray(from, at));
+      else {
+        if ((content.codePointAt(at - 1) ?? 0) > 0xffff) at++;
+        this.push(content.slice(from, at), "utf8");
+      }
+    },
+  });
+  const stream = Object.assign(readable, { path, bytesRead: 0, close: () => readable.destroy() });
+  return stream;
+}
+
+/** Gathers writes, and passes them to the tree once the script yields. So a stream that is never ended loses nothing. */
+export function createWriteStream(file: unknown, options?: string | Options): Writable {
+  const path = treePath(file);
+  const { flags = "w", highWaterMark = CHUNK_SIZE } = settled(options);
+  let pending: Buffer[] = [];
+  let scheduled = false;
+  const flush = (): void => {
+    const chunks = pending;
+    pending = [];
+    if (chunks.length > 0) appendFile(path, Buffer.concat(chunks));
+  };
+  const flushLater = (): void => {
+    scheduled = false;
+    withCallback(flush)((error: Error | null) => error && stream.destroy(error));
+  };
+  const open = (): void => {
+    writeFile(path, "", { flag: flags });
+    queueMicrotask(() => announceOpen(stream));
+  };
+  const writable = new (streams().Writable)({
+    highWaterMark,
+    defaultEncoding: (encodingOf(options) ?? "utf8") as BufferEncoding,
+    construct: (done) => withCallback(open)(done),
+    write(chunk: Buffer, _encoding, done): void {
+      // A copy, because the writer may reuse its buffer once it is told that this write is done.
+      pending.push(asBuffer(new Uint8Array(chunk)));
+      stream.bytesWritten += chunk.length;
+      if (!scheduled) setImmediate(flushLater);
+      scheduled = true;
+      done();
+    },
+    final: (done) => withCallback(flush)(done),
+  });
+  const stream = Object.assign(writable, { path, bytesWritten: 0, close: (done?: () => void) => writable.end(done) });
+  return stream;
+}
+
+function announceOpen(stream: Readable | Writable): void {
+  stream.emit("open");
+  stream.emit("ready");
+}

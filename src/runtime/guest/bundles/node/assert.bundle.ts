@@ -1,0 +1,1 @@
+export default require("assert/build/assert.js");

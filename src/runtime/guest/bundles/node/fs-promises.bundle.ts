@@ -1,0 +1,3 @@
+import { promises } from "node:fs";
+
+export default promises;

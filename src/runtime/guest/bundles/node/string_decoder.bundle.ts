@@ -1,0 +1,1 @@
+export const { StringDecoder } = require("string_decoder/lib/string_decoder.js");

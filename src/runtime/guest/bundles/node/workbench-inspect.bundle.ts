@@ -1,0 +1,1 @@
+export const { format, inspect } = require("node-inspect-extracted");

@@ -1,0 +1,2 @@
+export { TextDecoder } from "@exodus/bytes/encoding.js";
+export { decodeText, decodeTextFile } from "../../../../vfs/text.js";
