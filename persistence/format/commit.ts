@@ -1,0 +1,37 @@
+import type { Blob } from "./rows.js";
+
+/** The table of the tree itself. A file's row is its mtime and one blob; a directory's has no blob. */
+export const FILES = "files";
+const SHELF_PREFIX = "shelf:";
+
+export function tableOfShelf(shelf: string): string {
+  return SHELF_PREFIX + shelf;
+}
+
+export function shelvesAmong(tables: Iterable<string>): string[] {
+  return [...tables].filter((name) => name !== FILES).map((name) => name.slice(SHELF_PREFIX.length));
+}
+
+/** What a version says of itself. */
+export interface VersionNote {
+  /** A `repack` is collection moving contents, and changes no file. */
+  readonly reason: "save" | "restore" | "import" | "fork" | "repack";
+  /** The Foundry run that saved it, or the `run` given to `openWorkspace`. */
+  readonly run?: string | undefined;
+  /** How many files were written or removed. */
+  readonly changed: number;
+  /** The first 50 files written. */
+  readonly written: readonly string[];
+  /** The first 50 files removed. */
+  readonly removed: readonly string[];
+}
+
+/** A commit's first line. Its rows are each table's changes since that table's segments. */
+export interface CommitHeader {
+  readonly seq: number;
+  readonly parent: Blob | null;
+  readonly time: number;
+  readonly note: VersionNote;
+  /** Each table's segments, oldest first. */
+  readonly segments: Readonly<Record<string, readonly Blob[]>>;
+}

@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from "node:util";
+import type { RecordChange, Records, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
+import type { Content } from "../../src/vfs/content.js";
+import { mapPaced } from "../../src/vfs/pace.js";
+import { eachPaced } from "../pace.js";
+import { isFile, type Node, nodeIn } from "./states.js";
+
+export interface PathChange {
+  readonly path: string;
+  readonly from: Node;
+  readonly to: Node;
+}
+
+export interface Difference {
+  /** Sorted, so parents come first and neighbours share a pack. */
+  readonly paths: readonly PathChange[];
+  readonly records: readonly RecordChange[];
+}
+
+export type PathFilter = (path: string) => boolean;
+
+/** Hashing a large content first copies it, so few go at once. */
+const CONCURRENT_HASHES = 2;
+
+/** By content alone, since some trees can't keep an mtime. Both must have been hashed. */
+export function isSameNode(a: Node, b: Node): boolean {
+  return isFile(a) && isFile(b) ? a.content.knownHash === b.content.knownHash : a === b;
+}
+
+export async function differenceOf(from: TreeState, to: TreeState, isIgnored: PathFilter): Promise<Difference> {
+  const shelves = [...new Set([...from.shelves.keys(), ...to.shelves.keys()])];
+  const records = await mapPaced(shelves, (name) => changedRecords(name, from.shelves.get(name), to.shelves.get(name)));
+  return { paths: await changedPaths(from, to, isIgnored), records: records.flat() };
+}
+
+/** Compares by reference, then by hash. */
+export async function changedPaths(from: TreeState, to: TreeState, isIgnored: PathFilter): Promise<PathChange[]> {
+  const suspects = new Set<string>();
+  for (const paths of [from.dirs, to.dirs, from.files.keys(), to.files.keys()]) {
+    await eachPaced(paths, (path) => {
+      if (nodeIn(from, path) !== nodeIn(to, path) && !isIgnored(path)) suspects.add(path);
+    });
+  }
+  const changes = [...suspects].sort().map((path) => ({ path, from: nodeIn(from, path), to: nodeIn(to, path) }));
+  await hashAll(changes.flatMap((change) => [change.from, change.to].filter(isFile).map(({ content }) => content)));
+  return changes.filter((change) => !isSameNode(change.from, change.to));
+}
+
+/** Fetches nothing if the shelf is the same object. */
+export async function changedRecords(shelf: string, from?: Shelf, to?: Shelf): Promise<RecordChange[]> {
+  if (from === to) return [];
+  const none: Records = new Map();
+  const [before = none, after = none] = await Promise.all([from?.load(), to?.load()]);
+  const suspects: RecordChange[] = [];
+  await eachPaced(before.keys(), (key) => after.has(key) || suspects.push({ shelf, key, record: null }));
+  await eachPaced(after, ([key, record]) => record === before.get(key) || suspects.push({ shelf, key, record }));
+  await hashAll(
+    suspects.flatMap(({ key, record }) => [record, before.get(key)].flatMap((each) => each?.contents ?? [])),
+  );
+  const changes: RecordChange[] = [];
+  await eachPaced(suspects, (change) => isSameRecord(before.get(change.key), change.record) || changes.push(change));
+  return changes;
+}
+
+function isSameRecord(a: SystemRecord | undefined, b: SystemRecord | null): boolean {
+  const stored = ({ value, contents = [] }: SystemRecord): unknown => [
+    JSON.stringify(value),
+    contents.map((content) => content.knownHash),
+  ];
+  return a !== undefined && b !== null && isDeepStrictEqual(stored(a), stored(b));
+}
+
+async function hashAll(contents: readonly Content[]): Promise<void> {
+  const unhashed = new Set(contents.filter((content) => content.knownHash === undefined));
+  await mapPaced([...unhashed], (content) => content.hash(), CONCURRENT_HASHES);
+}

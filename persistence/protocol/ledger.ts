@@ -1,0 +1,80 @@
+import { hasCode } from "../errors.js";
+import { seal, unseal } from "../format/head.js";
+import type { Repository, Tip } from "./repository.js";
+import type { Segment } from "./version.js";
+
+interface StoredLedger {
+  through: number;
+  times: Array<[seq: number, time: number]>;
+  lastUsed: Array<[pack: string, seq: number]>;
+}
+
+/**
+ * What earlier collections learned from the history, so that each reads only the commits since. Any ledger is true
+ * as far as it goes, so the last writer may win, and one that is missing or damaged is made again.
+ */
+export class Ledger {
+  private readonly repository: Repository;
+  private through: number;
+  private readonly times: Map<number, number>;
+  /** For each pack, the latest version that refers to it. */
+  private readonly lastUsed: Map<string, number>;
+
+  private constructor(repository: Repository, stored?: StoredLedger) {
+    this.repository = repository;
+    this.through = stored?.through ?? 0;
+    this.times = new Map(stored?.times);
+    this.lastUsed = new Map(stored?.lastUsed);
+  }
+
+  static key(repository: Repository): string {
+    return `${repository.folder}ledger`;
+  }
+
+  static async read(repository: Repository): Promise<Ledger> {
+    const key = Ledger.key(repository);
+    const bytes = await repository.store.read(key);
+    try {
+      return new Ledger(repository, bytes ? unseal<StoredLedger>(bytes, key) : undefined);
+    } catch (error) {
+      if (!hasCode(error, "damaged")) throw error;
+      return new Ledger(repository);
+    }
+  }
+
+  /** Marks from every kept version up to a tip. */
+  async extend({ head, version: latest }: Tip): Promise<void> {
+    if (head.seq <= this.through) return;
+    const visited = new WeakSet<Segment>();
+    for await (const version of this.repository.history(latest, Math.max(head.floor, this.through + 1))) {
+      const mark = ({ pack }: { pack: string }): void => {
+        this.lastUsed.set(pack, Math.max(version.seq, this.lastUsed.get(pack) ?? 0));
+      };
+      if (!version.commit) continue;
+      this.times.set(version.seq, version.commit.header.time);
+      mark(version.commit.blob);
+      await version.eachBlob(visited, mark);
+    }
+    this.through = head.seq;
+  }
+
+  /** The oldest version to keep: the one that was current at `time`. */
+  floorAt(time: number, { head }: Tip): number {
+    let floor = Math.max(head.floor, head.epoch + 1);
+    while (floor < head.seq && (this.times.get(floor + 1) ?? Number.POSITIVE_INFINITY) <= time) floor++;
+    return Math.min(floor, head.seq);
+  }
+
+  isUsed(pack: string, floor: number): boolean {
+    return (this.lastUsed.get(pack) ?? -1) >= floor;
+  }
+
+  write(floor: number): Promise<void> {
+    const stored: StoredLedger = {
+      through: this.through,
+      times: [...this.times].filter(([seq]) => seq >= floor),
+      lastUsed: [...this.lastUsed].filter(([, seq]) => seq >= floor),
+    };
+    return this.repository.store.put(Ledger.key(this.repository), seal(stored));
+  }
+}

@@ -1,0 +1,40 @@
+import type { Blob } from "../format/rows.js";
+
+/** Where each content that this process has met is stored, so that it isn't uploaded again. */
+export class Locations {
+  private readonly blobs = new Map<string, Blob>();
+  /** For each pack, the latest version known to refer to it. An upload counts as the version that it is named for. */
+  private readonly lastUsed = new Map<string, number>();
+
+  learn(blob: Blob, seq: number): void {
+    if (seq > this.lastUse(blob)) this.lastUsed.set(blob.pack, seq);
+    const known = this.blobs.get(blob.hash);
+    if (!known || this.lastUse(known) <= this.lastUse(blob)) this.blobs.set(blob.hash, blob);
+  }
+
+  /** A place that a commit may refer to, if it is made on a head with this floor. */
+  usable(hash: string, floor: number): Blob | undefined {
+    const blob = this.blobs.get(hash);
+    return blob && this.isRetained(blob, floor) ? blob : undefined;
+  }
+
+  /** The floor rule. Of any other pack, a collector may be about to send the delete. */
+  isRetained(blob: Blob, floor: number): boolean {
+    return this.lastUse(blob) >= floor;
+  }
+
+  /** The best place known, which may have been collected. */
+  newest(hash: string): Blob | undefined {
+    return this.blobs.get(hash);
+  }
+
+  /** Keeps a long-lived host's memory in proportion to what is stored. */
+  forgetBelow(floor: number): void {
+    for (const [hash, blob] of this.blobs) if (!this.isRetained(blob, floor)) this.blobs.delete(hash);
+    for (const [pack, seq] of this.lastUsed) if (seq < floor) this.lastUsed.delete(pack);
+  }
+
+  private lastUse(blob: Blob): number {
+    return this.lastUsed.get(blob.pack) ?? -1;
+  }
+}

@@ -1,0 +1,214 @@
+import { Content } from "../../src/vfs/content.js";
+import { Turns } from "../../src/vfs/pace.js";
+import { damaged, hasCode, StoreError } from "../errors.js";
+import { FILES } from "../format/commit.js";
+import { type Head, newHead, seal, unseal } from "../format/head.js";
+import { fingerprint, folderOf, randomName } from "../format/names.js";
+import { type Blob, eachBlob } from "../format/rows.js";
+import { backOff } from "../pace.js";
+import { assertConditionalWrites } from "../stores/probe.js";
+import type { ObjectStore } from "../stores/store.js";
+import { Locations } from "./locations.js";
+import { Packs } from "./packs.js";
+import { type Table, Version } from "./version.js";
+
+/** With the back-off between them, about a minute of losing to other writers. */
+const MAX_ATTEMPTS = 250;
+const REMEMBERED_SERVERS = 4;
+
+/** The head as it was read, and the version that it points to. */
+export interface Tip {
+  readonly head: Head;
+  /** `null` if there is no head yet. */
+  readonly tag: string | null;
+  readonly version: Version;
+}
+
+/** One stored workspace, as this process last saw it. */
+export class Repository {
+  readonly store: ObjectStore;
+  readonly id: string;
+  readonly folder: string;
+  readonly packs: Packs;
+  readonly locations = new Locations();
+  tip: Tip;
+  /** The latest deletion seen. No version after it refers to a pack named below it. */
+  deletedAt = 0;
+  private epoch: number | undefined;
+  private probed: string | undefined;
+  private readonly learned = new WeakSet<Table>();
+  /** Reads and swaps of the head take turns, so that `tip` only moves forward. */
+  private readonly atHead = new Turns();
+
+  private constructor(store: ObjectStore, id: string) {
+    this.store = store;
+    this.id = id;
+    this.folder = folderOf(id);
+    this.packs = new Packs(store, this.folder);
+    this.tip = { head: newHead(id), tag: null, version: new Version(0) };
+  }
+
+  static async open(store: ObjectStore, id: string): Promise<Repository> {
+    const repository = new Repository(store, id);
+    await repository.refresh();
+    return repository;
+  }
+
+  get name(): string {
+    return `workspace ${JSON.stringify(this.id)} in ${this.store.location}`;
+  }
+
+  /** Reads the head again. */
+  refresh(): Promise<Tip> {
+    return this.atHead.take(async () => {
+      for (let read = await this.readHead(); ; ) {
+        const { head, tag } = read;
+        const known = this.tip.version;
+        try {
+          const isKnown = head.commit ? head.commit.hash === known.commit?.blob.hash : head.seq === known.seq;
+          if (isKnown) return this.moveTo({ head, tag, version: known });
+          const version = head.commit ? await Version.read(this.packs, head.commit, known) : new Version(head.seq);
+          return this.moveTo({ head, tag, version });
+        } catch (error) {
+          if (!hasCode(error, "collected")) throw error;
+          read = await this.readHead();
+          if (read.head.seq === head.seq) throw this.asDamage(error);
+        }
+      }
+    });
+  }
+
+  /** Works on the latest version known. If that is collected meanwhile, starts again from the head. */
+  async atTip<T>(work: (tip: Tip) => Promise<T>): Promise<T> {
+    for (;;) {
+      const { tip } = this;
+      try {
+        return await work(tip);
+      } catch (error) {
+        if (!hasCode(error, "collected")) throw error;
+        if ((await this.refresh()).head.floor <= tip.head.seq) throw this.asDamage(error);
+      }
+    }
+  }
+
+  /**
+   * Replaces the head by compare-and-set, with what `next` makes of it, until that lands or `next` gives `null`.
+   * `next` must recognise a head that already has its change, since a swap that seemed to fail may have landed.
+   */
+  async advance(next: (tip: Tip) => Promise<{ head: Head; version?: Version } | null>): Promise<Tip> {
+    for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+      this.assertSameLife(this.tip.head);
+      const [from, to] = await this.atTip(async (tip) => [tip, await next(tip)] as const);
+      if (!to) return from;
+      const head = { ...to.head, probed: await this.probedServers(from.head) };
+      const landed = await this.atHead.take(async () => {
+        const tag = await this.store.swap(this.headKey, seal(head), from.tag);
+        return tag === null ? null : this.moveTo({ head, tag, version: to.version ?? from.version });
+      });
+      if (landed) return landed;
+      await backOff(attempt);
+      await this.refresh();
+    }
+    throw new StoreError(`${this.name} was changed by others ${MAX_ATTEMPTS} times running. Try again.`, "unavailable");
+  }
+
+  /** A version's table. The places of its contents are noted, for later commits to refer to. */
+  async table(version: Version, name: string): Promise<Table> {
+    const table = await version.table(name);
+    if (!this.learned.has(table)) {
+      await eachBlob(table, (blob) => this.locations.learn(blob, version.seq));
+      this.learned.add(table);
+    }
+    return table;
+  }
+
+  content(blob: Blob): Content {
+    return Content.stored(blob.size, blob.hash, () => this.readContent(blob));
+  }
+
+  /** Versions from `start` back to `oldest`. */
+  async *history(start: Version, oldest: number): AsyncGenerator<Version> {
+    for (let version = start; version.commit; ) {
+      yield version;
+      const { parent } = version.commit.header;
+      if (!parent || version.seq <= oldest) return;
+      version = await Version.read(this.packs, parent, version);
+    }
+  }
+
+  /** Collection may have moved a content to another pack, so a miss looks for its hash from the head. */
+  private async readContent(first: Blob): Promise<Uint8Array> {
+    const missed = new Set<string>();
+    for (let blob = this.locations.newest(first.hash) ?? first; ; ) {
+      try {
+        return await this.packs.readContent(blob);
+      } catch (error) {
+        if (!hasCode(error, "collected")) throw error;
+        missed.add(blob.pack);
+        await this.refresh();
+        const found = await this.atTip(({ version }) => this.find(first.hash, version));
+        if (!found) throw error;
+        if (missed.has(found.pack)) throw this.asDamage(error);
+        blob = found;
+      }
+    }
+  }
+
+  private async find(hash: string, version: Version): Promise<Blob | undefined> {
+    for (const name of new Set([FILES, ...version.tableNames])) {
+      let found: Blob | undefined;
+      await eachBlob(await this.table(version, name), (blob) => {
+        if (blob.hash === hash) found = blob;
+      });
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  private get headKey(): string {
+    return `${this.folder}head`;
+  }
+
+  private async readHead(): Promise<Omit<Tip, "version">> {
+    const where = `${this.store.location}/${this.headKey}`;
+    let stored = await this.store.readTagged(this.headKey);
+    // Packs named for a later version than 0 show that there was a head, or that one has just been made.
+    if (!stored && (this.tip.tag !== null || [...(await this.packs.list()).keys()].some((pack) => pack[0] !== "0"))) {
+      stored = await this.store.readTagged(this.headKey);
+      if (!stored) throw damaged(where, "it is missing, though the workspace has been saved");
+    }
+    const head = stored ? unseal<Head>(stored.bytes, where) : newHead(this.id);
+    if (head.id !== this.id) throw damaged(where, "it belongs to another workspace");
+    this.epoch ??= head.epoch;
+    this.deletedAt = head.epoch;
+    this.assertSameLife(head);
+    return { head, tag: stored?.tag ?? null };
+  }
+
+  private assertSameLife(head: Head): void {
+    if (head.epoch === this.epoch) return;
+    throw new StoreError(`${this.name} was deleted while it was open. Open it again to start afresh.`, "deleted");
+  }
+
+  private moveTo(tip: Tip): Tip {
+    if (tip.head.floor > this.tip.head.floor) this.locations.forgetBelow(tip.head.floor);
+    this.tip = tip;
+    this.deletedAt = tip.head.epoch;
+    return tip;
+  }
+
+  /** Tries a server's conditional writes unless the head says that it has passed. */
+  private async probedServers(head: Head): Promise<readonly string[]> {
+    const server = await this.store.server();
+    const mark = server && fingerprint(server, 8);
+    if (!mark || head.probed.includes(mark)) return head.probed;
+    if (this.probed !== mark) await assertConditionalWrites(this.store, this.packs.key(randomName(head.seq)));
+    this.probed = mark;
+    return [mark, ...head.probed].slice(0, REMEMBERED_SERVERS);
+  }
+
+  private asDamage(cause: unknown): StoreError {
+    const message = `${this.name} is damaged: an object that its latest version needs is missing (see the cause).`;
+    return new StoreError(`${message} Put it back from a backup; verify() names it.`, "damaged", { cause });
+  }
+}

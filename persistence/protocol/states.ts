@@ -1,0 +1,52 @@
+// Between a tree's state and a version's tables.
+import type { FileEntry, Records, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
+import { lazyShelf } from "../../src/vfs/shelves.js";
+import { FILES, shelvesAmong, tableOfShelf } from "../format/commit.js";
+import type { Row } from "../format/rows.js";
+import { eachPaced } from "../pace.js";
+import type { Repository } from "./repository.js";
+import type { Version } from "./version.js";
+
+export const DIRECTORY = "directory";
+
+/** What is at a path. */
+export type Node = FileEntry | typeof DIRECTORY | undefined;
+
+export const EMPTY_STATE: TreeState = { files: new Map(), dirs: new Set(), shelves: new Map() };
+
+export function isFile(node: Node): node is FileEntry {
+  return typeof node === "object";
+}
+
+export function nodeIn(state: TreeState, path: string): Node {
+  return state.dirs.has(path) ? DIRECTORY : state.files.get(path);
+}
+
+export function nodeOf(repository: Repository, row: Row | undefined): Node {
+  const blob = row?.blobs[0];
+  return blob ? { content: repository.content(blob), mtime: row.value as number } : row && DIRECTORY;
+}
+
+export async function recordsAt(repository: Repository, version: Version, shelf: string): Promise<Records> {
+  const records = new Map<string, SystemRecord>();
+  await eachPaced(await repository.table(version, tableOfShelf(shelf)), ([key, { value, blobs }]) => {
+    records.set(key, blobs.length > 0 ? { value, contents: blobs.map((blob) => repository.content(blob)) } : { value });
+  });
+  return records;
+}
+
+/** Fetches the list of files, and nothing else. */
+export async function stateAt(
+  repository: Repository,
+  version: Version,
+  shelfOf: (name: string) => Shelf = (name) => lazyShelf(() => recordsAt(repository, version, name)),
+): Promise<TreeState> {
+  const files = new Map<string, FileEntry>();
+  const dirs = new Set<string>();
+  await eachPaced(await repository.table(version, FILES), ([path, row]) => {
+    const node = nodeOf(repository, row);
+    if (isFile(node)) files.set(path, node);
+    else dirs.add(path);
+  });
+  return { files, dirs, shelves: new Map(shelvesAmong(version.tableNames).map((name) => [name, shelfOf(name)])) };
+}

@@ -1,0 +1,75 @@
+import { messageOf } from "../../src/vfs/errors.js";
+import { mapPaced, pace } from "../../src/vfs/pace.js";
+import { hasCode } from "../errors.js";
+import { FILES } from "../format/commit.js";
+import type { Blob } from "../format/rows.js";
+import type { Repository, Tip } from "./repository.js";
+import type { Segment } from "./version.js";
+
+/** Each is held whole while it is checked. */
+const CONCURRENT_PACKS = 4;
+
+export interface Problem {
+  /** The latest version that it affects. */
+  version: number;
+  /** The file whose contents are affected, unless it is bookkeeping or a list of files. */
+  path?: string;
+  message: string;
+}
+
+export interface Verified {
+  versions: number;
+  objects: number;
+  bytes: number;
+  /** Empty if all is well. */
+  problems: Problem[];
+}
+
+type Needed = Map<number, { blob: Blob; where: Omit<Problem, "message"> }>;
+
+/** Reads everything that the kept versions refer to, past the cache, and checks each hash. */
+export async function verify(repository: Repository): Promise<Verified> {
+  const verified = await verifyFrom(repository, await repository.refresh());
+  // What a collection took meanwhile is no damage.
+  const { floor } = (await repository.refresh()).head;
+  return { ...verified, problems: verified.problems.filter(({ version }) => version >= floor) };
+}
+
+async function verifyFrom(repository: Repository, tip: Tip): Promise<Verified> {
+  const result: Verified = { versions: 0, objects: 0, bytes: 0, problems: [] };
+  const report = (where: Omit<Problem, "message">, error: unknown): void => {
+    if (!hasCode(error, "damaged", "collected")) throw error;
+    result.problems.push({ ...where, message: messageOf(error) });
+  };
+  const packs = new Map<string, Needed>();
+  const visited = new WeakSet<Segment>();
+  try {
+    for await (const version of repository.history(tip.version, tip.head.floor)) {
+      result.versions++;
+      const need = (blob: Blob, table?: string, key?: string): void => {
+        const needed: Needed = packs.get(blob.pack) ?? new Map();
+        if (blob.size === 0 || needed.has(blob.offset)) return;
+        const where = { version: version.seq, ...(table === FILES && key !== undefined && { path: key }) };
+        packs.set(blob.pack, needed.set(blob.offset, { blob, where }));
+      };
+      if (version.commit) need(version.commit.blob);
+      // A segment that can't be read is among the needed blobs, so it is reported below.
+      await version.eachBlob(visited, need).catch((error: unknown) => {
+        if (!hasCode(error, "damaged", "collected")) throw error;
+      });
+    }
+  } catch (error) {
+    report({ version: tip.head.seq - result.versions }, error);
+  }
+  const check = async ([pack, needed]: [string, Needed]): Promise<void> => {
+    const bytes = await repository.store.read(repository.packs.key(pack));
+    result.objects++;
+    result.bytes += bytes?.length ?? 0;
+    for (const { blob, where } of needed.values()) {
+      await pace();
+      await repository.packs.slice(blob, bytes).catch((error: unknown) => report(where, error));
+    }
+  };
+  await mapPaced([...packs], check, CONCURRENT_PACKS);
+  return result;
+}

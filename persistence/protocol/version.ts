@@ -1,0 +1,86 @@
+import type { CommitHeader } from "../format/commit.js";
+import { type Blob, type Document, decodeDocument, eachBlob, flatten, type Row, type Rows } from "../format/rows.js";
+import { remembered } from "../pace.js";
+import type { Packs } from "./packs.js";
+
+export type Table = ReadonlyMap<string, Row>;
+
+/** Rows of one table that are stored once and shared by many versions. */
+export interface Segment {
+  readonly blob: Blob;
+  rows(): Promise<Rows>;
+}
+
+function storedSegment(packs: Packs, table: string, blob: Blob): Segment {
+  return { blob, rows: remembered(async () => (await readDocument(packs, blob)).tables.get(table) ?? new Map()) };
+}
+
+/** The workspace as one commit left it. Its tables are fetched when they are first asked for. */
+export class Version {
+  readonly seq: number;
+  /** `null` for the empty version that comes before any commit. */
+  readonly commit: { readonly blob: Blob; readonly header: CommitHeader } | null;
+  /** By table, oldest first. */
+  readonly segments: ReadonlyMap<string, readonly Segment[]>;
+  /** By table, on top of its segments. */
+  readonly changes: ReadonlyMap<string, Rows>;
+  private readonly tables = new Map<string, () => Promise<Table>>();
+
+  constructor(seq: number, parts: Partial<Pick<Version, "commit" | "segments" | "changes">> = {}) {
+    this.seq = seq;
+    this.commit = parts.commit ?? null;
+    this.segments = parts.segments ?? new Map();
+    this.changes = parts.changes ?? new Map();
+  }
+
+  /** Segments that `neighbour` has too are shared with it, so that they are fetched once. */
+  static async read(packs: Packs, blob: Blob, neighbour?: Version): Promise<Version> {
+    const { header, tables } = await readDocument<CommitHeader>(packs, blob);
+    const segmentOf = (table: string, stored: Blob): Segment =>
+      neighbour?.segments.get(table)?.find((known) => isSamePlace(known.blob, stored)) ??
+      storedSegment(packs, table, stored);
+    const segments = new Map(
+      Object.entries(header.segments).map(([table, blobs]) => [table, blobs.map((each) => segmentOf(table, each))]),
+    );
+    return new Version(header.seq, { commit: { blob, header }, segments, changes: tables });
+  }
+
+  get tableNames(): string[] {
+    return [...this.segments.keys()];
+  }
+
+  table(name: string): Promise<Table> {
+    const load =
+      this.tables.get(name) ??
+      remembered(async () => {
+        const stored = await Promise.all((this.segments.get(name) ?? []).map((segment) => segment.rows()));
+        return (await flatten([...stored, this.changes.get(name) ?? new Map()], false)) as Table;
+      });
+    this.tables.set(name, load);
+    return load();
+  }
+
+  /**
+   * Visits every blob that the commit or its segments mention, with the row that does. Segments in `visited` are
+   * passed over, and the others are added to it.
+   */
+  async eachBlob(visited: WeakSet<Segment>, visit: (blob: Blob, table: string, key?: string) => void): Promise<void> {
+    for (const [table, segments] of this.segments) {
+      const visitRows = (rows: Rows): Promise<void> => eachBlob(rows, (blob, key) => visit(blob, table, key));
+      await visitRows(this.changes.get(table) ?? new Map());
+      for (const segment of segments.filter((each) => !visited.has(each))) {
+        visited.add(segment);
+        visit(segment.blob, table);
+        await visitRows(await segment.rows());
+      }
+    }
+  }
+}
+
+function isSamePlace(a: Blob, b: Blob): boolean {
+  return a.pack === b.pack && a.offset === b.offset;
+}
+
+async function readDocument<Header>(packs: Packs, blob: Blob): Promise<Document<Header>> {
+  return decodeDocument<Header>(await packs.read(blob));
+}

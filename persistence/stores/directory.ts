@@ -1,0 +1,184 @@
+import { open, readdir, readFile, rename, rm, rmdir, stat } from "node:fs/promises";
+import { dirname, join, resolve, sep } from "node:path";
+import { messageOf, PathError } from "../../src/vfs/errors.js";
+import { mapPaced } from "../../src/vfs/pace.js";
+import { hasCode, StoreError } from "../errors.js";
+import { randomName } from "../format/names.js";
+import { createCell, readCell, swapCell } from "./directory-cell.js";
+import { makeDirectorySynced, syncDirectory, unlessAbsent, writeSynced } from "./durable-files.js";
+import { type ByteRange, type ListedObject, ObjectStore, type TaggedBytes } from "./store.js";
+
+/** Where files are written before they are renamed into place. */
+const STAGING = ".workbench-staging";
+/** Stands for the key `dir/`, which is how `cachedRemote` keeps an empty directory. */
+const FOLDER_MARK = ".workbench-folder";
+const REFUSED_SEGMENTS = new Set(["", ".", "..", STAGING, FOLDER_MARK]);
+
+/** A staged file this old was left by a process that died. */
+const ABANDONED_MS = 60 * 60 * 1000;
+/** Another process may prune a directory between our making it and moving a file into it. */
+const PLACE_ATTEMPTS = 5;
+
+/**
+ * A store in a local directory, which any number of processes may share. It is made at the first write.
+ *
+ * @example const workspace = await openWorkspace(directoryStore(".workbench"), "default");
+ */
+export function directoryStore(dir: string): ObjectStore {
+  if (typeof dir !== "string" || dir === "") {
+    throw new TypeError(`dir must be a directory's path, such as ".workbench", got ${JSON.stringify(dir)}`);
+  }
+  return new DirectoryStore(resolve(dir));
+}
+
+class DirectoryStore extends ObjectStore {
+  readonly location: string;
+
+  constructor(root: string) {
+    super();
+    this.location = root;
+  }
+
+  read(key: string, range?: ByteRange): Promise<Uint8Array | null> {
+    return this.at(key, "read", (path) => unlessAbsent(range ? readRange(path, range) : readFile(path)));
+  }
+
+  put(key: string, bytes: Uint8Array): Promise<void> {
+    return this.at(key, "write", async (path) => {
+      const staged = await this.stagingPath();
+      try {
+        await writeSynced(staged, bytes);
+        await place(staged, path);
+      } catch (error) {
+        await rm(staged, { force: true });
+        throw error;
+      }
+    });
+  }
+
+  async list(prefix: string): Promise<ListedObject[]> {
+    const found: ListedObject[] = [];
+    const folders = [prefix.slice(0, prefix.lastIndexOf("/") + 1)];
+    for (const folder of folders) {
+      await this.at(folder, "list", async (mark) => {
+        const dir = dirname(mark);
+        await mapPaced((await unlessAbsent(readdir(dir, { withFileTypes: true }))) ?? [], async (entry) => {
+          const key = entry.name === FOLDER_MARK ? folder : folder + entry.name;
+          if (entry.name === STAGING || !key.startsWith(prefix)) return;
+          if (entry.isDirectory()) folders.push(`${key}/`);
+          const stats = entry.isFile() && (await unlessAbsent(stat(join(dir, entry.name))));
+          if (stats) found.push({ key, size: stats.size, mtime: Math.floor(stats.mtimeMs) });
+        });
+      });
+    }
+    return found.sort((a, b) => (a.key < b.key ? -1 : 1));
+  }
+
+  folders(prefix: string): Promise<string[]> {
+    return this.at(prefix, "list", async (mark) => {
+      const entries = (await unlessAbsent(readdir(dirname(mark), { withFileTypes: true }))) ?? [];
+      return entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
+    });
+  }
+
+  async deleteAll(keys: readonly string[]): Promise<void> {
+    const parents = new Set<string>();
+    await mapPaced(keys, (key) =>
+      this.at(key, "delete", async (path) => {
+        // A directory here, or a file above, means that no object has this key.
+        await rm(path, { force: true }).catch((error: unknown) => {
+          if (!hasCode(error, "ERR_FS_EISDIR", "ENOTDIR")) throw error;
+        });
+        parents.add(dirname(path));
+      }),
+    );
+    for (const parent of parents) await this.prune(parent);
+    await this.sweepStaging();
+  }
+
+  readTagged(key: string): Promise<TaggedBytes | null> {
+    return this.at(key, "read", readCell);
+  }
+
+  swap(key: string, bytes: Uint8Array, tag: string | null): Promise<string | null> {
+    return this.at(key, "write", async (cell) =>
+      tag === null ? createCell(cell, bytes, await this.stagingPath()) : swapCell(cell, bytes, tag),
+    );
+  }
+
+  async server(): Promise<undefined> {
+    return undefined;
+  }
+
+  /** Runs an operation on a key's file, and explains its failure. */
+  private async at<T>(key: string, verb: string, operation: (path: string) => Promise<T>): Promise<T> {
+    const segments = key.split("/");
+    const name = segments.pop() ?? "";
+    const named = name === "" ? segments : [...segments, name];
+    const refused = named.find((segment) => REFUSED_SEGMENTS.has(segment) || segment.includes(sep));
+    if (refused !== undefined) {
+      throw new PathError(`a directory store's key can't have the segment "${refused}", got ${JSON.stringify(key)}`);
+    }
+    try {
+      return await operation(join(this.location, ...segments, name || FOLDER_MARK));
+    } catch (cause) {
+      if (cause instanceof StoreError) throw cause;
+      const isDenied = hasCode(cause, "EACCES", "EPERM", "EROFS");
+      const wayOut = isDenied ? "Give this user access to it." : "Check that it is a directory on a disk with room.";
+      const message = `could not ${verb} "${key}" in ${this.location} (${messageOf(cause)}). ${wayOut}`;
+      throw new StoreError(message, isDenied ? "denied" : "unavailable", { cause });
+    }
+  }
+
+  private async stagingPath(): Promise<string> {
+    await makeDirectorySynced(join(this.location, STAGING));
+    return join(this.location, STAGING, randomName(Date.now()));
+  }
+
+  /** Removes directories that have become empty, so that their names can be files again. */
+  private async prune(start: string): Promise<void> {
+    for (let dir = start; dir.length > this.location.length; dir = dirname(dir)) {
+      try {
+        await rmdir(dir);
+      } catch {
+        return;
+      }
+    }
+  }
+
+  private async sweepStaging(): Promise<void> {
+    const staging = join(this.location, STAGING);
+    for (const name of (await unlessAbsent(readdir(staging))) ?? []) {
+      if (Number.parseInt(name, 10) > Date.now() - ABANDONED_MS) continue;
+      await rm(join(staging, name), { recursive: true, force: true });
+    }
+  }
+}
+
+async function place(staged: string, path: string): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      await makeDirectorySynced(dirname(path));
+      await rename(staged, path);
+      return await syncDirectory(dirname(path));
+    } catch (error) {
+      if (!hasCode(error, "ENOENT") || attempt === PLACE_ATTEMPTS) throw error;
+    }
+  }
+}
+
+async function readRange(path: string, { offset, size }: ByteRange): Promise<Uint8Array> {
+  const file = await open(path, "r");
+  try {
+    const bytes = new Uint8Array(size);
+    let filled = 0;
+    while (filled < size) {
+      const { bytesRead } = await file.read(bytes, filled, size - filled, offset + filled);
+      if (bytesRead === 0) break;
+      filled += bytesRead;
+    }
+    return bytes.subarray(0, filled);
+  } finally {
+    await file.close();
+  }
+}

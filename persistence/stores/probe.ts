@@ -1,0 +1,20 @@
+import { StoreError } from "../errors.js";
+import type { ObjectStore } from "./store.js";
+
+const NO_SUCH_TAG = `"${"0".repeat(32)}"`;
+
+/** Some servers accept a write whose condition fails, which would lose saves in silence. `key` is scratch. */
+export async function assertConditionalWrites(store: ObjectStore, key: string): Promise<void> {
+  await store.put(key, Uint8Array.of(1));
+  await store.swap(key, Uint8Array.of(2), null);
+  await store.swap(key, Uint8Array.of(3), NO_SUCH_TAG);
+  const kept = await store.read(key);
+  // A role that may not delete can still save. Collection removes the scratch object then.
+  await store.delete(key).catch(() => {});
+  if (kept?.[0] === 1) return;
+  throw new StoreError(
+    `${store.location} ignores conditional writes (If-Match and If-None-Match), so overlapping saves would erase ` +
+      "each other. Nothing was saved. Use a store that has them, such as Amazon S3 or MinIO.",
+    "unsupported",
+  );
+}

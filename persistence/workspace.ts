@@ -1,0 +1,209 @@
+import { changesOf, type TreeState } from "../src/vfs/changes.js";
+import type { SaveNotice } from "../src/vfs/keeper.js";
+import { InMemoryFs } from "../src/vfs/memory.js";
+import { mapPaced } from "../src/vfs/pace.js";
+import { snapshotOf, stateOf } from "../src/vfs/snapshot-format.js";
+import type { Snapshot, Vfs } from "../src/vfs/types.js";
+import { StoreError } from "./errors.js";
+import type { VersionNote } from "./format/commit.js";
+import { type Head, unseal } from "./format/head.js";
+import { WORKSPACES } from "./format/names.js";
+import { assertNoneLost, TreeKeeper } from "./live/keeper.js";
+import { Replica } from "./live/replica.js";
+import { type KeepOptions, type Settings, settingsOf, withoutExcluded } from "./live/settings.js";
+import { type Collected, checkedRetention, collect, deleteWorkspace } from "./protocol/collect.js";
+import { Repository } from "./protocol/repository.js";
+import { stateAt } from "./protocol/states.js";
+import { type Verified, verify } from "./protocol/verify.js";
+import { ObjectStore } from "./stores/store.js";
+
+export interface WorkspaceOptions extends KeepOptions {
+  /** Noted in each version that is saved, as a Foundry run's id is. */
+  run?: string;
+}
+
+export interface WorkspaceVersion extends VersionNote {
+  readonly version: number;
+  /** Milliseconds since the epoch. */
+  readonly time: number;
+}
+
+/**
+ * Opens a stored tree, for a host without Foundry. One that doesn't exist is empty, and is made by its first change.
+ *
+ * @example
+ * const workspace = await openWorkspace(directoryStore(".workbench"), "default");
+ * const env = await createWorkingEnvironment({ filesystem: workspace.fs });
+ */
+export async function openWorkspace(
+  store: ObjectStore,
+  id: string,
+  options: WorkspaceOptions = {},
+): Promise<Workspace> {
+  const settings = { ...settingsOf(options), run: options.run };
+  const replica = await Replica.open(await Repository.open(checkedStore(store), id));
+  const fs = await treeHolding(withoutExcluded(replica.state, settings));
+  return new Workspace(fs, new TreeKeeper(fs, replica, settings), settings);
+}
+
+/**
+ * The ids of a store's workspaces, sorted.
+ *
+ * @example await listWorkspaces(store) // ["agent:acme:analyst:a1", "default"]
+ */
+export async function listWorkspaces(store: ObjectStore): Promise<string[]> {
+  const ids = await mapPaced(await checkedStore(store).folders(WORKSPACES), async (folder) => {
+    const key = `${WORKSPACES}${folder}/head`;
+    const stored = await store.readTagged(key);
+    const head = stored && unseal<Head>(stored.bytes, `${store.location}/${key}`);
+    return head?.commit ? [head.id] : [];
+  });
+  return ids.flat().sort();
+}
+
+/** A stored tree and its history. Make one with `openWorkspace`. */
+export class Workspace {
+  /** The tree, to pass as `filesystem`. Each change is saved shortly after it is made. */
+  readonly fs: Vfs;
+  private readonly keeper: TreeKeeper;
+  private readonly repository: Repository;
+  private readonly settings: Settings;
+
+  constructor(fs: Vfs, keeper: TreeKeeper, settings: Settings) {
+    this.fs = fs;
+    this.keeper = keeper;
+    this.repository = keeper.repository;
+    this.settings = settings;
+  }
+
+  get id(): string {
+    return this.repository.id;
+  }
+
+  /** The latest version that this process has seen, or 0 if the workspace doesn't exist yet. */
+  get version(): number {
+    const { commit, seq } = this.repository.tip.head;
+    return commit ? seq : 0;
+  }
+
+  /** Resolves once every change made so far is durable. */
+  flush(): Promise<void> {
+    return this.keeper.flush();
+  }
+
+  /** Flushes, and brings in what others have saved. */
+  refresh(): Promise<void> {
+    return this.keeper.refresh();
+  }
+
+  /** Tells of saves, conflicts and failed background saves. Returns a function that removes the listener. */
+  onNotice(listener: (notice: SaveNotice) => void): () => void {
+    return this.keeper.onNotice(listener);
+  }
+
+  /** Flushes, then stops saving. */
+  async close(): Promise<void> {
+    await this.flush();
+    // A host that only ever opens, changes and closes has no other moment at which to collect.
+    if (this.keeper.hasSaved) this.keeper.collectSoon();
+    await this.keeper.stop();
+  }
+
+  /** The versions that are kept, newest first. */
+  async versions({ limit = Number.POSITIVE_INFINITY }: { limit?: number } = {}): Promise<WorkspaceVersion[]> {
+    if (!(limit >= 1)) throw new RangeError(`limit must be 1 or more, got ${limit}`);
+    await this.refresh();
+    return this.repository.atTip(async ({ head, version: latest }) => {
+      const found: WorkspaceVersion[] = [];
+      for await (const { seq, commit } of this.repository.history(latest, Math.max(head.floor, head.seq - limit + 1))) {
+        if (commit) found.push({ version: seq, time: commit.header.time, ...commit.header.note });
+      }
+      return found;
+    });
+  }
+
+  /** An old version as a tree in memory, whose changes are not saved. */
+  async openVersion(version: number): Promise<Vfs> {
+    return treeHolding(await this.stateOfVersion(version));
+  }
+
+  /** Saves an old version as the newest. The versions between stay in the history. */
+  async restore(version: number): Promise<void> {
+    await this.replaceWith(await this.stateOfVersion(version), "restore");
+  }
+
+  /** Copies the tree, or an old version of it, to a workspace that doesn't exist yet, in this store or another. */
+  async fork(id: string, options: { version?: number; store?: ObjectStore } = {}): Promise<void> {
+    const target = await Repository.open(checkedStore(options.store ?? this.repository.store), id);
+    if (target.tip.head.commit) {
+      throw new StoreError(`${target.name} exists already. Choose another id, or delete it first.`, "exists");
+    }
+    await this.commit(Replica.empty(target), await this.stateOfVersion(options.version), "fork");
+  }
+
+  /** The tree, or an old version of it, as a portable snapshot. */
+  async export(options: { version?: number } = {}): Promise<Snapshot> {
+    return snapshotOf(await this.stateOfVersion(options.version));
+  }
+
+  /** Saves a snapshot as the newest version, in place of all that is there. */
+  async import(snapshot: Snapshot): Promise<void> {
+    await this.replaceWith(stateOf(snapshot), "import");
+  }
+
+  /** Reads every kept version's contents from the store and checks their hashes. */
+  async verify(): Promise<Verified> {
+    await this.flush();
+    return verify(this.repository);
+  }
+
+  /** Forgets the versions that are past the retention, and frees what only they needed. */
+  async collect({ retentionMs = this.settings.retentionMs }: { retentionMs?: number } = {}): Promise<Collected> {
+    checkedRetention(retentionMs);
+    await this.flush();
+    return collect(this.repository, retentionMs);
+  }
+
+  /** Deletes every version for good, and closes the workspace. */
+  async delete(): Promise<void> {
+    await this.keeper.abandon();
+    await deleteWorkspace(this.repository);
+  }
+
+  private async stateOfVersion(wanted: number | undefined): Promise<TreeState> {
+    await this.refresh();
+    return this.repository.atTip(async ({ head, version: latest }) => {
+      if (wanted === undefined) return stateAt(this.repository, latest);
+      const oldest = Math.max(head.floor, head.epoch + 1);
+      if (Number.isInteger(wanted) && wanted >= oldest && wanted <= head.seq) {
+        for await (const version of this.repository.history(latest, wanted)) {
+          if (version.seq === wanted) return stateAt(this.repository, version);
+        }
+      }
+      const kept = head.commit ? `It keeps versions ${oldest} to ${head.seq}.` : "Nothing has been saved in it.";
+      throw new RangeError(`${this.repository.name} has no version ${JSON.stringify(wanted)}. ${kept}`);
+    });
+  }
+
+  private async replaceWith(state: TreeState, reason: VersionNote["reason"]): Promise<void> {
+    await this.refresh();
+    await this.commit(await Replica.open(this.repository), state, reason);
+    await this.refresh();
+  }
+
+  private commit(replica: Replica, state: TreeState, reason: VersionNote["reason"]): Promise<void> {
+    const { run, isExcluded } = this.settings;
+    return replica.save(state, { reason, run }, isExcluded, ({ lost }) => assertNoneLost(lost));
+  }
+}
+
+function checkedStore(store: ObjectStore): ObjectStore {
+  if (store instanceof ObjectStore) return store;
+  throw new TypeError(`store must be a directoryStore(dir) or an s3Store({ bucket }), got ${typeof store}`);
+}
+
+async function treeHolding(state: TreeState): Promise<InMemoryFs> {
+  const tree = new InMemoryFs();
+  await tree.adopt(changesOf(state), state.shelves);
+  return tree;
+}
