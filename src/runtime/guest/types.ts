@@ -30,3 +30,49 @@ export interface LinkerHost {
   /** The exports of a bundle or an adapter. Members may be getters that load a library. */
   provide(source: Extract<ResolvedImport, { kind: "bundle" | "adapter" }>): unknown;
 }
+
+/**
+ * What the worker does for the guest. Values of the context go out freely, but what comes back is a primitive, or
+ * bytes or a function that the context made.
+ */
+export interface PortOperations {
+  /** Sends the parts of an encoded call, and gives its id. */
+  call(parts: readonly unknown[]): number;
+  /** Blocks until the reply has come. */
+  await(id: number): void;
+  /** The next part of a reply. */
+  part(id: number): string | Uint8Array | undefined;
+  service(name: string, args: readonly unknown[]): unknown;
+  console(method: string, args: readonly unknown[]): void;
+  inspect(value: unknown): string;
+  evaluate(code: string, path: string): unknown;
+  /** A built-in bundle's own name, or undefined for a library. */
+  builtin(name: string): string | undefined;
+  bundle(name: string): (require: (name: string) => unknown, module: object, exports: unknown) => void;
+  /** Whether the innermost frame captured on `site` is in one of the script's own files. */
+  isScript(site: object): boolean;
+  now(): number;
+  succeed(json: string | undefined): void;
+  fail(message: string): void;
+}
+
+/** The guest's only hold on the worker. It throws an error as a string: its name, message and code, in JSON. */
+export type Port = <Name extends keyof PortOperations>(
+  name: Name,
+  first?: Parameters<PortOperations[Name]>[0],
+  second?: Parameters<PortOperations[Name]>[1],
+) => ReturnType<PortOperations[Name]>;
+
+/** What the worker's event loop does with the guest. Microtasks run between any two of these. */
+export interface Guest {
+  start(entry: string, argsJson: string): void;
+  /** Settles the call whose reply has come. */
+  deliver(id: number): void;
+  /** How long until the next timer that the run should wait for, or -1 if there is none. */
+  nextTimerMs(): number;
+  fireTimer(): void;
+  /** Fails the run with a rejection that nothing handled. */
+  reject(reason: unknown): void;
+  /** Ends the run, since nothing more can happen. */
+  finish(): void;
+}

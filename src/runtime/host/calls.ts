@@ -92,6 +92,7 @@ export class CallServer {
 }
 
 async function perform(host: RunHost, operation: unknown, [first, second, third]: unknown[]): Promise<unknown> {
+  if (operation === "fs.limits") return host.fs.limits;
   if (typeof first === "string") {
     if (operation === "adapter" && isPath(second) && Array.isArray(third)) return host.call(first, second, third);
     if (operation === "resolve" && typeof second === "string") return host.resolve(first, second);

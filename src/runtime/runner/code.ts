@@ -1,0 +1,50 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+/** A host may mount any number of libraries, and each compiled one holds megabytes. */
+const MAX_CACHED_LIBRARIES = 12;
+
+const builtins = new Map<string, Script>();
+const libraries = new Map<string, Script>();
+let builtinFiles: Set<string> | undefined;
+
+/** `filename` shows in stack traces. */
+export function compile(code: string, filename: string): Script {
+  return new Script(code, { filename, importModuleDynamically: refuseImport });
+}
+
+/** A script's own `import()` is compiled away, so this is a library's. A string belongs to no realm. */
+function refuseImport(): never {
+  throw "import() is not available inside a library";
+}
+
+/** A bundle, which evaluates to its CommonJS wrapper. */
+function compileBundle(text: string, name: string): Script {
+  return compile(`(function (require, module, exports) {${text}\n})`, `workbench:${name}`);
+}
+
+export function compileBoot(): Script {
+  return compile(readFileSync(join(__dirname, "boot.js"), "utf8"), "workbench:boot");
+}
+
+/** The built-in bundle that a bundle means by `specifier`, if any: `node:fs/promises` is `fs-promises`. */
+export function builtinName(specifier: string): string | undefined {
+  const name = specifier.replace(/^node:/, "").replaceAll("/", "-");
+  builtinFiles ??= new Set(readdirSync(join(__dirname, "guest")));
+  return builtinFiles.has(`${name}.js`) ? name : undefined;
+}
+
+export function builtinBundle(name: string): Script {
+  const script = builtins.get(name) ?? compileBundle(readFileSync(join(__dirname, "guest", `${name}.js`), "utf8"), name);
+  builtins.set(name, script);
+  return script;
+}
+
+export function libraryBundle(name: string, key: string, fetchText: () => string): Script {
+  const script = libraries.get(key) ?? compileBundle(fetchText(), name);
+  libraries.delete(key);
+  libraries.set(key, script);
+  for (const oldest of libraries.keys()) if (libraries.size > MAX_CACHED_LIBRARIES) libraries.delete(oldest);
+  return script;
+}

@@ -1,0 +1,56 @@
+// What piscina runs in each worker.
+import { threadId, workerData } from "node:worker_threads";
+import { type Ending, memoryMessage } from "../wire/protocol.js";
+import { Channel } from "./channel.js";
+import { runToEnd } from "./event-loop.js";
+import { hardenRealm } from "./realm.js";
+import { Sandbox } from "./sandbox.js";
+import { installStackTraces, scriptFiles } from "./stack-traces.js";
+
+const MIB = 1024 * 1024;
+/** A worker left with more than this ends, which is the one sure way to hand its memory back. */
+const MAX_KEPT_BYTES = 160 * MIB;
+
+export interface Footprint {
+  threadId: number;
+  bytes: number;
+}
+
+const { memoryMb } = workerData as { memoryMb: number };
+let spare: Sandbox | undefined = new Sandbox();
+
+installStackTraces();
+hardenRealm(spare.globalNames);
+
+/** Loading this file is all the warming up there is. */
+export function ready(): void {}
+
+export async function run(pipe: number): Promise<Footprint> {
+  const sandbox = spare ?? new Sandbox();
+  spare = undefined;
+  const channel = new Channel(pipe, sandbox.allocate);
+  const [, start] = channel.awaitNotice("start");
+  channel.notify(["started"]);
+  const ending = await runToEnd(sandbox, channel, start);
+  scriptFiles.clear();
+
+  const { heapTotal, external } = process.memoryUsage();
+  let clean = false;
+  try {
+    channel.notify(["end", withinMemory(ending, external)]);
+    channel.awaitNotice("bye");
+    clean = true;
+  } catch {}
+  if (!clean || heapTotal + external > MAX_KEPT_BYTES) process.exit(0);
+  setImmediate(() => {
+    spare ??= new Sandbox();
+  });
+  return { threadId, bytes: heapTotal + external };
+}
+
+/** Typed arrays are outside the heap's limit, and until they are written to, outside the watchdog's sight. */
+function withinMemory(ending: Ending, externalBytes: number): Ending {
+  const refused = !ending.ok && ending.error.includes("Array buffer allocation failed");
+  if (!refused && externalBytes <= memoryMb * MIB) return ending;
+  return { ok: false, failure: "memory", error: memoryMessage(memoryMb) };
+}
