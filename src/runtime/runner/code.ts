@@ -36,7 +36,8 @@ export function builtinName(specifier: string): string | undefined {
 }
 
 export function builtinBundle(name: string): Script {
-  const script = builtins.get(name) ?? compileBundle(readFileSync(join(__dirname, "guest", `${name}.js`), "utf8"), name);
+  const script =
+    builtins.get(name) ?? compileBundle(readFileSync(join(__dirname, "guest", `${name}.js`), "utf8"), name);
   builtins.set(name, script);
   return script;
 }

@@ -65,7 +65,9 @@ export function createOperations(
     },
     console(method, args): void {
       // One character over is enough for the host to see the breach.
-      console ??= createConsole((stream, text) => channel.notify(["output", stream, text.slice(0, maxOutputBytes + 1)]));
+      console ??= createConsole((stream, text) =>
+        channel.notify(["output", stream, text.slice(0, maxOutputBytes + 1)]),
+      );
       console(method, listOf(args));
     },
     inspect: inspectValue,

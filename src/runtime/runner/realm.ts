@@ -29,7 +29,11 @@ export function hardenRealm(names: readonly string[]): void {
 
   const iterators = [[].values(), new Map().values(), new Set().values(), ""[Symbol.iterator](), "".matchAll(/./g)];
   const globals = names.filter((name) => name !== "globalThis" && name !== "console");
-  const reached = new Set<unknown>([...functions, ...iterators, ...globals.map((name) => Reflect.get(globalThis, name))]);
+  const reached = new Set<unknown>([
+    ...functions,
+    ...iterators,
+    ...globals.map((name) => Reflect.get(globalThis, name)),
+  ]);
   for (const value of reached) {
     if (Object(value) !== value) continue;
     reached.add(Object.getPrototypeOf(Object.freeze(value)));
