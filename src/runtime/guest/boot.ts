@@ -28,7 +28,7 @@ export function boot(outside: Port): Guest {
   lockStackTraces();
   installAwaitGuard();
   installConsole();
-  Object.assign(globalThis, timerGlobals);
+  Object.assign(globalThis, timerGlobals, { performance: clock() });
   const provider = createProvider({ call, callSync, guard, hold, fail: (error) => fail(error) });
   installGlobals(provider.require);
   const linker = createLinker({
@@ -58,6 +58,17 @@ async function runEntry(linker: Linker, entry: string, args: unknown): Promise<v
   } catch (error) {
     fail(error);
   }
+}
+
+function clock(): { now(): number; readonly timeOrigin: number } {
+  let origin: number | undefined;
+  return {
+    now: () => port("now"),
+    get timeOrigin(): number {
+      origin ??= Date.now() - port("now");
+      return origin;
+    },
+  };
 }
 
 function hold(): () => void {

@@ -7,7 +7,9 @@ const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 
 /** The worker formats with Node's own console, which must not call into the script, so that much is done here. */
 function selfDescribed(value: unknown): unknown {
-  const describe = typeof value === "object" && (value as Record<symbol, unknown> | null)?.[INSPECT];
+  if (typeof value !== "object" || value === null) return value;
+  const { [INSPECT]: describe, [Symbol.toStringTag]: tag } = value as Record<symbol, unknown>;
+  if (tag === "URL" || tag === "URLSearchParams") return `${tag} { '${value}' }`;
   if (typeof describe !== "function") return value;
   const inspect = (inner: unknown): string => port("inspect", inner);
   return describe.call(value, 2, { depth: 2, stylize: (text: string): string => text }, inspect);

@@ -3,7 +3,7 @@ import { inspect } from "node:util";
 import type { OutputStream } from "../types.js";
 
 /** A custom inspector would be handed this realm's objects. The depth is above Node's, to save the model a second run. */
-const INSPECT_OPTIONS = { customInspect: false, depth: 4 };
+const INSPECT_OPTIONS = { customInspect: false, colors: false, depth: 4 };
 
 export function inspectValue(value: unknown): string {
   return inspect(value, INSPECT_OPTIONS);
@@ -19,7 +19,6 @@ export function createConsole(
     stdout: sink("stdout"),
     stderr: sink("stderr"),
     ignoreErrors: false,
-    colorMode: false,
     inspectOptions: INSPECT_OPTIONS,
   });
   return (method, args) => {
