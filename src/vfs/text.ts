@@ -1,8 +1,11 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { PathError } from "./errors.js";
+import { pace } from "./pace.js";
 
 /** As far as git looks for a NUL. */
 const BINARY_PROBE_BYTES = 8192;
+/** Decoding this much takes a few milliseconds at most. */
+const DECODE_PIECE_BYTES = 1024 * 1024;
 
 /** Whether bytes are something other than text. UTF-16 has NULs, so its byte-order mark counts as text. */
 export function looksBinary(bytes: Uint8Array): boolean {
@@ -36,4 +39,16 @@ export function decodeTextFile(
     throw new PathError(`${options.path} is a binary file, not text. ${options.instead}`, "not_text");
   }
   return decodeText(bytes, options);
+}
+
+/** Text to search in. Bytes that don't fit become U+FFFD, so the rest of such a file is still found. */
+export async function searchableText(bytes: Uint8Array): Promise<string> {
+  const decoder = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8");
+  let text = "";
+  let at = 0;
+  for (; at + DECODE_PIECE_BYTES < bytes.length; at += DECODE_PIECE_BYTES) {
+    text += decoder.decode(bytes.subarray(at, at + DECODE_PIECE_BYTES), { stream: true });
+    await pace();
+  }
+  return text + decoder.decode(bytes.subarray(at));
 }
