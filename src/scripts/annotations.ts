@@ -19,6 +19,7 @@ export class Annotations {
   private readonly lineStarts: number[];
   /** The statements that declare or import each top-level type. */
   private readonly declarations = new Map<string, string[]>();
+  private readonly enums = new Set<string>();
 
   constructor(script: ScriptText) {
     this.script = script;
@@ -66,14 +67,19 @@ export class Annotations {
         /\/\*[\s\S]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?<=[{(,;\n]\s*)[\w$]+\??:/g,
         " ",
       );
-      for (const name of code.match(/[\p{ID_Start}$_][\p{ID_Continue}$]*/gu) ?? []) {
+      for (const name of code.match(/[\w$\u00aa-\uffff]+/g) ?? []) {
         const declared = this.declarations.get(name);
         for (const statement of declared ?? []) needed.add(statement);
-        if (!values.has(name) || declared?.some((statement) => /^(?:import|declare enum)/.test(statement))) continue;
+        if (!values.has(name) || this.isEnum(name) || declared?.some((statement) => statement.startsWith("import")))
+          continue;
         needed.add(`declare const ${name}: any;`);
       }
     }
     return [...needed].slice(1);
+  }
+
+  isEnum(name: string): boolean {
+    return this.enums.has(name);
   }
 
   private word(at: number): string {
@@ -114,7 +120,7 @@ export class Annotations {
 
   private collect(at: number): void {
     const [keyword, name] = [this.word(at), this.word(at + 1)];
-    if (this.word(at - 1) === "." || !/^[\p{ID_Start}$_{*]/u.test(name)) return;
+    if (this.word(at - 1) === "." || !/^[\w${*\u00aa-\uffff]/.test(name)) return;
     if (keyword === "import") {
       let end = at + 1;
       while (end < this.tokens.length && !/^["']/.test(this.word(end))) end++;
@@ -123,6 +129,7 @@ export class Annotations {
         if (!["type", "as"].includes(text)) this.declare(text, `${this.slice(at, end + 1)};`);
     } else if (keyword === "enum") {
       const text = this.slice(at, this.skip(at + 2));
+      this.enums.add(name);
       // An ambient enum can't compute its members.
       this.declare(name, /\(/.test(text) ? `type ${name} = number;` : `declare ${text}`);
     } else if (keyword === "class" && name !== "{" && name !== "extends") {

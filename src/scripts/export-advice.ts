@@ -62,15 +62,16 @@ export function exportAdvice(request: ModuleRequest, missing: Name, members: Mem
   const grouped = findInGroups(given, members);
   if (grouped) return `Call ${grouped.join(".")}(...) after: ${line(grouped[0])}`;
   const [elsewhere] = exportersOf(given, scope, specifier);
-  const moved = elsewhere && `It is in ${elsewhere}: ${importLine(kind, [missing], elsewhere)}`;
+  const moved =
+    elsewhere && `It is in ${elsewhere}, so import it on a line of its own: ${importLine(kind, [missing], elsewhere)}`;
   const provided = scope.modules.has(specifier);
   if (moved && provided) return moved;
   const asDefault = members.has("default") && `For its default export, drop the braces: ${line("default", missing.as)}`;
   if (asDefault && given.toLowerCase() === variableFor(specifier).toLowerCase()) return asDefault;
   const near = nearestMember(given, names);
   if (near) return `${exports} The nearest is ${near}: ${line(near)}`;
-  if (moved) return moved;
-  for (const module of scope.modules.values()) {
+  if (moved && !specifier.endsWith(".json")) return moved;
+  for (const module of provided ? scope.modules.values() : []) {
     const found = findInGroups(given, providedExports(module) ?? new Map());
     if (!found) continue;
     return `Call ${found.join(".")}(...) after: ${importLine(kind, [{ name: found[0], as: found[0] }], module.specifier)}`;
@@ -93,6 +94,7 @@ export function memberAdvice(
   const names = namesIn(members);
   const has = `It has: ${listed(names) || "nothing"}.`;
   const grouped = findInGroups(given, members);
+  if (grouped?.[0] === holder) return `Use braces: ${importLine("import", [{ name: holder, as: holder }], from)}`;
   if (grouped) return `${has} Use ${holder}.${grouped.join(".")}`;
   const near = nearestMember(given, names);
   const misspelt = near?.toLowerCase() === given.toLowerCase();

@@ -55,9 +55,11 @@ function providedAdvice(request: ModuleRequest, { modules }: ImportScope): strin
   const exact = withName(bare) ?? withName(head);
   if (exact) return use(exact, tail);
   const guess = guessFor(head) ?? guessFor(tail);
+  // `XLSX` would be a misleading name for a module with another API.
+  const unnamed = { ...request, names: request.names.filter(({ name }) => named.includes(name ?? "")) };
   for (const [specifier, offered] of guess?.instead ?? []) {
     const module = modules.get(specifier);
-    if (module) return use(module, offered);
+    if (module) return `Use ${specifier}: ${lineFor(unnamed, module, offered)}`;
   }
   if (guess) return guess.otherwise;
   const holder = all.find(({ specifier, exports }) => specifier.startsWith("env:") && exports?.includes(bare));

@@ -121,6 +121,7 @@ function outlineOf({ script, program }: ParsedScript, annotations: Annotations |
     const type = (!mutable && literalType(value)) || "any";
     const declaration = signature ? `declare function ${local}${signature};` : `declare const ${local}: ${type};`;
     const alias = `export { ${local} as ${isIdentifier(name) ? name : JSON.stringify(name)} };`;
+    if (annotations?.isEnum(name) && name === variable) return [`export { ${name} };`];
     declared.add(local);
     const lines =
       name === "default" && signature

@@ -3,11 +3,11 @@ import type { Content } from "../vfs/content.js";
 import { messageOf } from "../vfs/errors.js";
 import { formatBytes } from "../workspace/limits.js";
 import { bounded } from "./bounded.js";
-import { errorAt, type Position, positionAt, ScriptError, type Source } from "./errors.js";
+import { errorAt, LINE_BREAK, type Position, positionAt, ScriptError, type Source } from "./errors.js";
 import { isTypeScriptPath } from "./kinds.js";
 
-/** Several thousand lines, and about as much as the parsers get through in one slice of the host's time. */
-const MAX_SCRIPT_BYTES = 256 * 1024;
+/** Some 2,500 lines, and about as much as the parsers get through in one slice of the host's time. */
+const MAX_SCRIPT_BYTES = 100 * 1024;
 
 export interface ScriptText extends Source {
   /** The text without its types, line for line. */
@@ -31,6 +31,12 @@ export async function textOf(path: string, content: Content): Promise<string> {
   }
 }
 
+function syntaxAdvice(rest: string): string {
+  if (rest.trim() === "") return "The file ends too soon: close each open bracket, and check that it wasn't cut off.";
+  if (/^@\w/.test(rest)) return "Decorators are not supported: call the function on the class or method instead.";
+  return "Correct it and write the file again.";
+}
+
 /** Both parsers throw a `SyntaxError` with an offset in `pos`. */
 function reporting<Result>(source: Source, locate: ScriptText["locate"], parse: () => Result): Result {
   try {
@@ -39,7 +45,12 @@ function reporting<Result>(source: Source, locate: ScriptText["locate"], parse: 
     if (error instanceof ScriptError || error instanceof RangeError) throw error;
     const position = locate((error as { pos?: number }).pos ?? 0);
     const problem = `SyntaxError: ${messageOf(error).replace(/ \(\d+:\d+\)$/, "")}`.slice(0, 300);
-    throw errorAt(source, position, problem, "Correct it and write the file again.");
+    const rest = source.text
+      .split(LINE_BREAK)
+      .slice(position.line - 1)
+      .join("\n")
+      .slice(position.column - 1);
+    throw errorAt(source, position, problem, syntaxAdvice(rest));
   }
 }
 

@@ -49,7 +49,7 @@ function refuseNamespaces(source: Source): void {
     if (keyword.text === "declare" && ["global", "module", "namespace"].includes(name.text)) {
       while (tokens[at + 1]?.isType && tokens[at]?.text !== "{") at++;
       if (tokens[at]?.text === "{") at = closerOf(tokens, at);
-    } else if (/^(?:namespace|module)$/.test(keyword.text) && /^[\p{ID_Start}$_]/u.test(name.text)) {
+    } else if (/^(?:namespace|module)$/.test(keyword.text) && /^[\w$\u00aa-\uffff]/.test(name.text)) {
       if (next.text !== "{" && next.text !== ".") continue;
       const advice = `Use a plain object (const ${name.text} = { ... }) or a file of its own. One that holds only types can be a "declare namespace".`;
       throw errorAt(source, positionAt(source.text, keyword.start), "TypeScript namespaces are not supported", advice);

@@ -8,8 +8,11 @@ const MAX_NAME_LENGTH = 200;
 
 export type Name = Pick<RequestedName, "name" | "as">;
 
+/** Not a literal, which V8 would take milliseconds to check as the module loads. */
+const UNICODE_IDENTIFIER = String.raw`^[\p{ID_Start}$_][\p{ID_Continue}$]*$`;
+
 export function isIdentifier(name: string): boolean {
-  return /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(name);
+  return /^[a-z_$][\w$]*$/i.test(name) || (/[^ -~]/.test(name) && new RegExp(UNICODE_IDENTIFIER, "u").test(name));
 }
 
 export function quoted(text: string): string {
@@ -26,7 +29,7 @@ export function namesIn(members: Members | null): string[] {
 }
 
 function wordsOf(name: string): string[] {
-  return name.split(/[^\p{L}\d]+|(?<=\p{Ll})(?=\p{Lu})/u).map((word) => word.toLowerCase());
+  return name.split(/[-_$./: ]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
 }
 
 /** The name that `given` is a misspelling of, or failing that the closest that starts with the same word. */

@@ -1,0 +1,20 @@
+/** Scripts that are too deep, or that make a parser or a regular expression backtrack. */
+export const HOSTILE: Record<string, string> = {
+  brackets: "[".repeat(45_000),
+  templates: "`${".repeat(22_000),
+  blocks: "{".repeat(45_000),
+  patterns: `let ${"[".repeat(45_000)}`,
+  operators: `1${"+1".repeat(45_000)}`,
+  prefixes: `${"!".repeat(45_000)}1`,
+  constructors: `${"new ".repeat(22_000)}a`,
+  classes: "class A extends ".repeat(5000),
+  groups: `/${"(".repeat(45_000)}/`,
+  members: `a${".b".repeat(45_000)}`,
+  "HTML comments": "\n-->".repeat(22_000),
+  "generic arrows": `${"<T>(a = ".repeat(40)}1${")".repeat(40)}`,
+  "async calls": `${"async (a = ".repeat(40)}1${")".repeat(40)}`,
+  comparisons: `${"a<(".repeat(60)}1${")".repeat(60)}`,
+  declarations: Array.from({ length: 9000 }, (_, index) => `let a${index};`).join(""),
+  comments: `/**${" @param {{ ".repeat(9000)}*/ export default (a) => {}`,
+  "long names": `import { ${"a".repeat(45_000)} } from "env:${"b".repeat(45_000)}"; ${"a".repeat(1000)}`,
+};
