@@ -1,0 +1,168 @@
+import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
+import type { Content } from "../vfs/content.js";
+import { pace } from "../vfs/pace.js";
+import { ancestors } from "../vfs/paths.js";
+import { type WalkEntry, walk } from "../vfs/tree.js";
+import { EnvLimitError, formatBytes } from "./limits.js";
+import type { Workspace } from "./workspace.js";
+
+const SHELF = "checkpoints";
+const MAX_CHECKPOINTS = 20;
+
+export interface Checkpoint {
+  name: string;
+  /** ISO time. */
+  created: string;
+  files: Map<string, Content>;
+  dirs: string[];
+  /** What was there but out of reach, so is neither held nor newer. */
+  skipped: string[];
+}
+
+type StoredCheckpoint = { created: string; paths: string[]; dirs: string[]; skipped: string[] };
+
+export function checkpointRecord({ name, created, files, dirs, skipped }: Checkpoint): RecordChange {
+  const value: StoredCheckpoint = { created, paths: [...files.keys()], dirs, skipped };
+  return { shelf: SHELF, key: name, record: { value, contents: [...files.values()] } };
+}
+
+/** A checkpoint without the files that are fenced now. */
+function visibleCheckpoint({ tree }: Workspace, name: string, { value, contents = [] }: SystemRecord): Checkpoint {
+  const { paths, ...rest } = value as StoredCheckpoint;
+  const files = new Map<string, Content>();
+  for (const [index, content] of contents.entries()) {
+    const path = paths[index];
+    if (path !== undefined && tree.access(path) !== "none") files.set(path, content);
+  }
+  return { name, files, ...rest };
+}
+
+/** Oldest first. */
+export async function listCheckpoints(workspace: Workspace): Promise<Checkpoint[]> {
+  const records = await workspace.tree.records(SHELF);
+  const checkpoints = Array.from(records, ([name, record]) => visibleCheckpoint(workspace, name, record));
+  return checkpoints.sort((a, b) => a.created.localeCompare(b.created));
+}
+
+export async function getCheckpoint(workspace: Workspace, name: string): Promise<Checkpoint> {
+  const records = await workspace.tree.records(SHELF);
+  const record = records.get(name);
+  if (record) return visibleCheckpoint(workspace, name, record);
+  const known = records.size > 0 ? `There are: ${[...records.keys()].join(", ")}.` : 'Make one with action "fork".';
+  throw new Error(`no checkpoint is named "${name}". ${known}`);
+}
+
+/** Whether a checkpoint holds and rewinds a path. Shared and read-only places are not the agent's to rewind. */
+export function isRewindable({ tree, zones }: Workspace, path: string): boolean {
+  return zones.allows(path) && tree.access(path) === "write" && !tree.isShared(path);
+}
+
+/** Saves the tree under a name, by reference: no file bytes are copied. */
+export async function forkCheckpoint(
+  workspace: Workspace,
+  name: string,
+): Promise<{ files: number; replaced: boolean }> {
+  const records: RecordChange[] = [];
+  return workspace.transact({ op: "checkpoint", records: async () => records }, async () => {
+    const others = new Map(await workspace.tree.records(SHELF));
+    const replaced = others.delete(name);
+    const checkpoint = await takeCheckpoint(workspace, name);
+    assertRoom(workspace, others, checkpoint);
+    records.push(checkpointRecord(checkpoint));
+    return { files: checkpoint.files.size, replaced };
+  });
+}
+
+async function takeCheckpoint(workspace: Workspace, name: string): Promise<Checkpoint> {
+  const { tree } = workspace;
+  const state = await tree.capture();
+  const files = new Map<string, Content>();
+  const dirs: string[] = [];
+  const skipped = new Set([...state.files.keys(), ...state.dirs].filter((path) => tree.access(path) === "none"));
+  for (const { path, kind } of await walk(tree, "/")) {
+    await pace();
+    if (tree.isShared(path)) continue;
+    if (!isRewindable(workspace, path)) skipped.add(path);
+    else if (kind === "dir") dirs.push(path);
+    else files.set(path, (state.files.get(path) ?? (await tree.open(path))).content);
+  }
+  return { name, created: new Date().toISOString(), files, dirs, skipped: [...skipped] };
+}
+
+function assertRoom({ limits }: Workspace, others: Map<string, SystemRecord>, added: Checkpoint): void {
+  if (others.size === 0) return;
+  const advice = `Drop one first: ${[...others.keys()].join(", ")}.`;
+  if (others.size >= MAX_CHECKPOINTS) {
+    throw new EnvLimitError(`there are ${MAX_CHECKPOINTS} checkpoints, the most allowed. ${advice}`, "checkpoints");
+  }
+  // The same bytes can be one content, or two that were stored apart.
+  const counted = new Set<Content | string>();
+  const count = (content: Content): number => {
+    const identity = content.knownHash ?? content;
+    return counted.has(identity) ? 0 : counted.add(identity) && content.size;
+  };
+  for (const content of added.files.values()) count(content);
+  let bytes = 0;
+  for (const { contents = [] } of others.values()) for (const content of contents) bytes += count(content);
+  if (bytes > limits.maxVfsBytes) {
+    throw new EnvLimitError(
+      `the checkpoints hold ${formatBytes(bytes)} of earlier versions, over their limit (maxVfsBytes, ${formatBytes(limits.maxVfsBytes)}). ${advice}`,
+      "maxVfsBytes",
+    );
+  }
+}
+
+export async function dropCheckpoint(workspace: Workspace, name: string): Promise<void> {
+  const records = async (): Promise<RecordChange[]> => [{ shelf: SHELF, key: name, record: null }];
+  await workspace.transact({ op: "checkpoint", records }, () => getCheckpoint(workspace, name));
+}
+
+/** Puts the tree back as a checkpoint has it. This is an ordinary change, so each file can be undone. */
+export function restoreCheckpoint(
+  workspace: Workspace,
+  name: string,
+): Promise<{ restored: string[]; removed: string[] }> {
+  return workspace.transact({ op: "restore" }, async (session) => {
+    const checkpoint = await getCheckpoint(workspace, name);
+    const present = await walk(workspace.tree, "/");
+    const newer = await newerEntries(workspace, checkpoint, present);
+    const kinds = new Map(present.map(({ path, kind }) => [path, kind]));
+    const changes = newer.map(({ path }): FileChange => ({ op: "rm", path }));
+    for (const path of checkpoint.dirs) if (isRewindable(workspace, path)) changes.push({ op: "mkdir", path });
+    const restored: string[] = [];
+    for (const [path, content] of checkpoint.files) {
+      await pace();
+      const now: FileEntry | null = kinds.get(path) === "file" ? await workspace.tree.open(path) : null;
+      if (!isRewindable(workspace, path) || (await now?.content.equals(content))) continue;
+      changes.push({ op: "write", path, entry: { content, mtime: Date.now() } });
+      restored.push(path);
+    }
+    await session.change(changes, { vet: false, byHost: true });
+    return { restored, removed: newer.filter(({ kind }) => kind === "file").map(({ path }) => path) };
+  });
+}
+
+/** What was made since the checkpoint and may be removed. */
+async function newerEntries(workspace: Workspace, checkpoint: Checkpoint, present: WalkEntry[]): Promise<WalkEntry[]> {
+  const dirs = new Set(checkpoint.dirs);
+  const kept = new Set(checkpoint.skipped);
+  const isOlder = ({ path, kind }: WalkEntry): boolean =>
+    kind === "dir" ? dirs.has(path) : checkpoint.files.has(path);
+  const newer: WalkEntry[] = [];
+  // Children first, so that a directory knows whether something in it stays.
+  for (const entry of present.toReversed()) {
+    const { path } = entry;
+    if (isOlder(entry)) continue;
+    const removable = !kept.has(path) && isRewindable(workspace, path) && (await canRemove(workspace, path));
+    if (removable) newer.push(entry);
+    else for (const dir of ancestors(path)) kept.add(dir);
+  }
+  return newer;
+}
+
+function canRemove({ tree }: Workspace, path: string): Promise<boolean> {
+  return tree.assertWritable(path, { subtree: true }).then(
+    () => true,
+    () => false,
+  );
+}

@@ -1,0 +1,123 @@
+import { Content } from "../vfs/content.js";
+import { globMatcher } from "../vfs/glob.js";
+import { pace, Turns } from "../vfs/pace.js";
+import { childPath, normalizePath } from "../vfs/paths.js";
+import { decodeTextFile } from "../vfs/text.js";
+import { filePaths, sortEntries, walk } from "../vfs/tree.js";
+import type { EnvFs } from "./env-fs.js";
+import { appendFile, copy, remove, writeFile } from "./file-operations.js";
+import type { Reader } from "./overlay.js";
+import type { Session } from "./session.js";
+import type { Workspace } from "./workspace.js";
+
+/** Where a handle's calls go. */
+export interface Channel {
+  read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
+  change(op: string, work: (session: Session) => Promise<void>): Promise<void>;
+  /** Told the paths that a listing gave away. */
+  showed(paths: readonly string[]): void;
+}
+
+/** Each change is committed by itself. */
+export function directChannel(workspace: Workspace): Channel {
+  return {
+    read: (work) => work(workspace.view),
+    change: (op, work) => workspace.transact({ op }, work),
+    showed: () => {},
+  };
+}
+
+/** Changes stay in the session. Calls take effect in the order made, whether or not they are awaited. */
+export function sessionChannel(session: Session): Channel {
+  const turns = new Turns();
+  return {
+    read: (work) => turns.take(() => work(session)),
+    change: (_op, work) => turns.take(() => work(session)),
+    showed(paths): void {
+      for (const path of paths) session.touched.add(path);
+    },
+  };
+}
+
+/** The file handle that hosts, adapters and scripts use. `channel` is asked at each call. */
+export function createHandle(workspace: Workspace, channel: () => Channel): EnvFs {
+  const read = <Result>(path: string, work: (reader: Reader, path: string) => Promise<Result>): Promise<Result> => {
+    const target = normalizePath(path);
+    return channel().read((reader) => work(reader, target));
+  };
+  const change = (op: string, path: string, work: (session: Session, path: string) => Promise<void>): Promise<void> => {
+    const target = normalizePath(path);
+    return channel().change(op, (session) => work(session, target));
+  };
+  const contentAt = async (path: string): Promise<Content> => (await read(path, (tree, at) => tree.open(at))).content;
+  const transfer = async (op: "mv" | "cp", from: string, to: string): Promise<void> =>
+    change(op, from, (session, at) => copy(session, workspace.tree, at, normalizePath(to), op === "mv"));
+  const checked = (path: string, data: string | Uint8Array): string | Uint8Array => {
+    const given = asWritable(data);
+    workspace.quota.assertFileFits(path, given.length);
+    return given;
+  };
+
+  return {
+    limits: workspace.limits,
+    async readFile(path, options) {
+      const encoding = typeof options === "string" ? options : options?.encoding;
+      return decodeTextFile(await (await contentAt(path)).bytes(), { path, encoding, instead: "Use readBytes." });
+    },
+    readBytes: async (path) => (await contentAt(path)).copy(),
+    async writeFile(path, data) {
+      const content = Content.copyOf(checked(path, data));
+      await change("write", path, (session, at) => writeFile(session, at, content));
+    },
+    async appendFile(path, data) {
+      const given = checked(path, data);
+      const more = typeof given === "string" ? given : new Uint8Array(given);
+      await change("append", path, (session, at) => appendFile(session, at, more));
+    },
+    async readdir(path) {
+      const entries = sortEntries(await read(path, (reader, at) => reader.children(at)));
+      const dir = normalizePath(path);
+      channel().showed(entries.map(({ name }) => childPath(dir, name)));
+      return entries;
+    },
+    async glob(pattern) {
+      const paths = await channel().read((reader) => globFiles(reader, pattern));
+      channel().showed(paths);
+      return paths;
+    },
+    async stat(path) {
+      const stat = await read(path, (reader, at) => reader.lookup(at));
+      return stat && { ...stat };
+    },
+    exists: async (path) => (await read(path, (reader, at) => reader.lookup(at))) !== null,
+    mkdir: async (path) =>
+      change("mkdir", path, async (session, at) => {
+        if ((await session.lookup(at))?.kind !== "dir") await session.change([{ op: "mkdir", path: at }]);
+      }),
+    rm: async (path) => change("rm", path, remove),
+    mv: (from, to) => transfer("mv", from, to),
+    cp: (from, to) => transfer("cp", from, to),
+  };
+}
+
+/** The files that a glob matches, sorted. Only the directory that it starts in is walked. */
+export async function globFiles(reader: Reader, pattern: string): Promise<string[]> {
+  const matches = globMatcher(pattern);
+  const root = normalizePath(`/${/^([^*?{]*)\//.exec(pattern)?.[1] ?? ""}`);
+  if ((await reader.lookup(root))?.kind !== "dir") return [];
+  const found: string[] = [];
+  for (const path of filePaths(await walk(reader, root))) {
+    await pace();
+    if (matches(path)) found.push(path);
+  }
+  return found;
+}
+
+function asWritable(data: unknown): string | Uint8Array {
+  if (typeof data === "string") return data;
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (data instanceof ArrayBuffer) return new Uint8Array(data);
+  const kind = data === null ? "null" : Array.isArray(data) ? "an array" : typeof data;
+  const advice = data instanceof Promise ? "Put await before it." : "Use JSON.stringify(value) or String(value).";
+  throw new TypeError(`a file's data must be a string or a Uint8Array, got ${kind}. ${advice}`);
+}

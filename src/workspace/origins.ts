@@ -1,0 +1,17 @@
+import type { RecordChange, SystemRecord } from "../vfs/changes.js";
+import type { Tree } from "../vfs/tree.js";
+
+const SHELF = "provenance";
+
+/** Not a bare path, which would put the record in that path's mount, where other tenants could read it. */
+const keyOf = (path: string): string => `@${path}`;
+
+/** Each file's provenance record, to be carried along unopened. */
+export async function originsOf(tree: Tree): Promise<(path: string) => SystemRecord | null> {
+  const records = await tree.records(SHELF);
+  return (path) => records.get(keyOf(path)) ?? null;
+}
+
+export function originChange(path: string, record: SystemRecord | null): RecordChange {
+  return { shelf: SHELF, key: keyOf(path), record };
+}

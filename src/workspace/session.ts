@@ -1,0 +1,105 @@
+import type { FileChange, FileEntry, SystemRecord } from "../vfs/changes.js";
+import type { Content } from "../vfs/content.js";
+import { isUnder } from "../vfs/paths.js";
+import type { Tree } from "../vfs/tree.js";
+import type { VfsEntry, VfsStat } from "../vfs/types.js";
+import { Overlay, type Reader } from "./overlay.js";
+import { type Growth, plan } from "./plan.js";
+import type { Quota } from "./quota.js";
+import { STANDARD_DIRS, type Zones } from "./zones.js";
+
+/** What every change is held to. */
+export interface Rules {
+  tree: Tree;
+  zones: Zones;
+  quota: Quota;
+  /** Adds the generated files to the stored ones. */
+  withViews(stored: Reader): Reader;
+  /** Throws if a file may not be written with this content. `after` is the tree with the whole change made. */
+  vet(path: string, content: Content, after: Reader): Promise<void> | undefined;
+}
+
+export interface ChangeOptions {
+  /** From the host's `mount`, which may write under `readOnlyPaths`. */
+  byHost?: boolean;
+  /** False for contents that were in the tree before, or that the host brings. */
+  vet?: boolean;
+}
+
+/** One transaction's view of the tree. It sees its own changes, and nobody else does until it is committed. */
+export class Session implements Reader {
+  /** The stored files, without the generated ones. */
+  readonly stored: Overlay;
+  /** The files that it read before writing them. */
+  readonly inputs = new Map<string, Content>();
+  /** Every path that it named or was shown, so that its run can be hidden if one is fenced later. */
+  readonly touched = new Set<string>();
+  /** The provenance that written files bring with them. */
+  readonly origins = new Map<string, SystemRecord | null>();
+  private readonly rules: Rules;
+  private readonly view: Reader;
+  private readonly growth: Growth = { bytes: 0, entries: 0 };
+  private ended = false;
+
+  constructor(rules: Rules) {
+    this.rules = rules;
+    this.stored = new Overlay(rules.tree);
+    this.view = rules.withViews(this.stored);
+  }
+
+  lookup(path: string): Promise<VfsStat | null> {
+    this.touched.add(path);
+    return this.view.lookup(path);
+  }
+
+  async children(path: string): Promise<VfsEntry[]> {
+    this.touched.add(path);
+    return this.view.children(path);
+  }
+
+  async open(path: string): Promise<FileEntry> {
+    this.touched.add(path);
+    const entry = await this.view.open(path);
+    if (!this.stored.written(path)) this.inputs.set(path, entry.content);
+    return entry;
+  }
+
+  /** Stages all of the changes or, if a zone, rule, limit or check refuses one, none of them. */
+  async change(requested: readonly FileChange[], options: ChangeOptions = {}): Promise<void> {
+    const { tree, zones, quota } = this.rules;
+    for (const change of requested) {
+      this.touched.add(change.path);
+      zones.assertAllows(change, options);
+      await tree.assertWritable(change.path, { subtree: change.op === "rm" });
+      if (change.op === "write") quota.assertFileFits(change.path, change.entry.content.size);
+    }
+    const { changes, growth, files, after } = await plan(this.stored, [...requested, ...keptDirs(requested)]);
+    const total = { bytes: this.growth.bytes + growth.bytes, entries: this.growth.entries + growth.entries };
+    await quota.assertRoom({
+      bytes: growth.bytes > 0 ? total.bytes : 0,
+      entries: growth.entries > 0 ? total.entries : 0,
+    });
+    for (const change of options.vet === false ? [] : changes) {
+      if (change.op === "write") await this.rules.vet(change.path, change.entry.content, this.rules.withViews(after));
+    }
+    if (this.ended) throw new Error("the run that made this change has ended");
+    for (const change of changes) this.stored.put(change);
+    for (const path of files) {
+      this.touched.add(path);
+      this.origins.delete(path);
+    }
+    Object.assign(this.growth, total);
+  }
+
+  /** Refuses later changes, such as those of an adapter that is still working after a timeout. */
+  end(): FileChange[] {
+    this.ended = true;
+    return this.stored.changes();
+  }
+}
+
+function keptDirs(changes: readonly FileChange[]): FileChange[] {
+  return STANDARD_DIRS.filter((dir) => changes.some(({ op, path }) => op === "rm" && isUnder(dir, path))).map(
+    (path) => ({ op: "mkdir", path }),
+  );
+}

@@ -1,0 +1,135 @@
+import type { RecordChange, SystemRecord } from "../vfs/changes.js";
+import type { Content } from "../vfs/content.js";
+import type { Tree } from "../vfs/tree.js";
+import type { Json } from "../vfs/types.js";
+import type { Limits } from "./limits.js";
+
+const SHELF = "undo";
+/** The first write of each message reads the whole shelf, so it is kept short. */
+const MAX_COMMITS = 1000;
+const MAX_STEPS = 50_000;
+
+export type Stack = "undo" | "redo";
+
+/** A file as it was at one moment. */
+export interface Version {
+  /** Null where there was no file. */
+  content: Content | null;
+  /** Its provenance record. */
+  origin: SystemRecord | null;
+}
+
+/** The version of a file from before one change. */
+export interface Step extends Version {
+  /** `<commit>.<n>`. Keys sort by age. */
+  key: string;
+  path: string;
+  stack: Stack;
+  op: string;
+  ts: number;
+  run?: string | undefined;
+}
+
+export function commitOf(step: Step): string {
+  return step.key.slice(0, step.key.indexOf("."));
+}
+
+export function stepRecord({ key, content, origin, ...fields }: Step): RecordChange {
+  const value = { ...fields, absent: content ? undefined : true, origin: origin?.value };
+  return { shelf: SHELF, key, record: { value, contents: content ? [content, ...(origin?.contents ?? [])] : [] } };
+}
+
+function stepOf(key: string, { value, contents = [] }: SystemRecord): Step {
+  const { absent, origin, ...fields } = value as unknown as Omit<Step, "origin"> & { absent?: true; origin?: Json };
+  return {
+    ...fields,
+    key,
+    content: absent ? null : (contents[0] ?? null),
+    origin: origin === undefined ? null : { value: origin, contents: contents.slice(1) },
+  };
+}
+
+/**
+ * Each file's earlier and undone versions: an index over their shelf. They have a budget of their own, as large
+ * as the tree's, and the oldest go first, so they never stand in the way of a write.
+ */
+export class UndoLog {
+  /** Each commit's steps, oldest commit first. */
+  private readonly commits = new Map<string, Set<Step>>();
+  /** Each file's steps, oldest first. */
+  private readonly files = new Map<string, Step[]>();
+  private readonly limits: Limits;
+  private bytes = 0;
+  private count = 0;
+
+  private constructor(limits: Limits) {
+    this.limits = limits;
+  }
+
+  static async load(tree: Tree, limits: Limits): Promise<UndoLog> {
+    const log = new UndoLog(limits);
+    const records = [...(await tree.records(SHELF))].sort(([a], [b]) => (a < b ? -1 : 1));
+    for (const [key, record] of records) log.add(stepOf(key, record));
+    return log;
+  }
+
+  /** Oldest first. */
+  stack(path: string, stack: Stack): Step[] {
+    return (this.files.get(path) ?? []).filter((step) => step.stack === stack);
+  }
+
+  /** Oldest first. */
+  steps(stack: Stack): Step[] {
+    return [...this.commits.values()].flatMap((steps) => [...steps].filter((step) => step.stack === stack));
+  }
+
+  /**
+   * Notes a new step and returns the changes to the shelf. `used` is the step that an undo or redo took; any
+   * other change ends the file's redo stack. Without a step it only does that.
+   */
+  push(path: string, step: Step | undefined, used: Step | undefined): RecordChange[] {
+    const dropped = used ? [used] : this.stack(path, "redo");
+    const changes = dropped.map((old) => this.remove(old));
+    if (!step) return changes;
+    this.add(step);
+    changes.push(stepRecord(step));
+    const versions = this.stack(path, step.stack);
+    const excess = versions.slice(0, Math.max(0, versions.length - this.limits.maxVersionsPerFile));
+    return [...changes, ...excess.map((old) => this.remove(old))];
+  }
+
+  /** Drops the oldest commits until the log is within its bounds. A commit is kept whole or not at all. */
+  trim(): RecordChange[] {
+    const changes: RecordChange[] = [];
+    if (!this.isOverBounds()) return changes;
+    for (const steps of this.commits.values()) {
+      for (const step of steps) changes.push(this.remove(step));
+      if (!this.isOverBounds()) break;
+    }
+    return changes;
+  }
+
+  private isOverBounds(): boolean {
+    return this.bytes > this.limits.maxVfsBytes || this.commits.size > MAX_COMMITS || this.count > MAX_STEPS;
+  }
+
+  private add(step: Step): void {
+    const commit = commitOf(step);
+    this.commits.set(commit, (this.commits.get(commit) ?? new Set<Step>()).add(step));
+    this.files.set(step.path, [...(this.files.get(step.path) ?? []), step]);
+    this.bytes += step.content?.size ?? 0;
+    this.count++;
+  }
+
+  private remove(step: Step): RecordChange {
+    const siblings = this.commits.get(commitOf(step));
+    siblings?.delete(step);
+    if (siblings?.size === 0) this.commits.delete(commitOf(step));
+    const rest = (this.files.get(step.path) ?? []).filter((other) => other !== step);
+    if (rest.length > 0) this.files.set(step.path, rest);
+    else this.files.delete(step.path);
+    this.bytes -= step.content?.size ?? 0;
+    this.count--;
+    return { shelf: SHELF, key: step.key, record: null };
+  }
+}

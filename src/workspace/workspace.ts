@@ -1,0 +1,167 @@
+import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
+import { pace, Turns } from "../vfs/pace.js";
+import type { Tree } from "../vfs/tree.js";
+import { newStamp } from "./ids.js";
+import type { Limits } from "./limits.js";
+import { originChange, originsOf } from "./origins.js";
+import { fileAt, type Reader } from "./overlay.js";
+import { type Plan, plan } from "./plan.js";
+import { Quota } from "./quota.js";
+import { type Rules, Session } from "./session.js";
+import { type Step, UndoLog } from "./undo-log.js";
+import { Zones } from "./zones.js";
+
+export interface WorkspaceOptions extends Pick<Rules, "tree" | "withViews" | "vet"> {
+  limits: Limits;
+  readOnlyPaths: readonly string[];
+  /** Records to keep about a file that is written, or removed (`entry` is null). */
+  annotate(path: string, entry: FileEntry | null): Promise<RecordChange[]> | undefined;
+}
+
+/** Why files changed, and what goes with them. */
+export interface Cause {
+  /** As `history` shows it: `write`, `edit`, `rm`, `run`, `undo` and so on. */
+  op: string;
+  run?: string | undefined;
+  /** False for what needs no way back: the host's mounts, and spilled output. */
+  undoable?: boolean;
+  /** For an undo or redo, the step that each file takes. */
+  used?: ReadonlyMap<string, Step>;
+  /** More records for the same change set, made when it is known which files really change. */
+  records?(files: ReadonlySet<string>): Promise<RecordChange[]>;
+}
+
+/** The one gateway: every change to the tree is staged in a session and committed here, one at a time. */
+export class Workspace implements Rules {
+  readonly tree: Tree;
+  readonly limits: Limits;
+  readonly zones: Zones;
+  readonly quota: Quota;
+  readonly withViews: Rules["withViews"];
+  readonly vet: Rules["vet"];
+  /** The tree as the model sees it. */
+  readonly view: Reader;
+  /** How many commits have changed files. */
+  mutations = 0;
+  private readonly annotate: WorkspaceOptions["annotate"];
+  private readonly turns = new Turns();
+  private readonly unsubscribe: () => void;
+  private log: Promise<UndoLog> | undefined;
+  private applying = false;
+  private closed = false;
+
+  constructor(options: WorkspaceOptions) {
+    this.tree = options.tree;
+    this.limits = options.limits;
+    this.zones = new Zones(options.readOnlyPaths);
+    this.quota = new Quota(options.tree, options.limits);
+    this.withViews = options.withViews;
+    this.vet = options.vet;
+    this.annotate = options.annotate;
+    this.view = options.withViews(options.tree);
+    // Another environment on this tree, or a merged save, may have brought undo steps with it.
+    this.unsubscribe = options.tree.subscribe(() => {
+      if (!this.applying) this.log = undefined;
+    });
+  }
+
+  undoLog(): Promise<UndoLog> {
+    this.log ??= UndoLog.load(this.tree, this.limits).catch((error: unknown) => {
+      this.log = undefined;
+      throw error;
+    });
+    return this.log;
+  }
+
+  /** A session that others can overtake, for a run. End it with `commit`. */
+  begin(): Session {
+    return new Session(this);
+  }
+
+  /** Commits some of a session's changes. Returns the files that changed. */
+  commit(session: Session, changes: readonly FileChange[], cause: Cause): Promise<ReadonlySet<string>> {
+    return this.turns.take(() => this.apply(session, changes, cause));
+  }
+
+  /** Runs a short transaction that nothing can overtake, so that it can read a file and write it back. */
+  async transact<Result>(cause: Cause, work: (session: Session) => Promise<Result>): Promise<Result> {
+    this.assertOpen();
+    const session = this.begin();
+    return this.turns.take(async () => {
+      const result = await work(session);
+      await this.apply(session, session.end(), cause);
+      return result;
+    });
+  }
+
+  /** Refuses new transactions. Runs that have begun can still be committed. */
+  close(): void {
+    this.closed = true;
+  }
+
+  /** Resolves when every commit asked for so far has ended, and lets go of the tree. */
+  release(): Promise<void> {
+    return this.turns.take(async () => this.unsubscribe());
+  }
+
+  assertOpen(): void {
+    if (this.closed) throw new Error("the environment is closed: it can be read and exported, but not changed");
+  }
+
+  private async apply(session: Session, changes: readonly FileChange[], cause: Cause): Promise<ReadonlySet<string>> {
+    const planned = await plan(this.tree, changes);
+    await this.quota.assertRoom(planned.growth);
+    try {
+      const records = [
+        ...(await this.bookkeeping(session, planned, cause)),
+        ...((await cause.records?.(planned.files)) ?? []),
+      ];
+      this.applying = true;
+      if (planned.changes.length + records.length > 0) await this.tree.apply({ files: planned.changes, records });
+    } catch (error) {
+      // The index has steps that never reached the shelf.
+      this.log = undefined;
+      throw error;
+    } finally {
+      this.applying = false;
+    }
+    this.quota.grew(planned.growth);
+    if (planned.changes.length > 0) this.mutations++;
+    return planned.files;
+  }
+
+  private async bookkeeping(session: Session, { files, after }: Plan, cause: Cause): Promise<RecordChange[]> {
+    if (files.size === 0) return [];
+    const [log, originAt] = await Promise.all([this.undoLog(), originsOf(this.tree)]);
+    const { op, run, used, undoable = true } = cause;
+    const commit = newStamp();
+    const records: RecordChange[] = [];
+    let index = 0;
+    for (const path of files) {
+      await pace();
+      const entry = after.written(path)?.entry ?? null;
+      const taken = used?.get(path);
+      const origin = originAt(path);
+      let step: Step | undefined;
+      if (undoable) {
+        const content = (await fileAt(this.tree, path))?.content ?? null;
+        const stack = taken?.stack === "undo" ? "redo" : "undo";
+        const key = `${commit}.${index++}`;
+        step = {
+          key,
+          path,
+          stack,
+          op,
+          ts: Date.now(),
+          run: taken ? taken.run : run,
+          content,
+          origin: content && origin,
+        };
+      }
+      records.push(...log.push(path, step, taken), ...((await this.annotate(path, entry)) ?? []));
+      const next: SystemRecord | null = (entry && session.origins.get(path)) ?? null;
+      if (next !== origin) records.push(originChange(path, next));
+    }
+    return [...records, ...log.trim()];
+  }
+}
