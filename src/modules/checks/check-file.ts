@@ -1,0 +1,81 @@
+import type { Content } from "../../vfs/content.js";
+import { messageOf } from "../../vfs/errors.js";
+import { extname } from "../../vfs/paths.js";
+import { looksBinary } from "../../vfs/text.js";
+import type { CallScope } from "../call-scope.js";
+import { hasBytes } from "../file-match.js";
+import type { Modules } from "../registry.js";
+import type { Finding, TextSection } from "../types.js";
+import { findLeftovers } from "./leftovers.js";
+import { checkPlainText, emptyFinding, isProse, unopenableFinding } from "./plain-text.js";
+
+const ENGINE = new URL("./checks.offload.js", import.meta.url);
+/** Searching this much takes a few milliseconds. More goes to the offload process. */
+const INLINE_CHARACTERS = 256 * 1024;
+
+/** How a file must begin for its program to open it. Office files that are encrypted begin as the older format did. */
+const SIGNATURES: Array<[extensions: RegExp, starts: string[]]> = [
+  [/^\.pdf$/, ["%PDF-"]],
+  [/^\.(xlsx|xlsm|docx|pptx|ods|odt|odp|zip)$/, ["PK", "\xd0\xcf\x11\xe0"]],
+  [/^\.png$/, ["\x89PNG"]],
+  [/^\.jpe?g$/, ["\xff\xd8\xff"]],
+  [/^\.gif$/, ["GIF8"]],
+];
+
+/** Checks deliverables, each content once. */
+export class Checker {
+  private readonly modules: Modules;
+  private readonly known = new WeakMap<Content, { path: string; findings: Finding[] }>();
+
+  constructor(modules: Modules) {
+    this.modules = modules;
+  }
+
+  /** What is wrong with a file. Throws only if the check itself is stopped. */
+  async findings(scope: CallScope, path: string, content: Content): Promise<Finding[]> {
+    const known = this.known.get(content);
+    if (known?.path === path) return structuredClone(known.findings);
+    const findings = await this.check(scope, path, await content.bytes()).catch((error: unknown) => {
+      scope.signal.throwIfAborted();
+      return [unopenableFinding(messageOf(error))];
+    });
+    // A failure to open may be the machine's fault, so it is looked at again.
+    if (!findings.some(({ kind }) => kind === "wont-open")) this.known.set(content, { path, findings });
+    return structuredClone(findings);
+  }
+
+  /** A document's text by page, slide or sheet, or undefined if no module reads it. */
+  async text(scope: CallScope, path: string, bytes: Uint8Array): Promise<TextSection[] | undefined> {
+    const module = this.modules.moduleFor("handles", path, bytes);
+    return this.modules.within(scope, () => module?.adapter.text?.(path, this.modules.fs, module.context));
+  }
+
+  private async check(scope: CallScope, path: string, bytes: Uint8Array): Promise<Finding[]> {
+    if (bytes.byteLength === 0) return [emptyFinding()];
+    const extension = extname(path).toLowerCase();
+    const starts = SIGNATURES.find(([extensions]) => extensions.test(extension))?.[1];
+    if (starts && !starts.some((start) => hasBytes(bytes, start))) {
+      return [
+        unopenableFinding(
+          `it is named ${extension}, but holds ${looksBinary(bytes) ? "another format" : "plain text"}`,
+        ),
+      ];
+    }
+    const { modules } = this;
+    const module = modules.moduleFor("handles", path, bytes);
+    const particular =
+      (await modules.within(scope, () => module?.adapter.check?.(path, modules.fs, module.context))) ?? [];
+    const general = await this.checkText(scope, path, bytes);
+    return [...particular, ...general.filter(({ kind }) => !particular.some((found) => found.kind === kind))];
+  }
+
+  private async checkText(scope: CallScope, path: string, bytes: Uint8Array): Promise<Finding[]> {
+    if (isProse(path) && !looksBinary(bytes)) {
+      if (bytes.byteLength <= INLINE_CHARACTERS) return checkPlainText(path, bytes);
+      return this.modules.offload(scope, ENGINE, "checkPlainText", [path, bytes]);
+    }
+    const sections = (await this.text(scope, path, bytes)) ?? [];
+    if (sections.reduce((sum, { text }) => sum + text.length, 0) <= INLINE_CHARACTERS) return findLeftovers(sections);
+    return this.modules.offload(scope, ENGINE, "findLeftovers", [sections]);
+  }
+}

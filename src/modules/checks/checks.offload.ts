@@ -1,0 +1,2 @@
+export { findLeftovers } from "./leftovers.js";
+export { checkPlainText } from "./plain-text.js";
