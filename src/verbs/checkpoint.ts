@@ -1,0 +1,43 @@
+import * as z from "zod/mini";
+import { dropCheckpoint, forkCheckpoint, listCheckpoints, restoreCheckpoint } from "../workspace/checkpoints.js";
+import { plural, someOf } from "./reply/budget.js";
+import { defineVerb } from "./verb.js";
+
+const NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/i;
+
+export const checkpointVerb = defineVerb({
+  name: "checkpoint",
+  description: 'Save the whole tree under a name ("fork"), go back to it ("restore"), or list or drop checkpoints.',
+  input: z.strictObject({
+    action: z.optional(z.enum(["list", "fork", "restore", "drop"])),
+    name: z.optional(z.string()),
+  }),
+  mutates: true,
+  async run({ action, name }, { workspace }) {
+    if (action === undefined && name !== undefined)
+      throw new Error('give an action with the name: "fork" saves, "restore" goes back.');
+    if (action === undefined || action === "list") {
+      const lines = (await listCheckpoints(workspace)).map(
+        (one) => `${one.name}: ${plural(one.files.size, "file")}, ${one.created}`,
+      );
+      return lines.join("\n") || 'no checkpoints. Make one with {"action":"fork","name":"draft"}';
+    }
+    if (name === undefined || !NAME.test(name)) {
+      throw new Error(`${action} needs a name of up to 64 letters, digits, "-" and "_", such as "before-edit".`);
+    }
+    if (action === "drop") {
+      await dropCheckpoint(workspace, name);
+      return `dropped checkpoint ${name}`;
+    }
+    if (action === "fork") {
+      const { files, replaced } = await forkCheckpoint(workspace, name);
+      return `${replaced ? "replaced" : "saved"} checkpoint ${name} (${plural(files, "file")})`;
+    }
+    const { restored, removed } = await restoreCheckpoint(workspace, name);
+    const effects = [
+      restored.length > 0 && `put back ${someOf(restored)}`,
+      removed.length > 0 && `removed ${someOf(removed)}`,
+    ];
+    return `restored checkpoint ${name}: ${effects.filter(Boolean).join("; ") || "no file had changed"}`;
+  },
+});

@@ -1,0 +1,81 @@
+import type { CallScope } from "../modules/call-scope.js";
+import type { Checker } from "../modules/checks/check-file.js";
+import type { Reference } from "../modules/reference.js";
+import type { Modules } from "../modules/registry.js";
+import type { Outlines } from "../modules/script-files.js";
+import type { Finding } from "../modules/types.js";
+import type { RunFailure } from "../runtime/types.js";
+import type { Json } from "../vfs/types.js";
+import type { Provenance } from "../workspace/provenance.js";
+import type { Workspace } from "../workspace/workspace.js";
+
+/** Answers a question about an image, usually by asking a model that can see. */
+export interface Vision {
+  describe(request: { bytes: Uint8Array; mediaType: string; prompt: string }): string | Promise<string>;
+}
+
+/** A file that the agent hands over. */
+export interface Presentation {
+  path: string;
+  name: string;
+  bytes: Uint8Array;
+  mediaType: string;
+  caption: string;
+  /** What the checks found wrong with it, a stale input included. */
+  findings: Finding[];
+  /** The agent's reason for presenting it in spite of the findings. */
+  accepted?: string;
+  /** Null unless a script wrote it. */
+  provenance: Provenance | null;
+}
+
+/** The host's side of the verbs that reach a person or a model. Each verb exists only if its callback does. */
+export interface HostCallbacks {
+  vision?: Vision | undefined;
+  onPresent?: ((file: Presentation) => unknown) | undefined;
+  onAsk?: ((question: { question: string; options?: string[] }) => string | Promise<string>) | undefined;
+  /** Default true: `present` refuses a file with findings unless the agent gives a reason. */
+  refuseFindings?: boolean | undefined;
+}
+
+export interface Counters {
+  limitHits: number;
+  spillovers: number;
+  readonly mutations: number;
+}
+
+export interface ScriptRequest {
+  path: string;
+  args: Json;
+  timeoutMs?: number | undefined;
+  signal?: AbortSignal | undefined;
+  kind?: "test";
+}
+
+export interface Run {
+  id: string;
+  ok: boolean;
+  /** The result as JSON text. */
+  json: string | undefined;
+  stdout: string;
+  stderr: string;
+  durationMs: number;
+  error?: string;
+  failure?: RunFailure;
+  /** The files that it wrote or removed. After a failure, only those in /tmp. */
+  changed: string[];
+}
+
+/** What the verbs work on. */
+export interface VerbContext {
+  workspace: Workspace;
+  modules: Modules;
+  checker: Checker;
+  outlines: Outlines;
+  callbacks: HostCallbacks;
+  counters: Counters;
+  reference(): Reference;
+  run(request: ScriptRequest): Promise<Run>;
+  /** Lets adapters work for a verb, under the run time limit. What they write is thrown away. */
+  withAdapters<Result>(signal: AbortSignal | undefined, work: (scope: CallScope) => Promise<Result>): Promise<Result>;
+}

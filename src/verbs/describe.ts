@@ -1,0 +1,87 @@
+import * as z from "zod/mini";
+import { functionAt } from "../modules/bindings.js";
+import { JSON_RESULT } from "../runtime/wire/tokens.js";
+import { messageOf, notFound } from "../vfs/errors.js";
+import { isUnder } from "../vfs/paths.js";
+import { looksBinary } from "../vfs/text.js";
+import { clip } from "../workspace/run-log.js";
+import { findingsFor } from "./reply/deliverables.js";
+import { fitJson } from "./reply/json.js";
+import { isPdf, lineWindow } from "./reply/lines.js";
+import { defineVerb, pathInput, type VerbCall } from "./verb.js";
+
+const PREVIEW_LINES = 5;
+const PREVIEW_LINE_CHARACTERS = 200;
+const HEAD_BYTES = 16;
+
+type Summary = Record<string, unknown>;
+
+export const describeVerb = defineVerb({
+  name: "describe",
+  description:
+    "Summarise any file without reading it all: its structure, and what is wrong with it. Use it on each input first.",
+  input: z.strictObject({ path: pathInput }),
+  mutates: false,
+  async run({ path }, call) {
+    const stat = await call.workspace.view.lookup(path);
+    if (!stat) throw notFound(path);
+    const summary = stat.kind === "dir" ? await ofDirectory(call, path) : await ofFile(call, path);
+    const advice = summary.module
+      ? `For all of it, call describe from ${summary.module} in a script.`
+      : "Use read_file.";
+    return fitJson({ path, ...summary }, call.budget, advice);
+  },
+});
+
+async function ofDirectory({ workspace }: VerbCall, path: string): Promise<Summary> {
+  const entries = await workspace.view.children(path);
+  const files = entries.filter(({ kind }) => kind === "file").length;
+  return { kind: "dir", entries: entries.length, files, directories: entries.length - files };
+}
+
+async function ofFile(call: VerbCall, path: string): Promise<Summary> {
+  const { content } = await call.workspace.view.open(path);
+  const bytes = await content.bytes();
+  const module = call.modules.moduleFor("handles", path, bytes);
+  let summary: Summary;
+  if (module && functionAt(module.bindings, ["describe"])) {
+    const { name } = module.adapter;
+    summary = await call
+      .withAdapters(call.signal, (scope) => call.modules.call(scope, name, ["describe"], [path]))
+      .then(
+        (result) => ({ module: `env:${name}`, ...fieldsOf(result) }),
+        async (error: unknown) => ({
+          ...(await ofBytes(path, bytes)),
+          moduleError: `env:${name}: ${messageOf(error)}`,
+        }),
+      );
+  } else {
+    summary = await ofBytes(path, bytes);
+    if (summary.binary)
+      summary.note = "No mounted module reads this format. A script can get its bytes with readBytes.";
+  }
+  // What isn't a deliverable is checked too, where a module knows what to look for.
+  if (!isUnder(path, "/out") && (!module?.adapter.check || summary.moduleError)) return summary;
+  const found = await findingsFor(call, path, content);
+  const own = Array.isArray(summary.findings) ? summary.findings : [];
+  const known = new Set(own.map((finding) => JSON.stringify(finding)));
+  return { ...summary, findings: [...own, ...found.filter((finding) => !known.has(JSON.stringify(finding)))] };
+}
+
+function fieldsOf(result: unknown): Summary {
+  const encoded = (result as Summary | null)?.[JSON_RESULT];
+  const value: unknown = encoded instanceof Uint8Array ? JSON.parse(new TextDecoder().decode(encoded)) : result;
+  return typeof value === "object" && value !== null && !Array.isArray(value) ? { ...value } : { summary: value };
+}
+
+async function ofBytes(path: string, bytes: Uint8Array): Promise<Summary> {
+  const binary = looksBinary(bytes) || isPdf(bytes);
+  const summary = { kind: "file", bytes: bytes.byteLength, binary };
+  if (binary) return { ...summary, head: Buffer.from(bytes.subarray(0, HEAD_BYTES)).toString("hex") };
+  try {
+    const { lines, total } = await lineWindow(bytes, { path, first: 1, count: PREVIEW_LINES });
+    return { ...summary, lines: total, preview: lines.map((line) => clip(line(), PREVIEW_LINE_CHARACTERS)).join("\n") };
+  } catch (error) {
+    return { ...summary, note: messageOf(error) };
+  }
+}

@@ -1,0 +1,130 @@
+import * as z from "zod/mini";
+import { notFound } from "../vfs/errors.js";
+import { globMatcher } from "../vfs/glob.js";
+import { mapPaced, pace } from "../vfs/pace.js";
+import { basename, isUnder } from "../vfs/paths.js";
+import { compileLineSearch, type LineSearch } from "../vfs/search-lines.js";
+import { looksBinary } from "../vfs/text.js";
+import { filePaths, walk } from "../vfs/tree.js";
+import { type Budget, clipLine, head, lineBudget, Page, plural } from "./reply/budget.js";
+import { isPdf } from "./reply/lines.js";
+import { defineVerb, described, rootByDefault, type VerbCall, wholeNumber } from "./verb.js";
+
+/** Text to search, and how a place in it is cited. */
+interface Haystack {
+  bytes: Uint8Array;
+  place(line: number): string;
+}
+
+export const grepVerb = defineVerb({
+  name: "grep",
+  description: "Search text files by regular expression. Name a document as path to search inside it.",
+  input: z.strictObject({
+    pattern: z.string().check(z.minLength(1)),
+    path: rootByDefault,
+    glob: z.optional(described(z.string(), "such as *.csv")),
+    ignore_case: z.optional(z.boolean()),
+    context: z.optional(wholeNumber(0, 10)),
+    max_matches: z.optional(wholeNumber(1, 200)),
+  }),
+  mutates: false,
+  async run({ pattern, path, glob, ignore_case, context = 0, max_matches: most = 20 }, call) {
+    const searcher = await compileLineSearch(pattern, { regex: true, caseSensitive: !ignore_case });
+    const stat = await call.workspace.view.lookup(path);
+    if (!stat) throw notFound(path);
+    const paths = stat.kind === "file" ? [path] : await filesToSearch(call, path, glob);
+    const page = new Page(call.budget);
+    const skipped: string[] = [];
+    let found = 0;
+    for (const file of paths) {
+      await pace();
+      call.signal?.throwIfAborted();
+      const haystacks = await haystacksOf(call, file, stat.kind === "file");
+      if (!haystacks) skipped.push(file);
+      for (const haystack of haystacks ?? []) {
+        const lines = await matchLines(searcher, haystack, { context, limit: most + 1 - found }, call.budget);
+        for (const group of lines) {
+          if (found === most || !group.every((line) => page.add(line))) {
+            const way = found === most && most < 200 ? "raise max_matches, or narrow" : "narrow";
+            return page.text(
+              `stopped after ${plural(found, "match")}, and there are more: ${way} pattern, path or glob`,
+            );
+          }
+          found++;
+        }
+      }
+    }
+    if (found === 0) page.add(`no matches in ${plural(paths.length - skipped.length, "file")}`);
+    return page.text(await skippedNote(call, skipped));
+  },
+});
+
+/** The model's own files first, then the modules' documentation. */
+async function filesToSearch({ workspace }: VerbCall, dir: string, glob: string | undefined): Promise<string[]> {
+  const isReference = (path: string): boolean => isUnder(path, "/std") || isUnder(path, "/skills");
+  const matches = glob ? globMatcher(glob) : () => true;
+  const paths = filePaths(await walk(workspace.view, dir)).filter(
+    (path) => matches(path) || matches(path.slice(dir.length)) || matches(`/${basename(path)}`),
+  );
+  return [...paths.filter((path) => !isReference(path)), ...paths.filter(isReference)];
+}
+
+/** Undefined for a binary file, unless it was named and a module can give its text. */
+async function haystacksOf(call: VerbCall, path: string, named: boolean): Promise<Haystack[] | undefined> {
+  const bytes = await (await call.workspace.view.open(path)).content.bytes();
+  if (!looksBinary(bytes) && !isPdf(bytes)) return [{ bytes, place: (line) => `${path}:${line}` }];
+  if (!named) return undefined;
+  const sections = await call.withAdapters(call.signal, (scope) => call.checker.text(scope, path, bytes));
+  if (!sections) throw new Error(`${path} is a binary file, and no mounted module gives its text. Use describe on it.`);
+  if (sections.every(({ text }) => text.trim() === ""))
+    throw new Error(`${path} has no text to search: it may be a scan. Use describe on it.`);
+  return sections.map(({ where, text }) => ({ bytes: Buffer.from(text), place: () => `${path}:${where}` }));
+}
+
+async function matchLines(
+  searcher: LineSearch,
+  { bytes, place }: Haystack,
+  options: { context: number; limit: number },
+  budget: Budget,
+): Promise<string[][]> {
+  const matches = await searcher.search(bytes, options);
+  const excerpts = await mapPaced(matches, ({ text }) => excerpt(searcher, text, budget), 1);
+  let shownUpTo = 0;
+  return matches.map((match, index) => {
+    const next = matches[index + 1]?.line ?? Infinity;
+    const around = (texts: string[], first: number): string[] =>
+      texts.flatMap((text, at) =>
+        first + at > shownUpTo && first + at < next ? [`${place(first + at)}- ${clipLine(text, budget)}`] : [],
+      );
+    const lines = [
+      ...around(match.before, match.line - match.before.length),
+      `${place(match.line)}: ${excerpts[index]}`,
+      ...around(match.after, match.line + 1),
+    ];
+    shownUpTo = match.line + match.after.length;
+    return lines;
+  });
+}
+
+/** Of a long line, the part with the match. It is found by searching overlapping stretches as if they were lines. */
+async function excerpt(searcher: LineSearch, text: string, budget: Budget): Promise<string> {
+  const step = Math.ceil(lineBudget(budget).bytes / 8);
+  if (text.length <= step * 2) return clipLine(text, budget);
+  const stretches = Array.from({ length: Math.ceil(text.length / step) }, (_, at) =>
+    text.slice(at * step, (at + 2) * step),
+  );
+  const [hit] = await searcher.search(Buffer.from(stretches.join("\n")), { limit: 1 });
+  const start = ((hit?.line ?? 1) - 1) * step;
+  if (start === 0 || head(text, lineBudget(budget)) === text) return clipLine(text, budget);
+  return `[from column ${start + 1}] …${clipLine(text.slice(start), budget)}`;
+}
+
+async function skippedNote({ workspace, modules }: VerbCall, skipped: string[]): Promise<string | undefined> {
+  const [first] = skipped;
+  if (first === undefined) return undefined;
+  const bytes = await (await workspace.view.open(first)).content.bytes();
+  const way = modules.moduleFor("handles", first, bytes)?.adapter.text
+    ? `: to search a document, give it as path, as in ${first}`
+    : "";
+  return `${plural(skipped.length, "binary file")} not searched${way}`;
+}

@@ -1,0 +1,69 @@
+import * as z from "zod/mini";
+import { notFound } from "../vfs/errors.js";
+import { formatBytes } from "../workspace/limits.js";
+import { provenanceOf, stalenessOf } from "../workspace/provenance.js";
+import { clip, findRun, type RunRecord, recentRuns } from "../workspace/run-log.js";
+import type { Step } from "../workspace/undo-log.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { paged, plural, someOf } from "./reply/budget.js";
+import { staleFinding } from "./reply/deliverables.js";
+import { defineVerb, pathInput, wholeNumber } from "./verb.js";
+
+const SHOWN_CHARACTERS = 160;
+const SHOWN_INPUTS = 8;
+
+export const historyVerb = defineVerb({
+  name: "history",
+  description: "List recent runs, or with a path that file's versions and how it was made.",
+  input: z.strictObject({ path: z.optional(pathInput), limit: z.optional(wholeNumber(1, 100)) }),
+  mutates: false,
+  async run({ path, limit = 20 }, { workspace, budget }) {
+    if (path !== undefined)
+      return paged(await versions(workspace, path, limit), budget, (left) => `${left} older versions`);
+    const runs = await recentRuns(workspace.tree, limit);
+    return paged(runs.map(runLine), budget, (left) => `${left} older runs are in /.env/history.jsonl`) || "no runs yet";
+  },
+});
+
+export function runLine({ id, ts, script, args, ok, durationMs, resultPreview, error, changed }: RunRecord): string {
+  const outcome = ok ? `ok ${resultPreview ?? ""}` : `failed: ${error?.split("\n", 1)[0]}`;
+  const cost = `${durationMs}ms${changed > 0 ? `, changed ${plural(changed, "file")}` : ""}`;
+  return `${id} ${ts} ${script} ${clip(JSON.stringify(args), SHOWN_CHARACTERS)} (${cost}) ${clip(outcome.trim(), SHOWN_CHARACTERS)}`;
+}
+
+async function versions(workspace: Workspace, path: string, limit: number): Promise<string[]> {
+  const [stat, log] = await Promise.all([workspace.view.lookup(path), workspace.undoLog()]);
+  if (stat?.kind === "dir") throw new Error(`${path} is a directory. Name a file, or leave out path to list the runs.`);
+  const [earlier, undone] = [log.stack(path, "undo"), log.stack(path, "redo")];
+  if (workspace.tree.access(path) === "none" || (!stat && earlier.length + undone.length === 0)) throw notFound(path);
+  return [
+    `${path}: ${stat ? formatBytes(stat.size) : "no file"} now; ${earlier.length} to undo, ${undone.length} to redo`,
+    ...(await origin(workspace, path)),
+    ...(await Promise.all(
+      earlier
+        .reverse()
+        .slice(0, limit)
+        .map((step) => stepLine(workspace, step)),
+    )),
+  ];
+}
+
+async function stepLine({ tree }: Workspace, { ts, op, run, content }: Step): Promise<string> {
+  const by = op === "run" && run !== undefined && (await findRun(tree, run)) ? run : op;
+  return `${new Date(ts).toISOString()} ${by}; before it: ${content ? formatBytes(content.size) : "no file"}`;
+}
+
+async function origin(workspace: Workspace, path: string): Promise<string[]> {
+  const made = await provenanceOf(workspace, path);
+  if (!made) return [];
+  const stale = await stalenessOf(workspace, path);
+  const finding = stale && staleFinding(stale);
+  return [
+    `made by ${made.runId}: ${made.script} ${clip(JSON.stringify(made.args), SHOWN_CHARACTERS)}`,
+    `from ${someOf(
+      made.inputs.map((input) => `${input.path} (sha256 ${input.sha256.slice(0, 12)})`),
+      SHOWN_INPUTS,
+    )}`,
+    ...(finding ? [`${finding.message} ${finding.fix}`] : []),
+  ];
+}

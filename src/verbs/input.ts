@@ -1,0 +1,74 @@
+import * as z from "zod/mini";
+import { type JsonSchema, typeOf } from "../modules/schema-types.js";
+import { clip } from "../workspace/run-log.js";
+import type { Verb } from "./verb.js";
+
+const schemas = new WeakMap<Verb, JsonSchema>();
+
+/** A verb's input as JSON Schema, without what would only cost tokens. */
+export function schemaOf(verb: Verb): JsonSchema {
+  let schema = schemas.get(verb);
+  if (!schema) {
+    const needless = (key: string, value: unknown): boolean =>
+      ["$schema", "propertyNames", "additionalProperties", "minLength"].includes(key) ||
+      value === Number.MAX_SAFE_INTEGER;
+    const text = JSON.stringify(z.toJSONSchema(verb.input, { io: "input" }), (key, value: unknown) =>
+      needless(key, value) ? undefined : value,
+    );
+    schema = JSON.parse(text) as JsonSchema;
+    schemas.set(verb, schema);
+  }
+  return schema;
+}
+
+/** Checks what the model sent. An error names each wrong field and shows the whole signature. */
+export function parseInput(verb: Verb, given: unknown): Record<string, unknown> {
+  const schema = schemaOf(verb);
+  const result = verb.input.safeParse(tidied(given ?? {}, schema), { reportInput: true });
+  if (result.success) return result.data;
+  const signature = typeOf(schema).replace(/\/\*\*.*?\*\/ /g, "");
+  throw new Error(`${result.error.issues.map(explain).join(" ")} ${verb.name} takes ${signature}.`);
+}
+
+/** Models send null for a field that they mean to leave out, and numbers, booleans and objects as JSON text. */
+function tidied(given: unknown, { properties = {} }: JsonSchema): unknown {
+  if (typeof given !== "object" || given === null || Array.isArray(given)) return given;
+  const fields = Object.entries(given).filter(([, value]) => value !== null && value !== undefined);
+  return Object.fromEntries(
+    fields.map(([key, value]) => [
+      key,
+      typeof value === "string" && properties[key]?.type !== "string" ? parsed(value) : value,
+    ]),
+  );
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function explain(issue: z.core.$ZodIssue): string {
+  const field = issue.path.join(".") || "the input";
+  const got = `got ${clip(JSON.stringify(issue.input) ?? "nothing", 60)}`;
+  switch (issue.code) {
+    case "unrecognized_keys":
+      return `There is no field ${clip(issue.keys.join(" or "), 100)}.`;
+    case "invalid_type": {
+      const expected = { int: "whole number", record: "JSON object" }[issue.expected as string] ?? issue.expected;
+      return issue.input === undefined ? `${field} is missing.` : `${field} must be of type ${expected}, ${got}.`;
+    }
+    case "invalid_value":
+      return `${field} must be one of ${issue.values.join(", ")}, ${got}.`;
+    case "too_small":
+      return issue.origin === "string"
+        ? `${field} must not be empty.`
+        : `${field} must be at least ${issue.minimum}, ${got}.`;
+    case "too_big":
+      return `${field} must be at most ${issue.maximum}, ${got}.`;
+    default:
+      return `${field} ${issue.message}, ${got}.`;
+  }
+}

@@ -1,0 +1,62 @@
+import { Content } from "../../vfs/content.js";
+import { childPath } from "../../vfs/paths.js";
+import type { Reader } from "../../workspace/overlay.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import type { VerbContext } from "../context.js";
+import { type Budget, clipLine, Page } from "./budget.js";
+
+/** The output of about the last ten runs that overflowed. */
+const MAX_SPILL_FILES = 20;
+/** Spilled output never takes more of the tree than this. */
+const TREE_SHARE = 1 / 8;
+const SPILL_NAME = /^run-run_\w+\.(out|log|err|diff)$/;
+
+export function spillPath(id: string, extension: string): string {
+  return `/tmp/run-${id}.${extension}`;
+}
+
+/** Oldest first. */
+export async function spillFiles(reader: Reader): Promise<Array<{ path: string; size: number }>> {
+  const entries = (await reader.lookup("/tmp"))?.kind === "dir" ? await reader.children("/tmp") : [];
+  return entries
+    .filter(({ name, kind }) => kind === "file" && SPILL_NAME.test(name))
+    .map(({ name, size }) => ({ path: childPath("/tmp", name), size }))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** The start of a text that is too long for a reply, and where the whole is. `saved` is the form to keep, if another. */
+export async function spilled(
+  { workspace, counters }: VerbContext,
+  { path, text, saved = text, budget }: { path: string; text: string; saved?: string; budget: Budget },
+): Promise<string> {
+  counters.spillovers++;
+  const page = new Page(budget);
+  for (const line of text.split("\n", budget.lines)) if (!page.add(clipLine(line, budget))) break;
+  return page.text(`cut from ${saved.length} characters; ${await save(workspace, path, saved)}`);
+}
+
+/** Older files of its kind make room. Returns where to find it, as a sentence. */
+async function save(workspace: Workspace, path: string, text: string): Promise<string> {
+  const { maxFileBytes, maxVfsBytes } = workspace.limits;
+  const room = Math.floor(maxVfsBytes * TREE_SHARE);
+  // A run can spill three files, and one must not push out another.
+  const buffer = new Uint8Array(Math.min(maxFileBytes, Math.floor(room / 3), Buffer.byteLength(text)));
+  const { read, written } = new TextEncoder().encodeInto(text, buffer);
+  const entry = { content: Content.owning(buffer.subarray(0, written)), mtime: Date.now() };
+  try {
+    await workspace.transact({ op: "spill", undoable: false }, async (session) => {
+      let bytes = written;
+      const stale = (await spillFiles(session)).reverse().filter(({ size }, index) => {
+        bytes += size;
+        return index + 1 >= MAX_SPILL_FILES || bytes > room;
+      });
+      await session.change([
+        ...stale.map((file) => ({ op: "rm" as const, path: file.path })),
+        { op: "write", path, entry },
+      ]);
+    });
+  } catch {
+    return "the rest could not be saved in /tmp: make room with rm, or print less";
+  }
+  return `${read < text.length ? `the first ${read} are` : "all of it is"} in ${path}: use grep or read_file`;
+}

@@ -1,0 +1,57 @@
+import * as z from "zod/mini";
+import { messageOf, notFound } from "../vfs/errors.js";
+import { isUnder } from "../vfs/paths.js";
+import type { Json } from "../vfs/types.js";
+import { fileAt } from "../workspace/overlay.js";
+import type { Run } from "./context.js";
+import { cut, less, paged, plural, share, someOf } from "./reply/budget.js";
+import { findingLine, findingsFor } from "./reply/deliverables.js";
+import { runOutput } from "./reply/run-output.js";
+import { defineVerb, pathInput, type VerbCall, VerbFailure, wholeNumber } from "./verb.js";
+
+/** Checking takes time, and `present` checks each file anyway. */
+const MAX_FILES_CHECKED = 10;
+
+export const runScriptVerb = defineVerb({
+  name: "run_script",
+  description:
+    "Run a script's default export with args. Returns its result and output, and checks what it wrote to /out.",
+  input: z.strictObject({
+    path: pathInput,
+    args: z.optional(z.record(z.string(), z.unknown())),
+    timeout_ms: z.optional(wholeNumber(1)),
+  }),
+  mutates: true,
+  async run({ path, args = {}, timeout_ms: timeoutMs }, call) {
+    if (!(await call.workspace.view.lookup(path))) throw notFound(path);
+    const run = await call.run({ path, args: args as Json, timeoutMs, signal: call.signal });
+    if (!run.ok) {
+      const kept = run.changed.length > 0 ? `: ${someOf(run.changed, 3)}` : "";
+      const note = `\nThe run failed after ${run.durationMs}ms, so only its writes to /tmp are kept${kept}.`;
+      const message = cut(run.error ?? "", less(share(call.budget, 0.5), note)) + note;
+      throw new VerbFailure(message, (await runOutput(run, call, less(call.budget, `${message}\n`))).join("\n"));
+    }
+    const headline = `ok (${run.durationMs}ms)`;
+    const trailer = run.changed.length > 0 ? [await changesOf(run, call)] : [];
+    const output = await runOutput(run, call, less(call.budget, [headline, ...trailer].join("\n")));
+    return [headline, ...output, ...trailer].join("\n");
+  },
+});
+
+async function changesOf(run: Run, call: VerbCall): Promise<string> {
+  const lines = [`changed by ${run.id}: ${someOf(run.changed)}`];
+  const outputs = run.changed.filter((path) => isUnder(path, "/out"));
+  for (const path of outputs.slice(0, MAX_FILES_CHECKED)) {
+    try {
+      const file = await fileAt(call.workspace.view, path);
+      const findings = file ? await findingsFor(call, path, file.content) : [];
+      if (findings.length > 0)
+        lines.push(`${path} has ${plural(findings.length, "finding")}:`, ...findings.map(findingLine));
+    } catch (error) {
+      lines.push(`${path} could not be checked: ${messageOf(error)}`);
+    }
+  }
+  if (outputs.length > MAX_FILES_CHECKED)
+    lines.push(`Only the first ${MAX_FILES_CHECKED} files in /out were checked: describe checks any other.`);
+  return paged(lines, share(call.budget, 0.4), (left) => `${left} more lines; describe gives a file's findings`);
+}

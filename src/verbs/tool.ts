@@ -1,0 +1,84 @@
+import { messageOf, PathError } from "../vfs/errors.js";
+import { EnvLimitError } from "../workspace/limits.js";
+import type { VerbContext } from "./context.js";
+import { parseInput, schemaOf } from "./input.js";
+import { budgetOf, cut, less, share } from "./reply/budget.js";
+import { nearestPathHint } from "./reply/nearest-path.js";
+import { type Verb, VerbFailure } from "./verb.js";
+
+export type ToolResult =
+  { status: "success"; data: string; message?: undefined } | { status: "error"; data: string | null; message: string };
+
+/** A verb in the shape that glove-core's `fold` takes. */
+export interface Tool {
+  name: string;
+  description: string;
+  jsonSchema: Record<string, unknown>;
+  mutates: boolean;
+  /** Never throws. */
+  do(input: unknown, display?: unknown, agent?: unknown, signal?: AbortSignal): Promise<ToolResult>;
+}
+
+export interface VerbEvent {
+  /** Without any tool prefix. */
+  name: string;
+  ok: boolean;
+  durationMs: number;
+  /** Whether files changed while it ran. */
+  mutated: boolean;
+}
+
+export interface ToolHost {
+  context: VerbContext;
+  onVerb(event: VerbEvent): void;
+  /** What the model must be told now, such as a conflict with another run. Each is given once. */
+  takeNotices(): string[];
+}
+
+export function toolOf(verb: Verb, host: ToolHost): Tool {
+  const { name, description, mutates } = verb;
+  return {
+    name,
+    description,
+    jsonSchema: schemaOf(verb) as Record<string, unknown>,
+    mutates,
+    async do(input, _display, _agent, signal) {
+      const { workspace } = host.context;
+      const [started, mutations] = [performance.now(), workspace.mutations];
+      const result = await perform(verb, host, input, signal);
+      const durationMs = Math.round(performance.now() - started);
+      host.onVerb({ name, ok: result.status === "success", durationMs, mutated: workspace.mutations > mutations });
+      return result;
+    },
+  };
+}
+
+async function perform(
+  verb: Verb,
+  host: ToolHost,
+  given: unknown,
+  signal: AbortSignal | undefined,
+): Promise<ToolResult> {
+  const { context } = host;
+  const whole = budgetOf(context.workspace.limits);
+  const notices = cut(
+    host
+      .takeNotices()
+      .map((notice) => `\nNote: ${notice}`)
+      .join(""),
+    share(whole, 0.25),
+  );
+  const budget = less(whole, notices);
+  try {
+    if (signal?.aborted) throw new Error(`${verb.name} was cancelled before it started, and changed nothing.`);
+    const reply = await verb.run(parseInput(verb, given), { ...context, signal, budget });
+    return { status: "success", data: cut(reply, budget) + notices };
+  } catch (error) {
+    if (error instanceof EnvLimitError) context.counters.limitHits++;
+    const missing = error instanceof PathError && error.code === "not_found";
+    const hint = missing ? await nearestPathHint(context.workspace.view, given).catch(() => "") : "";
+    const message = cut(messageOf(error) + hint, budget);
+    const detail = error instanceof VerbFailure ? cut(error.detail, less(budget, `${message}\n`)) : "";
+    return { status: "error", data: detail || null, message: message + notices };
+  }
+}

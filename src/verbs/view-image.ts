@@ -1,0 +1,58 @@
+import * as z from "zod/mini";
+import { hasBytes } from "../modules/file-match.js";
+import { newStamp } from "../workspace/ids.js";
+import type { Vision } from "./context.js";
+import { defineVerb, pathInput, someText, type Verb, type VerbCall, wholeNumber } from "./verb.js";
+
+/** What vision models take as it is. */
+const IMAGE_TYPES: ReadonlyArray<[mediaType: string, mark: string, offset: number]> = [
+  ["image/png", "\x89PNG", 0],
+  ["image/jpeg", "\xff\xd8\xff", 0],
+  ["image/gif", "GIF8", 0],
+  ["image/webp", "WEBP", 8],
+];
+
+const input = z.strictObject({ path: pathInput, prompt: someText, page: z.optional(wholeNumber(1)) });
+
+export function viewImageVerb(vision: Vision, canRender: boolean): Verb<typeof input> {
+  return defineVerb({
+    name: "view_image",
+    description: `Look at an image${canRender ? " or a document's page" : ""} and answer a question about it.`,
+    input,
+    mutates: false,
+    async run({ path, prompt, page = 1 }, call) {
+      const file = await (await call.workspace.view.open(path)).content.copy();
+      const bytes = imageTypeOf(file) && page === 1 ? file : await rendered(call, path, file, page);
+      const answer = await vision.describe({ bytes, mediaType: imageTypeOf(bytes) ?? "image/png", prompt });
+      if (typeof answer !== "string" || answer.trim() === "")
+        throw new Error("the vision model gave no answer. Ask again.");
+      return answer;
+    },
+  });
+}
+
+function imageTypeOf(bytes: Uint8Array): string | undefined {
+  return IMAGE_TYPES.find(([, mark, offset]) => hasBytes(bytes, mark, offset))?.[0];
+}
+
+async function rendered(call: VerbCall, path: string, bytes: Uint8Array, page: number): Promise<Uint8Array> {
+  const { modules } = call;
+  const renderer = modules.moduleFor("renders", path, bytes);
+  if (!renderer) {
+    const reason = imageTypeOf(bytes)
+      ? "has only one page"
+      : "is not a PNG, JPEG, GIF or WebP image, and no mounted module renders it";
+    throw new Error(`${path} ${reason}. Use describe to see what is in it.`);
+  }
+  return call.withAdapters(call.signal, async (scope) => {
+    const result = await modules.call(
+      scope,
+      renderer.adapter.name,
+      ["render"],
+      [path, `/tmp/view-${newStamp()}`, { pages: [page] }],
+    );
+    const image = (result as { pages?: Array<{ path: string }> }).pages?.[0]?.path;
+    if (image === undefined) throw new Error(`${path} has no page ${page}. describe gives the number of pages.`);
+    return modules.within(scope, () => modules.fs.readBytes(image));
+  });
+}
