@@ -1,4 +1,16 @@
+export { createWorkingEnvironment } from "./environment/create.js";
+export type { EnvironmentOptions, ExecutionOptions, ProgressEvent } from "./environment/options.js";
+export {
+  createSessionManager,
+  type SessionManager,
+  type SessionManagerOptions,
+} from "./environment/session-manager.js";
+export type { RunResult, WorkingEnvironment } from "./environment/types.js";
+export { type MountOptions, mountWorkingEnvironment } from "./glove/mount.js";
 export { defineAdapter } from "./modules/define-adapter.js";
+export { defineLibrary } from "./modules/define-library.js";
+export { defineTools, type ToolFunction } from "./modules/define-tools.js";
+export type { InstalledSkill, SkillSource } from "./modules/skills.js";
 export type {
   Adapter,
   AdapterContext,
@@ -8,10 +20,15 @@ export type {
   Recipe,
   TextSection,
 } from "./modules/types.js";
+export { ScriptError } from "./scripts/errors.js";
+export type { Presentation, Vision } from "./verbs/context.js";
+export type { Tool, ToolResult, VerbEvent } from "./verbs/tool.js";
 export { AccessError, PathError } from "./vfs/errors.js";
 export { matchGlob } from "./vfs/glob.js";
 export { normalizePath } from "./vfs/paths.js";
+export { fromSnapshot } from "./vfs/snapshot.js";
 export { decodeText } from "./vfs/text.js";
 export type { Snapshot, Vfs } from "./vfs/types.js";
 export type { EnvFs } from "./workspace/env-fs.js";
 export { DEFAULT_LIMITS, EnvLimitError, type Limits } from "./workspace/limits.js";
+export type { Provenance } from "./workspace/provenance.js";

@@ -1,1 +1,8 @@
-export {};
+export {
+  type AdapterAudit,
+  type AdapterTestEnv,
+  assertAdapterOk,
+  auditAdapter,
+  createAdapterTestEnv,
+  createTestFsHandle,
+} from "./adapter-env.js";

@@ -1,0 +1,120 @@
+import type { CallScope } from "../modules/call-scope.js";
+import { Checker } from "../modules/checks/check-file.js";
+import { buildReference, type Reference } from "../modules/reference.js";
+import { Modules } from "../modules/registry.js";
+import { isStoredScript, Outlines, vetScript, withDeclarations } from "../modules/script-files.js";
+import type { LoadedSkill } from "../modules/skills.js";
+import { connectRunner } from "../runtime/host/runner.js";
+import type { Runner } from "../runtime/types.js";
+import type { Counters, VerbContext } from "../verbs/context.js";
+import { treeOf } from "../vfs/foreign.js";
+import { inMemoryFs } from "../vfs/memory.js";
+import { type GeneratedFiles, withGeneratedFiles } from "../workspace/generated-files.js";
+import { directChannel, sessionChannel } from "../workspace/handle.js";
+import { Workspace } from "../workspace/workspace.js";
+import { Activity, whenAborted } from "./activity.js";
+import { historyFile, orientation } from "./env-files.js";
+import { Notices } from "./notices.js";
+import { type EnvironmentOptions, type Settings, tell } from "./options.js";
+import { Runs } from "./runs.js";
+import { missingImports } from "./startup.js";
+import type { SurveyContext } from "./survey.js";
+
+/** The host's list is for a person, so a fault that repeats for ever must not fill it. */
+const MAX_WARNINGS = 200;
+
+/** One environment's parts, joined up. The verbs see them as a `VerbContext`. */
+export interface Parts extends VerbContext, SurveyContext {
+  runner: Runner;
+  activity: Activity;
+  notices: Notices;
+  skills: LoadedSkill[];
+  warnings: string[];
+  /** Tells the host. */
+  warn(message: string): void;
+}
+
+export function assemble(options: EnvironmentOptions, { limits, execution, readOnlyPaths }: Settings): Parts {
+  const warnings: string[] = [];
+  const warn = (message: string): void => {
+    if (warnings.length < MAX_WARNINGS && !warnings.includes(message)) warnings.push(message);
+    tell(options.execution?.onWarning, message);
+  };
+  // First, so that it starts while the rest is made.
+  const runner = connectRunner({ ...execution, onWarning: warn });
+  const tree = treeOf(options.filesystem ?? inMemoryFs());
+  const outlines = new Outlines(tree);
+  const notices = new Notices(tree);
+  const activity = new Activity();
+  const skills: LoadedSkill[] = [];
+
+  let reference: Reference | undefined;
+  let generated: GeneratedFiles | undefined;
+  const generatedFiles = (): GeneratedFiles => {
+    generated ??= new Map<string, NonNullable<ReturnType<GeneratedFiles["get"]>>>([
+      ...parts.reference().files,
+      ["/.env/orientation.md", () => orientation(parts, modules)],
+      ["/.env/history.jsonl", () => historyFile(workspace)],
+    ]);
+    return generated;
+  };
+  const workspace: Workspace = new Workspace({
+    ...{ tree, limits, readOnlyPaths },
+    withViews: (stored) => withGeneratedFiles(withDeclarations(stored, outlines), generatedFiles),
+    vet: (path, content, after) => vetScript(modules.imports, { path, content, after }),
+    annotate: (path, entry) => (isStoredScript(path) ? outlines.annotate(path, entry) : undefined),
+  });
+  const idleScope = { channel: directChannel(workspace), signal: new AbortController().signal, warn };
+  const modules = new Modules({ workspace, memoryMb: execution.memoryMb, idleScope });
+  const counters: Counters = {
+    limitHits: 0,
+    spillovers: 0,
+    get mutations(): number {
+      return workspace.mutations;
+    },
+  };
+  const runs = new Runs({
+    workspace,
+    modules,
+    runner,
+    activity,
+    counters,
+    execution,
+    onProgress: options.execution?.onProgress,
+  });
+
+  const parts: Parts = {
+    ...{ workspace, modules, outlines, counters, runner, activity, notices, skills, warnings, warn },
+    checker: new Checker(modules),
+    callbacks: options,
+    openedAt: Date.now(),
+    reference(): Reference {
+      reference ??= buildReference(modules, skills);
+      return reference;
+    },
+    run: (request) => runs.run(request),
+    troubles: async () => [...(await missingImports(workspace, modules, outlines)), ...notices.all()],
+    withAdapters: (signal, work) => withAdapters(parts, signal, work),
+  };
+  return parts;
+}
+
+function withAdapters<Result>(
+  { activity, workspace }: Parts,
+  signal: AbortSignal | undefined,
+  work: (scope: CallScope) => Promise<Result>,
+): Promise<Result> {
+  const { runTimeoutMs } = workspace.limits;
+  return activity.track(signal, async (controller) => {
+    const timer = setTimeout(
+      () => controller.abort(new Error(`it took longer than ${runTimeoutMs} ms (runTimeoutMs)`)),
+      runTimeoutMs,
+    );
+    const scope = { channel: sessionChannel(workspace.begin()), signal: controller.signal, warn: () => {} };
+    try {
+      return await Promise.race([work(scope), whenAborted(controller.signal)]);
+    } finally {
+      clearTimeout(timer);
+    }
+  });
+}

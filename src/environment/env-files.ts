@@ -1,0 +1,57 @@
+// The views under /.env, made each time that they are read.
+import { documentedModules } from "../modules/reference.js";
+import type { Modules } from "../modules/registry.js";
+import { runLine } from "../verbs/history.js";
+import { spillFiles } from "../verbs/reply/spill.js";
+import { Content } from "../vfs/content.js";
+import { listCheckpoints } from "../workspace/checkpoints.js";
+import { formatBytes } from "../workspace/limits.js";
+import { recentRuns } from "../workspace/run-log.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { type SurveyContext, sectionText, survey } from "./survey.js";
+
+/** Keeps orientation to about one reply. */
+const MAX_LINES_A_SECTION = 20;
+const RUNS_SHOWN = 5;
+
+export async function orientation(context: SurveyContext, modules: Modules): Promise<Content> {
+  const { workspace } = context;
+  const { limits, zones, tree } = workspace;
+  const whole = (title: string, lines: string[]): { title: string; lines: string[]; total: number } => ({
+    title,
+    lines,
+    total: lines.length,
+  });
+  const sections = [
+    ...(await survey(context, MAX_LINES_A_SECTION)),
+    whole("Latest runs", (await recentRuns(tree, RUNS_SHOWN)).map(runLine)),
+    whole(
+      "Checkpoints",
+      (await listCheckpoints(workspace)).map(({ name }) => name),
+    ),
+    whole(
+      "Modules, with types in /std and recipes in /skills",
+      documentedModules(modules).map(({ name, description }) => `env:${name}: ${description}`),
+    ),
+    whole("Read-only", ["/std", "/skills", ...zones.readOnlyPaths.filter((path) => tree.access(path) !== "none")]),
+    whole("Limits", [
+      `${limits.runTimeoutMs} ms a run, ${formatBytes(limits.maxFileBytes)} a file, ${formatBytes(limits.maxVfsBytes)} in all`,
+    ]),
+  ];
+  return Content.copyOf(
+    `# This workspace now\n\n${sections
+      .filter(({ total }) => total > 0)
+      .map(sectionText)
+      .join("\n\n")}\n`,
+  );
+}
+
+/** One run a line, oldest first. */
+export async function historyFile({ tree, limits }: Workspace): Promise<Content> {
+  const spills = (await spillFiles(tree)).map(({ path }) => path);
+  const lines = (await recentRuns(tree, limits.maxHistoryLines)).reverse().map((run) => {
+    const spill = spills.findLast((path) => path.includes(`${run.id}.`)) ?? null;
+    return `${JSON.stringify({ ...run, spill })}\n`;
+  });
+  return Content.copyOf(lines.join(""));
+}

@@ -1,0 +1,109 @@
+import type { SkillSource } from "../modules/skills.js";
+import type { Adapter } from "../modules/types.js";
+import type { OutputStream } from "../runtime/types.js";
+import type { HostCallbacks } from "../verbs/context.js";
+import type { VerbEvent } from "../verbs/tool.js";
+import type { SaveNotice } from "../vfs/keeper.js";
+import { normalizePath } from "../vfs/paths.js";
+import type { Vfs } from "../vfs/types.js";
+import { DEFAULT_LIMITS, type Limits } from "../workspace/limits.js";
+
+export interface ProgressEvent {
+  /** The script run's id, as `history` shows it. */
+  runId: string;
+  script: string;
+  stream: OutputStream;
+  text: string;
+}
+
+interface ExecutionNumbers {
+  /** How many of this environment's scripts may run at once. */
+  size: number;
+  /** How long a stopped script gets to end before it is killed. */
+  graceMs: number;
+  /** One run's memory. Environments with the same value share a runner. */
+  memoryMb: number;
+  /** How long `close` waits for running scripts before it cancels them. */
+  shutdownGraceMs: number;
+  /** How long an unused runner stays. 0 keeps it. */
+  idleTimeoutMs: number;
+  readyTimeoutMs: number;
+}
+
+export interface ExecutionOptions extends Partial<ExecutionNumbers> {
+  /** Waits for the runner before the environment is returned. It starts in the background either way. */
+  prewarm?: boolean;
+  /** A script's output, as it is printed. */
+  onProgress?(event: ProgressEvent): unknown;
+  onWarning?(message: string): unknown;
+}
+
+export interface EnvironmentOptions extends HostCallbacks {
+  /** Default: a new tree in memory. */
+  filesystem?: Vfs | undefined;
+  stdlib?: readonly Adapter[];
+  /** Folders with a SKILL.md, installed read-only under `/skills`. A string is a folder on the host. */
+  skills?: ReadonlyArray<string | SkillSource>;
+  limits?: Partial<Limits>;
+  execution?: ExecutionOptions;
+  /** Directories that only the host's `mount` can write to. */
+  readOnlyPaths?: readonly string[];
+  /** Throws, where it would warn, if a stored script imports a module that is not mounted. */
+  strictAdapters?: boolean;
+  onVerb?(event: VerbEvent): unknown;
+  /** Saves, conflicts and failures, for a tree that is kept in a store. */
+  onSave?(notice: SaveNotice): unknown;
+}
+
+export interface Settings {
+  limits: Readonly<Limits>;
+  execution: ExecutionNumbers;
+  readOnlyPaths: string[];
+}
+
+const DEFAULT_EXECUTION: ExecutionNumbers = {
+  size: 1,
+  graceMs: 250,
+  // A styled workbook of 50,000 rows by 10 needs a heap of 512 MB.
+  memoryMb: 1024,
+  shutdownGraceMs: 5000,
+  idleTimeoutMs: 60_000,
+  readyTimeoutMs: 10_000,
+};
+
+const MAY_BE_ZERO = ["graceMs", "shutdownGraceMs", "idleTimeoutMs", "maxVersionsPerFile"];
+/** Node fires a longer timer at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** Fills in the defaults, and refuses what can't work. */
+export function settle({ limits = {}, execution = {}, readOnlyPaths = [], stdlib = [] }: EnvironmentOptions): Settings {
+  const { prewarm: _prewarm, onProgress: _onProgress, onWarning: _onWarning, ...numbers } = execution;
+  if (!Array.isArray(stdlib)) throw new TypeError("stdlib must be an array, such as [documents(), spreadsheets()]");
+  const dirs = readOnlyPaths.map(normalizePath);
+  if (dirs.includes("/")) throw new TypeError('readOnlyPaths can\'t hold "/": name the directories to protect');
+  return {
+    limits: Object.freeze(withDefaults("limits", DEFAULT_LIMITS, limits)),
+    execution: withDefaults("execution", DEFAULT_EXECUTION, numbers),
+    readOnlyPaths: dirs,
+  };
+}
+
+function withDefaults<Numbers extends object>(group: string, defaults: Numbers, given: Partial<Numbers>): Numbers {
+  const settled = Object.entries(given)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => {
+      if (!(name in defaults))
+        throw new TypeError(`${group}.${name} is not an option. There are: ${Object.keys(defaults).join(", ")}`);
+      const least = MAY_BE_ZERO.includes(name) ? 0 : 1;
+      if (typeof value !== "number" || !(value >= least)) {
+        throw new TypeError(`${group}.${name} must be a number of at least ${least}, got ${String(value)}`);
+      }
+      return [name, Math.min(Math.floor(value), name.endsWith("Ms") ? MAX_TIMER_MS : Number.MAX_SAFE_INTEGER)];
+    });
+  return { ...defaults, ...Object.fromEntries(settled) };
+}
+
+/** Calls an observer of the host's. Its failure, now or later, is not ours. */
+export function tell<Event>(observer: ((event: Event) => unknown) | undefined, event: Event): void {
+  if (observer) (async () => observer(event))().catch(() => {});
+}

@@ -1,0 +1,32 @@
+import { documentedModules } from "../modules/reference.js";
+import type { VerbContext } from "../verbs/context.js";
+
+export const PREAMBLE_HEADING = "# Your working environment";
+
+/** What the model is told once. Nothing in it depends on the tree, so a provider's prompt cache keeps hitting. */
+export function buildPreamble({ modules, callbacks }: VerbContext, toolPrefix = ""): string {
+  const tool = (name: string): string => toolPrefix + name;
+  const libraries = [...modules.libraries.keys()];
+  const look = callbacks.vision ? `, and look at it with ${tool("view_image")}` : "";
+  return [
+    PREAMBLE_HEADING,
+    "You have a file tree that lasts between messages, and a sandbox that runs your scripts over it.",
+    "/inbox: inputs. /scripts: your own library, with shared code in /scripts/lib. /tmp: scratch. /out: deliverables. " +
+      "/skills: recipes. /std: each module's types. /.env/orientation.md: what is here now.",
+    "",
+    `1. ${tool("describe")} each input before you compute from it, and deal with what it finds.`,
+    "2. Reuse a script from /scripts if one fits. Otherwise read the recipe in /skills and copy its import lines: never guess an import.",
+    "3. A script is an ES module (.js or .ts) whose default export takes one args object. Give it a doc comment and take paths as args. " +
+      `Save it with ${tool("write_file")}, then ${tool("run_script")}. Await every env: call. There is no shell, process or require.`,
+    "4. Compute every figure in a script. Keep bulk data in files, and return a short summary.",
+    `5. Write deliverables to /out. Fix the findings on each${look}.${callbacks.onPresent ? ` Then hand it over with ${tool("present")}.` : ""}`,
+    ...(callbacks.onAsk
+      ? [`Use ${tool("ask_user")} only when the answer changes the result and the files don't have it.`]
+      : []),
+    "",
+    "Scripts can import:",
+    ...documentedModules(modules).map(({ name, description }) => `- env:${name}: ${description}`),
+    `- ${["node:fs", "node:path", ...libraries].join(", ")}: the usual APIs, with paths in this tree`,
+    ...(toolPrefix ? ["", `Replies and recipes name these tools without their prefix "${toolPrefix}".`] : []),
+  ].join("\n");
+}

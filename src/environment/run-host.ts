@@ -1,0 +1,85 @@
+import { loadable } from "../modules/libraries.js";
+import type { Modules } from "../modules/registry.js";
+import { importScope } from "../modules/script-files.js";
+import type { OutputStream, RunHost } from "../runtime/types.js";
+import { resolveImport } from "../scripts/resolve.js";
+import type { ResolvedImport } from "../scripts/types.js";
+import type { EnvFs } from "../workspace/env-fs.js";
+import { type Channel, createHandle, sessionChannel } from "../workspace/handle.js";
+import type { Session } from "../workspace/session.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { ENDED } from "./activity.js";
+
+/** One try at a run. A runner's death can cost a run its first. */
+interface Attempt {
+  session: Session;
+  channel: Channel;
+  /** Stops the adapter work of this try. */
+  adapters: AbortController;
+  stdout: string[];
+  stderr: string[];
+  /** False once it has called something with effects outside the tree. */
+  repeatable: boolean;
+}
+
+/** The environment's side of one running script: its transaction, imports, adapter calls and output. */
+export class ScriptHost implements RunHost {
+  readonly fs: EnvFs;
+  attempt: Attempt;
+  private readonly workspace: Workspace;
+  private readonly modules: Modules;
+  private readonly onOutput: RunHost["output"];
+
+  constructor(workspace: Workspace, modules: Modules, onOutput: RunHost["output"]) {
+    this.workspace = workspace;
+    this.modules = modules;
+    this.onOutput = onOutput;
+    this.attempt = this.begin();
+    this.fs = createHandle(workspace, () => this.attempt.channel);
+  }
+
+  resolve(specifier: string, from: string): Promise<ResolvedImport> {
+    return this.attempt.channel.read((reader) =>
+      resolveImport(specifier, from, importScope(this.modules.imports, reader)),
+    );
+  }
+
+  async library(bundle: string): Promise<{ key: string; text(): Promise<string> }> {
+    const library = this.modules.libraries.get(bundle);
+    if (!library) throw new Error(`Cannot find module '${bundle}'`);
+    return loadable(library);
+  }
+
+  call(module: string, member: readonly string[], args: unknown[]): Promise<unknown> {
+    const { attempt } = this;
+    attempt.repeatable &&= this.modules.mounted.get(module)?.adapter.repeatable === true;
+    const { signal } = attempt.adapters;
+    const warn = (message: string): void => (signal.aborted ? undefined : this.output("stderr", `${message}\n`));
+    return this.modules.call({ channel: attempt.channel, signal, warn }, module, member, args);
+  }
+
+  output(stream: OutputStream, text: string): void {
+    this.attempt[stream].push(text);
+    this.onOutput(stream, text);
+  }
+
+  restart(): boolean {
+    if (!this.attempt.repeatable) return false;
+    this.attempt.adapters.abort(ENDED);
+    this.attempt.session.end();
+    this.attempt = this.begin();
+    return true;
+  }
+
+  private begin(): Attempt {
+    const session = this.workspace.begin();
+    return {
+      session,
+      channel: sessionChannel(session),
+      adapters: new AbortController(),
+      stdout: [],
+      stderr: [],
+      repeatable: true,
+    };
+  }
+}

@@ -1,0 +1,172 @@
+import { hintFor } from "../modules/builtins/hints.js";
+import type { Modules } from "../modules/registry.js";
+import type { Runner, RunOutcome } from "../runtime/types.js";
+import type { Counters, Run, ScriptRequest } from "../verbs/context.js";
+import type { FileChange } from "../vfs/changes.js";
+import { messageOf } from "../vfs/errors.js";
+import { PartialWriteError } from "../vfs/partial.js";
+import { ancestors, isSystemPath, isUnder } from "../vfs/paths.js";
+import { newRunId } from "../workspace/ids.js";
+import { pathsIn, stampOutputs } from "../workspace/provenance.js";
+import { appendRun, runRecord } from "../workspace/run-log.js";
+import type { Session } from "../workspace/session.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { type Activity, ENDED } from "./activity.js";
+import { type ExecutionOptions, type Settings, tell } from "./options.js";
+import { ScriptHost } from "./run-host.js";
+import { RunSlots } from "./run-slots.js";
+
+/** Far more than a reply shows. Bulk data belongs in files. */
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
+
+export interface RunsOptions {
+  workspace: Workspace;
+  modules: Modules;
+  runner: Runner;
+  activity: Activity;
+  counters: Counters;
+  execution: Settings["execution"];
+  onProgress: ExecutionOptions["onProgress"];
+}
+
+type Started = ScriptRequest & { id: string };
+
+/** Runs scripts, each as a transaction, and logs them. */
+export class Runs {
+  private readonly options: RunsOptions;
+  private readonly slots: RunSlots;
+
+  constructor(options: RunsOptions) {
+    this.options = options;
+    this.slots = new RunSlots(options.execution.size);
+  }
+
+  async run(request: ScriptRequest): Promise<Run> {
+    this.options.workspace.assertOpen();
+    return this.options.activity.track(request.signal, ({ signal }) =>
+      this.slots.take(() => this.execute({ ...request, id: newRunId() }, signal), signal),
+    );
+  }
+
+  private async execute(request: Started, signal: AbortSignal): Promise<Run> {
+    const { workspace, modules, runner, execution, counters, onProgress } = this.options;
+    const { id, path, args, timeoutMs = Infinity } = request;
+    const host = new ScriptHost(workspace, modules, (stream, text) =>
+      tell(onProgress, { runId: id, script: path, stream, text }),
+    );
+    const ended = await runner.run({
+      owner: modules,
+      entry: path,
+      args,
+      timeoutMs: Math.min(timeoutMs, workspace.limits.runTimeoutMs),
+      graceMs: execution.graceMs,
+      maxOutputBytes: MAX_OUTPUT_BYTES,
+      signal,
+      host,
+    });
+    const { session, adapters, stdout, stderr } = host.attempt;
+    adapters.abort(ENDED);
+    const { outcome, changed } = await this.land(request, session, ended);
+    const run = {
+      id,
+      stdout: stdout.join(""),
+      stderr: stderr.join(""),
+      durationMs: Math.round(outcome.durationMs),
+      changed,
+    };
+    if (outcome.ok) return { ...run, ok: true, json: outcome.json };
+    if (["timeout", "memory", "output"].includes(outcome.failure) || outcome.error.includes("EnvLimitError"))
+      counters.limitHits++;
+    const hint = hintFor(outcome.error, modules.imports.keys());
+    return {
+      ...run,
+      ok: false,
+      json: undefined,
+      failure: outcome.failure,
+      error: hint ? `${outcome.error}\n${hint}` : outcome.error,
+    };
+  }
+
+  /** Commits all that a good run changed, or what a failed one wrote to /tmp, or failing that only its record. */
+  private async land(
+    request: Started,
+    session: Session,
+    ended: RunOutcome,
+  ): Promise<{ outcome: RunOutcome; changed: string[] }> {
+    const changes = session.end();
+    let outcome = ended;
+    if (ended.ok) {
+      try {
+        await stampOutputs(session, {
+          runId: request.id,
+          at: new Date().toISOString(),
+          script: request.path,
+          args: request.args,
+        });
+        return { outcome, changed: await this.commit(request, session, changes, outcome) };
+      } catch (error) {
+        outcome = {
+          ok: false,
+          failure: "error",
+          error: `its changes could not be saved: ${messageOf(error)}`,
+          durationMs: ended.durationMs,
+        };
+        if (error instanceof PartialWriteError) {
+          await this.commit(request, session, [], outcome).catch(() => {});
+          return { outcome, changed: [...error.landed] };
+        }
+      }
+    }
+    const changed = await this.commit(request, session, scratchWrites(changes), outcome)
+      .catch(() => this.commit(request, session, [], outcome))
+      .catch(() => []);
+    return { outcome, changed };
+  }
+
+  private async commit(
+    request: Started,
+    session: Session,
+    changes: FileChange[],
+    outcome: RunOutcome,
+  ): Promise<string[]> {
+    const { workspace } = this.options;
+    const { id, path: script, args, kind } = request;
+    const touched = [...new Set([script, ...session.touched, ...pathsIn(args)])];
+    // What a script read of the run log may be about files that are fenced later.
+    const quotable = !touched.some(isSystemPath);
+    const files = await workspace.commit(session, changes, {
+      op: "run",
+      run: id,
+      records: async (changed) => {
+        const run = {
+          ...{ id, ts: new Date().toISOString(), script, args, kind, changed: changed.size },
+          ok: outcome.ok,
+          durationMs: Math.round(outcome.durationMs),
+          resultPreview: (outcome.ok && quotable && outcome.json) || null,
+          error: outcome.ok ? undefined : quotable ? outcome.error : outcome.failure,
+        };
+        const record = runRecord(run, { touched, madeDirs: await newDirs(workspace, changes) });
+        return appendRun(workspace.tree, record, workspace.limits.maxHistoryLines);
+      },
+    });
+    return [...files].sort();
+  }
+}
+
+/** Removals are left out: a file that was moved from /tmp to somewhere that is rolled back must still be there. */
+function scratchWrites(changes: FileChange[]): FileChange[] {
+  return changes
+    .filter(({ op, path }) => op !== "rm" && isUnder(path, "/tmp"))
+    .map((change) => (change.op === "write" ? { op: "write", path: change.path, entry: change.entry } : change));
+}
+
+async function newDirs({ tree }: Workspace, changes: FileChange[]): Promise<string[]> {
+  const dirs = new Set(
+    changes.flatMap(({ op, path }) =>
+      op === "rm" ? [] : op === "mkdir" ? [...ancestors(path), path] : ancestors(path),
+    ),
+  );
+  const missing: string[] = [];
+  for (const dir of dirs) if (!(await tree.lookup(dir))) missing.push(dir);
+  return missing;
+}

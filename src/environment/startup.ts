@@ -1,0 +1,52 @@
+import type { Modules } from "../modules/registry.js";
+import { isStoredScript, type Outlines } from "../modules/script-files.js";
+import type { FileChange } from "../vfs/changes.js";
+import { mapPaced } from "../vfs/pace.js";
+import { filePaths, type Tree, walk } from "../vfs/tree.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { STANDARD_DIRS } from "../workspace/zones.js";
+
+const NOTES = "notes";
+
+/** Makes the directories that the model is told of, wherever the tree allows it. */
+export async function makeDirectories({ tree, zones }: Workspace): Promise<void> {
+  const files: FileChange[] = [];
+  for (const path of [...STANDARD_DIRS, ...zones.readOnlyPaths]) {
+    const change = { op: "mkdir", path } as const;
+    if (await tree.lookup(path)) continue;
+    await tree.check({ files: [change] }).then(
+      () => files.push(change),
+      () => {},
+    );
+  }
+  if (files.length > 0) await tree.apply({ files });
+}
+
+/** One line for each stored script that imports something that is not mounted. */
+export async function missingImports({ tree }: Workspace, modules: Modules, outlines: Outlines): Promise<string[]> {
+  if ((await tree.lookup("/scripts"))?.kind !== "dir") return [];
+  const scripts = filePaths(await walk(tree, "/scripts")).filter(isStoredScript);
+  const lines = await mapPaced(scripts, async (path) => {
+    const { imports } = await outlines.of(path, (await tree.open(path)).content);
+    const missing = imports.filter((specifier) => !/^[./]/.test(specifier) && !modules.imports.has(specifier));
+    return missing.length > 0
+      ? [`${path} imports ${missing.join(" and ")}, which is not mounted, so it can't run`]
+      : [];
+  });
+  return lines.flat();
+}
+
+/** Notes the modules' versions, and returns one line for each that differs from when the tree was last opened. */
+export async function changedVersions(tree: Tree, modules: Modules): Promise<string[]> {
+  const lines: string[] = [];
+  for (const [name, { adapter }] of modules.mounted) {
+    if (adapter.version === undefined) continue;
+    const key = `version:${name}`;
+    const before = (await tree.record(NOTES, key))?.value;
+    if (before === adapter.version) continue;
+    if (before !== undefined)
+      lines.push(`env:${name} was version ${before} and is now ${adapter.version}: stored scripts may need changes`);
+    await tree.apply({ records: [{ shelf: NOTES, key, record: { value: adapter.version } }] });
+  }
+  return lines;
+}

@@ -1,0 +1,52 @@
+import { partsOf } from "../environment/create.js";
+import { liveContext } from "../environment/live-context.js";
+import { buildPreamble, PREAMBLE_HEADING } from "../environment/preamble.js";
+import type { WorkingEnvironment } from "../environment/types.js";
+import type { Tool } from "../verbs/tool.js";
+import { messageOf } from "../vfs/errors.js";
+
+/** What we use of a glove-core agent. */
+export interface MountableAgent {
+  fold(tool: Tool): unknown;
+  getSystemPrompt?(): string;
+  setSystemPrompt?(prompt: string): unknown;
+  addContextProvider?(provider: () => Promise<string | null>): unknown;
+}
+
+export interface MountOptions {
+  env: WorkingEnvironment;
+  /** Default true: puts the preamble before the system prompt. */
+  prime?: boolean | undefined;
+  toolPrefix?: string | undefined;
+  /** Default true: tells the model what is in the tree before each call. */
+  liveContext?: boolean | undefined;
+}
+
+/**
+ * Gives an agent the environment's verbs, a preamble and live context.
+ *
+ * @example mountWorkingEnvironment(agent, { env: await createWorkingEnvironment() })
+ */
+export function mountWorkingEnvironment<Agent extends MountableAgent>(agent: Agent, options: MountOptions): Agent {
+  partsOf(options.env);
+  for (const tool of options.env.toolsWithPrefix(options.toolPrefix ?? "")) agent.fold(tool);
+  inform(agent, options);
+  return agent;
+}
+
+/** The part of mounting that is not the verbs. Under Foundry, which folds those itself, `configure` does it. */
+export function inform(agent: Omit<MountableAgent, "fold">, options: MountOptions): void {
+  const parts = partsOf(options.env);
+  const prompt = agent.getSystemPrompt?.();
+  if (options.prime !== false && prompt !== undefined && !prompt.startsWith(PREAMBLE_HEADING)) {
+    agent.setSystemPrompt?.(`${buildPreamble(parts, options.toolPrefix)}\n\n${prompt}`);
+  }
+  if (options.liveContext === false) return;
+  agent.addContextProvider?.(() =>
+    liveContext(parts).catch((error: unknown) => {
+      // A store that is down for a moment must not end the turn.
+      parts.warn(`live context could not be made: ${messageOf(error)}`);
+      return null;
+    }),
+  );
+}
