@@ -4,8 +4,9 @@ import { buildGuestBundles } from "./build/guest.js";
 import { buildHost } from "./build/host.js";
 import { writeNotices } from "./build/notices.js";
 import { buildRunner } from "./build/runner.js";
+import { buildSharpLibrary } from "./build/sharp.js";
 
 await rm("dist", { recursive: true, force: true });
-const bundled = await Promise.all([buildHost(), buildRunner(), buildGuestBundles()]);
+const bundled = await Promise.all([buildHost(), buildRunner(), buildGuestBundles(), buildSharpLibrary()]);
 await writeNotices(bundled.flat());
 await copyFonts();

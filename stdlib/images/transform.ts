@@ -1,0 +1,78 @@
+import type { Sharp } from "sharp";
+import { imageKind } from "../shared/image-kind.js";
+import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from "../shared/open-image.js";
+import type { Call } from "./arguments.js";
+import { CLEAR, encode, outputFormat, type Written } from "./encode.js";
+import { requireResultSize } from "./resized.js";
+
+type Settings = Call<"convert">["options"];
+
+/** At this density an SVG's pixel is one of the image's. */
+const SVG_DENSITY = 72;
+
+/** Opens an image, changes it and encodes it. */
+async function transform(
+  file: TreeFile,
+  output: string,
+  settings: Settings,
+  change: (opened: OpenImage, frames: number) => Sharp,
+): Promise<Written> {
+  const format = outputFormat(output, settings.format);
+  const kind = imageKind(file.bytes);
+  if (settings.scale !== undefined && kind !== "svg") {
+    throw new Error(`scale is for SVG, and ${file.path} is not one. Use resize with a width or a height.`);
+  }
+  const moves = (name: unknown): boolean => name === "gif" || name === "webp";
+  if (settings.animated && !moves(format) && format !== "tiff") {
+    throw new Error(`${output} can't hold several frames. Write a .gif or .webp, or leave out animated.`);
+  }
+  const animated = settings.animated ?? ((moves(kind) && moves(format)) || (kind === "tiff" && format === "tiff"));
+  const density = settings.density ?? SVG_DENSITY * (settings.scale ?? 1);
+  const opened = await openImage(file, { animated, density });
+  const { pages = 1 } = opened.metadata;
+  const bytes = await decoding(file, encode(change(opened, animated ? pages : 1), format, settings.quality));
+  const dropped = pages > 1 && !animated && settings.animated === undefined;
+  return { bytes, notes: [...opened.notes, ...(dropped ? [`${output} has only the first of ${pages} frames.`] : [])] };
+}
+
+export function convert([file]: [TreeFile], { output, options }: Call<"convert">): Promise<Written> {
+  return transform(file, output, options, ({ image }) => image);
+}
+
+export function resize([file]: [TreeFile], { output, options }: Call<"resize">): Promise<Written> {
+  const { width, height, fit, withoutEnlargement, background = CLEAR } = options;
+  return transform(file, output, options, (opened, frames) => {
+    requireResultSize(opened, frames, options);
+    return opened.image.resize({ width, height, fit, withoutEnlargement, background });
+  });
+}
+
+export function thumbnail([file]: [TreeFile], { input, output, size }: Call<"thumbnail">): Promise<Written> {
+  const withoutEnlargement = imageKind(file.bytes) !== "svg";
+  return resize([file], { input, output, options: { width: size, height: size, fit: "inside", withoutEnlargement } });
+}
+
+export function crop([file]: [TreeFile], { output, box }: Call<"crop">): Promise<Written> {
+  return transform(file, output, {}, ({ image, width, height }) => {
+    const [right, bottom] = [box.left + box.width, box.top + box.height];
+    if (right <= width && bottom <= height) return image.extract(box);
+    throw new RangeError(
+      `the box reaches ${right} across and ${bottom} down, but ${file.path} is ${width} × ${height}. Make it smaller.`,
+    );
+  });
+}
+
+export function rotate([file]: [TreeFile], { output, options }: Call<"rotate">): Promise<Written> {
+  const { angle = 0, background = CLEAR } = options;
+  return transform(file, output, options, ({ image, width, height }, frames) => {
+    if (angle % 360 === 0) return image;
+    if (frames > 1)
+      throw new Error(
+        `${file.path} has ${frames} frames, which can't be turned together. Pass animated: false for the first.`,
+      );
+    const turn = (angle * Math.PI) / 180;
+    const [sin, cos] = [Math.abs(Math.sin(turn)), Math.abs(Math.cos(turn))];
+    requireSize("the result", width * cos + height * sin, width * sin + height * cos);
+    return image.rotate(angle, { background });
+  });
+}
