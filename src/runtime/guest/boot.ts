@@ -4,6 +4,7 @@ import { guard, installAwaitGuard } from "./await-guard.js";
 import { call, callSync, deliver } from "./bridge.js";
 import { installConsole } from "./console.js";
 import { installGlobals } from "./globals.js";
+import { inspectWith } from "./inspect.js";
 import { createLinker, type Linker } from "./linker.js";
 import { fail, resultJson } from "./outcome.js";
 import { connect, port } from "./port.js";
@@ -31,6 +32,7 @@ export function boot(outside: Port): Guest {
   Object.assign(globalThis, timerGlobals, { performance: clock() });
   const provider = createProvider({ call, callSync, guard, hold, fail: (error) => fail(error) });
   installGlobals(provider.require);
+  inspectWith(provider.require);
   const linker = createLinker({
     resolve: (specifier, from) => callSync("resolve", [specifier, from]) as ResolvedImport,
     evaluate: (code, path) => port("evaluate", code, path),

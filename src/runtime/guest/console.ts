@@ -1,28 +1,67 @@
+import type { InspectOptions } from "node:util";
+import type { OutputStream } from "../types.js";
+import { format, inspect } from "./inspect.js";
 import { framesOf } from "./outcome.js";
 import { port } from "./port.js";
+import { tableOf } from "./table.js";
 
-const METHODS =
-  "log info debug warn error dir dirxml table assert count countReset group groupCollapsed groupEnd time timeLog timeEnd";
-const INSPECT = Symbol.for("nodejs.util.inspect.custom");
+const counts = new Map<string, number>();
+const stopwatches = new Map<string, number>();
+let indent = "";
 
-/** The worker formats with Node's own console, which must not call into the script, so that much is done here. */
-function selfDescribed(value: unknown): unknown {
-  if (typeof value !== "object" || value === null) return value;
-  const { [INSPECT]: describe, [Symbol.toStringTag]: tag } = value as Record<symbol, unknown>;
-  if (tag === "URL" || tag === "URLSearchParams") return `${tag} { '${value}' }`;
-  if (typeof describe !== "function") return value;
-  const inspect = (inner: unknown): string => port("inspect", inner);
-  return describe.call(value, 2, { depth: 2, stylize: (text: string): string => text }, inspect);
+function print(stream: OutputStream, args: unknown[]): void {
+  const text = format(args);
+  port("print", stream, `${indent}${indent ? text.replaceAll("\n", `\n${indent}`) : text}\n`);
+}
+
+const log = (...args: unknown[]): void => print("stdout", args);
+const error = (...args: unknown[]): void => print("stderr", args);
+
+function group(...args: unknown[]): void {
+  if (args.length > 0) log(...args);
+  indent += "  ";
+}
+
+function timeLog(label: unknown = "default", ...args: unknown[]): void {
+  const began = stopwatches.get(`${label}`);
+  if (began === undefined) return error(`Warning: No such label '${label}'`);
+  const ms = port("now") - began;
+  log("%s: %s", label, ms < 1000 ? `${Number(ms.toFixed(3))}ms` : `${(ms / 1000).toFixed(3)}s`, ...args);
 }
 
 /** Fills in the context's own `console`, whose other methods do nothing. */
 export function installConsole(): void {
-  const methods = console as unknown as Record<string, (...args: unknown[]) => void>;
-  for (const method of METHODS.split(" ")) {
-    methods[method] = (...args) => port("console", method, args.map(selfDescribed));
-  }
-  methods.trace = (...args) => {
-    port("console", "error", ["Trace:", ...args]);
-    port("console", "error", [framesOf(new Error()).join("\n")]);
-  };
+  Object.assign(console, {
+    log,
+    info: log,
+    debug: log,
+    dirxml: log,
+    error,
+    warn: error,
+    dir: (value: unknown, options?: InspectOptions): void => log(inspect(value, options)),
+    table: (data: unknown, columns?: string[]): void =>
+      log(typeof data === "object" && data !== null ? tableOf(data, columns) : data),
+    trace: (...args: unknown[]): void =>
+      error([args.length > 0 ? `Trace: ${format(args)}` : "Trace", ...framesOf(new Error())].join("\n")),
+    assert(condition: unknown, ...args: unknown[]): void {
+      if (!condition) error(args.length > 0 ? `Assertion failed: ${format(args)}` : "Assertion failed");
+    },
+    count(label: unknown = "default"): void {
+      const count = (counts.get(`${label}`) ?? 0) + 1;
+      counts.set(`${label}`, count);
+      log(`${label}: ${count}`);
+    },
+    countReset: (label: unknown = "default"): void => void counts.delete(`${label}`),
+    group,
+    groupCollapsed: group,
+    groupEnd(): void {
+      indent = indent.slice(2);
+    },
+    time: (label: unknown = "default"): void => void stopwatches.set(`${label}`, port("now")),
+    timeLog,
+    timeEnd(label: unknown = "default"): void {
+      timeLog(label);
+      stopwatches.delete(`${label}`);
+    },
+  });
 }

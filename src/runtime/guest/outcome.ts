@@ -1,3 +1,4 @@
+import { inspect } from "./inspect.js";
 import { port } from "./port.js";
 
 const MAX_MESSAGE_LENGTH = 8000;
@@ -21,7 +22,7 @@ export function fail(thrown: unknown, preface = ""): void {
 
 function explain(thrown: unknown, causes: number): string {
   if (typeof thrown === "string") return clipped(thrown);
-  if (!(thrown instanceof Error)) return clipped(`the script threw ${port("inspect", thrown)}`);
+  if (!(thrown instanceof Error)) return clipped(`the script threw ${inspect(thrown)}`);
   const { name, message } = thrown;
   const lines = [clipped(name === "Error" && message ? `${message}` : `${name}: ${message}`), ...framesOf(thrown)];
   const cause = thrown.cause ?? (thrown instanceof AggregateError ? thrown.errors[0] : undefined);

@@ -1,4 +1,5 @@
 import type { ResolvedImport } from "../../scripts/types.js";
+import type { OutputStream } from "../types.js";
 
 /**
  * What code inside the context can ask of the outside. Bundles get it from `require("workbench:host")`; scripts
@@ -43,8 +44,7 @@ export interface PortOperations {
   /** The next part of a reply. */
   part(id: number): string | Uint8Array | undefined;
   service(name: string, args: readonly unknown[]): unknown;
-  console(method: string, args: readonly unknown[]): void;
-  inspect(value: unknown): string;
+  print(stream: OutputStream, text: string): void;
   evaluate(code: string, path: string): unknown;
   /** A built-in bundle's own name, or undefined for a library. */
   builtin(name: string): string | undefined;

@@ -3,11 +3,11 @@ import type { OutputStream, RunFailure, RunnerOptions, RunOutcome, RunRequest } 
 import type { LinkHandler } from "../wire/link.js";
 import {
   type Ending,
+  type Freed,
   type HostNotice,
   memoryMessage,
   NOTICE,
   outputMessage,
-  type Report,
   type WorkerNotice,
 } from "../wire/protocol.js";
 import { CallServer } from "./calls.js";
@@ -81,7 +81,7 @@ export class Attempt implements Tenant, LinkHandler {
     this.#calls.refuse(id, error);
   }
 
-  freed({ outOfMemory, error }: Extract<Report, { freed: number }>): void {
+  freed({ outOfMemory, error }: Freed): void {
     if (this.#ending) {
       if (outOfMemory || error) this.#lease.stop(0);
       else this.#lease.giveBack();
@@ -103,7 +103,7 @@ export class Attempt implements Tenant, LinkHandler {
     const { timeoutMs } = this.#request;
     this.#startedAt = performance.now();
     clearTimeout(this.#deadline);
-    this.#deadline = after(timeoutMs, () => this.#stop("timeout", timeoutMessage(timeoutMs)));
+    this.#deadline = after(timeoutMs, () => this.#stop("timeout", timeoutMessage(timeoutMs, this.#calls.awaited)));
     this.#onStart();
   }
 
@@ -167,9 +167,12 @@ export function notReadyMessage({ readyTimeoutMs }: RunnerOptions): string {
   return `no script worker was ready within ${readyTimeoutMs} ms (execution.readyTimeoutMs). Run it again.`;
 }
 
-function timeoutMessage(timeoutMs: number): string {
+function timeoutMessage(timeoutMs: number, awaited: string | undefined): string {
+  const advice = awaited
+    ? `A call to ${awaited} had not finished: give it less to do,`
+    : "Look for a loop or a regular expression that never ends,";
   return (
     `the script timed out: it passed its time limit of ${timeoutMs} ms (timeout_ms, at most limits.runTimeoutMs). ` +
-    "Look for a loop or a regular expression that never ends, or split the work into several runs."
+    `${advice} or split the work into several runs.`
   );
 }

@@ -19,6 +19,9 @@ const FS_EFFECTS: Record<FsMethod, "read" | "write"> = {
   cp: "write",
 };
 
+/** Calls under way at once. Each may come to hold a file's worth of the host's memory. */
+const MAX_UNDER_WAY = 32;
+
 interface Job {
   id: number;
   effect: "read" | "write" | "other";
@@ -34,6 +37,8 @@ export class CallServer {
   readonly #link: Link;
   readonly #jobs: Job[] = [];
   readonly #reads = new Set<Promise<void>>();
+  readonly #underWay = new Set<Promise<void>>();
+  readonly #adapterCalls = new Set<{ name: string }>();
   #working = false;
   #closed = false;
 
@@ -42,12 +47,17 @@ export class CallServer {
     this.#link = link;
   }
 
+  /** The adapter call that has been out the longest. */
+  get awaited(): string | undefined {
+    return this.#adapterCalls.values().next().value?.name;
+  }
+
   /** `call` is whatever the script's side sent. */
   accept(id: number, call: unknown): void {
     const [operation, args] = Array.isArray(call) ? call : [];
     const method = typeof operation === "string" && operation.startsWith("fs.") ? operation.slice(3) : "";
     if (!Array.isArray(args)) this.refuse(id, new Error("the call was malformed"));
-    else if (!Object.hasOwn(FS_EFFECTS, method)) this.#add(id, "other", () => perform(this.#host, operation, args));
+    else if (!Object.hasOwn(FS_EFFECTS, method)) this.#add(id, "other", () => this.#perform(operation, args));
     else {
       const { fs } = this.#host;
       this.#add(id, FS_EFFECTS[method as FsMethod], () => Reflect.apply(fs[method as FsMethod], fs, args));
@@ -72,34 +82,52 @@ export class CallServer {
     this.#working = true;
     for (let job = this.#jobs.shift(); job; job = this.#jobs.shift()) {
       if (job.effect === "write" && this.#reads.size > 0) await Promise.all(this.#reads);
+      if (this.#underWay.size >= MAX_UNDER_WAY) await Promise.race(this.#underWay);
       while (this.#link.sending) await this.#link.sending;
       if (this.#closed) return;
       const answered = reply(this.#outlet, job.id, job.work);
       if (job.effect === "write") await answered;
-      if (job.effect === "read") {
-        this.#reads.add(answered);
-        void answered.then(() => this.#reads.delete(answered));
-      }
+      else this.#track(answered, job.effect);
       if (this.#jobs.length > 0) await nextTurn();
     }
     this.#working = false;
+  }
+
+  #track(answered: Promise<void>, effect: Job["effect"]): void {
+    this.#underWay.add(answered);
+    if (effect === "read") this.#reads.add(answered);
+    void answered.then(() => {
+      this.#underWay.delete(answered);
+      this.#reads.delete(answered);
+    });
+  }
+
+  async #perform(operation: unknown, [first, second, third]: unknown[]): Promise<unknown> {
+    const host = this.#host;
+    if (operation === "fs.limits") return host.fs.limits;
+    if (typeof first === "string") {
+      if (operation === "adapter" && isPath(second) && Array.isArray(third)) return this.#adapt(first, second, third);
+      if (operation === "resolve" && typeof second === "string") return host.resolve(first, second);
+      if (operation === "library.key") return (await host.library(first)).key;
+      if (operation === "library.text") return (await host.library(first)).text();
+    }
+    throw new Error("the host has no such operation");
+  }
+
+  async #adapt(module: string, member: string[], args: unknown[]): Promise<unknown> {
+    const call = { name: `env:${[module, ...member].join(".")}` };
+    this.#adapterCalls.add(call);
+    try {
+      return await this.#host.call(module, member, args);
+    } finally {
+      this.#adapterCalls.delete(call);
+    }
   }
 
   /** The pipe may be serving another run by the time a slow call finishes. */
   readonly #outlet: Pick<Link, "send"> = {
     send: (id, value) => (this.#closed ? Promise.resolve() : this.#link.send(id, value)),
   };
-}
-
-async function perform(host: RunHost, operation: unknown, [first, second, third]: unknown[]): Promise<unknown> {
-  if (operation === "fs.limits") return host.fs.limits;
-  if (typeof first === "string") {
-    if (operation === "adapter" && isPath(second) && Array.isArray(third)) return host.call(first, second, third);
-    if (operation === "resolve" && typeof second === "string") return host.resolve(first, second);
-    if (operation === "library.key") return (await host.library(first)).key;
-    if (operation === "library.text") return (await host.library(first)).text();
-  }
-  throw new Error("the host has no such operation");
 }
 
 function isPath(value: unknown): value is string[] {

@@ -4,7 +4,7 @@ import type { Socket } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Link } from "../wire/link.js";
-import { type Command, FIRST_PIPE, type Report } from "../wire/protocol.js";
+import { type Command, FIRST_PIPE, type Freed, type Report } from "../wire/protocol.js";
 
 /** The most values in one call's arguments, which the host has to hold as objects. */
 const MAX_CALL_VALUES = 5_000_000;
@@ -20,7 +20,7 @@ export interface Death {
 
 /** A run, as its runner knows it. */
 export interface Tenant {
-  freed(report: Extract<Report, { freed: number }>): void;
+  freed(report: Freed): void;
   died(death: Death): void;
 }
 
@@ -138,11 +138,12 @@ export class RunnerProcess {
     child.on("close", (code, signal) => died(`it exited with ${signal ?? `code ${code}`}.`));
   }
 
-  #freed(report: Extract<Report, { freed: number }>): void {
+  #freed(report: Freed): void {
     clearTimeout(this.#stopping.get(report.freed));
     this.#stopping.delete(report.freed);
     const tenant = this.#tenants.get(report.freed);
     this.#tenants.delete(report.freed);
+    if (report.bloated) this.open = false;
     tenant?.freed(report);
     this.#leaveIfDone();
   }

@@ -12,6 +12,8 @@ const MAX_WORKERS = Math.min(64, Math.max(16, 4 * CORES));
 /** About what a new worker costs to start. A shorter wait for a warm one is the better deal. */
 const PATIENCE_MS = 40;
 
+const NOT_STARTED: Interrupted = { started: false, outOfMemory: false, alone: false, durationMs: 0 };
+
 const pools = new Map<number, RunnerPool>();
 
 /** Starts the runner for this `memoryMb` in the background, unless the host has one already. */
@@ -70,7 +72,10 @@ class RunnerPool {
   }
 
   async #runInTurn(request: RunRequest, options: RunnerOptions, turn: Turn): Promise<RunOutcome> {
-    const first = await attempt(this.#shared(), request, options, turn);
+    const first = await attempt(this.#shared(), request, options, turn).catch((error) => {
+      if (error instanceof NotReady) throw error;
+      return NOT_STARTED;
+    });
     if ("ok" in first) return first;
     if (first.started && ((first.outOfMemory && first.alone) || !request.host.restart())) return this.#lost(first);
 
@@ -105,7 +110,7 @@ class RunnerPool {
   #keep({ idleTimeoutMs }: RunnerOptions): void {
     this.#keepUntil = Math.max(this.#keepUntil, performance.now() + (idleTimeoutMs || Number.POSITIVE_INFINITY));
     clearTimeout(this.#idleTimer);
-    if (this.#users > 0) return;
+    if (this.#users > 0 || !Number.isFinite(this.#keepUntil)) return;
     this.#idleTimer = after(Math.max(1, this.#keepUntil - performance.now()), () => {
       if (this.#users === 0) this.#current?.retire();
     }).unref();
@@ -122,7 +127,7 @@ async function attempt(
 ): Promise<RunOutcome | Interrupted> {
   await untilReady(runner, options, request.signal);
   if (request.signal.aborted) return failed("cancelled", CANCELLED);
-  if (!runner.hasRoom) return { started: false, outOfMemory: false, alone: false, durationMs: 0 };
+  if (!runner.hasRoom) return NOT_STARTED;
   return new Attempt(runner, request, options, turn.begin).result;
 }
 
@@ -136,7 +141,10 @@ function untilReady(runner: RunnerProcess, options: RunnerOptions, signal?: Abor
       else resolve();
     };
     const giveUp = (): void => finish();
-    const timer = after(options.readyTimeoutMs, () => finish(new NotReady(notReadyMessage(options))));
+    const timer = after(options.readyTimeoutMs, () => {
+      finish(new NotReady(notReadyMessage(options)));
+      runner.retire();
+    });
     signal?.addEventListener("abort", giveUp);
     void runner.ready.then((problem) => finish(problem === undefined ? undefined : new Error(problem)));
   });

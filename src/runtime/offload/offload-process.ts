@@ -44,7 +44,7 @@ export class OffloadProcess {
       windowsHide: true,
     });
     this.#gone = this.#exit().then(() => this.#clearUp(folder));
-    for (const stream of this.#child.stdio) (stream as Socket | null)?.on("error", () => {}).unref();
+    for (const stream of this.#child.stdio ?? []) (stream as Socket | null)?.on("error", () => {}).unref();
     this.#child.stderr?.on("data", (text: Buffer) => {
       this.#overMemory ||= /heap out of memory|Fatal JavaScript (invalid|out of memory)/.test(String(text));
     });
@@ -112,7 +112,7 @@ export class OffloadProcess {
     this.usable = false;
     if (this.#child.pid) kill(-this.#child.pid);
     for (const pid of this.#children) kill(-pid);
-    for (const stream of this.#child.stdio) stream?.destroy();
+    for (const stream of this.#child.stdio ?? []) stream?.destroy();
     await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
     this.#answer?.(undefined);
   }

@@ -1,4 +1,5 @@
 import { readSync, writeSync } from "node:fs";
+import type { OutputStream } from "../types.js";
 import { decode } from "../wire/decode.js";
 import { encode } from "../wire/encode.js";
 import { frameOf, HEADER_BYTES, headerAt } from "../wire/frames.js";
@@ -10,8 +11,21 @@ import { viewOf } from "./realm.js";
 const WINDOW_CALLS = 256;
 const WINDOW_BYTES = 16 * 1024 * 1024;
 
+/** Each of a run's first prints is sent at once, so none is lost if it then hangs. A torrent goes in batches. */
+const PROMPT_PRINTS = 1000;
+const BATCH_LENGTH = 16 * 1024;
+const BATCH_MS = 10;
+
+/**
+ * Arguments enough to fill 48 KB of stack. A script chooses how full the stack is when it calls, and an overflow
+ * half-way through a frame would wreck the pipe, so each write first proves that it has this much.
+ */
+const STACK_PROBE = Array(6144).fill(0);
+
 /** Shared by this worker's runs, one at a time. It holds only what `#from` and `#to` mark out. */
 const buffer = Buffer.allocUnsafeSlow(256 * 1024);
+
+function ignore(): void {}
 
 /** A run's pipe, from the worker's side. Everything blocks, and everything throws once the host has closed it. */
 export class Channel {
@@ -24,6 +38,8 @@ export class Channel {
   readonly #allocate: (length: number) => Uint8Array;
   #unansweredBytes = 0;
   #lastId = 0;
+  #prints = 0;
+  #batch = { stream: "stdout" as OutputStream, text: "", sentAt: 0 };
   #from = 0;
   #to = 0;
 
@@ -33,11 +49,31 @@ export class Channel {
     this.#allocate = allocate;
   }
 
+  print(stream: OutputStream, text: string): void {
+    const batch = this.#batch;
+    if (stream !== batch.stream) this.#flush();
+    batch.stream = stream;
+    batch.text += text;
+    const waited = performance.now() - batch.sentAt;
+    if (++this.#prints <= PROMPT_PRINTS || batch.text.length > BATCH_LENGTH || waited > BATCH_MS) this.#flush();
+  }
+
+  #flush(): void {
+    const { stream, text } = this.#batch;
+    if (text === "") return;
+    Reflect.apply(ignore, undefined, STACK_PROBE);
+    this.#write(NOTICE, [...encode(["output", stream, text] satisfies WorkerNotice)]);
+    this.#batch = { stream, text: "", sentAt: performance.now() };
+  }
+
   notify(notice: WorkerNotice): void {
+    this.#flush();
     this.#write(NOTICE, [...encode(notice)]);
   }
 
   call(parts: Part[], bytes: number): number {
+    this.#flush();
+    Reflect.apply(ignore, undefined, STACK_PROBE);
     while (this.unanswered.size >= WINDOW_CALLS || this.#unansweredBytes > WINDOW_BYTES) this.receive();
     this.#write(++this.#lastId, parts);
     this.unanswered.set(this.#lastId, bytes);

@@ -44,10 +44,14 @@ function die(): void {
   process.kill(process.pid, "SIGKILL");
 }
 
-function checkMemory(): void {
+/** What the process holds beyond its idle threads. */
+function bytesInUse(): number {
   const kept = pool.threads.reduce((sum, { threadId }) => sum + THREAD_BYTES + (footprints.get(threadId) ?? 0), 0);
-  const allowed = BASE_BYTES + kept + running.size * (memoryMb * MIB + YOUNG_BYTES);
-  if (process.memoryUsage.rss() <= allowed) return;
+  return process.memoryUsage.rss() - BASE_BYTES - kept;
+}
+
+function checkMemory(): void {
+  if (bytesInUse() <= running.size * (memoryMb * MIB + YOUNG_BYTES)) return;
   report({ overMemory: true });
   die();
 }
@@ -80,7 +84,8 @@ function free(pipe: number, { outOfMemory = false, error }: { outOfMemory?: bool
     clearInterval(watchdog);
     watchdog = undefined;
   }
-  report({ freed: pipe, outOfMemory, error });
+  // The allocator may keep what a run has freed, and the next run must not be blamed for that.
+  report({ freed: pipe, outOfMemory, error, bloated: running.size === 0 && bytesInUse() > YOUNG_BYTES });
 }
 
 /** piscina forgets a worker as soon as it has asked it to stop, but the pipe is free only when it has. */

@@ -8,7 +8,6 @@ import { type Ending, outputMessage, type RunStart } from "../wire/protocol.js";
 import type { Part } from "../wire/tokens.js";
 import type { Channel } from "./channel.js";
 import { builtinBundle, builtinName, compile, libraryBundle } from "./code.js";
-import { createConsole, inspectValue } from "./console.js";
 import { viewOf } from "./realm.js";
 import type { Sandbox } from "./sandbox.js";
 import { services } from "./services.js";
@@ -26,7 +25,6 @@ export function createOperations(
   end: (ending: Ending) => void,
 ): PortOperations {
   const began = performance.now();
-  let console: ReturnType<typeof createConsole> | undefined;
 
   function ask(operation: string, name: string): string {
     const id = channel.call([...encode([operation, [name]])], name.length);
@@ -63,14 +61,9 @@ export function createOperations(
       viewOf(bytes).set(result);
       return bytes;
     },
-    console(method, args): void {
-      // One character over is enough for the host to see the breach.
-      console ??= createConsole((stream, text) =>
-        channel.notify(["output", stream, text.slice(0, maxOutputBytes + 1)]),
-      );
-      console(method, listOf(args));
-    },
-    inspect: inspectValue,
+    // One character over the limit is enough for the host to see the breach.
+    print: (stream, text) =>
+      channel.print(stream === "stderr" ? "stderr" : "stdout", String(text).slice(0, maxOutputBytes + 1)),
     evaluate(code, path): unknown {
       scriptFiles.add(path);
       try {

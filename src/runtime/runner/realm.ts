@@ -28,6 +28,9 @@ export function hardenRealm(names: readonly string[]): void {
   for (const { prototype } of [Object, Function, ...errors]) allowOverrides(prototype);
 
   const iterators = [[].values(), new Map().values(), new Set().values(), ""[Symbol.iterator](), "".matchAll(/./g)];
+  // Iterator helpers, where Node has them, bring two more prototypes that no global leads to.
+  const Iterators = Reflect.get(globalThis, "Iterator");
+  if (Iterators) iterators.push(Iterators.from({ next() {} }), Iterators.from([]).take(0));
   const globals = names.filter((name) => name !== "globalThis" && name !== "console");
   const reached = new Set<unknown>([
     ...functions,

@@ -3,12 +3,6 @@ import type { Guest, Port, PortOperations } from "../guest/types.js";
 import { encode } from "../wire/encode.js";
 import { compileBoot } from "./code.js";
 
-/**
- * Arguments enough to take 64 KB of stack. A script chooses how full the stack is when it calls, and an overflow
- * half-way through a frame would wreck the pipe, so each call first proves that it has this much.
- */
-const STACK_PROBE = Array(8192).fill(0);
-
 const bootScript = compileBoot();
 
 /** A fresh context with the guest in it, made before its run is known. */
@@ -19,6 +13,8 @@ export class Sandbox {
   /** The language's own, before the guest adds any. */
   readonly globalNames = Object.getOwnPropertyNames(this.context);
   readonly #Bytes: Uint8ArrayConstructor = this.context.Uint8Array;
+  /** The worker's own code was cut short by a full stack, which may have left Node's internals half set up. */
+  overflowed = false;
   operations: PortOperations | undefined;
   readonly guest: Guest = bootScript.runInContext(this.context)(this.#port());
 
@@ -27,15 +23,13 @@ export class Sandbox {
   #port(): Port {
     const port = (name: keyof PortOperations, first: never, second: never): unknown => {
       try {
-        if (name !== "now" && name !== "part") Reflect.apply(ignore, undefined, STACK_PROBE);
         return (this.operations as PortOperations)[name](first, second);
       } catch (thrown) {
         const { name = "Error", message = thrown, code } = Object(thrown);
+        if (message === "Maximum call stack size exceeded") this.overflowed = true;
         throw encode(Object.assign(new Error(String(message)), { name, code })).next().value;
       }
     };
     return port as Port;
   }
 }
-
-function ignore(): void {}

@@ -15,7 +15,7 @@ export function installStackTraces(): void {
       probe.fromScript = isOwn(sites.find((site) => site.getFileName()));
       return "";
     }
-    const frames = sites.filter(isOwn).slice(0, MAX_FRAMES).map(frameOf);
+    const frames = [...new Set(sites.filter(isOwn).map(frameOf))].slice(0, MAX_FRAMES);
     return [Error.prototype.toString.call(error), ...frames].join("\n");
   };
 }

@@ -35,13 +35,13 @@ export async function run(pipe: number): Promise<Footprint> {
   scriptFiles.clear();
 
   const { heapTotal, external } = process.memoryUsage();
-  let clean = false;
   try {
     channel.notify(["end", withinMemory(ending, external)]);
     channel.awaitNotice("bye");
-    clean = true;
-  } catch {}
-  if (!clean || heapTotal + external > MAX_KEPT_BYTES) process.exit(0);
+  } catch {
+    process.exit(1);
+  }
+  if (sandbox.overflowed || heapTotal + external > MAX_KEPT_BYTES) process.exit(0);
   setImmediate(() => {
     spare ??= new Sandbox();
   });

@@ -17,6 +17,8 @@ const ERRORS: Record<string, ErrorConstructor> = { TypeError, RangeError, Syntax
 /** Parsing a bigint takes more than linear time. */
 const MAX_BIGINT_DIGITS = 10_000;
 
+const BYTES_PER_VALUE = 32;
+
 interface Container {
   kind: Marker[0];
   value: unknown;
@@ -25,6 +27,8 @@ interface Container {
   keys: string[] | undefined;
   /** The key that awaits its value, or the type that awaits its bytes. */
   held: unknown;
+  index: number;
+  weightBefore: number;
 }
 
 /** Builds one value from its parts, in this realm. The parts may come from a script, so nothing in them is trusted. */
@@ -32,8 +36,12 @@ export class Decoder {
   /** The whole value, once `done`. */
   value: unknown;
   done = false;
-  /** How many tokens it has read. */
+  /** How many values it has read. One that appears again counts again, as it would to code that walks the whole. */
   count = 0;
+  /** The same, with long strings and bytes counting for more. */
+  #weight = 0;
+  /** Of each finished container, by its place in `#seen`. */
+  readonly #weights: number[] = [];
   readonly #open: Container[] = [];
   readonly #seen: unknown[] = [];
   readonly #shapes: string[][] = [];
@@ -41,17 +49,29 @@ export class Decoder {
   /** Takes over a part's bytes, which must fill their buffer. */
   push(part: Part): void {
     if (typeof part !== "string" || part[0] === RAW_TEXT) {
-      this.count++;
+      this.#tally(part);
       this.#add(typeof part === "string" ? part.slice(1) : part);
       return;
     }
     const tokens: Token[] = JSON.parse(part);
     if (!Array.isArray(tokens)) throw malformed();
-    this.count += tokens.length;
     for (const token of tokens) {
+      this.#tally(token);
       if (typeof token === "object" && token !== null) this.#read(token);
       else this.#add(token);
     }
+  }
+
+  #tally(token: Token | Part): void {
+    this.count++;
+    this.#weight += typeof token === "string" || token instanceof Uint8Array ? 1 + token.length / BYTES_PER_VALUE : 1;
+  }
+
+  #repeat(index: number): void {
+    const weight = this.#weights[index] ?? 0;
+    this.count += weight;
+    this.#weight += weight;
+    this.#add(this.#seen[index]);
   }
 
   #read(marker: Marker): void {
@@ -66,14 +86,15 @@ export class Decoder {
     else if (marker[0] === "set") this.#enter("set", new Set(), marker[1]);
     else if (marker[0] === "text") this.#enter("text", "", marker[1]);
     else if (marker[0] === "binary") this.#enter("binary", marker[1], 1);
-    else if (marker[0] === "again") this.#add(this.#seen[Number(marker[1])]);
+    else if (marker[0] === "again") this.#repeat(Number(marker[1]));
     else this.#add(leafOf(marker));
   }
 
   #enter(kind: Marker[0], value: unknown, size: number, keys?: string[]): void {
-    if (typeof value === "object") this.#seen.push(value);
+    const index = kind === "text" || kind === "binary" ? -1 : this.#seen.push(value) - 1;
+    if (index >= 0) this.#weights.push(0);
     if (size === 0) this.#add(value);
-    else this.#open.push({ kind, value, size, filled: 0, keys, held: undefined });
+    else this.#open.push({ kind, value, size, filled: 0, keys, held: undefined, index, weightBefore: this.#weight });
   }
 
   #add(member: unknown): void {
@@ -82,6 +103,7 @@ export class Decoder {
       fill(top, value);
       if (++top.filled < top.size) return;
       value = top.value;
+      if (top.index >= 0) this.#weights[top.index] = this.#weight - top.weightBefore;
       this.#open.pop();
     }
     if (this.done) throw malformed();

@@ -6,8 +6,17 @@ export const FIRST_PIPE = 3;
 /** Lines of JSON from the host to the runner's main thread. */
 export type Command = { run: number } | { terminate: number };
 
-/** Lines of JSON back. `freed` says that a pipe's worker has let go of it, or has ceased to exist. */
-export type Report = { ready: true } | { freed: number; outOfMemory: boolean; error?: string } | { overMemory: true };
+/** Lines of JSON back. */
+export type Report = { ready: true } | Freed | { overMemory: true };
+
+/** A pipe's worker has let go of it, or has ceased to exist. */
+export interface Freed {
+  freed: number;
+  outOfMemory: boolean;
+  error: string | undefined;
+  /** The runner holds memory that no run accounts for, and should be replaced. */
+  bloated: boolean;
+}
 
 /** On a run's pipe, the id of a message that gets no reply. Calls count up from 1. */
 export const NOTICE = 0;
@@ -31,8 +40,6 @@ export type WorkerNotice =
   /** A worker blocks on its pipe, so the host keeps time for it. */
   | [kind: "wake", afterMs: number]
   | [kind: "end", ending: Ending];
-
-export type Call = [operation: string, args: unknown[]];
 
 export function memoryMessage(memoryMb: number): string {
   return (
