@@ -24,7 +24,10 @@ function group(...args: unknown[]): void {
 
 function timeLog(label: unknown = "default", ...args: unknown[]): void {
   const began = stopwatches.get(`${label}`);
-  if (began === undefined) return error(`Warning: No such label '${label}'`);
+  if (began === undefined) {
+    error(`Warning: No such label '${label}'`);
+    return;
+  }
   const ms = port("now") - began;
   log("%s: %s", label, ms < 1000 ? `${Number(ms.toFixed(3))}ms` : `${(ms / 1000).toFixed(3)}s`, ...args);
 }

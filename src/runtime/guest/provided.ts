@@ -1,5 +1,6 @@
 import type { BindingShape, BorrowedExport, ProvidedSource } from "../../scripts/types.js";
 import { call } from "./bridge.js";
+import { INSPECT_BUNDLE, withStandIns } from "./inspect.js";
 import { port } from "./port.js";
 import type { GuestHost } from "./types.js";
 
@@ -16,12 +17,14 @@ export function createProvider(host: GuestHost): Provider {
 
   function load(given: string): unknown {
     const name = modules.has(given) ? given : (port("builtin", given) ?? given);
-    let module = modules.get(name);
-    if (module) return module.exports;
-    module = { exports: {} };
+    const loaded = modules.get(name);
+    if (loaded) return loaded.exports;
+    const module = { exports: {} };
+    const evaluate = (): void => port("bundle", name).call(module.exports, load, module, module.exports);
     modules.set(name, module);
     try {
-      port("bundle", name).call(module.exports, load, module, module.exports);
+      if (name === INSPECT_BUNDLE) withStandIns(evaluate);
+      else evaluate();
     } catch (error) {
       modules.delete(name);
       throw error;
