@@ -37,8 +37,11 @@ export const REMOVED_PATHS = "removed";
 export type FileChange =
   | { readonly op: "write"; readonly path: string; readonly entry: FileEntry; readonly movedFrom?: string }
   | { readonly op: "mkdir"; readonly path: string; readonly movedFrom?: string }
-  /** Recursive. Removing what is not there does nothing. */
-  | { readonly op: "rm"; readonly path: string };
+  /**
+   * Recursive. Removing what is not there does nothing. In `adopt` it removes only what `capture` would have
+   * included, unless `whole` is set.
+   */
+  | { readonly op: "rm"; readonly path: string; readonly whole?: boolean };
 
 export interface RecordChange {
   readonly shelf: string;

@@ -77,3 +77,8 @@ export function rebase(path: string, from: string, to: string): string {
   if (path === from) return to;
   return childPath(to, path.slice(from === "/" ? 1 : from.length + 1));
 }
+
+/** Whether a name from a disk or a store gives a path that a caller could ask for. */
+export function isNormalPath(path: string): boolean {
+  return path.length <= MAX_PATH_LENGTH && !CONTROL_CHARACTER.test(path) && !NEEDS_COLLAPSING.test(path);
+}

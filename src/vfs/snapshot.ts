@@ -56,5 +56,5 @@ async function extras(tree: Tree, state: TreeState): Promise<ChangeSet> {
     const kept = await state.shelves.get(shelf)?.load();
     for (const key of (await source.load()).keys()) if (!kept?.has(key)) records.push({ shelf, key, record: null });
   }
-  return { files: doomed.map((path): FileChange => ({ op: "rm", path })), records };
+  return { files: doomed.map((path): FileChange => ({ op: "rm", path, whole: true })), records };
 }

@@ -3,6 +3,7 @@ import { checkShapeIn } from "./check-shape.js";
 import { Content } from "./content.js";
 import { bookkeepingOnly, notFound, PathError } from "./errors.js";
 import type { Keeper } from "./keeper.js";
+import { pace } from "./pace.js";
 import { childPath, isSystemPath, normalizePath } from "./paths.js";
 import type { Access, Vfs, VfsEntry, VfsStat } from "./types.js";
 
@@ -153,6 +154,7 @@ export async function walk(source: Pick<Tree, "children">, root: string): Promis
   const found: WalkEntry[] = [];
   const dirs = [root];
   for (const dir of dirs) {
+    if (dir !== root) await pace();
     for (const { name, kind, size } of await source.children(dir)) {
       const path = childPath(dir, name);
       found.push({ name, kind, size, path });
@@ -172,4 +174,10 @@ export function filePaths(entries: readonly WalkEntry[]): string[] {
 
 export function sortEntries(entries: VfsEntry[]): VfsEntry[] {
   return entries.sort((a, b) => (a.kind === b.kind ? a.name.localeCompare(b.name) : a.kind === "dir" ? -1 : 1));
+}
+
+/** The file at a path, or the files below it, sorted. None if nothing is there. */
+export async function filesAt(tree: Tree, path: string): Promise<string[]> {
+  const stat = await tree.lookup(path);
+  return stat?.kind === "dir" ? filePaths(await walk(tree, path)) : stat ? [path] : [];
 }

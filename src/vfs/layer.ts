@@ -1,0 +1,78 @@
+import type { ChangeSet, FileEntry, Records, Shelf, SystemRecord, TreeState } from "./changes.js";
+import type { Keeper } from "./keeper.js";
+import { type CaptureOptions, type ChangeListener, Tree } from "./tree.js";
+import type { Access, VfsEntry, VfsStat } from "./types.js";
+
+/** A tree that passes everything to another. A layer overrides what it changes. */
+export abstract class Layer extends Tree {
+  readonly inner: Tree;
+
+  constructor(inner: Tree) {
+    super();
+    this.inner = inner;
+  }
+
+  lookup(path: string): Promise<VfsStat | null> {
+    return this.inner.lookup(path);
+  }
+
+  children(path: string): Promise<VfsEntry[]> {
+    return this.inner.children(path);
+  }
+
+  open(path: string): Promise<FileEntry> {
+    return this.inner.open(path);
+  }
+
+  totalSize(): Promise<number> {
+    return this.inner.totalSize();
+  }
+
+  records(shelf: string): Promise<Records> {
+    return this.inner.records(shelf);
+  }
+
+  override record(shelf: string, key: string): Promise<SystemRecord | undefined> {
+    return this.inner.record(shelf, key);
+  }
+
+  override check(changes: ChangeSet): Promise<void> {
+    return this.inner.check(changes);
+  }
+
+  apply(changes: ChangeSet): Promise<void> {
+    return this.inner.apply(changes);
+  }
+
+  capture(options?: CaptureOptions): Promise<TreeState> {
+    return this.inner.capture(options);
+  }
+
+  adopt(changes: ChangeSet, shelves?: ReadonlyMap<string, Shelf>): Promise<void> {
+    return this.inner.adopt(changes, shelves);
+  }
+
+  override access(path: string): Access {
+    return this.inner.access(path);
+  }
+
+  override assertWritable(path: string, options?: { subtree?: boolean }): Promise<void> {
+    return this.inner.assertWritable(path, options);
+  }
+
+  override isShared(path: string): boolean {
+    return this.inner.isShared(path);
+  }
+
+  override keepsByReference(path: string): boolean {
+    return this.inner.keepsByReference(path);
+  }
+
+  override findKeeper(): Keeper | undefined {
+    return this.keeper ?? this.inner.findKeeper();
+  }
+
+  override subscribe(listener: ChangeListener): () => void {
+    return this.inner.subscribe(listener);
+  }
+}
