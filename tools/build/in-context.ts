@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
 import { bundle, sourcesEnding } from "./bundle.js";
 
+export const GUEST_FOLDER = "dist/runner/guest";
 const SUFFIX = ".bundle.ts";
 
 /** The entry points below a folder: `NAME.bundle.ts` is built to `NAME.js`. */
@@ -17,10 +18,10 @@ export const builtinBundles = bundlesIn("src/runtime/guest/bundles/");
 const sharedBuiltins: Plugin = {
   name: "shared-builtins",
   setup(plugin): void {
-    const names = new Set(["workbench:host", ...builtinBundles.map(({ out }) => out)]);
+    const names = new Set(builtinBundles.map(({ out }) => out));
     plugin.onResolve({ filter: /^[a-z][\w:/-]*$/ }, ({ path }) => {
       const name = path.replace(/^node:|\/$/g, "").replace("/", "-");
-      if (names.has(name)) return { path: name, external: true };
+      if (names.has(name) || /^workbench[:-]/.test(name)) return { path: name, external: true };
       return name === "abort-controller" ? { path: "workbench-web", external: true } : undefined;
     });
   },

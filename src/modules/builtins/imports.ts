@@ -38,8 +38,17 @@ const NODE_MODULES = {
   zlib: `${withSync(ZLIB_CALLS)} constants crc32 createBrotliDecompress createDeflate createDeflateRaw createGunzip createGzip createInflate createInflateRaw createUnzip`,
 };
 
+const GROUPS: Record<string, ProvidedModule["groups"]> = {
+  "env-std": {
+    bytes: ["fromBase64", "fromText", "toBase64", "toText"],
+    csv: ["parse", "rows", "stringify"],
+    json: ["parse", "stringify"],
+    text: ["dedent", "joinLines", "lines", "truncate"],
+  },
+};
+
 function provided(specifier: string, bundle: string, names: string): ProvidedModule {
-  return { specifier, exports: names.split(" "), source: { kind: "bundle", bundle } };
+  return { specifier, exports: names.split(" "), groups: GROUPS[bundle], source: { kind: "bundle", bundle } };
 }
 
 /** What every script can import, whatever is mounted. A test compares the names with the bundles. */

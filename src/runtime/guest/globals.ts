@@ -23,7 +23,7 @@ export function installGlobals(requireBundle: (name: string) => unknown): void {
 
   exported("buffer", "Buffer atob btoa");
   exported("workbench-text", "TextEncoder TextDecoder");
-  exported("workbench-web", "crypto performance AbortController AbortSignal");
+  exported("workbench-web", "crypto AbortController AbortSignal");
   polyfilled("workbench-url", [[globalThis, "URL URLSearchParams"]]);
   polyfilled("workbench-clone", [[globalThis, "structuredClone DOMException"]]);
   polyfilled("workbench-language", [

@@ -1,15 +1,16 @@
 import type { Library } from "../../../src/modules/types.js";
+import exportNames from "./exports.txt?raw";
 
-/** The build fills this in from the packages themselves: each bundle's export names, separated by spaces. */
-declare const LIBRARY_EXPORTS: Record<string, string> | undefined;
-
+/** `exports.txt` has a line for each bundle: its name, then what it exports. A test keeps it true. */
 function bundled(name: string, aliases: readonly string[] = []): Library {
-  const exports = typeof LIBRARY_EXPORTS === "undefined" ? undefined : LIBRARY_EXPORTS[name]?.split(" ");
-  return { name, aliases, source: new URL(`./libraries/${name}.js`, import.meta.url), ...(exports && { exports }) };
+  const line = exportNames.split("\n").find((each) => each.startsWith(`${name}:`)) ?? "";
+  const source = new URL(`./libraries/${name}.js`, import.meta.url);
+  return { name, aliases, source, exports: line.split(" ").slice(1) };
 }
 
 export const exceljsLibrary: Library = bundled("exceljs");
 export const pdfkitLibrary: Library = bundled("pdfkit");
 export const pdfLibLibrary: Library = bundled("pdf-lib", ["@cantoo/pdf-lib"]);
+export const fontkitLibrary: Library = bundled("fontkit", ["@pdf-lib/fontkit", "@cantoo/fontkit"]);
 export const docxLibrary: Library = bundled("docx");
 export const pptxgenjsLibrary: Library = bundled("pptxgenjs");

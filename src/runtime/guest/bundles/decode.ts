@@ -12,6 +12,11 @@ export function plainUtf8(bytes: Uint8Array, label?: string): string | null {
   return text?.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
 }
 
+/** As the host's `decodeText`. */
+export function decodeText(bytes: Uint8Array, options: { encoding?: string } = {}): string {
+  return plainUtf8(bytes, options.encoding) ?? encodings().decodeText(bytes, options);
+}
+
 /** A file's text, as the verbs would read it. */
 export function fileText(bytes: Uint8Array, options: { path: string; encoding?: string; instead: string }): string {
   const text = plainUtf8(bytes, options.encoding);

@@ -104,7 +104,7 @@ export default {
     result.catch(() => {});
     throw failure("the function is async: use `await assert.rejects(...)`", message);
   },
-  rejects: (...args) => host.guard(rejects(...args), "rejects"),
+  rejects: (...args) => host.guard(rejects(...args), "rejects(…)"),
   fail(message = "failed"): never {
     throw failure(message);
   },

@@ -18,7 +18,7 @@ function binding<Args extends unknown[], Result>(
       throw error;
     }
   };
-  return (...args) => host.guard(named(args), name);
+  return (...args) => host.guard(named(args), `${name}(…)`);
 }
 
 function writer(name: "writeFile" | "appendFile"): typeof Api.writeFile {

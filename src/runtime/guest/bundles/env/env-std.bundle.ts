@@ -1,6 +1,6 @@
 import { parse, rows } from "../csv/parse.js";
 import { stringify } from "../csv/stringify.js";
-import { encodings, plainUtf8 } from "../decode.js";
+import { decodeText } from "../decode.js";
 import { host, service } from "../host.js";
 import { asBytes, asText, encodingOf, wrongType } from "../values.js";
 import type * as Api from "./std-api.js";
@@ -27,12 +27,6 @@ function dedent(text: string): string {
   return all.map((line) => line.slice(shared)).join("\n");
 }
 
-function toText(data: Uint8Array, options?: unknown): string {
-  const bytes = asBytes(data, "the data");
-  const encoding = encodingOf(options);
-  return plainUtf8(bytes, encoding) ?? encodings().decodeText(bytes, { encoding });
-}
-
 function fromBase64(text: string): Uint8Array {
   if (/[^\w+/=\s-]/.test(asText(text, "the text"))) throw wrongType("the text", "base64, with no data: prefix", text);
   return service("encode", text, "base64");
@@ -40,7 +34,7 @@ function fromBase64(text: string): Uint8Array {
 
 function sleep(ms: number): Promise<void> {
   if (!(ms >= 0 && ms <= MAX_SLEEP_MS)) throw wrongType("the time", `from 0 to ${MAX_SLEEP_MS} ms`, ms);
-  return host.guard(new Promise((resolve) => setTimeout(resolve, ms)), "sleep");
+  return host.guard(new Promise((resolve) => setTimeout(resolve, ms)), "sleep(…)");
 }
 
 export default {
@@ -52,7 +46,7 @@ export default {
   text: { lines, joinLines: (all) => all.join("\n"), truncate, dedent },
   bytes: {
     fromText: (text) => asBytes(asText(text, "the text"), "the text"),
-    toText,
+    toText: (bytes, options) => decodeText(asBytes(bytes, "the data"), { encoding: encodingOf(options) }),
     toBase64: (bytes) => service("decode", asBytes(bytes, "the data"), "base64"),
     fromBase64,
   },

@@ -36,7 +36,7 @@ function converted(source: Record<string, Call>, convert: (call: Call, name: str
 }
 
 function promised(call: Call, name: string): Call {
-  return (...args) => host.guard((async () => call(...args))(), `fs.${name}`);
+  return (...args) => host.guard((async () => call(...args))(), `fs.${name}(…)`);
 }
 
 function fileHandle(path: unknown, flags?: string): object {
@@ -63,7 +63,7 @@ function fileHandle(path: unknown, flags?: string): object {
 
 const promises = {
   ...converted({ ...pathCalls, open: fileHandle }, promised),
-  readFile: (path: unknown, options?: string) => host.guard(files.readFileLater(path, options), "fs.readFile"),
+  readFile: (path: unknown, options?: string) => host.guard(files.readFileLater(path, options), "fs.readFile(…)"),
   async *glob(...args: Parameters<typeof directories.glob>): AsyncGenerator<string> {
     yield* directories.glob(...args);
   },

@@ -2,6 +2,8 @@ import { encodings, plainUtf8 } from "../decode.js";
 import { service } from "../host.js";
 import { asBytes, isUtf8Label } from "../values.js";
 
+export { decodeText } from "../decode.js";
+
 type FullDecoder = InstanceType<ReturnType<typeof encodings>["TextDecoder"]>;
 
 export class TextEncoder {

@@ -12,8 +12,7 @@ async function digest(algorithm: string | { name: string }, data: unknown): Prom
 export const crypto = {
   getRandomValues,
   randomUUID,
-  subtle: { digest: (algorithm: string, data: unknown) => host.guard(digest(algorithm, data), "crypto.subtle.digest") },
+  subtle: {
+    digest: (algorithm: string, data: unknown) => host.guard(digest(algorithm, data), "crypto.subtle.digest(…)"),
+  },
 };
-
-const timeOrigin = Date.now();
-export const performance = { timeOrigin, now: (): number => Date.now() - timeOrigin };
