@@ -19,7 +19,7 @@ PDFFont.prototype.encodeText = function (text): pdfLib.PDFHexString {
   const embedder: pdfLib.CustomFontEmbedder | pdfLib.StandardFontEmbedder = Reflect.get(this, "embedder");
   const custom = embedder instanceof CustomFontEmbedder;
   const missing = firstMissing(text, (code) =>
-    custom ? embedder.font.glyphForCodePoint(code).id !== 0 : embedder.encoding.canEncodeUnicodeCodePoint(code),
+    custom ? embedder.font.glyphForCodePoint(code)?.id !== 0 : embedder.encoding.canEncodeUnicodeCodePoint(code),
   );
   if (!missing) return encodeText.call(this, text);
   const builtIn =
