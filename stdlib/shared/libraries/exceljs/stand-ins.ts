@@ -104,6 +104,7 @@ export const unzipper = {
 };
 
 export const tmp = {
+  setGracefulCleanup(): void {},
   file(use: (error: null, path: string, descriptor: null, remove: () => void) => void): void {
     const path = `/tmp/exceljs-${crypto.randomUUID()}.xml`;
     use(null, path, null, () => rmSync(path));
