@@ -1,0 +1,132 @@
+/** A date is ISO text ("2024-01-05T00:00:00.000Z"), a time "10:30:00", a formula its value, an error its code. */
+export type Cell = string | number | boolean | null;
+
+/** To write. A Date or ISO text becomes a date. Text that begins with "=" stays text: use { formula }. */
+export type Input =
+  Cell | Date | undefined | { formula: string; format?: string } | { value: Cell | Date; format?: string };
+export type Rows = Array<Record<string, Input>> | Input[][];
+
+export interface SourceOptions {
+  /** For CSV. The delimiter is found by itself; the encoding is UTF-8 unless the file is marked. */
+  delimiter?: string;
+  encoding?: string;
+  /** For numbers and dates in text, where the file leaves them ambiguous (1.234, 01/02/2024). */
+  decimal?: "." | ",";
+  dateOrder?: "dmy" | "mdy";
+  /** From 1, or 0 for none. By default it is found, under any titles and blank rows. */
+  headerRow?: number;
+}
+
+export interface GridOptions extends SourceOptions {
+  /** A name, or a number from 1. By default, the first visible sheet with cells. */
+  sheet?: string | number;
+  offset?: number;
+  limit?: number;
+  /** Leaves CSV fields as the text that they are. */
+  raw?: boolean;
+}
+
+export type RowKind = "duplicates" | "totals" | "notes" | "headers" | "hidden";
+
+export interface ReadOptions extends GridOptions {
+  /** Mends what is unambiguous: "$1,200" to 1200, mixed dates to ISO, " north" to "North". Drops no row. */
+  clean?: boolean;
+  /** Rows to leave out. "headers" are repeats of the header. */
+  drop?: RowKind[];
+  formulas?: boolean;
+}
+
+export interface WriteOptions {
+  /** Default "Sheet1". */
+  sheet?: string;
+  /** For records, the columns and their order. For arrays, a header row to put first. */
+  headers?: string[];
+  noHeader?: boolean;
+  /** Excel number formats by header: { Revenue: "$#,##0.00", Share: "0.0%" }. */
+  formats?: Record<string, string>;
+}
+
+export type TableFindingKind =
+  | "duplicate-rows"
+  | "totals-rows"
+  | "trailing-notes"
+  | "repeated-headers"
+  | "hidden-rows"
+  | "hidden-sheet"
+  | "no-header"
+  | "extra-cells"
+  | "numbers-as-text"
+  | "currency-signs"
+  | "mixed-currencies"
+  | "ambiguous-numbers"
+  | "dates-as-text"
+  | "mixed-date-formats"
+  | "ambiguous-dates"
+  | "inconsistent-spelling"
+  | "extra-spaces"
+  | "placeholders"
+  | "stray-values"
+  | "error-values"
+  | "formulas-without-values";
+
+/** Something that would make a total wrong. `row` is the sheet's row of the example. */
+export interface TableFinding {
+  kind: TableFindingKind;
+  column?: string;
+  count: number;
+  row: number;
+  example: string;
+  message: string;
+}
+
+/** Of the column once cleaned, without totals and notes. */
+export interface ColumnProfile {
+  name: string;
+  type: "number" | "date" | "text" | "boolean" | "empty";
+  empty: number;
+  min?: Cell;
+  max?: Cell;
+  distinct?: number;
+  values?: string[];
+}
+
+export interface Summary {
+  path: string;
+  format: "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" | "csv" | "tsv" | "html" | "xml";
+  bytes: number;
+  sheets: Array<{
+    name: string;
+    /** Under the header. */
+    rows: number;
+    columns: number;
+    headerRow: number;
+    headers: string[];
+    findings: TableFinding[];
+    profile: ColumnProfile[];
+    sample: Array<Record<string, Cell>>;
+  }>;
+}
+
+export interface Records {
+  sheet: string;
+  /** The row taken as the header, from 1. */
+  headerRow: number;
+  headers: string[];
+  rows: Array<Record<string, Cell>>;
+  /** Before offset and limit. */
+  totalRows: number;
+  /** What is still wrong. Duplicates and spellings are looked for only with `clean`. */
+  findings?: TableFinding[];
+  /** What `clean` and `drop` did. */
+  changes?: TableFinding[];
+  /** By cell: { D2: "B2*C2" }. */
+  formulas?: Record<string, string>;
+}
+
+/** Each sheet's columns, and what would make a total wrong. Call it before calculating. */
+export function describe(path: string, options?: SourceOptions): Promise<Summary>;
+export function sheets(path: string): Promise<string[]>;
+/** Records keyed by header, without blank rows. Numbers are numbers in CSV too; IDs such as "007" stay text. */
+export function read(path: string, options?: ReadOptions): Promise<Records>;
+/** The whole grid, so rows[0][0] is A1. */
+export function readRows(path: string, options?: GridOptions): Promise<Cell[][]>;

@@ -1,0 +1,93 @@
+/** Rows and columns count from 0 everywhere but in what users read. */
+export interface Position {
+  row: number;
+  column: number;
+}
+
+/** Both ends included. */
+export interface Area {
+  top: number;
+  left: number;
+  bottom: number;
+  right: number;
+}
+
+/** The size of Excel's grid. */
+export const MAX_ROWS = 1_048_576;
+export const MAX_COLUMNS = 16_384;
+
+export function columnName(column: number): string {
+  return (column >= 26 ? columnName(Math.floor(column / 26) - 1) : "") + String.fromCharCode(65 + (column % 26));
+}
+
+/** The column of `C` or `c5`, or -1. */
+export function columnOf(address: string): number {
+  let column = 0;
+  for (let at = 0; at < address.length; at++) {
+    const letter = (address.charCodeAt(at) | 32) - 96;
+    if (letter < 1 || letter > 26) break;
+    column = column * 26 + letter;
+  }
+  return column - 1;
+}
+
+export function addressOf({ row, column }: Position): string {
+  return columnName(column) + (row + 1);
+}
+
+/** A position as one number, in reading order. */
+export function keyOf({ row, column }: Position): number {
+  return row * MAX_COLUMNS + column;
+}
+
+export function positionOf(key: number): Position {
+  return { row: Math.floor(key / MAX_COLUMNS), column: key % MAX_COLUMNS };
+}
+
+export function quoteSheet(name: string): string {
+  const plain = /^[A-Za-z_]\w*$/.test(name) && !/^[A-Za-z]{1,3}\d+$|^[RC]$/i.test(name);
+  return plain ? name : `'${name.replaceAll("'", "''")}'`;
+}
+
+export function unquoteSheet(name: string): string {
+  return /^'.*'$/s.test(name) ? name.slice(1, -1).replaceAll("''", "'") : name;
+}
+
+/** `Sheet1!C5` */
+export function placeOf(sheet: string, position: Position): string {
+  return `${quoteSheet(sheet)}!${addressOf(position)}`;
+}
+
+/** `C5`, `$A$1:B9`, `C:C` or `2:4`. Undefined if it is none of those, or off the grid. */
+export function parseArea(text: string): Area | undefined {
+  const match = /^([A-Z]{0,3})(\d{0,7})(?::([A-Z]{0,3})(\d{0,7}))?$/i.exec(text.replaceAll("$", ""));
+  if (!match) return undefined;
+  const [, left = "", top = "", right = left, bottom = top] = match;
+  if (!(left || top) || !left !== !right || !top !== !bottom) return undefined;
+  const rows = top ? [Number(top) - 1, Number(bottom) - 1] : [0, MAX_ROWS - 1];
+  const columns = left ? [columnOf(left), columnOf(right)] : [0, MAX_COLUMNS - 1];
+  const area = {
+    top: Math.min(...rows),
+    left: Math.min(...columns),
+    bottom: Math.max(...rows),
+    right: Math.max(...columns),
+  };
+  return area.top >= 0 && area.bottom < MAX_ROWS && area.right < MAX_COLUMNS ? area : undefined;
+}
+
+export function areaText({ top, left, bottom, right }: Area): string {
+  const first = addressOf({ row: top, column: left });
+  return top === bottom && left === right ? first : `${first}:${addressOf({ row: bottom, column: right })}`;
+}
+
+export function areaAt({ row, column }: Position): Area {
+  return { top: row, left: column, bottom: row, right: column };
+}
+
+export function contains(area: Area, { row, column }: Position): boolean {
+  return row >= area.top && row <= area.bottom && column >= area.left && column <= area.right;
+}
+
+export function* positionsIn({ top, left, bottom, right }: Area): Generator<Position> {
+  for (let row = top; row <= bottom; row++) for (let column = left; column <= right; column++) yield { row, column };
+}

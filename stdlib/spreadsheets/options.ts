@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+
+const count = z.int().check(z.minimum(0));
+const flag = z.optional(z.boolean());
+const delimiter = z.optional(
+  z.string().check(z.refine((text) => /^[^"\r\n]+$/.test(text), 'a separator, such as ";"')),
+);
+
+export const sourceOptions = {
+  delimiter,
+  encoding: z.optional(z.string()),
+  decimal: z.optional(z.enum([".", ","])),
+  dateOrder: z.optional(z.enum(["dmy", "mdy"])),
+  headerRow: z.optional(count),
+};
+
+export const gridOptions = {
+  sheet: z.optional(z.union([z.string(), z.int()])),
+  ...sourceOptions,
+  offset: z._default(count, 0),
+  limit: z.optional(count),
+  raw: flag,
+  formulas: flag,
+};
+
+export const readOptions = {
+  ...gridOptions,
+  clean: flag,
+  drop: z.optional(z.array(z.enum(["duplicates", "totals", "notes", "headers", "hidden"]))),
+};
+
+export const writeOptions = {
+  sheet: z.optional(z.string()),
+  headers: z.optional(z.array(z.string())),
+  noHeader: flag,
+  formats: z.optional(z.record(z.string(), z.string())),
+};
+
+/** Options that may be left out altogether. */
+export function optionsOf<Shape extends z.core.$ZodShape>(
+  shape: Shape,
+): z.ZodMiniPrefault<z.ZodMiniObject<Shape, z.core.$strict>> {
+  return z.prefault(z.strictObject(shape), {} as never);
+}
+
+export type Parsed<Shape extends z.core.$ZodShape> = z.output<z.ZodMiniObject<Shape>>;

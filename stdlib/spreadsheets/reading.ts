@@ -1,0 +1,148 @@
+import { checkArguments, pathArgument } from "../shared/arguments.js";
+import type { Cell, Records, Summary, TableFinding } from "./api.js";
+import type { Call, Outcome } from "./call.js";
+import { openWorkbook } from "./formats/open.js";
+import { addressOf } from "./model/address.js";
+import { isBlank, toCell, type Value } from "./model/values.js";
+import { checkSize, type Sheet, type Workbook } from "./model/workbook.js";
+import { gridOptions, optionsOf, type Parsed, readOptions, sourceOptions } from "./options.js";
+import { openSheets } from "./source.js";
+import { analyse, type TableOptions } from "./table/analyse.js";
+import { findHeader } from "./table/header.js";
+import { profileColumn, shortened } from "./table/profile.js";
+import { cellsOf, type Table } from "./table/table.js";
+
+const SAMPLE_ROWS = 3;
+const WARNINGS_SHOWN = 6;
+/** Rows encoded at a time, so that no string holds a whole large table. */
+const BATCH_ROWS = 1000;
+
+export function warningsOf(path: string, findings: readonly TableFinding[]): string[] {
+  const more = findings.length - WARNINGS_SHOWN;
+  const lines = findings.slice(0, WARNINGS_SHOWN).map(({ message }) => `${path}: ${message}`);
+  return more > 0 ? [...lines, `${path}: and ${more} more. describe(path) lists them.`] : lines;
+}
+
+/** A result that the script parses, so that the host's thread never does. */
+function encoded(
+  open: string,
+  count: number,
+  itemAt: (index: number) => unknown,
+  close: string,
+): { $json: Uint8Array } {
+  const pieces = [Buffer.from(open)];
+  for (let from = 0; from < count; from += BATCH_ROWS) {
+    const batch = Array.from({ length: Math.min(BATCH_ROWS, count - from) }, (_, at) => itemAt(from + at));
+    pieces.push(Buffer.from((from === 0 ? "" : ",") + JSON.stringify(batch).slice(1, -1)));
+  }
+  return { $json: Buffer.concat([...pieces, Buffer.from(close)]) };
+}
+
+function recordMaker({ headers, columns }: Table): (index: number) => Record<string, Cell> {
+  // Copying a template keeps a header called `__proto__` an ordinary key.
+  const template = Object.fromEntries(headers.map((header) => [header, null]));
+  return (index) => {
+    const record: Record<string, Cell> = { ...template };
+    for (let at = 0; at < headers.length; at++) record[headers[at] as string] = toCell(columns[at]?.[index]);
+    return record;
+  };
+}
+
+function pageSize(total: number, { offset, limit = total }: Parsed<typeof gridOptions>): number {
+  return Math.max(0, Math.min(limit, total - offset));
+}
+
+export async function read(call: Call): Promise<Outcome> {
+  const { path, options } = checkArguments('read("/inbox/q3.xlsx", { sheet: "Sales", clean: true })', call.args, {
+    path: pathArgument,
+    options: optionsOf(readOptions),
+  });
+  if (options.raw && options.clean) throw new TypeError("read: give raw or clean, not both.");
+  const { book, sheets } = await openSheets(path, call, options);
+  const sheet = sheets[0] as Sheet;
+  const { table, findings, changes } = analyse(book, sheet, options);
+  const formulas = Array.from(options.formulas ? sheet.formulas.values() : [], (each) => [addressOf(each), each.text]);
+  const about: Omit<Records, "rows"> = {
+    sheet: sheet.name,
+    headerRow: table.headerRow + 1,
+    headers: table.headers,
+    totalRows: table.rows.length,
+    ...((findings.length > 0 || options.clean) && { findings }),
+    ...((options.clean || options.drop) && { changes }),
+    ...(options.formulas && { formulas: Object.fromEntries(formulas) }),
+  };
+  const recordAt = recordMaker(table);
+  const count = pageSize(table.rows.length, options);
+  const open = `${JSON.stringify(about).slice(0, -1)},"rows":[`;
+  const result = encoded(open, count, (index) => recordAt(options.offset + index), "]}");
+  return { result, warnings: options.offset === 0 ? warningsOf(path, findings) : [] };
+}
+
+/** A sheet's whole grid, with the text of a CSV given its types. `warnings` name what stayed ambiguous. */
+export function gridOf(
+  book: Workbook,
+  sheet: Sheet,
+  options: TableOptions,
+): { height: number; rowAt(index: number): Value[]; warnings: string[] } {
+  let { rows } = sheet;
+  let ambiguous: TableFinding[] = [];
+  if (book.untyped && !options.raw) {
+    const headerRow = options.headerRow ?? (findHeader(sheet).looksLikeData ? 0 : undefined);
+    const { table, findings } = analyse(book, sheet, { ...options, headerRow });
+    rows = rows.map((cells) => cells?.map((value) => (value === "" ? null : value)));
+    table.rows.forEach((row, index) => {
+      rows[row] = [...new Array(table.left), ...cellsOf(table, index)];
+    });
+    ambiguous = findings.filter(({ kind }) => kind.startsWith("ambiguous"));
+  }
+  const extent = (cells: Sheet["rows"][number]): number => (cells?.findLastIndex((value) => !isBlank(value)) ?? -1) + 1;
+  const height = rows.findLastIndex((cells) => extent(cells) > 0) + 1;
+  const width = rows.reduce((widest, cells) => Math.max(widest, extent(cells)), 0);
+  checkSize(book.path, height * width);
+  const rowAt = (index: number): Value[] => Array.from({ length: width }, (_, at) => rows[index]?.[at] ?? null);
+  return { height, rowAt, warnings: warningsOf(book.path, ambiguous) };
+}
+
+export async function readRows(call: Call): Promise<Outcome> {
+  const { path, options } = checkArguments('readRows("/inbox/q3.xlsx", { sheet: 1, limit: 20 })', call.args, {
+    path: pathArgument,
+    options: optionsOf(gridOptions),
+  });
+  const { book, sheets } = await openSheets(path, call, options);
+  const { height, rowAt, warnings } = gridOf(book, sheets[0] as Sheet, options);
+  const result = encoded("[", pageSize(height, options), (index) => rowAt(options.offset + index).map(toCell), "]");
+  return { result, warnings };
+}
+
+export async function sheets({ args, bytes = new Uint8Array() }: Call): Promise<Outcome> {
+  const { path } = checkArguments('sheets("/inbox/q3.xlsx")', args, { path: pathArgument });
+  return { result: (await openWorkbook(path, bytes)).names };
+}
+
+function summarise(book: Workbook, sheet: Sheet, options: TableOptions): Summary["sheets"][number] {
+  const { table, findings, data } = analyse(book, sheet, { ...options, thorough: true });
+  const { headers } = table;
+  const brief = (cell: Cell): Cell => (typeof cell === "string" ? shortened(cell) : cell);
+  const sample = table.rows.slice(0, SAMPLE_ROWS).map((_, index) => cellsOf(table, index).map(toCell).map(brief));
+  return {
+    name: sheet.name,
+    rows: table.rows.length,
+    columns: headers.length,
+    headerRow: table.headerRow + 1,
+    headers,
+    findings,
+    profile: data().map((values, at) => profileColumn(headers[at] as string, values)),
+    sample: sample.map((cells) => Object.fromEntries(cells.map((cell, at) => [headers[at], cell]))),
+  };
+}
+
+export async function describe(call: Call): Promise<Outcome> {
+  const { path, options } = checkArguments('describe("/inbox/q3.xlsx")', call.args, {
+    path: pathArgument,
+    options: optionsOf(sourceOptions),
+  });
+  const { book, sheets } = await openSheets(path, call, { ...options, all: true });
+  const summaries = sheets.map((sheet) => summarise(book, sheet, options));
+  const result: Summary = { path, format: book.format, bytes: call.bytes?.length ?? 0, sheets: summaries };
+  return { result };
+}

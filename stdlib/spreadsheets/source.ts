@@ -1,0 +1,36 @@
+import { createHash } from "node:crypto";
+import type { Call } from "./call.js";
+import { type OpenOptions, openWorkbook } from "./formats/open.js";
+import { findSheet, type Sheet, type Workbook } from "./model/workbook.js";
+
+/** Long enough for a script to describe a file and then read it page by page. */
+const KEPT_MS = 5000;
+
+let latest: { key: string; book: Workbook; timer: NodeJS.Timeout } | undefined;
+
+function forget(): void {
+  clearTimeout(latest?.timer);
+  latest = undefined;
+}
+
+/** Some of a file's sheets, which must not be changed: the file stays parsed for a while if they are small enough. */
+export async function openSheets(
+  path: string,
+  { bytes = new Uint8Array(), cacheCells }: Call,
+  options: OpenOptions & { sheet?: string | number | undefined; all?: boolean },
+): Promise<{ book: Workbook; sheets: Sheet[] }> {
+  const key = JSON.stringify([
+    path,
+    options.encoding,
+    options.delimiter,
+    createHash("sha256").update(bytes).digest("hex"),
+  ]);
+  const kept = latest?.key === key ? latest.book : undefined;
+  forget();
+  const book = kept ?? (await openWorkbook(path, bytes, options));
+  const indexes = options.all ? [...book.names.keys()] : [findSheet(book, options.sheet)];
+  const sheets = indexes.map((index) => book.sheet(index));
+  const cells = sheets.reduce((sum, { rows }) => rows.reduce((inner, row) => inner + (row?.length ?? 0), sum), 0);
+  if (cells <= cacheCells) latest = { key, book, timer: setTimeout(forget, KEPT_MS).unref() };
+  return { book, sheets };
+}

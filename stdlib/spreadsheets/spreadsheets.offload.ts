@@ -1,0 +1,1 @@
+export { describe, read, readRows, sheets } from "./reading.js";

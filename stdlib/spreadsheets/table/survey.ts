@@ -1,0 +1,65 @@
+import { DateValue, type Value } from "../model/values.js";
+import { type DateText, parseDate } from "./dates.js";
+import { isPlaceholder } from "./header.js";
+import { isIdentifier, type NumberText, parseNumber } from "./numbers.js";
+import { isTotalLabel } from "./rows.js";
+
+/** What a column mostly holds, and what each of its text cells could spell. */
+export interface Survey {
+  kind: "number" | "date" | "boolean" | "text";
+  numbers: Array<NumberText | undefined>;
+  dates: Array<DateText | undefined>;
+}
+
+/** The readings that some cell could only have been written under. */
+export type Evidence<Reading> = Set<Reading>;
+
+/** `skipped` holds the rows that aren't data. */
+export function survey(values: readonly Value[], skipped: ReadonlySet<number>): Survey {
+  const found: Survey = { kind: "text", numbers: [], dates: [] };
+  const counts = { number: 0, date: 0, boolean: 0, text: 0, identifier: 0 };
+  let hasQuantities = false;
+  for (let index = 0; index < values.length && counts.text <= values.length / 2; index++) {
+    const value = values[index];
+    if (typeof value === "number") counts.number++;
+    else if (typeof value === "boolean") counts.boolean++;
+    else if (value instanceof DateValue) counts.date++;
+    if (typeof value !== "string" || skipped.has(index)) continue;
+    const text = value.trim();
+    const number = parseNumber(text);
+    const date = number ? undefined : parseDate(text);
+    if (number) found.numbers[index] = number;
+    if (date) found.dates[index] = date;
+    hasQuantities ||= number !== undefined && /\D/.test(text);
+    if (number || date) counts[number ? "number" : "date"]++;
+    else if (isIdentifier(text)) counts.identifier++;
+    else if (/^(true|false)$/i.test(text)) counts.boolean++;
+    else if (text !== "" && !isPlaceholder(text) && !isTotalLabel(text)) counts.text++;
+  }
+  // One `08123` among whole numbers makes them all postcodes.
+  if (counts.identifier > 0 && !hasQuantities && counts.date === 0) return found;
+  const total = counts.number + counts.date + counts.boolean + counts.text + counts.identifier;
+  if (counts.date > 0 && counts.date >= total / 2) found.kind = "date";
+  else if (counts.number > 0 && counts.number >= total / 2) found.kind = "number";
+  else if (counts.boolean > 0 && counts.boolean === total) found.kind = "boolean";
+  return found;
+}
+
+/** Which of two readings the cells rule in, by being impossible under the other. */
+export function evidenceOf<Reading extends string>(
+  cells: ReadonlyArray<Record<Reading, number | undefined> | undefined>,
+  [one, other]: readonly [Reading, Reading],
+): Evidence<Reading> {
+  const found = new Set<Reading>();
+  for (const cell of cells) {
+    if (cell && cell[one] === undefined) found.add(other);
+    else if (cell && cell[other] === undefined) found.add(one);
+  }
+  return found;
+}
+
+/** The first evidence that says anything decides. If it says both, nothing is settled. */
+export function settle<Reading>(...sources: Array<Iterable<Reading>>): Reading | undefined {
+  const readings = sources.map((source) => new Set(source)).find(({ size }) => size > 0);
+  return readings?.size === 1 ? [...readings][0] : undefined;
+}

@@ -1,0 +1,33 @@
+import { escapeXml } from "../../shared/ooxml/escape.js";
+import type { XmlEdit, XmlElement } from "../../shared/ooxml/tree.js";
+
+export const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
+export const MAIN_NAMESPACE = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
+
+export function isOn(flag: string | undefined): boolean {
+  return flag === "1" || flag === "true";
+}
+
+/** Markup whose first tag has these attributes set, or removed if null. */
+export function withAttributes(markup: string, changes: Readonly<Record<string, string | number | null>>): string {
+  return markup.replace(/^(<[^\s/>]+)((?:\s+[^\s=]+\s*=\s*(?:"[^"]*"|'[^']*'))*)/, (_, open: string, old: string) => {
+    const kept = old.replace(/\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')/g, (whole, name) =>
+      name in changes ? "" : whole,
+    );
+    const set = Object.entries(changes).filter(([, value]) => value !== null);
+    return open + kept + set.map(([name, value]) => ` ${name}="${escapeXml(String(value))}"`).join("");
+  });
+}
+
+/** An edit that sets attributes on an element's opening tag. */
+export function setAttributes(
+  source: string,
+  { start, innerStart }: Pick<XmlElement, "start" | "innerStart">,
+  changes: Readonly<Record<string, string | number | null>>,
+): XmlEdit {
+  return { start, end: innerStart, text: withAttributes(source.slice(start, innerStart), changes) };
+}
+
+export function insertAt(at: number, text: string): XmlEdit {
+  return { start: at, end: at, text };
+}

@@ -1,0 +1,103 @@
+import { damaged, type OfficePackage, type Relationship } from "../../shared/ooxml/package.js";
+import { child, children } from "../../shared/ooxml/tree.js";
+import { parseArea } from "../model/address.js";
+import type { DefinedName, NamedTable, Workbook } from "../model/workbook.js";
+import { isOn, MAIN_NAMESPACE } from "./markup.js";
+import { blankSheet, readSheet, type SheetContext, type XlsxSheet } from "./read-sheet.js";
+import { decodeString, readSharedStrings } from "./strings.js";
+import { Styles } from "./styles.js";
+
+const NO_STYLES = `<styleSheet xmlns="${MAIN_NAMESPACE}"><fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts><fills count="1"><fill><patternFill patternType="none"/></fill></fills><borders count="1"><border/></borders></styleSheet>`;
+
+/** An xlsx or xlsm file. Each part is parsed when it is first needed. */
+export class XlsxWorkbook implements Workbook {
+  readonly path: string;
+  readonly format: "xlsx" | "xlsm";
+  readonly names: string[];
+  readonly date1904: boolean;
+  readonly definedNames: DefinedName[];
+  readonly file: OfficePackage;
+  /** Each sheet's part. A chart sheet has no cells, so none. */
+  readonly parts: Array<string | undefined>;
+  private readonly hidden: boolean[];
+  private readonly related: Relationship[];
+  private readonly sheets: XlsxSheet[] = [];
+  private context: SheetContext | undefined;
+
+  constructor(file: OfficePackage) {
+    const root = file.xml(file.mainPart);
+    const listed = children(child(root, "sheets"), "sheet").map(({ attributes }) => attributes);
+    if (listed.length === 0) throw damaged(file.path, "it has no sheets");
+    this.file = file;
+    this.path = file.path;
+    this.related = file.relationships(file.mainPart);
+    this.format = this.partOf("vbaProject") ? "xlsm" : "xlsx";
+    this.names = listed.map(({ name = "" }) => decodeString(name));
+    this.hidden = listed.map(({ state = "visible" }) => state !== "visible");
+    this.parts = listed.map((sheet) => {
+      const link = this.related.find(({ id }) => id === sheet[":id"]);
+      if (!link && sheet[":id"]) throw damaged(file.path, `its sheet "${sheet.name}" is missing`);
+      return link?.type === "worksheet" ? link.target : undefined;
+    });
+    this.date1904 = isOn(child(root, "workbookPr")?.attributes.date1904);
+    this.definedNames = children(child(root, "definedNames"), "definedName").map(({ attributes, text }) => ({
+      name: attributes.name ?? "",
+      sheet: attributes.localSheetId === undefined ? undefined : Number(attributes.localSheetId),
+      formula: text,
+    }));
+  }
+
+  /** The workbook's own part of a type, such as `styles`. */
+  partOf(type: string): string | undefined {
+    return this.related.find((link) => link.type === type && this.file.has(link.target))?.target;
+  }
+
+  get styles(): Styles {
+    return this.sheetContext().styles;
+  }
+
+  sheet(index: number): XlsxSheet {
+    this.sheets[index] ??= this.parse(index);
+    return this.sheets[index];
+  }
+
+  tables(): Array<NamedTable & { part: string }> {
+    return this.parts.flatMap((sheetPart, sheet) => {
+      const links = sheetPart ? this.file.relationships(sheetPart).filter(({ type }) => type === "table") : [];
+      return links.flatMap(({ target: part }) => {
+        const table = this.file.xml(part);
+        const { displayName: name = "", ref = "", headerRowCount = "1", totalsRowCount = "0" } = table.attributes;
+        const area = parseArea(ref);
+        const listed = children(child(table, "tableColumns"), "tableColumn");
+        const columns = listed.map(({ attributes }) => decodeString(attributes.name ?? ""));
+        const [headerRows, totalsRows] = [Number(headerRowCount), Number(totalsRowCount)];
+        return area ? [{ name, sheet, area, headerRows, totalsRows, columns, part }] : [];
+      });
+    });
+  }
+
+  private parse(index: number): XlsxSheet {
+    const sheet = blankSheet(this.names[index] ?? "", this.hidden[index] ?? false);
+    const part = this.parts[index];
+    if (part === undefined) return sheet;
+    const context = this.sheetContext();
+    this.parsePart(part, (xml) => readSheet(xml, sheet, context));
+    return sheet;
+  }
+
+  private sheetContext(): SheetContext {
+    if (this.context) return this.context;
+    const [strings, styles] = [this.partOf("sharedStrings"), this.partOf("styles")];
+    this.context = {
+      strings: strings ? this.parsePart(strings, readSharedStrings) : [],
+      styles: styles ? this.parsePart(styles, (xml) => new Styles(xml)) : new Styles(NO_STYLES),
+      date1904: this.date1904,
+    };
+    return this.context;
+  }
+
+  private parsePart<Result>(part: string, parse: (xml: string) => Result): Result {
+    const xml = this.file.text(part);
+    return this.file.reading(part, () => parse(xml));
+  }
+}
