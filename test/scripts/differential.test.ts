@@ -4,7 +4,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { transformSync } from "esbuild";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { createWorkingEnvironment } from "foundry-workbench";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { GRAPHS, randomGraph } from "./graphs.js";
 import { type Files, linkerFor } from "./harness.js";
 import { seeded } from "./random.js";
@@ -64,5 +65,20 @@ describe("the linker agrees with Node", () => {
     const { tree, main } = inTree(files);
     const { context, load } = await linkerFor(tree);
     expect(await observe(context, () => load(main), setImmediate)).toEqual(expected[index]);
+  });
+});
+
+describe("a run agrees with Node", () => {
+  const named = cases.slice(0, Object.keys(GRAPHS).length + 20);
+  test.for(named.map(([name, files], index) => ({ name, files, index })))("$name", async ({ files, index }) => {
+    const { tree, main } = inTree(files);
+    const env = await createWorkingEnvironment();
+    onTestFinished(() => env.close());
+    for (const [path, text] of Object.entries(tree)) await env.mount({ text }, path);
+    const settle = "() => new Promise((resolve) => setTimeout(resolve))";
+    const driver = `export default ({ main }) => (${observe})(globalThis, () => import(main), ${settle})`;
+    await env.fs.writeFile("/scripts/driver.js", driver);
+    const { result, error } = await env.runScript("/scripts/driver.js", { main });
+    expect(result ?? error).toEqual(expected[index]);
   });
 });
