@@ -1,4 +1,4 @@
-import { LINE_BREAK } from "./errors.js";
+import { offsetAt } from "./positions.js";
 import type { ScriptText } from "./syntax.js";
 import { closerOf, type Token, tokensOf } from "./typescript.js";
 
@@ -16,7 +16,6 @@ const STATEMENT_WORDS = /^(?:export|import|interface|type|declare|enum|function|
 export class Annotations {
   private readonly script: ScriptText;
   private readonly tokens: Token[];
-  private readonly lineStarts: number[];
   /** The statements that declare or import each top-level type. */
   private readonly declarations = new Map<string, string[]>();
   private readonly enums = new Set<string>();
@@ -24,8 +23,6 @@ export class Annotations {
   constructor(script: ScriptText) {
     this.script = script;
     this.tokens = tokensOf(script.text);
-    const breaks = script.text.matchAll(new RegExp(LINE_BREAK, "g"));
-    this.lineStarts = [0, ...Array.from(breaks, (match) => match.index + match[0].length)];
     for (let at = 0; at < this.tokens.length; at = this.skip(at)) this.collect(at);
   }
 
@@ -99,8 +96,7 @@ export class Annotations {
   }
 
   private tokenAt(offset: number): number {
-    const { line, column } = this.script.locate(offset);
-    const start = (this.lineStarts[line - 1] ?? 0) + column - 1;
+    const start = offsetAt(this.script.text, this.script.locate(offset));
     return this.tokens.findIndex(({ end }) => end > start);
   }
 
@@ -111,7 +107,9 @@ export class Annotations {
   }
 
   private annotation(colon: number): string | undefined {
-    return this.word(colon) === ":" ? this.slice(colon + 1, this.typeEnd(colon)) : undefined;
+    return this.word(colon) === ":" && this.tokens[colon]?.isType
+      ? this.slice(colon + 1, this.typeEnd(colon))
+      : undefined;
   }
 
   private declare(name: string, statement: string): void {

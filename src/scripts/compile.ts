@@ -1,6 +1,7 @@
 import type { AnyNode, ExportDefaultDeclaration, Identifier, Program } from "acorn";
 import { type Entries, UNNAMED_DEFAULT } from "./entries.js";
 import { isTreeSpecifier } from "./kinds.js";
+import { skipTrivia } from "./positions.js";
 import type { References, Site } from "./references.js";
 import type { ModuleDefinition } from "./types.js";
 
@@ -15,14 +16,6 @@ interface Hidden {
   links: string;
   imports: string;
   unnamed: string;
-}
-
-const SPACE_OR_COMMENT = /\s+|\/\/.*|\/\*[\s\S]*?\*\//y;
-
-function skipTrivia(code: string, start: number): number {
-  let at = start;
-  for (SPACE_OR_COMMENT.lastIndex = at; SPACE_OR_COMMENT.test(code); ) at = SPACE_OR_COMMENT.lastIndex;
-  return at;
 }
 
 /** The offset after those of `words` that come next, in order. */

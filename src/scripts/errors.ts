@@ -1,17 +1,11 @@
+import { LINE_BREAK, type Position } from "./positions.js";
+
 /** How much of a long line an error shows on each side of the fault. */
 const EXCERPT_REACH = 80;
-
-export const LINE_BREAK = /\r\n?|[\n\u2028\u2029]/;
 
 export interface Source {
   path: string;
   text: string;
-}
-
-/** Counted from 1. */
-export interface Position {
-  line: number;
-  column: number;
 }
 
 /** A script that can't be saved or loaded as it is written. */
@@ -27,11 +21,6 @@ export class ScriptError extends Error {
     this.line = position?.line;
     this.column = position?.column;
   }
-}
-
-export function positionAt(text: string, offset: number): Position {
-  const lines = text.slice(0, offset).split(LINE_BREAK);
-  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }
 
 /** An error that shows the line at fault between the problem and the advice. */

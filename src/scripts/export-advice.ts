@@ -65,7 +65,8 @@ export function exportAdvice(request: ModuleRequest, missing: Name, members: Mem
   const moved =
     elsewhere && `It is in ${elsewhere}, so import it on a line of its own: ${importLine(kind, [missing], elsewhere)}`;
   const provided = scope.modules.has(specifier);
-  if (moved && provided) return moved;
+  // A plain word such as `parse` being in one of Node's modules is likelier to be chance.
+  if (moved && provided && (elsewhere.startsWith("env:") || /[A-Z]/.test(given))) return moved;
   const asDefault = members.has("default") && `For its default export, drop the braces: ${line("default", missing.as)}`;
   if (asDefault && given.toLowerCase() === variableFor(specifier).toLowerCase()) return asDefault;
   const near = nearestMember(given, names);

@@ -21,7 +21,7 @@ const GUESSES: Guess[] = [
   { names: /^ppt|^(?:powerpoint|presentations?|decks?)$/, instead: [["env:slides"], ["pptxgenjs"]] },
   { names: /chart|^(?:d3|plot|vega|matplotlib)/, instead: [["env:charts"]] },
   { names: /^(?:sharp|jimp|canvas|pngjs|gm|img|pillow)$/, instead: [["env:images"]] },
-  { names: /zip|^(?:archiver|tar|zlib|fflate|pako)$/, instead: [["env:archives"]] },
+  { names: /zip|^(?:archiver|tar|fflate|pako)$/, instead: [["env:archives"]] },
   { names: /mail|^(?:eml|postal-mime)$/, instead: [["env:email"]] },
   { names: /^tesseract/, instead: [["env:ocr"]] },
   { names: /ffmpeg|^(?:ffprobe|video|audio)$/, instead: [["env:media"]] },
@@ -29,7 +29,6 @@ const GUESSES: Guess[] = [
     names: /^(?:fs|fs-extra|graceful-fs|files?|filesystem|vfs|glob|globby|fast-glob|mkdirp|rimraf)$/,
     instead: [["env:fs"]],
   },
-  { names: /^readline$/, instead: [["env:fs", "readFile"]] },
   { names: /^(?:assert|tests?|testing|vitest|jest|mocha|chai|expect)$/, instead: [["env:assert"]] },
   {
     names: /^(?:axios|got|ky|undici|request|superagent|https?|net|(?:node-|cross-)?fetch)$/,
@@ -49,8 +48,7 @@ const GUESSES: Guess[] = [
     names: /^(?:process|os|dotenv|yargs|commander|minimist)$/,
     otherwise: "Take input from the default export's argument, and return the result. Temporary files go in /tmp.",
   },
-  { names: /^url$/, otherwise: "URL is a global, and import.meta.dirname is the script's folder." },
-  { names: /^(?:buffer|timers|console)$/, otherwise: "Buffer, setTimeout and console are globals: remove the import." },
+  { names: /^(?:timers|console)$/, otherwise: "setTimeout and console are globals: remove the import." },
 ];
 
 export function guessFor(name: string): Guess | undefined {

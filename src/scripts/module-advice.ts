@@ -105,6 +105,11 @@ async function missingFile(request: ModuleRequest, from: string, scope: ImportSc
       : `Only .js, .ts, .mjs, .mts and .json files can be imported.${read}`;
     return { problem: `${problem}: ${path} is not a module`, advice };
   }
+  const [inside] = isModulePath(path) ? [] : (await scope.filesUnder(path)).filter(isModulePath);
+  if (inside !== undefined) {
+    const advice = `Name a file in it: ${importLine(kind, names, relativeTo(from, inside))}`;
+    return { problem: `${problem}: ${path} is a folder with no index.js`, advice };
+  }
   const near = await nearestFile(path, from, scope);
   const write =
     isScriptPath(path) || !isModulePath(path)

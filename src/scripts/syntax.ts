@@ -3,8 +3,9 @@ import type { Content } from "../vfs/content.js";
 import { messageOf } from "../vfs/errors.js";
 import { formatBytes } from "../workspace/limits.js";
 import { bounded } from "./bounded.js";
-import { errorAt, LINE_BREAK, type Position, positionAt, ScriptError, type Source } from "./errors.js";
+import { errorAt, ScriptError, type Source } from "./errors.js";
 import { isTypeScriptPath } from "./kinds.js";
+import { offsetAt, type Position, positionAt } from "./positions.js";
 
 /** Some 2,500 lines, and about as much as the parsers get through in one slice of the host's time. */
 const MAX_SCRIPT_BYTES = 100 * 1024;
@@ -45,12 +46,7 @@ function reporting<Result>(source: Source, locate: ScriptText["locate"], parse: 
     if (error instanceof ScriptError || error instanceof RangeError) throw error;
     const position = locate((error as { pos?: number }).pos ?? 0);
     const problem = `SyntaxError: ${messageOf(error).replace(/ \(\d+:\d+\)$/, "")}`.slice(0, 300);
-    const rest = source.text
-      .split(LINE_BREAK)
-      .slice(position.line - 1)
-      .join("\n")
-      .slice(position.column - 1);
-    throw errorAt(source, position, problem, syntaxAdvice(rest));
+    throw errorAt(source, position, problem, syntaxAdvice(source.text.slice(offsetAt(source.text, position))));
   }
 }
 
@@ -58,8 +54,7 @@ async function withoutTypes(source: Source): Promise<ScriptText> {
   const { sourcePositions, stripTypes } = await import("./typescript.js");
   const inSource = (offset: number): Position => positionAt(source.text, offset);
   const javascript = await bounded(source.path, () => reporting(source, inSource, () => stripTypes(source)));
-  const toSource = sourcePositions(source);
-  return { ...source, javascript, locate: (offset) => toSource(positionAt(javascript, offset)) };
+  return { ...source, javascript, locate: sourcePositions(source, javascript) };
 }
 
 export interface ParsedScript {

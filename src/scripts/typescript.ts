@@ -1,8 +1,8 @@
-import { decode, type SourceMapMappings } from "@jridgewell/sourcemap-codec";
 // The CommonJS build by its path, so that one copy of the parser serves both imports.
 import { transform } from "sucrase/dist/index.js";
 import { parse } from "sucrase/dist/parser/index.js";
-import { errorAt, type Position, positionAt, type Source } from "./errors.js";
+import { errorAt, type Source } from "./errors.js";
+import { lineStarts, type Position, positionAt, skipTrivia } from "./positions.js";
 
 export interface Token {
   text: string;
@@ -11,8 +11,6 @@ export interface Token {
   /** Whether it is part of a type, and so absent from the JavaScript. */
   isType: boolean;
 }
-
-const OPTIONS = { transforms: ["typescript" as const], disableESTransforms: true };
 
 export function tokensOf(text: string): Token[] {
   return parse(text, false, true, false).tokens.map(({ start, end, isType }) => ({
@@ -59,18 +57,32 @@ function refuseNamespaces(source: Source): void {
 
 /** The JavaScript of a TypeScript module, line for line. */
 export function stripTypes(source: Source): string {
-  const { code } = transform(source.text, OPTIONS);
+  const { code } = transform(source.text, { transforms: ["typescript"], disableESTransforms: true });
   refuseNamespaces(source);
   return code;
 }
 
-/** Takes a position in the result of `stripTypes` back to the source. */
-export function sourcePositions(source: Source): (position: Position) => Position {
-  let lines: SourceMapMappings | undefined;
-  return ({ line, column }) => {
-    const options = { ...OPTIONS, filePath: source.path, sourceMapOptions: { compiledFilename: source.path } };
-    lines ??= decode(transform(source.text, options).sourceMap?.mappings ?? "");
-    const [generated = 0, , , original = 0] = lines[line - 1]?.findLast(([start]) => start < column) ?? [];
-    return { line, column: original + column - generated };
+/**
+ * Takes an offset of `javascript` back to the source, by pairing off the tokens of its line. Sucrase's own source map
+ * is not used: its columns are lost after the first template that opens or closes with a substitution.
+ */
+export function sourcePositions({ text }: Source, javascript: string): (offset: number) => Position {
+  let code: Token[] | undefined;
+  return (offset) => {
+    code ??= tokensOf(text).filter((token) => !token.isType && token.text !== "");
+    const { line, column } = positionAt(javascript, offset);
+    const [lineStart = 0, lineEnd = Number.POSITIVE_INFINITY] = lineStarts(text).slice(line - 1, line + 1);
+    const tokens = code.filter(({ start }) => start >= lineStart && start < lineEnd);
+    // What comes before the first token may be the end of a comment or a template.
+    const lead = text.slice(lineStart, tokens[0]?.start ?? lineStart);
+    let at = offset - (column - 1);
+    if (javascript.startsWith(lead, at)) at += lead.length;
+    for (const token of tokens) {
+      const start = javascript.startsWith(token.text, at) ? at : skipTrivia(javascript, at);
+      if (!javascript.startsWith(token.text, start)) continue;
+      at = start + token.text.length;
+      if (at > offset) return { line, column: Math.max(1, token.start - lineStart + 1 + offset - start) };
+    }
+    return { line, column };
   };
 }

@@ -51,6 +51,9 @@ describe("a guessed import", () => {
     [`import { run } from "./lib/only.js"`, `import run from "./lib/only.js";`],
     [`import { sum } from "./sum.js"`, `import { sum } from "./lib/sum.js";`],
     [`import { sum } from "lib/sum.js"`, `import { sum } from "./lib/sum.js";`],
+    [`import { sum } from "./lib"`, `import { sum } from "./lib/sum.js";`],
+    [`import { parse } from "env:std"`, `import { csv } from "env:std";`],
+    [`import { parse } from "env:spreadsheets"`, `import { read } from "env:spreadsheets";`],
     [`import { rows } from "/inbox/a.json"`, `import rows from "/inbox/a.json";`],
     [`import table from "/inbox/a.csv"`, `import { readFile } from "env:fs";`],
     [`const fs = require("fs")`, `import fs from "fs";`],
@@ -121,6 +124,7 @@ describe("a syntax error", () => {
 
   test.each([
     ["a.ts", "\nconst a: Record<string, number> = {}; const a = 2", 2, 45, "already been declared"],
+    ["a.ts", "const s = `${1}`;\nconst a: string[] = []; const a = 2", 2, 31, "already been declared"],
     ["a.ts", "let x: = 1", 1, 8, "Unexpected token"],
     [
       "a.ts",

@@ -22,7 +22,7 @@ export const BUILT_IN = [
   bundled("env:std", ["csv", "json", "sleep"], { csv: ["parse", "rows", "stringify"], json: ["parse", "stringify"] }),
   bundled("env:assert", ["equal", "ok"]),
   ...["fs", "node:fs"].map((name) => bundled(name, ["readFile", "readFileSync", "promises"])),
-  ...["path", "node:path"].map((name) => bundled(name, ["join", "basename"])),
+  ...["path", "node:path"].map((name) => bundled(name, ["join", "parse"])),
 ];
 
 export const MODULES = [

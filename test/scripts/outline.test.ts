@@ -53,6 +53,11 @@ const CASES: Record<string, [text: string, ...expected: string[]]> = {
     "/** Plain. */",
     "(args: { a?: number; })",
   ],
+  "template.ts": [
+    "const s = (a: 1) => `${a}${a}`;\nexport const n: number = 1, f = (a: 2): 3 => 3; export function g(b: 4): void {}",
+    "function f(a: 2): 3;",
+    "function g(b: 4): void;",
+  ],
   "guard.ts": [
     "export enum E { A }\nexport class K {}\nexport function is(value: E | K): value is E { return true }",
     "is(value: E | K): value is E;",

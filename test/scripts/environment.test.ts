@@ -1,0 +1,35 @@
+import { createWorkingEnvironment } from "foundry-workbench";
+import { expect, onTestFinished, test } from "vitest";
+
+async function environment() {
+  const env = await createWorkingEnvironment();
+  onTestFinished(() => env.close());
+  return env;
+}
+
+test("a refused script is not saved, and the corrected one runs and gets its declaration", async () => {
+  const env = await environment();
+  const write = (text: string) => env.fs.writeFile("/scripts/count.ts", text);
+  const script = (imported: string, call: string) =>
+    `import { ${imported} } from "env:std";\nexport default (args: { text: string }): number => ${call}(args.text).length;`;
+  await expect(write(script("parse", "parse"))).rejects.toThrow(`import { csv } from "env:std";`);
+  await expect(write(script("csv", "csv.read"))).rejects.toThrow("The nearest is csv.parse");
+  expect(await env.fs.exists("/scripts/count.ts")).toBe(false);
+  await write(script("csv", "csv.parse"));
+  expect(await env.runScript("/scripts/count.ts", { text: "a,b\n1,2\n3,4" })).toMatchObject({ ok: true, result: 2 });
+  expect(await env.fs.readFile("/scripts/count.d.ts")).toContain("(args: { text: string }): number;");
+});
+
+test("a run whose import has lost an export fails before any of its code runs", async () => {
+  const env = await environment();
+  await env.fs.writeFile("/scripts/lib/rate.js", "export const rate = 2;");
+  await env.fs.writeFile(
+    "/scripts/a.js",
+    `import { rate } from "./lib/rate";\nconsole.log("ran");\nexport default () => rate;`,
+  );
+  await env.fs.writeFile("/scripts/lib/rate.js", "export const rates = [2];");
+  expect(await env.runScript("/scripts/a.js")).toMatchObject({
+    stdout: "",
+    error: expect.stringContaining("It exports: rates"),
+  });
+});
