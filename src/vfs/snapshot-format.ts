@@ -1,16 +1,13 @@
+import { decodeBase64, encodeBase64 } from "./base64.js";
 import { changesOf, type FileEntry, LOOSE_FILES, type Shelf, type SystemRecord, type TreeState } from "./changes.js";
 import { checkShape } from "./check-shape.js";
 import { Content } from "./content.js";
 import { messageOf } from "./errors.js";
-import { pace } from "./pace.js";
 import { ancestors, isSystemPath, normalizePath } from "./paths.js";
 import { lazyShelf } from "./shelves.js";
 import { packRecords, unpackRecords } from "./snapshot-records.js";
 import { sourceOf } from "./stored-snapshot.js";
 import type { Snapshot } from "./types.js";
-
-/** A multiple of three, so that pieces join without padding. One takes about a millisecond. */
-const BASE64_PIECE_BYTES = 3 * 1024 * 1024;
 
 /** The portable form of a captured tree. */
 export async function snapshotOf(state: TreeState): Promise<Snapshot> {
@@ -45,7 +42,7 @@ function parse(snapshot: Snapshot): TreeState {
     }
     const path = normalizePath(file.path);
     if (all.has(path)) throw new Error(`it lists ${path} twice`);
-    all.set(path, { content: decodeBase64(file.data, path), mtime: file.mtime });
+    all.set(path, { content: Content.owning(decodeBase64(file.data, `the data of ${path}`)), mtime: file.mtime });
   }
   const shelves: Map<string, Shelf> = unpackRecords(all);
   const loose = new Map<string, SystemRecord>();
@@ -80,22 +77,4 @@ function checkOutline(snapshot: Snapshot): void {
     throw new Error(`it has version ${JSON.stringify(snapshot.version)}, and this release reads version 1`);
   }
   if (!Array.isArray(snapshot.dirs) || !Array.isArray(snapshot.files)) throw new Error("dirs and files must be arrays");
-}
-
-async function encodeBase64(bytes: Uint8Array): Promise<string> {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  let text = "";
-  for (let at = 0; at < buffer.length; at += BASE64_PIECE_BYTES) {
-    await pace();
-    text += buffer.toString("base64", at, at + BASE64_PIECE_BYTES);
-  }
-  return text;
-}
-
-function decodeBase64(data: string, path: string): Content {
-  const bytes = new Uint8Array(Buffer.byteLength(data, "base64"));
-  // Node skips what isn't base64, so damage shows as a short count.
-  const written = Buffer.from(bytes.buffer).write(data, "base64");
-  if (data.length % 4 !== 0 || written !== bytes.length) throw new Error(`the data of ${path} is not base64`);
-  return Content.owning(bytes);
 }

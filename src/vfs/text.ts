@@ -52,3 +52,14 @@ export async function searchableText(bytes: Uint8Array): Promise<string> {
   }
   return text + decoder.decode(bytes.subarray(at));
 }
+
+/** `count` lines from line `first`, which counts from 1, without the last one's line ending. */
+export function sliceLines(text: string, first: number, count: number): string {
+  const skip = (from: number, lines: number): number => {
+    let at = from;
+    for (let left = lines; left > 0 && at <= text.length; left--) at = text.indexOf("\n", at) + 1 || text.length + 1;
+    return at;
+  };
+  const start = skip(0, first - 1);
+  return text.slice(start, Math.max(start, skip(start, count) - 1));
+}

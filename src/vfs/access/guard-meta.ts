@@ -1,14 +1,11 @@
 import { AccessError } from "../errors.js";
 import { hasMeta, hasSearch } from "../meta/capabilities.js";
-import { DEFAULT_SEARCH_LIMIT, type ScopedSearchOptions, VISIBLE } from "../meta/search-options.js";
+import { DEFAULT_SEARCH_LIMIT, NO_LIMIT, type ScopedSearchOptions, VISIBLE } from "../meta/search-options.js";
 import type { MetaMethods, SearchMethods } from "../meta/types.js";
 import { assertCount } from "../options.js";
 import { normalizePath } from "../paths.js";
 import type { Tree } from "../tree.js";
 import type { Policy } from "./policy.js";
-
-/** Stands for no limit, in a form that a foreign tree can pass to its database. */
-const ALL = 2 ** 31 - 1;
 
 /** The meta and search methods that a tree has, under a policy. */
 export function guardedMethods(inner: Tree, policy: Policy): Partial<MetaMethods & SearchMethods> {
@@ -55,12 +52,12 @@ function guardSearch(inner: SearchMethods, policy: Policy): SearchMethods {
       assertCount("limit", limit);
       const visible = (path: string): boolean => policy.accessAt(path) !== "none" && (outer?.(path) ?? true);
       // Our layer leaves hidden files out of its statistics. A foreign one ignores that, so its hits are filtered too.
-      const scoped: ScopedSearchOptions = { ...options, limit: ALL, [VISIBLE]: visible };
+      const scoped: ScopedSearchOptions = { ...options, limit: NO_LIMIT, [VISIBLE]: visible };
       return (await inner.searchSemantic(query, scoped)).filter(({ path }) => visible(path)).slice(0, limit);
     },
-    async findNeedingEmbedding({ limit = ALL } = {}) {
+    async findNeedingEmbedding({ limit = NO_LIMIT } = {}) {
       assertCount("limit", limit);
-      const paths = await inner.findNeedingEmbedding({ limit: ALL });
+      const paths = await inner.findNeedingEmbedding({ limit: NO_LIMIT });
       return paths.filter((path) => policy.accessAt(path) === "write").slice(0, limit);
     },
     setEmbedding: async (path, vector) => inner.setEmbedding(writable(policy, path), vector),

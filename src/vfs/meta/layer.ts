@@ -25,6 +25,7 @@ import {
   metaOf,
   newRecord,
   patched,
+  relinked,
 } from "./record.js";
 import { migrateSidecar } from "./sidecar.js";
 import { TextIndex } from "./text-index.js";
@@ -135,9 +136,7 @@ export class MetaTree extends Layer implements MetaMethods {
       );
       const by = provenance ?? this.settings.defaultProvenance?.();
       const records = affected.map(([path, meta]) => {
-        const links = meta.metadata.links.map((link) =>
-          link.kind === kind && link.id === from ? { ...link, id: to } : link,
-        );
+        const links = relinked(meta.metadata.links, kind, from, to);
         return metaChange(path, patched(meta, { links }, by));
       });
       await this.inner.apply({ records });

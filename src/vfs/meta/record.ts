@@ -1,7 +1,7 @@
 import type { RecordChange, SystemRecord } from "../changes.js";
 import { assertOneOf, assertString, shown } from "../options.js";
 import type { Json } from "../types.js";
-import type { EmbeddingStatus, Metadata, Provenance } from "./types.js";
+import type { EmbeddingStatus, Link, Metadata, Provenance } from "./types.js";
 
 export const META_SHELF = "meta";
 export const LINK_KINDS = ["entity", "episode", "resource"];
@@ -51,6 +51,10 @@ export function patched(meta: MetaRecord, patch: Partial<Metadata>, by?: Provena
   provenance.splice(1, provenance.length - MAX_PROVENANCE);
   const metadata = { ...merged, tags: merged.tags ?? [], links: merged.links ?? [] };
   return { ...meta, metadata, provenance, updatedAt: new Date().toISOString() };
+}
+
+export function relinked(links: readonly Link[], kind: Link["kind"], from: string, to: string): Link[] {
+  return links.map((link) => (link.kind === kind && link.id === from ? { ...link, id: to } : link));
 }
 
 export function assertPatch(patch: Partial<Metadata>): void {

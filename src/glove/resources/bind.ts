@@ -1,0 +1,54 @@
+import { codeOf } from "../../vfs/errors.js";
+import type { Capabilities } from "../../vfs/meta/capabilities.js";
+import { NO_LIMIT } from "../../vfs/meta/search-options.js";
+import type { SearchMethods } from "../../vfs/meta/types.js";
+import { assertCount, assertKeys } from "../../vfs/options.js";
+import type { Tree } from "../../vfs/tree.js";
+import type { Vfs } from "../../vfs/types.js";
+import { textOf } from "./body.js";
+import { bodyOf, readingMethods } from "./reading.js";
+import { Scope } from "./scope.js";
+import type { ResourceSearch, Resources, ResourcesOptions } from "./types.js";
+import { writingMethods } from "./writing.js";
+
+/** A resource store over a tree that is asked for at each call, and so need not exist yet. */
+export function lazyResources<Schema>(
+  open: () => Promise<Vfs>,
+  capabilities: Capabilities,
+  options: ResourcesOptions<Schema>,
+): Resources<Schema> {
+  assertKeys("vfsResources", options, ["schema", "root", "identifier"]);
+  const scope = new Scope(open, options.root ?? "/");
+  return {
+    identifier: options.identifier ?? `vfs-resources:${scope.root}`,
+    schema: options.schema,
+    supportsSemanticSearch: capabilities.search,
+    ...readingMethods(scope),
+    ...writingMethods(scope),
+    ...(capabilities.search && searchMethods(scope)),
+  };
+}
+
+function searchMethods(scope: Scope): ResourceSearch {
+  const searchable = (): Promise<Tree & SearchMethods> => scope.tree() as Promise<Tree & SearchMethods>;
+  return {
+    searchSemantic: async (query, { limit, path, recencyWeight } = {}) =>
+      (await searchable()).searchSemantic(query, { limit, recencyWeight, path: scope.path(path) }),
+    async findFilesNeedingEmbedding({ limit = NO_LIMIT } = {}) {
+      assertCount("limit", limit);
+      const tree = await searchable();
+      const files: Array<{ path: string; content: string }> = [];
+      for (const path of await tree.findNeedingEmbedding({ limit: NO_LIMIT })) {
+        if (files.length >= limit) break;
+        try {
+          if (scope.has(path)) files.push({ path, content: textOf(await bodyOf(tree, path)) });
+        } catch (error) {
+          // A file with no text would otherwise block the queue for ever.
+          if (codeOf(error) !== "not_text") throw error;
+        }
+      }
+      return files;
+    },
+    setEmbedding: async (path, vector) => (await searchable()).setEmbedding(scope.path(path), vector),
+  };
+}

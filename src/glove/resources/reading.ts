@@ -1,0 +1,86 @@
+import { notFound } from "../../vfs/errors.js";
+import { globFiles, grepFiles } from "../../vfs/find.js";
+import { hasMeta } from "../../vfs/meta/capabilities.js";
+import { newRecord } from "../../vfs/meta/record.js";
+import type { FileMeta } from "../../vfs/meta/types.js";
+import { assertCount } from "../../vfs/options.js";
+import { mapPaced } from "../../vfs/pace.js";
+import { basename, childPath } from "../../vfs/paths.js";
+import { filesAt, type Tree } from "../../vfs/tree.js";
+import { contentTypeOf, decodeBody, linesOf } from "./body.js";
+import type { Scope } from "./scope.js";
+import type { ResourceBody, ResourceEntry, ResourceStat, Resources } from "./types.js";
+
+/** A listing does not fetch a larger file only to learn its content type. */
+const MAX_LISTED_PROBE_BYTES = 64 * 1024;
+const FIRST_LINES: [number, number] = [1, 50];
+
+type Reading = Pick<Resources, "list" | "read" | "stat" | "exists" | "grep" | "glob" | "linksFor">;
+
+export function readingMethods(scope: Scope): Reading {
+  /** The root counts as an empty directory until something is written there. */
+  const isUnmade = async (tree: Tree, path: string): Promise<boolean> =>
+    path === scope.root && !(await tree.lookup(path));
+  return {
+    async list(path, { recursive = false, limit = Number.POSITIVE_INFINITY } = {}) {
+      assertCount("limit", limit);
+      const [tree, dir] = [await scope.tree(), scope.path(path)];
+      if (await isUnmade(tree, dir)) return [];
+      const own = (await tree.list(dir)).map(({ name }) => childPath(dir, name));
+      const paths = (recursive ? await filesAt(tree, dir) : own).slice(0, limit);
+      return (await mapPaced(paths, (each) => statOf(tree, each, MAX_LISTED_PROBE_BYTES))).flatMap(entriesOf);
+    },
+    async read(path, { range = FIRST_LINES } = {}) {
+      const [tree, file] = [await scope.tree(), scope.path(path)];
+      const body = linesOf(await bodyOf(tree, file), range);
+      const stat = await tree.lookup(file);
+      if (!stat) throw notFound(file);
+      return { ...(await metaOf(tree, file, stat.mtime)), body };
+    },
+    stat: async (path) => statOf(await scope.tree(), scope.path(path), Number.POSITIVE_INFINITY),
+    exists: async (path) => scope.has(path) && (await scope.tree()).exists(path),
+    async grep(spec) {
+      const [tree, path] = [await scope.tree(), scope.path(spec.path)];
+      return (await isUnmade(tree, path)) ? [] : grepFiles(tree, { ...spec, path });
+    },
+    async glob(pattern, { path, limit = Number.POSITIVE_INFINITY } = {}) {
+      assertCount("limit", limit);
+      return (await globFiles(await scope.tree(), pattern, scope.path(path))).slice(0, limit);
+    },
+    async linksFor(kind, id) {
+      const tree = await scope.tree();
+      const links = hasMeta(tree) ? await tree.linksFor(kind, id) : [];
+      return [...new Set(links.map(({ path }) => path))].filter((path) => scope.has(path));
+    },
+  };
+}
+
+export async function bodyOf(tree: Tree, path: string): Promise<ResourceBody> {
+  return decodeBody(path, await (await tree.open(path)).content.bytes());
+}
+
+async function metaOf(tree: Tree, path: string, mtime: number): Promise<FileMeta> {
+  // A hidden directory that leads to a grant is listed, and has no metadata to show.
+  const meta = hasMeta(tree) && tree.access(path) !== "none" ? await tree.getMeta(path) : null;
+  return meta ?? { path, ...newRecord([], mtime) };
+}
+
+async function statOf(tree: Tree, path: string, probeBytes: number): Promise<ResourceStat | null> {
+  const stat = await tree.lookup(path);
+  if (!stat) return null;
+  const { metadata, createdAt, updatedAt } = await metaOf(tree, path, stat.mtime);
+  if (stat.kind === "dir") return { path, kind: "directory", createdAt, updatedAt };
+  const contentType =
+    stat.size > probeBytes ? undefined : contentTypeOf(path, await (await tree.open(path)).content.bytes());
+  return { path, kind: "file", size: stat.size, ...(contentType && { contentType }), metadata, createdAt, updatedAt };
+}
+
+function entriesOf(stat: ResourceStat | null): ResourceEntry[] {
+  if (!stat) return [];
+  const { metadata, createdAt: _, ...entry } = stat;
+  const name = basename(stat.path);
+  if (!metadata) return [{ name, path: stat.path, kind: stat.kind }];
+  return [
+    { name, ...entry, ...(metadata.summary !== undefined && { summary: metadata.summary }), tags: metadata.tags },
+  ];
+}

@@ -1,0 +1,31 @@
+import { AccessError } from "../../vfs/errors.js";
+import { treeOf } from "../../vfs/foreign.js";
+import { isUnder, normalizePath } from "../../vfs/paths.js";
+import type { Tree } from "../../vfs/tree.js";
+import type { Vfs } from "../../vfs/types.js";
+
+/** The part of a tree that a resource store may use. */
+export class Scope {
+  readonly root: string;
+  private readonly open: () => Promise<Vfs>;
+
+  constructor(open: () => Promise<Vfs>, root: string) {
+    this.open = open;
+    this.root = normalizePath(root);
+  }
+
+  async tree(): Promise<Tree> {
+    return treeOf(await this.open());
+  }
+
+  has(path: string): boolean {
+    return isUnder(normalizePath(path), this.root);
+  }
+
+  /** The normalised path, if it is inside. */
+  path(path: string = this.root): string {
+    if (!this.has(path))
+      throw new AccessError(`${path} is outside this resource store. Use a path under ${this.root}.`);
+    return normalizePath(path);
+  }
+}

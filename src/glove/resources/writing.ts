@@ -1,0 +1,60 @@
+import { PathError } from "../../vfs/errors.js";
+import { hasMeta } from "../../vfs/meta/capabilities.js";
+import { assertPatch, relinked } from "../../vfs/meta/record.js";
+import { Turns } from "../../vfs/pace.js";
+import { movePath } from "../../vfs/transfer.js";
+import { edited, encodeBody } from "./body.js";
+import { bodyOf } from "./reading.js";
+import type { Scope } from "./scope.js";
+import type { Resources } from "./types.js";
+
+type Writing = Pick<Resources, "write" | "edit" | "mkdir" | "move" | "remove" | "setMetadata" | "replaceLinkTarget">;
+
+export function writingMethods(scope: Scope): Writing {
+  // A model often sends several edits of one file at once.
+  const edits = new Turns();
+  const write: Writing["write"] = async (path, body, metadata = {}, provenance = undefined) => {
+    const [tree, file] = [await scope.tree(), scope.path(path)];
+    assertPatch(metadata);
+    await tree.write(file, encodeBody(body));
+    if (hasMeta(tree)) await tree.setMeta(file, metadata, provenance);
+  };
+  return {
+    write,
+    edit: (path, oldText, newText, provenance) =>
+      edits.take(async () => {
+        const body = await bodyOf(await scope.tree(), scope.path(path));
+        await write(path, edited(path, body, oldText, newText), {}, provenance);
+      }),
+    mkdir: async (path) => (await scope.tree()).mkdir(scope.path(path)),
+    move: async (from, to, provenance) => movePath(await scope.tree(), scope.path(from), scope.path(to), provenance),
+    async remove(path, recursive = false) {
+      const [tree, target] = [await scope.tree(), scope.path(path)];
+      if (!recursive && (await tree.lookup(target))?.kind === "dir" && (await tree.children(target)).length > 0) {
+        throw new PathError(
+          `${target} is not empty. Pass recursive to remove it with everything in it.`,
+          "is_directory",
+        );
+      }
+      await tree.rm(target);
+    },
+    async setMetadata(path, patch, provenance) {
+      const [tree, target] = [await scope.tree(), scope.path(path)];
+      if (!hasMeta(tree)) throw new Error("this tree keeps no metadata. Its host can add that with withMeta(tree).");
+      await tree.setMeta(target, patch, provenance);
+    },
+    async replaceLinkTarget(kind, from, to, provenance) {
+      const tree = await scope.tree();
+      if (!hasMeta(tree)) return { updated: 0 };
+      const paths = new Set((await tree.linksFor(kind, from)).map(({ path }) => path));
+      const inside = [...paths].filter((path) => scope.has(path));
+      if (inside.length === paths.size) return { updated: await tree.replaceLinkTarget(kind, from, to, provenance) };
+      for (const path of inside) await tree.assertWritable(path);
+      for (const path of inside) {
+        const links = (await tree.getMeta(path))?.metadata.links ?? [];
+        await tree.setMeta(path, { links: relinked(links, kind, from, to) }, provenance);
+      }
+      return { updated: inside.length };
+    },
+  };
+}

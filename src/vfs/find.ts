@@ -1,0 +1,69 @@
+import { notFound } from "./errors.js";
+import { globMatcher } from "./glob.js";
+import { assertCount } from "./options.js";
+import { mapPaced } from "./pace.js";
+import { normalizePath, rebase } from "./paths.js";
+import { compileLineSearch } from "./search-lines.js";
+import { filesAt, type Tree } from "./tree.js";
+
+/** Files fetched together, so that a store's latency is paid once for all of them. */
+const READ_AHEAD = 16;
+const MAX_CONTEXT_LINES = 1000;
+
+export interface GrepSpec {
+  query: string;
+  regex?: boolean | undefined;
+  caseSensitive?: boolean | undefined;
+  path?: string | undefined;
+  glob?: string | undefined;
+  /** Default 2. */
+  contextLines?: number | undefined;
+  /** Default 200. */
+  limit?: number | undefined;
+}
+
+export interface GrepMatch {
+  path: string;
+  line: number;
+  text: string;
+  context?: { before: string[]; after: string[] };
+}
+
+/** The files at or below `path` that a glob matches. One with no leading `/` may also start from `path`. */
+export async function globFiles(tree: Tree, pattern: string, path = "/"): Promise<string[]> {
+  const root = normalizePath(path);
+  const matches = globMatcher(pattern);
+  const isRelative = !pattern.startsWith("/");
+  return (await filesAt(tree, root)).filter(
+    (file) => matches(file) || (isRelative && matches(rebase(file, root, "/"))),
+  );
+}
+
+export async function grepFiles(tree: Tree, spec: GrepSpec): Promise<GrepMatch[]> {
+  const { query, path = "/", glob = "**", contextLines = 2, limit = 200 } = spec;
+  assertCount("contextLines", contextLines);
+  assertCount("limit", limit);
+  if (contextLines > MAX_CONTEXT_LINES) {
+    throw new RangeError(`contextLines is at most ${MAX_CONTEXT_LINES}, got ${contextLines}. Read the file instead.`);
+  }
+  const searcher = await compileLineSearch(query, spec);
+  if (!(await tree.exists(path))) throw notFound(normalizePath(path));
+  // As with grep --include, a glob with no directory in it is about names.
+  const files = await globFiles(tree, glob.includes("/") ? glob : `**/${glob}`, path);
+  const found: GrepMatch[] = [];
+  for (let at = 0; at < files.length && found.length < limit; at += READ_AHEAD) {
+    const read = async (file: string): Promise<[string, Uint8Array]> => [
+      file,
+      await (await tree.open(file)).content.bytes(),
+    ];
+    for (const [file, bytes] of await mapPaced(files.slice(at, at + READ_AHEAD), read)) {
+      for (const { line, text, ...context } of await searcher.search(bytes, {
+        context: contextLines,
+        limit: limit - found.length,
+      })) {
+        found.push({ path: file, line, text, ...(contextLines > 0 && { context }) });
+      }
+    }
+  }
+  return found;
+}
