@@ -1,4 +1,4 @@
-import { codeOf } from "../src/vfs/errors.js";
+import { codeOf, messageOf } from "../src/vfs/errors.js";
 
 export type StoreErrorCode =
   | "denied"
@@ -27,8 +27,28 @@ export class StoreError extends Error {
 }
 
 export function damaged(key: string, how: string, cause?: unknown): StoreError {
-  const wayOut = "Put that object back from a backup, or restore a version that doesn't need it.";
+  const wayOut = "Put that object back from a backup.";
   return new StoreError(`the stored object ${key} is damaged: ${how}. ${wayOut}`, "damaged", { cause });
+}
+
+/** A pack that isn't there. That is collection's doing, unless the latest version needs it. */
+export class MissingPack extends StoreError {
+  private readonly key: string;
+
+  constructor(key: string) {
+    const why = "A collection removed it while this process held a version that was past the retention.";
+    super(`the stored object ${key} is missing. ${why} Open the workspace again.`, "collected");
+    this.key = key;
+  }
+
+  asDamage(): StoreError {
+    return damaged(this.key, "it is missing");
+  }
+}
+
+/** For a failure in the background, which has no caller to throw to. */
+export function warn(what: string, error: unknown): void {
+  process.emitWarning(`${what}: ${messageOf(error)}`, "WorkbenchWarning");
 }
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {

@@ -2,9 +2,11 @@ import { Turns } from "../src/vfs/pace.js";
 import { stateOf } from "../src/vfs/snapshot-format.js";
 import { lazySnapshot } from "../src/vfs/stored-snapshot.js";
 import type { Snapshot } from "../src/vfs/types.js";
+import { warn } from "./errors.js";
 import { keeperOf, saveState, TreeKeeper } from "./live/keeper.js";
 import { Replica } from "./live/replica.js";
 import { type KeepOptions, settingsOf, withoutExcluded } from "./live/settings.js";
+import { collectIfDue } from "./protocol/collect.js";
 import { Repository } from "./protocol/repository.js";
 import { checkedScope, workspaceIdOf } from "./scope.js";
 import { directoryStore } from "./stores/directory.js";
@@ -45,7 +47,7 @@ export function s3Persistence(options: PersistenceOptions & S3StoreOptions): Per
   return storedPersistence("s3", s3Store({ ...options }), options);
 }
 
-export function storedPersistence(kind: string, store: ObjectStore, options: PersistenceOptions): Persistence {
+function storedPersistence(kind: string, store: ObjectStore, options: PersistenceOptions): Persistence {
   const scope = checkedScope(options.scope);
   const shared = settingsOf(options);
   const byContext = new WeakMap<PersistenceContext, Run>();
@@ -87,9 +89,14 @@ export function storedPersistence(kind: string, store: ObjectStore, options: Per
       const run = known ?? { replica: Replica.empty(await Repository.open(store, id)), turns: new Turns() };
       byContext.set(context, run);
       if (run.keeper) return snapshot === run.loaded ? run.keeper.flush() : run.keeper.flushAs(stateOf(snapshot));
+      const { repository } = run.replica;
       await run.turns.take(() =>
-        saveState(run.replica, stateOf(snapshot), { ...shared, run: context.runId }, () => {}),
+        saveState(run.replica, stateOf(snapshot), { ...shared, run: context.runId }, (notice) => {
+          if (notice.type !== "conflict") return;
+          warn(`two runs changed ${notice.path} in ${repository.name}`, `the other version is at ${notice.keptAs}`);
+        }),
       );
+      void collectIfDue(repository, shared.retentionMs);
     },
   };
 }

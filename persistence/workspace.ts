@@ -116,7 +116,7 @@ export class Workspace {
     return this.repository.atTip(async ({ head, version: latest }) => {
       const found: WorkspaceVersion[] = [];
       for await (const { seq, commit } of this.repository.history(latest, Math.max(head.floor, head.seq - limit + 1))) {
-        if (commit) found.push({ version: seq, time: commit.header.time, ...commit.header.note });
+        found.push({ version: seq, time: commit.header.time, ...commit.header.note });
       }
       return found;
     });

@@ -5,7 +5,7 @@ import { Turns } from "../../src/vfs/pace.js";
 import { lazySnapshot } from "../../src/vfs/stored-snapshot.js";
 import type { Tree } from "../../src/vfs/tree.js";
 import type { Snapshot } from "../../src/vfs/types.js";
-import { hasCode, StoreError } from "../errors.js";
+import { hasCode, StoreError, warn } from "../errors.js";
 import { collectIfDue } from "../protocol/collect.js";
 import type { Repository } from "../protocol/repository.js";
 import type { Outcome } from "../protocol/save.js";
@@ -111,11 +111,9 @@ export class TreeKeeper implements Keeper {
   /** Starts a collection in the background, if one is due. */
   collectSoon(): void {
     if (this.stopped) return;
-    this.collecting ??= collectIfDue(this.repository, this.settings.retentionMs)
-      .catch((error: unknown) => warn(`could not collect ${this.repository.name}`, error))
-      .finally(() => {
-        this.collecting = undefined;
-      });
+    this.collecting ??= collectIfDue(this.repository, this.settings.retentionMs).finally(() => {
+      this.collecting = undefined;
+    });
   }
 
   private readonly isIgnored = (path: string): boolean => this.settings.isExcluded(path) || this.tree.isShared(path);
@@ -127,7 +125,7 @@ export class TreeKeeper implements Keeper {
       await this.commit(await this.tree.capture());
       this.failures = 0;
     } catch (error) {
-      if (!hasCode(error, "deleted")) this.retryLater();
+      if (!hasCode(error, "deleted", "unsupported", "newer_format")) this.retryLater();
       throw error;
     }
     await this.replica
@@ -195,8 +193,4 @@ export function assertNoneLost(lost: readonly string[]): void {
       "Make it again. To prevent this, keep retentionMs above the longest time that a workspace stays open.",
     "collected",
   );
-}
-
-function warn(what: string, error: unknown): void {
-  process.emitWarning(`${what}: ${messageOf(error)}`, "WorkbenchWarning");
 }

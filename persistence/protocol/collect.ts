@@ -1,4 +1,4 @@
-import { hasCode } from "../errors.js";
+import { hasCode, warn } from "../errors.js";
 import { newHead } from "../format/head.js";
 import { Ledger } from "./ledger.js";
 import { repack } from "./repack.js";
@@ -48,14 +48,18 @@ export async function collect(
   return { oldestVersion: floor, ...(await sweep(repository, floor, (pack) => ledger.isUsed(pack, floor))) };
 }
 
-/** Runs a bounded collection if one is due and no other process has begun it. */
+/** Runs a bounded collection if one is due and no other process has begun it. It never rejects. */
 export async function collectIfDue(repository: Repository, retentionMs: number): Promise<void> {
   let claimed = false;
-  await repository.advance(async ({ head }) => {
-    claimed = head.seq - head.collected >= COMMITS_BETWEEN_COLLECTIONS;
-    return claimed ? { head: { ...head, collected: head.seq } } : null;
-  });
-  if (claimed) await collect(repository, retentionMs, BACKGROUND_REPACK_BYTES);
+  try {
+    await repository.advance(async ({ head }) => {
+      claimed = head.seq - head.collected >= COMMITS_BETWEEN_COLLECTIONS;
+      return claimed ? { head: { ...head, collected: head.seq } } : null;
+    });
+    if (claimed) await collect(repository, retentionMs, BACKGROUND_REPACK_BYTES);
+  } catch (error) {
+    warn(`could not collect ${repository.name}`, error);
+  }
 }
 
 /** Leaves a tombstone head, by which a writer that still has the workspace open is refused. */

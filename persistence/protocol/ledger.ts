@@ -1,10 +1,11 @@
 import { hasCode } from "../errors.js";
 import { seal, unseal } from "../format/head.js";
+import type { Blob } from "../format/rows.js";
 import type { Repository, Tip } from "./repository.js";
 import type { Segment } from "./version.js";
 
 interface StoredLedger {
-  through: number;
+  through: string | undefined;
   times: Array<[seq: number, time: number]>;
   lastUsed: Array<[pack: string, seq: number]>;
 }
@@ -15,14 +16,15 @@ interface StoredLedger {
  */
 export class Ledger {
   private readonly repository: Repository;
-  private through: number;
+  /** The hash of the latest commit that it covers. */
+  private through: string | undefined;
   private readonly times: Map<number, number>;
   /** For each pack, the latest version that refers to it. */
   private readonly lastUsed: Map<string, number>;
 
   private constructor(repository: Repository, stored?: StoredLedger) {
     this.repository = repository;
-    this.through = stored?.through ?? 0;
+    this.through = stored?.through;
     this.times = new Map(stored?.times);
     this.lastUsed = new Map(stored?.lastUsed);
   }
@@ -44,18 +46,21 @@ export class Ledger {
 
   /** Marks from every kept version up to a tip. */
   async extend({ head, version: latest }: Tip): Promise<void> {
-    if (head.seq <= this.through) return;
     const visited = new WeakSet<Segment>();
-    for await (const version of this.repository.history(latest, Math.max(head.floor, this.through + 1))) {
-      const mark = ({ pack }: { pack: string }): void => {
+    // By hash, because a head that was put back from a backup uses version numbers again.
+    const isCovered = (commit: Blob | null): boolean => commit?.hash === this.through;
+    if (isCovered(head.commit)) return;
+    for await (const version of this.repository.history(latest, head.floor)) {
+      const { blob, header } = version.commit;
+      const mark = ({ pack }: Blob): void => {
         this.lastUsed.set(pack, Math.max(version.seq, this.lastUsed.get(pack) ?? 0));
       };
-      if (!version.commit) continue;
-      this.times.set(version.seq, version.commit.header.time);
-      mark(version.commit.blob);
+      this.times.set(version.seq, header.time);
+      mark(blob);
       await version.eachBlob(visited, mark);
+      if (isCovered(header.parent)) break;
     }
-    this.through = head.seq;
+    this.through = head.commit?.hash;
   }
 
   /** The oldest version to keep: the one that was current at `time`. */

@@ -1,5 +1,5 @@
 import { sha256 } from "../../src/vfs/content.js";
-import { damaged, StoreError } from "../errors.js";
+import { damaged, MissingPack } from "../errors.js";
 import { randomName } from "../format/names.js";
 import type { Blob } from "../format/rows.js";
 import type { ObjectStore } from "../stores/store.js";
@@ -30,6 +30,7 @@ class ByteCache {
 
   set(key: string, bytes: Uint8Array): void {
     this.delete(key);
+    if (bytes.length > CACHE_BYTES / 2) return;
     this.entries.set(key, bytes);
     this.size += bytes.length + CACHE_ENTRY_BYTES;
     while (this.size > CACHE_BYTES) this.delete(this.entries.keys().next().value as string);
@@ -125,10 +126,7 @@ export class Packs {
 
   private async verified(blob: Blob, bytes: Uint8Array | null): Promise<Uint8Array> {
     const where = `${this.store.location}/${this.key(blob.pack)}`;
-    if (!bytes) {
-      const cause = "It was removed by hand, or collected while this process held a version past its retention.";
-      throw new StoreError(`the stored object ${where} is missing. ${cause} Open the workspace again.`, "collected");
-    }
+    if (!bytes) throw new MissingPack(where);
     if ((await sha256(bytes)) === blob.hash) return bytes;
     throw damaged(where, `the ${blob.size} bytes at offset ${blob.offset} don't match their hash`);
   }

@@ -1,4 +1,5 @@
 import { pace } from "../../src/vfs/pace.js";
+import { hasCode } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import { randomHex } from "../format/names.js";
 import { type Blob, eachBlob, type Row } from "../format/rows.js";
@@ -34,7 +35,12 @@ export async function repack(repository: Repository, maxBytes: number): Promise<
     const draft = new Draft(repository, tip);
     for (const blob of moving) {
       await pace();
-      places.set(blob.hash, await draft.upload(repository.content(blob)));
+      try {
+        places.set(blob.hash, await draft.upload(repository.content(blob)));
+      } catch (error) {
+        // One damaged file stays where it is, and doesn't stop the rest from being collected.
+        if (!hasCode(error, "damaged")) throw error;
+      }
     }
     await draft.endContents();
     for (const [name, table] of tables) {

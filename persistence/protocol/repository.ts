@@ -1,6 +1,6 @@
 import { Content } from "../../src/vfs/content.js";
 import { Turns } from "../../src/vfs/pace.js";
-import { damaged, hasCode, StoreError } from "../errors.js";
+import { damaged, MissingPack, StoreError } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import { type Head, newHead, seal, unseal } from "../format/head.js";
 import { fingerprint, folderOf, randomName } from "../format/names.js";
@@ -10,7 +10,7 @@ import { assertConditionalWrites } from "../stores/probe.js";
 import type { ObjectStore } from "../stores/store.js";
 import { Locations } from "./locations.js";
 import { Packs } from "./packs.js";
-import { type Table, Version } from "./version.js";
+import { type Committed, type Table, Version } from "./version.js";
 
 /** With the back-off between them, about a minute of losing to other writers. */
 const MAX_ATTEMPTS = 250;
@@ -70,9 +70,9 @@ export class Repository {
           const version = head.commit ? await Version.read(this.packs, head.commit, known) : new Version(head.seq);
           return this.moveTo({ head, tag, version });
         } catch (error) {
-          if (!hasCode(error, "collected")) throw error;
+          if (!(error instanceof MissingPack)) throw error;
           read = await this.readHead();
-          if (read.head.seq === head.seq) throw this.asDamage(error);
+          if (read.head.seq === head.seq) throw error.asDamage();
         }
       }
     });
@@ -85,8 +85,8 @@ export class Repository {
       try {
         return await work(tip);
       } catch (error) {
-        if (!hasCode(error, "collected")) throw error;
-        if ((await this.refresh()).head.floor <= tip.head.seq) throw this.asDamage(error);
+        if (!(error instanceof MissingPack)) throw error;
+        if ((await this.refresh()).head.floor <= tip.head.seq) throw error.asDamage();
       }
     }
   }
@@ -127,9 +127,9 @@ export class Repository {
   }
 
   /** Versions from `start` back to `oldest`. */
-  async *history(start: Version, oldest: number): AsyncGenerator<Version> {
+  async *history(start: Version, oldest: number): AsyncGenerator<Committed> {
     for (let version = start; version.commit; ) {
-      yield version;
+      yield version as Committed;
       const { parent } = version.commit.header;
       if (!parent || version.seq <= oldest) return;
       version = await Version.read(this.packs, parent, version);
@@ -143,12 +143,12 @@ export class Repository {
       try {
         return await this.packs.readContent(blob);
       } catch (error) {
-        if (!hasCode(error, "collected")) throw error;
+        if (!(error instanceof MissingPack)) throw error;
         missed.add(blob.pack);
         await this.refresh();
         const found = await this.atTip(({ version }) => this.find(first.hash, version));
         if (!found) throw error;
-        if (missed.has(found.pack)) throw this.asDamage(error);
+        if (missed.has(found.pack)) throw error.asDamage();
         blob = found;
       }
     }
@@ -205,10 +205,5 @@ export class Repository {
     if (this.probed !== mark) await assertConditionalWrites(this.store, this.packs.key(randomName(head.seq)));
     this.probed = mark;
     return [mark, ...head.probed].slice(0, REMEMBERED_SERVERS);
-  }
-
-  private asDamage(cause: unknown): StoreError {
-    const message = `${this.name} is damaged: an object that its latest version needs is missing (see the cause).`;
-    return new StoreError(`${message} Put it back from a backup; verify() names it.`, "damaged", { cause });
   }
 }

@@ -1,6 +1,6 @@
 import { messageOf } from "../../src/vfs/errors.js";
 import { mapPaced, pace } from "../../src/vfs/pace.js";
-import { hasCode } from "../errors.js";
+import { hasCode, MissingPack } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import type { Blob } from "../format/rows.js";
 import type { Repository, Tip } from "./repository.js";
@@ -39,7 +39,7 @@ async function verifyFrom(repository: Repository, tip: Tip): Promise<Verified> {
   const result: Verified = { versions: 0, objects: 0, bytes: 0, problems: [] };
   const report = (where: Omit<Problem, "message">, error: unknown): void => {
     if (!hasCode(error, "damaged", "collected")) throw error;
-    result.problems.push({ ...where, message: messageOf(error) });
+    result.problems.push({ ...where, message: messageOf(error instanceof MissingPack ? error.asDamage() : error) });
   };
   const packs = new Map<string, Needed>();
   const visited = new WeakSet<Segment>();
@@ -52,7 +52,7 @@ async function verifyFrom(repository: Repository, tip: Tip): Promise<Verified> {
         const where = { version: version.seq, ...(table === FILES && key !== undefined && { path: key }) };
         packs.set(blob.pack, needed.set(blob.offset, { blob, where }));
       };
-      if (version.commit) need(version.commit.blob);
+      need(version.commit.blob);
       // A segment that can't be read is among the needed blobs, so it is reported below.
       await version.eachBlob(visited, need).catch((error: unknown) => {
         if (!hasCode(error, "damaged", "collected")) throw error;

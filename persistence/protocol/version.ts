@@ -77,6 +77,8 @@ export class Version {
   }
 }
 
+export type Committed = Version & { readonly commit: object };
+
 function isSamePlace(a: Blob, b: Blob): boolean {
   return a.pack === b.pack && a.offset === b.offset;
 }

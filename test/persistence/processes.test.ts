@@ -1,0 +1,86 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { seeded } from "../scripts/random.js";
+import { KINDS, LONG, textsOf, useStores } from "./support/stores.js";
+
+const fresh = useStores();
+const HOST = fileURLToPath(new URL("./support/host.js", import.meta.url));
+
+function startHost(role, place, id, name) {
+  const child = spawn(process.execPath, ["--no-warnings", HOST, role, JSON.stringify(place.spec), id, String(name)]);
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const said: string[][] = [];
+  const lines = createInterface(child.stdout).on("line", (line) => said.push(line.split(" ")));
+  const ended = Promise.all([once(child, "close"), text(child.stderr)]).then(([[code], stderr]) => ({ code, stderr }));
+  return { child, said, ended, started: Promise.race([once(lines, "line"), ended]) };
+}
+
+describe.each(KINDS)("processes on the %s store", (kind) => {
+  const racers = LONG || kind === "directory" ? 16 : 6;
+
+  test(`${racers} that each save 10 times at once lose nothing`, { timeout: 600_000 }, async (context) => {
+    const place = await fresh(kind, context);
+    const names = Array.from({ length: racers }, (_, n) => `p${n}`);
+    const hosts = names.map((name) => startHost("racer", place, "w", name));
+    await Promise.all(hosts.map(({ started }) => started));
+    for (const { child } of hosts) child.stdin.end();
+    for (const { ended } of hosts) expect(await ended).toEqual({ code: 0, stderr: "" });
+
+    const workspace = await place.open();
+    const texts = await textsOf(workspace.fs);
+    for (const name of names) for (let n = 0; n < 10; n++) expect(texts[`/${name}/${n}`]).toBe(`${name} ${n}`);
+    const shared = (await workspace.fs.files()).filter((path) => path.startsWith("/shared."));
+    const versions = await Promise.all(
+      shared.map(async (path) => Buffer.from(await workspace.fs.read(path)).toString()),
+    );
+    expect(versions.sort()).toEqual(names.sort());
+    expect((await workspace.verify()).problems).toEqual([]);
+  });
+
+  test("one that ends without flushing has saved", async (context) => {
+    const place = await fresh(kind, context);
+    expect(await startHost("leaver", place, "w", "bye").ended).toEqual({ code: 0, stderr: "" });
+    expect(await textsOf((await place.open()).fs)).toEqual({ "/last.txt": "bye" });
+  });
+
+  test("one that is killed at any moment leaves a whole workspace", { timeout: 1_800_000 }, async (context) => {
+    const place = await fresh(kind, context);
+    const lanes = LONG ? ["flusher", "idler", "idler", "idler"] : ["flusher"];
+    let oldestUnsavedMs = 0;
+    const killRepeatedly = async (role, lane) => {
+      const random = seeded(lane + 1);
+      for (let kill = 0, last = 0; kill < (LONG ? 50 : 4); kill++) {
+        const host = startHost(role, place, `w${lane}`, last + 1);
+        await host.started;
+        await sleep(random() * (role === "idler" ? 4000 : LONG ? 2000 : 400));
+        const killedAt = Date.now();
+        host.child.kill("SIGKILL");
+        expect(await host.ended).toEqual({ code: null, stderr: "" });
+
+        const workspace = await place.open(`w${lane}`);
+        const texts = await textsOf(workspace.fs);
+        const reached = Number.parseInt(texts["/left"] ?? "0", 10);
+        expect(reached).toBeGreaterThanOrEqual(last);
+        last = reached;
+        const steps = Array.from({ length: last }, (_, n) => [`/steps/${n + 1}`, `${n + 1} `.repeat(500)]);
+        const newest = steps.at(-1)?.[1];
+        expect(texts).toEqual({ "/left": newest, "/right": newest, ...Object.fromEntries(steps) });
+        expect((await workspace.verify()).problems).toEqual([]);
+        const unsaved = host.said.filter(([, step]) => Number(step) > last);
+        expect(unsaved.filter(([word]) => word === "saved")).toEqual([]);
+        oldestUnsavedMs = Math.max(oldestUnsavedMs, ...unsaved.map(([, , time]) => killedAt - Number(time)));
+        await workspace.close();
+      }
+    };
+    await Promise.all(lanes.map(killRepeatedly));
+    // This depends on the machine's load, so only the long form holds to it.
+    if (!LONG) return;
+    console.log(`${kind}: the oldest change that a kill lost was ${oldestUnsavedMs} ms old`);
+    expect(oldestUnsavedMs).toBeLessThan(2000);
+  });
+});

@@ -1,0 +1,191 @@
+import { randomBytes } from "node:crypto";
+import { listWorkspaces, openWorkspace } from "foundry-workbench/persistence";
+import { inMemoryFs, snapshot } from "foundry-workbench/vfs";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { newHead, seal } from "../../persistence/format/head.js";
+import { folderOf } from "../../persistence/format/names.js";
+import { mapPaced } from "../../src/vfs/pace.js";
+import { KINDS, storedBytes, textsOf, useStores, writeTexts } from "./support/stores.js";
+
+const fresh = useStores();
+const DAY = 24 * 60 * 60 * 1000;
+
+async function saved(workspace, ...versions) {
+  for (const texts of versions) {
+    await writeTexts(workspace.fs, texts);
+    await workspace.flush();
+  }
+  return workspace;
+}
+
+describe.each(KINDS)("a workspace on the %s store", (kind) => {
+  test("comes back with its files, times and empty directories", async (context) => {
+    const place = await fresh(kind, context);
+    const first = await saved(await place.open(), { "/a.txt": "a", "/é/日本 \ud800.md": "b", "/none": "" });
+    await first.fs.mkdir("/empty/inner");
+    await first.fs.write("/large.bin", randomBytes(5_000_000));
+    await first.close();
+    const [before, after] = [await snapshot(first.fs), await snapshot((await place.open()).fs)];
+    expect(JSON.stringify(after) === JSON.stringify(before)).toBe(true);
+  });
+
+  test("writes nothing while it is unchanged, and stores equal contents once", async (context) => {
+    const place = await fresh(kind, context);
+    await (await place.open()).close();
+    expect(await place.store().list("")).toEqual([]);
+    const text = randomBytes(50_000).toString("hex");
+    await saved(await place.open(), { "/a": text, "/b": text });
+    const listing = await place.store().list("");
+    const again = await saved(await place.open(), { "/a": text });
+    expect(await place.store().list("")).toEqual(listing);
+    const { content } = await again.fs.open("/a");
+    await again.fs.apply({ records: [{ shelf: "undo", key: "1", record: { value: 1, contents: [content] } }] });
+    await saved(again, { "/c": text });
+    expect(await storedBytes(place.store())).toBeLessThan(105_000);
+  });
+
+  test("saves by itself shortly after a change", async (context) => {
+    const place = await fresh(kind, context);
+    const workspace = await place.open();
+    const notice = new Promise((resolve) => workspace.onNotice(resolve));
+    await writeTexts(workspace.fs, { "/a": "a", "/b": "b" });
+    expect(await notice).toEqual({ type: "saved", version: 1, changed: 2 });
+    expect(await textsOf((await place.open()).fs)).toEqual({ "/a": "a", "/b": "b" });
+  });
+
+  test("lists, opens and restores its versions", async (context) => {
+    const place = await fresh(kind, context);
+    const workspace = await saved(await place.open("w", { run: "r7" }), { "/a": "1" }, { "/a": "2", "/d/b": "b" });
+    expect(await textsOf(await workspace.openVersion(1))).toEqual({ "/a": "1" });
+    await workspace.restore(1);
+    expect(await textsOf(workspace.fs)).toEqual({ "/a": "1" });
+    expect(await (await place.open()).versions()).toMatchObject([
+      { version: 3, reason: "restore", changed: 2, written: ["/a"], removed: ["/d/b"] },
+      { version: 2, reason: "save", run: "r7", time: expect.any(Number), written: ["/a", "/d/b"] },
+      { version: 1 },
+    ]);
+    expect(await workspace.versions({ limit: 2 })).toHaveLength(2);
+    await expect(workspace.restore(9)).rejects.toThrow("has no version 9. It keeps versions 1 to 3.");
+  });
+
+  test("forks into a workspace that outlives it", async (context) => {
+    const place = await fresh(kind, context);
+    const workspace = await saved(await place.open(), { "/a": "1" }, { "/a": "2" });
+    await workspace.fork("now");
+    await workspace.fork("then", { version: 1 });
+    await expect(workspace.fork("now")).rejects.toMatchObject({ code: "exists" });
+    await workspace.delete();
+    expect(await listWorkspaces(place.store())).toEqual(["now", "then"]);
+    expect(await textsOf((await place.open("now")).fs)).toEqual({ "/a": "2" });
+    expect(await textsOf((await place.open("then")).fs)).toEqual({ "/a": "1" });
+  });
+
+  test("imports and exports portable snapshots, bookkeeping included", async (context) => {
+    const place = await fresh(kind, context);
+    const source = inMemoryFs();
+    await writeTexts(source, { "/in/x.csv": "x" });
+    await source.apply({ records: [{ shelf: "runs", key: "r1", record: { value: { ok: true } } }] });
+    const portable = JSON.parse(JSON.stringify(await snapshot(source)));
+    const workspace = await saved(await place.open(), { "/old": "old" });
+    await workspace.import(portable);
+    expect(await textsOf(workspace.fs)).toEqual({ "/in/x.csv": "x" });
+    expect(await (await place.open()).export()).toEqual(portable);
+    await expect(workspace.import({ version: 2 })).rejects.toThrow("version 2");
+  });
+
+  test("keeps the versions within the retention, and no others", async (context) => {
+    const place = await fresh(kind, context);
+    const workspace = await place.open();
+    const now = Date.now();
+    const clock = vi.spyOn(Date, "now");
+    onTestFinished(() => clock.mockRestore());
+    // In minutes, because a server refuses a request that is signed far from its own time.
+    for (const age of [10, 8, 2, 1]) {
+      clock.mockReturnValue(now - age * 60_000);
+      await saved(workspace, { "/a": `${age} minutes old` });
+    }
+    clock.mockRestore();
+    expect(await workspace.collect({ retentionMs: DAY })).toMatchObject({ oldestVersion: 1, deletedObjects: 0 });
+    expect(await workspace.collect({ retentionMs: 5 * 60_000 })).toMatchObject({ oldestVersion: 2, deletedObjects: 1 });
+    expect(await textsOf(await (await place.open()).openVersion(2))).toEqual({ "/a": "8 minutes old" });
+    await expect(workspace.openVersion(1)).rejects.toThrow("has no version 1");
+    expect((await workspace.verify()).problems).toEqual([]);
+    await expect(workspace.collect({ retentionMs: -1 })).rejects.toThrow("0 or more, got -1");
+  });
+
+  test("lets a reader find contents and shelves that a collection has moved", async (context) => {
+    const place = await fresh(kind, context);
+    const writer = await place.open();
+    const records = Array.from({ length: 300 }, (_, n) => ({ shelf: "runs", key: `r${n}`, record: { value: n } }));
+    await writer.fs.apply({ records });
+    await saved(writer, { "/kept": "kept", "/gone": randomBytes(9000).toString("hex") });
+    const reader = await place.open();
+    await writer.fs.rm("/gone");
+    await writer.collect({ retentionMs: 0 });
+    expect(Buffer.from(await reader.fs.read("/kept")).toString()).toBe("kept");
+    expect((await reader.fs.records("runs")).size).toBe(300);
+    await expect(reader.fs.read("/gone")).rejects.toMatchObject({ code: "collected" });
+
+    await reader.fs.apply({ files: [{ op: "write", path: "/copy", entry: await reader.fs.open("/gone") }] });
+    await expect(saved(reader, { "/new": "new" })).rejects.toThrow("everything was saved but /copy");
+    await reader.refresh();
+    expect(await textsOf(reader.fs)).toEqual({ "/kept": "kept", "/new": "new" });
+  });
+
+  test("is deleted for good, even under a run that still has it open", async (context) => {
+    const place = await fresh(kind, context);
+    const workspace = await saved(await place.open(), { "/secret": "secret" });
+    const straggler = await place.open();
+    await workspace.collect();
+    await workspace.delete();
+    expect((await place.store().list("")).filter(({ key }) => !key.includes("/head"))).toEqual([]);
+    await expect(saved(straggler, { "/late": "late" })).rejects.toMatchObject({ code: "deleted" });
+    expect(await listWorkspaces(place.store())).toEqual([]);
+    const reborn = await saved(await place.open(), { "/new": "new" });
+    await expect(straggler.flush()).rejects.toMatchObject({ code: "deleted" });
+    expect(await textsOf((await place.open()).fs)).toEqual({ "/new": "new" });
+    expect(await reborn.versions()).toHaveLength(1);
+  });
+
+  test("names damage, and never opens as empty", async (context) => {
+    const place = await fresh(kind, context);
+    const store = place.store();
+    const workspace = await saved(await place.open(), { "/a": "the first file" }, { "/b": "the second" });
+    const [first, second] = (await store.list(`${folderOf("w")}packs/`)).map(({ key }) => key).sort();
+    await store.put(first, Buffer.from(await store.get(first)).fill(0, 0, 1));
+    await expect((await place.open()).fs.read("/a")).rejects.toMatchObject({ code: "damaged" });
+    expect((await workspace.verify()).problems).toMatchObject([{ version: 2, path: "/a" }]);
+    await store.delete(second);
+    await expect(place.open()).rejects.toMatchObject({ code: "damaged", message: expect.stringContaining(second) });
+
+    const key = `${folderOf("w")}head`;
+    const head = Buffer.from((await store.readTagged(key)).bytes).toString();
+    for (const [text, code] of [
+      [head.replace('"floor":0', '"floor":2'), "damaged"],
+      [head.slice(0, 40), "damaged"],
+      ['{"format":2}', "newer_format"],
+    ]) {
+      await store.swap(key, Buffer.from(text), (await store.readTagged(key)).tag);
+      await expect(place.open()).rejects.toMatchObject({ code });
+    }
+    await store.put(second, Buffer.from("anything"));
+    await store.deleteAll((await store.list(key)).map((object) => object.key));
+    await expect(place.open()).rejects.toThrow("it is missing, though the workspace has been saved");
+  });
+
+  test("is listed among more than a thousand", async (context) => {
+    const store = (await fresh(kind, context)).store();
+    const ids = Array.from({ length: kind === "s3" ? 1005 : 30 }, (_, n) => `tenant ${n}`);
+    const commit = { hash: "", pack: "", offset: 0, size: 0 };
+    await mapPaced(ids, (id) => store.swap(`${folderOf(id)}head`, seal({ ...newHead(id), commit }), null));
+    expect(await listWorkspaces(store)).toEqual(ids.sort());
+    const keys = (await store.list("")).map(({ key }) => key);
+    await store.deleteAll(keys);
+    expect(await store.list("")).toEqual([]);
+  });
+});
+
+test("a store or an id of the wrong kind is refused", async (context) => {
+  await expect(openWorkspace(".workbench" as any, "w")).rejects.toThrow("store must be a directoryStore(dir)");
+  await expect((await fresh("directory", context)).open("")).rejects.toThrow("a workspace id is a string");
+});
