@@ -1,4 +1,5 @@
 import type { Effect } from "effect";
+import { assertKeys } from "../src/vfs/options.js";
 import { snapshotOf, stateOf } from "../src/vfs/snapshot-format.js";
 import { sourceOf } from "../src/vfs/stored-snapshot.js";
 import type { Snapshot } from "../src/vfs/types.js";
@@ -22,6 +23,7 @@ interface DataAdapter {
 export function foundryDataEnvironmentPersistence(
   options: { scope?: PersistenceScope } & Pick<KeepOptions, "exclude"> = {},
 ): Persistence {
+  assertKeys("foundryDataEnvironmentPersistence", options, ["scope", "exclude"]);
   const scope = checkedScope(options.scope);
   const settings = settingsOf(options);
   return {

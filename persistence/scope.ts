@@ -1,3 +1,4 @@
+import { assertOneOf } from "../src/vfs/options.js";
 import type { PersistenceContext, PersistenceScope } from "./types.js";
 
 type IdName = "workspaceId" | "definitionId" | "agentId" | "conversationId";
@@ -10,8 +11,8 @@ const IDS: Record<PersistenceScope, readonly IdName[]> = {
 };
 
 export function checkedScope(scope: PersistenceScope = "agent"): PersistenceScope {
-  if (Object.hasOwn(IDS, scope)) return scope;
-  throw new TypeError(`scope must be "agent", "conversation" or "workspace", got ${JSON.stringify(scope)}`);
+  assertOneOf("scope", scope, Object.keys(IDS));
+  return scope;
 }
 
 /** Such as `agent:acme:analyst:a1`. An id's own `:` and `%` are escaped, so no two owners share one. */

@@ -1,3 +1,4 @@
+import { assertKeys } from "../src/vfs/options.js";
 import { Turns } from "../src/vfs/pace.js";
 import { stateOf } from "../src/vfs/snapshot-format.js";
 import { lazySnapshot } from "../src/vfs/stored-snapshot.js";
@@ -10,7 +11,7 @@ import { collectIfDue } from "./protocol/collect.js";
 import { Repository } from "./protocol/repository.js";
 import { checkedScope, workspaceIdOf } from "./scope.js";
 import { directoryStore } from "./stores/directory.js";
-import { type S3StoreOptions, s3Store } from "./stores/s3.js";
+import { S3_OPTIONS, type S3StoreOptions, s3Store } from "./stores/s3.js";
 import type { ObjectStore } from "./stores/store.js";
 import type { Persistence, PersistenceContext, PersistenceScope } from "./types.js";
 
@@ -18,6 +19,8 @@ export interface PersistenceOptions extends KeepOptions {
   /** The default is "agent". */
   scope?: PersistenceScope;
 }
+
+const PERSISTENCE_OPTIONS = ["scope", "exclude", "retentionMs"];
 
 /** How many runs are remembered by id, for a host that gives `save` another context object than it gave `load`. */
 const REMEMBERED_RUNS = 64;
@@ -35,7 +38,8 @@ interface Run {
  * @example defineWorkingEnvironment({ persistence: directoryPersistence({ dir: "/data/workbench" }) })
  */
 export function directoryPersistence(options: PersistenceOptions & { dir: string }): Persistence {
-  return storedPersistence("directory", directoryStore(options?.dir), options);
+  assertKeys("directoryPersistence", options, ["dir", ...PERSISTENCE_OPTIONS]);
+  return storedPersistence("directory", directoryStore(options.dir), options);
 }
 
 /**
@@ -44,7 +48,9 @@ export function directoryPersistence(options: PersistenceOptions & { dir: string
  * @example defineWorkingEnvironment({ persistence: s3Persistence({ bucket: "agents", scope: "agent" }) })
  */
 export function s3Persistence(options: PersistenceOptions & S3StoreOptions): Persistence {
-  return storedPersistence("s3", s3Store({ ...options }), options);
+  assertKeys("s3Persistence", options, [...S3_OPTIONS, ...PERSISTENCE_OPTIONS]);
+  const { scope, exclude, retentionMs, ...where } = options;
+  return storedPersistence("s3", s3Store(where), { scope, exclude, retentionMs });
 }
 
 function storedPersistence(kind: string, store: ObjectStore, options: PersistenceOptions): Persistence {

@@ -1,6 +1,7 @@
 import { changesOf, type TreeState } from "../src/vfs/changes.js";
 import type { SaveNotice } from "../src/vfs/keeper.js";
 import { InMemoryFs } from "../src/vfs/memory.js";
+import { assertCount, assertKeys } from "../src/vfs/options.js";
 import { mapPaced } from "../src/vfs/pace.js";
 import { snapshotOf, stateOf } from "../src/vfs/snapshot-format.js";
 import type { Snapshot, Vfs } from "../src/vfs/types.js";
@@ -40,6 +41,7 @@ export async function openWorkspace(
   id: string,
   options: WorkspaceOptions = {},
 ): Promise<Workspace> {
+  assertKeys("openWorkspace", options, ["run", "exclude", "retentionMs"]);
   const settings = { ...settingsOf(options), run: options.run };
   const replica = await Replica.open(await Repository.open(checkedStore(store), id));
   const fs = await treeHolding(withoutExcluded(replica.state, settings));
@@ -111,7 +113,7 @@ export class Workspace {
 
   /** The versions that are kept, newest first. */
   async versions({ limit = Number.POSITIVE_INFINITY }: { limit?: number } = {}): Promise<WorkspaceVersion[]> {
-    if (!(limit >= 1)) throw new RangeError(`limit must be 1 or more, got ${limit}`);
+    assertCount("limit", limit, 1);
     await this.refresh();
     return this.repository.atTip(async ({ head, version: latest }) => {
       const found: WorkspaceVersion[] = [];
@@ -158,8 +160,9 @@ export class Workspace {
   }
 
   /** Forgets the versions that are past the retention, and frees what only they needed. */
-  async collect({ retentionMs = this.settings.retentionMs }: { retentionMs?: number } = {}): Promise<Collected> {
-    checkedRetention(retentionMs);
+  async collect(options: { retentionMs?: number } = {}): Promise<Collected> {
+    assertKeys("collect", options, ["retentionMs"]);
+    const retentionMs = checkedRetention(options.retentionMs ?? this.settings.retentionMs);
     await this.flush();
     return collect(this.repository, retentionMs);
   }

@@ -1,3 +1,4 @@
+import { assertCount } from "../../src/vfs/options.js";
 import { hasCode, warn } from "../errors.js";
 import { newHead } from "../format/head.js";
 import { Ledger } from "./ledger.js";
@@ -19,8 +20,8 @@ export interface Collected {
 }
 
 export function checkedRetention(retentionMs: number = DEFAULT_RETENTION_MS): number {
-  if (typeof retentionMs === "number" && retentionMs >= 0) return retentionMs;
-  throw new RangeError(`retentionMs must be a number of milliseconds, 0 or more, got ${String(retentionMs)}`);
+  assertCount("retentionMs", retentionMs);
+  return retentionMs;
 }
 
 /** Repacks, raises the floor, marks from the head that has that floor, and only then deletes. */

@@ -1,5 +1,6 @@
 import type * as Sdk from "@aws-sdk/client-s3";
 import { sha256 } from "../../src/vfs/content.js";
+import { assertCount, assertKeys, assertString } from "../../src/vfs/options.js";
 import { remembered } from "../pace.js";
 import { type Attempt, nameOf, request, statusOf } from "./s3-request.js";
 import { type ByteRange, type ListedObject, ObjectStore, type TaggedBytes } from "./store.js";
@@ -22,6 +23,8 @@ export interface S3StoreOptions {
   requestTimeoutMs?: number;
 }
 
+export const S3_OPTIONS = ["bucket", "prefix", "client", "requestTimeoutMs"];
+
 interface Connection {
   sdk: typeof Sdk;
   client: Sdk.S3Client;
@@ -33,15 +36,17 @@ interface Connection {
  * @example const workspace = await openWorkspace(s3Store({ bucket: "agents", prefix: "prod" }), "default");
  */
 export function s3Store(options: S3StoreOptions): ObjectStore {
+  assertKeys("s3Store", options, S3_OPTIONS);
   const { bucket, prefix = "", client = {}, requestTimeoutMs = DEFAULT_TIMEOUT_MS } = options;
   if (typeof bucket !== "string" || bucket === "" || /^s3:/i.test(bucket)) {
     throw new TypeError(`bucket must be a bucket's name, such as "agents", got ${JSON.stringify(bucket)}`);
   }
+  assertString("prefix", prefix);
   const segments = prefix.split("/").filter(Boolean);
   if (segments.some((segment) => segment === "." || segment === "..")) {
     throw new TypeError(`prefix can't have a "." or ".." segment, got ${JSON.stringify(prefix)}`);
   }
-  if (!(requestTimeoutMs > 0)) throw new RangeError(`requestTimeoutMs must be above 0, got ${requestTimeoutMs}`);
+  assertCount("requestTimeoutMs", requestTimeoutMs, 1);
   const folder = segments.map((segment) => `${segment}/`).join("");
   return new S3Store({ bucket, prefix: folder, client, requestTimeoutMs });
 }

@@ -1,24 +1,10 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
-import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { seeded } from "../scripts/random.js";
+import { startHost } from "./support/hosts.js";
 import { KINDS, LONG, textsOf, useStores } from "./support/stores.js";
 
 const fresh = useStores();
-const HOST = fileURLToPath(new URL("./support/host.js", import.meta.url));
-
-function startHost(role, place, id, name) {
-  const child = spawn(process.execPath, ["--no-warnings", HOST, role, JSON.stringify(place.spec), id, String(name)]);
-  onTestFinished(() => void child.kill("SIGKILL"));
-  const said: string[][] = [];
-  const lines = createInterface(child.stdout).on("line", (line) => said.push(line.split(" ")));
-  const ended = Promise.all([once(child, "close"), text(child.stderr)]).then(([[code], stderr]) => ({ code, stderr }));
-  return { child, said, ended, started: Promise.race([once(lines, "line"), ended]) };
-}
 
 describe.each(KINDS)("processes on the %s store", (kind) => {
   const racers = LONG || kind === "directory" ? 16 : 6;

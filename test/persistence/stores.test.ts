@@ -90,5 +90,5 @@ test("bad options are refused at once", () => {
   expect(() => directoryStore("")).toThrow("dir must be a directory's path");
   expect(() => s3Store({ bucket: "s3://agents" })).toThrow("bucket must be a bucket's name");
   expect(() => s3Store({ bucket: "agents", prefix: "a/../b" })).toThrow('".." segment');
-  expect(() => s3Store({ bucket: "agents", requestTimeoutMs: 0 })).toThrow("above 0");
+  expect(() => s3Store({ bucket: "agents", requestTimeoutMs: 0 })).toThrow("from 1 up");
 });

@@ -110,7 +110,7 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     expect(await textsOf(await (await place.open()).openVersion(2))).toEqual({ "/a": "8 minutes old" });
     await expect(workspace.openVersion(1)).rejects.toThrow("has no version 1");
     expect((await workspace.verify()).problems).toEqual([]);
-    await expect(workspace.collect({ retentionMs: -1 })).rejects.toThrow("0 or more, got -1");
+    await expect(workspace.collect({ retentionMs: -1 })).rejects.toThrow("from 0 up, got -1");
   });
 
   test("lets a reader find contents and shelves that a collection has moved", async (context) => {
@@ -120,6 +120,8 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     await writer.fs.apply({ records });
     await saved(writer, { "/kept": "kept", "/gone": randomBytes(9000).toString("hex") });
     const reader = await place.open();
+    // No save is due now, so nothing brings the reader up to date.
+    await reader.flush();
     await writer.fs.rm("/gone");
     await writer.collect({ retentionMs: 0 });
     expect(Buffer.from(await reader.fs.read("/kept")).toString()).toBe("kept");
@@ -130,6 +132,18 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     await expect(saved(reader, { "/new": "new" })).rejects.toThrow("everything was saved but /copy");
     await reader.refresh();
     expect(await textsOf(reader.fs)).toEqual({ "/kept": "kept", "/new": "new" });
+  });
+
+  test("collects safely after its head is put back from a backup", async (context) => {
+    const place = await fresh(kind, context);
+    const [store, key] = [place.store(), `${folderOf("w")}head`];
+    const before = await saved(await place.open(), { "/a": "a" });
+    const backup = await store.readTagged(key);
+    await (await saved(before, { "/b": "b" }, { "/c": "c" }, { "/d": "d" })).collect();
+    await store.swap(key, backup.bytes, (await store.readTagged(key)).tag);
+    const after = await saved(await place.open(), { "/e": "e" });
+    await after.collect({ retentionMs: 0 });
+    expect(await textsOf((await place.open()).fs)).toEqual({ "/a": "a", "/e": "e" });
   });
 
   test("is deleted for good, even under a run that still has it open", async (context) => {

@@ -1,0 +1,165 @@
+import { randomBytes } from "node:crypto";
+import { createWorkingEnvironment } from "foundry-workbench";
+import { openWorkspace } from "foundry-workbench/persistence";
+import { inMemoryFs, mountFs, withAccess } from "foundry-workbench/vfs";
+import { describe, expect, test } from "vitest";
+import { seeded } from "../scripts/random.js";
+import { startHost } from "./support/hosts.js";
+import { proxyTo } from "./support/proxy.js";
+import { KINDS, LONG, placeAt, storedBytes, useStores } from "./support/stores.js";
+
+const fresh = useStores();
+const KB = 1024;
+const pathOf = (n) => `/data/${n % 20}/${n}.bin`;
+
+/** Returns a function that gives what some work cost on a store with a cold cache. On S3, headers count too. */
+async function meter(place) {
+  const traffic = place.spec.dir ? { requests: [], up: 0, down: 0, spec: place.spec } : await proxyTo(place.spec);
+  const store = () => {
+    const plain: any = placeAt(traffic.spec).store();
+    for (const name of place.spec.dir ? ["read", "readTagged", "put", "swap", "list", "deleteAll"] : []) {
+      const original = plain[name].bind(plain);
+      plain[name] = async (key, sent, ...rest) => {
+        const result = await original(key, sent, ...rest);
+        traffic.requests.push(name);
+        traffic.up += sent?.byteLength ?? 0;
+        traffic.down += (result?.bytes ?? result)?.byteLength ?? 0;
+        return result;
+      };
+    }
+    return plain;
+  };
+  const cost = async (work) => {
+    Object.assign(traffic, { requests: [], up: 0, down: 0 });
+    const workspace = await openWorkspace(store(), "w");
+    await work(workspace.fs);
+    await workspace.close();
+    return { requests: traffic.requests.length, up: traffic.up, down: traffic.down };
+  };
+  // The proxy is another server, which is probed at its first save.
+  await cost((fs) => fs.mkdir("/probed"));
+  return cost;
+}
+
+async function filled(place, count, size) {
+  const workspace = await openWorkspace(place.store(), "w");
+  for (let n = 0; n < count; n++) await workspace.fs.write(pathOf(n), randomBytes(size));
+  await workspace.close();
+  return place;
+}
+
+async function inEnvironment(filesystem, work) {
+  const env = await createWorkingEnvironment({ filesystem, limits: { maxVfsBytes: 2 ** 30 } });
+  await work(env);
+  await env.close();
+}
+
+const message = (fs) =>
+  inEnvironment(fs, async (env) => {
+    await env.fs.readBytes(pathOf(7));
+    await env.fs.writeFile("/out/note.txt", randomBytes(512).toString("hex"));
+  });
+
+function expectWithinBudget(cost) {
+  expect(cost.requests).toBeLessThanOrEqual(10);
+  expect(Math.max(cost.up, cost.down)).toBeLessThanOrEqual(256 * KB);
+}
+
+function report(kind, what, figures) {
+  if (LONG) console.log(kind, what, JSON.stringify(figures));
+}
+
+describe.each(KINDS)("costs on the %s store", (kind) => {
+  test("a message moves what it touches, however much bookkeeping there is", async (context) => {
+    const cost = await meter(await filled(await fresh(kind, context), 1000, 50 * KB));
+    const first = await cost(message);
+    expectWithinBudget(first);
+
+    await cost((fs) =>
+      inEnvironment(fs, async (env) => {
+        for (let n = 0; n < 1200; n++) await env.fs.writeFile(`/out/${n % 150}.txt`, `draft ${n}`);
+        const checkpoint = env.tools.find(({ name }) => name === "checkpoint");
+        for (let n = 0; n < 20; n++) {
+          expect(await checkpoint.do({ action: "fork", name: `c${n}` })).toMatchObject({ status: "success" });
+        }
+        const record = () => ({ value: randomBytes(150).toString("hex") });
+        await fs.apply({
+          records: Array.from({ length: 5000 }, (_, n) => ({ shelf: "runs", key: `${n}`, record: record() })),
+        });
+      }),
+    );
+    const later = await cost(message);
+    expectWithinBudget(later);
+    const rules = [{ path: "/private", access: "none" as const }];
+    const layered = (fs) =>
+      withAccess(
+        mountFs([
+          { at: "/", fs },
+          { at: "/scratch", fs: inMemoryFs() },
+        ]),
+        { rules },
+      );
+    expectWithinBudget(await cost((fs) => message(layered(fs))));
+    const idle = await cost((fs) => inEnvironment(fs, async () => {}));
+    expect(idle.requests).toBe(3);
+
+    const oneRun = await cost((fs) => fs.apply({ records: [{ shelf: "runs", key: "new", record: { value: 1 } }] }));
+    expect(oneRun.up).toBeLessThan(32 * KB);
+    const everything = await cost(async (fs) => {
+      for (const path of await fs.files()) await fs.read(path);
+    });
+    expect(everything.requests).toBeLessThan(70);
+    report(kind, "50 MB", { first, later, idle, oneRun, everything });
+  });
+
+  test("many messages and a collection leave it as cheap as it began", { timeout: 1_800_000 }, async (context) => {
+    const [files, size, messages] = LONG ? [1000, 50 * KB, 1000] : [300, 4 * KB, kind === "s3" ? 20 : 120];
+    const place = await filled(await fresh(kind, context), files, size);
+    const cost = await meter(place);
+    const first = await cost(async () => {});
+    const random = seeded(7);
+    const costs: Array<Awaited<ReturnType<typeof cost>>> = [];
+    for (let n = 0; n < messages; n++) {
+      await cost((fs) => fs.write(pathOf(Math.floor(random() * files)), randomBytes(size)));
+      if (LONG) costs.push(await cost(message));
+    }
+    const workspace = await place.open();
+    const repacks = (await workspace.versions()).filter(({ reason }) => reason === "repack");
+    expect(repacks.length).toBeGreaterThanOrEqual(Math.floor(messages / 110));
+    await workspace.collect({ retentionMs: 0 });
+    const ratio = (await storedBytes(place.store())) / (await workspace.fs.totalSize());
+    expect(ratio).toBeLessThan(2);
+    const last = await cost(async () => {});
+    expect(last.requests).toBeLessThanOrEqual(first.requests);
+    // The head's list of recent saves has filled, and times and offsets have become less alike.
+    expect(last.down).toBeLessThan(first.down * 1.15);
+    expect((await workspace.verify()).problems).toEqual([]);
+    const over = costs.filter(({ requests, up, down }) => requests > 10 || Math.max(up, down) > 256 * KB).length;
+    report(kind, `${messages} messages`, { ratio, first, last, repacks: repacks.length, messagesOverBudget: over });
+  });
+
+  if (!LONG) return;
+  test("a tree ten times the size", { timeout: 1_800_000 }, async (context) => {
+    const shapes = [
+      [1000, 50 * KB],
+      [1000, 500 * KB],
+      [10_000, 50 * KB],
+    ];
+    const trees: any[] = [];
+    for (const [count, size] of shapes) {
+      trees.push({ count, size, place: await filled(await fresh(kind, context), count, size), times: [] });
+    }
+    for (let round = 0; round < 9; round++) {
+      for (const { place, times } of trees) {
+        const start = performance.now();
+        expect(await startHost("message", place, "w", round).ended).toEqual({ code: 0, stderr: "" });
+        times.push(Math.round(performance.now() - start));
+      }
+    }
+    for (const { count, size, place, times } of trees) {
+      const cost = await (await meter(place))(message);
+      expect(cost.requests).toBeLessThanOrEqual(10);
+      report(kind, `${count} files of ${size} bytes`, { medianMs: times.sort((a, b) => a - b)[4], ...cost });
+    }
+  });
+});
