@@ -16,6 +16,9 @@ export interface Footprint {
   bytes: number;
 }
 
+// A worker can lose the permission model without a word, so it checks.
+if (process.permission?.has("fs.write") !== false) throw new Error("the worker is not under Node's permission model");
+
 const { memoryMb } = workerData as { memoryMb: number };
 let spare: Sandbox | undefined = new Sandbox();
 
