@@ -32,3 +32,6 @@ export type { Snapshot, Vfs } from "./vfs/types.js";
 export type { EnvFs } from "./workspace/env-fs.js";
 export { DEFAULT_LIMITS, EnvLimitError, type Limits } from "./workspace/limits.js";
 export type { Provenance } from "./workspace/provenance.js";
+export { defineRepl } from "./foundry/define-repl.js";
+export { defineWorkingEnvironment, type Workbench } from "./foundry/define-working-environment.js";
+export type { Assembly, WorkbenchSpec } from "./foundry/types.js";

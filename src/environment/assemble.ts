@@ -25,7 +25,10 @@ const MAX_WARNINGS = 200;
 
 /** One environment's parts, joined up. The verbs see them as a `VerbContext`. */
 export interface Parts extends VerbContext, SurveyContext {
+  callbacks: EnvironmentOptions;
   runner: Runner;
+  /** Stops listening to the tree's keeper. */
+  unfollow?: (() => void) | undefined;
   activity: Activity;
   notices: Notices;
   skills: LoadedSkill[];

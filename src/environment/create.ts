@@ -34,8 +34,7 @@ export async function createWorkingEnvironment(options: EnvironmentOptions = {})
   const settings = settle(options);
   const parts = assemble(options, settings);
   const { workspace, modules, runner } = parts;
-  const keeper = workspace.tree.findKeeper();
-  const stopListening = keeper?.onNotice((notice) => report(parts, options, notice));
+  followKeeper(parts);
   let closing: Promise<void> | undefined;
 
   async function close(graceMs: number): Promise<void> {
@@ -43,7 +42,7 @@ export async function createWorkingEnvironment(options: EnvironmentOptions = {})
     await parts.activity.stop(graceMs);
     await workspace.release();
     for (const failure of await modules.close()) parts.warn(failure);
-    await keeper?.flush().finally(stopListening);
+    await workspace.tree.findKeeper()?.flush().finally(parts.unfollow);
   }
 
   try {
@@ -72,7 +71,7 @@ export async function createWorkingEnvironment(options: EnvironmentOptions = {})
     runScript: (path, args = {}, { timeoutMs, signal } = {}) => runScript(parts, path, args, { timeoutMs, signal }),
     mount: (source, destination) => mountFile(workspace, source, destination),
     export: (glob) => exportFiles(workspace, glob),
-    snapshot: async () => keeper?.snapshot() ?? snapshotOf(await workspace.tree.capture()),
+    snapshot: async () => workspace.tree.findKeeper()?.snapshot() ?? snapshotOf(await workspace.tree.capture()),
     warmup: () => runner.warmup(),
     close({ graceMs = settings.execution.shutdownGraceMs } = {}) {
       closing ??= close(graceMs);
@@ -101,8 +100,13 @@ async function open(parts: Parts, options: EnvironmentOptions): Promise<void> {
   if (options.execution?.prewarm) await parts.runner.warmup();
 }
 
-function report({ notices, warn }: Parts, options: EnvironmentOptions, notice: SaveNotice): void {
-  tell(options.onSave, notice);
+/** Passes on what the tree's keeper says, if it has one by now. */
+export function followKeeper(parts: Parts): void {
+  parts.unfollow ??= parts.workspace.tree.findKeeper()?.onNotice((notice) => report(parts, notice));
+}
+
+function report({ notices, warn, callbacks }: Parts, notice: SaveNotice): void {
+  tell(callbacks.onSave, notice);
   if (notice.type === "failed") warn(`a save failed, and will be tried again: ${notice.message}`);
   if (notice.type !== "conflict") return;
   const text = `Another run changed ${notice.path} too, and its version is kept as ${notice.keptAs}.`;

@@ -3,15 +3,13 @@ import { readFile, stat } from "node:fs/promises";
 import { Content } from "../vfs/content.js";
 import { mapPaced } from "../vfs/pace.js";
 import { normalizePath } from "../vfs/paths.js";
-import { writeFile } from "../workspace/file-operations.js";
+import { MOUNTED, writeFile } from "../workspace/file-operations.js";
 import { globFiles } from "../workspace/handle.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 /** A file on the host's disk, bytes, or text. */
 export type MountSource = string | URL | Uint8Array | { text: string };
 
-/** For what the host brings: held to the size limits and the tree's rules, but not checked, and not undoable. */
-export const MOUNTED = { cause: { op: "mount", undoable: false }, options: { byHost: true, vet: false } } as const;
 
 export async function mountFile(workspace: Workspace, source: MountSource, destination: string): Promise<void> {
   const path = normalizePath(destination);

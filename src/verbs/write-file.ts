@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { isRunnable } from "../modules/script-files.js";
 import { Content } from "../vfs/content.js";
+import { fromBase64 } from "../workspace/base64.js";
 import { appendFile, writeFile } from "../workspace/file-operations.js";
 import { formatBytes } from "../workspace/limits.js";
 import { defineVerb, pathInput } from "./verb.js";
@@ -16,7 +17,7 @@ export const writeFileVerb = defineVerb({
   }),
   mutates: true,
   async run({ path, content, append, encoding }, { workspace }) {
-    const data = encoding === "base64" ? fromBase64(content) : content;
+    const data = encoding === "base64" ? fromBase64(content, "content") : content;
     const size = await workspace.transact({ op: append ? "append" : "write" }, async (session) => {
       await (append ? appendFile(session, path, data) : writeFile(session, path, Content.copyOf(data)));
       return (await session.lookup(path))?.size ?? 0;
@@ -25,14 +26,3 @@ export const writeFileVerb = defineVerb({
     return `${append ? "appended to" : "wrote"} ${path} (${formatBytes(size)})${next}`;
   },
 });
-
-/** Node's decoder skips what it doesn't know, which would write a damaged file without a word. */
-function fromBase64(text: string): Uint8Array {
-  const compact = text.replace(/\s+/g, "").replace(/==?$/, "");
-  const stray = /[^\w+/-]/.exec(compact)?.[0];
-  if (stray !== undefined || compact.length % 4 === 1) {
-    const fault = stray === undefined ? "it ends part-way through a byte" : `it holds ${JSON.stringify(stray)}`;
-    throw new Error(`content is not base64: ${fault}. For text, leave out encoding.`);
-  }
-  return Buffer.from(compact, "base64");
-}

@@ -8,6 +8,9 @@ import { originsOf } from "./origins.js";
 import { fileAt } from "./overlay.js";
 import type { ChangeOptions, Session } from "./session.js";
 
+/** For what the host brings: held to the size limits and the tree's rules, but not checked, and not undoable. */
+export const MOUNTED = { cause: { op: "mount", undoable: false }, options: { byHost: true, vet: false } } as const;
+
 // Each of these takes normalised paths, and stages its whole change or none of it.
 
 export function writeFile(session: Session, path: string, content: Content, options?: ChangeOptions): Promise<void> {
@@ -42,22 +45,31 @@ export async function copy(session: Session, tree: Tree, from: string, to: strin
   const reader = (await session.stored.lookup(from)) ? session.stored : session;
   const entries = [{ path: from, kind: source.kind }, ...(source.kind === "dir" ? await walk(reader, from) : [])];
   const changes: FileChange[] = move ? [{ op: "rm", path: from }] : [];
-  const originAt = await originsOf(tree);
-  const origins: Session["origins"] = new Map();
+  const pairs: Array<[from: string, to: string]> = [];
   for (const { path, kind } of entries) {
     const target = to === "/" ? path.slice(from.length) || "/" : to + path.slice(from.length);
+    const moved = move && { movedFrom: session.stored.written(path)?.movedFrom ?? path };
     if (kind === "dir") {
-      changes.push({ op: "mkdir", path: target });
+      changes.push({ op: "mkdir", path: target, ...moved });
       continue;
     }
-    const staged = session.stored.written(path);
-    const entry = { content: (await session.open(path)).content, mtime: Date.now() };
-    changes.push({ op: "write", path: target, entry, ...(move && { movedFrom: staged?.movedFrom ?? path }) });
-    const origin = staged ? session.origins.get(path) : originAt(path);
-    if (origin) origins.set(target, origin);
+    changes.push({ op: "write", path: target, entry: { content: (await session.open(path)).content, mtime: Date.now() }, ...moved });
+    pairs.push([path, target]);
   }
-  await session.change(changes);
-  for (const [path, origin] of origins) session.origins.set(path, origin);
+  await carryOrigins(session, tree, pairs, () => session.change(changes));
+}
+
+/** Makes a change that copies or moves files, and gives each new file the provenance of its source. */
+export async function carryOrigins(
+  session: Session,
+  tree: Tree,
+  pairs: ReadonlyArray<readonly [from: string, to: string]>,
+  change: () => Promise<void>,
+): Promise<void> {
+  const originAt = await originsOf(tree);
+  const origins = pairs.map(([from, to]) => ({ to, origin: session.stored.written(from) ? session.origins.get(from) : originAt(from) }));
+  await change();
+  for (const { to, origin } of origins) if (origin) session.origins.set(to, origin);
 }
 
 /** Throws for a missing path, and for a generated one the refusal that its zone gives. */

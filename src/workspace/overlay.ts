@@ -27,6 +27,8 @@ export class Overlay implements Reader {
   private readonly nodes = new Map<string, Write | Set<string>>([["/", new Set()]]);
   /** The base shows nothing at or below these. */
   private readonly removed = new Set<string>();
+  /** Where staged directories were moved from, so that their metadata can follow. */
+  private readonly movedDirs = new Map<string, FileChange>();
 
   constructor(base: Reader) {
     this.base = base;
@@ -76,6 +78,7 @@ export class Overlay implements Reader {
       if (!this.hides(path)) this.removed.add(path);
     } else if (change.op === "mkdir") {
       this.directory(path);
+      if (change.movedFrom !== undefined) this.movedDirs.set(path, change);
     } else {
       this.directory(dirname(path)).add(basename(path));
       const movedFrom = change.movedFrom ?? this.written(path)?.movedFrom;
@@ -88,7 +91,7 @@ export class Overlay implements Reader {
     const changes = Array.from(this.removed, (path): FileChange => ({ op: "rm", path }));
     for (const [path, node] of this.nodes) {
       if (!(node instanceof Set)) changes.push(node);
-      else if (node.size === 0 && path !== "/") changes.push({ op: "mkdir", path });
+      else if (this.movedDirs.has(path) || (node.size === 0 && path !== "/")) changes.push(this.movedDirs.get(path) ?? { op: "mkdir", path });
     }
     return changes;
   }
@@ -114,5 +117,6 @@ export class Overlay implements Reader {
   private drop(path: string): void {
     for (const name of this.namesIn(path)) this.drop(childPath(path, name));
     this.nodes.delete(path);
+    this.movedDirs.delete(path);
   }
 }

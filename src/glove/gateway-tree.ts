@@ -1,0 +1,94 @@
+import type { ChangeSet, FileChange, FileEntry, Records, TreeState } from "../vfs/changes.js";
+import { forwardMeta, hasMeta } from "../vfs/meta/capabilities.js";
+import type { MetaMethods } from "../vfs/meta/types.js";
+import { normalizePath } from "../vfs/paths.js";
+import { type ChangeListener, Tree } from "../vfs/tree.js";
+import type { Access, VfsEntry, VfsStat } from "../vfs/types.js";
+import { carryOrigins } from "../workspace/file-operations.js";
+import type { Workspace } from "../workspace/workspace.js";
+
+/** A workspace as a tree, so that memory and the REPL meet the same zones, limits, checks and undo as the verbs. */
+export class GatewayTree extends Tree {
+  private readonly workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    super();
+    this.workspace = workspace;
+    const { tree } = workspace;
+    if (hasMeta(tree)) Object.assign(this, guardedMeta(workspace, tree));
+    forwardMeta(tree, this);
+  }
+
+  lookup(path: string): Promise<VfsStat | null> {
+    return this.workspace.view.lookup(path);
+  }
+
+  children(path: string): Promise<VfsEntry[]> {
+    return this.workspace.view.children(path);
+  }
+
+  open(path: string): Promise<FileEntry> {
+    return this.workspace.view.open(path);
+  }
+
+  totalSize(): Promise<number> {
+    return this.workspace.tree.totalSize();
+  }
+
+  records(shelf: string): Promise<Records> {
+    return this.workspace.tree.records(shelf);
+  }
+
+  async apply({ files = [] }: ChangeSet): Promise<void> {
+    const { workspace } = this;
+    const op = files.some((change) => change.op === "write" && change.movedFrom) ? "mv" : (files.at(-1)?.op ?? "write");
+    await workspace.transact({ op }, async (session) => {
+      // A moved directory's listing includes the .d.ts views, which follow their scripts by themselves.
+      const stored: FileChange[] = [];
+      for (const change of files) {
+        if (change.op !== "write" || !change.movedFrom || (await session.stored.lookup(change.movedFrom))) stored.push(change);
+      }
+      const moves = stored.flatMap((change) => (change.op === "write" && change.movedFrom ? [[change.movedFrom, change.path] as const] : []));
+      await carryOrigins(session, workspace.tree, moves, () => session.change(stored));
+    });
+  }
+
+  async capture(): Promise<TreeState> {
+    throw new Error("take a snapshot of the environment, not of a consumer's view of it");
+  }
+
+  async adopt(): Promise<void> {
+    throw new Error("restore into the environment's filesystem, not into a consumer's view of it");
+  }
+
+  override access(path: string): Access {
+    const access = this.workspace.tree.access(path);
+    return access === "write" && !this.workspace.zones.allows(path) ? "read" : access;
+  }
+
+  override async assertWritable(path: string, options: { subtree?: boolean } = {}): Promise<void> {
+    this.workspace.zones.assertAllows({ op: options.subtree ? "rm" : "mkdir", path });
+    await this.workspace.tree.assertWritable(path, options);
+  }
+
+  override subscribe(listener: ChangeListener): () => void {
+    return this.workspace.tree.subscribe(listener);
+  }
+}
+
+function guardedMeta(workspace: Workspace, tree: MetaMethods): Pick<MetaMethods, "setMeta" | "replaceLinkTarget"> {
+  const assertWritable = (path: string): void => {
+    workspace.assertOpen();
+    workspace.zones.assertAllows({ op: "mkdir", path: normalizePath(path) });
+  };
+  return {
+    async setMeta(path, patch, provenance) {
+      assertWritable(path);
+      await tree.setMeta(path, patch, provenance);
+    },
+    async replaceLinkTarget(kind, from, to, provenance) {
+      for (const { path } of await tree.linksFor(kind, from)) assertWritable(path);
+      return tree.replaceLinkTarget(kind, from, to, provenance);
+    },
+  };
+}
