@@ -6,6 +6,9 @@ export {
   type SessionManagerOptions,
 } from "./environment/session-manager.js";
 export type { RunResult, WorkingEnvironment } from "./environment/types.js";
+export { defineRepl } from "./foundry/define-repl.js";
+export { defineWorkingEnvironment, type Workbench } from "./foundry/define-working-environment.js";
+export type { Assembly, WorkbenchSpec } from "./foundry/types.js";
 export { type MountOptions, mountWorkingEnvironment } from "./glove/mount.js";
 export { defineAdapter } from "./modules/define-adapter.js";
 export { defineLibrary } from "./modules/define-library.js";
@@ -32,6 +35,3 @@ export type { Snapshot, Vfs } from "./vfs/types.js";
 export type { EnvFs } from "./workspace/env-fs.js";
 export { DEFAULT_LIMITS, EnvLimitError, type Limits } from "./workspace/limits.js";
 export type { Provenance } from "./workspace/provenance.js";
-export { defineRepl } from "./foundry/define-repl.js";
-export { defineWorkingEnvironment, type Workbench } from "./foundry/define-working-environment.js";
-export type { Assembly, WorkbenchSpec } from "./foundry/types.js";

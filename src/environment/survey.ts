@@ -11,6 +11,7 @@ import { clip } from "../workspace/run-log.js";
 const MAX_SUMMARY_CHARACTERS = 100;
 /** Each costs a look at its inputs, and perhaps a fetch. */
 const MAX_CHECKED_FOR_STALENESS = 20;
+const CONFLICT_COPY = /\.conflict-[0-9a-f]{8}(\.[^./]*)?$/;
 const NEARLY_FULL = 0.9;
 
 export interface Section {
@@ -56,6 +57,10 @@ export async function survey(context: SurveyContext, most: number): Promise<Sect
   };
 
   const warnings = (await context.troubles()).toReversed();
+  // The last save of a run can find a conflict after its model has finished, so the copies themselves are looked for.
+  for (const path of (await tree.files()).filter((file) => CONFLICT_COPY.test(file))) {
+    if (!warnings.some((line) => line.includes(path))) warnings.push(`${path} is another run's version of a file. Compare the two, and remove one.`);
+  }
   for (const { path } of outputs.slice(0, MAX_CHECKED_FOR_STALENESS)) {
     const stale = await stalenessOf(workspace, path);
     const finding = stale && staleFinding(stale);

@@ -10,7 +10,6 @@ import type { Workspace } from "../workspace/workspace.js";
 /** A file on the host's disk, bytes, or text. */
 export type MountSource = string | URL | Uint8Array | { text: string };
 
-
 export async function mountFile(workspace: Workspace, source: MountSource, destination: string): Promise<void> {
   const path = normalizePath(destination);
   const content = await contentOf(workspace, source, path);

@@ -56,8 +56,10 @@ const SPEC_KEYS = ["options", "create", "persistence", "mount", "close", "attach
  */
 export function defineWorkingEnvironment(spec: WorkbenchSpec = {}): Workbench & FoundryEnvironment {
   const stray = Object.keys(spec).find((key) => !SPEC_KEYS.includes(key));
-  if (stray) throw new TypeError(`defineWorkingEnvironment takes ${SPEC_KEYS.join(", ")}. Does ${stray} belong inside options?`);
-  if (spec.create && spec.options) throw new TypeError("give defineWorkingEnvironment either options or create, not both");
+  if (stray)
+    throw new TypeError(`defineWorkingEnvironment takes ${SPEC_KEYS.join(", ")}. Does ${stray} belong inside options?`);
+  if (spec.create && spec.options)
+    throw new TypeError("give defineWorkingEnvironment either options or create, not both");
 
   const runs = new WeakMap<object, RunState>();
   function stateOf({ request }: RunContext): RunState {
@@ -107,7 +109,11 @@ export function defineWorkingEnvironment(spec: WorkbenchSpec = {}): Workbench & 
       return lazyResources(async () => opened(context).tree, capabilities, options);
     },
     configure(agent, context) {
-      inform(agent, { env: opened(context).env, prime: spec.mount?.prime === false, toolPrefix: spec.mount?.toolPrefix });
+      inform(agent, {
+        env: opened(context).env,
+        prime: spec.mount?.prime === false,
+        toolPrefix: spec.mount?.toolPrefix,
+      });
     },
   };
   return { ...workbench, [ENVIRONMENT_BRAND]: true };

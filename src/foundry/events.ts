@@ -23,7 +23,10 @@ export function withEvents(options: EnvironmentOptions, emit: Emit): Environment
     },
     onSave(notice) {
       const { type, ...data } = notice;
-      emit({ saved: "save", conflict: "conflict", failed: "error" }[type], type === "failed" ? { stage: "save", ...data } : data);
+      emit(
+        { saved: "save", conflict: "conflict", failed: "error" }[type],
+        type === "failed" ? { stage: "save", ...data } : data,
+      );
       return onSave?.(notice);
     },
     onPresent:
@@ -40,7 +43,12 @@ export function withEvents(options: EnvironmentOptions, emit: Emit): Environment
         progress.characters += event.text.length;
         if (Date.now() - progress.at >= PROGRESS_INTERVAL_MS) {
           progress.at = Date.now();
-          emit("progress", { scriptRunId: event.runId, script: event.script, stream: event.stream, characters: progress.characters });
+          emit("progress", {
+            scriptRunId: event.runId,
+            script: event.script,
+            stream: event.stream,
+            characters: progress.characters,
+          });
         }
         return execution?.onProgress?.(event);
       },

@@ -19,7 +19,11 @@ const CLOSE_GRACE_MS = 1000;
 export const emitterOf: WeakMap<Snapshot, Emit> = new WeakMap();
 
 /** Foundry reports any failure in its clean-up as "cleanup failed", so the cause is emitted before it is thrown. */
-export async function reporting<Result>(emit: Emit | undefined, stage: string, work: () => Promise<Result>): Promise<Result> {
+export async function reporting<Result>(
+  emit: Emit | undefined,
+  stage: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
   try {
     return await work();
   } catch (error) {

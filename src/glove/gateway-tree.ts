@@ -46,9 +46,12 @@ export class GatewayTree extends Tree {
       // A moved directory's listing includes the .d.ts views, which follow their scripts by themselves.
       const stored: FileChange[] = [];
       for (const change of files) {
-        if (change.op !== "write" || !change.movedFrom || (await session.stored.lookup(change.movedFrom))) stored.push(change);
+        if (change.op !== "write" || !change.movedFrom || (await session.stored.lookup(change.movedFrom)))
+          stored.push(change);
       }
-      const moves = stored.flatMap((change) => (change.op === "write" && change.movedFrom ? [[change.movedFrom, change.path] as const] : []));
+      const moves = stored.flatMap((change) =>
+        change.op === "write" && change.movedFrom ? [[change.movedFrom, change.path] as const] : [],
+      );
       await carryOrigins(session, workspace.tree, moves, () => session.change(stored));
     });
   }

@@ -42,6 +42,8 @@ export interface TurnAgent {
   /** Each profile's resource adapter is made, at the step where Foundry makes it. No memory tools are added. */
   memory?: Field<ReadonlyArray<{ resources?: { adapter(context: TurnContext): unknown } }>>;
   contextProviders?: Field<ReadonlyArray<() => unknown>>;
+  /** What the model is sent, in place of the whole message: what a `run` handler would pass to `ctx.defaultRun`. */
+  input?(assembly: Assembly): TurnOptions["message"];
   configure?(glove: TurnGlove, context: TurnContext): unknown;
 }
 

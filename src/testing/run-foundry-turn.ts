@@ -1,4 +1,4 @@
-import { type Resolvable, resolved } from "../../persistence/effects.js";
+import { resolved } from "../../persistence/effects.js";
 import type { WorkingEnvironment } from "../environment/types.js";
 import { ENVIRONMENT_BRAND, REPL_BRAND } from "../foundry/brands.js";
 import type { ReplSpec } from "../foundry/define-repl.js";
@@ -8,7 +8,10 @@ import type { Field, TurnAgent, TurnContext, TurnGlove, TurnOptions, TurnResult 
 
 type Cleanup = () => unknown;
 type Glove = TurnGlove & {
-  processRequest(message: TurnOptions["message"], signal: AbortSignal): Promise<{ text?: string; messages?: Array<{ text: string }> }>;
+  processRequest(
+    message: TurnOptions["message"],
+    signal: AbortSignal,
+  ): Promise<{ text?: string; messages?: Array<{ text: string }> }>;
 };
 
 /**
@@ -33,7 +36,7 @@ export async function runFoundryTurn(agent: TurnAgent, options: TurnOptions): Pr
   };
   const assembly = assemblyFor(message, { ...ids, data, controls: { signal, emit } });
   const field = async <Value>(value: Field<Value>): Promise<Value> =>
-    resolved((typeof value === "function" ? value(agent, assembly) : value) as Resolvable<Value>);
+    resolved<Value>(value instanceof Function ? value(agent, assembly) : value);
 
   const [model, systemPrompt, tools, definition, repl, memory, store] = await Promise.all([
     ...([field(agent.model), field(agent.systemPrompt), field(agent.tools), field(agent.workingEnvironment)] as const),
@@ -52,7 +55,10 @@ export async function runFoundryTurn(agent: TurnAgent, options: TurnOptions): Pr
     cleanups.push(async () => {
       const saved = await env.snapshot();
       await resolved(persistence.save(saved, persistenceContext));
-      emit({ type: "foundry.working-environment.snapshot.saved", data: { persistence: persistence.identifier, files: saved.files.length } });
+      emit({
+        type: "foundry.working-environment.snapshot.saved",
+        data: { persistence: persistence.identifier, files: saved.files.length },
+      });
     });
   }
 
@@ -63,7 +69,10 @@ export async function runFoundryTurn(agent: TurnAgent, options: TurnOptions): Pr
       mountWorkingEnvironment(glove, { env, ...definition?.mount, liveContext: false });
       const names = env.toolsWithPrefix(definition?.mount?.toolPrefix ?? "").map(({ name }) => name);
       const mounted = { tools: names, modules: [...env.moduleDescriptions.keys()], warnings: env.warnings };
-      emit({ type: "foundry.working-environment.mounted", data: { ...mounted, persistence: persistence?.identifier ?? null } });
+      emit({
+        type: "foundry.working-environment.mounted",
+        data: { ...mounted, persistence: persistence?.identifier ?? null },
+      });
     }
     if (repl) await mountRepl(glove, repl, emit);
     const context: TurnContext = {
@@ -71,21 +80,26 @@ export async function runFoundryTurn(agent: TurnAgent, options: TurnOptions): Pr
       onCleanup: (cleanup) => void cleanups.push(cleanup),
     };
     for (const provider of (await field(agent.contextProviders)) ?? []) glove.addContextProvider(provider);
-    for (const profile of memory ?? []) await resolved(profile.resources?.adapter({ ...context, vfs: undefined, workingEnvironment: undefined }));
+    for (const profile of memory ?? [])
+      await resolved(profile.resources?.adapter({ ...context, vfs: undefined, workingEnvironment: undefined }));
     await resolved(agent.configure?.(glove, context));
-    const reply = await glove.processRequest(message, signal);
+    const reply = await glove.processRequest(agent.input?.(assembly) ?? message, signal);
     return reply.messages?.at(-1)?.text ?? reply.text ?? "";
   }
 
   const [outcome] = await Promise.allSettled([turn()]);
   const failures: unknown[] = [];
-  for (const cleanup of cleanups.reverse()) await (async () => resolved(cleanup()))().catch((error) => failures.push(error));
+  for (const cleanup of cleanups.reverse())
+    await (async () => resolved(cleanup()))().catch((error) => failures.push(error));
   if (outcome.status === "rejected") throw outcome.reason;
   if (failures.length > 0) throw new AggregateError(failures, "Foundry agent cleanup failed.");
   return { text: outcome.value, events };
 }
 
-function assemblyFor(message: TurnOptions["message"], base: Omit<Assembly, "request" | "messageInput" | "messageText">): Assembly {
+function assemblyFor(
+  message: TurnOptions["message"],
+  base: Omit<Assembly, "request" | "messageInput" | "messageText">,
+): Assembly {
   const text = typeof message === "string" ? message : message.flatMap((part) => part.text ?? []).join("\n");
   const rest = {
     message: { sender: "user", text, ...(typeof message !== "string" && { content: message }) },
@@ -96,10 +110,16 @@ function assemblyFor(message: TurnOptions["message"], base: Omit<Assembly, "requ
 }
 
 function assertBrand(value: object | undefined, brand: symbol, field: string, factory: string): void {
-  if (value && (value as Record<symbol, unknown>)[brand] !== true) throw new TypeError(`${field} must come from ${factory}`);
+  if (value && (value as Record<symbol, unknown>)[brand] !== true)
+    throw new TypeError(`${field} must come from ${factory}`);
 }
 
-async function buildGlove(parts: { model: object; systemPrompt: string | undefined; store: object | undefined; conversationId: string }): Promise<Glove> {
+async function buildGlove(parts: {
+  model: object;
+  systemPrompt: string | undefined;
+  store: object | undefined;
+  conversationId: string;
+}): Promise<Glove> {
   const core = await import("glove-core").catch((cause: unknown) => {
     throw new Error("runFoundryTurn needs the package glove-core: npm install glove-core", { cause });
   });
@@ -113,7 +133,11 @@ async function buildGlove(parts: { model: object; systemPrompt: string | undefin
   }).build() as unknown as Glove;
 }
 
-async function mountRepl(glove: Glove, { language, session, mount }: ReplSpec, emit: (event: FoundryEvent) => void): Promise<void> {
+async function mountRepl(
+  glove: Glove,
+  { language, session, mount }: ReplSpec,
+  emit: (event: FoundryEvent) => void,
+): Promise<void> {
   if (language !== "javascript") throw new Error(`runFoundryTurn mounts only a JavaScript REPL, not ${language}`);
   const { mountJs } = await import("glove-js");
   mountJs(glove as never, { session, ...mount } as never);

@@ -26,7 +26,9 @@ export interface ModelRequest {
   tools: string[];
 }
 
-type Moves = Generator<ScriptedCall, string | undefined, ScriptedResult> | AsyncGenerator<ScriptedCall, string | undefined, ScriptedResult>;
+type Moves =
+  | Generator<ScriptedCall, string | undefined, ScriptedResult>
+  | AsyncGenerator<ScriptedCall, string | undefined, ScriptedResult>;
 
 /** A list of calls, with a string for the final reply. Or a generator that is given each call's result. */
 export type Script = ReadonlyArray<ScriptedCall | string> | ((request: ModelRequest) => Moves);
@@ -76,13 +78,18 @@ export function scriptedModel(script: Script): ScriptedModel {
       const { done, value } = await (result ? moves.next(result) : moves.next());
       const message = done
         ? { text: value ?? "Done." }
-        : { text: "", tool_calls: [{ id: `call_${requests.length}`, tool_name: value.tool, input_args: value.input ?? {} }] };
+        : {
+            text: "",
+            tool_calls: [{ id: `call_${requests.length}`, tool_name: value.tool, input_args: value.input ?? {} }],
+          };
       return { messages: [{ sender: "agent", ...message }], tokens_in: 0, tokens_out: 0 };
     },
   };
 }
 
-function* inOrder(steps: ReadonlyArray<ScriptedCall | string>): Generator<ScriptedCall, string | undefined, ScriptedResult> {
+function* inOrder(
+  steps: ReadonlyArray<ScriptedCall | string>,
+): Generator<ScriptedCall, string | undefined, ScriptedResult> {
   for (const step of steps) {
     if (typeof step === "string") return step;
     yield step;

@@ -53,7 +53,12 @@ export async function copy(session: Session, tree: Tree, from: string, to: strin
       changes.push({ op: "mkdir", path: target, ...moved });
       continue;
     }
-    changes.push({ op: "write", path: target, entry: { content: (await session.open(path)).content, mtime: Date.now() }, ...moved });
+    changes.push({
+      op: "write",
+      path: target,
+      entry: { content: (await session.open(path)).content, mtime: Date.now() },
+      ...moved,
+    });
     pairs.push([path, target]);
   }
   await carryOrigins(session, tree, pairs, () => session.change(changes));
@@ -67,7 +72,10 @@ export async function carryOrigins(
   change: () => Promise<void>,
 ): Promise<void> {
   const originAt = await originsOf(tree);
-  const origins = pairs.map(([from, to]) => ({ to, origin: session.stored.written(from) ? session.origins.get(from) : originAt(from) }));
+  const origins = pairs.map(([from, to]) => ({
+    to,
+    origin: session.stored.written(from) ? session.origins.get(from) : originAt(from),
+  }));
   await change();
   for (const { to, origin } of origins) if (origin) session.origins.set(to, origin);
 }

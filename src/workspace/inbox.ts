@@ -32,7 +32,8 @@ export function receive(workspace: Workspace, name: string, content: Content): P
     for (let number = 1; ; number++) {
       const path = `/inbox/${stem}${number > 1 ? `-${number}` : ""}${extension}`;
       const taken = await session.lookup(path);
-      const there = taken?.kind === "file" && taken.size === content.size ? (await session.open(path)).content : undefined;
+      const there =
+        taken?.kind === "file" && taken.size === content.size ? (await session.open(path)).content : undefined;
       if (taken && !(await there?.equals(content))) continue;
       await writeFile(session, path, there ?? content, MOUNTED.options);
       return path;

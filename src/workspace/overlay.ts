@@ -91,7 +91,8 @@ export class Overlay implements Reader {
     const changes = Array.from(this.removed, (path): FileChange => ({ op: "rm", path }));
     for (const [path, node] of this.nodes) {
       if (!(node instanceof Set)) changes.push(node);
-      else if (this.movedDirs.has(path) || (node.size === 0 && path !== "/")) changes.push(this.movedDirs.get(path) ?? { op: "mkdir", path });
+      else if (this.movedDirs.has(path) || (node.size === 0 && path !== "/"))
+        changes.push(this.movedDirs.get(path) ?? { op: "mkdir", path });
     }
     return changes;
   }

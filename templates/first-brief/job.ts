@@ -1,0 +1,12 @@
+/** One message, as `main.ts` hands it to a new process. */
+export interface Job {
+  text: string;
+  /** The table to attach. */
+  file: string;
+  /** Options for reading it, where the user gave any. */
+  read: Record<string, unknown>;
+  /** The folder that keeps the tree between messages. */
+  store: string;
+  /** The folder for what the agent presents. */
+  outbox: string;
+}

@@ -1,0 +1,80 @@
+// Sends an agent two messages, each in a process of its own, as Foundry would.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import type { Job } from "./job.js";
+import { chosenProvider } from "./model.js";
+import { writeSamples } from "./samples.js";
+
+const USAGE = `Usage: npm start -- [FILE [NEXT_FILE]] [options]
+
+Turns a table (xlsx, xls, ods or CSV) into a PDF brief, then reuses the script on a second message.
+Without NEXT_FILE the second message sends FILE again. Without any file, it makes two sample workbooks.
+
+  --out DIR             where to keep the tree and the PDFs (default: a new folder in .workbench)
+  --sheet NAME          the sheet to read
+  --encoding NAME       for a CSV that is not UTF-8, such as windows-1252
+  --decimal . | ,       for numbers such as 1.234
+  --date-order dmy|mdy  for dates such as 01/02/2024`;
+
+function stop(problem: string): never {
+  console.error(problem);
+  process.exit(2);
+}
+
+function commandLine(): { files: string[]; values: Record<string, string | boolean | undefined> } {
+  const text = { type: "string" } as const;
+  const options = { out: text, sheet: text, encoding: text, decimal: text, "date-order": text, help: { type: "boolean" } } as const;
+  try {
+    const { positionals, values } = parseArgs({ options, allowPositionals: true });
+    return { files: positionals, values };
+  } catch (error) {
+    return stop(`${(error as Error).message}\n\n${USAGE}`);
+  }
+}
+
+const { files, values } = commandLine();
+const { out, help, "date-order": dateOrder, ...rest } = values;
+if (help) {
+  console.log(USAGE);
+  process.exit(0);
+}
+if (files.length > 2) stop(USAGE);
+
+// npm runs scripts in the package's folder, and says in INIT_CWD where the user was.
+const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);
+const given = files.map(fromUser);
+for (const file of given) if (!statSync(file, { throwIfNoEntry: false })?.isFile()) stop(`There is no file at ${file}`);
+const dir = typeof out === "string" ? fromUser(out) : resolve(".workbench", `first-brief-${new Date().toISOString().replace(/\D/g, "")}`);
+mkdirSync(dir, { recursive: true });
+const [first = "", second = first] = given.length > 0 ? given : await writeSamples(dir);
+
+const provider = await chosenProvider();
+console.log(
+  provider
+    ? `Model: ${provider}.`
+    : "No provider's key is set, so a scripted model makes the calls. Every figure is still computed from the file.",
+);
+
+const requests = [
+  { file: first, text: "Write me a one-page PDF brief on this table, with its totals. Keep the script: there will be more of these." },
+  { file: second, text: second === first ? "The same brief once more, please." : "The same brief for this one, please." },
+];
+const delivered: string[] = [];
+for (const [index, request] of requests.entries()) {
+  const job: Job = { ...request, store: join(dir, "store"), outbox: join(dir, `message-${index + 1}`), read: { ...rest, dateOrder } };
+  console.log(`\nMessage ${index + 1}: ${job.text}`);
+  const entry = fileURLToPath(new URL("./message.ts", import.meta.url));
+  const { status, output } = spawnSync(process.execPath, ["--import", import.meta.resolve("tsx"), entry, JSON.stringify(job)], {
+    stdio: ["ignore", "inherit", "inherit", "pipe"],
+  });
+  const paths = String(output[3] ?? "").split("\n").filter(Boolean);
+  if (status !== 0 || paths.length === 0) {
+    console.error("\nNothing was delivered. `npm start -- --help` lists the options for reading a file.");
+    process.exit(1);
+  }
+  delivered.push(...paths);
+}
+console.log(`\nThe PDFs:\n${delivered.map((path) => `  ${path}`).join("\n")}`);

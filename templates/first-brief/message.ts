@@ -1,0 +1,55 @@
+// One message, in a process that starts with nothing but the store on disk.
+import { mkdirSync, readFileSync, writeFileSync, writeSync } from "node:fs";
+import { basename, join } from "node:path";
+import { defineWorkingEnvironment, type Presentation, type Workbench } from "foundry-workbench";
+import { directoryPersistence } from "foundry-workbench/persistence";
+import { documents, spreadsheets } from "foundry-workbench/stdlib";
+import { runFoundryTurn } from "foundry-workbench/testing";
+import type { Job } from "./job.js";
+import { chosenModel } from "./model.js";
+import { showSteps } from "./steps.js";
+
+/** Where `main.ts` listens for the paths of what was delivered. */
+const DELIVERIES = 3;
+
+const job: Job = JSON.parse(process.argv[2] ?? "");
+
+function deliver({ name, bytes }: Presentation): void {
+  mkdirSync(job.outbox, { recursive: true });
+  writeFileSync(join(job.outbox, name), bytes);
+  writeSync(DELIVERIES, `${join(job.outbox, name)}\n`);
+}
+
+const workbench: Workbench = defineWorkingEnvironment({
+  persistence: directoryPersistence({ dir: job.store, scope: "agent" }),
+  options: { stdlib: [documents(), spreadsheets()], onPresent: deliver },
+  mount: { prime: false },
+});
+
+const name = basename(job.file);
+const options = Object.keys(job.read).length > 0 ? ` Read it with the options ${JSON.stringify(job.read)}.` : "";
+const { text } = await runFoundryTurn(
+  {
+    model: await chosenModel(job),
+    systemPrompt: "You are an analyst. Keep your script as /scripts/summarise.ts, and present the result as /out/brief.pdf.",
+    workingEnvironment: workbench,
+    configure(agent, context) {
+      workbench.configure(agent, context);
+      agent.addSubscriber(showSteps);
+    },
+    // The workbench has put the attachment in /inbox, so the model needs only the words.
+    input: (assembly) => assembly.messageText,
+  },
+  {
+    message: [
+      { type: "text", text: `${job.text} The file is ${name}, in /inbox.${options}` },
+      { type: "document", name, source: { type: "base64", media_type: "application/octet-stream", data: readFileSync(job.file, "base64") } },
+    ],
+    onEvent({ type, data }) {
+      const { path, files, error } = data as { path?: string; files?: number; error?: string };
+      if (type === "workbench.restore") console.log(`  process ${process.pid} opened a tree of ${files} files`);
+      if (type === "workbench.attachment") console.log(path ? `  mounted ${path}` : `  could not mount ${name}: ${error}`);
+    },
+  },
+);
+console.log(`  agent: ${text}`);
