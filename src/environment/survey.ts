@@ -59,7 +59,8 @@ export async function survey(context: SurveyContext, most: number): Promise<Sect
   const warnings = (await context.troubles()).toReversed();
   // The last save of a run can find a conflict after its model has finished, so the copies themselves are looked for.
   for (const path of (await tree.files()).filter((file) => CONFLICT_COPY.test(file))) {
-    if (!warnings.some((line) => line.includes(path))) warnings.push(`${path} is another run's version of a file. Compare the two, and remove one.`);
+    if (!warnings.some((line) => line.includes(path)))
+      warnings.push(`${path} is another run's version of a file. Compare the two, and remove one.`);
   }
   for (const { path } of outputs.slice(0, MAX_CHECKED_FOR_STALENESS)) {
     const stale = await stalenessOf(workspace, path);

@@ -40,7 +40,10 @@ export interface ScriptedModel {
   /** Every call's result so far. */
   readonly results: ScriptedResult[];
   setSystemPrompt(prompt: string): void;
-  prompt(request: { messages: ModelMessage[]; tools?: Array<{ name: string }> }): Promise<{
+  prompt(
+    request: { messages: ModelMessage[]; tools?: Array<{ name: string }> },
+    notify?: (event: never, data: never) => unknown,
+  ): Promise<{
     messages: Array<Pick<ModelMessage, "sender" | "text" | "tool_calls">>;
     tokens_in: number;
     tokens_out: number;
@@ -68,7 +71,7 @@ export function scriptedModel(script: Script): ScriptedModel {
     setSystemPrompt(prompt) {
       systemPrompt = prompt;
     },
-    async prompt({ messages, tools = [] }) {
+    async prompt({ messages, tools = [] }, notify) {
       const request = { systemPrompt, messages: [...messages], tools: tools.map(({ name }) => name) };
       requests.push(request);
       const last = messages.findLast((message) => !message.framework_context);
@@ -82,6 +85,7 @@ export function scriptedModel(script: Script): ScriptedModel {
             text: "",
             tool_calls: [{ id: `call_${requests.length}`, tool_name: value.tool, input_args: value.input ?? {} }],
           };
+      await notify?.("model_response" as never, { ...message, tokens_in: 0, tokens_out: 0 } as never);
       return { messages: [{ sender: "agent", ...message }], tokens_in: 0, tokens_out: 0 };
     },
   };

@@ -26,7 +26,14 @@ function stop(problem: string): never {
 
 function commandLine(): { files: string[]; values: Record<string, string | boolean | undefined> } {
   const text = { type: "string" } as const;
-  const options = { out: text, sheet: text, encoding: text, decimal: text, "date-order": text, help: { type: "boolean" } } as const;
+  const options = {
+    out: text,
+    sheet: text,
+    encoding: text,
+    decimal: text,
+    "date-order": text,
+    help: { type: "boolean" },
+  } as const;
   try {
     const { positionals, values } = parseArgs({ options, allowPositionals: true });
     return { files: positionals, values };
@@ -47,7 +54,10 @@ if (files.length > 2) stop(USAGE);
 const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);
 const given = files.map(fromUser);
 for (const file of given) if (!statSync(file, { throwIfNoEntry: false })?.isFile()) stop(`There is no file at ${file}`);
-const dir = typeof out === "string" ? fromUser(out) : resolve(".workbench", `first-brief-${new Date().toISOString().replace(/\D/g, "")}`);
+const dir =
+  typeof out === "string"
+    ? fromUser(out)
+    : resolve(".workbench", `first-brief-${new Date().toISOString().replace(/\D/g, "")}`);
 mkdirSync(dir, { recursive: true });
 const [first = "", second = first] = given.length > 0 ? given : await writeSamples(dir);
 
@@ -59,18 +69,35 @@ console.log(
 );
 
 const requests = [
-  { file: first, text: "Write me a one-page PDF brief on this table, with its totals. Keep the script: there will be more of these." },
-  { file: second, text: second === first ? "The same brief once more, please." : "The same brief for this one, please." },
+  {
+    file: first,
+    text: "Write me a one-page PDF brief on this table, with its totals. Keep the script: there will be more of these.",
+  },
+  {
+    file: second,
+    text: second === first ? "The same brief once more, please." : "The same brief for this one, please.",
+  },
 ];
 const delivered: string[] = [];
 for (const [index, request] of requests.entries()) {
-  const job: Job = { ...request, store: join(dir, "store"), outbox: join(dir, `message-${index + 1}`), read: { ...rest, dateOrder } };
+  const job: Job = {
+    ...request,
+    store: join(dir, "store"),
+    outbox: join(dir, `message-${index + 1}`),
+    read: { ...rest, dateOrder },
+  };
   console.log(`\nMessage ${index + 1}: ${job.text}`);
   const entry = fileURLToPath(new URL("./message.ts", import.meta.url));
-  const { status, output } = spawnSync(process.execPath, ["--import", import.meta.resolve("tsx"), entry, JSON.stringify(job)], {
-    stdio: ["ignore", "inherit", "inherit", "pipe"],
-  });
-  const paths = String(output[3] ?? "").split("\n").filter(Boolean);
+  const { status, output } = spawnSync(
+    process.execPath,
+    ["--import", import.meta.resolve("tsx"), entry, JSON.stringify(job)],
+    {
+      stdio: ["ignore", "inherit", "inherit", "pipe"],
+    },
+  );
+  const paths = String(output[3] ?? "")
+    .split("\n")
+    .filter(Boolean);
   if (status !== 0 || paths.length === 0) {
     console.error("\nNothing was delivered. `npm start -- --help` lists the options for reading a file.");
     process.exit(1);

@@ -31,7 +31,8 @@ const options = Object.keys(job.read).length > 0 ? ` Read it with the options ${
 const { text } = await runFoundryTurn(
   {
     model: await chosenModel(job),
-    systemPrompt: "You are an analyst. Keep your script as /scripts/summarise.ts, and present the result as /out/brief.pdf.",
+    systemPrompt:
+      "You are an analyst. Keep your script as /scripts/summarise.ts, and present the result as /out/brief.pdf.",
     workingEnvironment: workbench,
     configure(agent, context) {
       workbench.configure(agent, context);
@@ -43,12 +44,17 @@ const { text } = await runFoundryTurn(
   {
     message: [
       { type: "text", text: `${job.text} The file is ${name}, in /inbox.${options}` },
-      { type: "document", name, source: { type: "base64", media_type: "application/octet-stream", data: readFileSync(job.file, "base64") } },
+      {
+        type: "document",
+        name,
+        source: { type: "base64", media_type: "application/octet-stream", data: readFileSync(job.file, "base64") },
+      },
     ],
     onEvent({ type, data }) {
       const { path, files, error } = data as { path?: string; files?: number; error?: string };
       if (type === "workbench.restore") console.log(`  process ${process.pid} opened a tree of ${files} files`);
-      if (type === "workbench.attachment") console.log(path ? `  mounted ${path}` : `  could not mount ${name}: ${error}`);
+      if (type === "workbench.attachment")
+        console.log(path ? `  mounted ${path}` : `  could not mount ${name}: ${error}`);
     },
   },
 );

@@ -17,7 +17,13 @@ export async function chosenModel(job: Job): Promise<{ name: string }> {
   if (!provider) return scriptedModel(({ messages }) => analyst(job, messages.at(-1)?.text ?? ""));
   const { createAdapter } = await import("glove-core");
   const { WORKBENCH_MODEL: model, WORKBENCH_BASE_URL: baseURL } = process.env;
-  return createAdapter({ provider, stream: false, maxTokens: 8192, ...(model && { model }), ...(baseURL && { baseURL }) });
+  return createAdapter({
+    provider,
+    stream: false,
+    maxTokens: 8192,
+    ...(model && { model }),
+    ...(baseURL && { baseURL }),
+  });
 }
 
 /** The calls that a good model makes. Like one, it goes by the live context and by the replies. */

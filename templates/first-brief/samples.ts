@@ -26,7 +26,14 @@ async function writeQuarter(path: string, quarter: number): Promise<string> {
     const units = 1 + Math.floor(random() * 4 * quarter);
     const date = new Date(Date.UTC(2026, (quarter - 1) * 3, 1 + Math.floor((index * 92) / ORDERS_A_QUARTER)));
     const region = REGIONS[Math.floor(random() ** 1.5 * REGIONS.length)];
-    return { id: `Q${quarter}-${String(index + 1).padStart(4, "0")}`, date, region, product, units, cents: Math.round(units * price * 100) };
+    return {
+      id: `Q${quarter}-${String(index + 1).padStart(4, "0")}`,
+      date,
+      region,
+      product,
+      units,
+      cents: Math.round(units * price * 100),
+    };
   });
   const sum = (key: "units" | "cents"): number => orders.reduce((total, order) => total + order[key], 0);
 
@@ -35,7 +42,8 @@ async function writeQuarter(path: string, quarter: number): Promise<string> {
   sheet.addRow([`Sales, Q${quarter} 2026`]).font = { bold: true, size: 14 };
   sheet.addRow([]);
   sheet.addRow(["Order", "Date", "Region", "Product", "Units", "Revenue"]).font = { bold: true };
-  for (const { id, date, region, product, units, cents } of orders) sheet.addRow([id, date, region, product, units, cents / 100]);
+  for (const { id, date, region, product, units, cents } of orders)
+    sheet.addRow([id, date, region, product, units, cents / 100]);
   sheet.addRow(["Total", null, null, null, sum("units"), sum("cents") / 100]).font = { bold: true };
   for (const column of sheet.columns) column.width = 15;
   sheet.getColumn(2).numFmt = "yyyy-mm-dd";
