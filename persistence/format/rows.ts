@@ -6,6 +6,7 @@ import { eachPaced } from "../pace.js";
 /** Where some bytes are, and what they must hash to. */
 export interface Blob {
   readonly hash: string;
+  /** Empty for no bytes, which would otherwise keep a pack from being collected. */
   readonly pack: string;
   readonly offset: number;
   readonly size: number;
@@ -42,8 +43,10 @@ export async function encodeDocument<Header>({ header, tables }: Document<Header
   const write = (line: Line): number => lines.push(Buffer.from(`${JSON.stringify(line)}\n`));
   const mentioned = new Map<string, number>();
   const mention = ({ hash, pack, offset, size }: Blob): Mention => {
-    const index = mentioned.get(hash);
-    if (index === undefined) mentioned.set(hash, mentioned.size);
+    // By place, because one content may be in two packs, and what is read back must name the packs that we think.
+    const place = `${pack}@${offset}`;
+    const index = mentioned.get(place);
+    if (index === undefined) mentioned.set(place, mentioned.size);
     return index ?? [hash, pack, offset, size];
   };
   for (const [name, rows] of tables) {

@@ -148,9 +148,10 @@ export class PackWriter {
   }
 
   async add(bytes: Uint8Array, hash?: string): Promise<Blob> {
-    if (bytes.length > 0 && this.size + bytes.length > PACK_BYTES) await this.endPack();
+    if (bytes.length === 0) return { hash: await sha256(bytes), pack: "", offset: 0, size: 0 };
+    if (this.size + bytes.length > PACK_BYTES) await this.endPack();
     const place = { pack: this.pack, offset: this.size, size: bytes.length };
-    if (bytes.length > 0) this.parts.push(bytes);
+    this.parts.push(bytes);
     this.size += bytes.length;
     return { hash: hash ?? (await sha256(bytes)), ...place };
   }

@@ -59,7 +59,7 @@ function sparseBlobs(live: Iterable<Blob>, sizes: ReadonlyMap<string, number>, m
   const packs = new Map<string, { blobs: Blob[]; used: number; size: number }>();
   for (const blob of live) {
     const size = sizes.get(blob.pack);
-    if (!size || blob.size === 0) continue;
+    if (!size) continue;
     const pack = packs.get(blob.pack) ?? { blobs: [], used: 0, size };
     packs.set(blob.pack, pack);
     pack.blobs.push(blob);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { listWorkspaces } from "foundry-workbench/persistence";
 import { expect, test } from "vitest";
+import { decodeDocument, encodeDocument } from "../../persistence/format/rows.js";
 import { KINDS, textsOf, useStores, writeTexts } from "./support/stores.js";
 
 const fresh = useStores();
@@ -18,6 +19,17 @@ async function copyFixture(place) {
     if (key) await place.store().put(key[1] ?? key[2], readFileSync(join(FIXTURE, path)));
   }
 }
+
+test("rows come back as they were written, with a content that is in two packs", async () => {
+  const [here, there] = ["1-a", "2-b"].map((pack) => ({ hash: "same", pack, offset: 0, size: 4 }));
+  const rows = new Map([
+    ["/a\n", { value: 1, blobs: [here, there, here] }],
+    ["/b", { value: null, blobs: [] }],
+    ["/c", null],
+  ]);
+  const document = { header: { seq: 3 }, tables: new Map([["files", rows]]) };
+  expect(await decodeDocument(await encodeDocument(document))).toEqual(document);
+});
 
 test.for(KINDS)("format 1 opens, and takes more changes, on the %s store", async (kind, context) => {
   const place = await fresh(kind, context);

@@ -134,6 +134,14 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     expect(await textsOf(reader.fs)).toEqual({ "/kept": "kept", "/new": "new" });
   });
 
+  test("frees a pack of which only an empty file is left", async (context) => {
+    const place = await fresh(kind, context);
+    const workspace = await saved(await place.open(), { "/empty": "", "/large": "x".repeat(100_000) });
+    await workspace.fs.rm("/large");
+    await workspace.collect({ retentionMs: 0 });
+    expect(await storedBytes(place.store())).toBeLessThan(2000);
+  });
+
   test("collects safely after its head is put back from a backup", async (context) => {
     const place = await fresh(kind, context);
     const [store, key] = [place.store(), `${folderOf("w")}head`];
