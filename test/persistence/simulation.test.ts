@@ -48,7 +48,7 @@ async function simulate(seed: number) {
       const sharing = random() < 0.5;
       if (sharing && (await fs.exists("/shared"))) replaced.add(await (await fs.open("/shared")).content.hash());
       if (sharing) await writeTexts(fs, { "/shared": `shared ${id}` });
-      const held = `${pick(["x", "y", "z"])} undone`;
+      const held = pick(["x", "y", "z", "undone"]).repeat(2000);
       await fs.apply({
         records: [{ shelf: "undo", key: id, record: { value: id, contents: [Content.copyOf(held)] } }],
       });
