@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { RecordChange, Records, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
 import type { Content } from "../../src/vfs/content.js";
-import { mapPaced } from "../../src/vfs/pace.js";
+import { mapPaced, pace } from "../../src/vfs/pace.js";
 import { eachPaced } from "../pace.js";
 import { isFile, type Node, nodeIn } from "./states.js";
 
@@ -18,9 +18,6 @@ export interface Difference {
 }
 
 export type PathFilter = (path: string) => boolean;
-
-/** Hashing a large content first copies it, so few go at once. */
-const CONCURRENT_HASHES = 2;
 
 /** By content alone, since some trees can't keep an mtime. Both must have been hashed. */
 export function isSameNode(a: Node, b: Node): boolean {
@@ -41,9 +38,13 @@ export async function changedPaths(from: TreeState, to: TreeState, isIgnored: Pa
       if (nodeIn(from, path) !== nodeIn(to, path) && !isIgnored(path)) suspects.add(path);
     });
   }
-  const changes = [...suspects].sort().map((path) => ({ path, from: nodeIn(from, path), to: nodeIn(to, path) }));
-  await hashAll(changes.flatMap((change) => [change.from, change.to].filter(isFile).map(({ content }) => content)));
-  return changes.filter((change) => !isSameNode(change.from, change.to));
+  const changes: PathChange[] = [];
+  for (const path of [...suspects].sort()) {
+    const change = { path, from: nodeIn(from, path), to: nodeIn(to, path) };
+    await hashAll([change.from, change.to].filter(isFile).map(({ content }) => content));
+    if (!isSameNode(change.from, change.to)) changes.push(change);
+  }
+  return changes;
 }
 
 /** Fetches nothing if the shelf is the same object. */
@@ -54,11 +55,12 @@ export async function changedRecords(shelf: string, from?: Shelf, to?: Shelf): P
   const suspects: RecordChange[] = [];
   await eachPaced(before.keys(), (key) => after.has(key) || suspects.push({ shelf, key, record: null }));
   await eachPaced(after, ([key, record]) => record === before.get(key) || suspects.push({ shelf, key, record }));
-  await hashAll(
-    suspects.flatMap(({ key, record }) => [record, before.get(key)].flatMap((each) => each?.contents ?? [])),
-  );
   const changes: RecordChange[] = [];
-  await eachPaced(suspects, (change) => isSameRecord(before.get(change.key), change.record) || changes.push(change));
+  for (const change of suspects) {
+    const earlier = before.get(change.key);
+    await hashAll([...(earlier?.contents ?? []), ...(change.record?.contents ?? [])]);
+    if (!isSameRecord(earlier, change.record)) changes.push(change);
+  }
   return changes;
 }
 
@@ -70,7 +72,11 @@ function isSameRecord(a: SystemRecord | undefined, b: SystemRecord | null): bool
   return a !== undefined && b !== null && isDeepStrictEqual(stored(a), stored(b));
 }
 
+/** One at a time, because handing a large content to the thread pool copies it. */
 async function hashAll(contents: readonly Content[]): Promise<void> {
-  const unhashed = new Set(contents.filter((content) => content.knownHash === undefined));
-  await mapPaced([...unhashed], (content) => content.hash(), CONCURRENT_HASHES);
+  await pace();
+  for (const content of contents.filter(({ knownHash }) => knownHash === undefined)) {
+    await content.hash();
+    await pace();
+  }
 }

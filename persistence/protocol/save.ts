@@ -79,6 +79,7 @@ export class Save {
     const files = new Map<string, Row | null>();
     const lost: string[] = [];
     for (const [path, node] of nodes) {
+      await pace();
       const row = isFile(node) ? await rowOf(draft, node.mtime, [node.content]) : node && { value: null, blobs: [] };
       if (isFile(node) && !row) lost.push(path);
       files.set(path, row ?? null);
