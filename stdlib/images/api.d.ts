@@ -106,6 +106,3 @@ export function text(
     opacity?: number;
   },
 ): Promise<string>;
-
-/** Not for scripts, which `import sharp from "sharp"` instead. */
-export function _sharp(chain: unknown): Promise<unknown>;

@@ -39,7 +39,6 @@ function bindings(fs: EnvFs, ctx: AdapterContext): typeof import("./api.js") {
     composite: writing("composite"),
     contactSheet: writing("contactSheet"),
     text: writing("text"),
-    _sharp: (chain) => carryChain(chain, fs, ctx),
   };
 }
 
@@ -65,7 +64,7 @@ export function images(): Adapter {
     handles: { extensions: IMAGE_EXTENSIONS, detect: (bytes) => imageKind(bytes) !== undefined },
     libraries: [{ name: "sharp", source: new URL("./libraries/sharp.js", import.meta.url) }],
     repeatable: true,
-    create: bindings,
+    create: (fs, ctx) => ({ ...bindings(fs, ctx), _sharp: (chain: unknown) => carryChain(chain, fs, ctx) }),
     async check(path, fs, ctx): Promise<Finding[]> {
       await ctx.offload(ENGINE, "check", await readFiles(fs, [path]));
       return [];

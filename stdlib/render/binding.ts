@@ -1,0 +1,61 @@
+import { posix } from "node:path";
+import type { AdapterContext } from "../../src/modules/types.js";
+import type { EnvFs } from "../../src/workspace/env-fs.js";
+import { imageKind } from "../shared/image-kind.js";
+import { damaged, passwordNeeded } from "../shared/ooxml/package.js";
+import type { TreeFile } from "../shared/open-image.js";
+import { isPdf } from "../shared/pdf/kind.js";
+import type { render } from "./api.js";
+import { ENGINE } from "./engine.js";
+import type { Converter } from "./office/converter.js";
+import { officeKind } from "./office/kind.js";
+import type { Settings } from "./options.js";
+import type { Rendered, Request } from "./pages.js";
+
+type Result = Awaited<ReturnType<typeof render>>;
+
+/** What this host can draw. */
+export interface Abilities {
+  settings: Settings;
+  convert: Converter | undefined;
+  /** As the model is told, such as "PDFs and images". */
+  kinds: string;
+}
+
+async function draw(
+  file: TreeFile,
+  request: Request,
+  { settings, convert, kinds }: Abilities,
+  ctx: AdapterContext,
+): Promise<Rendered & Pick<Result, "format" | "approximate">> {
+  const { path, bytes } = file;
+  const run = (name: string, content = bytes): Promise<Rendered> =>
+    ctx.offload(ENGINE, name, [{ path, bytes: content }, request]);
+  if (imageKind(bytes)) return { format: "image", ...(await run("renderImage")) };
+  const kind = officeKind(bytes);
+  if (!kind && isPdf(bytes)) return { format: "pdf", ...(await run("renderPdf")) };
+  if (kind === "encrypted") throw passwordNeeded(path);
+  if (kind && convert) return { format: "office", ...(await run("renderPdf", await convert(file, kind, ctx))) };
+  if (kind === "pptx" && settings.schematicFallback)
+    return { format: "office", approximate: true, ...(await run("renderSchematic")) };
+  if (bytes.length === 0) throw damaged(path, "it is empty");
+  const what = kind ? `is a ${kind} file, and this host has no LibreOffice` : "is damaged, or of another kind";
+  throw new Error(`${path} ${what}: only ${kinds} can be drawn. Use the describe tool to see what is in it.`);
+}
+
+export function renderBinding(abilities: Abilities, fs: EnvFs, ctx: AdapterContext): typeof render {
+  const { maxWidth, maxPages } = abilities.settings;
+  return async (...args) => {
+    const { input, outDir, options } = (await import("./arguments.js")).renderArguments(args);
+    const file = { path: input, bytes: await fs.readBytes(input) };
+    const request = { ...options, maxWidth: options.maxWidth ?? maxWidth, maxPages };
+    const { notes, pages, ...about } = await draw(file, request, abilities, ctx);
+    const written: Result["pages"] = [];
+    for (const { png, ...page } of pages) {
+      const path = posix.join(outDir, `${posix.parse(input).name}-p${page.page}.png`);
+      await fs.writeFile(path, png);
+      written.push({ path, ...page, bytes: png.length });
+    }
+    return { pages: written, ...about, ...(notes.length > 0 && { note: notes.join(" ") }) };
+  };
+}

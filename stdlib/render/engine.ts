@@ -1,0 +1,1 @@
+export const ENGINE = new URL("./render.offload.js", import.meta.url);

@@ -1,0 +1,96 @@
+// LibreOffice's own setting against links misses some formats, so a file loses its links before LibreOffice sees it.
+import { posix } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { escapeXml, unescapeXml } from "../../shared/ooxml/escape.js";
+import { damaged, OfficePackage } from "../../shared/ooxml/package.js";
+import { children } from "../../shared/ooxml/tree.js";
+import { asBuffer, isZip } from "../../shared/ooxml/zip.js";
+
+/** How many folders a relationship may climb. The file is opened that far down in a private folder. */
+export const MOST_CLIMBS = 3;
+/** A chart's workbook inside a slide inside a document. */
+const MOST_NESTING = 3;
+/** LibreOffice knows a picture by its content, and looks no further than this for an SVG's root. */
+const SVG_PEEK = 4096;
+const MAX_PICTURE_BYTES = 64 * 2 ** 20;
+
+/** No `<` can occur inside a tag, so a comment or CDATA section can't hide one from this. */
+const TAG = /<(?:[^<>"']|"[^<"]*"|'[^<']*')*/g;
+const ATTRIBUTE = /([^\s=<]+)(\s*=\s*)("[^"]*"|'[^']*')|[^\s=<]+/g;
+const LINK_NAME = /(^|:)(href|image-data|base)$/;
+const INLINE_PICTURE = /^data:image\/(png|jpeg|gif);base64,(iVBOR|\/9j\/|R0lGO)/;
+
+/** XML whose links all pass `allowed`. The others lead nowhere. */
+function withoutLinks(xml: string, allowed: (link: string) => boolean): string {
+  const attribute = (whole: string, name = "", equals = "", quoted = ""): string => {
+    if (!LINK_NAME.test(name)) return whole;
+    const link = unescapeXml(quoted.slice(1, -1));
+    return link.startsWith("#") || allowed(link) ? whole : `${name}${equals}""`;
+  };
+  // An entity or a declared encoding could spell a link in a way that is not seen here.
+  const plain = xml.replace(/^\s*<\?xml[^>]*>/, "").replace(/<!(ENTITY|ATTLIST)/g, "<!REFUSED");
+  return plain.replace(TAG, (tag) => tag.replace(ATTRIBUTE, attribute));
+}
+
+/** Relationships that all lead to parts of the package, by the shortest way, or else nowhere. */
+function innerRelationships(file: OfficePackage, name: string): string {
+  const folder = posix.dirname(posix.dirname(name));
+  const resolved = file.relationships(
+    posix.join(folder, posix.basename(name).slice(0, -".rels".length)).replace(/^\.$/, ""),
+  );
+  const elements = children(file.xml(name), "Relationship").map(({ attributes: { Id = "", Type = "" } }, index) => {
+    const { target = "", external } = resolved[index] ?? {};
+    const route = posix.relative(posix.join("/", folder), posix.join("/", target));
+    const inner =
+      !external && file.has(target) && !/[:\\]|%(?!20)/.test(route) && !route.startsWith("../".repeat(MOST_CLIMBS + 1));
+    const where = inner ? `Target="${escapeXml(route)}"` : 'Target="#" TargetMode="External"';
+    return `<Relationship Id="${escapeXml(Id)}" Type="${escapeXml(Type)}" ${where}/>`;
+  });
+  return `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${elements.join("")}</Relationships>`;
+}
+
+/** An SVG without its links, or undefined for any other picture. One in UTF-16 loses its zero bytes. */
+function unlinkedPicture(bytes: Uint8Array): string | undefined {
+  const zipped = bytes[0] === 0x1f && bytes[1] === 0x8b;
+  const picture = zipped ? gunzipSync(bytes, { maxOutputLength: MAX_PICTURE_BYTES }) : asBuffer(bytes);
+  const textOf = (part: Buffer): string => part.toString().replace(/^[\ufeff\ufffd]+|\0/g, "");
+  if (!/<svg|DOCTYPE svg/i.test(textOf(picture.subarray(0, SVG_PEEK)))) return undefined;
+  return withoutLinks(textOf(picture), (link) => INLINE_PICTURE.test(link));
+}
+
+function unlinkedDocument(file: OfficePackage, name: string): string {
+  const text = file.text(name);
+  if (text.includes("\0")) throw damaged(file.path, `its part ${name} is not text`);
+  return withoutLinks(text, (link) => {
+    const part = posix.join(posix.dirname(name), link).replace(/\/$/, "");
+    return !/^\/|[:\\]|\.\.|%(?!20)/.test(link) && (file.has(part) || file.has(`${part}/content.xml`));
+  });
+}
+
+function unlinkedPart(file: OfficePackage, name: string, depth: number): string | Uint8Array | null | undefined {
+  if (/(^|\/)_rels\/[^/]*\.rels$/i.test(name)) return innerRelationships(file, name);
+  if (/(^|\/)(content|styles)\.xml$/i.test(name) && !/^(word|xl|ppt)\/styles/.test(name))
+    return unlinkedDocument(file, name);
+  const bytes = file.bytes(name);
+  if (isZip(bytes)) return depth < MOST_NESTING ? unlinkedPackage(bytes, file.path, depth + 1) : null;
+  return file.reading(name, () => unlinkedPicture(bytes));
+}
+
+/** An OOXML or OpenDocument package that refers to nothing outside itself. */
+export function unlinkedPackage(bytes: Uint8Array, path: string, depth = 1): Uint8Array {
+  const file = new OfficePackage(bytes, path);
+  if (file.has("META-INF/manifest.xml") && file.text("META-INF/manifest.xml").includes("encryption-data")) {
+    throw new Error(`${path} is encrypted with a password. Ask for a copy without one.`);
+  }
+  const changes = file.names.map((name) => [name, unlinkedPart(file, name, depth)] as const);
+  return file.save(Object.fromEntries(changes.flatMap(([name, part]) => (part === undefined ? [] : [[name, part]]))));
+}
+
+/** What may stand before a field's instruction. Any other word might hide the `PAGE` that follows it. */
+const RTF_STYLE = /\\(?:a?fs?|fcs|cs|a?[bi]|cf|[a-z]+rsid|lang[a-z]*|noproof|(?:rtl|ltr|lo|hi|db)ch)\d* ?/.source;
+const RTF_FIELD = new RegExp(String.raw`(?:\\\*\s*)?\\fldinst(?![\s{]*(?:${RTF_STYLE})*\s*(?:PAGE|NUMPAGES)\b)`, "g");
+
+/** RTF whose fields, apart from page numbers, show what was last saved in them. LibreOffice skips the unknown word. */
+export function unlinkedRtf(bytes: Uint8Array): Uint8Array {
+  return Buffer.from(asBuffer(bytes).toString("latin1").replace(RTF_FIELD, "\\*\\unlinked"), "latin1");
+}

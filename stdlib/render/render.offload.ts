@@ -1,0 +1,35 @@
+import { imageKind } from "../shared/image-kind.js";
+import { decoding, openImage, requireSize, type TreeFile } from "../shared/open-image.js";
+import { loadSharp } from "../shared/raster.js";
+import { drawPages, type Rendered, type Request } from "./pages.js";
+
+export { officeToPdf } from "./office/convert.js";
+export { renderSchematic } from "./schematic/draw.js";
+
+export async function renderPdf({ path, bytes }: TreeFile, request: Request): Promise<Rendered> {
+  const [{ withPdf }, { rasterise }, sharp] = await Promise.all([
+    import("../shared/pdf/document.js"),
+    import("../shared/pdf/raster.js"),
+    loadSharp(),
+  ]);
+  return withPdf(bytes, path, (pdf) =>
+    drawPages(path, pdf.pageCount, request, (page) => {
+      const { data, width, height } = rasterise(pdf, page, request);
+      return sharp(data, { raw: { width, height, channels: 4 } }).removeAlpha();
+    }),
+  );
+}
+
+/** The pages of a TIFF and the frames of an animation count as pages. Transparency is shown as white. */
+export async function renderImage(file: TreeFile, request: Request): Promise<Rendered> {
+  const { metadata, notes } = await openImage(file);
+  const scale = imageKind(file.bytes) === "svg" ? request.scale : Math.min(1, request.scale);
+  const drawing = drawPages(file.path, metadata.pages ?? 1, request, async (page) => {
+    const opened = await openImage(file, { page: page - 1 });
+    const width = Math.max(1, Math.min(request.maxWidth, Math.round(opened.width * scale)));
+    requireSize("the page", width, (opened.height * width) / opened.width);
+    return opened.image.resize({ width }).flatten({ background: "white" });
+  });
+  const rendered = await decoding(file, drawing);
+  return { ...rendered, notes: [...notes, ...rendered.notes] };
+}

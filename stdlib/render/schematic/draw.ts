@@ -1,0 +1,94 @@
+import { wrapped } from "../../shared/charts/text.js";
+import { FONT_FAMILY } from "../../shared/fonts/files.js";
+import { escapeXml } from "../../shared/ooxml/escape.js";
+import { damaged, OfficePackage } from "../../shared/ooxml/package.js";
+import { child, children } from "../../shared/ooxml/tree.js";
+import { openImage, requireSize, type TreeFile } from "../../shared/open-image.js";
+import { loadSharp } from "../../shared/raster.js";
+import { drawPages, type Rendered, type Request } from "../pages.js";
+import { EMU_PER_POINT, type Frame, type Item, Slide } from "./slide.js";
+
+const NOTE =
+  "These are sketches: positions and text are the slide's, but fonts, line breaks, outlines and charts are not.";
+/** PowerPoint's default margins inside a text box. */
+const INSET = { x: 7.2, y: 3.6 };
+const LINE_SPACING = 1.2;
+/** Our font is wider than the usual ones on slides, and would seem to overflow where they don't. */
+const NARROWING = 0.88;
+/** More of a paragraph than a slide can show. */
+const SHOWN = { lines: 100, characters: 10_000 };
+const PICTURE_PIXELS = 1000;
+
+function box({ x, y, width, height }: Frame): string {
+  return `x="${x}" y="${y}" width="${Math.max(width, 0.5)}" height="${Math.max(height, 0.5)}"`;
+}
+
+function textOf({ paragraphs, anchor, x, y, width, height }: Item): string[] {
+  const lines = paragraphs.flatMap(({ text, ...style }) =>
+    text
+      .slice(0, SHOWN.characters)
+      .split("\n")
+      .flatMap(
+        (line) =>
+          wrapped(line, Math.max(width - 2 * INSET.x, 4 * style.size), SHOWN.lines, style.size * NARROWING).lines,
+      )
+      .map((line) => ({ line, ...style })),
+  );
+  const spare = height - lines.reduce((sum, { size }) => sum + size * LINE_SPACING, 0);
+  let top = y + (anchor === "ctr" ? spare / 2 : anchor === "b" ? spare - INSET.y : INSET.y);
+  return lines.map(({ line, size, bold, colour, align }) => {
+    const [side, at] =
+      align === "ctr" ? ["middle", width / 2] : align === "r" ? ["end", width - INSET.x] : ["start", INSET.x];
+    const font = `font-size="${size * NARROWING}" font-weight="${bold ? "bold" : "normal"}" fill="${colour}"`;
+    top += size * LINE_SPACING;
+    return `<text x="${x + at}" y="${top - 0.28 * size}" text-anchor="${side}" ${font}>${escapeXml(line)}</text>`;
+  });
+}
+
+/** A picture that can't be read, such as a Windows metafile, is a grey box. */
+async function pictureOf(file: OfficePackage, item: Item, part: string): Promise<string> {
+  try {
+    const { image } = await openImage({ path: part, bytes: file.bytes(part) });
+    const png = await image
+      .resize(PICTURE_PIXELS, PICTURE_PIXELS, { fit: "inside", withoutEnlargement: true })
+      .png()
+      .toBuffer();
+    return `<image ${box(item)} preserveAspectRatio="none" href="data:image/png;base64,${png.toString("base64")}"/>`;
+  } catch {
+    return `<rect ${box(item)} fill="#c3cad4"/>`;
+  }
+}
+
+async function elementsOf(file: OfficePackage, slide: Slide): Promise<string> {
+  const elements = [`<rect width="100%" height="100%" fill="${slide.background}"/>`];
+  for (const item of slide.items) {
+    const outline = item.outlined ? 'stroke="#8c96a5" stroke-width="0.5" stroke-dasharray="3 2"' : "";
+    if (item.picture !== undefined) elements.push(await pictureOf(file, item, item.picture));
+    else elements.push(`<rect ${box(item)} fill="${item.fill ?? "none"}" ${outline}/>`, textOf(item).join(""));
+  }
+  return elements.join("");
+}
+
+/** Slides as boxes, text and pictures, for a host with no LibreOffice. */
+export async function renderSchematic({ path, bytes }: TreeFile, request: Request): Promise<Rendered> {
+  const file = new OfficePackage(bytes, path);
+  const deck = file.xml(file.mainPart);
+  const parts = new Map(file.relationships(file.mainPart).map(({ id, target }) => [id, target]));
+  const slides = children(child(deck, "sldIdLst"), "sldId").flatMap(
+    ({ attributes }) => parts.get(attributes[":id"] ?? "") ?? [],
+  );
+  const [width = 0, height = 0] = ["cx", "cy"].map(
+    (side) => Number(child(deck, "sldSz")?.attributes[side]) / EMU_PER_POINT,
+  );
+  if (slides.length === 0 || !(width > 0 && height > 0)) throw damaged(path, "it has no slides, or they have no size");
+  const scale = Math.min(request.scale, request.maxWidth / width);
+  requireSize("the page", width * scale, height * scale);
+  const size = `width="${Math.ceil(width * scale)}" height="${Math.ceil(height * scale)}" viewBox="0 0 ${width} ${height}"`;
+  const sharp = await loadSharp({ text: true });
+  const rendered = await drawPages(path, slides.length, request, async (page) => {
+    const elements = await elementsOf(file, new Slide(file, slides[page - 1] as string));
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${FONT_FAMILY}">${elements}</svg>`;
+    return sharp(Buffer.from(svg), { unlimited: true }).flatten({ background: "white" });
+  });
+  return { ...rendered, notes: [NOTE, ...rendered.notes] };
+}
