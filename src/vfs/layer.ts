@@ -64,6 +64,10 @@ export abstract class Layer extends Tree {
     return this.inner.isShared(path);
   }
 
+  override isRestorable(path: string): boolean {
+    return this.inner.isRestorable(path);
+  }
+
   override keepsByReference(path: string): boolean {
     return this.inner.keepsByReference(path);
   }

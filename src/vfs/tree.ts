@@ -88,6 +88,11 @@ export abstract class Tree implements Vfs {
     return false;
   }
 
+  /** Whether saving and restoring cover a path. A shared or read-only mount is left alone by both. */
+  isRestorable(path: string): boolean {
+    return !this.isShared(path);
+  }
+
   /** The keeper of this tree or of one that it wraps. */
   findKeeper(): Keeper | undefined {
     return this.keeper;

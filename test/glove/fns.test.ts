@@ -81,7 +81,7 @@ test.each([
   [`fs.write({ path: "/x", content: { a: 1 } })`, "content of fs.write must be a string"],
   [`fs.write({ path: "/x", content: "not base64!", encoding: "base64" })`, "not base64"],
   [`fs.read({ path: "/d/a", offset: 0 })`, "from 1 up"],
-  [`fs.mv({ from: "/d", to: "/d/e" })`, "inside itself"],
+  [`fs.mv({ from: "/e", to: "/e/f" })`, "inside itself"],
   [`fs.mv({ from: "/d/a", to: "/e" })`, "such as /e/a"],
   [`fs.mv({ from: "/d", to: "/f" })`, "not readable"],
   [`fs.mv({ from: "/d/a", to: "/ro/a" })`, "read-only"],

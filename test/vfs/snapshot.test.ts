@@ -22,12 +22,12 @@ test("a snapshot is sorted v1 JSON, with empty directories and times", async () 
   expect(await snapshot(fromSnapshot(saved))).toEqual(saved);
 });
 
-test.each(STACKS)("files and metadata travel from %s and back into it", async (_, make) => {
+test.each(STACKS)("files and metadata travel from %s and back into it", async (name, make) => {
   const source = withMeta(await filled(await make(), { "/d/a.md": "a" }));
   await source.setMeta("/d/a.md", { summary: "kept" });
   const saved = travelled(await snapshot(source));
   const target = withMeta(await make());
-  const isSharedMount = /^remote.*mount/.test(_);
+  const isSharedMount = /^remote.*mount/.test(name);
   await restore(target, saved);
   for (const fs of [withMeta(fromSnapshot(saved)), ...(isSharedMount ? [] : [target])]) {
     expect([await fs.files(), (await fs.getMeta("/d/a.md"))?.metadata.summary]).toEqual([["/d/a.md"], "kept"]);
@@ -76,7 +76,7 @@ test("another program's bookkeeping is hidden, and travels on", async () => {
 });
 
 test.each([
-  [undefined, "got null"],
+  [null, "got null"],
   ["{}", "JSON.parse"],
   [{ ...v1(), version: 2 }, "version 2"],
   [{ version: 1 }, "must be arrays"],
@@ -103,6 +103,7 @@ test("restore goes beneath access rules, keeps times, and leaves shared and read
   ]);
   const fs = withAccess(mounts, { rules: [{ path: "/hr", access: "none" }] });
   const saved = v1(file("/hr/pay", "then"), file("/ro/a", "then"), file("/shared/a", "then"));
+  expect(["/hr/pay", "/ro/a", "/shared/a"].map((path) => fs.isRestorable(path))).toEqual([true, false, false]);
   await restore(fs, saved);
   expect(await root.files()).toEqual(["/extra", "/hr/extra", "/hr/pay"]);
   await restore(fs, saved, { clear: true });

@@ -132,6 +132,10 @@ export class HostDirectoryFs extends Tree {
     return this.isReadOnly ? "read" : "write";
   }
 
+  override isRestorable(): boolean {
+    return !this.isReadOnly;
+  }
+
   override async assertWritable(path: string): Promise<void> {
     if (this.isReadOnly) throw new AccessError(`${path} is read-only: it is in a read-only host directory`);
   }

@@ -1,5 +1,5 @@
 import type { FileChange, RecordChange } from "../changes.js";
-import { pace } from "../pace.js";
+import { mapPaced, pace } from "../pace.js";
 import { ancestors, isUnder } from "../paths.js";
 import { type Tree, walk } from "../tree.js";
 import { META_SHELF, type MetaRecord, metaChange, metaOf, newRecord, rewritten } from "./record.js";
@@ -52,8 +52,8 @@ async function subtree(tree: Tree, path: string, planned: ReadonlyMap<string, un
 export async function dropOrphans(tree: Tree, paths: readonly string[]): Promise<RecordChange[]> {
   // A path that a rule beneath hides only looks absent.
   const isGone = async (path: string): Promise<boolean> => tree.access(path) !== "none" && !(await tree.lookup(path));
-  const gone = new Set<string>();
-  for (const path of paths) if (await isGone(path)) gone.add(path);
+  const absent = await mapPaced(paths, isGone);
+  const gone = new Set(paths.filter((_, index) => absent[index]));
   const changes: RecordChange[] = [];
   for (const shelf of gone.size > 0 ? [META_SHELF, INDEX_SHELF] : []) {
     for (const key of [...(await tree.records(shelf)).keys()]) {

@@ -42,8 +42,8 @@ export class MetaTree extends Layer implements MetaMethods {
   private readonly settings: MetaSettings;
   private readonly turns = new Turns();
   private isMigrated = false;
-  /** The paths of the change set that this layer is applying, whose records are in it. */
-  private applying: ReadonlySet<string> | undefined;
+  /** Tells the paths of the change set that this layer is passing down, which brings its own records. */
+  private isOwn: ((path: string) => boolean) | undefined;
 
   constructor(inner: Tree, settings: MetaSettings) {
     super(inner);
@@ -84,17 +84,21 @@ export class MetaTree extends Layer implements MetaMethods {
         throw bookkeepingOnly(this.settings.sidecarPath);
       // What the caller sends comes last, so the records of a layer above win.
       const records = [...(await this.recordsFor(files)), ...(changes.records ?? [])];
-      this.applying = new Set(pathsOf(changes));
-      await this.inner.apply({ files, records }).finally(() => {
-        this.applying = undefined;
-      });
+      const paths = new Set(pathsOf(changes));
+      await this.passDown(
+        (path) => paths.has(path),
+        () => this.inner.apply({ files, records }),
+      );
     });
   }
 
   override adopt(changes: ChangeSet, shelves?: ReadonlyMap<string, Shelf>): Promise<void> {
     return this.turns.take(async () => {
       if (shelves?.has(LOOSE_FILES) || !isSystemPath(this.settings.sidecarPath)) this.isMigrated = false;
-      await this.inner.adopt(changes, shelves);
+      await this.passDown(
+        () => true,
+        () => this.inner.adopt(changes, shelves),
+      );
     });
   }
 
@@ -193,9 +197,18 @@ export class MetaTree extends Layer implements MetaMethods {
     return found.sort(([a], [b]) => (a < b ? -1 : 1));
   }
 
+  private async passDown(isOwn: (path: string) => boolean, change: () => Promise<void>): Promise<void> {
+    this.isOwn = isOwn;
+    try {
+      await change();
+    } finally {
+      this.isOwn = undefined;
+    }
+  }
+
   private hear(paths: readonly string[]): void {
     this.index.forget(paths);
-    const others = paths.filter((path) => !this.applying?.has(path));
+    const others = paths.filter((path) => !this.isOwn?.(path));
     if (others.length === 0) return;
     const tidy = async (): Promise<void> => {
       const records = await dropOrphans(this.inner, others);

@@ -97,6 +97,10 @@ class MountedTree extends Tree {
     return mount?.tree.isShared(mount.inner(path)) ?? false;
   }
 
+  override isRestorable(path: string): boolean {
+    return this.table.isRestorable(path);
+  }
+
   override keepsByReference(path: string): boolean {
     const mount = this.table.mountOf(path);
     return mount?.tree.keepsByReference(mount.inner(path)) ?? false;

@@ -87,7 +87,7 @@ export class ShelfJoiner {
         );
         return new Map(own.map(([key, record]) => [mount.inner(key), record]));
       });
-    const open = table.holders.filter((mount) => !mount.isReadOnly && !mount.tree.isShared(mount.inner(mount.at)));
+    const open = table.holders.filter((mount) => !mount.isReadOnly && mount.tree.isRestorable(mount.inner(mount.at)));
     const parts = new Map(open.map((mount) => [mount, partFor(mount)]));
     this.last.set(name, { parts, joined: shelf });
     return parts;

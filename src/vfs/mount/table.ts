@@ -108,6 +108,6 @@ export class MountTable {
   /** Whether `adopt` may change a path or record: read-only and shared mounts are left alone. */
   isRestorable(key: string): boolean {
     const mount = (key.startsWith("/") ? this.mountOf(key) : undefined) ?? this.home;
-    return !mount.isReadOnly && !mount.tree.isShared(key.startsWith("/") ? mount.inner(key) : "/");
+    return !mount.isReadOnly && mount.tree.isRestorable(key.startsWith("/") ? mount.inner(key) : "/");
   }
 }
