@@ -2,7 +2,7 @@ import { readSync, writeSync } from "node:fs";
 import type { OutputStream } from "../types.js";
 import { decode } from "../wire/decode.js";
 import { encode } from "../wire/encode.js";
-import { frameOf, HEADER_BYTES, headerAt } from "../wire/frames.js";
+import { chunksOf, HEADER_BYTES, headerAt } from "../wire/frames.js";
 import { type HostNotice, NOTICE, type WorkerNotice } from "../wire/protocol.js";
 import type { Part } from "../wire/tokens.js";
 import { viewOf } from "./realm.js";
@@ -17,10 +17,10 @@ const BATCH_LENGTH = 16 * 1024;
 const BATCH_MS = 10;
 
 /**
- * Arguments enough to fill 48 KB of stack. A script chooses how full the stack is when it calls, and an overflow
+ * Arguments enough to fill 16 KB of stack. A script chooses how full the stack is when it calls, and an overflow
  * half-way through a frame would wreck the pipe, so each write first proves that it has this much.
  */
-const STACK_PROBE = Array(6144).fill(0);
+const STACK_PROBE = Array(2048).fill(0);
 
 /** Shared by this worker's runs, one at a time. It holds only what `#from` and `#to` mark out. */
 const buffer = Buffer.allocUnsafeSlow(256 * 1024);
@@ -152,11 +152,9 @@ export class Channel {
 
   #write(id: number, parts: Part[]): void {
     this.#guarded(() => {
-      parts.forEach((part, index) => {
-        for (const bytes of frameOf(id, part, index === parts.length - 1)) {
-          for (let at = 0; at < bytes.length; ) at += writeSync(this.#fd, bytes, at);
-        }
-      });
+      for (const chunk of chunksOf(id, parts.values())) {
+        for (let at = 0; at < chunk.length; ) at += writeSync(this.#fd, chunk, at);
+      }
     });
   }
 

@@ -4,13 +4,15 @@ import { Script } from "node:vm";
 
 /** A host may mount any number of libraries, and each compiled one holds megabytes. */
 const MAX_CACHED_LIBRARIES = 12;
+const MAX_CACHED_FILES = 64;
 
 const builtins = new Map<string, Script>();
 const libraries = new Map<string, Script>();
+const files = new Map<string, Script>();
 let builtinFiles: Set<string> | undefined;
 
 /** `filename` shows in stack traces. */
-export function compile(code: string, filename: string): Script {
+function compile(code: string, filename: string): Script {
   return new Script(code, { filename, importModuleDynamically: refuseImport });
 }
 
@@ -43,9 +45,21 @@ export function builtinBundle(name: string): Script {
 }
 
 export function libraryBundle(name: string, key: string, fetchText: () => string): Script {
-  const script = libraries.get(key) ?? compileBundle(fetchText(), name);
-  libraries.delete(key);
-  libraries.set(key, script);
-  for (const oldest of libraries.keys()) if (libraries.size > MAX_CACHED_LIBRARIES) libraries.delete(oldest);
+  return recent(libraries, MAX_CACHED_LIBRARIES, key, () => compileBundle(fetchText(), name));
+}
+
+/** V8's own cache never hits for code that has an `import()` callback. */
+export function scriptFile(code: string, path: string): Script {
+  return recent(files, MAX_CACHED_FILES, `${path}\0${code}`, () => compile(code, path));
+}
+
+function recent(cache: Map<string, Script>, most: number, key: string, make: () => Script): Script {
+  const script = cache.get(key) ?? make();
+  cache.delete(key);
+  cache.set(key, script);
+  for (const oldest of cache.keys()) {
+    if (cache.size <= most) break;
+    cache.delete(oldest);
+  }
   return script;
 }

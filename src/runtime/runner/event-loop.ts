@@ -1,3 +1,4 @@
+import { nextTurn } from "../wire/link.js";
 import { type Ending, NOTICE, type RunStart } from "../wire/protocol.js";
 import type { Channel } from "./channel.js";
 import { createOperations } from "./operations.js";
@@ -15,8 +16,8 @@ const unhandled = new Map<unknown, unknown>();
 process.on("unhandledRejection", (reason, promise) => unhandled.set(promise, reason));
 process.on("rejectionHandled", (promise) => unhandled.delete(promise));
 
-/** By the next immediate every microtask has run, and Node has reported the rejections. */
-const microtasks = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+/** Node runs a tick queued from a microtask only when no microtask is left. */
+const microtasks = (): Promise<void> => new Promise((resolve) => process.nextTick(resolve));
 
 /** Runs a script until it fails, its pipe closes, or nothing more can happen. */
 export async function runToEnd(sandbox: Sandbox, channel: Channel, start: RunStart): Promise<Ending> {
@@ -28,8 +29,7 @@ export async function runToEnd(sandbox: Sandbox, channel: Channel, start: RunSta
   });
 
   /** Timers and replies take turns, so that neither starves the other. */
-  function step(): void {
-    const calling = channel.unanswered.size + channel.replies.size > 0;
+  function step(calling: boolean): void {
     // A script may start several calls and await them in turn, so a rejection is judged only when none is out.
     if (!calling && unhandled.size > 0) {
       guest.reject(unhandled.values().next().value);
@@ -52,12 +52,18 @@ export async function runToEnd(sandbox: Sandbox, channel: Channel, start: RunSta
 
   try {
     guest.start(start.entry, start.args);
-    for (await microtasks(); !ending && !channel.closed; await microtasks()) step();
-  } catch {
-    await microtasks();
-  } finally {
-    sandbox.operations = undefined;
-    unhandled.clear();
-  }
+    for (;;) {
+      await microtasks();
+      const calling = channel.unanswered.size + channel.replies.size > 0;
+      // Node reports rejections only on a whole turn of its loop, which costs more.
+      if (!calling) await nextTurn();
+      if (ending || channel.closed) break;
+      step(calling);
+    }
+  } catch {}
+  // The last rejections must be reported now, or they would be taken for the next run's.
+  await nextTurn();
+  sandbox.operations = undefined;
+  unhandled.clear();
   return ending ?? BROKEN;
 }

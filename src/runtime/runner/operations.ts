@@ -7,7 +7,7 @@ import type { Reply } from "../wire/link.js";
 import { type Ending, outputMessage, type RunStart } from "../wire/protocol.js";
 import type { Part } from "../wire/tokens.js";
 import type { Channel } from "./channel.js";
-import { builtinBundle, builtinName, compile, libraryBundle } from "./code.js";
+import { builtinBundle, builtinName, libraryBundle, scriptFile } from "./code.js";
 import { viewOf } from "./realm.js";
 import type { Sandbox } from "./sandbox.js";
 import { services } from "./services.js";
@@ -67,7 +67,7 @@ export function createOperations(
     evaluate(code, path): unknown {
       scriptFiles.add(path);
       try {
-        return compile(code, path).runInContext(sandbox.context, { displayErrors: false });
+        return scriptFile(String(code), String(path)).runInContext(sandbox.context, { displayErrors: false });
       } catch (error) {
         // Node puts the file and line of a syntax error at the head of its stack.
         if (error instanceof SyntaxError) error.message += ` (${error.stack?.split("\n", 1)[0]})`;

@@ -2,7 +2,7 @@ import type { Part } from "./tokens.js";
 
 /**
  * A message is an id and a value, and each part of the value is a frame: its length (4 bytes), the id (4), whether it
- * is bytes (1), whether it is the last (1), then the part itself.
+ * is bytes (1), whether it is the last (1), then the part itself. A last part of empty text withdraws the message.
  */
 export const HEADER_BYTES = 10;
 /** Up to this size a copy costs less than a second write. */
@@ -15,19 +15,46 @@ export interface Header {
   last: boolean;
 }
 
-export function frameOf(id: number, part: Part, last: boolean): Uint8Array[] {
-  const binary = typeof part !== "string";
-  const length = binary ? part.length : Buffer.byteLength(part);
-  const joined = !binary || length < JOIN_BELOW;
-  const frame = Buffer.allocUnsafe(HEADER_BYTES + (joined ? length : 0));
-  frame.writeUInt32LE(length, 0);
-  frame.writeUInt32LE(id, 4);
-  frame[8] = Number(binary);
-  frame[9] = Number(last);
-  if (!binary) frame.write(part, HEADER_BYTES);
-  else if (joined) frame.set(part, HEADER_BYTES);
-  else return [frame, part];
-  return [frame];
+interface Frame {
+  /** Absent if it is bytes that are written by themselves, straight after. */
+  part: Part | undefined;
+  length: number;
+  last: boolean;
+}
+
+/** What to write for a message. A small one is a single chunk, since each write can wake the reader. */
+export function* chunksOf(id: number, parts: Iterator<Part>): Generator<Uint8Array, void> {
+  let frames: Frame[] = [];
+  let size = 0;
+  for (let step = parts.next(); !step.done; ) {
+    const part = step.value;
+    step = parts.next();
+    const length = typeof part === "string" ? Buffer.byteLength(part) : part.length;
+    const apart = typeof part !== "string" && length >= JOIN_BELOW;
+    frames.push({ part: apart ? undefined : part, length, last: step.done === true });
+    size += HEADER_BYTES + (apart ? 0 : length);
+    if (!step.done && !apart && size < JOIN_BELOW) continue;
+    yield joined(id, frames, size);
+    if (apart) yield part;
+    frames = [];
+    size = 0;
+  }
+}
+
+function joined(id: number, frames: Frame[], size: number): Uint8Array {
+  const chunk = Buffer.allocUnsafe(size);
+  let at = 0;
+  for (const { part, length, last } of frames) {
+    chunk.writeUInt32LE(length, at);
+    chunk.writeUInt32LE(id, at + 4);
+    chunk[at + 8] = Number(typeof part !== "string");
+    chunk[at + 9] = Number(last);
+    at += HEADER_BYTES;
+    if (typeof part === "string") chunk.write(part, at);
+    else if (part) chunk.set(part, at);
+    at += length;
+  }
+  return chunk;
 }
 
 export function headerAt(bytes: Buffer, at: number): Header {

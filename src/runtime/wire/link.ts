@@ -1,12 +1,12 @@
 import type { Socket } from "node:net";
 import { Decoder } from "./decode.js";
 import { encode } from "./encode.js";
-import { frameOf, HEADER_BYTES, type Header, headerAt } from "./frames.js";
+import { chunksOf, HEADER_BYTES, type Header, headerAt } from "./frames.js";
 
 /** How long reading may hold the event loop before it lets others in. */
 const SLICE_MS = 5;
-/** Parts written between two turns of the event loop. */
-const PARTS_PER_TURN = 4;
+/** Chunks written between two turns of the event loop. */
+const CHUNKS_PER_TURN = 4;
 /** Unsent bytes above which writing waits for the reader. */
 const BACKLOG_BYTES = 1024 * 1024;
 
@@ -58,19 +58,16 @@ export class Link {
   }
 
   async #write(id: number, value: unknown): Promise<void> {
-    const parts = encode(value);
     let written = 0;
     try {
-      for (let part = parts.next(); !part.done && !this.#socket.destroyed; ) {
-        const following = parts.next();
-        for (const bytes of frameOf(id, part.value, following.done === true)) this.#socket.write(bytes);
-        part = following;
-        written++;
+      for (const chunk of chunksOf(id, encode(value))) {
+        if (this.#socket.destroyed) return;
+        this.#socket.write(chunk);
         if (this.#socket.writableLength > BACKLOG_BYTES) await this.#drained();
-        if (written % PARTS_PER_TURN === 0) await nextTurn();
+        if (++written % CHUNKS_PER_TURN === 0) await nextTurn();
       }
     } catch (error) {
-      if (written > 0) for (const bytes of frameOf(id, "", true)) this.#socket.write(bytes);
+      if (written > 0) for (const chunk of chunksOf(id, [""].values())) this.#socket.write(chunk);
       throw error;
     }
   }
