@@ -7,7 +7,7 @@ export type Text = string | Array<string | { text: string; bold?: boolean; itali
  */
 export type Cell = string | number | boolean | null;
 
-export interface Table {
+export interface TableSpec {
   /** Repeated on each page. For rows that are records, the keys to show; by default all of them. */
   headers?: string[];
   rows: Array<Cell[] | Record<string, Cell>>;
@@ -37,7 +37,7 @@ export type Block =
   | { heading: string; level?: 1 | 2 | 3 }
   | { text: Text }
   | { bullets: Text[]; numbered?: boolean }
-  | { table: Table; caption?: string }
+  | { table: TableSpec; caption?: string }
   | { chart: Chart; width?: number; height?: number; caption?: string }
   | { image: string; width?: number; height?: number; caption?: string }
   | { pageBreak: true };
@@ -67,6 +67,186 @@ export interface Spec {
   content: Block[];
 }
 
+/** Counted from 1: `[1, 3]`, `"1-3,7"` or `"5-"`. */
+export type Pages = number | number[] | string;
+
+/** `scanned` means that the words are pictures, and are not in the text. */
+export type Kind = "text" | "scanned" | "empty";
+
+export interface OutlineEntry {
+  level: number;
+  text: string;
+  page: number;
+}
+
+export interface PdfSummary {
+  path: string;
+  format: "pdf";
+  bytes: number;
+  pages: number;
+  /** Each different size, in points. */
+  pageSizes: Array<{ width: number; height: number }>;
+  title: string | null;
+  author: string | null;
+  subject: string | null;
+  creator: string | null;
+  producer: string | null;
+  /** It opens, but limits printing or editing. One that needs a password throws. */
+  encrypted: boolean;
+  kind: Kind | "mixed";
+  characters: number;
+  /** Such as "4-6,9", or "" for none. */
+  scannedPages: string;
+  /** Its bookmarks, or else the lines in large type. */
+  outline: OutlineEntry[];
+  note?: string;
+}
+
+export interface PdfText {
+  path: string;
+  /** Columns are in reading order. A table's row is one line, with tabs between its cells. */
+  pages: Array<{ page: number; text: string; kind: Kind }>;
+  /** The pages, joined by "\n\f\n". */
+  text: string;
+  characters: number;
+  kind: Kind | "mixed";
+  note?: string;
+}
+
+/** A boolean for a checkbox, one of `options` for a choice, an array for an option list. Null clears. */
+export type FieldValue = string | number | boolean | string[] | null;
+
+export interface FormField {
+  name: string;
+  type: "text" | "checkbox" | "radio" | "dropdown" | "optionlist" | "button" | "signature";
+  value: FieldValue;
+  options?: string[];
+  /** Its tooltip, if it has one. */
+  label?: string;
+  readOnly: boolean;
+  required: boolean;
+}
+
+export interface Form {
+  path: string;
+  fields: FormField[];
+  xfa: boolean;
+  note?: string;
+}
+
+export interface FilledForm {
+  path: string;
+  /** The fields' names. */
+  filled: string[];
+  flattened: boolean;
+}
+
+export interface DocxSummary {
+  path: string;
+  format: "docx";
+  bytes: number;
+  title: string | null;
+  paragraphs: number;
+  words: number;
+  characters: number;
+  headings: Array<{ level: number; text: string }>;
+  tables: number;
+  images: number;
+  preview: string[];
+  note?: string;
+}
+
+export interface DocxText {
+  path: string;
+  /** Each paragraph that has text, those in tables too. */
+  paragraphs: string[];
+  /**
+   * Headers, body, text boxes, notes and footers, with tracked changes accepted. Lists have their numbers, and a
+   * table's row is one line, with tabs between its cells.
+   */
+  text: string;
+  characters: number;
+  kind: Kind;
+  comments?: Array<{ author: string; text: string }>;
+  note?: string;
+}
+
+export interface DocxImages {
+  path: string;
+  dir: string;
+  images: Array<{ path: string; part: string; bytes: number; format: string; vector: boolean }>;
+  note?: string;
+}
+
+export interface Replaced {
+  path: string;
+  replacements: number;
+  parts: Array<{ part: string; replacements: number }>;
+  /** The texts that were not found. */
+  unmatched: string[];
+}
+
+/** A PDF's or Word file's summary, whatever it is named. */
+export function describe(path: string): Promise<PdfSummary | DocxSummary>;
+
+/** A function that returns a string returns the path that it wrote. */
 export const pdf: {
   create(path: string, spec: Spec): Promise<string>;
+  describe(path: string): Promise<PdfSummary>;
+  extractText(path: string, options?: { pages?: Pages }): Promise<PdfText>;
+  merge(inputs: string[], output: string): Promise<string>;
+  /** In the order given. */
+  extractPages(input: string, output: string, pages: Pages): Promise<string>;
+  /** Writes `<name>-<page>.pdf` for each page. */
+  split(input: string, dir: string): Promise<string[]>;
+  /** Without `output` it changes the file itself. */
+  setMetadata(
+    input: string,
+    metadata: {
+      title?: string;
+      author?: string;
+      subject?: string;
+      keywords?: string | string[];
+      creator?: string;
+      producer?: string;
+    },
+    output?: string,
+  ): Promise<string>;
+  /** By default at the bottom right, with opacity 0.35. At the center it is turned 45 degrees. */
+  stamp(
+    input: string,
+    output: string,
+    options: {
+      text: string;
+      position?: "top-left" | "top-right" | "bottom-left" | "bottom-right" | "center";
+      size?: number;
+      opacity?: number;
+      rotate?: number;
+      pages?: Pages;
+      font?: Font;
+    },
+  ): Promise<string>;
+  readForm(path: string): Promise<Form>;
+  /** Without `output` it changes the file itself. `flatten` makes the values part of the page. */
+  fillForm(
+    path: string,
+    values: Record<string, FieldValue>,
+    options?: { output?: string; font?: Font; flatten?: boolean; allowXfa?: boolean },
+  ): Promise<FilledForm>;
+};
+
+export const docx: {
+  create(path: string, spec: Spec): Promise<string>;
+  describe(path: string): Promise<DocxSummary>;
+  extractText(path: string): Promise<DocxText>;
+  extractImages(path: string, dir: string): Promise<DocxImages>;
+  /**
+   * Replaces literal text in one pass, keeping its formatting, even where Word has split it into runs. Without `output`
+   * it changes the file itself. It throws if nothing matches.
+   */
+  replaceText(
+    path: string,
+    rules: Record<string, string | number> | Array<{ find: string; replace: string | number }>,
+    options?: { output?: string; parts?: "all" | "body" },
+  ): Promise<Replaced>;
 };

@@ -1,26 +1,9 @@
 import type { AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import type * as Api from "./api.js";
-import type { Inputs, Outcome } from "./call.js";
+import { unlockBinding } from "../shared/unlock/binding.js";
+import { engines, readerOf } from "./engines.js";
 
-type Engine = Record<string, (args: unknown[], inputs: Inputs) => unknown>;
-type Call<Calls extends Engine> = <Name extends keyof Calls & string>(
-  name: Name,
-  args: unknown[],
-  paths?: unknown[],
-) => Promise<Awaited<ReturnType<Calls[Name]>> extends Outcome<infer Result> ? Result : never>;
-
-/** Calls an engine with the files at `paths`, by default its first argument. The engine checks the arguments. */
-function engine<Calls extends Engine>(url: URL, fs: EnvFs, ctx: AdapterContext): Call<Calls> {
-  return async (name, args, paths = args.slice(0, 1)) => {
-    const inputs = new Map<string, Uint8Array>();
-    for (const path of new Set(paths)) if (typeof path === "string" && path) inputs.set(path, await fs.readBytes(path));
-    const { result, writes = [], warnings = [] } = await ctx.offload<Outcome<never>>(url, name, [args, inputs]);
-    for (const [path, bytes] of writes) await fs.writeFile(path, bytes);
-    for (const warning of warnings) ctx.warn(warning);
-    return result;
-  };
-}
+type Api = typeof import("./api.js") & typeof import("../shared/unlock/api.js");
 
 /** What may be paths in an unchecked `font` option. */
 function fontPaths(options: unknown): unknown[] {
@@ -33,15 +16,29 @@ function imagePaths(spec: unknown): unknown[] {
   return Array.isArray(content) ? content.map((block) => block?.image) : [];
 }
 
-export function bindings(fs: EnvFs, ctx: AdapterContext): typeof Api {
-  const pdfCreate = engine<typeof import("./pdf/pdf-create.offload.js")>(
-    new URL("./pdf-create.offload.js", import.meta.url),
-    fs,
-    ctx,
-  );
+export function bindings(fs: EnvFs, ctx: AdapterContext): Api {
+  const call = engines(fs, ctx);
   return {
+    describe: async (...args) => call(await readerOf(args[0], fs), "describe", args),
     pdf: {
-      create: (...args) => pdfCreate("create", args, [...fontPaths(args[1]), ...imagePaths(args[1])]),
+      create: (...args) => call("pdf-create", "create", args, [...fontPaths(args[1]), ...imagePaths(args[1])]),
+      describe: (...args) => call("pdf-read", "describe", args),
+      extractText: (...args) => call("pdf-read", "extractText", args),
+      merge: (...args) => call("pdf-edit", "merge", args, Array.isArray(args[0]) ? args[0] : []),
+      extractPages: (...args) => call("pdf-edit", "extractPages", args),
+      split: (...args) => call("pdf-edit", "split", args),
+      setMetadata: (...args) => call("pdf-edit", "setMetadata", args),
+      stamp: (...args) => call("pdf-edit", "stamp", args, [args[0], ...fontPaths(args[2])]),
+      readForm: (...args) => call("pdf-edit", "readForm", args),
+      fillForm: (...args) => call("pdf-edit", "fillForm", args, [args[0], ...fontPaths(args[2])]),
     },
+    docx: {
+      create: (...args) => call("docx-create", "create", args, imagePaths(args[1])),
+      describe: (...args) => call("docx-read", "describe", args),
+      extractText: (...args) => call("docx-read", "extractText", args),
+      extractImages: (...args) => call("docx-read", "extractImages", args),
+      replaceText: (...args) => call("docx-read", "replaceText", args),
+    },
+    unlock: unlockBinding(fs, ctx),
   };
 }

@@ -1,5 +1,10 @@
-/** The files that a call's arguments name, by the path as it was given. */
-export type Inputs = ReadonlyMap<string, Uint8Array>;
+/** What the host hands to an engine beside a call's arguments. */
+export interface Inputs {
+  /** The files that the arguments name, by the path as it was given. */
+  files: ReadonlyMap<string, Uint8Array>;
+  /** Whether a note may point to `env:ocr`. */
+  hasOcr: boolean;
+}
 
 /** What an engine hands back to the host. */
 export interface Outcome<Result> {
@@ -10,7 +15,7 @@ export interface Outcome<Result> {
 }
 
 export function input(inputs: Inputs, path: string): Uint8Array {
-  return inputs.get(path) ?? new Uint8Array();
+  return inputs.files.get(path) ?? new Uint8Array();
 }
 
 /** The outcome of a call that writes one file and returns its path. */

@@ -1,9 +1,24 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
+import { docxLibrary, fontkitLibrary, pdfkitLibrary, pdfLibLibrary } from "../shared/libraries/index.js";
+import { ooxmlKind } from "../shared/ooxml/kind.js";
+import { isPdf } from "../shared/pdf/kind.js";
+import { UNLOCK_TYPES } from "../shared/unlock/binding.js";
 import types from "./api.d.ts?raw";
 import { bindings } from "./bindings.js";
+import { engines, readerOf } from "./engines.js";
 import docs from "./README.md?raw";
 import brief from "./skills/brief.md?raw";
+import filling from "./skills/fill.md?raw";
+import reading from "./skills/read.md?raw";
+
+/** The names of the docx library that scripts can also import from this module. */
+const DOCX_NAMES = `Document, Paragraph, TextRun, Table, TableRow, TableCell, ImageRun, Header, Footer, PageBreak,
+  ExternalHyperlink, InternalHyperlink, Bookmark, TableOfContents, SimpleField, Numbering, Packer,
+  AlignmentType, BorderStyle, EmphasisMarkType, HeadingLevel, HeightRule, HighlightColor,
+  LevelFormat, LineRuleType, NumberFormat, PageNumber, PageOrientation, SectionType, ShadingType,
+  TabStopPosition, TabStopType, TextDirection, UnderlineType, VerticalAlign, VerticalAlignTable,
+  WidthType`;
 
 /**
  * `env:documents`: writes, reads, edits and checks PDFs and Word files.
@@ -15,10 +30,22 @@ export function documents(): Adapter {
   return defineAdapter({
     name: "documents",
     description: "Writes PDF and Word files from one spec, with tables and charts; reads their text; edits them",
-    types,
+    types: `${types}\n${UNLOCK_TYPES}\n/** The docx 9 library's own, for what a spec can't say. */\nexport {\n  ${DOCX_NAMES}\n} from "docx";\n`,
     docs,
-    skills: [{ name: "pdf-brief", summary: "Write a PDF or Word brief with a table and a chart", body: brief }],
+    skills: [
+      { name: "pdf-brief", summary: "Write a PDF or Word brief with a table and a chart", body: brief },
+      { name: "read-documents", summary: "Find facts in a long PDF or Word file, with their pages", body: reading },
+      { name: "fill-documents", summary: "Fill in a Word template or a PDF form", body: filling },
+    ],
+    handles: {
+      extensions: [".pdf", ".docx", ".docm", ".dotx"],
+      detect: (bytes) => isPdf(bytes) || ooxmlKind(bytes) === "docx",
+    },
     repeatable: true,
+    libraries: [pdfkitLibrary, pdfLibLibrary, fontkitLibrary, docxLibrary],
+    reexports: Object.fromEntries(DOCX_NAMES.split(/,\s+/).map((member) => [member, { library: "docx", member }])),
     create: bindings,
+    text: async (path, fs, ctx) => engines(fs, ctx)(await readerOf(path, fs), "sections", [path]),
+    check: async (path, fs, ctx) => engines(fs, ctx)(await readerOf(path, fs), "check", [path]),
   });
 }

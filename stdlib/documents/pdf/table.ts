@@ -1,48 +1,11 @@
-import { type Grid, type Needs, type Row, shareWidth, sum } from "../spec/table.js";
+import { type Grid, type Row, staysWithNext, UNBROKEN_LINES } from "../spec/table.js";
 import { CELL_PADDING, COLOURS, FIGURE_SPACE, LOOKS } from "../spec/theme.js";
+import { fitColumns, sum } from "../spec/widths.js";
 import { type Frame, heightOf, type Strip } from "./flow.js";
 import { baselineOf } from "./paragraphs.js";
-import type { Typesetter, Word } from "./typesetter.js";
+import type { Typesetter } from "./typesetter.js";
 
-/** A wide table's type shrinks to fit, as far as this. */
-const SMALLEST_TYPE = 6;
-/** A word longer than this, such as a URL, is broken before the type is shrunk for it. */
-const LONG_WORD_EMS = 12;
-/** A row of more lines than this may continue on the next page. */
-const UNBROKEN_LINES = 8;
-/** A table of this many rows or fewer stays on one page. */
-const UNBROKEN_ROWS = 8;
 const SHARE_OF_SLACK = { left: 0, center: 0.5, right: 1 } as const;
-/** The usual padding. Half of it is given up before the type shrinks. */
-const PADDING_EMS = CELL_PADDING.across / LOOKS.cell.size;
-
-function needsOf(cells: Word[][], unbroken: (row: number) => boolean): Needs {
-  let [least, most] = [1, 1];
-  for (const [row, words] of cells.entries()) {
-    let line = 0;
-    for (const { width, gap, endsLine } of words) {
-      most = Math.max(most, line + width);
-      least = Math.max(least, Math.min(unbroken(row) ? line + width : width, LONG_WORD_EMS));
-      line = endsLine ? 0 : line + width + gap;
-    }
-  }
-  return { least, most };
-}
-
-/** The type size, and in ems the padding and each column's room for text. */
-function fit(needs: Needs[], width: number): { size: number; padding: number; widths: number[] } {
-  const least = sum(needs.map((each) => each.least));
-  const sides = 2 * needs.length;
-  const size = Math.min(LOOKS.cell.size, width / (least + (sides * PADDING_EMS) / 2));
-  if (size < SMALLEST_TYPE) {
-    throw new RangeError(
-      `a table of ${needs.length} columns is too wide for the page, even in ${SMALLEST_TYPE} point type. ` +
-        "Set landscape: true, shorten its headers, or split its columns between two tables.",
-    );
-  }
-  const padding = Math.min(PADDING_EMS, (width / size - least) / sides);
-  return { size, padding, widths: shareWidth(needs, width / size - sides * padding) };
-}
 
 export function table(type: Typesetter, { columns, rows }: Grid, frame: Frame): Strip[] {
   if (columns.length === 0) return [];
@@ -51,10 +14,7 @@ export function table(type: Typesetter, { columns, rows }: Grid, frame: Frame): 
       type.words([{ text: cells[at]?.trim() ?? "" }], { bold: role !== "body", tabular: numeric && role !== "header" }),
     ),
   );
-  const needs = words.map((cells, at) =>
-    needsOf(cells, (row) => !!columns[at]?.numeric && rows[row]?.role !== "header"),
-  );
-  const { size, padding, widths } = fit(needs, frame.width);
+  const { size, padding, widths } = fitColumns({ columns, rows }, words, frame.width);
   const lefts = widths.map((_, at) => frame.left + (sum(widths.slice(0, at)) + (2 * at + 1) * padding) * size);
   const look = { ...LOOKS.cell, size };
   const [leading, down] = [size * look.leading, (CELL_PADDING.down * size) / LOOKS.cell.size];
@@ -83,8 +43,7 @@ export function table(type: Typesetter, { columns, rows }: Grid, frame: Frame): 
         }
         if (below > 0 && role !== "total") rule(top + height, heavy ? 0.75 : 0.5, heavy ? COLOURS.muted : COLOURS.rule);
       };
-      const bound = rows.length <= UNBROKEN_ROWS || role === "header" || index >= rows.length - 2;
-      return { height, draw, keepWithNext: below > 0 && bound && index < rows.length - 1 };
+      return { height, draw, keepWithNext: below > 0 && staysWithNext({ columns, rows }, index) };
     });
   }
 

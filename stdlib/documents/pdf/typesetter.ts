@@ -2,7 +2,9 @@ import type { Font, GlyphRun } from "fontkit";
 import { LineBreaker } from "linebreak";
 import { type Face, fontRuns, openFace } from "../../shared/fonts/faces.js";
 import type { FontStyle } from "../../shared/fonts/files.js";
+import { RIGHT_TO_LEFT } from "../../shared/fonts/scripts.js";
 import type { Span } from "../spec/schema.js";
+import type { Measured } from "../spec/widths.js";
 
 /** The faces that a spec's `font` names. */
 export interface OwnFaces {
@@ -25,12 +27,8 @@ interface Piece {
 }
 
 /** What lies between two places where a line may break. */
-export interface Word {
+interface Word extends Measured {
   pieces: Piece[];
-  /** Without the spaces at its end, which are `gap`. */
-  width: number;
-  gap: number;
-  endsLine: boolean;
 }
 
 export interface Line {
@@ -38,7 +36,6 @@ export interface Line {
   width: number;
 }
 
-const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 const graphemes = new Intl.Segmenter();
 
 /**

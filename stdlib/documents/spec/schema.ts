@@ -12,7 +12,7 @@ const MIN_CHART_POINTS = 120;
 
 const length = z.number().check(z.positive());
 const side = z.number().check(z.gte(MIN_TEXT_POINTS), z.lte(MAX_PAGE_POINTS));
-const plain = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
+export const plain = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
 const span = z.strictObject({ text: plain, bold: z.optional(z.boolean()), italic: z.optional(z.boolean()) });
 export type Span = z.output<typeof span>;
 
@@ -33,7 +33,7 @@ export type TableSpec = z.output<typeof table>;
 
 const chartSide = z.optional(z.number().check(z.gte(MIN_CHART_POINTS)));
 const caption = z.optional(plain);
-const block = z.union([
+const knownBlock = z.union([
   z.strictObject({ text: spans }),
   z.strictObject({ heading: plain, level: z._default(z.literal([1, 2, 3]), 1) }),
   z.strictObject({ bullets: z.array(spans), numbered: z.optional(z.boolean()) }),
@@ -42,6 +42,14 @@ const block = z.union([
   z.strictObject({ chart: chartSchema, width: chartSide, height: chartSide, caption }),
   z.strictObject({ pageBreak: z.boolean() }),
 ]);
+const BLOCK_KEYS = ["heading", "text", "bullets", "table", "chart", "image", "pageBreak"];
+const block = z.pipe(
+  z.custom(
+    (given) => BLOCK_KEYS.filter((key) => Object.hasOwn(Object(given), key)).length === 1,
+    `a block, which is one of ${BLOCK_KEYS.map((key) => `{ ${key} }`).join(", ")}`,
+  ),
+  knownBlock,
+);
 export type Block = z.output<typeof block>;
 
 export const fontArgument = z.optional(

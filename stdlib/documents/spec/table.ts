@@ -31,6 +31,10 @@ const TOTAL = /^(?:grand )?totals?:?$/i;
 const IDENTIFIER = /\b(?:id|year|fy|yr|zip|postcode|code|sku|ref|no|nr|number|phone|account|invoice|order)\W*$|#/i;
 /** A number with more significant digits than this is the result of a division. */
 const EXACT_DIGITS = 12;
+/** A row of more lines than this may continue on the next page. */
+export const UNBROKEN_LINES = 8;
+/** A table of this many rows or fewer stays on one page. */
+const UNBROKEN_ROWS = 8;
 const ROUNDED_DECIMALS = 6;
 const MAX_DECIMALS = 20;
 
@@ -109,28 +113,8 @@ export function gridOf(table: TableSpec, warnings: Set<string>): Grid {
   return { columns, rows: headers.length > 0 ? [header, ...rows] : rows };
 }
 
-/** The widths that a column needs: for its longest word, and for its longest cell on one line. */
-export interface Needs {
-  least: number;
-  most: number;
-}
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
-/** Shares `space` between columns. Short ones stay on one line, and the long ones wrap. */
-export function shareWidth(needs: readonly Needs[], space: number): number[] {
-  const wanted = sum(needs.map(({ most }) => most));
-  if (wanted <= space) return needs.map(({ most }) => most + (space - wanted) / needs.length);
-  // Each column may claim the same width, and a very long one up to twice that.
-  const at = (level: number): number[] =>
-    needs.map(({ least, most }) => Math.min(most, Math.max(least, level * (1 + Math.min(1, most / space)))));
-  let [low, high] = [0, space];
-  while (high - low > 0.01) {
-    const middle = (low + high) / 2;
-    if (sum(at(middle)) > space) high = middle;
-    else low = middle;
-  }
-  return at(low);
+/** Whether a page may not end after this row: a header or the last row is never left alone. */
+export function staysWithNext({ rows }: Grid, index: number): boolean {
+  if (index === rows.length - 1) return false;
+  return rows.length <= UNBROKEN_ROWS || rows[index]?.role === "header" || index === rows.length - 2;
 }

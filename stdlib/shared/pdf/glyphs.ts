@@ -1,3 +1,4 @@
+import { CJK, RIGHT_TO_LEFT } from "../fonts/scripts.js";
 import type { PdfPage } from "./document.js";
 import { type Box, transformed } from "./geometry.js";
 import { type PageObject, readMatrix } from "./objects.js";
@@ -22,9 +23,6 @@ export interface Glyph extends Placement {
   after: "glyph" | "space" | "gap" | "line";
 }
 
-export const CJK =
-  /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\u3000-\u303f\ufe10-\ufe4f\uff00-\uffef]/u;
-export const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 /** What PDFium puts for a hyphen at the end of a line. */
 const LINE_END_HYPHEN = 2;
 

@@ -1,3 +1,4 @@
+import { RIGHT_TO_LEFT } from "../fonts/scripts.js";
 import type { Glyph, Placement } from "./glyphs.js";
 
 /** Text with no wide gap in it: a line of a column, or of a table's cell. */
@@ -27,7 +28,7 @@ function joint(phrase: Phrase, glyph: Glyph): "" | " " | undefined {
   const em = Math.max(last.size, glyph.size);
   const gap = apart(phrase, glyph) / em;
   const redrawn = last.object !== glyph.object;
-  const backwards = redrawn && glyph.end < last.start - em && gap > -0.01 && glyph.index !== last.index + 1;
+  const backwards = redrawn && glyph.end < last.start - em && !RIGHT_TO_LEFT.test(phrase.text + glyph.text);
   if (!sameLine(last, glyph) || backwards) return undefined;
   if (gap > (redrawn && glyph.after !== "space" ? GAP.drawing : GAP.cell)) return undefined;
   if (glyph.after === "space") return " ";

@@ -1,4 +1,4 @@
-import { CJK, RIGHT_TO_LEFT } from "./glyphs.js";
+import { CJK, RIGHT_TO_LEFT } from "../fonts/scripts.js";
 import { apart, type Phrase, sameLine } from "./phrases.js";
 import { isFigure } from "./reading-order.js";
 
@@ -10,15 +10,21 @@ const CELL_LINES = 8;
 /** In ems, from one baseline to the next. */
 const CELL_LEADING = 1.5;
 const PARAGRAPH_LEADING = 1.9;
+/** A line that wrapped is at least this long, in bytes so that CJK counts for more, and near its paragraph's longest. */
+const FULL_LINE = { bytes: 25, share: 0.8 } as const;
 const MARKER = /^(?:[^\p{L}\p{N}\p{Sc}]|o|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)])$/u;
 
 function spanning(one: Phrase, other: Phrase): Phrase {
   return { ...one, start: Math.min(one.start, other.start), end: Math.max(one.end, other.end) };
 }
 
+/** What stood between two lines before they were wrapped. */
+function seam(line: string, next: string): string {
+  return line.endsWith("-") || (CJK.test(line.at(-1) ?? "") && !/\p{sc=Hangul}/u.test(next)) ? "" : " ";
+}
+
 function wrapped(first: Phrase, next: Phrase): Phrase {
-  const unspaced = first.text.endsWith("-") || (CJK.test(first.text.at(-1) ?? "") && !/\p{sc=Hangul}/u.test(next.text));
-  return { ...spanning(first, next), text: first.text + (unspaced ? "" : " ") + next.text };
+  return { ...spanning(first, next), text: first.text + seam(first.text, next.text) + next.text };
 }
 
 /** When text starts again higher up and to the right, the lines just before it were one wrapped cell. */
@@ -98,4 +104,20 @@ export function textOf(rows: readonly Row[]): string {
     at = end;
   }
   return lines.join("\n");
+}
+
+/** A page's text with each paragraph on one line, so that a search finds a phrase that wraps. */
+export function unwrapped(text: string): string {
+  const paragraphs = text.split("\n\n").map((paragraph) => {
+    const lines = paragraph.split("\n");
+    const longest = lines.reduce((most, line) => Math.max(most, Buffer.byteLength(line)), FULL_LINE.bytes);
+    return lines.map((line, index) => {
+      const next = lines[index + 1];
+      if (next === undefined) return line;
+      const word = /^\S{0,20}/.exec(next)?.[0] ?? "";
+      const full = Buffer.byteLength(line) + word.length >= FULL_LINE.share * longest;
+      return line + (full && !(line + next).includes("\t") && !MARKER.test(word) ? seam(line, next) : "\n");
+    });
+  });
+  return paragraphs.map((lines) => lines.join("")).join("\n");
 }

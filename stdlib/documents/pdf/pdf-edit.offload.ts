@@ -1,0 +1,140 @@
+import { posix } from "node:path";
+import { PDFName, PDFRef } from "@cantoo/pdf-lib";
+import * as z from "zod/mini";
+import { checkArguments, pathArgument } from "../../shared/arguments.js";
+import { pagesArgument, selectPages } from "../../shared/pdf/pages.js";
+import type { FilledForm, Form } from "../api.js";
+import { type Inputs, type Outcome, written } from "../call.js";
+import { fontArgument, plain } from "../spec/schema.js";
+import { noted } from "../summary.js";
+import { assemble, type Part } from "./assemble.js";
+import { ownFaces } from "./canvas.js";
+import { type Editable, openEditable, save } from "./editable.js";
+import { describeField, FormFiller } from "./form.js";
+import { stampPages } from "./stamp.js";
+
+const XFA = "is an XFA form: Adobe's readers show its XFA part, which can't be filled here";
+const NO_FIELDS = "has no form fields. To write on it, draw text with pdf-lib or use pdf.stamp.";
+
+function pagesOf({ doc, path }: Editable, pages?: z.output<typeof pagesArgument>): number[] {
+  return selectPages(pages, doc.getPageCount(), path);
+}
+
+export async function merge(args: unknown[], inputs: Inputs): Promise<Outcome<string>> {
+  const { paths, output } = checkArguments('pdf.merge(["/inbox/a.pdf", "/inbox/b.pdf"], "/out/all.pdf")', args, {
+    paths: z.array(pathArgument).check(z.minLength(1)),
+    output: pathArgument,
+  });
+  const parts: Part[] = [];
+  for (const path of paths) {
+    const source = await openEditable(path, inputs);
+    parts.push({ source, pages: pagesOf(source) });
+  }
+  const { bytes, warnings } = await assemble(parts);
+  return written(output, bytes, warnings);
+}
+
+export async function extractPages(args: unknown[], inputs: Inputs): Promise<Outcome<string>> {
+  const { input, output, pages } = checkArguments('pdf.extractPages("/inbox/a.pdf", "/out/b.pdf", "1-3,7")', args, {
+    input: pathArgument,
+    output: pathArgument,
+    pages: pagesArgument,
+  });
+  const source = await openEditable(input, inputs);
+  const { bytes, warnings } = await assemble([{ source, pages: pagesOf(source, pages) }]);
+  return written(output, bytes, warnings);
+}
+
+export async function split(args: unknown[], inputs: Inputs): Promise<Outcome<string[]>> {
+  const { input, dir } = checkArguments('pdf.split("/inbox/a.pdf", "/out/pages")', args, {
+    input: pathArgument,
+    dir: pathArgument,
+  });
+  const source = await openEditable(input, inputs);
+  const writes: Array<[string, Uint8Array]> = [];
+  for (const page of pagesOf(source)) {
+    const { bytes } = await assemble([{ source, pages: [page] }]);
+    writes.push([posix.join(dir, `${posix.parse(input).name}-${page}.pdf`), bytes]);
+  }
+  return { result: writes.map(([path]) => path), writes, warnings: source.warnings };
+}
+
+export async function setMetadata(args: unknown[], inputs: Inputs): Promise<Outcome<string>> {
+  const text = z.optional(plain);
+  const keywords = z.optional(z.union([plain, z.array(plain)]));
+  const { input, metadata, output } = checkArguments('pdf.setMetadata("/out/a.pdf", { title: "Q3" })', args, {
+    input: pathArgument,
+    metadata: z.strictObject({ title: text, author: text, subject: text, keywords, creator: text, producer: text }),
+    output: z.optional(pathArgument),
+  });
+  const { doc, warnings } = await openEditable(input, inputs);
+  const { title, author, subject, creator, producer } = metadata;
+  if (title !== undefined) doc.setTitle(title);
+  if (author !== undefined) doc.setAuthor(author);
+  if (subject !== undefined) doc.setSubject(subject);
+  if (creator !== undefined) doc.setCreator(creator);
+  if (producer !== undefined) doc.setProducer(producer);
+  if (metadata.keywords !== undefined) doc.setKeywords([[metadata.keywords].flat().join(", ")]);
+  // Viewers prefer the XMP copy, which would still give the old values.
+  const xmp = doc.catalog.get(PDFName.of("Metadata"));
+  if (xmp instanceof PDFRef) doc.context.delete(xmp);
+  doc.catalog.delete(PDFName.of("Metadata"));
+  return written(output ?? input, await save(doc), warnings);
+}
+
+export async function stamp(args: unknown[], inputs: Inputs): Promise<Outcome<string>> {
+  const example = 'pdf.stamp("/inbox/a.pdf", "/out/a.pdf", { text: "DRAFT", position: "center" })';
+  const { input, output, options } = checkArguments(example, args, {
+    input: pathArgument,
+    output: pathArgument,
+    options: z.strictObject({
+      text: plain.check(z.refine((text) => text.trim() !== "", "some text")),
+      position: z._default(z.enum(["top-left", "top-right", "bottom-left", "bottom-right", "center"]), "bottom-right"),
+      size: z.optional(z.number().check(z.positive())),
+      opacity: z._default(z.number().check(z.gte(0), z.lte(1)), 0.35),
+      rotate: z.optional(z.number()),
+      pages: z.optional(pagesArgument),
+      font: fontArgument,
+    }),
+  });
+  const source = await openEditable(input, inputs);
+  const pages = [...new Set(pagesOf(source, options.pages))].map((page) => source.doc.getPage(page - 1));
+  await stampPages(source.doc, pages, options, ownFaces(options.font, inputs));
+  return written(output, await save(source.doc), source.warnings);
+}
+
+export async function readForm(args: unknown[], inputs: Inputs): Promise<Outcome<Form>> {
+  const { path } = checkArguments('pdf.readForm("/inbox/form.pdf")', args, { path: pathArgument });
+  const form = (await openEditable(path, inputs)).doc.getForm();
+  const [fields, xfa] = [form.getFields().map(describeField), form.hasXFA()];
+  const way = fields.length > 0 ? " Filling it with allowXfa: true drops that part and fills these fields." : "";
+  const note = noted(xfa ? `It ${XFA}.${way}` : fields.length === 0 && `It ${NO_FIELDS}`);
+  return { result: { path, fields, xfa, ...note } };
+}
+
+export async function fillForm(args: unknown[], inputs: Inputs): Promise<Outcome<FilledForm>> {
+  const example = 'pdf.fillForm("/inbox/form.pdf", { name: "Ada", agree: true }, { output: "/out/form.pdf" })';
+  const flag = z._default(z.boolean(), false);
+  const { path, values, options } = checkArguments(example, args, {
+    path: pathArgument,
+    values: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null(), z.array(z.string())])),
+    options: z.prefault(
+      z.strictObject({ output: z.optional(pathArgument), font: fontArgument, flatten: flag, allowXfa: flag }),
+      {},
+    ),
+  });
+  const { doc, warnings } = await openEditable(path, inputs);
+  const form = doc.getForm();
+  if (form.getFields().length === 0)
+    throw new Error(`${path} ${form.hasXFA() ? `${XFA}. Ask for a plain form.` : NO_FIELDS}`);
+  if (form.hasXFA() && !options.allowXfa) {
+    throw new Error(`${path} ${XFA}. Pass allowXfa: true to drop that part and fill its plain fields.`);
+  }
+  form.deleteXFA();
+  const filler = new FormFiller(doc, ownFaces(options.font, inputs)?.regular);
+  for (const [name, value] of Object.entries(values)) await filler.fill(name, value);
+  if (options.flatten) await filler.flatten();
+  const output = options.output ?? path;
+  const result = { path: output, filled: Object.keys(values), flattened: options.flatten };
+  return { result, writes: [[output, await save(doc)]], warnings };
+}

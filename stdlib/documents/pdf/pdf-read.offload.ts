@@ -1,0 +1,121 @@
+import * as z from "zod/mini";
+import type { Finding, TextSection } from "../../../src/modules/types.js";
+import { checkArguments, pathArgument } from "../../shared/arguments.js";
+import { type PdfFile, withPdf } from "../../shared/pdf/document.js";
+import { pageRanges, pagesArgument, selectPages } from "../../shared/pdf/pages.js";
+import { unwrapped } from "../../shared/pdf/rows.js";
+import { type PageText, pageText } from "../../shared/pdf/text.js";
+import type { PdfSummary, PdfText } from "../api.js";
+import { type Inputs, input, type Outcome } from "../call.js";
+import { boundedOutline, clipped, noted } from "../summary.js";
+import { findingsOf } from "./findings.js";
+import { bookmarksOf, HeadingFinder } from "./outline.js";
+
+type Page = PdfText["pages"][number];
+
+const LISTED_SIZES = 10;
+/** With more of its characters unknown than this, a page's text can't be relied on. */
+const GARBLED_SHARE = 0.1;
+
+function opened<Result>(path: string, inputs: Inputs, read: (pdf: PdfFile) => Result): Promise<Outcome<Result>> {
+  return withPdf(input(inputs, path), path, (pdf) => ({ result: read(pdf) }));
+}
+
+/** A page's positions are dropped once `visit` has seen them, so memory doesn't grow with them. */
+function readPages(pdf: PdfFile, numbers?: number[], visit?: (page: number, text: PageText) => void): Page[] {
+  return (numbers ?? selectPages("all", pdf.pageCount, pdf.path)).map((page) => {
+    const read = pageText(pdf, page);
+    visit?.(page, read);
+    return { page, text: read.text, kind: read.kind };
+  });
+}
+
+function kindOf(pages: readonly Page[]): PdfText["kind"] {
+  const [kind = "empty", other] = new Set(pages.map((page) => page.kind).filter((each) => each !== "empty"));
+  return other ? "mixed" : kind;
+}
+
+function rangesOf(pages: readonly Page[], test: (page: Page) => boolean): string {
+  return pageRanges(pages.filter(test).map(({ page }) => page));
+}
+
+function isGarbled({ text }: Page): boolean {
+  return (text.match(/[\ufffd\p{Co}]/gu)?.length ?? 0) > Math.max(10, GARBLED_SHARE * text.length);
+}
+
+function unreadable(path: string, pages: readonly Page[], { hasOcr }: Inputs): string | false {
+  const [scanned, garbled] = [rangesOf(pages, ({ kind }) => kind === "scanned"), rangesOf(pages, isGarbled)];
+  const wanted = rangesOf(pages, (page) => page.kind === "scanned" || isGarbled(page));
+  const way = hasOcr
+    ? `Read them with recognize(${JSON.stringify(path)}, { pages: "${clipped(wanted)}" }) from env:ocr.`
+    : "No OCR is available here, so say that they were not read.";
+  const faults = [
+    scanned && `Scanned pages, whose words are pictures and are not in the text: ${clipped(scanned)}.`,
+    garbled && `Pages whose fonts don't say which characters they draw, so their text is garbled: ${clipped(garbled)}.`,
+  ];
+  return wanted !== "" && [...faults, way].filter(Boolean).join(" ");
+}
+
+function summaryOf(pdf: PdfFile, inputs: Inputs): PdfSummary {
+  const { engine, handle, path } = pdf;
+  const meta = (key: string): string | null =>
+    clipped(engine.text((buffer, length) => engine.c.FPDF_GetMetaText(handle, key, buffer, length))) || null;
+  const bookmarks = bookmarksOf(pdf);
+  const finder = new HeadingFinder();
+  const pages = readPages(pdf, undefined, (page, { rows }) => bookmarks.length === 0 && finder.add(page, rows));
+  const outline = boundedOutline(bookmarks.length > 0 ? bookmarks : finder.headings);
+  const sizes = pages.map(({ page }) => {
+    const { width, height } = pdf.pageSize(page);
+    return { width: Number(width.toFixed(2)), height: Number(height.toFixed(2)) };
+  });
+  return {
+    path,
+    format: "pdf",
+    bytes: input(inputs, path).length,
+    pages: pdf.pageCount,
+    pageSizes: [...new Map(sizes.map((size) => [JSON.stringify(size), size])).values()].slice(0, LISTED_SIZES),
+    title: meta("Title"),
+    author: meta("Author"),
+    subject: meta("Subject"),
+    creator: meta("Creator"),
+    producer: meta("Producer"),
+    encrypted: engine.c.FPDF_GetSecurityHandlerRevision(handle) >= 0,
+    kind: kindOf(pages),
+    characters: pages.reduce((total, { text }) => total + text.length, 0),
+    scannedPages: rangesOf(pages, ({ kind }) => kind === "scanned"),
+    ...noted(
+      unreadable(path, pages, inputs),
+      engine.c.FPDF_GetFormType(handle) > 0 && "It has a form: pdf.readForm lists the fields.",
+      outline.note,
+    ),
+    outline: outline.entries,
+  };
+}
+
+export function describe(args: unknown[], inputs: Inputs): Promise<Outcome<PdfSummary>> {
+  const { path } = checkArguments('describe("/inbox/report.pdf")', args, { path: pathArgument });
+  return opened(path, inputs, (pdf) => summaryOf(pdf, inputs));
+}
+
+export function extractText(args: unknown[], inputs: Inputs): Promise<Outcome<PdfText>> {
+  const { path, options } = checkArguments('pdf.extractText("/inbox/report.pdf", { pages: "1-3" })', args, {
+    path: pathArgument,
+    options: z.prefault(z.strictObject({ pages: z.optional(pagesArgument) }), {}),
+  });
+  return opened(path, inputs, (pdf) => {
+    const pages = readPages(pdf, selectPages(options.pages, pdf.pageCount, path));
+    const text = pages.map((page) => page.text).join("\n\f\n");
+    const characters = pages.reduce((total, page) => total + page.text.length, 0);
+    return { path, pages, text, characters, kind: kindOf(pages), ...noted(unreadable(path, pages, inputs)) };
+  });
+}
+
+export function sections([path]: unknown[], inputs: Inputs): Promise<Outcome<TextSection[]>> {
+  return opened(String(path), inputs, (pdf) =>
+    readPages(pdf).map(({ page, text }) => ({ where: `page ${page}`, text: unwrapped(text) })),
+  );
+}
+
+export function check([path]: unknown[], inputs: Inputs): Promise<Outcome<Finding[]>> {
+  return opened(String(path), inputs, findingsOf);
+}

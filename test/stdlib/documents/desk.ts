@@ -1,0 +1,93 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { documents } from "foundry-workbench/stdlib";
+import { createAdapterTestEnv } from "foundry-workbench/testing";
+import PDFDocument from "pdfkit";
+import { writePackage } from "../../../stdlib/shared/ooxml/package.js";
+import { tempDir } from "../../support/temp.js";
+
+/** An environment with the module, these files, and `call("pdf.create", ...args)` to use it from a script. */
+export async function desk(files: Record<string, Uint8Array | string> = {}, others = []) {
+  const test = await createAdapterTestEnv([documents(), ...others]);
+  for (const [path, content] of Object.entries(files)) await test.fs.writeFile(path, content);
+  const source = (name) => `import * as documents from "env:documents";
+    export default ({ args }) => documents.${name}(...args);`;
+  async function verb(name: string, input: object) {
+    const reply = await test.env.tools.find((tool) => tool.name === name).do(input);
+    return reply.data ?? reply.message;
+  }
+  return {
+    ...test,
+    call: (name: string, ...args: unknown[]) => test.script<any>(source(name), { args }),
+    run: (name: string, ...args: unknown[]) => test.runScript(source(name), { args }),
+    verb,
+    findings: async (path: string) => JSON.parse(await verb("describe", { path })).findings,
+  };
+}
+
+/** A PDF that plain pdfkit draws, on A4 with no margins. */
+export function drawn(paint, options = {}) {
+  const doc = new PDFDocument({ size: "A4", margin: 0, ...options });
+  paint(doc);
+  doc.end();
+  return buffer(doc);
+}
+
+export function poppler(program: string, bytes: Uint8Array, ...options: string[]) {
+  const args = [...options, "-", ...(program === "pdftotext" ? ["-"] : [])];
+  return execFileSync(program, args, { input: bytes, encoding: "utf8", maxBuffer: 1 << 26 });
+}
+
+/** Each word as Poppler places it. */
+export function wordsOf(bytes: Uint8Array) {
+  const pages = poppler("pdftotext", bytes, "-bbox").split("<page ").slice(1);
+  return pages.flatMap((page, index) =>
+    Array.from(page.matchAll(/xMin="(.+?)" yMin="(.+?)" xMax="(.+?)" yMax="(.+?)">(.*?)</g), ([, ...found]) => {
+      const [left, top, right, bottom] = found.map(Number);
+      return { page: index + 1, text: found[4], left, top, right, bottom };
+    }),
+  );
+}
+
+/** A Word file as LibreOffice prints it. */
+export function printed(bytes: Uint8Array) {
+  const dir = tempDir();
+  writeFileSync(join(dir, "a.docx"), bytes);
+  execFileSync(
+    "soffice",
+    [`-env:UserInstallation=file://${dir}/profile`, "--headless", "--convert-to", "pdf", "a.docx"],
+    {
+      cwd: dir,
+      stdio: "ignore",
+    },
+  );
+  return readFileSync(join(dir, "a.pdf"));
+}
+
+export const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
+
+const RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+const NAMESPACES = `xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:mc="mc" xmlns:m="m"`;
+const ROOTS = { header: "hdr", footer: "ftr" };
+
+/** A Word file from the markup of its body, and of its other parts by their type. */
+export function wordFile(body: string, parts: Record<string, string> = {}) {
+  const relations = (targets) =>
+    `<Relationships>${Object.entries(targets)
+      .map(([type, target]) => `<Relationship Id="${type}" Type="${RELATIONS}/${type}" Target="${target}"/>`)
+      .join("")}</Relationships>`;
+  const part = (root, content) => `<w:${root} ${NAMESPACES}>${content}</w:${root}>`;
+  const types = Object.keys(parts);
+  return writePackage({
+    "_rels/.rels": relations({ officeDocument: "word/document.xml" }),
+    "word/_rels/document.xml.rels": relations(Object.fromEntries(types.map((type) => [type, `${type}.xml`]))),
+    "word/document.xml": part("document", `<w:body>${body}</w:body>`),
+    ...Object.fromEntries(types.map((type) => [`word/${type}.xml`, part(ROOTS[type] ?? type, parts[type])])),
+  });
+}
+
+export const run = (text: string, properties = "") =>
+  `<w:r><w:rPr>${properties}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
+export const paragraph = (text: string, properties = "") => `<w:p><w:pPr>${properties}</w:pPr>${run(text)}</w:p>`;
