@@ -104,7 +104,12 @@ async function elementsOf(block: Block, sheet: Sheet, lead: IParagraphOptions): 
     ...lead,
     alignment: "center",
     keepNext: !!caption,
-    spacing: { before: twips(FIGURE_SPACE.before), after: caption ? 0 : twips(FIGURE_SPACE.after), line: 240 },
+    spacing: {
+      before: twips(FIGURE_SPACE.before),
+      after: caption ? 0 : twips(FIGURE_SPACE.after),
+      line: 240,
+      lineRule: "auto",
+    },
     children: [new ImageRun({ type, data: bytes, transformation, altText: { name: "Figure", description } })],
   });
   return caption ? [figure, caption] : [figure];

@@ -8,6 +8,8 @@ const MAX_DEPTH = 20;
 /** Type this much larger than the body's is a heading's. */
 const HEADING_RATIO = 1.12;
 const HEADING_CHARACTERS = 120;
+/** Shorter lines that differ only by a number, such as "Chapter 2", are headings. Longer ones are a running header. */
+const NUMBERED_HEADING = 30;
 const HEADING_LEVELS = 3;
 
 export function bookmarksOf({ engine, handle }: PdfFile): OutlineEntry[] {
@@ -56,8 +58,9 @@ export class HeadingFinder {
     // A running header is listed only where it starts.
     const lastSeen = new Map<string, number>();
     const fresh = large.filter(({ text, page }) => {
-      const running = page - (lastSeen.get(text) ?? -1) <= 1;
-      lastSeen.set(text, page);
+      const words = text.length > NUMBERED_HEADING ? text.replace(/\d+/g, "") : text;
+      const running = page - (lastSeen.get(words) ?? -1) <= 1;
+      lastSeen.set(words, page);
       return !running;
     });
     const sizes = [...new Set(fresh.map(({ size }) => size))].sort((one, other) => other - one);

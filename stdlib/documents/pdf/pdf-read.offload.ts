@@ -85,7 +85,9 @@ function summaryOf(pdf: PdfFile, inputs: Inputs): PdfSummary {
     scannedPages: rangesOf(pages, ({ kind }) => kind === "scanned"),
     ...noted(
       unreadable(path, pages, inputs),
-      engine.c.FPDF_GetFormType(handle) > 0 && "It has a form: pdf.readForm lists the fields.",
+      engine.c.FPDF_GetFormType(handle) > 0 &&
+        engine.c.FPDF_GetSignatureCount(handle) === 0 &&
+        "It has a form: pdf.readForm lists the fields.",
       outline.note,
     ),
     outline: outline.entries,

@@ -11,7 +11,7 @@ const CELL_LINES = 8;
 const CELL_LEADING = 1.5;
 const PARAGRAPH_LEADING = 1.9;
 /** A line that wrapped is at least this long, in bytes so that CJK counts for more, and near its paragraph's longest. */
-const FULL_LINE = { bytes: 25, share: 0.8 } as const;
+const FULL_LINE = { bytes: 25, share: 0.8 };
 const MARKER = /^(?:[^\p{L}\p{N}\p{Sc}]|o|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)])$/u;
 
 function spanning(one: Phrase, other: Phrase): Phrase {
@@ -20,7 +20,7 @@ function spanning(one: Phrase, other: Phrase): Phrase {
 
 /** What stood between two lines before they were wrapped. */
 function seam(line: string, next: string): string {
-  return line.endsWith("-") || (CJK.test(line.at(-1) ?? "") && !/\p{sc=Hangul}/u.test(next)) ? "" : " ";
+  return /\S[-–—]$/.test(line) || (CJK.test(line.at(-1) ?? "") && !/\p{sc=Hangul}/u.test(next)) ? "" : " ";
 }
 
 function wrapped(first: Phrase, next: Phrase): Phrase {
@@ -115,7 +115,7 @@ export function unwrapped(text: string): string {
       const next = lines[index + 1];
       if (next === undefined) return line;
       const word = /^\S{0,20}/.exec(next)?.[0] ?? "";
-      const full = Buffer.byteLength(line) + word.length >= FULL_LINE.share * longest;
+      const full = Buffer.byteLength(line) + word.length >= FULL_LINE.share * longest && !/[.!?。]$/.test(line);
       return line + (full && !(line + next).includes("\t") && !MARKER.test(word) ? seam(line, next) : "\n");
     });
   });
