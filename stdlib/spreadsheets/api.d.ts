@@ -44,6 +44,8 @@ export interface WriteOptions {
   noHeader?: boolean;
   /** Excel number formats by header: { Revenue: "$#,##0.00", Share: "0.0%" }. */
   formats?: Record<string, string>;
+  /** For CSV. */
+  delimiter?: string;
 }
 
 export type TableFindingKind =
@@ -130,3 +132,26 @@ export function sheets(path: string): Promise<string[]>;
 export function read(path: string, options?: ReadOptions): Promise<Records>;
 /** The whole grid, so rows[0][0] is A1. */
 export function readRows(path: string, options?: GridOptions): Promise<Cell[][]>;
+
+// These return the path that they wrote. Formulas are calculated; any that can't be is named on stderr.
+
+/** A finished-looking .xlsx, or .csv or .tsv, by the name. */
+export function write(path: string, rows: Rows, options?: WriteOptions): Promise<string>;
+export function writeSheets(path: string, sheets: Record<string, Rows>, options?: WriteOptions): Promise<string>;
+/** Adds rows under the last, in the sheet's column order. Creates the file or the sheet if need be. */
+export function append(path: string, rows: Rows, options?: WriteOptions): Promise<string>;
+/** Changes cells of an xlsx or xlsm, { "Sheet1!C5": 12 }, and keeps all else: charts, macros, names, styles. */
+export function update(
+  path: string,
+  cells: Record<string, Input>,
+  options?: { output?: string; /** { "Sheet1!C": 14 } */ widths?: Record<string, number> },
+): Promise<string>;
+/** Gives every formula its value. Call it after saving through exceljs, which calculates nothing. */
+export function recalculate(input: string, output?: string): Promise<string>;
+/** `delimiter` is the output's. */
+export function toCsv(input: string, output: string, options?: ReadOptions): Promise<string>;
+export function fromCsv(
+  input: string,
+  output: string,
+  options?: WriteOptions & SourceOptions & Pick<ReadOptions, "clean" | "drop">,
+): Promise<string>;

@@ -34,7 +34,11 @@ export const writeOptions = {
   headers: z.optional(z.array(z.string())),
   noHeader: flag,
   formats: z.optional(z.record(z.string(), z.string())),
+  delimiter,
 };
+
+/** Cells are checked as they are converted, which names the cell and is much faster. */
+export const rowsArgument = z.array(z.unknown());
 
 /** Options that may be left out altogether. */
 export function optionsOf<Shape extends z.core.$ZodShape>(

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Call } from "./call.js";
 import { type OpenOptions, openWorkbook } from "./formats/open.js";
-import { findSheet, type Sheet, type Workbook } from "./model/workbook.js";
+import { findSheet, lacksValue, type Sheet, type Workbook } from "./model/workbook.js";
 
 /** Long enough for a script to describe a file and then read it page by page. */
 const KEPT_MS = 5000;
@@ -30,6 +30,9 @@ export async function openSheets(
   const book = kept ?? (await openWorkbook(path, bytes, options));
   const indexes = options.all ? [...book.names.keys()] : [findSheet(book, options.sheet)];
   const sheets = indexes.map((index) => book.sheet(index));
+  // Libraries such as openpyxl and exceljs save formulas without their values.
+  const lacking = sheets.some((sheet) => [...sheet.formulas.values()].some((formula) => lacksValue(sheet, formula)));
+  if (lacking) await (await import("./formulas/calculate.js")).calculate(book, []);
   const cells = sheets.reduce((sum, { rows }) => rows.reduce((inner, row) => inner + (row?.length ?? 0), sum), 0);
   if (cells <= cacheCells) latest = { key, book, timer: setTimeout(forget, KEPT_MS).unref() };
   return { book, sheets };

@@ -1,1 +1,35 @@
-export { describe, read, readRows, sheets } from "./reading.js";
+import type { Finding, TextSection } from "../../src/modules/types.js";
+import type { Call, Outcome } from "./call.js";
+
+/** Each binding's code, loaded at its first call, so that a read waits for neither the writer nor the calculator. */
+const reading = (): Promise<typeof import("./reading.js")> => import("./reading.js");
+const writing = (): Promise<typeof import("./writing.js")> => import("./writing.js");
+const editing = (): Promise<typeof import("./editing.js")> => import("./editing.js");
+
+const BINDINGS = {
+  describe: async () => (await reading()).describe,
+  sheets: async () => (await reading()).sheets,
+  read: async () => (await reading()).read,
+  readRows: async () => (await reading()).readRows,
+  write: async () => (await writing()).write,
+  writeSheets: async () => (await writing()).writeSheets,
+  toCsv: async () => (await writing()).toCsv,
+  fromCsv: async () => (await writing()).fromCsv,
+  append: async () => (await editing()).append,
+  update: async () => (await editing()).update,
+  recalculate: async () => (await editing()).recalculate,
+};
+
+export type BindingName = keyof typeof BINDINGS;
+
+export async function run(name: BindingName, call: Call): Promise<Outcome> {
+  return (await BINDINGS[name]())(call);
+}
+
+export async function check(path: string, bytes: Uint8Array): Promise<Finding[]> {
+  return (await import("./checks.js")).check(path, bytes);
+}
+
+export async function text(path: string, bytes: Uint8Array): Promise<TextSection[]> {
+  return (await import("./checks.js")).text(path, bytes);
+}

@@ -8,6 +8,10 @@ export interface Formula extends Position {
   text: string;
   /** The cells that an array formula fills. */
   area?: Area | undefined;
+  /** That area follows the number of values that it gives. */
+  spills?: boolean;
+  /** The cell's `cm` attribute, by which Excel knows that it spills. */
+  metadata?: string | undefined;
   /** The file stores it once for a group of cells, under this id. */
   group?: string | undefined;
 }
@@ -50,6 +54,8 @@ export interface Workbook {
   date1904?: boolean;
   definedNames?: DefinedName[];
   tables?(): NamedTable[];
+  /** A formula's number, as the date that the cell's format may make of it. */
+  shownAs?(sheet: number, position: Position, number: number): Value;
 }
 
 /** Rows times columns. The default 32 MB limit on a file holds about 6 million. */

@@ -1,5 +1,5 @@
 import { escapeXml } from "../../shared/ooxml/escape.js";
-import type { XmlEdit, XmlElement } from "../../shared/ooxml/tree.js";
+import { applyEdits, child, parseXml, type XmlEdit, type XmlElement } from "../../shared/ooxml/tree.js";
 
 export const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 export const MAIN_NAMESPACE = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
@@ -30,4 +30,15 @@ export function setAttributes(
 
 export function insertAt(at: number, text: string): XmlEdit {
   return { start: at, end: at, text };
+}
+
+/** Our markup, for a part whose elements have a prefix. */
+export function withPrefix(prefix: string, markup: string): string {
+  return prefix ? markup.replace(/<\/?/g, (open) => open + prefix) : markup;
+}
+
+/** A small part with markup added at the end of the element down a path from its root. */
+export function appendTo(source: string, path: readonly string[], markup: string): string {
+  const { innerEnd, prefix } = child(parseXml(source), ...path) as XmlElement;
+  return applyEdits(source, [insertAt(innerEnd, withPrefix(prefix, markup))]);
 }

@@ -21,6 +21,8 @@ export interface XlsxSheet extends Sheet {
   columns: ColumnSpan[];
   defaultWidth: number;
   merges: Area[];
+  /** What-if tables, which only a spreadsheet program can fill. */
+  hasDataTables?: boolean;
 }
 
 export interface SheetContext {
@@ -98,11 +100,12 @@ class SheetReader {
       sheet.styles[row][column] = style;
     }
     if (tag.empty) return;
+    const metadata = tag.attribute("cm");
     let stored: string | undefined;
     let inline: string | undefined;
     while (tag.next() && !tag.closes("c")) {
       if (tag.opens("v")) stored = tag.readText();
-      else if (tag.opens("f")) this.readFormula();
+      else if (tag.opens("f")) this.readFormula(metadata);
       else if (tag.opens("is")) inline = readString(tag, "is");
     }
     const value = inline ?? (stored === undefined ? undefined : this.valueOf(stored, type, style));
@@ -132,14 +135,15 @@ class SheetReader {
     return this.dates.get(number);
   }
 
-  private readFormula(): void {
+  private readFormula(metadata: string | undefined): void {
     const { tag, row, column } = this;
     const type = tag.attribute("t");
     const area = type === "array" ? parseArea(tag.attribute("ref") ?? "") : undefined;
     const group = type === "shared" ? tag.attribute("si") : undefined;
     const text = tag.readText().replace(/^=/, "");
+    this.sheet.hasDataTables ||= type === "dataTable";
     if (text === "" && group === undefined) return;
-    const formula = { row, column, text, area, group };
+    const formula = { row, column, text, area, group, metadata, spills: metadata !== undefined };
     if (text !== "" && group !== undefined) this.groups.set(group, formula);
     this.sheet.formulas.set(keyOf(formula), formula);
   }

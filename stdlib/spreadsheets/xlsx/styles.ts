@@ -1,7 +1,7 @@
 import { escapeXml } from "../../shared/ooxml/escape.js";
 import { applyEdits, child, children, parseXml, type XmlEdit, type XmlElement } from "../../shared/ooxml/tree.js";
 import { type DateKind, dateKindOf } from "../model/values.js";
-import { insertAt, isOn, withAttributes } from "./markup.js";
+import { DECLARATION, insertAt, isOn, MAIN_NAMESPACE, withAttributes, withPrefix } from "./markup.js";
 
 export interface CellStyle {
   format: string;
@@ -11,6 +11,27 @@ export interface CellStyle {
   /** Shrunk to fit or rotated, so that the column's width doesn't matter. */
   alwaysFits: boolean;
 }
+
+/** The parts of a new style, as markup. */
+export interface Look {
+  font?: string;
+  fill?: string;
+  border?: string;
+  alignment?: string;
+}
+
+/** The least that Excel accepts. */
+const BARE_STYLES = [
+  `${DECLARATION}<styleSheet xmlns="${MAIN_NAMESPACE}">`,
+  '<fonts count="1"><font><sz val="11"/><name val="Calibri"/><family val="2"/></font></fonts>',
+  '<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>',
+  '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>',
+  '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>',
+  '<cellXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/></cellXfs>',
+  '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>',
+].join("");
+/** A style sheet's lists, in the order that it must have them. */
+const LISTS = ["numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs"];
 
 /** The formats that files give only by number. Those that follow the reader's locale are in their US form. */
 const BUILT_IN: ReadonlyArray<readonly [format: string, ...ids: number[]]> = [
@@ -40,16 +61,17 @@ const BUILT_IN: ReadonlyArray<readonly [format: string, ...ids: number[]]> = [
 const FIRST_CUSTOM_ID = 164;
 const PLAIN: CellStyle = { format: "General", dateKind: undefined, scale: 1, alwaysFits: false };
 
-/** A workbook's cell styles, to which variants with another number format can be added. */
+/** A workbook's cell styles, to which more can be added. */
 export class Styles {
   private readonly source: string;
   private readonly root: XmlElement;
   private readonly formats = new Map(BUILT_IN.flatMap(([format, ...ids]) => ids.map((id) => [id, format] as const)));
   private readonly styles: CellStyle[];
+  private readonly added = new Map<string, string[]>();
   private readonly addedFormats = new Map<string, number>();
-  private readonly addedStyles = new Map<string, { index: number; markup: string }>();
+  private readonly variants = new Map<string | Look, number>();
 
-  constructor(source: string) {
+  constructor(source = BARE_STYLES) {
     this.source = source;
     this.root = parseXml(source);
     for (const { attributes } of children(child(this.root, "numFmts"), "numFmt")) {
@@ -68,51 +90,71 @@ export class Styles {
     return this.styles[index ?? 0] ?? PLAIN;
   }
 
-  /** The index of a style that is one of the file's own but for its number format. */
+  /** The index of a style that is like another but for its number format. */
   withFormat(base: number, format: string): number {
     if (this.at(base).format === format) return base;
-    const key = `${base} ${format}`;
-    const known = this.addedStyles.get(key);
-    if (known) return known.index;
-    const original = child(this.root, "cellXfs")?.children[base];
-    const plain = `<${this.root.prefix}xf/>`;
-    const changes = { numFmtId: this.idOf(format), applyNumberFormat: 1 };
-    const markup = withAttributes(original ? this.source.slice(original.start, original.end) : plain, changes);
-    if (this.styles.length === 0) this.addedStyles.set("", { index: this.styles.push(PLAIN) - 1, markup: plain });
-    const index = this.styles.push({ ...this.at(base), format, dateKind: dateKindOf(format) }) - 1;
-    this.addedStyles.set(key, { index, markup });
-    return index;
+    return this.variant(`${base} ${format}`, { ...this.at(base), format, dateKind: dateKindOf(format) }, () => {
+      const own = child(this.root, "cellXfs")?.children ?? [];
+      const original = own[base] && this.source.slice(own[base].start, own[base].end);
+      const markup = original ?? this.added.get("cellXfs")?.[base - own.length] ?? withPrefix(this.root.prefix, "<xf/>");
+      return withAttributes(markup, { numFmtId: this.idOf(format), applyNumberFormat: 1 });
+    });
+  }
+
+  withLook(look: Look): number {
+    return this.variant(look, PLAIN, () => {
+      const { prefix } = this.root;
+      const idIn = (list: string, markup?: string): number => (markup ? this.add(list, withPrefix(prefix, markup)) : 0);
+      const ids = `fontId="${idIn("fonts", look.font)}" fillId="${idIn("fills", look.fill)}" borderId="${idIn("borders", look.border)}"`;
+      const applied = 'applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1"';
+      return withPrefix(prefix, `<xf numFmtId="0" ${ids} xfId="0" ${applied}><alignment ${look.alignment ?? ""}/></xf>`);
+    });
   }
 
   get changed(): boolean {
-    return this.addedStyles.size > 0;
+    return this.added.size > 0;
   }
 
   toXml(): string {
-    const formats = Array.from(
-      this.addedFormats,
-      ([format, id]) => `<${this.root.prefix}numFmt numFmtId="${id}" formatCode="${escapeXml(format)}"/>`,
-    );
-    const styles = Array.from(this.addedStyles.values(), ({ markup }) => markup);
-    return applyEdits(this.source, [
-      ...this.extend("numFmts", formats, this.root.innerStart),
-      ...this.extend("cellXfs", styles, child(this.root, "cellStyles")?.start ?? this.root.innerEnd),
-    ]);
+    const edits = LISTS.flatMap((name, order): XmlEdit[] => {
+      const items = this.added.get(name);
+      if (!items) return [];
+      const list = child(this.root, name);
+      const old = list ? this.source.slice(list.innerStart, list.innerEnd) : "";
+      const tag = this.root.prefix + name;
+      const text = `<${tag} count="${(list?.children.length ?? 0) + items.length}">${old}${items.join("")}</${tag}>`;
+      const next = this.root.children.find((each) => !LISTS.slice(0, order).includes(each.name));
+      return [list ? { start: list.start, end: list.end, text } : insertAt(next?.start ?? this.root.innerEnd, text)];
+    });
+    return applyEdits(this.source, edits);
+  }
+
+  private variant(key: string | Look, style: CellStyle, markup: () => string): number {
+    let index = this.variants.get(key);
+    if (index !== undefined) return index;
+    // Cells with no style have style 0, which must stay plain.
+    if (this.styles.length === 0) this.styles[this.add("cellXfs", withPrefix(this.root.prefix, "<xf/>"))] = PLAIN;
+    index = this.add("cellXfs", markup());
+    this.styles[index] = style;
+    this.variants.set(key, index);
+    return index;
+  }
+
+  /** Gives the item's index in the list. */
+  private add(list: string, markup: string): number {
+    const items = this.added.get(list) ?? [];
+    this.added.set(list, items);
+    return (child(this.root, list)?.children.length ?? 0) + items.push(markup) - 1;
   }
 
   private idOf(format: string): number {
-    const id = this.addedFormats.get(format) ?? Math.max(FIRST_CUSTOM_ID - 1, ...this.formats.keys()) + 1;
-    this.addedFormats.set(format, id);
-    this.formats.set(id, format);
-    return id;
-  }
-
-  private extend(name: string, items: string[], otherwiseAt: number): XmlEdit[] {
-    if (items.length === 0) return [];
-    const list = child(this.root, name);
-    const old = list ? this.source.slice(list.innerStart, list.innerEnd) : "";
-    const tag = this.root.prefix + name;
-    const text = `<${tag} count="${(list?.children.length ?? 0) + items.length}">${old}${items.join("")}</${tag}>`;
-    return [list ? { start: list.start, end: list.end, text } : insertAt(otherwiseAt, text)];
+    if (format === "General") return 0;
+    if (!this.addedFormats.has(format)) {
+      const id = Math.max(FIRST_CUSTOM_ID - 1, ...this.formats.keys()) + 1;
+      this.addedFormats.set(format, id);
+      this.formats.set(id, format);
+      this.add("numFmts", `<${this.root.prefix}numFmt numFmtId="${id}" formatCode="${escapeXml(format)}"/>`);
+    }
+    return this.addedFormats.get(format) as number;
   }
 }

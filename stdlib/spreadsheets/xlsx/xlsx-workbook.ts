@@ -1,13 +1,14 @@
 import { damaged, type OfficePackage, type Relationship } from "../../shared/ooxml/package.js";
 import { child, children } from "../../shared/ooxml/tree.js";
-import { parseArea } from "../model/address.js";
+import { type Position, parseArea } from "../model/address.js";
+import { dateFromSerial, type Value } from "../model/values.js";
 import type { DefinedName, NamedTable, Workbook } from "../model/workbook.js";
-import { isOn, MAIN_NAMESPACE } from "./markup.js";
+import { isOn } from "./markup.js";
 import { blankSheet, readSheet, type SheetContext, type XlsxSheet } from "./read-sheet.js";
 import { decodeString, readSharedStrings } from "./strings.js";
 import { Styles } from "./styles.js";
 
-const NO_STYLES = `<styleSheet xmlns="${MAIN_NAMESPACE}"><fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts><fills count="1"><fill><patternFill patternType="none"/></fill></fills><borders count="1"><border/></borders></styleSheet>`;
+export type TablePart = NamedTable & { part: string };
 
 /** An xlsx or xlsm file. Each part is parsed when it is first needed. */
 export class XlsxWorkbook implements Workbook {
@@ -22,6 +23,7 @@ export class XlsxWorkbook implements Workbook {
   private readonly hidden: boolean[];
   private readonly related: Relationship[];
   private readonly sheets: XlsxSheet[] = [];
+  private tableParts: TablePart[] | undefined;
   private context: SheetContext | undefined;
 
   constructor(file: OfficePackage) {
@@ -61,8 +63,13 @@ export class XlsxWorkbook implements Workbook {
     return this.sheets[index];
   }
 
-  tables(): Array<NamedTable & { part: string }> {
-    return this.parts.flatMap((sheetPart, sheet) => {
+  shownAs(sheet: number, { row, column }: Position, number: number): Value {
+    const { dateKind } = this.styles.at(this.sheet(sheet).styles[row]?.[column]);
+    return dateKind ? dateFromSerial(number, dateKind, this.date1904) : number;
+  }
+
+  tables(): TablePart[] {
+    this.tableParts ??= this.parts.flatMap((sheetPart, sheet) => {
       const links = sheetPart ? this.file.relationships(sheetPart).filter(({ type }) => type === "table") : [];
       return links.flatMap(({ target: part }) => {
         const table = this.file.xml(part);
@@ -74,6 +81,7 @@ export class XlsxWorkbook implements Workbook {
         return area ? [{ name, sheet, area, headerRows, totalsRows, columns, part }] : [];
       });
     });
+    return this.tableParts;
   }
 
   private parse(index: number): XlsxSheet {
@@ -90,7 +98,7 @@ export class XlsxWorkbook implements Workbook {
     const [strings, styles] = [this.partOf("sharedStrings"), this.partOf("styles")];
     this.context = {
       strings: strings ? this.parsePart(strings, readSharedStrings) : [],
-      styles: styles ? this.parsePart(styles, (xml) => new Styles(xml)) : new Styles(NO_STYLES),
+      styles: styles ? this.parsePart(styles, (xml) => new Styles(xml)) : new Styles(),
       date1904: this.date1904,
     };
     return this.context;

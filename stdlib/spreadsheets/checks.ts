@@ -1,0 +1,150 @@
+import type { Finding, TextSection } from "../../src/modules/types.js";
+import { shown } from "../shared/arguments.js";
+import { openWorkbook } from "./formats/open.js";
+import { areaText, columnName, contains, keyOf, type Position, placeOf, quoteSheet } from "./model/address.js";
+import { DateValue, ErrorValue, isBlank, textOf, type Value } from "./model/values.js";
+import { lacksValue, type Sheet, sheetsOf, valueAt } from "./model/workbook.js";
+import { findHeader } from "./table/header.js";
+import { isIdentifier, namesIdentifiers, parseNumber } from "./table/numbers.js";
+import { createRuler, displayed } from "./xlsx/display.js";
+import { columnSpanAt, type XlsxSheet } from "./xlsx/read-sheet.js";
+import type { Styles } from "./xlsx/styles.js";
+import { XlsxWorkbook } from "./xlsx/xlsx-workbook.js";
+
+interface Filled extends Position {
+  value: NonNullable<Value>;
+}
+
+/** The part of a column's width that is padding, less what our measure of text may be out by. */
+const PADDING = 0.3;
+/** A larger sheet's text is given in blocks of rows, since the host has to take in every section. */
+const CELLS_NAMED = 10_000;
+const BLOCK_ROWS = 200;
+
+function cellsWhere({ rows }: Sheet, test: (value: NonNullable<Value>, position: Position) => boolean): Filled[] {
+  const found: Filled[] = [];
+  rows.forEach((values, row) => {
+    values?.forEach((value, column) => {
+      if (value !== undefined && value !== null && test(value, { row, column })) found.push({ row, column, value });
+    });
+  });
+  return found;
+}
+
+/** One finding for each group of cells, at the first of them. */
+function grouped<Cell extends Position>(
+  sheet: Sheet,
+  cells: readonly Cell[],
+  groupOf: (cell: Cell) => unknown,
+  word: (first: Cell, all: Cell[]) => Omit<Finding, "where">,
+): Finding[] {
+  const groups = new Map<unknown, [Cell, ...Cell[]]>();
+  for (const cell of cells) groups.get(groupOf(cell))?.push(cell) ?? groups.set(groupOf(cell), [cell]);
+  return Array.from(groups.values(), (all) => {
+    const { kind, message, fix } = word(all[0], all);
+    const more = all.length > 1 ? ` (and ${all.length - 1} more like it)` : "";
+    return { kind, where: placeOf(sheet.name, all[0]), message: message + more, fix };
+  });
+}
+
+function errorCells(sheet: Sheet): Finding[] {
+  const formulaAt = (position: Position): string | undefined => sheet.formulas.get(keyOf(position))?.text;
+  // `IF(…, NA(), …)` is how a gap is left in a chart.
+  const isMeant = (code: string, position: Position): boolean => code === "#N/A" && /.\bNA\(\)/i.test(formulaAt(position) ?? "");
+  const cells = cellsWhere(sheet, (value, position) => value instanceof ErrorValue && !isMeant(value.text, position));
+  return grouped(sheet, cells, ({ value }) => textOf(value), (first) => ({
+    kind: "error-cell",
+    message: `the cell shows ${textOf(first.value)}${formulaAt(first) ? `, from ${shown(`=${formulaAt(first)}`)}` : ""}`,
+    fix: "Mend the formula or the values that it uses, or leave the cell empty.",
+  }));
+}
+
+function formulasWithoutValues(path: string, sheet: Sheet): Finding[] {
+  const formulas = [...sheet.formulas.values()].filter((formula) => lacksValue(sheet, formula));
+  return grouped(sheet, formulas, () => "", ({ text }) => ({
+    kind: "formula-without-value",
+    message: `${shown(`=${text}`)} has no value, so previews and other programs show nothing`,
+    fix: `Call recalculate(${JSON.stringify(path)}) from env:spreadsheets. If it can't be calculated, write its value.`,
+  }));
+}
+
+function numbersAsText(sheet: Sheet): Finding[] {
+  const header = findHeader(sheet).index;
+  const isText = (value: Value, position: Position): value is string => typeof value === "string" && !sheet.formulas.has(keyOf(position));
+  const codes = cellsWhere(sheet, (value, position) => isText(value, position) && isIdentifier(value));
+  const holdsCodes = new Set(codes.map(({ column }) => column));
+  const isLabel = (text: string, { row, column }: Position): boolean =>
+    /^\d[\d .]*$/.test(text) &&
+    (row <= header || /^(19|20)\d\d$/.test(text) || holdsCodes.has(column) || namesIdentifiers(textOf(valueAt(sheet, { row: header, column }))));
+  const cells = cellsWhere(sheet, (value, position) => isText(value, position) && parseNumber(value.trim()) !== undefined && !isLabel(value.trim(), position));
+  return grouped(sheet, cells, ({ column }) => column, ({ value }) => ({
+    kind: "number-as-text",
+    message: `${shown(value)} is text, so sums skip it and it sorts wrongly`,
+    fix: 'Write a number, and show its sign or decimals with a number format such as "$#,##0.00" or "0.0%".',
+  }));
+}
+
+function narrowColumns(path: string, sheet: XlsxSheet, styles: Styles): Finding[] {
+  const measure = createRuler();
+  const widths: number[] = [];
+  const widthOf = (column: number): number => {
+    widths[column] ??= columnSpanAt(sheet, column)?.width ?? sheet.defaultWidth;
+    return widths[column];
+  };
+  const styleAt = ({ row, column }: Position): ReturnType<Styles["at"]> => styles.at(sheet.styles[row]?.[column]);
+  const needed = (value: Value, position: Position): number => {
+    const { format, scale, alwaysFits } = styleAt(position);
+    const isFigure = typeof value === "number" || value instanceof DateValue;
+    return isFigure && !alwaysFits ? measure(value, format) * scale + PADDING : 0;
+  };
+  const available = (position: Position): number => {
+    const { left = position.column, right = position.column } = sheet.merges.find((area) => contains(area, position)) ?? {};
+    return Array.from({ length: right - left + 1 }, (_, at) => widthOf(left + at)).reduce((sum, width) => sum + width);
+  };
+  const cells = cellsWhere(sheet, (value, position) => {
+    const [width, need] = [widthOf(position.column), needed(value, position)];
+    return width > 0 && need > width && !sheet.hiddenRows.has(position.row) && need > available(position);
+  });
+  return grouped(sheet, cells, ({ column }) => column, (first, all) => {
+    const width = Math.ceil(all.reduce((most, cell) => Math.max(most, needed(cell.value, cell)), 0)) + 2;
+    const column = JSON.stringify(`${quoteSheet(sheet.name)}!${columnName(first.column)}`);
+    return {
+      kind: "column-too-narrow",
+      message: `the column is too narrow to show ${displayed(first.value as number | DateValue, styleAt(first).format)}`,
+      fix: `Make it ${width} wide: update(${JSON.stringify(path)}, {}, { widths: { ${column}: ${width} } }).`,
+    };
+  });
+}
+
+/** What is wrong with a workbook as a deliverable. A file of plain text has only to open. */
+export async function check(path: string, bytes: Uint8Array): Promise<Finding[]> {
+  const book = await openWorkbook(path, bytes);
+  if (book.untyped) return [];
+  return sheetsOf(book).flatMap((sheet, index) => [
+    ...errorCells(sheet),
+    ...formulasWithoutValues(path, sheet),
+    ...numbersAsText(sheet),
+    ...(book instanceof XlsxWorkbook && !sheet.hidden ? narrowColumns(path, book.sheet(index), book.styles) : []),
+  ]);
+}
+
+export async function text(path: string, bytes: Uint8Array): Promise<TextSection[]> {
+  const book = await openWorkbook(path, bytes);
+  const place = (sheet: Sheet, address: string): string => (book.untyped ? address : `${quoteSheet(sheet.name)}!${address}`);
+  return sheetsOf(book).flatMap((sheet) => {
+    const { rows } = sheet;
+    if (rows.reduce((sum, values) => sum + (values?.length ?? 0), 0) <= CELLS_NAMED) {
+      return cellsWhere(sheet, (value) => !isBlank(value)).map(({ row, column, value }) => ({
+        where: place(sheet, columnName(column) + (row + 1)),
+        text: textOf(value),
+      }));
+    }
+    return Array.from({ length: Math.ceil(rows.length / BLOCK_ROWS) }, (_, block) => {
+      const top = block * BLOCK_ROWS;
+      const slice = rows.slice(top, top + BLOCK_ROWS);
+      const right = slice.reduce((most, values) => Math.max(most, (values?.length ?? 1) - 1), 0);
+      const lines = slice.map((values) => values?.map(textOf).join("\t"));
+      return { where: place(sheet, areaText({ top, left: 0, bottom: top + slice.length - 1, right })), text: lines.join("\n") };
+    });
+  });
+}

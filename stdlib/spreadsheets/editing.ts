@@ -1,0 +1,159 @@
+import { posix } from "node:path";
+import * as z from "zod/mini";
+import { decodeText } from "../../src/vfs/text.js";
+import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
+import { OfficePackage } from "../shared/ooxml/package.js";
+import type { Call, Outcome } from "./call.js";
+import { csvText } from "./formats/csv-text.js";
+import { openWorkbook } from "./formats/open.js";
+import { type Area, parseArea, unquoteSheet } from "./model/address.js";
+import { checkColumns, checkSheetNames, type DraftOptions, entriesOf, inOrder, keysOf } from "./model/draft.js";
+import { type Entry, entryAt, textFormulaWarnings } from "./model/entries.js";
+import { findSheet, type Workbook } from "./model/workbook.js";
+import { optionsOf, rowsArgument, writeOptions } from "./options.js";
+import { analyse } from "./table/analyse.js";
+import { findHeader } from "./table/header.js";
+import { type Table, tableUnder } from "./table/table.js";
+import { draftOf, writeRows } from "./writing.js";
+import { PackageEdit } from "./xlsx/package-edit.js";
+import { Revision } from "./xlsx/revision.js";
+import { sheetXml } from "./xlsx/sheet-xml.js";
+import { XlsxWorkbook } from "./xlsx/xlsx-workbook.js";
+
+/** Excel's limit. */
+const MAX_WIDTH = 255;
+
+function editable(book: Workbook, output = book.path): XlsxWorkbook {
+  if (!(book instanceof XlsxWorkbook)) {
+    const advice = "Read its rows, change them, and write a new file with write(path, rows).";
+    throw new Error(`${book.path} is ${book.format}, and only xlsx and xlsm can be changed in place. ${advice}`);
+  }
+  // Excel refuses a file whose name and content disagree about macros.
+  const own = /^\.(xls[xm]|xlt[xm])$/i.exec(posix.extname(book.path))?.[0] ?? `.${book.format}`;
+  if (output === book.path || output.toLowerCase().endsWith(own.toLowerCase())) return book;
+  throw new RangeError(`the copy is the same kind of file as ${book.path}, so its name must end in ${own}, got ${output}.`);
+}
+
+/** `Sheet1!C5`, or `C5` in a workbook of one sheet. */
+function locate(book: Workbook, address: string, wanted: "cell" | "column"): { index: number; area: Area } {
+  const split = address.lastIndexOf("!");
+  const area = parseArea(address.slice(split + 1).trim());
+  const isRightShape = area && area.left === area.right && (area.top === area.bottom) === (wanted === "cell");
+  if (!isRightShape || (split === -1 && book.names.length > 1)) {
+    const example = `${book.names[0]}!${wanted === "cell" ? "C5" : "C"}`;
+    throw new RangeError(`${shown(address)} does not name one ${wanted} and its sheet. Write it like ${shown(example)}.`);
+  }
+  return { index: split === -1 ? 0 : findSheet(book, unquoteSheet(address.slice(0, split))), area };
+}
+
+async function saved(revision: Revision, path: string, entries: Entry[], everything = false): Promise<Outcome> {
+  const { bytes, warnings } = await revision.save(path, everything);
+  return { result: path, file: { path, bytes }, warnings: [...warnings, ...textFormulaWarnings(path, entries)] };
+}
+
+export async function update({ args, bytes = new Uint8Array() }: Call): Promise<Outcome> {
+  const example = 'update("/inbox/q3.xlsx", { "Sheet1!C5": 12 }, { output: "/out/q3.xlsx" })';
+  const widths = z.optional(z.record(z.string(), z.number().check(z.gt(0), z.maximum(MAX_WIDTH))));
+  const { path, cells, options } = checkArguments(example, args, {
+    path: pathArgument,
+    cells: z.record(z.string(), z.unknown()),
+    options: optionsOf({ output: z.optional(pathArgument), widths }),
+  });
+  const book = editable(await openWorkbook(path, bytes), options.output);
+  const revision = new Revision(book);
+  const entries = Object.entries(cells).map(([address, input]) => {
+    const { index, area } = locate(book, address, "cell");
+    if (input === undefined) throw new TypeError(`${address} would be undefined. To empty a cell, give null.`);
+    const position = { row: area.top, column: area.left };
+    const entry = entryAt(book.names[index] as string, position, input);
+    revision.set(index, position, entry);
+    return entry;
+  });
+  for (const [address, width] of Object.entries(options.widths ?? {})) {
+    const { index, area } = locate(book, address, "column");
+    revision.setWidth(index, area.left, width);
+  }
+  return saved(revision, options.output ?? path, entries);
+}
+
+export async function recalculate({ args, bytes = new Uint8Array() }: Call): Promise<Outcome> {
+  const { input, output = input } = checkArguments('recalculate("/out/model.xlsx")', args, {
+    input: pathArgument,
+    output: z.optional(pathArgument),
+  });
+  return saved(new Revision(editable(await openWorkbook(input, bytes), output)), output, [], true);
+}
+
+/** The new rows in the order of the table's columns, and the row of the sheet where they start. */
+function fitted(book: Workbook, index: number, rows: unknown[], options: DraftOptions): { table: Table; top: number; entries: Entry[][] } {
+  const sheet = book.sheet(index);
+  const table = tableUnder(book.path, sheet, findHeader(sheet).index);
+  if (table.headerRow === -1) return { table, top: 0, entries: entriesOf(sheet.name, rows, options).entries };
+  const keys = keysOf(rows);
+  checkColumns("the rows have", keys ?? [], table.headers);
+  checkColumns("formats has", Object.keys(options.formats ?? {}), table.headers);
+  const formats = inOrder(options.formats ?? {}, table.headers) as Array<string | null>;
+  const top = (table.rows.at(-1) ?? table.headerRow) + 1;
+  const entries = rows.map((row, down) =>
+    Array.from(keys ? inOrder(row, table.headers) : (row as unknown[]), (input, at) => {
+      const entry = entryAt(sheet.name, { row: top + down, column: table.left + at }, input);
+      return { ...entry, format: entry.format ?? formats[at] ?? undefined };
+    }),
+  );
+  return { table, top, entries };
+}
+
+function appendText(book: Workbook, bytes: Uint8Array, rows: unknown[], options: DraftOptions): Outcome {
+  const { path } = book;
+  const { table, entries } = fitted(book, 0, rows, options);
+  if (entries.flat().some(({ formula }) => formula)) throw new TypeError(`${path} is text, so it can't hold formulas.`);
+  const old = decodeText(bytes, { path });
+  const newline = old.includes("\r\n") ? "\r\n" : "\n";
+  const delimiter = book.untyped?.delimiter ?? ",";
+  const decimal = delimiter !== "," && /\d,\d/.test(old) ? "," : ".";
+  const values = entries.map((cells) => [...new Array(table.left), ...cells.map(({ value }) => value)]);
+  const added = (old === "" || /[\r\n]$/.test(old) ? "" : newline) + csvText(values, { delimiter, newline, decimal });
+  const isUtf8 = bytes[0] !== 0xff && bytes[0] !== 0xfe;
+  const content = isUtf8 ? Buffer.concat([bytes, Buffer.from(added)]) : Buffer.from(`\ufeff${old}${added}`);
+  return { result: path, file: { path, bytes: content } };
+}
+
+function appendSheet(book: XlsxWorkbook, name: string, rows: unknown[], options: DraftOptions): Promise<Outcome> {
+  checkSheetNames([name]);
+  const content = entriesOf(name, rows, options);
+  checkColumns("formats has", Object.keys(options.formats ?? {}), content.names);
+  const edit = new PackageEdit(book.file);
+  edit.addSheet(name, sheetXml(draftOf(name, content, options), book.styles, book.date1904));
+  edit.saveStyles(book.styles, book.partOf("styles"));
+  const extended = new XlsxWorkbook(new OfficePackage(edit.save(), book.path));
+  return saved(new Revision(extended), book.path, content.entries.flat());
+}
+
+export async function append({ args, bytes }: Call): Promise<Outcome> {
+  const { path, rows, options } = checkArguments('append("/out/log.xlsx", [{ Region: "North", Total: 12 }])', args, {
+    path: pathArgument,
+    rows: rowsArgument,
+    options: optionsOf(writeOptions),
+  });
+  if (!bytes?.length) return writeRows(path, rows, options);
+  const opened = await openWorkbook(path, bytes, options);
+  if (opened.untyped?.delimiter) return appendText(opened, bytes, rows, options);
+  const book = editable(opened);
+  const { sheet } = options;
+  const isNew = sheet !== undefined && !book.names.some((name) => name.trim().toLowerCase() === sheet.trim().toLowerCase());
+  if (isNew) return appendSheet(book, sheet, rows, options);
+  const index = findSheet(book, sheet);
+  const { table, top, entries } = fitted(book, index, rows, options);
+  const footer = analyse(book, book.sheet(index), {}).findings.find(({ kind }) => /^(totals|trailing)/.test(kind));
+  const revision = new Revision(book);
+  entries.forEach((cells, down) => {
+    cells.forEach((entry, at) => {
+      const column = table.left + at;
+      revision.set(index, { row: top + down, column }, entry, table.rows.length ? { row: top - 1, column } : undefined);
+    });
+  });
+  revision.extendRanges(index, top - 1, top - 1 + entries.length);
+  const outcome = await saved(revision, path, entries.flat());
+  if (footer) outcome.warnings?.push(`${path}: the new rows are under row ${footer.row} (${shown(footer.example)}), and no total above counts them.`);
+  return outcome;
+}

@@ -1,0 +1,108 @@
+import { readFileSync } from "node:fs";
+import type { Model } from "@ironcalc/wasm";
+import { type Area, addressOf, type Position, quoteSheet } from "../model/address.js";
+import { DateValue, ErrorValue, serialOf, type Value } from "../model/values.js";
+
+type IronCalc = typeof import("@ironcalc/wasm");
+
+/** The engine's codes for the type of a value. */
+const [NUMBER, BOOLEAN, ERROR] = [1, 4, 16];
+const PROBE_SHEET = "probes 5f0c1e";
+
+let loaded: Promise<IronCalc> | undefined;
+let generation = 0;
+
+async function load(): Promise<IronCalc> {
+  const url = import.meta.resolve("@ironcalc/wasm");
+  // The query makes a new instance, after one has crashed.
+  const ironCalc: IronCalc = await import(`${url}?${generation++}`);
+  ironCalc.initSync({ module: readFileSync(new URL("wasm_bg.wasm", url)) });
+  return ironCalc;
+}
+
+/**
+ * IronCalc, for one calculation. It gives numbers only as formatted text, and overflows its stack on a long chain of
+ * cells. Probes mend both: they spell a cell's number in full, and since their sheet comes first, they make it
+ * calculate in their order.
+ */
+export class Engine {
+  private readonly model: Model;
+  private readonly names: readonly string[];
+  private readonly known = new Map<string, boolean>();
+  private probes = 0;
+
+  static async open(names: readonly string[]): Promise<Engine> {
+    loaded ??= load();
+    return new Engine(await loaded, names);
+  }
+
+  private constructor({ Model }: IronCalc, names: readonly string[]) {
+    this.names = names;
+    this.model = new Model("book", "en", "UTC", "en");
+    this.model.pauseEvaluation();
+    this.model.renameSheet(0, PROBE_SHEET);
+    names.forEach((name, index) => {
+      this.model.newSheet();
+      this.model.renameSheet(index + 1, name);
+    });
+  }
+
+  /** It writes the names of its own functions in upper case. */
+  knows(name: string): boolean {
+    if (!this.known.has(name)) {
+      this.model.setUserInput(0, 1, 2, `=${name}(A1)`);
+      this.known.set(name, !this.model.getCellContent(0, 1, 2).startsWith(`=${name.toLowerCase()}(`));
+      this.model.setUserInput(0, 1, 2, "");
+    }
+    return this.known.get(name) === true;
+  }
+
+  setValue(sheet: number, { row, column }: Position, value: NonNullable<Value>, date1904: boolean): void {
+    const plain = value instanceof DateValue ? serialOf(value, date1904) : value;
+    const input = plain instanceof ErrorValue ? plain.text : typeof plain === "string" ? `'${plain}` : String(plain);
+    this.model.setUserInput(sheet + 1, row + 1, column + 1, input);
+  }
+
+  /** With an area, it is an array formula of that fixed size. */
+  setFormula(sheet: number, { row, column }: Position, text: string, area: Area | undefined): void {
+    const at = [sheet + 1, row + 1, column + 1] as const;
+    if (!area) this.model.setUserInput(...at, `=${text}`);
+    else this.model.setUserArrayFormula(...at, area.right - area.left + 1, area.bottom - area.top + 1, `=${text}`);
+  }
+
+  hideRow(sheet: number, row: number): void {
+    this.model.setRowsHidden(sheet + 1, row + 1, row + 1, true);
+  }
+
+  /** Gives a function that reads the cell's value, after `evaluate`. */
+  probe(sheet: number, position: Position): () => Value {
+    const { model } = this;
+    const probe = ++this.probes;
+    model.setUserInput(0, probe, 1, `=${quoteSheet(this.names[sheet] as string)}!${addressOf(position)}&""`);
+    return () => {
+      const type = model.getCellType(sheet + 1, position.row + 1, position.column + 1);
+      const text = model.getFormattedCellValue(0, probe, 1);
+      if (type === NUMBER) return Number(text);
+      return type === BOOLEAN ? text.toUpperCase() === "TRUE" : type === ERROR ? new ErrorValue(text) : text;
+    };
+  }
+
+  evaluate(): void {
+    this.model.evaluate();
+  }
+
+  /** The cells that a formula's values came to fill. */
+  spillOf(sheet: number, { row, column }: Position): Area {
+    const structure = this.model.getCellArrayStructure(sheet + 1, row + 1, column + 1);
+    const [width, height] = typeof structure === "object" && "DynamicAnchor" in structure ? structure.DynamicAnchor : [1, 1];
+    return { top: row, left: column, bottom: row + height - 1, right: column + width - 1 };
+  }
+
+  /** After a crash its memory is corrupt, and even freeing the model would crash again. */
+  close(crashed: boolean): void {
+    if (crashed) {
+      (this.model as Model & { __destroy_into_raw(): void }).__destroy_into_raw();
+      loaded = undefined;
+    } else this.model.free();
+  }
+}
