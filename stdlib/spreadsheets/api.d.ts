@@ -144,7 +144,7 @@ export function append(path: string, rows: Rows, options?: WriteOptions): Promis
 export function update(
   path: string,
   cells: Record<string, Input>,
-  options?: { output?: string; /** { "Sheet1!C": 14 } */ widths?: Record<string, number> },
+  options?: { output?: string /** { "Sheet1!C": 14 } */; widths?: Record<string, number> },
 ): Promise<string>;
 /** Gives every formula its value. Call it after saving through exceljs, which calculates nothing. */
 export function recalculate(input: string, output?: string): Promise<string>;

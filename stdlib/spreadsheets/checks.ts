@@ -50,38 +50,62 @@ function grouped<Cell extends Position>(
 function errorCells(sheet: Sheet): Finding[] {
   const formulaAt = (position: Position): string | undefined => sheet.formulas.get(keyOf(position))?.text;
   // `IF(…, NA(), …)` is how a gap is left in a chart.
-  const isMeant = (code: string, position: Position): boolean => code === "#N/A" && /.\bNA\(\)/i.test(formulaAt(position) ?? "");
+  const isMeant = (code: string, position: Position): boolean =>
+    code === "#N/A" && /.\bNA\(\)/i.test(formulaAt(position) ?? "");
   const cells = cellsWhere(sheet, (value, position) => value instanceof ErrorValue && !isMeant(value.text, position));
-  return grouped(sheet, cells, ({ value }) => textOf(value), (first) => ({
-    kind: "error-cell",
-    message: `the cell shows ${textOf(first.value)}${formulaAt(first) ? `, from ${shown(`=${formulaAt(first)}`)}` : ""}`,
-    fix: "Mend the formula or the values that it uses, or leave the cell empty.",
-  }));
+  return grouped(
+    sheet,
+    cells,
+    ({ value }) => textOf(value),
+    (first) => ({
+      kind: "error-cell",
+      message: `the cell shows ${textOf(first.value)}${formulaAt(first) ? `, from ${shown(`=${formulaAt(first)}`)}` : ""}`,
+      fix: "Mend the formula or the values that it uses, or leave the cell empty.",
+    }),
+  );
 }
 
 function formulasWithoutValues(path: string, sheet: Sheet): Finding[] {
   const formulas = [...sheet.formulas.values()].filter((formula) => lacksValue(sheet, formula));
-  return grouped(sheet, formulas, () => "", ({ text }) => ({
-    kind: "formula-without-value",
-    message: `${shown(`=${text}`)} has no value, so previews and other programs show nothing`,
-    fix: `Call recalculate(${JSON.stringify(path)}) from env:spreadsheets. If it can't be calculated, write its value.`,
-  }));
+  return grouped(
+    sheet,
+    formulas,
+    () => "",
+    ({ text }) => ({
+      kind: "formula-without-value",
+      message: `${shown(`=${text}`)} has no value, so previews and other programs show nothing`,
+      fix: `Call recalculate(${JSON.stringify(path)}) from env:spreadsheets. If it can't be calculated, write its value.`,
+    }),
+  );
 }
 
 function numbersAsText(sheet: Sheet): Finding[] {
   const header = findHeader(sheet).index;
-  const isText = (value: Value, position: Position): value is string => typeof value === "string" && !sheet.formulas.has(keyOf(position));
+  const isText = (value: Value, position: Position): value is string =>
+    typeof value === "string" && !sheet.formulas.has(keyOf(position));
   const codes = cellsWhere(sheet, (value, position) => isText(value, position) && isIdentifier(value));
   const holdsCodes = new Set(codes.map(({ column }) => column));
   const isLabel = (text: string, { row, column }: Position): boolean =>
     /^\d[\d .]*$/.test(text) &&
-    (row <= header || /^(19|20)\d\d$/.test(text) || holdsCodes.has(column) || namesIdentifiers(textOf(valueAt(sheet, { row: header, column }))));
-  const cells = cellsWhere(sheet, (value, position) => isText(value, position) && parseNumber(value.trim()) !== undefined && !isLabel(value.trim(), position));
-  return grouped(sheet, cells, ({ column }) => column, ({ value }) => ({
-    kind: "number-as-text",
-    message: `${shown(value)} is text, so sums skip it and it sorts wrongly`,
-    fix: 'Write a number, and show its sign or decimals with a number format such as "$#,##0.00" or "0.0%".',
-  }));
+    (row <= header ||
+      /^(19|20)\d\d$/.test(text) ||
+      holdsCodes.has(column) ||
+      namesIdentifiers(textOf(valueAt(sheet, { row: header, column }))));
+  const cells = cellsWhere(
+    sheet,
+    (value, position) =>
+      isText(value, position) && parseNumber(value.trim()) !== undefined && !isLabel(value.trim(), position),
+  );
+  return grouped(
+    sheet,
+    cells,
+    ({ column }) => column,
+    ({ value }) => ({
+      kind: "number-as-text",
+      message: `${shown(value)} is text, so sums skip it and it sorts wrongly`,
+      fix: 'Write a number, and show its sign or decimals with a number format such as "$#,##0.00" or "0.0%".',
+    }),
+  );
 }
 
 function narrowColumns(path: string, sheet: XlsxSheet, styles: Styles): Finding[] {
@@ -98,22 +122,28 @@ function narrowColumns(path: string, sheet: XlsxSheet, styles: Styles): Finding[
     return isFigure && !alwaysFits ? measure(value, format) * scale + PADDING : 0;
   };
   const available = (position: Position): number => {
-    const { left = position.column, right = position.column } = sheet.merges.find((area) => contains(area, position)) ?? {};
+    const { left = position.column, right = position.column } =
+      sheet.merges.find((area) => contains(area, position)) ?? {};
     return Array.from({ length: right - left + 1 }, (_, at) => widthOf(left + at)).reduce((sum, width) => sum + width);
   };
   const cells = cellsWhere(sheet, (value, position) => {
     const [width, need] = [widthOf(position.column), needed(value, position)];
     return width > 0 && need > width && !sheet.hiddenRows.has(position.row) && need > available(position);
   });
-  return grouped(sheet, cells, ({ column }) => column, (first, all) => {
-    const width = Math.ceil(all.reduce((most, cell) => Math.max(most, needed(cell.value, cell)), 0)) + 2;
-    const column = JSON.stringify(`${quoteSheet(sheet.name)}!${columnName(first.column)}`);
-    return {
-      kind: "column-too-narrow",
-      message: `the column is too narrow to show ${displayed(first.value as number | DateValue, styleAt(first).format)}`,
-      fix: `Make it ${width} wide: update(${JSON.stringify(path)}, {}, { widths: { ${column}: ${width} } }).`,
-    };
-  });
+  return grouped(
+    sheet,
+    cells,
+    ({ column }) => column,
+    (first, all) => {
+      const width = Math.ceil(all.reduce((most, cell) => Math.max(most, needed(cell.value, cell)), 0)) + 2;
+      const column = JSON.stringify(`${quoteSheet(sheet.name)}!${columnName(first.column)}`);
+      return {
+        kind: "column-too-narrow",
+        message: `the column is too narrow to show ${displayed(first.value as number | DateValue, styleAt(first).format)}`,
+        fix: `Make it ${width} wide: update(${JSON.stringify(path)}, {}, { widths: { ${column}: ${width} } }).`,
+      };
+    },
+  );
 }
 
 /** What is wrong with a workbook as a deliverable. A file of plain text has only to open. */
@@ -130,7 +160,8 @@ export async function check(path: string, bytes: Uint8Array): Promise<Finding[]>
 
 export async function text(path: string, bytes: Uint8Array): Promise<TextSection[]> {
   const book = await openWorkbook(path, bytes);
-  const place = (sheet: Sheet, address: string): string => (book.untyped ? address : `${quoteSheet(sheet.name)}!${address}`);
+  const place = (sheet: Sheet, address: string): string =>
+    book.untyped ? address : `${quoteSheet(sheet.name)}!${address}`;
   return sheetsOf(book).flatMap((sheet) => {
     const { rows } = sheet;
     if (rows.reduce((sum, values) => sum + (values?.length ?? 0), 0) <= CELLS_NAMED) {
@@ -144,7 +175,10 @@ export async function text(path: string, bytes: Uint8Array): Promise<TextSection
       const slice = rows.slice(top, top + BLOCK_ROWS);
       const right = slice.reduce((most, values) => Math.max(most, (values?.length ?? 1) - 1), 0);
       const lines = slice.map((values) => values?.map(textOf).join("\t"));
-      return { where: place(sheet, areaText({ top, left: 0, bottom: top + slice.length - 1, right })), text: lines.join("\n") };
+      return {
+        where: place(sheet, areaText({ top, left: 0, bottom: top + slice.length - 1, right })),
+        text: lines.join("\n"),
+      };
     });
   });
 }

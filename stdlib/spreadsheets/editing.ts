@@ -31,7 +31,9 @@ function editable(book: Workbook, output = book.path): XlsxWorkbook {
   // Excel refuses a file whose name and content disagree about macros.
   const own = /^\.(xls[xm]|xlt[xm])$/i.exec(posix.extname(book.path))?.[0] ?? `.${book.format}`;
   if (output === book.path || output.toLowerCase().endsWith(own.toLowerCase())) return book;
-  throw new RangeError(`the copy is the same kind of file as ${book.path}, so its name must end in ${own}, got ${output}.`);
+  throw new RangeError(
+    `the copy is the same kind of file as ${book.path}, so its name must end in ${own}, got ${output}.`,
+  );
 }
 
 /** `Sheet1!C5`, or `C5` in a workbook of one sheet. */
@@ -41,7 +43,9 @@ function locate(book: Workbook, address: string, wanted: "cell" | "column"): { i
   const isRightShape = area && area.left === area.right && (area.top === area.bottom) === (wanted === "cell");
   if (!isRightShape || (split === -1 && book.names.length > 1)) {
     const example = `${book.names[0]}!${wanted === "cell" ? "C5" : "C"}`;
-    throw new RangeError(`${shown(address)} does not name one ${wanted} and its sheet. Write it like ${shown(example)}.`);
+    throw new RangeError(
+      `${shown(address)} does not name one ${wanted} and its sheet. Write it like ${shown(example)}.`,
+    );
   }
   return { index: split === -1 ? 0 : findSheet(book, unquoteSheet(address.slice(0, split))), area };
 }
@@ -85,7 +89,12 @@ export async function recalculate({ args, bytes = new Uint8Array() }: Call): Pro
 }
 
 /** The new rows in the order of the table's columns, and the row of the sheet where they start. */
-function fitted(book: Workbook, index: number, rows: unknown[], options: DraftOptions): { table: Table; top: number; entries: Entry[][] } {
+function fitted(
+  book: Workbook,
+  index: number,
+  rows: unknown[],
+  options: DraftOptions,
+): { table: Table; top: number; entries: Entry[][] } {
   const sheet = book.sheet(index);
   const table = tableUnder(book.path, sheet, findHeader(sheet).index);
   if (table.headerRow === -1) return { table, top: 0, entries: entriesOf(sheet.name, rows, options).entries };
@@ -140,7 +149,8 @@ export async function append({ args, bytes }: Call): Promise<Outcome> {
   if (opened.untyped?.delimiter) return appendText(opened, bytes, rows, options);
   const book = editable(opened);
   const { sheet } = options;
-  const isNew = sheet !== undefined && !book.names.some((name) => name.trim().toLowerCase() === sheet.trim().toLowerCase());
+  const isNew =
+    sheet !== undefined && !book.names.some((name) => name.trim().toLowerCase() === sheet.trim().toLowerCase());
   if (isNew) return appendSheet(book, sheet, rows, options);
   const index = findSheet(book, sheet);
   const { table, top, entries } = fitted(book, index, rows, options);
@@ -154,6 +164,9 @@ export async function append({ args, bytes }: Call): Promise<Outcome> {
   });
   revision.extendRanges(index, top - 1, top - 1 + entries.length);
   const outcome = await saved(revision, path, entries.flat());
-  if (footer) outcome.warnings?.push(`${path}: the new rows are under row ${footer.row} (${shown(footer.example)}), and no total above counts them.`);
+  if (footer)
+    outcome.warnings?.push(
+      `${path}: the new rows are under row ${footer.row} (${shown(footer.example)}), and no total above counts them.`,
+    );
   return outcome;
 }

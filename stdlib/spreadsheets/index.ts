@@ -8,10 +8,10 @@ import types from "./api.d.ts?raw";
 import type * as Api from "./api.js";
 import type { Call, Outcome } from "./call.js";
 import docs from "./README.md?raw";
-import type { BindingName } from "./spreadsheets.offload.js";
 import buildWorkbook from "./skills/build-a-workbook.md?raw";
 import editWorkbook from "./skills/edit-a-workbook.md?raw";
 import summarise from "./skills/summarise-a-table.md?raw";
+import type { BindingName } from "./spreadsheets.offload.js";
 
 export interface SpreadsheetsOptions {
   /** The file last read stays parsed for a few seconds if it has no more cells than this. Default 1,000,000. */

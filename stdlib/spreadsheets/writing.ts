@@ -23,7 +23,9 @@ function delimiterFor(path: string): string | undefined {
   if (/\.(csv|txt)$/i.test(path)) return ",";
   if (/\.tsv$/i.test(path)) return "\t";
   if (/\.xlsx$/i.test(path)) return undefined;
-  throw new RangeError(`can't write ${path}: the name must end in .xlsx, .csv or .tsv. Use ${shown(path.replace(/(\.\w*)?$/, ".xlsx"))}.`);
+  throw new RangeError(
+    `can't write ${path}: the name must end in .xlsx, .csv or .tsv. Use ${shown(path.replace(/(\.\w*)?$/, ".xlsx"))}.`,
+  );
 }
 
 export function draftOf(name: string, { entries, names, hasHeader }: Content, { formats = {} }: DraftOptions): Draft {
@@ -69,7 +71,11 @@ export function writeSheets({ args }: Call): Promise<Outcome> {
     sheets: named.check(z.refine((given) => Object.keys(given).length > 0, "an object with at least one sheet")),
     options: optionsOf(writeOptions),
   });
-  return save(path, new Map(Object.entries(sheets).map(([name, rows]) => [name, entriesOf(name, rows, options)])), options);
+  return save(
+    path,
+    new Map(Object.entries(sheets).map(([name, rows]) => [name, entriesOf(name, rows, options)])),
+    options,
+  );
 }
 
 /** The table of a file, to be written in another format. A table with no header gets none. */
@@ -117,6 +123,9 @@ export async function fromCsv(call: Call): Promise<Outcome> {
   const hasHeader = !noHeader && (table.hasHeader || options.headers !== undefined);
   const rows = [...(hasHeader ? [names] : []), ...table.rows.map((cells) => order.map((at) => cells[at]))];
   const entries = rows.map((cells) => cells.map((value): Entry => ({ value })));
-  const outcome = await save(output, new Map([[sheet, { entries, names, hasHeader }]]), { ...options, delimiter: undefined });
+  const outcome = await save(output, new Map([[sheet, { entries, names, hasHeader }]]), {
+    ...options,
+    delimiter: undefined,
+  });
   return { ...outcome, warnings: table.warnings };
 }

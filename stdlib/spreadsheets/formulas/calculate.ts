@@ -39,7 +39,8 @@ const MAX_ENGINE_CELLS = 400_000;
 const MAX_ROUNDS = 5;
 const FINDS_OWN_CELLS = /^(INDIRECT|OFFSET)$/;
 const SKIPS_SUBTOTALS = /^(SUBTOTAL|AGGREGATE)$/;
-const KNOWS_CALENDAR = /^(DATE\w*|DAY|DAYS360|MONTH|YEAR\w*|TODAY|NOW|E(O?MONTH|DATE)|\w*WEEK\w+|\w*WORKDAY.*|TEXT|COUP\w+)$/;
+const KNOWS_CALENDAR =
+  /^(DATE\w*|DAY|DAYS360|MONTH|YEAR\w*|TODAY|NOW|E(O?MONTH|DATE)|\w*WEEK\w+|\w*WORKDAY.*|TEXT|COUP\w+)$/;
 const ENGINE_FAILURES: Readonly<Record<string, string>> = {
   "#ERROR!": "it is not a valid formula (use English names, and commas between arguments)",
   "#CIRC!": "it depends on itself",
@@ -62,7 +63,15 @@ function jobsOf(book: Workbook, engine: Engine, isNew: ReadonlySet<Formula>): Jo
   return sheetsOf(book).flatMap(({ formulas }, sheet) =>
     Array.from(formulas.values(), (formula) => {
       const cells = cellsOf(book, formula);
-      const job: Job = { ...compile(sheet, formula), sheet, formula, cells, isNew: isNew.has(formula), inputs: [], users: [] };
+      const job: Job = {
+        ...compile(sheet, formula),
+        sheet,
+        formula,
+        cells,
+        isNew: isNew.has(formula),
+        inputs: [],
+        users: [],
+      };
       const unknown = job.calls.find((name) => !engine.knows(name));
       if (unknown) job.problem ??= `the calculator has no function ${unknown}`;
       if (book.date1904 && calls(job, KNOWS_CALENDAR)) job.problem ??= "the calculator has no 1904 date system";
@@ -83,7 +92,8 @@ function loadInputs(book: Workbook, engine: Engine, jobs: Job[]): void {
   const inputs: Array<[number, Position, NonNullable<Value>]> = [];
   sheetsOf(book).forEach(({ rows, hiddenRows }, sheet) => {
     const isRead: boolean[] = [];
-    for (const { left, right } of spans[sheet]?.values() ?? []) for (let at = left; at <= right; at++) isRead[at] = true;
+    for (const { left, right } of spans[sheet]?.values() ?? [])
+      for (let at = left; at <= right; at++) isRead[at] = true;
     rows.forEach((values, row) => {
       values?.forEach((value, column) => {
         if (value === undefined || value === null || !(readsAll || isRead[column])) return;
@@ -100,7 +110,9 @@ function loadInputs(book: Workbook, engine: Engine, jobs: Job[]): void {
 /** Excel puts 15 digits of a number into text, where the engine puts 17. */
 function withExcelDigits(value: Value, { text }: Job): Value {
   if (typeof value !== "string" || !/&|CONCAT|TEXTJOIN/.test(text)) return value;
-  return value.replace(/\d+\.\d+/g, (digits) => (digits.length > 16 ? String(Number(Number(digits).toPrecision(15))) : digits));
+  return value.replace(/\d+\.\d+/g, (digits) =>
+    digits.length > 16 ? String(Number(Number(digits).toPrecision(15))) : digits,
+  );
 }
 
 /** Gives each job's values, or marks its problem. A job whose values now fill other cells is in `moved`. */
@@ -143,7 +155,9 @@ function reachedBy(jobs: Job[], changes: Vertex[], everything: boolean): { stale
   };
   const stale = reach(jobs.filter(isSeed));
   // A subtotal passes over other subtotals only if the engine has them as formulas.
-  const subtotals = stale.some((job) => calls(job, SKIPS_SUBTOTALS)) ? jobs.filter((job) => calls(job, SKIPS_SUBTOTALS)) : [];
+  const subtotals = stale.some((job) => calls(job, SKIPS_SUBTOTALS))
+    ? jobs.filter((job) => calls(job, SKIPS_SUBTOTALS))
+    : [];
   return { stale: subtotals.length ? reach([...stale, ...subtotals]) : stale, kept };
 }
 
@@ -173,7 +187,9 @@ async function round(
   } catch (error) {
     engine.close(true);
     const { message } = error as Error;
-    const reason = /spans more/.test(message) ? message : `the calculator failed (${message}), as on a long circle of references`;
+    const reason = /spans more/.test(message)
+      ? message
+      : `the calculator failed (${message}), as on a long circle of references`;
     for (const job of stale) job.problem ??= reason;
     return { stale, kept, values: new Map(), moved: new Map() };
   }
@@ -181,8 +197,12 @@ async function round(
 
 /** Gives the formulas that have no value the spelling that a file needs, and lets them spill. */
 function adoptNew(book: Workbook): Set<Formula> {
-  const names = new Set([...(book.definedNames ?? []), ...(book.tables?.() ?? [])].map(({ name }) => name.toLowerCase()));
-  const found = sheetsOf(book).flatMap((sheet) => [...sheet.formulas.values()].filter((each) => lacksValue(sheet, each)));
+  const names = new Set(
+    [...(book.definedNames ?? []), ...(book.tables?.() ?? [])].map(({ name }) => name.toLowerCase()),
+  );
+  const found = sheetsOf(book).flatMap((sheet) =>
+    [...sheet.formulas.values()].filter((each) => lacksValue(sheet, each)),
+  );
   for (const formula of found) {
     formula.text = storedSpelling(formula.text, (name) => names.has(name.toLowerCase()));
     if (formula.area) continue;

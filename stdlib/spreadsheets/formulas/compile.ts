@@ -31,7 +31,11 @@ export function functionName(written: string): string {
 }
 
 /** The cells of `Sales[Amount]`, `Sales[[#Totals],[Q1]:[Q4]]` or `[@Amount]`, seen from a row. */
-function selectedArea({ area, headerRows, totalsRows, columns }: NamedTable, selector: string, row: number): Area | undefined {
+function selectedArea(
+  { area, headerRows, totalsRows, columns }: NamedTable,
+  selector: string,
+  row: number,
+): Area | undefined {
   const inner = selector.slice(1, -1).replace(/^@/, "");
   const items = (inner.match(/\[(?:'.|[^\]'])*]/g)?.map((item) => item.slice(1, -1)) ?? [inner]).filter(Boolean);
   const has = (word: string): boolean => items.some((item) => sameName(item, word));
@@ -51,7 +55,9 @@ function selectedArea({ area, headerRows, totalsRows, columns }: NamedTable, sel
 export function createCompiler(book: Workbook): (sheet: number, formula: Formula) => Compiled {
   const tables = book.tables?.() ?? [];
   const sheetIndexes = new Map(book.names.map((name, index) => [name.toLowerCase(), index]));
-  const definitions = new Map(book.definedNames?.map((each) => [`${each.sheet}!${each.name.toLowerCase()}`, each.formula]));
+  const definitions = new Map(
+    book.definedNames?.map((each) => [`${each.sheet}!${each.name.toLowerCase()}`, each.formula]),
+  );
 
   return (home, formula) => {
     const compiled: Compiled = { text: "", references: [], calls: [] };
@@ -74,7 +80,9 @@ export function createCompiler(book: Workbook): (sheet: number, formula: Formula
         return sheets.map((each) => refer(each, parseArea(area) as Area, area)).join(",");
       }
       const key = name?.toLowerCase();
-      const definition = selector ? undefined : (definitions.get(`${first}!${key}`) ?? definitions.get(`undefined!${key}`));
+      const definition = selector
+        ? undefined
+        : (definitions.get(`${first}!${key}`) ?? definitions.get(`undefined!${key}`));
       if (definition !== undefined && (!isCall || /^(_xlfn\.)?LAMBDA\(/i.test(definition))) {
         if (++expanded > MAX_NAMES_EXPANDED) return fail(`the name ${name} is defined by itself`);
         const inlined = mapTokens(shiftFormula(definition, formula.row, formula.column), translate);

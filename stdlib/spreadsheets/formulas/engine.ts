@@ -94,7 +94,8 @@ export class Engine {
   /** The cells that a formula's values came to fill. */
   spillOf(sheet: number, { row, column }: Position): Area {
     const structure = this.model.getCellArrayStructure(sheet + 1, row + 1, column + 1);
-    const [width, height] = typeof structure === "object" && "DynamicAnchor" in structure ? structure.DynamicAnchor : [1, 1];
+    const [width, height] =
+      typeof structure === "object" && "DynamicAnchor" in structure ? structure.DynamicAnchor : [1, 1];
     return { top: row, left: column, bottom: row + height - 1, right: column + width - 1 };
   }
 

@@ -25,7 +25,8 @@ export function checkSheetNames(names: readonly string[]): void {
       const rule = `1 to ${MAX_NAME_LENGTH} characters, without \\ / ? * [ ] or :`;
       throw new RangeError(`Excel refuses the sheet name ${shown(name)}: a name is ${rule}. Use ${shown(mended)}.`);
     }
-    if (seen.has(name.toLowerCase())) throw new RangeError(`two sheets are named ${shown(name)}, ignoring case. Rename one.`);
+    if (seen.has(name.toLowerCase()))
+      throw new RangeError(`two sheets are named ${shown(name)}, ignoring case. Rename one.`);
     seen.add(name.toLowerCase());
   }
 }
@@ -53,7 +54,9 @@ export function checkColumns(option: string, given: readonly string[], real: rea
   const unknown = given.find((name) => !real.includes(name));
   if (unknown === undefined) return;
   const hint = didYouMean(unknown, real);
-  throw new RangeError(`${option} ${shown(unknown)}, which is not a column.${hint} The columns: ${real.map(shown).join(", ")}.`);
+  throw new RangeError(
+    `${option} ${shown(unknown)}, which is not a column.${hint} The columns: ${real.map(shown).join(", ")}.`,
+  );
 }
 
 export function draftFrom(name: string, rows: readonly Entry[][], hasHeader: boolean): Draft {
@@ -88,5 +91,9 @@ export function entriesOf(
   );
   const first = body[0]?.map(({ value }) => value) ?? [];
   const startsWithLabels = !given && !noHeader && body.length > 1 && first.every((value) => typeof value === "string");
-  return { entries: [...head, ...body], names: given ?? first.map(textOf), hasHeader: head.length > 0 || startsWithLabels };
+  return {
+    entries: [...head, ...body],
+    names: given ?? first.map(textOf),
+    hasHeader: head.length > 0 || startsWithLabels,
+  };
 }

@@ -31,7 +31,8 @@ function toValue(input: unknown, asText: boolean): Value {
     throw new TypeError(`${input}, which a cell can't hold. Mend the calculation behind it, or write null`);
   }
   if (typeof input !== "string") throw new TypeError(`${shown(input)}. A cell is ${FORMS}`);
-  if (input.length > MAX_TEXT_LENGTH) throw new TypeError(`over ${MAX_TEXT_LENGTH} characters, a cell's limit. Split it`);
+  if (input.length > MAX_TEXT_LENGTH)
+    throw new TypeError(`over ${MAX_TEXT_LENGTH} characters, a cell's limit. Split it`);
   const ms = !asText && ISO_DATE.test(input) ? parseDate(input)?.dmy : undefined;
   return ms === undefined ? input : dateOrText(ms, input);
 }
@@ -45,7 +46,8 @@ function toEntry(input: unknown): Entry {
   if (isWellFormed && isFormula) {
     return { value: undefined, formula, format: format ?? (MAKES_DATE.test(formula) ? "yyyy-mm-dd" : undefined) };
   }
-  if (isWellFormed && formula === undefined && "value" in input) return { value: toValue(value, format === "@"), format };
+  if (isWellFormed && formula === undefined && "value" in input)
+    return { value: toValue(value, format === "@"), format };
   throw new TypeError(`${shown(input)}. A cell is ${FORMS}`);
 }
 
@@ -72,7 +74,9 @@ export function dateFormatFor(value: Value | undefined): string | undefined {
 export function textFormulaWarnings(path: string, entries: Iterable<Entry>): string[] {
   for (const { value, format } of entries) {
     if (typeof value !== "string" || format === "@" || !/^=[\w($'-]/.test(value)) continue;
-    return [`${path}: ${shown(value)} was written as text. For a formula, write { formula: ${shown(value.slice(1))} }.`];
+    return [
+      `${path}: ${shown(value)} was written as text. For a formula, write { formula: ${shown(value.slice(1))} }.`,
+    ];
   }
   return [];
 }

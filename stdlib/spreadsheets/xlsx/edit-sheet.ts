@@ -36,7 +36,8 @@ class Pending {
   /** New rows, for those above a row. */
   takeRows(before = Number.POSITIVE_INFINITY): string {
     let xml = "";
-    while (this.row < before) xml += `<${this.prefix}row r="${this.row + 1}">${this.takeCells(this.row)}</${this.prefix}row>`;
+    while (this.row < before)
+      xml += `<${this.prefix}row r="${this.row + 1}">${this.takeCells(this.row)}</${this.prefix}row>`;
     return xml;
   }
 }
@@ -85,7 +86,11 @@ export function withCells(xml: string, keys: Iterable<number>, markup: (position
     else if (tag.opens("sheetData")) {
       pending.prefix = tag.prefix;
       if (!tag.empty) continue;
-      edits.push({ start: tag.start, end: tag.end, text: `${opened(tag)}${pending.takeRows()}</${tag.prefix}sheetData>` });
+      edits.push({
+        start: tag.start,
+        end: tag.end,
+        text: `${opened(tag)}${pending.takeRows()}</${tag.prefix}sheetData>`,
+      });
     } else if (tag.opens("row")) {
       row = rowIndex(tag, row);
       if (pending.row < row) edits.push(insertAt(tag.start, pending.takeRows(row)));
@@ -117,5 +122,7 @@ export function withWidth(xml: string, column: number, width: number): string {
     ...spans.map((span) => ({ ...span, min: Math.max(span.min, at + 1) })),
   ].filter(({ min, max }) => min <= max);
   const text = pieces.map(({ min, max, markup }) => withAttributes(markup, { min, max })).join("");
-  return applyEdits(xml, [{ start, end: hasColumns ? tag.end : start, text: `<${prefix}cols>${text}</${prefix}cols>` }]);
+  return applyEdits(xml, [
+    { start, end: hasColumns ? tag.end : start, text: `<${prefix}cols>${text}</${prefix}cols>` },
+  ]);
 }

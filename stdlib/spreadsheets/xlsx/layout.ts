@@ -61,7 +61,11 @@ export function layOutColumn(draft: Draft, column: number): ColumnLayout {
     } else if (value !== null) {
       const text = textOf(value);
       hasBreaks ||= text.includes("\n");
-      if (text.length * 2 > words && words < MAX_WIDTH) words = text.split("\n").map(textWidth).reduce((a, b) => Math.max(a, b), words);
+      if (text.length * 2 > words && words < MAX_WIDTH)
+        words = text
+          .split("\n")
+          .map(textWidth)
+          .reduce((a, b) => Math.max(a, b), words);
       balance--;
     }
   });

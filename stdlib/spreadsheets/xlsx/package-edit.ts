@@ -50,7 +50,9 @@ export class PackageEdit {
       (name) => new RegExp(`["']${name}["']`).test(this.text(links)),
     );
     this.set(partOf(target), xml);
-    this.change(links, (old) => appendTo(old, [], `<Relationship Id="${id}" Type="${RELATIONSHIPS}/${type}" Target="${target}"/>`));
+    this.change(links, (old) =>
+      appendTo(old, [], `<Relationship Id="${id}" Type="${RELATIONSHIPS}/${type}" Target="${target}"/>`),
+    );
     const override = `<Override PartName="/${partOf(target)}" ContentType="${PART_TYPE}.${type}+xml"/>`;
     this.change(CONTENT_TYPES, (old) => appendTo(old, [], override));
     return id;
@@ -76,4 +78,3 @@ export class PackageEdit {
     return this.file.save(this.changes);
   }
 }
-

@@ -2,7 +2,16 @@ import { relationshipsPart } from "../../shared/ooxml/package.js";
 import { applyEdits, child, parseXml } from "../../shared/ooxml/tree.js";
 import { calculate, type SheetCell } from "../formulas/calculate.js";
 import { calculationWarnings } from "../formulas/report.js";
-import { type Area, addressOf, areaText, contains, keyOf, type Position, placeOf, positionsIn } from "../model/address.js";
+import {
+  type Area,
+  addressOf,
+  areaText,
+  contains,
+  keyOf,
+  type Position,
+  placeOf,
+  positionsIn,
+} from "../model/address.js";
 import { dateFormatFor, type Entry } from "../model/entries.js";
 import { type Formula, setValue, sheetsOf, valueAt } from "../model/workbook.js";
 import { cellXml } from "./cell-xml.js";
@@ -64,8 +73,13 @@ export class Revision {
 
   /** Makes the tables and the filter that end at one row reach down to another. */
   extendRanges(index: number, from: number, to: number): void {
-    const ending = this.book.tables().filter(({ sheet, area, totalsRows }) => sheet === index && area.bottom === from && !totalsRows);
-    const range = new RegExp(`(<(?:\\w+:)?(?:table|autoFilter)\\s[^>]*?\\bref=["'][A-Z]+\\d+:[A-Z]+)${from + 1}\\b`, "g");
+    const ending = this.book
+      .tables()
+      .filter(({ sheet, area, totalsRows }) => sheet === index && area.bottom === from && !totalsRows);
+    const range = new RegExp(
+      `(<(?:\\w+:)?(?:table|autoFilter)\\s[^>]*?\\bref=["'][A-Z]+\\d+:[A-Z]+)${from + 1}\\b`,
+      "g",
+    );
     for (const part of [this.partOf(index), ...ending.map((table) => table.part)]) {
       this.edit.change(part, (xml) => xml.replace(range, (_, start) => start + (to + 1)));
     }
@@ -77,12 +91,16 @@ export class Revision {
     const calculation = await calculate(book, everything ? "all" : this.changed);
     const cells = [...this.changed, ...calculation.altered];
     for (const index of new Set(cells.map(({ sheet }) => sheet))) {
-      this.writeCells(index, cells.filter(({ sheet }) => sheet === index));
+      this.writeCells(
+        index,
+        cells.filter(({ sheet }) => sheet === index),
+      );
     }
     if (book.styles.changed) edit.saveStyles(book.styles, book.partOf("styles"));
     if (this.replaced.length > 0) this.dropCalculationChain();
     const hasSummaries = book.partOf("pivotCacheDefinition") || sheetsOf(book).some((sheet) => sheet.hasDataTables);
-    if (calculation.failed.length + calculation.unchecked.length > 0) edit.change(book.file.mainPart, calculatedOnOpening);
+    if (calculation.failed.length + calculation.unchecked.length > 0)
+      edit.change(book.file.mainPart, calculatedOnOpening);
     const notRefreshed = `${path}: its pivot or what-if tables show the old figures until they are refreshed in Excel. Say so.`;
     const warnings = [...calculationWarnings(path, calculation), ...(hasSummaries ? [notRefreshed] : [])];
     return { bytes: edit.save(), warnings };
@@ -97,7 +115,11 @@ export class Revision {
   /** Some cells can't change alone without hiding the value or making Excel repair the file. */
   private refuseIfFixed(index: number, position: Position, { value, formula }: Entry): void {
     const sheet = this.book.sheet(index);
-    if (!this.arrays.has(index)) this.arrays.set(index, [...sheet.formulas.values()].filter(({ area }) => area));
+    if (!this.arrays.has(index))
+      this.arrays.set(
+        index,
+        [...sheet.formulas.values()].filter(({ area }) => area),
+      );
     const covers = (area: Area | undefined): area is Area =>
       area !== undefined && contains(area, position) && (area.top !== position.row || area.left !== position.column);
     const first = (area: Area): string => addressOf({ row: area.top, column: area.left });
@@ -106,9 +128,13 @@ export class Revision {
     };
     const merge = value === null && !formula ? undefined : sheet.merges.find(covers);
     if (merge) refuse(`is hidden in the merged cells ${areaText(merge)}. Write to ${first(merge)}`);
-    const array = this.arrays.get(index)?.find((each) => covers(each.area) && sheet.formulas.get(keyOf(each)) === each)?.area;
+    const array = this.arrays
+      .get(index)
+      ?.find((each) => covers(each.area) && sheet.formulas.get(keyOf(each)) === each)?.area;
     if (array) refuse(`is filled by the array formula in ${first(array)}. Change that cell first`);
-    const table = this.book.tables().find((each) => each.sheet === index && each.headerRows > 0 && contains(each.area, position));
+    const table = this.book
+      .tables()
+      .find((each) => each.sheet === index && each.headerRows > 0 && contains(each.area, position));
     if (table?.area.top === position.row && value !== valueAt(sheet, position)) {
       refuse(`names a column of the table ${table.name}, which formulas refer to. Leave it, or write a new workbook`);
     }
@@ -119,7 +145,10 @@ export class Revision {
     const sheet = book.sheet(index);
     const keys = cells.map(keyOf);
     // A group's formula is stored in one of its cells, so if any is written, each must spell it out.
-    const touched = [...keys.map((key) => sheet.formulas.get(key)), ...this.replaced.filter((old) => old.sheet === index)];
+    const touched = [
+      ...keys.map((key) => sheet.formulas.get(key)),
+      ...this.replaced.filter((old) => old.sheet === index),
+    ];
     const groups = new Set(touched.map((formula) => formula?.group));
     for (const [key, { group }] of sheet.formulas) if (group !== undefined && groups.has(group)) keys.push(key);
     const markup = (position: Position): string => {
@@ -139,7 +168,10 @@ export class Revision {
     for (const part of [CONTENT_TYPES, relationshipsPart(this.book.file.mainPart)]) {
       this.edit.change(part, (xml) => {
         const mentions = parseXml(xml).children.filter(({ start, end }) => xml.slice(start, end).includes("calcChain"));
-        return applyEdits(xml, mentions.map(({ start, end }) => ({ start, end, text: "" })));
+        return applyEdits(
+          xml,
+          mentions.map(({ start, end }) => ({ start, end, text: "" })),
+        );
       });
     }
   }

@@ -52,7 +52,8 @@ export function sheetXml(draft: Draft, styles: Styles, date1904 = false): string
       const value = rows[row]?.[column] ?? null;
       const formula = draft.formulas.get(keyOf(position));
       const look = lookOf(row, layout);
-      const usual = value instanceof DateValue ? layout.dateFormat : typeof value === "number" ? layout.numberFormat : "";
+      const usual =
+        value instanceof DateValue ? layout.dateFormat : typeof value === "number" ? layout.numberFormat : "";
       const format = draft.cellFormats.get(keyOf(position)) ?? (usual || (formula && draft.columnFormats[column]));
       const base = look ? styles.withLook(look) : 0;
       const style = format ? styles.withFormat(base, format) : base;
@@ -61,7 +62,9 @@ export function sheetXml(draft: Draft, styles: Styles, date1904 = false): string
     return `${xml}</row>`;
   };
   const through = (bottom: number): string => areaText({ top: 0, left: 0, bottom, right: Math.max(width - 1, 0) });
-  const widths = columns.map(({ width }, at) => `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`);
+  const widths = columns.map(
+    ({ width }, at) => `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`,
+  );
   const isWide = columns.reduce((sum, { width }) => sum + width, 0) > PORTRAIT_WIDTH;
   return [
     `${DECLARATION}<worksheet xmlns="${MAIN_NAMESPACE}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>`,

@@ -96,7 +96,8 @@ export class Styles {
     return this.variant(`${base} ${format}`, { ...this.at(base), format, dateKind: dateKindOf(format) }, () => {
       const own = child(this.root, "cellXfs")?.children ?? [];
       const original = own[base] && this.source.slice(own[base].start, own[base].end);
-      const markup = original ?? this.added.get("cellXfs")?.[base - own.length] ?? withPrefix(this.root.prefix, "<xf/>");
+      const markup =
+        original ?? this.added.get("cellXfs")?.[base - own.length] ?? withPrefix(this.root.prefix, "<xf/>");
       return withAttributes(markup, { numFmtId: this.idOf(format), applyNumberFormat: 1 });
     });
   }
@@ -107,7 +108,10 @@ export class Styles {
       const idIn = (list: string, markup?: string): number => (markup ? this.add(list, withPrefix(prefix, markup)) : 0);
       const ids = `fontId="${idIn("fonts", look.font)}" fillId="${idIn("fills", look.fill)}" borderId="${idIn("borders", look.border)}"`;
       const applied = 'applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1"';
-      return withPrefix(prefix, `<xf numFmtId="0" ${ids} xfId="0" ${applied}><alignment ${look.alignment ?? ""}/></xf>`);
+      return withPrefix(
+        prefix,
+        `<xf numFmtId="0" ${ids} xfId="0" ${applied}><alignment ${look.alignment ?? ""}/></xf>`,
+      );
     });
   }
 

@@ -1,0 +1,156 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { OfficePackage } from "../../../stdlib/shared/ooxml/package.js";
+import { XlsxWorkbook } from "../../../stdlib/spreadsheets/xlsx/xlsx-workbook.js";
+import { needs } from "../../support/programs.js";
+import { excel, handmade, openDesk, sheetOf, viaLibreOffice } from "./desk.js";
+
+const { call, put } = await openDesk();
+const grid = async (content, options?) => call("readRows", await put(content, "xlsx"), options);
+const styles = (...ids) => ({
+  related: [["styles", "styles.xml"]],
+  parts: {
+    "xl/styles.xml": `<styleSheet><cellXfs>${ids.map((id) => `<xf numFmtId="${id}"/>`).join("")}</cellXfs></styleSheet>`,
+  },
+});
+
+test("reads prefixes, unnumbered cells, rich text, ISO dates and escapes", async () => {
+  const sheet = `<x:worksheet><x:sheetData><x:row r='2'>
+    <x:c t="inlineStr"><x:is> <x:r><x:t>a</x:t></x:r> <x:r><x:t>&amp;b_x000B_</x:t></x:r><x:rPh><x:t>hint</x:t></x:rPh></x:is></x:c>
+    <x:c t="d"><x:v>2024-01-05T10:00:00</x:v></x:c><x:c r="D2" t="b"><x:v>0</x:v></x:c></x:row>
+    <x:row><x:c t="e"><x:v>#N/A</x:v></x:c></x:row></x:sheetData></x:worksheet>`;
+  expect(await grid(handmade(sheet))).toEqual([
+    [null, null, null, null],
+    ["a&b\v", "2024-01-05T10:00:00.000Z", null, false],
+    ["#N/A", null, null, null],
+  ]);
+});
+
+test("reads dates of both systems, times and durations", async () => {
+  const sheet = sheetOf(
+    '<row><c s="1"><v>1</v></c><c s="1"><v>61</v></c><c s="2"><v>0.4375</v></c><c s="3"><v>1.5</v></c></row>',
+  );
+  const [from1900] = await grid(handmade(sheet, styles(0, 14, 20, 46)));
+  expect(from1900).toEqual(["1900-01-01T00:00:00.000Z", "1900-03-01T00:00:00.000Z", "10:30:00", "36:00:00"]);
+  const [from1904] = await grid(
+    handmade(sheet, { ...styles(0, 14, 20, 46), settings: '<workbookPr date1904="true"/>' }),
+  );
+  expect(from1904).toEqual(["1904-01-02T00:00:00.000Z", "1904-03-02T00:00:00.000Z", "10:30:00", "36:00:00"]);
+});
+
+test("a format's words don't make a number a date", async () => {
+  const formats = ['0 "days"', "[Red]0.00", "0.00E+00", "#,##0\\ \\k\\m", "[$€-407]#,##0"];
+  const bytes = excel([formats.map(() => 5)], (sheet) =>
+    formats.map((format, at) => (sheet.getCell(1, at + 1).numFmt = format)),
+  );
+  expect(await grid(bytes)).toEqual([[5, 5, 5, 5, 5]]);
+});
+
+test("gives shared formulas as each cell has them", async () => {
+  const first = '<c r="B1"><f t="shared" si="0" ref="B1:B2">A1*$A$1&amp;"A1"&amp;LOG10(\'Q1 A1\'!A:A)</f><v>1</v></c>';
+  const sheet = sheetOf(`<row>${first}</row><row><c r="C2"><f t="shared" si="0"/><v>2</v></c></row>`);
+  const { formulas } = await call("read", await put(handmade(sheet), "xlsx"), { formulas: true });
+  expect(formulas.C2).toBe("B2*$A$1&\"A1\"&LOG10('Q1 A1'!B:B)");
+});
+
+test("xls and ods give what xlsx gives", async (context) => {
+  needs(context, "soffice");
+  const rows = [
+    ["Name", "Day", "N", "Ok", "Time"],
+    ["Åsa  two\nlines", new Date("2024-03-10T02:30:00Z"), 1.25, true, 0.4375],
+    ["007", new Date("1999-12-31"), { formula: "C2*2" }, false, { formula: "1/0" }],
+  ];
+  const bytes = await excel(rows, (sheet, book) => {
+    sheet.getCell("E2").numFmt = "hh:mm";
+    sheet.getCell("A2").note = "a comment";
+    sheet.getRow(3).hidden = true;
+    book.addWorksheet("Secret", { state: "hidden" }).addRows([["a"], [1]]);
+  });
+  const output = viaLibreOffice(bytes, "in.xlsx", "xls", "ods");
+  const expected = await grid(bytes);
+  expect(expected[2]).toEqual(["007", "1999-12-31T00:00:00.000Z", 2.5, false, "#DIV/0!"]);
+  for (const format of ["xls", "ods"]) {
+    const path = await put(output(`in.${format}`), "bin");
+    expect(await call("readRows", path), format).toEqual(expected);
+    expect((await call("read", path, { formulas: true })).formulas.C3).toBe("C2*2");
+    const summary = await call("describe", path);
+    expect(summary.format).toBe(format);
+    expect(summary.sheets.flatMap(({ findings }) => findings.map(({ kind }) => kind))).toEqual(
+      expect.arrayContaining(["hidden-rows", "hidden-sheet"]),
+    );
+  }
+});
+
+test("names the cause when a workbook is cut short, encrypted or too large", async () => {
+  const bytes = await excel([["a"]]);
+  await expect(grid(bytes.subarray(0, 900))).rejects.toThrow("is damaged: its end is missing");
+  await expect(grid(handmade("<worksheet><sheetData><row><c><v>1</v></c>"))).rejects.toThrow("is damaged");
+  const corners = sheetOf('<row><c><v>1</v></c></row><row r="1048576"><c r="XFD1048576"><v>1</v></c></row>');
+  await expect(grid(handmade(corners))).rejects.toThrow("more than 20,000,000 cells");
+  const locked = Buffer.alloc(1024);
+  locked.write("d0cf11e0a1b11ae1", "hex");
+  locked[576] = locked.write("EncryptedPackage\0", 512, "utf16le");
+  await expect(grid(locked)).rejects.toThrow(/needs a password.*unlock\(/);
+});
+
+test("reads whatever values exceljs writes", async () => {
+  const text = fc.string({ unit: "grapheme", minLength: 1 }).filter((value) => !/_x|[\r\x7f]/.test(value));
+  const date = fc.integer({ min: -2e9, max: 4e9 }).map((seconds) => new Date(seconds * 1000));
+  const cell = fc.oneof(
+    text,
+    fc.double({ noNaN: true, noDefaultInfinity: true }).map((n) => n + 0),
+    fc.boolean(),
+    date,
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.array(cell, { minLength: 1 }), { minLength: 1 }), async (rows) => {
+      const sheet = new XlsxWorkbook(new OfficePackage(await excel(rows), "/a.xlsx")).sheet(0);
+      const plain = (value) => (value instanceof Date ? value.toISOString() : (value.text ?? value));
+      expect(sheet.rows.map((cells) => cells.map(plain))).toEqual(rows.map((cells) => cells.map(plain)));
+    }),
+    { seed: 5, numRuns: 40 },
+  );
+});
+
+test("a mangled part or byte is read or called damage, and never anything else", async () => {
+  const bytes = await excel(
+    [
+      ["a", 1, new Date(0)],
+      [{ formula: "B1", result: 1 }, true, "b"],
+    ],
+    (sheet) => sheet.mergeCells("D1:E1"),
+  );
+  const file = new OfficePackage(bytes, "/a.xlsx");
+  const parts = file.names.filter((name) => /sheet1|workbook|shared|styles|^_rels/.test(name));
+  const insertion = fc.constantFrom(
+    "",
+    "<",
+    ">",
+    '"',
+    "/>",
+    "</c>",
+    "<c>",
+    "<row>",
+    "-",
+    "9999999999",
+    "&#",
+    "<![CDATA[",
+    "<!--",
+  );
+  const readsOrRefuses = (mangled) => {
+    try {
+      new XlsxWorkbook(new OfficePackage(mangled, "/a.xlsx")).sheet(0);
+    } catch (error) {
+      expect(error.message).toMatch(/^\/a\.xlsx is (damaged|too large|encrypted)/);
+    }
+  };
+  fc.assert(
+    fc.property(fc.constantFrom(...parts), fc.nat(), fc.nat(12), insertion, (part, place, length, text) => {
+      const xml = file.text(part);
+      const at = place % xml.length;
+      readsOrRefuses(file.save({ [part]: xml.slice(0, at) + text + xml.slice(at + length) }));
+      readsOrRefuses(bytes.with(place % bytes.length, length * 21));
+    }),
+    { seed: 7, numRuns: 400 },
+  );
+});
