@@ -40,7 +40,7 @@ export async function globFiles(tree: Tree, pattern: string, path = "/"): Promis
 }
 
 export async function grepFiles(tree: Tree, spec: GrepSpec): Promise<GrepMatch[]> {
-  const { query, path = "/", glob = "**", contextLines = 2, limit = 200 } = spec;
+  const { query, path = "/", glob, contextLines = 2, limit = 200 } = spec;
   assertCount("contextLines", contextLines);
   assertCount("limit", limit);
   if (contextLines > MAX_CONTEXT_LINES) {
@@ -49,7 +49,9 @@ export async function grepFiles(tree: Tree, spec: GrepSpec): Promise<GrepMatch[]
   const searcher = await compileLineSearch(query, spec);
   if (!(await tree.exists(path))) throw notFound(normalizePath(path));
   // As with grep --include, a glob with no directory in it is about names.
-  const files = await globFiles(tree, glob.includes("/") ? glob : `**/${glob}`, path);
+  const files = await (glob === undefined
+    ? filesAt(tree, normalizePath(path))
+    : globFiles(tree, glob.includes("/") ? glob : `**/${glob}`, path));
   const found: GrepMatch[] = [];
   for (let at = 0; at < files.length && found.length < limit; at += READ_AHEAD) {
     const read = async (file: string): Promise<[string, Uint8Array]> => [

@@ -39,7 +39,10 @@ function expandBraces(pattern: string): string[] {
 
 function compile(pattern: string): (path: string) => boolean {
   const tokens = pattern.match(/\*{2,}\/?|[*?]|[^*?]+/g) ?? [];
+  const fixed = tokens.filter((token) => !/^[*?]/.test(token));
   return (path) => {
+    // Access rules test every path of a tree, and most fail here.
+    if (!fixed.every((text) => path.includes(text))) return false;
     let ends = [0];
     for (const token of tokens) {
       ends = advance(token, path, ends);

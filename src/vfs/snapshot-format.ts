@@ -1,8 +1,8 @@
 import { decodeBase64, encodeBase64 } from "./base64.js";
-import { changesOf, type FileEntry, LOOSE_FILES, type Shelf, type SystemRecord, type TreeState } from "./changes.js";
-import { checkShape } from "./check-shape.js";
+import { type FileEntry, LOOSE_FILES, type Shelf, type SystemRecord, type TreeState } from "./changes.js";
 import { Content } from "./content.js";
-import { messageOf } from "./errors.js";
+import { isDirectory, messageOf } from "./errors.js";
+import { pace } from "./pace.js";
 import { ancestors, isSystemPath, normalizePath } from "./paths.js";
 import { lazyShelf } from "./shelves.js";
 import { packRecords, unpackRecords } from "./snapshot-records.js";
@@ -24,16 +24,29 @@ export async function snapshotOf(state: TreeState): Promise<Snapshot> {
 
 /** What a snapshot holds, whether portable or lazy. */
 export function stateOf(snapshot: Snapshot): TreeState {
-  const source = sourceOf(snapshot);
-  if (source) return source.state;
+  const steps = opening(snapshot);
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
+}
+
+/** `stateOf`, letting the event loop turn between files. */
+export async function pacedStateOf(snapshot: Snapshot): Promise<TreeState> {
+  const steps = opening(snapshot);
+  let step = steps.next();
+  for (; !step.done; step = steps.next()) await pace();
+  return step.value;
+}
+
+function* opening(snapshot: Snapshot): Generator<void, TreeState> {
   try {
-    return parse(snapshot);
+    return sourceOf(snapshot)?.state ?? (yield* parse(snapshot));
   } catch (cause) {
     throw new TypeError(`this snapshot can't be opened: ${messageOf(cause)}`, { cause });
   }
 }
 
-function parse(snapshot: Snapshot): TreeState {
+function* parse(snapshot: Snapshot): Generator<void, TreeState> {
   checkOutline(snapshot);
   const all = new Map<string, FileEntry>();
   for (const [index, file] of snapshot.files.entries()) {
@@ -43,8 +56,10 @@ function parse(snapshot: Snapshot): TreeState {
     const path = normalizePath(file.path);
     if (all.has(path)) throw new Error(`it lists ${path} twice`);
     all.set(path, { content: Content.owning(decodeBase64(file.data, `the data of ${path}`)), mtime: file.mtime });
+    yield;
   }
   const shelves: Map<string, Shelf> = unpackRecords(all);
+  yield;
   const loose = new Map<string, SystemRecord>();
   for (const [path, { content, mtime }] of all) {
     if (!isSystemPath(path)) continue;
@@ -60,9 +75,9 @@ function parse(snapshot: Snapshot): TreeState {
   }
   const dirs = new Set(snapshot.dirs.map(normalizePath).filter((dir) => dir !== "/" && !isSystemPath(dir)));
   for (const path of [...dirs, ...all.keys()]) for (const dir of ancestors(path)) dirs.add(dir);
-  const state = { files: all, dirs, shelves };
-  checkShape(changesOf(state).files ?? [], () => undefined);
-  return state;
+  for (const dir of dirs) if (all.has(dir)) throw new Error(`${dir} is a file and a directory`);
+  if (all.has("/")) throw isDirectory("/");
+  return { files: all, dirs, shelves };
 }
 
 function checkOutline(snapshot: Snapshot): void {

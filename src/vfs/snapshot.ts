@@ -8,7 +8,7 @@ import {
 } from "./changes.js";
 import { treeOf } from "./foreign.js";
 import { InMemoryFs } from "./memory.js";
-import { snapshotOf, stateOf } from "./snapshot-format.js";
+import { pacedStateOf, snapshotOf } from "./snapshot-format.js";
 import { type Tree, walk } from "./tree.js";
 import type { Snapshot, Vfs } from "./types.js";
 
@@ -38,7 +38,7 @@ export function fromSnapshot(snapshot: Snapshot): InMemoryFs {
  */
 export async function restore(fs: Vfs, snapshot: Snapshot, options: { clear?: boolean } = {}): Promise<void> {
   const tree = treeOf(fs);
-  const state = stateOf(snapshot);
+  const state = await pacedStateOf(snapshot);
   const { files = [], records = [] } = options.clear ? await extras(tree, state) : {};
   await tree.adopt({ files: [...files, ...(changesOf(state).files ?? [])], records }, state.shelves);
 }

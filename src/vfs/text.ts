@@ -43,7 +43,12 @@ export function decodeTextFile(
 
 /** Text to search in. Bytes that don't fit become U+FFFD, so the rest of such a file is still found. */
 export async function searchableText(bytes: Uint8Array): Promise<string> {
-  const decoder = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8");
+  const encoding = getBOMEncoding(bytes);
+  // Making a decoder costs more than decoding a small file.
+  if (encoding === null && bytes.length <= DECODE_PIECE_BYTES) {
+    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+  }
+  const decoder = new TextDecoder(encoding ?? "utf-8");
   let text = "";
   let at = 0;
   for (; at + DECODE_PIECE_BYTES < bytes.length; at += DECODE_PIECE_BYTES) {

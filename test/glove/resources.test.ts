@@ -34,6 +34,8 @@ test("a URL body round-trips, and a binary is refused", async () => {
   expect([(await memory.read("/memory/u")).body, (await memory.stat("/memory/u"))?.contentType]).toEqual([body, "url"]);
   await put(fs, "/memory/b.png", "\0");
   await expect(memory.read("/memory/b.png")).rejects.toThrow("binary");
+  await fs.write("/memory/c.txt", Buffer.from("café", "latin1"));
+  await expect(memory.read("/memory/c.txt")).rejects.toThrow("not UTF-8 text. Convert");
   expect(await memory.findFilesNeedingEmbedding?.({ limit: 1 })).toEqual([{ path: "/memory/u", content: "page" }]);
 });
 

@@ -1,6 +1,7 @@
+import { PathError } from "../../vfs/errors.js";
 import { assertOneOf, assertString, shown } from "../../vfs/options.js";
 import { extname } from "../../vfs/paths.js";
-import { decodeTextFile, looksBinary, sliceLines } from "../../vfs/text.js";
+import { decodeText, looksBinary, sliceLines } from "../../vfs/text.js";
 import type { ResourceBody } from "./types.js";
 
 const URL_MARKER = "$vfsUrlBody";
@@ -16,8 +17,14 @@ export function encodeBody(body: ResourceBody): Uint8Array {
 }
 
 export function decodeBody(path: string, bytes: Uint8Array): ResourceBody {
-  const instead = "A memory resource is text: keep a note about the file, with its path.";
-  return urlBody(bytes) ?? { type: textType(path), text: decodeTextFile(bytes, { path, instead }) };
+  if (looksBinary(bytes)) {
+    throw new PathError(`${path} is a binary file, and a resource is text. Keep a note with its path.`, "not_text");
+  }
+  try {
+    return urlBody(bytes) ?? { type: textType(path), text: decodeText(bytes) };
+  } catch (cause) {
+    throw new PathError(`${path} is not UTF-8 text. Convert it with a script first.`, "not_text", { cause });
+  }
 }
 
 /** None for a binary file. */

@@ -1,7 +1,7 @@
 import { AccessError } from "../errors.js";
 import { hasMeta, hasSearch } from "../meta/capabilities.js";
 import { DEFAULT_SEARCH_LIMIT, NO_LIMIT, type ScopedSearchOptions, VISIBLE } from "../meta/search-options.js";
-import type { MetaMethods, SearchMethods } from "../meta/types.js";
+import type { MetaMethods, SearchHit, SearchMethods } from "../meta/types.js";
 import { assertCount } from "../options.js";
 import { normalizePath } from "../paths.js";
 import type { Tree } from "../tree.js";
@@ -53,7 +53,10 @@ function guardSearch(inner: SearchMethods, policy: Policy): SearchMethods {
       const visible = (path: string): boolean => policy.accessAt(path) !== "none" && (outer?.(path) ?? true);
       // Our layer leaves hidden files out of its statistics. A foreign one ignores that, so its hits are filtered too.
       const scoped: ScopedSearchOptions = { ...options, limit: NO_LIMIT, [VISIBLE]: visible };
-      return (await inner.searchSemantic(query, scoped)).filter(({ path }) => visible(path)).slice(0, limit);
+      const hits: SearchHit[] = [];
+      for (const hit of await inner.searchSemantic(query, scoped))
+        if (hits.length < limit && visible(hit.path)) hits.push(hit);
+      return hits;
     },
     async findNeedingEmbedding({ limit = NO_LIMIT } = {}) {
       assertCount("limit", limit);

@@ -35,7 +35,10 @@ class GuardedTree extends Layer {
     if (!this.policy.hides) return this.inner.children(path);
     if (this.policy.accessAt(path) === "none" && !(await this.lookup(path))) throw this.policy.refusal(path);
     const shown: VfsEntry[] = [];
-    for (const entry of await this.inner.children(path)) if (await this.shows(path, entry)) shown.push(entry);
+    for (const entry of await this.inner.children(path)) {
+      if (await this.shows(path, entry)) shown.push(entry);
+      await pace();
+    }
     return shown;
   }
 

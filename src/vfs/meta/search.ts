@@ -87,10 +87,10 @@ export class SearchableTree extends MetaTree implements SearchMethods {
   /** The files that a caller may see at or below a path, sorted. */
   private async candidates(root: string, visible: ((path: string) => boolean) | undefined): Promise<Candidate[]> {
     await this.settled();
-    const paths = (await filesAt(this, root)).filter((path) => visible?.(path) ?? true);
+    const paths = await filesAt(this, root);
     const records = await this.records(META_SHELF);
     const found = await mapPaced(paths, async (path) => {
-      const stat = await this.lookup(path);
+      const stat = (visible?.(path) ?? true) && (await this.lookup(path));
       return stat ? [{ path, stat, meta: metaOf(records.get(path)) }] : [];
     });
     return found.flat();

@@ -23,6 +23,7 @@ export interface Terms {
 export const NO_TERMS: Terms = { length: 0, counts: "" };
 
 export async function termsOf(text: string): Promise<Terms> {
+  if (text === "") return NO_TERMS;
   const counts = new Map<string, number>();
   let length = 0;
   for (let at = 0; at < text.length; ) {

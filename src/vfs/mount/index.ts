@@ -161,9 +161,11 @@ class MountedTree extends Tree {
       const parts = new Map<string, Map<Mount, Shelf>>();
       for (const mount of table.holders.filter(({ isReadOnly }) => options?.whole || !isReadOnly)) {
         const state = await mount.ask((tree) => tree.capture(options));
-        const shows = (path: string): boolean => table.mountOf(path) === mount && !table.junctions.has(path);
         const before = files.size + dirs.size;
-        for (const [path, entry] of state.files) if (shows(mount.outer(path))) files.set(mount.outer(path), entry);
+        state.files.forEach((entry, inner) => {
+          const path = mount.outer(inner);
+          if (table.mountOf(path) === mount && !table.junctions.has(path)) files.set(path, entry);
+        });
         for (const dir of state.dirs) if (table.mountOf(mount.outer(dir)) === mount) dirs.add(mount.outer(dir));
         if (files.size + dirs.size > before) for (const dir of [...ancestors(mount.at), mount.at]) dirs.add(dir);
         for (const [name, shelf] of state.shelves) parts.set(name, (parts.get(name) ?? new Map()).set(mount, shelf));

@@ -84,7 +84,8 @@ export class MountTable {
   }
 
   mountOf(path: string): Mount | undefined {
-    return this.mounts.find((mount) => isUnder(path, mount.at));
+    for (const mount of this.mounts) if (isUnder(path, mount.at)) return mount;
+    return undefined;
   }
 
   /** Where a change to a record goes. */
