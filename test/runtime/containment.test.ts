@@ -56,6 +56,12 @@ describe("a runaway script fails by name, spares a concurrent run, and leaves th
   });
 });
 
+test("one run's garbage is not counted against the next", async () => {
+  const { run, result } = await sandbox({ execution: { memoryMb: 64 } });
+  expect((await run("globalThis.a = new Uint8Array(1e8);")).error).toMatch(memory(64));
+  expect(await result("return 1;")).toBe(1);
+});
+
 test("a runner with a thread that won't stop is ended, but only after a run with outside effects is done", async (context) => {
   needs(context, "ps");
   const execution = { memoryMb: 65, graceMs: 0 };

@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
@@ -42,6 +42,24 @@ test("a killed host takes its runner, offload process, children and files with i
   host.kill("SIGKILL");
   const { folder, pids } = JSON.parse(readFileSync(report, "utf8"));
   await expect.poll(() => [existsSync(folder), [...runners, ...pids].filter(isAlive)], EVENTUALLY).toEqual([false, []]);
+});
+
+test("the runner starts from a symlinked folder with an awkward name, as pnpm installs it", () => {
+  const root = tempDir();
+  const real = join(root, "a store, v1", "package");
+  cpSync(fileURLToPath(new URL("../../dist", import.meta.url)), real, {
+    recursive: true,
+    filter: (path) => !/dist.(libraries|fonts|types)/.test(path),
+  });
+  writeFileSync(join(real, "package.json"), '{ "type": "module" }');
+  symlinkSync(real, join(root, "link"));
+  const program = `
+    const env = await (await import("./link/index.js")).createWorkingEnvironment();
+    await env.fs.writeFile("/scripts/a.js", "export default () => Buffer.from('ran').toString();");
+    const { result, error } = await env.runScript("/scripts/a.js");
+    console.log(error ?? result);`;
+  const flags = ["--preserve-symlinks", "--input-type=module", "-e", program];
+  expect(execFileSync(process.execPath, flags, { cwd: root, encoding: "utf8" })).toBe("ran\n");
 });
 
 test("environments share one runner, which goes when idle and comes back when needed", async (context) => {

@@ -14,7 +14,7 @@ const STDERR_KEPT = 8192;
 
 export interface Death {
   outOfMemory: boolean;
-  /** No other script was in the runner. */
+  /** No other script has been in the runner beside this one. */
   alone: boolean;
 }
 
@@ -44,6 +44,8 @@ export class RunnerProcess {
   readonly #tenants = new Map<number, Tenant>();
   /** Workers whose run has been stopped, with the timer of the next step against each. */
   readonly #stopping = new Map<number, NodeJS.Timeout>();
+  /** Whether two scripts have been in it together since it was last empty. */
+  #crowded = false;
   #overMemory = false;
   #stderr = "";
 
@@ -70,6 +72,7 @@ export class RunnerProcess {
     const pipe = this.#free.pop() as number;
     const link = this.#links.get(pipe) ?? new Link(this.#child.stdio[pipe] as Socket, MAX_CALL_VALUES);
     this.#links.set(pipe, link);
+    this.#crowded = this.#tenants.size + this.#stopping.size > 0;
     this.#tenants.set(pipe, tenant);
     this.#command({ run: pipe });
     return {
@@ -151,7 +154,7 @@ export class RunnerProcess {
   #died(): void {
     this.open = false;
     const tenants = [...this.#tenants.values()];
-    const death = { outOfMemory: this.#overMemory, alone: tenants.length + this.#stopping.size === 1 };
+    const death = { outOfMemory: this.#overMemory, alone: !this.#crowded };
     for (const timer of this.#stopping.values()) clearTimeout(timer);
     this.#tenants.clear();
     for (const tenant of tenants) tenant.died(death);

@@ -94,6 +94,7 @@ export class Channel {
 
   /** Reads one message. A reply is kept in `replies`, and a notice is returned. */
   receive(): HostNotice | undefined {
+    this.#flush();
     return this.#guarded(() => {
       const parts: Part[] = [];
       for (;;) {

@@ -21,6 +21,8 @@ if (process.permission?.has("fs.write") !== false) throw new Error("the worker i
 
 const { memoryMb } = workerData as { memoryMb: number };
 let spare: Sandbox | undefined = new Sandbox();
+/** Earlier runs' typed arrays may not have been collected yet, and are not this run's fault. */
+let externalBefore = 0;
 
 installStackTraces();
 hardenRealm(spare.globalNames);
@@ -39,12 +41,13 @@ export async function run(pipe: number): Promise<Footprint> {
 
   const { heapTotal, external } = process.memoryUsage();
   try {
-    channel.notify(["end", withinMemory(ending, external)]);
+    channel.notify(["end", withinMemory(ending, external - externalBefore)]);
     channel.awaitNotice("bye");
   } catch {
     process.exit(1);
   }
   if (sandbox.overflowed || heapTotal + external > MAX_KEPT_BYTES) process.exit(0);
+  externalBefore = external;
   setImmediate(() => {
     spare ??= new Sandbox();
   });
