@@ -52,9 +52,9 @@ export async function streams(dir) {
 
 export async function picturesNotesAndLinks(dir) {
   const { workbook, sheet } = sales();
-  sheet.addImage(workbook.addImage({ filename: `${dir}/logo.png`, extension: "png" }), "E2:G6");
   const base64 = `data:image/png;base64,${fs.readFileSync(`${dir}/logo.png`, "base64")}`;
   sheet.addImage(workbook.addImage({ base64, extension: "png" }), "E8:F9");
+  sheet.addImage(workbook.addImage({ filename: `${dir}/logo.png`, extension: "png" }), "E2:G6");
   sheet.getCell("A2").note = "Head office";
   sheet.getCell("A5").value = { text: "Source", hyperlink: "https://example.com/?a=1&b=2" };
   sheet.getCell("A6").value = { richText: [{ text: "Net ", font: { italic: true } }, { text: "of tax" }] };

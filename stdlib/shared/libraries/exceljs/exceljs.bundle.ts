@@ -44,4 +44,14 @@ format.write = function (...args): Promise<unknown> {
   return write.apply(this, args);
 };
 
-export default require("exceljs/lib/exceljs.nodejs.js");
+const ExcelJS = require("exceljs/lib/exceljs.nodejs.js");
+
+// A formula's value would leave out a result of 0, false or "". Its class can be reached only through a cell.
+const sample = new ExcelJS.Workbook().addWorksheet("sample").getCell("A1");
+sample.value = { formula: "0" };
+const formulaValue = Object.getPrototypeOf(sample._value);
+const { _copyModel: copy } = formulaValue;
+formulaValue._copyModel = (model: { result?: unknown }): object =>
+  model.result === undefined ? copy(model) : { ...copy(model), result: model.result };
+
+export default ExcelJS;

@@ -43,7 +43,9 @@ function withUsualPrefixes(xml: string): string {
 /** A sheet's XML with every row and cell addressed, and with dates written as day numbers. */
 export function usualCells(xml: string, from1904: boolean): string {
   const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
-  return addressed(xml).replace(/ t="d"([^<>]*>(?:<f\b[^<]*(?:<\/f>)?)?\s*<v>)([^<]*)/g, (_, between, iso: string) => {
+  // Some programs write an inline string's value twice.
+  const single = xml.includes("<is>") ? xml.replace(/<v>[^<]*<\/v>\s*(?=<is>)|(?<=<\/is>)\s*<v>[^<]*<\/v>/g, "") : xml;
+  return addressed(single).replace(/ t="d"([^<>]*>(?:<f\b[^<]*(?:<\/f>)?)?\s*<v>)([^<]*)/g, (_, between, iso: string) => {
     const local = iso.trim().replace(/Z$/, "");
     const time = /^T?\d\d:/.test(local)
       ? Date.parse(`1970-01-01T${local.replace("T", "")}Z`)

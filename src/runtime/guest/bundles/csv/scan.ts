@@ -1,0 +1,64 @@
+const QUOTE = 34;
+const SPACE = 32;
+const LINE_FEED = 10;
+const RETURN = 13;
+
+export interface Dialect {
+  delimiter: string;
+  /** Whether spaces after a separator are only layout, as in `a, b, c`. */
+  spaced: boolean;
+}
+
+/**
+ * Calls `take` with each row that is not a blank line, from `start`, until it returns false. Any mix of line ends is
+ * read. Returns the offset of a quoted cell that is not closed properly, or -1.
+ *
+ * Written out because papaparse takes three times as long, which is most of a script's time on a large file.
+ */
+export function scanRows(text: string, start: number, dialect: Dialect, take: (cells: string[]) => unknown): number {
+  const { delimiter, spaced } = dialect;
+  const mark = delimiter.charCodeAt(0);
+  const { length } = text;
+  const endOfCell = (from: number): number => {
+    for (let at = from; at < length; at++) {
+      const code = text.charCodeAt(at);
+      if (code === mark ? delimiter.length === 1 || text.startsWith(delimiter, at) : isLineEnd(code)) return at;
+    }
+    return length;
+  };
+
+  let cells: string[] = [];
+  for (let at = start; at <= length; ) {
+    if (spaced && cells.length > 0) while (at < length && text.charCodeAt(at) === SPACE) at++;
+    const quoted = at < length && text.charCodeAt(at) === QUOTE;
+    const close = quoted ? closingQuote(text, at) : at;
+    if (close === -1) return at;
+    const end = endOfCell(close);
+    const cell = quoted ? unquoted(text.slice(at + 1, close), text.slice(close + 1, end), delimiter) : text.slice(at, end);
+    if (cell === null) return at;
+    cells.push(cell);
+    if (end < length && !isLineEnd(text.charCodeAt(end))) at = end + delimiter.length;
+    else {
+      if ((cells.length > 1 || end > at) && take(cells) === false) break;
+      cells = [];
+      at = end + 1;
+    }
+  }
+  return -1;
+}
+
+function isLineEnd(code: number): boolean {
+  return code === LINE_FEED || code === RETURN;
+}
+
+function closingQuote(text: string, open: number): number {
+  let at = text.indexOf('"', open + 1);
+  while (at !== -1 && text.charCodeAt(at + 1) === QUOTE) at = text.indexOf('"', at + 2);
+  return at;
+}
+
+/** A cell such as `"Dune" by Herbert` only begins with a quotation, and is kept whole. Anything less clear is null. */
+function unquoted(inside: string, after: string, delimiter: string): string | null {
+  if (after === "" || after.trim() === "") return inside.includes('"') ? inside.replaceAll('""', '"') : inside;
+  return after.includes('"') || inside.includes(delimiter) || /[\r\n]/.test(inside) ? null : `"${inside}"${after}`;
+}
