@@ -20,6 +20,12 @@ export function asText(value: unknown, what: string): string {
   throw wrongType(what, "a string", value, advice);
 }
 
+export function lines(text: string): string[] {
+  const found = asText(text, "the text").split(/\r\n|\n|\r/);
+  if (found.at(-1) === "") found.pop();
+  return found;
+}
+
 /** A plain view of any kind of binary data, or of text in one of Buffer's encodings. */
 export function asBytes(data: unknown, what: string, encoding?: string | null): Uint8Array {
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);

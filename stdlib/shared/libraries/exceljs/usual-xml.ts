@@ -45,14 +45,17 @@ export function usualCells(xml: string, from1904: boolean): string {
   const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
   // Some programs write an inline string's value twice.
   const single = xml.includes("<is>") ? xml.replace(/<v>[^<]*<\/v>\s*(?=<is>)|(?<=<\/is>)\s*<v>[^<]*<\/v>/g, "") : xml;
-  return addressed(single).replace(/ t="d"([^<>]*>(?:<f\b[^<]*(?:<\/f>)?)?\s*<v>)([^<]*)/g, (_, between, iso: string) => {
-    const local = iso.trim().replace(/Z$/, "");
-    const time = /^T?\d\d:/.test(local)
-      ? Date.parse(`1970-01-01T${local.replace("T", "")}Z`)
-      : Date.parse(/T[\d:.]+$/.test(local) ? `${local}Z` : local) - epoch;
-    // What isn't a date after all, such as a duration, stays text.
-    return Number.isNaN(time) ? ` t="str"${between}${iso}` : between + time / DAY_MS;
-  });
+  return addressed(single).replace(
+    / t="d"([^<>]*>(?:<f\b[^<]*(?:<\/f>)?)?\s*<v>)([^<]*)/g,
+    (_, between, iso: string) => {
+      const local = iso.trim().replace(/Z$/, "");
+      const time = /^T?\d\d:/.test(local)
+        ? Date.parse(`1970-01-01T${local.replace("T", "")}Z`)
+        : Date.parse(/T[\d:.]+$/.test(local) ? `${local}Z` : local) - epoch;
+      // What isn't a date after all, such as a duration, stays text.
+      return Number.isNaN(time) ? ` t="str"${between}${iso}` : between + time / DAY_MS;
+    },
+  );
 }
 
 /** A row or cell with no address follows the one before it. */

@@ -26,16 +26,20 @@ export function eachRow(source: unknown, given: string | undefined, take: (cells
   );
 }
 
-/** Spaces are layout only if one follows every separator. Otherwise they belong to the cells that have them. */
+function outsideQuotes(sample: string): string {
+  return sample.replace(/"[^"]*"/g, '""');
+}
+
+/** Spaces are layout only if every unquoted cell after a separator has one. Otherwise they belong to their cells. */
 function dialectOf(sample: string, delimiter: string): Dialect {
-  const [, ...following] = sample.replace(/"[^"]*"/g, '""').split(delimiter);
-  const filled = following.filter((text) => /^[^\r\n]/.test(text));
+  const [, ...following] = outsideQuotes(sample).split(delimiter);
+  const filled = following.filter((text) => /^[^"\r\n]/.test(text));
   return { delimiter, spaced: filled.length > 0 && filled.every((text) => text.startsWith(" ")) };
 }
 
 /** The separator that splits the most rows into the same number of cells. */
 function likeliestDialect(sample: string): Dialect {
-  const scores = SEPARATORS.map((delimiter) => {
+  const scores = SEPARATORS.filter((mark) => outsideQuotes(sample).includes(mark)).map((delimiter) => {
     const dialect = dialectOf(sample, delimiter);
     const rows: string[][] = [];
     scanRows(sample, 0, dialect, (cells) => rows.push(cells) < SAMPLE_ROWS);

@@ -6,6 +6,7 @@ type Row = Record<string, string>;
 
 /** How many rows are looked at to find the header. */
 const HEAD_ROWS = 30;
+const TOTAL_LABEL = /^\s*(grand )?(totals?|sum):?\s*$/i;
 
 const isFilled = (cell: string): boolean => cell.trim() !== "";
 const filled = (cells: readonly string[]): string[] => cells.filter(isFilled);
@@ -36,7 +37,12 @@ export function parse(text: string, options: { delimiter?: string; headerRow?: n
     if (table) table.add(cells);
     else if (head.push(cells) >= (headerRow ?? HEAD_ROWS)) table = start();
   });
-  return (table ?? start()).records;
+  const { records } = table ?? start();
+  const label = Object.values(records.at(-1) ?? {}).find(isFilled) ?? "";
+  if (records.length > 1 && TOTAL_LABEL.test(label)) {
+    console.warn(`csv.parse: the last record, ${JSON.stringify(label)}, looks like a total. Leave it out of any sum.`);
+  }
+  return records;
 }
 
 /** The first row, unless it is a title: far emptier than the table, and above a row that is all names. */
@@ -50,6 +56,8 @@ function findHeader(head: readonly string[][]): number {
   const index = head.findIndex((cells) => !isTitle(cells));
   const names = filled(head[index] ?? []);
   if (index <= first || names.filter((name) => /\p{L}/u.test(name)).length === 0) return first;
+  // A table with row labels often has nothing in its corner.
+  if (!isFilled(head[first]?.[0] ?? "") && isFilled(head[index]?.[0] ?? "")) return first;
   // A short first row over rows with numbers is more likely a header with blanks than a title.
   if (names.some((name) => /^[^\p{L}]+$/u.test(name) && !/^\s*(19|20)\d\d/.test(name))) return first;
   const title = JSON.stringify(

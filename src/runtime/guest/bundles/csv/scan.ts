@@ -1,7 +1,5 @@
 const QUOTE = 34;
 const SPACE = 32;
-const LINE_FEED = 10;
-const RETURN = 13;
 
 export interface Dialect {
   delimiter: string;
@@ -17,15 +15,13 @@ export interface Dialect {
  */
 export function scanRows(text: string, start: number, dialect: Dialect, take: (cells: string[]) => unknown): number {
   const { delimiter, spaced } = dialect;
-  const mark = delimiter.charCodeAt(0);
   const { length } = text;
-  const endOfCell = (from: number): number => {
-    for (let at = from; at < length; at++) {
-      const code = text.charCodeAt(at);
-      if (code === mark ? delimiter.length === 1 || text.startsWith(delimiter, at) : isLineEnd(code)) return at;
-    }
-    return length;
+  const find = (mark: string, from: number): number => {
+    const at = text.indexOf(mark, from);
+    return at === -1 ? length : at;
   };
+  // Each is searched for again only once it has been passed.
+  let [nextDelimiter, nextFeed, nextReturn] = [-1, -1, -1];
 
   let cells: string[] = [];
   for (let at = start; at <= length; ) {
@@ -33,11 +29,17 @@ export function scanRows(text: string, start: number, dialect: Dialect, take: (c
     const quoted = at < length && text.charCodeAt(at) === QUOTE;
     const close = quoted ? closingQuote(text, at) : at;
     if (close === -1) return at;
-    const end = endOfCell(close);
-    const cell = quoted ? unquoted(text.slice(at + 1, close), text.slice(close + 1, end), delimiter) : text.slice(at, end);
+    if (nextDelimiter < close) nextDelimiter = find(delimiter, close);
+    if (nextFeed < close) nextFeed = find("\n", close);
+    if (nextReturn < close) nextReturn = find("\r", close);
+    const lineEnd = Math.min(nextFeed, nextReturn);
+    const end = Math.min(nextDelimiter, lineEnd);
+    const cell = quoted
+      ? unquoted(text.slice(at + 1, close), text.slice(close + 1, end), delimiter)
+      : text.slice(at, end);
     if (cell === null) return at;
     cells.push(cell);
-    if (end < length && !isLineEnd(text.charCodeAt(end))) at = end + delimiter.length;
+    if (end < lineEnd) at = end + delimiter.length;
     else {
       if ((cells.length > 1 || end > at) && take(cells) === false) break;
       cells = [];
@@ -45,10 +47,6 @@ export function scanRows(text: string, start: number, dialect: Dialect, take: (c
     }
   }
   return -1;
-}
-
-function isLineEnd(code: number): boolean {
-  return code === LINE_FEED || code === RETURN;
 }
 
 function closingQuote(text: string, open: number): number {

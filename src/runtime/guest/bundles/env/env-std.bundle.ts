@@ -2,16 +2,10 @@ import { parse, rows } from "../csv/parse.js";
 import { stringify } from "../csv/stringify.js";
 import { decodeText } from "../decode.js";
 import { host, service } from "../host.js";
-import { asBytes, asText, encodingOf, wrongType } from "../values.js";
+import { asBytes, asText, encodingOf, lines, wrongType } from "../values.js";
 import type * as Api from "./std-api.js";
 
 const MAX_SLEEP_MS = 60_000;
-
-function lines(text: string): string[] {
-  const found = asText(text, "the text").split(/\r\n|\n|\r/);
-  if (found.at(-1) === "") found.pop();
-  return found;
-}
 
 function truncate(text: string, max: number, suffix = "…"): string {
   if (!(max >= 0)) throw wrongType("max", "a number of characters", max);

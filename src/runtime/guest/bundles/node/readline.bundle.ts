@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { Readable } from "node:stream";
-import { StringDecoder } from "node:string_decoder";
-import { wrongType } from "../values.js";
+import { fileText } from "../decode.js";
+import { lines, wrongType } from "../values.js";
 
 /** The lines of a stream, by `for await` or by `line` events. */
 class Interface extends EventEmitter {
@@ -25,12 +25,10 @@ class Interface extends EventEmitter {
   async *[Symbol.asyncIterator](): AsyncGenerator<string> {
     this.#started = true;
     try {
-      for await (const lines of batches(this.#input)) {
-        for (const line of lines) {
-          if (this.#closed) return;
-          this.emit("line", line);
-          yield line;
-        }
+      for (const line of await linesOf(this.#input)) {
+        if (this.#closed) return;
+        this.emit("line", line);
+        yield line;
       }
     } finally {
       this.close();
@@ -44,20 +42,14 @@ class Interface extends EventEmitter {
   }
 }
 
-async function* batches(input: Readable): AsyncGenerator<string[]> {
-  const decoder = new StringDecoder();
-  let unfinished = "";
-  let afterReturn = false;
-  for await (const chunk of input) {
-    const text: string = typeof chunk === "string" ? chunk : decoder.write(chunk);
-    const lines = (afterReturn ? text.replace(/^\n/, "") : text).split(/\r\n|\n|\r/);
-    afterReturn = text.endsWith("\r");
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? "";
-    yield lines;
-  }
-  unfinished += decoder.end();
-  if (unfinished !== "") yield [unfinished];
+/** Bytes are decoded whole, by the same rules as `readFile`. */
+async function linesOf(input: Readable): Promise<string[]> {
+  const chunks: Array<string | Buffer> = [];
+  for await (const chunk of input) chunks.push(chunk);
+  const path = String(Reflect.get(input, "path") ?? "the input");
+  const instead = "Read it in chunks, without readline.";
+  const isText = chunks.every((chunk) => typeof chunk === "string");
+  return lines(isText ? chunks.join("") : fileText(Buffer.concat(chunks as Buffer[]), { path, instead }));
 }
 
 export function createInterface(options: { input?: Readable } | Readable): Interface {
