@@ -77,15 +77,21 @@ export async function buildLibraries(): Promise<string[]> {
       ...options[entry.out],
     }),
   );
-  const fonts = bundleForContext({
-    entryPoints: Object.entries(FONT_FILES).map(([style, file]) => ({
-      in: fontSource(file),
-      out: `workbench-font-${style}`,
-    })),
+  return (await Promise.all([...libraries, buildFonts()])).flat();
+}
+
+/** Each face of the default font as a bundle that exports its base64, since a context can load nothing but bundles. */
+function buildFonts(): Promise<string[]> {
+  const faces = Object.entries(FONT_FILES).map(([style, file]): [string, string] => [
+    `workbench-font-${style}`,
+    `module.exports = require("./${fontSource(file)}")`,
+  ]);
+  return bundleForContext({
+    entryPoints: faces.map(([name]) => ({ in: name, out: name })),
     outdir: GUEST_FOLDER,
+    plugins: [virtual(Object.fromEntries(faces))],
     loader: { ".ttf": "base64" },
     footer: {},
     lineLimit: 0,
   });
-  return (await Promise.all([...libraries, fonts])).flat();
 }

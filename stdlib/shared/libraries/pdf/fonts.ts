@@ -14,7 +14,7 @@ const INVISIBLE = /[\p{Cc}\p{Default_Ignorable_Code_Point}\u2028\u2029]/u;
 /** The bytes of a font that is built in, if `name` is one. */
 export function builtInFont(name: unknown): Uint8Array | undefined {
   const style = STYLES.get(name);
-  return style && Buffer.from(require(`workbench-font-${style}`).default, "base64");
+  return style && Buffer.from(require(`workbench-font-${style}`), "base64");
 }
 
 /** The built-in face that is nearest to a standard font, such as `Times-BoldItalic`. */
