@@ -51,6 +51,12 @@ test("the built-in font can be asked for by name", async (context) => {
   expect(await withPdfLib("Inter-Italic", WORDS)).toMatchObject(expected);
 });
 
+test("pdfkit keeps words apart at a tab or a carriage return", async (context) => {
+  needs(context, "pdftotext");
+  const { text } = await withPdfkit(String.raw`doc.text("net\tgross\rtax")`);
+  expect(text).toMatch(/^net\s+gross\s+tax/);
+});
+
 test("a character that would be garbled is named, with the way out", async () => {
   expect((await withPdfkit('doc.text("Total 東")')).error).toMatch(/"東" \(U\+6771\).*\.ttf/);
   expect((await withPdfLib("Helvetica-Bold", WORDS)).error).toMatch(/"Ł" \(U\+0141\).*embedFont\("Inter-Bold"\)/);

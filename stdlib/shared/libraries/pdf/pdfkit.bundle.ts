@@ -24,10 +24,13 @@ interface Document {
 
 const { default: PDFDocument, ...others } = require("pdfkit");
 
-function wrap(method: string, around: (doc: Document, first: unknown, proceed: () => unknown) => unknown): void {
+/** Calls the original method, with another first argument if one is given. */
+type Proceed = (first?: unknown) => unknown;
+
+function wrap(method: string, around: (doc: Document, first: unknown, proceed: Proceed) => unknown): void {
   const original = PDFDocument.prototype[method];
-  PDFDocument.prototype[method] = function (this: Document, ...args: unknown[]): unknown {
-    return around(this, args[0], () => original.apply(this, args));
+  PDFDocument.prototype[method] = function (this: Document, given: unknown, ...rest: unknown[]): unknown {
+    return around(this, given, (first = given) => original.call(this, first, ...rest));
   };
 }
 
@@ -40,7 +43,7 @@ function missingFrom({ font }: Font, text: string): string | undefined {
 const told = new WeakSet<Document>();
 
 /** Sets one call's text in the built-in font if a standard font would garble it, on the same baseline. */
-function withFallback(doc: Document, given: unknown, proceed: () => unknown): unknown {
+function withFallback(doc: Document, given: unknown, proceed: Proceed): unknown {
   const { _font: standard, _fontSource, _fontFamily } = doc;
   const missing = standard?.font.characterToGlyph && missingFrom(standard, String(given));
   if (!missing) return proceed();
@@ -65,6 +68,11 @@ function withFallback(doc: Document, given: unknown, proceed: () => unknown): un
 }
 
 for (const method of ["_text", "list", "widthOfString"]) wrap(method, withFallback);
+
+// A tab or a carriage return would be drawn as nothing, joining two words, or as a box.
+wrap("_text", (_doc, given, proceed) =>
+  proceed(typeof given === "string" ? given.replaceAll("\t", "    ").replace(/\r\n?/g, "\n") : given),
+);
 
 wrap("font", (doc, name, proceed) => {
   const bytes = typeof name === "string" && !doc._registeredFonts[name] && builtInFont(name);
