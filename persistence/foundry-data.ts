@@ -1,8 +1,8 @@
-import type { Effect } from "effect";
 import { assertKeys } from "../src/vfs/options.js";
 import { snapshotOf, stateOf } from "../src/vfs/snapshot-format.js";
 import { sourceOf } from "../src/vfs/stored-snapshot.js";
 import type { Snapshot } from "../src/vfs/types.js";
+import { type Resolvable, resolved } from "./effects.js";
 import { type KeepOptions, settingsOf, withoutExcluded } from "./live/settings.js";
 import { checkedScope, workspaceIdOf } from "./scope.js";
 import type { Persistence, PersistenceContext, PersistenceScope } from "./types.js";
@@ -10,8 +10,8 @@ import type { Persistence, PersistenceContext, PersistenceScope } from "./types.
 type Owner = { scope: PersistenceScope } & Omit<PersistenceContext, "runId" | "data" | "signal">;
 
 interface DataAdapter {
-  getWorkingEnvironmentSnapshot(owner: Owner): Effect.Effect<Snapshot | null | undefined, unknown>;
-  putWorkingEnvironmentSnapshot(owner: Owner, snapshot: Snapshot): Effect.Effect<void, unknown>;
+  getWorkingEnvironmentSnapshot(owner: Owner): Resolvable<Snapshot | null | undefined>;
+  putWorkingEnvironmentSnapshot(owner: Owner, snapshot: Snapshot): Resolvable<void>;
 }
 
 /**
@@ -30,7 +30,7 @@ export function foundryDataEnvironmentPersistence(
     identifier: `foundry-data:${scope}`,
 
     async load(context) {
-      const snapshot = await run(adapterOf(context).getWorkingEnvironmentSnapshot(ownerOf(scope, context)));
+      const snapshot = await resolved(adapterOf(context).getWorkingEnvironmentSnapshot(ownerOf(scope, context)));
       if (snapshot === null || snapshot === undefined) return null;
       // Refuses a damaged one, which would otherwise be saved over.
       const state = stateOf(snapshot);
@@ -40,9 +40,10 @@ export function foundryDataEnvironmentPersistence(
 
     async save(snapshot, context) {
       const isAsWanted =
-        !sourceOf(snapshot) && !snapshot.dirs.concat(snapshot.files.map(({ path }) => path)).some(settings.isExcluded);
+        !sourceOf(snapshot) &&
+        !snapshot.dirs.concat(snapshot.files.map(({ path }) => path)).some(settings.ignored.path);
       const portable = isAsWanted ? snapshot : await snapshotOf(withoutExcluded(stateOf(snapshot), settings));
-      await run(adapterOf(context).putWorkingEnvironmentSnapshot(ownerOf(scope, context), portable));
+      await resolved(adapterOf(context).putWorkingEnvironmentSnapshot(ownerOf(scope, context), portable));
     },
   };
 }
@@ -63,14 +64,4 @@ function adapterOf(context: PersistenceContext): DataAdapter {
     "foundryDataEnvironmentPersistence needs Foundry's data adapter as the context's `data`, with " +
       "getWorkingEnvironmentSnapshot and putWorkingEnvironmentSnapshot. Outside Foundry, use directoryPersistence.",
   );
-}
-
-/** Rejects with the adapter's own error. It takes no signal, since a cancelled run must still save. */
-async function run<T>(effect: Effect.Effect<T, unknown>): Promise<T> {
-  const [Effects, Cause] = await Promise.all([import("effect/Effect"), import("effect/Cause")]).catch((cause) => {
-    throw new Error("foundryDataEnvironmentPersistence needs the package effect: npm install effect", { cause });
-  });
-  const exit = await Effects.runPromiseExit(effect);
-  if (exit._tag === "Success") return exit.value;
-  throw Cause.squash(exit.cause);
 }

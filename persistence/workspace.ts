@@ -195,8 +195,8 @@ export class Workspace {
   }
 
   private commit(replica: Replica, state: TreeState, reason: VersionNote["reason"]): Promise<void> {
-    const { run, isExcluded } = this.settings;
-    return replica.save(state, { reason, run }, isExcluded, ({ lost }) => assertNoneLost(lost));
+    const { run, ignored } = this.settings;
+    return replica.save(state, { reason, run }, ignored, ({ lost }) => assertNoneLost(lost));
   }
 }
 

@@ -10,7 +10,7 @@ import { collectIfDue } from "../protocol/collect.js";
 import type { Repository } from "../protocol/repository.js";
 import type { Outcome } from "../protocol/save.js";
 import type { Replica } from "./replica.js";
-import type { Settings } from "./settings.js";
+import { type Settings, settingsFor } from "./settings.js";
 
 /** From the first unsaved change to its save: a burst shares one commit, and a kill loses well under 2 seconds. */
 const SAVE_DELAY_MS = 400;
@@ -73,7 +73,7 @@ export class TreeKeeper implements Keeper {
   async refresh(): Promise<void> {
     await this.flush();
     await this.repository.refresh();
-    await this.turns.take(() => this.replica.catchUp(this.tree, this.isIgnored));
+    await this.turns.take(() => this.catchUp());
   }
 
   async snapshot(): Promise<Snapshot> {
@@ -116,8 +116,6 @@ export class TreeKeeper implements Keeper {
     });
   }
 
-  private readonly isIgnored = (path: string): boolean => this.settings.isExcluded(path) || this.tree.isShared(path);
-
   private async save(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
@@ -128,14 +126,17 @@ export class TreeKeeper implements Keeper {
       if (!hasCode(error, "deleted", "unsupported", "newer_format")) this.retryLater();
       throw error;
     }
-    await this.replica
-      .catchUp(this.tree, this.isIgnored)
-      .catch((error: unknown) => warn(`could not bring in other runs' changes to ${this.repository.name}`, error));
+    await this.catchUp().catch((error: unknown) =>
+      warn(`could not bring in other runs' changes to ${this.repository.name}`, error),
+    );
+  }
+
+  private catchUp(): Promise<void> {
+    return this.replica.catchUp(this.tree, settingsFor(this.tree, this.settings).ignored);
   }
 
   private commit(state: TreeState): Promise<void> {
-    const settings = { ...this.settings, isExcluded: this.isIgnored };
-    return saveState(this.replica, state, settings, (notice) => this.notify(notice));
+    return saveState(this.replica, state, settingsFor(this.tree, this.settings), (notice) => this.notify(notice));
   }
 
   /** The timer keeps the process alive, so a host that simply ends has saved. */
@@ -172,11 +173,11 @@ export class TreeKeeper implements Keeper {
 export async function saveState(
   replica: Replica,
   state: TreeState,
-  { run, isExcluded }: Settings,
+  { run, ignored }: Settings,
   notify: (notice: SaveNotice) => void,
 ): Promise<void> {
   const outcomes: Outcome[] = [];
-  await replica.save(state, { reason: "save", run }, isExcluded, (outcome) => {
+  await replica.save(state, { reason: "save", run }, ignored, (outcome) => {
     const { parent, version, changed, conflicts } = outcome;
     outcomes.push(outcome);
     for (const conflict of conflicts) notify({ type: "conflict", ...conflict });

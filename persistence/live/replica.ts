@@ -1,13 +1,7 @@
 import type { FileChange, RecordChange, Shelf, TreeState } from "../../src/vfs/changes.js";
 import { lazyShelf, Shelves } from "../../src/vfs/shelves.js";
 import type { Tree } from "../../src/vfs/tree.js";
-import {
-  changedPaths,
-  changedRecords,
-  differenceOf,
-  type PathChange,
-  type PathFilter,
-} from "../protocol/difference.js";
+import { changedPaths, changedRecords, differenceOf, type Ignored, type PathChange } from "../protocol/difference.js";
 import type { Repository } from "../protocol/repository.js";
 import { type Author, type Outcome, Save } from "../protocol/save.js";
 import { DIRECTORY, EMPTY_STATE, isFile, recordsAt, stateAt } from "../protocol/states.js";
@@ -56,29 +50,24 @@ export class Replica {
   }
 
   /** Commits what has changed since the last save, and reports each commit made. */
-  async save(
-    state: TreeState,
-    author: Author,
-    isIgnored: PathFilter,
-    report: (outcome: Outcome) => void,
-  ): Promise<void> {
+  async save(state: TreeState, author: Author, ignored: Ignored, report: (outcome: Outcome) => void): Promise<void> {
     if (this.unsettled) report(await this.land(this.unsettled.save, this.unsettled.state));
-    const difference = await differenceOf(this.agreed.state, state, isIgnored);
+    const difference = await differenceOf(this.agreed.state, state, ignored);
     if (difference.paths.length + difference.records.length === 0) this.agreed = { ...this.agreed, state };
     else report(await this.land(new Save(this.repository, difference, author), state));
   }
 
   /** Brings others' changes into the tree, unless it has unsaved files: then the next save does. */
-  async catchUp(tree: Tree, isIgnored: PathFilter): Promise<void> {
+  async catchUp(tree: Tree, ignored: Ignored): Promise<void> {
     const { state: ours, version, unfetched } = this.agreed;
     if (this.repository.tip.head.seq === version) return;
-    const { latest, paths, records, added } = await this.incoming(isIgnored);
+    const { latest, paths, records, added } = await this.incoming(ignored);
     let touched = false;
     const unsubscribe = tree.subscribe((named) => {
       touched ||= named.length > 0;
     });
     try {
-      const local = await differenceOf(ours, await tree.capture(), isIgnored);
+      const local = await differenceOf(ours, await tree.capture(), ignored);
       if (touched || local.paths.length > 0) return;
       const localKeys = new Set(local.records.map(recordId));
       const adopted = records.filter((change) => !localKeys.has(recordId(change)));
@@ -93,7 +82,7 @@ export class Replica {
       };
       await tree.adopt(changes, shelves);
       const state = { ...withPaths(ours, paths), shelves: new Map([...withRecords(ours, adopted), ...shelves]) };
-      const missed = new Set((await changedPaths(state, await tree.capture(), isIgnored)).map(({ path }) => path));
+      const missed = new Set((await changedPaths(state, await tree.capture(), ignored)).map(({ path }) => path));
       const landed = paths.filter(({ path }) => !missed.has(path));
       const isLevel = landed.length === paths.length;
       this.agreed = { state: { ...state, ...withPaths(ours, landed) }, version: isLevel ? latest : -1, unfetched };
@@ -103,7 +92,7 @@ export class Replica {
   }
 
   private incoming(
-    isIgnored: PathFilter,
+    ignored: Ignored,
   ): Promise<{ latest: number; paths: PathChange[]; records: RecordChange[]; added: string[] }> {
     const { state: ours, unfetched } = this.agreed;
     return this.repository.atTip(async ({ version }) => {
@@ -115,8 +104,8 @@ export class Replica {
       const added = [...theirs.shelves.keys()].filter((name) => !ours.shelves.has(name));
       return {
         latest: version.seq,
-        paths: await changedPaths(ours, theirs, isIgnored),
-        records: records.flat(),
+        paths: await changedPaths(ours, theirs, ignored),
+        records: records.flat().filter(({ key }) => !ignored.record(key)),
         added,
       };
     });

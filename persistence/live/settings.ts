@@ -1,7 +1,8 @@
 import type { TreeState } from "../../src/vfs/changes.js";
 import { isUnder, normalizePath } from "../../src/vfs/paths.js";
+import type { Tree } from "../../src/vfs/tree.js";
 import { checkedRetention } from "../protocol/collect.js";
-import type { PathFilter } from "../protocol/difference.js";
+import type { Ignored } from "../protocol/difference.js";
 
 export interface KeepOptions {
   /** Paths that are durable already, in a tree that we can't see into. They are neither saved nor restored. */
@@ -11,7 +12,7 @@ export interface KeepOptions {
 }
 
 export interface Settings {
-  readonly isExcluded: PathFilter;
+  readonly ignored: Ignored;
   readonly retentionMs: number;
   readonly run?: string | undefined;
 }
@@ -24,17 +25,26 @@ export function settingsOf({ exclude = [], retentionMs }: KeepOptions): Settings
   const glob = roots.find((root) => root.includes("*"));
   if (glob) throw new TypeError(`exclude takes files and directories, such as "/shared", and no globs: got "${glob}"`);
   return {
-    isExcluded: (path) => roots.some((root) => isUnder(path, root)),
+    ignored: { path: (path) => roots.some((root) => isUnder(path, root)), record: () => false },
     retentionMs: checkedRetention(retentionMs),
   };
 }
 
-export function withoutExcluded(state: TreeState, { isExcluded }: Settings): TreeState {
+/** Also ignores the mounts that a tree can't restore into, so that one which is read-only today loses nothing. */
+export function settingsFor(tree: Tree, settings: Settings): Settings {
+  const ignored: Ignored = {
+    path: (path) => settings.ignored.path(path) || !tree.isRestorable(path),
+    record: (key) => !tree.isRestorable(key.startsWith("/") ? key : "/"),
+  };
+  return { ...settings, ignored };
+}
+
+export function withoutExcluded(state: TreeState, { ignored }: Settings): TreeState {
   const paths = [...state.dirs, ...state.files.keys()];
-  if (!paths.some(isExcluded)) return state;
+  if (!paths.some(ignored.path)) return state;
   return {
-    files: new Map([...state.files].filter(([path]) => !isExcluded(path))),
-    dirs: new Set([...state.dirs].filter((path) => !isExcluded(path))),
+    files: new Map([...state.files].filter(([path]) => !ignored.path(path))),
+    dirs: new Set([...state.dirs].filter((path) => !ignored.path(path))),
     shelves: state.shelves,
   };
 }

@@ -17,25 +17,32 @@ export interface Difference {
   readonly records: readonly RecordChange[];
 }
 
-export type PathFilter = (path: string) => boolean;
+/** What is neither saved nor brought in. Its absence from a tree is no deletion. */
+export interface Ignored {
+  path(path: string): boolean;
+  record(key: string): boolean;
+}
 
 /** By content alone, since some trees can't keep an mtime. Both must have been hashed. */
 export function isSameNode(a: Node, b: Node): boolean {
   return isFile(a) && isFile(b) ? a.content.knownHash === b.content.knownHash : a === b;
 }
 
-export async function differenceOf(from: TreeState, to: TreeState, isIgnored: PathFilter): Promise<Difference> {
+export async function differenceOf(from: TreeState, to: TreeState, ignored: Ignored): Promise<Difference> {
   const shelves = [...new Set([...from.shelves.keys(), ...to.shelves.keys()])];
   const records = await mapPaced(shelves, (name) => changedRecords(name, from.shelves.get(name), to.shelves.get(name)));
-  return { paths: await changedPaths(from, to, isIgnored), records: records.flat() };
+  return {
+    paths: await changedPaths(from, to, ignored),
+    records: records.flat().filter(({ key }) => !ignored.record(key)),
+  };
 }
 
 /** Compares by reference, then by hash. */
-export async function changedPaths(from: TreeState, to: TreeState, isIgnored: PathFilter): Promise<PathChange[]> {
+export async function changedPaths(from: TreeState, to: TreeState, ignored: Ignored): Promise<PathChange[]> {
   const suspects = new Set<string>();
   for (const paths of [from.dirs, to.dirs, from.files.keys(), to.files.keys()]) {
     await eachPaced(paths, (path) => {
-      if (nodeIn(from, path) !== nodeIn(to, path) && !isIgnored(path)) suspects.add(path);
+      if (nodeIn(from, path) !== nodeIn(to, path) && !ignored.path(path)) suspects.add(path);
     });
   }
   const changes: PathChange[] = [];
