@@ -34,7 +34,7 @@ export function settingsOf({ exclude = [], retentionMs }: KeepOptions): Settings
 export function settingsFor(tree: Tree, settings: Settings): Settings {
   const ignored: Ignored = {
     path: (path) => settings.ignored.path(path) || !tree.isRestorable(path),
-    record: (key) => !tree.isRestorable(key.startsWith("/") ? key : "/"),
+    record: (key) => !tree.isRestorable(key),
   };
   return { ...settings, ignored };
 }

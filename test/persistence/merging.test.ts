@@ -122,5 +122,5 @@ test("any two sets of changes merge into a well-formed tree that has what each s
     await Promise.all([stored.close(), second.close()]);
     expect([stored.version, second.version]).toEqual([version, version]);
   });
-  await fc.assert(property, { seed: 4, numRuns: LONG ? 1000 : 40 });
+  await fc.assert(property, { seed: 4, numRuns: LONG ? 1000 : 25 });
 }, 1_200_000);

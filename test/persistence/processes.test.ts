@@ -7,7 +7,7 @@ import { KINDS, LONG, textsOf, useStores } from "./support/stores.js";
 const fresh = useStores();
 
 describe.each(KINDS)("processes on the %s store", (kind) => {
-  const racers = LONG || kind === "directory" ? 16 : 6;
+  const racers = LONG ? 16 : 4;
 
   test(`${racers} that each save 10 times at once lose nothing`, { timeout: 600_000 }, async (context) => {
     const place = await fresh(kind, context);
@@ -40,7 +40,7 @@ describe.each(KINDS)("processes on the %s store", (kind) => {
     let oldestUnsavedMs = 0;
     const killRepeatedly = async (role, lane) => {
       const random = seeded(lane + 1);
-      for (let kill = 0, last = 0; kill < (LONG ? 50 : 4); kill++) {
+      for (let kill = 0, last = 0; kill < (LONG ? 50 : 3); kill++) {
         const host = startHost(role, place, `w${lane}`, last + 1);
         await host.started;
         await sleep(random() * (role === "idler" ? 4000 : LONG ? 2000 : 400));

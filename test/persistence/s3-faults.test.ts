@@ -1,9 +1,8 @@
-import { PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
 import { listWorkspaces } from "foundry-workbench/persistence";
 import { expect, test } from "vitest";
 import { seeded } from "../scripts/random.js";
 import { type Fault, proxyTo } from "./support/proxy.js";
-import { LONG, placeAt, textsOf, useStores, writeTexts } from "./support/stores.js";
+import { clientThat, LONG, placeAt, textsOf, useStores, writeTexts } from "./support/stores.js";
 
 const fresh = useStores();
 const isSwap = ({ method, url }) => method === "PUT" && url.includes("/head?");
@@ -69,12 +68,7 @@ test("a refusal, a missing bucket or silence is an error, never an empty workspa
 
 test.for([["IfMatch"], ["IfNoneMatch"]])("a server that ignores %s is refused", async ([condition], context) => {
   const direct = await fresh("s3", context);
-  const client = new S3Client(direct.spec.client);
-  const send = client.send.bind(client);
-  client.send = (command: any, options) => {
-    if (command instanceof PutObjectCommand) delete command.input[condition];
-    return send(command, options);
-  };
+  const client = clientThat(direct.spec, ({ input }) => delete input[condition]);
   const workspace = await placeAt({ ...direct.spec, client }).open();
   await writeTexts(workspace.fs, { "/a": "a" });
   await expect(workspace.flush()).rejects.toThrow("ignores conditional writes");

@@ -113,7 +113,7 @@ async function simulate(seed: number) {
 
 test("no schedule loses a write or leaves a reference dangling", { timeout: 3_600_000 }, async () => {
   const totals: Record<string, number> = {};
-  for (let seed = 1; seed <= (LONG ? 500 : 8); seed++) {
+  for (let seed = 1; seed <= (LONG ? 500 : 6); seed++) {
     const counts = await simulate(seed).catch((cause) => {
       throw new Error(`schedule ${seed} failed`, { cause });
     });

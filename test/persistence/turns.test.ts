@@ -35,7 +35,7 @@ describe.each(KINDS)("Foundry turns on the %s store", (kind) => {
       { tool: "undo", input: { path: "/out/a.md" } },
       { tool: "run_script", input: { path: "/scripts/size.js" } },
     ]);
-    expect(ran).toMatch(/^5$/m);
+    expect(ran).toMatch(/result: 5$/);
     expect(await stored(place)).toMatchObject({ "/out/a.md": "first" });
   });
 
@@ -51,6 +51,7 @@ describe.each(KINDS)("Foundry turns on the %s store", (kind) => {
         await turn(place, [write("/out/plan.md", "theirs")], { conversationId: "other" });
         yield write("/out/plan.md", "ours");
         yield { tool: "present", input: { path: "/out/plan.md", caption: "The plan" } };
+        yield { tool: "ls", input: { path: "/out" } };
         return "Done";
       },
       { options: { onPresent } },

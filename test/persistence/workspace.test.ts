@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { newHead, seal } from "../../persistence/format/head.js";
 import { folderOf } from "../../persistence/format/names.js";
 import { mapPaced } from "../../src/vfs/pace.js";
-import { KINDS, storedBytes, textsOf, useStores, writeTexts } from "./support/stores.js";
+import { clientThat, KINDS, LONG, placeAt, storedBytes, textsOf, useStores, writeTexts } from "./support/stores.js";
 
 const fresh = useStores();
 const DAY = 24 * 60 * 60 * 1000;
@@ -195,9 +195,12 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     await expect(place.open()).rejects.toThrow("it is missing, though the workspace has been saved");
   });
 
-  test("is listed among more than a thousand", async (context) => {
-    const store = (await fresh(kind, context)).store();
-    const ids = Array.from({ length: kind === "s3" ? 1005 : 30 }, (_, n) => `tenant ${n}`);
+  test("is listed among more than a page of others", async (context) => {
+    const { spec } = await fresh(kind, context);
+    // A real page has 1,000 entries, which only the long form waits for.
+    const shortPages = ({ input }) => Object.assign(input, { MaxKeys: 7 });
+    const store = placeAt(spec.dir || LONG ? spec : { ...spec, client: clientThat(spec, shortPages) }).store();
+    const ids = Array.from({ length: LONG ? 1005 : 20 }, (_, n) => `tenant ${n}`);
     const commit = { hash: "", pack: "", offset: 0, size: 0 };
     await mapPaced(ids, (id) => store.swap(`${folderOf(id)}head`, seal({ ...newHead(id), commit }), null));
     expect(await listWorkspaces(store)).toEqual(ids.sort());

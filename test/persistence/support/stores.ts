@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { S3Client } from "@aws-sdk/client-s3";
 import {
   directoryPersistence,
   directoryStore,
@@ -35,6 +36,17 @@ export function placeAt(spec) {
       return workspace;
     },
   };
+}
+
+/** A real client that alters each command before it is sent. */
+export function clientThat(spec, alter) {
+  const client = new S3Client(spec.client);
+  const send = client.send.bind(client);
+  client.send = (command: any, options) => {
+    alter(command);
+    return send(command, options);
+  };
+  return client;
 }
 
 export function contextOf(ids = {}) {
