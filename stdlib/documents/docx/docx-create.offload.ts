@@ -14,7 +14,7 @@ import {
 import { checkArguments, pathArgument } from "../../shared/arguments.js";
 import { chartPng } from "../../shared/charts/png.js";
 import { xmlSafe } from "../../shared/ooxml/escape.js";
-import { type Inputs, input, type Outcome, written } from "../call.js";
+import { type Inputs, type Outcome, written } from "../call.js";
 import { chartOf, type Picture, pictureOf, type Size } from "../spec/figures.js";
 import { type Block, bodyOf, pageSizeOf, type Span, type Spec, specArgument } from "../spec/schema.js";
 import { gridOf } from "../spec/table.js";
@@ -77,7 +77,7 @@ async function figureOf(
   block: Extract<Block, { chart: unknown } | { image: unknown }>,
   sheet: Sheet,
 ): Promise<Picture> {
-  if ("image" in block) return pictureOf(block, input(sheet.inputs, block.image), sheet.room);
+  if ("image" in block) return pictureOf(block, sheet.inputs, sheet.room, sheet.warnings);
   const drawing = chartOf(block, sheet.room, sheet.warnings);
   const [width, height] = [drawing.width * POINTS_PER_PIXEL, drawing.height * POINTS_PER_PIXEL];
   return { type: "png", bytes: Buffer.from(await chartPng(drawing)), width, height };

@@ -18,7 +18,6 @@ const OVERHANG = 1;
 /** Clockwise, as a page's rotation counts. */
 const EDGES = ["top", "right", "bottom", "left"] as const;
 const PAGE_NUMBER = /^[-–\s]*(?:page\s*)?\d+(?:\s*(?:of|\/)\s*\d+)?[-–\s]*$/i;
-const STANDARD_FONT = /^(?:Helvetica|Times|Courier)/;
 /** What pdfkit's standard fonts show for characters that they lack: `!’` for →, `"e` for ≥, `Ø=` for an emoji. */
 const MOJIBAKE =
   /(?<![\p{L}\p{P}])(?:![‘’“”•–—]|"[`deH](?=[\s\d$€£]|$))|Ø[<=>][Ü-ß]|(?:^|\s)[¹º½¦©](?=\d)|%[²¼Ï¶](?!\p{L})/u;
@@ -71,17 +70,13 @@ function overlappingText(subject: Subject): Fault | undefined {
   };
 }
 
-function missingGlyphs({ page: { engine }, phrases, ink }: Subject): Fault | undefined {
-  const { c } = engine;
-  const inStandardFont = ({ object }: Glyph): boolean => {
-    const font = c.FPDFTextObj_GetFont(object.handle);
-    const name = engine.text((buffer, length) => c.FPDFFont_GetBaseFontName(font, buffer, length), "latin1");
-    return !c.FPDFFont_GetIsEmbedded(font) && STANDARD_FONT.test(name);
-  };
-  const lost = (glyph: Glyph): boolean =>
-    (/[\0\ufffd]/.test(glyph.text) || (/\p{Cc}/u.test(glyph.text) && inStandardFont(glyph))) && ink.isPainted(glyph);
+function missingGlyphs({ phrases, ink }: Subject): Fault | undefined {
+  const standard = ({ object }: Glyph): boolean => ink.fontOf(object) === "standard";
+  // Code 0 is the box in a TrueType font, but a real glyph in others, such as TeX's tall bracket.
+  const boxed = ({ text, object }: Glyph): boolean => text === "\ufffd" || (text === "\0" && ink.fontOf(object) === "truetype");
+  const lost = (glyph: Glyph): boolean => (boxed(glyph) || (/\p{Cc}/u.test(glyph.text) && standard(glyph))) && ink.isPainted(glyph);
   const phrase = phrases.find(
-    ({ text, glyphs }) => glyphs.some(lost) || (MOJIBAKE.test(text) && glyphs.every(inStandardFont)),
+    ({ text, glyphs }) => (text.includes("\ufffd") && glyphs.some(lost)) || (MOJIBAKE.test(text) && glyphs.every(standard)),
   );
   return (
     phrase && {

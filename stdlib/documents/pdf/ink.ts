@@ -9,9 +9,11 @@ const UNPAINTED_MODES = [3, 7];
 const FAINT = 130;
 const WATERMARK_POINTS = 24;
 const OPAQUE = 250;
+const STANDARD_FONT = /^(?:Helvetica|Times|Courier)/;
+const TRUETYPE_HEADER = /^(?:\0.\0\0|true|OTTO)/;
 
-function memoised<Value>(compute: (object: PageObject) => Value): (object: PageObject) => Value {
-  const known = new Map<PageObject, Value>();
+function memoised<Value, Key = PageObject>(compute: (object: Key) => Value): (object: Key) => Value {
+  const known = new Map<Key, Value>();
   return (object) => {
     if (!known.has(object)) known.set(object, compute(object));
     return known.get(object) as Value;
@@ -48,6 +50,25 @@ export class Ink {
     const [filled] = engine.read("HEAPU32", 1, (to) => engine.c.FPDFPath_GetDrawMode(object.handle, to, to + 4));
     return filled !== 0 && this.opacity(object) >= OPAQUE;
   });
+
+  private readonly fontKind = memoised((font: number) => {
+    const { engine } = this.page;
+    const { c } = engine;
+    if (!c.FPDFFont_GetIsEmbedded(font)) {
+      const name = engine.text((buffer, length) => c.FPDFFont_GetBaseFontName(font, buffer, length), "latin1");
+      return STANDARD_FONT.test(name) ? "standard" : "other";
+    }
+    const program = engine.text(
+      (buffer, length) => engine.read("HEAPU32", 1, (to) => c.FPDFFont_GetFontData(font, buffer, length, to))[0] ?? 0,
+      "latin1",
+    );
+    return TRUETYPE_HEADER.test(program) ? "truetype" : "other";
+  });
+
+  /** `standard` is one of PDF's own fonts, which have Western European letters only. */
+  fontOf({ handle }: PageObject): "standard" | "truetype" | "other" {
+    return this.fontKind(this.page.engine.c.FPDFTextObj_GetFont(handle));
+  }
 
   isPainted({ object }: Glyph): boolean {
     const mode = this.page.engine.c.FPDFTextObj_GetTextRenderMode(object.handle);

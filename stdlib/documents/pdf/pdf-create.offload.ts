@@ -1,5 +1,5 @@
 import { checkArguments, pathArgument } from "../../shared/arguments.js";
-import { type Inputs, input, type Outcome, written } from "../call.js";
+import { type Inputs, type Outcome, written } from "../call.js";
 import { chartOf, pictureOf } from "../spec/figures.js";
 import { type Block, bodyOf, pageSizeOf, type Spec, specArgument } from "../spec/schema.js";
 import { gridOf } from "../spec/table.js";
@@ -59,7 +59,7 @@ async function flowOf(block: Block, sheet: Sheet): Promise<Flow> {
   const figure =
     "chart" in block
       ? chart(type, chartOf(block, frame, type.warnings), frame)
-      : picture(type.doc, await pictureOf(block, input(inputs, block.image), frame), frame);
+      : picture(type.doc, await pictureOf(block, inputs, frame, type.warnings), frame);
   return captioned([figure], block.caption, sheet);
 }
 

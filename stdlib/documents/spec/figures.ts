@@ -1,6 +1,7 @@
 import { drawChart } from "../../shared/charts/draw.js";
 import type { Drawing } from "../../shared/charts/shapes.js";
-import { loadSharp } from "../../shared/raster.js";
+import { decoding, type OpenImage, openImage } from "../../shared/open-image.js";
+import { type Inputs, input } from "../call.js";
 import type { Block } from "./schema.js";
 import { POINTS_PER_PIXEL } from "./theme.js";
 
@@ -22,6 +23,8 @@ const MIN_CHART_HEIGHT = 130;
 const TALLEST_FIGURE = 0.86;
 /** Pixels along the longer side: over 300 to the inch on an A4 page. */
 const KEPT_PIXELS = 4000;
+/** An SVG is drawn at this many pixels to the point. */
+const SVG_PIXELS = 4;
 
 /** A chart laid out for the space inside the margins. Its sizes are in pixels. */
 export function chartOf(block: Extract<Block, { chart: unknown }>, room: Size, warnings: Set<string>): Drawing {
@@ -39,31 +42,32 @@ export function chartOf(block: Extract<Block, { chart: unknown }>, room: Size, w
   return drawing;
 }
 
-/** Upright, and in a form that both PDF and Word can hold. A JPEG that is already so keeps its bytes. */
-async function decode(bytes: Uint8Array): Promise<Picture> {
-  const image = (await loadSharp({ text: Buffer.from(bytes.subarray(0, 4096)).includes("<svg") }))(bytes);
-  const { format, space, orientation = 1, autoOrient: size } = await image.metadata();
-  const points = { width: size.width * POINTS_PER_PIXEL, height: size.height * POINTS_PER_PIXEL };
-  const type = format === "jpeg" ? "jpg" : "png";
-  const side = format === "svg" ? Math.min(KEPT_PIXELS, 3 * Math.max(size.width, size.height)) : KEPT_PIXELS;
-  const upright = image.autoOrient().resize(side, side, { fit: "inside", withoutEnlargement: format !== "svg" });
-  const encoded = await (type === "jpg" ? upright.jpeg({ quality: 90 }) : upright.png()).toBuffer();
-  const ready = type === "jpg" && orientation === 1 && space !== "cmyk";
-  return { ...points, type, bytes: ready ? Buffer.from(bytes) : encoded };
+/** Upright, and in a form that both PDF and Word can hold. Decoding it also shows that it is whole. */
+function encode({ image, metadata }: OpenImage, shown: Size): Promise<Buffer> {
+  const vector = metadata.format === "svg";
+  const side = vector ? Math.ceil(SVG_PIXELS * Math.max(shown.width, shown.height)) : KEPT_PIXELS;
+  const fitted = image.resize(side, side, { fit: "inside", withoutEnlargement: !vector });
+  return (metadata.format === "jpeg" ? fitted.jpeg({ quality: 90 }) : fitted.png()).toBuffer();
 }
 
 /** An image at the size asked for, in its own proportions, and never larger than the page allows. */
 export async function pictureOf(
-  { image, width, height }: Extract<Block, { image: unknown }>,
-  bytes: Uint8Array,
+  block: Extract<Block, { image: unknown }>,
+  inputs: Inputs,
   room: Size,
+  warnings: Set<string>,
 ): Promise<Picture> {
-  const picture = await decode(bytes).catch((cause: Error) => {
-    const reason = cause.message.split("\n")[0];
-    throw new Error(`${image} can't be read as an image (${reason}). Use a PNG, JPEG, WebP, GIF or SVG.`, { cause });
-  });
-  const asked = Math.min((width ?? Infinity) / picture.width, (height ?? Infinity) / picture.height);
-  const most = Math.min(room.width / picture.width, (room.height * TALLEST_FIGURE) / picture.height);
-  const scale = Math.min(asked === Infinity ? 1 : asked, most);
-  return { ...picture, width: picture.width * scale, height: picture.height * scale };
+  const file = { path: block.image, bytes: input(inputs, block.image) };
+  const opened = await openImage(file);
+  const { width, height, metadata, notes } = opened;
+  for (const note of notes) warnings.add(note);
+  const asked = Math.min((block.width ?? Infinity) / width, (block.height ?? Infinity) / height);
+  const most = Math.min(room.width / width, (room.height * TALLEST_FIGURE) / height);
+  const scale = Math.min(asked === Infinity ? POINTS_PER_PIXEL : asked, most);
+  const size = { width: width * scale, height: height * scale };
+  const encoded = await decoding(file, encode(opened, size));
+  if (metadata.format !== "jpeg") return { ...size, type: "png", bytes: encoded };
+  // Encoding a JPEG again loses detail, so the original is used unless it must be turned or shrunk.
+  const ready = (metadata.orientation ?? 1) === 1 && metadata.space !== "cmyk" && Math.max(width, height) <= KEPT_PIXELS;
+  return { ...size, type: "jpg", bytes: ready ? Buffer.from(file.bytes) : encoded };
 }

@@ -68,7 +68,7 @@ function turnVerticalWriting(glyphs: Glyph[]): void {
 
 /** A page's characters other than white space, in the order in which they are painted. */
 export function pageGlyphs({ engine, handle }: PdfPage, objects: readonly PageObject[]): Glyph[] {
-  const { c } = engine;
+  const c = engine.bare;
   const byHandle = new Map(objects.map((object) => [object.handle, object]));
   const page = c.FPDFText_LoadPage(handle);
   const glyphs: Glyph[] = [];

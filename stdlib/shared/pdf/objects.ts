@@ -30,7 +30,7 @@ export function pageBox({ engine, handle }: PdfPage): Box {
 
 /** Everything that a page draws, in order, with the contents of its forms. */
 export function pageObjects({ engine, handle: page }: PdfPage): PageObject[] {
-  const { c } = engine;
+  const c = engine.bare;
   const objects: PageObject[] = [];
   const add = (handle: number, parent: PageObject | undefined, matrix: Matrix): void => {
     const object = { handle, kind: KINDS[c.FPDFPageObj_GetType(handle)], order: objects.length, parent, matrix };
@@ -54,7 +54,7 @@ export function boundsOf(engine: Pdfium, { handle, matrix }: PageObject): Box {
 
 /** The box outside which nothing of an object shows. */
 export function clipOf(engine: Pdfium, { handle, matrix, parent }: PageObject): Box {
-  const { c } = engine;
+  const c = engine.bare;
   let box = parent ? clipOf(engine, parent) : EVERYWHERE;
   const clip = c.FPDFPageObj_GetClipPath(handle);
   for (let path = 0; clip && path < c.FPDFClipPath_CountPaths(clip); path++) {

@@ -12,6 +12,12 @@ const GAP = { word: 0.15, drawing: 0.6, cell: 1.5 } as const;
 /** Forms that fonts use for plain letters: ligatures, radicals and Arabic shapes. */
 const PRESENTATION_FORMS = /[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]/g;
 
+/** Accents that stand alone, and the marks that combine with a letter. */
+const ACCENTS: ReadonlyMap<string, string> = new Map([
+  ...Array.from("´¨¯˘˙˚˜˝¸˛", (accent) => [accent, accent.normalize("NFKD").trim()] as const),
+  ...Object.entries({ "`": "\u0300", ˆ: "\u0302", "^": "\u0302", "~": "\u0303", ˇ: "\u030c" }),
+]);
+
 export function sameLine(one: Placement, other: Placement): boolean {
   const tolerance = 0.5 * Math.max(one.size, other.size);
   return one.direction === other.direction && Math.abs(one.baseline - other.baseline) < tolerance;
@@ -36,6 +42,15 @@ function joint(phrase: Phrase, glyph: Glyph): "" | " " | undefined {
   return (judged ? glyph.after === "gap" : gap > GAP.word) ? " " : "";
 }
 
+/** The phrase's text if the glyph and the one before are a letter and its accent, which TeX draws apart. */
+function accented({ text, glyphs }: Phrase, glyph: Glyph): string | undefined {
+  const last = glyphs.at(-1) as Glyph;
+  const [accent, letter] = ACCENTS.has(last.text) ? [last, glyph] : [glyph, last];
+  const mark = ACCENTS.get(accent.text);
+  if (!mark || apart(accent, letter) > -0.15 * letter.size || !/\p{L}/u.test(letter.text)) return undefined;
+  return text.slice(0, -last.text.length) + letter.text.replace("ı", "i") + mark;
+}
+
 export function phrasesOf(glyphs: readonly Glyph[]): Phrase[] {
   const phrases: Phrase[] = [];
   for (const glyph of glyphs) {
@@ -46,7 +61,7 @@ export function phrasesOf(glyphs: readonly Glyph[]): Phrase[] {
       phrases.push({ direction, start, end, baseline, size, text, glyphs: [glyph] });
       continue;
     }
-    phrase.text += between + text;
+    phrase.text = accented(phrase, glyph) ?? phrase.text + between + text;
     phrase.glyphs.push(glyph);
     [phrase.start, phrase.end] = [Math.min(phrase.start, start), Math.max(phrase.end, end)];
     if (size > phrase.size) [phrase.size, phrase.baseline] = [size, baseline];

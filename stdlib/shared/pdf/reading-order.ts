@@ -36,8 +36,8 @@ function separateColumns(phrases: readonly Phrase[]): Phrase[] {
   for (let at = 0; at + 1 < phrases.length; at++) {
     const [one, next] = [phrases[at], phrases[at + 1]] as [Phrase, Phrase];
     const level = one.direction === next.direction && Math.abs(one.baseline - next.baseline) < 1.2 * one.size;
-    if (!level || next.start < one.end || !isWordy(one) || !isWordy(next)) continue;
     const gutter = next.start - 0.3 * next.size;
+    if (!level || one.end >= gutter || !isWordy(one) || !isWordy(next)) continue;
     const belongs = (phrase?: Phrase, neighbour?: Phrase): boolean =>
       phrase?.direction === one.direction &&
       (phrase.end < gutter || phrase.start > gutter) &&

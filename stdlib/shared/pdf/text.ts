@@ -2,7 +2,7 @@ import type { PdfFile, PdfPage } from "./document.js";
 import { area, type Box, holdsCentre, intersection } from "./geometry.js";
 import { type Glyph, pageGlyphs } from "./glyphs.js";
 import { boundsOf, type PageObject, pageBox, pageObjects } from "./objects.js";
-import { phrasesOf } from "./phrases.js";
+import { type Phrase, phrasesOf } from "./phrases.js";
 import { inReadingOrder } from "./reading-order.js";
 import { type Row, rowsOf, textOf } from "./rows.js";
 
@@ -51,14 +51,17 @@ function kindOf(page: PdfPage, box: Box, objects: PageObject[], glyphs: Glyph[])
 
 function read(page: PdfPage, firstNote: number): PageText {
   const [box, objects] = [pageBox(page), pageObjects(page)];
-  const glyphs = pageGlyphs(page, objects).filter((glyph) => holdsCentre(box, glyph.box));
-  const body = phrasesOf(glyphs.filter(({ object }) => object.order < firstNote));
-  const notes = phrasesOf(glyphs.filter(({ object }) => object.order >= firstNote));
-  const rows = rowsOf(inReadingOrder(body, notes));
+  const glyphs = pageGlyphs(page, objects);
+  // A phrase that runs off the page is kept whole, since half a number reads as another number.
+  const shown = (noted: boolean): Phrase[] =>
+    phrasesOf(glyphs.filter(({ object }) => object.order >= firstNote === noted)).filter((phrase) =>
+      phrase.glyphs.some((glyph) => holdsCentre(box, glyph.box)),
+    );
+  const rows = rowsOf(inReadingOrder(shown(false), shown(true)));
   return { text: textOf(rows), kind: kindOf(page, box, objects, glyphs), rows };
 }
 
-/** What a page says, in reading order, with the values in its form fields. Text outside the page is left out. */
+/** What a page says, in reading order, with the values in its form fields. Text wholly off the page is left out. */
 export function pageText(pdf: PdfFile, page: number): PageText {
   const first = pdf.withPage(page, (open) => {
     const firstNote = absorbAnnotations(open);

@@ -164,7 +164,7 @@ describe("pdf.create", () => {
     [{ content: [], margin: 400 }, /margin must be small enough/],
     [{ content: [{ table: { headers: ["Regoin"], rows: [{ Region: "a" }] } }] }, /Did you mean "Region"/],
     [{ content: [{ table: { rows: [Array(30).fill(123456)] } }] }, /30 columns is too wide.*landscape: true/],
-    [{ content: [{ image: "/inbox/a.txt" }] }, /a\.txt can't be read as an image/],
+    [{ content: [{ image: "/inbox/a.txt" }] }, /a\.txt is not a PNG, JPEG/],
     [{ content: [{ image: "/inbox/none.png" }] }, /none\.png/],
     [{ content: [], font: "/inbox/a.txt" }, /a\.txt is not a TrueType or OpenType font/],
   ])("refuses %j", async (spec, message) => {
