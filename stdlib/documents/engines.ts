@@ -1,8 +1,8 @@
 import type { AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
+import { callEngine, type Outcome } from "../shared/engine-call.js";
 import { hasOleStream, ooxmlKind } from "../shared/ooxml/kind.js";
 import { isPdf } from "../shared/pdf/kind.js";
-import type { Inputs, Outcome } from "./call.js";
 
 /** Each is a file of its own, so that reading a Word file loads no PDF library. */
 interface Engines {
@@ -17,7 +17,7 @@ type ResultOf<Call> = Call extends (...args: never) => Outcome<infer Result> | P
   ? Result
   : never;
 
-/** Calls an engine with the files at `paths`, by default its first argument. The engine checks the arguments. */
+/** `callEngine`, with the result typed by the engine. */
 export type CallEngine = <Engine extends keyof Engines, Name extends keyof Engines[Engine] & string>(
   engine: Engine,
   name: Name,
@@ -26,16 +26,8 @@ export type CallEngine = <Engine extends keyof Engines, Name extends keyof Engin
 ) => Promise<ResultOf<Engines[Engine][Name]>>;
 
 export function engines(fs: EnvFs, ctx: AdapterContext): CallEngine {
-  return async (engine, name, args, paths = args.slice(0, 1)) => {
-    const files = new Map<string, Uint8Array>();
-    for (const path of new Set(paths)) if (typeof path === "string" && path) files.set(path, await fs.readBytes(path));
-    const inputs: Inputs = { files, hasOcr: ctx.hasModule("ocr") };
-    const url = new URL(`./${engine}.offload.js`, import.meta.url);
-    const { result, writes = [], warnings = [] } = await ctx.offload<Outcome<never>>(url, name, [args, inputs]);
-    for (const [path, bytes] of writes) await fs.writeFile(path, bytes);
-    for (const warning of warnings) ctx.warn(warning);
-    return result;
-  };
+  return (engine, name, args, paths) =>
+    callEngine(fs, ctx, new URL(`./${engine}.offload.js`, import.meta.url), name, args, paths);
 }
 
 /** The engine that reads a file: by its content, or by its name if it is neither, so that the error suits it. */

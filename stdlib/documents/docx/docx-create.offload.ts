@@ -13,11 +13,11 @@ import {
 } from "docx";
 import { checkArguments, pathArgument } from "../../shared/arguments.js";
 import { chartPng } from "../../shared/charts/png.js";
+import { type Inputs, type Outcome, written } from "../../shared/engine-call.js";
 import { xmlSafe } from "../../shared/ooxml/escape.js";
-import { type Inputs, type Outcome, written } from "../call.js";
+import { gridOf } from "../../shared/tables/grid.js";
 import { chartOf, type Picture, pictureOf, type Size } from "../spec/figures.js";
 import { type Block, bodyOf, pageSizeOf, type Span, type Spec, specArgument } from "../spec/schema.js";
-import { gridOf } from "../spec/table.js";
 import { COLOURS, FIGURE_SPACE, LIST_INDENT, LOOKS, POINTS_PER_PIXEL, TITLE_RULE } from "../spec/theme.js";
 import { tableOf } from "./table.js";
 import { hex, paragraphOf, runsOf, STYLES, twips } from "./typography.js";

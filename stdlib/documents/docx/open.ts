@@ -1,7 +1,7 @@
+import { type Inputs, input } from "../../shared/engine-call.js";
 import { hasOleStream, ooxmlKind } from "../../shared/ooxml/kind.js";
 import { OfficePackage } from "../../shared/ooxml/package.js";
 import { isPdf } from "../../shared/pdf/kind.js";
-import { type Inputs, input } from "../call.js";
 
 /** The kinds of part that hold a document's text, in the order in which they are read. */
 const STORIES = ["header", "body", "diagramData", "footnotes", "endnotes", "footer"] as const;

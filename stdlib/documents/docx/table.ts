@@ -1,6 +1,6 @@
 import { type IBorderOptions, Table, TableBorders, TableCell, TableRow } from "docx";
 import { CJK } from "../../shared/fonts/scripts.js";
-import { type Grid, type Row, staysWithNext, UNBROKEN_LINES } from "../spec/table.js";
+import { type Grid, type Row, staysWithNext, UNBROKEN_LINES } from "../../shared/tables/grid.js";
 import { CELL_PADDING, COLOURS, LOOKS } from "../spec/theme.js";
 import { fitColumns, type Measured } from "../spec/widths.js";
 import { hex, paragraphOf, twips } from "./typography.js";

@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import PDFDocument from "pdfkit";
+import { type Inputs, input } from "../../shared/engine-call.js";
 import { type Face, openFace } from "../../shared/fonts/faces.js";
-import { type Inputs, input } from "../call.js";
 import type { Spec } from "../spec/schema.js";
 import { type OwnFaces, Typesetter } from "./typesetter.js";
 

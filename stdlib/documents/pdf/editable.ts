@@ -1,9 +1,9 @@
 import { ParseSpeeds, PDFDocument } from "@cantoo/pdf-lib";
+import { type Inputs, input } from "../../shared/engine-call.js";
 import { damaged } from "../../shared/ooxml/package.js";
 import { withPdf } from "../../shared/pdf/document.js";
 import { decryptPdf } from "../../shared/unlock/pdf.js";
 import type { OutlineEntry } from "../api.js";
-import { type Inputs, input } from "../call.js";
 import { bookmarksOf } from "./outline.js";
 
 /** A PDF opened for changing. */

@@ -73,10 +73,13 @@ function overlappingText(subject: Subject): Fault | undefined {
 function missingGlyphs({ phrases, ink }: Subject): Fault | undefined {
   const standard = ({ object }: Glyph): boolean => ink.fontOf(object) === "standard";
   // Code 0 is the box in a TrueType font, but a real glyph in others, such as TeX's tall bracket.
-  const boxed = ({ text, object }: Glyph): boolean => text === "\ufffd" || (text === "\0" && ink.fontOf(object) === "truetype");
-  const lost = (glyph: Glyph): boolean => (boxed(glyph) || (/\p{Cc}/u.test(glyph.text) && standard(glyph))) && ink.isPainted(glyph);
+  const boxed = ({ text, object }: Glyph): boolean =>
+    text === "\ufffd" || (text === "\0" && ink.fontOf(object) === "truetype");
+  const lost = (glyph: Glyph): boolean =>
+    (boxed(glyph) || (/\p{Cc}/u.test(glyph.text) && standard(glyph))) && ink.isPainted(glyph);
   const phrase = phrases.find(
-    ({ text, glyphs }) => (text.includes("\ufffd") && glyphs.some(lost)) || (MOJIBAKE.test(text) && glyphs.every(standard)),
+    ({ text, glyphs }) =>
+      (text.includes("\ufffd") && glyphs.some(lost)) || (MOJIBAKE.test(text) && glyphs.every(standard)),
   );
   return (
     phrase && {

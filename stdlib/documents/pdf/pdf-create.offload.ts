@@ -1,8 +1,8 @@
 import { checkArguments, pathArgument } from "../../shared/arguments.js";
-import { type Inputs, type Outcome, written } from "../call.js";
+import { type Inputs, type Outcome, written } from "../../shared/engine-call.js";
+import { gridOf } from "../../shared/tables/grid.js";
 import { chartOf, pictureOf } from "../spec/figures.js";
 import { type Block, bodyOf, pageSizeOf, type Spec, specArgument } from "../spec/schema.js";
-import { gridOf } from "../spec/table.js";
 import { COLOURS, LOOKS, TITLE_RULE } from "../spec/theme.js";
 import { ownFaces, paintPdf } from "./canvas.js";
 import { chart, picture } from "./figures.js";

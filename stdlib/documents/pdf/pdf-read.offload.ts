@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import type { Finding, TextSection } from "../../../src/modules/types.js";
 import { checkArguments, pathArgument } from "../../shared/arguments.js";
+import { type Inputs, input, type Outcome } from "../../shared/engine-call.js";
 import { type PdfFile, withPdf } from "../../shared/pdf/document.js";
 import { pageRanges, pagesArgument, selectPages } from "../../shared/pdf/pages.js";
 import { unwrapped } from "../../shared/pdf/rows.js";
 import { type PageText, pageText } from "../../shared/pdf/text.js";
 import type { PdfSummary, PdfText } from "../api.js";
-import { type Inputs, input, type Outcome } from "../call.js";
 import { boundedOutline, clipped, noted } from "../summary.js";
 import { findingsOf } from "./findings.js";
 import { bookmarksOf, HeadingFinder } from "./outline.js";

@@ -1,6 +1,7 @@
-import { type Grid, type Row, staysWithNext, UNBROKEN_LINES } from "../spec/table.js";
+import { type Grid, type Row, staysWithNext, UNBROKEN_LINES } from "../../shared/tables/grid.js";
+import { sum } from "../../shared/tables/share-width.js";
 import { CELL_PADDING, COLOURS, FIGURE_SPACE, LOOKS } from "../spec/theme.js";
-import { fitColumns, sum } from "../spec/widths.js";
+import { fitColumns } from "../spec/widths.js";
 import { type Frame, heightOf, type Strip } from "./flow.js";
 import { baselineOf } from "./paragraphs.js";
 import type { Typesetter } from "./typesetter.js";

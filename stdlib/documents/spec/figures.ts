@@ -1,7 +1,7 @@
-import { drawChart } from "../../shared/charts/draw.js";
+import { drawChart, liesSideways } from "../../shared/charts/draw.js";
 import type { Drawing } from "../../shared/charts/shapes.js";
+import { type Inputs, input } from "../../shared/engine-call.js";
 import { decoding, type OpenImage, openImage } from "../../shared/open-image.js";
-import { type Inputs, input } from "../call.js";
 import type { Block } from "./schema.js";
 import { POINTS_PER_PIXEL } from "./theme.js";
 
@@ -32,7 +32,7 @@ export function chartOf(block: Extract<Block, { chart: unknown }>, room: Size, w
   const width = Math.min(block.width ?? room.width, room.width);
   const pixels = (points: number): number => Math.floor(points / POINTS_PER_PIXEL);
   const usual = Math.max(width * CHART_ASPECT, MIN_CHART_HEIGHT);
-  const height = block.height ?? (block.chart.horizontal ? undefined : usual);
+  const height = block.height ?? (liesSideways(block.chart, pixels(width), pixels(tallest)) ? undefined : usual);
   const drawing = drawChart(block.chart, {
     width: pixels(width),
     height: height && pixels(Math.min(height, tallest)),
@@ -68,6 +68,7 @@ export async function pictureOf(
   const encoded = await decoding(file, encode(opened, size));
   if (metadata.format !== "jpeg") return { ...size, type: "png", bytes: encoded };
   // Encoding a JPEG again loses detail, so the original is used unless it must be turned or shrunk.
-  const ready = (metadata.orientation ?? 1) === 1 && metadata.space !== "cmyk" && Math.max(width, height) <= KEPT_PIXELS;
+  const ready =
+    (metadata.orientation ?? 1) === 1 && metadata.space !== "cmyk" && Math.max(width, height) <= KEPT_PIXELS;
   return { ...size, type: "jpg", bytes: ready ? Buffer.from(file.bytes) : encoded };
 }

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { pathArgument } from "../../shared/arguments.js";
 import { chartSchema } from "../../shared/charts/spec.js";
+import { tableSchema } from "../../shared/tables/grid.js";
 
 const PAGE_SIZES = { a4: [595.28, 841.89], letter: [612, 792] } as const;
 /** Word's largest page, 22 inches. */
@@ -9,6 +10,8 @@ const MAX_PAGE_POINTS = 1584;
 const MIN_TEXT_POINTS = 72;
 /** Below this there is no room for axes. */
 const MIN_CHART_POINTS = 120;
+/** Over 200 pages of tables, and within the default memory limit. */
+const MAX_CELLS = 50_000;
 
 const length = z.number().check(z.positive());
 const side = z.number().check(z.gte(MIN_TEXT_POINTS), z.lte(MAX_PAGE_POINTS));
@@ -21,23 +24,13 @@ const spans = z.pipe(
   z.transform((text): Span[] => [text].flat().map((each) => (typeof each === "string" ? { text: each } : each))),
 );
 
-const cell = z.optional(z.union([z.string(), z.number(), z.boolean(), z.null(), z.date()]));
-const row = z.union([z.array(cell), z.record(z.string(), cell)]);
-const table = z.strictObject({
-  headers: z.optional(z.array(plain)),
-  rows: z.array(row),
-  total: z.optional(row),
-  align: z.optional(z.array(z.nullish(z.enum(["left", "center", "right"])))),
-});
-export type TableSpec = z.output<typeof table>;
-
 const chartSide = z.optional(z.number().check(z.gte(MIN_CHART_POINTS)));
 const caption = z.optional(plain);
 const knownBlock = z.union([
   z.strictObject({ text: spans }),
   z.strictObject({ heading: plain, level: z._default(z.literal([1, 2, 3]), 1) }),
   z.strictObject({ bullets: z.array(spans), numbered: z.optional(z.boolean()) }),
-  z.strictObject({ table, caption }),
+  z.strictObject({ table: tableSchema, caption }),
   z.strictObject({ image: pathArgument, width: z.optional(length), height: z.optional(length), caption }),
   z.strictObject({ chart: chartSchema, width: chartSide, height: chartSide, caption }),
   z.strictObject({ pageBreak: z.boolean() }),
@@ -77,7 +70,16 @@ export function pageSizeOf({ pageSize, landscape }: Spec): [width: number, heigh
   return landscape && height > width ? [height, width] : [width, height];
 }
 
+function cellsIn({ content }: Spec): number {
+  const rows = content.flatMap((block) => ("table" in block ? block.table.rows : []));
+  return rows.reduce((total, row) => total + Object.keys(row).length, 0);
+}
+
 export const specArgument = fields.check(
+  z.refine((spec) => cellsIn(spec) <= MAX_CELLS, {
+    path: ["content"],
+    error: `at most ${MAX_CELLS} table cells in all (summarise, and put the detail in a workbook)`,
+  }),
   z.refine((spec) => Math.min(...pageSizeOf(spec)) - 2 * spec.margin >= MIN_TEXT_POINTS, {
     path: ["margin"],
     error: `small enough to leave ${MIN_TEXT_POINTS} points of the page`,

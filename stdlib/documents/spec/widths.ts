@@ -1,4 +1,5 @@
-import type { Grid } from "./table.js";
+import type { Grid } from "../../shared/tables/grid.js";
+import { type Needs, shareWidth, sum } from "../../shared/tables/share-width.js";
 import { CELL_PADDING, LOOKS } from "./theme.js";
 
 /** A word, in ems: `gap` is the space after it. */
@@ -14,32 +15,6 @@ const SMALLEST_TYPE = 6;
 const LONG_WORD_EMS = 12;
 /** The usual padding. Half of it is given up before the type shrinks. */
 const PADDING_EMS = CELL_PADDING.across / LOOKS.cell.size;
-
-/** The widths that a column needs: for its longest word, and for its longest cell on one line. */
-interface Needs {
-  least: number;
-  most: number;
-}
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
-/** Shares `space` between columns. Short ones stay on one line, and the long ones wrap. */
-function shareWidth(needs: readonly Needs[], space: number): number[] {
-  const wanted = sum(needs.map(({ most }) => most));
-  if (wanted <= space) return needs.map(({ most }) => most + (space - wanted) / needs.length);
-  // Each column may claim the same width, and a very long one up to twice that.
-  const at = (level: number): number[] =>
-    needs.map(({ least, most }) => Math.min(most, Math.max(least, level * (1 + Math.min(1, most / space)))));
-  let [low, high] = [0, space];
-  while (high - low > 0.01) {
-    const middle = (low + high) / 2;
-    if (sum(at(middle)) > space) high = middle;
-    else low = middle;
-  }
-  return at(low);
-}
 
 function needsOf(cells: readonly Measured[][], unbroken: (row: number) => boolean): Needs {
   let [least, most] = [1, 1];

@@ -29,7 +29,7 @@ export function apart(one: Placement, other: Placement): number {
 }
 
 /** What comes between a phrase and the next glyph, or nothing if that starts another. */
-function joint(phrase: Phrase, glyph: Glyph): "" | " " | undefined {
+function joint(phrase: Phrase, glyph: Glyph): string | undefined {
   const last = phrase.glyphs.at(-1) as Glyph;
   const em = Math.max(last.size, glyph.size);
   const gap = apart(phrase, glyph) / em;
@@ -38,6 +38,9 @@ function joint(phrase: Phrase, glyph: Glyph): "" | " " | undefined {
   if (!sameLine(last, glyph) || backwards) return undefined;
   if (gap > (redrawn && glyph.after !== "space" ? GAP.drawing : GAP.cell)) return undefined;
   if (glyph.after === "space") return " ";
+  // Or a footnote's mark would read as one more digit.
+  const raised = glyph.size < 0.8 * last.size && glyph.baseline < last.baseline - 0.2 * em;
+  if (raised && /\d\d/.test(last.text + glyph.text)) return "^";
   const judged = glyph.index === last.index + 1 && glyph.after !== "line";
   return (judged ? glyph.after === "gap" : gap > GAP.word) ? " " : "";
 }

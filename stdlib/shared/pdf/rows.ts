@@ -29,10 +29,17 @@ function wrapped(first: Phrase, next: Phrase): Phrase {
 
 /** When text starts again higher up and to the right, the lines just before it were one wrapped cell. */
 function reopenCell(rows: Row[], phrase: Phrase): boolean {
-  const isLine = ([line, other]: Row = []): boolean =>
-    !!line && !other && line.end < phrase.start && line.baseline > phrase.baseline - 0.8 * phrase.size;
+  const isLine = (back: number): boolean => {
+    const [[line, other] = [], below] = [rows.at(-1 - back), back > 0 ? rows.at(-back)?.[0] : undefined];
+    if (!line || other || line.end >= phrase.start) return false;
+    // A cell that is centred beside a taller one starts below that one's first line.
+    return (
+      line.baseline > phrase.baseline - 0.8 * phrase.size ||
+      (!!below && continuesCell(line, below) && line.size === below.size)
+    );
+  };
   let count = 0;
-  while (count <= CELL_LINES && isLine(rows.at(-1 - count))) count++;
+  while (count <= CELL_LINES && isLine(count)) count++;
   if (count === 0 || count > CELL_LINES) return false;
   const lines = rows.slice(-count).flat();
   if (phrase.baseline < (lines[0] as Phrase).baseline - CELL_LINES * phrase.size || lines.every(isFigure)) return false;

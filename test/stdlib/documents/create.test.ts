@@ -161,13 +161,14 @@ describe("pdf.create", () => {
     [{ content: [{ table: { header: ["a"], rows: [] } }] }, /no option "header"\. Did you mean "headers"/],
     [{ content: [{ paragraph: "a" }] }, /content\[0\] must be a block, .*\{ text \}/],
     [{ content: [{ heading: "a", level: 4 }] }, /content\[0\]\.level must be 1 or 2 or 3, got 4/],
+    [{ content: [{ table: { rows: Array(5001).fill(Array(10).fill(1)) } }] }, /at most 50000 table cells/],
     [{ content: [], margin: 400 }, /margin must be small enough/],
     [{ content: [{ table: { headers: ["Regoin"], rows: [{ Region: "a" }] } }] }, /Did you mean "Region"/],
     [{ content: [{ table: { rows: [Array(30).fill(123456)] } }] }, /30 columns is too wide.*landscape: true/],
     [{ content: [{ image: "/inbox/a.txt" }] }, /a\.txt is not a PNG, JPEG/],
     [{ content: [{ image: "/inbox/none.png" }] }, /none\.png/],
     [{ content: [], font: "/inbox/a.txt" }, /a\.txt is not a TrueType or OpenType font/],
-  ])("refuses %j", async (spec, message) => {
+  ])("refuses bad spec %#", async (spec, message) => {
     const { call, fs } = await desk({ "/inbox/a.txt": "words" });
     await expect(call("pdf.create", "/out/a.pdf", spec)).rejects.toThrow(message);
     expect(await fs.exists("/out/a.pdf")).toBe(false);

@@ -76,6 +76,23 @@ describe("reading order", () => {
     expect(text).toBe("Item\tDebit\tCredit\nRefund for the broken pump\t\t40");
   });
 
+  test("keeps a tall cell whole beside centred ones", async () => {
+    const text = await textOf((doc) => doc.text("One\ntwo\nthree", 50, 50).text("Ann", 200, 64).text("30", 300, 64));
+    expect(text).toBe("One two three\tAnn\t30");
+  });
+
+  test("misreads no number or letter for the way that it is drawn", async () => {
+    const text = await textOf((doc) => {
+      doc
+        .text("Mo", 50, 50)
+        .text("¨", 61, 50)
+        .text("ller", 50 + doc.widthOfString("Mo"), 50);
+      doc.text("12,400", 580, 64, { lineBreak: false });
+      doc.text("$1,200", 50, 78).fontSize(7).text("3", 87, 77);
+    });
+    expect(text.split(/\s+/)).toEqual(["Möller", "12,400", "$1,200^3"]);
+  });
+
   test("reads rotated pages and rotated text", async () => {
     const doc = await PDFDocument.create();
     for (const angle of [90, 180, 270]) {

@@ -1,5 +1,15 @@
-import { didYouMean, shown } from "../../shared/arguments.js";
-import type { TableSpec } from "./schema.js";
+import * as z from "zod/mini";
+import { didYouMean, shown } from "../arguments.js";
+
+const cell = z.optional(z.union([z.string(), z.number(), z.boolean(), z.null(), z.date()]));
+const row = z.union([z.array(cell), z.record(z.string(), cell)]);
+export const tableSchema = z.strictObject({
+  headers: z.optional(z.array(z.pipe(z.union([z.string(), z.number()]), z.transform(String)))),
+  rows: z.array(row),
+  total: z.optional(row),
+  align: z.optional(z.array(z.nullish(z.enum(["left", "center", "right"])))),
+});
+export type TableSpec = z.output<typeof tableSchema>;
 
 export type Alignment = "left" | "center" | "right";
 
