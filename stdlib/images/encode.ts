@@ -8,9 +8,6 @@ export interface Written {
   notes: string[];
 }
 
-/** JPEG shows it as white, by `encode`. */
-export const CLEAR = { r: 255, g: 255, b: 255, alpha: 0 };
-
 export function outputFormat(output: string, asked?: string): Format {
   const format = asked === undefined ? formatOfPath(output) : formatNamed(asked);
   if (format) return format;

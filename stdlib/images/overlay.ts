@@ -5,7 +5,7 @@ import { escapeXml } from "../shared/ooxml/escape.js";
 import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from "../shared/open-image.js";
 import { loadSharp, requireGlyphs } from "../shared/raster.js";
 import type { Call } from "./arguments.js";
-import { CLEAR, encode, outputFormat, type Written } from "./encode.js";
+import { encode, outputFormat, type Written } from "./encode.js";
 
 interface Layer {
   input: Buffer;
@@ -92,7 +92,7 @@ export async function contactSheet(files: TreeFile[], { output, options }: Call<
   for (const [index, file] of files.entries()) {
     const opened = await openImage(file);
     const withoutEnlargement = imageKind(file.bytes) !== "svg";
-    const fitted = opened.image.resize(cell, cell, { fit: "contain", background: CLEAR, withoutEnlargement });
+    const fitted = opened.image.resize(cell, cell, { fit: "contain", background: "transparent", withoutEnlargement });
     const corner = { left: span(index % columns), top: span(Math.floor(index / columns)) };
     layers.push({ ...(await decoding(file, layerOf(fitted))), ...corner });
     notes.push(...opened.notes);
@@ -127,8 +127,8 @@ async function lettering(options: Call<"text">["options"], size: number, width: 
       .linear(10, -30)
       .extractChannel(0),
   );
-  const under = painted(outline === true ? "black" : String(outline), spread.input);
-  return layerOf(under.composite([await layerOf(painted(colour, input))]), opacity);
+  const under = await layerOf(painted(outline === true ? "black" : String(outline), spread.input));
+  return layerOf(sharp(under.input, { raw: under.raw }).composite([await layerOf(painted(colour, input))]), opacity);
 }
 
 export async function text([file]: [TreeFile], { output, options }: Call<"text">): Promise<Written> {

@@ -1,11 +1,11 @@
-import type { Sharp } from "sharp";
+import type { Color, Sharp } from "sharp";
 import { imageKind } from "../shared/image-kind.js";
 import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from "../shared/open-image.js";
 import type { Call } from "./arguments.js";
-import { CLEAR, encode, outputFormat, type Written } from "./encode.js";
+import { encode, outputFormat, type Written } from "./encode.js";
 import { requireResultSize } from "./resized.js";
 
-type Settings = Call<"convert">["options"];
+type Settings = Call<"convert">["options"] & { background?: string | undefined };
 
 /** At this density an SVG's pixel is one of the image's. */
 const SVG_DENSITY = 72;
@@ -15,7 +15,7 @@ async function transform(
   file: TreeFile,
   output: string,
   settings: Settings,
-  change: (opened: OpenImage, frames: number) => Sharp,
+  change: (opened: OpenImage, frames: number, background: Color) => Sharp,
 ): Promise<Written> {
   const format = outputFormat(output, settings.format);
   const kind = imageKind(file.bytes);
@@ -30,7 +30,10 @@ async function transform(
   const density = settings.density ?? SVG_DENSITY * (settings.scale ?? 1);
   const opened = await openImage(file, { animated, density });
   const { pages = 1 } = opened.metadata;
-  const bytes = await decoding(file, encode(change(opened, animated ? pages : 1), format, settings.quality));
+  const { background = "transparent" } = settings;
+  // sharp pads after it flattens, so a JPEG's padding has to be opaque already.
+  const padding = background === "transparent" && format === "jpeg" ? "white" : background;
+  const bytes = await decoding(file, encode(change(opened, animated ? pages : 1, padding), format, settings.quality));
   const dropped = pages > 1 && !animated && settings.animated === undefined;
   return { bytes, notes: [...opened.notes, ...(dropped ? [`${output} has only the first of ${pages} frames.`] : [])] };
 }
@@ -40,8 +43,8 @@ export function convert([file]: [TreeFile], { output, options }: Call<"convert">
 }
 
 export function resize([file]: [TreeFile], { output, options }: Call<"resize">): Promise<Written> {
-  const { width, height, fit, withoutEnlargement, background = CLEAR } = options;
-  return transform(file, output, options, (opened, frames) => {
+  const { width, height, fit, withoutEnlargement } = options;
+  return transform(file, output, options, (opened, frames, background) => {
     requireResultSize(opened, frames, options);
     return opened.image.resize({ width, height, fit, withoutEnlargement, background });
   });
@@ -63,8 +66,8 @@ export function crop([file]: [TreeFile], { output, box }: Call<"crop">): Promise
 }
 
 export function rotate([file]: [TreeFile], { output, options }: Call<"rotate">): Promise<Written> {
-  const { angle = 0, background = CLEAR } = options;
-  return transform(file, output, options, ({ image, width, height }, frames) => {
+  const { angle = 0 } = options;
+  return transform(file, output, options, ({ image, width, height }, frames, background) => {
     if (angle % 360 === 0) return image;
     if (frames > 1)
       throw new Error(
