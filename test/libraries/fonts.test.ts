@@ -9,7 +9,7 @@ async function drawn(source: string) {
   const { fs, runScript } = await withLibraries();
   const run = await runScript(source);
   const input = run.ok ? await fs.readBytes("/out/a.pdf") : undefined;
-  return { ...run, text: input && execFileSync("pdftotext", ["-", "-"], { input, encoding: "utf8" }) };
+  return { ...run, text: input && execFileSync("pdftotext", ["-raw", "-", "-"], { input, encoding: "utf8" }) };
 }
 
 // Nothing waits for the file to be finished, as in pdfkit's own examples.

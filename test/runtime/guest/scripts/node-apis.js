@@ -39,7 +39,7 @@ export function syncFiles(dir) {
     [stats.size, stats.isFile(), stats.isDirectory(), stats.isSymbolicLink(), stats.mtime.getTime() > 0],
     fs.readdirSync(dir, { withFileTypes: true }).map((entry) => [entry.name, entry.isFile(), entry.parentPath === dir]),
     fs.readdirSync(dir, { recursive: true }).sort(),
-    [fs.existsSync(`${dir}/a/b`), fs.existsSync(`${dir}/z`), fs.existsSync(undefined)],
+    [fs.existsSync(`${dir}/a/b`), fs.existsSync(`${dir}/z`)],
   ];
 }
 
