@@ -37,7 +37,7 @@ Object.assign(Buffer.prototype, {
     if (!encoding) return toText.call(this, label, start, end);
     return service("decode", this.subarray(Math.max(start, 0), Math.max(end, 0)), encoding);
   },
-  // The polyfill cuts a character in two when the text doesn't fit, and is slow when it does.
+  // The polyfill builds an array of numbers for the text, which is slow for a long one.
   write(this: Buffer, text: string, ...rest: unknown[]): number {
     const label = typeof rest.at(-1) === "string" ? rest.at(-1) : undefined;
     if (nativeEncoding(label, Number.POSITIVE_INFINITY) !== "utf8") return Reflect.apply(write, this, [text, ...rest]);
