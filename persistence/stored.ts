@@ -29,6 +29,7 @@ interface Run {
   readonly replica: Replica;
   readonly turns: Turns;
   loaded?: Snapshot;
+  isSaved?: boolean;
   keeper?: TreeKeeper;
 }
 
@@ -57,7 +58,8 @@ function storedPersistence(kind: string, store: ObjectStore, options: Persistenc
   const scope = checkedScope(options.scope);
   const shared = settingsOf(options);
   const byContext = new WeakMap<PersistenceContext, Run>();
-  const byId = new Map<string, Run>();
+  // `null` where two open runs have one id: taking one for the other could remove files that it never saw.
+  const byId = new Map<string, Run | null>();
   const runKey = (id: string, context: PersistenceContext): string => JSON.stringify([id, context.runId]);
 
   return {
@@ -80,7 +82,8 @@ function storedPersistence(kind: string, store: ObjectStore, options: Persistenc
         },
       });
       byContext.set(context, run);
-      byId.set(key, run);
+      const earlier = byId.get(key);
+      byId.set(key, earlier === undefined || earlier?.isSaved ? run : null);
       if (byId.size > REMEMBERED_RUNS) byId.delete(byId.keys().next().value as string);
       return run.loaded;
     },
@@ -102,6 +105,7 @@ function storedPersistence(kind: string, store: ObjectStore, options: Persistenc
           warn(`two runs changed ${notice.path} in ${repository.name}`, `the other version is at ${notice.keptAs}`);
         }),
       );
+      run.isSaved = true;
       void collectIfDue(repository, shared.retentionMs);
     },
   };

@@ -1,4 +1,4 @@
-import { messageOf } from "../../src/vfs/errors.js";
+import { codeOf, messageOf } from "../../src/vfs/errors.js";
 import { StoreError } from "../errors.js";
 import { backOff } from "../pace.js";
 
@@ -51,7 +51,7 @@ function withTimeout<T>(timeoutMs: number, send: (attempt: Attempt) => Promise<T
 }
 
 function explain(action: string, cause: unknown): StoreError {
-  const [status, name, text] = [statusOf(cause) ?? 0, nameOf(cause), messageOf(cause)];
+  const [status, name, text] = [statusOf(cause) ?? 0, nameOf(cause), messageOf(cause) || codeOf(cause)];
   const failure = (code: StoreError["code"], wayOut: string): StoreError =>
     new StoreError(`could not ${action} (${status ? `${status} ${name}: ` : ""}${text}). ${wayOut}`, code, { cause });
   if (name === "NoSuchBucket") return failure("no_bucket", "Create the bucket, or correct its name.");

@@ -88,6 +88,17 @@ test.for([
   expect(await listWorkspaces(place.store())).toEqual([id]);
 });
 
+test("two open runs with one id are not taken for each other", async (context) => {
+  const place = await fresh("directory", context);
+  const persistence = place.persistence();
+  const early = fromSnapshot(await persistence.load(contextOf()));
+  await byHand(place.persistence(), contextOf(), (fs) => writeTexts(fs, { "/other": "other" }));
+  await persistence.load(contextOf());
+  await writeTexts(early, { "/early": "early" });
+  await persistence.save(await snapshot(early), contextOf());
+  expect(await byHand(place.persistence(), contextOf())).toEqual({ "/early": "early", "/other": "other" });
+});
+
 test("excluded paths are neither saved nor restored", async (context) => {
   const place = await fresh("directory", context);
   await byHand(place.persistence(), contextOf(), (fs) => writeTexts(fs, { "/live/old": "old" }));
