@@ -31,7 +31,7 @@ export type RowKind = "duplicates" | "totals" | "notes" | "headers" | "hidden";
 export interface ReadOptions extends GridOptions {
   /** Mends what is unambiguous: "$1,200" to 1200, mixed dates to ISO, " north" to "North". Drops no row. */
   clean?: boolean;
-  /** Rows to leave out. "headers" are repeats of the header. */
+  /** Rows to leave out. "headers" are repeats of the header, and a row of units under it. */
   drop?: RowKind[];
   formulas?: boolean;
 }
@@ -62,6 +62,7 @@ export type TableFindingKind =
   | "mixed-currencies"
   | "ambiguous-numbers"
   | "dates-as-text"
+  | "dates-as-numbers"
   | "mixed-date-formats"
   | "ambiguous-dates"
   | "inconsistent-spelling"

@@ -1,4 +1,4 @@
-import { checkArguments, pathArgument } from "../shared/arguments.js";
+import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
 import type { Cell, Records, Summary, TableFinding } from "./api.js";
 import type { Call, Outcome } from "./call.js";
 import { openWorkbook } from "./formats/open.js";
@@ -75,7 +75,13 @@ export async function read(call: Call): Promise<Outcome> {
   const count = pageSize(table.rows.length, options);
   const open = `${JSON.stringify(about).slice(0, -1)},"rows":[`;
   const result = encoded(open, count, (index) => recordAt(options.offset + index), "]}");
-  return { result, warnings: options.offset === 0 ? warningsOf(path, findings) : [] };
+  const mayBeCover =
+    options.sheet === undefined && book.names.length > 1 && (table.headers.length < 2 || table.rows.length === 0);
+  const cover = `${path}: the sheet ${shown(sheet.name)} may be only a cover. To read another, give { sheet }: ${shown(book.names)}.`;
+  return {
+    result,
+    warnings: options.offset === 0 ? [...(mayBeCover ? [cover] : []), ...warningsOf(path, findings)] : [],
+  };
 }
 
 /** A sheet's whole grid, with the text of a CSV given its types. `warnings` name what stayed ambiguous. */

@@ -36,6 +36,8 @@ function durationOf(text: string): Value {
 
 function readValue(tag: XmlScanner, cell: Record<string, string>): Value | undefined {
   const text = readParagraphs(tag);
+  // LibreOffice keeps an imported boolean as a call, typed by the cell's format.
+  if (/^of:=(TRUE|FALSE)\(\)$/.test(cell.formula ?? "")) return cell.formula?.includes("TRUE");
   if (cell[":value-type"] === "error") return new ErrorValue(text);
   switch (cell["value-type"]) {
     case "float":

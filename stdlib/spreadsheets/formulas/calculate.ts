@@ -42,7 +42,7 @@ const SKIPS_SUBTOTALS = /^(SUBTOTAL|AGGREGATE)$/;
 const KNOWS_CALENDAR =
   /^(DATE\w*|DAY|DAYS360|MONTH|YEAR\w*|TODAY|NOW|E(O?MONTH|DATE)|\w*WEEK\w+|\w*WORKDAY.*|TEXT|COUP\w+)$/;
 const ENGINE_FAILURES: Readonly<Record<string, string>> = {
-  "#ERROR!": "it is not a valid formula (use English names, and commas between arguments)",
+  "#ERROR!": "it is not a valid formula",
   "#CIRC!": "it depends on itself",
   "#N/IMPL!": "the calculator can't do it",
   "#SPILL!": "its several values would cover cells that are not empty",

@@ -1,5 +1,6 @@
 import { type Area, areaText, contains, parseArea, quoteSheet, unquoteSheet } from "../model/address.js";
 import type { Formula, NamedTable, Workbook } from "../model/workbook.js";
+import { intersects, syntaxFault } from "./syntax.js";
 import { mapTokens, shiftFormula, type Token } from "./tokens.js";
 
 export interface Reference {
@@ -100,6 +101,9 @@ export function createCompiler(book: Workbook): (sheet: number, formula: Formula
       const selected = selectedArea(table, selector ?? "[]", formula.row);
       return selected ? refer(table.sheet, selected) : fail(`the table has no ${selector}`);
     };
+    const fault = syntaxFault(formula.text);
+    if (fault) fail(`it is not a valid formula: ${fault}`);
+    if (intersects(formula.text)) fail("the calculator can't take a space between two values or ranges");
     compiled.text = mapTokens(formula.text, translate);
     return compiled;
   };

@@ -3,7 +3,7 @@ import { isBlank, textOf, type Value } from "../model/values.js";
 import { lacksValue, type Sheet, type Workbook } from "../model/workbook.js";
 import { type Conventions, DATE_ORDERS, type DateOrder, DECIMAL_MARKS, datesByShape, readColumn } from "./columns.js";
 import { findHeader } from "./header.js";
-import { duplicateRows, repeatedHeaders, totalsRows, trailingNotes } from "./rows.js";
+import { duplicateRows, repeatedHeaders, totalsRows, trailingNotes, unitsRow } from "./rows.js";
 import { evidenceOf, type Survey, settle, survey } from "./survey.js";
 import { cellsOf, type Table, tableUnder } from "./table.js";
 import { isMendable, worded } from "./wording.js";
@@ -103,10 +103,10 @@ export function analyse(book: Workbook, sheet: Sheet, options: TableOptions): An
     (mended ? changes : findings).push(worded(facts, mended));
   };
 
-  const headers = repeatedHeaders(table, sheet.rows[header.index] ?? []);
+  const headers = [...new Set([...unitsRow(table), ...repeatedHeaders(table, sheet.rows[header.index] ?? [])])];
   const notes = trailingNotes(table);
   const notData = new Set([...headers, ...notes]);
-  const surveys = table.columns.map((values) => survey(values, notData));
+  const surveys = table.columns.map((values, at) => survey(table.headers[at] as string, values, notData));
   const conventions = conventionsOf(book, surveys, options);
   const columns = table.columns.map((values, at) =>
     readColumn({ header: table.headers[at] as string, values, found: surveys[at] as Survey }, conventions, thorough),

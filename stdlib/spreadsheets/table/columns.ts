@@ -2,7 +2,7 @@ import { DateValue, dateAt, dateFromSerial, ErrorValue, isBlank, textOf, type Va
 import type { DateText } from "./dates.js";
 import { isPlaceholder } from "./header.js";
 import { namesIdentifiers } from "./numbers.js";
-import { evidenceOf, type Survey, settle } from "./survey.js";
+import { evidenceOf, isPlausibleSerial, type Survey, settle } from "./survey.js";
 
 export type DecimalMark = "point" | "comma";
 export type DateOrder = "dmy" | "mdy";
@@ -14,6 +14,7 @@ export type CellFault =
   | "mixed-currencies"
   | "ambiguous-numbers"
   | "dates-as-text"
+  | "dates-as-numbers"
   | "mixed-date-formats"
   | "ambiguous-dates"
   | "placeholders"
@@ -41,8 +42,6 @@ export interface Conventions {
 
 export const DECIMAL_MARKS = ["point", "comma"] as const;
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
-/** 1954 to 2064: a number in this range, among dates, is a date that lost its format. */
-const PLAUSIBLE_SERIALS = [20_000, 60_000] as const;
 
 function flag({ faults }: Column, fault: CellFault, index: number): void {
   if (!faults.has(fault)) faults.set(fault, []);
@@ -113,9 +112,9 @@ function readDates(column: Column, { dates, numbers }: Survey, { untyped, dateOr
     const cell = dates[index];
     const serial = typeof value === "number" ? value : Number(numbers[index]?.point);
     const ms = cell && resolve(cell, DATE_ORDERS, { given: dateOrder.given, inferred: orders.get(cell.shape) });
-    if (serial >= PLAUSIBLE_SERIALS[0] && serial <= PLAUSIBLE_SERIALS[1]) {
+    if (isPlausibleSerial(serial)) {
       column.clean[index] = dateFromSerial(serial, "date", false);
-      flag(column, "mixed-date-formats", index);
+      flag(column, "dates-as-numbers", index);
     } else if (!cell || (ms === undefined && dateOrder.given)) readStray(column, index);
     else if (ms === undefined) flag(column, "ambiguous-dates", index);
     else {
@@ -168,7 +167,7 @@ export function readColumn(
   thorough: boolean,
 ): Column {
   const { untyped } = conventions;
-  const plain = values.map((value) => (untyped && value === "" ? null : value));
+  const plain = untyped ? values.map((value) => (value === "" ? null : value)) : values;
   const column: Column = { spelt: values, plain, clean: plain.slice(), faults: new Map() };
   const isLabels = !untyped && namesIdentifiers(header) && !values.some((value) => typeof value === "number");
   if (found.kind === "number" && !isLabels) readNumbers(column, found, conventions);

@@ -1,3 +1,5 @@
+import { narrowed } from "./numbers.js";
+
 /** Text that spells a date. The two readings differ for `01/02/2024`, and one is missing for `13/02/2024`. */
 export interface DateText {
   /** Its wall-clock time as UTC milliseconds if the day comes first, and if the month does. */
@@ -57,9 +59,10 @@ function sinceMidnight([, hour, minute, second = "0", half, zoneHours = "+0", zo
   return Math.round(((hours * 60 + Number(minute) - offset) * 60 + Number(second)) * 1000);
 }
 
-/** `text` must be trimmed. */
-export function parseDate(text: string): DateText | undefined {
-  if (text.length < 6 || text.length > MAX_LENGTH || !/\d\d/.test(text)) return undefined;
+/** `typed` must be trimmed. */
+export function parseDate(typed: string): DateText | undefined {
+  if (typed.length < 6 || typed.length > MAX_LENGTH || !/[\d０-９]{2}/.test(typed)) return undefined;
+  const text = narrowed(typed);
   const time = text.includes(":") ? TIME.exec(text) : null;
   const day = parseDay(text.slice(0, time?.index).replace(WEEKDAY, ""));
   const ms = time ? sinceMidnight(time) : 0;

@@ -34,10 +34,15 @@ export function namesIdentifiers(header: string): boolean {
   );
 }
 
+/** East Asian keyboards type `１２．５`. */
+export function narrowed(text: string): string {
+  return text.replace(/[\uff01-\uff5e\uffe5]+/g, (wide) => wide.normalize("NFKC"));
+}
+
 /** `text` must be trimmed. */
 export function parseNumber(text: string): NumberText | undefined {
   if (/^-?(0|[1-9]\d{0,14})$/.test(text)) return { point: Number(text), comma: Number(text), unit: "" };
-  const match = text.length <= MAX_LENGTH && DRESSED.exec(text.replace(/[−–]/, "-"));
+  const match = text.length <= MAX_LENGTH && DRESSED.exec(narrowed(text).replace(/[−–]/, "-"));
   if (!match || isIdentifier(text) || IP_ADDRESS.test(text)) return undefined;
   const [, outer = "", before, inner = "", digits = "", close = "", after, last = ""] = match;
   const sign = SIGNS[outer + inner + close + last];

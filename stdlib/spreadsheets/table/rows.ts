@@ -5,7 +5,7 @@ const TOTAL =
   "(?:(?:grand|sub)[- ]?)?(?:totals?|totale?s?|totaal)|sum|summe|gesamt(?:summe)?|合計|合计|总计|小計|итого";
 const ONLY_TOTAL = new RegExp(`^(?:${TOTAL})\\s*:?$`, "i");
 const WITH_TOTAL = new RegExp(`^(?:${TOTAL})[\\s:(]|\\s(?:${TOTAL}):?$`, "i");
-const NOTE = /^([*†#(©]|(notes?|sources?|generated|exported|printed|prepared|confidential|end of|page)\b)/i;
+const NOTE = /^([*†#(©`]|(notes?|sources?|generated|exported|printed|prepared|confidential|end of|page)\b)/i;
 const MAX_LABEL_LENGTH = 60;
 /** Totals are often of unrounded figures. */
 const SUM_TOLERANCE = 1e-4;
@@ -26,6 +26,17 @@ export function repeatedHeaders(table: Table, header: ReadonlyArray<Value | unde
     if (value === names[at] && repeats(index)) found.push(index);
   });
   return found;
+}
+
+/** The first row, if it gives only units (`kg`, `$`, `(EUR)`) and only above figures. */
+export function unitsRow(table: Table): number[] {
+  const isFigure = (value: Value | undefined): boolean =>
+    typeof value === "string" ? /^[-(\p{Sc}]*\d/u.test(value) : !isBlank(value);
+  const units = table.columns.filter(([value]) => !isBlank(value));
+  const areUnits = units.every(
+    ([value, below]) => typeof value === "string" && /^\D{1,12}$/.test(value) && isFigure(below),
+  );
+  return areUnits && units.some(([value]) => /[^-\s]/.test(String(value))) && table.headers.length > 1 ? [0] : [];
 }
 
 /** The lines of prose under a table. A last row with only a name in it is still data. */

@@ -14,8 +14,13 @@ export interface Survey {
 /** The readings that some cell could only have been written under. */
 export type Evidence<Reading> = Set<Reading>;
 
+/** 1954 to 2064: such a number, among dates or under the header "Date", is a date that lost its format. */
+export function isPlausibleSerial(value: unknown): value is number {
+  return typeof value === "number" && value >= 20_000 && value <= 60_000;
+}
+
 /** `skipped` holds the rows that aren't data. */
-export function survey(values: readonly Value[], skipped: ReadonlySet<number>): Survey {
+export function survey(header: string, values: readonly Value[], skipped: ReadonlySet<number>): Survey {
   const found: Survey = { kind: "text", numbers: [], dates: [] };
   const counts = { number: 0, date: 0, boolean: 0, text: 0, identifier: 0 };
   let hasQuantities = false;
@@ -39,7 +44,12 @@ export function survey(values: readonly Value[], skipped: ReadonlySet<number>): 
   // One `08123` among whole numbers makes them all postcodes.
   if (counts.identifier > 0 && !hasQuantities && counts.date === 0) return found;
   const total = counts.number + counts.date + counts.boolean + counts.text + counts.identifier;
+  const areSerials = (): boolean =>
+    /(\b|_)[dD]ate$|[a-z]Date$|^DATE$/.test(header) &&
+    !/to.?date$/i.test(header) &&
+    values.filter((value, index) => isPlausibleSerial(found.numbers[index]?.point ?? value)).length === counts.number;
   if (counts.date > 0 && counts.date >= total / 2) found.kind = "date";
+  else if (counts.number > 0 && counts.number >= total / 2 && areSerials()) found.kind = "date";
   else if (counts.number > 0 && counts.number >= total / 2) found.kind = "number";
   else if (counts.boolean > 0 && counts.boolean === total) found.kind = "boolean";
   return found;

@@ -24,6 +24,7 @@ const WORDINGS: Readonly<Record<TableFindingKind, Wording>> = {
     fix: 'Read with { decimal: "." } or { decimal: "," }.',
   },
   "dates-as-text": { what: "date(s) stored as text", fix: CLEAN, done: "Made ISO dates." },
+  "dates-as-numbers": { what: "date(s) stored as a count of days", fix: CLEAN, done: "Made ISO dates." },
   "mixed-date-formats": { what: "date(s) in another format than the rest", fix: CLEAN, done: "Made ISO dates." },
   "ambiguous-dates": {
     what: "date(s) whose order of day and month is ambiguous, left as text",
@@ -41,7 +42,7 @@ const WORDINGS: Readonly<Record<TableFindingKind, Wording>> = {
   "duplicate-rows": { what: "row(s) repeating an earlier row", ...drop("duplicates") },
   "totals-rows": { what: "totals row(s) among the data, which a sum would count twice", ...drop("totals") },
   "trailing-notes": { what: "note(s) under the data", ...drop("notes") },
-  "repeated-headers": { what: "repeat(s) of the header among the data", ...drop("headers") },
+  "repeated-headers": { what: "row(s) of headings or units among the data", ...drop("headers") },
   "hidden-rows": { what: "hidden row(s)", ...drop("hidden") },
   "hidden-sheet": { what: "row(s) on a hidden sheet", fix: "Use them only if you mean to." },
   "extra-cells": {

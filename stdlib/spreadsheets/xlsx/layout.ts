@@ -1,7 +1,7 @@
 import { keyOf } from "../model/address.js";
 import type { Draft } from "../model/draft.js";
 import { dateFormatFor } from "../model/entries.js";
-import { DateValue, textOf } from "../model/values.js";
+import { DateValue, textOf, type Value } from "../model/values.js";
 import { namesIdentifiers } from "../table/numbers.js";
 import { createRuler, textWidth } from "./display.js";
 
@@ -35,6 +35,14 @@ function numberFormatFor(header: string, numbers: number[]): string {
   let decimals = most === 2 ? 2 : 1;
   while (decimals < most && !fits(decimals)) decimals++;
   return `#,##0.${"0".repeat(decimals)}`;
+}
+
+/** The lines that a cell's text takes in its column. */
+export function linesIn(value: Value | undefined, { width, wraps }: ColumnLayout): number {
+  if (!wraps || typeof value !== "string") return 1;
+  return value
+    .split("\n")
+    .reduce((sum, line) => sum + Math.max(1, Math.ceil((textWidth(line) * SLACK) / (width - PADDING))), 0);
 }
 
 /** Formats and a width that show all of a column. */

@@ -4,6 +4,7 @@ import { type Area, columnOf, keyOf, MAX_COLUMNS, MAX_ROWS, parseArea } from "..
 import { type DateValue, dateFromIso, dateFromSerial, ErrorValue, timeOf, type Value } from "../model/values.js";
 import { emptySheet, type Formula, type Sheet } from "../model/workbook.js";
 import { isOn } from "./markup.js";
+import { PlainCell } from "./plain-cell.js";
 import { decodeString, readString } from "./strings.js";
 import type { Styles } from "./styles.js";
 
@@ -54,6 +55,7 @@ export function columnIndex(tag: XmlScanner, previous: number): number {
 
 class SheetReader {
   private readonly tag: XmlScanner;
+  private readonly plain: PlainCell;
   private readonly sheet: XlsxSheet;
   private readonly context: SheetContext;
   private readonly groups = new Map<string, Formula>();
@@ -64,6 +66,7 @@ class SheetReader {
 
   constructor(xml: string, sheet: XlsxSheet, context: SheetContext) {
     this.tag = new XmlScanner(xml);
+    this.plain = new PlainCell(xml);
     this.sheet = sheet;
     this.context = context;
   }
@@ -77,6 +80,7 @@ class SheetReader {
       else if (tag.opens("sheetData")) inData = !tag.empty;
       else if (tag.closes("sheetData")) inData = false;
       else if (!inData) this.readLayout();
+      if (inData && this.row !== -1) this.readPlainCells();
     }
     if (inData) throw new Error("the XML ends among the cells");
     this.spellOutGroups();
@@ -88,51 +92,72 @@ class SheetReader {
     if (isOn(this.tag.attribute("hidden"))) this.sheet.hiddenRows.add(this.row);
   }
 
+  private readPlainCells(): void {
+    const { tag, plain } = this;
+    while (plain.read(tag.end) && plain.column < MAX_COLUMNS) {
+      const { type, number, style } = plain;
+      this.column = plain.column;
+      this.put(
+        type === "s" ? this.sharedString(number) : type === "b" ? number === 1 : this.shown(number, style),
+        style,
+      );
+      tag.end = plain.end;
+    }
+  }
+
   private readCell(): void {
-    const { tag, sheet, row } = this;
-    if (row === -1) throw new Error("a cell is outside any row");
-    const column = columnIndex(tag, this.column);
-    this.column = column;
+    const { tag } = this;
+    if (this.row === -1) throw new Error("a cell is outside any row");
+    this.column = columnIndex(tag, this.column);
     const type = tag.attribute("t");
     const style = Number(tag.attribute("s") ?? 0);
-    if (style !== 0) {
-      sheet.styles[row] ??= [];
-      sheet.styles[row][column] = style;
-    }
-    if (tag.empty) return;
     const metadata = tag.attribute("cm");
     let stored: string | undefined;
     let inline: string | undefined;
-    while (tag.next() && !tag.closes("c")) {
+    for (const hasContent = !tag.empty; hasContent && tag.next() && !tag.closes("c"); ) {
       if (tag.opens("v")) stored = tag.readText();
       else if (tag.opens("f")) this.readFormula(metadata);
       else if (tag.opens("is")) inline = readString(tag, "is");
     }
-    const value = inline ?? (stored === undefined ? undefined : this.valueOf(stored, type, style));
+    this.put(inline ?? (stored === undefined ? undefined : this.storedValue(stored, type, style)), style);
+  }
+
+  private put(value: Value | undefined, style: number): void {
+    const { sheet, row, column } = this;
+    if (style !== 0) {
+      sheet.styles[row] ??= [];
+      sheet.styles[row][column] = style;
+    }
     if (value === undefined) return;
     sheet.rows[row] ??= [];
     sheet.rows[row][column] = value;
   }
 
-  private valueOf(stored: string, type: string | undefined, style: number): Value | undefined {
+  private storedValue(stored: string, type: string | undefined, style: number): Value | undefined {
     if (type === "str" || type === "inlineStr") return decodeString(stored);
     if (stored.trim() === "") return undefined;
-    if (type === "s") {
-      const text = this.context.strings[Number(stored)];
-      if (text === undefined) throw new Error(`a cell refers to text number ${stored}, which is missing`);
-      return text;
-    }
+    if (type === "s") return this.sharedString(Number(stored));
     if (type === "b") return isOn(stored.trim());
-    if (type === "e") return new ErrorValue(stored);
     if (type === "d") return dateFromIso(stored) ?? storedTime(stored);
-    const number = Number(stored);
     // Libraries write NaN and Infinity as they come, and Excel then refuses the file.
-    if (!Number.isFinite(number)) return new ErrorValue(stored);
+    return type === "e" || !Number.isFinite(Number(stored))
+      ? new ErrorValue(stored)
+      : this.shown(Number(stored), style);
+  }
+
+  private sharedString(index: number): string {
+    const text = this.context.strings[index];
+    if (text === undefined) throw new Error(`a cell refers to text number ${index}, which is missing`);
+    return text;
+  }
+
+  private shown(number: number, style: number): DateValue | number {
     const { dateKind } = this.context.styles.at(style);
     if (dateKind === undefined) return number;
-    if (dateKind !== "date") return dateFromSerial(number, dateKind, this.context.date1904);
-    if (!this.dates.has(number)) this.dates.set(number, dateFromSerial(number, dateKind, this.context.date1904));
-    return this.dates.get(number);
+    const value =
+      (dateKind === "date" && this.dates.get(number)) || dateFromSerial(number, dateKind, this.context.date1904);
+    if (dateKind === "date") this.dates.set(number, value);
+    return value;
   }
 
   private readFormula(metadata: string | undefined): void {

@@ -3,7 +3,7 @@ import type { Draft } from "../model/draft.js";
 import { DateValue } from "../model/values.js";
 import { isTotalLabel } from "../table/rows.js";
 import { cellXml } from "./cell-xml.js";
-import { type ColumnLayout, layOutColumn } from "./layout.js";
+import { type ColumnLayout, layOutColumn, linesIn } from "./layout.js";
 import { DECLARATION, MAIN_NAMESPACE } from "./markup.js";
 import type { Look, Styles } from "./styles.js";
 
@@ -12,23 +12,36 @@ const HEADER = {
   font: `<font><b/><sz val="11"/><color rgb="FFFFFFFF"/>${FACE}</font>`,
   fill: '<fill><patternFill patternType="solid"><fgColor rgb="FF1F3A5F"/></patternFill></fill>',
 };
-const LOOKS = {
-  header: { ...HEADER, alignment: 'vertical="center" wrapText="1"' },
-  figures: { ...HEADER, alignment: 'horizontal="right" vertical="center"' },
-  // The indent keeps the label clear of the filter button.
-  filteredFigures: { ...HEADER, alignment: 'horizontal="right" vertical="center" indent="2"' },
-  wrapped: { alignment: 'vertical="top" wrapText="1"' },
-  besideWrapped: { alignment: 'vertical="top"' },
-  total: {
-    font: `<font><b/><sz val="11"/>${FACE}</font>`,
-    border: '<border><left/><right/><top style="thin"/><bottom/><diagonal/></border>',
-  },
-} satisfies Record<string, Look>;
+const TOTAL = {
+  font: `<font><b/><sz val="11"/>${FACE}</font>`,
+  border: '<border><left/><right/><top style="thin"/><bottom/><diagonal/></border>',
+};
+/** In points. Excel allows no taller row. */
+const [LINE_HEIGHT, HEADER_PADDING, MAX_HEIGHT] = [15, 6, 409];
 const FROZEN_HEADER = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>';
 /** Columns wider than this together are printed sideways. */
 const PORTRAIT_WIDTH = 90;
 /** A table of fewer rows is taken in at a glance, and needs no filter. */
 const FILTERED_ROWS = 20;
+
+/** Text that follows figures is indented, or the two would touch. A header's figures keep clear of its filter button. */
+function looksOf(
+  columns: ColumnLayout[],
+  isFiltered: boolean,
+): Array<Record<"header" | "body" | "total", Look | undefined>> {
+  const top = columns.some(({ wraps }) => wraps) ? ' vertical="top"' : "";
+  return columns.map(({ isFigures, wraps }, at) => {
+    const indent = !isFigures && columns[at - 1]?.isFigures ? ' horizontal="left" indent="1"' : "";
+    const wrap = wraps ? ' wrapText="1"' : "";
+    const across = isFigures ? ` horizontal="right"${isFiltered ? ' indent="2"' : ""}` : indent;
+    const alignment = indent + top + wrap;
+    return {
+      header: { ...HEADER, alignment: `vertical="center"${across}${wrap}` },
+      body: alignment ? { alignment } : undefined,
+      total: { ...TOTAL, alignment },
+    };
+  });
+}
 
 /** A whole sheet: a frozen header, columns that fit, formats, a marked totals row, and a page one wide. */
 export function sheetXml(draft: Draft, styles: Styles, date1904 = false): string {
@@ -39,19 +52,17 @@ export function sheetXml(draft: Draft, styles: Styles, date1904 = false): string
   const totalRow = hasHeader && rows.length > 2 && isTotalLabel(String(label)) ? rows.length - 1 : -1;
   const filterEnd = (totalRow === -1 ? rows.length : totalRow) - 1;
   const isFiltered = hasHeader && filterEnd >= FILTERED_ROWS;
-  const anyWraps = columns.some(({ wraps }) => wraps);
-  const lookOf = (row: number, { isFigures, wraps }: ColumnLayout): Look | undefined => {
-    if (hasHeader && row === 0) return isFigures ? (isFiltered ? LOOKS.filteredFigures : LOOKS.figures) : LOOKS.header;
-    if (row === totalRow) return LOOKS.total;
-    return wraps ? LOOKS.wrapped : anyWraps ? LOOKS.besideWrapped : undefined;
-  };
+  const looks = looksOf(columns, isFiltered);
   const rowXml = (row: number): string => {
-    let xml = `<row r="${row + 1}">`;
+    const role = hasHeader && row === 0 ? "header" : row === totalRow ? "total" : "body";
+    const lines = columns.reduce((most, layout, at) => Math.max(most, linesIn(rows[row]?.[at], layout)), 1);
+    const height = Math.min(lines * LINE_HEIGHT + (role === "header" ? HEADER_PADDING : 0), MAX_HEIGHT);
+    let xml = `<row r="${row + 1}"${height > LINE_HEIGHT ? ` ht="${height}" customHeight="1"` : ""}>`;
     columns.forEach((layout, column) => {
       const position = { row, column };
       const value = rows[row]?.[column] ?? null;
       const formula = draft.formulas.get(keyOf(position));
-      const look = lookOf(row, layout);
+      const look = looks[column]?.[role];
       const usual =
         value instanceof DateValue ? layout.dateFormat : typeof value === "number" ? layout.numberFormat : "";
       const format = draft.cellFormats.get(keyOf(position)) ?? (usual || (formula && draft.columnFormats[column]));
@@ -70,6 +81,7 @@ export function sheetXml(draft: Draft, styles: Styles, date1904 = false): string
     `${DECLARATION}<worksheet xmlns="${MAIN_NAMESPACE}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>`,
     `<dimension ref="${through(Math.max(rows.length - 1, 0))}"/>`,
     `<sheetViews><sheetView workbookViewId="0">${hasHeader ? FROZEN_HEADER : ""}</sheetView></sheetViews>`,
+    `<sheetFormatPr defaultRowHeight="${LINE_HEIGHT}"/>`,
     width > 0 ? `<cols>${widths.join("")}</cols>` : "",
     `<sheetData>${Array.from(rows.keys(), rowXml).join("")}</sheetData>`,
     isFiltered ? `<autoFilter ref="${through(filterEnd)}"/>` : "",

@@ -69,7 +69,8 @@ export class Styles {
   private readonly styles: CellStyle[];
   private readonly added = new Map<string, string[]>();
   private readonly addedFormats = new Map<string, number>();
-  private readonly variants = new Map<string | Look, number>();
+  private readonly looks = new Map<Look, number>();
+  private readonly variants = new Map<string, number>();
 
   constructor(source = BARE_STYLES) {
     this.source = source;
@@ -103,7 +104,13 @@ export class Styles {
   }
 
   withLook(look: Look): number {
-    return this.variant(look, PLAIN, () => {
+    const index = this.looks.get(look) ?? this.addLook(look);
+    this.looks.set(look, index);
+    return index;
+  }
+
+  private addLook(look: Look): number {
+    return this.variant(JSON.stringify(look), PLAIN, () => {
       const { prefix } = this.root;
       const idIn = (list: string, markup?: string): number => (markup ? this.add(list, withPrefix(prefix, markup)) : 0);
       const ids = `fontId="${idIn("fonts", look.font)}" fillId="${idIn("fills", look.fill)}" borderId="${idIn("borders", look.border)}"`;
@@ -133,7 +140,7 @@ export class Styles {
     return applyEdits(this.source, edits);
   }
 
-  private variant(key: string | Look, style: CellStyle, markup: () => string): number {
+  private variant(key: string, style: CellStyle, markup: () => string): number {
     let index = this.variants.get(key);
     if (index !== undefined) return index;
     // Cells with no style have style 0, which must stay plain.

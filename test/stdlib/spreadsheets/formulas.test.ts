@@ -78,7 +78,8 @@ test("update leaves no stale value where it can't calculate, even under IFERROR"
 
 test.each([
   ["B1+1", "it depends on itself"],
-  ["SUM(A1;2", "not a valid formula"],
+  ["A1*/2", "not a valid formula"],
+  ["A1 C1", "a space between"],
   ["Nowhere!A1", "there is no sheet Nowhere"],
   ["[1]Prices!A1", "another file"],
   ["SEQUENCE(1,2)", "would cover cells"],

@@ -50,6 +50,8 @@ test.each([
       ["1.2.10", 1],
     ]),
   ],
+  ["dates-as-numbers", 2, "Due date,N\n45306,1", "Paid to date,N\n45306,1"],
+  ["repeated-headers", 2, "Item,Mass\n,kg\nx,1", "Item,Mass\ny,\nx,1"],
   ["ambiguous-dates", 5, withCell(2, "01/02/2024"), withCell(2, null)],
   ["ambiguous-numbers", 5, withCell(3, "1.234"), withCell(3, 1.234)],
   ["inconsistent-spelling", 5, withCell(1, " north"), withCell(1, "Northwest")],

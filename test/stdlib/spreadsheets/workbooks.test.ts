@@ -5,7 +5,7 @@ import { XlsxWorkbook } from "../../../stdlib/spreadsheets/xlsx/xlsx-workbook.js
 import { needs } from "../../support/programs.js";
 import { excel, handmade, openDesk, sheetOf, viaLibreOffice } from "./desk.js";
 
-const { call, put } = await openDesk();
+const { call, run, put } = await openDesk();
 const grid = async (content, options?) => call("readRows", await put(content, "xlsx"), options);
 const styles = (...ids) => ({
   related: [["styles", "styles.xml"]],
@@ -51,6 +51,31 @@ test("gives shared formulas as each cell has them", async () => {
   const sheet = sheetOf(`<row>${first}</row><row><c r="C2"><f t="shared" si="0"/><v>2</v></c></row>`);
   const { formulas } = await call("read", await put(handmade(sheet), "xlsx"), { formulas: true });
   expect(formulas.C2).toBe("B2*$A$1&\"A1\"&LOG10('Q1 A1'!B:B)");
+});
+
+test("says when the first sheet may be only a cover", async () => {
+  const bytes = excel([["Exported on Monday"]], (_, book) =>
+    book.addWorksheet("Sales").addRows([
+      ["a", "b"],
+      [1, 2],
+    ]),
+  );
+  const path = await put(bytes, "xlsx");
+  expect((await run("read", path)).stderr).toContain('give { sheet }: ["Data","Sales"]');
+  expect((await run("read", path, { sheet: "Sales" })).stderr).toBe("");
+});
+
+test("the fast reading of plain cells agrees with the general one", () => {
+  const decimal = fc.tuple(fc.bigInt(-(10n ** 17n), 10n ** 17n), fc.nat(), fc.nat(17));
+  const spelt = decimal.map(([whole, fraction, digits]) => `${whole / 10n ** BigInt(digits)}.${fraction}`);
+  const stored = fc.oneof(spelt, fc.double().map(String), fc.constantFrom("", "-", "1.", ".5", "1E+3", " 1", "1&#48;"));
+  const valuesOf = (quote, texts) => {
+    const cells = texts.map((text, at) => `<c r=${quote}${"ABCDEFGHIJ"[at]}1${quote}><v>${text}</v></c>`);
+    return new XlsxWorkbook(new OfficePackage(handmade(sheetOf(`<row>${cells.join("")}</row>`)), "/a.xlsx")).sheet(0)
+      .rows;
+  };
+  const agree = (texts) => void expect(valuesOf('"', texts)).toEqual(valuesOf("'", texts));
+  fc.assert(fc.property(fc.array(stored, { maxLength: 10 }), agree), { seed: 11, numRuns: 200 });
 });
 
 test("xls and ods give what xlsx gives", async (context) => {

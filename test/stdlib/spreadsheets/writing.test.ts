@@ -124,6 +124,8 @@ test.each([
   ['write("/tmp/x.xlsx", [{ a: 1 }], { headers: ["A"] })', 'Did you mean "a"?'],
   ['write("/tmp/x.xlsx", [{ Cost: 1 }], { formats: { Costs: "0" } })', 'Did you mean "Cost"?'],
   ['write("/tmp/x.xlsx", [], { sheet: "Q1/Q2" })', 'Use "Q1-Q2"'],
+  ['write("/tmp/x.xlsx", [[{ formula: "SUM(B1;2)" }]])', "commas, not semicolons"],
+  ['write("/tmp/x.xlsx", [[{ formula: "SUM(B1))*2" }]])', "brackets don't match"],
   ['write("/tmp/x.xls", [])', 'Use "/tmp/x.xlsx"'],
   ['write([{ a: 1 }], "/tmp/x.xlsx")', "path must be a string"],
 ])("refuses %s", async (code, message) => {
