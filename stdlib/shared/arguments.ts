@@ -1,4 +1,4 @@
-import { closest, distance } from "fastest-levenshtein";
+import { distance } from "fastest-levenshtein";
 import * as z from "zod/mini";
 
 type Issue = z.core.$ZodIssue;
@@ -26,10 +26,17 @@ export function shown(value: unknown): string {
 export function didYouMean(given: string, names: readonly string[]): string {
   const wanted = given.toLowerCase().slice(0, SHOWN_CHARACTERS);
   const lower = names.map((name) => name.toLowerCase());
-  const nearest = closest(wanted, lower) ?? "";
-  const near = nearest !== "" && distance(wanted, nearest) <= Math.max(1, wanted.length / 3);
+  const letters = (name: string): string => [...name].sort().join("");
+  // Two swapped letters count as two edits, but are one slip.
+  const slips = (name: string): number =>
+    distance(wanted, name) - Number(name !== wanted && letters(name) === letters(wanted));
+  const fewest = lower.reduce(
+    (least, name) => Math.min(least, slips(name)),
+    Math.max(1, Math.floor(wanted.length / 3)),
+  );
+  const near = lower.findIndex((name) => slips(name) === fewest);
   const overlapping = (name: string): boolean => name.length > 2 && (name.includes(wanted) || wanted.includes(name));
-  const name = names[near ? lower.indexOf(nearest) : lower.findIndex(overlapping)];
+  const name = names[near === -1 ? lower.findIndex(overlapping) : near];
   return name === undefined ? "" : ` Did you mean ${JSON.stringify(name)}?`;
 }
 
@@ -121,5 +128,5 @@ export function checkArguments<Shape extends z.core.$ZodShape>(
   const fault = issue
     ? explain(innermost(issue), values)
     : `it takes only (${names.join(", ")}), and also got ${shown(surplus)}.`;
-  throw new TypeError(`${example.slice(0, example.indexOf("("))}: ${fault} Call it like ${example}`);
+  throw new TypeError(`${fault} Call it like ${example}`);
 }

@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import * as z from "zod/mini";
 import { decodeText } from "../../src/vfs/text.js";
 import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
+import { type Outcome, written } from "../shared/engine-call.js";
 import { OfficePackage } from "../shared/ooxml/package.js";
-import type { Call, Outcome } from "./call.js";
+import type { Call } from "./call.js";
 import { csvText } from "./formats/csv-text.js";
 import { openWorkbook } from "./formats/open.js";
 import { type Area, parseArea, unquoteSheet } from "./model/address.js";
@@ -50,12 +51,12 @@ function locate(book: Workbook, address: string, wanted: "cell" | "column"): { i
   return { index: split === -1 ? 0 : findSheet(book, unquoteSheet(address.slice(0, split))), area };
 }
 
-async function saved(revision: Revision, path: string, entries: Entry[], everything = false): Promise<Outcome> {
+async function saved(revision: Revision, path: string, entries: Entry[], everything = false): Promise<Outcome<string>> {
   const { bytes, warnings } = await revision.save(path, everything);
-  return { result: path, file: { path, bytes }, warnings: [...warnings, ...textFormulaWarnings(path, entries)] };
+  return written(path, bytes, [...warnings, ...textFormulaWarnings(path, entries)]);
 }
 
-export async function update({ args, bytes = new Uint8Array() }: Call): Promise<Outcome> {
+export async function update({ args, bytes = new Uint8Array() }: Call): Promise<Outcome<string>> {
   const example = 'update("/inbox/q3.xlsx", { "Sheet1!C5": 12 }, { output: "/out/q3.xlsx" })';
   const widths = z.optional(z.record(z.string(), z.number().check(z.gt(0), z.maximum(MAX_WIDTH))));
   const { path, cells, options } = checkArguments(example, args, {
@@ -80,7 +81,7 @@ export async function update({ args, bytes = new Uint8Array() }: Call): Promise<
   return saved(revision, options.output ?? path, entries);
 }
 
-export async function recalculate({ args, bytes = new Uint8Array() }: Call): Promise<Outcome> {
+export async function recalculate({ args, bytes = new Uint8Array() }: Call): Promise<Outcome<string>> {
   const { input, output = input } = checkArguments('recalculate("/out/model.xlsx")', args, {
     input: pathArgument,
     output: z.optional(pathArgument),
@@ -112,7 +113,7 @@ function fitted(
   return { table, top, entries };
 }
 
-function appendText(book: Workbook, bytes: Uint8Array, rows: unknown[], options: DraftOptions): Outcome {
+function appendText(book: Workbook, bytes: Uint8Array, rows: unknown[], options: DraftOptions): Outcome<string> {
   const { path } = book;
   const { table, entries } = fitted(book, 0, rows, options);
   if (entries.flat().some(({ formula }) => formula)) throw new TypeError(`${path} is text, so it can't hold formulas.`);
@@ -124,10 +125,15 @@ function appendText(book: Workbook, bytes: Uint8Array, rows: unknown[], options:
   const added = (old === "" || /[\r\n]$/.test(old) ? "" : newline) + csvText(values, { delimiter, newline, decimal });
   const isUtf8 = bytes[0] !== 0xff && bytes[0] !== 0xfe;
   const content = isUtf8 ? Buffer.concat([bytes, Buffer.from(added)]) : Buffer.from(`\ufeff${old}${added}`);
-  return { result: path, file: { path, bytes: content } };
+  return written(path, content);
 }
 
-function appendSheet(book: XlsxWorkbook, name: string, rows: unknown[], options: DraftOptions): Promise<Outcome> {
+function appendSheet(
+  book: XlsxWorkbook,
+  name: string,
+  rows: unknown[],
+  options: DraftOptions,
+): Promise<Outcome<string>> {
   checkSheetNames([name]);
   const content = entriesOf(name, rows, options);
   checkColumns("formats has", Object.keys(options.formats ?? {}), content.names);
@@ -138,7 +144,7 @@ function appendSheet(book: XlsxWorkbook, name: string, rows: unknown[], options:
   return saved(new Revision(extended), book.path, content.entries.flat());
 }
 
-export async function append({ args, bytes }: Call): Promise<Outcome> {
+export async function append({ args, bytes }: Call): Promise<Outcome<string>> {
   const { path, rows, options } = checkArguments('append("/out/log.xlsx", [{ Region: "North", Total: 12 }])', args, {
     path: pathArgument,
     rows: rowsArgument,

@@ -1,12 +1,12 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
+import { callEngine } from "../shared/engine-call.js";
 import { exceljsLibrary } from "../shared/libraries/index.js";
 import { hasOleStream, ooxmlKind } from "../shared/ooxml/kind.js";
 import { UNLOCK_TYPES, unlockBinding } from "../shared/unlock/binding.js";
 import types from "./api.d.ts?raw";
 import type * as Api from "./api.js";
-import type { Call, Outcome } from "./call.js";
 import docs from "./README.md?raw";
 import buildWorkbook from "./skills/build-a-workbook.md?raw";
 import editWorkbook from "./skills/edit-a-workbook.md?raw";
@@ -30,19 +30,16 @@ function isWorkbook(bytes: Uint8Array): boolean {
   return kind === "xlsx" || kind === "ods" || hasOleStream(bytes, "Workbook");
 }
 
-/** The file that a call starts from. The engine checks the arguments, so a bad path gets that far. */
-async function inputOf(name: BindingName, path: unknown, fs: EnvFs): Promise<Uint8Array | undefined> {
-  if (typeof path !== "string" || path === "" || name === "write" || name === "writeSheets") return undefined;
-  return name === "append" && !(await fs.exists(path)) ? undefined : fs.readBytes(path);
+/** Whether a call starts from the file that its first argument names. */
+async function readsInput(name: BindingName, path: unknown, fs: EnvFs): Promise<boolean> {
+  if (name === "append") return typeof path === "string" && fs.exists(path);
+  return name !== "write" && name !== "writeSheets";
 }
 
 function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Api {
   const perform = async (name: BindingName, args: unknown[]): Promise<unknown> => {
-    const call: Call = { args, bytes: await inputOf(name, args[0], fs), cacheCells };
-    const { result, file, warnings = [] } = await ctx.offload<Outcome>(ENGINE, "run", [name, call]);
-    if (file) await fs.writeFile(file.path, file.bytes);
-    for (const warning of warnings) ctx.warn(warning);
-    return result;
+    const paths = (await readsInput(name, args[0], fs)) ? [args[0]] : [];
+    return callEngine(fs, ctx, ENGINE, "run", [name, args, cacheCells], paths);
   };
   const bind =
     <Result>(name: BindingName) =>

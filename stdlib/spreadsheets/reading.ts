@@ -1,6 +1,7 @@
 import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
+import type { Outcome } from "../shared/engine-call.js";
 import type { Cell, Records, Summary, TableFinding } from "./api.js";
-import type { Call, Outcome } from "./call.js";
+import type { Call } from "./call.js";
 import { openWorkbook } from "./formats/open.js";
 import { addressOf } from "./model/address.js";
 import { isBlank, toCell, type Value } from "./model/values.js";
@@ -52,12 +53,12 @@ function pageSize(total: number, { offset, limit = total }: Parsed<typeof gridOp
   return Math.max(0, Math.min(limit, total - offset));
 }
 
-export async function read(call: Call): Promise<Outcome> {
+export async function read(call: Call): Promise<Outcome<unknown>> {
   const { path, options } = checkArguments('read("/inbox/q3.xlsx", { sheet: "Sales", clean: true })', call.args, {
     path: pathArgument,
     options: optionsOf(readOptions),
   });
-  if (options.raw && options.clean) throw new TypeError("read: give raw or clean, not both.");
+  if (options.raw && options.clean) throw new TypeError("give raw or clean, not both.");
   const { book, sheets } = await openSheets(path, call, options);
   const sheet = sheets[0] as Sheet;
   const { table, findings, changes } = analyse(book, sheet, options);
@@ -109,7 +110,7 @@ export function gridOf(
   return { height, rowAt, warnings: warningsOf(book.path, ambiguous) };
 }
 
-export async function readRows(call: Call): Promise<Outcome> {
+export async function readRows(call: Call): Promise<Outcome<unknown>> {
   const { path, options } = checkArguments('readRows("/inbox/q3.xlsx", { sheet: 1, limit: 20 })', call.args, {
     path: pathArgument,
     options: optionsOf(gridOptions),
@@ -120,7 +121,7 @@ export async function readRows(call: Call): Promise<Outcome> {
   return { result, warnings };
 }
 
-export async function sheets({ args, bytes = new Uint8Array() }: Call): Promise<Outcome> {
+export async function sheets({ args, bytes = new Uint8Array() }: Call): Promise<Outcome<unknown>> {
   const { path } = checkArguments('sheets("/inbox/q3.xlsx")', args, { path: pathArgument });
   return { result: (await openWorkbook(path, bytes)).names };
 }
@@ -142,7 +143,7 @@ function summarise(book: Workbook, sheet: Sheet, options: TableOptions): Summary
   };
 }
 
-export async function describe(call: Call): Promise<Outcome> {
+export async function describe(call: Call): Promise<Outcome<unknown>> {
   const { path, options } = checkArguments('describe("/inbox/q3.xlsx")', call.args, {
     path: pathArgument,
     options: optionsOf(sourceOptions),

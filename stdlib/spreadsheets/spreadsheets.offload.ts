@@ -1,5 +1,5 @@
 import type { Finding, TextSection } from "../../src/modules/types.js";
-import type { Call, Outcome } from "./call.js";
+import type { Inputs, Outcome } from "../shared/engine-call.js";
 
 /** Each binding's code, loaded at its first call, so that a read waits for neither the writer nor the calculator. */
 const reading = (): Promise<typeof import("./reading.js")> => import("./reading.js");
@@ -22,8 +22,11 @@ const BINDINGS = {
 
 export type BindingName = keyof typeof BINDINGS;
 
-export async function run(name: BindingName, call: Call): Promise<Outcome> {
-  return (await BINDINGS[name]())(call);
+export async function run(
+  [name, args, cacheCells]: [BindingName, unknown[], number],
+  { files }: Inputs,
+): Promise<Outcome<unknown>> {
+  return (await BINDINGS[name]())({ args, bytes: files.get(args[0] as string), cacheCells });
 }
 
 export async function check(path: string, bytes: Uint8Array): Promise<Finding[]> {

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
-import type { Call, Outcome } from "./call.js";
+import { type Outcome, written } from "../shared/engine-call.js";
+import type { Call } from "./call.js";
 import { csvText } from "./formats/csv-text.js";
 import { calculate } from "./formulas/calculate.js";
 import { calculationWarnings } from "./formulas/report.js";
@@ -33,7 +34,7 @@ export function draftOf(name: string, { entries, names, hasHeader }: Content, { 
   return { ...draftFrom(name, entries, hasHeader), columnFormats };
 }
 
-async function save(path: string, sheets: Map<string, Content>, options: DraftOptions): Promise<Outcome> {
+async function save(path: string, sheets: Map<string, Content>, options: DraftOptions): Promise<Outcome<string>> {
   const delimiter = delimiterFor(path);
   if (delimiter && sheets.size > 1) throw new RangeError(`${path} can hold only one sheet. Name it .xlsx.`);
   checkSheetNames([...sheets.keys()]);
@@ -47,15 +48,15 @@ async function save(path: string, sheets: Map<string, Content>, options: DraftOp
     : createWorkbook(path, drafts, calculation.failed.length > 0);
   const entries = contents.flatMap((content) => content.entries.flat());
   const warnings = [...calculationWarnings(path, calculation), ...textFormulaWarnings(path, entries)];
-  return { result: path, file: { path, bytes }, warnings };
+  return written(path, bytes, warnings);
 }
 
-export function writeRows(path: string, rows: readonly unknown[], options: DraftOptions): Promise<Outcome> {
+export function writeRows(path: string, rows: readonly unknown[], options: DraftOptions): Promise<Outcome<string>> {
   const { sheet = "Sheet1" } = options;
   return save(path, new Map([[sheet, entriesOf(sheet, rows, options)]]), options);
 }
 
-export function write({ args }: Call): Promise<Outcome> {
+export function write({ args }: Call): Promise<Outcome<string>> {
   const { path, rows, options } = checkArguments('write("/out/totals.xlsx", [{ Region: "North", Total: 12 }])', args, {
     path: pathArgument,
     rows: rowsArgument,
@@ -64,7 +65,7 @@ export function write({ args }: Call): Promise<Outcome> {
   return writeRows(path, rows, options);
 }
 
-export function writeSheets({ args }: Call): Promise<Outcome> {
+export function writeSheets({ args }: Call): Promise<Outcome<string>> {
   const named = z.record(z.string(), rowsArgument);
   const { path, sheets, options } = checkArguments('writeSheets("/out/q3.xlsx", { Totals: rows, Data: rows })', args, {
     path: pathArgument,
@@ -96,7 +97,7 @@ async function tableIn(
   return { headers: table.headers, rows, hasHeader: table.headerRow >= 0, warnings };
 }
 
-export async function toCsv(call: Call): Promise<Outcome> {
+export async function toCsv(call: Call): Promise<Outcome<string>> {
   const { input, output, options } = checkArguments('toCsv("/inbox/q3.xlsx", "/tmp/q3.csv", { sheet: 1 })', call.args, {
     input: pathArgument,
     output: pathArgument,
@@ -105,10 +106,10 @@ export async function toCsv(call: Call): Promise<Outcome> {
   const { delimiter = /\.tsv$/i.test(output) ? "\t" : ",", offset, limit = Number.POSITIVE_INFINITY } = options;
   const { headers, rows, hasHeader, warnings } = await tableIn(input, call, { ...options, delimiter: undefined });
   const text = csvText([...(hasHeader ? [headers] : []), ...rows.slice(offset, offset + limit)], { delimiter });
-  return { result: output, file: { path: output, bytes: Buffer.from(text) }, warnings };
+  return written(output, Buffer.from(text), warnings);
 }
 
-export async function fromCsv(call: Call): Promise<Outcome> {
+export async function fromCsv(call: Call): Promise<Outcome<string>> {
   const { input, output, options } = checkArguments('fromCsv("/inbox/sales.csv", "/out/sales.xlsx")', call.args, {
     input: pathArgument,
     output: pathArgument,

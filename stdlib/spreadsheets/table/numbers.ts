@@ -36,6 +36,7 @@ export function namesIdentifiers(header: string): boolean {
 
 /** East Asian keyboards type `１２．５`. */
 export function narrowed(text: string): string {
+  if (!/[\uff01-\uffe5]/.test(text)) return text;
   return text.replace(/[\uff01-\uff5e\uffe5]+/g, (wide) => wide.normalize("NFKC"));
 }
 

@@ -15,12 +15,13 @@ test("gives the arguments by name, with defaults", () => {
 });
 
 test.each([
-  [[], 'make: path must be a string, got undefined. Call it like make("/a")'],
+  [[], 'path must be a string, got undefined. Call it like make("/a")'],
   [
     ["/a", { sheetName: "x" }],
     'options has no option "sheetName". Did you mean "sheet"? It takes: fit, sheet, content.',
   ],
   [["/a", { fit: "contains" }], 'options.fit must be "cover" or "contain", got "contains". Did you mean "contain"?'],
+  [["/a", { hseet: 1 }], 'Did you mean "sheet"?'],
   [["/a", { sheet: true }], "options.sheet must be a string or a number, got true."],
   [["/a", { sheet: 0 }], "options.sheet must be at least 1, got 0."],
   [["/a", { content: [{ heading: "x", level: "1" }] }], 'options.content[0].level must be a number, got "1".'],
