@@ -26,8 +26,7 @@ export const runScriptVerb = defineVerb({
     if (!(await call.workspace.view.lookup(path))) throw notFound(path);
     const run = await call.run({ path, args: args as Json, timeoutMs, signal: call.signal });
     if (!run.ok) {
-      const kept = run.changed.length > 0 ? `: ${someOf(run.changed, 3)}` : "";
-      const note = `\nThe run failed after ${run.durationMs}ms, so only its writes to /tmp are kept${kept}.`;
+      const note = `\nThe run failed after ${run.durationMs}ms${whatIsKept(run)}.`;
       const message = cut(run.error ?? "", less(share(call.budget, 0.5), note)) + note;
       throw new VerbFailure(message, (await runOutput(run, call, less(call.budget, `${message}\n`))).join("\n"));
     }
@@ -37,6 +36,12 @@ export const runScriptVerb = defineVerb({
     return [headline, ...output, ...trailer].join("\n");
   },
 });
+
+function whatIsKept({ changed }: Run): string {
+  // A write-through mount that failed part-way has said for itself what landed.
+  if (changed.some((path) => !isUnder(path, "/tmp"))) return "";
+  return `, so only its writes to /tmp are kept${changed.length > 0 ? `: ${someOf(changed, 3)}` : ""}`;
+}
 
 async function changesOf(run: Run, call: VerbCall): Promise<string> {
   const lines = [`changed by ${run.id}: ${someOf(run.changed)}`];

@@ -12,6 +12,8 @@ const IMAGE_TYPES: ReadonlyArray<[mediaType: string, mark: string, offset: numbe
   ["image/webp", "WEBP", 8],
 ];
 
+const MAX_RAW_BYTES = 1024 * 1024;
+
 const input = z.strictObject({ path: pathInput, prompt: someText, page: z.optional(wholeNumber(1)) });
 
 export function viewImageVerb(vision: Vision, canRender: boolean): Verb<typeof input> {
@@ -22,7 +24,7 @@ export function viewImageVerb(vision: Vision, canRender: boolean): Verb<typeof i
     mutates: false,
     async run({ path, prompt, page = 1 }, call) {
       const file = await (await call.workspace.view.open(path)).content.copy();
-      const bytes = imageTypeOf(file) && page === 1 ? file : await rendered(call, path, file, page);
+      const bytes = await pictureOf(call, path, file, page);
       const answer = await vision.describe({ bytes, mediaType: imageTypeOf(bytes) ?? "image/png", prompt });
       if (typeof answer !== "string" || answer.trim() === "")
         throw new Error("the vision model gave no answer. Ask again.");
@@ -35,11 +37,14 @@ function imageTypeOf(bytes: Uint8Array): string | undefined {
   return IMAGE_TYPES.find(([, mark, offset]) => hasBytes(bytes, mark, offset))?.[0];
 }
 
-async function rendered(call: VerbCall, path: string, bytes: Uint8Array, page: number): Promise<Uint8Array> {
+async function pictureOf(call: VerbCall, path: string, bytes: Uint8Array, page: number): Promise<Uint8Array> {
   const { modules } = call;
   const renderer = modules.moduleFor("renders", path, bytes);
+  const type = imageTypeOf(bytes);
+  // A renderer turns a photograph upright, and shrinks what a provider would refuse.
+  if (type && page === 1 && (!renderer || (type !== "image/jpeg" && bytes.byteLength <= MAX_RAW_BYTES))) return bytes;
   if (!renderer) {
-    const reason = imageTypeOf(bytes)
+    const reason = type
       ? "has only one page"
       : "is not a PNG, JPEG, GIF or WebP image, and no mounted module renders it";
     throw new Error(`${path} ${reason}. Use describe to see what is in it.`);
