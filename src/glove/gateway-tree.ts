@@ -1,4 +1,6 @@
-import type { ChangeSet, FileChange, FileEntry, Records, TreeState } from "../vfs/changes.js";
+import { isRunnable } from "../modules/script-files.js";
+import { declarationPath } from "../scripts/kinds.js";
+import type { ChangeSet, FileEntry, Records, TreeState } from "../vfs/changes.js";
 import { forwardMeta, hasMeta } from "../vfs/meta/capabilities.js";
 import type { MetaMethods } from "../vfs/meta/types.js";
 import { normalizePath } from "../vfs/paths.js";
@@ -43,12 +45,11 @@ export class GatewayTree extends Tree {
     const { workspace } = this;
     const op = files.some((change) => change.op === "write" && change.movedFrom) ? "mv" : (files.at(-1)?.op ?? "write");
     await workspace.transact({ op }, async (session) => {
-      // A moved directory's listing includes the .d.ts views, which follow their scripts by themselves.
-      const stored: FileChange[] = [];
-      for (const change of files) {
-        if (change.op !== "write" || !change.movedFrom || (await session.stored.lookup(change.movedFrom)))
-          stored.push(change);
-      }
+      // A directory's listing includes the .d.ts views, which follow their scripts by themselves.
+      const views = new Set(
+        files.filter(({ op, path }) => op === "write" && isRunnable(path)).map(({ path }) => declarationPath(path)),
+      );
+      const stored = files.filter(({ path }) => !views.has(path));
       const moves = stored.flatMap((change) =>
         change.op === "write" && change.movedFrom ? [[change.movedFrom, change.path] as const] : [],
       );

@@ -8,7 +8,7 @@ import { filesAt, type Tree, walk } from "./tree.js";
 
 /** Copies a file or a directory as one change set. The copy shares its contents with the original. */
 export async function copyPath(tree: Tree, from: string, to: string): Promise<void> {
-  await tree.apply({ files: await plan(tree, normalizePath(from), normalizePath(to), false) });
+  await tree.apply({ files: await planTransfer(tree, normalizePath(from), normalizePath(to), false) });
 }
 
 /** Moves a file or a directory as one change set, with its metadata. */
@@ -16,7 +16,7 @@ export async function movePath(tree: Tree, from: string, to: string, by?: Proven
   const source = normalizePath(from);
   const target = normalizePath(to);
   await tree.assertWritable(source, { subtree: true });
-  const files = await plan(tree, source, target, true);
+  const files = await planTransfer(tree, source, target, true);
   if (!hasMeta(tree) || files.length === 0) return tree.apply({ files });
   const metas = await mapPaced(await filesAt(tree, source), (path) => tree.getMeta(path));
   await tree.apply({ files });
@@ -28,7 +28,13 @@ export async function movePath(tree: Tree, from: string, to: string, by?: Proven
   }
 }
 
-async function plan(tree: Tree, source: string, target: string, isMove: boolean): Promise<FileChange[]> {
+/** The changes that copy or move a path. */
+export async function planTransfer(
+  tree: Pick<Tree, "lookup" | "children" | "open">,
+  source: string,
+  target: string,
+  isMove: boolean,
+): Promise<FileChange[]> {
   const stat = await tree.lookup(source);
   if (!stat) throw notFound(source);
   if (source === target) return [];

@@ -1,11 +1,11 @@
-import type { FileChange } from "../vfs/changes.js";
 import { Content } from "../vfs/content.js";
-import { notFound, PathError } from "../vfs/errors.js";
-import { basename, childPath, isUnder } from "../vfs/paths.js";
-import { type Tree, walk } from "../vfs/tree.js";
+import { notFound } from "../vfs/errors.js";
+import { rebase } from "../vfs/paths.js";
+import { planTransfer } from "../vfs/transfer.js";
+import type { Tree } from "../vfs/tree.js";
 import { appended, encodeLike } from "./append.js";
 import { originsOf } from "./origins.js";
-import { fileAt } from "./overlay.js";
+import { fileAt, type Reader } from "./overlay.js";
 import type { ChangeOptions, Session } from "./session.js";
 
 /** For what the host brings: held to the size limits and the tree's rules, but not checked, and not undoable. */
@@ -30,37 +30,16 @@ export async function remove(session: Session, path: string): Promise<void> {
 }
 
 export async function copy(session: Session, tree: Tree, from: string, to: string, move: boolean): Promise<void> {
-  const source = await session.lookup(from);
-  if (!source) throw notFound(from);
-  if (from === to) return;
-  if (isUnder(to, from)) throw new PathError(`${from} can't go inside itself, to ${to}`);
-  if (source.kind === "file" && (await session.lookup(to))?.kind === "dir") {
-    throw new PathError(
-      `${to} is a directory. Give the whole new path: ${childPath(to, basename(from))}`,
-      "is_directory",
-    );
-  }
   if (move) await assertStored(session, from);
   // The .d.ts files that are generated beside scripts follow them by themselves.
-  const reader = (await session.stored.lookup(from)) ? session.stored : session;
-  const entries = [{ path: from, kind: source.kind }, ...(source.kind === "dir" ? await walk(reader, from) : [])];
-  const changes: FileChange[] = move ? [{ op: "rm", path: from }] : [];
-  const pairs: Array<[from: string, to: string]> = [];
-  for (const { path, kind } of entries) {
-    const target = to === "/" ? path.slice(from.length) || "/" : to + path.slice(from.length);
-    const moved = move && { movedFrom: session.stored.written(path)?.movedFrom ?? path };
-    if (kind === "dir") {
-      changes.push({ op: "mkdir", path: target, ...moved });
-      continue;
-    }
-    changes.push({
-      op: "write",
-      path: target,
-      entry: { content: (await session.open(path)).content, mtime: Date.now() },
-      ...moved,
-    });
-    pairs.push([path, target]);
-  }
+  const isStoredDir = (await session.stored.lookup(from))?.kind === "dir";
+  const reader: Reader = {
+    lookup: (path) => session.lookup(path),
+    open: (path) => session.open(path),
+    children: (path) => (isStoredDir ? session.stored : session).children(path),
+  };
+  const changes = await planTransfer(reader, from, to, move);
+  const pairs = changes.filter(({ op }) => op === "write").map(({ path }) => [rebase(path, to, from), path] as const);
   await carryOrigins(session, tree, pairs, () => session.change(changes));
 }
 

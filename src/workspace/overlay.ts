@@ -81,7 +81,8 @@ export class Overlay implements Reader {
       if (change.movedFrom !== undefined) this.movedDirs.set(path, change);
     } else {
       this.directory(dirname(path)).add(basename(path));
-      const movedFrom = change.movedFrom ?? this.written(path)?.movedFrom;
+      // A file that is moved twice, or moved and then rewritten, still comes from where it first was.
+      const movedFrom = this.written(change.movedFrom ?? path)?.movedFrom ?? change.movedFrom;
       this.nodes.set(path, movedFrom === undefined ? change : { ...change, movedFrom });
     }
   }

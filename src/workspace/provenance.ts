@@ -9,6 +9,7 @@ import type { Workspace } from "./workspace.js";
 
 /** Enough of an output's SHA-256 to tell that it was replaced behind the gateway. */
 const OUTPUT_HASH_LENGTH = 12;
+const PATH_IN_TEXT = /(?<=^|[\s"'(=])\/[^\s"',;)]*[^\s"',;).:]/g;
 
 /** How a file was made. */
 export interface Provenance {
@@ -92,12 +93,15 @@ async function changeTo({ view }: Workspace, input: Provenance["inputs"][number]
   return (await file.content.hash()) === input.sha256 ? undefined : "changed";
 }
 
-/** The strings in a run's arguments that look like paths. */
+/** What looks like a path in a run's arguments: a whole string, or a word in one. */
 export function pathsIn(args: unknown): string[] {
-  const paths: string[] = [];
+  const paths = new Set<string>();
   JSON.stringify(args, (key, value: unknown) => {
-    for (const text of [key, value]) if (typeof text === "string" && text.startsWith("/")) paths.push(text);
+    for (const text of [key, value].filter((part) => typeof part === "string")) {
+      if (text.startsWith("/")) paths.add(text);
+      for (const [word] of text.matchAll(PATH_IN_TEXT)) paths.add(word);
+    }
     return value;
   });
-  return paths;
+  return [...paths];
 }

@@ -2,7 +2,8 @@ import { createWorkingEnvironment, DEFAULT_LIMITS, defineAdapter, fromSnapshot }
 import { expect, test } from "vitest";
 import { open, text } from "../support/workbench.js";
 
-const module = (fields = {}) => defineAdapter({ name: "crm", description: "The CRM", types: "one", create: () => ({ one: () => 1 }), ...fields });
+const module = (fields = {}) =>
+  defineAdapter({ name: "crm", description: "The CRM", types: "one", create: () => ({ one: () => 1 }), ...fields });
 
 test.each([
   [{ limits: { maxVFSBytes: 1 } }, /limits.maxVFSBytes is not an option. There are: .*maxVfsBytes/],
@@ -37,7 +38,9 @@ test("after close, adapters are closed once, and reading, export and snapshot st
 test("when opening fails, the adapters that were mounted are closed", async () => {
   let closed = 0;
   const broken = module({ name: "broken", create: () => JSON.parse("{") });
-  await expect(createWorkingEnvironment({ stdlib: [module({ close: () => closed++ }), broken] })).rejects.toThrow(SyntaxError);
+  await expect(createWorkingEnvironment({ stdlib: [module({ close: () => closed++ }), broken] })).rejects.toThrow(
+    SyntaxError,
+  );
   expect(closed).toBe(1);
 });
 
@@ -48,7 +51,9 @@ test("a stored script whose module has gone or changed is warned of, or refused 
   const without = await open({ filesystem: fromSnapshot(saved) });
   expect(without.env.warnings).toEqual(["/scripts/a.js imports env:crm, which is not mounted, so it can't run"]);
   expect(await without.fs.readFile("/.env/orientation.md")).toMatch(/Warnings:\n- \/scripts\/a.js imports env:crm/);
-  await expect(createWorkingEnvironment({ filesystem: fromSnapshot(saved), strictAdapters: true })).rejects.toThrow(/env:crm/);
+  await expect(createWorkingEnvironment({ filesystem: fromSnapshot(saved), strictAdapters: true })).rejects.toThrow(
+    /env:crm/,
+  );
   const newer = await open({ filesystem: fromSnapshot(saved), stdlib: [module({ version: "2" })] });
   expect(newer.env.warnings).toEqual([expect.stringMatching(/was version 1 and is now 2/)]);
 });

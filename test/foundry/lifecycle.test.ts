@@ -12,16 +12,22 @@ const read = (path) => ({ tool: "read_file", input: { path } });
 
 async function turn(workbench, calls, options = {}) {
   const model = scriptedModel(calls);
-  const { events } = await runFoundryTurn({ model, workingEnvironment: workbench, configure: workbench.configure }, { message: "Go", ...options });
+  const { events } = await runFoundryTurn(
+    { model, workingEnvironment: workbench, configure: workbench.configure },
+    { message: "Go", ...options },
+  );
   return { model, events, replies: model.results.map(({ data, message }) => message ?? data) };
 }
 
 /** Foundry's data adapter: it returns Effects, and stores JSON. */
 function dataAdapter() {
   const stored = new Map();
+  const keyOf = (owner) =>
+    JSON.stringify({ ...owner, conversationId: owner.scope === "conversation" && owner.conversationId });
   return {
-    getWorkingEnvironmentSnapshot: (owner) => Effect.sync(() => JSON.parse(stored.get(JSON.stringify(owner)) ?? "null")),
-    putWorkingEnvironmentSnapshot: (owner, snapshot) => Effect.sync(() => void stored.set(JSON.stringify(owner), JSON.stringify(snapshot))),
+    getWorkingEnvironmentSnapshot: (owner) => Effect.sync(() => JSON.parse(stored.get(keyOf(owner)) ?? "null")),
+    putWorkingEnvironmentSnapshot: (owner, snapshot) =>
+      Effect.sync(() => void stored.set(keyOf(owner), JSON.stringify(snapshot))),
   };
 }
 
@@ -31,11 +37,24 @@ describe.each([
 ])("with %s", (_name, persistenceFor) => {
   test("what was saved is restored into a custom filesystem, with its undo data", async () => {
     const data = dataAdapter();
-    const filesystem = () => withMeta(mountFs([{ at: "/", fs: inMemoryFs() }, { at: "/memory", fs: inMemoryFs() }]));
-    const workbench = defineWorkingEnvironment({ persistence: persistenceFor(), options: () => Effect.succeed({ filesystem: filesystem() }) });
+    const filesystem = () =>
+      withMeta(
+        mountFs([
+          { at: "/", fs: inMemoryFs() },
+          { at: "/memory", fs: inMemoryFs() },
+        ]),
+      );
+    const workbench = defineWorkingEnvironment({
+      persistence: persistenceFor(),
+      options: () => Effect.succeed({ filesystem: filesystem() }),
+    });
     await turn(workbench, [write("/memory/a", "one"), write("/memory/a", "two")], { data });
     await turn(workbench, [], { data });
-    const { replies } = await turn(workbench, [read("/memory/a"), { tool: "undo", input: { path: "/memory/a" } }, read("/memory/a")], { data });
+    const { replies } = await turn(
+      workbench,
+      [read("/memory/a"), { tool: "undo", input: { path: "/memory/a" } }, read("/memory/a")],
+      { data },
+    );
     expect([replies[0], replies[2]]).toEqual(["1\ttwo", "1\tone"]);
   });
 
@@ -56,21 +75,35 @@ describe.each([
 
   test("a cancel during a script still saves: the earlier work and the script's /tmp, but not half its output", async () => {
     const [data, reached, controller] = [dataAdapter(), gate(), new AbortController()];
-    const slow = defineAdapter({ name: "slow", description: "Slow", types: "wait", create: () => ({ wait: () => new Promise(() => reached.open()) }) });
+    const slow = defineAdapter({
+      name: "slow",
+      description: "Slow",
+      types: "wait",
+      create: () => ({ wait: () => new Promise(() => reached.open()) }),
+    });
     const workbench = defineWorkingEnvironment({ persistence: persistenceFor(), options: { stdlib: [slow] } });
     const script = `import fs from "fs"; import { wait } from "env:slow";
       export default async () => { fs.writeFileSync("/out/half", ""); fs.writeFileSync("/tmp/note", ""); await wait() }`;
-    const cancelled = turn(workbench, [write("/scripts/a.js", script), { tool: "run_script", input: { path: "/scripts/a.js" } }], { data, signal: controller.signal });
+    const cancelled = turn(
+      workbench,
+      [write("/scripts/a.js", script), { tool: "run_script", input: { path: "/scripts/a.js" } }],
+      { data, signal: controller.signal },
+    );
     await reached.opened;
     controller.abort();
     await expect(cancelled).rejects.toThrow(/abort/i);
-    const { replies } = await turn(workbench, ["/out", "/tmp", "/scripts"].map((path) => ({ tool: "ls", input: { path } })), { data });
+    const { replies } = await turn(
+      workbench,
+      ["/out", "/tmp", "/scripts"].map((path) => ({ tool: "ls", input: { path } })),
+      { data },
+    );
     expect(replies).toEqual(["(/out is empty)", "/tmp/note (0 B)", expect.stringContaining("/scripts/a.js")]);
   });
 
   test("a host's own create applies the snapshot itself", async () => {
     const data = dataAdapter();
-    const create = ({ snapshot }) => createWorkingEnvironment({ filesystem: snapshot ? fromSnapshot(snapshot) : undefined });
+    const create = ({ snapshot }) =>
+      createWorkingEnvironment({ filesystem: snapshot ? fromSnapshot(snapshot) : undefined });
     const workbench = defineWorkingEnvironment({ persistence: persistenceFor(), create });
     await turn(workbench, [write("/out/a", "one")], { data });
     await turn(workbench, [write("/out/b", "two")], { data });
@@ -80,7 +113,9 @@ describe.each([
 
 test("the definition has Foundry's brand and no options, which would build upstream's environment", () => {
   const workbench = defineWorkingEnvironment({ options: {}, close: false });
-  expect([workbench[Symbol.for("glove-foundry-working-environment")], "options" in workbench, workbench.close]).toEqual([true, false, false]);
+  expect([workbench[Symbol.for("glove-foundry-working-environment")], "options" in workbench, workbench.close]).toEqual(
+    [true, false, false],
+  );
   expect(() => defineWorkingEnvironment({ options: {}, create: () => {} })).toThrow(/not both/);
   expect(() => defineWorkingEnvironment({ stdlib: [] })).toThrow(/stdlib belong inside options/);
 });
@@ -88,18 +123,36 @@ test("the definition has Foundry's brand and no options, which would build upstr
 test("a failed save is emitted, since Foundry hides its cause, and the environment is still closed", async () => {
   const events = [];
   let closed = false;
-  const adapter = defineAdapter({ name: "a", description: "", types: "x", create: () => ({}), close: () => (closed = true) });
-  const persistence = { identifier: "broken", load: () => Effect.succeed(null), save: () => Effect.fail(new Error("the disk is full")) };
+  const adapter = defineAdapter({
+    name: "a",
+    description: "",
+    types: "x",
+    create: () => ({}),
+    close: () => (closed = true),
+  });
+  const persistence = {
+    identifier: "broken",
+    load: () => Effect.succeed(null),
+    save: () => Effect.fail(new Error("the disk is full")),
+  };
   const workbench = defineWorkingEnvironment({ persistence, options: { stdlib: [adapter] } });
-  await expect(turn(workbench, [], { runId: "r1", onEvent: (event) => events.push(event) })).rejects.toThrow("Foundry agent cleanup failed.");
-  expect(events).toContainEqual({ type: "workbench.error", data: { runId: "r1", stage: "save", message: "the disk is full" } });
+  await expect(turn(workbench, [], { runId: "r1", onEvent: (event) => events.push(event) })).rejects.toThrow(
+    "Foundry agent cleanup failed.",
+  );
+  expect(events).toContainEqual({
+    type: "workbench.error",
+    data: { runId: "r1", stage: "save", message: "the disk is full" },
+  });
   expect(closed).toBe(true);
 });
 
 test("when create fails it cleans up after itself, and what was stored is untouched", async () => {
   let closed = 0;
   const adapter = defineAdapter({ name: "a", description: "", types: "x", create: () => ({}), close: () => closed++ });
-  const options = ({ assembly }) => ({ stdlib: [adapter], skills: assembly.messageText === "bad" ? [{ name: "x", files: {} }] : [] });
+  const options = ({ assembly }) => ({
+    stdlib: [adapter],
+    skills: assembly.messageText === "bad" ? [{ name: "x", files: {} }] : [],
+  });
   const workbench = defineWorkingEnvironment({ persistence: directoryPersistence({ dir: tempDir() }), options });
   await turn(workbench, [write("/out/a", "kept")]);
   await expect(turn(workbench, [], { message: "bad" })).rejects.toThrow(/skill "x" is refused/);
@@ -109,11 +162,22 @@ test("when create fails it cleans up after itself, and what was stored is untouc
 
 test("events carry the run's id and never a file's contents, and present comes after a save", async () => {
   const heard = [];
-  const options = { onPresent: () => heard.push("present"), onVerb: ({ name }) => heard.push(name), execution: { onProgress: ({ text }) => heard.push(text) } };
+  const options = {
+    onPresent: () => heard.push("present"),
+    onVerb: ({ name }) => heard.push(name),
+    execution: { onProgress: ({ text }) => heard.push(text) },
+  };
   const workbench = defineWorkingEnvironment({ persistence: directoryPersistence({ dir: tempDir() }), options });
   const script = 'import fs from "fs"; export default () => console.log(fs.readFileSync("/out/a.txt", "utf8"))';
-  const calls = [write("/out/a.txt", "CONTENTS"), write("/scripts/a.js", script), { tool: "run_script", input: { path: "/scripts/a.js" } }, { tool: "present", input: { path: "/out/a.txt", caption: "CONTENTS" } }];
-  const ours = (await turn(workbench, calls, { runId: "r7" })).events.filter(({ type }) => type.startsWith("workbench."));
+  const calls = [
+    write("/out/a.txt", "CONTENTS"),
+    write("/scripts/a.js", script),
+    { tool: "run_script", input: { path: "/scripts/a.js" } },
+    { tool: "present", input: { path: "/out/a.txt", caption: "CONTENTS" } },
+  ];
+  const ours = (await turn(workbench, calls, { runId: "r7" })).events.filter(({ type }) =>
+    type.startsWith("workbench."),
+  );
   const kinds = ours.map(({ type }) => type.slice("workbench.".length));
   expect(new Set(kinds)).toEqual(new Set(["restore", "verb", "progress", "save", "present"]));
   expect(kinds.lastIndexOf("save")).toBeLessThan(kinds.indexOf("present"));
@@ -122,27 +186,58 @@ test("events carry the run's id and never a file's contents, and present comes a
   expect(heard).toEqual(["write_file", "write_file", "CONTENTS\n", "run_script", "present", "present"]);
 });
 
-test.each([[undefined], [false]])("with mount.prime %s the preamble is there once, the same in every turn", async (prime) => {
-  const workbench = defineWorkingEnvironment({ persistence: directoryPersistence({ dir: tempDir() }), mount: { prime } });
-  const turns = [await turn(workbench, [write("/out/a", "a")]), await turn(workbench, [])];
-  const prompts = new Set(turns.flatMap(({ model }) => model.requests.map(({ systemPrompt }) => systemPrompt)));
-  expect([...prompts].map((prompt) => prompt.split("# Your working environment").length)).toEqual([2]);
-  expect(turns[1].model.requests[0].messages.at(-1).text).toContain("/out/a (1 B)");
-});
+test.each([[undefined], [false]])(
+  "with mount.prime %s the preamble is there once, the same in every turn",
+  async (prime) => {
+    const workbench = defineWorkingEnvironment({
+      persistence: directoryPersistence({ dir: tempDir() }),
+      mount: { prime },
+    });
+    const turns = [await turn(workbench, [write("/out/a", "a")]), await turn(workbench, [])];
+    const prompts = new Set(turns.flatMap(({ model }) => model.requests.map(({ systemPrompt }) => systemPrompt)));
+    expect([...prompts].map((prompt) => prompt.split("# Your working environment").length)).toEqual([2]);
+    expect(turns[1].model.requests[0].messages.at(-1).text).toContain("/out/a (1 B)");
+  },
+);
 
 describe("attachments", () => {
-  const attached = (name, text, media_type = "text/plain") => ({ type: "document", name, source: { type: "base64", media_type, data: btoa(text) } });
+  const attached = (name, text, media_type = "text/plain") => ({
+    type: "document",
+    name,
+    source: { type: "base64", media_type, data: btoa(text) },
+  });
   const send = async (workbench, ...parts) => {
-    const { replies, ...rest } = await turn(workbench, [{ tool: "grep", input: { pattern: ".", path: "/inbox" } }], { message: [{ type: "text", text: "Here" }, ...parts] });
+    const { replies, ...rest } = await turn(workbench, [{ tool: "grep", input: { pattern: ".", path: "/inbox" } }], {
+      message: [{ type: "text", text: "Here" }, ...parts],
+    });
     return { inbox: replies[0].split("\n"), ...rest };
   };
 
   test("land in /inbox under safe names", async () => {
-    const names = ["../../scripts/a.js", "C:\\Users\\me\\Q3 sales.csv", ".env", "a\n\u202eb*.txt", `${"é".repeat(300)}.txt`, ".."];
-    const { inbox } = await send(defineWorkingEnvironment(), ...names.map((name, index) => attached(name, `${index}`)), attached(undefined, "6", "text/csv"));
-    expect(inbox.toSorted((a, b) => a.at(-1) - b.at(-1)).map((line) => line.replace(/^\/inbox\/|:1: \d$/g, ""))).toEqual(
-      ["a.js", "Q3 sales.csv", "attachment.env", "ab_.txt", `${"é".repeat(80)}.txt`, "attachment.txt", "attachment.csv"],
+    const names = [
+      "../../scripts/a.js",
+      "C:\\Users\\me\\Q3 sales.csv",
+      ".env",
+      "a\n\u202eb*.txt",
+      `${"é".repeat(300)}.txt`,
+      "..",
+    ];
+    const { inbox } = await send(
+      defineWorkingEnvironment(),
+      ...names.map((name, index) => attached(name, `${index}`)),
+      attached(undefined, "6", "text/csv"),
     );
+    expect(
+      inbox.toSorted((a, b) => a.at(-1) - b.at(-1)).map((line) => line.replace(/^\/inbox\/|:1: \d$/g, "")),
+    ).toEqual([
+      "a.js",
+      "Q3 sales.csv",
+      "attachment.env",
+      "ab_.txt",
+      `${"é".repeat(80)}.txt`,
+      "attachment.txt",
+      "attachment.csv",
+    ]);
   });
 
   test("a different file of one name never overwrites, and a retry makes no duplicate", async () => {
@@ -157,8 +252,19 @@ describe("attachments", () => {
   test("a bad one is reported to the host and the model, and the rest land", async () => {
     const workbench = defineWorkingEnvironment({ options: { limits: { maxFileBytes: 10 } } });
     const damaged = { ...attached("b.txt", ""), source: { type: "base64", media_type: "text/plain", data: "%%%" } };
-    const { inbox, events } = await send(workbench, attached("a.txt", "x".repeat(11)), damaged, attached("c.txt", "fine"));
-    expect(inbox).toEqual(["/inbox/c.txt:1: fine", expect.stringMatching(/^Note: The attachment a.txt .*maxFileBytes/), expect.stringMatching(/b.txt .*not base64/)]);
-    expect(events.filter(({ type }) => type === "workbench.attachment").map(({ data }) => data.path ?? "refused")).toEqual(["refused", "refused", "/inbox/c.txt"]);
+    const { inbox, events } = await send(
+      workbench,
+      attached("a.txt", "x".repeat(11)),
+      damaged,
+      attached("c.txt", "fine"),
+    );
+    expect(inbox).toEqual([
+      "/inbox/c.txt:1: fine",
+      expect.stringMatching(/^Note: The attachment a.txt .*maxFileBytes/),
+      expect.stringMatching(/b.txt .*not base64/),
+    ]);
+    expect(
+      events.filter(({ type }) => type === "workbench.attachment").map(({ data }) => data.path ?? "refused"),
+    ).toEqual(["refused", "refused", "/inbox/c.txt"]);
   });
 });

@@ -12,18 +12,30 @@ import { bytes } from "../support/workbench.js";
 const js = (code) => ({ tool: "execute_js", input: { code } });
 const WHO = { source: "test", actor: "test", timestamp: "2026-01-01T00:00:00.000Z" };
 
-test.each(["memory", "remote"])("a script's file is tagged by memory and found by the REPL, now and in a new process (%s)", async (backend) => {
-  const dir = tempDir();
-  for (const which of ["first", "next"]) {
-    const { stdout } = await promisify(execFile)(process.execPath, ["--import", "tsx", "test/foundry/shared-turn.ts", dir, backend, which]);
-    expect(JSON.parse(stdout)).toEqual({ text: "Quokkas pricing", tags: ["animals"], hits: ["/memory/notes/x.md"] });
-  }
-});
+test.each(["memory", "remote"])(
+  "a script's file is tagged by memory and found by the REPL, now and in a new process (%s)",
+  async (backend) => {
+    const dir = tempDir();
+    for (const which of ["first", "next"]) {
+      const { stdout } = await promisify(execFile)(process.execPath, [
+        "--import",
+        "tsx",
+        "test/foundry/shared-turn.ts",
+        dir,
+        backend,
+        which,
+      ]);
+      expect(JSON.parse(stdout)).toEqual({ text: "Quokkas pricing", tags: ["animals"], hits: ["/memory/notes/x.md"] });
+    }
+  },
+);
 
 test("the REPL and memory go through the gateway: zones, limits, script checks and undo", async () => {
   const filesystem = withMeta(inMemoryFs());
   await filesystem.write("/corpus/a.md", bytes("curated"));
-  const workbench = defineWorkingEnvironment({ options: { filesystem, readOnlyPaths: ["/corpus"], limits: { maxFileBytes: 30 } } });
+  const workbench = defineWorkingEnvironment({
+    options: { filesystem, readOnlyPaths: ["/corpus"], limits: { maxFileBytes: 30 } },
+  });
   let resources;
   const model = scriptedModel(async function* () {
     await expect(resources.write("/corpus/b.md", { type: "text", text: "x" }, {}, WHO)).rejects.toThrow(/read-only/);
@@ -32,14 +44,23 @@ test("the REPL and memory go through the gateway: zones, limits, script checks a
     yield js('fs.write({ path: "/std/a", content: "x" })');
     yield js('fs.write({ path: "/out/big", content: "x".repeat(31) })');
     yield js('fs.write({ path: "/scripts/a.js", content: "broken(" })');
-    yield js('fs.write({ path: "/scripts/d/a.js", content: "export default () => 1" }); fs.mv({ from: "/scripts/d", to: "/scripts/e" }); fs.cp({ from: "/scripts/e", to: "/scripts/f" })');
+    yield js(
+      'fs.write({ path: "/scripts/d/a.js", content: "export default () => 1" }); fs.mv({ from: "/scripts/d", to: "/scripts/e" }); fs.cp({ from: "/scripts/e", to: "/scripts/f" })',
+    );
     yield js('fs.write({ path: "/out/a.md", content: "two" })');
     yield { tool: "undo", input: { path: "/out/a.md" } };
     yield { tool: "mv", input: { from: "/out/a.md", to: "/out/b.md" } };
   });
   const memory = [{ resources: { adapter: (context) => (resources = workbench.resources(context, { schema: {} })) } }];
-  await runFoundryTurn({ model, workingEnvironment: workbench, memory, repl: (_agent, assembly) => workbench.repl(assembly) }, { message: "Go" });
-  expect(model.results.map(({ message }) => message)).toEqual([/read-only/, /maxFileBytes/, /\/scripts\/a.js:1/].map((reason) => expect.stringMatching(reason)).concat(Array(4).fill(undefined)));
+  await runFoundryTurn(
+    { model, workingEnvironment: workbench, memory, repl: (_agent, assembly) => workbench.repl(assembly) },
+    { message: "Go" },
+  );
+  expect(model.results.map(({ message }) => message)).toEqual(
+    [/read-only/, /maxFileBytes/, /\/scripts\/a.js:1/]
+      .map((reason) => expect.stringMatching(reason))
+      .concat(Array(4).fill(undefined)),
+  );
   expect(await resources.read("/out/b.md")).toMatchObject({ body: { text: "one" }, metadata: { tags: ["kept"] } });
   expect(await filesystem.files()).toEqual(["/corpus/a.md", "/out/b.md", "/scripts/e/a.js", "/scripts/f/a.js"]);
 });
@@ -48,15 +69,26 @@ test("overlapping runs each get their own tree, and only the functions that it c
   const workbench = defineWorkingEnvironment();
   const run = async (name) => {
     const whoami = defineFn({ name: "me__name", description: "My name", input: z.object({}), handler: () => name });
-    const model = scriptedModel([js('fs.write({ path: "/out/" + me.name({}), content: "" }); fs.glob({ pattern: "/out/*" })'), js('fs.search({ query: "x" })')]);
-    await runFoundryTurn({ model, workingEnvironment: workbench, repl: (_agent, assembly) => workbench.repl(assembly, { fns: [whoami] }) }, { message: "Go" });
+    const model = scriptedModel([
+      js('fs.write({ path: "/out/" + me.name({}), content: "" }); fs.glob({ pattern: "/out/*" })'),
+      js('fs.search({ query: "x" })'),
+    ]);
+    await runFoundryTurn(
+      { model, workingEnvironment: workbench, repl: (_agent, assembly) => workbench.repl(assembly, { fns: [whoami] }) },
+      { message: "Go" },
+    );
     return [model.results[0].data.value, model.results[1].status];
   };
-  expect(await Promise.all([run("a"), run("b")])).toEqual([[["/out/a"], "error"], [["/out/b"], "error"]]);
+  expect(await Promise.all([run("a"), run("b")])).toEqual([
+    [["/out/a"], "error"],
+    [["/out/b"], "error"],
+  ]);
 });
 
 test("defineRepl brands a session, and refuses what is not one", () => {
-  expect(defineRepl({ language: "javascript", session: JsSession.create() })[Symbol.for("glove-foundry-repl")]).toBe(true);
+  expect(defineRepl({ language: "javascript", session: JsSession.create() })[Symbol.for("glove-foundry-repl")]).toBe(
+    true,
+  );
   expect(() => defineRepl({ language: "javascript", session: {} })).toThrow(/JsSession.create/);
   expect(() => defineRepl({ language: "ruby", session: JsSession.create() })).toThrow(/language must be/);
 });

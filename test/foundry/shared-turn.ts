@@ -12,7 +12,15 @@ const workbench = defineWorkingEnvironment({
   persistence: directoryPersistence({ dir: `${dir}/workspaces` }),
   async options() {
     const memory = memoryBackend === "remote" ? await cachedRemote(directoryStore(`${dir}/memory`)) : inMemoryFs();
-    return { filesystem: withMeta(mountFs([{ at: "/", fs: inMemoryFs() }, { at: "/memory", fs: memory }]), { lexical: true }) };
+    return {
+      filesystem: withMeta(
+        mountFs([
+          { at: "/", fs: inMemoryFs() },
+          { at: "/memory", fs: memory },
+        ]),
+        { lexical: true },
+      ),
+    };
   },
 });
 
@@ -22,13 +30,23 @@ const model = scriptedModel(async function* () {
     const content = `import { writeFile } from "env:fs"; export default () => writeFile("${NOTE}", ["Quokka", "pricing"].join("s "))`;
     yield { tool: "write_file", input: { path: "/scripts/note.js", content } };
     yield { tool: "run_script", input: { path: "/scripts/note.js" } };
-    await resources.setMetadata(NOTE, { tags: ["animals"] }, { source: "test", actor: "curator", timestamp: new Date().toISOString() });
+    await resources.setMetadata(
+      NOTE,
+      { tags: ["animals"] },
+      { source: "test", actor: "curator", timestamp: new Date().toISOString() },
+    );
   }
   const { body, metadata } = await resources.read(NOTE);
   const found = yield { tool: "execute_js", input: { code: 'fs.search({ query: "quokkas" }).map((hit) => hit.path)' } };
   return JSON.stringify({ text: body.text, tags: metadata.tags, hits: found.data.value });
 });
 
-const adapter = (context) => Effect.sync(() => (resources = workbench.resources(context, { schema: {}, root: "/memory" })));
-const agent = { model, workingEnvironment: workbench, repl: (_agent, assembly) => workbench.repl(assembly), memory: [{ resources: { adapter } }] };
+const adapter = (context) =>
+  Effect.sync(() => (resources = workbench.resources(context, { schema: {}, root: "/memory" })));
+const agent = {
+  model,
+  workingEnvironment: workbench,
+  repl: (_agent, assembly) => workbench.repl(assembly),
+  memory: [{ resources: { adapter } }],
+};
 console.log((await runFoundryTurn(agent, { message: "Go" })).text);

@@ -46,9 +46,22 @@ test("tsc accepts our definition in a field that has Foundry's brand", () => {
   const dir = tempDir();
   mkdirSync(join(dir, "node_modules"));
   symlinkSync(resolve("."), join(dir, "node_modules/foundry-workbench"));
-  for (const name of ["glove-core", "@types"]) symlinkSync(resolve("node_modules", name), join(dir, "node_modules", name));
-  const compilerOptions = { strict: true, noEmit: true, module: "nodenext", skipLibCheck: true, types: ["node"], paths: { "glove-foundry": ["./foundry.d.ts"] } };
-  const files = { "foundry.d.ts": FOUNDRY, "agent.mts": AGENT, "package.json": '{"type":"module"}', "tsconfig.json": JSON.stringify({ compilerOptions, files: ["agent.mts"] }) };
+  for (const name of ["glove-core", "@types"])
+    symlinkSync(resolve("node_modules", name), join(dir, "node_modules", name));
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    module: "nodenext",
+    skipLibCheck: true,
+    types: ["node"],
+    paths: { "glove-foundry": ["./foundry.d.ts"] },
+  };
+  const files = {
+    "foundry.d.ts": FOUNDRY,
+    "agent.mts": AGENT,
+    "package.json": '{"type":"module"}',
+    "tsconfig.json": JSON.stringify({ compilerOptions, files: ["agent.mts"] }),
+  };
   for (const [name, content] of Object.entries(files)) writeFileSync(join(dir, name), content);
   const { stdout, status } = spawnSync(resolve("node_modules/.bin/tsc"), ["-p", dir], { encoding: "utf8" });
   expect([stdout, status]).toEqual(["", 0]);

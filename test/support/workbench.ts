@@ -26,7 +26,10 @@ export function verbsOf(env) {
   /** Saves a script with this body, with `fs` and `args` in scope, and returns its path. */
   async function save(body: string, name = "job") {
     const path = `/scripts/${name}.js`;
-    await ok("write_file", { path, content: `import * as fs from "env:fs";\nexport default async (args) => {\n${body}\n};` });
+    await ok("write_file", {
+      path,
+      content: `import * as fs from "env:fs";\nexport default async (args) => {\n${body}\n};`,
+    });
     return path;
   }
   return { call, ok, refused, save };

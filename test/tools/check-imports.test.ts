@@ -7,7 +7,9 @@ import { tempDir } from "../support/temp.js";
 test("the import check finds an import that points down, a circle, and a module that uses something private", () => {
   const dir = tempDir();
   const files = {
-    "package.json": JSON.stringify({ exports: { ".": { types: "./dist/types/src/index.d.ts", default: "./dist/index.js" } } }),
+    "package.json": JSON.stringify({
+      exports: { ".": { types: "./dist/types/src/index.d.ts", default: "./dist/index.js" } },
+    }),
     "src/index.ts": 'export { shown } from "./vfs/a.js";',
     "src/vfs/a.ts": 'import { b } from "./b.js";',
     "src/vfs/b.ts": 'import type {\n  A,\n} from "./a.js";\nawait import("../verbs/c.js");',
@@ -18,7 +20,10 @@ test("the import check finds an import that points down, a circle, and a module 
     mkdirSync(dirname(join(dir, path)), { recursive: true });
     writeFileSync(join(dir, path), content);
   }
-  const { status, stderr } = spawnSync(resolve("node_modules/.bin/tsx"), [resolve("tools/check-imports.ts")], { cwd: dir, encoding: "utf8" });
+  const { status, stderr } = spawnSync(resolve("node_modules/.bin/tsx"), [resolve("tools/check-imports.ts")], {
+    cwd: dir,
+    encoding: "utf8",
+  });
   expect(status).toBe(1);
   expect(stderr.trim().split("\n").sort()).toEqual([
     "circle: src/vfs/a.ts > src/vfs/b.ts > src/vfs/a.ts",

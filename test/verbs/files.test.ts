@@ -30,7 +30,9 @@ describe("read_file", () => {
   test("refuses binary, and names the call that reads it", async () => {
     const { fs, refused } = await open();
     await fs.writeFile("/inbox/a.bin", new Uint8Array([1, 0, 2]));
-    expect(await refused("read_file", { path: "/inbox/a.bin" })).toMatch(/describe \{"path":"\/inbox\/a.bin"\}.*readBytes/);
+    expect(await refused("read_file", { path: "/inbox/a.bin" })).toMatch(
+      /describe \{"path":"\/inbox\/a.bin"\}.*readBytes/,
+    );
     await expect(fs.readFile("/inbox/a.bin")).rejects.toThrow(/readBytes/);
   });
 
@@ -49,7 +51,9 @@ describe("write_file and edit_file", () => {
     const { fs, ok, refused } = await open();
     await ok("write_file", { path: "/tmp/a", content: "AAEC", encoding: "base64" });
     await Promise.all([3, 4, 5].map((byte) => fs.appendFile("/tmp/a", new Uint8Array([byte]))));
-    expect(await refused("write_file", { path: "/tmp/a", content: "not, base64", encoding: "base64" })).toMatch(/holds ","/);
+    expect(await refused("write_file", { path: "/tmp/a", content: "not, base64", encoding: "base64" })).toMatch(
+      /holds ","/,
+    );
     expect([...(await fs.readBytes("/tmp/a"))]).toEqual([0, 1, 2, 3, 4, 5]);
   });
 
@@ -57,7 +61,9 @@ describe("write_file and edit_file", () => {
     const { fs, ok, refused } = await open();
     await fs.writeFile("/tmp/a", "one\ntwo\none\n");
     expect(await refused("edit_file", { path: "/tmp/a", old_str: "one", new_str: "" })).toMatch(/lines 1 and 3/);
-    expect(await refused("edit_file", { path: "/tmp/a", old_str: "two\nsix", new_str: "" })).toMatch(/first line is at line 2/);
+    expect(await refused("edit_file", { path: "/tmp/a", old_str: "two\nsix", new_str: "" })).toMatch(
+      /first line is at line 2/,
+    );
     await ok("edit_file", { path: "/tmp/a", old_str: "two", new_str: "$& $1" });
     expect(await fs.readFile("/tmp/a")).toBe("one\n$& $1\none\n");
   });
@@ -103,7 +109,7 @@ describe("mv, cp and rm", () => {
     await fs.writeFile("/tmp/d/a", "a");
     await ok("mv", { from: "/tmp/d/a", to: "/tmp/d/./a" });
     expect(await refused("mv", { from: "/tmp/d", to: "/tmp/d/e" })).toMatch(/inside itself/);
-    expect(await refused("mv", { from: "/tmp/d/a", to: "/out" })).toMatch(/whole new path: \/out\/a$/);
+    expect(await refused("mv", { from: "/tmp/d/a", to: "/out" })).toMatch(/whole new path, such as \/out\/a\.$/);
     expect(await refused("mv", { from: "/tmp/d/a", to: "/std/a" })).toMatch(/read-only/);
     expect(await fs.readFile("/tmp/d/a")).toBe("a");
   });
@@ -120,7 +126,10 @@ describe("mv, cp and rm", () => {
 describe("ls and describe", () => {
   test("ls shows what scripts and modules do, and pages", async () => {
     const { fs, ok } = await open();
-    await fs.writeFile("/scripts/a.ts", "/** Adds up. More. */\nexport default (args: { n: number }): number => args.n;");
+    await fs.writeFile(
+      "/scripts/a.ts",
+      "/** Adds up. More. */\nexport default (args: { n: number }): number => args.n;",
+    );
     expect(await ok("ls", { path: "/scripts" })).toMatch(/^\/scripts\/a\.ts \(\d+ B\): Adds up\.$/m);
     expect(await ok("ls", { path: "/std" })).toMatch(/^\/std\/fs\/: \w/m);
     for (let index = 100; index < 400; index++) await fs.writeFile(`/tmp/${index}`, "");
@@ -133,7 +142,14 @@ describe("ls and describe", () => {
     await fs.writeFile("/inbox/a.txt", "one\ntwo\n");
     await fs.writeFile("/inbox/b.bin", new Uint8Array([255, 0]));
     const described = async (path) => JSON.parse(await ok("describe", { path }));
-    expect(await described("/inbox/a.txt")).toEqual({ path: "/inbox/a.txt", kind: "file", bytes: 8, binary: false, lines: 2, preview: "one\ntwo" });
+    expect(await described("/inbox/a.txt")).toEqual({
+      path: "/inbox/a.txt",
+      kind: "file",
+      bytes: 8,
+      binary: false,
+      lines: 2,
+      preview: "one\ntwo",
+    });
     expect(await described("/inbox/b.bin")).toMatchObject({ binary: true, head: "ff00" });
     expect(await described("/inbox")).toEqual({ path: "/inbox", kind: "dir", entries: 2, files: 2, directories: 0 });
   });
@@ -155,13 +171,17 @@ describe("grep", () => {
   test("shows the match that is far into a long line", async () => {
     const { fs, ok } = await open();
     await fs.writeFile("/tmp/a", `${"x".repeat(150_000)}needle${"y".repeat(50_000)}`);
-    expect(await ok("grep", { pattern: "ne+dle", path: "/tmp" })).toMatch(/^\/tmp\/a:1: \[from column \d+\] …x+needley+… /);
+    expect(await ok("grep", { pattern: "ne+dle", path: "/tmp" })).toMatch(
+      /^\/tmp\/a:1: \[from column \d+\] …x+needley+… /,
+    );
   });
 
   test("finishes on a pattern that would backtrack for ever", async () => {
     const { fs, ok } = await open();
     await fs.writeFile("/tmp/a", `${"a".repeat(50_000)}!`);
-    expect(await ok("grep", { pattern: "^(a+)+$", path: "/tmp", glob: `${"*a".repeat(40)}b` })).toBe("no matches in 0 files");
+    expect(await ok("grep", { pattern: "^(a+)+$", path: "/tmp", glob: `${"*a".repeat(40)}b` })).toBe(
+      "no matches in 0 files",
+    );
     expect(await ok("grep", { pattern: "^(a+)+$", path: "/tmp" })).toBe("no matches in 1 file");
   });
 });
@@ -178,6 +198,8 @@ describe("diff and history", () => {
     expect(await ok("diff", { path: "/out/a" })).toMatch(/@@ -1,2 \+1,2 @@\n one\n-six\n\+ten$/);
     expect(await ok("diff", { path: "/out/a", checkpoint: "c" })).toMatch(/-two\n\+ten$/);
     expect(await ok("diff", { path: "/", checkpoint: "c" })).toBe("changed /out/a\nremoved /out/gone\nadded /out/new");
-    expect(await ok("history", { path: "/out/a" })).toMatch(/^\/out\/a: 8 B now; 3 to undo, 0 to redo\n.* write; before it: 8 B\n/);
+    expect(await ok("history", { path: "/out/a" })).toMatch(
+      /^\/out\/a: 8 B now; 3 to undo, 0 to redo\n.* write; before it: 8 B\n/,
+    );
   });
 });

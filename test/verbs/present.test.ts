@@ -10,11 +10,22 @@ async function presenting(options = {}) {
 test("present hands over a copy of a file in /out, and nothing from elsewhere", async () => {
   const { fs, ok, refused, presented } = await presenting();
   await fs.writeFile("/tmp/a.md", "# Done");
-  expect(await refused("present", { path: "/tmp/a.md", caption: "x" })).toMatch(/cp \{"from":"\/tmp\/a.md","to":"\/out\/a.md"\}/);
+  expect(await refused("present", { path: "/tmp/a.md", caption: "x" })).toMatch(
+    /cp \{"from":"\/tmp\/a.md","to":"\/out\/a.md"\}/,
+  );
   await fs.mv("/tmp/a.md", "/out/a.md");
   expect(await refused("present", { path: "/out/a.md", caption: " " })).toMatch(/caption must not be empty/);
   await ok("present", { path: "/out/a.md", caption: "The note" });
-  expect(presented).toMatchObject([{ path: "/out/a.md", name: "a.md", mediaType: "text/markdown", caption: "The note", findings: [], provenance: null }]);
+  expect(presented).toMatchObject([
+    {
+      path: "/out/a.md",
+      name: "a.md",
+      mediaType: "text/markdown",
+      caption: "The note",
+      findings: [],
+      provenance: null,
+    },
+  ]);
   presented[0].bytes.fill(0);
   expect(await fs.readFile("/out/a.md")).toBe("# Done");
 });
@@ -28,23 +39,38 @@ test("a delivery that fails is an error", async () => {
 describe("findings", () => {
   const kinds = async ({ fs, ok }, name, content) => {
     await fs.writeFile(`/out/${name}`, content);
-    return JSON.parse(await ok("describe", { path: `/out/${name}` })).findings.map(({ kind, where }) => `${kind} at ${where}`);
+    return JSON.parse(await ok("describe", { path: `/out/${name}` })).findings.map(
+      ({ kind, where }) => `${kind} at ${where}`,
+    );
   };
 
   test.each([
-    ["a.md", "ok\nRevenue: undefined", "leftover-undefined at line 2", "An undefined term, left undefined. `undefined`"],
+    [
+      "a.md",
+      "ok\nRevenue: undefined",
+      "leftover-undefined at line 2",
+      "An undefined term, left undefined. `undefined`",
+    ],
     ["a.txt", "Growth: $NaN%", "leftover-nan at line 1", "NaNoWriMo, Nan and NaN3"],
     ["a.csv", "a\n[object Object]", "leftover-object at line 2", "a\nobject Object"],
-    ["a.html", "<p>Dear {{ name }}", "leftover-placeholder at line 1", "<p>{{1}, {2}}<script>x = `{{name}}` + undefined</script>"],
+    [
+      "a.html",
+      "<p>Dear {{ name }}",
+      "leftover-placeholder at line 1",
+      "<p>{{1}, {2}}<script>x = `{{name}}` + undefined</script>",
+    ],
     ["a.txt", " \n", "empty at the file", "0"],
     ["a.json", "{oops", "wont-open at the file", '{"a":1}'],
     ["a.pdf", "Just text", "wont-open at the file", "%PDF-1.7\0"],
     ["big.txt", `${"fine\n".repeat(60_000)}NaN`, "leftover-nan at line 60001", "fine\n".repeat(60_000)],
-  ])("case %#, in %s: the planted fault is caught and its near miss is not", async (name, planted, finding, nearMiss) => {
-    const workbench = await open();
-    expect(await kinds(workbench, name, planted)).toEqual([finding]);
-    expect(await kinds(workbench, name, nearMiss)).toEqual([]);
-  });
+  ])(
+    "case %#, in %s: the planted fault is caught and its near miss is not",
+    async (name, planted, finding, nearMiss) => {
+      const workbench = await open();
+      expect(await kinds(workbench, name, planted)).toEqual([finding]);
+      expect(await kinds(workbench, name, nearMiss)).toEqual([]);
+    },
+  );
 
   test("source code is not prose", async () => {
     expect(await kinds(await open(), "a.js", "let a = undefined")).toEqual([]);
@@ -53,11 +79,17 @@ describe("findings", () => {
   test("they come with the run, and present refuses until they are accepted", async () => {
     const { ok, refused, save, presented } = await presenting();
     const path = await save('await fs.writeFile("/out/a.md", `Total: ${args.total}`)');
-    expect(await ok("run_script", { path })).toMatch(/\/out\/a.md has 1 finding:\n- line 1: "undefined" is in the text/);
-    expect(await refused("present", { path: "/out/a.md", caption: "x", accept: " " })).toMatch(/not presented.*"accept"[\s\S]*- line 1/);
+    expect(await ok("run_script", { path })).toMatch(
+      /\/out\/a.md has 1 finding:\n- line 1: "undefined" is in the text/,
+    );
+    expect(await refused("present", { path: "/out/a.md", caption: "x", accept: " " })).toMatch(
+      /not presented.*"accept"[\s\S]*- line 1/,
+    );
     expect(presented).toEqual([]);
     await ok("present", { path: "/out/a.md", caption: "x", accept: "It quotes a bug report" });
-    expect(presented).toMatchObject([{ findings: [{ kind: "leftover-undefined" }], accepted: "It quotes a bug report" }]);
+    expect(presented).toMatchObject([
+      { findings: [{ kind: "leftover-undefined" }], accepted: "It quotes a bug report" },
+    ]);
   });
 
   test("a host can turn refusal off", async () => {
@@ -75,12 +107,19 @@ describe("findings", () => {
       handles: { extensions: [".cards"] },
       create: () => ({}),
       check: async () => [{ kind: "dull", where: "card 1", message: "It is dull.", fix: "Add colour." }],
-      text: async () => [{ where: "card 1", text: "Hello" }, { where: "card 2", text: "Dear {{name}}" }],
+      text: async () => [
+        { where: "card 1", text: "Hello" },
+        { where: "card 2", text: "Dear {{name}}" },
+      ],
     });
     const workbench = await open({ stdlib: [cards] });
     expect(await kinds(workbench, "a.cards", "\0")).toEqual(["dull at card 1", "leftover-placeholder at card 2"]);
-    expect(await workbench.ok("grep", { pattern: "Dear", path: "/out/a.cards" })).toBe("/out/a.cards:card 2: Dear {{name}}");
-    expect(await workbench.ok("grep", { pattern: "Dear", path: "/out" })).toMatch(/1 binary file not searched: to search a document/);
+    expect(await workbench.ok("grep", { pattern: "Dear", path: "/out/a.cards" })).toBe(
+      "/out/a.cards:card 2: Dear {{name}}",
+    );
+    expect(await workbench.ok("grep", { pattern: "Dear", path: "/out" })).toMatch(
+      /1 binary file not searched: to search a document/,
+    );
   });
 });
 
@@ -97,7 +136,9 @@ describe("provenance", () => {
 
   test("history and onPresent give the script, its arguments and its inputs by hash, also after a snapshot", async () => {
     const { ok, presented } = await presenting({ filesystem: fromSnapshot(await (await built()).env.snapshot()) });
-    expect(await ok("history", { path: "/out/a.txt" })).toMatch(/made by run_\w+: \/scripts\/copy.js \{"from".*\nfrom .*\/tmp\/step.txt \(sha256 /);
+    expect(await ok("history", { path: "/out/a.txt" })).toMatch(
+      /made by run_\w+: \/scripts\/copy.js \{"from".*\nfrom .*\/tmp\/step.txt \(sha256 /,
+    );
     await ok("present", PRESENT);
     const sha256 = Buffer.from(await crypto.subtle.digest("SHA-256", Buffer.from("5!"))).toString("hex");
     expect(presented[0].provenance).toMatchObject({
@@ -112,7 +153,9 @@ describe("provenance", () => {
     await env.mount({ text: "6" }, "/inbox/n.txt");
     const message = await refused("present", PRESENT);
     expect(message).toMatch(/stale: \/inbox\/n.txt changed/);
-    expect(await fs.readFile("/.env/orientation.md")).toMatch(/\/out\/a.txt: It is stale: \/inbox\/n.txt changed.*run_script/);
+    expect(await fs.readFile("/.env/orientation.md")).toMatch(
+      /\/out\/a.txt: It is stale: \/inbox\/n.txt changed.*run_script/,
+    );
     for (const [, input] of message.matchAll(/run_script (\{.*?\}\})/g)) await ok("run_script", JSON.parse(input));
     await ok("present", PRESENT);
     expect(await fs.readFile("/out/a.txt")).toBe("6!!");

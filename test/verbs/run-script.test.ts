@@ -14,7 +14,8 @@ function stepper() {
       async pause(name, path) {
         stop(name).reached.open({ signal: ctx.signal });
         await stop(name).go.opened;
-        if (path) await fs.writeFile(path, name).then(stop(`${name}-wrote`).reached.open, stop(`${name}-wrote`).reached.open);
+        if (path)
+          await fs.writeFile(path, name).then(stop(`${name}-wrote`).reached.open, stop(`${name}-wrote`).reached.open);
       },
     }),
   });
@@ -63,7 +64,9 @@ test("a failed run keeps only its /tmp writes, loses no file that it moved, and 
 test("others see a run's writes all at once, and so does a snapshot", async () => {
   const { adapter, reached, go } = stepper();
   const { env, fs, save } = await open({ stdlib: [adapter] });
-  const path = await save(`${PAUSE} await fs.writeFile("/out/a", "a"); await pause("x", "/out/b"); return fs.glob("/out/*")`);
+  const path = await save(
+    `${PAUSE} await fs.writeFile("/out/a", "a"); await pause("x", "/out/b"); return fs.glob("/out/*")`,
+  );
   const run = env.runScript(path);
   await reached("x");
   expect(await fs.glob("/out/*")).toEqual([]);
@@ -83,7 +86,11 @@ test("of two concurrent runs the later wins a file, undoably, and an adapter wri
     env.runScript(path, { name: "failing", to: "/out/b", fail: true }),
   ];
   await Promise.all(["first", "second", "failing"].map(reached));
-  for (const [name, run] of [["failing", failing], ["first", first], ["second", second]] as const) {
+  for (const [name, run] of [
+    ["failing", failing],
+    ["first", first],
+    ["second", second],
+  ] as const) {
     go(name);
     await run;
   }
@@ -125,14 +132,19 @@ test("runs take turns, a waiting one can be cancelled, and close stops the rest"
 
 test("what scripts don't have is answered with what to use", async () => {
   const { refused, save } = await open();
-  expect(await refused("run_script", { path: await save("return process.env.HOME") })).toMatch(/Take input from .*args/);
+  expect(await refused("run_script", { path: await save("return process.env.HOME") })).toMatch(
+    /Take input from .*args/,
+  );
   expect(await refused("run_script", { path: await save('return fetch("x")') })).toMatch(/no network here/);
 });
 
 test("run_tests reports each test, and fails if one does or there are none", async () => {
   const { fs, call, ok, refused } = await open();
   expect(await refused("run_tests")).toMatch(/no \*\.test\.js/);
-  await fs.writeFile("/scripts/a.test.ts", 'import { equal } from "env:assert"; export default (): void => equal(1, 1);');
+  await fs.writeFile(
+    "/scripts/a.test.ts",
+    'import { equal } from "env:assert"; export default (): void => equal(1, 1);',
+  );
   expect(await ok("run_tests")).toMatch(/^PASS \/scripts\/a.test.ts .*\n1 of 1 test passed$/);
   await fs.writeFile("/scripts/b.test.js", 'import { equal } from "env:assert"; export default () => equal(1, 2);');
   expect(await call("run_tests")).toMatchObject({
@@ -145,7 +157,17 @@ test("the run log keeps the latest runs, in upstream's shape", async () => {
   const { env, fs, ok, save } = await open({ limits: { maxHistoryLines: 3 } });
   const path = await save("return args.n");
   for (const n of [1, 2, 3, 4, "x".repeat(600)]) await env.runScript(path, { n });
-  const log = (await fs.readFile("/.env/history.jsonl")).trim().split("\n").map((line) => JSON.parse(line));
-  expect(log).toMatchObject([{ script: path, args: { n: 3 }, ok: true, resultPreview: "3", spill: null }, { args: { n: 4 } }, { args: expect.any(String) }]);
-  expect((await ok("history", { limit: 2 })).split("\n").map((line) => line.split(" ")[0])).toEqual([log[2].id, log[1].id]);
+  const log = (await fs.readFile("/.env/history.jsonl"))
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(log).toMatchObject([
+    { script: path, args: { n: 3 }, ok: true, resultPreview: "3", spill: null },
+    { args: { n: 4 } },
+    { args: expect.any(String) },
+  ]);
+  expect((await ok("history", { limit: 2 })).split("\n").map((line) => line.split(" ")[0])).toEqual([
+    log[2].id,
+    log[1].id,
+  ]);
 });

@@ -20,7 +20,9 @@ test("wrong input is named field by field, with the signature", async () => {
       'write_file takes { path: string; content: string; append?: boolean; encoding?: "utf8" | "base64" }.',
   );
   expect(await refused("ls", { depth: 11 })).toMatch(/^depth must be at most 10, got 11\./);
-  expect(await refused("read_file", { path: "inbox/a" })).toBe('path "inbox/a" must be absolute: did you mean "/inbox/a"?');
+  expect(await refused("read_file", { path: "inbox/a" })).toBe(
+    'path "inbox/a" must be absolute: did you mean "/inbox/a"?',
+  );
 });
 
 test("nulls, and numbers and objects sent as text, are taken as meant", async () => {
@@ -42,11 +44,22 @@ test("no input makes a verb throw or pass the reply's bounds", async () => {
   const { env, fs, call } = await open({ ...wired, limits });
   await fs.writeFile("/out/long.txt", `${"é".repeat(3000)}\n${"line\n".repeat(500)}`);
   for (let index = 0; index < 40; index++) await fs.writeFile(`/tmp/${"n".repeat(100)}${index}`, "line");
-  const paths = fc.constantFrom("/", "/out/long.txt", "/tmp", "/std", "/.env/orientation.md", "/a/../..", `/${"x".repeat(3000)}`);
+  const paths = fc.constantFrom(
+    "/",
+    "/out/long.txt",
+    "/tmp",
+    "/std",
+    "/.env/orientation.md",
+    "/a/../..",
+    `/${"x".repeat(3000)}`,
+  );
   const value = fc.oneof(paths, paths, fc.constantFrom("line", "fork", "é", 1, 3, true), fc.jsonValue({ maxDepth: 1 }));
   for (const tool of env.tools) {
     const fields = Object.fromEntries(Object.keys(tool.jsonSchema.properties).map((name) => [name, value]));
-    const inputs = fc.oneof({ weight: 9, arbitrary: fc.record(fields, { requiredKeys: tool.jsonSchema.required ?? [] }) }, { weight: 1, arbitrary: fc.anything() });
+    const inputs = fc.oneof(
+      { weight: 9, arbitrary: fc.record(fields, { requiredKeys: tool.jsonSchema.required ?? [] }) },
+      { weight: 1, arbitrary: fc.anything() },
+    );
     for (const input of fc.sample(inputs, { seed: 7, numRuns: 60 })) {
       const { data, message } = await call(tool.name, input);
       const reply = [message, data].filter(Boolean).join("\n");

@@ -3,7 +3,12 @@ import { cachedRemote, inMemoryFs, mountFs } from "foundry-workbench/vfs";
 import { expect, test } from "vitest";
 import { bytes, open, text } from "../support/workbench.js";
 
-const writer = defineAdapter({ name: "writer", description: "Writes", types: "write", create: (fs) => ({ write: fs.writeFile }) });
+const writer = defineAdapter({
+  name: "writer",
+  description: "Writes",
+  types: "write",
+  create: (fs) => ({ write: fs.writeFile }),
+});
 
 test.each([
   ["/std/fs/index.d.ts", "x", /read-only/],
@@ -15,10 +20,18 @@ test.each([
   ["/out/../corpus/a", "x", /read-only/],
   ["/out/big", "x".repeat(1001), /maxFileBytes/],
 ])("case %#: verbs, scripts, adapters and the host's handle are all refused at %s", async (path, content, reason) => {
-  const { env, fs, refused, save } = await open({ stdlib: [writer], readOnlyPaths: ["/corpus"], limits: { maxFileBytes: 1000 } });
+  const { env, fs, refused, save } = await open({
+    stdlib: [writer],
+    readOnlyPaths: ["/corpus"],
+    limits: { maxFileBytes: 1000 },
+  });
   expect(await refused("write_file", { path, content })).toMatch(reason);
   await expect(fs.writeFile(path, content)).rejects.toThrow(reason);
-  for (const write of ["fs.writeFile", '(await import("env:writer")).write', '(await import("node:fs")).writeFileSync']) {
+  for (const write of [
+    "fs.writeFile",
+    '(await import("env:writer")).write',
+    '(await import("node:fs")).writeFileSync',
+  ]) {
     const run = await env.runScript(await save(`await ${write}(args.path, args.content)`), { path, content });
     expect(run.error).toMatch(reason);
   }
@@ -81,8 +94,13 @@ test("a foreign nine-method tree gets runs, undo and checkpoints, which outlive 
   const real = (path) => `/base${path === "/" ? "" : path}`;
   const inner = inMemoryFs();
   await inner.mkdir("/base");
-  for (const method of ["read", "write", "rm", "mkdir", "exists", "stat", "list"]) files.set(method, (path, data) => inner[method](real(path), data));
-  const foreign = () => ({ ...Object.fromEntries(files), files: async () => (await inner.files()).map((path) => path.slice(5)), totalSize: () => inner.totalSize() });
+  for (const method of ["read", "write", "rm", "mkdir", "exists", "stat", "list"])
+    files.set(method, (path, data) => inner[method](real(path), data));
+  const foreign = () => ({
+    ...Object.fromEntries(files),
+    files: async () => (await inner.files()).map((path) => path.slice(5)),
+    totalSize: () => inner.totalSize(),
+  });
   const first = await open({ filesystem: foreign() });
   await first.fs.writeFile("/out/a", "one");
   await first.ok("checkpoint", { action: "fork", name: "c" });
@@ -98,15 +116,21 @@ test("on a write-through mount, a failure part-way lists what landed", async () 
   const objects = new Map();
   const store = {
     get: async (key) => objects.get(key),
-    put: async (key, data) => void (key === "b" ? await Promise.reject(new Error("the bucket is down")) : objects.set(key, data)),
+    put: async (key, data) =>
+      void (key === "b" ? await Promise.reject(new Error("the bucket is down")) : objects.set(key, data)),
     delete: async (key) => void objects.delete(key),
     list: async () => [],
   };
-  const filesystem = mountFs([{ at: "/", fs: inMemoryFs() }, { at: "/remote", fs: await cachedRemote(store) }]);
+  const filesystem = mountFs([
+    { at: "/", fs: inMemoryFs() },
+    { at: "/remote", fs: await cachedRemote(store) },
+  ]);
   const { refused, save } = await open({ filesystem });
   await refused("run_script", { path: await save('await fs.writeFile("/remote/a", "a"); throw new Error("no")') });
   expect([...objects.keys()]).toEqual([]);
-  const message = await refused("run_script", { path: await save('await fs.writeFile("/remote/a", "a"); await fs.writeFile("/remote/b", "b")') });
+  const message = await refused("run_script", {
+    path: await save('await fs.writeFile("/remote/a", "a"); await fs.writeFile("/remote/b", "b")'),
+  });
   expect(message).toMatch(/the bucket is down.*already landed: \/remote\/a/);
   expect(message).not.toMatch(/only its writes to \/tmp/);
 });

@@ -1,25 +1,36 @@
 import fc from "fast-check";
 import { fromSnapshot } from "foundry-workbench";
-import { cachedRemote, inMemoryFs, mountFs } from "foundry-workbench/vfs";
 import { directoryStore } from "foundry-workbench/persistence";
+import { cachedRemote, inMemoryFs, mountFs } from "foundry-workbench/vfs";
 import { describe, expect, test } from "vitest";
 import { tempDir } from "../support/temp.js";
 import { bytes, open, text } from "../support/workbench.js";
 
-const contents = async (env) => Object.fromEntries((await env.export("/{out,tmp}/**")).map((file) => [file.path, text(file.bytes)]));
+const contents = async (env) =>
+  Object.fromEntries((await env.export("/{out,tmp}/**")).map((file) => [file.path, text(file.bytes)]));
 
 describe("undo and redo", () => {
   test("follow a simple model of per-file stacks, also across snapshots", async () => {
-    const step = fc.tuple(fc.constantFrom("write", "append", "rm", "undo", "undo", "redo", "reopen"), fc.constantFrom("/out/a", "/out/b"));
+    const step = fc.tuple(
+      fc.constantFrom("write", "append", "rm", "undo", "undo", "redo", "reopen"),
+      fc.constantFrom("/out/a", "/out/b"),
+    );
     for (const steps of fc.sample(fc.array(step, { minLength: 30, maxLength: 40 }), { seed: 3, numRuns: 15 })) {
       const limits = { maxVersionsPerFile: 4 };
       let workbench = await open({ limits });
-      const model = { "/out/a": { now: undefined, undo: [], redo: [] }, "/out/b": { now: undefined, undo: [], redo: [] } };
+      const model = {
+        "/out/a": { now: undefined, undo: [], redo: [] },
+        "/out/b": { now: undefined, undo: [], redo: [] },
+      };
       for (const [index, [action, path]] of steps.entries()) {
         const file = model[path];
-        const change = (next, from, to) => Object.assign(file, { [to]: [...file[to], file.now].slice(-4), [from]: [], now: next });
+        const change = (next, from, to) =>
+          Object.assign(file, { [to]: [...file[to], file.now].slice(-4), [from]: [], now: next });
         if (action === "reopen") {
-          workbench = await open({ limits, filesystem: fromSnapshot(JSON.parse(JSON.stringify(await workbench.env.snapshot()))) });
+          workbench = await open({
+            limits,
+            filesystem: fromSnapshot(JSON.parse(JSON.stringify(await workbench.env.snapshot()))),
+          });
         } else if (action === "undo" || action === "redo") {
           const kept = file[action];
           expect((await workbench.call(action, { path })).status).toBe(kept.length > 0 ? "success" : "error");
@@ -52,7 +63,9 @@ describe("undo and redo", () => {
 
   test("a run is not undone over a later change", async () => {
     const { env, fs, ok, refused, save } = await open();
-    const { runId: run_id } = await env.runScript(await save('await fs.writeFile("/out/a", "1"); await fs.writeFile("/out/b", "1")'));
+    const { runId: run_id } = await env.runScript(
+      await save('await fs.writeFile("/out/a", "1"); await fs.writeFile("/out/b", "1")'),
+    );
     await fs.writeFile("/out/b", "later");
     expect(await refused("undo", { run_id })).toMatch(/changed since.*\/out\/b$/);
     expect(await contents(env)).toEqual({ "/out/a": "1", "/out/b": "later" });
@@ -63,7 +76,9 @@ describe("undo and redo", () => {
 
   test("a run whose versions are no longer all kept is not half undone", async () => {
     const { env, fs, refused, save } = await open({ limits: { maxVersionsPerFile: 1 } });
-    const { runId: run_id } = await env.runScript(await save('await fs.writeFile("/out/a", "1"); await fs.writeFile("/out/b", "1")'));
+    const { runId: run_id } = await env.runScript(
+      await save('await fs.writeFile("/out/a", "1"); await fs.writeFile("/out/b", "1")'),
+    );
     await fs.writeFile("/out/b", "later");
     expect(await refused("undo", { run_id })).toMatch(/can't be undone whole/);
     expect(await fs.exists("/out/a")).toBe(true);
@@ -147,7 +162,11 @@ describe("checkpoints", () => {
 
   test("restore leaves shared mounts, read-only mounts and read-only paths alone", async () => {
     const [shared, library] = [await cachedRemote(directoryStore(tempDir())), inMemoryFs()];
-    const filesystem = mountFs([{ at: "/", fs: inMemoryFs() }, { at: "/shared", fs: shared }, { at: "/library", fs: library, access: "read" }]);
+    const filesystem = mountFs([
+      { at: "/", fs: inMemoryFs() },
+      { at: "/shared", fs: shared },
+      { at: "/library", fs: library, access: "read" },
+    ]);
     const { env, fs, ok } = await open({ filesystem, readOnlyPaths: ["/inbox"] });
     const writeAll = async (label) => {
       for (const name of ["a", label]) {

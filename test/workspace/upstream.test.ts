@@ -23,7 +23,9 @@ test.each([
   expect(await fs.readFile("/out/note.md")).toBe("final: Zürich 東京\n");
   await ok("checkpoint", { action: "restore", name: "draft" });
   expect([await fs.readFile("/out/note.md"), await fs.exists("/out/total.txt")]).toEqual(["first draft\n", false]);
-  expect((await env.snapshot()).files.filter(({ path }) => /^\/(std|skills)\/|\.d\.ts$|branches/.test(path))).toEqual([]);
+  expect((await env.snapshot()).files.filter(({ path }) => /^\/(std|skills)\/|\.d\.ts$|branches/.test(path))).toEqual(
+    [],
+  );
 });
 
 test("a damaged part is kept and named, and the rest carries over", async () => {

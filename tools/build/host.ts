@@ -17,7 +17,10 @@ export function buildHost(): Promise<string[]> {
     platform: "node",
     splitting: true,
     // Its ES build can be shaken, and loads 10 ms sooner. The source names the CommonJS one, which Node can load.
-    alias: { "sucrase/dist/index.js": "sucrase/dist/esm/index.js", "sucrase/dist/parser/index.js": "sucrase/dist/esm/parser/index.js" },
+    alias: {
+      "sucrase/dist/index.js": "sucrase/dist/esm/index.js",
+      "sucrase/dist/parser/index.js": "sucrase/dist/esm/parser/index.js",
+    },
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },

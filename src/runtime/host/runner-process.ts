@@ -54,7 +54,8 @@ export class RunnerProcess {
     this.#free = Array.from({ length: pipes }, (_, index) => FIRST_PIPE + pipes - 1 - index);
     this.#child = spawn(process.execPath, [...flagsFor(folder), join(folder, "main.js"), `${memoryMb}`, `${pipes}`], {
       cwd: folder,
-      env: {},
+      // Nothing of the host's. In UTC, a stored script gives the same dates on every machine.
+      env: { TZ: "UTC" },
       stdio: Array(FIRST_PIPE + pipes).fill("pipe"),
       // Out of the terminal's process group, so that a host that handles Ctrl-C can let its runs finish.
       detached: true,
