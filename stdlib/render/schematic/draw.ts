@@ -1,12 +1,13 @@
 import { wrapped } from "../../shared/charts/text.js";
 import { FONT_FAMILY } from "../../shared/fonts/files.js";
 import { escapeXml } from "../../shared/ooxml/escape.js";
-import { damaged, OfficePackage } from "../../shared/ooxml/package.js";
-import { child, children } from "../../shared/ooxml/tree.js";
+import { damaged, type OfficePackage } from "../../shared/ooxml/package.js";
 import { openImage, requireSize, type TreeFile } from "../../shared/open-image.js";
+import { Deck, type Slide } from "../../shared/pptx/deck.js";
+import type { Frame } from "../../shared/pptx/geometry.js";
 import { loadSharp } from "../../shared/raster.js";
 import { drawPages, type Rendered, type Request } from "../pages.js";
-import { EMU_PER_POINT, type Frame, type Item, Slide } from "./slide.js";
+import { backgroundOf, type Item, itemsOf } from "./slide.js";
 
 const NOTE =
   "These are sketches: positions and text are the slide's, but fonts, line breaks, outlines and charts are not.";
@@ -60,8 +61,8 @@ async function pictureOf(file: OfficePackage, item: Item, part: string): Promise
 }
 
 async function elementsOf(file: OfficePackage, slide: Slide): Promise<string> {
-  const elements = [`<rect width="100%" height="100%" fill="${slide.background}"/>`];
-  for (const item of slide.items) {
+  const elements = [`<rect width="100%" height="100%" fill="${backgroundOf(slide)}"/>`];
+  for (const item of itemsOf(file, slide)) {
     const outline = item.outlined ? 'stroke="#8c96a5" stroke-width="0.5" stroke-dasharray="3 2"' : "";
     if (item.picture !== undefined) elements.push(await pictureOf(file, item, item.picture));
     else elements.push(`<rect ${box(item)} fill="${item.fill ?? "none"}" ${outline}/>`, textOf(item).join(""));
@@ -71,22 +72,15 @@ async function elementsOf(file: OfficePackage, slide: Slide): Promise<string> {
 
 /** Slides as boxes, text and pictures, for a host with no LibreOffice. */
 export async function renderSchematic({ path, bytes }: TreeFile, request: Request): Promise<Rendered> {
-  const file = new OfficePackage(bytes, path);
-  const deck = file.xml(file.mainPart);
-  const parts = new Map(file.relationships(file.mainPart).map(({ id, target }) => [id, target]));
-  const slides = children(child(deck, "sldIdLst"), "sldId").flatMap(
-    ({ attributes }) => parts.get(attributes[":id"] ?? "") ?? [],
-  );
-  const [width = 0, height = 0] = ["cx", "cy"].map(
-    (side) => Number(child(deck, "sldSz")?.attributes[side]) / EMU_PER_POINT,
-  );
+  const deck = new Deck(bytes, path);
+  const { file, parts: slides, width, height } = deck;
   if (slides.length === 0 || !(width > 0 && height > 0)) throw damaged(path, "it has no slides, or they have no size");
   const scale = Math.min(request.scale, request.maxWidth / width);
   requireSize("the page", width * scale, height * scale);
   const size = `width="${Math.ceil(width * scale)}" height="${Math.ceil(height * scale)}" viewBox="0 0 ${width} ${height}"`;
   const sharp = await loadSharp({ text: true });
   const rendered = await drawPages(path, slides.length, request, async (page) => {
-    const elements = await elementsOf(file, new Slide(file, slides[page - 1] as string));
+    const elements = await elementsOf(file, deck.slide(page));
     const svg = `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${FONT_FAMILY}">${elements}</svg>`;
     return sharp(Buffer.from(svg), { unlimited: true }).flatten({ background: "white" });
   });
