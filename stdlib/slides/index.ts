@@ -1,1 +1,63 @@
-export {};
+import { defineAdapter } from "../../src/modules/define-adapter.js";
+import type { Adapter, AdapterContext } from "../../src/modules/types.js";
+import type { EnvFs } from "../../src/workspace/env-fs.js";
+import { callEngine } from "../shared/engine-call.js";
+import { pptxgenjsLibrary } from "../shared/libraries/index.js";
+import { ooxmlKind } from "../shared/ooxml/kind.js";
+import { UNLOCK_TYPES, unlockBinding } from "../shared/unlock/binding.js";
+import types from "./api.d.ts?raw";
+import type * as Api from "./api.js";
+import docs from "./README.md?raw";
+import boardDeck from "./skills/board-deck.md?raw";
+import customDeck from "./skills/custom-deck.md?raw";
+
+type Reader = typeof import("./slides-read.offload.js");
+
+/** Apart, so that reading a deck loads no font or image library. */
+const READER = new URL("./slides-read.offload.js", import.meta.url);
+const WRITER = new URL("./slides-create.offload.js", import.meta.url);
+const LIBRARY_TYPES = `/** The pptxgenjs 4 library's own, for what a spec can't say. */\nexport { default as PptxGenJS } from "pptxgenjs";\n`;
+
+function reader<Name extends keyof Reader>(name: Name, fs: EnvFs, ctx: AdapterContext) {
+  return (...args: unknown[]): Promise<ReturnType<Reader[Name]>["result"]> => callEngine(fs, ctx, READER, name, args);
+}
+
+/** What may be paths in an unchecked spec. */
+function imagePaths(spec: unknown): unknown[] {
+  const { slides } = Object(spec);
+  return Array.isArray(slides) ? slides.map((slide) => slide?.image) : [];
+}
+
+/**
+ * `env:slides`: writes, reads, edits and checks PowerPoint decks, and lets scripts import pptxgenjs.
+ *
+ * @example
+ * const env = await createWorkingEnvironment({ stdlib: [slides()] });
+ */
+export function slides(): Adapter {
+  return defineAdapter({
+    name: "slides",
+    description: "Writes PowerPoint decks from a spec, with tables and native charts; reads their text; edits it",
+    types: `${types}\n${UNLOCK_TYPES}\n${LIBRARY_TYPES}`,
+    docs,
+    skills: [
+      { name: "board-deck", summary: "Write a deck with headline figures, a chart and a table", body: boardDeck },
+      { name: "custom-deck", summary: "Design a deck of your own with pptxgenjs", body: customDeck },
+    ],
+    handles: { extensions: [".pptx", ".pptm", ".ppsx", ".potx"], detect: (bytes) => ooxmlKind(bytes) === "pptx" },
+    repeatable: true,
+    libraries: [pptxgenjsLibrary],
+    reexports: { PptxGenJS: { library: "pptxgenjs" } },
+    create: (fs, ctx) =>
+      ({
+        create: (...args) => callEngine(fs, ctx, WRITER, "create", args, imagePaths(args[0])),
+        describe: reader("describe", fs, ctx),
+        extract: reader("extract", fs, ctx),
+        outline: reader("outline", fs, ctx),
+        replaceText: reader("replaceText", fs, ctx),
+        unlock: unlockBinding(fs, ctx),
+      }) satisfies typeof Api & typeof import("../shared/unlock/api.js"),
+    text: (path, fs, ctx) => reader("sections", fs, ctx)(path),
+    check: (path, fs, ctx) => reader("check", fs, ctx)(path),
+  });
+}

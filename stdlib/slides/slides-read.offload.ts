@@ -1,0 +1,121 @@
+import * as z from "zod/mini";
+import type { Finding, TextSection } from "../../src/modules/types.js";
+import { checkArguments, pathArgument } from "../shared/arguments.js";
+import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
+import { pagesArgument, selectPages } from "../shared/pdf/pages.js";
+import { Deck } from "../shared/pptx/deck.js";
+import { rulesArgument } from "../shared/replace-text.js";
+import type { DeckSummary, Replaced, SlideText } from "./api.js";
+import { layoutFindings } from "./check/layout.js";
+import { validityFindings } from "./check/validity.js";
+import { type Content, contentOf } from "./read/content.js";
+import { DeckEditor } from "./read/replace.js";
+
+type Read = Content & { slide: number; hidden: boolean };
+
+function open(name: string, args: unknown[], inputs: Inputs): Deck {
+  const { path } = checkArguments(`${name}("/inbox/deck.pptx")`, args, { path: pathArgument });
+  return new Deck(input(inputs, path), path);
+}
+
+function read(deck: Deck): Read[] {
+  return Array.from(deck.slides(), (slide) => ({
+    ...contentOf(deck, slide),
+    slide: slide.number,
+    hidden: slide.hidden,
+  }));
+}
+
+function shownLines({ title, entries }: Content): string[] {
+  return [title, ...entries.map(({ text }) => text)];
+}
+
+export function describe(args: unknown[], inputs: Inputs): Outcome<DeckSummary> {
+  const deck = open("describe", args, inputs);
+  const { path, names } = deck.file;
+  const slides = read(deck);
+  const words = slides
+    .flatMap(shownLines)
+    .flatMap((line) => line.split(/\s+/).filter((word) => /[\p{L}\p{N}]/u.test(word)));
+  const hidden = slides.filter((each) => each.hidden).map(({ slide }) => slide);
+  return {
+    result: {
+      path,
+      format: "pptx",
+      bytes: input(inputs, path).length,
+      slides: slides.length,
+      titles: slides.map(({ title }) => title),
+      words: words.length,
+      media: names.filter((name) => /(^|\/)media\//.test(name)).length,
+      ...(hidden.length > 0 && { hidden }),
+    },
+  };
+}
+
+export function extract(args: unknown[], inputs: Inputs): Outcome<SlideText[]> {
+  const result = read(open("extract", args, inputs)).map(({ slide, title, entries, notes, tables, hidden }) => ({
+    slide,
+    title,
+    body: entries.map(({ text }) => text),
+    notes,
+    ...(tables.length > 0 && { tables }),
+    ...(hidden && { hidden }),
+  }));
+  return { result };
+}
+
+export function outline(args: unknown[], inputs: Inputs): Outcome<string> {
+  const sections = read(open("outline", args, inputs)).map(({ slide, title, entries, notes, hidden }) => {
+    const lines = entries.map(({ text, level }) => (level === undefined ? text : `${"  ".repeat(level)}- ${text}`));
+    const heading = `## Slide ${slide}: ${title}`.trim();
+    return [heading, hidden && "(hidden)", ...lines, notes && `Notes: ${notes}`].filter(Boolean).join("\n");
+  });
+  return { result: sections.join("\n\n") };
+}
+
+export function sections(args: unknown[], inputs: Inputs): Outcome<TextSection[]> {
+  const result = read(open("text", args, inputs)).flatMap((content) => {
+    const own = { where: `slide ${content.slide}`, text: shownLines(content).filter(Boolean).join("\n") };
+    return content.notes ? [own, { where: `${own.where} notes`, text: content.notes }] : [own];
+  });
+  return { result };
+}
+
+export function check(args: unknown[], inputs: Inputs): Outcome<Finding[]> {
+  const deck = open("check", args, inputs);
+  const result = validityFindings(deck);
+  // The layout of a deck that needs repair says little about the repaired one.
+  if (result.length > 0) return { result };
+  for (const slide of deck.slides()) if (!slide.hidden) result.push(...layoutFindings(deck, slide));
+  if (deck.parts.length === 0)
+    result.push({ kind: "empty", where: "file", message: "it has no slides.", fix: "Add some." });
+  return { result };
+}
+
+export function replaceText(args: unknown[], inputs: Inputs): Outcome<Replaced> {
+  const settings = {
+    slides: z.optional(pagesArgument),
+    notes: z._default(z.boolean(), false),
+    output: z.optional(pathArgument),
+  };
+  const { path, rules, options } = checkArguments(
+    'replaceText("/inbox/deck.pptx", { "Q2": "Q3" }, { output: "/out/deck.pptx" })',
+    args,
+    { path: pathArgument, rules: rulesArgument, options: z.prefault(z.strictObject(settings), {}) },
+  );
+  const deck = new Deck(input(inputs, path), path);
+  const editor = new DeckEditor(deck, rules);
+  const chosen = new Set(selectPages(options.slides, deck.parts.length, path));
+  const slides = deck.parts.flatMap((part, index) => {
+    const replacements = chosen.has(index + 1) ? editor.editSlide(part, options.notes) : 0;
+    return replacements > 0 ? { slide: index + 1, replacements } : [];
+  });
+  const { replacer, changes } = editor;
+  const scope = `${options.slides === undefined ? "" : "on the chosen slides, "}${options.notes ? "with" : "without"} its notes`;
+  replacer.requireMatch(`${path} (${scope})`);
+  const { output = path } = options;
+  return {
+    result: { path: output, replacements: replacer.count, slides, unmatched: replacer.unmatched },
+    writes: [[output, deck.file.save(changes)]],
+  };
+}
