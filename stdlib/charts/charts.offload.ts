@@ -4,19 +4,19 @@ import { drawChart } from "../shared/charts/draw.js";
 import { chartPng } from "../shared/charts/png.js";
 import { sizedChartSchema } from "../shared/charts/spec.js";
 import { chartSvg } from "../shared/charts/svg.js";
-
-export interface ChartFile {
-  output: string;
-  bytes: Uint8Array | string;
-  notes: string[];
-}
+import { type Outcome, written } from "../shared/engine-call.js";
 
 const EXAMPLE =
   'chart("/out/sales.png", { type: "bar", labels: ["Q1", "Q2"], series: [{ name: "Sales", values: [4, 7] }] })';
 const imagePath = z.string().check(z.regex(/\.(png|svg)$/i, "a path that ends in .png or .svg"));
 
-export async function chart(...args: unknown[]): Promise<ChartFile> {
+export async function chart(args: unknown[]): Promise<Outcome<string>> {
   const { output, spec } = checkArguments(EXAMPLE, args, { output: imagePath, spec: sizedChartSchema });
   const drawing = drawChart(spec, spec);
-  return { output, bytes: /svg$/i.test(output) ? chartSvg(drawing) : await chartPng(drawing), notes: drawing.notes };
+  const bytes = /svg$/i.test(output) ? Buffer.from(chartSvg(drawing)) : await chartPng(drawing);
+  return written(
+    output,
+    bytes,
+    drawing.notes.map((note) => `${output}: ${note}. A larger width or height gives more room.`),
+  );
 }

@@ -1,7 +1,7 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
+import { callEngine } from "../shared/engine-call.js";
 import types from "./api.d.ts?raw";
-import type { ChartFile } from "./charts.offload.js";
 import docs from "./README.md?raw";
 
 const ENGINE = new URL("./charts.offload.js", import.meta.url);
@@ -19,14 +19,8 @@ export function charts(): Adapter {
     types,
     docs,
     repeatable: true,
-    create: (fs, ctx) =>
-      ({
-        async chart(...args): Promise<string> {
-          const { output, bytes, notes } = await ctx.offload<ChartFile>(ENGINE, "chart", args);
-          await fs.writeFile(output, bytes);
-          if (notes.length > 0) ctx.warn(`${output}: ${notes.join("; ")}. A larger width or height gives more room.`);
-          return output;
-        },
-      }) satisfies typeof import("./api.js"),
+    create: (fs, ctx): typeof import("./api.js") => ({
+      chart: (...args) => callEngine(fs, ctx, ENGINE, "chart", args, []),
+    }),
   });
 }

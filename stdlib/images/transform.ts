@@ -28,7 +28,12 @@ async function transform(
   }
   const animated = settings.animated ?? ((moves(kind) && moves(format)) || (kind === "tiff" && format === "tiff"));
   const density = settings.density ?? SVG_DENSITY * (settings.scale ?? 1);
-  const opened = await openImage(file, { animated, density });
+  const opened = await openImage(file, { animated, density }).catch((error: Error) => {
+    if (!/page \d+ differs/.test(error.message)) throw error;
+    throw new Error(
+      `${file.path} has pages of different sizes. Pass animated: false for the first, or use sharp's page option.`,
+    );
+  });
   const { pages = 1 } = opened.metadata;
   const { background = "transparent" } = settings;
   // sharp pads after it flattens, so a JPEG's padding has to be opaque already.

@@ -87,6 +87,21 @@ export function barMarks(spec: ChartSpec, spans: Span[][], plot: Plot): Shape[] 
   return [...bars, ...labels.filter((label) => label !== undefined)];
 }
 
+/** Of the points in each pixel's column, the first, highest, lowest and last: they draw the same line as all would. */
+function thinned(points: Point[]): Point[] {
+  const kept: Point[] = [];
+  for (let start = 0, end = 0; start < points.length; start = end) {
+    const first = points[start] as Point;
+    let [top, bottom] = [first, first];
+    for (let point = points[end]; point && point[0] - first[0] < 1; point = points[++end]) {
+      if (point[1] < top[1]) top = point;
+      if (point[1] > bottom[1]) bottom = point;
+    }
+    kept.push(...new Set([first, ...[top, bottom].sort((a, b) => a[0] - b[0]), points[end - 1] as Point]));
+  }
+  return kept;
+}
+
 /** The stretches of a series between its gaps, as points along the top and along the base. */
 function stretches(row: Span[], plot: Plot): Array<{ top: Point[]; base: Point[] }> {
   const found: Array<{ top: Point[]; base: Point[] }> = [];
@@ -96,7 +111,7 @@ function stretches(row: Span[], plot: Plot): Array<{ top: Point[]; base: Point[]
     found.at(-1)?.top.push(plot.at(index, span.to));
     found.at(-1)?.base.push(plot.at(index, span.from));
   });
-  return found;
+  return found.map(({ top, base }) => ({ top: thinned(top), base: thinned(base) }));
 }
 
 /** Lines, over their areas for an area chart. A point between two gaps always gets a dot, or it would not show. */

@@ -13,7 +13,7 @@ export const PNG_SCALE = 2;
 export async function chartPng(drawing: Drawing): Promise<Uint8Array> {
   for (const shape of drawing.shapes) if (shape.kind === "text") await requireGlyphs(shape.text);
   const sharp = await loadSharp({ text: true });
-  // Our own SVG can be trusted past the XML parser's limits, which a line of very many points would meet.
+  // Our own SVG can be trusted past the XML parser's limits, which very many points would meet.
   return sharp(Buffer.from(chartSvg(drawing)), { density: 72 * PNG_SCALE, unlimited: true })
     .removeAlpha()
     .withDensity(96 * PNG_SCALE)

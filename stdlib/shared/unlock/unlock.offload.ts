@@ -1,3 +1,7 @@
+import * as z from "zod/mini";
+import { normalizePath } from "../../../src/vfs/paths.js";
+import { checkArguments, pathArgument } from "../arguments.js";
+import { type Inputs, input, type Outcome, written } from "../engine-call.js";
 import { hasOleStream } from "../ooxml/kind.js";
 import { damaged } from "../ooxml/package.js";
 import { isZip } from "../ooxml/zip.js";
@@ -18,10 +22,23 @@ async function decrypterFor(bytes: Uint8Array, path: string): Promise<Decrypt> {
   );
 }
 
-export async function decrypt(bytes: Uint8Array, path: string, password: string): Promise<Uint8Array> {
-  const decrypter = await decrypterFor(bytes, path);
+export async function unlock(args: unknown[], inputs: Inputs): Promise<Outcome<string>> {
+  const {
+    input: path,
+    output,
+    options,
+  } = checkArguments('unlock("/inbox/q3.pdf", "/tmp/q3.pdf", { password: "…" })', args, {
+    input: pathArgument,
+    output: pathArgument,
+    options: z.strictObject({ password: z.string() }),
+  });
+  if (normalizePath(path) === normalizePath(output)) {
+    throw new Error(`the output must be a new path, so that ${path} stays protected. Write the copy under /tmp.`);
+  }
+  const bytes = input(inputs, path);
+  const decrypt = await decrypterFor(bytes, path);
   try {
-    return await decrypter(bytes, path, password);
+    return written(output, await decrypt(bytes, path, options.password));
   } catch (error) {
     throw error instanceof UnlockError ? error : damaged(path, error);
   }

@@ -33,6 +33,13 @@ test("a gap breaks a line, and a point between gaps still shows", () => {
   expect([line.d.match(/M/g).length, dots.d.match(/M/g).length]).toEqual([2, 1]);
 });
 
+test("a line of very many points is thinned, and keeps its spike", () => {
+  const values = Array.from({ length: 20_000 }, (_, at) => (at === 777 ? 100 : at % 7));
+  const [{ d }] = firstSeries(draw(one("line", values.map(String), values)));
+  const heights = Array.from(d.matchAll(/ ([\d.]+)/g), ([, y]) => Number(y));
+  expect([heights.length < 4 * 720, heights.filter((y) => y < 100).length]).toEqual([true, 1]);
+});
+
 test("a stack's axis covers its totals on both sides", () => {
   const series = [60, 40, -30, -30].map((value) => ({ name: "s", values: [value] }));
   expect(words(draw({ type: "bar", stacked: true, labels: ["a"], series }))).toEqual(
