@@ -102,7 +102,6 @@ async function elementsOf(block: Block, sheet: Sheet, lead: IParagraphOptions): 
   const description = xmlSafe(block.caption ?? ("chart" in block ? (block.chart.title ?? "") : ""));
   const figure = new Paragraph({
     ...lead,
-    alignment: "center",
     keepNext: !!caption,
     spacing: {
       before: twips(FIGURE_SPACE.before),

@@ -19,11 +19,10 @@ function drawLabel(type: Typesetter, { text, x, y, size, fill, anchor, bold, rot
 }
 
 /** As outlines and real text, so that it stays sharp and can be searched. */
-export function chart(type: Typesetter, { width, height, shapes }: Drawing, frame: Frame): Strip {
+export function chart(type: Typesetter, { height, shapes }: Drawing, frame: Frame): Strip {
   const { doc } = type;
-  const left = frame.left + (frame.width - width * POINTS_PER_PIXEL) / 2;
   const draw = (top: number): void => {
-    doc.save().translate(left, top).scale(POINTS_PER_PIXEL);
+    doc.save().translate(frame.left, top).scale(POINTS_PER_PIXEL);
     for (const shape of shapes) {
       doc.save();
       if (shape.kind === "path") drawPath(doc, shape);
@@ -36,6 +35,5 @@ export function chart(type: Typesetter, { width, height, shapes }: Drawing, fram
 }
 
 export function picture(doc: PDFKit.PDFDocument, { bytes, width, height }: Picture, frame: Frame): Strip {
-  const left = frame.left + (frame.width - width) / 2;
-  return { height, ...FIGURE_SPACE, draw: (top) => void doc.image(bytes, left, top, { width, height }) };
+  return { height, ...FIGURE_SPACE, draw: (top) => void doc.image(bytes, frame.left, top, { width, height }) };
 }

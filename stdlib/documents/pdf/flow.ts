@@ -5,6 +5,8 @@ export interface Strip {
   before?: number;
   after?: number;
   keepWithNext?: boolean;
+  /** An empty line, which is dropped where a page ends. */
+  blank?: boolean;
   /** Drawn first when this strip opens a page: a table's header. */
   repeat?: readonly Strip[];
   draw(top: number): void;
@@ -63,9 +65,11 @@ export function paginate(flow: Flow, frame: Frame, addPage: () => void): void {
       continue;
     }
     const [first, height] = [group[0] as Strip, heightOf(group)];
+    if (group.every(({ blank }) => blank) && (broken || !fits(first, height))) continue;
     if (broken || (!fits(first, height) && height + heightOf(first.repeat ?? []) <= frame.height)) turnPage(first);
     broken = false;
     for (const strip of group) {
+      if (strip.blank && (used === 0 || !fits(strip, strip.height))) continue;
       if (!fits(strip, strip.height)) turnPage(strip);
       place(strip);
     }

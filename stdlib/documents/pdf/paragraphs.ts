@@ -15,6 +15,7 @@ export function paragraph(type: Typesetter, spans: readonly Span[], look: Look, 
     height: look.size * look.leading,
     before: index === 0 ? look.before : 0,
     after: index === lines.length - 1 ? look.after : 0,
+    blank: line.width < 1e-6,
     keepWithNext: lines.length > 1 && (index === 0 || index === lines.length - 2),
     draw: (top) => type.draw(line, frame.left, top + baselineOf(look), look.size, look.colour),
   }));
@@ -32,7 +33,7 @@ export function ledBy(draw: (top: number) => void, strips: readonly Strip[]): St
     draw(top);
     first.draw(top);
   };
-  return [{ ...first, draw: drawBoth }, ...rest];
+  return [{ ...first, blank: false, draw: drawBoth }, ...rest];
 }
 
 export function list(type: Typesetter, items: readonly Span[][], numbered: boolean, frame: Frame): Strip[] {

@@ -35,6 +35,7 @@ function titleBlock({ title, subtitle }: Spec, { type, frame }: Sheet): Strip[] 
 }
 
 function heading(text: string, level: 1 | 2 | 3, { type, frame, bookmarks }: Sheet): Strip[] {
+  if (text === "") return [];
   const bookmark = (): void => {
     while ((bookmarks.at(-1)?.level ?? 0) >= level) bookmarks.pop();
     bookmarks.push({ level, item: (bookmarks.at(-1)?.item ?? type.doc.outline).addItem(text) });
@@ -51,7 +52,7 @@ function captioned(strips: Strip[], text: string | undefined, { type, frame }: S
 
 async function flowOf(block: Block, sheet: Sheet): Promise<Flow> {
   const { type, frame, inputs } = sheet;
-  if ("heading" in block) return heading(block.heading, block.level, sheet);
+  if ("heading" in block) return heading(block.heading.trim(), block.level, sheet);
   if ("text" in block) return paragraph(type, block.text, LOOKS.text, frame);
   if ("bullets" in block) return list(type, block.bullets, block.numbered ?? false, frame);
   if ("pageBreak" in block) return block.pageBreak ? ["page break"] : [];

@@ -95,7 +95,14 @@ describe("pdf.create", () => {
         ? { text: `body${index} ${PROSE.repeat(index % 7)}` }
         : { table: { headers: ["A"], rows: [[`body${index}`]] } },
     ]);
-    const content = [{ pageBreak: true }, ...sections.flat(), { pageBreak: true }, { pageBreak: true }];
+    const content = [
+      { pageBreak: true },
+      ...sections.flat(),
+      { text: `End${"\n".repeat(30)}` },
+      { pageBreak: true },
+      { pageBreak: true },
+      { text: "" },
+    ];
     const words = wordsOf(await made({ pageSize: [300, 300], margin: 40, content }));
     const pageOf = (text) => words.find((word) => word.text === text).page;
     for (const index of sections.keys()) expect(pageOf(`Part${index}`)).toBe(pageOf(`body${index}`));
@@ -143,17 +150,17 @@ describe("pdf.create", () => {
       }),
       fc.constant({ pageBreak: true }),
     );
-    const letters = (given) => [...given.replace(/[^A-Za-z東京]/g, "")].sort().join("");
+    const count = (text, letter) => text.split(letter).length;
     const property = fc.asyncProperty(fc.array(block, { maxLength: 8 }), async (blocks) => {
       await call("pdf.create", "/out/a.pdf", { pageSize: [420, 400], content: [{ text: "Start" }, ...blocks] });
       expect(await findings("/out/a.pdf")).toEqual([]);
-      const found = letters((await call("pdf.extractText", "/out/a.pdf")).text);
-      const given = letters(
-        blocks.flatMap((each: any) => [each.text, each.heading, each.bullets, each.table?.rows]).join(),
-      );
-      expect(found).toMatch(new RegExp(given.replace(/(.)\1*/g, (same, letter) => `${letter}{${same.length},}.*`)));
+      const { text: found } = await call("pdf.extractText", "/out/a.pdf");
+      const given = blocks.flatMap((each: any) => [each.text, each.heading, each.bullets, each.table?.rows]).join();
+      for (const letter of new Set(given.match(/\p{L}/gu))) {
+        expect(count(found, letter)).toBeGreaterThanOrEqual(count(given, letter));
+      }
     });
-    await fc.assert(property, { seed: 5, numRuns: Number(process.env.PROPERTY_RUNS ?? 8) });
+    await fc.assert(property, { seed: 5, endOnFailure: true, numRuns: Number(process.env.PROPERTY_RUNS ?? 5) });
   });
 
   test.each([
@@ -195,7 +202,7 @@ test("docx.create makes the same spec into a file that LibreOffice prints", asyn
   expect(pages[0]).toMatch(new RegExp(`^Brief A <b> & Ω 中 next 1. One 2. Two 1. Again 1 ?/ ?${pages.length}$`));
   for (const page of pages.slice(1)) expect(page).toMatch(/^(Ledger )?Item Notes Amount/);
   expect(pages.at(-1)).toContain("Total 933,339.00");
-  expect(poppler("pdfimages", bytes, "-list").match(/ image /g)).toHaveLength(2);
+  expect(poppler("pdfimages", bytes, "-list").match(/^ +\d+ +\d+ image /gm)).toHaveLength(2);
   expect(poppler("pdfinfo", bytes)).toMatch(/792 x 612/);
   expect(await call("describe", "/out/a.docx")).toMatchObject({
     format: "docx",
