@@ -19,8 +19,7 @@ const OVERHANG = 1;
 const EDGES = ["top", "right", "bottom", "left"] as const;
 const PAGE_NUMBER = /^[-–\s]*(?:page\s*)?\d+(?:\s*(?:of|\/)\s*\d+)?[-–\s]*$/i;
 /** What pdfkit's standard fonts show for characters that they lack: `!’` for →, `"e` for ≥, `Ø=` for an emoji. */
-const MOJIBAKE =
-  /(?<![\p{L}\p{P}])(?:![‘’“”•–—]|"[`deH](?=[\s\d$€£]|$))|Ø[<=>][Ü-ß]|(?:^|\s)[¹º½¦©](?=\d)|%[²¼Ï¶](?!\p{L})/u;
+const MOJIBAKE = /(?<![\p{L}\p{P}])(?:![‘’“]|"[`deH](?=[\s\d$€£]|$))|Ø[<=>][Ü-ß]|%[²¼Ï¶](?!\p{L})/u;
 /** Wide enough for a hairline to show. */
 const GLANCE_PIXELS = 300;
 

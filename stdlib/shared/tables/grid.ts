@@ -45,13 +45,15 @@ const EXACT_DIGITS = 12;
 export const UNBROKEN_LINES = 8;
 /** A table of this many rows or fewer stays on one page. */
 const UNBROKEN_ROWS = 8;
+/** What is left of 0.1 + 0.2 - 0.3. */
+const NOISE = 1e-14;
 const ROUNDED_DECIMALS = 6;
 const MAX_DECIMALS = 20;
 
 /** The decimals that show each number exactly or, if some never end, show those to cents or three figures. */
 function decimalsFor(numbers: number[]): number {
   let [exact, rounded, large] = [0, 0, false];
-  for (const value of numbers.filter((each) => !Number.isInteger(each))) {
+  for (const value of numbers.filter((each) => Math.abs(each - Math.round(each)) > NOISE)) {
     const [digits = "", power] = Number(Math.abs(value).toPrecision(15)).toExponential().replace(".", "").split("e");
     if (digits.length > EXACT_DIGITS) rounded = Math.max(rounded, 2, Math.min(2 - Number(power), ROUNDED_DECIMALS));
     else exact = Math.max(exact, digits.length - 1 - Number(power));

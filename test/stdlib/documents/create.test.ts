@@ -160,7 +160,7 @@ describe("pdf.create", () => {
         expect(count(found, letter)).toBeGreaterThanOrEqual(count(given, letter));
       }
     });
-    await fc.assert(property, { seed: 5, endOnFailure: true, numRuns: Number(process.env.PROPERTY_RUNS ?? 5) });
+    await fc.assert(property, { seed: 5, endOnFailure: true, numRuns: 5 });
   });
 
   test.each([

@@ -59,7 +59,7 @@ test.each([
     (doc) => doc.text("1,200", 50, 50).rect(45, 45, 60, 20).fill("white").fillColor("black").text("3,456", 50, 50),
   ],
   ["a text layer", (doc) => doc.text(LINE, 50, 50).addContent("3 Tr").text("Costs fell", 50, 50)],
-  ["letters that Helvetica has", (doc) => doc.text('‘Stop!’ said Zoë, "each € is 5 m² or 3º".', 50, 50)],
+  ["letters that Helvetica has", (doc) => doc.text('‘Stop!’ said Zoë, "each € is 5 m² or 3º". ©2026', 50, 50)],
   ["letters that the font has", (doc) => doc.font(INTER).text("Москва → Ω", 50, 50)],
   [
     "a page with only a drawing",
