@@ -1,8 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { tempDir } from "../support/temp.js";
+import { project } from "../support/project.js";
 
 /** Foundry's types as its contract gives them: each brand is a symbol that only it can name. */
 const FOUNDRY = `
@@ -43,11 +42,6 @@ workbench.nothing;
 `;
 
 test("tsc accepts our definition in a field that has Foundry's brand", () => {
-  const dir = tempDir();
-  mkdirSync(join(dir, "node_modules"));
-  symlinkSync(resolve("."), join(dir, "node_modules/foundry-workbench"));
-  for (const name of ["glove-core", "@types"])
-    symlinkSync(resolve("node_modules", name), join(dir, "node_modules", name));
   const compilerOptions = {
     strict: true,
     noEmit: true,
@@ -62,7 +56,6 @@ test("tsc accepts our definition in a field that has Foundry's brand", () => {
     "package.json": '{"type":"module"}',
     "tsconfig.json": JSON.stringify({ compilerOptions, files: ["agent.mts"] }),
   };
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(dir, name), content);
-  const { stdout, status } = spawnSync(resolve("node_modules/.bin/tsc"), ["-p", dir], { encoding: "utf8" });
+  const { stdout, status } = spawnSync(resolve("node_modules/.bin/tsc"), ["-p", project(files)], { encoding: "utf8" });
   expect([stdout, status]).toEqual(["", 0]);
 });

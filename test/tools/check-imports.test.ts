@@ -1,11 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { tempDir } from "../support/temp.js";
+import { project } from "../support/project.js";
 
 test("the import check finds an import that points down, a circle, and a module that uses something private", () => {
-  const dir = tempDir();
   const files = {
     "package.json": JSON.stringify({
       exports: { ".": { types: "./dist/types/src/index.d.ts", default: "./dist/index.js" } },
@@ -16,12 +14,8 @@ test("the import check finds an import that points down, a circle, and a module 
     "persistence/d.ts": 'import { b } from "../src/vfs/b.js";',
     "stdlib/e/index.ts": 'import { shown, hidden } from "../../src/vfs/a.js";',
   };
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(join(dir, path), content);
-  }
   const { status, stderr } = spawnSync(resolve("node_modules/.bin/tsx"), [resolve("tools/check-imports.ts")], {
-    cwd: dir,
+    cwd: project(files),
     encoding: "utf8",
   });
   expect(status).toBe(1);
