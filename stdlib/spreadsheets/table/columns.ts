@@ -1,3 +1,4 @@
+import type { TableFindingKind } from "../api.js";
 import { DateValue, dateAt, dateFromSerial, ErrorValue, isBlank, textOf, type Value } from "../model/values.js";
 import type { DateText } from "./dates.js";
 import { isPlaceholder } from "./header.js";
@@ -7,29 +8,13 @@ import { evidenceOf, isPlausibleSerial, type Survey, settle } from "./survey.js"
 export type DecimalMark = "point" | "comma";
 export type DateOrder = "dmy" | "mdy";
 
-/** What may be wrong with a cell. */
-export type CellFault =
-  | "numbers-as-text"
-  | "currency-signs"
-  | "mixed-currencies"
-  | "ambiguous-numbers"
-  | "dates-as-text"
-  | "dates-as-numbers"
-  | "mixed-date-formats"
-  | "ambiguous-dates"
-  | "placeholders"
-  | "stray-values"
-  | "error-values"
-  | "extra-spaces"
-  | "inconsistent-spelling";
-
 /** A column as the file spells it, as a plain read gives it, and with all that is unambiguous mended. */
 export interface Column {
   spelt: readonly Value[];
   plain: Value[];
   clean: Value[];
   /** The indexes of the cells with each fault. */
-  faults: Map<CellFault, number[]>;
+  faults: Map<TableFindingKind, number[]>;
 }
 
 export interface Conventions {
@@ -43,7 +28,7 @@ export interface Conventions {
 export const DECIMAL_MARKS = ["point", "comma"] as const;
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
 
-function flag({ faults }: Column, fault: CellFault, index: number): void {
+function flag({ faults }: Column, fault: TableFindingKind, index: number): void {
   if (!faults.has(fault)) faults.set(fault, []);
   faults.get(fault)?.push(index);
 }

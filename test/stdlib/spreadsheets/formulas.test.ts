@@ -132,6 +132,13 @@ test("a long chain is calculated, and a long circle is reported without harming 
   expect(await stored(await call("write", "/tmp/chain.xlsx", chain(1)), "A1")).toBe(3000);
 });
 
+test("a calculation past the limit is reported, and the file still reads", async () => {
+  const cells = '<row><c><v>1</v></c><c><f t="array" ref="B1:B90000">A1</f></c></row>';
+  const { stderr } = await run("recalculate", await put(handmade(sheetOf(cells)), "xlsx"), "/tmp/large.xlsx");
+  expect(stderr).toContain("spans more than 400,000 cells");
+  expect(await call("readRows", "/tmp/large.xlsx")).toEqual([[1]]);
+});
+
 test("dates in a 1904 workbook are not calculated four years out", async () => {
   const path = await put(
     handmade(sheetOf("<row><c><v>1</v></c><c><f>YEAR(A1)</f><v>1904</v></c></row>"), {
