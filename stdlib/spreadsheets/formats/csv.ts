@@ -52,7 +52,10 @@ export function readCsv(path: string, source: string, given: string | undefined)
         "Mend that line in a copy (a quote inside a quoted field is written twice), or give the delimiter option.",
     );
   }
-  const sheet = { ...emptySheet("Sheet1"), rows: data };
+  // Exports write `="007"` to make Excel keep the zeros.
+  const unwrapped = (field: string): string => field.replace(/^="(\d+)"$/, "$1");
+  const rows = text.includes('="') ? data.map((fields) => fields.map(unwrapped)) : data;
+  const sheet = { ...emptySheet("Sheet1"), rows };
   const untyped = { delimiter: delimiter === NO_DELIMITER ? ";" : delimiter };
   return { ...workbookOf(path, delimiter === "\t" ? "tsv" : "csv", [sheet]), untyped };
 }

@@ -84,6 +84,8 @@ export function totalsRows(columns: Value[][], numeric: boolean[], skipped: Read
     typeof value === "number" && value !== 0 && Math.abs(value - sum) <= Math.abs(sum) * SUM_TOLERANCE;
   const described = (index: number): number =>
     others.filter((values) => !isBlank(values[index]) && !isTotalLabel(textOf(values[index]).trim())).length;
+  const sumAfter = (values: Value[], index: number): number =>
+    values.slice(index + 1).reduce<number>((sum, value) => sum + (typeof value === "number" ? value : 0), 0);
   let last = (columns[0]?.length ?? 0) - 1;
   while (skipped.has(last)) last--;
   const found: number[] = [];
@@ -95,7 +97,9 @@ export function totalsRows(columns: Value[][], numeric: boolean[], skipped: Read
     const usual = described(previous === -1 ? Math.min(index + 1, last) : previous);
     if (!label) return addsUp && counted > 1 && described(index) === 0 && usual > 0;
     if (label === "with") return (addsUp && counted > 1) || described(index) < usual;
-    return addsUp || described(index) === 0 || described(index) < usual - 1;
+    if (addsUp || described(index) < usual - 1) return true;
+    if (described(index) > 0) return false;
+    return index === last || (counted === 0 && figures.some((values) => isSum(values[index], sumAfter(values, index))));
   };
   for (let index = 0; index <= last && figures.length > 0; index++) {
     if (skipped.has(index)) continue;

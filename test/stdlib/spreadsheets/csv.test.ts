@@ -60,6 +60,7 @@ test("digits that a number would change stay text, with their whole column", asy
   }
   expect(await column(["0", "0.5", "1.5e-3", "123456789012345", ""])).toEqual([0, 0.5, 0.0015, 123456789012345, null]);
   expect(await column(["１２．５"])).toEqual([12.5]);
+  expect((await read('Zip,N\n="007",1')).rows).toEqual([{ Zip: "007", N: 1 }]);
   expect(await column(["TRUE", "false"])).toEqual([true, false]);
 });
 

@@ -24,6 +24,7 @@ test.each([
     withCell(0, "Total Wine"),
   ],
   ["totals-rows", 5, withRows([null, null, null, 75]), withCell(3, 75)],
+  ["totals-rows", 2, "Firm,Sales\nTotal,16\nShell,7\nBP,9", "Firm,Sales\nTotal,5\nShell,7\nBP,9"],
   ["trailing-notes", 6, withRows([], ["Source: ledger"]), withRows(["Dune"])],
   ["repeated-headers", 5, withRows(HEAD, ROWS[0].with(3, 1)), withCell(0, "Customer")],
   [
