@@ -3,6 +3,7 @@ import { isBlank, textOf, type Value } from "../model/values.js";
 import { lacksValue, type Sheet, type Workbook } from "../model/workbook.js";
 import { type Conventions, DATE_ORDERS, type DateOrder, DECIMAL_MARKS, datesByShape, readColumn } from "./columns.js";
 import { findHeader } from "./header.js";
+import { shortened } from "./profile.js";
 import { duplicateRows, repeatedHeaders, totalsRows, trailingNotes, unitsRow } from "./rows.js";
 import { evidenceOf, type Survey, settle, survey } from "./survey.js";
 import { cellsOf, type Table, tableUnder } from "./table.js";
@@ -36,7 +37,8 @@ const ROW_FINDINGS: Readonly<Record<RowKind, TableFindingKind>> = {
   headers: "repeated-headers",
   hidden: "hidden-rows",
 };
-const EXAMPLE_LENGTH = 60;
+/** Notes often say how the figures must be counted, so they are quoted at length. */
+const [NOTES_QUOTED, NOTE_LENGTH] = [5, 300];
 
 function conventionsOf({ untyped }: Workbook, surveys: Survey[], options: TableOptions): Conventions {
   const numeric = surveys.filter(({ kind }) => kind === "number");
@@ -58,9 +60,9 @@ function conventionsOf({ untyped }: Workbook, surveys: Survey[], options: TableO
   };
 }
 
-function exampleOf(values: ReadonlyArray<Value | undefined>): string {
+function exampleOf(values: ReadonlyArray<Value | undefined>, length?: number): string {
   const filled = values.filter((value) => !isBlank(value));
-  return filled.map(textOf).join(", ").slice(0, EXAMPLE_LENGTH);
+  return shortened(filled.map(textOf).join(", "), length);
 }
 
 /** What is wrong with the sheet around the table. */
@@ -97,7 +99,11 @@ export function analyse(book: Workbook, sheet: Sheet, options: TableOptions): An
   const report = (kind: TableFindingKind, indexes: number[], mended: boolean, at?: number): void => {
     const [first] = indexes;
     if (first === undefined) return;
-    const example = exampleOf(at === undefined ? cellsOf(table, first) : [table.columns[at]?.[first]]);
+    const quoted = (index: number): string => exampleOf(cellsOf(table, index), NOTE_LENGTH);
+    const example =
+      kind === "trailing-notes"
+        ? indexes.slice(0, NOTES_QUOTED).map(quoted).join("\n")
+        : exampleOf(at === undefined ? cellsOf(table, first) : [table.columns[at]?.[first]]);
     const column = at === undefined ? {} : { column: table.headers[at] as string };
     const facts = { kind, ...column, count: indexes.length, row: Number(table.rows[first]) + 1, example };
     (mended ? changes : findings).push(worded(facts, mended));

@@ -10,8 +10,8 @@ function typeOf(value: Value): ColumnProfile["type"] {
   return typeof value === "number" ? "number" : typeof value === "boolean" ? "boolean" : "text";
 }
 
-export function shortened(text: string): string {
-  return text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}…` : text;
+export function shortened(text: string, length = SHOWN_LENGTH): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 
 /** The type is that of most cells, and the range is over those. */
@@ -33,5 +33,9 @@ export function profileColumn(name: string, values: readonly Value[]): ColumnPro
   if (type !== "text") return profile;
   const distinct = new Set(filled.map((value) => String(toCell(value))));
   const isCategories = distinct.size <= LISTED_VALUES && distinct.size < filled.length;
-  return { ...profile, distinct: distinct.size, ...(isCategories && { values: [...distinct].map(shortened) }) };
+  return {
+    ...profile,
+    distinct: distinct.size,
+    ...(isCategories && { values: [...distinct].map((text) => shortened(text)) }),
+  };
 }

@@ -41,7 +41,7 @@ const WORDINGS: Readonly<Record<TableFindingKind, Wording>> = {
   },
   "duplicate-rows": { what: "row(s) repeating an earlier row", ...drop("duplicates") },
   "totals-rows": { what: "totals row(s) among the data, which a sum would count twice", ...drop("totals") },
-  "trailing-notes": { what: "note(s) under the data", ...drop("notes") },
+  "trailing-notes": { what: "note(s) under the data, which may say how to count it", ...drop("notes") },
   "repeated-headers": { what: "row(s) of headings or units among the data", ...drop("headers") },
   "hidden-rows": { what: "hidden row(s)", ...drop("hidden") },
   "hidden-sheet": { what: "row(s) on a hidden sheet", fix: "Use them only if you mean to." },
@@ -66,5 +66,5 @@ export function worded(facts: Omit<TableFinding, "message">, mended = false): Ta
   const { what, fix, done } = WORDINGS[kind];
   const subject = `${count} ${what.replace("(s)", count === 1 ? "" : "s")}`;
   const place = column === undefined ? "" : `${shown(column)} has `;
-  return { ...facts, message: `${place}${subject} (row ${row}: ${shown(example)}). ${mended ? done : fix}` };
+  return { ...facts, message: `${place}${subject} (row ${row}: ${JSON.stringify(example)}). ${mended ? done : fix}` };
 }

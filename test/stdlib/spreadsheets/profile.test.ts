@@ -112,6 +112,15 @@ test("clean mends values, reports each kind of change, and drops no row", async 
   expect(findings.map(({ kind }) => kind)).toEqual(["totals-rows", "duplicate-rows", "trailing-notes"]);
 });
 
+test("notes are quoted whole, since they may hold the rule for counting", async () => {
+  const notes = [
+    "Note: cancelled orders are listed but are not revenue. Refunds reduce revenue in the month paid.",
+    "Source: ledger",
+  ];
+  const [{ message }] = await findings(withRows([], [notes[0]], [notes[1]]));
+  for (const note of notes) expect(message).toContain(note);
+});
+
 test("drop leaves out only the rows that it names", async () => {
   const result = await call("read", await put(MESSY), { clean: true, drop: ["totals", "notes", "duplicates"] });
   expect(result.rows.map((row) => row.Order)).toEqual(["001", "002", "003", "004"]);
