@@ -8,7 +8,7 @@ import { snapshotOf } from "../vfs/snapshot-format.js";
 import { createHandle, directChannel } from "../workspace/handle.js";
 import { migrateUpstream } from "../workspace/upstream.js";
 import { assemble, type Parts } from "./assemble.js";
-import { type EnvironmentOptions, settle, tell } from "./options.js";
+import { type EnvironmentOptions, settle, tell, unknownOptions } from "./options.js";
 import { changedVersions, makeDirectories, missingImports } from "./startup.js";
 import { exportFiles, mountFile } from "./transfer.js";
 import type { RunResult, WorkingEnvironment } from "./types.js";
@@ -96,7 +96,8 @@ async function open(parts: Parts, options: EnvironmentOptions): Promise<void> {
   const missing = await missingImports(workspace, modules, outlines);
   if (options.strictAdapters && missing.length > 0) throw new Error(`strictAdapters: ${missing.join("; ")}`);
   const versions = await changedVersions(workspace.tree, modules);
-  for (const warning of [...modules.warnings, ...migration, ...missing, ...versions]) parts.warn(warning);
+  for (const warning of [...unknownOptions(options), ...modules.warnings, ...migration, ...missing, ...versions])
+    parts.warn(warning);
   if (options.execution?.prewarm) await parts.runner.warmup();
 }
 

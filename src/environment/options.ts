@@ -71,9 +71,32 @@ const DEFAULT_EXECUTION: ExecutionNumbers = {
   readyTimeoutMs: 10_000,
 };
 
+const OPTION_NAMES: ReadonlyArray<keyof EnvironmentOptions> = [
+  "filesystem",
+  "stdlib",
+  "skills",
+  "limits",
+  "execution",
+  "readOnlyPaths",
+  "strictAdapters",
+  "vision",
+  "onPresent",
+  "refuseFindings",
+  "onAsk",
+  "onVerb",
+  "onSave",
+];
+
 const MAY_BE_ZERO = ["graceMs", "shutdownGraceMs", "idleTimeoutMs", "maxVersionsPerFile"];
 /** Node fires a longer timer at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** A warning rather than an error, since code written for upstream may give an option that we leave out. */
+export function unknownOptions(options: EnvironmentOptions): string[] {
+  return Object.keys(options)
+    .filter((name) => !OPTION_NAMES.some((known) => known === name))
+    .map((name) => `${name} is not an option, and is ignored. There are: ${OPTION_NAMES.join(", ")}`);
+}
 
 /** Fills in the defaults, and refuses what can't work. */
 export function settle({ limits = {}, execution = {}, readOnlyPaths = [], stdlib = [] }: EnvironmentOptions): Settings {

@@ -14,7 +14,7 @@ export async function landAttachments(parts: Parts, { messageInput }: Assembly, 
     const name = safeName(String(given ?? ""), extensionFor(String(source.media_type)));
     try {
       if (typeof source.data !== "string") throw new Error("it has no data");
-      const content = Content.owning(fromBase64(source.data.replace(/^data:[^,]*;base64,/, ""), "its data"));
+      const content = Content.owning(await fromBase64(source.data.replace(/^data:[^,]*;base64,/, ""), "its data"));
       const path = await receive(parts.workspace, name, content);
       emit("attachment", { name, path, size: content.size });
     } catch (error) {

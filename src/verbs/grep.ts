@@ -10,6 +10,9 @@ import { type Budget, clipLine, head, lineBudget, Page, plural } from "./reply/b
 import { isPdf } from "./reply/lines.js";
 import { defineVerb, described, rootByDefault, type VerbCall, wholeNumber } from "./verb.js";
 
+/** About a quarter of a megabyte of a long line. */
+const STRETCHES_AT_ONCE = 1000;
+
 /** Text to search, and how a place in it is cited. */
 interface Haystack {
   bytes: Uint8Array;
@@ -110,13 +113,19 @@ async function matchLines(
 async function excerpt(searcher: LineSearch, text: string, budget: Budget): Promise<string> {
   const step = Math.ceil(lineBudget(budget).bytes / 8);
   if (text.length <= step * 2) return clipLine(text, budget);
-  const stretches = Array.from({ length: Math.ceil(text.length / step) }, (_, at) =>
-    text.slice(at * step, (at + 2) * step),
-  );
-  const [hit] = await searcher.search(Buffer.from(stretches.join("\n")), { limit: 1 });
-  const start = ((hit?.line ?? 1) - 1) * step;
+  const start = await firstMatchingStretch(searcher, text, step);
   if (start === 0 || head(text, lineBudget(budget)) === text) return clipLine(text, budget);
   return `[from column ${start + 1}] …${clipLine(text.slice(start), budget)}`;
+}
+
+async function firstMatchingStretch(searcher: LineSearch, text: string, step: number): Promise<number> {
+  for (let from = 0; from < text.length; from += step * STRETCHES_AT_ONCE) {
+    const length = Math.min(STRETCHES_AT_ONCE, Math.ceil((text.length - from) / step));
+    const stretches = Array.from({ length }, (_, at) => text.slice(from + at * step, from + (at + 2) * step));
+    const [hit] = await searcher.search(Buffer.from(stretches.join("\n")), { limit: 1 });
+    if (hit) return from + (hit.line - 1) * step;
+  }
+  return 0;
 }
 
 async function skippedNote({ workspace, modules }: VerbCall, skipped: string[]): Promise<string | undefined> {

@@ -17,7 +17,7 @@ export const writeFileVerb = defineVerb({
   }),
   mutates: true,
   async run({ path, content, append, encoding }, { workspace }) {
-    const data = encoding === "base64" ? fromBase64(content, "content") : content;
+    const data = encoding === "base64" ? await fromBase64(content, "content") : content;
     const size = await workspace.transact({ op: append ? "append" : "write" }, async (session) => {
       await (append ? appendFile(session, path, data) : writeFile(session, path, Content.copyOf(data)));
       return (await session.lookup(path))?.size ?? 0;

@@ -66,3 +66,9 @@ test("a module that can't work here is hidden from the model, and the host gets 
   expect(await fs.glob("/{std,skills}/**/{crm,both}*")).toEqual([]);
   expect(await fs.exists("/std/crm")).toBe(false);
 });
+
+test("a misspelt option is warned of", async () => {
+  expect((await open({ onpresent: () => {} })).env.warnings).toEqual([
+    expect.stringMatching(/^onpresent is not an option.*onPresent/),
+  ]);
+});

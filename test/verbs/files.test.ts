@@ -43,6 +43,8 @@ describe("read_file", () => {
     expect(await ok("read_file", { path: "/tmp/wide" })).toBe("1\tZürich\n2\tਊ");
     expect(await refused("read_file", { path: "/tmp/old" })).toMatch(/encoding option/);
     expect(await ok("read_file", { path: "/tmp/old", encoding: "windows-1252" })).toBe("1\t€5");
+    await fs.writeFile("/tmp/old", new Uint8Array([0x93, 0x8c, 0x8b, 0x9e]));
+    expect(await fs.readFile("/tmp/old", "shift_jis")).toBe("東京");
   });
 });
 
@@ -55,6 +57,17 @@ describe("write_file and edit_file", () => {
       /holds ","/,
     );
     expect([...(await fs.readBytes("/tmp/a"))]).toEqual([0, 1, 2, 3, 4, 5]);
+  });
+
+  test.each([0, 1, 2, 2_000_001])("base64 of %i bytes, wrapped in lines, is decoded whole", async (size) => {
+    const { fs, ok } = await open();
+    const data = Buffer.alloc(size, "\xfb\xff\x00binary", "latin1");
+    await ok("write_file", {
+      path: "/tmp/a",
+      content: `${data.toString("base64").replace(/.{75}(?!=)/g, "$&\r\n")}\n`,
+      encoding: "base64",
+    });
+    expect(data.equals(await fs.readBytes("/tmp/a"))).toBe(true);
   });
 
   test("an edit needs exactly one match, and takes $ as it is", async () => {
@@ -170,7 +183,7 @@ describe("grep", () => {
 
   test("shows the match that is far into a long line", async () => {
     const { fs, ok } = await open();
-    await fs.writeFile("/tmp/a", `${"x".repeat(150_000)}needle${"y".repeat(50_000)}`);
+    await fs.writeFile("/tmp/a", `${"x".repeat(650_000)}needle${"y".repeat(50_000)}`);
     expect(await ok("grep", { pattern: "ne+dle", path: "/tmp" })).toMatch(
       /^\/tmp\/a:1: \[from column \d+\] …x+needley+… /,
     );

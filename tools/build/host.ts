@@ -1,6 +1,19 @@
-import { basename } from "node:path";
+import { cp } from "node:fs/promises";
+import { basename, join } from "node:path";
+import type { Plugin } from "esbuild";
 import { manifest, publicEntries } from "../manifest.js";
 import { bundle, sourcesEnding } from "./bundle.js";
+
+/** The tables of the CJK encodings are 350 KB that every start would parse, so they stay a file that is read on use. */
+const lazyEncodingTables: Plugin = {
+  name: "lazy-encoding-tables",
+  setup(plugin): void {
+    plugin.onResolve({ filter: /^\.\/multi-byte\.encodings\.json$/ }, async ({ path, resolveDir }) => {
+      await cp(join(resolveDir, path), join("dist", path));
+      return { path, external: true };
+    });
+  },
+};
 
 /**
  * Builds what the host and the offload process load, as few files, because each one costs start-up time.
@@ -16,6 +29,7 @@ export function buildHost(): Promise<string[]> {
     format: "esm",
     platform: "node",
     splitting: true,
+    plugins: [lazyEncodingTables],
     // Its ES build can be shaken, and loads 10 ms sooner. The source names the CommonJS one, which Node can load.
     alias: {
       "sucrase/dist/index.js": "sucrase/dist/esm/index.js",
