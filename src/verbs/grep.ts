@@ -6,10 +6,14 @@ import { basename, isUnder } from "../vfs/paths.js";
 import { compileLineSearch, type LineSearch } from "../vfs/search-lines.js";
 import { looksBinary } from "../vfs/text.js";
 import { filePaths, walk } from "../vfs/tree.js";
-import { type Budget, clipLine, head, lineBudget, Page, plural } from "./reply/budget.js";
+import { type Budget, clipLine, head, less, lineBudget, Page, plural } from "./reply/budget.js";
 import { isPdf } from "./reply/lines.js";
 import { defineVerb, described, rootByDefault, type VerbCall, wholeNumber } from "./verb.js";
 
+const MAX_MATCHES = 200;
+/** Signs that prose has and a regular expression reads otherwise, with no backslash to show that one was meant. */
+const LOOKS_LIKE_TEXT = /^(?!.*\\).*[$(+[]/;
+const AS_TEXT = "As a regular expression it matches nothing. As plain text:\n";
 /** About a quarter of a megabyte of a long line. */
 const STRETCHES_AT_ONCE = 1000;
 
@@ -28,39 +32,57 @@ export const grepVerb = defineVerb({
     glob: z.optional(described(z.string(), "such as *.csv")),
     ignore_case: z.optional(z.boolean()),
     context: z.optional(wholeNumber(0, 10)),
-    max_matches: z.optional(wholeNumber(1, 200)),
+    max_matches: z.optional(wholeNumber(1, MAX_MATCHES)),
   }),
   mutates: false,
   async run({ pattern, path, glob, ignore_case, context = 0, max_matches: most = 20 }, call) {
     const searcher = await compileLineSearch(pattern, { regex: true, caseSensitive: !ignore_case });
     const stat = await call.workspace.view.lookup(path);
     if (!stat) throw notFound(path);
-    const paths = stat.kind === "file" ? [path] : await filesToSearch(call, path, glob);
-    const page = new Page(call.budget);
-    const skipped: string[] = [];
-    let found = 0;
-    for (const file of paths) {
-      await pace();
-      call.signal?.throwIfAborted();
-      const haystacks = await haystacksOf(call, file, stat.kind === "file");
-      if (!haystacks) skipped.push(file);
-      for (const haystack of haystacks ?? []) {
-        const lines = await matchLines(searcher, haystack, { context, limit: most + 1 - found }, call.budget);
-        for (const group of lines) {
-          if (found === most || !group.every((line) => page.add(line))) {
-            const way = found === most && most < 200 ? "raise max_matches, or narrow" : "narrow";
-            return page.text(
-              `stopped after ${plural(found, "match")}, and there are more: ${way} pattern, path or glob`,
-            );
-          }
-          found++;
-        }
-      }
-    }
-    if (found === 0) page.add(`no matches in ${plural(paths.length - skipped.length, "file")}`);
-    return page.text(await skippedNote(call, skipped));
+    const isNamed = stat.kind === "file";
+    const paths = isNamed ? [path] : await filesToSearch(call, path, glob);
+    const named = isNamed ? await haystacksOf(call, path, true) : undefined;
+    const search = { paths, named, context, most };
+    const { found, reply } = await searchAll(call, searcher, search);
+    if (found > 0 || !LOOKS_LIKE_TEXT.test(pattern)) return reply;
+    // "No matches" for "$4.91" or "Total (net)" would be taken to mean that the files don't say it.
+    const plain = await compileLineSearch(pattern, { caseSensitive: !ignore_case });
+    const again = await searchAll({ ...call, budget: less(call.budget, AS_TEXT) }, plain, search);
+    return again.found > 0 ? AS_TEXT + again.reply : reply;
   },
 });
+
+async function searchAll(
+  call: VerbCall,
+  searcher: LineSearch,
+  { paths, named, context, most }: { paths: string[]; named: Haystack[] | undefined; context: number; most: number },
+): Promise<{ found: number; reply: string }> {
+  const page = new Page(call.budget);
+  const skipped: string[] = [];
+  let found = 0;
+  for (const path of paths) {
+    await pace();
+    call.signal?.throwIfAborted();
+    const haystacks = named ?? (await haystacksOf(call, path, false));
+    if (!haystacks) skipped.push(path);
+    for (const haystack of haystacks ?? []) {
+      for (const group of await matchLines(searcher, haystack, { context, limit: most + 1 - found }, call.budget)) {
+        if (found === most || !group.every((line) => page.add(line))) {
+          const way = found === most && most < MAX_MATCHES ? "raise max_matches, or narrow" : "narrow";
+          return {
+            found: found + 1,
+            reply: page.text(
+              `stopped after ${plural(found, "match")}, and there are more: ${way} pattern, path or glob`,
+            ),
+          };
+        }
+        found++;
+      }
+    }
+  }
+  if (found === 0) page.add(`no matches in ${plural(paths.length - skipped.length, "file")}`);
+  return { found, reply: page.text(await skippedNote(call, skipped)) };
+}
 
 /** The model's own files first, then the modules' documentation. */
 async function filesToSearch({ workspace }: VerbCall, dir: string, glob: string | undefined): Promise<string[]> {

@@ -181,6 +181,13 @@ describe("grep", () => {
     );
   });
 
+  test("a sum of money is found, though $ is an anchor", async () => {
+    const { fs, ok } = await open();
+    await fs.writeFile("/tmp/a", "It cost $4.91 (net)");
+    for (const pattern of ["$4.91", "4.91 (net)"])
+      expect(await ok("grep", { pattern, path: "/tmp" })).toMatch(/As plain text:\n\/tmp\/a:1: It cost/);
+  });
+
   test("shows the match that is far into a long line", async () => {
     const { fs, ok } = await open();
     await fs.writeFile("/tmp/a", `${"x".repeat(650_000)}needle${"y".repeat(50_000)}`);

@@ -20,7 +20,7 @@ export function assertText({ modules }: VerbContext, path: string, bytes: Uint8A
   const module = modules.moduleFor("handles", path, bytes);
   const inScript = module ? `env:${module.adapter.name}` : "readBytes from env:fs";
   throw new PathError(
-    `${path} is a binary file, not text. Call describe {"path":${JSON.stringify(path)}}, or read it in a script with ${inScript}.`,
+    `${path} is a binary file, not text. Call describe {"path":${JSON.stringify(path)}}, ${module?.adapter.text ? "search it with grep, " : ""}or read it in a script with ${inScript}.`,
     "not_text",
   );
 }
