@@ -29,8 +29,7 @@ const QUOTED_CHARACTERS = 40;
 
 function setIn(body: TextBody, width: number): Line[] {
   const room = width - body.insets.left - body.insets.right;
-  const lines = [...linesOf(body.paragraphs, room, body.wraps && width > 0 ? room * DOUBT : Infinity)];
-  return lines.slice(0, lines.findLastIndex((line) => line.width > 0) + 1 || 1);
+  return [...linesOf(body.paragraphs, room, body.wraps && width > 0 ? room * DOUBT : Infinity)];
 }
 
 function tableHeight({ widths, rows }: Table): number {
@@ -80,7 +79,7 @@ export function markOf(shape: Shape): Mark {
     bounds: boundsOf({ frame: grown, rotation: shape.rotation }),
     boxed: kind !== "shape" || shape.fill !== undefined || shape.outlined,
     ink: inkOf(shape, lines),
-    lines,
+    lines: lines.slice(0, lines.findLastIndex(({ width }) => width > 0) + 1),
   };
 }
 

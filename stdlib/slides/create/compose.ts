@@ -5,7 +5,7 @@ import { BODY, CONTENT, GAP } from "./design.js";
 import type { Panel } from "./fitting.js";
 import type { Drawn } from "./markup.js";
 import { drawMetrics } from "./metrics.js";
-import { cleanText, type SlideSpec } from "./schema.js";
+import { cleanText, MAX_CELLS, type SlideSpec } from "./schema.js";
 import { tablePanels } from "./table-panel.js";
 import type { Layout } from "./template.js";
 import { drawItems, itemsOf, setItems, textPanel } from "./text-panel.js";
@@ -39,6 +39,11 @@ function columnsFor(left: Panel, right: Panel, frame: Frame): [Frame, Frame] | u
 
 function tablesOf({ table }: SlideSpec, warnings: Set<string>): Panel[] {
   if (!table) return [];
+  const given = Array.isArray(table) ? table : table.rows;
+  const cells = given.length * given.reduce((most, row) => Math.max(most, Object.keys(row).length), 0);
+  if (cells > MAX_CELLS) {
+    throw new RangeError(`its table has ${cells} cells, and the limit is ${MAX_CELLS}. Show totals or the top rows.`);
+  }
   const [first, ...rows] = Array.isArray(table) ? table : [];
   const headed = Array.isArray(first) ? { headers: first.map((cell) => String(cell ?? "")), rows } : undefined;
   const grid = gridOf(headed ?? (Array.isArray(table) ? { rows: table } : table), warnings);

@@ -16,10 +16,12 @@ export interface Panel {
 
 /** Widths are estimates, so only this share of a line is counted on. */
 export const CERTAIN = 0.97;
+/** More of one paragraph than a slide holds. */
+const MEASURED_CHARACTERS = 12_000;
 
 export function plainParagraph(text: string, size: number, bold = false): Paragraph {
   const spacing = { pitch: { lines: 1, points: 0 }, before: NO_SPACING, after: NO_SPACING };
-  const runs: Paragraph["runs"] = [{ text, size, bold, font: FONT }];
+  const runs: Paragraph["runs"] = [{ text: text.slice(0, MEASURED_CHARACTERS), size, bold, font: FONT }];
   return { text, runs, level: 0, bullet: false, align: "l", margin: 0, firstMargin: 0, ...spacing };
 }
 

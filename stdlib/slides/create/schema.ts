@@ -6,6 +6,9 @@ import { tableSchema } from "../../shared/tables/grid.js";
 
 /** Continuations count. Far more than anyone presents. */
 export const MAX_SLIDES = 1000;
+/** A table of this many cells takes hundreds of slides, and so does a text of this many characters. */
+export const MAX_CELLS = 50_000;
+const MAX_CHARACTERS = 500_000;
 /** More figures than this in a row leave no room for their captions. */
 const MAX_METRICS = 6;
 
@@ -17,7 +20,7 @@ export function cleanText(text: string): string {
 }
 
 const words = z.pipe(
-  z.union([z.string(), z.number()]),
+  z.union([z.string().check(z.maxLength(MAX_CHARACTERS)), z.number()]),
   z.transform((given) => cleanText(String(given))),
 );
 const metric = z.strictObject({ value: words, caption: z.prefault(words, "") });

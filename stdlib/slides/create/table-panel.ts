@@ -1,16 +1,19 @@
+import { CJK } from "../../shared/fonts/scripts.js";
 import type { Frame } from "../../shared/pptx/geometry.js";
 import type { Grid, Row } from "../../shared/tables/grid.js";
 import { type Needs, shareWidth, sum } from "../../shared/tables/share-width.js";
-import { LEADING, linesOf } from "../measure/lines.js";
-import { CONTENT } from "./design.js";
+import { LEADING } from "../measure/lines.js";
+import { rulerFor } from "../measure/widths.js";
+import { CONTENT, FONT } from "./design.js";
 import { CERTAIN, largestSize, linesWithin, type Panel, plainParagraph } from "./fitting.js";
 import { type Drawn, emu, fill, graphic, label, paragraph } from "./markup.js";
 
-const TYPE = { most: 18, least: 12, continued: 13, narrowest: 11 } as const;
+const TYPE = { most: 18, wrapped: 14, least: 12, continued: 13, narrowest: 11 } as const;
 /** In ems. Rows get more air, up to `airy`, when the frame has room. */
 const PADDING = { across: 0.6, down: 0.3, airy: 0.65 } as const;
 /** A word longer than this, such as a URL, is broken rather than given a column to match. */
 const LONG_WORD_EMS = 14;
+const WORD_END = new RegExp(`\\s+|(?=${CJK.source})`, "u");
 /** A header is repeated on each slide, so it may take only this share of one. */
 const TALLEST_HEADER = 0.4;
 /** PowerPoint's "No Style, No Grid". The cells say how they look. */
@@ -28,20 +31,15 @@ interface Setting {
 }
 
 function needsOf({ columns, rows }: Grid): Needs[] {
-  const widest = (text: string, bold: boolean, limit: number): number => {
-    let most = 0;
-    for (const { width } of linesOf([plainParagraph(text, 1, bold)], limit)) most = Math.max(most, width);
-    return most;
-  };
   // The extra hair keeps a word that just fits from being broken by rounding.
   const padded = (ems: number): number => ems / CERTAIN + 2 * PADDING.across + 0.05;
   return columns.map(({ numeric }, at) => {
     let [least, most] = [1, 1];
     for (const { role, cells } of rows) {
-      const [text, bold] = [cells[at] ?? "", role !== "body"];
-      const words = numeric && role !== "header" ? [text] : text.split(/\s+/);
-      for (const word of words) least = Math.max(least, widest(word, bold, LONG_WORD_EMS));
-      most = Math.max(most, least, widest(text, bold, Infinity));
+      const [text, widthOf] = [cells[at] ?? "", rulerFor({ size: 1, bold: role !== "body", font: FONT })];
+      const words = numeric && role !== "header" ? [text] : text.split(WORD_END);
+      for (const word of words) least = Math.max(least, Math.min(widthOf(word), LONG_WORD_EMS));
+      for (const line of text.split("\n")) most = Math.max(most, least, widthOf(line));
     }
     return { least: padded(least), most: padded(most) };
   });
@@ -138,11 +136,14 @@ function divide({ rows }: Sheet, setting: Setting, room: number): [Row[], Row[]]
 }
 
 function sheetPanel(sheet: Sheet, continued = false): Panel {
-  const sizeIn = ({ width, height }: Frame): number | undefined =>
-    largestSize(TYPE.most, TYPE.least, (size) => {
-      if (leastWidth(sheet.needs, size) > width) return false;
-      return rowHeights(sheet.rows, settingOf(sheet, size, width), height).length === sheet.rows.length;
-    });
+  const sizeIn = ({ width, height }: Frame): number | undefined => {
+    const fits = (size: number): boolean =>
+      leastWidth(sheet.needs, size) <= width &&
+      rowHeights(sheet.rows, settingOf(sheet, size, width), height).length === sheet.rows.length;
+    // Smaller type reads better than cells that wrap.
+    const unwrapped = Math.floor(width / sum(sheet.needs.map(({ most }) => most)));
+    return largestSize(Math.min(TYPE.most, Math.max(unwrapped, TYPE.wrapped)), TYPE.least, fits);
+  };
   return {
     kind: "table",
     fits: (frame) => !continued && sizeIn(frame) !== undefined,

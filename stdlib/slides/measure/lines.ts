@@ -8,7 +8,7 @@ export interface Line {
   top: number;
   width: number;
   height: number;
-  /** Of its largest type. 0 width means that it is blank. */
+  /** Of its largest type. */
   size: number;
   /** Its paragraph's index, and the offset in that paragraph at which it ends. */
   paragraph: number;
@@ -35,7 +35,7 @@ function* wordsOf({ runs }: Paragraph, room: number): Generator<Word> {
     const widthOf = rulerFor(run);
     for (const character of run.text) {
       const width = widthOf(character);
-      const blank = /[ \t\n]/.test(character);
+      const blank = character <= " ";
       if (!blank && width > 0 && word.width > 0 && word.width + width > room) {
         yield { ...word, endsLine: true };
         word = { ...word, width: 0, gap: 0 };
@@ -45,8 +45,9 @@ function* wordsOf({ runs }: Paragraph, room: number): Generator<Word> {
       word.size = Math.max(word.size, run.size);
       word.end += character.length;
       if (next && word.end < next.position) continue;
-      yield { ...word, endsLine: character === "\n" };
-      word = { ...word, width: 0, gap: 0, size: 0 };
+      word.endsLine = character === "\n";
+      yield word;
+      word = { width: 0, gap: 0, size: 0, end: word.end, endsLine: false };
       next = breaker.nextBreak();
     }
   }
@@ -64,7 +65,9 @@ function* stretchesOf(paragraph: Paragraph, width: number): Generator<Stretch> {
     line = { width: line.width + (last?.gap ?? 0) + word.width, size: Math.max(line.size, word.size), end: word.end };
     last = word;
   }
-  yield { ...line, size: line.size || paragraph.runs[0].size };
+  const size = line.size || paragraph.runs[0].size;
+  yield { ...line, size };
+  if (last?.endsLine) yield { ...line, size, width: 0 };
 }
 
 function lengthOf({ lines, points }: Spacing, size: number): number {
