@@ -105,7 +105,7 @@ export function replaceText(args: unknown[], inputs: Inputs): Outcome<Replaced> 
   );
   const deck = new Deck(input(inputs, path), path);
   const editor = new DeckEditor(deck, rules);
-  const chosen = new Set(selectPages(options.slides, deck.parts.length, path));
+  const chosen = new Set(selectPages(options.slides, deck.parts.length, path, "slide"));
   const slides = deck.parts.flatMap((part, index) => {
     const replacements = chosen.has(index + 1) ? editor.editSlide(part, options.notes) : 0;
     return replacements > 0 ? { slide: index + 1, replacements } : [];

@@ -128,7 +128,9 @@ test("replaceText changes the chosen slides, notes only if asked, and no other p
     "ppt/slides/slide3.xml",
   ]);
   await expect(call("replaceText", DECK, { good: "fine" })).rejects.toThrow("without its notes");
-  await expect(call("replaceText", DECK, { Q2: "Q3" }, { slides: [9] })).rejects.toThrow(/no \w+ 9/);
+  await expect(call("replaceText", DECK, { Q2: "Q3" }, { slides: [9] })).rejects.toThrow(
+    "has no slide 9: its slides are 1 to 4",
+  );
   await call("replaceText", DECK, [{ find: "good", replace: "fine" }], { notes: true });
   expect((await call("extract", DECK))[1].notes).toBe("Q2 was fine\nSay so");
 });
