@@ -78,7 +78,7 @@ export class Repository {
     });
   }
 
-  /** Works on the latest version known. If that is collected meanwhile, starts again from the head. */
+  /** Works on the latest version known. If it or its history is collected meanwhile, starts again from the head. */
   async atTip<T>(work: (tip: Tip) => Promise<T>): Promise<T> {
     for (;;) {
       const { tip } = this;
@@ -86,7 +86,7 @@ export class Repository {
         return await work(tip);
       } catch (error) {
         if (!(error instanceof MissingPack)) throw error;
-        if ((await this.refresh()).head.floor <= tip.head.seq) throw error.asDamage();
+        if ((await this.refresh()).head.floor <= tip.head.floor) throw error.asDamage();
       }
     }
   }

@@ -134,6 +134,21 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     expect(await textsOf(reader.fs)).toEqual({ "/kept": "kept", "/new": "new" });
   });
 
+  test("lists its versions while another process collects the older ones", async (context) => {
+    const place = await fresh(kind, context);
+    const collector = await saved(await place.open(), { "/a": "1" }, { "/a": "2" });
+    await collector.collect();
+    const store: any = place.store();
+    const workspace = await openWorkspace(store, "w");
+    const read = store.read.bind(store);
+    vi.spyOn(store, "read").mockImplementationOnce(async (...args) => {
+      await collector.collect({ retentionMs: 0 });
+      return read(...args);
+    });
+    expect(await workspace.versions()).toMatchObject([{ reason: "repack" }]);
+    await workspace.close();
+  });
+
   test("frees a pack of which only an empty file is left", async (context) => {
     const place = await fresh(kind, context);
     const workspace = await saved(await place.open(), { "/empty": "", "/large": "x".repeat(100_000) });
