@@ -225,6 +225,14 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
   });
 });
 
+test("a collection runs by itself after 100 versions", async (context) => {
+  const place = await fresh("directory", context);
+  const versions = Array.from({ length: 100 }, (_, n) => ({ "/a": `${n}` }));
+  await (await saved(await place.open("w", { retentionMs: 0 }), ...versions)).close();
+  const packs = () => place.store().list(`${folderOf("w")}packs/`);
+  await vi.waitFor(async () => expect((await packs()).length).toBeLessThan(4), { timeout: 100_000 });
+});
+
 test("a store or an id of the wrong kind is refused", async (context) => {
   await expect(openWorkspace(".workbench" as any, "w")).rejects.toThrow("store must be a directoryStore(dir)");
   await expect((await fresh("directory", context)).open("")).rejects.toThrow("a workspace id is a string");
