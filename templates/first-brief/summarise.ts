@@ -1,93 +1,130 @@
 import { type Block, pdf } from "env:documents";
-import { type Cell, type ColumnProfile, describe, read, type SourceOptions } from "env:spreadsheets";
+import { type Cell, type ColumnProfile, describe, type Records, read, type SourceOptions } from "env:spreadsheets";
 
 type Row = Record<string, Cell>;
 type Group = { name: string; rows: number; total: number };
+type Args = { input: string; output?: string; sheet?: string; amount?: string; by?: string } & SourceOptions;
 
 const MOST_GROUPS = 8;
 const MOST_NOTES = 4;
 const AMOUNT = /revenue|amount|sales|total|value|cost|spend|actual|umsatz|betrag|montant|importe/i;
-const NOT_ADDITIVE =
-  /(^|[\s_])(id|no|nr|number|code|zip|year|age|phone|price|rate|ratio|lat|lon)\.?$|%|percent|#|[a-z]Id$/i;
+const PERIOD = /^(year|quarter|month|week|day)$/i;
+const NOT_ADDITIVE = /(^|[\s_])(id|no|nr|number|code|zip|age|phone|price|rate|ratio|lat|lon)\.?$|%|percent|#/i;
 const CATEGORY = /region|categor|department|country|team|segment|product|type/i;
 
 /** Writes a one-page PDF brief on a table: its main amount, in total and by its main category. */
-export default async function summarise(
-  args: { input: string; output?: string; sheet?: string; amount?: string; by?: string } & SourceOptions,
-): Promise<{ headline: string; output: string }> {
-  const { input, output = "/out/brief.pdf", sheet: sheetName, amount: amountName, by: groupName, ...options } = args;
-  const { sheets } = await describe(input, options);
-  const sheet = sheets.find(({ name, rows }) => (sheetName ? name === sheetName : rows > 0));
-  if (!sheet)
-    throw new Error(`${input} has no ${sheetName ? `sheet "${sheetName}"` : "sheet with rows under a header"}.`);
-  const table = await read(input, { ...options, sheet: sheet.name, clean: true, drop: ["totals", "notes", "headers"] });
-  const unclear = table.findings?.find(({ kind }) => kind === "ambiguous-numbers");
-  if (unclear) throw new Error(unclear.message);
-
-  const { rows } = table;
-  const amounts = sheet.profile
-    .filter(({ type, name }) => type === "number" && !NOT_ADDITIVE.test(name))
+export default async function summarise(args: Args): Promise<{ headline: string; output: string }> {
+  const { input, output = "/out/brief.pdf", amount: chosenAmount, by: chosenGroup, ...options } = args;
+  const { rows, profile, notes } = await tableOf(input, options);
+  const amounts = profile
+    .filter(({ type, name }) => type === "number" && !NOT_ADDITIVE.test(name) && !PERIOD.test(name))
     .map(({ name }) => name);
-  const amount = amountName ?? amounts.find((name) => AMOUNT.test(name)) ?? amounts.at(-1);
-  const by = groupName ?? categoryOf(sheet.profile, rows.length);
-  const total = sum(rows, amount);
+  const amount = chosenAmount ?? amounts.find((name) => AMOUNT.test(name)) ?? amounts.at(-1);
+  const by = chosenGroup ?? categoryOf(profile, rows.length);
   const show = formatFor(rows, amount);
+  const parts = stackedTables(rows, amount);
   const counted = `${rows.length.toLocaleString("en-US")} ${rows.length === 1 ? "row" : "rows"}`;
+  const totals = new Intl.ListFormat("en").format(parts.map((part) => show(sum(part, amount))));
+  const extent = parts.length > 1 ? `in the sheet's ${parts.length} tables` : `over ${counted}`;
   const headline = amount
-    ? `${amount} comes to ${show(total)}, over ${counted}.`
+    ? `${labelOf(amount)} comes to ${totals}, ${extent}.`
     : `The table has ${counted}, and no column of amounts to add up.`;
 
-  const groups = by ? groupsOf(rows, by, amount) : [];
-  const hasShares = total > 0 && groups.every((group) => group.total >= 0);
-  const share = (part: number): string => `${((100 * part) / total).toFixed(1)}%`;
-  const line = (name: string, count: number, part: number): Cell[] => [
-    name,
-    count,
-    ...(amount ? [show(part)] : []),
-    ...(hasShares ? [share(part)] : []),
-  ];
-  const [leader, runnerUp] = groups;
-  const others = amounts
-    .filter((name) => name !== amount)
-    .map((name) => `${name} ${formatFor(rows, name)(sum(rows, name))}`);
-  const points = [
-    leader &&
-      runnerUp &&
-      leader.total > runnerUp.total &&
-      `${leader.name} leads with ${show(leader.total)}${hasShares ? `, or ${share(leader.total)} of the whole` : ""}. ${runnerUp.name} follows with ${show(runnerUp.total)}.`,
-    others.length > 0 && `Other totals: ${others.join("; ")}.`,
-  ].filter((point) => typeof point === "string");
-
   const content: Block[] = [{ text: [{ text: headline, bold: true }] }];
+  const others = parts.length > 1 ? [] : amounts.filter((name) => name !== amount);
+  const points = [
+    by && parts.length === 1 && leadersOf(groupsOf(rows, by, amount), show),
+    others.length > 0 &&
+      `Other totals: ${others.map((name) => `${labelOf(name)} ${formatFor(rows, name)(sum(rows, name))}`).join("; ")}.`,
+  ].filter((point) => typeof point === "string");
   if (points.length > 0) content.push({ bullets: points });
-  if (by && groups.length > 0) {
-    content.push({ heading: `${amount ?? "Rows"} by ${by}` });
-    const series = [{ name: amount ?? "Rows", values: groups.map((group) => group.total) }];
-    if (groups.length > 1)
-      content.push({ chart: { type: "bar", labels: groups.map(({ name }) => name), series }, height: 170 });
-    const headers = [by, "Rows", ...(amount ? [amount] : []), ...(hasShares ? ["Share"] : [])];
-    content.push({
-      table: {
-        headers,
-        rows: groups.map((group) => line(group.name, group.rows, group.total)),
-        total: line("Total", rows.length, total),
-      },
-    });
+  for (const [index, part] of by ? parts.entries() : []) {
+    const heading = `${labelOf(amount ?? "Rows")} by ${labelOf(by ?? "")}${parts.length > 1 ? `, table ${index + 1}` : ""}`;
+    content.push({ heading }, ...breakdown(part, { by: by ?? "", amount, show, charted: parts.length === 1 }));
   }
-  const notes = [...(table.findings ?? []), ...(table.changes ?? [])].map(({ message }) => message);
-  if (sheets.length > 1) notes.unshift(`Only the sheet "${sheet.name}" is covered, of ${sheets.length}.`);
-  if (notes.length > MOST_NOTES)
-    notes.splice(MOST_NOTES, Infinity, `And ${notes.length - MOST_NOTES} more of this kind.`);
   if (notes.length > 0) content.push({ heading: "About the data", level: 2 }, { bullets: notes });
 
   const file = input.slice(input.lastIndexOf("/") + 1);
-  await pdf.create(output, {
-    title: titleOf(file),
-    subtitle: periodOf(sheet.profile),
-    footer: `Source: ${file}`,
-    content,
-  });
+  await pdf.create(output, { title: titleOf(file), subtitle: periodOf(profile), footer: `Source: ${file}`, content });
   return { headline, output };
+}
+
+/** The first sheet with data, cleaned, and what a reader should know about it. */
+async function tableOf(
+  input: string,
+  { sheet: wanted, ...options }: SourceOptions & { sheet?: string },
+): Promise<{ rows: Row[]; profile: ColumnProfile[]; notes: string[] }> {
+  const { sheets } = await describe(input, options);
+  const sheet = wanted
+    ? sheets.find(({ name }) => name === wanted)
+    : (sheets.find(({ rows }) => rows > 0) ?? sheets[0]);
+  if (!sheet)
+    throw new Error(`${input} has no sheet "${wanted}". It has: ${sheets.map(({ name }) => name).join(", ")}.`);
+  const hasNoHeader = sheet.rows === 0 || sheet.findings.some(({ kind }) => kind === "no-header");
+  if (hasNoHeader && options.headerRow === undefined)
+    return tableOf(input, { ...options, sheet: sheet.name, headerRow: 0 });
+  if (sheet.rows === 0) throw new Error(`${input} has no rows to summarise.`);
+
+  const table = await read(input, { ...options, sheet: sheet.name, clean: true, drop: ["totals", "notes", "headers"] });
+  const unclear = table.findings?.find(({ kind }) => kind === "ambiguous-numbers" || kind === "mixed-currencies");
+  if (unclear) throw new Error(unclear.message);
+  const notes = [
+    ...(sheets.length > 1 ? [`Only the sheet "${sheet.name}" is covered, of ${sheets.length}.`] : []),
+    ...(table.headerRow === 0
+      ? ["The first row looks like data, so it is counted, and columns go by their letters."]
+      : []),
+    ...notesOf(table),
+  ];
+  const rest = notes.length > MOST_NOTES ? [`And ${notes.length - MOST_NOTES} more of this kind.`] : [];
+  return { rows: table.rows, profile: sheet.profile, notes: [...notes.slice(0, MOST_NOTES), ...rest] };
+}
+
+/** A finding's message ends with advice for the analyst, which the reader doesn't need. */
+function notesOf({ findings = [], changes = [] }: Records): string[] {
+  const unchanged = findings.map(({ message }) => `${message.replace(/(\(row .*\)\.) [^)]*$/s, "$1")} Left as it is.`);
+  return [...unchanged, ...changes.map(({ message }) => message)];
+}
+
+/** Where the amount's heading comes again, another table begins, and the two must not be added together. */
+function stackedTables(rows: Row[], amount: string | undefined): Row[][] {
+  const parts: Row[][] = [[]];
+  for (const row of rows) {
+    if (amount && row[amount] === amount) parts.push([]);
+    else parts.at(-1)?.push(row);
+  }
+  return parts.length === 1 ? parts : parts.map((part) => part.filter((row) => typeof row[amount ?? ""] === "number"));
+}
+
+function breakdown(
+  rows: Row[],
+  {
+    by,
+    amount,
+    show,
+    charted,
+  }: { by: string; amount: string | undefined; show: (value: number) => string; charted: boolean },
+): Block[] {
+  const groups = groupsOf(rows, by, amount);
+  const total = sum(rows, amount);
+  const hasShares = total > 0 && groups.every((group) => group.total >= 0);
+  const line = (group: Group): Cell[] => [
+    ...[group.name, group.rows],
+    ...(amount ? [show(group.total)] : []),
+    ...(hasShares ? [`${((100 * group.total) / total).toFixed(1)}%`] : []),
+  ];
+  const headers = [labelOf(by), "Rows", ...(amount ? [labelOf(amount)] : []), ...(hasShares ? ["Share"] : [])];
+  const table: Block = {
+    table: { headers, rows: groups.map(line), total: line({ name: "Total", rows: rows.length, total }) },
+  };
+  const series = [{ name: labelOf(amount ?? "Rows"), values: groups.map((group) => group.total) }];
+  const chart: Block = { chart: { type: "bar", labels: groups.map(({ name }) => name), series }, height: 170 };
+  return charted && new Set(series[0]?.values).size > 1 ? [chart, table] : [table];
+}
+
+function leadersOf(groups: Group[], show: (value: number) => string): string | undefined {
+  const [first, second] = groups.slice(0, MOST_GROUPS - 1).sort((a, b) => b.total - a.total);
+  if (!first || !second || first.total === second.total) return undefined;
+  return `${first.name} leads with ${show(first.total)}, and ${second.name} follows with ${show(second.total)}.`;
 }
 
 /** Without a column, each row counts as one. */
@@ -105,28 +142,36 @@ function formatFor(rows: Row[], column: string | undefined): (value: number) => 
 }
 
 function categoryOf(profile: ColumnProfile[], rows: number): string | undefined {
-  const texts = profile.filter(({ type }) => type === "text");
-  const repeating = texts.filter(({ distinct = rows }) => distinct > 1 && distinct < rows);
-  return (texts.find(({ name }) => CATEGORY.test(name)) ?? repeating[0] ?? texts[0])?.name;
+  const texts = profile.filter(({ type, empty }) => type === "text" && empty <= rows / 2);
+  const repeating = texts.find(({ distinct = rows }) => distinct > 1 && distinct <= rows / 2);
+  const period = profile.find(({ type, name }) => type === "date" || PERIOD.test(name));
+  return (texts.find(({ name }) => CATEGORY.test(name)) ?? repeating ?? texts[0] ?? period)?.name;
 }
 
 /** Largest first, with the smallest ones together if there are many. */
 function groupsOf(rows: Row[], by: string, amount: string | undefined): Group[] {
-  const members = Map.groupBy(
-    rows,
-    (row) =>
-      String(row[by] ?? "")
-        .replace(/\s+/g, " ")
-        .slice(0, 60)
-        .trim() || "(blank)",
-  );
-  const groups = Array.from(members, ([name, some]) => ({ name, rows: some.length, total: sum(some, amount) })).sort(
-    (a, b) => b.total - a.total,
-  );
+  const nameOf = (value: Cell | undefined): string =>
+    typeof value === "number"
+      ? `${labelOf(by)} ${value}`
+      : String(value ?? "")
+          .replace(/T00:00:00\.000Z$|(?<=:\d\d)\.000Z$/, "")
+          .replace(/\s+/g, " ")
+          .trim();
+  const members = Map.groupBy(rows, (row) => nameOf(row[by]) || "(blank)");
+  const groups = Array.from(members, ([name, some]) => ({
+    name: name.slice(0, 60),
+    rows: some.length,
+    total: sum(some, amount),
+  }));
+  groups.sort((a, b) => b.total - a.total);
   if (groups.length <= MOST_GROUPS) return groups;
   const rest = groups.splice(MOST_GROUPS - 1);
   const add = (key: "rows" | "total"): number => rest.reduce((total, group) => total + group[key], 0);
   return [...groups, { name: `${rest.length} others`, rows: add("rows"), total: add("total") }];
+}
+
+function labelOf(column: string): string {
+  return /^[A-Z]$/.test(column) ? `Column ${column}` : column;
 }
 
 function titleOf(file: string): string {
@@ -139,7 +184,7 @@ function titleOf(file: string): string {
 
 function periodOf(profile: ColumnProfile[]): string | undefined {
   const dates = profile.find(({ type, min }) => type === "date" && /^\d{4}-/.test(String(min)));
-  const format = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
+  const format = new Intl.DateTimeFormat("en-GB", { dateStyle: "long" });
   return (
     dates && [...new Set([dates.min, dates.max].map((date) => format.format(new Date(String(date)))))].join(" to ")
   );
