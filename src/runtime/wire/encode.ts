@@ -2,7 +2,7 @@ import { type Marker, type Part, RAW_TEXT, type Token } from "./tokens.js";
 
 /** Roughly the characters in one part. */
 const PART_SIZE = 128 * 1024;
-const TOKEN_SIZE = 16;
+const TOKEN_SIZE = 32;
 /** Beyond this an object is a dictionary, whose keys are not worth remembering. */
 const MAX_SHAPE_KEYS = 256;
 

@@ -3,10 +3,8 @@ import { Decoder } from "./decode.js";
 import { encode } from "./encode.js";
 import { chunksOf, HEADER_BYTES, type Header, headerAt } from "./frames.js";
 
-/** How long reading may hold the event loop before it lets others in. */
+/** How long reading or writing may hold the event loop before it lets others in. */
 const SLICE_MS = 5;
-/** Chunks written between two turns of the event loop. */
-const CHUNKS_PER_TURN = 4;
 /** Unsent bytes above which writing waits for the reader. */
 const BACKLOG_BYTES = 1024 * 1024;
 
@@ -59,12 +57,15 @@ export class Link {
 
   async #write(id: number, value: unknown): Promise<void> {
     let written = 0;
+    let began = performance.now();
     try {
       for (const chunk of chunksOf(id, encode(value))) {
         if (this.#socket.destroyed) return;
         this.#socket.write(chunk);
         if (this.#socket.writableLength > BACKLOG_BYTES) await this.#drained();
-        if (++written % CHUNKS_PER_TURN === 0) await nextTurn();
+        if (++written === 1 || performance.now() - began < SLICE_MS) continue;
+        await nextTurn();
+        began = performance.now();
       }
     } catch (error) {
       if (written > 0) for (const chunk of chunksOf(id, [""].values())) this.#socket.write(chunk);
