@@ -1,6 +1,7 @@
 import { cp } from "node:fs/promises";
 import { basename, join } from "node:path";
-import type { Plugin } from "esbuild";
+import type { BuildOptions, Plugin } from "esbuild";
+
 import { manifest, publicEntries } from "../manifest.js";
 import { bundle, sourcesEnding } from "./bundle.js";
 
@@ -21,15 +22,12 @@ const lazyEncodingTables: Plugin = {
  * `dist/` is flat, so `new URL("./name.offload.js", import.meta.url)` finds the build of any `name.offload.ts`.
  * Dependencies and peers are imported at run time; development dependencies are bundled.
  */
-export function buildHost(): Promise<string[]> {
+export async function buildHost(): Promise<string[]> {
   const offloaded = sourcesEnding(".offload.ts").map((file) => ({ in: file, out: basename(file, ".ts") }));
-  return bundle({
-    entryPoints: [...publicEntries, ...offloaded],
-    outdir: "dist",
+  const options = {
     format: "esm",
     platform: "node",
     splitting: true,
-    plugins: [lazyEncodingTables],
     // Its ES build can be shaken, and loads 10 ms sooner. The source names the CommonJS one, which Node can load.
     alias: {
       "sucrase/dist/index.js": "sucrase/dist/esm/index.js",
@@ -38,5 +36,21 @@ export function buildHost(): Promise<string[]> {
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
-  });
+  } satisfies BuildOptions;
+  const bundled = await Promise.all([
+    bundle({
+      ...options,
+      entryPoints: [...publicEntries, ...offloaded],
+      outdir: "dist",
+      plugins: [lazyEncodingTables],
+    }),
+    // The command imports the package as a user does. Built with it, it would split the chunks that hosts load.
+    bundle({
+      ...options,
+      entryPoints: ["src/cli/main.ts"],
+      outdir: "dist/cli",
+      external: [...options.external, "foundry-workbench"],
+    }),
+  ]);
+  return bundled.flat();
 }

@@ -1,0 +1,81 @@
+// What `tools`, `call` and `mcp` give an agent.
+import { AsyncLocalStorage } from "node:async_hooks";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { extname, resolve } from "node:path";
+import type { Command } from "commander";
+import type { EnvironmentOptions, Presentation, Tool, ToolResult, Vision } from "foundry-workbench";
+import { codeOf } from "../vfs/errors.js";
+import { safeName } from "../workspace/inbox.js";
+import { addLimitOption, type LimitOptions, warn } from "./environment.js";
+import { addGrantOptions, type GrantOptions, grantedModules, standardModules } from "./modules.js";
+import type { StoreOptions } from "./store.js";
+
+export interface AgentOptions extends StoreOptions, LimitOptions, GrantOptions {
+  out: string;
+}
+
+/** What a verb gave beside its reply. */
+interface Extras {
+  /** Where `present` wrote its file. */
+  file?: string;
+  image?: { bytes: Uint8Array; mediaType: string };
+}
+
+const extrasOfCall = new AsyncLocalStorage<Extras>();
+
+export function addAgentOptions(command: Command): Command {
+  return addGrantOptions(addLimitOption(command)).option(
+    "--out <dir>",
+    "where present puts deliverables",
+    "deliverables",
+  );
+}
+
+export function agentParts(options: AgentOptions): EnvironmentOptions {
+  // What is missing from this machine is for `doctor` to say, and not for every call.
+  const usable = [...standardModules(), ...grantedModules(options)].filter(({ unavailable }) => !unavailable);
+  return {
+    stdlib: usable.map((adapter) => ({ ...adapter, warnings: [] })),
+    execution: { onWarning: warn },
+    onPresent: async (file) => attach({ file: await deliver(options.out, file) }),
+  };
+}
+
+/** For a client whose own model can see: the image goes back with the reply. */
+export const attachImage: Vision = {
+  describe({ bytes, mediaType }) {
+    attach({ image: { bytes, mediaType } });
+    return "Here is the image. Answer your question from it.";
+  },
+};
+
+function attach(extras: Extras): void {
+  Object.assign(extrasOfCall.getStore() ?? {}, extras);
+}
+
+/** Never replaces a different file: the new one gets a number. */
+async function deliver(folder: string, { name, bytes }: Presentation): Promise<string> {
+  await mkdir(folder, { recursive: true });
+  const plain = safeName(name);
+  const extension = extname(plain);
+  const stem = plain.slice(0, plain.length - extension.length);
+  for (let number = 1; ; number++) {
+    const file = resolve(folder, `${stem}${number > 1 ? `-${number}` : ""}${extension}`);
+    try {
+      await writeFile(file, bytes, { flag: "wx" });
+      return file;
+    } catch (error) {
+      if (codeOf(error) !== "EEXIST") throw error;
+      if ((await readFile(file).catch(() => undefined))?.equals(bytes)) return file;
+    }
+  }
+}
+
+export async function callVerb(tool: Tool, input: unknown, signal: AbortSignal): Promise<ToolResult & Extras> {
+  const extras: Extras = {};
+  return { ...(await extrasOfCall.run(extras, () => tool.do(input, undefined, undefined, signal))), ...extras };
+}
+
+export function replyText({ message, data, file }: ToolResult & Extras): string {
+  return [message, data, file && `It is in ${file}`].filter(Boolean).join("\n");
+}
