@@ -9,6 +9,7 @@ import { type Channel, createHandle, sessionChannel } from "../workspace/handle.
 import type { Session } from "../workspace/session.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { ENDED } from "./activity.js";
+import { Concealed } from "./concealed.js";
 
 /** One try at a run. A runner's death can cost a run its first. */
 interface Attempt {
@@ -25,6 +26,7 @@ interface Attempt {
 /** The environment's side of one running script: its transaction, imports, adapter calls and output. */
 export class ScriptHost implements RunHost {
   readonly fs: EnvFs;
+  readonly concealed = new Concealed();
   attempt: Attempt;
   private readonly workspace: Workspace;
   private readonly modules: Modules;
@@ -55,12 +57,13 @@ export class ScriptHost implements RunHost {
     attempt.repeatable &&= this.modules.mounted.get(module)?.adapter.repeatable === true;
     const { signal } = attempt.adapters;
     const warn = (message: string): void => (signal.aborted ? undefined : this.output("stderr", `${message}\n`));
-    return this.modules.call({ channel: attempt.channel, signal, warn }, module, member, args);
+    const conceal = (value: string): void => this.concealed.add(value);
+    return this.modules.call({ channel: attempt.channel, signal, warn, conceal }, module, member, args);
   }
 
   output(stream: OutputStream, text: string): void {
     this.attempt[stream].push(text);
-    this.onOutput(stream, text);
+    this.onOutput(stream, this.concealed.inText(text));
   }
 
   restart(): boolean {

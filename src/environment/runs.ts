@@ -66,11 +66,13 @@ export class Runs {
     });
     const { session, adapters, stdout, stderr } = host.attempt;
     adapters.abort(ENDED);
-    const { outcome, changed } = await this.land(request, session, ended);
+    const { concealed } = host;
+    const logged = { ...request, args: concealed.inValue(args) };
+    const { outcome, changed } = await this.land(logged, session, concealed.inOutcome(ended));
     const run = {
       id,
-      stdout: stdout.join(""),
-      stderr: stderr.join(""),
+      stdout: concealed.inText(stdout.join("")),
+      stderr: concealed.inText(stderr.join("")),
       durationMs: Math.round(outcome.durationMs),
       changed,
     };

@@ -6,6 +6,7 @@ export interface CallScope {
   channel: Channel;
   signal: AbortSignal;
   warn(message: string): void;
+  conceal?(value: string): void;
 }
 
 /**

@@ -122,6 +122,7 @@ export class Modules {
       },
       offload: (url, exported, args) => this.offload(scope(), url, exported, args),
       warn: (message) => scope().warn(`env:${name}: ${message}`),
+      conceal: (value) => scope().conceal?.(value),
       hasModule: (other) => this.mounted.has(other),
     };
   }

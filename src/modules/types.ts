@@ -58,6 +58,8 @@ export interface AdapterContext {
   offload<Result = unknown>(moduleUrl: URL | string, name: string, args: readonly unknown[]): Promise<Result>;
   /** Tells the model something beside the result: it joins the current run's stderr. */
   warn(message: string): void;
+  /** Hides a secret that a script handed over from the current run's result, error, output and logged arguments. */
+  conceal(value: string): void;
   /** Whether another module is mounted, so that a hint can name it. */
   hasModule(name: string): boolean;
 }

@@ -73,7 +73,7 @@ function bindings(
     async set(name, value) {
       if (typeof value !== "string") throw new TypeError(`the value must be a string, got ${typeof value}.`);
       // Before anything can fail, since the value may be in the run's arguments, which are logged.
-      if (!reveal) (ctx as { conceal?(value: string): void }).conceal?.(value);
+      if (!reveal) ctx.conceal(value);
       granted(name);
       if (value.length > MAX_VALUE_CHARACTERS) {
         throw new RangeError(`a secret holds at most ${MAX_VALUE_CHARACTERS} characters, got ${value.length}.`);

@@ -63,3 +63,31 @@ test("the host's mistakes are refused at once", () => {
   expect(() => createMemorySecretStore({ a: undefined })).toThrow('"a" must be a string, got undefined');
   expect(() => secretRef("a b")).toThrow("a secret's name must be");
 });
+
+test.for(["crm/token", "not a name"])("a value that is set as %j through arguments is in no record", async (name) => {
+  const events = [];
+  const { env, fs, verb } = await withModule(
+    secret({ allowWrite: true }),
+    {},
+    {
+      execution: { onProgress: (event) => events.push(event) },
+    },
+  );
+  await fs.writeFile(
+    "/scripts/keep.js",
+    `import { set } from "env:secret";
+    import { writeFile } from "env:fs";
+    export default async function (args) {
+      try { await set(args.name, args.value); } finally { console.log(args); }
+      await writeFile("/out/done.txt", "done");
+      return args;
+    }`,
+  );
+  const reply = await verb("run_script", { path: "/scripts/keep.js", args: { name, value: VALUE } });
+  const history = [await verb("history", {}), await verb("history", { path: "/out/done.txt" })];
+  expect(reply.status).toBe(name === "crm/token" ? "success" : "error");
+  for (const record of [reply, history, events]) expect(JSON.stringify(record)).toContain("[secret]");
+  const snapshot = JSON.stringify(await env.snapshot());
+  const decoded = snapshot.match(/[\w+/]{16,}/g).map((text) => String(Buffer.from(text, "base64")));
+  expect(JSON.stringify([reply, history, events, snapshot, decoded])).not.toContain(VALUE);
+});
