@@ -41,14 +41,17 @@ describe.each(KINDS)("processes on the %s store", (kind) => {
     const killRepeatedly = async (role, lane) => {
       const random = seeded(lane + 1);
       for (let kill = 0, last = 0; kill < (LONG ? 50 : 3); kill++) {
-        const host = startHost(role, place, `w${lane}`, last + 1);
+        // Verifying reads every version, so one workspace for all the kills would take quadratic time.
+        const id = `w${lane}-${Math.floor(kill / 5)}`;
+        if (kill % 5 === 0) last = 0;
+        const host = startHost(role, place, id, last + 1);
         await host.started;
         await sleep(random() * (role === "idler" ? 4000 : LONG ? 2000 : 400));
         const killedAt = Date.now();
         host.child.kill("SIGKILL");
         expect(await host.ended).toEqual({ code: null, stderr: "" });
 
-        const workspace = await place.open(`w${lane}`);
+        const workspace = await place.open(id);
         const texts = await textsOf(workspace.fs);
         const reached = Number.parseInt(texts["/left"] ?? "0", 10);
         expect(reached).toBeGreaterThanOrEqual(last);

@@ -37,7 +37,7 @@ test("a killed host takes its runner, offload process, children and files with i
   await expect.poll(() => existsSync(report), EVENTUALLY).toBe(true);
   const runners = runnersOf(70, host.pid);
   expect(runners).toHaveLength(1);
-  if (process.platform === "linux") expect(readFileSync(`/proc/${runners[0]}/environ`, "utf8")).toBe("");
+  if (process.platform === "linux") expect(readFileSync(`/proc/${runners[0]}/environ`, "utf8")).toBe("TZ=UTC\0");
 
   host.kill("SIGKILL");
   const { folder, pids } = JSON.parse(readFileSync(report, "utf8"));

@@ -35,7 +35,9 @@ export async function buildHost(): Promise<string[]> {
     },
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
     // Bundled CommonJS packages call `require` for Node's own modules.
-    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+    banner: {
+      js: 'const require = globalThis.process.getBuiltinModule("node:module").createRequire(import.meta.url);',
+    },
   } satisfies BuildOptions;
   const bundled = await Promise.all([
     bundle({
