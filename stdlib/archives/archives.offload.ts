@@ -1,0 +1,102 @@
+import type { Finding } from "../../src/modules/types.js";
+import type { Limits } from "../../src/workspace/limits.js";
+import { shown } from "../shared/arguments.js";
+import { passwordNeeded } from "../shared/ooxml/package.js";
+import type { Unpacked } from "../shared/unpack.js";
+import type { Entry, Format, Summary } from "./api.js";
+import { Archive, type Listed } from "./archive.js";
+import type { CreateCall, ExtractCall, ReadCall } from "./arguments.js";
+import { faultOf, type NewEntry } from "./entries.js";
+import { chosen, globAdvice, renamedApart, requireExtractable } from "./select.js";
+
+const SAMPLE_ENTRIES = 12;
+
+export interface Extraction {
+  files: Unpacked[];
+  warnings: string[];
+}
+
+function entryOf({ name, bytes, directory, link }: Entry): Entry {
+  return { name, bytes, directory, ...(link && { link }) };
+}
+
+function legacyAdvice(entries: readonly Listed[]): string[] {
+  const { name } = entries.find(({ legacyName }) => legacyName) ?? {};
+  const way = 'If that is garbled, give { encoding }, such as "shift_jis", "gbk" or "ibm866".';
+  return name ? [`The zip doesn't say how its names are encoded, and one was read as ${shown(name)}. ${way}`] : [];
+}
+
+function summaryOf(file: { path: string; format: Format; bytes: number }, entries: readonly Entry[]): Summary {
+  const directories = entries.filter(({ directory }) => directory).length;
+  return {
+    ...file,
+    entries: entries.length,
+    files: entries.length - directories,
+    directories,
+    uncompressedBytes: entries.reduce((sum, { bytes }) => sum + bytes, 0),
+    sample: entries.slice(0, SAMPLE_ENTRIES).map(entryOf),
+  };
+}
+
+export async function describe(bytes: Uint8Array, { path, encoding }: ReadCall): Promise<Summary> {
+  const archive = new Archive(bytes, path, encoding);
+  const entries = await archive.list();
+  const encrypted = entries.some((entry) => entry.encrypted);
+  const note = [...(encrypted ? [passwordNeeded(path).message] : []), ...legacyAdvice(entries)].join(" ");
+  const summary = summaryOf({ path, format: archive.format, bytes: bytes.length }, entries);
+  return { ...summary, ...(encrypted && { encrypted }), ...(note && { note }) };
+}
+
+export async function list(bytes: Uint8Array, { path, encoding }: ReadCall): Promise<Entry[]> {
+  return (await new Archive(bytes, path, encoding).list()).map(entryOf);
+}
+
+export async function extract(bytes: Uint8Array, call: ExtractCall, limits: Limits): Promise<Extraction> {
+  const archive = new Archive(bytes, call.path, call.encoding);
+  const all = await archive.list();
+  const entries = chosen(all, call);
+  requireExtractable(entries, call.path, limits);
+  const warnings = [...(call.include ? globAdvice(call.include, all, call.path) : []), ...legacyAdvice(entries)];
+  const files = entries.filter(({ directory }) => directory).map(({ name }): Unpacked => [name, null]);
+  const wanted = entries.filter(({ directory }) => !directory);
+  await archive.read(renamedApart(wanted, warnings), (contents, { name }) => files.push([name, contents]));
+  return { files, warnings };
+}
+
+export async function create(
+  entries: NewEntry[],
+  { output, format, password }: CreateCall,
+): Promise<{ bytes: Uint8Array; summary: Summary }> {
+  const bytes =
+    format === "zip"
+      ? await (await import("./zip.js")).writeZip(entries, password)
+      : await (await import("./tar.js")).writeTar(entries, format === "tgz");
+  const listed = entries.map((entry) => ({
+    name: entry.name,
+    bytes: entry.bytes?.length ?? 0,
+    directory: !entry.bytes,
+  }));
+  const summary = summaryOf({ path: output, format, bytes: bytes.length }, listed);
+  return { bytes, summary: { ...summary, ...(password && { encrypted: true }) } };
+}
+
+/** Verifies as many entries as the tree could hold, and reports those that would be refused. */
+export async function check(bytes: Uint8Array, { path }: ReadCall, limits: Limits): Promise<Finding[]> {
+  const archive = new Archive(bytes, path);
+  const entries = await archive.list();
+  let total = 0;
+  const readable = entries.filter((entry) => !entry.encrypted && entry.bytes <= limits.maxFileBytes);
+  const verified = readable.filter((entry) => {
+    total += entry.bytes;
+    return total <= limits.maxVfsBytes;
+  });
+  // Listing a tar has already read all of it.
+  if (archive.format === "zip") await archive.read(verified, () => {});
+  const unsafe = entries.filter(faultOf);
+  return unsafe.slice(0, SAMPLE_ENTRIES).map((entry) => ({
+    kind: "unsafe-entry",
+    where: shown(entry.name),
+    message: `The entry ${faultOf(entry)}.`,
+    fix: "Leave it out: extract takes { include } and { exclude }.",
+  }));
+}

@@ -1,0 +1,59 @@
+import { EnvLimitError, type Limits } from "../../src/workspace/limits.js";
+import { shown } from "../shared/arguments.js";
+import { passwordNeeded } from "../shared/ooxml/package.js";
+import { distinctNames, matching } from "../shared/unpack.js";
+import type { Listed } from "./archive.js";
+import { faultOf } from "./entries.js";
+
+const LEAVE_OUT = "Nothing was extracted. Choose other entries with { include } or { exclude }.";
+
+function megabytes(bytes: number): string {
+  return `${Number((bytes / 2 ** 20).toPrecision(4))} MB`;
+}
+
+/** What to tell a model whose glob may not have meant what it matched. */
+export function globAdvice(glob: string, names: ReadonlyArray<{ name: string }>, place: string): string[] {
+  const found = matching(glob, names).length;
+  const deeper = glob.includes("/") ? 0 : matching(`**/${glob}`, names).length - found;
+  if (deeper > 0)
+    return [`${shown(glob)} leaves out ${deeper} file(s) in subfolders of ${place}. "**/${glob}" takes them.`];
+  return found > 0
+    ? []
+    : [`${shown(glob)} matches nothing in ${place}, which holds ${shown(names.map(({ name }) => name))}.`];
+}
+
+export function chosen(
+  entries: Listed[],
+  options: { include?: string | undefined; exclude?: string | undefined },
+): Listed[] {
+  const excluded = new Set(options.exclude ? matching(options.exclude, entries) : []);
+  return (options.include ? matching(options.include, entries) : entries).filter((entry) => !excluded.has(entry));
+}
+
+/** Throws unless the entries are safe to extract, and would fit in an empty tree. It expands nothing. */
+export function requireExtractable(entries: readonly Listed[], path: string, limits: Limits): void {
+  for (const entry of entries) {
+    const fault = faultOf(entry);
+    if (fault) throw new Error(`${shown(entry.name)} in ${path} ${fault}. ${LEAVE_OUT}`);
+    if (entry.encrypted) throw passwordNeeded(path);
+    if (entry.bytes > limits.maxFileBytes) {
+      const limit = `the limit for one file (maxFileBytes, ${megabytes(limits.maxFileBytes)})`;
+      const message = `${shown(entry.name)} in ${path} expands to ${megabytes(entry.bytes)}, over ${limit}. ${LEAVE_OUT}`;
+      throw new EnvLimitError(message, "maxFileBytes");
+    }
+  }
+  const total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
+  if (total > limits.maxVfsBytes) {
+    const limit = `the tree's limit (maxVfsBytes, ${megabytes(limits.maxVfsBytes)})`;
+    throw new EnvLimitError(`${path} expands to ${megabytes(total)}, over ${limit}. ${LEAVE_OUT}`, "maxVfsBytes");
+  }
+}
+
+/** An archive may hold two files of one name. Both are kept. */
+export function renamedApart(files: readonly Listed[], warnings: string[]): Listed[] {
+  const names = distinctNames(files.map(({ name }) => name));
+  const renamed = names.filter((name, index) => name !== files[index]?.name);
+  if (renamed.length > 0)
+    warnings.push(`${renamed.length} file(s) repeat a name, and got a number: ${shown(renamed)}.`);
+  return files.map((file, index) => ({ ...file, name: names[index] ?? file.name }));
+}

@@ -1,0 +1,62 @@
+// What the modules that take files out of other files have in common. It is light, so bindings may import it.
+import { posix } from "node:path";
+import { matchGlob } from "../../src/vfs/glob.js";
+import type { EnvFs } from "../../src/workspace/env-fs.js";
+
+/** A relative name and its contents, or null for a folder. */
+export type Unpacked = [name: string, bytes: Uint8Array | null];
+
+/** The name itself, then `name-2.ext`, `name-3.ext` and so on. */
+export function numbered(name: string, number: number): string {
+  const extension = /\.tar\.\w+$/.exec(name)?.[0] ?? posix.extname(name);
+  return number === 1 ? name : `${name.slice(0, name.length - extension.length)}-${number}${extension}`;
+}
+
+/** The names, with a number on each repeat. Two names are the same if `keyOf` makes them so. */
+export function distinctNames(names: readonly string[], keyOf = (name: string): string => name): string[] {
+  const taken = new Set(names.map(keyOf));
+  const lastNumbers = new Map<string, number>();
+  return names.map((name) => {
+    let number = (lastNumbers.get(keyOf(name)) ?? 0) + 1;
+    while (number > 1 && taken.has(keyOf(numbered(name, number)))) number++;
+    lastNumbers.set(keyOf(name), number);
+    taken.add(keyOf(numbered(name, number)));
+    return numbered(name, number);
+  });
+}
+
+/** The items whose names a glob matches, in any letter case, since scanners write `.PDF`. */
+export function matching<Item extends { name: string }>(glob: string, items: readonly Item[]): Item[] {
+  const pathOf = ({ name }: Item): string => `/${name.toLowerCase()}`;
+  const matched = new Set(matchGlob(glob.toLowerCase(), items.map(pathOf)));
+  return items.filter((item) => matched.has(pathOf(item)));
+}
+
+export async function holds(fs: EnvFs, path: string, bytes: Uint8Array): Promise<boolean> {
+  const stat = await fs.stat(path);
+  return stat?.kind === "file" && stat.size === bytes.length && Buffer.compare(await fs.readBytes(path), bytes) === 0;
+}
+
+/**
+ * Puts all of the files in `dir` or, if the tree refuses one, none of them. They are gathered elsewhere first,
+ * because a move is the one change of many files that the tree accepts or refuses whole.
+ */
+export async function writeAll(fs: EnvFs, dir: string, files: readonly Unpacked[]): Promise<void> {
+  if (files.length === 0) return;
+  if (dir === "/") throw new Error(`the folder can't be "/". Give one such as "/tmp/files".`);
+  // A folder can't be moved onto its parent.
+  const gathered = `${dir === "/tmp" ? "/out" : "/tmp"}/unpacking-${crypto.randomUUID()}`;
+  const again = await fs.exists(dir);
+  await fs.mkdir(gathered);
+  try {
+    for (const [name, bytes] of files) {
+      if (!bytes) await fs.mkdir(`${gathered}/${name}`);
+      // So that a script which is run twice doesn't need twice the room.
+      else if (!(again && (await holds(fs, `${dir}/${name}`, bytes)))) await fs.writeFile(`${gathered}/${name}`, bytes);
+    }
+    await fs.mv(gathered, dir);
+  } catch (error) {
+    await fs.rm(gathered);
+    throw Object.assign(error as Error, { message: (error as Error).message.replaceAll(gathered, dir) });
+  }
+}

@@ -1,0 +1,44 @@
+import { execFileSync } from "node:child_process";
+
+function python(code: string, input: string | Uint8Array) {
+  return execFileSync("python3", ["-W", "ignore", "-c", `import io, json, sys, tarfile, zipfile\n${code}`], {
+    input,
+    maxBuffer: 1 << 28,
+  });
+}
+
+/** A zip by Python's zipfile, from `[name, text, { mode, method, repeat }]`. */
+export function zipOf(entries: unknown[][]) {
+  const code = `
+out = io.BytesIO()
+with zipfile.ZipFile(out, "w") as zip:
+    for name, text, *rest in json.load(sys.stdin):
+        options = rest[0] if rest else {}
+        info = zipfile.ZipInfo(name)
+        info.external_attr = options.get("mode", 0o40755 if name.endswith("/") else 0o100644) << 16
+        zip.writestr(info, text * options.get("repeat", 1), options.get("method", 8))
+sys.stdout.buffer.write(out.getvalue())`;
+  return python(code, JSON.stringify(entries));
+}
+
+/** A tar by Python's tarfile, from `[name, text, type flag]`. */
+export function tarOf(entries: string[][], mode = "w", format = "PAX") {
+  const code = `
+out = io.BytesIO()
+with tarfile.open(fileobj=out, mode="${mode}", format=tarfile.${format}_FORMAT) as tar:
+    for name, text, *flag in json.load(sys.stdin):
+        info = tarfile.TarInfo(name)
+        if flag: info.type, info.linkname = flag[0].encode(), text
+        else: info.size = len(text.encode())
+        tar.addfile(info, io.BytesIO(text.encode()))
+sys.stdout.buffer.write(out.getvalue())`;
+  return python(code, JSON.stringify(entries));
+}
+
+/** The text of each entry, as zipfile reads and verifies it. */
+export function unzipped(bytes: Uint8Array) {
+  const code = `
+zip = zipfile.ZipFile(io.BytesIO(sys.stdin.buffer.read()))
+json.dump({name: zip.read(name).decode() for name in zip.namelist()}, sys.stdout)`;
+  return JSON.parse(python(code, bytes).toString());
+}
