@@ -7,7 +7,11 @@ import type { Workspace } from "./workspace.js";
 const MAX_STEM_BYTES = 160;
 const MAX_EXTENSION_LENGTH = 12;
 
-/** A name that someone else chose, as one plain path segment. */
+/**
+ * A name that someone else chose, as one plain path segment.
+ *
+ * @example safeName("../Q3: sales", ".csv") // "Q3_ sales.csv"
+ */
 export function safeName(given: string, fallbackExtension = ""): string {
   const name = (given.toWellFormed().normalize().split(/[/\\]/).findLast(Boolean) ?? "")
     // Format characters can make "fdp.exe" read as "exe.pdf".

@@ -1,0 +1,50 @@
+import type { AdapterContext } from "../../src/modules/types.js";
+import { normalizePath } from "../../src/vfs/paths.js";
+import type { EnvFs } from "../../src/workspace/env-fs.js";
+import { callEngine } from "../shared/engine-call.js";
+import { holds, numbered, writeAll } from "../shared/unpack.js";
+import type { Message } from "./api.js";
+import type { NamedPart } from "./attachments.js";
+import type { Unsaved } from "./email.offload.js";
+
+export const ENGINE = new URL("./email.offload.js", import.meta.url);
+
+/** Many messages attach an `invoice.pdf`, and may be saved to one folder. The same file again keeps its name. */
+async function save(fs: EnvFs, dir: string, parts: readonly NamedPart[]): Promise<Message["attachments"]> {
+  const placed = new Map<string, NamedPart>();
+  for (const part of parts) {
+    const isTaken = async (name: string): Promise<boolean> =>
+      placed.has(name) || ((await fs.exists(`${dir}/${name}`)) && !(await holds(fs, `${dir}/${name}`, part.content)));
+    let number = 1;
+    while (await isTaken(numbered(part.name, number))) number++;
+    placed.set(numbered(part.name, number), part);
+  }
+  await writeAll(
+    fs,
+    dir,
+    Array.from(placed, ([name, { content }]) => [name, content]),
+  );
+  return Array.from(placed, ([name, { content: _, ...part }]) => ({ ...part, path: normalizePath(`${dir}/${name}`) }));
+}
+
+export function bindings(fs: EnvFs, ctx: AdapterContext, maxAttachments: number): typeof import("./api.js") {
+  // One at a time, or two messages could both find a name free.
+  let saving: Promise<unknown> = Promise.resolve();
+  return {
+    describe: (...args) => callEngine(fs, ctx, ENGINE, "describe", args),
+    async extract(...args): Promise<Message> {
+      const message = await callEngine<Unsaved>(fs, ctx, ENGINE, "extract", args);
+      const { path, attachments } = message;
+      if (attachments.length > maxAttachments) {
+        const limit = `the limit of ${maxAttachments} (maxAttachments)`;
+        throw new RangeError(
+          `${path} has ${attachments.length} attachments, over ${limit}. Choose some with { include }.`,
+        );
+      }
+      const dir = normalizePath(message.dir);
+      const saved = saving.then(() => save(fs, dir, attachments));
+      saving = saved.catch(() => {});
+      return { ...message, dir, attachments: await saved };
+    },
+  };
+}
