@@ -1,0 +1,24 @@
+import type { Phrase } from "../shared/pdf/phrases.js";
+import { inReadingOrder } from "../shared/pdf/reading-order.js";
+import { rowsOf, textOf } from "../shared/pdf/rows.js";
+import { levelled, type Word } from "./words.js";
+
+/** In ems: a wider gap between words parts a table's cells. */
+const CELL_GAP = 1.2;
+
+function joined(words: readonly Word[]): Phrase[] {
+  const phrases: Phrase[] = [];
+  const { baseline } = words[0] as Word;
+  for (const word of words) {
+    const last = phrases.at(-1);
+    if (last && word.start - last.end < CELL_GAP * Math.min(last.size, word.size)) {
+      Object.assign(last, { end: word.end, text: `${last.text} ${word.text}` });
+    } else phrases.push({ ...word, baseline });
+  }
+  return phrases;
+}
+
+/** Lays recognised words out as a PDF's own text is: columns in turn, and tabs between a table's cells. */
+export function textOfWords(words: readonly Word[]): string {
+  return textOf(rowsOf(inReadingOrder(levelled(words).flatMap(joined), [])));
+}
