@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
+import { EnvLimitError } from "foundry-workbench";
 import { codeOf, messageOf } from "../vfs/errors.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addFileCommands } from "./commands/files.js";
@@ -49,7 +50,8 @@ try {
   await program.parseAsync();
 } catch (error) {
   process.exitCode = exitCodeOf(error);
-  const message = messageOf(error).replace(/^error: /, "");
+  const wayOut = error instanceof EnvLimitError ? `\nTo raise it, add --limit ${error.limit}=NUMBER` : "";
+  const message = messageOf(error).replace(/^error: /, "") + wayOut;
   // The parser has printed its own messages.
   if (!(error instanceof CommanderError)) report(`error: ${message}`);
   if (process.exitCode !== EXIT.done && program.opts().json) print({ error: { message, code: codeOf(error) } });

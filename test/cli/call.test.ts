@@ -1,0 +1,62 @@
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { expect, onTestFinished, test } from "vitest";
+import { shell } from "./shell.js";
+
+const RUN = ["call", "run_script", '{"path":"/scripts/a.js"}'];
+
+test("tools prints the preamble and the verbs, grants nothing and touches no store", async () => {
+  const { ok, dir } = shell();
+  const text = await ok("tools");
+  expect(text).toMatch(/^# Your working environment\n.*- env:spreadsheets: .*\nrun_script \{ path: string/s);
+  expect(text).not.toMatch(/env:fetch|env:secret|view_image/);
+  expect(readdirSync(dir)).toEqual([]);
+});
+
+test("call takes its input from standard input and saves, and a refusal exits with 1", async () => {
+  const { start, stored, run } = shell();
+  const written = await start(["call", "write_file", "--json"], '{"path":"/out/a.md","content":"Hi"}').result;
+  expect(JSON.parse(written.stdout)).toEqual({ status: "success", data: expect.stringContaining("/out/a.md") });
+  expect(await stored("/out/a.md")).toBe("Hi");
+  expect(await run("call", "read_file")).toMatchObject({ code: 1, stdout: expect.stringContaining("path is missing") });
+});
+
+test("a long run shows progress, and Ctrl-C stops it without its unfinished output", async () => {
+  const { save, start, open } = shell();
+  await save({
+    "/scripts/a.js": `import { writeFile } from "env:fs";
+      export default async () => {
+        await writeFile("/out/half.txt", "half");
+        console.log("row 500");
+        await new Promise((resolve) => setTimeout(resolve, 100000));
+      };`,
+  });
+  const { child, result } = start([...RUN, "--limit", "runTimeoutMs=110000"]);
+  child.stderr.on("data", (text) => /\[\d+ s\] \/scripts\/a\.js: row 500/.test(text) && child.kill("SIGINT"));
+  expect(await result).toMatchObject({ code: 130, stdout: expect.stringContaining("cancelled") });
+  expect(await (await open()).fs.exists("/out/half.txt")).toBe(false);
+});
+
+test("scripts reach only the domains and secrets that flags grant", async () => {
+  let requests = 0;
+  const server = createServer((_request, response) => response.end(`reply ${++requests}`)).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { save, run, ok, stored } = shell({}, { GRANTED: "open sesame", OTHER: "hidden" });
+  await save({
+    "/scripts/a.js": `import { download } from "env:fetch";
+      import { get, list } from "env:secret";
+      export default async () => {
+        await download("${origin}/", "/out/page.txt");
+        return [await list(), (await get("GRANTED")).length];
+      };`,
+  });
+  const granted = ["--secret", "GRANTED", "--allow-private", origin];
+  expect(await run(...RUN)).toMatchObject({ code: 1, stdout: expect.stringContaining("env:fetch") });
+  expect((await run(...RUN, ...granted, "--allow-domain", "a.invalid")).stdout).toContain("is refused");
+  expect(await ok(...RUN, ...granted, "--allow-domain", "a.invalid,127.0.0.1")).toContain('[["GRANTED"],11]');
+  expect(await stored("/out/page.txt")).toBe("reply 1");
+});
