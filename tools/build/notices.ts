@@ -10,8 +10,9 @@ export async function writeNotices(bundledFiles: string[]): Promise<void> {
 }
 
 async function noticeOf(root: string): Promise<string> {
-  const { name, version, license } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
+  const { name, version, license, author } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
   const files = (await readdir(root)).filter((file) => /^(licen[cs]e|notice|copying)([.-]|$)/i.test(file));
   const texts = await Promise.all(files.map((file) => readFile(join(root, file), "utf8")));
+  if (texts.length === 0) texts.push(`By ${author?.name ?? author ?? "its authors"}. The package has no licence file.`);
   return [`## ${name} ${version} (${license ?? "see below"})`, ...texts.map((text) => text.trim()), ""].join("\n\n");
 }
