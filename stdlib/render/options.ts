@@ -1,3 +1,5 @@
+import { settleOptions } from "../shared/options.js";
+
 export interface RenderOptions {
   /** LibreOffice's program. By default `soffice`, on the PATH or where macOS installs it. */
   sofficePath?: string;
@@ -31,21 +33,9 @@ const TYPES: Readonly<Record<string, string>> = {
   convertOffice: "function",
   schematicFallback: "boolean",
 };
-/** The longest delay that a timer takes. */
-const LARGEST = 2 ** 31 - 1;
 
 export type Settings = RenderOptions & typeof DEFAULTS;
 
 export function settle(options: RenderOptions): Settings {
-  const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  const names = Object.keys({ ...DEFAULTS, ...TYPES });
-  for (const [name, value] of given) {
-    if (!names.includes(name)) throw new TypeError(`render() has no option "${name}". It takes: ${names.join(", ")}.`);
-    const type = TYPES[name];
-    if (type ? typeof value === type : Number.isInteger(value) && value > 0 && value <= LARGEST) continue;
-    throw new TypeError(
-      `render()'s ${name} must be a ${type ?? `whole number from 1 to ${LARGEST}`}, got ${JSON.stringify(value)}`,
-    );
-  }
-  return { ...DEFAULTS, ...Object.fromEntries(given) };
+  return settleOptions("render", options, DEFAULTS, TYPES);
 }

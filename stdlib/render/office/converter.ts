@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { AdapterContext } from "../../../src/modules/types.js";
+import { atMost } from "../../shared/at-most.js";
 import type { TreeFile } from "../../shared/open-image.js";
 import { isPdf } from "../../shared/pdf/kind.js";
 import { findProgram } from "../../shared/programs.js";
@@ -38,19 +39,9 @@ function hostsOwn(convertOffice: NonNullable<Settings["convertOffice"]>, timeout
 }
 
 function libreOffice(program: string, { officeTimeoutMs, profilePoolSize }: Settings): Converter {
-  const waiting: Array<() => void> = [];
-  let running = 0;
-  return async (file, kind, ctx) => {
-    if (running < profilePoolSize) running++;
-    else await new Promise<void>((resume) => waiting.push(resume));
-    try {
-      return await ctx.offload(ENGINE, "officeToPdf", [file, kind, { program, timeoutMs: officeTimeoutMs }]);
-    } finally {
-      const next = waiting.shift();
-      if (next) next();
-      else running--;
-    }
-  };
+  const inTurn = atMost(profilePoolSize);
+  return (file, kind, ctx) =>
+    inTurn(() => ctx.offload(ENGINE, "officeToPdf", [file, kind, { program, timeoutMs: officeTimeoutMs }]));
 }
 
 /** The host's converter, else LibreOffice if it is there. */

@@ -1,0 +1,36 @@
+import * as z from "zod/mini";
+import { pathArgument } from "../shared/arguments.js";
+
+/** Above 8K video. */
+const MAX_SIDE = 8192;
+const MAX_FPS = 240;
+
+export const between = (least: number, most: number): z.ZodMiniNumber => z.number().check(z.gte(least), z.lte(most));
+export const wholeBetween = (least: number, most: number): z.ZodMiniNumber => z.int().check(z.gte(least), z.lte(most));
+
+/** An options object that may be left out. */
+export function optionsOf<Shape extends z.core.$ZodShape>(
+  shape: Shape,
+): z.ZodMiniPrefault<z.ZodMiniObject<Shape, z.core.$strict>> {
+  return z.prefault(z.strictObject(shape), {} as never);
+}
+
+/** Ten days, which also keeps a time from being printed with an exponent. */
+export const seconds = between(0, 864_000);
+export const fps = between(0.0001, MAX_FPS);
+export const track = z._default(z.int().check(z.gte(0)), 0);
+export const size = z.tuple([wholeBetween(2, MAX_SIDE), wholeBetween(2, MAX_SIDE)]);
+export const scale = z.tuple([wholeBetween(-2, MAX_SIDE), wholeBetween(-2, MAX_SIDE)]).check(
+  z.refine(([width, height]) => width * height !== 0 && Math.max(width, height) > 0, {
+    error: "a width and a height, of which one may be -1",
+  }),
+);
+
+export function pathsUpTo(most: number): z.ZodMiniArray<typeof pathArgument> {
+  return z.array(pathArgument).check(z.minLength(1), z.maxLength(most));
+}
+
+/** A time as ffmpeg reads it. */
+export function clock(time: number): string {
+  return time.toFixed(6);
+}

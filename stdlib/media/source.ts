@@ -1,0 +1,99 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
+import { complaints, type Job, type Made, runInJob } from "../shared/ffmpeg/job.js";
+import type { Stream } from "./api.js";
+import { type Probe, streamsOf } from "./probe.js";
+
+export interface MediaJob extends Job, Required<Omit<Outcome<never>, "result">> {
+  ffprobe: string;
+  inputs: Inputs;
+  /** How many inputs have been copied into the folder. */
+  copies: number;
+}
+
+/** A file of the tree, as ffmpeg may read it. */
+export interface Source {
+  path: string;
+  /** The only way that a user's file is ever given to ffmpeg. */
+  input: string[];
+  probe: Probe;
+  duration: number;
+  streams: Array<Stream & { index: number }>;
+}
+
+/**
+ * Formats that hold all of their own data. Playlists and the like (hls, concat, dash, sdp, imf, vobsub, image2) name
+ * other files and addresses, which ffmpeg would open.
+ */
+const SELF_CONTAINED = [
+  "mov,matroska,avi,asf,flv,mpeg,mpegts,mpegvideo,mxf,ogg,ivf,h264,hevc,yuv4mpegpipe,gif,apng",
+  "mp3,aac,ac3,eac3,wav,w64,flac,aiff,caf,au,amr,ape,wv",
+  "png_pipe,jpeg_pipe,webp_pipe,srt,webvtt,ass",
+].join(",");
+const GUARD = ["-protocol_whitelist", "file", "-format_whitelist", SELF_CONTAINED];
+const PLAYLIST = /^\W*(EXTM3U|ffconcat|playlist\]|v=0\s)|<MPD\b/;
+
+function unreadable(path: string, bytes: Uint8Array, log: string): Error {
+  if (PLAYLIST.test(Buffer.from(bytes.subarray(0, 512)).toString())) {
+    return new Error(
+      `${path} is a playlist, and the files that it names are not opened. Pass the media files instead.`,
+    );
+  }
+  const refused = /\[(\w+) @ \w+\] \[error\] Format not on whitelist/.exec(log)?.[1];
+  const cause = bytes.length === 0 ? "it is empty" : refused ? `the format ${refused} is not read` : complaints(log);
+  return new Error(
+    `${path} can't be read as video, sound or subtitles (${cause || "no streams"}). Ask for another copy.`,
+  );
+}
+
+/** The copy has no extension, so its format is told by its content alone. */
+export async function open(job: MediaJob, path: string, bytes = input(job.inputs, path)): Promise<Source> {
+  const name = `input-${job.copies++}`;
+  await writeFile(join(job.folder, name), bytes);
+  const guarded = [...GUARD, "-i", name];
+  const ask = (...questions: string[]): ReturnType<typeof runInJob> =>
+    runInJob(job, job.ffprobe, ["-loglevel", "level+error", ...guarded, ...questions]);
+  const { code, stdout, stderr } = await ask("-of", "json", "-show_format", "-show_streams");
+  const probe: Probe | undefined = code === 0 ? JSON.parse(stdout.toString()) : undefined;
+  if (!probe?.streams.length) throw unreadable(path, bytes, stderr);
+  let duration = Number(probe.format.duration);
+  if (!(duration > 0)) {
+    // A browser's recording doesn't state its length.
+    const packets = await ask("-of", "csv=p=0", "-show_entries", "packet=pts_time,duration_time");
+    const ends = `${packets.stdout}`.split("\n").map((line) => line.split(",").reduce((sum, n) => sum + (+n || 0), 0));
+    duration = ends.reduce((latest, end) => Math.max(latest, end), 0);
+  }
+  return { path, input: guarded, probe, duration: Number(duration.toFixed(3)), streams: streamsOf(probe) };
+}
+
+export function tracks(source: Source, kind: Stream["kind"]): Source["streams"] {
+  return source.streams.filter((stream) => stream.kind === kind);
+}
+
+export function requireTrack(source: Source, kind: Stream["kind"], track = 0): Source["streams"][number] {
+  const all = tracks(source, kind);
+  const found = all[track];
+  if (found) return found;
+  const listed = all.map((each) => `${each.track} (${each.language ?? each.codec})`).join(", ");
+  if (listed) throw new RangeError(`${source.path} has no ${kind} track ${track}. It has: ${listed}.`);
+  const kinds = [...new Set(source.streams.map((each) => each.kind))].join(" and ");
+  throw new Error(`${source.path} has no ${kind} track, only ${kinds}.`);
+}
+
+export function requireBeforeEnd({ path, duration }: Source, name: string, time: number): void {
+  if (time >= duration) throw new RangeError(`${name} is ${time}, but ${path} is only ${duration} s long.`);
+}
+
+/** ffmpeg skips what it can't decode and still succeeds, so its log is all that tells of a damaged input. */
+export function noteDamage(job: MediaJob, log: string): void {
+  const faults = complaints(log);
+  if (faults) job.warnings.push(`The input is damaged, so parts may be missing from the result: ${faults}`);
+}
+
+export function save(job: MediaJob, path: string, { bytes, log }: Made): string {
+  if (bytes.length === 0) throw new Error(`there was nothing to write to ${path}. ${complaints(log)}`.trim());
+  noteDamage(job, log);
+  job.writes.push([path, bytes]);
+  return path;
+}

@@ -1,0 +1,61 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Made, makeFile } from "../shared/ffmpeg/job.js";
+import type { VideoFormat } from "../shared/ffmpeg/video.js";
+import { type MediaJob, requireTrack, type Source, tracks } from "./source.js";
+
+export interface Span {
+  start: number;
+  end?: number | undefined;
+}
+
+/** Subtitles on discs and broadcasts are pictures. */
+export function isDrawn({ codec }: { codec: string }): boolean {
+  return /^(dvd_|dvb_|hdmv_pgs|xsub)/.test(codec);
+}
+
+export function convertTrack(job: MediaJob, source: Source, track: number, format: string): Promise<Made> {
+  const stream = requireTrack(source, "subtitle", track);
+  if (isDrawn(stream)) throw new Error(`the subtitles of ${source.path} are pictures (${stream.codec}), not text.`);
+  return makeFile(job, [...source.input, "-map", `0:${stream.index}`], format);
+}
+
+/** A track as an ASS script, within a span and timed from its start. Undefined if no line falls there. */
+export async function scriptOf(job: MediaJob, source: Source, track: number, span: Span): Promise<string | undefined> {
+  const { start, end = Number.POSITIVE_INFINITY } = span;
+  const read = (time: string): number => time.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
+  const write = (time: number): string => new Date(Math.round((time - start) * 1000)).toISOString().slice(11, 22);
+  const whole = Buffer.from((await convertTrack(job, source, track, "ass")).bytes).toString();
+  const script = whole.replace(/^(Dialogue: [^,]*),([\d:.]+),([\d:.]+),(.*)/gm, (_line, head, first, last, words) => {
+    const [from, to] = [Math.max(start, read(first)), Math.min(end, read(last))];
+    return from < to ? `${head},${write(from)},${write(to)},${words}` : "";
+  });
+  return /^Dialogue:/m.test(script) ? script : undefined;
+}
+
+/**
+ * What carries the subtitle tracks of a video's only input into it. We cut them ourselves: ffmpeg mistimes every line
+ * when one is showing at the start.
+ */
+export async function keptSubtitles(
+  job: MediaJob,
+  source: Source,
+  format: VideoFormat,
+  span: Span = { start: 0 },
+): Promise<{ inputs: string[]; output: string[] }> {
+  const all = tracks(source, "subtitle");
+  const texts = all.filter((stream) => format !== "gif" && !isDrawn(stream));
+  if (texts.length < all.length)
+    job.warnings.push(`Subtitles of ${source.path} were left out; burnSubtitles keeps them.`);
+  const inputs: string[] = [];
+  const output = ["-c:s", format === "webm" ? "webvtt" : format === "mkv" ? "ass" : "mov_text"];
+  let kept = 0;
+  for (const { track, language = "und" } of texts) {
+    const script = await scriptOf(job, source, track, span);
+    if (!script) continue;
+    await writeFile(join(job.folder, `track-${kept}.ass`), script);
+    inputs.push("-f", "ass", "-i", `track-${kept}.ass`);
+    output.push(`-metadata:s:s:${kept}`, `language=${language.replace(/[^\w-]/g, "")}`, "-map", `${++kept}:0`);
+  }
+  return { inputs, output };
+}
