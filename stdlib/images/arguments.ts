@@ -6,7 +6,7 @@ import { FORMATS } from "./formats.js";
 const MAX_IMAGES = 1000;
 const MAX_TEXT = 10_000;
 
-const { optional } = z;
+const optional = z.optional;
 const between = (low: number, high: number): z.ZodMiniNumber<number> => z.number().check(z.gte(low), z.lte(high));
 /** Sizes are often worked out by division, so a fraction is rounded. */
 const pixels = (least: number): z.ZodMiniType<number, number> => z.pipe(between(least, 1e8), z.transform(Math.round));

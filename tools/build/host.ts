@@ -1,4 +1,4 @@
-import { cp } from "node:fs/promises";
+import { copyFile, mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
 
@@ -10,7 +10,8 @@ const lazyEncodingTables: Plugin = {
   name: "lazy-encoding-tables",
   setup(plugin): void {
     plugin.onResolve({ filter: /^\.\/multi-byte\.encodings\.json$/ }, async ({ path, resolveDir }) => {
-      await cp(join(resolveDir, path), join("dist", path));
+      await mkdir("dist", { recursive: true });
+      await copyFile(join(resolveDir, path), join("dist", path));
       return { path, external: true };
     });
   },
@@ -42,12 +43,8 @@ export async function buildHost(): Promise<string[]> {
     },
   } satisfies BuildOptions;
   const bundled = await Promise.all([
-    bundle({
-      ...options,
-      entryPoints: [...publicEntries, ...offloaded],
-      outdir: "dist",
-      plugins: [lazyEncodingTables],
-    }),
+    // Apart, since they never share a process, and each file that both use would be one more chunk for a host to load.
+    ...[publicEntries, offloaded].map((entryPoints) => bundle({ ...options, entryPoints, outdir: "dist", plugins: [lazyEncodingTables] })),
     // The command imports the package as a user does. Built with it, it would split the chunks that hosts load.
     bundle({
       ...options,

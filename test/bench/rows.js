@@ -1,0 +1,21 @@
+import { csv, reads, roots, warmRun } from "./rows/runs.js";
+import { cold, coldTypeScript, everyModule, idle } from "./rows/start.js";
+import { checkpoint, grep, writes } from "./rows/tree.js";
+import { readWorkbook, writeWorkbook } from "./rows/workbooks.js";
+
+/** In the order of the report. */
+export const ROWS = {
+  cold,
+  coldTypeScript,
+  everyModule,
+  warmRun,
+  writes,
+  reads,
+  roots,
+  csv,
+  grep,
+  checkpoint,
+  idle,
+  readWorkbook,
+  writeWorkbook,
+};
