@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 
-const entries = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).exports).filter((entry) => !entry.endsWith(".json"));
+const entries = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).exports).filter(
+  (entry) => !entry.endsWith(".json"),
+);
 
 /** The debugger names every script that a process has loaded, by `import` or by `require`. */
 const PROGRAM = `

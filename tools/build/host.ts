@@ -44,7 +44,9 @@ export async function buildHost(): Promise<string[]> {
   } satisfies BuildOptions;
   const bundled = await Promise.all([
     // Apart, since they never share a process, and each file that both use would be one more chunk for a host to load.
-    ...[publicEntries, offloaded].map((entryPoints) => bundle({ ...options, entryPoints, outdir: "dist", plugins: [lazyEncodingTables] })),
+    ...[publicEntries, offloaded].map((entryPoints) =>
+      bundle({ ...options, entryPoints, outdir: "dist", plugins: [lazyEncodingTables] }),
+    ),
     // The command imports the package as a user does. Built with it, it would split the chunks that hosts load.
     bundle({
       ...options,
