@@ -8,6 +8,7 @@ import { publicEntries } from "./manifest.js";
 const LAYOUT = [
   "src/vfs/",
   "src/net/",
+  "src/find-program.ts",
   "persistence/",
   "src/workspace/",
   "src/scripts/",
@@ -23,6 +24,9 @@ const LAYOUT = [
   "src/testing/",
   "src/cli/",
 ];
+
+/** What our own modules may use beyond the public names. */
+const SHARED = ["stdlib/shared/", "src/net/", "src/find-program.ts"];
 
 interface Import {
   target: string;
@@ -50,7 +54,7 @@ function faultsOf(file: string, { target, names }: Import): string[] {
   if (rank(file) === -1) return [`${file} is outside the layout`];
   if (rank(target) === -1 || rank(target) > rank(file)) return [`${file} imports ${target}, which is below it`];
   const module = /^stdlib\/[^/]+\//.exec(file)?.[0];
-  if (!module || [module, "stdlib/shared/", "src/net/"].some((folder) => target.startsWith(folder))) return [];
+  if (!module || [module, ...SHARED].some((folder) => target.startsWith(folder))) return [];
   return names
     .filter((name) => target.startsWith("stdlib/") || !published.has(`${target}#${name}`))
     .map((name) => `${file} imports ${name} from ${target}, which a third party's module could not`);

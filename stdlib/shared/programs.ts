@@ -1,6 +1,7 @@
-import { accessSync, constants, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, delimiter, resolve } from "node:path";
+import { basename } from "node:path";
+
+export { findProgram } from "../../src/find-program.js";
 
 export interface ProgramOptions {
   timeoutMs: number;
@@ -23,24 +24,6 @@ export interface ProgramResult {
 /** Anything larger should be written to a file. */
 const MAX_STDOUT_BYTES = 64 * 2 ** 20;
 const KEPT_STDERR_CHARACTERS = 64 * 1024;
-
-function isExecutable(path: string): boolean {
-  try {
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** The full path of the first of these that exists: a bare name is looked for on `PATH`. It starts nothing. */
-export function findProgram(...candidates: string[]): string | undefined {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return candidates
-    .flatMap((name) => (basename(name) === name ? folders.map((folder) => resolve(folder, name)) : resolve(name)))
-    .find(isExecutable);
-}
 
 function endGroup(leader: number | undefined): void {
   try {

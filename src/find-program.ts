@@ -1,0 +1,20 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { basename, delimiter, resolve } from "node:path";
+
+function isExecutable(path: string): boolean {
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The full path of the first of these that exists: a bare name is looked for on `PATH`. It starts nothing. */
+export function findProgram(...candidates: string[]): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  return candidates
+    .flatMap((name) => (basename(name) === name ? folders.map((folder) => resolve(folder, name)) : resolve(name)))
+    .find(isExecutable);
+}
