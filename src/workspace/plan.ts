@@ -1,7 +1,7 @@
 import type { FileChange } from "../vfs/changes.js";
 import { isDirectory, notDirectory } from "../vfs/errors.js";
 import { pace } from "../vfs/pace.js";
-import { dirname } from "../vfs/paths.js";
+import { ancestors, dirname } from "../vfs/paths.js";
 import { walk } from "../vfs/tree.js";
 import { Overlay, type Reader } from "./overlay.js";
 
@@ -48,6 +48,25 @@ export async function plan(before: Reader, changes: readonly FileChange[]): Prom
     result.changes.push(change);
   }
   return result;
+}
+
+/** Narrows the removal of a directory that has gained files since: what wasn't `seen` was neither moved nor meant to go. */
+export async function sparingUnseen(
+  tree: Reader,
+  changes: readonly FileChange[],
+  seen: ReadonlySet<string>,
+): Promise<FileChange[]> {
+  const narrowed: FileChange[] = [];
+  for (const change of changes) {
+    await pace();
+    const isDir = change.op === "rm" && (await tree.lookup(change.path))?.kind === "dir";
+    const inside = isDir ? await walk(tree, change.path) : [];
+    const unseen = inside.filter(({ kind, path }) => kind === "file" && !seen.has(path));
+    const kept = new Set(unseen.flatMap(({ path }) => [path, ...ancestors(path)]));
+    if (kept.size === 0) narrowed.push(change);
+    else for (const { path } of inside) if (!kept.has(path)) narrowed.push({ op: "rm", path });
+  }
+  return narrowed;
 }
 
 async function missingParents(reader: Reader, path: string): Promise<number> {

@@ -1,3 +1,4 @@
+import { pace } from "../vfs/pace.js";
 import { type Tree, walk } from "../vfs/tree.js";
 import { EnvLimitError, formatBytes, type Limits } from "./limits.js";
 import type { Growth } from "./plan.js";
@@ -6,8 +7,8 @@ import type { Growth } from "./plan.js";
 export class Quota {
   private readonly tree: Tree;
   private readonly limits: Limits;
-  /** Counting means a walk, so it is done once, kept up by our own changes, and redone before a refusal. */
-  private entries: number | undefined;
+  /** Measuring means a walk, so it is done once, kept up by our own changes, and redone before a refusal. */
+  private used: Growth | undefined;
 
   constructor(tree: Tree, limits: Limits) {
     this.tree = tree;
@@ -24,28 +25,51 @@ export class Quota {
     );
   }
 
-  async assertRoom({ bytes, entries }: Growth): Promise<void> {
+  /** What the tree holds where it can be changed. A read-only mount takes no room, since `rm` could not free it. */
+  async usage(): Promise<Readonly<Growth>> {
+    if (this.used) return this.used;
+    const used = { bytes: 0, entries: 0 };
+    for (const { path, size } of await walk(this.tree, "/")) {
+      await pace();
+      if (this.tree.access(path) !== "write") continue;
+      used.bytes += size;
+      used.entries++;
+    }
+    this.used ??= used;
+    return this.used;
+  }
+
+  async assertRoom(growth: Growth): Promise<void> {
+    if (!(await this.refusal(growth))) return;
+    this.forget();
+    const refusal = await this.refusal(growth);
+    if (refusal) throw refusal;
+  }
+
+  grew({ bytes, entries }: Growth): void {
+    this.used &&= { bytes: this.used.bytes + bytes, entries: this.used.entries + entries };
+  }
+
+  /** For when files have changed by some other way than ours. */
+  forget(): void {
+    this.used = undefined;
+  }
+
+  private async refusal({ bytes, entries }: Growth): Promise<EnvLimitError | undefined> {
     const { maxVfsBytes, maxEntries } = this.limits;
-    const total = bytes > 0 ? (await this.tree.totalSize()) + bytes : 0;
+    const total = bytes > 0 ? (await this.usage()).bytes + bytes : 0;
     if (total > maxVfsBytes) {
-      throw new EnvLimitError(
+      return new EnvLimitError(
         `the tree would hold ${formatBytes(total)}, over its limit (maxVfsBytes, ${formatBytes(maxVfsBytes)}). ` +
           "Make room with rm, starting in /tmp.",
         "maxVfsBytes",
       );
     }
-    if (entries <= 0 || (this.entries ?? maxEntries) + entries <= maxEntries) return;
-    this.entries = (await walk(this.tree, "/")).length;
-    if (this.entries + entries > maxEntries) {
-      throw new EnvLimitError(
-        `the tree would hold more than ${maxEntries} files and directories (maxEntries). ` +
-          "Write fewer, larger files, or make room with rm.",
-        "maxEntries",
-      );
-    }
-  }
-
-  grew({ entries }: Growth): void {
-    if (this.entries !== undefined) this.entries += entries;
+    if (entries <= 0 || (await this.usage()).entries + entries <= maxEntries) return undefined;
+    return new EnvLimitError(
+      `the tree would hold more than ${maxEntries} files and directories (maxEntries). ` +
+        "Write fewer, larger files, or make room with rm.",
+      "maxEntries",
+    );
   }
 }

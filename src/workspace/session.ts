@@ -1,5 +1,6 @@
 import type { FileChange, FileEntry, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
+import { pace } from "../vfs/pace.js";
 import { isUnder } from "../vfs/paths.js";
 import type { Tree } from "../vfs/tree.js";
 import type { VfsEntry, VfsStat } from "../vfs/types.js";
@@ -30,7 +31,7 @@ export interface ChangeOptions {
 export class Session implements Reader {
   /** The stored files, without the generated ones. */
   readonly stored: Overlay;
-  /** The files that it read before writing them. */
+  /** The files that it read before writing them, as it first found them. */
   readonly inputs = new Map<string, Content>();
   /** Every path that it named or was shown, so that its run can be hidden if one is fenced later. */
   readonly touched = new Set<string>();
@@ -60,7 +61,7 @@ export class Session implements Reader {
   async open(path: string): Promise<FileEntry> {
     this.touched.add(path);
     const entry = await this.view.open(path);
-    if (!this.stored.written(path)) this.inputs.set(path, entry.content);
+    if (!this.stored.written(path) && !this.inputs.has(path)) this.inputs.set(path, entry.content);
     return entry;
   }
 
@@ -68,6 +69,7 @@ export class Session implements Reader {
   async change(requested: readonly FileChange[], options: ChangeOptions = {}): Promise<void> {
     const { tree, zones, quota } = this.rules;
     for (const change of requested) {
+      await pace();
       this.touched.add(change.path);
       zones.assertAllows(change, options);
       await tree.assertWritable(change.path, { subtree: change.op === "rm" });
@@ -80,6 +82,7 @@ export class Session implements Reader {
       entries: growth.entries > 0 ? total.entries : 0,
     });
     for (const change of options.vet === false ? [] : changes) {
+      await pace();
       if (change.op === "write") await this.rules.vet(change.path, change.entry.content, this.rules.withViews(after));
     }
     if (this.ended) throw new Error("the run that made this change has ended");

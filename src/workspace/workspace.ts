@@ -5,7 +5,7 @@ import { newStamp } from "./ids.js";
 import type { Limits } from "./limits.js";
 import { originChange, originsOf } from "./origins.js";
 import { fileAt, type Reader } from "./overlay.js";
-import { type Plan, plan } from "./plan.js";
+import { type Plan, plan, sparingUnseen } from "./plan.js";
 import { Quota } from "./quota.js";
 import { type Rules, Session } from "./session.js";
 import { type Step, UndoLog } from "./undo-log.js";
@@ -60,8 +60,10 @@ export class Workspace implements Rules {
     this.annotate = options.annotate;
     this.view = options.withViews(options.tree);
     // Another environment on this tree, or a merged save, may have brought undo steps with it.
-    this.unsubscribe = options.tree.subscribe(() => {
-      if (!this.applying) this.log = undefined;
+    this.unsubscribe = options.tree.subscribe((paths) => {
+      if (this.applying) return;
+      this.log = undefined;
+      if (paths.length > 0) this.quota.forget();
     });
   }
 
@@ -80,7 +82,9 @@ export class Workspace implements Rules {
 
   /** Commits some of a session's changes. Returns the files that changed. */
   commit(session: Session, changes: readonly FileChange[], cause: Cause): Promise<ReadonlySet<string>> {
-    return this.turns.take(() => this.apply(session, changes, cause));
+    return this.turns.take(async () =>
+      this.apply(session, await sparingUnseen(this.tree, changes, session.touched), cause),
+    );
   }
 
   /** Runs a short transaction that nothing can overtake, so that it can read a file and write it back. */
@@ -121,6 +125,7 @@ export class Workspace implements Rules {
     } catch (error) {
       // The index has steps that never reached the shelf.
       this.log = undefined;
+      this.quota.forget();
       throw error;
     } finally {
       this.applying = false;
@@ -143,7 +148,8 @@ export class Workspace implements Rules {
       const taken = used?.get(path);
       const origin = originAt(path);
       let step: Step | undefined;
-      if (undoable) {
+      // With a gap in a file's steps, undoing an earlier one would pass over this change unnoticed.
+      if (undoable || log.stack(path, "undo").length > 0) {
         const content = (await fileAt(this.tree, path))?.content ?? null;
         const stack = taken?.stack === "undo" ? "redo" : "undo";
         const key = `${commit}.${index++}`;
