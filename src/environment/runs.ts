@@ -99,7 +99,7 @@ export class Runs {
     let outcome = ended;
     if (ended.ok) {
       try {
-        await stampOutputs(session, {
+        await stampOutputs(this.options.workspace.tree, session, {
           runId: request.id,
           at: new Date().toISOString(),
           script: request.path,

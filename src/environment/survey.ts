@@ -5,8 +5,8 @@ import { staleFinding } from "../verbs/reply/deliverables.js";
 import { pace } from "../vfs/pace.js";
 import { type Tree, walk } from "../vfs/tree.js";
 import { formatBytes } from "../workspace/limits.js";
-import { stalenessOf } from "../workspace/provenance.js";
 import { clip } from "../workspace/run-log.js";
+import { StalenessCheck } from "../workspace/staleness.js";
 
 const MAX_SUMMARY_CHARACTERS = 100;
 /** Each costs a look at its inputs, and perhaps a fetch. */
@@ -62,12 +62,12 @@ export async function survey(context: SurveyContext, most: number): Promise<Sect
     if (!warnings.some((line) => line.includes(path)))
       warnings.push(`${path} is another run's version of a file. Compare the two, and remove one.`);
   }
+  const staleness = new StalenessCheck(workspace);
   for (const { path } of outputs.slice(0, MAX_CHECKED_FOR_STALENESS)) {
-    const stale = await stalenessOf(workspace, path);
-    const finding = stale && staleFinding(stale);
+    const finding = await staleFinding(staleness, path);
     if (finding) warnings.push(`${path}: ${finding.message} ${finding.fix}`);
   }
-  if ((await tree.totalSize()) > limits.maxVfsBytes * NEARLY_FULL) {
+  if ((await workspace.quota.usage()).bytes > limits.maxVfsBytes * NEARLY_FULL) {
     warnings.push(`The tree is near its limit of ${formatBytes(limits.maxVfsBytes)}. Make room with rm.`);
   }
   return [

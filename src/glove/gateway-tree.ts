@@ -6,7 +6,7 @@ import type { MetaMethods } from "../vfs/meta/types.js";
 import { normalizePath } from "../vfs/paths.js";
 import { type ChangeListener, Tree } from "../vfs/tree.js";
 import type { Access, VfsEntry, VfsStat } from "../vfs/types.js";
-import { carryOrigins } from "../workspace/file-operations.js";
+import { changeWithOrigins } from "../workspace/file-operations.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 /** A workspace as a tree, so that memory and the REPL meet the same zones, limits, checks and undo as the verbs. */
@@ -50,10 +50,7 @@ export class GatewayTree extends Tree {
         files.filter(({ op, path }) => op === "write" && isRunnable(path)).map(({ path }) => declarationPath(path)),
       );
       const stored = files.filter(({ path }) => !views.has(path));
-      const moves = stored.flatMap((change) =>
-        change.op === "write" && change.movedFrom ? [[change.movedFrom, change.path] as const] : [],
-      );
-      await carryOrigins(session, workspace.tree, moves, () => session.change(stored));
+      await changeWithOrigins(session, workspace.tree, stored);
     });
   }
 

@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
 import { functionAt } from "../modules/bindings.js";
-import type { Finding } from "../modules/types.js";
 import { JSON_RESULT } from "../runtime/wire/tokens.js";
 import { messageOf, notFound } from "../vfs/errors.js";
 import { isUnder } from "../vfs/paths.js";
@@ -63,12 +62,7 @@ async function ofFile(call: VerbCall, path: string): Promise<Summary> {
   }
   // What isn't a deliverable is checked too, where a module knows what to look for.
   if (!isUnder(path, "/out") && (!module?.adapter.check || summary.moduleError)) return summary;
-  let found: Finding[];
-  try {
-    found = await findingsFor(call, path, content);
-  } catch (error) {
-    return { ...summary, checkError: `it could not be checked: ${messageOf(error)}` };
-  }
+  const found = await findingsFor(call, path, content);
   const own = Array.isArray(summary.findings) ? summary.findings : [];
   const known = new Set(own.map((finding) => JSON.stringify(finding)));
   return { ...summary, findings: [...own, ...found.filter((finding) => !known.has(JSON.stringify(finding)))] };

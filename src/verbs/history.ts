@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
 import { notFound } from "../vfs/errors.js";
 import { formatBytes } from "../workspace/limits.js";
-import { provenanceOf, stalenessOf } from "../workspace/provenance.js";
+import { provenanceOf } from "../workspace/provenance.js";
 import { clip, findRun, type RunRecord, recentRuns } from "../workspace/run-log.js";
+import { StalenessCheck } from "../workspace/staleness.js";
 import type { Step } from "../workspace/undo-log.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { paged, plural, someOf } from "./reply/budget.js";
@@ -54,10 +55,9 @@ async function stepLine({ tree }: Workspace, { ts, op, run, content }: Step): Pr
 }
 
 async function origin(workspace: Workspace, path: string): Promise<string[]> {
-  const made = await provenanceOf(workspace, path);
+  const made = await provenanceOf(workspace.tree, path);
   if (!made) return [];
-  const stale = await stalenessOf(workspace, path);
-  const finding = stale && staleFinding(stale);
+  const finding = await staleFinding(new StalenessCheck(workspace), path);
   return [
     `made by ${made.runId}: ${made.script} ${clip(JSON.stringify(made.args), SHOWN_CHARACTERS)}`,
     `from ${someOf(

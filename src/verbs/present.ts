@@ -37,7 +37,7 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
         const advice = 'Fix them and present it again, or if they are intended, add "accept":"<why this is fine>".';
         throw new Error(listed(`${path} was not presented: it has ${plural(findings.length, "finding")}. ${advice}`));
       }
-      const provenance = await provenanceOf(workspace, path);
+      const provenance = await provenanceOf(workspace.tree, path);
       try {
         // What the user is handed must outlive this process.
         await workspace.tree.findKeeper()?.flush();

@@ -1,10 +1,12 @@
+import type { FileChange, SystemRecord } from "../vfs/changes.js";
 import { Content } from "../vfs/content.js";
 import { notFound } from "../vfs/errors.js";
+import { pace } from "../vfs/pace.js";
 import { rebase } from "../vfs/paths.js";
 import { planTransfer } from "../vfs/transfer.js";
 import type { Tree } from "../vfs/tree.js";
 import { appended, encodeLike } from "./append.js";
-import { originsOf } from "./origins.js";
+import { carried, originsOf } from "./origins.js";
 import { fileAt, type Reader } from "./overlay.js";
 import type { ChangeOptions, Session } from "./session.js";
 
@@ -18,7 +20,7 @@ export function writeFile(session: Session, path: string, content: Content, opti
 }
 
 export async function appendFile(session: Session, path: string, data: string | Uint8Array): Promise<void> {
-  const start = (await fileAt(session.stored, path))?.content;
+  const start = (await fileAt(session, path))?.content;
   if (!start) return writeFile(session, path, Content.copyOf(data));
   const more = typeof data === "string" ? encodeLike(await start.bytes(), data) : data;
   return writeFile(session, path, await appended(start, more));
@@ -39,24 +41,29 @@ export async function copy(session: Session, tree: Tree, from: string, to: strin
     children: (path) => (isStoredDir ? session.stored : session).children(path),
   };
   const changes = await planTransfer(reader, from, to, move);
-  const pairs = changes.filter(({ op }) => op === "write").map(({ path }) => [rebase(path, to, from), path] as const);
-  await carryOrigins(session, tree, pairs, () => session.change(changes));
+  await changeWithOrigins(session, tree, changes, (path) => rebase(path, to, from));
 }
 
-/** Makes a change that copies or moves files, and gives each new file the provenance of its source. */
-export async function carryOrigins(
+/** Stages changes that copy or move files, and gives each new file the provenance of its source. */
+export async function changeWithOrigins(
   session: Session,
   tree: Tree,
-  pairs: ReadonlyArray<readonly [from: string, to: string]>,
-  change: () => Promise<void>,
+  changes: readonly FileChange[],
+  copiedFrom?: (path: string) => string,
 ): Promise<void> {
   const originAt = await originsOf(tree);
-  const origins = pairs.map(([from, to]) => ({
-    to,
-    origin: session.stored.written(from) ? session.origins.get(from) : originAt(from),
-  }));
-  await change();
-  for (const { to, origin } of origins) if (origin) session.origins.set(to, origin);
+  const origins = new Map<string, SystemRecord | null>();
+  for (const change of changes) {
+    await pace();
+    const from = change.op === "write" && (change.movedFrom ?? copiedFrom?.(change.path));
+    if (!from) continue;
+    const origin = session.stored.written(from) ? session.origins.get(from) : originAt(from);
+    if (origin) origins.set(change.path, carried(origin, from));
+    // A run makes a copy of an input, but not the input that it only moves.
+    else if (origin === null && change.movedFrom) origins.set(change.path, null);
+  }
+  await session.change(changes);
+  for (const [path, origin] of origins) session.origins.set(path, origin);
 }
 
 /** Throws for a missing path, and for a generated one the refusal that its zone gives. */

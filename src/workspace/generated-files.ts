@@ -12,9 +12,12 @@ export type GeneratedFiles = ReadonlyMap<string, () => Content | Promise<Content
 const LISTED_ROOTS = ["skills", "std"];
 const ROOTS = ["/.env", "/skills", "/std"];
 
+export function isGenerated(path: string): boolean {
+  return ROOTS.some((root) => isUnder(path, root));
+}
+
 /** Shows generated files at `/.env`, `/skills` and `/std`, in place of anything that is stored there. */
 export function withGeneratedFiles(stored: Reader, files: () => GeneratedFiles): Reader {
-  const isGenerated = (path: string): boolean => ROOTS.some((root) => isUnder(path, root));
   const below = (dir: string): string[] => [...files().keys()].filter((path) => isUnder(path, dir));
 
   async function open(path: string): Promise<FileEntry> {

@@ -12,6 +12,11 @@ export async function originsOf(tree: Tree): Promise<(path: string) => SystemRec
   return (path) => records.get(keyOf(path)) ?? null;
 }
 
+/** The record for a copy of the file at `from`. It notes where the run wrote it, which is where a rerun will. */
+export function carried(origin: SystemRecord, from: string): SystemRecord {
+  return { ...origin, value: { madeAs: from, ...(origin.value as object) } };
+}
+
 export function originChange(path: string, record: SystemRecord | null): RecordChange {
   return { shelf: SHELF, key: keyOf(path), record };
 }

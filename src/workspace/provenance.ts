@@ -1,11 +1,13 @@
+import type { SystemRecord } from "../vfs/changes.js";
 import { pace } from "../vfs/pace.js";
-import { isSystemPath, isUnder } from "../vfs/paths.js";
+import { isSystemPath } from "../vfs/paths.js";
+import type { Tree } from "../vfs/tree.js";
 import type { Json } from "../vfs/types.js";
 import { packDetails, unpackDetails } from "./details.js";
+import { anyFenced } from "./fences.js";
 import { originsOf } from "./origins.js";
 import { fileAt } from "./overlay.js";
 import type { Session } from "./session.js";
-import type { Workspace } from "./workspace.js";
 
 /** Enough of an output's SHA-256 to tell that it was replaced behind the gateway. */
 const OUTPUT_HASH_LENGTH = 12;
@@ -22,28 +24,44 @@ export interface Provenance {
   inputs: Array<{ path: string; sha256: string }>;
 }
 
-export interface Staleness {
-  /** What is no longer as it was, such as `/inbox/q3.xlsx changed`. */
-  changes: string[];
-  /** The runs that rebuild the file, in order. */
-  rebuild: Array<{ path: string; args: Json }>;
+/** One run in the making of a file. */
+export interface Making extends Provenance {
+  /** Where the run wrote the file, and where it was copied or moved to. */
+  copy?: { from: string; to: string } | undefined;
 }
 
+/** `earlier` has the runs that made the files which this one read and then changed or removed, oldest first. */
+type Details = Provenance & { earlier?: Making[] };
+
 /** Gives each file that a run's session wrote the run's provenance. Files that it only moved keep their own. */
-export async function stampOutputs(session: Session, run: Omit<Provenance, "inputs">): Promise<void> {
-  const outputs = session.stored
-    .changes()
-    .filter((change) => change.op === "write")
-    .filter(({ path }) => !session.origins.has(path));
+export async function stampOutputs(tree: Tree, session: Session, run: Omit<Provenance, "inputs">): Promise<void> {
+  const writes = session.stored.changes().filter((change) => change.op === "write");
+  const outputs = writes.filter(({ path }) => !session.origins.has(path));
   if (outputs.length === 0) return;
+  const moved = new Set(writes.filter(({ path }) => session.origins.has(path)).map(({ movedFrom }) => movedFrom));
+  const lineages = new Lineages(tree);
   const inputs: Provenance["inputs"] = [];
+  const altered = new Set<string>();
+  // One for each script, so that a file which is updated for ever has a lineage that ends.
+  const byScript = new Map<string, Making>();
   for (const [path, content] of session.inputs) {
     await pace();
-    // A file that the run rewrote or removed would make its outputs stale from the start.
-    const kept = !isSystemPath(path) && !session.stored.written(path) && (await session.lookup(path));
-    if (kept) inputs.push({ path, sha256: await content.hash() });
+    if (isSystemPath(path)) continue;
+    if (!session.stored.written(path) && (await session.lookup(path))) {
+      inputs.push({ path, sha256: await content.hash() });
+      continue;
+    }
+    // As an input, it would make the outputs stale from the start. What it was made from stands in for it.
+    altered.add(path);
+    if (moved.has(path)) continue;
+    for (const making of await lineages.of(path)) byScript.set(making.script, making);
   }
-  const { value, contents } = packDetails({ ...run, inputs }, outputs.length);
+  byScript.delete(run.script);
+  const earlier = Array.from(byScript.values(), (making) => ({
+    ...making,
+    inputs: making.inputs.filter(({ path }) => !altered.has(path) && !session.stored.written(path)),
+  })).sort((a, b) => (a.runId < b.runId ? -1 : 1));
+  const { value, contents } = packDetails({ ...run, inputs, ...(earlier.length > 0 && { earlier }) }, outputs.length);
   for (const { path, entry } of outputs) {
     await pace();
     const hash = (await entry.content.hash()).slice(0, OUTPUT_HASH_LENGTH);
@@ -52,45 +70,48 @@ export async function stampOutputs(session: Session, run: Omit<Provenance, "inpu
 }
 
 /** Null unless a run wrote the file as it is now, and all that the run names can still be read. */
-export async function provenanceOf({ tree }: Workspace, path: string): Promise<Provenance | null> {
-  const record = (await originsOf(tree))(path);
-  const file = record && (await fileAt(tree, path));
-  if (!record || !file || !(await file.content.hash()).startsWith((record.value as { hash: string }).hash)) return null;
-  const provenance = await unpackDetails<Provenance>(record);
-  const named = [provenance.script, ...provenance.inputs.map((input) => input.path), ...pathsIn(provenance.args)];
-  return named.some((other) => tree.access(other) === "none") ? null : structuredClone(provenance);
+export async function provenanceOf(tree: Tree, path: string): Promise<Provenance | null> {
+  const last = (await new Lineages(tree).of(path)).at(-1);
+  if (!last) return null;
+  const { copy: _copy, ...provenance } = last;
+  return structuredClone(provenance);
 }
 
-/** Null unless something that the file was made from has changed since, directly or through another output. */
-export async function stalenessOf(workspace: Workspace, path: string): Promise<Staleness | null> {
-  const changes = new Set<string>();
-  const rebuild = new Map<string, Staleness["rebuild"][number]>();
-  const verdicts = new Map<string, boolean>();
+/** One look at how files were made. A run's details are opened once, however many files it wrote. */
+export class Lineages {
+  private readonly tree: Tree;
+  private readonly opened = new Map<unknown, Details | null>();
 
-  async function isStale(output: string): Promise<boolean> {
-    const made = await provenanceOf(workspace, output);
-    if (!made) return false;
-    const known = verdicts.get(made.runId);
-    if (known !== undefined) return known;
-    verdicts.set(made.runId, false);
-    for (const input of made.inputs) {
-      await pace();
-      const change = await changeTo(workspace, input);
-      if (change) changes.add(`${input.path} ${change}`);
-      if ((await isStale(input.path)) || change) verdicts.set(made.runId, true);
-    }
-    if (verdicts.get(made.runId)) rebuild.set(made.runId, { path: made.script, args: made.args });
-    return rebuild.has(made.runId);
+  constructor(tree: Tree) {
+    this.tree = tree;
   }
 
-  return (await isStale(path)) ? { changes: [...changes], rebuild: [...rebuild.values()] } : null;
-}
+  /** The runs that made a file, oldest first. None if it has no provenance, or they name a path that is fenced. */
+  async of(path: string): Promise<Making[]> {
+    const { tree } = this;
+    const record = (await originsOf(tree))(path);
+    const file = record && (await fileAt(tree, path));
+    if (!record || !file) return [];
+    const { hash, madeAs = path } = record.value as { hash: string; madeAs?: string };
+    const details = (await file.content.hash()).startsWith(hash) && (await this.open(record));
+    if (!details || (await anyFenced(tree, [madeAs]))) return [];
+    const { earlier = [], ...last } = details;
+    return [...earlier, { ...last, copy: madeAs === path ? undefined : { from: madeAs, to: path } }];
+  }
 
-async function changeTo({ view }: Workspace, input: Provenance["inputs"][number]): Promise<string | undefined> {
-  const file = await fileAt(view, input.path);
-  // Clearing /tmp is housekeeping, and makes nothing wrong.
-  if (!file) return isUnder(input.path, "/tmp") ? undefined : "was removed";
-  return (await file.content.hash()) === input.sha256 ? undefined : "changed";
+  private async open(record: SystemRecord): Promise<Details | null> {
+    const key = (await record.contents?.[0]?.hash()) ?? record;
+    if (!this.opened.has(key)) {
+      const details = await unpackDetails<Details>(record);
+      const named = [details, ...(details.earlier ?? [])].flatMap(({ script, inputs, args, copy }: Making) => [
+        script,
+        ...inputs.map((input) => input.path),
+        ...pathsIn([args, copy]),
+      ]);
+      this.opened.set(key, (await anyFenced(this.tree, named)) ? null : details);
+    }
+    return this.opened.get(key) ?? null;
+  }
 }
 
 /** What looks like a path in a run's arguments: a whole string, or a word in one. */

@@ -3,6 +3,7 @@ import { pace } from "../vfs/pace.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Json } from "../vfs/types.js";
 import { packDetails, unpackDetails } from "./details.js";
+import { anyFenced } from "./fences.js";
 
 const SHELF = "runs";
 const MAX_ARGS_CHARACTERS = 500;
@@ -83,7 +84,7 @@ export async function findRun(tree: Tree, id: string): Promise<{ run: RunRecord;
 
 async function ifVisible(tree: Tree, record: SystemRecord): Promise<{ run: RunRecord; details: RunDetails } | null> {
   const details = await unpackDetails<RunDetails>(record);
-  if (details.touched.some((path) => tree.access(path) === "none")) return null;
+  if (await anyFenced(tree, details.touched)) return null;
   const { details: _inline, ...run } = record.value as unknown as RunRecord & { details?: Json };
   return { run, details };
 }

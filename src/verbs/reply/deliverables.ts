@@ -1,30 +1,37 @@
 import type { Finding } from "../../modules/types.js";
 import type { Content } from "../../vfs/content.js";
-import { type Staleness, stalenessOf } from "../../workspace/provenance.js";
+import { messageOf } from "../../vfs/errors.js";
 import { clip } from "../../workspace/run-log.js";
+import { type Staleness, StalenessCheck } from "../../workspace/staleness.js";
 import type { VerbCall } from "../verb.js";
 import { someOf } from "./budget.js";
 
-const MAX_ARGS_CHARACTERS = 300;
+/** A call that is cut can't be made, so this is nearly all that a line of a reply holds. */
+const MAX_CALLS_CHARACTERS = 1500;
 
 /** Everything that speaks against handing a file over: its own faults, and inputs that have changed since. */
 export async function findingsFor(call: VerbCall, path: string, content: Content): Promise<Finding[]> {
-  const findings = await call.withAdapters(call.signal, (scope) => call.checker.findings(scope, path, content));
-  const stale = await stalenessOf(call.workspace, path);
-  return stale ? [...findings, staleFinding(stale)] : findings;
+  const findings = await call
+    .withAdapters(call.signal, (scope) => call.checker.findings(scope, path, content))
+    .catch((error: unknown): Finding[] => {
+      const message = `It could not be checked: ${messageOf(error)}.`;
+      return [{ kind: "unchecked", where: "the file", message, fix: "Check a part of it in a script." }];
+    });
+  const stale = await staleFinding(new StalenessCheck(call.workspace), path);
+  return stale ? [...findings, stale] : findings;
 }
 
-export function staleFinding({ changes, rebuild }: Staleness): Finding {
-  const calls = rebuild.map(({ path, args }) => {
-    const shown = clip(JSON.stringify(args), MAX_ARGS_CHARACTERS);
-    return `run_script {"path":${JSON.stringify(path)}${shown === "{}" ? "" : `,"args":${shown}`}}`;
-  });
-  return {
-    kind: "stale",
-    where: "the file",
-    message: `It is stale: ${someOf(changes, 3)} after it was made.`,
-    fix: `Rebuild it: ${calls.join(", then ")}`,
-  };
+export async function staleFinding(check: StalenessCheck, path: string): Promise<Finding | null> {
+  const stale = await check.of(path);
+  if (!stale) return null;
+  const message = `It is stale: ${someOf(stale.changes, 3)} after it was made.`;
+  return { kind: "stale", where: "the file", message, fix: wayToRebuild(stale) };
+}
+
+function wayToRebuild({ missing, rebuild }: Staleness): string {
+  if (missing.length > 0) return `Bring back ${someOf(missing, 3)}, or make it again from what is there now.`;
+  const calls = rebuild.map(({ verb, input }) => `${verb} ${JSON.stringify(input)}`);
+  return `Rebuild it: ${clip(calls.join(", then "), MAX_CALLS_CHARACTERS)}`;
 }
 
 export function findingLine({ where, message, fix }: Finding): string {

@@ -1,0 +1,82 @@
+import { inMemoryFs, mountFs, withAccess } from "foundry-workbench/vfs";
+import { expect, test } from "vitest";
+import { bytes, open } from "../support/workbench.js";
+
+const METHODS = ["read", "write", "rm", "mkdir", "exists", "stat", "list", "files", "totalSize"];
+
+/** A foreign tree that counts the calls made to it. */
+function counted() {
+  const inner = inMemoryFs();
+  const calls = { count: 0 };
+  const counting =
+    (name) =>
+    (...args) => {
+      calls.count++;
+      // A tree of ours would refuse the records that are kept in /.env.
+      return inner[name](...args.map((arg) => (typeof arg === "string" ? arg.replace(/^\/\.env/, "/env") : arg)));
+    };
+  const filesystem = Object.fromEntries(METHODS.map((name) => [name, counting(name)]));
+  const list = filesystem.list;
+  filesystem.list = async (path) =>
+    (await list(path)).map((entry) => (path === "/" && entry.name === "env" ? { ...entry, name: ".env" } : entry));
+  return { filesystem: filesystem as never, calls };
+}
+
+test("a read-only mount takes none of the room, since rm could not free it", async () => {
+  const corpus = inMemoryFs();
+  for (let n = 0; n < 30; n++) await corpus.write(`/${n}.txt`, bytes("x".repeat(100)));
+  const { ok, refused } = await open({
+    filesystem: mountFs([
+      { at: "/", fs: inMemoryFs() },
+      { at: "/corpus", fs: corpus, access: "read" },
+    ]),
+    limits: { maxVfsBytes: 1000, maxEntries: 20 },
+  });
+  await ok("write_file", { path: "/out/a.txt", content: "x".repeat(600) });
+  expect(await ok("read_file", { path: "/.env/orientation.md" })).not.toContain("near its limit");
+  expect(await refused("write_file", { path: "/out/b.txt", content: "x".repeat(600) })).toContain("maxVfsBytes");
+});
+
+test("what is written to the raw tree takes room", async () => {
+  const filesystem = inMemoryFs();
+  const { ok, refused } = await open({ filesystem, limits: { maxVfsBytes: 1000 } });
+  await ok("write_file", { path: "/out/a.txt", content: "x" });
+  await filesystem.write("/raw.txt", bytes("x".repeat(900)));
+  expect(await refused("write_file", { path: "/out/b.txt", content: "x".repeat(200) })).toContain("maxVfsBytes");
+});
+
+test("a run's writes to a foreign tree don't each measure it", async () => {
+  const { filesystem, calls } = counted();
+  const { env, fs, save } = await open({ filesystem });
+  for (let n = 0; n < 50; n++) await fs.mkdir(`/inbox/${n}`);
+  const path = await save('for (let n = 0; n < 100; n++) await fs.writeFile("/tmp/" + n, "x");');
+  calls.count = 0;
+  expect((await env.runScript(path)).error).toBeUndefined();
+  expect(calls.count).toBeLessThan(100 * 25);
+});
+
+test("outputs of one run share one look at its inputs", async () => {
+  const { filesystem, calls } = counted();
+  const { env, fs, save } = await open({ filesystem });
+  for (let n = 0; n < 50; n++) await fs.writeFile(`/inbox/${n}`, "x");
+  const body = `for (const path of await fs.glob("/inbox/*")) await fs.writeFile(path.replace("inbox", "out"), await fs.readFile(path));`;
+  await env.runScript(await save(body));
+  calls.count = 0;
+  await fs.readFile("/.env/orientation.md");
+  expect(calls.count).toBeLessThan(50 * 20);
+});
+
+test("where all is fenced but a few directories, a run that lists / or uses a skill keeps its records", async () => {
+  const rules = ["/inbox", "/scripts", "/out", "/tmp"].map((path) => ({ path, access: "write" as const }));
+  const { env, fs, ok, save } = await open({
+    filesystem: withAccess(inMemoryFs(), { default: "none", rules }),
+    skills: [{ name: "house", files: { "SKILL.md": "House style" } }],
+  });
+  await fs.writeFile("/inbox/a.txt", "one");
+  const body = `const [path] = await fs.glob("**/a.txt");
+    await fs.writeFile("/out/b.txt", (await fs.readFile(path)) + (await fs.readFile("/skills/house/SKILL.md")));`;
+  const { runId } = await env.runScript(await save(body));
+  await fs.writeFile("/inbox/a.txt", "two");
+  expect(await ok("history")).toContain(runId);
+  expect(await ok("history", { path: "/out/b.txt" })).toContain("It is stale");
+});
