@@ -6,12 +6,11 @@ import { isUnder } from "../vfs/paths.js";
 import { looksBinary } from "../vfs/text.js";
 import { filePaths, walk } from "../vfs/tree.js";
 import { getCheckpoint, isRewindable } from "../workspace/checkpoints.js";
-import { newRunId } from "../workspace/ids.js";
 import { formatBytes } from "../workspace/limits.js";
 import { fileAt } from "../workspace/overlay.js";
-import { head, paged } from "./reply/budget.js";
+import { paged } from "./reply/budget.js";
 import { isPdf } from "./reply/lines.js";
-import { spilled, spillPath } from "./reply/spill.js";
+import { fitted } from "./reply/spill.js";
 import { defineVerb, pathInput, type VerbCall } from "./verb.js";
 
 const ENGINE = new URL("./diff.offload.js", import.meta.url);
@@ -59,8 +58,7 @@ async function ofFile(
   if (hunks === null)
     return `${path} differs in too many lines to show: ${sizes}. Compare the parts that matter in a script.`;
   const text = `--- ${path} (${label}${old ? "" : ": no file"})\n+++ ${path}${now ? "" : " (removed)"}\n${hunks}`;
-  if (head(text, call.budget).length === text.length) return text;
-  return spilled(call, { path: spillPath(newRunId(), "diff"), text, budget: call.budget });
+  return fitted(call, text, "diff");
 }
 
 async function ofDirectory({ workspace, budget }: VerbCall, dir: string, name: string): Promise<string> {

@@ -6,8 +6,8 @@ import { basename, isUnder } from "../vfs/paths.js";
 import { compileLineSearch, type LineSearch } from "../vfs/search-lines.js";
 import { looksBinary } from "../vfs/text.js";
 import { filePaths, walk } from "../vfs/tree.js";
-import { type Budget, clipLine, head, less, lineBudget, Page, plural } from "./reply/budget.js";
-import { isPdf } from "./reply/lines.js";
+import { type Budget, clipLine, head, less, lineBudget, Page, plural, share } from "./reply/budget.js";
+import { isPdf, isUnicode } from "./reply/lines.js";
 import { defineVerb, described, rootByDefault, type VerbCall, wholeNumber } from "./verb.js";
 
 const MAX_MATCHES = 200;
@@ -21,6 +21,16 @@ const STRETCHES_AT_ONCE = 1000;
 interface Haystack {
   bytes: Uint8Array;
   place(line: number): string;
+}
+
+interface Search {
+  paths: string[];
+  /** The text of the one file that was named. */
+  named: Haystack[] | undefined;
+  context: number;
+  most: number;
+  /** Whether the pattern is, and so is found in a legacy encoding too. */
+  isAscii: boolean;
 }
 
 export const grepVerb = defineVerb({
@@ -42,7 +52,7 @@ export const grepVerb = defineVerb({
     const isNamed = stat.kind === "file";
     const paths = isNamed ? [path] : await filesToSearch(call, path, glob);
     const named = isNamed ? await haystacksOf(call, path, true) : undefined;
-    const search = { paths, named, context, most };
+    const search = { paths, named, context, most, isAscii: /^\p{ASCII}*$/u.test(pattern) };
     const { found, reply } = await searchAll(call, searcher, search);
     if (found > 0 || !LOOKS_LIKE_TEXT.test(pattern)) return reply;
     // "No matches" for "$4.91" or "Total (net)" would be taken to mean that the files don't say it.
@@ -55,10 +65,11 @@ export const grepVerb = defineVerb({
 async function searchAll(
   call: VerbCall,
   searcher: LineSearch,
-  { paths, named, context, most }: { paths: string[]; named: Haystack[] | undefined; context: number; most: number },
+  { paths, named, context, most, isAscii }: Search,
 ): Promise<{ found: number; reply: string }> {
   const page = new Page(call.budget);
   const skipped: string[] = [];
+  let legacy: string | undefined;
   let found = 0;
   for (const path of paths) {
     await pace();
@@ -66,6 +77,7 @@ async function searchAll(
     const haystacks = named ?? (await haystacksOf(call, path, false));
     if (!haystacks) skipped.push(path);
     for (const haystack of haystacks ?? []) {
+      if (!isAscii && !isUnicode(haystack.bytes)) legacy ??= path;
       for (const group of await matchLines(searcher, haystack, { context, limit: most + 1 - found }, call.budget)) {
         if (found === most || !group.every((line) => page.add(line))) {
           const way = found === most && most < MAX_MATCHES ? "raise max_matches, or narrow" : "narrow";
@@ -81,7 +93,13 @@ async function searchAll(
     }
   }
   if (found === 0) page.add(`no matches in ${plural(paths.length - skipped.length, "file")}`);
-  return { found, reply: page.text(await skippedNote(call, skipped)) };
+  return {
+    found,
+    reply: page.text(
+      await skippedNote(call, skipped),
+      legacy && `${legacy} is not UTF-8, so only ASCII can match in it`,
+    ),
+  };
 }
 
 /** The model's own files first, then the modules' documentation. */
@@ -114,12 +132,14 @@ async function matchLines(
 ): Promise<string[][]> {
   const matches = await searcher.search(bytes, options);
   const excerpts = await mapPaced(matches, ({ text }) => excerpt(searcher, text, budget), 1);
+  // The lines around a match must leave room for it.
+  const aside = share(budget, 1 / (options.context + 1));
   let shownUpTo = 0;
   return matches.map((match, index) => {
     const next = matches[index + 1]?.line ?? Infinity;
     const around = (texts: string[], first: number): string[] =>
       texts.flatMap((text, at) =>
-        first + at > shownUpTo && first + at < next ? [`${place(first + at)}- ${clipLine(text, budget)}`] : [],
+        first + at > shownUpTo && first + at < next ? [`${place(first + at)}- ${clipLine(text, aside)}`] : [],
       );
     const lines = [
       ...around(match.before, match.line - match.before.length),

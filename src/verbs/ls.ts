@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { isStoredScript } from "../modules/script-files.js";
 import { notFound } from "../vfs/errors.js";
+import { pace } from "../vfs/pace.js";
 import { childPath } from "../vfs/paths.js";
 import { sortEntries } from "../vfs/tree.js";
 import type { VfsStat } from "../vfs/types.js";
@@ -38,6 +39,7 @@ export const lsVerb = defineVerb({
 });
 
 async function listed(call: VerbCall, dir: string, depth: number, found: Listed[]): Promise<Listed[]> {
+  await pace();
   for (const { name, kind, size } of sortEntries(await call.workspace.view.children(dir))) {
     const path = childPath(dir, name);
     found.push({ path, kind, size });

@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
+import { pace } from "../vfs/pace.js";
 import { copy } from "../workspace/file-operations.js";
+import { someOf } from "./reply/budget.js";
 import { defineVerb, pathInput, type Verb } from "./verb.js";
 
 const input = z.strictObject({ from: pathInput, to: pathInput });
@@ -12,9 +14,13 @@ function transferVerb(name: "mv" | "cp", action: string, done: string): Verb<typ
     mutates: true,
     run: ({ from, to }, { workspace }) =>
       workspace.transact({ op: name }, async (session) => {
-        const replaced = from !== to && (await session.lookup(to))?.kind === "file";
         await copy(session, workspace.tree, from, to, name === "mv");
-        return `${done} ${from} to ${to}${replaced ? ", replacing the file there" : ""}`;
+        const replaced: string[] = [];
+        for (const { op, path } of session.stored.changes()) {
+          await pace();
+          if (op === "write" && (await workspace.tree.lookup(path))) replaced.push(path);
+        }
+        return `${done} ${from} to ${to}${replaced.length > 0 ? `, replacing ${someOf(replaced)}` : ""}`;
       }),
   });
 }

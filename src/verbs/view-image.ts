@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { hasBytes } from "../modules/file-match.js";
 import { newStamp } from "../workspace/ids.js";
 import type { Vision } from "./context.js";
+import { fitted } from "./reply/spill.js";
 import { defineVerb, pathInput, someText, type Verb, type VerbCall, wholeNumber } from "./verb.js";
 
 /** What vision models take as it is. */
@@ -28,7 +29,7 @@ export function viewImageVerb(vision: Vision, canRender: boolean): Verb<typeof i
       const answer = await vision.describe({ bytes, mediaType: imageTypeOf(bytes) ?? "image/png", prompt });
       if (typeof answer !== "string" || answer.trim() === "")
         throw new Error("the vision model gave no answer. Ask again.");
-      return answer;
+      return fitted(call, answer, "txt");
     },
   });
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { hasBytes } from "../../modules/file-match.js";
 import { PathError } from "../../vfs/errors.js";
 import { pace } from "../../vfs/pace.js";
@@ -30,13 +31,22 @@ export function isPdf(bytes: Uint8Array): boolean {
   return hasBytes(bytes, "%PDF-");
 }
 
+export function isMarkedUtf16(bytes: Uint8Array): boolean {
+  return hasBytes(bytes, "\xff\xfe") || hasBytes(bytes, "\xfe\xff");
+}
+
+/** Whether text can be read without being told its encoding. */
+export function isUnicode(bytes: Uint8Array): boolean {
+  return isMarkedUtf16(bytes) || isUtf8(bytes);
+}
+
 /** Some of a text file's lines, from 1, without decoding the rest. */
 export async function lineWindow(
   file: Uint8Array,
-  options: { path: string; encoding?: string | undefined; first: number; count: number },
+  options: { path?: string; encoding?: string | undefined; first: number; count: number },
 ): Promise<LineWindow> {
   // In UTF-16 alone, a newline's byte can be half of another character.
-  const isWide = hasBytes(file, "\xff\xfe") || hasBytes(file, "\xfe\xff") || /^utf-?16/i.test(options.encoding ?? "");
+  const isWide = isMarkedUtf16(file) || /^utf-?16/i.test(options.encoding ?? "");
   const bytes = isWide
     ? Buffer.from(decodeText(file, options))
     : Buffer.from(file.buffer, file.byteOffset, file.byteLength);

@@ -1,15 +1,17 @@
 import { Content } from "../../vfs/content.js";
 import { childPath } from "../../vfs/paths.js";
+import { newRunId } from "../../workspace/ids.js";
 import type { Reader } from "../../workspace/overlay.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { VerbContext } from "../context.js";
-import { type Budget, clipLine, Page } from "./budget.js";
+import type { VerbCall } from "../verb.js";
+import { type Budget, clipLine, head, Page } from "./budget.js";
 
 /** The output of about the last ten runs that overflowed. */
 const MAX_SPILL_FILES = 20;
 /** Spilled output never takes more of the tree than this. */
 const TREE_SHARE = 1 / 8;
-const SPILL_NAME = /^run-run_\w+\.(out|log|err|diff)$/;
+const SPILL_NAME = /^run-run_\w+\.(out|log|err|diff|txt)$/;
 
 export function spillPath(id: string, extension: string): string {
   return `/tmp/run-${id}.${extension}`;
@@ -22,6 +24,12 @@ export async function spillFiles(reader: Reader): Promise<Array<{ path: string; 
     .filter(({ name, kind }) => kind === "file" && SPILL_NAME.test(name))
     .map(({ name, size }) => ({ path: childPath("/tmp", name), size }))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** A reply that can't be asked for again in parts: whole if it fits, and spilled if not. */
+export async function fitted(call: VerbCall, text: string, extension: "diff" | "txt"): Promise<string> {
+  if (head(text, call.budget).length === text.length) return text;
+  return spilled(call, { path: spillPath(newRunId(), extension), text, budget: call.budget });
 }
 
 /** The start of a text that is too long for a reply, and where the whole is. `saved` is the form to keep, if another. */
