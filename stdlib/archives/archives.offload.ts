@@ -69,7 +69,7 @@ export async function create(
 ): Promise<{ bytes: Uint8Array; summary: Summary }> {
   const bytes =
     format === "zip"
-      ? await (await import("./zip.js")).writeZip(entries, password)
+      ? await (await import("./zip.js")).packZip(entries, password)
       : await (await import("./tar.js")).writeTar(entries, format === "tgz");
   const listed = entries.map((entry) => ({
     name: entry.name,

@@ -1,7 +1,7 @@
 import { configure, type FileEntry, Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from "@zip.js/zip.js";
 import { decodeText } from "../../src/vfs/text.js";
 import { shown } from "../shared/arguments.js";
-import { asBuffer, expand } from "../shared/ooxml/zip.js";
+import { asBuffer, compress, expand, writeZip, type ZipEntry } from "../shared/ooxml/zip.js";
 import { ArchiveError, type NewEntry, type StoredEntry } from "./entries.js";
 
 const STORED = 0;
@@ -52,10 +52,18 @@ export async function* readZip(bytes: Uint8Array, path: string, encoding?: strin
   }
 }
 
-export async function writeZip(entries: readonly NewEntry[], password?: string): Promise<Uint8Array> {
-  const writer = new ZipWriter(new Uint8ArrayWriter(), { dataDescriptor: false });
+/** Deflating makes a folder, a tiny file or a photo larger. */
+function packed({ name, mtime, bytes }: NewEntry): ZipEntry {
+  const contents = bytes ?? new Uint8Array();
+  const entry = { ...compress(bytes ? name : `${name}/`, contents), modified: new Date(mtime) };
+  return entry.stored.length < contents.length ? entry : { ...entry, method: STORED, stored: contents };
+}
+
+export async function packZip(entries: readonly NewEntry[], password?: string): Promise<Uint8Array> {
+  if (!password) return writeZip(entries.map(packed));
+  const writer = new ZipWriter(new Uint8ArrayWriter());
   for (const { name, mtime, bytes } of entries) {
-    const options = { lastModDate: new Date(mtime), directory: !bytes, ...(bytes && password && { password }) };
+    const options = { lastModDate: new Date(mtime), directory: !bytes, ...(bytes && { password }) };
     await writer.add(name, bytes && new Uint8ArrayReader(bytes), options);
   }
   return writer.close();

@@ -8,6 +8,8 @@ export interface ZipEntry {
   crc: number;
   size: number;
   stored: Uint8Array;
+  /** To write it as a file or folder that people will see, with a time and the usual permissions. */
+  modified?: Date;
 }
 
 const LOCAL = 0x04034b50;
@@ -19,6 +21,7 @@ const DEFLATED = 8;
 const UTF8_NAMES = 0x800;
 /** 1 January 1980, so that the same parts always give the same bytes. */
 const DOS_EPOCH = 0x21;
+const MADE_ON_UNIX = 3;
 const IN_ZIP64 = 0xffffffff;
 
 export function asBuffer(bytes: Uint8Array): Buffer {
@@ -88,6 +91,12 @@ export function compress(name: string, content: string | Uint8Array): ZipEntry {
   return { name, method: DEFLATED, encrypted: false, crc: crc32(bytes), size: bytes.length, stored };
 }
 
+function dosTime(date: Date): number {
+  const day = ((date.getFullYear() - 1980) << 9) | ((date.getMonth() + 1) << 5) | date.getDate();
+  const time = (date.getHours() << 11) | (date.getMinutes() << 5) | (date.getSeconds() >> 1);
+  return Math.min(0xffff, Math.max(DOS_EPOCH, day)) * 0x10000 + time;
+}
+
 export function writeZip(entries: readonly ZipEntry[]): Uint8Array {
   const body: Uint8Array[] = [];
   const directory: Buffer[] = [];
@@ -100,6 +109,7 @@ export function writeZip(entries: readonly ZipEntry[]): Uint8Array {
     local.writeUInt16LE(UTF8_NAMES, 6);
     local.writeUInt16LE(entry.method, 8);
     local.writeUInt16LE(DOS_EPOCH, 12);
+    if (entry.modified) local.writeUInt32LE(dosTime(entry.modified), 10);
     local.writeUInt32LE(entry.crc, 14);
     local.writeUInt32LE(entry.stored.length, 18);
     local.writeUInt32LE(entry.size, 22);
@@ -108,6 +118,10 @@ export function writeZip(entries: readonly ZipEntry[]): Uint8Array {
     central.writeUInt32LE(CENTRAL, 0);
     central.writeUInt16LE(20, 4);
     local.copy(central, 6, 4);
+    if (entry.modified) {
+      central.writeUInt8(MADE_ON_UNIX, 5);
+      central.writeUInt16LE(entry.name.endsWith("/") ? 0o40755 : 0o100644, 40);
+    }
     central.writeUInt32LE(offset, 42);
     body.push(local, name, entry.stored);
     directory.push(central, name);

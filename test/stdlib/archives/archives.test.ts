@@ -8,7 +8,7 @@ import { runExamples } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
 import { needs } from "../../support/programs.js";
 import { tempDir } from "../../support/temp.js";
-import { tarOf, unzipped, zipOf } from "./python.js";
+import { stampOf, tarOf, unzipped, zipOf } from "./python.js";
 
 const CORPUS = "../shared/corpus";
 const FILES = {
@@ -57,6 +57,8 @@ test("zipfile and GNU tar read back what is created", async (context) => {
   const summary = await call("create", "/tmp/in", "/tmp/in/all.zip");
   expect(summary).toEqual(await call("describe", "/tmp/in/all.zip"));
   expect(unzipped(await fs.readBytes("/tmp/in/all.zip"))).toEqual({ ...FILES, "none/": "" });
+  const [year, mode] = stampOf(await fs.readBytes("/tmp/in/all.zip"), "a.txt");
+  expect([year, mode]).toEqual([new Date((await fs.stat("/tmp/in/a.txt")).mtime).getFullYear(), 0o100644]);
   await fs.rm("/tmp/in/all.zip");
   for (const [output, flags] of Object.entries({ "/out/a.tar": "-xf", "/out/a.TAR.GZ": "-xzf" })) {
     const cwd = tempDir();
@@ -114,6 +116,16 @@ test("names in an unstated encoding are pointed out, and read with the option", 
   expect((await call("describe", "/inbox/a.zip")).note).toContain("{ encoding }");
   expect(await call("extract", "/inbox/a.zip", "/tmp", { encoding: "shift_jis" })).toEqual(["/tmp/表紙.txt"]);
   await expect(call("list", "/inbox/a.zip", { encoding: "japanese" })).rejects.toThrow('unknown encoding "japanese"');
+});
+
+test("Deflate64, which Windows uses for large files, is read", async (context) => {
+  needs(context, "python3");
+  // Without long repeats, a Deflate stream is a Deflate64 stream too.
+  const zip = zipOf([["a.txt", "one two one two"]]);
+  for (const at of [8, zip.indexOf("PK\x01\x02") + 10]) zip[at] = 9;
+  const { call, fs } = await withModule(archives(), { "/inbox/a.zip": zip });
+  await call("extract", "/inbox/a.zip", "/out/x");
+  expect(await textsIn(fs, "/out")).toEqual({ "/out/x/a.txt": "one two one two" });
 });
 
 test("globs ignore case and say what they miss, and a repeated name loses no file", async (context) => {

@@ -42,3 +42,11 @@ zip = zipfile.ZipFile(io.BytesIO(sys.stdin.buffer.read()))
 json.dump({name: zip.read(name).decode() for name in zip.namelist()}, sys.stdout)`;
   return JSON.parse(python(code, bytes).toString());
 }
+
+/** An entry's year and mode. */
+export function stampOf(bytes: Uint8Array, name: string) {
+  const code = `
+info = zipfile.ZipFile(io.BytesIO(sys.stdin.buffer.read())).getinfo("${name}")
+json.dump([info.date_time[0], info.external_attr >> 16], sys.stdout)`;
+  return JSON.parse(python(code, bytes).toString());
+}
