@@ -1,6 +1,6 @@
 import type { Phrase } from "../shared/pdf/phrases.js";
-import { inReadingOrder } from "../shared/pdf/reading-order.js";
 import { rowsOf, textOf } from "../shared/pdf/rows.js";
+import { blocksOf } from "./columns.js";
 import { levelled, type Word } from "./words.js";
 
 /** In ems: a wider gap between words parts a table's cells. */
@@ -20,5 +20,7 @@ function joined(words: readonly Word[]): Phrase[] {
 
 /** Lays recognised words out as a PDF's own text is: columns in turn, and tabs between a table's cells. */
 export function textOfWords(words: readonly Word[]): string {
-  return textOf(rowsOf(inReadingOrder(levelled(words).flatMap(joined), [])));
+  return blocksOf(levelled(words).map(joined))
+    .map((block) => textOf(rowsOf(block)))
+    .join("\n\n");
 }

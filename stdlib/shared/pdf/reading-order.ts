@@ -11,7 +11,7 @@ function share<Item>(items: readonly Item[], test: (item: Item, index: number) =
   return items.filter(test).length / items.length;
 }
 
-function isWordy({ text }: Phrase): boolean {
+export function isWordy({ text }: Phrase): boolean {
   return (text.match(/\p{L}{2,}/gu)?.length ?? 0) >= 4 || (text.length >= 12 && CJK.test(text));
 }
 

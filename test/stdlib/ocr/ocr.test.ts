@@ -46,6 +46,17 @@ test.for([
   expect(result.note).toBeUndefined();
 });
 
+test("columns of prose are read in turn, below their heading", async () => {
+  const heading = "The annual report of the harbour and its many workers";
+  const prose = `Payment is due within thirty days of the date shown above and should be made by bank transfer to the
+    account that we have named in our letter. Goods remain our property until they have been paid for in full, and any
+    damage must be reported to the carrier at once. We thank you for your continued custom.`.replace(/\s+/g, " ");
+  const page = (doc) =>
+    doc.fontSize(9).text(heading, 40, 20).text(prose, 20, 45, { columns: 2, width: 280, height: 64 });
+  const { call } = await withModule(ocr(), { "/inbox/a.png": png(page) });
+  expect((await call("recognize", "/inbox/a.png", { scale: 1 })).text.replace(/\s+/g, " ")).toBe(`${heading} ${prose}`);
+});
+
 test("a PDF's text layer is used where there is one, and documents points here for the rest", async () => {
   const pdf = pdfOf(line("This page was typed: 0O1lI"), await png(line("This page was scanned")), () => {});
   const { call, script } = await withModule([ocr({ maxPages: 1 }), documents()], { "/inbox/a.pdf": pdf });
