@@ -21,10 +21,15 @@ interface Opened {
   summary: Omit<Summary, "attachments">;
 }
 
+const LINE_FEED = 0x0a;
+const RETURN = 0x0d;
+
 async function read(given: Uint8Array, path: string): Promise<Mail> {
   if (isMsg(given)) return (await import("./msg.js")).readMsg(given, path);
   const isUtf16 = (given[0] ?? 0) + (given[1] ?? 0) === 0xff + 0xfe;
-  const bytes = isUtf16 ? Buffer.from(decodeText(given, { path })) : given;
+  const saved = isUtf16 ? Buffer.from(decodeText(given, { path })) : given;
+  // With only carriage returns, as on old Macs, the whole message would be one header.
+  const bytes = saved.includes(LINE_FEED) ? saved : saved.map((byte) => (byte === RETURN ? LINE_FEED : byte));
   if (hasHeader(bytes, "from|to|subject|date|received|content-type"))
     return (await import("./eml.js")).readEml(bytes, path);
   const reason =

@@ -136,6 +136,7 @@ test("a message reads the same however it was saved", async () => {
   const clean = multipart([TEXT, attached("a.txt", "one")]).toString();
   const saved = [
     clean.replaceAll("\r\n", "\n"),
+    clean.replaceAll("\r\n", "\r"),
     `\ufeff${clean}`,
     `\r\n${clean}`,
     `From ana@example.com Fri Mar 14 09:30:00 2025\n${clean}`,
