@@ -1,19 +1,9 @@
 import * as z from "zod/mini";
-import { pathArgument } from "../shared/arguments.js";
+import { between, pathArgument, wholeBetween } from "../shared/arguments.js";
 
 /** Above 8K video. */
 const MAX_SIDE = 8192;
 const MAX_FPS = 240;
-
-export const between = (least: number, most: number): z.ZodMiniNumber => z.number().check(z.gte(least), z.lte(most));
-export const wholeBetween = (least: number, most: number): z.ZodMiniNumber => z.int().check(z.gte(least), z.lte(most));
-
-/** An options object that may be left out. */
-export function optionsOf<Shape extends z.core.$ZodShape>(
-  shape: Shape,
-): z.ZodMiniPrefault<z.ZodMiniObject<Shape, z.core.$strict>> {
-  return z.prefault(z.strictObject(shape), {} as never);
-}
 
 /** Ten days, which also keeps a time from being printed with an exponent. */
 export const seconds = between(0, 864_000);

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { checkArguments, pathArgument } from "../shared/arguments.js";
+import { checkArguments, optionsOf, pathArgument, wholeBetween } from "../shared/arguments.js";
 import { type Made, makeFile } from "../shared/ffmpeg/job.js";
 import { outputFormat } from "../shared/ffmpeg/output-format.js";
 import { encodeVideo, streamable } from "../shared/ffmpeg/video.js";
-import { clock, fps, optionsOf, pathsUpTo, scale, seconds, wholeBetween } from "./arguments.js";
+import { clock, fps, pathsUpTo, scale, seconds } from "./arguments.js";
 import { isVideoFormat, keptSound, MEDIA_FORMATS, type MediaFormat, soundEncoding } from "./codecs.js";
 import { type MediaJob, open, requireBeforeEnd, requireTrack, type Source, save, tracks } from "./source.js";
 import { keptSubtitles, type Span } from "./subtitle-tracks.js";

@@ -1,12 +1,12 @@
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import * as z from "zod/mini";
-import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
+import { between, checkArguments, optionsOf, pathArgument, shown, wholeBetween } from "../shared/arguments.js";
 import { input as bytesOf } from "../shared/engine-call.js";
 import { ffmpeg, makeFile, tooLarge } from "../shared/ffmpeg/job.js";
 import { outputFormat } from "../shared/ffmpeg/output-format.js";
 import { encodeVideo, VIDEO_FORMATS } from "../shared/ffmpeg/video.js";
-import { between, clock, fps, optionsOf, pathsUpTo, seconds, size, wholeBetween } from "./arguments.js";
+import { clock, fps, pathsUpTo, seconds, size } from "./arguments.js";
 import { picture } from "./edit.js";
 import { type MediaJob, noteDamage, open, requireBeforeEnd, requireTrack, save } from "./source.js";
 

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { checkArguments, pathArgument } from "../shared/arguments.js";
+import { between, checkArguments, optionsOf, pathArgument, wholeBetween } from "../shared/arguments.js";
 import { ffmpeg, type Made, makeFile } from "../shared/ffmpeg/job.js";
 import { outputFormat } from "../shared/ffmpeg/output-format.js";
 import { encodeVideo, streamable, type VideoFormat } from "../shared/ffmpeg/video.js";
 import type * as Api from "./api.js";
-import { between, optionsOf, track, wholeBetween } from "./arguments.js";
+import { track } from "./arguments.js";
 import { isVideoFormat, MEDIA_FORMATS, SOUND_FORMATS, soundEncoding } from "./codecs.js";
 import { picture } from "./edit.js";
 import { type MediaJob, noteDamage, open, requireTrack, type Source, save, tracks } from "./source.js";

@@ -10,6 +10,16 @@ const ARTICLES: Readonly<Record<string, string>> = { int: "a whole number", reco
 /** A path in the tree. */
 export const pathArgument = z.string().check(z.minLength(1));
 
+export const between = (least: number, most: number): z.ZodMiniNumber => z.number().check(z.gte(least), z.lte(most));
+export const wholeBetween = (least: number, most: number): z.ZodMiniNumber => z.int().check(z.gte(least), z.lte(most));
+
+/** An options object that may be left out. */
+export function optionsOf<Shape extends z.core.$ZodShape>(
+  shape: Shape,
+): z.ZodMiniPrefault<z.ZodMiniObject<Shape, z.core.$strict>> {
+  return z.prefault(z.strictObject(shape), {} as never);
+}
+
 /** A value as a message shows it. */
 export function shown(value: unknown): string {
   if (value instanceof Uint8Array) return `${value.length} bytes`;

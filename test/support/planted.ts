@@ -21,5 +21,5 @@ export async function plantPicture() {
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => void server.close().closeAllConnections());
-  return { dir, path, bytes, requests, url: `http://127.0.0.1:${server.address().port}/planted.png` };
+  return { dir, path, bytes, requests, server, url: `http://127.0.0.1:${server.address().port}/planted.png` };
 }

@@ -1,0 +1,71 @@
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import { settleOptions } from "../shared/options.js";
+import { findProgram } from "../shared/programs.js";
+
+export interface MotionOptions {
+  /** The folder whose `node_modules` has React: by default the working directory. */
+  resolveFrom?: string;
+  /** By default Chromium or Chrome, on the PATH or where macOS installs it. */
+  browserPath?: string;
+  /** By default `ffmpeg`, on the PATH. Without it, only PNG frames are made. */
+  ffmpegPath?: string;
+  /** For one render: 180,000 by default. */
+  timeoutMs?: number;
+  /** The most frames in one render: 1,800 by default. */
+  maxFrames?: number;
+  /** How many renders may run at once: 2 by default. */
+  maxBrowsers?: number;
+  /** How long a browser is kept for the next render: 30,000 by default. */
+  browserIdleMs?: number;
+}
+
+const DEFAULTS = { ffmpegPath: "ffmpeg", timeoutMs: 180_000, maxFrames: 1800, maxBrowsers: 2, browserIdleMs: 30_000 };
+const TYPES = { resolveFrom: "string", browserPath: "string", ffmpegPath: "string" };
+const USUAL_BROWSERS = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "/Applications/Chromium.app/Contents/MacOS/Chromium",
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+];
+
+/** A program that was not found is an empty path. */
+export interface Settings extends Omit<typeof DEFAULTS, "ffmpegPath"> {
+  browser: string;
+  ffmpeg: string;
+  /** A file from which React resolves. */
+  reactFrom: string;
+  formats: Array<"mp4" | "webm" | "gif" | "png">;
+}
+
+function resolves(from: string, ...packages: string[]): boolean {
+  try {
+    return packages.every((name) => createRequire(from).resolve(`${name}/package.json`));
+  } catch {
+    return false;
+  }
+}
+
+/** Finds the programs and packages, and loads none of them. */
+export function settle(options: MotionOptions): { settings: Settings; missing: string[]; warnings: string[] } {
+  const { resolveFrom = ".", browserPath, ffmpegPath, ...limits } = settleOptions("motion", options, DEFAULTS, TYPES);
+  const browser = findProgram(...(browserPath === undefined ? USUAL_BROWSERS : [browserPath])) ?? "";
+  const ffmpeg = findProgram(ffmpegPath) ?? "";
+  const places = [resolve(resolveFrom, "index.js"), ...(options.resolveFrom ? [] : [import.meta.url])];
+  const reactFrom = places.find((from) => resolves(from, "react", "react-dom")) ?? "";
+  const packages = [
+    ...(resolves(import.meta.url, "playwright-core") ? [] : ["playwright-core"]),
+    ...(reactFrom ? [] : ["react", "react-dom"]),
+  ];
+  return {
+    settings: { ...limits, browser, ffmpeg, reactFrom, formats: ffmpeg ? ["mp4", "webm", "gif", "png"] : ["png"] },
+    missing: [
+      ...(browser ? [] : [`${browserPath ?? "Chromium"} was not found. To install it: apt-get install chromium`]),
+      ...(packages.length > 0 ? [`it needs optional packages. Install with: npm install ${packages.join(" ")}`] : []),
+    ],
+    warnings: ffmpeg
+      ? []
+      : [`${ffmpegPath} was not found, so it makes only PNG frames. For video: apt-get install ffmpeg`],
+  };
+}
