@@ -1,5 +1,6 @@
 // Files on this machine that a command names. "-" is standard input or output.
-import { readFile, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { progress } from "./output.js";
 
@@ -21,6 +22,7 @@ export async function readHostFile(file: string): Promise<Buffer> {
 }
 
 export async function writeHostFile(file: string, data: string | Uint8Array, mode?: number): Promise<void> {
-  if (file === STANDARD_STREAM) process.stdout.write(data);
-  else await writeFile(file, data, { mode });
+  if (file === STANDARD_STREAM) return void process.stdout.write(data);
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(file, data, { mode });
 }

@@ -55,6 +55,7 @@ function serverFor(env: WorkingEnvironment, workspace: Workspace): McpServer {
 /** Serves the verbs over standard input and output, until the client leaves or a signal comes. */
 export async function serve(env: WorkingEnvironment, workspace: Workspace): Promise<void> {
   const connection = serveStdio(() => serverFor(env, workspace), { onerror: (error) => warn(error.message) });
+  // The transport pauses the input when it gives up, as it does on a request that is too large.
   await Promise.race([once(process.stdin, "end"), once(process.stdin, "pause"), once(interruption(), "abort")]);
   await connection.close();
 }

@@ -16,8 +16,8 @@ export const GRANTS = { "env:fetch": "--allow-domain", "env:secret": "--secret" 
 
 /** The modules that need no grant, whether or not they work on this machine. */
 export function standardModules(): Adapter[] {
-  const { documents, spreadsheets, slides, charts, images, render, ocr, archives, email, unlock } = stdlib;
-  return [documents, spreadsheets, slides, charts, images, render, ocr, archives, email, unlock].map((make) => make());
+  const { documents, spreadsheets, slides, charts, images, render, ocr, archives, email, media, unlock } = stdlib;
+  return [documents, spreadsheets, slides, charts, images, render, ocr, archives, email, media, unlock].map((make) => make());
 }
 
 export function addGrantOptions(command: Command): Command {

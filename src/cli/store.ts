@@ -19,6 +19,8 @@ export interface StoreOptions {
 
 /** What `log` shows as the run, for the versions that we save. */
 const RUN = "command-line";
+/** An application's retention is not stored, and a save may start a collection. So only `gc` forgets versions. */
+const FOR_EVER = Number.MAX_SAFE_INTEGER;
 
 export function addStoreOptions(program: Command): void {
   const store = new Option("--store <place>", "a directory, or s3://bucket/prefix");
@@ -42,7 +44,7 @@ export async function withWorkspace<Result>(
   work: (workspace: Workspace) => Promise<Result>,
 ): Promise<Result> {
   progress(`opening ${options.workspace} in ${options.store}`);
-  const workspace = await openWorkspace(storeOf(options), options.workspace, { run: RUN });
+  const workspace = await openWorkspace(storeOf(options), options.workspace, { run: RUN, retentionMs: FOR_EVER });
   try {
     return await work(workspace);
   } finally {

@@ -13,8 +13,8 @@ test("put, ls and get carry a file there and back", async () => {
   expect(await ok("ls")).toMatch(
     /^3 B {2}\S+Z {2}\/inbox\/café menu\.csv\n.*\/out\/café menu\.csv\n +\/scripts\/lib\/\n/,
   );
-  await ok("get", path, "copy.csv");
-  expect(read("copy.csv")).toBe("a,b");
+  await ok("get", path, "copies/");
+  expect(read("copies/café menu.csv")).toBe("a,b");
   expect(await run("get", path)).toMatchObject({ code: 1, stderr: expect.stringContaining("exists already") });
 });
 

@@ -73,7 +73,8 @@ function withTree<Result>(options: ReadOptions, work: (tree: Vfs) => Promise<Res
 
 /** An agent chose the file's name, so that name never replaces anything here. */
 function targetOf(path: string, given = "."): string {
-  if (given === STANDARD_STREAM || !statSync(given, { throwIfNoEntry: false })?.isDirectory()) return given;
+  const isFolder = given.endsWith("/") || statSync(given, { throwIfNoEntry: false })?.isDirectory();
+  if (given === STANDARD_STREAM || !isFolder) return given;
   const file = host.join(given, host.basename(basename(path)));
   if (existsSync(file)) throw new Error(`${file} exists already. To replace it, name it: get ${path} ${file}`);
   return file;

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { listWorkspaces, StoreError, type Workspace } from "foundry-workbench/persistence";
 import { plural } from "../../verbs/reply/budget.js";
 import { formatBytes } from "../../workspace/limits.js";
@@ -14,6 +14,7 @@ interface UpkeepOptions extends StoreOptions {
 type Chore = (workspace: Workspace) => Promise<Outcome & { json: object }>;
 
 export function addUpkeepCommands(program: Command): void {
+  const keep = new Option("--keep <time>", "how long a replaced version is kept, such as 0, 90m or 12h");
   program
     .command("verify")
     .description("check every kept version against its hashes")
@@ -22,10 +23,10 @@ export function addUpkeepCommands(program: Command): void {
   program
     .command("gc")
     .description("forget old versions, and free their space")
-    .option("--keep <time>", "how long a replaced version is kept: 0, 90m, 12h (default: 7d)", duration)
+    .addOption(keep.argParser(duration).default(duration("7d"), "7d"))
     .option("--all", "every workspace in the store")
     .action(
-      action((options: UpkeepOptions & { keep?: number }) =>
+      action((options: UpkeepOptions & { keep: number }) =>
         forEachChosen(options, "collecting", (workspace) => collect(workspace, options.keep)),
       ),
     );
@@ -69,7 +70,7 @@ async function verify(workspace: Workspace): ReturnType<Chore> {
   };
 }
 
-async function collect(workspace: Workspace, retentionMs: number | undefined): ReturnType<Chore> {
+async function collect(workspace: Workspace, retentionMs: number): ReturnType<Chore> {
   const collected = await workspace.collect({ retentionMs });
   const { freedBytes, oldestVersion } = collected;
   return { json: collected, text: `freed ${formatBytes(freedBytes)}; the oldest version is ${oldestVersion}` };
