@@ -25,7 +25,7 @@ export type {
 } from "./modules/types.js";
 export { ScriptError } from "./scripts/errors.js";
 export type { Presentation, Vision } from "./verbs/context.js";
-export type { Tool, ToolResult, VerbEvent } from "./verbs/tool.js";
+export type { Tool, ToolResult, VerbEvent } from "./verbs/types.js";
 export { AccessError, PathError } from "./vfs/errors.js";
 export { matchGlob } from "./vfs/glob.js";
 export { normalizePath } from "./vfs/paths.js";

@@ -2,7 +2,7 @@ import type { SkillSource } from "../modules/skills.js";
 import type { Adapter } from "../modules/types.js";
 import type { OutputStream } from "../runtime/types.js";
 import type { HostCallbacks } from "../verbs/context.js";
-import type { VerbEvent } from "../verbs/tool.js";
+import type { VerbEvent } from "../verbs/types.js";
 import type { SaveNotice } from "../vfs/keeper.js";
 import { normalizePath } from "../vfs/paths.js";
 import type { Vfs } from "../vfs/types.js";

@@ -1,6 +1,6 @@
 import type { InstalledSkill } from "../modules/skills.js";
 import type { Counters } from "../verbs/context.js";
-import type { Tool } from "../verbs/tool.js";
+import type { Tool } from "../verbs/types.js";
 import type { Snapshot } from "../vfs/types.js";
 import type { EnvFs } from "../workspace/env-fs.js";
 import type { Limits } from "../workspace/limits.js";

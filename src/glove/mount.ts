@@ -2,7 +2,7 @@ import { partsOf } from "../environment/create.js";
 import { liveContext } from "../environment/live-context.js";
 import { buildPreamble, PREAMBLE_HEADING } from "../environment/preamble.js";
 import type { WorkingEnvironment } from "../environment/types.js";
-import type { Tool } from "../verbs/tool.js";
+import type { Tool } from "../verbs/types.js";
 import { messageOf } from "../vfs/errors.js";
 
 /** What we use of a glove-core agent. */

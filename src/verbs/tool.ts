@@ -4,29 +4,8 @@ import type { VerbContext } from "./context.js";
 import { parseInput, schemaOf } from "./input.js";
 import { budgetOf, cut, less, share } from "./reply/budget.js";
 import { nearestPathHint } from "./reply/nearest-path.js";
+import type { Tool, ToolResult, VerbEvent } from "./types.js";
 import { type Verb, VerbFailure } from "./verb.js";
-
-export type ToolResult =
-  { status: "success"; data: string; message?: undefined } | { status: "error"; data: string | null; message: string };
-
-/** A verb in the shape that glove-core's `fold` takes. */
-export interface Tool {
-  name: string;
-  description: string;
-  jsonSchema: Record<string, unknown>;
-  mutates: boolean;
-  /** Never throws. */
-  do(input: unknown, display?: unknown, agent?: unknown, signal?: AbortSignal): Promise<ToolResult>;
-}
-
-export interface VerbEvent {
-  /** Without any tool prefix. */
-  name: string;
-  ok: boolean;
-  durationMs: number;
-  /** Whether files changed while it ran. */
-  mutated: boolean;
-}
 
 export interface ToolHost {
   context: VerbContext;

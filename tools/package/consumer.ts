@@ -25,7 +25,10 @@ export function run(cwd: string, [program = "", ...args]: string[], input = ""):
 export async function newProject(dir: string): Promise<string> {
   cpSync("test/package/consumer", dir, { recursive: true });
   writeFileSync(join(dir, "package.json"), JSON.stringify({ name: "consumer", private: true }));
-  writeFileSync(join(dir, "entries.mts"), publicSpecifiers.map((name) => `import "${name}";\n`).join(""));
+  const imports = publicSpecifiers.map((name) => `import "${name}";\n`);
+  writeFileSync(join(dir, "entries.mjs"), imports.join(""));
+  // The types of that one name the optional peer glove-js.
+  writeFileSync(join(dir, "entries.mts"), imports.filter((line) => !line.includes("/execution")).join(""));
   const workbook = new ExcelJS.Workbook();
   workbook.addWorksheet("Sales").addRows([
     ["Region", "Revenue"],
@@ -54,6 +57,6 @@ export function useCommand(dir: string, command: string[], name: string): void {
 /** Compiles the program, then runs it as Foundry would load it. */
 export function useLibrary(dir: string): void {
   run(dir, ["node_modules/.bin/tsc"]);
-  for (const file of ["entries.mts", "main.mts"]) run(dir, ["node", "--import", "tsx", file]);
+  for (const file of ["entries.mjs", "main.mts"]) run(dir, ["node", "--import", "tsx", file]);
   assertReport(dir, "from-program.pdf");
 }

@@ -1,0 +1,14 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+
+test("the published types import only what a user has installed", () => {
+  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+  const files = readdirSync("dist/types", { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".ts"));
+  const foreign = files.flatMap((file) => {
+    const code = readFileSync(`dist/types/${file}`, "utf8").replace(/\/\*.*?\*\//gs, "");
+    const packages = Array.from(code.matchAll(/(?:from |import[ (])"(?!\.|node:)([^"]+)"/g), ([, name]) => name);
+    return packages.filter((name) => !(name in dependencies)).map((name) => `${file}: ${name}`);
+  });
+  // A host that mounts a browser or a sandbox has this peer.
+  expect(foreign).toEqual(["src/execution/types.d.ts: glove-js"]);
+});
