@@ -3,9 +3,16 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { extname, resolve } from "node:path";
 import type { Command } from "commander";
-import type { EnvironmentOptions, Presentation, Tool, ToolResult, Vision } from "foundry-workbench";
+import {
+  type EnvironmentOptions,
+  type Presentation,
+  safeName,
+  type Tool,
+  type ToolResult,
+  type Vision,
+} from "foundry-workbench";
+import { MOTION_LIMITS } from "foundry-workbench/stdlib";
 import { codeOf } from "../vfs/errors.js";
-import { safeName } from "../workspace/inbox.js";
 import { addLimitOption, type LimitOptions, warn } from "./environment.js";
 import { addGrantOptions, type GrantOptions, grantedModules, standardModules } from "./modules.js";
 import type { StoreOptions } from "./store.js";
@@ -36,6 +43,8 @@ export function agentParts(options: AgentOptions): EnvironmentOptions {
   const usable = [...standardModules(), ...grantedModules(options)].filter(({ unavailable }) => !unavailable);
   return {
     stdlib: usable.map((adapter) => ({ ...adapter, warnings: [] })),
+    // Video takes minutes, and whoever is waiting can cancel.
+    limits: MOTION_LIMITS,
     execution: { onWarning: warn },
     onPresent: async (file) => attach({ file: await deliver(options.out, file) }),
   };

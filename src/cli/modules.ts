@@ -16,8 +16,10 @@ export const GRANTS = { "env:fetch": "--allow-domain", "env:secret": "--secret" 
 
 /** The modules that need no grant, whether or not they work on this machine. */
 export function standardModules(): Adapter[] {
-  const { documents, spreadsheets, slides, charts, images, render, ocr, archives, email, media, unlock } = stdlib;
-  return [documents, spreadsheets, slides, charts, images, render, ocr, archives, email, media, unlock].map((make) => make());
+  return [
+    ...[stdlib.documents(), stdlib.spreadsheets(), stdlib.slides(), stdlib.charts(), stdlib.images(), stdlib.render()],
+    ...[stdlib.ocr(), stdlib.archives(), stdlib.email(), stdlib.media(), stdlib.motion(), stdlib.unlock()],
+  ];
 }
 
 export function addGrantOptions(command: Command): Command {

@@ -33,7 +33,7 @@ test("a long run shows progress, and Ctrl-C stops it without its unfinished outp
         await new Promise((resolve) => setTimeout(resolve, 100000));
       };`,
   });
-  const { child, result } = start([...RUN, "--limit", "runTimeoutMs=110000"]);
+  const { child, result } = start(RUN);
   child.stderr.on("data", (text) => /\[\d+ s\] \/scripts\/a\.js: row 500/.test(text) && child.kill("SIGINT"));
   expect(await result).toMatchObject({ code: 130, stdout: expect.stringContaining("cancelled") });
   expect(await (await open()).fs.exists("/out/half.txt")).toBe(false);

@@ -14,7 +14,12 @@ test("doctor covers every module, and says how to install what is missing", asyn
       .map((make) => `env:${make().name}`)
       .sort(),
   );
-  expect(checks).toContainEqual({ name: "sandbox", status: "ok", detail: "ran a script" });
+  expect(checks).toContainEqual({ name: "scripts", status: "ok", detail: "ran a script" });
+  expect(checks).toContainEqual({
+    name: "localSandbox",
+    status: "missing",
+    detail: expect.stringContaining("bubblewrap"),
+  });
   expect(checks).toContainEqual({
     name: "env:render",
     status: "limited",

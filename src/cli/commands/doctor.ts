@@ -1,3 +1,6 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { Command } from "commander";
 import { type Adapter, createWorkingEnvironment } from "foundry-workbench";
 import { listWorkspaces } from "foundry-workbench/persistence";
@@ -19,7 +22,7 @@ interface Check {
 
 /** Scripts that use what an install can break: the runner, and each native or WASM engine. */
 const TRIALS = [
-  { name: "sandbox", detail: "ran a script", source: "export default () => 1;" },
+  { name: "scripts", detail: "ran a script", source: "export default () => 1;" },
   {
     name: "PDF and images",
     detail: "made a PDF and drew its page",
@@ -48,12 +51,16 @@ export function addDoctor(program: Command): void {
   program.command("doctor").description("say what works here, and how to install the rest").action(action(doctor));
 }
 
-async function attempt(name: string, work: () => Promise<string>): Promise<Check> {
+async function attempt(
+  name: string,
+  work: () => Promise<string>,
+  otherwise: Check["status"] = "failed",
+): Promise<Check> {
   progress(`checking ${name}`);
   try {
     return { name, status: "ok", detail: await work() };
   } catch (error) {
-    return { name, status: "failed", detail: messageOf(error) };
+    return { name, status: otherwise, detail: messageOf(error) };
   }
 }
 
@@ -65,12 +72,36 @@ async function trials(stdlib: Adapter[]): Promise<Check[]> {
       await env.fs.writeFile("/scripts/trial.js", source);
       const { error } = await env.runScript("/scripts/trial.js");
       if (error === undefined) return detail;
-      throw new Error(`${error.split("\n")[0]} Try installing ${manifest.name} again, with its optional dependencies.`);
+      throw new Error(
+        `${error.split("\n")[0]}\n  Try installing ${manifest.name} again, with its optional dependencies.`,
+      );
     };
     checks.push(await attempt(name, run));
   }
   await env.close();
   return checks;
+}
+
+async function findBrowser(): Promise<string> {
+  const { localBrowser } = await import("foundry-workbench/execution");
+  await localBrowser({ allowedDomains: [] }).close();
+  if (!isInstalled("playwright-core")) throw new Error("it needs a driver: npm install playwright-core");
+  return "found Chromium and its driver";
+}
+
+/** bubblewrap may be installed and still be refused its namespaces, as in many containers. */
+async function trySandbox(): Promise<string> {
+  const { localSandbox } = await import("foundry-workbench/execution");
+  const dir = await mkdtemp(join(tmpdir(), "workbench-doctor-"));
+  try {
+    const sandbox = localSandbox({ dir });
+    const result = await sandbox.operations.find(({ name }) => name === "create")?.execute({});
+    await sandbox.close();
+    if (result?.status !== "success") throw new Error(result?.error?.message);
+    return "made a sandbox with bubblewrap";
+  } finally {
+    await rm(dir, { recursive: true, force: true });
+  }
 }
 
 function moduleCheck({ name, description, unavailable, warnings = [] }: Adapter): Check {
@@ -105,6 +136,8 @@ async function doctor(options: StoreOptions): Promise<Outcome> {
     ),
     ...modules.map(moduleCheck),
     ...Object.entries(GRANTS).map(([name, flag]): Check => ({ name, status: "ok", detail: `mounted with ${flag}` })),
+    await attempt("localBrowser", findBrowser, "missing"),
+    await attempt("localSandbox", trySandbox, "missing"),
     ...OPTIONAL_FONTS.map((font) =>
       optional(
         font.family,
