@@ -34,7 +34,7 @@ function* analyst(job: Job, liveContext: string): Generator<ScriptedCall, string
   const isReuse = liveContext.includes(SCRIPT);
   if (!isReuse) {
     yield { tool: "read_file", input: { path: "/skills/README.md" } };
-    const content = readFileSync(new URL("./summarise.ts", import.meta.url), "utf8");
+    const content = readFileSync(new URL("../document-desk/scripts/summarise.ts", import.meta.url), "utf8");
     yield { tool: "write_file", input: { path: SCRIPT, content } };
   }
   const run = yield { tool: "run_script", input: { path: SCRIPT, args: { input, ...job.read } } };

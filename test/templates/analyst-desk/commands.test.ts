@@ -6,11 +6,11 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { scriptedModel } from "foundry-workbench/testing";
 import { expect, onTestFinished, test } from "vitest";
+import { installedTemplate } from "../../support/installed-template.js";
 import { needs } from "../../support/programs.js";
 import { tempDir } from "../../support/temp.js";
-import { installedDesk } from "./installed.js";
 
-const desk = installedDesk();
+const desk = installedTemplate("analyst-desk");
 const { attempt } = await import(join(desk, "attempt.ts"));
 const { TASKS } = await import(join(desk, "tasks.ts"));
 const { capsOf, seedOf, tasksNamed } = await import(join(desk, "options.ts"));

@@ -6,10 +6,10 @@ import ExcelJS from "exceljs";
 import PDFDocument from "pdfkit";
 import PptxGenJS from "pptxgenjs";
 import { expect, test } from "vitest";
+import { installedTemplate } from "../../support/installed-template.js";
 import { needs } from "../../support/programs.js";
-import { installedDesk } from "./installed.js";
 
-const desk = installedDesk();
+const desk = installedTemplate("analyst-desk");
 const { TASKS, grade } = await import(join(desk, "tasks.ts"));
 const { revenue, revenueBy } = await import(join(desk, "case/sales.ts"));
 const truth = (await import(join(desk, "case/index.ts"))).truthFor(5);

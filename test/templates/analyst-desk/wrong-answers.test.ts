@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { createWorkingEnvironment } from "foundry-workbench";
 import { documents, slides, spreadsheets } from "foundry-workbench/stdlib";
 import { afterAll, expect, test } from "vitest";
+import { installedTemplate } from "../../support/installed-template.js";
 import { needs } from "../../support/programs.js";
-import { installedDesk } from "./installed.js";
 
 const SEED = 11;
-const desk = installedDesk();
+const desk = installedTemplate("analyst-desk");
 const { TASKS, grade } = await import(join(desk, "tasks.ts"));
 const { inputFor, truthFor } = await import(join(desk, "case/index.ts"));
 

@@ -16,6 +16,7 @@ const CATEGORY = /region|categor|department|country|team|segment|product|type/i;
 export default async function summarise(args: Args): Promise<{ headline: string; output: string }> {
   const { input, output = "/out/brief.pdf", amount: chosenAmount, by: chosenGroup, ...options } = args;
   const { rows, profile, notes } = await tableOf(input, options);
+  console.log(`Read ${input}. Writing ${output}`);
   const amounts = profile
     .filter(({ type, name }) => type === "number" && !NOT_ADDITIVE.test(name) && !PERIOD.test(name))
     .map(({ name }) => name);
