@@ -45,6 +45,7 @@ export const commandInput = z.strictObject({
 });
 
 async function settled(session: Session): Promise<object> {
+  await session.awaitTabs(patienceOf(session));
   const timeout = Math.min(SETTLE_MS, patienceOf(session));
   await (await session.page()).waitForLoadState("load", { timeout }).catch(() => {});
   return session.state();

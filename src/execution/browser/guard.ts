@@ -2,6 +2,9 @@ import { causeOf } from "../../net/dial.js";
 import { originOf } from "../../net/options.js";
 import { type NetworkPolicy, NetworkRefusal, placeOf } from "../../net/policy.js";
 
+/** Where Chromium's own traffic is sent. It is never looked up. */
+export const NOWHERE = "nowhere.invalid";
+
 const KEPT_TROUBLES = 10;
 /** Of origins and of request ids. A page can make any number of both. */
 const REMEMBERED = 2000;

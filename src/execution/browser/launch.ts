@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Browser, CDPSession } from "playwright-core";
 import { OperationError } from "../operation.js";
-import type { Guard } from "./guard.js";
+import { type Guard, NOWHERE } from "./guard.js";
 
 const FLAGS = [
   // Chromium can resolve and reach nothing but the proxy, whatever asks.
@@ -10,6 +10,8 @@ const FLAGS = [
   "--disable-quic",
   "--webrtc-ip-handling-policy=disable_non_proxied_udp",
   "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+  // It would describe every form to Google. `--disable-features` can't be used: ours would replace Playwright's.
+  `--autofill-server-url=https://${NOWHERE}/`,
   "--disable-gpu",
 ];
 /** Without this, loopback and link-local addresses would skip the proxy. */
@@ -23,7 +25,7 @@ export async function launch(executablePath: string, folder: string, timeout: nu
   const { PATH, LD_LIBRARY_PATH, LANG, TZ } = process.env;
   return chromium.launch({
     ...{ executablePath, timeout, args: FLAGS, downloadsPath: join(folder, "downloads") },
-    proxy: { server: "http://nowhere.invalid", bypass: NO_BYPASS },
+    proxy: { server: `http://${NOWHERE}`, bypass: NO_BYPASS },
     env: { PATH, LD_LIBRARY_PATH, LANG, TZ, HOME: folder, TMPDIR: folder },
     // Chromium won't start as root with its own sandbox on.
     chromiumSandbox: process.getuid?.() !== 0,

@@ -5,7 +5,7 @@ import type { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { withSignals } from "../../net/abort.js";
 import { dial } from "../../net/dial.js";
-import type { Guard } from "./guard.js";
+import { type Guard, NOWHERE } from "./guard.js";
 
 /** Chromium keeps at most a few hundred open. */
 const MAX_CONNECTIONS = 512;
@@ -81,6 +81,7 @@ async function forward(
 
 /** For HTTPS and WebSockets. Only the first bytes tell which scheme, and so which origin, is meant. */
 async function tunnel(guard: Guard, authority: string, client: Duplex, signal: AbortSignal): Promise<void> {
+  if (authority.startsWith(`${NOWHERE}:`)) return;
   client.write("HTTP/1.1 200 OK\r\n\r\n");
   await once(client, "readable", { signal });
   const first: Buffer | null = client.read();

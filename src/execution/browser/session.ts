@@ -1,7 +1,8 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Browser, BrowserContext, BrowserContextOptions, CDPSession, Page } from "playwright-core";
 import type { NetworkPolicy } from "../../net/policy.js";
 import { clip } from "../../workspace/run-log.js";
 import { Downloads } from "./downloads.js";
@@ -13,6 +14,7 @@ const MAX_PAGES = 10;
 const KEPT_DIALOGS = 5;
 const SHOWN_CHARACTERS = 500;
 const LAUNCH_MS = 90_000;
+const POLL_MS = 50;
 
 export interface BrowserSettings {
   chromium: string;
@@ -28,9 +30,10 @@ export class Session {
   readonly guard: Guard;
   /** Whether the action under way answers yes to a dialog. */
   acceptsDialogs = false;
-  // `start` sets these two, and nothing is given a session before it has.
+  // `start` sets these three, and nothing is given a session before it has.
   context!: BrowserContext;
   downloads!: Downloads;
+  private devtools!: CDPSession;
   private readonly ending = new AbortController();
   private readonly dialogs: string[] = [];
   private folder: string | undefined;
@@ -52,7 +55,8 @@ export class Session {
     this.launching = this.launch();
     const browser = await this.launching;
     const server = await startProxy(this.guard, this.ending.signal);
-    await intercept(await browser.newBrowserCDPSession(), this.guard, () => this.downloads.wanted);
+    this.devtools = await browser.newBrowserCDPSession();
+    await intercept(this.devtools, this.guard, () => this.downloads.wanted);
     this.context = await browser.newContext({ ...options, proxy: { server, bypass: NO_BYPASS } });
     // Each operation has a deadline of its own.
     this.context.setDefaultTimeout(0);
@@ -63,6 +67,14 @@ export class Session {
   /** The newest page that is still open: a pop-up, until it closes. */
   async page(): Promise<Page> {
     return this.context.pages().at(-1) ?? this.context.newPage();
+  }
+
+  /** Waits a while for tabs that are opening. Playwright lists one only when its first reply has come. */
+  async awaitTabs(withinMs: number): Promise<void> {
+    for (const end = Date.now() + withinMs; Date.now() < end; await sleep(POLL_MS)) {
+      const { targetInfos } = await this.devtools.send("Target.getTargets");
+      if (targetInfos.filter(({ type }) => type === "page").length <= this.context.pages().length) return;
+    }
   }
 
   /** Where the session is, and what has happened out of sight since it was last asked. */

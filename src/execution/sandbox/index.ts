@@ -63,7 +63,10 @@ export function localSandbox(options: LocalSandboxOptions): ExecutionAdapter {
   const grants = grantsOf(options, dir);
   const boxes = new Map<string, Box>();
   for (const id of listOf("localSandbox: sandboxIds", options.sandboxIds ?? [])) {
-    if (!/^[\w-]{1,100}$/.test(id)) throw new TypeError(`a sandbox's id is letters, digits, _ and -, got ${shown(id)}`);
+    if (!/^\w[\w.:@-]{0,199}$/.test(id))
+      throw new TypeError(
+        `a sandbox's id is up to 200 letters, digits and _.:@- characters, starting with a letter or digit, got ${shown(id)}`,
+      );
     boxes.set(id, new Box(id, dir, grants));
   }
   const created = new Set<Box>();

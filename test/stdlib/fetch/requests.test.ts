@@ -1,18 +1,13 @@
-import { execFile, execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { createServer } from "node:https";
-import { join } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { fetchFiles } from "foundry-workbench/stdlib";
-import { expect, onTestFinished, test } from "vitest";
-import { site } from "../../net/site.js";
+import { expect, test } from "vitest";
+import { certificate, site } from "../../net/site.js";
 import { codeBlocks } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
 import { needs } from "../../support/programs.js";
-import { tempDir } from "../../support/temp.js";
 import { fetching } from "./setup.js";
 
 const PATIENT = { timeout: 60_000 };
@@ -162,26 +157,19 @@ test("the system's own connector reaches a granted loopback origin", async () =>
 
 test("HTTPS checks the certificate against the name, not the address dialled", async (context) => {
   needs(context, "openssl");
-  const dir = tempDir();
-  const [key, cert] = [join(dir, "key.pem"), join(dir, "cert.pem")];
-  const kind = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=a.test".split(" ");
-  execFileSync("openssl", [...kind, "-keyout", key, "-out", cert], { stdio: "ignore" });
-  const server = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, ({ socket }: any, response) =>
-    response.end(socket.servername),
-  ).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
+  const { path, ...tls } = certificate();
+  const { port } = await site(({ socket }, response) => response.end(socket.servername), {}, tls);
   // Node reads the extra authority only as it starts.
   const program = `import { connect } from "node:net";
     import { fetchFiles } from "foundry-workbench/stdlib";
     import { createTestFsHandle } from "foundry-workbench/testing";
     const fs = await createTestFsHandle();
-    const connector = () => connect(${(server.address() as any).port}, "127.0.0.1");
+    const connector = () => connect(${port}, "127.0.0.1");
     const { request } = fetchFiles({ resolver: () => ["93.184.216.34"], connector }).create(fs, {});
     console.log(await fs.readFile((await request("https://a.test/")).path));
     await request("https://b.test/").catch((error) => console.log(error.message));`;
   const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", program], {
-    env: { ...process.env, NODE_EXTRA_CA_CERTS: cert },
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: path },
   });
   expect(stdout).toMatch(/^a\.test\nGET https:\/\/b\.test failed: its TLS certificate can't be trusted/);
 });
