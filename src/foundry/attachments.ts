@@ -7,14 +7,17 @@ import { receive, safeName } from "../workspace/inbox.js";
 import type { Emit } from "./events.js";
 import type { Assembly } from "./types.js";
 
+const DATA_URL = /^data:[^,]*;base64,/;
+
 /** Puts a message's inline attachments in /inbox. One that fails is reported, and the others still land. */
 export async function landAttachments(parts: Parts, { messageInput }: Assembly, emit: Emit): Promise<void> {
   for (const { name: given, source } of Array.isArray(messageInput) ? messageInput : []) {
-    if (source?.type !== "base64") continue;
+    const data = source?.type === "url" ? source.url : source?.data;
+    if (!source || (source.type !== "base64" && !DATA_URL.test(data ?? ""))) continue;
     const name = safeName(String(given ?? ""), extensionFor(String(source.media_type)));
     try {
-      if (typeof source.data !== "string") throw new Error("it has no data");
-      const content = Content.owning(await fromBase64(source.data.replace(/^data:[^,]*;base64,/, ""), "its data"));
+      if (typeof data !== "string") throw new Error("it has no data");
+      const content = Content.owning(await fromBase64(data.replace(DATA_URL, ""), "its data"));
       const path = await receive(parts.workspace, name, content);
       emit("attachment", { name, path, size: content.size });
     } catch (error) {

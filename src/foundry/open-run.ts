@@ -1,4 +1,5 @@
 import { resolved } from "../../persistence/effects.js";
+import { workspaceIdOf } from "../../persistence/scope.js";
 import { createWorkingEnvironment, followKeeper, partsOf } from "../environment/create.js";
 import type { WorkingEnvironment } from "../environment/types.js";
 import { messageOf } from "../vfs/errors.js";
@@ -7,6 +8,7 @@ import type { Keeper } from "../vfs/keeper.js";
 import { inMemoryFs } from "../vfs/memory.js";
 import { restore } from "../vfs/snapshot.js";
 import { sourceOf } from "../vfs/stored-snapshot.js";
+import type { Tree } from "../vfs/tree.js";
 import type { Snapshot } from "../vfs/types.js";
 import { landAttachments } from "./attachments.js";
 import { type Emit, emitterFor, withEvents } from "./events.js";
@@ -14,6 +16,9 @@ import type { CreateContext, WorkbenchSpec } from "./types.js";
 
 /** Foundry kills a run's process 5 seconds after it ends or is cancelled, and the last save must fit in them too. */
 const CLOSE_GRACE_MS = 1000;
+
+const SCOPES = ["agent", "conversation", "workspace"] as const;
+const owners = new WeakMap<Tree, string>();
 
 /** Foundry gives `save` no way to emit, so it is found from the snapshot. */
 export const emitterOf: WeakMap<Snapshot, Emit> = new WeakMap();
@@ -56,11 +61,25 @@ export function openRun(spec: WorkbenchSpec, context: CreateContext): Promise<Wo
 async function fromOptions(spec: WorkbenchSpec, context: CreateContext, emit: Emit): Promise<WorkingEnvironment> {
   const options = (await resolved(typeof spec.options === "function" ? spec.options(context) : spec.options)) ?? {};
   const filesystem = treeOf(options.filesystem ?? inMemoryFs());
+  assertOneOwner(spec, context, filesystem);
   if (context.snapshot) {
     await restore(filesystem, context.snapshot);
     emit("restore", { files: context.snapshot.files.length });
   }
   return createWorkingEnvironment({ ...withEvents(options, emit), filesystem });
+}
+
+/** One tree object that served two owners would give the first one's files to the second, and save them there. */
+function assertOneOwner({ persistence }: WorkbenchSpec, { assembly }: CreateContext, tree: Tree): void {
+  const scope = SCOPES.find((name) => persistence?.identifier.endsWith(`:${name}`));
+  if (!scope || !tree.isRestorable("/")) return;
+  const owner = workspaceIdOf(scope, { ...assembly, signal: assembly.controls.signal });
+  if ((owners.get(tree) ?? owner) !== owner) {
+    throw new Error(
+      `this filesystem holds another ${scope}'s files. Make one for each message: options: () => ({ filesystem: makeTree() })`,
+    );
+  }
+  owners.set(tree, owner);
 }
 
 function forFoundry(

@@ -120,6 +120,16 @@ test("the definition has Foundry's brand and no options, which would build upstr
   expect(() => defineWorkingEnvironment({ stdlib: [] })).toThrow(/stdlib belong inside options/);
 });
 
+test("one filesystem object can't carry an agent's files to another", async () => {
+  const persistence = directoryPersistence({ dir: tempDir() });
+  const workbench = defineWorkingEnvironment({ persistence, options: { filesystem: inMemoryFs() } });
+  await turn(workbench, [write("/out/a.txt", "one")], { agentId: "a" });
+  expect((await turn(workbench, [read("/out/a.txt")], { agentId: "a", conversationId: "2" })).replies).toEqual([
+    "1\tone",
+  ]);
+  await expect(turn(workbench, [read("/out/a.txt")], { agentId: "b" })).rejects.toThrow("another agent's files");
+});
+
 test("a failed save is emitted, since Foundry hides its cause, and the environment is still closed", async () => {
   const events = [];
   let closed = false;
@@ -238,6 +248,12 @@ describe("attachments", () => {
       "attachment.txt",
       "attachment.csv",
     ]);
+  });
+
+  test("a data: URL is inline too, and any other is not fetched", async () => {
+    const linked = (name, url) => ({ type: "document", name, source: { type: "url", media_type: "text/plain", url } });
+    const parts = [linked("a.txt", `data:text/plain;base64,${btoa("one")}`), linked("b.txt", "http://127.0.0.1/b.txt")];
+    expect((await send(defineWorkingEnvironment(), ...parts)).inbox).toEqual(["/inbox/a.txt:1: one"]);
   });
 
   test("a different file of one name never overwrites, and a retry makes no duplicate", async () => {
