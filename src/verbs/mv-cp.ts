@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { pace } from "../vfs/pace.js";
+import { basename, normalizePath } from "../vfs/paths.js";
 import { copy } from "../workspace/file-operations.js";
 import { someOf } from "./reply/budget.js";
 import { defineVerb, pathInput, type Verb } from "./verb.js";
 
-const input = z.strictObject({ from: pathInput, to: pathInput });
+const input = z.strictObject({ from: pathInput, to: z.string() });
 
 function transferVerb(name: "mv" | "cp", action: string, done: string): Verb<typeof input> {
   return defineVerb({
@@ -12,8 +13,10 @@ function transferVerb(name: "mv" | "cp", action: string, done: string): Verb<typ
     description: `${action} a file or directory. "to" is the whole new path.`,
     input,
     mutates: true,
-    run: ({ from, to }, { workspace }) =>
+    run: ({ from, to: given }, { workspace }) =>
       workspace.transact({ op: name }, async (session) => {
+        const isInto = given.endsWith("/") && (await session.lookup(from))?.kind === "file";
+        const to = normalizePath(isInto ? given + basename(from) : given);
         await copy(session, workspace.tree, from, to, name === "mv");
         const replaced: string[] = [];
         for (const { op, path } of session.stored.changes()) {

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { isScriptPath } from "../scripts/kinds.js";
 import { messageOf, notFound } from "../vfs/errors.js";
 import { isUnder } from "../vfs/paths.js";
 import type { Json } from "../vfs/types.js";
@@ -24,6 +25,8 @@ export const runScriptVerb = defineVerb({
   mutates: true,
   async run({ path, args = {}, timeout_ms: timeoutMs }, call) {
     if (!(await call.workspace.view.lookup(path))) throw notFound(path);
+    if (!isScriptPath(path))
+      throw new Error(`${path} is not a script. Give a .js or .ts file as path, and its inputs in args.`);
     const run = await call.run({ path, args: args as Json, timeoutMs, signal: call.signal });
     if (!run.ok) {
       const note = `\nThe run failed after ${run.durationMs}ms${whatIsKept(run)}.`;

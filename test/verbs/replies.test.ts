@@ -61,3 +61,17 @@ test("grep says when a file's encoding may be why an accented word is not found"
   expect(await ok("grep", { pattern: "Müller", path: "/inbox" })).toContain("/inbox/a.csv is not UTF-8");
   expect(await ok("grep", { pattern: "Miller", path: "/inbox" })).toBe("no matches in 1 file");
 });
+
+test("a file that is copied to a path ending in / goes inside it", async () => {
+  const { fs, ok } = await open();
+  await fs.writeFile("/inbox/a.txt", "one");
+  expect(await ok("cp", { from: "/inbox/a.txt", to: "/data/" })).toBe("copied /inbox/a.txt to /data/a.txt");
+  expect(await fs.readFile("/data/a.txt")).toBe("one");
+});
+
+test("a glob or a data file given as a path is answered with what to do", async () => {
+  const { fs, refused } = await open();
+  await fs.writeFile("/inbox/a.txt", "one");
+  expect(await refused("rm", { path: "/inbox/*.txt" })).toContain("A path is not a glob");
+  expect(await refused("run_script", { path: "/inbox/a.txt" })).toContain("is not a script");
+});

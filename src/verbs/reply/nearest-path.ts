@@ -11,6 +11,7 @@ export async function nearestPathHint(reader: Reader, input: unknown): Promise<s
   const { path, from } = input as { path?: string; from?: string };
   const missing = normalizePath(path ?? from ?? "/");
   if (await reader.lookup(missing)) return "";
+  if (missing.includes("*")) return ". A path is not a glob: use grep's glob field, or glob() from env:fs in a script.";
   let dir = "/";
   for (const above of ancestors(missing)) if ((await reader.lookup(above))?.kind === "dir") dir = above;
   const wanted = basename(missing).slice(0, MAX_NAME_LENGTH).toLowerCase();
