@@ -96,7 +96,7 @@ export function assemble(options: EnvironmentOptions, { limits, execution, readO
       return reference;
     },
     run: (request) => runs.run(request),
-    troubles: async () => [...(await missingImports(workspace, modules, outlines)), ...notices.all()],
+    troubles: async () => [...(await missingImports(workspace, modules, outlines)), ...notices.lasting()],
     withAdapters: (signal, work) => withAdapters(parts, signal, work),
   };
   return parts;

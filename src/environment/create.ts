@@ -9,7 +9,7 @@ import { createHandle, directChannel } from "../workspace/handle.js";
 import { migrateUpstream } from "../workspace/upstream.js";
 import { assemble, type Parts } from "./assemble.js";
 import { type EnvironmentOptions, settle, tell, unknownOptions } from "./options.js";
-import { changedVersions, makeDirectories, missingImports } from "./startup.js";
+import { changedVersions, hiddenFiles, makeDirectories, missingImports } from "./startup.js";
 import { exportFiles, mountFile } from "./transfer.js";
 import type { RunResult, WorkingEnvironment } from "./types.js";
 
@@ -96,7 +96,15 @@ async function open(parts: Parts, options: EnvironmentOptions): Promise<void> {
   const missing = await missingImports(workspace, modules, outlines);
   if (options.strictAdapters && missing.length > 0) throw new Error(`strictAdapters: ${missing.join("; ")}`);
   const versions = await changedVersions(workspace.tree, modules);
-  for (const warning of [...unknownOptions(options), ...modules.warnings, ...migration, ...missing, ...versions])
+  const hidden = await hiddenFiles(workspace.tree);
+  for (const warning of [
+    ...unknownOptions(options),
+    ...modules.warnings,
+    ...migration,
+    ...hidden,
+    ...missing,
+    ...versions,
+  ])
     parts.warn(warning);
   if (options.execution?.prewarm) await parts.runner.warmup();
 }
@@ -112,7 +120,7 @@ function report({ notices, warn, callbacks }: Parts, notice: SaveNotice): void {
   if (notice.type !== "conflict") return;
   const text = `Another run changed ${notice.path} too, and its version is kept as ${notice.keptAs}.`;
   warn(text);
-  notices.add(`${text} Compare the two, and remove the one that isn't needed.`, [notice.path, notice.keptAs]);
+  notices.addOnce(`${text} Compare the two, and remove the one that isn't needed.`, [notice.path, notice.keptAs]);
 }
 
 async function runScript(

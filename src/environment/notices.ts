@@ -8,6 +8,8 @@ interface Notice {
   /** The paths that it names. It is withheld while one is fenced. */
   paths: readonly string[];
   told: boolean;
+  /** Whether it is among the warnings too, after a reply has carried it. */
+  lasts: boolean;
 }
 
 /** What the model should hear of, though none of its calls caused it: a conflict, or an attachment that was refused. */
@@ -20,11 +22,18 @@ export class Notices {
   }
 
   add(text: string, paths: readonly string[] = []): void {
-    this.notices = [...this.notices.slice(1 - MAX_NOTICES), { text, paths, told: false }];
+    this.keep({ text, paths, told: false, lasts: true });
   }
 
-  all(): string[] {
-    return this.visible().map(({ text }) => text);
+  /** For what can be put right, and so is looked for in the tree itself. */
+  addOnce(text: string, paths: readonly string[]): void {
+    this.keep({ text, paths, told: false, lasts: false });
+  }
+
+  lasting(): string[] {
+    return this.visible()
+      .filter(({ lasts }) => lasts)
+      .map(({ text }) => text);
   }
 
   /** Those that no reply has carried yet. */
@@ -32,6 +41,10 @@ export class Notices {
     const fresh = this.visible().filter(({ told }) => !told);
     for (const notice of fresh) notice.told = true;
     return fresh.map(({ text }) => text);
+  }
+
+  private keep(notice: Notice): void {
+    this.notices = [...this.notices.slice(1 - MAX_NOTICES), notice];
   }
 
   private visible(): Notice[] {

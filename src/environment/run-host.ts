@@ -41,9 +41,17 @@ export class ScriptHost implements RunHost {
   }
 
   resolve(specifier: string, from: string): Promise<ResolvedImport> {
-    return this.attempt.channel.read((reader) =>
-      resolveImport(specifier, from, importScope(this.modules.imports, reader)),
-    );
+    const { channel } = this.attempt;
+    return channel.read((reader) => {
+      const scope = importScope(this.modules.imports, reader);
+      // These are listed for an import that fails, whose error names the nearest.
+      const filesUnder = async (dir: string): Promise<string[]> => {
+        const paths = await scope.filesUnder(dir);
+        channel.showed(paths);
+        return paths;
+      };
+      return resolveImport(specifier, from, { ...scope, filesUnder });
+    });
   }
 
   async library(bundle: string): Promise<{ key: string; text(): Promise<string> }> {

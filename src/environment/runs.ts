@@ -19,6 +19,9 @@ import { RunSlots } from "./run-slots.js";
 /** Far more than a reply shows. Bulk data belongs in files. */
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 
+/** The start that the log quotes, and the whole of a path that begins there. */
+const SEARCHED_ERROR_CHARACTERS = 5000;
+
 export interface RunsOptions {
   workspace: Workspace;
   modules: Modules;
@@ -133,7 +136,9 @@ export class Runs {
   ): Promise<string[]> {
     const { workspace } = this.options;
     const { id, path: script, args, kind } = request;
-    const touched = [...new Set([script, ...session.touched, ...pathsIn(args)])];
+    // An error can name a file that the script never did.
+    const named = pathsIn([args, outcome.ok || outcome.error.slice(0, SEARCHED_ERROR_CHARACTERS)]);
+    const touched = [...new Set([script, ...session.touched, ...named])];
     // What a script read of the run log may be about files that are fenced later.
     const quotable = !touched.some(isSystemPath);
     const files = await workspace.commit(session, changes, {

@@ -22,6 +22,18 @@ export async function makeDirectories({ tree, zones }: Workspace): Promise<void>
   if (files.length > 0) await tree.apply({ files });
 }
 
+/** One line for each generated directory that hides stored files. */
+export async function hiddenFiles(tree: Tree): Promise<string[]> {
+  const lines: string[] = [];
+  for (const dir of ["/skills", "/std"]) {
+    if ((await tree.lookup(dir))?.kind === "dir" && (await tree.children(dir)).length > 0)
+      lines.push(
+        `${dir} is generated, so the tree's own files there are not shown. Move them, or use the skills option`,
+      );
+  }
+  return lines;
+}
+
 /** One line for each stored script that imports something that is not mounted. */
 export async function missingImports({ tree }: Workspace, modules: Modules, outlines: Outlines): Promise<string[]> {
   if ((await tree.lookup("/scripts"))?.kind !== "dir") return [];

@@ -58,8 +58,9 @@ export async function survey(context: SurveyContext, most: number): Promise<Sect
 
   const warnings = (await context.troubles()).toReversed();
   // The last save of a run can find a conflict after its model has finished, so the copies themselves are looked for.
-  for (const path of (await tree.files()).filter((file) => CONFLICT_COPY.test(file))) {
-    if (!warnings.some((line) => line.includes(path)))
+  const saved = { children: async (dir: string) => (dir === "/" || tree.isRestorable(dir) ? tree.children(dir) : []) };
+  for (const { path } of await walk(saved, "/")) {
+    if (CONFLICT_COPY.test(path))
       warnings.push(`${path} is another run's version of a file. Compare the two, and remove one.`);
   }
   const staleness = new StalenessCheck(workspace);

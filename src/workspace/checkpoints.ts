@@ -138,6 +138,13 @@ export function restoreCheckpoint(
       restored.push(path);
     }
     await session.change(changes, { vet: false, byHost: true });
+    // A checkpoint holds no provenance, but the step that replaced a file does.
+    const log = await workspace.undoLog();
+    for (const [path, content] of checkpoint.files) {
+      await pace();
+      for (const step of session.stored.written(path) ? log.stack(path, "undo") : [])
+        if (step.origin && (await step.content?.equals(content))) session.origins.set(path, step.origin);
+    }
     return { restored, removed: newer.filter(({ kind }) => kind === "file").map(({ path }) => path) };
   });
 }
@@ -151,6 +158,7 @@ async function newerEntries(workspace: Workspace, checkpoint: Checkpoint, presen
   const newer: WalkEntry[] = [];
   // Children first, so that a directory knows whether something in it stays.
   for (const entry of present.toReversed()) {
+    await pace();
     const { path } = entry;
     if (isOlder(entry)) continue;
     const removable = !kept.has(path) && isRewindable(workspace, path) && (await canRemove(workspace, path));

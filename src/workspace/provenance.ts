@@ -77,6 +77,17 @@ export async function provenanceOf(tree: Tree, path: string): Promise<Provenance
   return structuredClone(provenance);
 }
 
+/** Whether a run's output has been replaced or removed behind the gateway, as in a shared mount. */
+export async function isReplaced(tree: Tree, path: string): Promise<boolean> {
+  const record = (await originsOf(tree))(path);
+  return record !== null && !(await isAsWritten(tree, path, record));
+}
+
+async function isAsWritten(tree: Tree, path: string, { value }: SystemRecord): Promise<boolean> {
+  const hash = await (await fileAt(tree, path))?.content.hash();
+  return hash?.slice(0, OUTPUT_HASH_LENGTH) === (value as { hash: string }).hash;
+}
+
 /** One look at how files were made. A run's details are opened once, however many files it wrote. */
 export class Lineages {
   private readonly tree: Tree;
@@ -90,10 +101,9 @@ export class Lineages {
   async of(path: string): Promise<Making[]> {
     const { tree } = this;
     const record = (await originsOf(tree))(path);
-    const file = record && (await fileAt(tree, path));
-    if (!record || !file) return [];
-    const { hash, madeAs = path } = record.value as { hash: string; madeAs?: string };
-    const details = (await file.content.hash()).startsWith(hash) && (await this.open(record));
+    if (!record || !(await isAsWritten(tree, path, record))) return [];
+    const { madeAs = path } = record.value as { madeAs?: string };
+    const details = await this.open(record);
     if (!details || (await anyFenced(tree, [madeAs]))) return [];
     const { earlier = [], ...last } = details;
     return [...earlier, { ...last, copy: madeAs === path ? undefined : { from: madeAs, to: path } }];

@@ -1,5 +1,7 @@
 import type { FileChange } from "../vfs/changes.js";
+import { pace } from "../vfs/pace.js";
 import { isUnder } from "../vfs/paths.js";
+import { isReplaced } from "./provenance.js";
 import { findRun } from "./run-log.js";
 import type { Session } from "./session.js";
 import { commitOf, type Stack, type Step, type UndoLog } from "./undo-log.js";
@@ -21,6 +23,7 @@ export async function revertPath(workspace: Workspace, stack: Stack, path: strin
     const visible = log.steps(stack).filter((step) => workspace.tree.access(step.path) !== "none");
     const latest = visible.findLast((step) => isUnder(step.path, path));
     if (!latest) throw new Error(`nothing to ${stack} for ${path}. history lists a file's versions.`);
+    await pace();
     const together = visible.filter((step) => commitOf(step) === commitOf(latest) && isLatest(log, step));
     const steps = together.filter((step) => isUnder(step.path, path));
     await take(session, steps, used);
@@ -41,7 +44,11 @@ export async function revertRun(workspace: Workspace, stack: Stack, id: string):
       throw new Error(`${id} can't be undone whole: not all of its earlier versions are kept. Undo its files by path.`);
     }
     if (steps.length === 0) throw new Error(`nothing to ${stack} for ${id}.`);
-    const overtaken = steps.filter((step) => !isLatest(log, step)).map((step) => step.path);
+    const overtaken: string[] = [];
+    for (const step of steps) {
+      await pace();
+      if (!isLatest(log, step) || (await isReplaced(workspace.tree, step.path))) overtaken.push(step.path);
+    }
     if (overtaken.length > 0) {
       throw new Error(
         `can't ${stack} ${id}: these files have changed since. First ${stack} them by path: ${overtaken.join(", ")}`,
@@ -62,6 +69,7 @@ async function take(session: Session, steps: Step[], used: Map<string, Step>): P
   const removals: FileChange[] = [];
   const writes: FileChange[] = [];
   for (const step of steps) {
+    await pace();
     const { path, content } = step;
     used.set(path, step);
     if (content) writes.push({ op: "write", path, entry: { content, mtime } });
@@ -79,6 +87,7 @@ async function take(session: Session, steps: Step[], used: Map<string, Step>): P
 
 async function removeIfEmpty(session: Session, dirs: readonly string[]): Promise<void> {
   for (const path of dirs.toSorted().reverse()) {
+    await pace();
     const isEmpty = (await session.lookup(path))?.kind === "dir" && (await session.children(path)).length === 0;
     if (isEmpty) await session.change([{ op: "rm", path }]);
   }

@@ -71,3 +71,12 @@ test("a file that takes the place of one which its run filed away owes it nothin
   await ok("run_script", { path: await save(body, "next") });
   await ok("present", { path: "/out/a.txt", caption: "A" });
 });
+
+test("a file that a checkpoint puts back can go stale again", async () => {
+  const { fs, ok, rebuilt } = await made("/out/a.txt");
+  await ok("checkpoint", { action: "fork", name: "good" });
+  await fs.writeFile("/out/a.txt", "spoilt");
+  await ok("checkpoint", { action: "restore", name: "good" });
+  await fs.writeFile("/inbox/a.txt", "two");
+  expect(await rebuilt()).toBe("TWO");
+});

@@ -80,3 +80,49 @@ test("where all is fenced but a few directories, a run that lists / or uses a sk
   expect(await ok("history")).toContain(runId);
   expect(await ok("history", { path: "/out/b.txt" })).toContain("It is stale");
 });
+
+test("a run is not undone over a file that was changed in the raw tree since", async () => {
+  const filesystem = inMemoryFs();
+  const { env, refused, save } = await open({ filesystem });
+  const { runId } = await env.runScript(await save('await fs.writeFile("/memory/a.md", "ours")'));
+  await filesystem.write("/memory/a.md", bytes("theirs"));
+  expect(await refused("undo", { run_id: runId })).toContain("changed since");
+});
+
+test("the host is told of stored files that the generated ones hide", async () => {
+  const skills = inMemoryFs();
+  await skills.write("/house/SKILL.md", bytes("House style"));
+  const mounts = [
+    { at: "/", fs: inMemoryFs() },
+    { at: "/skills", fs: skills },
+  ];
+  const { env } = await open({ filesystem: mountFs(mounts) });
+  expect(env.warnings).toEqual([expect.stringMatching(/\/skills .*skills option/)]);
+});
+
+test.each([
+  ["/scripts/lib/zebra7.js", 'await import("./lib/zebra" + ".js")'],
+  ["/data/zebra7.js", 'await fs.rm("/data")'],
+])("a run whose error names %s is hidden once that is fenced", async (path, body) => {
+  const inner = inMemoryFs();
+  await inner.write(path, bytes("export default 1"));
+  const under = (access) => open({ filesystem: withAccess(inner, { rules: [{ path, access }] }) });
+  const before = await under("read");
+  expect(await before.refused("run_script", { path: await before.save(body) })).toContain("zebra7");
+  expect(await before.fs.readFile("/.env/history.jsonl")).toContain("zebra7");
+  expect(await (await under("none")).fs.readFile("/.env/history.jsonl")).toBe("");
+});
+
+test("orientation doesn't walk a read-only mount", async () => {
+  const { filesystem: corpus, calls } = counted();
+  const mounts = [
+    { at: "/", fs: inMemoryFs() },
+    { at: "/corpus", fs: corpus, access: "read" as const },
+  ];
+  for (let n = 0; n < 100; n++) await (corpus as any).mkdir(`/${n}`);
+  const { fs } = await open({ filesystem: mountFs(mounts) });
+  await fs.readFile("/.env/orientation.md");
+  calls.count = 0;
+  await fs.readFile("/.env/orientation.md");
+  expect(calls.count).toBeLessThan(50);
+});
