@@ -1,6 +1,6 @@
 // Installs the last commit as users do, in empty folders outside the checkout, and uses it. It needs the registry.
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -103,9 +103,12 @@ function templates(): void {
   for (const { name } of listed) {
     const dir = join(root, "templates", name);
     run(root, [command, "init", name, dir]);
-    const { dependencies } = JSON.parse(run(dir, ["cat", "package.json"]));
-    // Foundry is on no registry that we can reach.
-    if ("glove-foundry" in dependencies) continue;
+    const { dependencies } = JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
+    const needsFoundry = "glove-foundry" in dependencies;
+    console.log(
+      `        ${name}: ${needsFoundry ? "copied only, since Foundry is not on our registry" : "installing"}`,
+    );
+    if (needsFoundry) continue;
     run(dir, NPM_INSTALL);
     run(dir, [BIN, "doctor"]);
   }
