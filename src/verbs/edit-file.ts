@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { Content } from "../vfs/content.js";
 import { pace } from "../vfs/pace.js";
-import { decodeText } from "../vfs/text.js";
+import { decodeText, newlineOf } from "../vfs/text.js";
 import { encodeLike } from "../workspace/append.js";
 import { writeFile } from "../workspace/file-operations.js";
 import { assertText, isMarkedUtf16, isUnicode, lineWindow } from "./reply/lines.js";
@@ -26,8 +26,9 @@ export const editFileVerb = defineVerb({
         ? Buffer.from(BYTE_ORDER_MARK + decodeText(bytes, { path }))
         : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
       // read_file doesn't show carriage returns, so the model can't know to type them.
-      const withReturns = (part: string): string => part.replace(/\r?\n/g, "\r\n");
-      const hasReturns = text.includes("\r\n") && text.includes(withReturns(old_str));
+      const newline = text.includes("\r\n") ? "\r\n" : newlineOf(text);
+      const withReturns = (part: string): string => part.replace(/\r?\n/g, newline);
+      const hasReturns = text.includes(withReturns(old_str));
       const [old, replacement] = hasReturns ? [withReturns(old_str), withReturns(new_str)] : [old_str, new_str];
       const at = await onlyPlace(path, text, old);
       await pace();

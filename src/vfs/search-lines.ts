@@ -1,7 +1,7 @@
 import { type LineMatcher, regexMatcher } from "./line-matcher.js";
 import { pace } from "./pace.js";
 import { literalPrefilter, type Prefilter, regexPrefilter } from "./prefilter.js";
-import { looksBinary, searchableText } from "./text.js";
+import { looksBinary, newlineOf, searchableText } from "./text.js";
 
 const MAX_PATTERN_LENGTH = 4096;
 /** How much text the prefilter scans before the event loop may turn. */
@@ -40,21 +40,22 @@ export async function compileLineSearch(
       await pace();
       if (looksBinary(bytes)) return [];
       const text = await searchableText(bytes);
+      const newline = newlineOf(text);
       const found: LineMatch[] = [];
       let line = 1;
       let start = 0;
       while (start < text.length && found.length < limit) {
         const hit = candidates ? await nextCandidate(text, start, candidates) : start;
         if (hit === -1) break;
-        let end = lineEnd(text, start);
-        for (; end < hit; end = lineEnd(text, start)) {
+        let end = lineEnd(text, newline, start);
+        for (; end < hit; end = lineEnd(text, newline, start)) {
           start = end + 1;
           line++;
         }
         const candidate = lineAt(text, start, end);
         const matched = matches(candidate);
         if (matched === true || (matched !== false && (await matched))) {
-          found.push({ line, text: candidate, ...around(text, start, end, context) });
+          found.push({ line, text: candidate, ...around(text, newline, start, end, context) });
         }
         start = end + 1;
         line++;
@@ -88,8 +89,8 @@ async function nextCandidate(text: string, from: number, candidates: RegExp): Pr
   return -1;
 }
 
-function lineEnd(text: string, start: number): number {
-  const end = text.indexOf("\n", start);
+function lineEnd(text: string, newline: string, start: number): number {
+  const end = text.indexOf(newline, start);
   return end === -1 ? text.length : end;
 }
 
@@ -97,16 +98,22 @@ function lineAt(text: string, start: number, end: number): string {
   return text.slice(start, end > start && text[end - 1] === "\r" ? end - 1 : end);
 }
 
-function around(text: string, start: number, end: number, context: number): Pick<LineMatch, "before" | "after"> {
+function around(
+  text: string,
+  newline: string,
+  start: number,
+  end: number,
+  context: number,
+): Pick<LineMatch, "before" | "after"> {
   const before: string[] = [];
   for (let next = start; next > 0 && before.length < context; ) {
-    const from = next < 2 ? 0 : text.lastIndexOf("\n", next - 2) + 1;
+    const from = next < 2 ? 0 : text.lastIndexOf(newline, next - 2) + 1;
     before.push(lineAt(text, from, next - 1));
     next = from;
   }
   const after: string[] = [];
   for (let from = end + 1; from < text.length && after.length < context; ) {
-    const to = lineEnd(text, from);
+    const to = lineEnd(text, newline, from);
     after.push(lineAt(text, from, to));
     from = to + 1;
   }

@@ -58,11 +58,17 @@ export async function searchableText(bytes: Uint8Array): Promise<string> {
   return text + decoder.decode(bytes.subarray(at));
 }
 
+/** What ends a text's lines. Some Mac programs still save a carriage return alone. */
+export function newlineOf(text: string | Buffer): "\n" | "\r" {
+  return text.includes("\n") || !text.includes("\r") ? "\n" : "\r";
+}
+
 /** `count` lines from line `first`, which counts from 1, without the last one's line ending. */
 export function sliceLines(text: string, first: number, count: number): string {
+  const newline = newlineOf(text);
   const skip = (from: number, lines: number): number => {
     let at = from;
-    for (let left = lines; left > 0 && at <= text.length; left--) at = text.indexOf("\n", at) + 1 || text.length + 1;
+    for (let left = lines; left > 0 && at <= text.length; left--) at = text.indexOf(newline, at) + 1 || text.length + 1;
     return at;
   };
   const start = skip(0, first - 1);

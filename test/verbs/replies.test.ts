@@ -75,3 +75,33 @@ test("a glob or a data file given as a path is answered with what to do", async 
   expect(await refused("rm", { path: "/inbox/*.txt" })).toContain("A path is not a glob");
   expect(await refused("run_script", { path: "/inbox/a.txt" })).toContain("is not a script");
 });
+
+test("a file whose lines end in carriage returns alone is read, searched and edited by line", async () => {
+  const { fs, ok } = await open();
+  await fs.writeFile("/a.csv", "name\rAda\rBo\r");
+  expect(await ok("read_file", { path: "/a.csv" })).toBe("1\tname\n2\tAda\n3\tBo");
+  expect(await ok("grep", { pattern: "^Ada$", path: "/a.csv", context: 1 })).toBe(
+    "/a.csv:1- name\n/a.csv:2: Ada\n/a.csv:3- Bo",
+  );
+  expect(await ok("edit_file", { path: "/a.csv", old_str: "Ada\nBo", new_str: "Bo\nAda" })).toContain("line 2");
+  expect(await fs.readFile("/a.csv")).toBe("name\rBo\rAda\r");
+});
+
+test("a finding's message is ended before its fix, once", async () => {
+  const found = ["it is blank", "It is blank."].map((message) => ({
+    kind: "k",
+    where: "page 1",
+    message,
+    fix: "Fill it.",
+  }));
+  const pages = defineAdapter({
+    ...{ name: "pages", description: "Pages", types: "export {};", handles: { extensions: [".pg"] } },
+    check: async () => found,
+    create: () => ({}),
+  });
+  const { fs, refused } = await open({ stdlib: [pages], onPresent: () => {} });
+  await fs.writeFile("/out/a.pg", "x");
+  expect(await refused("present", { path: "/out/a.pg", caption: "A" })).toContain(
+    "- page 1: it is blank. Fill it.\n- page 1: It is blank. Fill it.",
+  );
+});

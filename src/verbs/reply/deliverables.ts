@@ -35,5 +35,5 @@ function wayToRebuild({ missing, rebuild }: Staleness): string {
 }
 
 export function findingLine({ where, message, fix }: Finding): string {
-  return `- ${where}: ${message} ${fix}`;
+  return `- ${where}: ${message}${/[.?!]$/.test(message) ? "" : "."} ${fix}`;
 }

@@ -2,10 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { hasBytes } from "../../modules/file-match.js";
 import { PathError } from "../../vfs/errors.js";
 import { pace } from "../../vfs/pace.js";
-import { decodeText, looksBinary } from "../../vfs/text.js";
+import { decodeText, looksBinary, newlineOf } from "../../vfs/text.js";
 import type { VerbContext } from "../context.js";
 
-const NEWLINE = 10;
 /** How many lines to pass between looks at the clock. */
 const STRIDE = 4096;
 
@@ -52,9 +51,10 @@ export async function lineWindow(
     : Buffer.from(file.buffer, file.byteOffset, file.byteLength);
   const decoding = isWide ? {} : options;
   const lines: LineWindow["lines"] = [];
+  const lineEnd = newlineOf(bytes).charCodeAt(0);
   let total = 0;
   for (let start = 0; start < bytes.length; ) {
-    const newline = bytes.indexOf(NEWLINE, start);
+    const newline = bytes.indexOf(lineEnd, start);
     const end = newline === -1 ? bytes.length : newline;
     if (++total >= options.first && lines.length < options.count) {
       const line = bytes.subarray(start, end);
