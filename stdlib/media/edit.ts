@@ -5,12 +5,13 @@ import { outputFormat } from "../shared/ffmpeg/output-format.js";
 import { encodeVideo, streamable } from "../shared/ffmpeg/video.js";
 import { clock, fps, pathsUpTo, scale, seconds } from "./arguments.js";
 import { isVideoFormat, keptSound, MEDIA_FORMATS, type MediaFormat, soundEncoding } from "./codecs.js";
+import { rateOf } from "./probe.js";
 import { type MediaJob, open, requireBeforeEnd, requireTrack, type Source, save, tracks } from "./source.js";
 import { keptSubtitles, type Span } from "./subtitle-tracks.js";
+import { cutting } from "./timing.js";
 
 /** Each one has its decoders open for the whole call. */
 const MAX_JOINED = 100;
-const MAX_JOINED_FPS = 60;
 
 /** The start of a graph: the picture of input `at`, at the size that it is shown. */
 export function picture(source: Source, at = 0): string {
@@ -26,15 +27,16 @@ interface Changes {
 
 async function convert(job: MediaJob, source: Source, format: MediaFormat, changes: Changes): Promise<Made> {
   const { span, filters = [], crf } = changes;
-  const cut = span ? ["-ss", clock(span.start), ...(span.end ? ["-to", clock(span.end)] : [])] : [];
-  const inputs = [...cut, ...source.input];
+  const cut = span && cutting(source, span.start, Math.min(source.duration, span.end ?? source.duration));
+  const inputs = cut?.input ?? source.input;
+  const trimmed = cut && tracks(source, "audio").length > 0 ? ["-af", cut.sound] : [];
   if (!isVideoFormat(format)) {
-    const sound = ["-map", `0:${requireTrack(source, "audio").index}`, ...soundEncoding(format)];
+    const sound = ["-map", `0:${requireTrack(source, "audio").index}`, ...trimmed, ...soundEncoding(format)];
     return makeFile(job, [...inputs, ...sound, ...streamable(format)], format);
   }
-  const graph = [picture(source), ...filters].join(",");
+  const graph = [picture(source), ...(cut ? [cut.picture()] : []), ...filters].join(",");
   const subtitles = await keptSubtitles(job, source, format, span);
-  const rest = [...keptSound(format), ...subtitles.output];
+  const rest = [...keptSound(format), ...trimmed, ...subtitles.output];
   return encodeVideo(job, { inputs: [...inputs, ...subtitles.inputs], graph, format, crf, rest });
 }
 
@@ -86,9 +88,9 @@ function joinedSound(sources: Source[]): string {
 }
 
 function joinedPictures(sources: Source[]): string {
-  const videos = sources.map((source) => requireTrack(source, "video"));
-  const box = `${videos[0]?.width}:${videos[0]?.height}`;
-  const rate = Math.min(MAX_JOINED_FPS, Math.max(...videos.map((video) => video.fps ?? 25)));
+  const { width, height } = requireTrack(sources[0] as Source, "video");
+  const box = `${width}:${height}`;
+  const rate = Math.max(...sources.map((source) => rateOf(source.probe, requireTrack(source, "video").index)));
   const fit = `scale=${box}:force_original_aspect_ratio=decrease,format=yuv444p,pad=${box}:-1:-1,setsar=1,fps=${rate}`;
   return sources.map((source, at) => `${picture(source, at)},${fit}[v${at}];`).join("");
 }

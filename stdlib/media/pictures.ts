@@ -6,9 +6,10 @@ import { input as bytesOf } from "../shared/engine-call.js";
 import { ffmpeg, makeFile, tooLarge } from "../shared/ffmpeg/job.js";
 import { outputFormat } from "../shared/ffmpeg/output-format.js";
 import { encodeVideo, VIDEO_FORMATS } from "../shared/ffmpeg/video.js";
-import { clock, fps, pathsUpTo, seconds, size } from "./arguments.js";
+import { fps, pathsUpTo, seconds, size } from "./arguments.js";
 import { picture } from "./edit.js";
 import { type MediaJob, noteDamage, open, requireBeforeEnd, requireTrack, save } from "./source.js";
+import { readingFrom } from "./timing.js";
 
 const PICTURE_FORMATS = ["png", "jpg", "jpeg"] as const;
 const ONE_PICTURE = ["-frames:v", "1", "-update", "1", "-q:v", "2"];
@@ -29,14 +30,9 @@ export async function thumbnail(job: MediaJob, args: unknown[]): Promise<string>
   const source = await open(job, input);
   const time = at ?? (source.duration > 1 ? 1 : source.duration / 2);
   if (time > source.duration) requireBeforeEnd(source, "at", time);
-  // An exact seek gives the next frame to begin, and none near the end. This gives the one that is showing.
-  const graph = `${picture(source)},tpad=stop=-1:stop_mode=clone,fps=1000:start_time=0`;
-  const seek = ["-noaccurate_seek", "-ss", clock(time)];
-  return save(
-    job,
-    output,
-    await makeFile(job, [...seek, ...source.input, "-filter_complex", graph, ...ONE_PICTURE], format),
-  );
+  const reading = readingFrom(source, time);
+  const graph = `${picture(source)},${reading.picture(1000)}`;
+  return save(job, output, await makeFile(job, [...reading.input, "-filter_complex", graph, ...ONE_PICTURE], format));
 }
 
 export async function frames(job: MediaJob, args: unknown[]): Promise<string[]> {

@@ -22,6 +22,9 @@ export interface Probe {
   streams: ProbedStream[];
 }
 
+/** ffprobe gives the rate of the clock, such as 1000, when frames come at uneven times. */
+const MAX_PEAK_FPS = 60;
+
 function ratio(text = ""): number | undefined {
   const [above, below] = text.split(/[/:]/).map(Number);
   return above && below ? above / below : undefined;
@@ -38,6 +41,12 @@ function pictureOf(stream: ProbedStream): Pick<Stream, "width" | "height" | "fps
   const [width, height] = sideways ? stored.reverse() : stored;
   const fps = ratio(stream.avg_frame_rate) ?? ratio(stream.r_frame_rate);
   return { width, height, ...(fps && { fps: Number(fps.toFixed(3)) }) };
+}
+
+/** A steady frame rate that loses nothing of a stream whose own rate varies. */
+export function rateOf({ streams }: Probe, index: number): number {
+  const { avg_frame_rate: average, r_frame_rate: peak } = streams[index] ?? {};
+  return Math.max(ratio(average) ?? 0, Math.min(MAX_PEAK_FPS, ratio(peak) ?? MAX_PEAK_FPS));
 }
 
 export function streamsOf({ streams }: Probe): Array<Stream & { index: number }> {

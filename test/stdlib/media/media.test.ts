@@ -62,6 +62,17 @@ test("clip cuts between keyframes, and the subtitles move with it", async () => 
   );
 });
 
+test("a time is found in a stream with no index, and within a picture that lasts long", async () => {
+  const { bytes, call } = await withTalk({
+    "/inbox/a.mts": made("a.mts", "-i talk -c copy -sn", { talk: talk() }),
+    "/inbox/slow.mkv": made("a.mkv", "-i talk -r 1 -an -sn", { talk: talk() }),
+  });
+  expect((await pixels(await bytes("thumbnail", "/inbox/a.mts", "/tmp/a.png", 1.5))).at(9, 9)).toEqual(BLUE);
+  expect(colours(await bytes("clip", "/inbox/a.mts", "/tmp/a.mp4", { start: 0.8, end: 1.3 }))).toBe("rrbbb");
+  expect((await call("describe", "/tmp/a.mp4")).duration).toBeCloseTo(0.5, 1);
+  expect(colours(await bytes("clip", "/inbox/slow.mkv", "/tmp/a.mp4", { start: 0.1, end: 0.4 }))).toBe("r");
+});
+
 test("concat joins files of other sizes, rates and codecs, with silence for one that has no sound", async () => {
   const { bytes, call } = await withTalk({ "/inbox/b.webm": made("b.webm", "-f lavfi -i color=lime:30x50:r=5:d=1") });
   expect(colours(await bytes("concat", [TALK, "/inbox/b.webm", TALK], "/tmp/a.mp4"))).toMatch(
