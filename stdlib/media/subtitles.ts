@@ -25,6 +25,7 @@ function withStrictTimes(path: string, text: string): string {
   const time = ([hours = "0", minutes = "", secs = "", part = ""]: Array<string | undefined>): string =>
     `${[hours, minutes, secs].map((each) => each.padStart(2, "0")).join(":")}${mark}${part.padEnd(3, "0")}`;
   const lines = text.split(/\r\n?|\n/).map((line, at) => {
+    if (line.includes("\0")) throw new Error(`${path}, line ${at + 1}: it has a NUL character. Take that out.`);
     const cue = CUE.exec(line);
     if (cue) return `${time(cue.slice(1, 5))} --> ${time(cue.slice(5, 9))}${cue[9]?.trimEnd() ?? ""}`;
     if (!/^\s*\d+:\d[\d:,.\s]*[-–—]+\s*>/.test(line)) return line.trimEnd();
@@ -37,7 +38,7 @@ function withStrictTimes(path: string, text: string): string {
 function openSubtitles(job: MediaJob, path: string, encoding: string | undefined): Promise<Source> {
   if (!SUBTITLE_FILE.test(path)) return open(job, path);
   const text = decodeText(bytesOf(job.inputs, path), { path, encoding });
-  return open(job, path, Buffer.from(withStrictTimes(path, text)));
+  return open(job, path, Buffer.from(text.trim() && withStrictTimes(path, text)));
 }
 
 export async function extractSubtitles(job: MediaJob, args: unknown[]): Promise<string> {

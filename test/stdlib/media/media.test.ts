@@ -136,6 +136,7 @@ test("a subtitle file reads the same however it was saved, or says what is wrong
   const legacy = Buffer.from(SRT.replace("€", "\x80"), "latin1");
   expect(await read(Buffer.from(`\ufeff\r\n${typed.replaceAll("\n", "\r\n")}`, "utf16le"))).toBe(SRT.trim());
   expect(await read(legacy, { encoding: "windows-1252" })).toBe(SRT.trim());
+  await expect(read(SRT.replace("Second", "Sec\0ond"))).rejects.toThrow("line 7: it has a NUL");
   await expect(read(legacy)).rejects.toThrow("Give the encoding option");
   await expect(read(SRT.replace("01,000 -->", "01,000 ->"))).rejects.toThrow("line 6: write the times like");
 });
