@@ -1,6 +1,15 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { basename, delimiter, resolve } from "node:path";
 
+/** Where Chromium or Chrome is usually found. */
+export const USUAL_BROWSERS = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "/Applications/Chromium.app/Contents/MacOS/Chromium",
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+];
+
 function isExecutable(path: string): boolean {
   try {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;

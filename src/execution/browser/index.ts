@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { findProgram } from "../../find-program.js";
+import { findProgram, USUAL_BROWSERS } from "../../find-program.js";
 import { settleLimits } from "../../net/options.js";
 import { NETWORK_OPTIONS, type NetworkOptions, NetworkPolicy } from "../../net/policy.js";
 import { wholeNumber } from "../../verbs/verb.js";
@@ -13,7 +13,7 @@ import { pageOperations } from "./pages.js";
 import { Sessions } from "./sessions.js";
 
 export interface LocalBrowserOptions extends NetworkOptions {
-  /** By default Chromium or Chrome on the PATH. */
+  /** By default Chromium or Chrome, on the PATH or where macOS installs it. */
   browserPath?: string | undefined;
   /** Adds `evaluate`, which runs the agent's code in the page, where it can read cookies and what was typed. */
   allowEvaluate?: boolean | undefined;
@@ -29,7 +29,6 @@ export interface LocalBrowserOptions extends NetworkOptions {
   maxUploadBytes?: number | undefined;
 }
 
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const side = wholeNumber(200, 2560);
 
 /**
@@ -45,7 +44,7 @@ export function localBrowser(options: LocalBrowserOptions = {}): ExecutionAdapte
     mayBeZero: ["maxUploadBytes"],
   });
   const policy = new NetworkPolicy("localBrowser", options);
-  const chromium = findProgram(...(options.browserPath ? [options.browserPath] : BROWSERS));
+  const chromium = findProgram(...(options.browserPath ? [options.browserPath] : USUAL_BROWSERS));
   if (!chromium) {
     throw new Error(
       `localBrowser needs ${options.browserPath ?? "Chromium"}: apt-get install chromium, or set browserPath`,
