@@ -59,8 +59,8 @@ function report(name, row, scale) {
   );
   const figure = (side, key = "value") =>
     sides.includes(side) ? median(rounds.map((round) => round[side][key])) : undefined;
-  const { against, ratio, most } = row.target;
-  const got = against ? figure("ours") / (figure(against) ?? Number.NaN) : figure("ours");
+  const { against, ratio, most, of } = row.target;
+  const got = against ? figure("ours") / (figure(against) ?? Number.NaN) : figure("ours", of);
   const verdict = Number.isNaN(got)
     ? "not measured"
     : `${against ? `${shown(got)}×, ` : ""}${got <= (ratio ?? most) ? "met" : "**missed**"}`;

@@ -1,6 +1,6 @@
 import { csv, reads, roots, warmRun } from "./rows/runs.js";
 import { cold, coldTypeScript, everyModule, idle } from "./rows/start.js";
-import { checkpoint, grep, writes } from "./rows/tree.js";
+import { bigCommit, checkpoint, grep, writes } from "./rows/tree.js";
 import { readWorkbook, writeWorkbook } from "./rows/workbooks.js";
 
 /** In the order of the report. */
@@ -10,6 +10,7 @@ export const ROWS = {
   everyModule,
   warmRun,
   writes,
+  bigCommit,
   reads,
   roots,
   csv,

@@ -58,6 +58,20 @@ export const checkpoint = {
   plain: grepFromDisk,
 };
 
+export const bigCommit = {
+  title: "A script writes 10,000 files (the target is for the stall)",
+  target: { most: 50, of: "stallMs" },
+  scales: true,
+  answer: (scale) => 10_000 * scale,
+  async ours({ scale }) {
+    const { env, script } = await workbench(roomFor(scale));
+    const run = await script(`import fs from "fs";
+      export default ({ count }) => { for (let n = 0; n < count; n++) fs.writeFileSync("/tmp/" + n, "text " + n) }`);
+    const figures = await timed(() => run({ count: 10_000 * scale }));
+    return { ...figures, answer: (await env.fs.readdir("/tmp")).length };
+  },
+};
+
 /** The median time of the 21 writes up to the nth. */
 async function nthWrite(count, scale) {
   const { env, verb } = await workbench(roomFor(scale));
