@@ -34,6 +34,7 @@ export class Desk {
   private readonly agent: IGloveRunnable;
   private readonly events: Journal<Kept>;
   private turn: { controller: AbortController; ended: Promise<void> } | undefined;
+  private isCompacting = false;
   private lastWrite: Promise<unknown> = Promise.resolve();
 
   static async open(dir: string): Promise<Desk> {
@@ -118,16 +119,22 @@ export class Desk {
     let problem: string | undefined;
     try {
       await this.lastWrite;
-      await this.agent.processRequest(text, signal);
+      const reply = await this.agent.processRequest(text, signal);
+      // At its limit of turns, glove-core ends the turn itself, and tells no subscriber.
+      if (this.events.entries.at(-1)?.type === "result" && "messages" in reply) problem = reply.messages.at(-1)?.text;
       await this.workspace.flush();
     } catch (error) {
       problem = signal.aborted ? "Stopped." : `The agent failed: ${(error as Error).message}`;
     }
     this.turn = undefined;
+    this.isCompacting = false;
     this.keep({ type: "done", problem });
   }
 
   private hear(event: SubscriberEvent): void {
+    // The summary that replaces a long conversation is for the model, not the user.
+    if (event.type.startsWith("compaction_")) this.isCompacting = event.type === "compaction_start";
+    if (this.isCompacting) return;
     if (event.type === "text_delta") this.tell({ type: "delta", text: event.text });
     if (event.type === "model_response" || event.type === "model_response_complete") {
       if (event.text) this.keep({ type: "agent", text: event.text });

@@ -33,7 +33,7 @@ export async function previewOf(
 async function drawn(env: WorkingEnvironment, path: string, page: number, signal: AbortSignal): Promise<Preview> {
   await env.fs.writeFile("/scripts/draw.js", DRAW);
   const run = await env.runScript("/scripts/draw.js", { path, page }, { signal });
-  if (!run.ok) return { text: "", note: `It could not be drawn. ${run.error?.split("\n", 1)[0]}` };
+  if (!run.ok) return { text: "", note: run.error?.split("\n", 1)[0]?.replace("env:render.render: ", "") };
   const { pages, totalPages, note } = run.result as { pages: [{ path: string }]; totalPages: number; note?: string };
   return { png: Buffer.from(await env.fs.readBytes(pages[0].path)).toString("base64"), pages: totalPages, note };
 }
