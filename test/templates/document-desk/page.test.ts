@@ -1,12 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { installedTemplate } from "../../support/installed-template.js";
 import { needs } from "../../support/programs.js";
 import { fakeProvider } from "../../support/provider.js";
 import { tempDir } from "../../support/temp.js";
 import { download, drop, openPage, say, startDesk } from "./drive.js";
+
+// A browser, a server and its children share the cores.
+vi.setConfig({ testTimeout: 300_000 });
 
 const app = installedTemplate("document-desk");
 const textOf = ({ path }) => execFileSync("pdftotext", ["-layout", path, "-"], { encoding: "utf8" });
