@@ -4,7 +4,7 @@ import { defineWorkingEnvironment } from "foundry-workbench";
 import { directoryPersistence } from "foundry-workbench/persistence";
 import { runFoundryTurn, scriptedModel } from "foundry-workbench/testing";
 import { withMeta } from "foundry-workbench/vfs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { shell } from "./shell.js";
 
 test("an operator finds and reads what a Foundry application stored", async () => {
@@ -45,6 +45,21 @@ test("log shows versions, restore brings one back, and gc forgets the old ones",
   expect(await json("gc")).toMatchObject([{ workspace: "default", oldestVersion: 1 }]);
   expect((await json("gc", "--keep", "0"))[0].freedBytes).toBeGreaterThan(0);
   expect(await run("restore", "2")).toMatchObject({ code: 1, stderr: expect.stringContaining("has no version 2") });
+});
+
+test("a save never forgets versions, since the application may keep them for longer than the default", async () => {
+  const { open, ok } = shell({ "a.txt": "a" });
+  const lastYear = vi.spyOn(Date, "now").mockReturnValue(Date.now() - 365 * 86_400_000);
+  const workspace = await open();
+  // The hundredth save starts a collection.
+  while (workspace.version < 99) {
+    await workspace.fs.write("/count.txt", Buffer.from(`${workspace.version}`));
+    await workspace.flush();
+  }
+  await workspace.close();
+  lastYear.mockRestore();
+  await ok("put", "a.txt");
+  expect((await (await open()).versions()).at(-1)?.version).toBe(1);
 });
 
 test("export and import copy a tree, and a bad snapshot loses nothing", async () => {

@@ -17,7 +17,7 @@ test("the manual's commands turn a workbook into a PDF", async (context) => {
   await workbook.xlsx.writeFile(join(dir, "q3.xlsx"));
 
   const session = `foundry-workbench() { "$0" "$@"; }\n${commands}\npdftotext report.pdf -`;
-  expect(execFileSync("bash", ["-ec", session, BIN], { cwd: dir, env: ENV, encoding: "utf8" })).toContain(
-    "Sales came to 1234.",
-  );
+  expect(
+    execFileSync("bash", ["--norc", "-ec", session, BIN], { cwd: dir, env: ENV, encoding: "utf8", stdio: "pipe" }),
+  ).toContain("Sales came to 1234.");
 });
