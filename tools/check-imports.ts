@@ -9,6 +9,7 @@ const LAYOUT = [
   "src/vfs/",
   "src/net/",
   "src/find-program.ts",
+  "src/slots.ts",
   "persistence/",
   "src/workspace/",
   "src/scripts/",
@@ -26,7 +27,7 @@ const LAYOUT = [
 ];
 
 /** What our own modules may use beyond the public names. */
-const SHARED = ["stdlib/shared/", "src/net/", "src/find-program.ts"];
+const SHARED = ["stdlib/shared/", "src/net/", "src/find-program.ts", "src/slots.ts"];
 
 interface Import {
   target: string;

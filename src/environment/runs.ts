@@ -1,9 +1,11 @@
 import { hintFor } from "../modules/builtins/hints.js";
 import type { Modules } from "../modules/registry.js";
 import type { Runner, RunOutcome } from "../runtime/types.js";
+import { Slots } from "../slots.js";
 import type { Counters, Run, ScriptRequest } from "../verbs/context.js";
 import type { FileChange } from "../vfs/changes.js";
 import { messageOf } from "../vfs/errors.js";
+import { pace } from "../vfs/pace.js";
 import { PartialWriteError } from "../vfs/partial.js";
 import { ancestors, isSystemPath, isUnder } from "../vfs/paths.js";
 import { newRunId } from "../workspace/ids.js";
@@ -14,7 +16,6 @@ import type { Workspace } from "../workspace/workspace.js";
 import { type Activity, ENDED } from "./activity.js";
 import { type ExecutionOptions, type Settings, tell } from "./options.js";
 import { ScriptHost } from "./run-host.js";
-import { RunSlots } from "./run-slots.js";
 
 /** Far more than a reply shows. Bulk data belongs in files. */
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
@@ -37,11 +38,11 @@ type Started = ScriptRequest & { id: string };
 /** Runs scripts, each as a transaction, and logs them. */
 export class Runs {
   private readonly options: RunsOptions;
-  private readonly slots: RunSlots;
+  private readonly slots: Slots;
 
   constructor(options: RunsOptions) {
     this.options = options;
-    this.slots = new RunSlots(options.execution.size);
+    this.slots = new Slots(options.execution.size);
   }
 
   async run(request: ScriptRequest): Promise<Run> {
@@ -156,6 +157,7 @@ export class Runs {
         return appendRun(workspace.tree, record, workspace.limits.maxHistoryLines);
       },
     });
+    await pace();
     return [...files].sort();
   }
 }

@@ -120,6 +120,7 @@ export class Workspace implements Rules {
         ...(await this.bookkeeping(session, planned, cause)),
         ...((await cause.records?.(planned.files)) ?? []),
       ];
+      await pace();
       this.applying = true;
       if (planned.changes.length + records.length > 0) await this.tree.apply({ files: planned.changes, records });
     } catch (error) {

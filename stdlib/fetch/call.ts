@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { AdapterContext } from "../../src/modules/types.js";
 import { withSignals } from "../../src/net/abort.js";
 import { placeOf } from "../../src/net/policy.js";
+import type { Slots } from "../../src/slots.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
 import type { Result } from "./api.js";
@@ -10,7 +11,6 @@ import { bodyOf } from "./body.js";
 import { type Answer, exchange } from "./exchange.js";
 import { Mask } from "./mask.js";
 import type { Settings } from "./options.js";
-import type { Slots } from "./slots.js";
 
 /** One environment's `env:fetch`. */
 export interface Client {
@@ -26,10 +26,12 @@ export async function call(client: Client, name: FunctionName, args: unknown[]):
   const mask = new Mask();
   await assertFree(client.fs, asked);
   try {
-    return await withSignals([client.ctx.signal, client.settings.signal], async (controller) => {
-      await client.slots.hold(controller.signal);
-      return save(client, asked, await answerTo(client, asked, mask, controller), mask);
-    });
+    return await withSignals([client.ctx.signal, client.settings.signal], (controller) =>
+      client.slots.take(async () => {
+        controller.signal.throwIfAborted();
+        return save(client, asked, await answerTo(client, asked, mask, controller), mask);
+      }, controller.signal),
+    );
   } catch (error) {
     const message = error instanceof Error ? mask.text(error.message) : "the request was cancelled.";
     throw error instanceof EnvLimitError ? new EnvLimitError(message, error.limit) : new Error(message);

@@ -1,12 +1,12 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
+import { Slots } from "../../src/slots.js";
 import types from "./api.d.ts?raw";
 import type { Result } from "./api.js";
 import type { FunctionName } from "./arguments.js";
 import { type FetchOptions, type Settings, settle } from "./options.js";
 import docs from "./README.md?raw";
 import recipe from "./skills/call-an-api.md?raw";
-import { Slots } from "./slots.js";
 
 export type { FetchOptions } from "./options.js";
 

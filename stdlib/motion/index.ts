@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
-import { atMost } from "../shared/at-most.js";
+import { Slots } from "../../src/slots.js";
 import types from "./api.d.ts?raw";
 import { renderScene } from "./binding.js";
 import docs from "./README.md?raw";
@@ -31,7 +31,7 @@ const ABOUT_VIDEO = /^.*For a video.*\n(?: +\w+\?:.*\n)?/gm;
 export function motion(options: MotionOptions = {}): Adapter {
   const { settings, missing, warnings } = settle(options);
   const { browser, ffmpeg, maxFrames, maxBrowsers, formats } = settings;
-  const inTurn = atMost(maxBrowsers);
+  const slots = new Slots(maxBrowsers);
   return defineAdapter({
     name: "motion",
     description: `Renders an animated React scene to ${ffmpeg ? "MP4, WebM, GIF or " : ""}PNG frames`,
@@ -44,8 +44,8 @@ export function motion(options: MotionOptions = {}): Adapter {
     unavailable: missing.join("; ") || undefined,
     warnings,
     create: (fs, ctx): typeof import("./api.js") => ({
-      render: (...args) => inTurn(() => renderScene({ name: "render", args, settings }, fs, ctx)),
-      still: (...args) => inTurn(() => renderScene({ name: "still", args, settings }, fs, ctx)),
+      render: (...args) => slots.take(() => renderScene({ name: "render", args, settings }, fs, ctx)),
+      still: (...args) => slots.take(() => renderScene({ name: "still", args, settings }, fs, ctx)),
       capabilities: async () => ({
         browser: basename(browser),
         canRender: true,

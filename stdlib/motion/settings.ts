@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
+import { findProgram, USUAL_BROWSERS } from "../../src/find-program.js";
 import { settleOptions } from "../shared/options.js";
-import { findProgram } from "../shared/programs.js";
 
 export interface MotionOptions {
   /** The folder whose `node_modules` has React: by default the working directory. */
@@ -22,14 +22,6 @@ export interface MotionOptions {
 
 const DEFAULTS = { ffmpegPath: "ffmpeg", timeoutMs: 180_000, maxFrames: 1800, maxBrowsers: 2, browserIdleMs: 30_000 };
 const TYPES = { resolveFrom: "string", browserPath: "string", ffmpegPath: "string" };
-const USUAL_BROWSERS = [
-  "chromium",
-  "chromium-browser",
-  "google-chrome",
-  "/Applications/Chromium.app/Contents/MacOS/Chromium",
-  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-];
-
 /** A program that was not found is an empty path. */
 export interface Settings extends Omit<typeof DEFAULTS, "ffmpegPath"> {
   browser: string;

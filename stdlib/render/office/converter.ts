@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { AdapterContext } from "../../../src/modules/types.js";
-import { atMost } from "../../shared/at-most.js";
+import { Slots } from "../../../src/slots.js";
 import type { TreeFile } from "../../shared/open-image.js";
 import { isPdf } from "../../shared/pdf/kind.js";
 import { findProgram } from "../../shared/programs.js";
@@ -39,9 +39,9 @@ function hostsOwn(convertOffice: NonNullable<Settings["convertOffice"]>, timeout
 }
 
 function libreOffice(program: string, { officeTimeoutMs, profilePoolSize }: Settings): Converter {
-  const inTurn = atMost(profilePoolSize);
+  const slots = new Slots(profilePoolSize);
   return (file, kind, ctx) =>
-    inTurn(() => ctx.offload(ENGINE, "officeToPdf", [file, kind, { program, timeoutMs: officeTimeoutMs }]));
+    slots.take(() => ctx.offload(ENGINE, "officeToPdf", [file, kind, { program, timeoutMs: officeTimeoutMs }]));
 }
 
 /** The host's converter, else LibreOffice if it is there. */

@@ -1,5 +1,5 @@
-/** Lets a fixed number of an environment's scripts run at once. The others wait in the order that they came. */
-export class RunSlots {
+/** Lets a fixed number of tasks run at once. The others wait in the order that they came. */
+export class Slots {
   private free: number;
   private readonly waiting = new Set<() => void>();
 
