@@ -1,5 +1,5 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { basename, delimiter, resolve } from "node:path";
+import { basename, delimiter, resolve, sep } from "node:path";
 
 /** Where Chromium or Chrome is usually found. */
 export const USUAL_BROWSERS = [
@@ -23,7 +23,9 @@ function isExecutable(path: string): boolean {
 /** The full path of the first of these that exists: a bare name is looked for on `PATH`. It starts nothing. */
 export function findProgram(...candidates: string[]): string | undefined {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return candidates
-    .flatMap((name) => (basename(name) === name ? folders.map((folder) => resolve(folder, name)) : resolve(name)))
-    .find(isExecutable);
+  for (const name of candidates) {
+    const found = (basename(name) === name ? folders.map((folder) => folder + sep + name) : [name]).find(isExecutable);
+    if (found) return resolve(found);
+  }
+  return undefined;
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { findProgram, USUAL_BROWSERS } from "../../src/find-program.js";
@@ -31,12 +32,10 @@ export interface Settings extends Omit<typeof DEFAULTS, "ffmpegPath"> {
   formats: Array<"mp4" | "webm" | "gif" | "png">;
 }
 
+/** Looks where Node would. Its own resolver takes three milliseconds of every start to read their exports. */
 function resolves(from: string, ...packages: string[]): boolean {
-  try {
-    return packages.every((name) => createRequire(from).resolve(`${name}/package.json`));
-  } catch {
-    return false;
-  }
+  const { paths } = createRequire(from).resolve;
+  return packages.every((name) => paths(name)?.some((folder) => existsSync(`${folder}/${name}/package.json`)));
 }
 
 /** Finds the programs and packages, and loads none of them. */

@@ -57,8 +57,11 @@ function report(name, row, scale) {
   const rounds = range(Number(values.tries)).map(() =>
     Object.fromEntries(sides.map((side) => [side, measure(name, side, scale)])),
   );
-  const figure = (side, key = "value") =>
-    sides.includes(side) ? median(rounds.map((round) => round[side][key])) : undefined;
+  const figure = (side, key = "value") => {
+    if (!sides.includes(side)) return undefined;
+    const finished = rounds.map((round) => round[side]).filter(({ value }) => !Number.isNaN(value));
+    return finished.length > 0 ? median(finished.map((figures) => figures[key])) : Number.NaN;
+  };
   const { against, ratio, most, of } = row.target;
   const got = against ? figure("ours") / (figure(against) ?? Number.NaN) : figure("ours", of);
   const verdict = Number.isNaN(got)

@@ -18,5 +18,5 @@ const memoryMb = peakMb(process.pid);
 if (side !== "prepare" && figures.answer !== row.answer(given.scale)) {
   throw new Error(`the answer is ${figures.answer}, not ${row.answer(given.scale)}`);
 }
-console.log(JSON.stringify({ ...figures, memoryMb }));
+console.log(JSON.stringify({ memoryMb, ...figures }));
 process.exit();

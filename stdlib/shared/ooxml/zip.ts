@@ -1,4 +1,5 @@
-import { crc32, deflateRawSync, inflateRawSync } from "node:zlib";
+/** Not imported, since this file is on the way to every start. */
+export const zlib = (): typeof import("node:zlib") => process.getBuiltinModule("node:zlib");
 
 /** An entry as it is stored, so that it can be copied to another zip without being expanded. */
 export interface ZipEntry {
@@ -79,16 +80,16 @@ export function* zipEntries(bytes: Uint8Array): Generator<ZipEntry> {
 export function expand({ method, stored, size, crc }: ZipEntry): Uint8Array {
   if (method !== STORED && method !== DEFLATED) throw new Error(`compression method ${method} is not supported`);
   const options = { maxOutputLength: size + 1, chunkSize: Math.max(size + 1, 64) };
-  const bytes = method === STORED || size === 0 ? stored.subarray(0, size) : inflateRawSync(stored, options);
-  if (bytes.length !== size || crc32(bytes) !== crc) throw new Error("its checksum is wrong");
+  const bytes = method === STORED || size === 0 ? stored.subarray(0, size) : zlib().inflateRawSync(stored, options);
+  if (bytes.length !== size || zlib().crc32(bytes) !== crc) throw new Error("its checksum is wrong");
   return bytes;
 }
 
 export function compress(name: string, content: string | Uint8Array): ZipEntry {
   const bytes = typeof content === "string" ? Buffer.from(content) : content;
   // Level 3 is about three times as fast as the default on sheet XML, for a tenth more bytes.
-  const stored = deflateRawSync(bytes, { level: 3 });
-  return { name, method: DEFLATED, encrypted: false, crc: crc32(bytes), size: bytes.length, stored };
+  const stored = zlib().deflateRawSync(bytes, { level: 3 });
+  return { name, method: DEFLATED, encrypted: false, crc: zlib().crc32(bytes), size: bytes.length, stored };
 }
 
 function dosTime(date: Date): number {

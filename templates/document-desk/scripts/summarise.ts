@@ -143,7 +143,9 @@ function formatFor(rows: Row[], column: string | undefined): (value: number) => 
 }
 
 function categoryOf(profile: ColumnProfile[], rows: number): string | undefined {
-  const texts = profile.filter(({ type, empty }) => type === "text" && empty <= rows / 2);
+  const texts = profile.filter(
+    ({ type, name, empty }) => type === "text" && empty <= rows / 2 && !NOT_ADDITIVE.test(name),
+  );
   const repeating = texts.find(({ distinct = rows }) => distinct > 1 && distinct <= rows / 2);
   const period = profile.find(({ type, name }) => type === "date" || PERIOD.test(name));
   return (texts.find(({ name }) => CATEGORY.test(name)) ?? repeating ?? texts[0] ?? period)?.name;

@@ -5,7 +5,7 @@ import { PEER_DIR, range, timed, workbench } from "../tools.js";
 /** Times a whole process, from its start to its exit. It prints its answer. */
 async function wholeProcess(args, cwd = fileURLToPath(new URL("../../..", import.meta.url))) {
   const { value, answer } = await timed(() => execFileSync(process.execPath, args, { cwd, encoding: "utf8" }));
-  return { value, answer: answer.trim() || "2" };
+  return { value, answer: answer.trim() || "2", memoryMb: undefined };
 }
 
 const FOUR = "[s.documents(), s.spreadsheets(), s.slides(), s.images()]";
