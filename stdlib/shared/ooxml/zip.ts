@@ -1,5 +1,5 @@
-/** Not imported, since this file is on the way to every start. */
-export const zlib = (): typeof import("node:zlib") => process.getBuiltinModule("node:zlib");
+/** Not imported, since this file is on the way to every start. `require` also works in the bundles for scripts. */
+export const zlib = (): typeof import("node:zlib") => require("node:zlib");
 
 /** An entry as it is stored, so that it can be copied to another zip without being expanded. */
 export interface ZipEntry {

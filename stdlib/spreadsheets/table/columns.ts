@@ -119,7 +119,7 @@ function readDates(column: Column, { dates, numbers }: Survey, { untyped, dateOr
 
 /** Case tells random codes such as `aB3x` apart, so those are compared exactly. */
 function spellingKey(text: string): string {
-  return /\d/.test(text) && /[a-z]\d*[A-Z]/.test(text) ? text : text.toLowerCase();
+  return /\d/.test(text) && /[a-z]\d*[A-Z]/.test(text) ? text : text.normalize("NFKC").toLowerCase();
 }
 
 /** Values that differ only by case or spaces take their commonest spelling. */
