@@ -106,7 +106,7 @@ test("nothing in a page reaches a second loopback origin, though all of it reach
     await expect(go(url)).rejects.toThrow("only http: and https:");
   }
   await expect(go(`${home.origin}/away?${file}`)).rejects.toThrow(/UNSAFE_REDIRECT|only http:/);
-  await go(home.origin);
+  expect(await go(home.origin)).toMatchObject({ status: 200, title: "Here" });
   expect(await evaluate(`fetch("${file}").then((reply) => reply.text(), () => "refused")`)).toEqual({
     value: "refused",
   });

@@ -79,7 +79,12 @@ export async function goTo(session: Session, url: string): Promise<number | unde
   session.guard.takeTroubles();
   const page = await session.page();
   try {
-    return (await page.goto(url, READABLE))?.status();
+    const response = await page.goto(url, READABLE).catch((error: unknown) => {
+      // After two failures in a row, the wait below takes the first one's error page for the second's.
+      if (!String(error).includes('interrupted by another navigation to "chrome-error:')) throw error;
+      return page.goto(url, READABLE);
+    });
+    return response?.status();
   } catch (error) {
     if (error instanceof Error && error.message.includes("Download is starting")) return undefined;
     // Chromium's error page is still to come, and would interrupt the next navigation.
