@@ -1,4 +1,4 @@
-import { assertKeys } from "../src/vfs/options.js";
+import { assertKeys } from "../src/options.js";
 import { Turns } from "../src/vfs/pace.js";
 import { stateOf } from "../src/vfs/snapshot-format.js";
 import { lazySnapshot } from "../src/vfs/stored-snapshot.js";

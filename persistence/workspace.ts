@@ -1,7 +1,7 @@
+import { assertCount, assertKeys } from "../src/options.js";
 import { changesOf, type TreeState } from "../src/vfs/changes.js";
 import type { SaveNotice } from "../src/vfs/keeper.js";
 import { InMemoryFs } from "../src/vfs/memory.js";
-import { assertCount, assertKeys } from "../src/vfs/options.js";
 import { mapPaced } from "../src/vfs/pace.js";
 import { snapshotOf, stateOf } from "../src/vfs/snapshot-format.js";
 import type { Snapshot, Vfs } from "../src/vfs/types.js";

@@ -6,6 +6,7 @@ import { publicEntries } from "./manifest.js";
 
 /** A folder may import only from those before it. */
 const LAYOUT = [
+  "src/options.ts",
   "src/vfs/",
   "src/net/",
   "src/find-program.ts",
@@ -27,7 +28,7 @@ const LAYOUT = [
 ];
 
 /** What our own modules may use beyond the public names. */
-const SHARED = ["stdlib/shared/", "src/net/", "src/find-program.ts", "src/slots.ts"];
+const SHARED = ["stdlib/shared/", "src/net/", "src/options.ts", "src/find-program.ts", "src/slots.ts"];
 
 interface Import {
   target: string;

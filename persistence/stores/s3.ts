@@ -1,13 +1,11 @@
 import type * as Sdk from "@aws-sdk/client-s3";
+import { assertCount, assertKeys, assertString, MAX_TIMER_MS } from "../../src/options.js";
 import { sha256 } from "../../src/vfs/content.js";
-import { assertCount, assertKeys, assertString } from "../../src/vfs/options.js";
 import { remembered } from "../pace.js";
 import { type Attempt, nameOf, request, statusOf } from "./s3-request.js";
 import { type ByteRange, type ListedObject, ObjectStore, type TaggedBytes } from "./store.js";
 
 const DEFAULT_TIMEOUT_MS = 15_000;
-/** The longest delay that a timer takes. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 /** An upload shows no progress, so it is also given the time that it takes at 128 KB a second. */
 const SLOWEST_UPLOAD_BYTES_PER_MS = 128;
 /** The most that DeleteObjects takes. */
@@ -192,7 +190,7 @@ class S3Store extends ObjectStore {
     extraMs = 0,
   ): Promise<T> {
     const connection = await this.connect();
-    const timeoutMs = Math.min(this.timeoutMs + extraMs, MAX_TIMEOUT_MS);
+    const timeoutMs = Math.min(this.timeoutMs + extraMs, MAX_TIMER_MS);
     return request(`${verb} ${this.location}/${key}`, timeoutMs, (attempt) => operation(connection, attempt));
   }
 }

@@ -1,5 +1,6 @@
 import type { SkillSource } from "../modules/skills.js";
 import type { Adapter } from "../modules/types.js";
+import { type KnownOptions, settleLimits } from "../options.js";
 import type { OutputStream } from "../runtime/types.js";
 import type { HostCallbacks } from "../verbs/context.js";
 import type { VerbEvent } from "../verbs/types.js";
@@ -71,6 +72,12 @@ const DEFAULT_EXECUTION: ExecutionNumbers = {
   readyTimeoutMs: 10_000,
 };
 
+const EXECUTION: KnownOptions<ExecutionNumbers> = {
+  limits: DEFAULT_EXECUTION,
+  mayBeZero: ["graceMs", "shutdownGraceMs", "idleTimeoutMs"],
+  others: ["prewarm", "onProgress", "onWarning"],
+};
+
 const OPTION_NAMES: ReadonlyArray<keyof EnvironmentOptions> = [
   "filesystem",
   "stdlib",
@@ -87,10 +94,6 @@ const OPTION_NAMES: ReadonlyArray<keyof EnvironmentOptions> = [
   "onSave",
 ];
 
-const MAY_BE_ZERO = ["graceMs", "shutdownGraceMs", "idleTimeoutMs", "maxVersionsPerFile"];
-/** Node fires a longer timer at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
-
 /** A warning rather than an error, since code written for upstream may give an option that we leave out. */
 export function unknownOptions(options: EnvironmentOptions): string[] {
   return Object.keys(options)
@@ -100,30 +103,16 @@ export function unknownOptions(options: EnvironmentOptions): string[] {
 
 /** Fills in the defaults, and refuses what can't work. */
 export function settle({ limits = {}, execution = {}, readOnlyPaths = [], stdlib = [] }: EnvironmentOptions): Settings {
-  const { prewarm: _prewarm, onProgress: _onProgress, onWarning: _onWarning, ...numbers } = execution;
   if (!Array.isArray(stdlib)) throw new TypeError("stdlib must be an array, such as [documents(), spreadsheets()]");
   const dirs = readOnlyPaths.map(normalizePath);
   if (dirs.includes("/")) throw new TypeError('readOnlyPaths can\'t hold "/": name the directories to protect');
   return {
-    limits: Object.freeze(withDefaults("limits", DEFAULT_LIMITS, limits)),
-    execution: withDefaults("execution", DEFAULT_EXECUTION, numbers),
+    limits: Object.freeze(
+      settleLimits("limits", { ...limits }, { limits: DEFAULT_LIMITS, mayBeZero: ["maxVersionsPerFile"] }),
+    ),
+    execution: settleLimits("execution", { ...execution }, EXECUTION),
     readOnlyPaths: dirs,
   };
-}
-
-function withDefaults<Numbers extends object>(group: string, defaults: Numbers, given: Partial<Numbers>): Numbers {
-  const settled = Object.entries(given)
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => {
-      if (!(name in defaults))
-        throw new TypeError(`${group}.${name} is not an option. There are: ${Object.keys(defaults).join(", ")}`);
-      const least = MAY_BE_ZERO.includes(name) ? 0 : 1;
-      if (typeof value !== "number" || !(value >= least)) {
-        throw new TypeError(`${group}.${name} must be a number of at least ${least}, got ${String(value)}`);
-      }
-      return [name, Math.min(Math.floor(value), name.endsWith("Ms") ? MAX_TIMER_MS : Number.MAX_SAFE_INTEGER)];
-    });
-  return { ...defaults, ...Object.fromEntries(settled) };
 }
 
 /** Calls an observer of the host's. Its failure, now or later, is not ours. */

@@ -1,6 +1,5 @@
-import { settleLimits } from "../net/options.js";
+import { assertOneOf, settleLimits } from "../options.js";
 import { messageOf } from "../vfs/errors.js";
-import { assertOneOf } from "../vfs/options.js";
 import { clip } from "../workspace/run-log.js";
 import { copyOperations } from "./copy.js";
 import { guidance, type Kind, scriptDescription } from "./guidance.js";

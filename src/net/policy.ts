@@ -1,6 +1,6 @@
 import type { Duplex } from "node:stream";
-import { shown } from "../vfs/options.js";
-import { domainsIn, hostOf, originOf, originsIn } from "./options.js";
+import { shown } from "../options.js";
+import { domainsIn, hostOf, originOf, originsIn } from "./origins.js";
 
 /** Where requests may go. A request must pass every rule that is given. */
 export interface NetworkOptions {

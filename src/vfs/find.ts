@@ -1,6 +1,6 @@
+import { assertCount } from "../options.js";
 import { notFound } from "./errors.js";
 import { globMatcher } from "./glob.js";
-import { assertCount } from "./options.js";
 import { mapPaced } from "./pace.js";
 import { normalizePath, rebase } from "./paths.js";
 import { compileLineSearch } from "./search-lines.js";

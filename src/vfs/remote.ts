@@ -1,5 +1,5 @@
+import { assertCount, assertKeys, assertString } from "../options.js";
 import type { TreeState } from "./changes.js";
-import { assertCount, assertKeys, assertString } from "./options.js";
 import { RemoteFiles, type RemoteStore } from "./remote-files.js";
 import type { CaptureOptions } from "./tree.js";
 import { WriteThroughTree } from "./write-through.js";

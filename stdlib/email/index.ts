@@ -1,5 +1,6 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
+import { settleLimits } from "../../src/options.js";
 import { callEngine } from "../shared/engine-call.js";
 import types from "./api.d.ts?raw";
 import { bindings, ENGINE } from "./bindings.js";
@@ -18,10 +19,8 @@ export interface EmailOptions {
  * @example
  * const env = await createWorkingEnvironment({ stdlib: [email()] });
  */
-export function email({ maxAttachments = 200 }: EmailOptions = {}): Adapter {
-  if (!Number.isInteger(maxAttachments) || maxAttachments < 1) {
-    throw new TypeError(`email: maxAttachments must be a whole number above 0, got ${JSON.stringify(maxAttachments)}`);
-  }
+export function email({ maxAttachments }: EmailOptions = {}): Adapter {
+  const limits = settleLimits("email", { maxAttachments }, { limits: { maxAttachments: 200 } });
   return defineAdapter({
     name: "email",
     description: "Reads .eml and Outlook .msg files, and saves their attachments",
@@ -32,7 +31,7 @@ export function email({ maxAttachments = 200 }: EmailOptions = {}): Adapter {
     ],
     handles: { extensions: [".eml", ".msg"], detect: isMail },
     repeatable: true,
-    create: (fs, ctx) => bindings(fs, ctx, maxAttachments),
+    create: (fs, ctx) => bindings(fs, ctx, limits.maxAttachments),
     text: (path, fs, ctx) => callEngine(fs, ctx, ENGINE, "sections", [path]),
   });
 }

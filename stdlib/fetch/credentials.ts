@@ -1,5 +1,6 @@
-import { originOf, originsIn, settleLimits } from "../../src/net/options.js";
+import { originOf, originsIn } from "../../src/net/origins.js";
 import { NetworkRefusal } from "../../src/net/policy.js";
+import { assertKeys } from "../../src/options.js";
 import { askStore, isSecretName, type SecretRef, type SecretStore } from "../shared/secrets.js";
 
 /** Headers that the host adds to a request, for a script that gives the alias. */
@@ -26,7 +27,7 @@ function headerOf(what: string, name: string, given: Credential["headers"][strin
   if (!isSecretName(secret) || typeof (given.prefix ?? "") !== "string") {
     throw new TypeError(`${what}.headers.${name} must be a string or { ref: a secret's name or ref, prefix? }`);
   }
-  settleLimits(`${what}.headers.${name}`, given, { limits: {}, others: ["ref", "prefix"] });
+  assertKeys(`${what}.headers.${name}`, given, ["ref", "prefix"]);
   if (!hasStore) throw new TypeError(`${what}.headers.${name} names a secret, so fetchFiles needs a secretStore`);
   return { name: name.toLowerCase(), prefix: given.prefix ?? "", secret };
 }
@@ -43,7 +44,7 @@ export class Credentials {
       if (typeof credential?.headers !== "object" || !credential.headers) {
         throw new TypeError(`${what} must be { origins: [...], headers: { ... } }`);
       }
-      settleLimits(what, credential, { limits: {}, others: ["origins", "headers", "allowInsecureHttp"] });
+      assertKeys(what, credential, ["origins", "headers", "allowInsecureHttp"]);
       const origins = originsIn(`${what}.origins`, credential.origins);
       const insecure = [...origins].find((origin) => origin.startsWith("http:"));
       if (insecure && credential.allowInsecureHttp !== true) {

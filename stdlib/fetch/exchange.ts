@@ -1,6 +1,6 @@
 import { unlessAborted } from "../../src/net/abort.js";
 import { causeOf } from "../../src/net/dial.js";
-import { originOf } from "../../src/net/options.js";
+import { originOf } from "../../src/net/origins.js";
 import { NetworkRefusal, placeOf } from "../../src/net/policy.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
 import type { Call } from "./arguments.js";

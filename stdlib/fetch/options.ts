@@ -1,5 +1,5 @@
-import { listOf, settleLimits } from "../../src/net/options.js";
 import { NETWORK_OPTIONS, type NetworkOptions, NetworkPolicy } from "../../src/net/policy.js";
+import { listOf, settleLimits } from "../../src/options.js";
 import { checkStore, type SecretStore } from "../shared/secrets.js";
 import { type Credential, Credentials } from "./credentials.js";
 

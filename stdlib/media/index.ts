@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
+import { settleLimits } from "../../src/options.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { callEngine } from "../shared/engine-call.js";
-import { settleOptions } from "../shared/options.js";
 import { findProgram } from "../shared/programs.js";
 import types from "./api.d.ts?raw";
 import docs from "./README.md?raw";
@@ -18,6 +18,10 @@ export interface MediaOptions {
   timeoutMs?: number;
 }
 
+const KNOWN_OPTIONS = {
+  limits: { timeoutMs: 120_000 },
+  types: { ffmpegPath: "string", ffprobePath: "string" },
+} as const;
 const ENGINE = new URL("./media.offload.js", import.meta.url);
 const EXTENSIONS =
   "mp4 m4v mov mkv webm avi wmv flv mpg mpeg m2ts 3gp ogv mp3 m4a aac wav flac ogg oga opus aiff wma amr";
@@ -34,13 +38,8 @@ const MAGIC = [
  * const env = await createWorkingEnvironment({ stdlib: [media()], limits: { runTimeoutMs: 150_000 } });
  */
 export function media(options: MediaOptions = {}): Adapter {
-  const paths = { ffmpegPath: "string", ffprobePath: "string" };
-  const { ffmpegPath, ffprobePath, timeoutMs } = settleOptions(
-    "media",
-    options,
-    { ffmpegPath: "ffmpeg", timeoutMs: 120_000 },
-    paths,
-  );
+  const { timeoutMs } = settleLimits("media", { ...options }, KNOWN_OPTIONS);
+  const { ffmpegPath = "ffmpeg", ffprobePath } = options;
   const ffmpeg = findProgram(ffmpegPath);
   const ffprobe =
     ffmpeg && findProgram(...(ffprobePath ? [ffprobePath] : [join(dirname(ffmpeg), "ffprobe"), "ffprobe"]));

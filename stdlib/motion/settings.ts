@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { findProgram, USUAL_BROWSERS } from "../../src/find-program.js";
-import { settleOptions } from "../shared/options.js";
+import { settleLimits } from "../../src/options.js";
 
 export interface MotionOptions {
   /** The folder whose `node_modules` has React: by default the working directory. */
@@ -21,10 +21,11 @@ export interface MotionOptions {
   browserIdleMs?: number;
 }
 
-const DEFAULTS = { ffmpegPath: "ffmpeg", timeoutMs: 180_000, maxFrames: 1800, maxBrowsers: 2, browserIdleMs: 30_000 };
-const TYPES = { resolveFrom: "string", browserPath: "string", ffmpegPath: "string" };
+const LIMITS = { timeoutMs: 180_000, maxFrames: 1800, maxBrowsers: 2, browserIdleMs: 30_000 };
+const TYPES = { resolveFrom: "string", browserPath: "string", ffmpegPath: "string" } as const;
+
 /** A program that was not found is an empty path. */
-export interface Settings extends Omit<typeof DEFAULTS, "ffmpegPath"> {
+export interface Settings extends Readonly<typeof LIMITS> {
   browser: string;
   ffmpeg: string;
   /** A file from which React resolves. */
@@ -40,7 +41,8 @@ function resolves(from: string, ...packages: string[]): boolean {
 
 /** Finds the programs and packages, and loads none of them. */
 export function settle(options: MotionOptions): { settings: Settings; missing: string[]; warnings: string[] } {
-  const { resolveFrom = ".", browserPath, ffmpegPath, ...limits } = settleOptions("motion", options, DEFAULTS, TYPES);
+  const limits = settleLimits("motion", { ...options }, { limits: LIMITS, types: TYPES });
+  const { resolveFrom = ".", browserPath, ffmpegPath = "ffmpeg" } = options;
   const browser = findProgram(...(browserPath === undefined ? USUAL_BROWSERS : [browserPath])) ?? "";
   const ffmpeg = findProgram(ffmpegPath) ?? "";
   const places = [resolve(resolveFrom, "index.js"), ...(options.resolveFrom ? [] : [import.meta.url])];

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve as absolute } from "node:path";
+import { settleLimits, shown } from "../../src/options.js";
 
 export interface OcrOptions {
   /** A folder of `<code>.traineddata` or `<code>.traineddata.gz` files, used before any package's. */
@@ -23,6 +24,12 @@ export interface Settings {
   data: ReadonlyMap<string, string>;
 }
 
+const KNOWN_OPTIONS = {
+  limits: { maxPages: 20, scale: 3, maxWidth: 3000 },
+  fractional: ["maxPages", "scale", "maxWidth"],
+  types: { langPath: "string" },
+  others: ["languages"],
+} as const;
 const DATA_FILE = /^(\w+)\.traineddata(\.gz)?$/;
 const { resolve } = createRequire(import.meta.url);
 
@@ -36,32 +43,25 @@ function installed(file: string): string | undefined {
 
 /** `osd` tells a page's orientation, and is no language. */
 function dataIn(folder: string): Map<string, string> {
-  if (!existsSync(folder)) throw new TypeError(`ocr()'s langPath must be a folder on this machine, got "${folder}"`);
+  if (!existsSync(folder)) throw new TypeError(`ocr: langPath must be a folder on this machine, got "${folder}"`);
   const files = readdirSync(folder).filter((file) => DATA_FILE.test(file) && !file.startsWith("osd."));
   return new Map(files.sort().map((file) => [file.replace(DATA_FILE, "$1"), absolute(folder, file)]));
 }
 
-function checkOptions({ langPath: _, languages, ...numbers }: OcrOptions): void {
-  for (const [name, value] of Object.entries(numbers)) {
-    if (!["maxPages", "scale", "maxWidth"].includes(name)) {
-      throw new TypeError(`ocr() has no option "${name}". It takes: langPath, languages, maxPages, scale, maxWidth.`);
-    }
-    if (value !== undefined && !(Number.isFinite(value) && value > 0)) {
-      throw new TypeError(`ocr()'s ${name} must be a number above 0, got ${JSON.stringify(value)}`);
-    }
-  }
+function checkLanguages(languages: OcrOptions["languages"]): void {
   if (
     languages &&
     !(Array.isArray(languages) && languages.length > 0 && languages.every((code) => /^\w+$/.test(code)))
   ) {
-    throw new TypeError(`ocr()'s languages must be codes such as ["eng", "deu"], got ${JSON.stringify(languages)}`);
+    throw new TypeError(`ocr: languages must be codes such as ["eng", "deu"], got ${shown(languages)}`);
   }
 }
 
 /** Finds the engine and the languages, and loads neither. */
 export function settle(options: OcrOptions): { settings: Settings; unavailable?: string; warnings?: string[] } {
-  checkOptions(options);
-  const { langPath, maxPages = 20, scale = 3, maxWidth = 3000 } = options;
+  const limits = settleLimits("ocr", { ...options }, KNOWN_OPTIONS);
+  checkLanguages(options.languages);
+  const { langPath } = options;
   const own = langPath === undefined ? new Map<string, string>() : dataIn(langPath);
   const data = new Map<string, string>();
   const missing = installed("tesseract.js/package.json") ? [] : ["tesseract.js"];
@@ -70,7 +70,7 @@ export function settle(options: OcrOptions): { settings: Settings; unavailable?:
     if (file) data.set(code, file);
     else if (options.languages || own.size === 0) missing.push(`@tesseract.js-data/${code}`);
   }
-  const settings = { maxPages, scale, maxWidth, data };
+  const settings = { ...limits, data };
   const install = `Install with: npm install ${missing.join(" ")}`;
   if (missing.length === 0) return { settings };
   if (data.size === 0 || missing[0] === "tesseract.js")

@@ -1,4 +1,4 @@
-import { settleOptions } from "../shared/options.js";
+import { settleLimits } from "../../src/options.js";
 
 export interface RenderOptions {
   /** LibreOffice's program. By default `soffice`, on the PATH or where macOS installs it. */
@@ -21,21 +21,12 @@ export interface RenderOptions {
   schematicFallback?: boolean;
 }
 
-const DEFAULTS = {
-  officeTimeoutMs: 120_000,
-  maxWidth: 1600,
-  maxPages: 20,
-  profilePoolSize: 2,
-  schematicFallback: true,
-};
-const TYPES: Readonly<Record<string, string>> = {
-  sofficePath: "string",
-  convertOffice: "function",
-  schematicFallback: "boolean",
-};
+const LIMITS = { officeTimeoutMs: 120_000, maxWidth: 1600, maxPages: 20, profilePoolSize: 2 };
+const TYPES = { sofficePath: "string", convertOffice: "function", schematicFallback: "boolean" } as const;
 
-export type Settings = RenderOptions & typeof DEFAULTS;
+export type Settings = RenderOptions & typeof LIMITS & { schematicFallback: boolean };
 
 export function settle(options: RenderOptions): Settings {
-  return settleOptions("render", options, DEFAULTS, TYPES);
+  const limits = settleLimits("render", { ...options }, { limits: LIMITS, types: TYPES });
+  return { ...options, ...limits, schematicFallback: options.schematicFallback ?? true };
 }

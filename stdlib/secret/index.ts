@@ -1,6 +1,6 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
-import { listOf, settleLimits } from "../../src/net/options.js";
+import { assertKeys, listOf } from "../../src/options.js";
 import { askStore, checkStore, isSecretName, type SecretStore, secretName } from "../shared/secrets.js";
 import types from "./api.d.ts?raw";
 import docs from "./README.md?raw";
@@ -32,7 +32,7 @@ const MAX_VALUE_CHARACTERS = 65_536;
  * const env = await createWorkingEnvironment({ stdlib: [secret({ store, names: ["crm/token"] })] });
  */
 export function secret(options: SecretOptions = {}): Adapter {
-  settleLimits("secret", options, { limits: {}, others: ["store", "names", "allowReveal", "allowWrite"] });
+  assertKeys("secret", options, ["store", "names", "allowReveal", "allowWrite"]);
   checkStore("secret: store", options.store);
   const { store } = options;
   const names = options.names === undefined ? undefined : listOf("secret: names", options.names).map(secretName);

@@ -1,10 +1,14 @@
 import { distance } from "fastest-levenshtein";
 import * as z from "zod/mini";
+import { shown } from "../../src/options.js";
+
+export { shown };
 
 type Issue = z.core.$ZodIssue;
 type Path = readonly PropertyKey[];
 
-const SHOWN_CHARACTERS = 80;
+/** A longer name is near to none, and would only slow the search. */
+const COMPARED_CHARACTERS = 80;
 const ARTICLES: Readonly<Record<string, string>> = { int: "a whole number", record: "an object", tuple: "an array" };
 
 /** A path in the tree. */
@@ -20,21 +24,9 @@ export function optionsOf<Shape extends z.core.$ZodShape>(
   return z.prefault(z.strictObject(shape), {} as never);
 }
 
-/** A value as a message shows it. */
-export function shown(value: unknown): string {
-  if (value instanceof Uint8Array) return `${value.length} bytes`;
-  let text: string;
-  try {
-    text = typeof value === "number" ? String(value) : (JSON.stringify(value) ?? String(value));
-  } catch {
-    text = String(value);
-  }
-  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
-}
-
 /** ` Did you mean "x"?` if one of the names is near enough, else nothing. */
 export function didYouMean(given: string, names: readonly string[]): string {
-  const wanted = given.toLowerCase().slice(0, SHOWN_CHARACTERS);
+  const wanted = given.toLowerCase().slice(0, COMPARED_CHARACTERS);
   const lower = names.map((name) => name.toLowerCase());
   const letters = (name: string): string => [...name].sort().join("");
   // Two swapped letters count as two edits, but are one slip.

@@ -6,9 +6,9 @@ const module = (fields = {}) =>
   defineAdapter({ name: "crm", description: "The CRM", types: "one", create: () => ({ one: () => 1 }), ...fields });
 
 test.each([
-  [{ limits: { maxVFSBytes: 1 } }, /limits.maxVFSBytes is not an option. There are: .*maxVfsBytes/],
-  [{ limits: { runTimeoutMs: "30s" } }, /runTimeoutMs must be a number of at least 1, got 30s/],
-  [{ execution: { size: 0 } }, /execution.size must be a number of at least 1/],
+  [{ limits: { maxVFSBytes: 1 } }, /limits has no option "maxVFSBytes". It takes .*maxVfsBytes/],
+  [{ limits: { runTimeoutMs: "30s" } }, /runTimeoutMs must be a number of at least 1, got "30s"/],
+  [{ execution: { size: 0 } }, /execution: size must be a number of at least 1/],
   [{ readOnlyPaths: ["/"] }, /readOnlyPaths/],
   [{ stdlib: [module(), module()] }, /two modules named "crm"/],
   [{ stdlib: [function documents() {}] }, /documents\(\), not documents/],

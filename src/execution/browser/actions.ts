@@ -1,7 +1,7 @@
 import type { Locator, Page } from "playwright-core";
 import * as z from "zod/mini";
+import { shown } from "../../options.js";
 import { described } from "../../verbs/verb.js";
-import { shown } from "../../vfs/options.js";
 import { OperationError } from "../operation.js";
 import type { Session } from "./session.js";
 import { patienceOf, targetInput, withTarget } from "./targets.js";

@@ -1,5 +1,5 @@
 import { causeOf } from "../../net/dial.js";
-import { originOf } from "../../net/options.js";
+import { originOf } from "../../net/origins.js";
 import { type NetworkPolicy, NetworkRefusal, placeOf } from "../../net/policy.js";
 
 /** Where Chromium's own traffic is sent. It is never looked up. */

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { findProgram, USUAL_BROWSERS } from "../../find-program.js";
-import { settleLimits } from "../../net/options.js";
 import { NETWORK_OPTIONS, type NetworkOptions, NetworkPolicy } from "../../net/policy.js";
+import { settleLimits } from "../../options.js";
 import { wholeNumber } from "../../verbs/verb.js";
 import { messageOf } from "../../vfs/errors.js";
 import { operation, Scope } from "../operation.js";

@@ -1,6 +1,6 @@
+import { assertCount, assertKeys, assertOneOf, shown } from "../../options.js";
 import { treeOf } from "../../vfs/foreign.js";
 import type { Capabilities } from "../../vfs/meta/capabilities.js";
-import { assertCount, assertKeys, assertOneOf, shown } from "../../vfs/options.js";
 import type { Vfs } from "../../vfs/types.js";
 import { FILE_FNS } from "./files.js";
 import { META_FNS } from "./meta.js";

@@ -1,8 +1,8 @@
+import { assertCount, assertKeys } from "../../options.js";
 import { codeOf } from "../../vfs/errors.js";
 import type { Capabilities } from "../../vfs/meta/capabilities.js";
 import { NO_LIMIT } from "../../vfs/meta/search-options.js";
 import type { SearchMethods } from "../../vfs/meta/types.js";
-import { assertCount, assertKeys } from "../../vfs/options.js";
 import type { Tree } from "../../vfs/tree.js";
 import type { Vfs } from "../../vfs/types.js";
 import { textOf } from "./body.js";

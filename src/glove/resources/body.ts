@@ -1,5 +1,5 @@
+import { assertOneOf, assertString, shown } from "../../options.js";
 import { PathError } from "../../vfs/errors.js";
-import { assertOneOf, assertString, shown } from "../../vfs/options.js";
 import { extname } from "../../vfs/paths.js";
 import { decodeText, looksBinary, sliceLines } from "../../vfs/text.js";
 import type { ResourceBody } from "./types.js";

@@ -1,11 +1,11 @@
+import { MAX_TIMER_MS } from "../../options.js";
 import { fail } from "./outcome.js";
 import { port } from "./port.js";
 
 type Callback = (...args: unknown[]) => unknown;
 
-/** Node treats any delay up to this as none, and one above `MAX_DELAY_MS` too. */
+/** Node treats any delay up to this as none, and one above `MAX_TIMER_MS` too. */
 const NO_DELAY_MS = 1;
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
 /** Which timers a run still waits for: all until its default export settles, then fewer. */
 export type Patience = "all" | "once" | "immediate";
@@ -33,7 +33,7 @@ class Timeout {
     if (typeof callback !== "function") throw new TypeError(`a timer needs a function, got ${typeof callback}`);
     const ms = Number(delay);
     this.run = () => callback.apply(this, args);
-    this.delay = ms > NO_DELAY_MS && ms <= MAX_DELAY_MS ? ms : Number(repeats);
+    this.delay = ms > NO_DELAY_MS && ms <= MAX_TIMER_MS ? ms : Number(repeats);
     this.repeats = repeats;
     this.refresh();
   }

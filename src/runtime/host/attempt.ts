@@ -1,3 +1,4 @@
+import { MAX_TIMER_MS } from "../../options.js";
 import { formatBytes } from "../../workspace/limits.js";
 import type { OutputStream, RunFailure, RunnerOptions, RunOutcome, RunRequest } from "../types.js";
 import type { LinkHandler } from "../wire/link.js";
@@ -15,7 +16,6 @@ import type { Death, Lease, RunnerProcess, Tenant } from "./runner-process.js";
 
 /** One call may always carry this much, and more where files may be larger. */
 const MIN_CALL_BYTES = 128 * 1024 * 1024;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export const CANCELLED = "the run was cancelled";
 

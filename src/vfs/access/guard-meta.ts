@@ -1,8 +1,8 @@
+import { assertCount } from "../../options.js";
 import { AccessError } from "../errors.js";
 import { hasMeta, hasSearch } from "../meta/capabilities.js";
 import { DEFAULT_SEARCH_LIMIT, NO_LIMIT, type ScopedSearchOptions, VISIBLE } from "../meta/search-options.js";
 import type { MetaMethods, SearchHit, SearchMethods } from "../meta/types.js";
-import { assertCount } from "../options.js";
 import { normalizePath } from "../paths.js";
 import type { Tree } from "../tree.js";
 import type { Policy } from "./policy.js";

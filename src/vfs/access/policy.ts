@@ -1,6 +1,6 @@
+import { assertKeys, assertOneOf, assertString, shown } from "../../options.js";
 import { AccessError } from "../errors.js";
 import { globMatcher } from "../glob.js";
-import { assertKeys, assertOneOf, assertString, shown } from "../options.js";
 import { ancestors, isUnder, normalizePath } from "../paths.js";
 import type { Access } from "../types.js";
 

@@ -1,3 +1,4 @@
+import { assertKeys, assertOneOf } from "../../options.js";
 import {
   type ChangeSet,
   type FileChange,
@@ -13,7 +14,6 @@ import {
 import { checkShape } from "../check-shape.js";
 import { AccessError, notDirectory, notFound } from "../errors.js";
 import { SIDECAR_PATH } from "../meta/sidecar.js";
-import { assertKeys, assertOneOf } from "../options.js";
 import { mapPaced, Turns } from "../pace.js";
 import { PathIndex } from "../path-index.js";
 import { ancestors, childPath, isNormalPath, isSystemPath, isUnder } from "../paths.js";

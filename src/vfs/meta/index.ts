@@ -1,5 +1,5 @@
+import { assertKeys } from "../../options.js";
 import { treeOf } from "../foreign.js";
-import { assertKeys } from "../options.js";
 import { normalizePath } from "../paths.js";
 import type { Tree } from "../tree.js";
 import type { Vfs } from "../types.js";

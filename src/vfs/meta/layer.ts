@@ -1,3 +1,4 @@
+import { assertOneOf, assertString } from "../../options.js";
 import { assertRelinkable } from "../access/guard-meta.js";
 import {
   type ChangeSet,
@@ -10,7 +11,6 @@ import {
 } from "../changes.js";
 import { AccessError, bookkeepingOnly, notFound } from "../errors.js";
 import { Layer } from "../layer.js";
-import { assertOneOf, assertString } from "../options.js";
 import { Turns } from "../pace.js";
 import { basename, dirname, isSystemPath, normalizePath } from "../paths.js";
 import type { Tree } from "../tree.js";

@@ -1,5 +1,5 @@
+import { assertOneOf, assertString, shown } from "../../options.js";
 import type { RecordChange, SystemRecord } from "../changes.js";
-import { assertOneOf, assertString, shown } from "../options.js";
 import type { Json } from "../types.js";
 import type { EmbeddingStatus, Link, Metadata, Provenance } from "./types.js";
 

@@ -1,6 +1,6 @@
+import { assertCount, assertKeys, assertString, shown } from "../../options.js";
 import type { FileChange, RecordChange } from "../changes.js";
 import { codeOf } from "../errors.js";
-import { assertCount, assertKeys, assertString, shown } from "../options.js";
 import { mapPaced } from "../pace.js";
 import { normalizePath } from "../paths.js";
 import { filesAt, type Tree } from "../tree.js";

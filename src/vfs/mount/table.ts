@@ -1,7 +1,7 @@
+import { assertKeys, assertOneOf, shown } from "../../options.js";
 import { AccessError, PathError } from "../errors.js";
 import { treeOf } from "../foreign.js";
 import { InMemoryFs } from "../memory.js";
-import { assertKeys, assertOneOf, shown } from "../options.js";
 import { ancestors, basename, dirname, isSystemPath, isUnder, normalizePath, rebase } from "../paths.js";
 import type { Tree } from "../tree.js";
 import type { Vfs } from "../types.js";

@@ -88,7 +88,7 @@ test("a wrong call says how to mend it, and sends nothing", async () => {
   await expect(call("request", "a.test/x")).rejects.toThrow('got "a.test/x"');
   expect(dialled).toEqual([]);
   expect(() => fetchFiles({ allowDomains: [] } as any)).toThrow('no option "allowDomains"');
-  expect(() => fetchFiles({ maxConcurrentRequests: 0 })).toThrow("from 1 up");
+  expect(() => fetchFiles({ maxConcurrentRequests: 0 })).toThrow("of at least 1");
 });
 
 test("the cap holds for declared, endless and compressed bodies, and a cut one is never saved", async () => {

@@ -64,5 +64,5 @@ test("without ffmpeg it is left out, and the host is told what to install", asyn
   const { env } = await withModule(media({ ffmpegPath: "no-such-ffmpeg" }));
   expect(env.moduleDescriptions.has("media")).toBe(false);
   expect(env.warnings.join()).toMatch(/no-such-ffmpeg was not found.*apt-get install ffmpeg/);
-  expect(() => media({ timeout: 5 })).toThrow('media() has no option "timeout"');
+  expect(() => media({ timeout: 5 })).toThrow('media has no option "timeout"');
 });

@@ -126,5 +126,5 @@ test("a file that can't be drawn gets its cause", async () => {
 
 test("the host's options are checked", () => {
   expect(() => render({ maxPage: 3 })).toThrow('no option "maxPage"');
-  expect(() => render({ maxPages: 0 })).toThrow("maxPages must be a whole number");
+  expect(() => render({ maxPages: 0 })).toThrow("maxPages must be a number of at least 1");
 });

@@ -1,30 +1,4 @@
-import { assertCount, assertKeys, shown } from "../vfs/options.js";
-
-/** Node's timers wrap round above this. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
-
-/**
- * Refuses an option that is neither a limit nor one of `others`, since a misspelt rule would allow everything, and
- * gives the limits with their defaults.
- */
-export function settleLimits<Limits extends Record<string, number>>(
-  what: string,
-  options: object,
-  known: { limits: Limits; others: readonly string[]; mayBeZero?: readonly string[] },
-): Limits {
-  assertKeys(what, options, [...known.others, ...Object.keys(known.limits)]);
-  const settled = Object.entries(known.limits).map(([name, usual]) => {
-    const value = (options as Record<string, number | undefined>)[name] ?? usual;
-    assertCount(`${what}: ${name}`, value, known.mayBeZero?.includes(name) ? 0 : 1);
-    return [name, name.endsWith("Ms") ? Math.min(value, MAX_TIMER_MS) : value];
-  });
-  return Object.fromEntries(settled) as Limits;
-}
-
-export function listOf(what: string, given: unknown): string[] {
-  if (Array.isArray(given) && given.every((item) => typeof item === "string")) return given;
-  throw new TypeError(`${what} must be an array of strings, got ${shown(given)}`);
-}
+import { listOf, shown } from "../options.js";
 
 /** A host name as rules compare it: `example.com.` is `example.com`. */
 export function hostOf(url: URL): string {
