@@ -3,7 +3,7 @@ import { createWorkingEnvironment } from "foundry-workbench";
 import { openWorkspace } from "foundry-workbench/persistence";
 import { inMemoryFs, mountFs, withAccess } from "foundry-workbench/vfs";
 import { describe, expect, test } from "vitest";
-import { seeded } from "../scripts/random.js";
+import { seeded } from "../support/random.js";
 import { startHost } from "./support/hosts.js";
 import { proxyTo } from "./support/proxy.js";
 import { KINDS, LONG, placeAt, storedBytes, useStores } from "./support/stores.js";

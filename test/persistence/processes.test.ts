@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { seeded } from "../scripts/random.js";
+import { seeded } from "../support/random.js";
 import { startHost } from "./support/hosts.js";
 import { KINDS, LONG, textsOf, useStores } from "./support/stores.js";
 

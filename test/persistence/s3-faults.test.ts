@@ -1,6 +1,6 @@
 import { listWorkspaces } from "foundry-workbench/persistence";
 import { expect, test } from "vitest";
-import { seeded } from "../scripts/random.js";
+import { seeded } from "../support/random.js";
 import { type Fault, proxyTo } from "./support/proxy.js";
 import { clientThat, LONG, placeAt, textsOf, useStores, writeTexts } from "./support/stores.js";
 

@@ -5,7 +5,7 @@ import { Repository } from "../../persistence/protocol/repository.js";
 import { verify } from "../../persistence/protocol/verify.js";
 import { openWorkspace } from "../../persistence/workspace.js";
 import { Content } from "../../src/vfs/content.js";
-import { seeded } from "../scripts/random.js";
+import { seeded } from "../support/random.js";
 import { Network } from "./support/network.js";
 import { LONG, writeTexts } from "./support/stores.js";
 

@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { createWorkingEnvironment, defineAdapter } from "foundry-workbench";
 import { onTestFinished } from "vitest";
+import { listProcesses } from "../support/processes.js";
 
 /** `env:probe`, whose functions are whatever the test gives. */
 export function probe(bindings, extra = {}) {
@@ -52,20 +52,11 @@ export async function bystander(execution, { repeatable = true } = {}) {
   return { env, outcome, release: released.open };
 }
 
-/** Live processes. An orphan that has ended stays listed until something reaps it. */
-function processes() {
-  return execFileSync("ps", ["-A", "-ww", "-o", "pid=,ppid=,stat=,args="], { encoding: "utf8" })
-    .split("\n")
-    .map((line) => line.trim().split(/\s+/))
-    .filter(([pid, , state]) => pid && !state.startsWith("Z"))
-    .map(([pid, parent, , ...args]) => ({ pid: Number(pid), parent: Number(parent), command: args.join(" ") }));
-}
-
-export const isAlive = (pid: number) => processes().some((each) => each.pid === pid);
+export const isAlive = (pid: number) => listProcesses().some((each) => each.pid === pid);
 
 /** The runners that `host` has started for one `memoryMb`. */
 export function runnersOf(memoryMb: number, host = process.pid) {
-  return processes()
+  return listProcesses()
     .filter(({ parent, command }) => parent === host && command.includes(`main.js ${memoryMb} `))
     .map(({ pid }) => pid);
 }

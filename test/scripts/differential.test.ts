@@ -6,9 +6,9 @@ import { setImmediate } from "node:timers/promises";
 import { transformSync } from "esbuild";
 import { createWorkingEnvironment } from "foundry-workbench";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { seeded } from "../support/random.js";
 import { GRAPHS, randomGraph } from "./graphs.js";
 import { type Files, linkerFor } from "./harness.js";
-import { seeded } from "./random.js";
 
 const random = seeded(20260101);
 const cases: [string, Files][] = [

@@ -4,10 +4,10 @@ import { checkScript } from "../../src/scripts/check.js";
 import { ScriptError } from "../../src/scripts/errors.js";
 import { outlineScript } from "../../src/scripts/outline.js";
 import { Content } from "../../src/vfs/content.js";
+import { seeded } from "../support/random.js";
 import { GRAPHS } from "./graphs.js";
 import { scopeOf } from "./harness.js";
 import { HOSTILE } from "./hostile.js";
-import { seeded } from "./random.js";
 
 const scope = scopeOf({ "/tmp/a.js": "export let n, v, x; export default 1" });
 const check = (name: string, text: string | Uint8Array) => checkScript(`/tmp/${name}`, Content.copyOf(text), scope);
