@@ -3,9 +3,10 @@ import { createWorkingEnvironment, type Presentation, type WorkingEnvironment } 
 import { directoryStore, openWorkspace, type Workspace } from "foundry-workbench/persistence";
 import { archives, charts, documents, email, images, render, slides, spreadsheets } from "foundry-workbench/stdlib";
 import type { IGloveRunnable, SubscriberEvent } from "glove-core";
-import { chosenProvider, createAgent, modelFor } from "./agent.js";
+import { createAgent, modelFor } from "./agent.js";
 import { foldersOf, receive } from "./files.js";
 import { Journal, JournalStore } from "./journal.js";
+import { chosenProvider } from "./provider.js";
 import { Refusal } from "./refusal.js";
 
 /** A presented file is downloaded from the version that held it, so this is also how long its link works. */

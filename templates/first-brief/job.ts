@@ -1,5 +1,7 @@
 /** One message, as `main.ts` hands it to a new process. */
 export interface Job {
+  /** Its place in the conversation, from 1. */
+  number: number;
   text: string;
   /** The table to attach. */
   file: string;

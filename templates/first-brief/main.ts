@@ -5,7 +5,6 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import type { Job } from "./job.js";
-import { chosenProvider } from "./model.js";
 import { writeSamples } from "./samples.js";
 
 const USAGE = `Usage: npm start -- [FILE [NEXT_FILE]] [options]
@@ -18,6 +17,12 @@ Without NEXT_FILE the second message sends FILE again. Without any file, it make
   --encoding NAME       for a CSV that is not UTF-8, such as windows-1252
   --decimal . | ,       for numbers such as 1.234
   --date-order dmy|mdy  for dates such as 01/02/2024`;
+
+/** glove-core comes before the TypeScript loader, which would spend seconds on its thousand modules. */
+const START_MESSAGE = [
+  ...["--import", import.meta.resolve("glove-core"), ...process.execArgv],
+  fileURLToPath(import.meta.resolve("./message.js")),
+];
 
 function stop(problem: string): never {
   console.error(problem);
@@ -61,13 +66,6 @@ const dir =
 mkdirSync(dir, { recursive: true });
 const [first = "", second = first] = given.length > 0 ? given : await writeSamples(dir);
 
-const provider = await chosenProvider();
-console.log(
-  provider
-    ? `Model: ${provider}.`
-    : "No provider's key is set, so a scripted model makes the calls. Every figure is still computed from the file.",
-);
-
 const requests = [
   {
     file: first,
@@ -82,19 +80,14 @@ const delivered: string[] = [];
 for (const [index, request] of requests.entries()) {
   const job: Job = {
     ...request,
+    number: index + 1,
     store: join(dir, "store"),
     outbox: join(dir, `message-${index + 1}`),
     read: { ...rest, dateOrder },
   };
-  console.log(`\nMessage ${index + 1}: ${job.text}`);
-  const entry = fileURLToPath(new URL("./message.ts", import.meta.url));
-  const { status, output } = spawnSync(
-    process.execPath,
-    ["--import", import.meta.resolve("tsx"), entry, JSON.stringify(job)],
-    {
-      stdio: ["ignore", "inherit", "inherit", "pipe"],
-    },
-  );
+  const { status, output } = spawnSync(process.execPath, [...START_MESSAGE, JSON.stringify(job)], {
+    stdio: ["ignore", "inherit", "inherit", "pipe"],
+  });
   const paths = String(output[3] ?? "")
     .split("\n")
     .filter(Boolean);

@@ -5,12 +5,15 @@ import { defineWorkingEnvironment, type Presentation, type Workbench } from "fou
 import { directoryPersistence } from "foundry-workbench/persistence";
 import { documents, spreadsheets } from "foundry-workbench/stdlib";
 import { runFoundryTurn } from "foundry-workbench/testing";
+import { chosenProvider } from "../document-desk/provider.js";
 import type { Job } from "./job.js";
-import { chosenModel } from "./model.js";
+import { modelFor } from "./model.js";
 import { showSteps } from "./steps.js";
 
 /** Where `main.ts` listens for the paths of what was delivered. */
 const DELIVERIES = 3;
+const NO_PROVIDER =
+  "No provider's key is set, so a scripted model makes the calls. Every figure is still computed from the file.";
 
 const job: Job = JSON.parse(process.argv[2] ?? "");
 
@@ -26,11 +29,15 @@ const workbench: Workbench = defineWorkingEnvironment({
   mount: { prime: false },
 });
 
+const provider = chosenProvider();
+if (job.number === 1) console.log(provider ? `Model: ${provider}.` : NO_PROVIDER);
+console.log(`\nMessage ${job.number}: ${job.text}`);
+
 const name = basename(job.file);
 const options = Object.keys(job.read).length > 0 ? ` Read it with the options ${JSON.stringify(job.read)}.` : "";
 const { text } = await runFoundryTurn(
   {
-    model: await chosenModel(job),
+    model: modelFor(provider, job),
     systemPrompt:
       "You are an analyst. Keep your script as /scripts/summarise.ts, and present the result as /out/brief.pdf.",
     workingEnvironment: workbench,

@@ -1,29 +1,13 @@
 import { readFileSync } from "node:fs";
 import { type ScriptedCall, type ScriptedResult, scriptedModel } from "foundry-workbench/testing";
+import { providerModel } from "../document-desk/provider.js";
 import type { Job } from "./job.js";
 
 const SCRIPT = "/scripts/summarise.ts";
 
-/** The first of glove-core's providers whose API key is set, unless WORKBENCH_PROVIDER names one. */
-export async function chosenProvider(): Promise<string | undefined> {
-  const { providers } = await import("glove-core");
-  // AWS credentials are often set for other reasons, so Bedrock must be asked for by name.
-  const keyed = Object.values(providers).find(({ envVar }) => envVar.endsWith("_API_KEY") && process.env[envVar]);
-  return process.env.WORKBENCH_PROVIDER || keyed?.id;
-}
-
-export async function chosenModel(job: Job): Promise<{ name: string }> {
-  const provider = await chosenProvider();
-  if (!provider) return scriptedModel(({ messages }) => analyst(job, messages.at(-1)?.text ?? ""));
-  const { createAdapter } = await import("glove-core");
-  const { WORKBENCH_MODEL: model, WORKBENCH_BASE_URL: baseURL } = process.env;
-  return createAdapter({
-    provider,
-    stream: false,
-    maxTokens: 8192,
-    ...(model && { model }),
-    ...(baseURL && { baseURL }),
-  });
+export function modelFor(provider: string | undefined, job: Job): { name: string } {
+  if (provider) return providerModel(provider, { stream: false });
+  return scriptedModel(({ messages }) => analyst(job, messages.at(-1)?.text ?? ""));
 }
 
 /** The calls that a good model makes. Like one, it goes by the live context and by the replies. */

@@ -1,10 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { transform } from "esbuild";
 import { expect, test } from "vitest";
 import { project } from "../support/project.js";
 
+const { code } = await transform(readFileSync("tools/check-licences.ts"), { loader: "ts" });
 const check = (cwd: string) =>
-  spawnSync(process.execPath, ["--import", "tsx", resolve("tools/check-licences.ts")], { cwd, encoding: "utf8" });
+  spawnSync(process.execPath, ["--input-type=module"], { cwd, input: code, encoding: "utf8" });
 
 test("what we install and bundle has permissive licences", () => {
   expect(check(".")).toMatchObject({

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { buildSync, transform } from "esbuild";
 import { tempDir } from "./temp.js";
 
 /** A user's project, with these files, that has this package and all of ours installed. */
@@ -18,13 +19,19 @@ export function project(files: Record<string, string | Uint8Array>) {
   return dir;
 }
 
-/** Runs a TypeScript program in such a project, as Foundry loads one, and gives what it printed. */
+/** Writes a `.js` beside each `.ts` file in a folder. Under tsx, a program that imports glove-core starts seconds later. */
+export function stripTypes(dir: string) {
+  const names = readdirSync(dir, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
+  buildSync({ absWorkingDir: dir, entryPoints: names, outdir: ".", outbase: ".", target: "node20.19" });
+}
+
+/** Runs a TypeScript program in such a project, and gives what it printed. */
 export async function runProgram(source: string, files = {}) {
   // Should it ever call S3, it has nothing but a closed port on this machine to call.
   const s3 = { AWS_ENDPOINT_URL: "http://127.0.0.1:1", AWS_ACCESS_KEY_ID: "none", AWS_SECRET_ACCESS_KEY: "none" };
   const options = {
-    cwd: project({ ...files, "main.mts": source }),
+    cwd: project({ ...files, "main.mjs": (await transform(source, { loader: "ts", target: "node20.19" })).code }),
     env: { PATH: process.env.PATH, ...s3, AWS_EC2_METADATA_DISABLED: "true" },
   };
-  return (await promisify(execFile)(process.execPath, ["--import", "tsx", "main.mts"], options)).stdout;
+  return (await promisify(execFile)(process.execPath, ["main.mjs"], options)).stdout;
 }

@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -7,12 +7,21 @@ import { promisify } from "node:util";
 import ExcelJS from "exceljs";
 import { expect, onTestFinished, test } from "vitest";
 import { needs } from "../support/programs.js";
+import { project, stripTypes } from "../support/project.js";
 import { tempDir } from "../support/temp.js";
 
-/** What `npm start` runs, with no key but those given. */
-function start(args, env = {}) {
-  const options = { env: { PATH: process.env.PATH, ...env } };
-  return promisify(execFile)(process.execPath, ["--import", "tsx", "templates/first-brief/main.ts", ...args], options);
+/** Runs it with no key but those given. */
+function node(args, env = {}) {
+  return promisify(execFile)(process.execPath, args, { env: { PATH: process.env.PATH, ...env } });
+}
+
+/** The program without its types, which starts sooner. */
+function start(args, env?) {
+  const dir = join(project({ "package.json": '{ "type": "module" }' }), "templates");
+  for (const name of ["first-brief", "document-desk"])
+    cpSync(`templates/${name}`, join(dir, name), { recursive: true });
+  stripTypes(dir);
+  return node([join(dir, "first-brief/main.js"), ...args], env);
 }
 const textOf = (pdf) => execFileSync("pdftotext", ["-layout", pdf, "-"], { encoding: "utf8" });
 const money = (value) => value.toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
@@ -20,7 +29,7 @@ const money = (value) => value.toLocaleString("en-US", { minimumFractionDigits: 
 test("two messages in two processes make two briefs with the right totals, from one script", async (context) => {
   needs(context, "pdftotext");
   const dir = tempDir();
-  const { stdout } = await start(["--out", dir]);
+  const { stdout } = await node(["--import", "tsx", "templates/first-brief/main.ts", "--out", dir]);
   expect(stdout).toMatch(/a scripted model makes the calls/);
   expect(new Set(stdout.match(/process \d+/g)).size).toBe(2);
   expect([stdout.match(/> write_file/g).length, stdout.match(/> run_script \/scripts\/summarise.ts/g).length]).toEqual([

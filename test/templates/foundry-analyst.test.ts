@@ -16,7 +16,7 @@ const minio = useMinio();
 
 // No memory tools are mounted without Foundry, so the profile's adapter is read after the turn.
 writeFileSync(
-  join(app, "turn.ts"),
+  join(app, "turn.js"),
   `import { Effect } from "effect";
   import { runFoundryTurn } from "foundry-workbench/testing";
   import { analyst, notes } from "./lib/analyst.js";
@@ -29,7 +29,7 @@ writeFileSync(
 /** One message in a process of its own, as under Foundry. */
 async function send(variables, options) {
   const env = { PATH: process.env.PATH, AWS_EC2_METADATA_DISABLED: "true", ...variables };
-  const args = ["--import", import.meta.resolve("tsx"), "turn.ts", JSON.stringify(options)];
+  const args = ["turn.js", JSON.stringify(options)];
   return JSON.parse((await promisify(execFile)(process.execPath, args, { cwd: app, env })).stdout);
 }
 

@@ -41,7 +41,7 @@ async function templates(): Promise<Template[]> {
   );
 }
 
-/** The copy's files, by path. */
+/** The copy's files by path, but for the tarball. */
 async function copyOf(template: Template): Promise<Map<string, string | Uint8Array>> {
   const files = new Map<string, string | Uint8Array>();
   for (const path of template.files) {
@@ -50,8 +50,7 @@ async function copyOf(template: Template): Promise<Map<string, string | Uint8Arr
     files.set(name, await readFile(join(packageRoot, "templates", template.name, path)));
   }
   const dependencies = { ...template.manifest.dependencies, [manifest.name]: `file:${TARBALL}` };
-  files.set("package.json", `${JSON.stringify({ ...template.manifest, dependencies }, null, 2)}\n`);
-  return files.set(TARBALL, await packSelf());
+  return files.set("package.json", `${JSON.stringify({ ...template.manifest, dependencies }, null, 2)}\n`);
 }
 
 function quoted(word: string): string {
@@ -69,9 +68,10 @@ async function init(_options: unknown, name: string | undefined, given: string |
   const dir = given ?? name;
   progress(`copying ${name}`);
   const files = await copyOf(template);
-  const taken = [...files.keys()].filter((path) => lstatSync(join(dir, path), { throwIfNoEntry: false }));
+  const taken = [...files.keys(), TARBALL].filter((path) => lstatSync(join(dir, path), { throwIfNoEntry: false }));
   if (taken.length > 0)
     throw new Error(`${dir} already has ${someOf(taken)}. Nothing was copied: pick another folder.`);
+  files.set(TARBALL, await packSelf());
   for (const [path, content] of files) {
     await mkdir(dirname(join(dir, path)), { recursive: true });
     await writeFile(join(dir, path), content, { flag: "wx" });

@@ -11,18 +11,18 @@ import { needs } from "../../support/programs.js";
 import { tempDir } from "../../support/temp.js";
 
 const desk = installedTemplate("analyst-desk");
-const { attempt } = await import(join(desk, "attempt.ts"));
-const { TASKS } = await import(join(desk, "tasks.ts"));
-const { capsOf, seedOf, tasksNamed } = await import(join(desk, "options.ts"));
-const { claim } = await import(join(desk, "commands/folder.ts"));
-const { gradeFolder } = await import(join(desk, "commands/grade.ts"));
+const { attempt } = await import(join(desk, "attempt.js"));
+const { TASKS } = await import(join(desk, "tasks.js"));
+const { capsOf, seedOf, tasksNamed } = await import(join(desk, "options.js"));
+const { claim } = await import(join(desk, "commands/folder.js"));
+const { gradeFolder } = await import(join(desk, "commands/grade.js"));
 const totals = TASKS.find(({ name }) => name === "totals");
 
 /** Runs the application with no provider's key but those given. */
-function start(args: string[], env = {}): Promise<{ code: unknown; output: string }> {
+function start(args: string[], env = {}, program = ["main.js"]): Promise<{ code: unknown; output: string }> {
   const options = { cwd: desk, env: { PATH: process.env.PATH, AWS_EC2_METADATA_DISABLED: "true", ...env } };
   return new Promise((resolve) => {
-    execFile(process.execPath, ["--import", "tsx", "main.ts", ...args], options, (error, stdout, stderr) =>
+    execFile(process.execPath, [...program, ...args], options, (error, stdout, stderr) =>
       resolve({ code: error?.code ?? 0, output: (stdout + stderr).replace(/ +/g, " ") }),
     );
   });
@@ -42,7 +42,7 @@ test("the reference scripts pass all five graders, with no errored call and no f
 
 test("inputs writes a task to a folder, and grade marks what an agent leaves there", async () => {
   const dir = tempDir();
-  expect((await start(["inputs", dir, "totals", "--seed", "3"])).code).toBe(0);
+  expect((await start(["inputs", dir, "totals", "--seed", "3"], {}, ["--import", "tsx", "main.ts"])).code).toBe(0);
   expect(readdirSync(join(dir, "totals")).sort()).toEqual(["TASK.md", "orders.csv"]);
   expect(readFileSync(join(dir, "totals/TASK.md"), "utf8")).toContain("Work from orders.csv. Deliver totals.csv.");
 

@@ -10,9 +10,9 @@ import { installedTemplate } from "../../support/installed-template.js";
 import { needs } from "../../support/programs.js";
 
 const desk = installedTemplate("analyst-desk");
-const { TASKS, grade } = await import(join(desk, "tasks.ts"));
-const { revenue, revenueBy } = await import(join(desk, "case/sales.ts"));
-const truth = (await import(join(desk, "case/index.ts"))).truthFor(5);
+const { TASKS, grade } = await import(join(desk, "tasks.js"));
+const { revenue, revenueBy } = await import(join(desk, "case/sales.js"));
+const truth = (await import(join(desk, "case/index.js"))).truthFor(5);
 const { counted, rows } = truth.sales;
 const { open, distractor } = truth.risks;
 const regions = revenueBy(counted, "region");

@@ -9,8 +9,8 @@ import { needs } from "../../support/programs.js";
 
 const SEED = 11;
 const desk = installedTemplate("analyst-desk");
-const { TASKS, grade } = await import(join(desk, "tasks.ts"));
-const { inputFor, truthFor } = await import(join(desk, "case/index.ts"));
+const { TASKS, grade } = await import(join(desk, "tasks.js"));
+const { inputFor, truthFor } = await import(join(desk, "case/index.js"));
 
 const env = await createWorkingEnvironment({
   stdlib: [documents(), spreadsheets(), slides()],

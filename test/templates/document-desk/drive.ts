@@ -5,8 +5,8 @@ import { chromium, type Page } from "playwright-core";
 import { onTestFinished } from "vitest";
 
 /** Starts the desk in `cwd`, with no provider's key but those given. */
-export async function startDesk(cwd: string, env: Record<string, string>) {
-  const child = spawn(process.execPath, ["--import", "tsx", "main.ts"], {
+export async function startDesk(cwd: string, env: Record<string, string>, args = ["main.js"]) {
+  const child = spawn(process.execPath, args, {
     cwd,
     env: { PATH: process.env.PATH, PORT: "0", AWS_EC2_METADATA_DISABLED: "true", ...env },
     stdio: ["ignore", "pipe", "inherit"],

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -41,7 +41,8 @@ async function reply(url: string, message: string) {
 }
 
 test("it answers only its own page, and gives files only as downloads", async () => {
-  const { url, port } = await startDesk(app, { DESK_DATA: tempDir() });
+  const [, ...npmStart] = JSON.parse(readFileSync(join(app, "package.json"), "utf8")).scripts.start.split(" ");
+  const { url, port } = await startDesk(app, { DESK_DATA: tempDir() }, npmStart);
   for (const headers of [
     { host: `elsewhere.test:${port}` },
     { host: `elsewhere.test:${port}`, origin: `http://elsewhere.test:${port}` },
