@@ -4,20 +4,38 @@ const SLICE_MS = 8;
 /** Enough requests at once to hide a store's latency, and few enough for its connection pool. */
 const DEFAULT_CONCURRENCY = 16;
 
-let sliceEnds = 0;
+export const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+
+let sliceBegan = 0;
 let turn: Promise<void> | undefined;
 
 /** Await this in a long loop: it lets the event loop turn once the current slice of time is used. */
 export function pace(): Promise<void> | undefined {
-  if (performance.now() < sliceEnds) return undefined;
-  turn ??= new Promise((resolve) => {
-    setImmediate(() => {
-      turn = undefined;
-      sliceEnds = performance.now() + SLICE_MS;
-      resolve();
-    });
+  // The wall clock is much the cheapest to read, but it can be set back.
+  if (Math.abs(Date.now() - sliceBegan) < SLICE_MS) return undefined;
+  turn ??= nextTurn().then(() => {
+    turn = undefined;
+    sliceBegan = Date.now();
   });
   return turn;
+}
+
+/** Work that yields wherever it may be paused, so that a caller who can't wait needs no second version of it. */
+export type Steps<Result = void> = Generator<void, Result, void>;
+
+export function atOnce<Result>(steps: Steps<Result>): Result {
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
+}
+
+export async function paced<Result>(steps: Steps<Result>): Promise<Result> {
+  let step = steps.next();
+  for (; !step.done; step = steps.next()) {
+    const pause = pace();
+    if (pause) await pause;
+  }
+  return step.value;
 }
 
 /** Maps a few items at a time, keeping their order. After a failure it starts no more, and waits for the rest. */
@@ -45,11 +63,17 @@ export async function mapPaced<T, R>(
 /** Runs jobs one at a time, in the order that they were given. */
 export class Turns {
   private last: Promise<unknown> = Promise.resolve();
+  private jobs = 0;
+
+  get isIdle(): boolean {
+    return this.jobs === 0;
+  }
 
   take<T>(job: () => Promise<T>): Promise<T> {
+    this.jobs++;
     const result = this.last.then(job);
-    const forget = (): void => {};
-    this.last = result.then(forget, forget);
+    const leave = (): void => void this.jobs--;
+    this.last = result.then(leave, leave);
     return result;
   }
 }

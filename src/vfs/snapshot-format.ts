@@ -2,7 +2,7 @@ import { decodeBase64, encodeBase64 } from "./base64.js";
 import { type FileEntry, LOOSE_FILES, type Shelf, type SystemRecord, type TreeState } from "./changes.js";
 import { Content } from "./content.js";
 import { isDirectory, messageOf } from "./errors.js";
-import { pace } from "./pace.js";
+import { atOnce, paced, type Steps } from "./pace.js";
 import { ancestors, isSystemPath, normalizePath } from "./paths.js";
 import { lazyShelf } from "./shelves.js";
 import { packRecords, unpackRecords } from "./snapshot-records.js";
@@ -24,21 +24,15 @@ export async function snapshotOf(state: TreeState): Promise<Snapshot> {
 
 /** What a snapshot holds, whether portable or lazy. */
 export function stateOf(snapshot: Snapshot): TreeState {
-  const steps = opening(snapshot);
-  let step = steps.next();
-  while (!step.done) step = steps.next();
-  return step.value;
+  return atOnce(opening(snapshot));
 }
 
 /** `stateOf`, letting the event loop turn between files. */
-export async function pacedStateOf(snapshot: Snapshot): Promise<TreeState> {
-  const steps = opening(snapshot);
-  let step = steps.next();
-  for (; !step.done; step = steps.next()) await pace();
-  return step.value;
+export function pacedStateOf(snapshot: Snapshot): Promise<TreeState> {
+  return paced(opening(snapshot));
 }
 
-function* opening(snapshot: Snapshot): Generator<void, TreeState> {
+function* opening(snapshot: Snapshot): Steps<TreeState> {
   try {
     return sourceOf(snapshot)?.state ?? (yield* parse(snapshot));
   } catch (cause) {
@@ -46,7 +40,7 @@ function* opening(snapshot: Snapshot): Generator<void, TreeState> {
   }
 }
 
-function* parse(snapshot: Snapshot): Generator<void, TreeState> {
+function* parse(snapshot: Snapshot): Steps<TreeState> {
   checkOutline(snapshot);
   const all = new Map<string, FileEntry>();
   for (const [index, file] of snapshot.files.entries()) {

@@ -1,6 +1,8 @@
+import { nextTurn } from "../../vfs/pace.js";
 import type { EnvFs } from "../../workspace/env-fs.js";
-import type { RunHost } from "../types.js";
-import { type Link, nextTurn, reply } from "../wire/link.js";
+import type { ReadAhead, RunHost } from "../types.js";
+import { type Link, reply } from "../wire/link.js";
+import { type HostNotice, NOTICE } from "../wire/protocol.js";
 
 type FsMethod = Exclude<keyof EnvFs, "limits">;
 
@@ -33,6 +35,7 @@ interface Job {
  * act as awaited ones would. None starts while an answer is still going out, which bounds what the host holds.
  */
 export class CallServer {
+  readonly ahead: ReadAhead;
   readonly #host: RunHost;
   readonly #link: Link;
   readonly #jobs: Job[] = [];
@@ -45,6 +48,7 @@ export class CallServer {
   constructor(host: RunHost, link: Link) {
     this.#host = host;
     this.#link = link;
+    this.ahead = host.readAhead((files) => void this.#outlet.send(NOTICE, ["ahead", files] satisfies HostNotice));
   }
 
   /** The adapter call that has been out the longest. */
@@ -58,10 +62,7 @@ export class CallServer {
     const method = typeof operation === "string" && operation.startsWith("fs.") ? operation.slice(3) : "";
     if (!Array.isArray(args)) this.refuse(id, new Error("the call was malformed"));
     else if (!Object.hasOwn(FS_EFFECTS, method)) this.#add(id, "other", () => this.#perform(operation, args));
-    else {
-      const { fs } = this.#host;
-      this.#add(id, FS_EFFECTS[method as FsMethod], () => Reflect.apply(fs[method as FsMethod], fs, args));
-    }
+    else this.#add(id, FS_EFFECTS[method as FsMethod], () => this.#useTree(method as FsMethod, args));
   }
 
   refuse(id: number, error: Error): void {
@@ -71,6 +72,7 @@ export class CallServer {
   /** From now on nothing more is started or answered. */
   close(): void {
     this.#closed = true;
+    this.ahead.close();
   }
 
   #add(id: number, effect: Job["effect"], work: () => unknown): void {
@@ -100,6 +102,14 @@ export class CallServer {
       this.#underWay.delete(answered);
       this.#reads.delete(answered);
     });
+  }
+
+  async #useTree(method: FsMethod, args: unknown[]): Promise<unknown> {
+    const { fs } = this.#host;
+    const result: unknown = await Reflect.apply(fs[method], fs, args);
+    // A guess that fails is no fault of the read.
+    if (method === "readBytes") await this.ahead.after(args[0] as string).catch(() => {});
+    return result;
   }
 
   async #perform(operation: unknown, [first, second, third]: unknown[]): Promise<unknown> {

@@ -35,7 +35,17 @@ export function createOperations(
     return reply[1] as string;
   }
 
+  function copiedIn(source: Uint8Array): Uint8Array {
+    const bytes = sandbox.allocate(source.length);
+    viewOf(bytes).set(source);
+    return bytes;
+  }
+
   return {
+    stocked(path): Uint8Array | undefined {
+      const bytes = channel.closed ? undefined : channel.stock.take(path);
+      return bytes && copiedIn(bytes);
+    },
     call(given): number {
       const parts = listOf(given).map(checkedPart);
       const bytes = parts.reduce((sum, part) => sum + part.length, 0);
@@ -56,10 +66,8 @@ export function createOperations(
       const name = String(given) as keyof typeof services;
       if (!Object.hasOwn(services, name)) throw new Error("the worker has no such service");
       const result: unknown = Reflect.apply(services[name], undefined, listOf(args).map(serviceArgument));
-      if (!isUint8Array(result)) return Object(result) === result ? undefined : result;
-      const bytes = sandbox.allocate(result.length);
-      viewOf(bytes).set(result);
-      return bytes;
+      if (isUint8Array(result)) return copiedIn(result);
+      return Object(result) === result ? undefined : result;
     },
     // One character over the limit is enough for the host to see the breach.
     print: (stream, text) =>

@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { nextTurn } from "../../vfs/pace.js";
 import { Decoder } from "./decode.js";
 import { encode } from "./encode.js";
 import { chunksOf, HEADER_BYTES, type Header, headerAt } from "./frames.js";
@@ -13,8 +14,6 @@ export interface LinkHandler {
   /** A message arrived whole, but its value could not be built. */
   unreadable(id: number, error: Error): void;
 }
-
-export const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
 /** Messages over a socket, of any size, without holding the event loop. Failures show as the other side's exit. */
 export class Link {
