@@ -170,12 +170,14 @@ function scratchWrites(changes: FileChange[]): FileChange[] {
 }
 
 async function newDirs({ tree }: Workspace, changes: FileChange[]): Promise<string[]> {
-  const dirs = new Set(
-    changes.flatMap(({ op, path }) =>
-      op === "rm" ? [] : op === "mkdir" ? [...ancestors(path), path] : ancestors(path),
-    ),
-  );
+  const seen = new Set<string>();
   const missing: string[] = [];
-  for (const dir of dirs) if (!(await tree.lookup(dir))) missing.push(dir);
+  for (const { op, path } of changes) {
+    await pace();
+    for (const dir of op === "rm" ? [] : op === "mkdir" ? [...ancestors(path), path] : ancestors(path)) {
+      if (!seen.has(dir) && !(await tree.lookup(dir))) missing.push(dir);
+      seen.add(dir);
+    }
+  }
   return missing;
 }

@@ -106,10 +106,14 @@ async function searchAll(
 async function filesToSearch({ workspace }: VerbCall, dir: string, glob: string | undefined): Promise<string[]> {
   const isReference = (path: string): boolean => isUnder(path, "/std") || isUnder(path, "/skills");
   const matches = glob ? globMatcher(glob) : () => true;
-  const paths = filePaths(await walk(workspace.view, dir)).filter(
-    (path) => matches(path) || matches(path.slice(dir.length)) || matches(`/${basename(path)}`),
-  );
-  return [...paths.filter((path) => !isReference(path)), ...paths.filter(isReference)];
+  const own: string[] = [];
+  const reference: string[] = [];
+  for (const path of filePaths(await walk(workspace.view, dir))) {
+    await pace();
+    if (matches(path) || matches(path.slice(dir.length)) || matches(`/${basename(path)}`))
+      (isReference(path) ? reference : own).push(path);
+  }
+  return own.concat(reference);
 }
 
 /** Undefined for a binary file, unless it was named and a module can give its text. */
@@ -131,6 +135,7 @@ async function matchLines(
   budget: Budget,
 ): Promise<string[][]> {
   const matches = await searcher.search(bytes, options);
+  if (matches.length === 0) return [];
   const excerpts = await mapPaced(matches, ({ text }) => excerpt(searcher, text, budget), 1);
   // The lines around a match must leave room for it.
   const aside = share(budget, 1 / (options.context + 1));

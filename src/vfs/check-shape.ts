@@ -1,16 +1,17 @@
 import type { FileChange } from "./changes.js";
 import { bookkeepingOnly, isDirectory, notDirectory, PathError } from "./errors.js";
-import { mapPaced } from "./pace.js";
+import { mapPaced, pace, paced, type Steps } from "./pace.js";
 import { ancestors, isSystemPath } from "./paths.js";
 import type { EntryKind, VfsStat } from "./types.js";
 
 type KindOf = (path: string) => EntryKind | undefined;
 
 /** Plays changes over a tree's present shape, and throws at the first that would not fit. */
-export function checkShape(changes: readonly FileChange[], kindOf: KindOf): void {
+export function* checkShape(changes: readonly FileChange[], kindOf: KindOf): Steps {
   const made = new Map<string, { kind: EntryKind; step: number }>();
   const removedAt = new Map<string, number>();
   for (const [step, { op, path }] of changes.entries()) {
+    yield;
     if (isSystemPath(path)) throw bookkeepingOnly(path);
     if (path === "/") {
       if (op === "mkdir") continue;
@@ -37,7 +38,11 @@ export async function checkShapeIn(
   tree: { lookup(path: string): Promise<VfsStat | null> },
   changes: readonly FileChange[],
 ): Promise<void> {
-  const paths = new Set(changes.flatMap(({ op, path }) => (op === "rm" ? [] : [...ancestors(path), path])));
-  const kinds = new Map(await mapPaced([...paths], async (path) => [path, (await tree.lookup(path))?.kind] as const));
-  checkShape(changes, (path) => kinds.get(path));
+  const kinds = new Map<string, EntryKind | undefined>();
+  for (const { op, path } of changes) {
+    await pace();
+    if (op !== "rm") for (const at of [...ancestors(path), path]) kinds.set(at, undefined);
+  }
+  await mapPaced([...kinds.keys()], async (path) => kinds.set(path, (await tree.lookup(path))?.kind));
+  await paced(checkShape(changes, (path) => kinds.get(path)));
 }

@@ -1,6 +1,6 @@
-import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
+import type { FileChange, FileEntry, RecordChange, SystemRecord, TreeState } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
-import { pace } from "../vfs/pace.js";
+import { pace, paced, type Steps } from "../vfs/pace.js";
 import { ancestors } from "../vfs/paths.js";
 import { type WalkEntry, walk } from "../vfs/tree.js";
 import { EnvLimitError, formatBytes } from "./limits.js";
@@ -76,17 +76,38 @@ export async function forkCheckpoint(
 async function takeCheckpoint(workspace: Workspace, name: string): Promise<Checkpoint> {
   const { tree } = workspace;
   const state = await tree.capture();
-  const files = new Map<string, Content>();
-  const dirs: string[] = [];
-  const skipped = new Set([...state.files.keys(), ...state.dirs].filter((path) => tree.access(path) === "none"));
-  for (const { path, kind } of await walk(tree, "/")) {
+  const checkpoint: Checkpoint = { name, created: new Date().toISOString(), files: new Map(), dirs: [], skipped: [] };
+  const uncaptured = await paced(sortInto(checkpoint, workspace, state, await walk(tree, "/")));
+  for (const path of uncaptured) {
     await pace();
-    if (tree.isShared(path)) continue;
-    if (!isRewindable(workspace, path)) skipped.add(path);
-    else if (kind === "dir") dirs.push(path);
-    else files.set(path, (state.files.get(path) ?? (await tree.open(path))).content);
+    checkpoint.files.set(path, (await tree.open(path)).content);
   }
-  return { name, created: new Date().toISOString(), files, dirs, skipped: [...skipped] };
+  return checkpoint;
+}
+
+/** Returns the files that are still to be read, such as a host directory's own. */
+function* sortInto(
+  { files, dirs, skipped }: Checkpoint,
+  workspace: Workspace,
+  state: TreeState,
+  shown: readonly WalkEntry[],
+): Steps<string[]> {
+  const { tree } = workspace;
+  const uncaptured: string[] = [];
+  for (const path of [...state.files.keys(), ...state.dirs]) {
+    if (tree.access(path) === "none") skipped.push(path);
+    yield;
+  }
+  for (const { path, kind } of shown) {
+    const entry = state.files.get(path);
+    if (!isRewindable(workspace, path)) {
+      if (!tree.isShared(path)) skipped.push(path);
+    } else if (kind === "dir") dirs.push(path);
+    else if (entry) files.set(path, entry.content);
+    else uncaptured.push(path);
+    yield;
+  }
+  return uncaptured;
 }
 
 function assertRoom({ limits }: Workspace, others: Map<string, SystemRecord>, added: Checkpoint): void {

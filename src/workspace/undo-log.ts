@@ -1,5 +1,6 @@
 import type { RecordChange, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
+import { pace, type Steps } from "../vfs/pace.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Json } from "../vfs/types.js";
 import type { Limits } from "./limits.js";
@@ -69,7 +70,10 @@ export class UndoLog {
   static async load(tree: Tree, limits: Limits): Promise<UndoLog> {
     const log = new UndoLog(limits);
     const records = [...(await tree.records(SHELF))].sort(([a], [b]) => (a < b ? -1 : 1));
-    for (const [key, record] of records) log.add(stepOf(key, record));
+    for (const [key, record] of records) {
+      await pace();
+      log.add(stepOf(key, record));
+    }
     return log;
   }
 
@@ -99,11 +103,14 @@ export class UndoLog {
   }
 
   /** Drops the oldest commits until the log is within its bounds. A commit is kept whole or not at all. */
-  trim(): RecordChange[] {
+  *trim(): Steps<RecordChange[]> {
     const changes: RecordChange[] = [];
     if (!this.isOverBounds()) return changes;
     for (const steps of this.commits.values()) {
-      for (const step of steps) changes.push(this.remove(step));
+      for (const step of steps) {
+        changes.push(this.remove(step));
+        yield;
+      }
       if (!this.isOverBounds()) break;
     }
     return changes;

@@ -1,5 +1,5 @@
 import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
-import { pace, Turns } from "../vfs/pace.js";
+import { pace, paced, Turns } from "../vfs/pace.js";
 import type { Tree } from "../vfs/tree.js";
 import { newStamp } from "./ids.js";
 import type { Limits } from "./limits.js";
@@ -47,6 +47,7 @@ export class Workspace implements Rules {
   private readonly turns = new Turns();
   private readonly unsubscribe: () => void;
   private log: Promise<UndoLog> | undefined;
+  /** Whether the next announcement is taken for that of our own change. */
   private applying = false;
   private closed = false;
 
@@ -61,9 +62,11 @@ export class Workspace implements Rules {
     this.view = options.withViews(options.tree);
     // Another environment on this tree, or a merged save, may have brought undo steps with it.
     this.unsubscribe = options.tree.subscribe((paths) => {
-      if (this.applying) return;
-      this.log = undefined;
-      if (paths.length > 0) this.quota.forget();
+      if (!this.applying) {
+        this.log = undefined;
+        if (paths.length > 0) this.quota.forget();
+      }
+      this.applying = false;
     });
   }
 
@@ -169,6 +172,6 @@ export class Workspace implements Rules {
       const next: SystemRecord | null = (entry && session.origins.get(path)) ?? null;
       if (next !== origin) records.push(originChange(path, next));
     }
-    return [...records, ...log.trim()];
+    return [...records, ...(await paced(log.trim()))];
   }
 }

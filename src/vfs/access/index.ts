@@ -63,7 +63,10 @@ class GuardedTree extends Layer {
   }
 
   private async assertAllAllowed({ files = [] }: ChangeSet): Promise<void> {
-    for (const { op, path } of files) await this.assertAllowed(path, op === "rm");
+    for (const [index, { op, path }] of files.entries()) {
+      if (index > 0) await pace();
+      await this.assertAllowed(path, op === "rm");
+    }
   }
 
   private async assertAllowed(path: string, withSubtree: boolean): Promise<void> {

@@ -14,7 +14,7 @@ import {
 import { checkShape } from "../check-shape.js";
 import { AccessError, notDirectory, notFound } from "../errors.js";
 import { SIDECAR_PATH } from "../meta/sidecar.js";
-import { mapPaced, Turns } from "../pace.js";
+import { mapPaced, paced, Turns } from "../pace.js";
 import { PathIndex } from "../path-index.js";
 import { ancestors, childPath, isNormalPath, isSystemPath, isUnder } from "../paths.js";
 import { Shelves } from "../shelves.js";
@@ -160,7 +160,7 @@ export class HostDirectoryFs extends Tree {
     return this.turns.take(async () => {
       if (this.isReadOnly) return;
       // The disk may have changed since the overlay was saved. The overlay wins.
-      checkShape(changes.files ?? [], (path) => this.overlay.kindOf(path));
+      await paced(checkShape(changes.files ?? [], (path) => this.overlay.kindOf(path)));
       this.tally.forget();
       await this.change(changes, shelves);
     });
