@@ -1,11 +1,10 @@
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
-import { pathToFileURL } from "node:url";
 import type { TreeFile } from "../../shared/open-image.js";
 import { runProgram } from "../../shared/programs.js";
 import { OFFICE_KINDS, type OfficeKind } from "./kind.js";
-import { PROFILE } from "./profile.js";
+import { writeProfile } from "./profile.js";
 import { MOST_CLIMBS, unlinkedPackage, unlinkedRtf } from "./unlink.js";
 
 export interface LibreOffice {
@@ -35,8 +34,8 @@ async function convert(
   await mkdir(documents, { recursive: true });
   await writeFile(input, file.bytes);
   const args = [
-    `-env:UserInstallation=${pathToFileURL(folder).href}`,
-    ...["--headless", "--norestore", "--nolockcheck", `--infilter=${OFFICE_KINDS[from].filter}`],
+    ...(await writeProfile(folder)),
+    `--infilter=${OFFICE_KINDS[from].filter}`,
     ...["--convert-to", to, "--outdir", folder, input],
   ];
   await runProgram(office.program, args, { folder, timeoutMs: office.timeoutMs, timeoutOption: "officeTimeoutMs" });
@@ -56,8 +55,6 @@ export async function officeToPdf(
 ): Promise<Uint8Array> {
   const folder = await mkdtemp(join(tmpdir(), "office-"));
   try {
-    await mkdir(join(folder, "user"));
-    await writeFile(join(folder, "user/registrymodifications.xcu"), PROFILE);
     const { via }: { filter: string; via?: OfficeKind } = OFFICE_KINDS[kind];
     // Links can't be found in the old formats, but they are still links in the package that those are turned into.
     const original = kind === "rtf" ? unlinkedRtf(bytes) : bytes;

@@ -1,4 +1,18 @@
-const SETTINGS: ReadonlyArray<[path: string, name: string, value: string | number | boolean]> = [
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+type Setting = [path: string, name: string, value: string | number | boolean];
+
+/** Most of a first start goes on copying presets and, for a version newer than the profile's, on testing its graphics. */
+const ALREADY_SET_UP: Setting[] = [
+  ["Setup/Office", "ooSetupInstCompleted", true],
+  ["Setup/Product", "ooSetupLastVersion", "9999.0"],
+];
+/** LibreOffice starts twice unless a profile's extensions were registered by its own build, so both get this id. */
+const BUILD_ID = "workbench";
+
+const SETTINGS: Setting[] = [
   ["Office.Common/Security/Scripting", "DisableMacrosExecution", true],
   ["Office.Common/Security/Scripting", "MacroSecurityLevel", 3],
   ["Office.Common/Security/Scripting", "DisableActiveContent", true],
@@ -8,8 +22,6 @@ const SETTINGS: ReadonlyArray<[path: string, name: string, value: string | numbe
   ["Office.Calc/Content/Update", "Link", 1],
   // So that page 4 is slide 4.
   ["Office.Common/Filter/PDF/Export", "ExportHiddenSlides", true],
-  // Skips the work, and the restart, of a first start.
-  ["Setup/Office", "ooSetupInstCompleted", true],
 ];
 
 /** The only URL schemes that LibreOffice is left with a way to open. None reaches a network. */
@@ -35,12 +47,24 @@ function provider([scheme, service]: [string, string]): string {
   return `<node oor:name="${scheme}" oor:op="replace">${properties.join("")}</node>`;
 }
 
-/** The text of a profile's `user/registrymodifications.xcu`. */
-export const PROFILE = `<?xml version="1.0" encoding="UTF-8"?>
-<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-${SETTINGS.map(([path, name, value]) => `<item oor:path="/org.openoffice.${path}">${property(name, value)}</item>`).join("\n")}
+export function itemsOf(settings: readonly Setting[]): string {
+  return settings
+    .map(([path, name, value]) => `<item oor:path="/org.openoffice.${path}">${property(name, value)}</item>`)
+    .join("\n");
+}
+
+const CONFINED = `${itemsOf(SETTINGS)}
 <item oor:path="/org.openoffice.ucb.Configuration/ContentProviders/Local/SecondaryKeys">
 <node oor:name="Office" oor:op="replace"><node oor:name="ProviderData">${Object.entries(PROVIDERS).map(provider).join("")}</node></node>
-</item>
-</oor:items>
-`;
+</item>`;
+
+/** Writes a profile into a folder, and gives the arguments that start LibreOffice with it. */
+export async function writeProfile(folder: string, items = CONFINED): Promise<string[]> {
+  const registry = `<?xml version="1.0" encoding="UTF-8"?>
+<oor:items xmlns:oor="http://openoffice.org/2001/registry">${itemsOf(ALREADY_SET_UP)}${items}</oor:items>`;
+  await mkdir(join(folder, "user/extensions"), { recursive: true });
+  await writeFile(join(folder, "user/extensions/buildid"), BUILD_ID);
+  await writeFile(join(folder, "user/registrymodifications.xcu"), registry);
+  const variables = [`-env:UserInstallation=${pathToFileURL(folder).href}`, `-env:buildid=${BUILD_ID}`];
+  return [...variables, "--headless", "--norestore", "--nolockcheck"];
+}

@@ -5,7 +5,8 @@ import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { runExamples } from "../../support/examples.js";
 import { needs } from "../../support/programs.js";
-import { desk, poppler, printed, squeezed, wordsOf } from "./desk.js";
+import { printed } from "../render/office.js";
+import { desk, poppler, squeezed, wordsOf } from "./desk.js";
 
 const PROSE = "The quarter closed ahead of plan, though costs rose in two of the four regions. ";
 const CHART = {
@@ -197,7 +198,7 @@ test("docx.create makes the same spec into a file that LibreOffice prints", asyn
     { table: LEDGER },
   ];
   await call("docx.create", "/out/a.docx", { title: "Brief", pageSize: "letter", landscape: true, content });
-  const bytes = printed(await fs.readBytes("/out/a.docx"));
+  const bytes = await printed(await fs.readBytes("/out/a.docx"), "docx");
   const pages = poppler("pdftotext", bytes, "-layout").split("\f").slice(0, -1).map(squeezed);
   expect(pages[0]).toMatch(new RegExp(`^Brief A <b> & Ω 中 next 1. One 2. Two 1. Again 1 ?/ ?${pages.length}$`));
   for (const page of pages.slice(1)) expect(page).toMatch(/^(Ledger )?Item Notes Amount/);

@@ -1,12 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { documents } from "foundry-workbench/stdlib";
 import { createAdapterTestEnv } from "foundry-workbench/testing";
 import PDFDocument from "pdfkit";
 import { writePackage } from "../../../stdlib/shared/ooxml/package.js";
-import { tempDir } from "../../support/temp.js";
 
 /** An environment with the module, these files, and `call("pdf.create", ...args)` to use it from a script. */
 export async function desk(files: Record<string, Uint8Array | string> = {}, others = []) {
@@ -49,21 +46,6 @@ export function wordsOf(bytes: Uint8Array) {
       return { page: index + 1, text: found[4], left, top, right, bottom };
     }),
   );
-}
-
-/** A Word file as LibreOffice prints it. */
-export function printed(bytes: Uint8Array) {
-  const dir = tempDir();
-  writeFileSync(join(dir, "a.docx"), bytes);
-  execFileSync(
-    "soffice",
-    [`-env:UserInstallation=file://${dir}/profile`, "--headless", "--convert-to", "pdf", "a.docx"],
-    {
-      cwd: dir,
-      stdio: "ignore",
-    },
-  );
-  return readFileSync(join(dir, "a.pdf"));
 }
 
 export const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();

@@ -1,7 +1,6 @@
-import { execFile, execFileSync } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { render } from "foundry-workbench/stdlib";
 import { expect, test } from "vitest";
 import { unlinkedPackage, unlinkedRtf } from "../../../stdlib/render/office/unlink.js";
@@ -12,6 +11,7 @@ import { MAGENTA, plantPicture } from "../../support/planted.js";
 import { needs } from "../../support/programs.js";
 import { tempDir } from "../../support/temp.js";
 import { deck, pdf } from "./documents.js";
+import { plainOffice } from "./office.js";
 
 const ODF = "urn:oasis:names:tc:opendocument:xmlns";
 const NAMESPACES = [
@@ -41,18 +41,7 @@ const frames = (...links) =>
     })
     .join("");
 
-/** LibreOffice as it comes, with macros allowed. */
-function plainOffice(dir, to, ...files) {
-  const setting = '<prop oor:name="MacroSecurityLevel"><value>0</value></prop>';
-  const item = `<item oor:path="/org.openoffice.Office.Common/Security/Scripting">${setting}</item>`;
-  mkdirSync(join(dir, "user"), { recursive: true });
-  writeFileSync(
-    join(dir, "user/registrymodifications.xcu"),
-    `<oor:items xmlns:oor="http://openoffice.org/2001/registry">${item}</oor:items>`,
-  );
-  const args = ["--headless", `-env:UserInstallation=file://${dir}`, "--convert-to", to, ...files];
-  return promisify(execFile)("soffice", args, { cwd: dir, env: { PATH: process.env.PATH, HOME: dir } });
-}
+const MACROS_ALLOWED = [["Office.Common/Security/Scripting", "MacroSecurityLevel", 0]];
 
 test("a deck is drawn by LibreOffice, with page 2 as slide 2 though it is hidden", async (context) => {
   needs(context, "soffice");
@@ -97,10 +86,10 @@ test("no link is followed and no macro runs, though LibreOffice by itself follow
     join(dir, "rich.rtf"),
     String.raw`{\rtf1 Body {\field{\*\fldinst INCLUDEPICTURE "file://${path}" \\d}{\fldrslt }}\par}`,
   );
-  await plainOffice(dir, "doc", "text.odt");
+  await plainOffice(dir, ["--convert-to", "doc", "text.odt"]);
   const names = ["sheet.ods", "text.doc", "rich.rtf"];
 
-  await plainOffice(dir, "pdf", ...names);
+  await plainOffice(dir, ["--convert-to", "pdf", ...names], MACROS_ALLOWED);
   for (const name of names) {
     const page = execFileSync("pdftoppm", ["-png", "-r", "20", "-singlefile", join(dir, name.replace(/\w+$/, "pdf"))]);
     expect((await pixels(page)).count(MAGENTA), name).toBeGreaterThan(0);

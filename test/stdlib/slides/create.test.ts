@@ -1,6 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import ExcelJS from "exceljs";
 import fc from "fast-check";
 import { slides } from "foundry-workbench/stdlib";
@@ -9,7 +7,7 @@ import { expect, test } from "vitest";
 import { Deck } from "../../../stdlib/shared/pptx/deck.js";
 import { runExamples } from "../../support/examples.js";
 import { needs } from "../../support/programs.js";
-import { tempDir } from "../../support/temp.js";
+import { printed } from "../render/office.js";
 import { SENTENCE, studio } from "./decks.js";
 
 const DECK = "/tmp/a.pptx";
@@ -97,15 +95,10 @@ test("LibreOffice shows every word, inside the margins and clear of the footer",
     })),
   ];
   await call("create", { title: "Cover", slides: content }, DECK);
-  const cwd = tempDir();
-  writeFileSync(join(cwd, "a.pptx"), await fs.readBytes(DECK));
-  execFileSync("soffice", [`-env:UserInstallation=file://${cwd}/p`, "--headless", "--convert-to", "pdf", "a.pptx"], {
-    cwd,
-    stdio: "ignore",
-  });
-  const printed = execFileSync("pdftotext", ["-bbox", "a.pdf", "-"], { cwd, encoding: "utf8", maxBuffer: 1 << 26 });
-  expect(printed.match(/<page /g)).toHaveLength((await call("describe", DECK)).slides);
-  const words = Array.from(printed.matchAll(/xMax="(.+?)" yMax="(.+?)">(.*?)</g), ([, right, bottom, text]) => ({
+  const input = await printed(await fs.readBytes(DECK), "pptx");
+  const boxes = execFileSync("pdftotext", ["-bbox", "-", "-"], { input, encoding: "utf8", maxBuffer: 1 << 26 });
+  expect(boxes.match(/<page /g)).toHaveLength((await call("describe", DECK)).slides);
+  const words = Array.from(boxes.matchAll(/xMax="(.+?)" yMax="(.+?)">(.*?)</g), ([, right, bottom, text]) => ({
     right: +right,
     bottom: +bottom,
     text,
