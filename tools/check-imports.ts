@@ -11,6 +11,7 @@ const LAYOUT = [
   "src/net/",
   "src/find-program.ts",
   "src/slots.ts",
+  "src/edits.ts",
   "persistence/",
   "src/workspace/",
   "src/scripts/",
@@ -28,7 +29,7 @@ const LAYOUT = [
 ];
 
 /** What our own modules may use beyond the public names. */
-const SHARED = ["stdlib/shared/", "src/net/", "src/options.ts", "src/find-program.ts", "src/slots.ts"];
+const SHARED = ["stdlib/shared/", "src/net/", "src/options.ts", "src/find-program.ts", "src/slots.ts", "src/edits.ts"];
 
 interface Import {
   target: string;

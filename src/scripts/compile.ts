@@ -1,15 +1,10 @@
 import type { AnyNode, ExportDefaultDeclaration, Identifier, Program } from "acorn";
+import { applyEdits, type Edit } from "../edits.js";
 import { type Entries, UNNAMED_DEFAULT } from "./entries.js";
 import { isTreeSpecifier } from "./kinds.js";
 import { skipTrivia } from "./positions.js";
 import type { References, Site } from "./references.js";
 import type { ModuleDefinition } from "./types.js";
-
-interface Edit {
-  start: number;
-  end: number;
-  text: string;
-}
 
 /** The variables that compiling adds, none of which occurs in the script. */
 interface Hidden {
@@ -93,16 +88,6 @@ function liveRead(site: Site<Identifier>, { imports }: Hidden): string {
   }
   const holder = key === "left" && parent?.node.type === "AssignmentPattern" ? parent.parent : parent;
   return holder?.node.type === "Property" && holder.node.shorthand ? `${site.node.name}:${read}` : read;
-}
-
-function applyEdits(code: string, edits: Edit[]): string {
-  let result = "";
-  let at = 0;
-  for (const { start, end, text } of edits.sort((a, b) => a.start - b.start || a.end - b.end)) {
-    result += code.slice(at, start) + text;
-    at = end;
-  }
-  return result + code.slice(at);
 }
 
 /**

@@ -3,11 +3,10 @@ import { functionAt } from "../modules/bindings.js";
 import { JSON_RESULT } from "../runtime/wire/tokens.js";
 import { messageOf, notFound } from "../vfs/errors.js";
 import { isUnder } from "../vfs/paths.js";
-import { looksBinary } from "../vfs/text.js";
 import { clip } from "../workspace/run-log.js";
 import { findingsFor } from "./reply/deliverables.js";
 import { fitJson } from "./reply/json.js";
-import { isPdf, lineWindow } from "./reply/lines.js";
+import { isBinary, lineWindow } from "./reply/lines.js";
 import { defineVerb, pathInput, type VerbCall } from "./verb.js";
 
 const PREVIEW_LINES = 5;
@@ -75,7 +74,7 @@ function fieldsOf(result: unknown): Summary {
 }
 
 async function ofBytes(path: string, bytes: Uint8Array): Promise<Summary> {
-  const binary = looksBinary(bytes) || isPdf(bytes);
+  const binary = isBinary(bytes);
   const summary = { kind: "file", bytes: bytes.byteLength, binary };
   if (binary) return { ...summary, head: Buffer.from(bytes.subarray(0, HEAD_BYTES)).toString("hex") };
   try {

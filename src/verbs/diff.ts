@@ -3,13 +3,12 @@ import { Content } from "../vfs/content.js";
 import { notFound } from "../vfs/errors.js";
 import { pace } from "../vfs/pace.js";
 import { isUnder } from "../vfs/paths.js";
-import { looksBinary } from "../vfs/text.js";
 import { filePaths, walk } from "../vfs/tree.js";
 import { getCheckpoint, isRewindable } from "../workspace/checkpoints.js";
 import { formatBytes } from "../workspace/limits.js";
 import { fileAt } from "../workspace/overlay.js";
 import { paged } from "./reply/budget.js";
-import { isPdf } from "./reply/lines.js";
+import { isBinary } from "./reply/lines.js";
 import { fitted } from "./reply/spill.js";
 import { defineVerb, pathInput, type VerbCall } from "./verb.js";
 
@@ -50,8 +49,7 @@ async function ofFile(
   const [before, after] = await Promise.all([(old ?? NOTHING).bytes(), (now ?? NOTHING).bytes()]);
   const size = (content: Content | null): string => (content ? formatBytes(content.size) : "no file");
   const sizes = `${size(old)} in ${label}, ${size(now)} now`;
-  if ([before, after].some((bytes) => looksBinary(bytes) || isPdf(bytes)))
-    return `${path} is binary and differs: ${sizes}`;
+  if ([before, after].some(isBinary)) return `${path} is binary and differs: ${sizes}`;
   const hunks = await call.withAdapters(call.signal, (scope) =>
     call.modules.offload<string | null>(scope, ENGINE, "hunksBetween", [path, before, after]),
   );

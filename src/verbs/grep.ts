@@ -4,10 +4,9 @@ import { globMatcher } from "../vfs/glob.js";
 import { mapPaced, pace } from "../vfs/pace.js";
 import { basename, isUnder } from "../vfs/paths.js";
 import { compileLineSearch, type LineSearch } from "../vfs/search-lines.js";
-import { looksBinary } from "../vfs/text.js";
 import { filePaths, walk } from "../vfs/tree.js";
 import { type Budget, clipLine, head, less, lineBudget, Page, plural, share } from "./reply/budget.js";
-import { isPdf, isUnicode } from "./reply/lines.js";
+import { isBinary, isUnicode } from "./reply/lines.js";
 import { defineVerb, described, rootByDefault, type VerbCall, wholeNumber } from "./verb.js";
 
 const MAX_MATCHES = 200;
@@ -119,7 +118,7 @@ async function filesToSearch({ workspace }: VerbCall, dir: string, glob: string 
 /** Undefined for a binary file, unless it was named and a module can give its text. */
 async function haystacksOf(call: VerbCall, path: string, named: boolean): Promise<Haystack[] | undefined> {
   const bytes = await (await call.workspace.view.open(path)).content.bytes();
-  if (!looksBinary(bytes) && !isPdf(bytes)) return [{ bytes, place: (line) => `${path}:${line}` }];
+  if (!isBinary(bytes)) return [{ bytes, place: (line) => `${path}:${line}` }];
   if (!named) return undefined;
   const sections = await call.withAdapters(call.signal, (scope) => call.checker.text(scope, path, bytes));
   if (!sections) throw new Error(`${path} is a binary file, and no mounted module gives its text. Use describe on it.`);

@@ -1,5 +1,6 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
+import { withChartType } from "../shared/charts/types.js";
 import { callEngine } from "../shared/engine-call.js";
 import types from "./api.d.ts?raw";
 import docs from "./README.md?raw";
@@ -16,7 +17,7 @@ export function charts(): Adapter {
   return defineAdapter({
     name: "charts",
     description: "Draws bar, line, area, pie and scatter charts to PNG or SVG",
-    types,
+    types: withChartType(types),
     docs,
     repeatable: true,
     create: (fs, ctx): typeof import("./api.js") => ({

@@ -1,3 +1,5 @@
+import type { Chart } from "../shared/charts/api.js";
+
 /** Written as it is: there is no Markdown. For emphasis give spans: `[{ text: "North", bold: true }, " grew."]`. */
 export type Text = string | Array<string | { text: string; bold?: boolean; italic?: boolean }>;
 
@@ -14,22 +16,6 @@ export interface TableSpec {
   /** A last row, in bold under a rule. You work out its values. */
   total?: Cell[] | Record<string, Cell>;
   align?: Array<"left" | "center" | "right" | null>;
-}
-
-export interface Chart {
-  type: "bar" | "line" | "area" | "pie" | "scatter";
-  title?: string;
-  /** The categories, or a scatter chart's x values. */
-  labels: Array<string | number>;
-  /** One value for each label; null is a gap. `color` is like "#2b6cb0". */
-  series: Array<{ name: string; values: Array<number | null>; color?: string }>;
-  stacked?: boolean;
-  horizontal?: boolean;
-  labelTitle?: string;
-  valueTitle?: string;
-  /** Around each value, such as "$" or "%". */
-  prefix?: string;
-  suffix?: string;
 }
 
 /** Sizes are in points. An image keeps its proportions, and nothing is drawn larger than the page allows. */

@@ -1,5 +1,6 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
+import { withChartType } from "../shared/charts/types.js";
 import { docxLibrary, fontkitLibrary, pdfkitLibrary, pdfLibLibrary } from "../shared/libraries/index.js";
 import { ooxmlKind } from "../shared/ooxml/kind.js";
 import { isPdf } from "../shared/pdf/kind.js";
@@ -30,7 +31,7 @@ export function documents(): Adapter {
   return defineAdapter({
     name: "documents",
     description: "Writes PDF and Word files from one spec, with tables and charts; reads their text; edits them",
-    types: `${types}\n${UNLOCK_TYPES}\n/** The docx 9 library's own, for what a spec can't say. */\nexport {\n  ${DOCX_NAMES}\n} from "docx";\n`,
+    types: `${withChartType(types)}\n${UNLOCK_TYPES}\n/** The docx 9 library's own, for what a spec can't say. */\nexport {\n  ${DOCX_NAMES}\n} from "docx";\n`,
     docs,
     skills: [
       { name: "pdf-brief", summary: "Write a PDF or Word brief with a table and a chart", body: brief },

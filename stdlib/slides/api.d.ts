@@ -1,21 +1,6 @@
-type Cell = string | number | boolean | null;
+import type { Chart } from "../shared/charts/api.js";
 
-export interface Chart {
-  type: "bar" | "line" | "area" | "pie" | "scatter";
-  title?: string;
-  /** The categories, or a scatter chart's x values. */
-  labels: Array<string | number>;
-  /** One value for each label; null is a gap. A pie has one series. `color` is like "#2b6cb0". */
-  series: Array<{ name: string; values: Array<number | null>; color?: string }>;
-  stacked?: boolean;
-  horizontal?: boolean;
-  /** Axis titles. */
-  labelTitle?: string;
-  valueTitle?: string;
-  /** Units such as "$" or "%". Give 12.5 for 12.5%. */
-  prefix?: string;
-  suffix?: string;
-}
+type Cell = string | number | boolean | null;
 
 export interface Metric {
   value: string | number;

@@ -1,6 +1,7 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
+import { withChartType } from "../shared/charts/types.js";
 import { callEngine } from "../shared/engine-call.js";
 import { pptxgenjsLibrary } from "../shared/libraries/index.js";
 import { ooxmlKind } from "../shared/ooxml/kind.js";
@@ -38,7 +39,7 @@ export function slides(): Adapter {
   return defineAdapter({
     name: "slides",
     description: "Writes PowerPoint decks from a spec, with tables and native charts; reads their text; edits it",
-    types: `${types}\n${UNLOCK_TYPES}\n${LIBRARY_TYPES}`,
+    types: `${withChartType(types)}\n${UNLOCK_TYPES}\n${LIBRARY_TYPES}`,
     docs,
     skills: [
       { name: "board-deck", summary: "Write a deck with headline figures, a chart and a table", body: boardDeck },

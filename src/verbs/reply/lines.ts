@@ -16,7 +16,7 @@ export interface LineWindow {
 
 /** Throws for a binary file, naming what does read it. */
 export function assertText({ modules }: VerbContext, path: string, bytes: Uint8Array): void {
-  if (!looksBinary(bytes) && !isPdf(bytes)) return;
+  if (!isBinary(bytes)) return;
   const module = modules.moduleFor("handles", path, bytes);
   const inScript = module ? `env:${module.adapter.name}` : "readBytes from env:fs";
   throw new PathError(
@@ -26,8 +26,8 @@ export function assertText({ modules }: VerbContext, path: string, bytes: Uint8A
 }
 
 /** A PDF can go a long way without a NUL. */
-export function isPdf(bytes: Uint8Array): boolean {
-  return hasBytes(bytes, "%PDF-");
+export function isBinary(bytes: Uint8Array): boolean {
+  return looksBinary(bytes) || hasBytes(bytes, "%PDF-");
 }
 
 export function isMarkedUtf16(bytes: Uint8Array): boolean {

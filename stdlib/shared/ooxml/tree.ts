@@ -17,11 +17,7 @@ export interface XmlElement {
   innerEnd: number;
 }
 
-export interface XmlEdit {
-  start: number;
-  end: number;
-  text: string;
-}
+export { applyEdits, type Edit as XmlEdit } from "../../../src/edits.js";
 
 /** Far above real documents, and low enough for code that recurses over a tree. */
 const MAX_DEPTH = 500;
@@ -67,15 +63,4 @@ export function descendants(element: XmlElement | undefined, name: string, found
     descendants(each, name, found);
   }
   return found;
-}
-
-/** The source with some stretches replaced, and every other character as it was. Edits must not overlap. */
-export function applyEdits(source: string, edits: readonly XmlEdit[]): string {
-  let result = "";
-  let at = 0;
-  for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-    result += source.slice(at, start) + text;
-    at = end;
-  }
-  return result + source.slice(at);
 }
