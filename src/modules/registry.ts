@@ -53,7 +53,7 @@ export class Modules {
     // `defineLibrary` gives an adapter that only carries its library.
     if (adapter.types === "" && libraries.length > 0) return;
     if (this.mounted.has(name)) throw new TypeError(`stdlib has two modules named "${name}"; give it once`);
-    const context = this.contextFor(name);
+    const context = this.contextFor(adapter);
     const bindings = adapter.create(this.fs, context);
     if (typeof bindings !== "object" || bindings === null || bindings instanceof Promise) {
       throw new TypeError(`module "${name}": create must return an object of bindings, and not a promise`);
@@ -74,12 +74,14 @@ export class Modules {
     return this.within(scope, () => binding(...args));
   }
 
-  async offload<Result>(scope: CallScope, url: URL | string, name: string, args: readonly unknown[]): Promise<Result> {
-    return (await offload(url, name, args, {
-      signal: scope.signal,
-      memoryMb: this.options.memoryMb,
-      owner: this,
-    })) as Result;
+  offload<Result>(
+    scope: CallScope,
+    url: URL | string,
+    name: string,
+    args: readonly unknown[],
+    repeatable = true,
+  ): Promise<Result> {
+    return offload(url, name, args, { signal: scope.signal, memoryMb: this.options.memoryMb, owner: this, repeatable });
   }
 
   /** The module that reads a file, or that renders it. */
@@ -112,7 +114,7 @@ export class Modules {
     }
   }
 
-  private contextFor(name: string): AdapterContext {
+  private contextFor({ name, repeatable = false }: Adapter): AdapterContext {
     const scope = (): CallScope => this.scope();
     return {
       name,
@@ -120,7 +122,7 @@ export class Modules {
       get signal(): AbortSignal {
         return scope().signal;
       },
-      offload: (url, exported, args) => this.offload(scope(), url, exported, args),
+      offload: (url, exported, args) => this.offload(scope(), url, exported, args, repeatable),
       warn: (message) => scope().warn(`env:${name}: ${message}`),
       conceal: (value) => scope().conceal?.(value),
       hasModule: (other) => this.mounted.has(other),

@@ -34,8 +34,8 @@ export interface RunHost {
   call(module: string, member: readonly string[], args: unknown[]): Promise<unknown>;
   output(stream: OutputStream, text: string): void;
   /**
-   * The runner died under this run. Drops its writes and output and returns true if it can safely be run again,
-   * or returns false if it has made a call with effects outside the tree.
+   * The runner died under this run, or its worker is wanted. Drops its writes and output and returns true if it can
+   * safely be run again, or returns false if it has made a call with effects outside the tree.
    */
   restart(): boolean;
 }

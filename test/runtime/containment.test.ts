@@ -15,9 +15,19 @@ describe("a runaway script fails by name, spares a concurrent run, and leaves th
     { name: "a timer loop", body: "await new Promise(() => setInterval(() => {}, 1));", error: TIME },
     { name: "a catastrophic regex", body: `/(a+)+$/.test("a".repeat(60) + "!");`, error: TIME },
     { name: "the unkillable indexOf", body: UNKILLABLE, error: TIME },
-    { name: "heap growth", body: "const a = []; for (;;) a.push(Array(1000).fill(0.5));", error: memory(64) },
-    { name: "one huge array", body: "return new Array(5e7).fill(0).length;", memoryMb: 256, error: memory(256) },
-    { name: "a growing Map", body: "const m = new Map(); for (let i = 0; ; i++) m.set(i, i);", error: memory(64) },
+    {
+      name: "heap growth",
+      body: "const a = []; for (;;) a.push(Array(1000).fill(0.5));",
+      memoryMb: 32,
+      error: memory(32),
+    },
+    { name: "one huge array", body: "return new Array(5e7).fill(0).length;", memoryMb: 32, error: memory(32) },
+    {
+      name: "a growing Map",
+      body: "const m = new Map(); for (let i = 0; ; i++) m.set(i, i);",
+      memoryMb: 32,
+      error: memory(32),
+    },
     {
       name: "gigabytes of typed arrays",
       body: "const a = []; while (a.length < 40) a.push(new Uint8Array(1e8).fill(1));",
@@ -88,6 +98,47 @@ test("when the runner is killed, a run is repeated unless it has made an outside
   repeatable.release();
   expect(await repeatable.outcome).toMatchObject({ ok: true, stdout: "began\n" });
   expect(await repeatable.env.fs.readFile("/out/log.txt")).toBe("once");
+});
+
+test("a run that is being repeated survives a second kill", async (context) => {
+  needs(context, "ps");
+  let calls = 0;
+  const kill = () => {
+    if (++calls <= 2) for (const pid of runnersOf(69)) process.kill(pid, "SIGKILL");
+  };
+  const { result } = await sandbox({ execution: { memoryMb: 69 }, stdlib: [probe({ kill }, { repeatable: true })] });
+  expect(await result(`await probe.kill(); return "unharmed";`)).toBe("unharmed");
+  expect(calls).toBe(3);
+});
+
+test("when long runs hold every worker, one that can be repeated steps aside for a newcomer", async () => {
+  const execution = { memoryMb: 73 };
+  const workers = Math.min(64, Math.max(16, 4 * availableParallelism()));
+  const waiting = await Promise.all(Array.from({ length: workers - 2 }, () => bystander(execution)));
+  const sleeper = async (repeatable) => {
+    const began = gate();
+    const seen = { calls: 0 };
+    const stdlib = [probe({ call: () => void seen.calls++ }, { repeatable })];
+    const { env, run } = await sandbox({ execution: { ...execution, onProgress: began.open }, stdlib });
+    const outcome = run(`
+      await fs.appendFile("/out/log.txt", "once");
+      await probe.call();
+      console.log("began");
+      while (!(await fs.exists("/inbox/wake"))) await new Promise((resolve) => setTimeout(resolve, 50));`);
+    await began.opened;
+    return { env, outcome, seen };
+  };
+  const sleepers = [await sleeper(true), await sleeper(false)];
+
+  expect(await (await sandbox({ execution })).result(`return "through";`)).toBe("through");
+  for (const { env, outcome } of sleepers) {
+    await env.fs.writeFile("/inbox/wake", "");
+    expect(await outcome).toMatchObject({ ok: true, stdout: "began\n" });
+    expect(await env.fs.readFile("/out/log.txt")).toBe("once");
+  }
+  expect(sleepers.map(({ seen }) => seen.calls)).toEqual([2, 1]);
+  for (const { release } of waiting) release();
+  for (const { outcome } of waiting) expect(await outcome).toMatchObject({ ok: true });
 });
 
 describe("a quick run gets through", () => {

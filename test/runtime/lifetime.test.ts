@@ -9,10 +9,10 @@ import { needs } from "../support/programs.js";
 import { tempDir } from "../support/temp.js";
 import { EVENTUALLY, isAlive, runnersOf, sandbox } from "./support.js";
 
-function startHost(body: string) {
-  const file = fileURLToPath(new URL("./fixtures/host.ts", import.meta.url));
-  const host = spawn(process.execPath, ["--import", "tsx", file, body], {
-    env: { ...process.env, NODE_OPTIONS: "--import tsx", SOME_API_KEY: "secret" },
+function startHost(body: string, flags: string[] = []) {
+  const file = fileURLToPath(new URL("./fixtures/host.js", import.meta.url));
+  const host = spawn(process.execPath, [...flags, file, body], {
+    env: { ...process.env, NODE_OPTIONS: flags.join(" ") || "--no-deprecation", SOME_API_KEY: "secret" },
     stdio: ["ignore", "pipe", "inherit"],
   });
   onTestFinished(() => void host.kill("SIGKILL"));
@@ -21,7 +21,7 @@ function startHost(body: string) {
 
 test("a host started with --import tsx runs a script, exits by itself, and leaves nothing", async (context) => {
   needs(context, "ps");
-  const host = startHost(`return call("about");`);
+  const host = startHost(`return call("about");`, ["--import", "tsx"]);
   const [output, [code]] = await Promise.all([text(host.stdout), once(host, "exit")]);
   expect(code).toBe(0);
   const { pid, folder } = JSON.parse(output);

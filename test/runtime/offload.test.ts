@@ -71,3 +71,19 @@ test.for([
   await expect.poll(() => [existsSync(folder), pids.filter(isAlive)], EVENTUALLY).toEqual([false, []]);
   expect(await guilty.result(`return probe.call("echo", 2);`)).toBe(2);
 });
+
+test("a repeatable module's call is made again if its process is killed, but not for ever", async () => {
+  const call = (_fs, ctx) => ({ call: (...args) => ctx.offload(engine, "dieAtFirst", args) });
+  const calling = async (repeatable, deaths) => {
+    const log = join(tempDir(), "log");
+    const { run } = await sandbox({ execution: { memoryMb: 64 }, stdlib: [probe(call, { repeatable })] });
+    const { ok } = await run(`await probe.call(${JSON.stringify(log)}, ${deaths});`);
+    return [ok, readFileSync(log).length];
+  };
+  const outcomes = await Promise.all([calling(true, 1), calling(true, 9), calling(false, 1)]);
+  expect(outcomes).toEqual([
+    [true, 2],
+    [false, 3],
+    [false, 1],
+  ]);
+});

@@ -27,13 +27,14 @@ export interface Interrupted extends Death {
 
 /** One try at a run, in one runner. */
 export class Attempt implements Tenant, LinkHandler {
-  readonly result: Promise<RunOutcome | Interrupted>;
+  /** Undefined if it has stepped aside. */
+  readonly result: Promise<RunOutcome | Interrupted | undefined>;
   readonly #request: RunRequest;
   readonly #options: RunnerOptions;
   readonly #onStart: () => void;
   readonly #lease: Lease;
   readonly #calls: CallServer;
-  #resolve: (result: RunOutcome | Interrupted) => void = () => {};
+  #resolve: (result: RunOutcome | Interrupted | undefined) => void = () => {};
   #deadline: NodeJS.Timeout;
   #alarm: NodeJS.Timeout | undefined;
   #startedAt: number | undefined;
@@ -100,6 +101,14 @@ export class Attempt implements Tenant, LinkHandler {
     else this.#settle({ ...death, started: this.#startedAt !== undefined, durationMs: this.#elapsed() });
   }
 
+  /** Stops a run that has had `afterMs` and can be made again from the start, unless a module is at work for it. */
+  stepAside(afterMs: number): boolean {
+    if (this.#elapsed() < afterMs || this.#ending || this.#calls.awaited || !this.#request.host.restart()) return false;
+    this.#lease.stop(0);
+    this.#settle(undefined);
+    return true;
+  }
+
   #start(): void {
     const { timeoutMs } = this.#request;
     this.#startedAt = performance.now();
@@ -142,7 +151,7 @@ export class Attempt implements Tenant, LinkHandler {
     this.#settle({ ...ending, durationMs: this.#elapsed() });
   }
 
-  #settle(result: RunOutcome | Interrupted): void {
+  #settle(result: RunOutcome | Interrupted | undefined): void {
     this.#quieten();
     clearTimeout(this.#deadline);
     this.#request.signal.removeEventListener("abort", this.#cancel);

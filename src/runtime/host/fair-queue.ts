@@ -26,6 +26,11 @@ export class FairQueue {
     this.#shape = shape;
   }
 
+  /** The owners who hold no turn, and wait because all are taken. */
+  get shutOut(): object[] {
+    return this.#active < this.#shape.most ? [] : [...this.#lines.keys()].filter((owner) => !this.#held.has(owner));
+  }
+
   /** Resolves to undefined if the signal aborts first. */
   take(owner: object, signal: AbortSignal): Promise<Turn | undefined> {
     if (signal.aborted) return Promise.resolve(undefined);

@@ -12,6 +12,15 @@ const MAX_WORKERS = Math.min(64, Math.max(16, 4 * CORES));
 /** About what a new worker costs to start. A shorter wait for a warm one is the better deal. */
 const PATIENCE_MS = 40;
 
+/** A run that has lasted this long may have to give its worker to an environment that has none. */
+const LONG_RUN_MS = 1000;
+/** At most one does so this often, since what it has done so far is thrown away. */
+const STEP_ASIDE_MS = 250;
+/** The runs that have stepped aside queue as this one owner, so together they get at most half of the workers. */
+const LONG_RUNS = {};
+/** One in the shared runner and the rest apart, where only a kill from outside can cost an innocent run its try. */
+const MAX_TRIES = 3;
+
 const NOT_STARTED: Interrupted = { started: false, outOfMemory: false, alone: false, durationMs: 0 };
 
 const pools = new Map<number, RunnerPool>();
@@ -28,6 +37,9 @@ export function connectRunner(options: RunnerOptions): Runner {
 class RunnerPool {
   readonly #memoryMb: number;
   readonly #queue = new FairQueue({ eager: Math.min(CORES, MAX_WORKERS), patienceMs: PATIENCE_MS, most: MAX_WORKERS });
+  /** Those that could be asked to step aside, oldest first. */
+  readonly #attempts = new Set<Attempt>();
+  #crowdTimer: NodeJS.Timeout | undefined;
   #current: RunnerProcess | undefined;
   #users = 0;
   #keepUntil = 0;
@@ -58,34 +70,69 @@ class RunnerPool {
 
   async run(request: RunRequest, options: RunnerOptions): Promise<RunOutcome> {
     this.#users++;
-    const turn = await this.#queue.take(request.owner, request.signal);
     try {
-      return turn ? await this.#runInTurn(request, options, turn) : failed("cancelled", CANCELLED);
+      let outcome = await this.#runInTurn(request, options);
+      while (!outcome) outcome = await this.#runInTurn({ ...request, owner: LONG_RUNS }, options);
+      return outcome;
     } catch (error) {
       options.onWarning(`the script runner could not start: ${messageOf(error)}`);
       return failed("runner", error instanceof NotReady ? error.message : "the script runner could not start.");
     } finally {
-      turn?.release();
       this.#users--;
       this.#keep(options);
     }
   }
 
-  async #runInTurn(request: RunRequest, options: RunnerOptions, turn: Turn): Promise<RunOutcome> {
-    const first = await attempt(this.#shared(), request, options, turn).catch((error) => {
-      if (error instanceof NotReady) throw error;
-      return NOT_STARTED;
-    });
-    if ("ok" in first) return first;
-    if (first.started && ((first.outOfMemory && first.alone) || !request.host.restart())) return this.#lost(first);
-
-    // In a runner of its own, a second death can only be this script's doing.
-    const apart = new RunnerProcess(this.#memoryMb, 1);
+  /** Resolves to undefined if the run has stepped aside. */
+  async #runInTurn(request: RunRequest, options: RunnerOptions): Promise<RunOutcome | undefined> {
+    const queued = this.#queue.take(request.owner, request.signal);
+    if (this.#queue.waiting > 0) this.#crowdTimer ??= setInterval(() => this.#makeRoom(), STEP_ASIDE_MS).unref();
+    const turn = await queued;
+    if (!turn) return failed("cancelled", CANCELLED);
     try {
-      const second = await attempt(apart, request, options, turn);
-      return "ok" in second ? second : this.#lost(second);
+      for (let tries = 1; ; tries++) {
+        const result = await this.#try(request, options, turn, tries).catch((error) => {
+          if (error instanceof NotReady || tries === MAX_TRIES) throw error;
+          return NOT_STARTED;
+        });
+        if (!result || "ok" in result) return result;
+        const guilty = result.started && result.outOfMemory && result.alone;
+        if (guilty || tries === MAX_TRIES || (result.started && !request.host.restart())) return this.#lost(result);
+      }
     } finally {
-      apart.retire();
+      turn.release();
+    }
+  }
+
+  async #try(
+    request: RunRequest,
+    options: RunnerOptions,
+    turn: Turn,
+    tries: number,
+  ): Promise<Awaited<Attempt["result"]>> {
+    // In a runner of its own, running out of memory can only be this script's doing.
+    const runner = tries === 1 ? this.#shared() : new RunnerProcess(this.#memoryMb, 1);
+    let attempt: Attempt | undefined;
+    try {
+      await untilReady(runner, options, request.signal);
+      if (request.signal.aborted) return failed("cancelled", CANCELLED);
+      if (!runner.hasRoom) return NOT_STARTED;
+      attempt = new Attempt(runner, request, options, turn.begin);
+      if (request.owner !== LONG_RUNS) this.#attempts.add(attempt);
+      return await attempt.result;
+    } finally {
+      if (attempt) this.#attempts.delete(attempt);
+      if (tries > 1) runner.retire();
+    }
+  }
+
+  /** The youngest is asked first, as it has the least to lose. */
+  #makeRoom(): void {
+    if (this.#queue.waiting === 0) {
+      clearInterval(this.#crowdTimer);
+      this.#crowdTimer = undefined;
+    } else if (this.#queue.shutOut.some((owner) => owner !== LONG_RUNS)) {
+      [...this.#attempts].findLast((attempt) => attempt.stepAside(LONG_RUN_MS));
     }
   }
 
@@ -118,18 +165,6 @@ class RunnerPool {
 }
 
 class NotReady extends Error {}
-
-async function attempt(
-  runner: RunnerProcess,
-  request: RunRequest,
-  options: RunnerOptions,
-  turn: Turn,
-): Promise<RunOutcome | Interrupted> {
-  await untilReady(runner, options, request.signal);
-  if (request.signal.aborted) return failed("cancelled", CANCELLED);
-  if (!runner.hasRoom) return NOT_STARTED;
-  return new Attempt(runner, request, options, turn.begin).result;
-}
 
 /** The timer is also what keeps the host alive meanwhile. */
 function untilReady(runner: RunnerProcess, options: RunnerOptions, signal?: AbortSignal): Promise<void> {

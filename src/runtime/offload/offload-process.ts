@@ -17,6 +17,9 @@ const WATCHDOG_MS = 3000;
 /** How long after an exit to wait for last words, since a surviving child can hold stderr open. */
 const LAST_WORDS_MS = 200;
 
+/** The process was ended by someone else, such as the kernel when the machine is short of memory. */
+export class Killed extends Error {}
+
 /** One offload process, from the host's side. It keeps the host alive only during a call. */
 export class OffloadProcess {
   readonly memoryMb: number;
@@ -123,6 +126,7 @@ export class OffloadProcess {
       return new EnvLimitError(message, "memoryMb");
     }
     const how = this.#child.signalCode ?? `exit code ${this.#child.exitCode}`;
-    return new Error(`the process doing this work stopped unexpectedly (${how}). The input may be damaged.`);
+    const message = `the process doing this work stopped unexpectedly (${how}). The input may be damaged.`;
+    return how === "SIGKILL" || how === "SIGTERM" ? new Killed(message) : new Error(message);
   }
 }

@@ -3,19 +3,23 @@ import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
 import { EnvLimitError } from "../../workspace/limits.js";
 import { FairQueue } from "../host/fair-queue.js";
-import { OffloadProcess } from "./offload-process.js";
+import { Killed, OffloadProcess } from "./offload-process.js";
 
 const CORES = availableParallelism();
 const MAX_PROCESSES = Math.min(16, Math.max(6, 2 * CORES));
 /** A waiting call holds its arguments in the host's memory. */
 const MAX_WAITING = 4096;
 const IDLE_MS = 30_000;
+/** The first may go to an idle process that has just been killed, and whose death is not known yet. */
+const MAX_TRIES = 3;
 
 export interface OffloadOptions {
   signal: AbortSignal;
   memoryMb: number;
   /** Calls with one owner share one turn in the queue. By default, those with one signal do. */
   owner?: object;
+  /** The call has no effects, so it is made again if its process is killed from outside. */
+  repeatable: boolean;
 }
 
 const queue = new FairQueue({ eager: Math.min(CORES, MAX_PROCESSES), patienceMs: 1000, most: MAX_PROCESSES });
@@ -30,21 +34,27 @@ export async function offload<Result = unknown>(
   moduleUrl: URL | string,
   name: string,
   args: readonly unknown[],
-  { signal, memoryMb, owner = signal }: OffloadOptions,
+  { signal, memoryMb, owner = signal, repeatable }: OffloadOptions,
 ): Promise<Result> {
   const url = typeof moduleUrl === "string" && isAbsolute(moduleUrl) ? pathToFileURL(moduleUrl) : new URL(moduleUrl);
   if (queue.waiting >= MAX_WAITING) {
     throw new EnvLimitError(`the host is busy, with ${MAX_WAITING} calls waiting. Try again shortly.`, "offloadQueue");
   }
   const turn = await queue.take(owner, signal);
-  let worker: OffloadProcess | undefined;
   try {
-    signal.throwIfAborted();
-    worker = takeIdle(url.href, memoryMb) ?? new OffloadProcess(memoryMb);
-    turn?.begin();
-    return (await worker.call([url.href, name, args], signal)) as Result;
+    for (let tries = 1; ; tries++) {
+      signal.throwIfAborted();
+      const worker = (tries === 1 && takeIdle(url.href, memoryMb)) || new OffloadProcess(memoryMb);
+      turn?.begin();
+      try {
+        return (await worker.call([url.href, name, args], signal)) as Result;
+      } catch (error) {
+        if (!(error instanceof Killed && repeatable && tries < MAX_TRIES)) throw error;
+      } finally {
+        if (worker.usable) rest(worker);
+      }
+    }
   } finally {
-    if (worker?.usable) rest(worker);
     turn?.release();
   }
 }
