@@ -1,8 +1,9 @@
 // What the tree does for files under /scripts: checks them when written, and shows a .d.ts beside each.
+import { offload } from "../runtime/offload/offload.js";
 import { checkScript } from "../scripts/check.js";
 import { declarationPath, isLibraryPath, isScriptPath, isTestPath } from "../scripts/kinds.js";
 import { outlineScript } from "../scripts/outline.js";
-import type { ImportScope, ProvidedModule, ScriptOutline } from "../scripts/types.js";
+import type { Apart, ImportScope, ProvidedModule, ScriptOutline } from "../scripts/types.js";
 import type { FileEntry, RecordChange } from "../vfs/changes.js";
 import { Content } from "../vfs/content.js";
 import { basename, childPath, isUnder } from "../vfs/paths.js";
@@ -13,6 +14,18 @@ import { fileAt, type Reader, statOf } from "../workspace/overlay.js";
 const SHELF = "scripts";
 /** In the order in which they claim a `.d.ts` that several share. */
 const EXTENSIONS = [".ts", ".mts", ".js", ".mjs"];
+
+const SCRIPT_JOBS = new URL("./script-jobs.offload.js", import.meta.url);
+/** Enough for the largest script, whatever a run may use. */
+const PARSER_MEMORY_MB = 1024;
+
+/** A job's time is limited and its result is shared, so no caller cancels it. */
+const apart: Apart = (...args) =>
+  offload(SCRIPT_JOBS, "perform", args, {
+    signal: new AbortController().signal,
+    memoryMb: PARSER_MEMORY_MB,
+    repeatable: true,
+  });
 
 export function isStoredScript(path: string): boolean {
   return isUnder(path, "/scripts") && isScriptPath(path);
@@ -26,6 +39,7 @@ export function isRunnable(path: string): boolean {
 export function importScope(modules: ReadonlyMap<string, ProvidedModule>, reader: Reader): ImportScope {
   return {
     modules,
+    apart,
     file: async (path) => (await fileAt(reader, path))?.content ?? null,
     filesUnder: async (dir) => ((await reader.lookup(dir))?.kind === "dir" ? filePaths(await walk(reader, dir)) : []),
   };
@@ -51,7 +65,7 @@ export class Outlines {
     const made = this.made.get(content);
     if (made?.path === path) return made.outline;
     const kept = (await this.tree.record(SHELF, `@${path}`))?.value as (ScriptOutline & { hash: string }) | undefined;
-    const outline = kept && kept.hash === (await content.hash()) ? kept : await outlineScript(path, content);
+    const outline = kept && kept.hash === (await content.hash()) ? kept : await outlineScript(path, content, apart);
     this.made.set(content, { path, outline });
     return outline;
   }

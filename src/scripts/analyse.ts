@@ -1,21 +1,29 @@
+import { Script } from "node:vm";
 import type { Program } from "acorn";
 import type { Content } from "../vfs/content.js";
-import { bounded } from "./bounded.js";
+import { messageOf } from "../vfs/errors.js";
+import { bounded, type Job } from "./bounded.js";
 import { compile } from "./compile.js";
 import { definitionsOf, type Entries, entriesOf } from "./entries.js";
-import { errorAt, type ScriptError } from "./errors.js";
+import { errorAt, type ScriptError, type Source, tooDeep } from "./errors.js";
 import { findReferences } from "./references.js";
-import { parseScript, type ScriptText } from "./syntax.js";
+import { parseScript, type ScriptText, sourceOf, withoutTypes } from "./syntax.js";
+import type { Apart } from "./types.js";
 import { COMMONJS_NAMES, type Usage, usageOf } from "./usage.js";
 
-/** All that checking and running need of a script. It holds no syntax tree, so it is cheap to keep. */
-export interface Analysis extends Entries, Usage {
-  script: ScriptText;
+interface Facts extends Entries, Usage {
   code: string;
   /** What the default export is and where, if it surely can't be called. */
   uncallableDefault: { what: string; at: number } | undefined;
   /** The names of its top-level functions. */
   functions: string[];
+}
+
+/** All that checking and running need of a script. It holds no syntax tree, so it is cheap to keep. */
+export interface Analysis extends Facts {
+  path: string;
+  /** An error at an offset of the script's JavaScript. */
+  faultAt(at: number, problem: string, advice: string): Promise<ScriptError>;
 }
 
 const UNCALLABLE: Record<string, string> = {
@@ -31,7 +39,7 @@ const UNCALLABLE: Record<string, string> = {
 
 const analyses = new WeakMap<Content, Map<string, Promise<Analysis>>>();
 
-function analyseProgram(script: ScriptText, program: Program): Analysis {
+function factsOf(script: ScriptText, program: Program): Facts {
   const entries = entriesOf(program);
   const imports = entries.requests.filter(({ kind }) => kind === "import");
   const imported = new Set(imports.flatMap(({ names }) => names.map(({ as }) => as)));
@@ -42,29 +50,63 @@ function analyseProgram(script: ScriptText, program: Program): Analysis {
   return {
     ...entries,
     ...usageOf(references, imported),
-    script,
     code: compile(script.javascript, program, entries, references),
     uncallableDefault: value && what ? { what, at: value.start } : undefined,
     functions: [...definitions].filter(([, { value }]) => value?.type.includes("Function")).map(([name]) => name),
   };
 }
 
-export function analyse(path: string, content: Content): Promise<Analysis> {
+/** Our parser knows newer syntax than an older Node does. Compiling runs nothing. */
+function checkWithEngine(source: Source, code: string): void {
+  try {
+    new Script(code, { filename: "script" });
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw tooDeep(source.path);
+    const line = Number(/^script:(\d+)/.exec(error.stack ?? "")?.[1] ?? 1);
+    const advice = `Node ${process.versions.node} can't run this. Write it another way.`;
+    throw errorAt(source, { line, column: 1 }, `SyntaxError: ${messageOf(error).slice(0, 300)}`, advice);
+  }
+}
+
+export const ANALYSE: Job<undefined, Facts> = {
+  name: "analyse",
+  async perform(step, source) {
+    const { script, program } = await parseScript(step, source);
+    return step(() => {
+      const facts = factsOf(script, program);
+      checkWithEngine(source, facts.code);
+      return facts;
+    });
+  },
+};
+
+/** Throws the error that quotes the line at an offset. Finding that line may take another parse. */
+export const QUOTE: Job<{ at: number; problem: string; advice: string }, never> = {
+  name: "quote",
+  async perform(step, source, { at, problem, advice }) {
+    const script = await withoutTypes(step, source);
+    throw await step(() => errorAt(source, script.locate(at), problem, advice));
+  },
+};
+
+async function analysisOf(path: string, content: Content, apart: Apart): Promise<Analysis> {
+  const source = await sourceOf(path, content);
+  return {
+    ...(await bounded(ANALYSE, source, undefined, apart)),
+    path,
+    faultAt: (at, problem, advice) => bounded(QUOTE, source, { at, problem, advice }, apart).catch((error) => error),
+  };
+}
+
+export function analyse(path: string, content: Content, { apart }: { apart: Apart }): Promise<Analysis> {
   const byPath = analyses.get(content) ?? new Map<string, Promise<Analysis>>();
   analyses.set(content, byPath);
   let analysis = byPath.get(path);
   if (!analysis) {
-    analysis = parseScript(path, content).then(({ script, program }) =>
-      bounded(path, () => analyseProgram(script, program)),
-    );
+    analysis = analysisOf(path, content, apart);
     byPath.set(path, analysis);
     // Fetching the content may have failed, and may work next time.
     analysis.catch(() => byPath.delete(path));
   }
   return analysis;
-}
-
-/** An error at an offset of the script's JavaScript. */
-export async function faultAt({ script }: Analysis, at: number, problem: string, advice: string): Promise<ScriptError> {
-  return errorAt(script, await bounded(script.path, () => script.locate(at)), problem, advice);
 }

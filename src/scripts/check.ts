@@ -1,9 +1,8 @@
-import { Script } from "node:vm";
 import type { Content } from "../vfs/content.js";
-import { messageOf } from "../vfs/errors.js";
+import { pace } from "../vfs/pace.js";
 import { isUnder } from "../vfs/paths.js";
-import { type Analysis, analyse, faultAt } from "./analyse.js";
-import { errorAt, ScriptError, tooDeep } from "./errors.js";
+import { type Analysis, analyse } from "./analyse.js";
+import { ScriptError } from "./errors.js";
 import { exportAdvice, memberAdvice } from "./export-advice.js";
 import { isLibraryPath, isScriptPath, isTestPath, isTypeScriptPath } from "./kinds.js";
 import { unknownModule } from "./module-advice.js";
@@ -16,26 +15,14 @@ type Holders = Map<string, { members: Members; specifier: string }>;
 
 const ENTRY = "export default async function (args) { ... }";
 
-/** Our parser knows newer syntax than an older Node does. Compiling runs nothing. */
-function checkWithEngine({ code, script }: Analysis): void {
-  try {
-    new Script(code, { filename: "script" });
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw tooDeep(script.path);
-    const line = Number(/^script:(\d+)/.exec(error.stack ?? "")?.[1] ?? 1);
-    const advice = `Node ${process.versions.node} can't run this. Write it another way.`;
-    throw errorAt(script, { line, column: 1 }, `SyntaxError: ${messageOf(error).slice(0, 300)}`, advice);
-  }
-}
-
 async function refuseRequire(analysis: Analysis, request: ModuleRequest, scope: ImportScope): Promise<never> {
-  const { path } = analysis.script;
+  const { path } = analysis;
   const { specifier, at } = request;
   const target = await findTarget(specifier, path, scope);
   const problem = "scripts are ES modules, which have no require";
   if (!target) {
     const unknown = await unknownModule(request, path, scope);
-    throw await faultAt(analysis, at, `${problem}, and ${unknown.problem}`, unknown.advice);
+    throw await analysis.faultAt(at, `${problem}, and ${unknown.problem}`, unknown.advice);
   }
   const members = await exportsOf(target, scope);
   const wanted = request.names.length > 0 ? request.names : [{ name: "default", as: variableFor(specifier) }];
@@ -48,21 +35,22 @@ async function refuseRequire(analysis: Analysis, request: ModuleRequest, scope: 
     missing && members
       ? `${quoted(specifier)} has no ${missing.name} either. ${exportAdvice(request, missing, members, scope)}`
       : `At the top of the file, write: ${importLine("import", names, specifier)}`;
-  throw await faultAt(analysis, at, problem, advice);
+  throw await analysis.faultAt(at, problem, advice);
 }
 
 async function checkImports(analysis: Analysis, scope: ImportScope): Promise<Holders> {
-  const { path } = analysis.script;
+  const { path } = analysis;
   const holders: Holders = new Map();
   const known = new Map<string, Members | null>();
   for (const request of [...analysis.requests, ...analysis.calls]) {
+    await pace();
     const { kind, specifier } = request;
     if (kind === "require") await refuseRequire(analysis, request, scope);
     if (!known.has(specifier)) {
       const target = await findTarget(specifier, path, scope);
       if (!target) {
         const { problem, advice } = await unknownModule(request, path, scope);
-        throw await faultAt(analysis, request.at, problem, advice);
+        throw await analysis.faultAt(request.at, problem, advice);
       }
       known.set(specifier, await exportsOf(target, scope).catch((error) => Promise.reject(inImport(path, error))));
     }
@@ -73,7 +61,7 @@ async function checkImports(analysis: Analysis, scope: ImportScope): Promise<Hol
         const what = wanted.name === "default" ? "default export" : `export ${quoted(wanted.name)}`;
         const asType = kind === "export" && isTypeScriptPath(path) ? `\nIf it is a type, write "export type".` : "";
         const advice = exportAdvice(request, wanted, members, scope) + asType;
-        throw await faultAt(analysis, wanted.at, `${quoted(specifier)} has no ${what}`, advice);
+        throw await analysis.faultAt(wanted.at, `${quoted(specifier)} has no ${what}`, advice);
       }
       const group = wanted.name === null ? members : members.get(wanted.name);
       if (group && kind === "import") holders.set(wanted.as, { members: group, specifier });
@@ -90,6 +78,7 @@ function inImport(path: string, error: unknown): unknown {
 
 async function checkMembers(analysis: Analysis, holders: Holders, scope: ImportScope): Promise<void> {
   for (const { variable, members: chain } of analysis.members) {
+    await pace();
     const { specifier = "", members: outermost } = holders.get(variable) ?? {};
     let members = outermost;
     let holder = variable;
@@ -99,7 +88,7 @@ async function checkMembers(analysis: Analysis, holders: Holders, scope: ImportS
       if (!members || (inherited && !members.has(name))) break;
       if (!members.has(name)) {
         const problem = `${holder} (from ${quoted(specifier)}) has no ${quoted(name)}`;
-        throw await faultAt(analysis, at, problem, memberAdvice(holder, name, members, specifier, scope));
+        throw await analysis.faultAt(at, problem, memberAdvice(holder, name, members, specifier, scope));
       }
       members = members.get(name);
       holder += `.${name}`;
@@ -108,10 +97,10 @@ async function checkMembers(analysis: Analysis, holders: Holders, scope: ImportS
 }
 
 async function checkEntry(analysis: Analysis): Promise<void> {
-  const { script, exports, requests, functions, uncallableDefault } = analysis;
+  const { path, exports, requests, functions, uncallableDefault } = analysis;
   if (uncallableDefault) {
     const problem = `the default export is ${uncallableDefault.what}, and must be a function`;
-    throw await faultAt(analysis, uncallableDefault.at, problem, `Write: ${ENTRY}`);
+    throw await analysis.faultAt(uncallableDefault.at, problem, `Write: ${ENTRY}`);
   }
   const forwards = requests.some(({ kind, names }) => kind === "export" && names.some(({ as }) => as === "default"));
   if (exports.has("default") || forwards) return;
@@ -119,29 +108,23 @@ async function checkEntry(analysis: Analysis): Promise<void> {
   const fix = main
     ? `Add this line, and don't call it yourself: export default ${main};`
     : `Put its work inside: ${ENTRY}`;
-  const note = isTestPath(script.path)
+  const note = isTestPath(path)
     ? "A test passes if that function doesn't throw."
     : "A file that is only imported goes under /scripts/lib.";
-  throw new ScriptError(`${script.path} must default-export a function. ${fix}\n${note}`, script.path);
+  throw new ScriptError(`${path} must default-export a function. ${fix}\n${note}`, path);
 }
 
 /** Throws a `ScriptError` if a script that is about to be saved can't work. Nothing in it runs. */
 export async function checkScript(path: string, content: Content, outer: ImportScope): Promise<void> {
   if (!isScriptPath(path)) return;
   // In a cycle, its imports lead back to the text being saved, not to the one in the tree.
-  const scope: ImportScope = {
-    modules: outer.modules,
-    file: async (wanted) => (wanted === path ? content : outer.file(wanted)),
-    filesUnder: (dir) => outer.filesUnder(dir),
-  };
-  const analysis = await analyse(path, content);
-  checkWithEngine(analysis);
+  const scope: ImportScope = { ...outer, file: async (wanted) => (wanted === path ? content : outer.file(wanted)) };
+  const analysis = await analyse(path, content, scope);
   const holders = await checkImports(analysis, scope);
   const isEntry = isUnder(path, "/scripts") && (isTestPath(path) || !isLibraryPath(path));
   if (analysis.commonJsExport !== undefined) {
     const advice = `Write: ${isEntry ? ENTRY : "export function name() { ... }"}`;
-    throw await faultAt(
-      analysis,
+    throw await analysis.faultAt(
       analysis.commonJsExport,
       "scripts are ES modules, which have no module.exports",
       advice,

@@ -15,7 +15,7 @@ export class ScriptError extends Error {
   readonly line: number | undefined;
   readonly column: number | undefined;
 
-  constructor(message: string, path: string, position?: Position) {
+  constructor(message: string, path: string, position?: { line: number | undefined; column: number | undefined }) {
     super(message);
     this.path = path;
     this.line = position?.line;

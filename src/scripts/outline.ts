@@ -1,13 +1,13 @@
 import type { AnyNode, Function as FunctionNode, Pattern } from "acorn";
 import type { Content } from "../vfs/content.js";
 import type { Annotations, Signature } from "./annotations.js";
-import { bounded } from "./bounded.js";
+import { bounded, type Job } from "./bounded.js";
 import { type DocComment, firstSentence, parseDocComment } from "./doc-comment.js";
 import { docFields, docType, objectType } from "./doc-types.js";
 import { definitionsOf, entriesOf } from "./entries.js";
 import { isTypeScriptPath } from "./kinds.js";
-import { type ParsedScript, parseScript } from "./syntax.js";
-import type { ScriptOutline } from "./types.js";
+import { type ParsedScript, parseScript, sourceOf } from "./syntax.js";
+import type { Apart, ScriptOutline } from "./types.js";
 import { isIdentifier } from "./wording.js";
 
 const HEADER = "// Generated from the script beside it. Edit that instead.";
@@ -143,13 +143,19 @@ function outlineOf({ script, program }: ParsedScript, annotations: Annotations |
   };
 }
 
+export const OUTLINE: Job<undefined, ScriptOutline> = {
+  name: "outline",
+  async perform(step, source) {
+    const parsed = await parseScript(step, source);
+    const typed = isTypeScriptPath(source.path) ? await import("./annotations.js") : undefined;
+    return step(() => outlineOf(parsed, typed && new typed.Annotations(parsed.script)));
+  },
+};
+
 /** What the tree shows of a script. One that can't be read or parsed gets an empty outline. */
-export async function outlineScript(path: string, content: Content): Promise<ScriptOutline> {
+export async function outlineScript(path: string, content: Content, apart: Apart): Promise<ScriptOutline> {
   try {
-    const parsed = await parseScript(path, content);
-    const typed = isTypeScriptPath(path) ? await import("./annotations.js") : undefined;
-    const annotations = typed && (await bounded(path, () => new typed.Annotations(parsed.script)));
-    return await bounded(path, () => outlineOf(parsed, annotations));
+    return await bounded(OUTLINE, await sourceOf(path, content), undefined, apart);
   } catch {
     return { summary: "", declaration: `${HEADER}\n\nexport {};\n`, imports: [] };
   }

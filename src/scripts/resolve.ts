@@ -1,4 +1,4 @@
-import { analyse, faultAt } from "./analyse.js";
+import { analyse } from "./analyse.js";
 import { ScriptError } from "./errors.js";
 import { isScriptPath } from "./kinds.js";
 import { textOf } from "./syntax.js";
@@ -9,12 +9,12 @@ import type { ImportScope, ModuleRequest, ResolvedImport } from "./types.js";
 async function unresolved(specifier: string, from: string, scope: ImportScope): Promise<ScriptError> {
   const { unknownModule } = await import("./module-advice.js");
   const content = isScriptPath(from) ? await scope.file(from) : null;
-  const importer = content && (await analyse(from, content).catch(() => null));
+  const importer = content && (await analyse(from, content, scope).catch(() => null));
   const written =
     importer && [...importer.requests, ...importer.calls].find((request) => request.specifier === specifier);
   const request: ModuleRequest = written ?? { kind: "dynamic", specifier, names: [], at: 0 };
   const { problem, advice } = await unknownModule(request, from, scope);
-  if (importer && written) return faultAt(importer, written.at, problem, advice);
+  if (importer && written) return importer.faultAt(written.at, problem, advice);
   return new ScriptError(`${from === "/" ? "" : `${from}: `}${problem}\n${advice}`, from);
 }
 
@@ -25,5 +25,5 @@ export async function resolveImport(specifier: string, from: string, scope: Impo
   if (!("path" in target)) return target.source;
   const { path, content } = target;
   if (!isScriptPath(path)) return { kind: "json", path, text: await textOf(path, content) };
-  return { kind: "script", path, code: (await analyse(path, content)).code };
+  return { kind: "script", path, code: (await analyse(path, content, scope)).code };
 }

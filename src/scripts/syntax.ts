@@ -2,18 +2,22 @@ import type { Program } from "acorn";
 import type { Content } from "../vfs/content.js";
 import { messageOf } from "../vfs/errors.js";
 import { formatBytes } from "../workspace/limits.js";
-import { bounded } from "./bounded.js";
+import type { Step } from "./bounded.js";
 import { errorAt, ScriptError, type Source } from "./errors.js";
 import { isTypeScriptPath } from "./kinds.js";
 import { offsetAt, type Position, positionAt } from "./positions.js";
 
-/** Some 2,500 lines, and about as much as the parsers get through in one slice of the host's time. */
-const MAX_SCRIPT_BYTES = 100 * 1024;
+/** Some 50,000 lines. The syntax tree of dense code takes a hundred times its size. */
+const MAX_SCRIPT_BYTES = 2 * 1024 * 1024;
+
+// Loaded at first use, and kept, since each `import()` resolves its file again.
+let parser: Promise<typeof import("./parser.js")> | undefined;
+let typescript: Promise<typeof import("./typescript.js")> | undefined;
 
 export interface ScriptText extends Source {
   /** The text without its types, line for line. */
   javascript: string;
-  /** Where in `text` an offset of `javascript` came from. It may parse again, so call it inside `bounded`. */
+  /** Where in `text` an offset of `javascript` came from. It may parse again, so call it inside a step. */
   locate(offset: number): Position;
 }
 
@@ -50,10 +54,24 @@ function reporting<Result>(source: Source, locate: ScriptText["locate"], parse: 
   }
 }
 
-async function withoutTypes(source: Source): Promise<ScriptText> {
-  const { sourcePositions, stripTypes } = await import("./typescript.js");
+export async function sourceOf(path: string, content: Content): Promise<Source> {
+  if (content.size > MAX_SCRIPT_BYTES) {
+    const sizes = `${formatBytes(content.size)}, and a script may be at most ${formatBytes(MAX_SCRIPT_BYTES)}`;
+    throw new ScriptError(`${path} is ${sizes}. Move its data to a file that it reads, or split it up.`, path);
+  }
+  return { path, text: await textOf(path, content) };
+}
+
+export async function withoutTypes(
+  step: Step,
+  source: Source,
+  typed = isTypeScriptPath(source.path),
+): Promise<ScriptText> {
   const inSource = (offset: number): Position => positionAt(source.text, offset);
-  const javascript = await bounded(source.path, () => reporting(source, inSource, () => stripTypes(source)));
+  if (!typed) return { ...source, javascript: source.text, locate: inSource };
+  typescript ??= import("./typescript.js");
+  const { sourcePositions, stripTypes } = await typescript;
+  const javascript = await step(() => reporting(source, inSource, () => stripTypes(source)));
   return { ...source, javascript, locate: sourcePositions(source, javascript) };
 }
 
@@ -62,28 +80,20 @@ export interface ParsedScript {
   program: Program;
 }
 
-async function parseAs(typescript: boolean, source: Source): Promise<ParsedScript> {
-  const [{ parseModule }, script] = await Promise.all([
-    import("./parser.js"),
-    typescript
-      ? withoutTypes(source)
-      : { ...source, javascript: source.text, locate: (offset: number) => positionAt(source.text, offset) },
-  ]);
-  const parse = (): Program => reporting(source, script.locate, () => parseModule(script.javascript));
-  return { script, program: await bounded(source.path, parse) };
+async function parseAs(step: Step, source: Source, typed?: boolean): Promise<ParsedScript> {
+  parser ??= import("./parser.js");
+  const [{ parseModule }, script] = await Promise.all([parser, withoutTypes(step, source, typed)]);
+  return { script, program: await step(() => reporting(source, script.locate, () => parseModule(script.javascript))) };
 }
 
-export async function parseScript(path: string, content: Content): Promise<ParsedScript> {
-  if (content.size > MAX_SCRIPT_BYTES) {
-    const sizes = `${formatBytes(content.size)}, and a script may be at most ${formatBytes(MAX_SCRIPT_BYTES)}`;
-    throw new ScriptError(`${path} is ${sizes}. Move its data to a file that it reads, or split it up.`, path);
-  }
-  const source = { path, text: await textOf(path, content) };
+export async function parseScript(step: Step, source: Source): Promise<ParsedScript> {
+  const { path } = source;
   try {
-    return await parseAs(isTypeScriptPath(path), source);
+    return await parseAs(step, source);
   } catch (error) {
     const mayBeTypes = error instanceof ScriptError && error.line !== undefined && !isTypeScriptPath(path);
-    if (mayBeTypes && (await parseAs(true, source).catch(() => null))) {
+    const unlessFaulty = (other: unknown): unknown => (other instanceof ScriptError ? null : Promise.reject(other));
+    if (mayBeTypes && (await parseAs(step, source, true).catch(unlessFaulty))) {
       error.message += ` If this is TypeScript, name it ${path.replace(/js$/, "ts")} instead.`;
     }
     throw error;

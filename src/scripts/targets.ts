@@ -76,7 +76,7 @@ export async function exportsOf(root: Target, scope: ImportScope): Promise<Membe
     let members: Members | null = plain(["default"]);
     if (!("path" in target)) members = providedExports(target);
     else if (isScriptPath(target.path)) {
-      const { exports, requests } = await analyse(target.path, target.content);
+      const { exports, requests } = await analyse(target.path, target.content, scope);
       const forwarded = requests.filter(({ kind }) => kind === "export").flatMap(({ names }) => names);
       members = plain([...exports.keys(), ...forwarded.map(({ as }) => as)]);
       for (const { specifier } of requests.filter(({ kind }) => kind === "star")) {

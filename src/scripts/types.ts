@@ -27,6 +27,9 @@ export interface ProvidedModule {
   source: ProvidedSource;
 }
 
+/** Calls `perform` of script-jobs.offload.ts in another process, for text that is too long or slow for the host's. */
+export type Apart = (job: string, source: { path: string; text: string }, input: unknown) => Promise<unknown>;
+
 /** Everything that a script can import. */
 export interface ImportScope {
   /** By specifier. */
@@ -35,6 +38,7 @@ export interface ImportScope {
   file(path: string): Promise<Content | null>;
   /** The readable files below a directory, for suggesting the nearest. Empty if there is no such directory. */
   filesUnder(dir: string): Promise<string[]>;
+  apart: Apart;
 }
 
 /** What the tree shows of a script without its source. */

@@ -5,6 +5,8 @@ import type { ModuleRequest, RequestedName } from "./types.js";
 const MAX_LISTED = 30;
 /** Longer than any name that someone meant to type. */
 const MAX_NAME_LENGTH = 200;
+/** How many names a mistyped one is compared with, on the host's thread. */
+const MAX_COMPARED = 6000;
 
 export type Name = Pick<RequestedName, "name" | "as">;
 
@@ -38,6 +40,7 @@ export function nearest(given: string, names: readonly string[]): string | undef
   const words = wordsOf(given);
   const wanted = words.join("");
   const ranked = names
+    .slice(0, MAX_COMPARED)
     .filter((name) => name.length <= MAX_NAME_LENGTH)
     .map((name) => ({ name, gap: distance(wanted, wordsOf(name).join("")) }))
     .sort((a, b) => a.gap - b.gap);

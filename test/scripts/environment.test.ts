@@ -1,5 +1,6 @@
 import { createWorkingEnvironment } from "foundry-workbench";
 import { expect, onTestFinished, test } from "vitest";
+import { HOSTILE } from "./hostile.js";
 
 async function environment() {
   const env = await createWorkingEnvironment();
@@ -32,4 +33,34 @@ test("a run whose import has lost an export fails before any of its code runs", 
     stdout: "",
     error: expect.stringContaining("It exports: rates"),
   });
+});
+
+test("a long script is checked, outlined and run as a short one is", async () => {
+  const env = await environment();
+  const rows = Array.from({ length: 4000 }, (_, id) => `  { id: ${id}, name: "row number ${id}" },\n`).join("");
+  const write = (last: string) =>
+    env.fs.writeFile(
+      "/scripts/long.ts",
+      `import { csv } from "env:std";\nconst rows: object[] = [\n${rows}];\n${last}`,
+    );
+  await expect(write("export default (): string => csv.write(rows);")).rejects.toMatchObject({
+    name: "ScriptError",
+    line: 4004,
+    column: 34,
+    message: expect.stringContaining("The nearest is csv.stringify"),
+  });
+  await write("/** Counts. */ export default (): number => rows.length;");
+  expect((await env.fs.stat("/scripts/long.ts"))?.size).toBeGreaterThan(150_000);
+  expect(await env.fs.readFile("/scripts/long.d.ts")).toContain("/** Counts. */\nexport default function (): number;");
+  expect(await env.runScript("/scripts/long.ts")).toMatchObject({ ok: true, result: 4000 });
+});
+
+test("a parser that backtracks is stopped, and the host has turns meanwhile", async () => {
+  const env = await environment();
+  let turns = 0;
+  const timer = setInterval(() => turns++, 1);
+  onTestFinished(() => clearInterval(timer));
+  const writing = env.fs.writeFile("/scripts/slow.ts", HOSTILE["generic arrows"]);
+  await expect(writing).rejects.toThrow("takes too long to parse");
+  expect(turns).toBeGreaterThan(3);
 });

@@ -1,6 +1,7 @@
 import { constants, createContext, runInContext } from "node:vm";
 import { buildSync } from "esbuild";
 import { resolveImport } from "../../src/scripts/resolve.js";
+import { perform } from "../../src/scripts/script-jobs.offload.js";
 import type { ImportScope, ProvidedModule } from "../../src/scripts/types.js";
 import { Content } from "../../src/vfs/content.js";
 
@@ -39,6 +40,7 @@ export function scopeOf(files: Files, modules = MODULES): ImportScope {
     modules: new Map(modules.map((module) => [module.specifier, module])),
     file: async (path) => contents.get(path) ?? null,
     filesUnder: async (dir) => [...contents.keys()].filter((path) => path.startsWith(`${dir}/`)),
+    apart: perform,
   };
 }
 

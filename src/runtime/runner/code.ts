@@ -5,6 +5,8 @@ import { Script } from "node:vm";
 /** A host may mount any number of libraries, and each compiled one holds megabytes. */
 const MAX_CACHED_LIBRARIES = 12;
 const MAX_CACHED_FILES = 64;
+/** The cache counts against the memory of every later run in the worker. */
+const MAX_CACHED_CHARACTERS = 100 * 1024;
 
 const builtins = new Map<string, Script>();
 const libraries = new Map<string, Script>();
@@ -50,6 +52,7 @@ export function libraryBundle(name: string, key: string, fetchText: () => string
 
 /** V8's own cache never hits for code that has an `import()` callback. */
 export function scriptFile(code: string, path: string): Script {
+  if (code.length > MAX_CACHED_CHARACTERS) return compile(code, path);
   return recent(files, MAX_CACHED_FILES, `${path}\0${code}`, () => compile(code, path));
 }
 
