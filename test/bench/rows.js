@@ -1,3 +1,4 @@
+import { MESSAGE_ROWS } from "./rows/messages.js";
 import { csv, reads, roots, warmRun } from "./rows/runs.js";
 import { cold, coldTypeScript, everyModule, idle } from "./rows/start.js";
 import { bigCommit, checkpoint, grep, writes } from "./rows/tree.js";
@@ -17,6 +18,7 @@ export const ROWS = {
   grep,
   checkpoint,
   idle,
+  ...MESSAGE_ROWS,
   readWorkbook,
   writeWorkbook,
 };

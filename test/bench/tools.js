@@ -1,4 +1,5 @@
 // What the workloads share. Plain JavaScript, so that a measured process loads no compiler.
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -59,6 +60,15 @@ export async function timed(work) {
   await turn();
   delays.disable();
   return { value, answer, stallMs: delays.max / 1e6 };
+}
+
+/** The peak memory of a process and of those that it started, added up, where Linux tells it. */
+export function peakMb(pid) {
+  if (!existsSync(`/proc/${pid}/status`)) return 0;
+  const own = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024;
+  const list = `/proc/${pid}/task/${pid}/children`;
+  const children = existsSync(list) ? (readFileSync(list, "utf8").match(/\d+/g) ?? []) : [];
+  return children.reduce((sum, child) => sum + peakMb(child), own);
 }
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];

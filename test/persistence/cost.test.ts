@@ -4,9 +4,7 @@ import { openWorkspace } from "foundry-workbench/persistence";
 import { inMemoryFs, mountFs, withAccess } from "foundry-workbench/vfs";
 import { describe, expect, test } from "vitest";
 import { seeded } from "../support/random.js";
-import { startHost } from "./support/hosts.js";
-import { proxyTo } from "./support/proxy.js";
-import { KINDS, LONG, placeAt, storedBytes, useStores } from "./support/stores.js";
+import { KINDS, LONG, placeAt, proxyTo, storedBytes, useStores } from "./support/stores.js";
 
 const fresh = useStores();
 const KB = 1024;
@@ -138,27 +136,16 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
   });
 
   if (!LONG) return;
-  test("a tree ten times the size", { timeout: 1_800_000 }, async (context) => {
-    const shapes = [
-      [1000, 50 * KB],
-      [1000, 500 * KB],
-      [10_000, 50 * KB],
-    ];
-    const trees: any[] = [];
-    for (const [count, size] of shapes) {
-      trees.push({ count, size, place: await filled(await fresh(kind, context), count, size), times: [] });
-    }
-    for (let round = 0; round < 9; round++) {
-      for (const { place, times } of trees) {
-        const start = performance.now();
-        expect(await startHost("message", place, "w", round).ended).toEqual({ code: 0, stderr: "" });
-        times.push(Math.round(performance.now() - start));
-      }
-    }
-    for (const { count, size, place, times } of trees) {
-      const cost = await (await meter(place))(message);
+  test.for([
+    [1000, 500 * KB],
+    [10_000, 50 * KB],
+  ])(
+    "a tree of %i files of %i bytes takes no more requests",
+    { timeout: 1_800_000 },
+    async ([count, size], context) => {
+      const cost = await (await meter(await filled(await fresh(kind, context), count, size)))(message);
       expect(cost.requests).toBeLessThanOrEqual(10);
-      report(kind, `${count} files of ${size} bytes`, { medianMs: times.sort((a, b) => a - b)[4], ...cost });
-    }
-  });
+      report(kind, `${count} files of ${size} bytes`, cost);
+    },
+  );
 });

@@ -1,8 +1,7 @@
 import { listWorkspaces } from "foundry-workbench/persistence";
 import { expect, test } from "vitest";
 import { seeded } from "../support/random.js";
-import { type Fault, proxyTo } from "./support/proxy.js";
-import { clientThat, LONG, placeAt, textsOf, useStores, writeTexts } from "./support/stores.js";
+import { clientThat, LONG, placeAt, proxyTo, textsOf, useStores, writeTexts } from "./support/stores.js";
 
 const fresh = useStores();
 const isSwap = ({ method, url }) => method === "PUT" && url.includes("/head?");
@@ -13,7 +12,7 @@ async function proxied(context, options = {}) {
   return { direct, proxy, place: placeAt(proxy.spec) };
 }
 
-function firstOnly(matches, fault: Fault) {
+function firstOnly(matches, fault) {
   let seen = 0;
   return (request) => (matches(request) && seen++ === 0 ? fault : undefined);
 }
@@ -91,7 +90,7 @@ test("a server is probed once, and again when the workspace moves to another", a
 test("writers and a collector lose nothing through random faults", { timeout: 1_200_000 }, async (context) => {
   const { proxy, place, direct } = await proxied(context);
   const random = seeded(3);
-  const faults: Fault[] = [409, 503, "lose-reply", "cut-body"];
+  const faults = [409, 503, "lose-reply", "cut-body"];
   proxy.fault = () => (random() < 0.2 ? faults[Math.floor(random() * faults.length)] : undefined);
   const persisting = async (attempt) => {
     for (;;) {

@@ -39,14 +39,6 @@ const roles = {
       if (step % 4 === 0) await workspace.collect({ retentionMs: 0 });
     }),
   idler: () => changeForever(() => sleep(100)),
-  async message() {
-    const { createWorkingEnvironment } = await import("foundry-workbench");
-    const env = await createWorkingEnvironment({ filesystem: workspace.fs, limits: { maxVfsBytes: 2 ** 30 } });
-    await env.fs.readBytes("/data/0/0.bin");
-    await env.fs.writeFile("/out/note.txt", name.padEnd(1024));
-    await env.close();
-    await workspace.close();
-  },
   leaver: () => write("/last.txt", name),
 };
 await roles[role]();

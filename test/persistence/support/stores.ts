@@ -10,6 +10,7 @@ import {
 import { onTestFinished, type TestContext } from "vitest";
 import { useMinio } from "../../support/minio.js";
 import { tempDir } from "../../support/temp.js";
+import { startProxy } from "./proxy.js";
 
 /** The long forms take many minutes. */
 export const LONG = Boolean(process.env.WORKBENCH_LONG_TESTS);
@@ -36,6 +37,12 @@ export function placeAt(spec) {
       return workspace;
     },
   };
+}
+
+export async function proxyTo(spec) {
+  const proxy = await startProxy(spec);
+  onTestFinished(proxy.close);
+  return proxy;
 }
 
 /** A real client that alters each command before it is sent. */

@@ -1,8 +1,8 @@
+// Plain JavaScript, since the benchmark uses it too.
 import { once } from "node:events";
-import { createServer, type IncomingMessage, request } from "node:http";
-import type { AddressInfo } from "node:net";
+import { createServer, request } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const ERRORS = {
   403: "AccessDenied",
@@ -11,11 +11,12 @@ const ERRORS = {
   503: "SlowDown",
 };
 
-export type Fault = keyof typeof ERRORS | "lose-reply" | "cut-body" | "stall" | undefined;
-
-/** Stands between the real SDK and a test's MinIO. It counts traffic, and makes the faults that `fault` asks for. */
-export async function proxyTo(spec) {
-  const state = { fault: (_request: IncomingMessage): Fault => undefined, requests: [] as string[], up: 0, down: 0 };
+/**
+ * Stands between the real SDK and a local MinIO. It counts traffic, headers included, holds each request for
+ * `delayMs`, and makes the fault that `fault(request)` names: a status above, "lose-reply", "cut-body" or "stall".
+ */
+export async function startProxy(spec) {
+  const state = { fault: (_request) => undefined, delayMs: 0, requests: [], up: 0, down: 0 };
   const server = createServer(async (incoming, reply) => {
     try {
       const body = await buffer(incoming);
@@ -27,13 +28,15 @@ export async function proxyTo(spec) {
         reply.writeHead(fault).end(`<Error><Code>${ERRORS[fault]}</Code><Message>injected</Message></Error>`);
         return;
       }
+      if (state.delayMs > 0) await sleep(state.delayMs);
       const { expect: _, ...headers } = incoming.headers;
       const options = { method: incoming.method, path: incoming.url, headers, agent: false };
       const [answer] = await once(request(spec.client.endpoint, options).end(body), "response");
       const bytes = await buffer(answer);
       state.down += bytes.length + answer.rawHeaders.join(": ").length;
       if (fault === "lose-reply") throw new Error("lost");
-      reply.writeHead(answer.statusCode, answer.headers);
+      const { connection: _closing, ...passed } = answer.headers;
+      reply.writeHead(answer.statusCode, passed);
       if (fault === "cut-body") reply.write(bytes.subarray(0, bytes.length >> 1), () => reply.destroy());
       else reply.end(bytes);
     } catch {
@@ -41,9 +44,9 @@ export async function proxyTo(spec) {
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => {
-    server.close().closeAllConnections();
+  return Object.assign(state, {
+    spec: { ...spec, client: { ...spec.client, endpoint: `http://127.0.0.1:${server.address().port}` } },
+    reset: () => Object.assign(state, { requests: [], up: 0, down: 0 }),
+    close: () => server.close().closeAllConnections(),
   });
-  const endpoint = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  return Object.assign(state, { spec: { ...spec, client: { ...spec.client, endpoint } } });
 }
