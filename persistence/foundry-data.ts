@@ -1,5 +1,5 @@
 import { assertKeys } from "../src/options.js";
-import { snapshotOf, stateOf } from "../src/vfs/snapshot-format.js";
+import { pacedStateOf, snapshotOf } from "../src/vfs/snapshot-format.js";
 import { sourceOf } from "../src/vfs/stored-snapshot.js";
 import type { Snapshot } from "../src/vfs/types.js";
 import { type Resolvable, resolved } from "./effects.js";
@@ -28,13 +28,14 @@ export function foundryDataEnvironmentPersistence(
   const settings = settingsOf(options);
   return {
     identifier: `foundry-data:${scope}`,
+    scope,
 
     async load(context) {
       const snapshot = await resolved(adapterOf(context).getWorkingEnvironmentSnapshot(ownerOf(scope, context)));
       if (snapshot === null || snapshot === undefined) return null;
       // Refuses a damaged one, which would otherwise be saved over.
-      const state = stateOf(snapshot);
-      const kept = withoutExcluded(state, settings);
+      const state = await pacedStateOf(snapshot);
+      const kept = await withoutExcluded(state, settings);
       return kept === state ? snapshot : snapshotOf(kept);
     },
 
@@ -42,7 +43,9 @@ export function foundryDataEnvironmentPersistence(
       const isAsWanted =
         !sourceOf(snapshot) &&
         !snapshot.dirs.concat(snapshot.files.map(({ path }) => path)).some(settings.ignored.path);
-      const portable = isAsWanted ? snapshot : await snapshotOf(withoutExcluded(stateOf(snapshot), settings));
+      const portable = isAsWanted
+        ? snapshot
+        : await snapshotOf(await withoutExcluded(await pacedStateOf(snapshot), settings));
       await resolved(adapterOf(context).putWorkingEnvironmentSnapshot(ownerOf(scope, context), portable));
     },
   };

@@ -10,6 +10,11 @@ const IDS: Record<PersistenceScope, readonly IdName[]> = {
   conversation: ["workspaceId", "definitionId", "agentId", "conversationId"],
 };
 
+/** An adapter that was written for Foundry may have a `scope` that means something else. */
+export function isScope(scope: unknown): scope is PersistenceScope {
+  return Object.hasOwn(IDS, String(scope));
+}
+
 export function checkedScope(scope: PersistenceScope = "agent"): PersistenceScope {
   assertOneOf("scope", scope, Object.keys(IDS));
   return scope;

@@ -1,6 +1,6 @@
 import { assertKeys } from "../src/options.js";
 import { Turns } from "../src/vfs/pace.js";
-import { stateOf } from "../src/vfs/snapshot-format.js";
+import { pacedStateOf } from "../src/vfs/snapshot-format.js";
 import { lazySnapshot } from "../src/vfs/stored-snapshot.js";
 import type { Snapshot } from "../src/vfs/types.js";
 import { warn } from "./errors.js";
@@ -64,6 +64,7 @@ function storedPersistence(kind: string, store: ObjectStore, options: Persistenc
 
   return {
     identifier: `${kind}:${scope}`,
+    scope,
 
     async load(context) {
       const id = workspaceIdOf(scope, context);
@@ -72,7 +73,7 @@ function storedPersistence(kind: string, store: ObjectStore, options: Persistenc
       const opened = await Replica.open(await Repository.open(store, id));
       const run: Run = { replica: opened.copy(), turns: new Turns() };
       run.loaded = lazySnapshot({
-        state: withoutExcluded(opened.state, settings),
+        state: await withoutExcluded(opened.state, settings),
         keep(tree) {
           byId.delete(key);
           run.keeper = new TreeKeeper(tree, opened.copy(), settings);
@@ -97,10 +98,10 @@ function storedPersistence(kind: string, store: ObjectStore, options: Persistenc
       const known = [byContext.get(context), byId.get(runKey(id, context))].find((run) => run && isOurs(run.replica));
       const run = known ?? { replica: Replica.empty(await Repository.open(store, id)), turns: new Turns() };
       byContext.set(context, run);
-      if (run.keeper) return snapshot === run.loaded ? run.keeper.flush() : run.keeper.flushAs(stateOf(snapshot));
+      if (run.keeper) return snapshot === run.loaded ? run.keeper.flush() : run.keeper.flushAs(snapshot);
       const { repository } = run.replica;
-      await run.turns.take(() =>
-        saveState(run.replica, stateOf(snapshot), { ...shared, run: context.runId }, (notice) => {
+      await run.turns.take(async () =>
+        saveState(run.replica, await pacedStateOf(snapshot), { ...shared, run: context.runId }, (notice) => {
           if (notice.type !== "conflict") return;
           warn(`two runs changed ${notice.path} in ${repository.name}`, `the other version is at ${notice.keptAs}`);
         }),

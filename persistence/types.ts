@@ -19,6 +19,8 @@ export interface PersistenceContext {
 /** Keeps a tree between an agent's runs. */
 export interface Persistence {
   readonly identifier: string;
+  /** With it, a `filesystem` object that is reused for another owner is refused. */
+  readonly scope?: PersistenceScope | undefined;
   load(context: PersistenceContext): Promise<Snapshot | null>;
   save(snapshot: Snapshot, context: PersistenceContext): Promise<void>;
 }

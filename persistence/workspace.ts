@@ -1,19 +1,22 @@
 import { assertCount, assertKeys } from "../src/options.js";
 import { changesOf, type TreeState } from "../src/vfs/changes.js";
+import { messageOf } from "../src/vfs/errors.js";
 import type { SaveNotice } from "../src/vfs/keeper.js";
 import { InMemoryFs } from "../src/vfs/memory.js";
 import { mapPaced } from "../src/vfs/pace.js";
-import { snapshotOf, stateOf } from "../src/vfs/snapshot-format.js";
+import { pacedStateOf, snapshotOf } from "../src/vfs/snapshot-format.js";
 import type { Snapshot, Vfs } from "../src/vfs/types.js";
-import { StoreError } from "./errors.js";
+import { hasCode, StoreError } from "./errors.js";
 import type { VersionNote } from "./format/commit.js";
-import { type Head, unseal } from "./format/head.js";
+import { isHead, unseal } from "./format/head.js";
 import { WORKSPACES } from "./format/names.js";
-import { assertNoneLost, TreeKeeper } from "./live/keeper.js";
+import { type Listeners, saveState, TreeKeeper, tell } from "./live/keeper.js";
 import { Replica } from "./live/replica.js";
 import { type KeepOptions, type Settings, settingsOf, withoutExcluded } from "./live/settings.js";
 import { type Collected, checkedRetention, collect, deleteWorkspace } from "./protocol/collect.js";
+import { history } from "./protocol/history.js";
 import { Repository } from "./protocol/repository.js";
+import { isDamaged, latestReadable } from "./protocol/salvage.js";
 import { stateAt } from "./protocol/states.js";
 import { type Verified, verify } from "./protocol/verify.js";
 import { ObjectStore } from "./stores/store.js";
@@ -21,6 +24,8 @@ import { ObjectStore } from "./stores/store.js";
 export interface WorkspaceOptions extends KeepOptions {
   /** Noted in each version that is saved, as a Foundry run's id is. */
   run?: string;
+  /** Opens it even if its latest version is damaged, to verify, restore or delete it. */
+  allowDamaged?: boolean;
 }
 
 export interface WorkspaceVersion extends VersionNote {
@@ -41,11 +46,36 @@ export async function openWorkspace(
   id: string,
   options: WorkspaceOptions = {},
 ): Promise<Workspace> {
-  assertKeys("openWorkspace", options, ["run", "exclude", "retentionMs"]);
-  const settings = { ...settingsOf(options), run: options.run };
-  const replica = await Replica.open(await Repository.open(checkedStore(store), id));
-  const fs = await treeHolding(withoutExcluded(replica.state, settings));
-  return new Workspace(fs, new TreeKeeper(fs, replica, settings), settings);
+  assertKeys("openWorkspace", options, ["run", "exclude", "retentionMs", "allowDamaged"]);
+  const settings = { ...settingsOf(options), run: options.run, allowDamaged: options.allowDamaged === true };
+  const repository = await Repository.open(checkedStore(store), id);
+  const listeners: Listeners = new Set();
+  return new Workspace(repository, settings, listeners, await keepLatest(repository, settings, listeners));
+}
+
+type WorkspaceSettings = Settings & { readonly allowDamaged: boolean };
+
+/** Starts saving a tree that holds the latest version. Where that is allowed, gives its damage instead. */
+async function keepLatest(
+  repository: Repository,
+  settings: WorkspaceSettings,
+  listeners: Listeners,
+): Promise<TreeKeeper | StoreError> {
+  try {
+    const replica = await Replica.open(repository);
+    return new TreeKeeper(
+      await treeHolding(await withoutExcluded(replica.state, settings)),
+      replica,
+      settings,
+      listeners,
+    );
+  } catch (cause) {
+    if (!hasCode(cause, "damaged")) throw cause;
+    const otherWay = `Or ${settings.allowDamaged ? "" : "open the workspace with allowDamaged, and "}restore an earlier version.`;
+    const damage = new StoreError(`${messageOf(cause)} ${otherWay}`, "damaged", { cause });
+    if (!settings.allowDamaged) throw damage;
+    return damage;
+  }
 }
 
 /**
@@ -57,7 +87,7 @@ export async function listWorkspaces(store: ObjectStore): Promise<string[]> {
   const ids = await mapPaced(await checkedStore(store).folders(WORKSPACES), async (folder) => {
     const key = `${WORKSPACES}${folder}/head`;
     const stored = await store.readTagged(key);
-    const head = stored && unseal<Head>(stored.bytes, `${store.location}/${key}`);
+    const head = stored && unseal(stored.bytes, `${store.location}/${key}`, isHead);
     return head?.commit ? [head.id] : [];
   });
   return ids.flat().sort();
@@ -65,17 +95,27 @@ export async function listWorkspaces(store: ObjectStore): Promise<string[]> {
 
 /** A stored tree and its history. Make one with `openWorkspace`. */
 export class Workspace {
-  /** The tree, to pass as `filesystem`. Each change is saved shortly after it is made. */
-  readonly fs: Vfs;
-  private readonly keeper: TreeKeeper;
   private readonly repository: Repository;
-  private readonly settings: Settings;
+  private readonly settings: WorkspaceSettings;
+  private readonly listeners: Listeners;
+  private kept: TreeKeeper | StoreError;
 
-  constructor(fs: Vfs, keeper: TreeKeeper, settings: Settings) {
-    this.fs = fs;
-    this.keeper = keeper;
-    this.repository = keeper.repository;
+  constructor(
+    repository: Repository,
+    settings: WorkspaceSettings,
+    listeners: Listeners,
+    kept: TreeKeeper | StoreError,
+  ) {
+    this.repository = repository;
     this.settings = settings;
+    this.listeners = listeners;
+    this.kept = kept;
+  }
+
+  /** The tree, to pass as `filesystem`. Each change is saved shortly after it is made. */
+  get fs(): Vfs {
+    if (this.kept instanceof StoreError) throw this.kept;
+    return this.kept.tree;
   }
 
   get id(): string {
@@ -89,35 +129,38 @@ export class Workspace {
   }
 
   /** Resolves once every change made so far is durable. */
-  flush(): Promise<void> {
-    return this.keeper.flush();
+  async flush(): Promise<void> {
+    await this.keeper?.flush();
   }
 
   /** Flushes, and brings in what others have saved. */
-  refresh(): Promise<void> {
-    return this.keeper.refresh();
+  async refresh(): Promise<void> {
+    await (this.keeper ?? this.repository).refresh();
   }
 
   /** Tells of saves, conflicts and failed background saves. Returns a function that removes the listener. */
   onNotice(listener: (notice: SaveNotice) => void): () => void {
-    return this.keeper.onNotice(listener);
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
   }
 
   /** Flushes, then stops saving. */
   async close(): Promise<void> {
     await this.flush();
     // A host that only ever opens, changes and closes has no other moment at which to collect.
-    if (this.keeper.hasSaved) this.keeper.collectSoon();
-    await this.keeper.stop();
+    if (this.keeper?.hasSaved) this.keeper.collectSoon();
+    await this.keeper?.stop();
   }
 
   /** The versions that are kept, newest first. */
   async versions({ limit = Number.POSITIVE_INFINITY }: { limit?: number } = {}): Promise<WorkspaceVersion[]> {
     assertCount("limit", limit, 1);
     await this.refresh();
-    return this.repository.atTip(async ({ head, version: latest }) => {
+    return this.repository.atTip(async (tip) => {
+      const latest = await latestReadable(this.repository, tip);
+      const oldest = Math.max(tip.head.floor, latest.seq - limit + 1);
       const found: WorkspaceVersion[] = [];
-      for await (const { seq, commit } of this.repository.history(latest, Math.max(head.floor, head.seq - limit + 1))) {
+      for await (const { seq, commit } of history(this.repository.packs, latest, oldest)) {
         found.push({ version: seq, time: commit.header.time, ...commit.header.note });
       }
       return found;
@@ -140,7 +183,7 @@ export class Workspace {
     if (target.tip.head.commit) {
       throw new StoreError(`${target.name} exists already. Choose another id, or delete it first.`, "exists");
     }
-    await this.commit(Replica.empty(target), await this.stateOfVersion(options.version), "fork");
+    await saveState(Replica.empty(target), await this.stateOfVersion(options.version), this.settings, () => {}, "fork");
   }
 
   /** The tree, or an old version of it, as a portable snapshot. */
@@ -150,7 +193,7 @@ export class Workspace {
 
   /** Saves a snapshot as the newest version, in place of all that is there. */
   async import(snapshot: Snapshot): Promise<void> {
-    await this.replaceWith(stateOf(snapshot), "import");
+    await this.replaceWith(await pacedStateOf(snapshot), "import");
   }
 
   /** Reads every kept version's contents from the store and checks their hashes. */
@@ -169,19 +212,30 @@ export class Workspace {
 
   /** Deletes every version for good, and closes the workspace. */
   async delete(): Promise<void> {
-    await this.keeper.abandon();
+    await this.keeper?.abandon();
     await deleteWorkspace(this.repository);
+  }
+
+  /** None while the latest version is damaged. */
+  private get keeper(): TreeKeeper | undefined {
+    return this.kept instanceof StoreError ? undefined : this.kept;
   }
 
   private async stateOfVersion(wanted: number | undefined): Promise<TreeState> {
     await this.refresh();
-    return this.repository.atTip(async ({ head, version: latest }) => {
-      if (wanted === undefined) return stateAt(this.repository, latest);
+    return this.repository.atTip(async (tip) => {
+      if (wanted === undefined) return stateAt(this.repository, tip.version);
+      const { head, damage } = tip;
       const oldest = Math.max(head.floor, head.epoch + 1);
       if (Number.isInteger(wanted) && wanted >= oldest && wanted <= head.seq) {
-        for await (const version of this.repository.history(latest, wanted)) {
+        for await (const version of history(
+          this.repository.packs,
+          await latestReadable(this.repository, tip),
+          wanted,
+        )) {
           if (version.seq === wanted) return stateAt(this.repository, version);
         }
+        if (damage) throw damage;
       }
       const kept = head.commit ? `It keeps versions ${oldest} to ${head.seq}.` : "Nothing has been saved in it.";
       throw new RangeError(`${this.repository.name} has no version ${JSON.stringify(wanted)}. ${kept}`);
@@ -189,14 +243,14 @@ export class Workspace {
   }
 
   private async replaceWith(state: TreeState, reason: VersionNote["reason"]): Promise<void> {
+    const { repository, settings, listeners } = this;
     await this.refresh();
-    await this.commit(await Replica.open(this.repository), state, reason);
-    await this.refresh();
-  }
-
-  private commit(replica: Replica, state: TreeState, reason: VersionNote["reason"]): Promise<void> {
-    const { run, ignored } = this.settings;
-    return replica.save(state, { reason, run }, ignored, ({ lost }) => assertNoneLost(lost));
+    const { seq } = repository.tip.head;
+    const isRepair = settings.allowDamaged && (await isDamaged(repository));
+    const replica = isRepair ? Replica.replacing(repository, seq) : await Replica.open(repository);
+    await saveState(replica, state, settings, (notice) => tell(listeners, notice), reason);
+    if (this.keeper) await this.keeper.refresh();
+    else this.kept = await keepLatest(repository, settings, listeners);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Blob } from "./rows.js";
+import { type Blob, isBlob, isCount, isListOf, isString } from "./rows.js";
 
 /** The table of the tree itself. A file's row is its mtime and one blob; a directory's has no blob. */
 export const FILES = "files";
@@ -34,4 +34,18 @@ export interface CommitHeader {
   readonly note: VersionNote;
   /** Each table's segments, oldest first. */
   readonly segments: Readonly<Record<string, readonly Blob[]>>;
+}
+
+export function isCommitHeader(value: unknown): value is CommitHeader {
+  const { seq, parent, time, note, segments } = (value ?? {}) as Partial<CommitHeader>;
+  return (
+    isCount(seq) &&
+    (parent === null || isBlob(parent)) &&
+    isCount(time) &&
+    isString(note?.reason) &&
+    isCount(note.changed) &&
+    [note.written, note.removed].every((paths) => isListOf(paths, isString)) &&
+    segments instanceof Object &&
+    Object.values(segments).every((blobs) => isListOf(blobs, isBlob))
+  );
 }

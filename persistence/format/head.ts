@@ -1,6 +1,6 @@
 import { damaged, StoreError } from "../errors.js";
 import { fingerprint, randomHex } from "./names.js";
-import type { Blob } from "./rows.js";
+import { type Blob, isBlob, isCount, isListOf, isString } from "./rows.js";
 
 const FORMAT = 1;
 const CHECK_DIGITS = 16;
@@ -28,26 +28,41 @@ export function newHead(id: string): Head {
   return { id, seq: 0, floor: 0, commit: null, epoch: 0, collected: 0, saves: [], probed: [] };
 }
 
-/** JSON with a checksum. The nonce makes each body unique, since an ETag follows the content. */
-export function seal(body: unknown): Uint8Array {
-  const check = fingerprint(JSON.stringify(body), CHECK_DIGITS);
-  return Buffer.from(JSON.stringify({ format: FORMAT, nonce: randomHex(8), check, body }));
+export function isHead(value: unknown): value is Head {
+  const { id, seq, floor, commit, epoch, collected, saves, probed } = value as Partial<Head>;
+  return (
+    isString(id) &&
+    isCount(seq) &&
+    [floor, epoch, collected].every((version) => isCount(version) && version <= seq) &&
+    (commit === null || isBlob(commit)) &&
+    [saves, probed].every((list) => isListOf(list, isString))
+  );
 }
 
-export function unseal<T>(bytes: Uint8Array, key: string): T {
-  let sealed: { format?: number; check?: string; body?: T } | null;
+/** JSON with a checksum. The nonce makes each body unique, since an ETag follows the content. */
+export function seal(body: unknown): Uint8Array {
+  return Buffer.from(JSON.stringify({ format: FORMAT, nonce: randomHex(8), check: checksumOf(body), body }));
+}
+
+function checksumOf(body: unknown): string {
+  return fingerprint(JSON.stringify(body), CHECK_DIGITS);
+}
+
+export function unseal<T>(bytes: Uint8Array, key: string, isSound: (body: unknown) => body is T): T {
+  let sealed: { format?: unknown; check?: unknown; body?: unknown } | null;
+  let expected: string;
   try {
     sealed = JSON.parse(new TextDecoder().decode(bytes));
+    expected = checksumOf(sealed?.body ?? null);
   } catch (cause) {
     throw damaged(key, "it is not JSON", cause);
   }
-  const { format = 0, check, body } = sealed ?? {};
-  if (format > FORMAT) {
+  const { format, check, body } = sealed ?? {};
+  if (isCount(format) && format > FORMAT) {
     const message = `${key} is in format ${format}, and this release reads format ${FORMAT}. Upgrade foundry-workbench.`;
     throw new StoreError(message, "newer_format");
   }
-  if (format !== FORMAT || !body || check !== fingerprint(JSON.stringify(body), CHECK_DIGITS)) {
-    throw damaged(key, "it doesn't match its checksum");
-  }
+  if (format !== FORMAT || check !== expected) throw damaged(key, "it doesn't match its checksum");
+  if (!body || !isSound(body)) throw damaged(key, "it lacks a field, or has a malformed one");
   return body;
 }

@@ -16,6 +16,10 @@ export function randomName(number: number): string {
   return `${number}-${randomHex(8)}`;
 }
 
+export function isPackName(name: unknown): name is string {
+  return typeof name === "string" && /^\d{1,16}-[0-9a-f]{1,16}$/.test(name);
+}
+
 /** The first `length` hex digits of a text's SHA-256. As JSON, lone surrogates stay distinct. */
 export function fingerprint(text: string, length: number): string {
   return crypto().hash("sha256", JSON.stringify(text)).slice(0, length);

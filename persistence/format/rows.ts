@@ -1,7 +1,10 @@
 // Files and shelves are all tables of keyed rows. Commits and segments hold rows as Brotli-compressed JSON lines.
 import { promisify } from "node:util";
+import { pace } from "../../src/vfs/pace.js";
 import type { Json } from "../../src/vfs/types.js";
-import { eachPaced } from "../pace.js";
+import { hasCode, StoreError } from "../errors.js";
+import { eachEntry } from "../pace.js";
+import { isPackName } from "./names.js";
 
 /** Where some bytes are, and what they must hash to. */
 export interface Blob {
@@ -10,6 +13,23 @@ export interface Blob {
   readonly pack: string;
   readonly offset: number;
   readonly size: number;
+}
+
+export function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}
+
+export function isBlob(value: unknown): value is Blob {
+  const { hash, pack, offset, size } = (value ?? {}) as Record<string, unknown>;
+  return typeof hash === "string" && isCount(offset) && isCount(size) && (size === 0 || isPackName(pack));
+}
+
+export function isListOf<T>(value: unknown, isItem: (item: unknown) => item is T): value is T[] {
+  return Array.isArray(value) && value.every(isItem);
+}
+
+export function isString(value: unknown): value is string {
+  return typeof value === "string";
 }
 
 export interface Row {
@@ -37,10 +57,20 @@ const INLINE_BYTES = 16 * 1024;
 /** The default of 16 KB would cost a trip to the thread pool for every 150 rows. */
 const OUTPUT_CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 10;
+/** Parsing many lines at once is much quicker, and this many take a millisecond. */
+const BATCH_BYTES = 64 * 1024;
+/** About two million files. A few hundred damaged bytes could otherwise expand until memory ran out. */
+const MAX_TEXT_BYTES = 256 * 1024 * 1024;
 
 export async function encodeDocument<Header>({ header, tables }: Document<Header>): Promise<Uint8Array> {
-  const lines = [Buffer.from(`${JSON.stringify(header)}\n`)];
-  const write = (line: Line): number => lines.push(Buffer.from(`${JSON.stringify(line)}\n`));
+  const batches: Buffer[] = [];
+  let batch = `${JSON.stringify(header)}\n`;
+  const write = (line: Line): void => {
+    batch += `${JSON.stringify(line)}\n`;
+    if (batch.length < BATCH_BYTES) return;
+    batches.push(Buffer.from(batch));
+    batch = "";
+  };
   const mentioned = new Map<string, number>();
   const mention = ({ hash, pack, offset, size }: Blob): Mention => {
     // By place, because one content may be in two packs, and what is read back must name the packs that we think.
@@ -51,59 +81,68 @@ export async function encodeDocument<Header>({ header, tables }: Document<Header
   };
   for (const [name, rows] of tables) {
     write(name);
-    await eachPaced(rows, ([key, row]) => write(row ? [key, row.value, ...row.blobs.map(mention)] : [key]));
+    await eachEntry(rows, (key, row) => write(row ? [key, row.value, ...row.blobs.map(mention)] : [key]));
   }
-  return compress(Buffer.concat(lines));
+  return compress(Buffer.concat([...batches, Buffer.from(batch)]));
 }
 
-/** The bytes have been checked against their hash, so they are what `encodeDocument` wrote. */
-export async function decodeDocument<Header>(bytes: Uint8Array): Promise<Document<Header>> {
-  const lines = linesOf(await decompress(bytes));
-  const header: Header = JSON.parse(lines.next().value);
+/** Throws an `Error` that says what is wrong, unless the bytes are as `encodeDocument` writes them. */
+export async function decodeDocument(bytes: Uint8Array): Promise<Document<unknown>> {
+  const text = await decompress(bytes);
+  if (text.at(-1) !== NEWLINE) throw new Error("its last line is cut short");
+  const headerEnd = text.indexOf(NEWLINE);
+  const header: unknown = JSON.parse(text.toString("utf8", 0, headerEnd));
   const tables = new Map<string, Rows>();
   const mentioned: Blob[] = [];
-  const resolve = (mention: Mention): Blob => {
-    if (typeof mention === "number") return mentioned[mention] as Blob;
+  const resolve = (mention: unknown): Blob => {
+    if (!Array.isArray(mention)) return (isCount(mention) && mentioned[mention]) || refuse("a row has an unknown blob");
     const blob = { hash: mention[0], pack: mention[1], offset: mention[2], size: mention[3] };
-    mentioned.push(blob);
+    mentioned.push(isBlob(blob) ? blob : refuse("a row has a malformed blob"));
     return blob;
   };
-  let rows = new Map<string, Row | null>();
-  await eachPaced(lines, (text) => {
-    const line: Line = JSON.parse(text);
+  let rows: Map<string, Row | null> | undefined;
+  const read = (line: unknown): void => {
     if (typeof line === "string") {
       rows = new Map();
       tables.set(line, rows);
-    } else {
-      const [key, value, ...mentions] = line;
-      rows.set(key, value === undefined ? null : { value, blobs: mentions.map(resolve) });
-    }
-  });
+    } else if (rows && Array.isArray(line) && typeof line[0] === "string") {
+      const blobs = line.length === 3 ? [resolve(line[2])] : line.slice(2).map(resolve);
+      rows.set(line[0], line.length === 1 ? null : { value: line[1], blobs });
+    } else refuse("a line is not a table's name or one of its rows");
+  };
+  for (let start = headerEnd + 1; start < text.length; await pace()) {
+    const end = text.indexOf(NEWLINE, Math.min(start + BATCH_BYTES, text.length - 1));
+    (JSON.parse(`[${text.toString("utf8", start, end).replaceAll("\n", ",")}]`) as unknown[]).forEach(read);
+    start = end + 1;
+  }
   return { header, tables };
+}
+
+function refuse(how: string): never {
+  throw new Error(how);
 }
 
 /** Later layers win. Deletions are kept only if there are layers below these for them to act on. */
 export async function flatten(layers: readonly Rows[], keepDeletions: boolean): Promise<Map<string, Row | null>> {
   const flat = new Map<string, Row | null>();
   for (const layer of layers) {
-    await eachPaced(layer, ([key, row]) => (row || keepDeletions ? flat.set(key, row) : flat.delete(key)));
+    await eachEntry(layer, (key, row) => (row || keepDeletions ? flat.set(key, row) : flat.delete(key)));
   }
   return flat;
 }
 
 export function eachBlob(rows: Rows, visit: (blob: Blob, key: string) => void): Promise<void> {
-  return eachPaced(rows, ([key, row]) => {
-    for (const blob of row?.blobs ?? []) visit(blob, key);
+  return eachEntry(rows, (key, row) => {
+    if (row?.blobs.length === 1) visit(row.blobs[0] as Blob, key);
+    else for (const blob of row?.blobs ?? []) visit(blob, key);
   });
 }
 
-function* linesOf(text: Buffer): Generator<string> {
-  for (let start = 0, end = text.indexOf(NEWLINE); end !== -1; start = end + 1, end = text.indexOf(NEWLINE, start)) {
-    yield text.toString("utf8", start, end);
-  }
-}
-
 async function compress(text: Buffer): Promise<Buffer> {
+  if (text.length > MAX_TEXT_BYTES) {
+    const most = `${MAX_TEXT_BYTES / 2 ** 20} MB, about two million files`;
+    throw new StoreError(`a workspace's list of files or records is at most ${most}. Remove some.`, "unsupported");
+  }
   const zlib = process.getBuiltinModule("node:zlib");
   const params = { [zlib.constants.BROTLI_PARAM_QUALITY]: BROTLI_QUALITY };
   if (text.length <= INLINE_BYTES) return zlib.brotliCompressSync(text, { params });
@@ -112,6 +151,10 @@ async function compress(text: Buffer): Promise<Buffer> {
 
 async function decompress(bytes: Uint8Array): Promise<Buffer> {
   const zlib = process.getBuiltinModule("node:zlib");
-  if (bytes.length <= INLINE_BYTES) return zlib.brotliDecompressSync(bytes);
-  return promisify(zlib.brotliDecompress)(bytes, { chunkSize: OUTPUT_CHUNK_BYTES });
+  try {
+    if (bytes.length <= INLINE_BYTES) return zlib.brotliDecompressSync(bytes, { maxOutputLength: OUTPUT_CHUNK_BYTES });
+  } catch (error) {
+    if (!hasCode(error, "ERR_BUFFER_TOO_LARGE")) throw error;
+  }
+  return promisify(zlib.brotliDecompress)(bytes, { chunkSize: OUTPUT_CHUNK_BYTES, maxOutputLength: MAX_TEXT_BYTES });
 }

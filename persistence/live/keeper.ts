@@ -2,13 +2,14 @@ import type { TreeState } from "../../src/vfs/changes.js";
 import { messageOf } from "../../src/vfs/errors.js";
 import type { Keeper, SaveNotice } from "../../src/vfs/keeper.js";
 import { Turns } from "../../src/vfs/pace.js";
+import { pacedStateOf } from "../../src/vfs/snapshot-format.js";
 import { lazySnapshot } from "../../src/vfs/stored-snapshot.js";
 import type { Tree } from "../../src/vfs/tree.js";
 import type { Snapshot } from "../../src/vfs/types.js";
 import { hasCode, StoreError, warn } from "../errors.js";
 import { collectIfDue } from "../protocol/collect.js";
 import type { Repository } from "../protocol/repository.js";
-import type { Outcome } from "../protocol/save.js";
+import type { Author, Outcome } from "../protocol/save.js";
 import type { Replica } from "./replica.js";
 import { type Settings, settingsFor } from "./settings.js";
 
@@ -20,6 +21,8 @@ const SLOW_RETRY_MS = 30_000;
 /** How long stopping waits for a collection, which is safe to abandon at any point. */
 const COLLECTION_GRACE_MS = 2000;
 
+export type Listeners = Set<(notice: SaveNotice) => void>;
+
 const keepers = new WeakMap<Snapshot, TreeKeeper>();
 
 /** The keeper that a lazy snapshot came from. */
@@ -29,11 +32,11 @@ export function keeperOf(snapshot: Snapshot): TreeKeeper | undefined {
 
 export class TreeKeeper implements Keeper {
   hasSaved = false;
-  private readonly tree: Tree;
+  readonly tree: Tree;
   private readonly replica: Replica;
   private readonly settings: Settings;
   private readonly turns = new Turns();
-  private readonly listeners = new Set<(notice: SaveNotice) => void>();
+  private readonly listeners: Listeners;
   private readonly unsubscribe: () => void;
   private timer: NodeJS.Timeout | undefined;
   /** A save that hasn't captured the tree yet, which every caller until then can share. */
@@ -42,7 +45,8 @@ export class TreeKeeper implements Keeper {
   private failures = 0;
   private stopped = false;
 
-  constructor(tree: Tree, replica: Replica, settings: Settings) {
+  constructor(tree: Tree, replica: Replica, settings: Settings, listeners: Listeners = new Set()) {
+    this.listeners = listeners;
     this.tree = tree;
     this.replica = replica;
     this.settings = settings;
@@ -64,9 +68,9 @@ export class TreeKeeper implements Keeper {
     return this.waiting;
   }
 
-  /** Saves a state that a host took from the tree itself. */
-  flushAs(state: TreeState): Promise<void> {
-    return this.turns.take(() => this.commit(state));
+  /** Saves a snapshot that a host took from the tree itself. */
+  flushAs(snapshot: Snapshot): Promise<void> {
+    return this.turns.take(async () => this.commit(await pacedStateOf(snapshot)));
   }
 
   /** Saves, then brings in what others have saved. */
@@ -163,9 +167,13 @@ export class TreeKeeper implements Keeper {
 
   private notify(notice: SaveNotice): void {
     this.hasSaved ||= notice.type === "saved";
-    for (const listener of this.listeners) {
-      (async () => listener(notice))().catch((error: unknown) => warn("an onNotice listener threw", error));
-    }
+    tell(this.listeners, notice);
+  }
+}
+
+export function tell(listeners: Listeners, notice: SaveNotice): void {
+  for (const listener of listeners) {
+    (async () => listener(notice))().catch((error: unknown) => warn("an onNotice listener threw", error));
   }
 }
 
@@ -175,9 +183,10 @@ export async function saveState(
   state: TreeState,
   { run, ignored }: Settings,
   notify: (notice: SaveNotice) => void,
+  reason: Author["reason"] = "save",
 ): Promise<void> {
   const outcomes: Outcome[] = [];
-  await replica.save(state, { reason: "save", run }, ignored, (outcome) => {
+  await replica.save(state, { reason, run }, ignored, (outcome) => {
     const { parent, version, changed, conflicts } = outcome;
     outcomes.push(outcome);
     for (const conflict of conflicts) notify({ type: "conflict", ...conflict });
@@ -186,7 +195,7 @@ export async function saveState(
   assertNoneLost(outcomes.flatMap(({ lost }) => lost));
 }
 
-export function assertNoneLost(lost: readonly string[]): void {
+function assertNoneLost(lost: readonly string[]): void {
   if (lost.length === 0) return;
   const which = lost.length === 1 ? lost[0] : `${lost[0]} and ${lost.length - 1} more`;
   throw new StoreError(

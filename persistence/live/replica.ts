@@ -22,6 +22,9 @@ export class Replica {
   /** A save that failed after it reached the head. It is settled before any other, or we would conflict with it. */
   private unsettled: { save: Save; state: TreeState } | undefined;
 
+  /** The damaged version that its first save is to replace. */
+  private replacing: number | undefined;
+
   private constructor(repository: Repository, agreed: Agreement) {
     this.repository = repository;
     this.agreed = agreed;
@@ -41,6 +44,13 @@ export class Replica {
     return new Replica(repository, { state: EMPTY_STATE, version: -1, unfetched: new Set() });
   }
 
+  /** For one save, which takes the place of a damaged latest version and of its history. */
+  static replacing(repository: Repository, version: number): Replica {
+    const replica = Replica.empty(repository);
+    replica.replacing = version;
+    return replica;
+  }
+
   get state(): TreeState {
     return this.agreed.state;
   }
@@ -53,8 +63,9 @@ export class Replica {
   async save(state: TreeState, author: Author, ignored: Ignored, report: (outcome: Outcome) => void): Promise<void> {
     if (this.unsettled) report(await this.land(this.unsettled.save, this.unsettled.state));
     const difference = await differenceOf(this.agreed.state, state, ignored);
-    if (difference.paths.length + difference.records.length === 0) this.agreed = { ...this.agreed, state };
-    else report(await this.land(new Save(this.repository, difference, author), state));
+    const isUnchanged = difference.paths.length + difference.records.length === 0 && this.replacing === undefined;
+    if (isUnchanged) this.agreed = { ...this.agreed, state };
+    else report(await this.land(new Save(this.repository, difference, author, this.replacing), state));
   }
 
   /** Brings others' changes into the tree, unless it has unsaved files: then the next save does. */

@@ -1,6 +1,7 @@
-import type { TreeState } from "../../src/vfs/changes.js";
+import type { FileEntry, TreeState } from "../../src/vfs/changes.js";
 import { isUnder, normalizePath } from "../../src/vfs/paths.js";
 import type { Tree } from "../../src/vfs/tree.js";
+import { eachEntry, eachPaced } from "../pace.js";
 import { checkedRetention } from "../protocol/collect.js";
 import type { Ignored } from "../protocol/difference.js";
 
@@ -12,6 +13,7 @@ export interface KeepOptions {
 }
 
 export interface Settings {
+  readonly exclude: readonly string[];
   readonly ignored: Ignored;
   readonly retentionMs: number;
   readonly run?: string | undefined;
@@ -25,6 +27,7 @@ export function settingsOf({ exclude = [], retentionMs }: KeepOptions): Settings
   const glob = roots.find((root) => root.includes("*"));
   if (glob) throw new TypeError(`exclude takes files and directories, such as "/shared", and no globs: got "${glob}"`);
   return {
+    exclude: roots,
     ignored: { path: (path) => roots.some((root) => isUnder(path, root)), record: () => false },
     retentionMs: checkedRetention(retentionMs),
   };
@@ -39,12 +42,11 @@ export function settingsFor(tree: Tree, settings: Settings): Settings {
   return { ...settings, ignored };
 }
 
-export function withoutExcluded(state: TreeState, { ignored }: Settings): TreeState {
-  const paths = [...state.dirs, ...state.files.keys()];
-  if (!paths.some(ignored.path)) return state;
-  return {
-    files: new Map([...state.files].filter(([path]) => !ignored.path(path))),
-    dirs: new Set([...state.dirs].filter((path) => !ignored.path(path))),
-    shelves: state.shelves,
-  };
+export async function withoutExcluded(state: TreeState, { exclude, ignored }: Settings): Promise<TreeState> {
+  if (exclude.length === 0) return state;
+  const files = new Map<string, FileEntry>();
+  const dirs = new Set<string>();
+  await eachEntry(state.files, (path, entry) => ignored.path(path) || files.set(path, entry));
+  await eachPaced(state.dirs, (path) => ignored.path(path) || dirs.add(path));
+  return files.size + dirs.size === state.files.size + state.dirs.size ? state : { ...state, files, dirs };
 }

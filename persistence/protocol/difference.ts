@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { RecordChange, Records, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
 import type { Content } from "../../src/vfs/content.js";
 import { mapPaced, pace } from "../../src/vfs/pace.js";
-import { eachPaced } from "../pace.js";
+import { eachEntry, eachPaced } from "../pace.js";
 import { isFile, type Node, nodeIn } from "./states.js";
 
 export interface PathChange {
@@ -40,11 +40,10 @@ export async function differenceOf(from: TreeState, to: TreeState, ignored: Igno
 /** Compares by reference, then by hash. */
 export async function changedPaths(from: TreeState, to: TreeState, ignored: Ignored): Promise<PathChange[]> {
   const suspects = new Set<string>();
-  for (const paths of [from.dirs, to.dirs, from.files.keys(), to.files.keys()]) {
-    await eachPaced(paths, (path) => {
-      if (nodeIn(from, path) !== nodeIn(to, path) && !ignored.path(path)) suspects.add(path);
-    });
-  }
+  const suspect = (path: string): unknown => ignored.path(path) || suspects.add(path);
+  await eachDiffering(from.files, to.files, suspect);
+  await eachPaced(from.dirs, (path) => to.dirs.has(path) || suspect(path));
+  await eachPaced(to.dirs, (path) => from.dirs.has(path) || suspect(path));
   const changes: PathChange[] = [];
   for (const path of [...suspects].sort()) {
     const change = { path, from: nodeIn(from, path), to: nodeIn(to, path) };
@@ -60,8 +59,7 @@ export async function changedRecords(shelf: string, from?: Shelf, to?: Shelf): P
   const none: Records = new Map();
   const [before = none, after = none] = await Promise.all([from?.load(), to?.load()]);
   const suspects: RecordChange[] = [];
-  await eachPaced(before.keys(), (key) => after.has(key) || suspects.push({ shelf, key, record: null }));
-  await eachPaced(after, ([key, record]) => record === before.get(key) || suspects.push({ shelf, key, record }));
+  await eachDiffering(before, after, (key) => suspects.push({ shelf, key, record: after.get(key) ?? null }));
   const changes: RecordChange[] = [];
   for (const change of suspects) {
     const earlier = before.get(change.key);
@@ -69,6 +67,22 @@ export async function changedRecords(shelf: string, from?: Shelf, to?: Shelf): P
     if (!isSameRecord(earlier, change.record)) changes.push(change);
   }
   return changes;
+}
+
+/** Visits each key whose value is not the same object in both. */
+async function eachDiffering<Value extends object>(
+  before: ReadonlyMap<string, Value>,
+  after: ReadonlyMap<string, Value>,
+  visit: (key: string) => void,
+): Promise<void> {
+  if (before === after) return;
+  let removed = before.size;
+  await eachEntry(after, (key, value) => {
+    const earlier = before.get(key);
+    if (earlier) removed--;
+    if (earlier !== value) visit(key);
+  });
+  if (removed > 0) await eachPaced(before.keys(), (key) => after.has(key) || visit(key));
 }
 
 function isSameRecord(a: SystemRecord | undefined, b: SystemRecord | null): boolean {

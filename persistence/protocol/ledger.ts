@@ -1,6 +1,7 @@
 import { hasCode } from "../errors.js";
 import { seal, unseal } from "../format/head.js";
-import type { Blob } from "../format/rows.js";
+import { type Blob, isListOf } from "../format/rows.js";
+import { history } from "./history.js";
 import type { Repository, Tip } from "./repository.js";
 import type { Segment } from "./version.js";
 
@@ -8,6 +9,12 @@ interface StoredLedger {
   through: string | undefined;
   times: Array<[seq: number, time: number]>;
   lastUsed: Array<[pack: string, seq: number]>;
+}
+
+function isStoredLedger(value: unknown): value is StoredLedger {
+  const isPair = (pair: unknown): pair is unknown[] => Array.isArray(pair) && typeof pair[1] === "number";
+  const { times, lastUsed } = value as Partial<StoredLedger>;
+  return isListOf(times, isPair) && isListOf(lastUsed, isPair);
 }
 
 /**
@@ -37,7 +44,7 @@ export class Ledger {
     const key = Ledger.key(repository);
     const bytes = await repository.store.read(key);
     try {
-      return new Ledger(repository, bytes ? unseal<StoredLedger>(bytes, key) : undefined);
+      return new Ledger(repository, bytes ? unseal(bytes, key, isStoredLedger) : undefined);
     } catch (error) {
       if (!hasCode(error, "damaged")) throw error;
       return new Ledger(repository);
@@ -50,7 +57,8 @@ export class Ledger {
     // By hash, because a head that was put back from a backup uses version numbers again.
     const isCovered = (commit: Blob | null): boolean => commit?.hash === this.through;
     if (isCovered(head.commit)) return;
-    for await (const version of this.repository.history(latest, head.floor)) {
+    const known = [...this.times.keys()].reduce((most, seq) => Math.max(most, seq), 0);
+    for await (const version of history(this.repository.packs, latest, head.floor, known + 1)) {
       const { blob, header } = version.commit;
       const mark = ({ pack }: Blob): void => {
         this.lastUsed.set(pack, Math.max(version.seq, this.lastUsed.get(pack) ?? 0));

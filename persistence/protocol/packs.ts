@@ -64,15 +64,25 @@ export class Packs {
     return this.folder + pack;
   }
 
+  /** For a message. */
+  where({ pack }: Blob): string {
+    return `${this.store.location}/${this.key(pack)}`;
+  }
+
   /** Each pack's size, by name. */
   async list(): Promise<Map<string, number>> {
     const listed = await this.store.list(this.folder);
     return new Map(listed.map(({ key, size }) => [key.slice(this.folder.length), size]));
   }
 
-  /** A blob from the store itself, in one request. */
-  async read(blob: Blob): Promise<Uint8Array> {
-    return this.verified(blob, await this.store.read(this.key(blob.pack), blob));
+  /** A blob from the store itself, in one request unless it has been `fetched`. */
+  async read(blob: Blob, fetched?: Uint8Array): Promise<Uint8Array> {
+    return this.verified(blob, fetched ?? (await this.store.read(this.key(blob.pack), blob)));
+  }
+
+  /** Up to `length` bytes from the end of a pack that isn't empty, which is where a commit is. */
+  tail(pack: string, size: number, length: number): Promise<Uint8Array | null> {
+    return this.store.read(this.key(pack), { offset: Math.max(0, size - length), size: Math.min(size, length) });
   }
 
   /** A file's contents, through the cache. */
@@ -125,10 +135,9 @@ export class Packs {
   }
 
   private async verified(blob: Blob, bytes: Uint8Array | null): Promise<Uint8Array> {
-    const where = `${this.store.location}/${this.key(blob.pack)}`;
-    if (!bytes) throw new MissingPack(where);
-    if ((await sha256(bytes)) === blob.hash) return bytes;
-    throw damaged(where, `the ${blob.size} bytes at offset ${blob.offset} don't match their hash`);
+    if (!bytes) throw new MissingPack(this.where(blob));
+    if (bytes.length === blob.size && (await sha256(bytes)) === blob.hash) return bytes;
+    throw damaged(this.where(blob), `the ${blob.size} bytes at offset ${blob.offset} don't match their hash`);
   }
 }
 
@@ -149,7 +158,7 @@ export class PackWriter {
 
   async add(bytes: Uint8Array, hash?: string): Promise<Blob> {
     if (bytes.length === 0) return { hash: await sha256(bytes), pack: "", offset: 0, size: 0 };
-    if (this.size + bytes.length > PACK_BYTES) await this.endPack();
+    while (this.size > 0 && this.size + bytes.length > PACK_BYTES) await this.endPack();
     const place = { pack: this.pack, offset: this.size, size: bytes.length };
     this.parts.push(bytes);
     this.size += bytes.length;

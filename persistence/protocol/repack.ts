@@ -1,9 +1,9 @@
-import { pace } from "../../src/vfs/pace.js";
+import { mapPaced } from "../../src/vfs/pace.js";
 import { hasCode } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import { randomHex } from "../format/names.js";
 import { type Blob, eachBlob, type Row } from "../format/rows.js";
-import { eachPaced } from "../pace.js";
+import { eachEntry } from "../pace.js";
 import { Draft } from "./draft.js";
 import type { Repository } from "./repository.js";
 import type { Table } from "./version.js";
@@ -33,19 +33,18 @@ export async function repack(repository: Repository, maxBytes: number): Promise<
     if (moving.length === 0 && version.commit.header.note.reason === "repack") return null;
 
     const draft = new Draft(repository, tip);
-    for (const blob of moving) {
-      await pace();
+    await mapPaced(moving, async (blob) => {
       try {
         places.set(blob.hash, await draft.upload(repository.content(blob)));
       } catch (error) {
         // One damaged file stays where it is, and doesn't stop the rest from being collected.
         if (!hasCode(error, "damaged")) throw error;
       }
-    }
+    });
     await draft.endContents();
     for (const [name, table] of tables) {
       const rows = new Map<string, Row>();
-      await eachPaced(table, ([key, { value, blobs }]) => {
+      await eachEntry(table, (key, { value, blobs }) => {
         rows.set(key, { value, blobs: blobs.map((blob) => places.get(blob.hash) ?? blob) });
       });
       await draft.replace(name, rows);

@@ -1,8 +1,8 @@
 import { Content } from "../../src/vfs/content.js";
 import { Turns } from "../../src/vfs/pace.js";
-import { damaged, MissingPack, StoreError } from "../errors.js";
+import { damaged, hasCode, MissingPack, StoreError } from "../errors.js";
 import { FILES } from "../format/commit.js";
-import { type Head, newHead, seal, unseal } from "../format/head.js";
+import { type Head, isHead, newHead, seal, unseal } from "../format/head.js";
 import { fingerprint, folderOf, randomName } from "../format/names.js";
 import { type Blob, eachBlob } from "../format/rows.js";
 import { backOff } from "../pace.js";
@@ -10,7 +10,7 @@ import { assertConditionalWrites } from "../stores/probe.js";
 import type { ObjectStore } from "../stores/store.js";
 import { Locations } from "./locations.js";
 import { Packs } from "./packs.js";
-import { type Committed, type Table, Version } from "./version.js";
+import { type Table, Version } from "./version.js";
 
 /** With the back-off between them, about a minute of losing to other writers. */
 const MAX_ATTEMPTS = 250;
@@ -21,7 +21,19 @@ export interface Tip {
   readonly head: Head;
   /** `null` if there is no head yet. */
   readonly tag: string | null;
+  /** Asking for it throws `damage`, so that nothing takes a damaged workspace for an empty one. */
   readonly version: Version;
+  /** Why the head's commit can't be read. */
+  readonly damage?: StoreError;
+}
+
+function damagedTip({ head, tag }: Omit<Tip, "version">, damage: StoreError): Tip {
+  return {
+    ...{ head, tag, damage },
+    get version(): Version {
+      throw damage;
+    },
+  };
 }
 
 /** One stored workspace, as this process last saw it. */
@@ -63,16 +75,13 @@ export class Repository {
     return this.atHead.take(async () => {
       for (let read = await this.readHead(); ; ) {
         const { head, tag } = read;
-        const known = this.tip.version;
         try {
-          const isKnown = head.commit ? head.commit.hash === known.commit?.blob.hash : head.seq === known.seq;
-          if (isKnown) return this.moveTo({ head, tag, version: known });
-          const version = head.commit ? await Version.read(this.packs, head.commit, known) : new Version(head.seq);
-          return this.moveTo({ head, tag, version });
+          return this.moveTo({ head, tag, version: await this.versionOf(head) });
         } catch (error) {
+          if (hasCode(error, "damaged")) return this.moveTo(damagedTip(read, error as StoreError));
           if (!(error instanceof MissingPack)) throw error;
           read = await this.readHead();
-          if (read.head.seq === head.seq) throw error.asDamage();
+          if (read.head.seq === head.seq) return this.moveTo(damagedTip(read, error.asDamage()));
         }
       }
     });
@@ -100,10 +109,11 @@ export class Repository {
       this.assertSameLife(this.tip.head);
       const [from, to] = await this.atTip(async (tip) => [tip, await next(tip)] as const);
       if (!to) return from;
+      const version = to.version ?? from.version;
       const head = { ...to.head, probed: await this.probedServers(from.head) };
       const landed = await this.atHead.take(async () => {
         const tag = await this.store.swap(this.headKey, seal(head), from.tag);
-        return tag === null ? null : this.moveTo({ head, tag, version: to.version ?? from.version });
+        return tag === null ? null : this.moveTo({ head, tag, version });
       });
       if (landed) return landed;
       await backOff(attempt);
@@ -124,16 +134,6 @@ export class Repository {
 
   content(blob: Blob): Content {
     return Content.stored(blob.size, blob.hash, () => this.readContent(blob));
-  }
-
-  /** Versions from `start` back to `oldest`. */
-  async *history(start: Version, oldest: number): AsyncGenerator<Committed> {
-    for (let version = start; version.commit; ) {
-      yield version as Committed;
-      const { parent } = version.commit.header;
-      if (!parent || version.seq <= oldest) return;
-      version = await Version.read(this.packs, parent, version);
-    }
   }
 
   /** Collection may have moved a content to another pack, so a miss looks for its hash from the head. */
@@ -165,6 +165,14 @@ export class Repository {
     return undefined;
   }
 
+  private async versionOf({ seq, commit }: Head): Promise<Version> {
+    if (!commit) return new Version(seq);
+    const known = this.tip.damage ? undefined : this.tip.version;
+    const version = commit.hash === known?.commit?.blob.hash ? known : await Version.read(this.packs, commit, known);
+    if (version.seq === seq) return version;
+    throw damaged(this.packs.where(commit), `it holds version ${version.seq}, where the head says ${seq}`);
+  }
+
   private get headKey(): string {
     return `${this.folder}head`;
   }
@@ -177,7 +185,7 @@ export class Repository {
       stored = await this.store.readTagged(this.headKey);
       if (!stored) throw damaged(where, "it is missing, though the workspace has been saved");
     }
-    const head = stored ? unseal<Head>(stored.bytes, where) : newHead(this.id);
+    const head = stored ? unseal(stored.bytes, where, isHead) : newHead(this.id);
     if (head.id !== this.id) throw damaged(where, "it belongs to another workspace");
     this.epoch ??= head.epoch;
     this.deletedAt = head.epoch;

@@ -1,7 +1,7 @@
 import type { Content } from "../../src/vfs/content.js";
 import { pace } from "../../src/vfs/pace.js";
 import type { Json } from "../../src/vfs/types.js";
-import { hasCode } from "../errors.js";
+import { hasCode, StoreError } from "../errors.js";
 import { FILES, tableOfShelf, type VersionNote } from "../format/commit.js";
 import { randomHex } from "../format/names.js";
 import type { Blob, Row } from "../format/rows.js";
@@ -10,7 +10,7 @@ import { Draft } from "./draft.js";
 import { type Conflict, merge } from "./merge.js";
 import type { Repository, Tip } from "./repository.js";
 import { isFile, nodeOf } from "./states.js";
-import type { Table } from "./version.js";
+import { type Table, Version } from "./version.js";
 
 /** Enough to see what a version did, without making every open pay for a big one. */
 const NOTED_PATHS = 50;
@@ -33,11 +33,14 @@ export class Save {
   private readonly repository: Repository;
   private readonly difference: Difference;
   private readonly author: Author;
+  private readonly replacing: number | undefined;
   private readonly id = randomHex(6);
   /** What each try at the head would do, by the version that it would make. */
   private readonly tries = new Map<number, Outcome>();
 
-  constructor(repository: Repository, difference: Difference, author: Author) {
+  /** `replacing` is a damaged version. The changes are then the whole tree, and the history starts again with it. */
+  constructor(repository: Repository, difference: Difference, author: Author, replacing?: number) {
+    this.replacing = replacing;
     this.repository = repository;
     this.difference = difference;
     this.author = author;
@@ -50,23 +53,30 @@ export class Save {
 
   async land(): Promise<Outcome> {
     let outcome: Outcome | undefined;
-    await this.repository.advance(async (tip) => {
-      const age = tip.head.saves.indexOf(this.id);
-      outcome = age === -1 ? undefined : this.tries.get(tip.head.seq - age);
+    await this.repository.advance(async (latest) => {
+      const age = latest.head.saves.indexOf(this.id);
+      outcome = age === -1 ? undefined : this.tries.get(latest.head.seq - age);
       if (outcome) return null;
+      const isAfresh = this.replacing !== undefined;
+      const tip = isAfresh ? this.emptied(latest) : latest;
       const draft = new Draft(this.repository, tip);
       const { files, ...result } = await this.placeFiles(draft, tip);
       const shelves = await this.placeRecords(draft);
       const note = noteOf(files, await this.repository.table(tip.version, FILES), this.author);
       outcome = { ...result, parent: tip.head.seq, version: tip.head.seq, changed: note.changed };
-      if (files.size + shelves.size === 0) return null;
+      if (files.size + shelves.size === 0 && !isAfresh) return null;
       for (const [table, rows] of [[FILES, files] as const, ...shelves]) await draft.change(table, rows);
       const next = await draft.finish(this.id, note);
       outcome = { ...outcome, version: next.head.seq };
       this.tries.set(next.head.seq, outcome);
-      return next;
+      return isAfresh ? { ...next, head: { ...next.head, floor: next.head.seq } } : next;
     });
     return outcome as Outcome;
+  }
+
+  private emptied({ head, tag }: Tip): Tip {
+    if (head.seq === this.replacing) return { head: { ...head, commit: null }, tag, version: new Version(head.seq) };
+    throw new StoreError(`${this.repository.name} was changed while it was being repaired. Try again.`, "unavailable");
   }
 
   private async placeFiles(

@@ -1,11 +1,17 @@
 // Between a tree's state and a version's tables.
+
+import { shown } from "../../src/options.js";
 import type { FileEntry, Records, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
 import { lazyShelf } from "../../src/vfs/shelves.js";
+import { damaged } from "../errors.js";
 import { FILES, shelvesAmong, tableOfShelf } from "../format/commit.js";
 import type { Row } from "../format/rows.js";
-import { eachPaced } from "../pace.js";
+import { eachEntry } from "../pace.js";
 import type { Repository } from "./repository.js";
 import type { Version } from "./version.js";
+
+/** Looser than our own trees' rule, since another `Vfs` may have had any name. */
+const NO_PATH = /^(?!\/)|\/\.{0,2}(?:\/|$)/;
 
 export const DIRECTORY = "directory";
 
@@ -24,12 +30,13 @@ export function nodeIn(state: TreeState, path: string): Node {
 
 export function nodeOf(repository: Repository, row: Row | undefined): Node {
   const blob = row?.blobs[0];
-  return blob ? { content: repository.content(blob), mtime: row.value as number } : row && DIRECTORY;
+  if (!blob) return row && DIRECTORY;
+  return { content: repository.content(blob), mtime: typeof row.value === "number" ? row.value : 0 };
 }
 
 export async function recordsAt(repository: Repository, version: Version, shelf: string): Promise<Records> {
   const records = new Map<string, SystemRecord>();
-  await eachPaced(await repository.table(version, tableOfShelf(shelf)), ([key, { value, blobs }]) => {
+  await eachEntry(await repository.table(version, tableOfShelf(shelf)), (key, { value, blobs }) => {
     records.set(key, blobs.length > 0 ? { value, contents: blobs.map((blob) => repository.content(blob)) } : { value });
   });
   return records;
@@ -43,7 +50,8 @@ export async function stateAt(
 ): Promise<TreeState> {
   const files = new Map<string, FileEntry>();
   const dirs = new Set<string>();
-  await eachPaced(await repository.table(version, FILES), ([path, row]) => {
+  await eachEntry(await repository.table(version, FILES), (path, row) => {
+    if (NO_PATH.test(path)) throw damaged(`version ${version.seq} of ${repository.name}`, `it lists ${shown(path)}`);
     const node = nodeOf(repository, row);
     if (isFile(node)) files.set(path, node);
     else dirs.add(path);

@@ -3,7 +3,9 @@ import { mapPaced, pace } from "../../src/vfs/pace.js";
 import { hasCode, MissingPack } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import type { Blob } from "../format/rows.js";
+import { history } from "./history.js";
 import type { Repository, Tip } from "./repository.js";
+import { latestReadable } from "./salvage.js";
 import type { Segment } from "./version.js";
 
 /** Each is held whole while it is checked. */
@@ -37,15 +39,22 @@ export async function verify(repository: Repository): Promise<Verified> {
 
 async function verifyFrom(repository: Repository, tip: Tip): Promise<Verified> {
   const result: Verified = { versions: 0, objects: 0, bytes: 0, problems: [] };
+  const reported = new Set<string>();
   const report = (where: Omit<Problem, "message">, error: unknown): void => {
     if (!hasCode(error, "damaged", "collected")) throw error;
-    result.problems.push({ ...where, message: messageOf(error instanceof MissingPack ? error.asDamage() : error) });
+    const message = messageOf(error instanceof MissingPack ? error.asDamage() : error);
+    // A damaged segment is met twice: when it is read, and when its pack is checked.
+    if (where.path !== undefined || !reported.has(message)) result.problems.push({ ...where, message });
+    if (where.path === undefined) reported.add(message);
   };
   const packs = new Map<string, Needed>();
   const visited = new WeakSet<Segment>();
+  if (tip.damage) report({ version: tip.head.seq }, tip.damage);
+  let next = tip.head.seq;
   try {
-    for await (const version of repository.history(tip.version, tip.head.floor)) {
+    for await (const version of history(repository.packs, await latestReadable(repository, tip), tip.head.floor)) {
       result.versions++;
+      next = version.seq - 1;
       const need = (blob: Blob, table?: string, key?: string): void => {
         const needed: Needed = packs.get(blob.pack) ?? new Map();
         if (blob.size === 0 || needed.has(blob.offset)) return;
@@ -53,13 +62,10 @@ async function verifyFrom(repository: Repository, tip: Tip): Promise<Verified> {
         packs.set(blob.pack, needed.set(blob.offset, { blob, where }));
       };
       need(version.commit.blob);
-      // A segment that can't be read is among the needed blobs, so it is reported below.
-      await version.eachBlob(visited, need).catch((error: unknown) => {
-        if (!hasCode(error, "damaged", "collected")) throw error;
-      });
+      await version.eachBlob(visited, need).catch((error: unknown) => report({ version: version.seq }, error));
     }
   } catch (error) {
-    report({ version: tip.head.seq - result.versions }, error);
+    report({ version: next }, error);
   }
   const check = async ([pack, needed]: [string, Needed]): Promise<void> => {
     const bytes = await repository.store.read(repository.packs.key(pack));

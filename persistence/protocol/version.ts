@@ -1,4 +1,6 @@
-import type { CommitHeader } from "../format/commit.js";
+import { messageOf } from "../../src/vfs/errors.js";
+import { damaged } from "../errors.js";
+import { type CommitHeader, isCommitHeader } from "../format/commit.js";
 import { type Blob, type Document, decodeDocument, eachBlob, flatten, type Row, type Rows } from "../format/rows.js";
 import { remembered } from "../pace.js";
 import type { Packs } from "./packs.js";
@@ -34,8 +36,9 @@ export class Version {
   }
 
   /** Segments that `neighbour` has too are shared with it, so that they are fetched once. */
-  static async read(packs: Packs, blob: Blob, neighbour?: Version): Promise<Version> {
-    const { header, tables } = await readDocument<CommitHeader>(packs, blob);
+  static async read(packs: Packs, blob: Blob, neighbour?: Version, fetched?: Uint8Array): Promise<Version> {
+    const { header, tables } = await readDocument(packs, blob, fetched);
+    if (!isCommitHeader(header)) throw damaged(packs.where(blob), `there is no commit at offset ${blob.offset}`);
     const segmentOf = (table: string, stored: Blob): Segment =>
       neighbour?.segments.get(table)?.find((known) => isSamePlace(known.blob, stored)) ??
       storedSegment(packs, table, stored);
@@ -83,6 +86,8 @@ function isSamePlace(a: Blob, b: Blob): boolean {
   return a.pack === b.pack && a.offset === b.offset;
 }
 
-async function readDocument<Header>(packs: Packs, blob: Blob): Promise<Document<Header>> {
-  return decodeDocument<Header>(await packs.read(blob));
+async function readDocument(packs: Packs, blob: Blob, fetched?: Uint8Array): Promise<Document<unknown>> {
+  return decodeDocument(await packs.read(blob, fetched)).catch((cause: unknown) => {
+    throw damaged(packs.where(blob), `the rows at offset ${blob.offset} can't be read (${messageOf(cause)})`, cause);
+  });
 }

@@ -170,10 +170,11 @@ async function place(staged: string, path: string): Promise<void> {
 async function readRange(path: string, { offset, size }: ByteRange): Promise<Uint8Array> {
   const file = await open(path, "r");
   try {
-    const bytes = new Uint8Array(size);
+    // A damaged reference can ask for any size.
+    const bytes = new Uint8Array(Math.min(size, (await file.stat()).size));
     let filled = 0;
-    while (filled < size) {
-      const { bytesRead } = await file.read(bytes, filled, size - filled, offset + filled);
+    while (filled < bytes.length) {
+      const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, offset + filled);
       if (bytesRead === 0) break;
       filled += bytesRead;
     }

@@ -6,8 +6,7 @@ const NO_SUCH_TAG = `"${"0".repeat(32)}"`;
 /** Some servers accept a write whose condition fails, which would lose saves in silence. `key` is scratch. */
 export async function assertConditionalWrites(store: ObjectStore, key: string): Promise<void> {
   await store.put(key, Uint8Array.of(1));
-  await store.swap(key, Uint8Array.of(2), null);
-  await store.swap(key, Uint8Array.of(3), NO_SUCH_TAG);
+  await Promise.all([store.swap(key, Uint8Array.of(2), null), store.swap(key, Uint8Array.of(3), NO_SUCH_TAG)]);
   const kept = await store.read(key);
   // A role that may not delete can still save. Collection removes the scratch object then.
   await store.delete(key).catch(() => {});

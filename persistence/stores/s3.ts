@@ -11,6 +11,14 @@ const SLOWEST_UPLOAD_BYTES_PER_MS = 128;
 /** The most that DeleteObjects takes. */
 const DELETE_BATCH = 1000;
 
+const CLIENT_DEFAULTS: Sdk.S3ClientConfig = {
+  // Some compatible servers reject the SDK's default checksums, and the signature covers each body anyway.
+  requestChecksumCalculation: "WHEN_REQUIRED",
+  responseChecksumValidation: "WHEN_REQUIRED",
+  // Asking first would cost each large upload a new connection and a round trip.
+  expectContinueHeader: false,
+};
+
 export interface S3StoreOptions {
   bucket: string;
   /** A folder in the bucket, such as "prod/agents". */
@@ -24,7 +32,7 @@ export interface S3StoreOptions {
 export const S3_OPTIONS = ["bucket", "prefix", "client", "requestTimeoutMs"];
 
 interface Connection {
-  sdk: typeof Sdk;
+  sdk: typeof import("./s3-sdk.js");
   client: Sdk.S3Client;
 }
 
@@ -63,12 +71,10 @@ class S3Store extends ObjectStore {
     this.prefix = prefix;
     this.timeoutMs = requestTimeoutMs;
     this.connect = remembered(async () => {
-      const sdk = await import("@aws-sdk/client-s3");
-      if ("send" in client) return { sdk, client };
-      // Some compatible servers reject the SDK's default checksums, and the signature covers each body anyway.
-      const checksums = "WHEN_REQUIRED";
-      const defaults = { requestChecksumCalculation: checksums, responseChecksumValidation: checksums } as const;
-      return { sdk, client: new sdk.S3Client({ ...defaults, ...client }) };
+      // A client works only with the commands of its own copy of the SDK.
+      if ("send" in client) return { sdk: await import("@aws-sdk/client-s3"), client };
+      const sdk = await import("./s3-sdk.js");
+      return { sdk, client: new sdk.S3Client({ ...CLIENT_DEFAULTS, ...client }) };
     });
   }
 

@@ -122,6 +122,7 @@ export function defineWorkingEnvironment(spec: WorkbenchSpec = {}): Workbench & 
 function observed(persistence: PersistenceAdapter): Persistence {
   return {
     identifier: persistence.identifier,
+    scope: persistence.scope,
     load: async (context) => resolved(persistence.load(context)),
     save(snapshot, context) {
       const emit = emitterOf.get(snapshot);

@@ -1,5 +1,5 @@
 import { resolved } from "../../persistence/effects.js";
-import { workspaceIdOf } from "../../persistence/scope.js";
+import { isScope, workspaceIdOf } from "../../persistence/scope.js";
 import { createWorkingEnvironment, followKeeper, partsOf } from "../environment/create.js";
 import type { WorkingEnvironment } from "../environment/types.js";
 import { messageOf } from "../vfs/errors.js";
@@ -17,7 +17,6 @@ import type { CreateContext, WorkbenchSpec } from "./types.js";
 /** Foundry kills a run's process 5 seconds after it ends or is cancelled, and the last save must fit in them too. */
 const CLOSE_GRACE_MS = 1000;
 
-const SCOPES = ["agent", "conversation", "workspace"] as const;
 const owners = new WeakMap<Tree, string>();
 
 /** Foundry gives `save` no way to emit, so it is found from the snapshot. */
@@ -71,8 +70,8 @@ async function fromOptions(spec: WorkbenchSpec, context: CreateContext, emit: Em
 
 /** One tree object that served two owners would give the first one's files to the second, and save them there. */
 function assertOneOwner({ persistence }: WorkbenchSpec, { assembly }: CreateContext, tree: Tree): void {
-  const scope = SCOPES.find((name) => persistence?.identifier.endsWith(`:${name}`));
-  if (!scope || !tree.isRestorable("/")) return;
+  const scope = persistence?.scope;
+  if (!isScope(scope) || !tree.isRestorable("/")) return;
   const owner = workspaceIdOf(scope, { ...assembly, signal: assembly.controls.signal });
   if ((owners.get(tree) ?? owner) !== owner) {
     throw new Error(

@@ -1,5 +1,5 @@
 import type { Resolvable } from "../../persistence/effects.js";
-import type { PersistenceContext } from "../../persistence/types.js";
+import type { Persistence, PersistenceContext } from "../../persistence/types.js";
 import type { EnvironmentOptions } from "../environment/options.js";
 import type { WorkingEnvironment } from "../environment/types.js";
 import type { Snapshot } from "../vfs/types.js";
@@ -31,8 +31,7 @@ export interface CreateContext {
 }
 
 /** Ours, or one written for Foundry, which may return Effects. */
-export interface PersistenceAdapter {
-  readonly identifier: string;
+export interface PersistenceAdapter extends Pick<Persistence, "identifier" | "scope"> {
   load(context: PersistenceContext): Resolvable<Snapshot | null>;
   save(snapshot: Snapshot, context: PersistenceContext): Resolvable<void>;
 }

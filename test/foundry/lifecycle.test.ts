@@ -120,8 +120,8 @@ test("the definition has Foundry's brand and no options, which would build upstr
   expect(() => defineWorkingEnvironment({ stdlib: [] })).toThrow(/stdlib belong inside options/);
 });
 
-test("one filesystem object can't carry an agent's files to another", async () => {
-  const persistence = directoryPersistence({ dir: tempDir() });
+test("one filesystem object can't carry an agent's files to another, whatever the adapter is called", async () => {
+  const persistence = { ...directoryPersistence({ dir: tempDir() }), identifier: "our own" };
   const workbench = defineWorkingEnvironment({ persistence, options: { filesystem: inMemoryFs() } });
   await turn(workbench, [write("/out/a.txt", "one")], { agentId: "a" });
   expect((await turn(workbench, [read("/out/a.txt")], { agentId: "a", conversationId: "2" })).replies).toEqual([

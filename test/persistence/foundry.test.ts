@@ -1,4 +1,4 @@
-import { Effect } from "effect";
+import * as Effect from "effect/Effect";
 import { createWorkingEnvironment } from "foundry-workbench";
 import { directoryPersistence, foundryDataEnvironmentPersistence, listWorkspaces } from "foundry-workbench/persistence";
 import { fromSnapshot, inMemoryFs, snapshot } from "foundry-workbench/vfs";

@@ -1,26 +1,45 @@
-import { listWorkspaces } from "foundry-workbench/persistence";
-import { expect, test } from "vitest";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { listWorkspaces, openWorkspace } from "foundry-workbench/persistence";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { seeded } from "../support/random.js";
+import { tempDir } from "../support/temp.js";
+import { startHost } from "./support/hosts.js";
 import { clientThat, LONG, placeAt, proxyTo, textsOf, useStores, writeTexts } from "./support/stores.js";
 
 const fresh = useStores();
 const isSwap = ({ method, url }) => method === "PUT" && url.includes("/head?");
 
-async function proxied(context, options = {}) {
+// The SDK's waits between tries and ours are random shares of a maximum, so this shortens both.
+beforeEach(() => {
+  const random = seeded(5);
+  vi.spyOn(Math, "random").mockImplementation(() => random() / 20);
+});
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+});
+
+async function proxied(context) {
   const direct = await fresh("s3", context);
-  const proxy = await proxyTo({ ...direct.spec, ...options });
+  const proxy = await proxyTo(direct.spec);
   return { direct, proxy, place: placeAt(proxy.spec) };
 }
 
 function firstOnly(matches, fault) {
   let seen = 0;
-  return (request) => (matches(request) && seen++ === 0 ? fault : undefined);
+  return (request) => {
+    if (!matches(request) || seen++ > 0) return undefined;
+    if (fault === "stall") vi.advanceTimersByTime(16_000);
+    return fault;
+  };
 }
 
 test.for(["lose-reply", 409, 503, "stall"] as const)(
   "a save lands once through %s at the head",
   async (fault, context) => {
-    const { proxy, place, direct } = await proxied(context, fault === "stall" && { requestTimeoutMs: 2000 });
+    const { proxy, place, direct } = await proxied(context);
+    if (fault === "stall") vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
     const workspace = await place.open();
     const notices: unknown[] = [];
     workspace.onNotice((notice) => notices.push(notice));
@@ -65,9 +84,46 @@ test("a refusal, a missing bucket or silence is an error, never an empty workspa
   await expect(placeAt({ ...proxy.spec, requestTimeoutMs: 50 }).open()).rejects.toThrow("no reply for 50 ms");
 });
 
+test("the SDK that we bundle finds a profile's credentials, region and endpoint", async (context) => {
+  const direct = await fresh("s3", context);
+  const { endpoint, region, credentials } = direct.spec.client;
+  const file = join(tempDir(), "config");
+  const keys = `aws_access_key_id = ${credentials.accessKeyId}\naws_secret_access_key = ${credentials.secretAccessKey}`;
+  writeFileSync(file, `[profile ours]\nregion = ${region}\n${keys}\n`);
+  const env = {
+    ...{ AWS_CONFIG_FILE: file, AWS_SHARED_CREDENTIALS_FILE: `${file}.absent`, AWS_PROFILE: "ours" },
+    ...{ AWS_ENDPOINT_URL: endpoint, AWS_EC2_METADATA_DISABLED: "true" },
+  };
+  const place = { spec: { ...direct.spec, client: { forcePathStyle: true } } };
+  expect(await startHost("leaver", place, "w", "hello", env).ended).toEqual({ code: 0, stderr: "" });
+  expect(await textsOf((await direct.open()).fs)).toEqual({ "/last.txt": "hello" });
+});
+
+test("a long history is read many commits at a time, in about one request for each", async (context) => {
+  const { proxy, place, direct } = await proxied(context);
+  const writer = await direct.open();
+  for (let n = 0; n < 24; n++) {
+    await writeTexts(writer.fs, { [`/${n}`]: `${n}`.repeat(5000) });
+    await writer.flush();
+  }
+  const store: any = place.store();
+  const reader = await openWorkspace(store, "w");
+  const [read, inFlight] = [store.read.bind(store), { now: 0, most: 0 }];
+  store.read = (...args) => {
+    inFlight.most = Math.max(inFlight.most, ++inFlight.now);
+    return read(...args).finally(() => inFlight.now--);
+  };
+  proxy.reset();
+  expect((await reader.versions()).map(({ written }) => written[0])).toEqual(
+    Array.from({ length: 24 }, (_, n) => `/${23 - n}`),
+  );
+  expect([inFlight.most, proxy.requests.length]).toEqual([16, 25]);
+  await reader.close();
+});
+
 test.for([["IfMatch"], ["IfNoneMatch"]])("a server that ignores %s is refused", async ([condition], context) => {
   const direct = await fresh("s3", context);
-  const client = clientThat(direct.spec, ({ input }) => delete input[condition]);
+  const client = await clientThat(direct.spec, ({ input }) => delete input[condition]);
   const workspace = await placeAt({ ...direct.spec, client }).open();
   await writeTexts(workspace.fs, { "/a": "a" });
   await expect(workspace.flush()).rejects.toThrow("ignores conditional writes");

@@ -22,6 +22,7 @@ describe.each(KINDS)("the %s store", (kind) => {
     expect(await store.get("empty")).toHaveLength(0);
     expect(text(await store.read("word", { offset: 2, size: 3 }))).toBe("cde");
     expect(text(await store.read("word", { offset: 4, size: 9 }))).toBe("ef");
+    expect(text(await store.read("word", { offset: 4, size: 2 ** 40 }))).toBe("ef");
     expect(await store.read("word", { offset: 9, size: 9 })).toHaveLength(0);
     expect(await store.read("absent")).toBeNull();
     await expect(store.get("absent")).rejects.toMatchObject({ code: "not_found" });

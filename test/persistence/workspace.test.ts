@@ -18,6 +18,14 @@ async function saved(workspace, ...versions) {
   return workspace;
 }
 
+/** Overwrites the packs that were saved on top of a version, or only their start. */
+async function spoil(place, seq, length?) {
+  const store = place.store();
+  for (const { key } of await store.list(`${folderOf("w")}packs/${seq}-`)) {
+    await store.put(key, Buffer.from(await store.get(key)).fill(0, 0, length));
+  }
+}
+
 describe.each(KINDS)("a workspace on the %s store", (kind) => {
   test("comes back with its files, times and empty directories", async (context) => {
     const place = await fresh(kind, context);
@@ -57,7 +65,10 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     const place = await fresh(kind, context);
     const workspace = await saved(await place.open("w", { run: "r7" }), { "/a": "1" }, { "/a": "2", "/d/b": "b" });
     expect(await textsOf(await workspace.openVersion(1))).toEqual({ "/a": "1" });
+    const notices: unknown[] = [];
+    workspace.onNotice((notice) => notices.push(notice));
     await workspace.restore(1);
+    expect(notices).toEqual([{ type: "saved", version: 3, changed: 2 }]);
     expect(await textsOf(workspace.fs)).toEqual({ "/a": "1" });
     expect(await (await place.open()).versions()).toMatchObject([
       { version: 3, reason: "restore", changed: 2, written: ["/a"], removed: ["/d/b"] },
@@ -210,11 +221,32 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     await expect(place.open()).rejects.toThrow("it is missing, though the workspace has been saved");
   });
 
+  test("whose latest commit is damaged can be verified, and restored to the version before", async (context) => {
+    const place = await fresh(kind, context);
+    await saved(await place.open(), { "/a": "1" }, { "/a": "2", "/b": "b" }, { "/a": "3" });
+    await spoil(place, 2);
+    await expect(place.open()).rejects.toThrow(/is damaged.*allowDamaged/);
+    const workspace = await place.open("w", { allowDamaged: true });
+    expect(() => workspace.fs).toThrow("is damaged");
+    expect(await workspace.verify()).toMatchObject({ versions: 2, problems: [{ version: 3 }] });
+    expect(await workspace.versions()).toMatchObject([{ version: 2 }, { version: 1 }]);
+    expect(await textsOf(await workspace.openVersion(1))).toEqual({ "/a": "1" });
+    const listing = await place.store().list("");
+    await expect(workspace.collect({ retentionMs: 0 })).rejects.toMatchObject({ code: "damaged" });
+    await expect(workspace.restore(3)).rejects.toMatchObject({ code: "damaged" });
+    expect(await place.store().list("")).toEqual(listing);
+
+    await workspace.restore(2);
+    await (await saved(workspace, { "/c": "c" })).collect();
+    expect(await workspace.verify()).toMatchObject({ versions: 3, problems: [] });
+    expect(await textsOf((await place.open()).fs)).toEqual({ "/a": "2", "/b": "b", "/c": "c" });
+  });
+
   test("is listed among more than a page of others", async (context) => {
     const { spec } = await fresh(kind, context);
     // A real page has 1,000 entries, which only the long form waits for.
     const shortPages = ({ input }) => Object.assign(input, { MaxKeys: 7 });
-    const store = placeAt(spec.dir || LONG ? spec : { ...spec, client: clientThat(spec, shortPages) }).store();
+    const store = placeAt(spec.dir || LONG ? spec : { ...spec, client: await clientThat(spec, shortPages) }).store();
     const ids = Array.from({ length: LONG ? 1005 : 20 }, (_, n) => `tenant ${n}`);
     const commit = { hash: "", pack: "", offset: 0, size: 0 };
     await mapPaced(ids, (id) => store.swap(`${folderOf(id)}head`, seal({ ...newHead(id), commit }), null));
@@ -223,6 +255,42 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     await store.deleteAll(keys);
     expect(await store.list("")).toEqual([]);
   });
+});
+
+test.for(["files", "records"])("a damaged segment of %s gives way to a restore", async (table, context) => {
+  const place = await fresh("directory", context);
+  const first = await saved(await place.open(), { "/a": "a" });
+  const keys = Array.from({ length: 300 }, (_, n) => `/${n}`);
+  const change = (key) => (table === "files" ? { op: "mkdir", path: key } : { shelf: "s", key, record: { value: 1 } });
+  await first.fs.apply({ [table]: keys.map(change) });
+  await first.close();
+  await spoil(place, 1, 8);
+  const workspace = await place.open("w", { allowDamaged: true });
+  expect((await workspace.verify()).problems).toMatchObject([{ version: 2 }]);
+  await workspace.restore(1);
+  expect([await workspace.fs.list("/"), (await workspace.fs.records("s")).size]).toMatchObject([[{ name: "a" }], 0]);
+  expect(await workspace.verify()).toMatchObject({ versions: 1, problems: [] });
+});
+
+test.for(["delete", "import"])("a workspace with no sound version left still takes %s", async (method, context) => {
+  const place = await fresh("directory", context);
+  await saved(await place.open(), { "/a": "a" });
+  await spoil(place, 0);
+  const workspace = await place.open("w", { allowDamaged: true });
+  expect(await workspace.versions()).toEqual([]);
+  await workspace[method]({ version: 1, dirs: [], files: [] });
+  expect(await listWorkspaces(place.store())).toEqual(method === "delete" ? [] : ["w"]);
+  expect(await (await place.open()).fs.files()).toEqual([]);
+});
+
+test("a rival's commit that never landed is not taken for a version", async (context) => {
+  const place = await fresh("directory", context);
+  const winner = await saved(await place.open(), { "/a": "1" });
+  const rival = await place.open();
+  await saved(winner, { "/a": "2" });
+  await saved(rival, { "/b": "b" });
+  await spoil(place, 2);
+  expect(await (await place.open("w", { allowDamaged: true })).versions()).toMatchObject([{ version: 1 }]);
 });
 
 test("a collection runs by itself after 100 versions", async (context) => {

@@ -36,7 +36,7 @@ export async function buildHost(): Promise<string[]> {
       // fontkit's Unicode table. The Node build reads it from a file that is not beside a bundle.
       "#binary-trie": "./node_modules/unicode-properties/binaryTrie.browser.js",
     },
-    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+    external: [...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }), "./s3-sdk.js"],
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: {
       js: 'const require = globalThis.process.getBuiltinModule("node:module").createRequire(import.meta.url);',
@@ -47,6 +47,16 @@ export async function buildHost(): Promise<string[]> {
     ...[publicEntries, offloaded].map((entryPoints) =>
       bundle({ ...options, entryPoints, outdir: "dist", plugins: [lazyEncodingTables] }),
     ),
+    bundle({
+      ...options,
+      entryPoints: ["persistence/stores/s3-sdk.ts"],
+      outdir: "dist",
+      chunkNames: "s3-sdk/[name]-[hash]",
+      external: [],
+      mainFields: ["module", "main"],
+      // It warns that later releases drop Node 20, which is nothing to this copy.
+      define: { "process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED": '"true"' },
+    }),
     // The command imports the package as a user does. Built with it, it would split the chunks that hosts load.
     bundle({
       ...options,

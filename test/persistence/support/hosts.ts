@@ -8,8 +8,8 @@ import { onTestFinished } from "vitest";
 const HOST = fileURLToPath(new URL("./host.js", import.meta.url));
 
 /** Starts `host.js` in one of its roles. `said` has the words of each line that it prints. */
-export function startHost(role, place, id, name) {
-  const child = spawn(process.execPath, ["--no-warnings", HOST, role, JSON.stringify(place.spec), id, String(name)]);
+export function startHost(role, place, id, name, env = process.env) {
+  const child = spawn(process.execPath, [HOST, role, JSON.stringify(place.spec), id, String(name)], { env });
   onTestFinished(() => void child.kill("SIGKILL"));
   const said: string[][] = [];
   const lines = createInterface(child.stdout).on("line", (line) => said.push(line.split(" ")));

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { S3Client } from "@aws-sdk/client-s3";
 import {
   directoryPersistence,
   directoryStore,
@@ -46,7 +45,8 @@ export async function proxyTo(spec) {
 }
 
 /** A real client that alters each command before it is sent. */
-export function clientThat(spec, alter) {
+export async function clientThat(spec, alter) {
+  const { S3Client } = await import("@aws-sdk/client-s3");
   const client = new S3Client(spec.client);
   const send = client.send.bind(client);
   client.send = (command: any, options) => {
