@@ -7,7 +7,7 @@ import { mountWorkingEnvironment } from "../glove/mount.js";
 import type { Field, TurnAgent, TurnContext, TurnGlove, TurnOptions, TurnResult } from "./foundry-types.js";
 
 type Cleanup = () => unknown;
-type Glove = TurnGlove & {
+type BuiltGlove = TurnGlove & {
   processRequest(
     message: TurnOptions["message"],
     signal: AbortSignal,
@@ -63,7 +63,7 @@ export async function runFoundryTurn(agent: TurnAgent, options: TurnOptions): Pr
   }
 
   async function turn(): Promise<string> {
-    const glove = await buildGlove({ model, systemPrompt, store, conversationId: ids.conversationId });
+    const glove = await buildGlove({ model, systemPrompt, store });
     for (const tool of tools ?? []) glove.fold(tool as never);
     if (env) {
       mountWorkingEnvironment(glove, { env, ...definition?.mount, liveContext: false });
@@ -118,23 +118,26 @@ async function buildGlove(parts: {
   model: object;
   systemPrompt: string | undefined;
   store: object | undefined;
-  conversationId: string;
-}): Promise<Glove> {
-  const core = await import("glove-core").catch((cause: unknown) => {
+}): Promise<BuiltGlove> {
+  // Its main entry also loads every provider's SDK, which takes longer than all the rest of a message.
+  const [{ Glove }, { Displaymanager }] = await Promise.all([
+    import("glove-core/glove"),
+    import("glove-core/display-manager"),
+  ]).catch((cause: unknown) => {
     throw new Error("runFoundryTurn needs the package glove-core: npm install glove-core", { cause });
   });
-  return new core.Glove({
-    store: (parts.store as never) ?? new core.MemoryStore(parts.conversationId),
+  return new Glove({
+    store: parts.store as never,
     model: parts.model as never,
-    displayManager: new core.Displaymanager(),
+    displayManager: new Displaymanager(),
     systemPrompt: parts.systemPrompt ?? "",
     serverMode: true,
     compaction_config: { compaction_instructions: "Keep the request, the files made and what each script does." },
-  }).build() as unknown as Glove;
+  }).build() as unknown as BuiltGlove;
 }
 
 async function mountRepl(
-  glove: Glove,
+  glove: BuiltGlove,
   { language, session, mount }: ReplSpec,
   emit: (event: FoundryEvent) => void,
 ): Promise<void> {

@@ -12,23 +12,14 @@ import { bytes } from "../support/workbench.js";
 const js = (code) => ({ tool: "execute_js", input: { code } });
 const WHO = { source: "test", actor: "test", timestamp: "2026-01-01T00:00:00.000Z" };
 
-test.each(["memory", "remote"])(
-  "a script's file is tagged by memory and found by the REPL, now and in a new process (%s)",
-  async (backend) => {
-    const dir = tempDir();
-    for (const which of ["first", "next"]) {
-      const { stdout } = await promisify(execFile)(process.execPath, [
-        "--import",
-        "tsx",
-        "test/foundry/shared-turn.ts",
-        dir,
-        backend,
-        which,
-      ]);
-      expect(JSON.parse(stdout)).toEqual({ text: "Quokkas pricing", tags: ["animals"], hits: ["/memory/notes/x.md"] });
-    }
-  },
-);
+test("a script's file is tagged by memory and found by the REPL, now and in a new process", async () => {
+  const dir = tempDir();
+  const seen = { text: "Quokkas pricing", tags: ["animals"], hits: ["/memory/notes/x.md"] };
+  for (const which of ["first", "next"]) {
+    const { stdout } = await promisify(execFile)(process.execPath, ["test/foundry/shared-turn.js", dir, which]);
+    expect(JSON.parse(stdout)).toEqual({ memory: seen, remote: seen });
+  }
+});
 
 test("the REPL and memory go through the gateway: zones, limits, script checks and undo", async () => {
   const filesystem = withMeta(inMemoryFs());

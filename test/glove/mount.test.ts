@@ -1,13 +1,13 @@
 import { mountWorkingEnvironment } from "foundry-workbench";
 import { scriptedModel } from "foundry-workbench/testing";
-import { Displaymanager, Glove, MemoryStore } from "glove-core";
+import { Displaymanager } from "glove-core/display-manager";
+import { Glove } from "glove-core/glove";
 import { expect, test } from "vitest";
 import { open } from "../support/workbench.js";
 
 function agentFor(script, options) {
   const model = scriptedModel(script);
   const agent = new Glove({
-    store: new MemoryStore("test"),
     model,
     displayManager: new Displaymanager(),
     systemPrompt: "You are an analyst.",
