@@ -2,25 +2,15 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
+import { launchChromium } from "../../src/net/chromium.js";
 import { writeFontList } from "../shared/fonts/fontconfig.js";
 import type { Settings } from "./settings.js";
 
 /** No name or address resolves, which also stops what doesn't pass through a page's routes, such as WebRTC. */
-const OFF_THE_NETWORK = [
-  "--host-resolver-rules=MAP * ~NOTFOUND",
-  "--no-proxy-server",
-  "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-  "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-  "--disable-quic",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-  "--no-first-run",
-];
+const OFF_THE_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"];
 
 /** A frame is drawn whole, in software, and never from what happened to be ready. */
 const SAME_PIXELS = [
-  "--disable-gpu",
   "--disable-partial-raster",
   "--disable-checker-imaging",
   "--disable-threaded-animation",
@@ -40,16 +30,13 @@ interface Running {
 let resting: (Running & { timer: NodeJS.Timeout }) | undefined;
 
 async function launch(path: string): Promise<Running> {
-  const { chromium } = await import("playwright-core");
+  const playwright = await import("playwright-core");
   const folder = await mkdtemp(join(tmpdir(), "browser-"));
-  const { PATH, LD_LIBRARY_PATH } = process.env;
   try {
-    const browser = await chromium.launch({
+    const browser = await launchChromium(playwright, {
       executablePath: path,
       args: [...OFF_THE_NETWORK, ...SAME_PIXELS],
-      // Chromium's own sandbox can't start as root.
-      chromiumSandbox: process.getuid?.() !== 0,
-      env: { PATH, LD_LIBRARY_PATH, HOME: folder, TMPDIR: tmpdir(), FONTCONFIG_FILE: await writeFontList(folder) },
+      env: { HOME: folder, TMPDIR: tmpdir(), FONTCONFIG_FILE: await writeFontList(folder) },
     });
     return { path, browser, folder };
   } catch (error) {

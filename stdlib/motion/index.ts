@@ -44,8 +44,8 @@ export function motion(options: MotionOptions = {}): Adapter {
     unavailable: missing.join("; ") || undefined,
     warnings,
     create: (fs, ctx): typeof import("./api.js") => ({
-      render: (...args) => slots.take(() => renderScene({ name: "render", args, settings }, fs, ctx)),
-      still: (...args) => slots.take(() => renderScene({ name: "still", args, settings }, fs, ctx)),
+      render: (...args) => slots.take(() => renderScene({ name: "render", args, settings }, fs, ctx), ctx.signal),
+      still: (...args) => slots.take(() => renderScene({ name: "still", args, settings }, fs, ctx), ctx.signal),
       capabilities: async () => ({
         browser: basename(browser),
         canRender: true,

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { localBrowser, mountBrowser } from "foundry-workbench/execution";
@@ -61,6 +61,7 @@ async function browsing(options) {
   return {
     go: (url) => ops.navigate({ sessionId, url }),
     evaluate: (expression) => ops.evaluate({ sessionId, expression }),
+    click: (target) => ops.interact({ sessionId, command: { op: "click", target } }),
     observe: () => ops.observe({ sessionId, mode: "text" }),
   };
 }
@@ -117,8 +118,9 @@ test("over HTTPS each URL is authorised, the checked address is dialled, and the
   const { network, dialled, resolved, requests } = await site(serve, { "inner.a.test": ["10.0.0.5"] }, certificate());
   // This browser alone trusts the certificate that the test has just made.
   const browserPath = join(tempDir(), "browser");
-  writeFileSync(browserPath, '#!/bin/sh\nexec chromium --ignore-certificate-errors "$@"', { mode: 0o755 });
-  const { go } = await browsing({
+  const wrapper = '#!/bin/sh\necho "$@" > "$0.args"; exec chromium --ignore-certificate-errors "$@"';
+  writeFileSync(browserPath, wrapper, { mode: 0o755 });
+  const { go, evaluate, click } = await browsing({
     ...{ ...network, browserPath, timeoutMs: 100_000, allowedDomains: ["*.a.test"] },
     authorize: (url) => url.pathname !== "/admin",
   });
@@ -131,7 +133,17 @@ test("over HTTPS each URL is authorised, the checked address is dialled, and the
   ]) {
     await expect(go(`https://www.a.test/away?${to}`)).rejects.toThrow(reason);
   }
-  expect(requests.filter(({ url }) => url === "/admin")).toEqual([]);
+  // An error page that is still to come neither interrupts the next navigation nor has it sent twice.
+  expect(await go("https://www.a.test/after-url")).toMatchObject({ status: 200, title: "Here" });
+  await evaluate(`document.body.innerHTML = '<a href="/admin">Admin</a>'`);
+  expect((await click({ text: "Admin" })).url).toMatch(/^chrome-error:/);
+  expect(await go("https://www.a.test/after-click")).toMatchObject({ status: 200, title: "Here" });
+  const paths = requests.map(({ url }) => url).filter((url) => /^\/(admin|after)/.test(url));
+  expect(paths).toEqual(["/after-url", "/after-click"]);
+  // Only the last list counts, so ours must hold all of Playwright's.
+  const lists = readFileSync(`${browserPath}.args`, "utf8").matchAll(/--disable-features=(\S+)/g);
+  const [theirs, ours] = Array.from(lists, ([, names]) => names.split(","));
+  expect(theirs.filter((name) => !ours.includes(name))).toEqual([]);
   expect(new Set(resolved)).toEqual(new Set(["www.a.test", "inner.a.test"]));
   expect(new Set(dialled.map(({ addresses, port }) => `${addresses}:${port}`))).toEqual(new Set([`${PUBLIC}:443`]));
 });

@@ -60,7 +60,12 @@ test("a page is read, filled in and sent, with files going both ways by path", a
   expect((await act("click", send, { acceptDialog: true })).title).toBe("/sent");
   const { body, headers } = requests.find(({ url }) => url === "/sent");
   const form: any = Object.fromEntries(await new Response(body, { headers }).formData());
-  expect(form).toMatchObject({ name: "Zoë", rush: "on", size: "L", file: { name: "a.pdf", size: 14 } });
+  expect(form).toMatchObject({
+    name: "Zoë",
+    rush: "on",
+    size: "L",
+    file: { name: "a.pdf", size: 14, type: "application/pdf" },
+  });
 
   expect((await act("back")).title).toBe("Order");
   expect((await act("click", { text: "More" })).title).toBe("/tab");
@@ -102,7 +107,7 @@ test.for(["cancel", "timeout"])("a %s ends a stuck page's session, and leaves no
   const adapter = localBrowser({
     ...reaching(origin),
     allowEvaluate: true,
-    ...(how === "timeout" && { timeoutMs: 1500 }),
+    ...(how === "timeout" && { timeoutMs: 500 }),
   });
   const { ops } = mounted(mountBrowser, { adapter });
   const { id: sessionId } = await ops.open();

@@ -100,7 +100,7 @@ test.for(["exit", "timeout", "cancel", "close"])(
     const stop = new AbortController();
     if (how === "close") await ops.startService({ id, command: sleep });
     const command = `setsid ${sleep} > /dev/null 2>&1 & trap '' TERM; ${how === "exit" ? "sleep 0.2" : sleep}`;
-    const result = exec(command, how === "timeout" ? { timeoutMs: 1000 } : {}, stop.signal).catch((error) => error);
+    const result = exec(command, how === "timeout" ? { timeoutMs: 300 } : {}, stop.signal).catch((error) => error);
     if (how === "cancel" || how === "close") {
       await expect
         .poll(() => processesWith(sleep).filter((line) => line.startsWith("sleep")).length, PATIENT)

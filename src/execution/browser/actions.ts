@@ -4,7 +4,7 @@ import { shown } from "../../options.js";
 import { described } from "../../verbs/verb.js";
 import { OperationError } from "../operation.js";
 import type { Session } from "./session.js";
-import { patienceOf, targetInput, withTarget } from "./targets.js";
+import { targetInput, withTarget } from "./targets.js";
 
 /** How long a page that is readable is given to load the rest. */
 const SETTLE_MS = 3000;
@@ -45,8 +45,8 @@ export const commandInput = z.strictObject({
 });
 
 async function settled(session: Session): Promise<object> {
-  await session.awaitTabs(patienceOf(session));
-  const timeout = Math.min(SETTLE_MS, patienceOf(session));
+  await session.awaitTabs();
+  const timeout = Math.min(SETTLE_MS, session.patienceMs);
   await (await session.page()).waitForLoadState("load", { timeout }).catch(() => {});
   return session.state();
 }
@@ -79,18 +79,9 @@ export async function goTo(session: Session, url: string): Promise<number | unde
   session.guard.takeTroubles();
   const page = await session.page();
   try {
-    const response = await page.goto(url, READABLE).catch((error: unknown) => {
-      // After two failures in a row, the wait below takes the first one's error page for the second's.
-      if (!String(error).includes('interrupted by another navigation to "chrome-error:')) throw error;
-      return page.goto(url, READABLE);
-    });
-    return response?.status();
+    return (await page.goto(url, READABLE))?.status();
   } catch (error) {
     if (error instanceof Error && error.message.includes("Download is starting")) return undefined;
-    // Chromium's error page is still to come, and would interrupt the next navigation.
-    await page
-      .waitForURL(/^chrome-error:/, { ...READABLE, timeout: Math.min(SETTLE_MS, patienceOf(session)) })
-      .catch(() => {});
     const troubles = session.guard.takeTroubles().join(" ");
     throw troubles ? new OperationError(troubles.includes(" is refused: ") ? "refused" : "failed", troubles) : error;
   }

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Download } from "playwright-core";
 import * as z from "zod/mini";
-import { mediaTypeOf } from "../../verbs/reply/media-types.js";
 import { pathInput } from "../../verbs/verb.js";
 import { basename } from "../../vfs/paths.js";
 import { formatBytes } from "../../workspace/limits.js";
@@ -10,7 +9,7 @@ import type { Operation } from "../types.js";
 import { goTo } from "./actions.js";
 import type { Session } from "./session.js";
 import type { Sessions } from "./sessions.js";
-import { patienceOf, type Target, targetInput, withTarget } from "./targets.js";
+import { type Target, targetInput, withTarget } from "./targets.js";
 
 const POLL_MS = 50;
 
@@ -24,7 +23,7 @@ async function started(session: Session, target: Target | undefined, url: string
       await withTarget(session, target, (element, options) => element.click({ ...options, noWaitAfter: true }));
     const status = url === undefined ? undefined : await goTo(session, url);
     if (status && status >= 400) throw new OperationError("failed", `the server answered HTTP ${status}.`);
-    for (let left = patienceOf(session); left > 0 && session.isAlive; left -= POLL_MS) {
+    for (let left = session.patienceMs; left > 0 && session.isAlive; left -= POLL_MS) {
       const fresh = downloads.waiting.find((download) => !earlier.has(download));
       if (fresh) return fresh;
       await sleep(POLL_MS);
@@ -68,15 +67,15 @@ export function fileOperations(scope: Scope, sessions: Sessions): Operation[] {
       run: ({ sessionId, target, paths }, { signal, tree }) =>
         sessions.use(sessionId, signal, async (session) => {
           const { maxUploadBytes } = session.settings;
-          const files: Array<{ name: string; mimeType: string; buffer: Buffer }> = [];
+          const files: string[] = [];
           let size = 0;
           for (const path of paths) {
-            const buffer = Buffer.from(await tree.fs.readBytes(path));
-            size += buffer.length;
+            const bytes = await tree.fs.readBytes(path);
+            size += bytes.length;
             if (size > maxUploadBytes) {
               throw new OperationError("limit", `the files are over ${formatBytes(maxUploadBytes)} (maxUploadBytes).`);
             }
-            files.push({ name: basename(path), mimeType: mediaTypeOf(path), buffer });
+            files.push(await session.keep(basename(path), bytes));
           }
           await withTarget(session, target, async (element, options) => {
             if ((await element.getAttribute("type", options))?.toLowerCase() === "file") {

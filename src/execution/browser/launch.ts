@@ -1,34 +1,28 @@
 import { join } from "node:path";
 import type { Browser, CDPSession } from "playwright-core";
+import { launchChromium } from "../../net/chromium.js";
 import { OperationError } from "../operation.js";
 import { type Guard, NOWHERE } from "./guard.js";
 
 const FLAGS = [
   // Chromium can resolve and reach nothing but the proxy, whatever asks.
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-  // Neither of these would go through a proxy. Builds differ in the name of the second.
-  "--disable-quic",
-  "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-  "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-  // It would describe every form to Google. `--disable-features` can't be used: ours would replace Playwright's.
+  // It would describe every form to Google.
   `--autofill-server-url=https://${NOWHERE}/`,
-  "--disable-gpu",
 ];
 /** Without this, loopback and link-local addresses would skip the proxy. */
 export const NO_BYPASS = "<-loopback>";
 
 /** Starts Chromium with everything that it writes in `folder`. Its own traffic, outside any context, leads nowhere. */
 export async function launch(executablePath: string, folder: string, timeout: number): Promise<Browser> {
-  const { chromium } = await import("playwright-core").catch(() => {
+  const playwright = await import("playwright-core").catch(() => {
     throw new OperationError("unavailable", "the browser needs a package: npm install playwright-core. Tell the user.");
   });
-  const { PATH, LD_LIBRARY_PATH, LANG, TZ } = process.env;
-  return chromium.launch({
+  const { LANG, TZ } = process.env;
+  return launchChromium(playwright, {
     ...{ executablePath, timeout, args: FLAGS, downloadsPath: join(folder, "downloads") },
     proxy: { server: `http://${NOWHERE}`, bypass: NO_BYPASS },
-    env: { PATH, LD_LIBRARY_PATH, LANG, TZ, HOME: folder, TMPDIR: folder },
-    // Chromium won't start as root with its own sandbox on.
-    chromiumSandbox: process.getuid?.() !== 0,
+    env: { LANG, TZ, HOME: folder, TMPDIR: folder },
     ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
   });
 }

@@ -1,11 +1,12 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, BrowserContext, BrowserContextOptions, CDPSession, Page } from "playwright-core";
 import type { NetworkPolicy } from "../../net/policy.js";
 import { clip } from "../../workspace/run-log.js";
 import { Downloads } from "./downloads.js";
+import { watchErrorPages } from "./error-page.js";
 import { Guard } from "./guard.js";
 import { intercept, launch, NO_BYPASS } from "./launch.js";
 import { startProxy } from "./proxy.js";
@@ -28,21 +29,25 @@ export interface BrowserSettings {
 export class Session {
   readonly settings: BrowserSettings;
   readonly guard: Guard;
+  /** How long an element, a tab or a download is waited for: well inside the deadline, which would close the session. */
+  readonly patienceMs: number;
   /** Whether the action under way answers yes to a dialog. */
   acceptsDialogs = false;
-  // `start` sets these three, and nothing is given a session before it has.
+  // `start` sets these four, and nothing is given a session before it has.
   context!: BrowserContext;
   downloads!: Downloads;
+  private folder!: string;
   private devtools!: CDPSession;
   private readonly ending = new AbortController();
   private readonly dialogs: string[] = [];
-  private folder: string | undefined;
+  private errorPage: Promise<unknown> | undefined;
   private browser: Browser | undefined;
   private launching: Promise<Browser> | undefined;
   private closing: Promise<void> | undefined;
 
   constructor(settings: BrowserSettings) {
     this.settings = settings;
+    this.patienceMs = Math.ceil(settings.timeoutMs / 3);
     this.guard = new Guard(settings.policy);
   }
 
@@ -64,14 +69,15 @@ export class Session {
     await this.context.newPage();
   }
 
-  /** The newest page that is still open: a pop-up, until it closes. */
+  /** The newest page that is still open: a pop-up, until it closes. If it has just failed, it shows its error. */
   async page(): Promise<Page> {
+    await this.errorPage;
     return this.context.pages().at(-1) ?? this.context.newPage();
   }
 
   /** Waits a while for tabs that are opening. Playwright lists one only when its first reply has come. */
-  async awaitTabs(withinMs: number): Promise<void> {
-    for (const end = Date.now() + withinMs; Date.now() < end; await sleep(POLL_MS)) {
+  async awaitTabs(): Promise<void> {
+    for (const end = Date.now() + this.patienceMs; Date.now() < end; await sleep(POLL_MS)) {
       const { targetInfos } = await this.devtools.send("Target.getTargets");
       if (targetInfos.filter(({ type }) => type === "page").length <= this.context.pages().length) return;
     }
@@ -92,6 +98,14 @@ export class Session {
     };
   }
 
+  /** Gives the host path of a copy that lasts as long as the session. Playwright would encode bytes on the host's thread. */
+  async keep(name: string, bytes: Uint8Array): Promise<string> {
+    // A backslash is an ordinary character in the tree, and a separator on Windows.
+    const path = join(await mkdtemp(join(this.folder, "upload-")), basename(name));
+    await writeFile(path, bytes);
+    return path;
+  }
+
   close(): Promise<void> {
     this.closing ??= this.end();
     return this.closing;
@@ -108,6 +122,9 @@ export class Session {
 
   private adopt(page: Page): void {
     if (this.context.pages().length > MAX_PAGES) void page.close().catch(() => {});
+    watchErrorPages(page, this.patienceMs, (shown) => {
+      this.errorPage = shown;
+    });
     page.on("download", (download) => this.downloads.add(download));
     page.on("dialog", (dialog) => {
       const accepted = this.acceptsDialogs || ["alert", "beforeunload"].includes(dialog.type());

@@ -34,11 +34,6 @@ function locatorOf(page: Page, { ref, role, name, label, text, selector }: Targe
   throw new OperationError("invalid_input", 'target takes one of ref, role, label, text and selector: { ref: "e2" }.');
 }
 
-/** How long an element or a download is waited for: well inside the deadline, which would close the session. */
-export function patienceOf({ settings }: Session): number {
-  return Math.ceil(settings.timeoutMs / 3);
-}
-
 /** Acts on the one element that a target names. */
 export async function withTarget<Result>(
   session: Session,
@@ -48,7 +43,7 @@ export async function withTarget<Result>(
   const all = locatorOf(await session.page(), target ?? {});
   const element = target?.nth === undefined ? all : all.nth(target.nth);
   try {
-    return await act(element, { timeout: patienceOf(session) });
+    return await act(element, { timeout: session.patienceMs });
   } catch (error) {
     if (error instanceof Error && error.message.includes("strict mode violation")) {
       const advice = "Use a ref from observe, or add nth, from 0.";

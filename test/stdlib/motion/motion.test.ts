@@ -13,6 +13,7 @@ import { MAGENTA, plantPicture } from "../../support/planted.js";
 import { needs } from "../../support/programs.js";
 import { tempDir } from "../../support/temp.js";
 import { colours, made } from "../media/samples.js";
+import { renderOnce } from "./render-once.js";
 
 beforeEach((context) => needs(context, "chromium", "ffmpeg"));
 
@@ -44,10 +45,13 @@ test("every way of telling time follows the frames, and a still is that frame of
 });
 
 test("two renders in separate processes have the same bytes, in every format", async () => {
-  const once = async () => JSON.parse((await promisify(execFile)(process.execPath, [here("render-once.js")])).stdout);
-  const [first, second] = await Promise.all([once(), once()]);
+  const source = `import { renderOnce } from "./render-once.js"; console.log(JSON.stringify(await renderOnce()));`;
+  const first = await renderOnce();
+  const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", source], {
+    cwd: here("."),
+  });
   expect(new Set(Object.values(first)).size).toBe(3 + 5);
-  expect(second).toEqual(first);
+  expect(JSON.parse(stdout)).toEqual(first);
 });
 
 test("a video has the scene's frames and colours", async () => {
@@ -150,8 +154,8 @@ test("a fault in a scene is named, with its line", async () => {
 
 test("a scene that never yields is stopped at timeoutMs, and the next one renders", async () => {
   const files = { [SCENE]: "for (;;);", "/scenes/b.jsx": "export default () => null;" };
-  const hasty = await withModule(motion({ timeoutMs: 3000 }), files);
-  await expect(hasty.call("still", SCENE, "/tmp/a.png", SMALL)).rejects.toThrow("3000 ms (timeoutMs)");
+  const hasty = await withModule(motion({ timeoutMs: 1500 }), files);
+  await expect(hasty.call("still", SCENE, "/tmp/a.png", SMALL)).rejects.toThrow("1500 ms (timeoutMs)");
   const { call, fs } = await withModule(motion(), files);
   const { files: frames, warnings } = await call("render", "/scenes/b.jsx", "/tmp/frames", SMALL);
   expect((await pixels(await fs.readBytes(frames[0]))).at(1, 1)).toEqual(WHITE);
