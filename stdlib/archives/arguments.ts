@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
 import type { Format } from "./api.js";
 
 const text = z.optional(z.string().check(z.minLength(1)));
@@ -31,7 +31,7 @@ export interface CreateCall {
 export function readCall(name: string, args: unknown[]): ReadCall {
   const { path, options } = checkArguments(`${name}("/inbox/files.zip")`, args, {
     path: pathArgument,
-    options: z.prefault(z.strictObject({ encoding: text }), {}),
+    options: optionsOf({ encoding: text }),
   });
   return { path, ...options };
 }
@@ -41,7 +41,7 @@ export function extractCall(args: unknown[]): ExtractCall {
   const { options, ...paths } = checkArguments(example, args, {
     path: pathArgument,
     dir: pathArgument,
-    options: z.prefault(z.strictObject({ include: text, exclude: text, encoding: text }), {}),
+    options: optionsOf({ include: text, exclude: text, encoding: text }),
   });
   return { ...paths, ...options };
 }
@@ -50,10 +50,7 @@ export function createCall(args: unknown[]): CreateCall {
   const { dir, output, options } = checkArguments('create("/tmp/report", "/out/report.zip")', args, {
     dir: pathArgument,
     output: pathArgument,
-    options: z.prefault(
-      z.strictObject({ glob: text, format: z.optional(z.enum(["zip", "tar", "tgz"])), password: text }),
-      {},
-    ),
+    options: optionsOf({ glob: text, format: z.optional(z.enum(["zip", "tar", "tgz"])), password: text }),
   });
   const format = options.format ?? EXTENSIONS.find(([extension]) => extension.test(output))?.[1];
   if (!format) throw new TypeError(`the output must end in .zip, .tar, .tgz or .tar.gz, got ${shown(output)}.`);

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { pace } from "../../src/vfs/pace.js";
 import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { shown } from "../shared/arguments.js";
@@ -6,9 +6,6 @@ import { matching } from "../shared/unpack.js";
 import type { CreateCall } from "./arguments.js";
 import { faultOf, MAX_ENTRIES, type NewEntry, plainName } from "./entries.js";
 import { globAdvice } from "./select.js";
-
-/** Reading from the tree seldom waits, so the host's other work is given a turn after this many entries. */
-const ENTRIES_PER_TURN = 200;
 
 interface Found {
   name: string;
@@ -35,8 +32,10 @@ export async function gather(fs: EnvFs, call: CreateCall, warn: (message: string
   }
   const output = normalizePath(call.output);
   const all: Found[] = [];
-  for await (const found of contentsOf(fs, dir))
-    if (found.path !== output && all.push(found) % ENTRIES_PER_TURN === 0) await setImmediate();
+  for await (const found of contentsOf(fs, dir)) {
+    await pace();
+    if (found.path !== output) all.push(found);
+  }
   const taken = glob ? matching(glob, all) : all;
   const advice = glob ? globAdvice(glob, all, dir) : [];
   if (taken.length === 0) throw new Error(`there is nothing to pack: ${advice[0] ?? `${dir} is empty.`}`);
@@ -48,7 +47,7 @@ export async function gather(fs: EnvFs, call: CreateCall, warn: (message: string
   advice.forEach(warn);
   const entries: NewEntry[] = [];
   for (const { name, path, directory } of taken) {
-    if (entries.length % ENTRIES_PER_TURN === 0) await setImmediate();
+    await pace();
     // A backslash is an ordinary character in the tree, and a separator where the archive may be opened.
     const fault = faultOf({ name: plainName(name), bytes: 0, directory });
     if (fault) throw new Error(`${shown(name)} in ${dir} ${fault} when it is extracted. Rename it.`);

@@ -1,4 +1,5 @@
 import type { AdapterContext } from "../../src/modules/types.js";
+import { Turns } from "../../src/vfs/pace.js";
 import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { callEngine } from "../shared/engine-call.js";
@@ -29,7 +30,7 @@ async function save(fs: EnvFs, dir: string, parts: readonly NamedPart[]): Promis
 
 export function bindings(fs: EnvFs, ctx: AdapterContext, maxAttachments: number): typeof import("./api.js") {
   // One at a time, or two messages could both find a name free.
-  let saving: Promise<unknown> = Promise.resolve();
+  const saves = new Turns();
   return {
     describe: (...args) => callEngine(fs, ctx, ENGINE, "describe", args),
     async extract(...args): Promise<Message> {
@@ -42,9 +43,7 @@ export function bindings(fs: EnvFs, ctx: AdapterContext, maxAttachments: number)
         );
       }
       const dir = normalizePath(message.dir);
-      const saved = saving.then(() => save(fs, dir, attachments));
-      saving = saved.catch(() => {});
-      return { ...message, dir, attachments: await saved };
+      return { ...message, dir, attachments: await saves.take(() => save(fs, dir, attachments)) };
     },
   };
 }

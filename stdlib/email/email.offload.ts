@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { TextSection } from "../../src/modules/types.js";
 import { decodeText } from "../../src/vfs/text.js";
-import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
 import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
 import { matching } from "../shared/unpack.js";
 import type { Message, Summary } from "./api.js";
@@ -70,14 +70,11 @@ export async function extract(args: unknown[], inputs: Inputs): Promise<Outcome<
     args,
     {
       path: pathArgument,
-      options: z.prefault(
-        z.strictObject({
-          dir: z.optional(pathArgument),
-          include: z.optional(pathArgument),
-          inline: z.optional(z.boolean()),
-        }),
-        {},
-      ),
+      options: optionsOf({
+        dir: z.optional(pathArgument),
+        include: z.optional(pathArgument),
+        inline: z.optional(z.boolean()),
+      }),
     },
   );
   const { mail, text, attachments: all, summary } = await open(inputs, path);

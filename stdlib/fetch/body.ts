@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
+import { pace } from "../../src/vfs/pace.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
 import type { Call } from "./arguments.js";
@@ -12,6 +13,18 @@ export interface Body {
 }
 
 const BYTES = "application/octet-stream";
+
+/** As `Buffer.concat`, which would hold the host's thread for the whole of a large body. */
+export async function joined(pieces: readonly Uint8Array[]): Promise<Buffer<ArrayBuffer>> {
+  const whole = Buffer.alloc(pieces.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    await pace();
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
+}
 
 /** A name inside quotes in a part's header, escaped as browsers do. */
 function quoted(name: string): string {

@@ -4,7 +4,7 @@ import { originOf } from "../../src/net/origins.js";
 import { NetworkRefusal, placeOf } from "../../src/net/policy.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
 import type { Call } from "./arguments.js";
-import type { Body } from "./body.js";
+import { type Body, joined } from "./body.js";
 import type { Mask } from "./mask.js";
 import type { Settings } from "./options.js";
 import { type Hop, type Reply, send } from "./transport.js";
@@ -84,7 +84,7 @@ async function receive({ url, method }: Hop, { status, headers, body }: Reply, j
     if (size > cap.bytes) throw tooLarge();
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  return joined(chunks);
 }
 
 /** A transport's own message is dropped: it may quote headers, or addresses inside the host's network. */

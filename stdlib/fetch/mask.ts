@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { pace } from "../../src/vfs/pace.js";
 
 /** Anything shorter turns up in any data by chance. */
 const MIN_LENGTH = 4;
@@ -69,7 +69,7 @@ export class Mask {
           found = true;
         }
       }
-      await nextTurn();
+      await pace();
     }
     return found;
   }

@@ -4,7 +4,7 @@ import { addAbortSignal, type Duplex, pipeline, Readable, type Transform } from 
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { unlessAborted } from "../../src/net/abort.js";
 import { bareHost, dial } from "../../src/net/dial.js";
-import type { Body } from "./body.js";
+import { type Body, joined } from "./body.js";
 import type { Settings } from "./options.js";
 
 /** One request on the wire. A call has one more for each redirect. */
@@ -66,7 +66,7 @@ async function sendOn(socket: Duplex, { url, method, headers, body }: Hop, signa
 
 async function sendThrough(fetch: NonNullable<Settings["fetch"]>, hop: Hop, signal: AbortSignal): Promise<Reply> {
   const { url, method, headers, body } = hop;
-  const init = { method, headers, body: body ? Buffer.concat(body.pieces) : null, redirect: "manual", signal } as const;
+  const init = { method, headers, body: body ? await joined(body.pieces) : null, redirect: "manual", signal } as const;
   const response = await unlessAborted(fetch(url.href, init), signal);
   const given = new Map(response.headers);
   if (!response.body) return { status: response.status, headers: given, body: Readable.from([]) };

@@ -1,6 +1,7 @@
 // What the modules that take files out of other files have in common. It is light, so bindings may import it.
 import { posix } from "node:path";
 import { matchGlob } from "../../src/vfs/glob.js";
+import { pace } from "../../src/vfs/pace.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 
 /** A relative name and its contents, or null for a folder. */
@@ -37,6 +38,22 @@ export async function holds(fs: EnvFs, path: string, bytes: Uint8Array): Promise
   return stat?.kind === "file" && stat.size === bytes.length && Buffer.compare(await fs.readBytes(path), bytes) === 0;
 }
 
+/** Makes an empty folder wherever the tree allows one. `/tmp` comes last, since only there would it outlast a cancel. */
+async function gatheringPlace(fs: EnvFs, dir: string): Promise<string> {
+  let refusal: unknown;
+  // A folder can't be moved onto its parent.
+  for (const parent of ["", "/out", "/tmp"].filter((each) => each !== dir)) {
+    const path = `${parent}/unpacking-${crypto.randomUUID()}`;
+    try {
+      await fs.mkdir(path);
+      return path;
+    } catch (error) {
+      refusal = error;
+    }
+  }
+  throw refusal;
+}
+
 /**
  * Puts all of the files in `dir` or, if the tree refuses one, none of them. They are gathered elsewhere first,
  * because a move is the one change of many files that the tree accepts or refuses whole.
@@ -44,12 +61,11 @@ export async function holds(fs: EnvFs, path: string, bytes: Uint8Array): Promise
 export async function writeAll(fs: EnvFs, dir: string, files: readonly Unpacked[]): Promise<void> {
   if (files.length === 0) return;
   if (dir === "/") throw new Error(`the folder can't be "/". Give one such as "/tmp/files".`);
-  // A folder can't be moved onto its parent.
-  const gathered = `${dir === "/tmp" ? "/out" : "/tmp"}/unpacking-${crypto.randomUUID()}`;
   const again = await fs.exists(dir);
-  await fs.mkdir(gathered);
+  const gathered = await gatheringPlace(fs, dir);
   try {
     for (const [name, bytes] of files) {
+      await pace();
       if (!bytes) await fs.mkdir(`${gathered}/${name}`);
       // So that a script which is run twice doesn't need twice the room.
       else if (!(again && (await holds(fs, `${dir}/${name}`, bytes)))) await fs.writeFile(`${gathered}/${name}`, bytes);

@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { archives, spreadsheets } from "foundry-workbench/stdlib";
+import { inMemoryFs, withAccess } from "foundry-workbench/vfs";
 import { expect, test } from "vitest";
 import { runExamples } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
@@ -212,6 +214,43 @@ test.for([
   expect(await textsIn(fs, "/tmp")).toEqual(before);
   expect(await fs.readdir("/tmp")).toHaveLength(1);
   expect(await fs.readdir("/out")).toEqual([]);
+  expect(JSON.stringify(await fs.readdir("/"))).not.toContain("unpacking");
+});
+
+test.for([
+  ["an open tree", undefined],
+  ["one that takes files only in /tmp and /out", ["/tmp", "/out", "/scripts"]],
+] as const)("in %s, a cancel during extraction leaves no file", async ([, writable], context) => {
+  needs(context, "python3");
+  const stored = inMemoryFs();
+  await stored.write("/inbox/a.zip", zipOf([GOOD, ["b", "x"]]));
+  const rules = writable?.map((path) => ({ path, access: "write" as const }));
+  const cancel = new AbortController();
+  const real = archives();
+  // The real module, cancelled just when it has written its first file.
+  const create = (fs, ctx) =>
+    real.create(
+      {
+        ...fs,
+        async writeFile(path, data) {
+          await fs.writeFile(path, data);
+          cancel.abort();
+          await once(ctx.signal, "abort");
+        },
+      },
+      ctx,
+    );
+  const filesystem = rules ? withAccess(stored, { default: "read", rules }) : stored;
+  const { env, fs } = await withModule({ ...real, create }, {}, { filesystem });
+  await fs.writeFile(
+    "/scripts/a.js",
+    'import { extract } from "env:archives"; export default () => extract("/inbox/a.zip", "/tmp/x");',
+  );
+  const before = await fs.readdir("/");
+  expect(await env.runScript("/scripts/a.js", {}, { signal: cancel.signal })).toMatchObject({
+    error: expect.stringContaining("cancelled"),
+  });
+  expect(await Promise.all(["/", "/tmp", "/out"].map((dir) => fs.readdir(dir)))).toEqual([before, [], []]);
 });
 
 test("a link is listed and reported, and the rest can be had without it, again and again", async (context) => {

@@ -1,15 +1,17 @@
 import { execFileSync } from "node:child_process";
 
+let interpreter: string;
+
 function python(code: string, input: string | Uint8Array) {
-  return execFileSync("python3", ["-W", "ignore", "-c", `import io, json, sys, tarfile, zipfile\n${code}`], {
-    input,
-    maxBuffer: 1 << 28,
-  });
+  // The python3 on the PATH may be a version manager's script, which takes far longer than Python to start.
+  interpreter ??= execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
+  const args = ["-I", "-S", "-W", "ignore", "-c", `import io, json, sys\n${code}`];
+  return execFileSync(interpreter, args, { input, maxBuffer: 1 << 28 });
 }
 
 /** A zip by Python's zipfile, from `[name, text, { mode, method, repeat }]`. */
 export function zipOf(entries: unknown[][]) {
-  const code = `
+  const code = `import zipfile
 out = io.BytesIO()
 with zipfile.ZipFile(out, "w") as zip:
     for name, text, *rest in json.load(sys.stdin):
@@ -23,7 +25,7 @@ sys.stdout.buffer.write(out.getvalue())`;
 
 /** A tar by Python's tarfile, from `[name, text, type flag]`. */
 export function tarOf(entries: string[][], mode = "w", format = "PAX") {
-  const code = `
+  const code = `import tarfile
 out = io.BytesIO()
 with tarfile.open(fileobj=out, mode="${mode}", format=tarfile.${format}_FORMAT) as tar:
     for name, text, *flag in json.load(sys.stdin):
@@ -37,7 +39,7 @@ sys.stdout.buffer.write(out.getvalue())`;
 
 /** The text of each entry, as zipfile reads and verifies it. */
 export function unzipped(bytes: Uint8Array) {
-  const code = `
+  const code = `import zipfile
 zip = zipfile.ZipFile(io.BytesIO(sys.stdin.buffer.read()))
 json.dump({name: zip.read(name).decode() for name in zip.namelist()}, sys.stdout)`;
   return JSON.parse(python(code, bytes).toString());
@@ -45,7 +47,7 @@ json.dump({name: zip.read(name).decode() for name in zip.namelist()}, sys.stdout
 
 /** An entry's year and mode. */
 export function stampOf(bytes: Uint8Array, name: string) {
-  const code = `
+  const code = `import zipfile
 info = zipfile.ZipFile(io.BytesIO(sys.stdin.buffer.read())).getinfo("${name}")
 json.dump([info.date_time[0], info.external_attr >> 16], sys.stdout)`;
   return JSON.parse(python(code, bytes).toString());
