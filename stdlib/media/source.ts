@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
@@ -33,6 +34,12 @@ const SELF_CONTAINED = [
 ].join(",");
 const GUARD = ["-protocol_whitelist", "file", "-format_whitelist", SELF_CONTAINED];
 const PLAYLIST = /^\W*(EXTM3U|ffconcat|playlist\]|v=0\s)|<MPD\b/;
+const KEPT_FACTS = 32;
+
+type Facts = Omit<Source, "path" | "input">;
+
+/** By content, the least recently used first. A file is usually worked on several times, and ffprobe is slow to start. */
+const examined = new Map<string, Facts>();
 
 function unreadable(path: string, bytes: Uint8Array, log: string): Error {
   if (PLAYLIST.test(Buffer.from(bytes.subarray(0, 512)).toString())) {
@@ -47,11 +54,7 @@ function unreadable(path: string, bytes: Uint8Array, log: string): Error {
   );
 }
 
-/** The copy has no extension, so its format is told by its content alone. */
-export async function open(job: MediaJob, path: string, bytes = input(job.inputs, path)): Promise<Source> {
-  const name = `input-${job.copies++}`;
-  await writeFile(join(job.folder, name), bytes);
-  const guarded = [...GUARD, "-i", name];
+async function examine(job: MediaJob, path: string, bytes: Uint8Array, guarded: string[]): Promise<Facts> {
   const ask = (...questions: string[]): ReturnType<typeof runInJob> =>
     runInJob(job, job.ffprobe, ["-loglevel", "level+error", ...guarded, ...questions]);
   const { code, stdout, stderr } = await ask("-of", "json", "-show_format", "-show_streams");
@@ -64,7 +67,19 @@ export async function open(job: MediaJob, path: string, bytes = input(job.inputs
     const ends = `${packets.stdout}`.split("\n").map((line) => line.split(",").reduce((sum, n) => sum + (+n || 0), 0));
     duration = ends.reduce((latest, end) => Math.max(latest, end), 0);
   }
-  return { path, input: guarded, probe, duration: Number(duration.toFixed(3)), streams: streamsOf(probe) };
+  return { probe, duration: Number(duration.toFixed(3)), streams: streamsOf(probe) };
+}
+
+/** The copy has no extension, so its format is told by its content alone. */
+export async function open(job: MediaJob, path: string, bytes = input(job.inputs, path)): Promise<Source> {
+  const name = `input-${job.copies++}`;
+  await writeFile(join(job.folder, name), bytes);
+  const guarded = [...GUARD, "-i", name];
+  const key = `${job.ffprobe} ${hash("sha256", bytes)}`;
+  const facts = examined.get(key) ?? (await examine(job, path, bytes, guarded));
+  examined.delete(key);
+  if (examined.set(key, facts).size > KEPT_FACTS) examined.delete(examined.keys().next().value as string);
+  return { path, input: guarded, ...facts };
 }
 
 export function tracks(source: Source, kind: Stream["kind"]): Source["streams"] {
