@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
 import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
 import { pageRanges, pagesArgument, selectPages } from "../shared/pdf/pages.js";
 import type * as api from "./api.js";
@@ -64,15 +64,12 @@ export async function describe([settings, ...args]: Call, inputs: Inputs): Outco
 export async function recognize([settings, ...args]: Call, inputs: Inputs): OutcomeOf<"recognize"> {
   const { path, options } = checkArguments('recognize("/inbox/scan.pdf", { pages: "1-3" })', args, {
     path: pathArgument,
-    options: z.prefault(
-      z.strictObject({
-        pages: z.optional(pagesArgument),
-        lang: z.optional(z.string()),
-        scale: z.optional(z.number().check(z.positive(), z.maximum(MAX_SCALE))),
-        force: z.optional(z.boolean()),
-      }),
-      {},
-    ),
+    options: optionsOf({
+      pages: z.optional(pagesArgument),
+      lang: z.optional(z.string()),
+      scale: z.optional(z.number().check(z.positive(), z.maximum(MAX_SCALE))),
+      force: z.optional(z.boolean()),
+    }),
   });
   const [language = ""] = options.lang === undefined ? settings.data.keys() : [options.lang];
   const languages = languagesFor(language, settings);

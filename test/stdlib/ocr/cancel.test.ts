@@ -20,8 +20,8 @@ test("cancelling a run in the middle of OCR leaves no process and no temporary f
       .split("\n")
       .filter((line) => line.includes(`${temp}/workbench-`));
   const page = await roughlyScanned(invoice("2041", [["Labour", 7, 315]]).draw, 1);
-  const { env, fs, call } = await withModule(ocr({ maxPages: 200 }), {
-    "/inbox/a.pdf": pdfOf(...Array(200).fill(page)),
+  const { env, fs, call } = await withModule(ocr({ maxPages: 100 }), {
+    "/inbox/a.pdf": pdfOf(...Array(100).fill(page)),
   });
   await call("recognize", "/inbox/a.pdf", { pages: 1 });
   await expect.poll(engines, EVENTUALLY).toEqual([expect.stringMatching(/^S/)]);

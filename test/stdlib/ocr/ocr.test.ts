@@ -1,12 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, symlinkSync, writeFileSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { documents, ocr } from "foundry-workbench/stdlib";
+import ExcelJS from "exceljs";
+import { archives, documents, email, ocr, spreadsheets } from "foundry-workbench/stdlib";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { runExamples } from "../../support/examples.js";
+import { writePackage } from "../../../stdlib/shared/ooxml/package.js";
+import { codeBlocks, runExample, runExamples } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
 import { tempDir } from "../../support/temp.js";
+import { attached, multipart, part } from "../email/messages.js";
 import { invoice, pdfOf, roughlyScanned, scanned } from "./scans.js";
 
 const ENGLISH = resolve("node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz");
@@ -98,30 +101,18 @@ test("each page of a TIFF is read, and a blank or illegible one is pointed out",
   expect(stderr).toContain(result.note);
 });
 
-test("languages come from langPath or a package, and one that is missing or damaged is named", async () => {
-  const langPath = tempDir();
-  symlinkSync(ENGLISH, join(langPath, "enm.traineddata.gz"));
-  writeFileSync(join(langPath, "bad.traineddata"), "not a model");
-  const { call } = await withModule(ocr({ langPath }), { "/inbox/a.png": png(line("Good morning")) });
-  expect(await call("languages")).toEqual(["eng", "bad", "enm"]);
-  await expect(call("recognize", "/inbox/a.png", { lang: "bad" })).rejects.toThrow("failed with the data for bad");
-  expect(await call("recognize", "/inbox/a.png", { lang: "enm+eng", scale: 1 })).toMatchObject({
-    text: "Good morning",
-  });
-  await expect(call("recognize", "/inbox/a.png", { lang: "deu" })).rejects.toThrow("Use one of: eng, bad, enm");
-  const { env } = await withModule(ocr({ languages: ["eng", "deu"] }));
-  expect(env.warnings.join()).toContain("npm install @tesseract.js-data/deu");
-});
-
 test("without its packages it is left out, with the install line", () => {
   const cwd = tempDir();
-  for (const name of ["dist", "package.json"]) cpSync(name, join(cwd, name), { recursive: true });
+  for (const name of ["dist", "package.json"]) symlinkSync(resolve(name), join(cwd, name));
   const program = `import { createWorkingEnvironment } from "foundry-workbench";
     import { ocr } from "foundry-workbench/stdlib";
     const env = await createWorkingEnvironment({ stdlib: [ocr()] });
     console.log(JSON.stringify([env.moduleDescriptions.has("ocr"), env.warnings.join()]));
     await env.close();`;
-  const output = execFileSync(process.execPath, ["--input-type=module", "-e", program], { cwd, env: {} });
+  const output = execFileSync(process.execPath, ["--preserve-symlinks", "--input-type=module", "-e", program], {
+    cwd,
+    env: {},
+  });
   expect(JSON.parse(output.toString())).toEqual([
     false,
     expect.stringContaining("npm install tesseract.js @tesseract.js-data/eng"),
@@ -144,4 +135,60 @@ test("the types match, and the README and recipe run", async () => {
   expect((await audit()).problems).toEqual([]);
   await runExamples(env, ocr());
   expect(await fs.readFile("/tmp/ocr/inbox/scan.pdf/page-0001.txt")).toBe("Good morning");
+});
+
+test("an email with a zip of scanned invoices becomes a workbook with the right total", async () => {
+  const scan = (number, items, degrees) => roughlyScanned(invoice(number, items).draw, degrees);
+  const zip = writePackage({
+    "März/a.pdf": await pdfOf(
+      await scan(
+        "2041",
+        [
+          ["Copper pipe", 4, 50],
+          ["Brass valve", 2, 1118.2],
+        ],
+        1.5,
+      ),
+    ),
+    "März/B.PDF": await pdfOf(await scan("2042", [["Labour", 7, 315.75]], -2)),
+    "photo.jpg": await scan(
+      "2057",
+      [
+        ["Delivery", 3, 29.97],
+        ["Solder", 12, 86.4],
+      ],
+      0.7,
+    ),
+    "__MACOSX/März/._a.pdf": "Finder's own",
+    "taxed.pdf": await pdfOf(line("Invoice number 7\nTotal before tax 10.00\nTotal 12.00")),
+    "terms.txt": "Thirty days",
+  });
+  const message = multipart([part(["Content-Type: text/plain"], "March invoices."), attached("scans.zip", zip)]);
+  const { env, fs } = await withModule([email(), archives(), ocr(), spreadsheets()], {
+    "/inbox/invoices.eml": message,
+  });
+
+  const [recipe] = codeBlocks(await fs.readFile("/skills/mailed-invoices.md"), "js");
+  expect(await runExample(env, "invoices", recipe)).toMatch(/taxed\.pdf.*terms\.txt/s);
+
+  const workbook = await new ExcelJS.Workbook().xlsx.load(await fs.readBytes("/out/invoices.xlsx"));
+  const column = (letter) => workbook.worksheets[0].getColumn(letter).values.slice(2);
+  expect(column("A")).toEqual(["2041", "2042", "2057", "Total"]);
+  expect(column("D")).toEqual([1168.2, 315.75, 116.37, { formula: "SUM(D2:D4)", result: expect.closeTo(1600.32) }]);
+});
+
+// Last, because damaged data ends the engine, which is slow to start.
+test("languages come from langPath or a package, and one that is missing or damaged is named", async () => {
+  const langPath = tempDir();
+  symlinkSync(ENGLISH, join(langPath, "enm.traineddata.gz"));
+  writeFileSync(join(langPath, "bad.traineddata"), "not a model");
+  const { call } = await withModule(ocr({ langPath }), { "/inbox/a.png": png(line("Good morning")) });
+  expect(await call("languages")).toEqual(["eng", "bad", "enm"]);
+  expect(await call("recognize", "/inbox/a.png", { lang: "enm+eng", scale: 1 })).toMatchObject({
+    text: "Good morning",
+  });
+  await expect(call("recognize", "/inbox/a.png", { lang: "deu" })).rejects.toThrow("Use one of: eng, bad, enm");
+  await expect(call("recognize", "/inbox/a.png", { lang: "bad" })).rejects.toThrow("failed with the data for bad");
+  const { env } = await withModule(ocr({ languages: ["eng", "deu"] }));
+  expect(env.warnings.join()).toContain("npm install @tesseract.js-data/deu");
 });
