@@ -29,7 +29,15 @@ const LAYOUT = [
 ];
 
 /** What our own modules may use beyond the public names. */
-const SHARED = ["stdlib/shared/", "src/net/", "src/vfs/pace.ts", "src/options.ts", "src/find-program.ts", "src/slots.ts", "src/edits.ts"];
+const SHARED = [
+  "stdlib/shared/",
+  "src/net/",
+  "src/vfs/pace.ts",
+  "src/options.ts",
+  "src/find-program.ts",
+  "src/slots.ts",
+  "src/edits.ts",
+];
 
 interface Import {
   target: string;
