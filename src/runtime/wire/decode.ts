@@ -99,12 +99,12 @@ export class Decoder {
 
   #add(member: unknown): void {
     let value = member;
-    for (let top = this.#open.at(-1); top; top = this.#open.at(-1)) {
+    for (const open = this.#open; open.length > 0; open.pop()) {
+      const top = open[open.length - 1] as Container;
       fill(top, value);
       if (++top.filled < top.size) return;
       value = top.value;
       if (top.index >= 0) this.#weights[top.index] = this.#weight - top.weightBefore;
-      this.#open.pop();
     }
     if (this.done) throw malformed();
     this.value = value;

@@ -29,6 +29,8 @@ export function* encode(root: unknown, plainOnly = false): Generator<Part, void>
   const open: Container[] = [{ members: [root], keys: undefined, next: 0 }];
   const seen = new Map<object, number>();
   const shapes = new Map<string, number>();
+  /** Records in a row have the same keys, which is quicker to see than to spell them. */
+  let latest: { keys: string[]; marker: Marker } | undefined;
   let tokens: Token[] = [];
   let size = 0;
 
@@ -51,17 +53,18 @@ export function* encode(root: unknown, plainOnly = false): Generator<Part, void>
   };
   const enterObject = (value: object): Marker => {
     const keys = Object.keys(value);
+    if (latest && sameKeys(keys, latest.keys)) return enter(value, latest.marker, membersOf(value, keys), latest.keys);
     const signature = keys.length > MAX_SHAPE_KEYS ? undefined : JSON.stringify(keys);
     if (signature === undefined || signature.length > PART_SIZE) {
       return enter(value, ["entries", keys.length * 2], Object.entries(value).flat());
     }
     const shape = shapes.get(signature);
+    latest = { keys, marker: ["object", shape ?? shapes.size] };
     if (shape === undefined) {
       shapes.set(signature, shapes.size);
       size += signature.length;
     }
-    const members = keys.map((key) => (value as Record<string, unknown>)[key]);
-    return enter(value, ["object", shape ?? keys], members, keys);
+    return enter(value, ["object", shape ?? keys], membersOf(value, keys), keys);
   };
   const markerOf = (value: object): Marker => {
     const index = seen.get(value);
@@ -79,7 +82,8 @@ export function* encode(root: unknown, plainOnly = false): Generator<Part, void>
     return plainOnly || type !== "Object" ? refuse(value) : enterObject(value);
   };
 
-  for (let top = open.at(-1); top; top = open.at(-1)) {
+  while (open.length > 0) {
+    const top = open[open.length - 1] as Container;
     if (top.next >= top.members.length) {
       open.pop();
       continue;
@@ -109,6 +113,16 @@ export function* encode(root: unknown, plainOnly = false): Generator<Part, void>
     if (size > PART_SIZE) yield flush();
   }
   if (tokens.length > 0) yield flush();
+}
+
+function sameKeys(keys: string[], others: string[]): boolean {
+  return keys.length === others.length && keys.every((key, at) => key === others[at]);
+}
+
+function membersOf(value: object, keys: string[]): unknown[] {
+  const members = Object.values(value);
+  // A getter may have removed a key.
+  return members.length === keys.length ? members : keys.map((key) => (value as Record<string, unknown>)[key]);
 }
 
 function* piecesOf(text: string): Generator<Part, void> {
