@@ -1,5 +1,6 @@
 import type { Finding, TextSection } from "../../src/modules/types.js";
 import { shown } from "../shared/arguments.js";
+import type { Source } from "./call.js";
 import { openWorkbook } from "./formats/open.js";
 import { areaText, columnName, contains, keyOf, type Position, placeOf, quoteSheet } from "./model/address.js";
 import { DateValue, ErrorValue, isBlank, textOf, type Value } from "./model/values.js";
@@ -147,8 +148,8 @@ function narrowColumns(path: string, sheet: XlsxSheet, styles: Styles): Finding[
 }
 
 /** What is wrong with a workbook as a deliverable. A file of plain text has only to open. */
-export async function check(path: string, bytes: Uint8Array): Promise<Finding[]> {
-  const book = await openWorkbook(path, bytes);
+export async function check(path: string, source: Source): Promise<Finding[]> {
+  const book = await openWorkbook(path, source);
   if (book.untyped) return [];
   return sheetsOf(book).flatMap((sheet, index) => [
     ...errorCells(sheet),
@@ -158,8 +159,8 @@ export async function check(path: string, bytes: Uint8Array): Promise<Finding[]>
   ]);
 }
 
-export async function text(path: string, bytes: Uint8Array): Promise<TextSection[]> {
-  const book = await openWorkbook(path, bytes);
+export async function text(path: string, source: Source): Promise<TextSection[]> {
+  const book = await openWorkbook(path, source);
   const place = (sheet: Sheet, address: string): string =>
     book.untyped ? address : `${quoteSheet(sheet.name)}!${address}`;
   return sheetsOf(book).flatMap((sheet) => {

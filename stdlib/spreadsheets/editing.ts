@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
 import { decodeText } from "../../src/vfs/text.js";
-import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
 import { type Outcome, written } from "../shared/engine-call.js";
 import { OfficePackage } from "../shared/ooxml/package.js";
 import type { Call } from "./call.js";
@@ -11,7 +11,7 @@ import { type Area, parseArea, unquoteSheet } from "./model/address.js";
 import { checkColumns, checkSheetNames, type DraftOptions, entriesOf, inOrder, keysOf } from "./model/draft.js";
 import { type Entry, entryAt, textFormulaWarnings } from "./model/entries.js";
 import { findSheet, type Workbook } from "./model/workbook.js";
-import { optionsOf, rowsArgument, writeOptions } from "./options.js";
+import { rowsArgument, writeOptions } from "./options.js";
 import { analyse } from "./table/analyse.js";
 import { findHeader } from "./table/header.js";
 import { type Table, tableUnder } from "./table/table.js";
@@ -51,20 +51,25 @@ function locate(book: Workbook, address: string, wanted: "cell" | "column"): { i
   return { index: split === -1 ? 0 : findSheet(book, unquoteSheet(address.slice(0, split))), area };
 }
 
-async function saved(revision: Revision, path: string, entries: Entry[], everything = false): Promise<Outcome<string>> {
+async function saved(
+  revision: Revision,
+  path: string,
+  entries: Entry[][],
+  everything = false,
+): Promise<Outcome<string>> {
   const { bytes, warnings } = await revision.save(path, everything);
   return written(path, bytes, [...warnings, ...textFormulaWarnings(path, entries)]);
 }
 
-export async function update({ args, bytes = new Uint8Array() }: Call): Promise<Outcome<string>> {
+export async function update(call: Call): Promise<Outcome<string>> {
   const example = 'update("/inbox/q3.xlsx", { "Sheet1!C5": 12 }, { output: "/out/q3.xlsx" })';
   const widths = z.optional(z.record(z.string(), z.number().check(z.gt(0), z.maximum(MAX_WIDTH))));
-  const { path, cells, options } = checkArguments(example, args, {
+  const { path, cells, options } = checkArguments(example, call.args, {
     path: pathArgument,
     cells: z.record(z.string(), z.unknown()),
     options: optionsOf({ output: z.optional(pathArgument), widths }),
   });
-  const book = editable(await openWorkbook(path, bytes), options.output);
+  const book = editable(await openWorkbook(path, call), options.output);
   const revision = new Revision(book);
   const entries = Object.entries(cells).map(([address, input]) => {
     const { index, area } = locate(book, address, "cell");
@@ -78,15 +83,15 @@ export async function update({ args, bytes = new Uint8Array() }: Call): Promise<
     const { index, area } = locate(book, address, "column");
     revision.setWidth(index, area.left, width);
   }
-  return saved(revision, options.output ?? path, entries);
+  return saved(revision, options.output ?? path, [entries]);
 }
 
-export async function recalculate({ args, bytes = new Uint8Array() }: Call): Promise<Outcome<string>> {
-  const { input, output = input } = checkArguments('recalculate("/out/model.xlsx")', args, {
+export async function recalculate(call: Call): Promise<Outcome<string>> {
+  const { input, output = input } = checkArguments('recalculate("/out/model.xlsx")', call.args, {
     input: pathArgument,
     output: z.optional(pathArgument),
   });
-  return saved(new Revision(editable(await openWorkbook(input, bytes), output)), output, [], true);
+  return saved(new Revision(editable(await openWorkbook(input, call), output)), output, [], true);
 }
 
 /** The new rows in the order of the table's columns, and the row of the sheet where they start. */
@@ -133,6 +138,7 @@ function appendSheet(
   name: string,
   rows: unknown[],
   options: DraftOptions,
+  maxFileBytes: number,
 ): Promise<Outcome<string>> {
   checkSheetNames([name]);
   const content = entriesOf(name, rows, options);
@@ -140,24 +146,28 @@ function appendSheet(
   const edit = new PackageEdit(book.file);
   edit.addSheet(name, sheetXml(draftOf(name, content, options), book.styles, book.date1904));
   edit.saveStyles(book.styles, book.partOf("styles"));
-  const extended = new XlsxWorkbook(new OfficePackage(edit.save(), book.path));
-  return saved(new Revision(extended), book.path, content.entries.flat());
+  const extended = new XlsxWorkbook(new OfficePackage(edit.save(), book.path, maxFileBytes));
+  return saved(new Revision(extended), book.path, content.entries);
 }
 
-export async function append({ args, bytes }: Call): Promise<Outcome<string>> {
-  const { path, rows, options } = checkArguments('append("/out/log.xlsx", [{ Region: "North", Total: 12 }])', args, {
-    path: pathArgument,
-    rows: rowsArgument,
-    options: optionsOf(writeOptions),
-  });
-  if (!bytes?.length) return writeRows(path, rows, options);
-  const opened = await openWorkbook(path, bytes, options);
-  if (opened.untyped?.delimiter) return appendText(opened, bytes, rows, options);
+export async function append(call: Call): Promise<Outcome<string>> {
+  const { path, rows, options } = checkArguments(
+    'append("/out/log.xlsx", [{ Region: "North", Total: 12 }])',
+    call.args,
+    {
+      path: pathArgument,
+      rows: rowsArgument,
+      options: optionsOf(writeOptions),
+    },
+  );
+  if (call.bytes.length === 0) return writeRows(path, rows, options);
+  const opened = await openWorkbook(path, call, options);
+  if (opened.untyped?.delimiter) return appendText(opened, call.bytes, rows, options);
   const book = editable(opened);
   const { sheet } = options;
   const isNew =
     sheet !== undefined && !book.names.some((name) => name.trim().toLowerCase() === sheet.trim().toLowerCase());
-  if (isNew) return appendSheet(book, sheet, rows, options);
+  if (isNew) return appendSheet(book, sheet, rows, options, call.maxFileBytes);
   const index = findSheet(book, sheet);
   const { table, top, entries } = fitted(book, index, rows, options);
   const footer = analyse(book, book.sheet(index), {}).findings.find(({ kind }) => /^(totals|trailing)/.test(kind));
@@ -169,7 +179,7 @@ export async function append({ args, bytes }: Call): Promise<Outcome<string>> {
     });
   });
   revision.extendRanges(index, top - 1, top - 1 + entries.length);
-  const outcome = await saved(revision, path, entries.flat());
+  const outcome = await saved(revision, path, entries);
   if (footer)
     outcome.warnings?.push(
       `${path}: the new rows are under row ${footer.row} (${shown(footer.example)}), and no total above counts them.`,

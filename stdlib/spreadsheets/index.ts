@@ -7,6 +7,7 @@ import { hasOleStream, ooxmlKind } from "../shared/ooxml/kind.js";
 import { UNLOCK_TYPES, unlockBinding } from "../shared/unlock/binding.js";
 import types from "./api.d.ts?raw";
 import type * as Api from "./api.js";
+import type { Source } from "./call.js";
 import docs from "./README.md?raw";
 import buildWorkbook from "./skills/build-a-workbook.md?raw";
 import editWorkbook from "./skills/edit-a-workbook.md?raw";
@@ -36,10 +37,21 @@ async function readsInput(name: BindingName, path: unknown, fs: EnvFs): Promise<
   return name !== "write" && name !== "writeSheets";
 }
 
+async function sourceOf(path: string, fs: EnvFs): Promise<Source> {
+  return { bytes: await fs.readBytes(path), maxFileBytes: fs.limits.maxFileBytes };
+}
+
 function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Api {
   const perform = async (name: BindingName, args: unknown[]): Promise<unknown> => {
     const paths = (await readsInput(name, args[0], fs)) ? [args[0]] : [];
-    return callEngine(fs, ctx, ENGINE, "run", [name, args, cacheCells], paths);
+    return callEngine(
+      fs,
+      ctx,
+      ENGINE,
+      "run",
+      [name, args, { cacheCells, maxFileBytes: fs.limits.maxFileBytes }],
+      paths,
+    );
   };
   const bind =
     <Result>(name: BindingName) =>
@@ -90,7 +102,7 @@ export function spreadsheets({ cacheCells = 1_000_000 }: SpreadsheetsOptions = {
     libraries: [exceljsLibrary],
     reexports: { Workbook: { library: "exceljs", member: "Workbook" } },
     create: (fs, ctx) => ({ ...bindings(fs, ctx, cacheCells), unlock: unlockBinding(fs, ctx) }),
-    check: async (path, fs, ctx) => ctx.offload(ENGINE, "check", [path, await fs.readBytes(path)]),
-    text: async (path, fs, ctx) => ctx.offload(ENGINE, "text", [path, await fs.readBytes(path)]),
+    check: async (path, fs, ctx) => ctx.offload(ENGINE, "check", [path, await sourceOf(path, fs)]),
+    text: async (path, fs, ctx) => ctx.offload(ENGINE, "text", [path, await sourceOf(path, fs)]),
   });
 }

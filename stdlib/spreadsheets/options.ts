@@ -40,11 +40,4 @@ export const writeOptions = {
 /** Cells are checked as they are converted, which names the cell and is much faster. */
 export const rowsArgument = z.array(z.unknown());
 
-/** Options that may be left out altogether. */
-export function optionsOf<Shape extends z.core.$ZodShape>(
-  shape: Shape,
-): z.ZodMiniPrefault<z.ZodMiniObject<Shape, z.core.$strict>> {
-  return z.prefault(z.strictObject(shape), {} as never);
-}
-
 export type Parsed<Shape extends z.core.$ZodShape> = z.output<z.ZodMiniObject<Shape>>;

@@ -1,4 +1,4 @@
-import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
 import type { Outcome } from "../shared/engine-call.js";
 import type { Cell, Records, Summary, TableFinding } from "./api.js";
 import type { Call } from "./call.js";
@@ -6,17 +6,17 @@ import { openWorkbook } from "./formats/open.js";
 import { addressOf } from "./model/address.js";
 import { isBlank, toCell, type Value } from "./model/values.js";
 import { checkSize, type Sheet, type Workbook } from "./model/workbook.js";
-import { gridOptions, optionsOf, type Parsed, readOptions, sourceOptions } from "./options.js";
+import { gridOptions, type Parsed, readOptions, sourceOptions } from "./options.js";
 import { openSheets } from "./source.js";
 import { analyse, type TableOptions } from "./table/analyse.js";
 import { findHeader } from "./table/header.js";
 import { profileColumn, shortened } from "./table/profile.js";
-import { cellsOf, type Table } from "./table/table.js";
+import { cellsOf } from "./table/table.js";
 
 const SAMPLE_ROWS = 3;
 const WARNINGS_SHOWN = 6;
-/** Rows encoded at a time, so that no string holds a whole large table. */
-const BATCH_ROWS = 1000;
+/** Items encoded at a time, so that no string holds a whole large table. */
+const BATCH_ITEMS = 1000;
 
 export function warningsOf(path: string, findings: readonly TableFinding[]): string[] {
   const more = findings.length - WARNINGS_SHOWN;
@@ -24,29 +24,15 @@ export function warningsOf(path: string, findings: readonly TableFinding[]): str
   return more > 0 ? [...lines, `${path}: and ${more} more. describe(path) lists them.`] : lines;
 }
 
-/** A result that the script parses, so that the host's thread never does. */
-function encoded(
-  open: string,
-  count: number,
-  itemAt: (index: number) => unknown,
-  close: string,
-): { $json: Uint8Array } {
-  const pieces = [Buffer.from(open)];
-  for (let from = 0; from < count; from += BATCH_ROWS) {
-    const batch = Array.from({ length: Math.min(BATCH_ROWS, count - from) }, (_, at) => itemAt(from + at));
+/** For the script to parse, so that the host's thread never does. */
+function jsonArray(count: number, itemAt: (index: number) => unknown): Uint8Array {
+  const pieces = [Buffer.from("[")];
+  for (let from = 0; from < count; from += BATCH_ITEMS) {
+    const batch: unknown[] = [];
+    for (let index = from; index < Math.min(from + BATCH_ITEMS, count); index++) batch.push(itemAt(index));
     pieces.push(Buffer.from((from === 0 ? "" : ",") + JSON.stringify(batch).slice(1, -1)));
   }
-  return { $json: Buffer.concat([...pieces, Buffer.from(close)]) };
-}
-
-function recordMaker({ headers, columns }: Table): (index: number) => Record<string, Cell> {
-  // Copying a template keeps a header called `__proto__` an ordinary key.
-  const template = Object.fromEntries(headers.map((header) => [header, null]));
-  return (index) => {
-    const record: Record<string, Cell> = { ...template };
-    for (let at = 0; at < headers.length; at++) record[headers[at] as string] = toCell(columns[at]?.[index]);
-    return record;
-  };
+  return Buffer.concat([...pieces, Buffer.from("]")]);
 }
 
 function pageSize(total: number, { offset, limit = total }: Parsed<typeof gridOptions>): number {
@@ -72,10 +58,12 @@ export async function read(call: Call): Promise<Outcome<unknown>> {
     ...((options.clean || options.drop) && { changes }),
     ...(options.formulas && { formulas: Object.fromEntries(formulas) }),
   };
-  const recordAt = recordMaker(table);
   const count = pageSize(table.rows.length, options);
-  const open = `${JSON.stringify(about).slice(0, -1)},"rows":[`;
-  const result = encoded(open, count, (index) => recordAt(options.offset + index), "]}");
+  const columns = table.columns.map((values, at) => [
+    table.headers[at],
+    jsonArray(count, (index) => toCell(values[options.offset + index])),
+  ]);
+  const result = { $json: Buffer.from(JSON.stringify(about)), $columns: { rows: columns } };
   const mayBeCover =
     options.sheet === undefined && book.names.length > 1 && (table.headers.length < 2 || table.rows.length === 0);
   const cover = `${path}: the sheet ${shown(sheet.name)} may be only a cover. To read another, give { sheet }: ${shown(book.names)}.`;
@@ -86,7 +74,7 @@ export async function read(call: Call): Promise<Outcome<unknown>> {
 }
 
 /** A sheet's whole grid, with the text of a CSV given its types. `warnings` name what stayed ambiguous. */
-export function gridOf(
+function gridOf(
   book: Workbook,
   sheet: Sheet,
   options: TableOptions,
@@ -117,13 +105,13 @@ export async function readRows(call: Call): Promise<Outcome<unknown>> {
   });
   const { book, sheets } = await openSheets(path, call, options);
   const { height, rowAt, warnings } = gridOf(book, sheets[0] as Sheet, options);
-  const result = encoded("[", pageSize(height, options), (index) => rowAt(options.offset + index).map(toCell), "]");
-  return { result, warnings };
+  const $json = jsonArray(pageSize(height, options), (index) => rowAt(options.offset + index).map(toCell));
+  return { result: { $json }, warnings };
 }
 
-export async function sheets({ args, bytes = new Uint8Array() }: Call): Promise<Outcome<unknown>> {
-  const { path } = checkArguments('sheets("/inbox/q3.xlsx")', args, { path: pathArgument });
-  return { result: (await openWorkbook(path, bytes)).names };
+export async function sheets(call: Call): Promise<Outcome<unknown>> {
+  const { path } = checkArguments('sheets("/inbox/q3.xlsx")', call.args, { path: pathArgument });
+  return { result: (await openWorkbook(path, call)).names };
 }
 
 function summarise(book: Workbook, sheet: Sheet, options: TableOptions): Summary["sheets"][number] {
@@ -150,6 +138,6 @@ export async function describe(call: Call): Promise<Outcome<unknown>> {
   });
   const { book, sheets } = await openSheets(path, call, { ...options, all: true });
   const summaries = sheets.map((sheet) => summarise(book, sheet, options));
-  const result: Summary = { path, format: book.format, bytes: call.bytes?.length ?? 0, sheets: summaries };
+  const result: Summary = { path, format: book.format, bytes: call.bytes.length, sheets: summaries };
   return { result };
 }

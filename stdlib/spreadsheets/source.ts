@@ -16,24 +16,24 @@ function forget(): void {
 /** Some of a file's sheets, which must not be changed: the file stays parsed for a while if they are small enough. */
 export async function openSheets(
   path: string,
-  { bytes = new Uint8Array(), cacheCells }: Call,
+  call: Call,
   options: OpenOptions & { sheet?: string | number | undefined; all?: boolean },
 ): Promise<{ book: Workbook; sheets: Sheet[] }> {
   const key = JSON.stringify([
     path,
     options.encoding,
     options.delimiter,
-    createHash("sha256").update(bytes).digest("hex"),
+    createHash("sha256").update(call.bytes).digest("hex"),
   ]);
   const kept = latest?.key === key ? latest.book : undefined;
   forget();
-  const book = kept ?? (await openWorkbook(path, bytes, options));
+  const book = kept ?? (await openWorkbook(path, call, options));
   const indexes = options.all ? [...book.names.keys()] : [findSheet(book, options.sheet)];
   const sheets = indexes.map((index) => book.sheet(index));
   // Libraries such as openpyxl and exceljs save formulas without their values.
   const lacking = sheets.some((sheet) => [...sheet.formulas.values()].some((formula) => lacksValue(sheet, formula)));
   if (lacking) await (await import("./formulas/calculate.js")).calculate(book, []);
   const cells = sheets.reduce((sum, { rows }) => rows.reduce((inner, row) => inner + (row?.length ?? 0), sum), 0);
-  if (cells <= cacheCells) latest = { key, book, timer: setTimeout(forget, KEPT_MS).unref() };
+  if (cells <= call.cacheCells) latest = { key, book, timer: setTimeout(forget, KEPT_MS).unref() };
   return { book, sheets };
 }

@@ -1,5 +1,6 @@
 import type { Finding, TextSection } from "../../src/modules/types.js";
-import type { Inputs, Outcome } from "../shared/engine-call.js";
+import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
+import type { Settings, Source } from "./call.js";
 
 /** Each binding's code, loaded at its first call, so that a read waits for neither the writer nor the calculator. */
 const reading = (): Promise<typeof import("./reading.js")> => import("./reading.js");
@@ -23,16 +24,16 @@ const BINDINGS = {
 export type BindingName = keyof typeof BINDINGS;
 
 export async function run(
-  [name, args, cacheCells]: [BindingName, unknown[], number],
-  { files }: Inputs,
+  [name, args, settings]: [BindingName, unknown[], Settings],
+  inputs: Inputs,
 ): Promise<Outcome<unknown>> {
-  return (await BINDINGS[name]())({ args, bytes: files.get(args[0] as string), cacheCells });
+  return (await BINDINGS[name]())({ ...settings, args, bytes: input(inputs, args[0] as string) });
 }
 
-export async function check(path: string, bytes: Uint8Array): Promise<Finding[]> {
-  return (await import("./checks.js")).check(path, bytes);
+export async function check(path: string, source: Source): Promise<Finding[]> {
+  return (await import("./checks.js")).check(path, source);
 }
 
-export async function text(path: string, bytes: Uint8Array): Promise<TextSection[]> {
-  return (await import("./checks.js")).text(path, bytes);
+export async function text(path: string, source: Source): Promise<TextSection[]> {
+  return (await import("./checks.js")).text(path, source);
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
 import { type Outcome, written } from "../shared/engine-call.js";
 import type { Call } from "./call.js";
 import { csvText } from "./formats/csv-text.js";
@@ -9,7 +9,7 @@ import { checkColumns, checkSheetNames, type Draft, type DraftOptions, draftFrom
 import { type Entry, textFormulaWarnings } from "./model/entries.js";
 import { isBlank, type Value } from "./model/values.js";
 import { type Sheet, workbookOf } from "./model/workbook.js";
-import { optionsOf, readOptions, rowsArgument, sourceOptions, writeOptions } from "./options.js";
+import { readOptions, rowsArgument, sourceOptions, writeOptions } from "./options.js";
 import { warningsOf } from "./reading.js";
 import { openSheets } from "./source.js";
 import { analyse, type TableOptions } from "./table/analyse.js";
@@ -46,7 +46,7 @@ async function save(path: string, sheets: Map<string, Content>, options: DraftOp
   const bytes = delimiter
     ? Buffer.from(csvText(drafts[0]?.rows ?? [], { delimiter: options.delimiter ?? delimiter }))
     : createWorkbook(path, drafts, calculation.failed.length > 0);
-  const entries = contents.flatMap((content) => content.entries.flat());
+  const entries = contents.flatMap((content) => content.entries);
   const warnings = [...calculationWarnings(path, calculation), ...textFormulaWarnings(path, entries)];
   return written(path, bytes, warnings);
 }

@@ -1,8 +1,9 @@
 import { Decoder } from "../wire/decode.js";
 import { describe, encode, Uncopyable } from "../wire/encode.js";
 import type { Reply } from "../wire/link.js";
-import { JSON_RESULT, type Part } from "../wire/tokens.js";
+import type { Part } from "../wire/tokens.js";
 import { guard, missingAwait } from "./await-guard.js";
+import { parsedResult } from "./json-result.js";
 import { framesOf } from "./outcome.js";
 import { port } from "./port.js";
 
@@ -75,8 +76,7 @@ function receive(id: number): Reply {
 
 function unwrap(operation: string, args: readonly unknown[], reply: Reply): unknown {
   if (!reply[0]) throw prefixed(operation, args, reply[1]);
-  const json = operation === "adapter" && (reply[1] as Record<string, unknown> | undefined)?.[JSON_RESULT];
-  return json instanceof Uint8Array ? JSON.parse(port("service", "decode", [json, "utf8"]) as string) : reply[1];
+  return operation === "adapter" ? parsedResult(reply[1]) : reply[1];
 }
 
 /** `depth` steps of the path lead to the list of arguments. */

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { decodeText } from "../../../src/vfs/text.js";
 import { ooxmlKind } from "./kind.js";
 import { children, parseXml, type XmlElement } from "./tree.js";
-import { compress, expand, isZip, writeZip, type ZipEntry, zipEntries } from "./zip.js";
+import { asBuffer, compress, expand, isZip, writeZip, type ZipEntry, zipEntries } from "./zip.js";
 
 export interface Relationship {
   id: string;
@@ -17,8 +17,10 @@ export interface Relationship {
 export type PartChanges = Readonly<Record<string, string | Uint8Array | null>>;
 
 const MIB = 1024 * 1024;
-/** A 32 MB workbook, the default limit on a file, expands to about 300 MB. */
-const MAX_EXPANDED_BYTES = 400 * MIB;
+/** A 32 MB workbook, the default limit on a file, expands to about 300 MB. A higher limit raises this in step. */
+const [USUAL_FILE_BYTES, MAX_EXPANDED_BYTES] = [32 * MIB, 400 * MIB];
+/** Small enough to stay in the processor's cache while it is read. */
+const PIECE_BYTES = 256 * 1024;
 const MAX_PARTS = 20_000;
 
 /** Part names ignore case and percent-encoding. */
@@ -31,20 +33,25 @@ export function relationshipsPart(part: string): string {
   return posix.join(posix.dirname(part), "_rels", `${posix.basename(part)}.rels`);
 }
 
+function reasonOf(cause: unknown): unknown {
+  return cause instanceof RangeError
+    ? "its contents don't match their recorded sizes"
+    : ((cause as Error).message ?? cause);
+}
+
 /** The error for a file that can't be read. */
 export function damaged(path: string, cause: unknown): Error {
-  const outOfBounds = cause instanceof RangeError;
-  const reason = outOfBounds ? "its contents don't match their recorded sizes" : ((cause as Error).message ?? cause);
-  return new Error(`${path} is damaged: ${reason}. Ask for a fresh copy, or make it again.`, { cause });
+  return new Error(`${path} is damaged: ${reasonOf(cause)}. Ask for a fresh copy, or make it again.`, { cause });
 }
 
 /** An Office file's parts. Names have no leading slash. Every error names the file and the cause. */
 export class OfficePackage {
   readonly path: string;
   private readonly entries = new Map<string, ZipEntry>();
+  private readonly related = new Map<string, Relationship[]>();
 
-  /** `path` is only for messages. */
-  constructor(bytes: Uint8Array, path: string) {
+  /** `path` is only for messages. Give the tree's `maxFileBytes` to let a host that raises it open larger files. */
+  constructor(bytes: Uint8Array, path: string, maxFileBytes?: number) {
     this.path = path;
     if (ooxmlKind(bytes) === "encrypted") throw passwordNeeded(path);
     if (!isZip(bytes)) throw damaged(path, bytes.length === 0 ? "it is empty" : "it is not a zip package");
@@ -58,8 +65,10 @@ export class OfficePackage {
     } catch (cause) {
       throw damaged(path, cause);
     }
-    if (expanded > MAX_EXPANDED_BYTES || this.entries.size > MAX_PARTS) {
-      const limit = expanded > MAX_EXPANDED_BYTES ? `${MAX_EXPANDED_BYTES / MIB} MB` : `${MAX_PARTS} parts`;
+    const most = MAX_EXPANDED_BYTES * Math.max(1, (maxFileBytes ?? 0) / USUAL_FILE_BYTES);
+    if (expanded > most || this.entries.size > MAX_PARTS) {
+      const size = `${Math.floor(most / MIB)} MB${maxFileBytes ? " (it follows limits.maxFileBytes)" : ""}`;
+      const limit = expanded > most ? size : `${MAX_PARTS} parts`;
       throw new Error(`${path} is too large: it expands to more than ${limit}. Ask for it in smaller pieces.`);
     }
     if ([...this.entries.values()].some((entry) => entry.encrypted)) throw passwordNeeded(path);
@@ -83,15 +92,39 @@ export class OfficePackage {
   bytes(name: string): Uint8Array {
     const entry = this.entries.get(keyOf(name));
     if (!entry) throw damaged(this.path, `its part ${name} is missing`);
-    return this.reading(name, () => expand(entry));
+    try {
+      return expand(entry);
+    } catch (cause) {
+      throw damaged(this.path, `in its part ${name}, ${reasonOf(cause)}`);
+    }
   }
 
   text(name: string): string {
-    const bytes = this.bytes(name);
+    return this.decoded(name, this.bytes(name));
+  }
+
+  /** A part that may be too large for one string, as text and bytes, in pieces that are cut after this closing tag. */
+  *pieces(name: string, closingTag: string): Generator<[text: string, bytes: Uint8Array]> {
+    const whole = asBuffer(this.bytes(name));
+    // In UTF-16, or in a comment or CDATA, the tag's bytes are no tag.
+    let canCut = (whole[0] as number) < 0xfe;
+    for (let start = 0; start < whole.length; ) {
+      const cut = canCut ? whole.indexOf(closingTag, start + PIECE_BYTES) : -1;
+      const bytes = whole.subarray(start, cut === -1 ? whole.length : cut + closingTag.length);
+      const text = this.decoded(name, bytes);
+      canCut = !(text.includes("!") && text.includes("<!"));
+      if (cut !== -1 && !canCut) continue;
+      yield [text, bytes];
+      start += bytes.length;
+    }
+  }
+
+  private decoded(name: string, bytes: Uint8Array): string {
     try {
       return decodeText(bytes);
     } catch {
-      throw damaged(this.path, `its part ${name} is not text`);
+      if (bytes.length <= MAX_EXPANDED_BYTES) throw damaged(this.path, `its part ${name} is not text`);
+      throw new Error(`${this.path} is too large: its part ${name} can't be held whole. Ask for it in smaller pieces.`);
     }
   }
 
@@ -101,17 +134,23 @@ export class OfficePackage {
     return this.reading(name, () => parseXml(text));
   }
 
-  /** Runs `read`, and reports what it throws as damage to that part. */
+  /** Runs `read`, and reports what it throws as damage to that part, unless that already names the file. */
   reading<Result>(name: string, read: () => Result): Result {
     try {
       return read();
     } catch (cause) {
+      if ((cause as Error).message.startsWith(`${this.path} is `)) throw cause;
       throw damaged(this.path, new Error(`in its part ${name}, ${(cause as Error).message}`, { cause }));
     }
   }
 
   /** A part's relationships, with their targets resolved. The package's own are those of `""`. */
   relationships(part: string): Relationship[] {
+    if (!this.related.has(part)) this.related.set(part, this.readRelationships(part));
+    return [...(this.related.get(part) as Relationship[])];
+  }
+
+  private readRelationships(part: string): Relationship[] {
     const name = relationshipsPart(part);
     if (!this.has(name)) return [];
     return children(this.xml(name), "Relationship").map(({ attributes }) => {

@@ -32,7 +32,7 @@ function findDelimiter(text: string): string {
 function skipPadding(text: string, delimiter: string): string {
   if (!text.includes(`${delimiter} "`)) return text;
   const before = (at: number): boolean => text.startsWith(delimiter, at - delimiter.length);
-  return text.replace(/"[^"]*"| +(?=")/g, (found, at) => (found[0] === " " && before(at) ? "" : found));
+  return text.replace(/"[^"]*"|(?<! ) +(?=")/g, (found, at) => (found[0] === " " && before(at) ? "" : found));
 }
 
 export function readCsv(path: string, source: string, given: string | undefined): Workbook {

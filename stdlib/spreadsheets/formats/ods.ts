@@ -1,3 +1,4 @@
+import { shown } from "../../shared/arguments.js";
 import { damaged, type OfficePackage } from "../../shared/ooxml/package.js";
 import { XmlScanner } from "../../shared/ooxml/scanner.js";
 import { keyOf, MAX_COLUMNS, MAX_ROWS } from "../model/address.js";
@@ -6,6 +7,12 @@ import { cannotUnlock, checkSize, emptySheet, type Sheet, type Workbook, workboo
 
 /** As many as a cell can hold. */
 const MAX_SPACES = 32_767;
+
+/** How many times a cell, row or space stands. A wrong count would move all that follows. */
+function repeatsOf(count = "1"): number {
+  if (/^\d+$/.test(count)) return Number(count);
+  throw new Error(`something is repeated ${shown(count)} times`);
+}
 
 /** From a cell's tag: its paragraphs, without comments or drawings. */
 function readParagraphs(tag: XmlScanner): string {
@@ -20,7 +27,8 @@ function readParagraphs(tag: XmlScanner): string {
       text = undefined;
     } else if (tag.opens("p")) text = "";
     else if (text === undefined) tag.readText();
-    else if (tag.opens("s")) text += " ".repeat(Math.min(Number(tag.attributes().c ?? 1), MAX_SPACES));
+    else if (tag.opens("s"))
+      text += " ".repeat(Math.min(repeatsOf(tag.attributes().c), Math.max(1, MAX_SPACES - text.length)));
     else if (tag.opens("tab")) text += "\t";
     else if (tag.opens("line-break")) text += "\n";
   }
@@ -57,7 +65,7 @@ function readValue(tag: XmlScanner, cell: Record<string, string>): Value | undef
 
 /** `of:=SUM([.A1:.B2];[$Costs.C1])` as Excel spells it. */
 function excelFormula(formula: string): string {
-  return formula.replace(/^\w*:?=/, "").replace(/"[^"]*"|\[([^\]]*)]|;/g, (found, reference?: string) => {
+  return formula.replace(/^\w*:?=/, "").replace(/"[^"]*"|\[([^[\]]*)]|;/g, (found, reference?: string) => {
     if (reference === undefined) return found === ";" ? "," : found;
     return reference.replace(/(^|:)\$?('[^']*'|[^.:]*)\./g, (_, colon, sheet) => colon + (sheet && `${sheet}!`));
   });
@@ -71,7 +79,7 @@ function readRow(tag: XmlScanner, sheet: Sheet, row: number): Array<Value | unde
     if (!tag.opens("table-cell") && !tag.opens("covered-table-cell")) continue;
     const cell = tag.attributes();
     const value = readValue(tag, cell);
-    const end = Math.min(column + Number(cell["number-columns-repeated"] ?? 1), MAX_COLUMNS);
+    const end = Math.min(column + repeatsOf(cell["number-columns-repeated"]), MAX_COLUMNS);
     if (cell.formula) sheet.formulas.set(keyOf({ row, column }), { row, column, text: excelFormula(cell.formula) });
     if (value !== undefined) for (let at = column; at < end; at++) values[at] = value;
     column = end;
@@ -79,7 +87,7 @@ function readRow(tag: XmlScanner, sheet: Sheet, row: number): Array<Value | unde
   return values;
 }
 
-function readSheets(xml: string): { sheets: Sheet[]; cells: number } {
+function readSheets(path: string, xml: string): Sheet[] {
   const sheets: Sheet[] = [];
   const hiddenStyles = new Set<string | undefined>();
   let [style, row, cells, complete] = ["", 0, 0, false];
@@ -94,27 +102,27 @@ function readSheets(xml: string): { sheets: Sheet[]; cells: number } {
       sheets.push(emptySheet(name, hiddenStyles.has(styleName)));
       row = 0;
     } else if (sheet && tag.opens("table-row")) {
-      const { visibility = "visible", "number-rows-repeated": repeats = "1" } = tag.attributes();
+      const { visibility = "visible", "number-rows-repeated": repeats } = tag.attributes();
       const values = readRow(tag, sheet, row);
-      const end = Math.min(row + Number(repeats), MAX_ROWS);
+      const end = Math.min(row + repeatsOf(repeats), MAX_ROWS);
+      cells += values.length * Math.max(end - row, 1);
+      checkSize(path, cells);
       for (let at = row; at < end && values.length > 0; at++) {
         sheet.rows[at] = values;
         if (visibility !== "visible") sheet.hiddenRows.add(at);
       }
-      cells += values.length * (end - row);
       row = end;
     }
   }
   if (!complete) throw new Error("the XML ends among the cells");
-  return { sheets, cells };
+  return sheets;
 }
 
 export function readOds(file: OfficePackage): Workbook {
   const manifest = "META-INF/manifest.xml";
   if (file.has(manifest) && file.text(manifest).includes("encryption-data")) throw cannotUnlock(file.path);
   const xml = file.text("content.xml");
-  const { sheets, cells } = file.reading("content.xml", () => readSheets(xml));
+  const sheets = file.reading("content.xml", () => readSheets(file.path, xml));
   if (sheets.length === 0) throw damaged(file.path, "it has no sheets");
-  checkSize(file.path, cells);
   return workbookOf(file.path, "ods", sheets);
 }

@@ -2,6 +2,7 @@ import { decodeText } from "../../../src/vfs/text.js";
 import { hasOleStream, ooxmlKind } from "../../shared/ooxml/kind.js";
 import { damaged, OfficePackage } from "../../shared/ooxml/package.js";
 import { asBuffer, isZip } from "../../shared/ooxml/zip.js";
+import type { Source } from "../call.js";
 import type { Workbook } from "../model/workbook.js";
 import { XlsxWorkbook } from "../xlsx/xlsx-workbook.js";
 import { readOds } from "./ods.js";
@@ -22,8 +23,8 @@ async function openLegacy(path: string, format: Workbook["format"], content: Uin
   return (await import("./legacy.js")).readLegacy(path, format, content);
 }
 
-async function openPackage(path: string, bytes: Uint8Array): Promise<Workbook> {
-  const file = new OfficePackage(bytes, path);
+async function openPackage(path: string, { bytes, maxFileBytes }: Source): Promise<Workbook> {
+  const file = new OfficePackage(bytes, path, maxFileBytes);
   const kind = ooxmlKind(bytes);
   if (kind === "docx" || kind === "pptx") throw notATable(path, OTHER_FORMATS[kind]);
   if (kind === "ods") return readOds(file);
@@ -52,8 +53,9 @@ async function openText(path: string, bytes: Uint8Array, { encoding, delimiter }
 }
 
 /** By content: the name decides nothing. */
-export function openWorkbook(path: string, bytes: Uint8Array, options: OpenOptions = {}): Promise<Workbook> {
-  if (isZip(bytes) || ooxmlKind(bytes) === "encrypted") return openPackage(path, bytes);
+export function openWorkbook(path: string, source: Source, options: OpenOptions = {}): Promise<Workbook> {
+  const { bytes } = source;
+  if (isZip(bytes) || ooxmlKind(bytes) === "encrypted") return openPackage(path, source);
   if (hasOleStream(bytes, "Workbook") || hasOleStream(bytes, "Book")) return openLegacy(path, "xls", bytes);
   return openText(path, bytes, options);
 }

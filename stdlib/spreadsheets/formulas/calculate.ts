@@ -1,6 +1,7 @@
 import { type Area, areaAt, type Position, placeOf } from "../model/address.js";
 import { ErrorValue, type Value } from "../model/values.js";
-import { type Formula, lacksValue, setValue, sheetsOf, type Workbook } from "../model/workbook.js";
+import { type Formula, lacksValue, setValue, sheetsOf, valueAt, type Workbook } from "../model/workbook.js";
+import { engineNames } from "./compile.js";
 import { Engine } from "./engine.js";
 import { connect, type Vertex, withUsers } from "./graph.js";
 import { calls, evaluate, FINDS_OWN_CELLS, type Job, jobsOf, MAX_ENGINE_CELLS, SKIPS_SUBTOTALS } from "./jobs.js";
@@ -61,7 +62,7 @@ async function round(
 ): Promise<{ stale: Job[]; kept: Job[]; values: Map<Job, Value[]>; moved: Map<Job, Area> }> {
   const jobs = jobsOf(book, isNew);
   const cells = jobs.reduce((sum, job) => sum + job.cells.length, 0);
-  const engine = await Engine.open(book.names, Math.min(cells, MAX_ENGINE_CELLS));
+  const engine = await Engine.open(engineNames(book.names), Math.min(cells, MAX_ENGINE_CELLS));
   for (const job of jobs) {
     const unknown = job.calls.find((name) => !engine.knows(name));
     if (unknown) job.problem ??= `the calculator has no function ${unknown}`;
@@ -136,7 +137,10 @@ export async function calculate(book: Workbook, changed: readonly SheetCell[] | 
   // Causes come before their consequences.
   for (const job of stale.toSorted((a, b) => Number(!a.problem) - Number(!b.problem))) {
     const results = good.has(job) ? values.get(job) : undefined;
-    for (const [at, cell] of job.cells.entries()) put(job.sheet, cell, results?.[at]);
+    job.cells.forEach((cell, at) => {
+      if (results || at === 0 || valueAt(book.sheet(job.sheet), cell) !== undefined)
+        put(job.sheet, cell, results?.[at]);
+    });
     if (!results) calculation.failed.push(problemOf(job, job.problem ?? "it uses a cell that could not be calculated"));
     else if (results[0] instanceof ErrorValue) calculation.errors.push(problemOf(job, `it gives ${results[0].text}`));
   }

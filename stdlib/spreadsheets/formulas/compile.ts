@@ -1,4 +1,12 @@
-import { type Area, areaText, contains, parseArea, quoteSheet, unquoteSheet } from "../model/address.js";
+import {
+  type Area,
+  allowedSheetName,
+  areaText,
+  contains,
+  parseArea,
+  quoteSheet,
+  unquoteSheet,
+} from "../model/address.js";
 import type { Formula, NamedTable, Workbook } from "../model/workbook.js";
 import { intersects, syntaxFault } from "./syntax.js";
 import { mapTokens, shiftFormula, type Token } from "./tokens.js";
@@ -31,6 +39,16 @@ export function functionName(written: string): string {
   return written.replace(/^(_xl(fn|ws)\.)+/i, "").toUpperCase();
 }
 
+/** Libraries save sheets under names that Excel and the engine refuse, so the engine knows those by others. */
+export function engineNames(names: readonly string[]): string[] {
+  const taken = new Set<string>();
+  return names.map((name, index) => {
+    const isUsable = allowedSheetName(name) === name && !taken.has(name.toUpperCase());
+    taken.add(name.toUpperCase());
+    return isUsable ? name : `sheet 5f0c1e ${index}`;
+  });
+}
+
 /** The cells of `Sales[Amount]`, `Sales[[#Totals],[Q1]:[Q4]]` or `[@Amount]`, seen from a row. */
 function selectedArea(
   { area, headerRows, totalsRows, columns }: NamedTable,
@@ -54,6 +72,7 @@ function selectedArea(
 }
 
 export function createCompiler(book: Workbook): (sheet: number, formula: Formula) => Compiled {
+  const names = engineNames(book.names);
   const tables = book.tables?.() ?? [];
   const sheetIndexes = new Map(book.names.map((name, index) => [name.toLowerCase(), index]));
   const definitions = new Map(
@@ -69,7 +88,7 @@ export function createCompiler(book: Workbook): (sheet: number, formula: Formula
     };
     const refer = (sheet: number, area: Area, text = areaText(area)): string => {
       compiled.references.push({ sheet, area });
-      return sheet === home ? text : `${quoteSheet(book.names[sheet] as string)}!${text}`;
+      return sheet === home ? text : `${quoteSheet(names[sheet] as string)}!${text}`;
     };
     const translate = ({ text, sheet, area, name, selector, isCall }: Token): string => {
       const span = sheet === undefined ? [] : unquoteSheet(sheet).split(":");

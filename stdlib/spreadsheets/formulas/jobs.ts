@@ -1,6 +1,6 @@
 import { type Area, areaAt, areaText, keyOf, type Position, positionsIn } from "../model/address.js";
 import { ErrorValue, type Value } from "../model/values.js";
-import { checkSize, type Formula, sheetsOf, valueAt, type Workbook } from "../model/workbook.js";
+import { type Formula, sheetsOf, valueAt, type Workbook } from "../model/workbook.js";
 import { type Compiled, createCompiler } from "./compile.js";
 import type { Engine } from "./engine.js";
 import { inputsFirst, type Vertex } from "./graph.js";
@@ -17,6 +17,8 @@ export interface Job extends Vertex, Compiled {
 /** Inputs and formulas together, so that a calculation fits in the default memory. A formula costs about five inputs. */
 export const MAX_ENGINE_CELLS = 400_000;
 const FORMULA_COST = 5;
+/** Each is tracked even if it is not calculated. This is three whole columns, and most of the default memory. */
+const MAX_ARRAY_CELLS = 3_200_000;
 export const FINDS_OWN_CELLS = /^(INDIRECT|OFFSET)$/;
 export const SKIPS_SUBTOTALS = /^(SUBTOTAL|AGGREGATE)$/;
 const KNOWS_CALENDAR =
@@ -32,17 +34,22 @@ export function calls(job: Job, pattern: RegExp): boolean {
   return job.calls.some((name) => pattern.test(name));
 }
 
-function cellsOf(book: Workbook, formula: Formula): Position[] {
-  const area = formula.area ?? areaAt(formula);
-  checkSize(book.path, (area.bottom - area.top + 1) * (area.right - area.left + 1));
-  return [...positionsIn(area)];
+function checkArrays(book: Workbook): void {
+  const areas = sheetsOf(book).flatMap(({ formulas }) => [...formulas.values()].flatMap(({ area }) => area ?? []));
+  const cells = areas.reduce((sum, { top, left, bottom, right }) => sum + (bottom - top + 1) * (right - left + 1), 0);
+  if (cells <= MAX_ARRAY_CELLS) return;
+  const limit = MAX_ARRAY_CELLS.toLocaleString("en");
+  throw new RangeError(
+    `${book.path} is too large: its array formulas fill more than ${limit} cells. Ask for a copy with their values.`,
+  );
 }
 
 export function jobsOf(book: Workbook, isNew: ReadonlySet<Formula>): Job[] {
+  checkArrays(book);
   const compile = createCompiler(book);
   return sheetsOf(book).flatMap(({ formulas }, sheet) =>
     Array.from(formulas.values(), (formula) => {
-      const cells = cellsOf(book, formula);
+      const cells = [...positionsIn(formula.area ?? areaAt(formula))];
       const job: Job = {
         ...compile(sheet, formula),
         sheet,

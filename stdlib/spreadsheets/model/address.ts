@@ -44,6 +44,13 @@ export function positionOf(key: number): Position {
   return { row: Math.floor(key / MAX_COLUMNS), column: key % MAX_COLUMNS };
 }
 
+export const MAX_NAME_LENGTH = 31;
+
+/** The nearest name that Excel allows a sheet. */
+export function allowedSheetName(name: string): string {
+  return name.replace(/[\\/?*[\]:\p{Cc}]|^'|'$/gu, "-").slice(0, MAX_NAME_LENGTH) || "Sheet1";
+}
+
 export function quoteSheet(name: string): string {
   const plain = /^[A-Za-z_]\w*$/.test(name) && !/^[A-Za-z]{1,3}\d+$|^[RC]$/i.test(name);
   return plain ? name : `'${name.replaceAll("'", "''")}'`;

@@ -1,6 +1,6 @@
 import { didYouMean, shown } from "../../shared/arguments.js";
 import type { Parsed, writeOptions } from "../options.js";
-import { keyOf } from "./address.js";
+import { allowedSheetName, keyOf, MAX_NAME_LENGTH } from "./address.js";
 import { type Entry, entryAt } from "./entries.js";
 import { textOf } from "./values.js";
 import { emptySheet, type Sheet } from "./workbook.js";
@@ -15,12 +15,10 @@ export interface Draft extends Sheet {
   columnFormats: Array<string | undefined>;
 }
 
-const MAX_NAME_LENGTH = 31;
-
 export function checkSheetNames(names: readonly string[]): void {
   const seen = new Set<string>();
   for (const name of names) {
-    const mended = name.replace(/[\\/?*[\]:\p{Cc}]|^'|'$/gu, "-").slice(0, MAX_NAME_LENGTH) || "Sheet1";
+    const mended = allowedSheetName(name);
     if (mended !== name) {
       const rule = `1 to ${MAX_NAME_LENGTH} characters, without \\ / ? * [ ] or :`;
       throw new RangeError(`Excel refuses the sheet name ${shown(name)}: a name is ${rule}. Use ${shown(mended)}.`);
@@ -45,9 +43,8 @@ export function keysOf(rows: readonly unknown[]): string[] | undefined {
   return areArrays ? undefined : [...keys];
 }
 
-export function inOrder(record: unknown, keys: ReadonlyArray<string | undefined>): unknown[] {
-  const has = (key: string | undefined): key is string => key !== undefined && Object.hasOwn(record as object, key);
-  return keys.map((key) => (has(key) ? (record as Record<string, unknown>)[key] : null));
+export function inOrder(record: unknown, keys: readonly string[]): unknown[] {
+  return keys.map((key) => (Object.hasOwn(record as object, key) ? (record as Record<string, unknown>)[key] : null));
 }
 
 export function checkColumns(option: string, given: readonly string[], real: readonly string[]): void {

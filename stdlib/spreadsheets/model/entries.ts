@@ -74,12 +74,10 @@ export function dateFormatFor(value: Value | undefined): string | undefined {
 }
 
 /** Text that looks meant as a formula stays text, which the model should know. */
-export function textFormulaWarnings(path: string, entries: Iterable<Entry>): string[] {
-  for (const { value, format } of entries) {
-    if (typeof value !== "string" || format === "@" || !/^=[\w($'-]/.test(value)) continue;
-    return [
-      `${path}: ${shown(value)} was written as text. For a formula, write { formula: ${shown(value.slice(1))} }.`,
-    ];
-  }
-  return [];
+export function textFormulaWarnings(path: string, rows: readonly Entry[][]): string[] {
+  const looksMeant = ({ value, format }: Entry): boolean =>
+    typeof value === "string" && format !== "@" && /^=[\w($'-]/.test(value);
+  const value = rows.find((entries) => entries.some(looksMeant))?.find(looksMeant)?.value;
+  if (typeof value !== "string") return [];
+  return [`${path}: ${shown(value)} was written as text. For a formula, write { formula: ${shown(value.slice(1))} }.`];
 }

@@ -47,8 +47,9 @@ export function dateAt(ms: number): DateValue {
 
 /** An ISO date as files store it, with or without a time. */
 export function dateFromIso(text: string): DateValue | undefined {
-  const ms = Date.parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
-  return /^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(ms) ? dateAt(ms) : undefined;
+  if (!/^\d{4}-\d\d-\d\d/.test(text)) return undefined;
+  const ms = Date.parse(/^.{10}[T ][\d:.]+$/.test(text) ? `${text.replace(" ", "T")}Z` : text);
+  return Number.isNaN(ms) ? undefined : dateAt(ms);
 }
 
 export function timeOf(days: number): DateValue {
@@ -59,7 +60,7 @@ export function timeOf(days: number): DateValue {
 
 /** A stored number as its format shows it. One that is no date stays a number. */
 export function dateFromSerial(stored: number, kind: DateKind, date1904: boolean): DateValue | number {
-  if (Math.abs(stored) >= END_SERIAL - (date1904 ? DAYS_TO_1904 : 0)) return stored;
+  if (!(Math.abs(stored) < END_SERIAL - (date1904 ? DAYS_TO_1904 : 0))) return stored;
   if (kind === "duration" || (kind === "time" && Math.abs(stored) < 1)) return timeOf(stored);
   if (stored < 0) return stored;
   const serial = date1904 ? stored + DAYS_TO_1904 : stored;
@@ -73,7 +74,7 @@ export function serialOf(date: DateValue, date1904: boolean): number {
 
 export function dateKindOf(format: string): DateKind | undefined {
   if (/\[(h+|m+|s+)]/i.test(format)) return "duration";
-  const codes = format.replace(/"[^"]*"|[\\_*].|\[[^\]]*]|general|AM\/PM/gi, "").split(";")[0] ?? "";
+  const codes = format.replace(/"[^"]*"|[\\_*].|\[[^[\]]*]|general|AM\/PM/gi, "").split(";")[0] ?? "";
   if (/[dy]/i.test(codes)) return "date";
   if (/[hs]/i.test(codes)) return /mmm/i.test(codes) ? "date" : "time";
   return /m/i.test(codes) ? "date" : undefined;

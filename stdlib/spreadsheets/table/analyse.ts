@@ -45,10 +45,11 @@ function conventionsOf({ untyped }: Workbook, surveys: Survey[], options: TableO
   const marks = numeric.flatMap(({ numbers }) => [...evidenceOf(numbers, DECIMAL_MARKS)]);
   // Where decimals take a comma, fields are not separated by one.
   const byDelimiter = untyped?.delimiter === "," ? (["point"] as const) : [];
-  const shapes = surveys.filter(({ kind }) => kind === "date").map(({ dates }) => datesByShape(dates));
+  const byShape = datesByShape(surveys.flatMap(({ kind, dates }) => (kind === "date" ? dates : [])));
+  const orders = new Map(Array.from(byShape, ([shape, dates]) => [shape, evidenceOf(dates, DATE_ORDERS)]));
   const orderOf = (shape: string): DateOrder | undefined =>
     settle(
-      shapes.flatMap((column) => [...evidenceOf(column.get(shape) ?? [], DATE_ORDERS)]),
+      orders.get(shape) ?? [],
       // No country puts the month first with dots.
       shape === "n.n.y" ? (["dmy"] as const) : [],
     );

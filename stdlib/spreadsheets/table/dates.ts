@@ -16,6 +16,8 @@ const YEAR_FIRST = /^(\d{4})([-/.年])(\d\d?)(?:\2|月)(\d\d?)日?$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,9})\.?,?[-/ ]?(\d{4}|\d\d)$/i;
 const NAME_THEN_DAY = /^([a-z]{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4}|\d\d)$/i;
+/** Every date has a day and a year, which most text lacks. */
+const TWO_NUMBERS = /[\d０-９][^\d０-９]+[\d０-９]/;
 /** A two-digit year below it is in this century, as on Windows. */
 const CENTURY_PIVOT = 50;
 const MAX_LENGTH = 50;
@@ -61,7 +63,7 @@ function sinceMidnight([, hour, minute, second = "0", half, zoneHours = "+0", zo
 
 /** `typed` must be trimmed. */
 export function parseDate(typed: string): DateText | undefined {
-  if (typed.length < 6 || typed.length > MAX_LENGTH || !/[\d０-９]{2}/.test(typed)) return undefined;
+  if (typed.length < 6 || typed.length > MAX_LENGTH || !TWO_NUMBERS.test(typed)) return undefined;
   const text = narrowed(typed);
   const time = text.includes(":") ? TIME.exec(text) : null;
   const day = parseDay(text.slice(0, time?.index).replace(WEEKDAY, ""));

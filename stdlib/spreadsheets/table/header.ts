@@ -7,7 +7,7 @@ import { isIdentifier, parseNumber } from "./numbers.js";
 interface Line {
   index: number;
   words: number[];
-  figures: number[];
+  figures: Set<number>;
   size: number;
   /** It could name columns: it is all words, but for a run of years or dates. */
   isLabels: boolean;
@@ -41,11 +41,11 @@ function linesOf({ rows }: Sheet): Line[] {
     );
     if (cells.length === 0) continue;
     const words = cells.filter(({ kind }) => kind === "word").map(({ column }) => column);
-    const figures = cells.filter(({ kind }) => kind !== "word").map(({ column }) => column);
+    const figures = new Set(cells.filter(({ kind }) => kind !== "word").map(({ column }) => column));
     const periods = cells.filter(({ kind }) => kind === "period").length;
     // A merged title is sometimes exported into every cell that it covers.
     const size = words.length > 2 && new Set(cells.map(({ value }) => value)).size === 1 ? 1 : cells.length;
-    const isLabels = figures.length === 0 || (periods > 1 && periods === figures.length);
+    const isLabels = figures.size === 0 || (periods > 1 && periods === figures.size);
     lines.push({ index, words, figures, size, isLabels, afterGap: index > (lines.at(-1)?.index ?? index) + 1 });
   }
   return lines;
@@ -54,7 +54,7 @@ function linesOf({ rows }: Sheet): Line[] {
 /** Whether a word of this line stands over a column of figures. */
 function headsFigures(line: Line, below: Line[]): boolean {
   const rows = below.slice(0, ROWS_COMPARED);
-  return line.words.some((column) => rows.filter(({ figures }) => figures.includes(column)).length > rows.length / 2);
+  return line.words.some((column) => rows.filter(({ figures }) => figures.has(column)).length > rows.length / 2);
 }
 
 /** Whether what seemed the header is only a caption, such as `Report | Q3`, above the real one. */
@@ -65,7 +65,7 @@ function isCaptionOf(lines: Line[], at: number, laterAt: number): boolean {
   const isWider = later.size > line.size;
   const isOwnTable = line.isLabels && between.length > 1 && (line.size > 2 || !isWider);
   if (isOwnTable || between.some(({ size }) => size > line.size)) return false;
-  if (!headsFigures(later, lines.slice(laterAt + 1))) return isWider && later.afterGap && later.figures.length === 0;
+  if (!headsFigures(later, lines.slice(laterAt + 1))) return isWider && later.afterGap && later.figures.size === 0;
   return isWider || later.afterGap;
 }
 

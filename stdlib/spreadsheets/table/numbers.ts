@@ -43,7 +43,9 @@ export function narrowed(text: string): string {
 /** `text` must be trimmed. */
 export function parseNumber(text: string): NumberText | undefined {
   if (/^-?(0|[1-9]\d{0,14})$/.test(text)) return { point: Number(text), comma: Number(text), unit: "" };
-  const match = text.length <= MAX_LENGTH && DRESSED.exec(narrowed(text).replace(/[−–]/, "-"));
+  // No currency has three small letters, so most words are told at once.
+  const match =
+    text.length <= MAX_LENGTH && !/[a-z]{3}/.test(text) && DRESSED.exec(narrowed(text).replace(/[−–]/, "-"));
   if (!match || isIdentifier(text) || IP_ADDRESS.test(text)) return undefined;
   const [, outer = "", before, inner = "", digits = "", close = "", after, last = ""] = match;
   const sign = SIGNS[outer + inner + close + last];

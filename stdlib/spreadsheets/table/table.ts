@@ -48,11 +48,11 @@ export function tableUnder(path: string, sheet: Sheet, headerRow: number): Table
   left = Math.min(left, right);
   checkSize(path, rows.length * (right - left));
   const headers = nameColumns(sheet.rows[headerRow] ?? [], left, right);
-  const columns = headers.map(() => new Array<Value>(rows.length));
-  rows.forEach((row, index) => {
-    const cells = sheet.rows[row] as Value[];
+  const columns = headers.map(() => new Array<Value>(rows.length).fill(null));
+  for (let index = 0; index < rows.length; index++) {
+    const cells = sheet.rows[rows[index] as number] as Value[];
     for (let at = 0; at < columns.length; at++) (columns[at] as Value[])[index] = cells[left + at] ?? null;
-  });
+  }
   return { headerRow, left, headers, rows, columns };
 }
 

@@ -31,12 +31,12 @@ export function displayed(value: number | DateValue, format: string): string {
 export function createRuler(): (value: number | DateValue, format: string) => number {
   const formats = new Map<string, Map<number | string, number>>();
   return (value, format) => {
-    const widths = formats.get(format) ?? new Map<number | string, number>();
-    formats.set(format, widths);
+    if (!formats.has(format)) formats.set(format, new Map());
+    const widths = formats.get(format) as Map<number | string, number>;
     const size =
       value instanceof DateValue
         ? value.text.slice(value.hasDay ? 5 : 0, value.hasDay ? 13 : -6)
-        : `${Math.sign(value)} ${Math.floor(Math.log10(Math.abs(value)))}`;
+        : 2 * Math.floor(Math.log10(Math.abs(value))) + Number(value < 0);
     if (!widths.has(size)) widths.set(size, textWidth(displayed(value, format)));
     return widths.get(size) as number;
   };

@@ -28,7 +28,10 @@ export class PackageEdit {
   }
 
   change(part: string, edit: (xml: string) => string): void {
-    this.set(part, edit(this.text(part)));
+    this.set(
+      part,
+      this.file.reading(part, () => edit(this.text(part))),
+    );
   }
 
   /** Adds a part that belongs to the workbook, and gives the id of its relationship. */

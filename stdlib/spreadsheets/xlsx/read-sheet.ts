@@ -1,8 +1,9 @@
+import type { OfficePackage } from "../../shared/ooxml/package.js";
 import { XmlScanner } from "../../shared/ooxml/scanner.js";
 import { shiftFormula } from "../formulas/tokens.js";
 import { type Area, columnOf, keyOf, MAX_COLUMNS, MAX_ROWS, parseArea } from "../model/address.js";
 import { type DateValue, dateFromIso, dateFromSerial, ErrorValue, timeOf, type Value } from "../model/values.js";
-import { emptySheet, type Formula, type Sheet } from "../model/workbook.js";
+import { checkSize, emptySheet, type Formula, type Sheet } from "../model/workbook.js";
 import { isOn } from "./markup.js";
 import { PlainCell } from "./plain-cell.js";
 import { decodeString, readString } from "./strings.js";
@@ -27,6 +28,7 @@ export interface XlsxSheet extends Sheet {
 }
 
 export interface SheetContext {
+  path: string;
   strings: readonly string[];
   styles: Styles;
   date1904: boolean;
@@ -34,6 +36,10 @@ export interface SheetContext {
 
 /** Excel's 8.43 characters and their padding. */
 const DEFAULT_WIDTH = 9.14;
+/** No more room than this is made beforehand for a row's styles, which don't count towards a sheet's size. */
+const MAX_ROOM = 64;
+/** Four times what Excel lets one type, since a file adds prefixes. Some mistakes take squared time to pass over. */
+const MAX_FORMULA_LENGTH = 32_767;
 
 export function blankSheet(name: string, hidden: boolean): XlsxSheet {
   return { ...emptySheet(name, hidden), styles: [], columns: [], defaultWidth: DEFAULT_WIDTH, merges: [] };
@@ -53,56 +59,86 @@ export function columnIndex(tag: XmlScanner, previous: number): number {
   return column;
 }
 
+/** A row starts at the last row's length, since an array that grows takes twice the room. This cuts it to its own. */
+function trimmed(cells: unknown[] | undefined): number {
+  let length = cells?.length ?? 0;
+  while (length > 0 && cells?.[length - 1] === undefined) length--;
+  if (cells && length < cells.length) cells.length = length;
+  return length;
+}
+
 class SheetReader {
-  private readonly tag: XmlScanner;
-  private readonly plain: PlainCell;
+  private tag = new XmlScanner("");
   private readonly sheet: XlsxSheet;
   private readonly context: SheetContext;
   private readonly groups = new Map<string, Formula>();
   /** Dates repeat, and are slow to spell. */
   private readonly dates = new Map<number, DateValue | number>();
+  private inData = false;
   private row = -1;
   private column = -1;
+  /** The current row's, once it has any. */
+  private values: Array<Value | undefined> | undefined;
+  private styles: number[] | undefined;
+  private lastWidth = 0;
+  private lastStyledWidth = 0;
+  /** The cells that the rows so far span. */
+  private spanned = 0;
 
-  constructor(xml: string, sheet: XlsxSheet, context: SheetContext) {
-    this.tag = new XmlScanner(xml);
-    this.plain = new PlainCell(xml);
+  constructor(sheet: XlsxSheet, context: SheetContext) {
     this.sheet = sheet;
     this.context = context;
   }
 
-  read(): void {
-    const { tag } = this;
-    let inData = false;
+  readPiece(xml: string, bytes: Uint8Array): void {
+    const tag = new XmlScanner(xml);
+    const plain = new PlainCell(xml, bytes);
+    this.tag = tag;
     while (tag.next()) {
-      if (inData && tag.opens("c")) this.readCell();
-      else if (inData && tag.opens("row")) this.startRow();
-      else if (tag.opens("sheetData")) inData = !tag.empty;
-      else if (tag.closes("sheetData")) inData = false;
-      else if (!inData) this.readLayout();
-      if (inData && this.row !== -1) this.readPlainCells();
+      if (this.inData && tag.opens("c")) this.readCell();
+      else if (this.inData && tag.opens("row")) this.startRow();
+      else if (tag.opens("sheetData")) this.inData = !tag.empty;
+      else if (tag.closes("sheetData")) this.inData = false;
+      else if (!this.inData) this.readLayout();
+      if (this.inData && this.row !== -1) tag.end = this.readPlainCells(plain, tag.end);
     }
-    if (inData) throw new Error("the XML ends among the cells");
+  }
+
+  finish(): void {
+    if (this.inData) throw new Error("the XML ends among the cells");
+    this.moveTo(-1);
     this.spellOutGroups();
   }
 
   private startRow(): void {
-    this.row = rowIndex(this.tag, this.row);
-    this.column = -1;
+    this.moveTo(rowIndex(this.tag, this.row));
     if (isOn(this.tag.attribute("hidden"))) this.sheet.hiddenRows.add(this.row);
   }
 
-  private readPlainCells(): void {
-    const { tag, plain } = this;
-    while (plain.read(tag.end) && plain.column < MAX_COLUMNS) {
-      const { type, number, style } = plain;
-      this.column = plain.column;
-      this.put(
-        type === "s" ? this.sharedString(number) : type === "b" ? number === 1 : this.shown(number, style),
-        style,
-      );
-      tag.end = plain.end;
+  private moveTo(row: number): void {
+    this.row = row;
+    this.column = -1;
+    this.lastWidth = trimmed(this.values);
+    this.lastStyledWidth = Math.min(trimmed(this.styles), MAX_ROOM);
+    this.values = this.styles = undefined;
+    this.spanned += this.lastWidth;
+    checkSize(this.context.path, this.spanned);
+  }
+
+  /** Gives where they end. */
+  private readPlainCells(plain: PlainCell, start: number): number {
+    for (let end = start; ; end = plain.end) {
+      if (plain.read(end) && plain.column < MAX_COLUMNS) this.putPlain(plain);
+      else if (plain.readRowBreak(end) && plain.number <= MAX_ROWS) this.moveTo(plain.number - 1);
+      else return end;
     }
+  }
+
+  private putPlain({ type, number, style, column }: PlainCell): void {
+    this.column = column;
+    if (type === "number") this.put(this.shown(number, style), style);
+    else if (type === "shared") this.put(this.sharedString(number), style);
+    else this.put(type === "boolean" ? number === 1 : undefined, style);
   }
 
   private readCell(): void {
@@ -125,12 +161,12 @@ class SheetReader {
   private put(value: Value | undefined, style: number): void {
     const { sheet, row, column } = this;
     if (style !== 0) {
-      sheet.styles[row] ??= [];
-      sheet.styles[row][column] = style;
+      this.styles ??= sheet.styles[row] ??= new Array(this.lastStyledWidth);
+      this.styles[column] = style;
     }
     if (value === undefined) return;
-    sheet.rows[row] ??= [];
-    sheet.rows[row][column] = value;
+    this.values ??= sheet.rows[row] ??= new Array(this.lastWidth);
+    this.values[column] = value;
   }
 
   private storedValue(stored: string, type: string | undefined, style: number): Value | undefined {
@@ -166,6 +202,7 @@ class SheetReader {
     const area = type === "array" ? parseArea(tag.attribute("ref") ?? "") : undefined;
     const group = type === "shared" ? tag.attribute("si") : undefined;
     const text = tag.readText().replace(/^=/, "");
+    if (text.length > MAX_FORMULA_LENGTH) throw new Error(`a formula has over ${MAX_FORMULA_LENGTH} characters`);
     this.sheet.hasDataTables ||= type === "dataTable";
     if (text === "" && group === undefined) return;
     const formula = { row, column, text, area, group, metadata, spills: metadata !== undefined };
@@ -203,8 +240,10 @@ function storedTime(text: string): Value {
 }
 
 /** Fills a blank sheet from its part. */
-export function readSheet(xml: string, sheet: XlsxSheet, context: SheetContext): void {
-  new SheetReader(xml, sheet, context).read();
+export function readSheet(file: OfficePackage, part: string, sheet: XlsxSheet, context: SheetContext): void {
+  const reader = new SheetReader(sheet, context);
+  for (const [xml, bytes] of file.pieces(part, "</row>")) reader.readPiece(xml, bytes);
+  reader.finish();
 }
 
 export function columnSpanAt(sheet: XlsxSheet, column: number): ColumnSpan | undefined {

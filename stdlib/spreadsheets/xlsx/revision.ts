@@ -156,8 +156,7 @@ export class Revision {
       const content = { value: valueAt(sheet, position), formula: sheet.formulas.get(keyOf(position)), style };
       return cellXml(position, content, book.date1904);
     };
-    const part = this.partOf(index);
-    this.edit.change(part, (xml) => book.file.reading(part, () => withCells(xml, keys, markup)));
+    this.edit.change(this.partOf(index), (xml) => withCells(xml, keys, markup));
   }
 
   /** It lists the cells that have formulas. Excel rebuilds a missing one, but calls a wrong one damage. */

@@ -57,7 +57,8 @@ export function sheetXml(draft: Draft, styles: Styles, date1904 = false): string
     const role = hasHeader && row === 0 ? "header" : row === totalRow ? "total" : "body";
     const lines = columns.reduce((most, layout, at) => Math.max(most, linesIn(rows[row]?.[at], layout)), 1);
     const height = Math.min(lines * LINE_HEIGHT + (role === "header" ? HEADER_PADDING : 0), MAX_HEIGHT);
-    let xml = `<row r="${row + 1}"${height > LINE_HEIGHT ? ` ht="${height}" customHeight="1"` : ""}>`;
+    // Joined, since text that is added to keeps every piece alive.
+    const xml = [`<row r="${row + 1}"${height > LINE_HEIGHT ? ` ht="${height}" customHeight="1"` : ""}>`];
     columns.forEach((layout, column) => {
       const position = { row, column };
       const value = rows[row]?.[column] ?? null;
@@ -68,9 +69,9 @@ export function sheetXml(draft: Draft, styles: Styles, date1904 = false): string
       const format = draft.cellFormats.get(keyOf(position)) ?? (usual || (formula && draft.columnFormats[column]));
       const base = look ? styles.withLook(look) : 0;
       const style = format ? styles.withFormat(base, format) : base;
-      if (value !== null || formula || style) xml += cellXml(position, { value, formula, style }, date1904);
+      if (value !== null || formula || style) xml.push(cellXml(position, { value, formula, style }, date1904));
     });
-    return `${xml}</row>`;
+    return `${xml.join("")}</row>`;
   };
   const through = (bottom: number): string => areaText({ top: 0, left: 0, bottom, right: Math.max(width - 1, 0) });
   const widths = columns.map(

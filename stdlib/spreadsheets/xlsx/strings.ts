@@ -1,5 +1,9 @@
 import { escapeXml, XML_FORBIDDEN } from "../../shared/ooxml/escape.js";
+import type { OfficePackage } from "../../shared/ooxml/package.js";
 import { XmlScanner } from "../../shared/ooxml/scanner.js";
+
+/** A shared string with no runs and nothing to decode, as most are. */
+const PLAIN_STRING = /<si><t>[^<&_\r]*<\/t><\/si>/y;
 
 /** Workbooks spell what XML can't hold as `_x000B_`. */
 export function decodeString(text: string): string {
@@ -24,8 +28,16 @@ export function readString(tag: XmlScanner, element: string): string {
   return decodeString(text);
 }
 
-export function readSharedStrings(xml: string): string[] {
+export function readSharedStrings(file: OfficePackage, part: string): string[] {
   const strings: string[] = [];
-  for (const tag = new XmlScanner(xml); tag.next(); ) if (tag.opens("si")) strings.push(readString(tag, "si"));
+  for (const [xml] of file.pieces(part, "</si>")) {
+    for (const tag = new XmlScanner(xml); ; ) {
+      for (PLAIN_STRING.lastIndex = tag.end; PLAIN_STRING.test(xml); tag.end = PLAIN_STRING.lastIndex) {
+        strings.push(xml.slice(tag.end + "<si><t>".length, PLAIN_STRING.lastIndex - "</t></si>".length));
+      }
+      if (!tag.next()) break;
+      if (tag.opens("si")) strings.push(readString(tag, "si"));
+    }
+  }
   return strings;
 }

@@ -94,7 +94,10 @@ export class Styles {
   /** The index of a style that is like another but for its number format. */
   withFormat(base: number, format: string): number {
     if (this.at(base).format === format) return base;
-    return this.variant(`${base} ${format}`, { ...this.at(base), format, dateKind: dateKindOf(format) }, () => {
+    const key = `${base} ${format}`;
+    const known = this.variants.get(key);
+    if (known !== undefined) return known;
+    return this.variant(key, { ...this.at(base), format, dateKind: dateKindOf(format) }, () => {
       const own = child(this.root, "cellXfs")?.children ?? [];
       const original = own[base] && this.source.slice(own[base].start, own[base].end);
       const markup =

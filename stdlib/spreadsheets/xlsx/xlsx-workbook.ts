@@ -89,23 +89,20 @@ export class XlsxWorkbook implements Workbook {
     const part = this.parts[index];
     if (part === undefined) return sheet;
     const context = this.sheetContext();
-    this.parsePart(part, (xml) => readSheet(xml, sheet, context));
+    this.file.reading(part, () => readSheet(this.file, part, sheet, context));
     return sheet;
   }
 
   private sheetContext(): SheetContext {
     if (this.context) return this.context;
+    const { file } = this;
     const [strings, styles] = [this.partOf("sharedStrings"), this.partOf("styles")];
     this.context = {
-      strings: strings ? this.parsePart(strings, readSharedStrings) : [],
-      styles: styles ? this.parsePart(styles, (xml) => new Styles(xml)) : new Styles(),
+      path: this.path,
+      strings: strings ? file.reading(strings, () => readSharedStrings(file, strings)) : [],
+      styles: styles ? file.reading(styles, () => new Styles(file.text(styles))) : new Styles(),
       date1904: this.date1904,
     };
     return this.context;
-  }
-
-  private parsePart<Result>(part: string, parse: (xml: string) => Result): Result {
-    const xml = this.file.text(part);
-    return this.file.reading(part, () => parse(xml));
   }
 }
