@@ -1,8 +1,13 @@
 import { defineLibrary } from "foundry-workbench";
 import { createAdapterTestEnv } from "foundry-workbench/testing";
 import JSZip from "jszip";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { LIBRARIES, withLibraries } from "./libraries.js";
+
+// In one file, so that each library is loaded and compiled once. Pick some with -t.
+describe("same as Node", async () => void (await import("./cases/same-as-node.js")));
+describe("exceljs", async () => void (await import("./cases/exceljs.js")));
+describe("fonts", async () => void (await import("./cases/fonts.js")));
 
 test("exports.txt lists what the bundles export", async () => {
   const { script } = await withLibraries();

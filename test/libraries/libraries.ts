@@ -7,5 +7,10 @@ export const LIBRARIES = Object.values(bundled).map((library) => ({
   source: new URL(`../../dist/libraries/${library.name}.js`, import.meta.url),
 }));
 
-/** An environment with every bundled library, and no module. */
-export const withLibraries = () => createAdapterTestEnv(LIBRARIES.map(defineLibrary));
+const shared = await createAdapterTestEnv(LIBRARIES.map(defineLibrary));
+
+/** An environment with every bundled library, no module, and nothing in /out. */
+export async function withLibraries() {
+  for (const path of await shared.fs.glob("/out/*")) await shared.fs.rm(path);
+  return shared;
+}

@@ -1,16 +1,15 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import ExcelJS from "exceljs";
 import { spreadsheets } from "foundry-workbench/stdlib";
 import { createAdapterTestEnv } from "foundry-workbench/testing";
-import { writePackage } from "../../../stdlib/shared/ooxml/package.js";
 import { tempDir } from "../../support/temp.js";
+import { plainOffice } from "../render/office.js";
 
 /** An environment whose `call` runs one binding from inside a script. */
-export async function openDesk() {
+export async function openDesk(options = {}) {
   const adapter = spreadsheets();
-  const { env, fs, script, audit } = await createAdapterTestEnv(adapter);
+  const { env, fs, script, audit } = await createAdapterTestEnv(adapter, options);
   await fs.writeFile(
     "/scripts/call.js",
     'import * as module from "env:spreadsheets";\nexport default ({ name, args }) => module[name](...args);',
@@ -44,43 +43,10 @@ export async function openInExcelJs(bytes) {
   return new ExcelJS.Workbook().xlsx.load(bytes);
 }
 
-const TYPES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-
-export function links(...items: Array<[type: string, target: string]>) {
-  const xml = items.map(
-    ([type, target], at) => `<Relationship Id="r${at}" Type="${TYPES}/${type}" Target="${target}"/>`,
-  );
-  return `<Relationships>${xml.join("")}</Relationships>`;
-}
-
-/** A workbook from the markup of its one sheet, "Data", for what no library writes. */
-export function handmade(sheet: string, { settings = "", related = [], parts = {} } = {}) {
-  return writePackage({
-    "[Content_Types].xml": '<Types><Override PartName="/xl/calcChain.xml"/></Types>',
-    "_rels/.rels": links(["officeDocument", "xl/workbook.xml"]),
-    "xl/workbook.xml": `<workbook>${settings}<sheets><sheet name="Data" sheetId="1" rel:id="r0"/></sheets></workbook>`,
-    "xl/_rels/workbook.xml.rels": links(["worksheet", "/xl/data.xml"], ...related),
-    "xl/data.xml": sheet,
-    ...parts,
-  });
-}
-
-export const sheetOf = (rows: string) => `<worksheet><sheetData>${rows}</sheetData></worksheet>`;
-
 /** Has LibreOffice save a file in other formats, and gives a reader of what it wrote. */
-export function viaLibreOffice(bytes, name: string, ...formats: string[]) {
+export async function viaLibreOffice(bytes, name: string, ...formats: string[]) {
   const dir = tempDir();
   writeFileSync(join(dir, name), bytes);
-  for (const format of formats) {
-    const args = [
-      `-env:UserInstallation=file://${dir}/profile`,
-      "--headless",
-      "--convert-to",
-      format,
-      "--outdir",
-      "out",
-    ];
-    execFileSync("soffice", [...args, name], { cwd: dir, stdio: "ignore" });
-  }
+  for (const format of formats) await plainOffice(dir, ["--convert-to", format, "--outdir", "out", name]);
   return (output: string) => readFileSync(join(dir, "out", output));
 }

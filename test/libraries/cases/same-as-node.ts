@@ -4,9 +4,9 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import JSZip from "jszip";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
-import { needs } from "../support/programs.js";
-import { tempDir } from "../support/temp.js";
-import { withLibraries } from "./libraries.js";
+import { needs } from "../../support/programs.js";
+import { tempDir } from "../../support/temp.js";
+import { withLibraries } from "../libraries.js";
 
 const swatch = (channels: 3 | 4) =>
   sharp({ create: { width: 40, height: 30, channels, background: { r: 200, g: 60, b: 20, alpha: 0.6 } } });
@@ -45,7 +45,7 @@ async function contentOf(name: string, bytes: Uint8Array, dir: string) {
 }
 
 for (const library of ["exceljs", "pdfkit", "pdf-lib", "docx", "pptxgenjs"]) {
-  const file = new URL(`./scripts/${library}.js`, import.meta.url);
+  const file = new URL(`../scripts/${library}.js`, import.meta.url);
   const scripts: Record<string, (dir: string) => Promise<unknown>> = await import(file.href);
 
   describe(`${library} gives the same content as in plain Node`, () => {

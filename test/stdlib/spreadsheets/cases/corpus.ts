@@ -1,12 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { excel, openDesk } from "./desk.js";
-
-// Set before the engine's process starts, which inherits it. The other files run in the machine's own zone.
-process.env.TZ = "America/New_York";
+import { excel, openDesk } from "../desk.js";
 
 const desk = await openDesk();
-const corpus = new URL("../../../../shared/corpus/", import.meta.url);
+const corpus = new URL("../../../../../shared/corpus/", import.meta.url);
 const cases = existsSync(corpus) ? JSON.parse(readFileSync(new URL("expected.json", corpus), "utf8")) : [];
 
 test("dates keep their wall-clock time west of Greenwich, even in the hour that clocks skip", async () => {
@@ -20,7 +17,7 @@ test("dates keep their wall-clock time west of Greenwich, even in the hour that 
 });
 
 for (const { file, expect: facts } of cases.filter(({ file }) => /^(xlsx?|ods|csv)\//.test(file))) {
-  test(`corpus: ${file}`, async () => {
+  test(file, async () => {
     const path = await desk.put(readFileSync(new URL(file, corpus)), file.split(".").at(-1));
     if (facts.refusal) return expect(desk.call("read", path)).rejects.toThrow(new RegExp(facts.refusal, "i"));
     if (facts.sheets) expect(await desk.call("sheets", path)).toEqual(facts.sheets);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { excel, openDesk } from "./desk.js";
+import { excel, openDesk } from "../desk.js";
 
 const { call, put, verb } = await openDesk();
 const HEAD = ["Customer", "Region", "Day", "Amount"];
@@ -134,4 +134,11 @@ test("describe gives each column's type, empty cells and range, without the tota
   expect(profile[2]).toMatchObject({ type: "date", min: "2024-01-15T00:00:00.000Z" });
   expect(profile[3]).toEqual({ name: "Amount", type: "number", empty: 1, min: -50, max: 1200.5 });
   expect((await verb("describe", { path })).data).toContain("totals row among the data");
+});
+
+test("clean joins a name that is written with combining accents or wide letters", async () => {
+  const names = ["Zürich", "Zürich", "Zürich".normalize("NFD"), "North", "North", "Ｎｏｒｔｈ"];
+  const path = await put(`Region,Units\n${names.map((name, index) => `${name},${index}`).join("\n")}`);
+  const { rows } = await call("read", path, { clean: true });
+  expect(rows.map((row) => row.Region)).toEqual(["Zürich", "Zürich", "Zürich", "North", "North", "North"]);
 });

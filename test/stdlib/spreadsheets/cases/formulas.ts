@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { OfficePackage } from "../../../stdlib/shared/ooxml/package.js";
-import { needs } from "../../support/programs.js";
-import { excel, handmade, openDesk, openInExcelJs, sheetOf, viaLibreOffice } from "./desk.js";
+import { OfficePackage } from "../../../../stdlib/shared/ooxml/package.js";
+import { needs } from "../../../support/programs.js";
+import { excel, openDesk, openInExcelJs, viaLibreOffice } from "../desk.js";
+import { handmade, sheetOf } from "../handmade.js";
 
 const { fs, call, run, put } = await openDesk();
 const f = (formula, result?) => ({ formula, result });
@@ -49,7 +50,8 @@ test("recalculate gives the values that LibreOffice gives", async (context) => {
     book.definedNames.add("Jan!$A$1", "Rate");
   });
   const { result: path, stderr } = await run("recalculate", await put(bytes, "xlsx"), "/tmp/ours.xlsx");
-  const theirs = await call("readRows", await put(viaLibreOffice(bytes, "in.xlsx", "xlsx")("in.xlsx"), "xlsx"));
+  const output = await viaLibreOffice(bytes, "in.xlsx", "xlsx");
+  const theirs = await call("readRows", await put(output("in.xlsx"), "xlsx"));
   const rounded = (rows) =>
     rows.map((row, at) => [formulas[at], typeof row[4] === "number" ? row[4].toPrecision(12) : row[4]]);
   expect(rounded(await call("readRows", path))).toEqual(rounded(theirs));
@@ -148,4 +150,18 @@ test("dates in a 1904 workbook are not calculated four years out", async () => {
   );
   expect((await run("update", path, { A1: "2024-01-05" })).stderr).toContain("1904 date system");
   expect((await call("readRows", path))[0][0]).toBe("2024-01-05T00:00:00.000Z");
+});
+
+test("a sheet whose name Excel would refuse is still calculated", async () => {
+  const name = "Revenue by region, third quarter of 2024";
+  const workbook = `<workbook><sheets><sheet name="${name}" r:id="r0"/></sheets></workbook>`;
+  const sheet = sheetOf(`<row><c><v>2</v></c><c><f>'${name}'!A1*3</f></c></row>`);
+  expect(await call("readRows", await put(handmade(sheet, { parts: { "xl/workbook.xml": workbook } })))).toEqual([
+    [2, 6],
+  ]);
+});
+
+test("an array formula of millions of cells is refused", async () => {
+  const path = await put(handmade(sheetOf('<row><c><f t="array" ref="A1:P1000000">1</f></c></row>')));
+  await expect(call("read", path)).rejects.toThrow("array formulas fill more than 3,200,000 cells");
 });

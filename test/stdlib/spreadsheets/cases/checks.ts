@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { excel, openDesk } from "./desk.js";
+import { excel, openDesk } from "../desk.js";
 
 const { call, put, verb } = await openDesk();
 const withCell = (value, adjust = (_cell, _sheet) => {}) =>

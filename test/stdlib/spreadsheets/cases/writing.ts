@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { runExamples } from "../../support/examples.js";
-import { needs } from "../../support/programs.js";
-import { excel, openDesk, openInExcelJs, viaLibreOffice } from "./desk.js";
+import { runExamples } from "../../../support/examples.js";
+import { needs } from "../../../support/programs.js";
+import { excel, openDesk, openInExcelJs, viaLibreOffice } from "../desk.js";
 
 const { adapter, env, fs, call, run, put, script, audit } = await openDesk();
 
@@ -22,7 +22,7 @@ test("LibreOffice shows what was written, with its formats, and takes no text fo
   });
   await call("update", "/out/a.xlsx", { F3: { formula: "E2/E3", format: "0%" } });
   await call("append", "/out/a.xlsx", [{ Amount: 7, Id: "new", Day: "2025-02-01" }]);
-  const output = viaLibreOffice(
+  const output = await viaLibreOffice(
     await fs.readBytes("/out/a.xlsx"),
     "a.xlsx",
     "csv:Text - txt - csv (StarCalc):59,34,76",

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { needs } from "../support/programs.js";
-import { withLibraries } from "./libraries.js";
+import { needs } from "../../support/programs.js";
+import { withLibraries } from "../libraries.js";
 
 const WORDS = "Łódź Αθήνα Київ ≥ ₹5";
 

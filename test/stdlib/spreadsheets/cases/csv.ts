@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openDesk } from "./desk.js";
+import { openDesk } from "../desk.js";
 
 const { call, run, put } = await openDesk();
 const read = async (content, options?) => call("read", await put(content), options);
@@ -46,6 +46,11 @@ test.each([
   ["one column of decimal commas", "Amount\n1,5\n2,25\n3", 1, ["Amount"]],
 ])("finds a header with %s", async (_, content, headerRow, headers) => {
   expect(await read(content)).toMatchObject({ headerRow, headers });
+});
+
+test("any header is an ordinary key of its records", async () => {
+  const { rows } = await read("__proto__,2024,constructor\nx,1,\n", { headerRow: 1 });
+  expect(JSON.stringify(rows)).toBe('[{"2024":1,"__proto__":"x","constructor":null}]');
 });
 
 test("digits that a number would change stay text, with their whole column", async () => {

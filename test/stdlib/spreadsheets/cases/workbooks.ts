@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { OfficePackage } from "../../../stdlib/shared/ooxml/package.js";
-import { XlsxWorkbook } from "../../../stdlib/spreadsheets/xlsx/xlsx-workbook.js";
-import { needs } from "../../support/programs.js";
-import { excel, handmade, openDesk, sheetOf, viaLibreOffice } from "./desk.js";
+import { OfficePackage } from "../../../../stdlib/shared/ooxml/package.js";
+import { compress, writeZip, zipEntries } from "../../../../stdlib/shared/ooxml/zip.js";
+import { XlsxWorkbook } from "../../../../stdlib/spreadsheets/xlsx/xlsx-workbook.js";
+import { needs } from "../../../support/programs.js";
+import { excel, openDesk, viaLibreOffice } from "../desk.js";
+import { handmade, openDocument, sheetOf } from "../handmade.js";
 
 const { call, run, put } = await openDesk();
 const grid = async (content, options?) => call("readRows", await put(content, "xlsx"), options);
@@ -91,7 +93,7 @@ test("xls and ods give what xlsx gives", async (context) => {
     sheet.getRow(3).hidden = true;
     book.addWorksheet("Secret", { state: "hidden" }).addRows([["a"], [1]]);
   });
-  const output = viaLibreOffice(bytes, "in.xlsx", "xls", "ods");
+  const output = await viaLibreOffice(bytes, "in.xlsx", "xls", "ods");
   const expected = await grid(bytes);
   expect(expected[2]).toEqual(["007", "1999-12-31T00:00:00.000Z", 2.5, false, "#DIV/0!"]);
   for (const format of ["xls", "ods"]) {
@@ -137,45 +139,48 @@ test("reads whatever values exceljs writes", async () => {
   );
 });
 
-test("a mangled part or byte is read or called damage, and never anything else", async () => {
-  const bytes = await excel(
-    [
-      ["a", 1, new Date(0)],
-      [{ formula: "B1", result: 1 }, true, "b"],
-    ],
-    (sheet) => sheet.mergeCells("D1:E1"),
+test("a sheet of many pieces is read whole, whatever its characters and wherever a row seems to end", async () => {
+  const padding = " ".repeat(100_000);
+  const texts = ["plain", "ı東😀", "plain", `<![CDATA[${padding}${padding}${padding}</row>]]>`, "last"];
+  const rows = texts.map(
+    (text, at) =>
+      `<row r="${at + 1}"><c t="inlineStr"><is><t>${text}</t></is></c><c r="B${at + 1}"><v>${at}</v></c>${padding}</row>`,
   );
-  const file = new OfficePackage(bytes, "/a.xlsx");
-  const parts = file.names.filter((name) => /sheet1|workbook|shared|styles|^_rels/.test(name));
-  const insertion = fc.constantFrom(
-    "",
-    "<",
-    ">",
-    '"',
-    "/>",
-    "</c>",
-    "<c>",
-    "<row>",
-    "-",
-    "9999999999",
-    "&#",
-    "<![CDATA[",
-    "<!--",
-  );
-  const readsOrRefuses = (mangled) => {
-    try {
-      new XlsxWorkbook(new OfficePackage(mangled, "/a.xlsx")).sheet(0);
-    } catch (error) {
-      expect(error.message).toMatch(/^\/a\.xlsx is (damaged|too large|encrypted)/);
-    }
-  };
-  fc.assert(
-    fc.property(fc.constantFrom(...parts), fc.nat(), fc.nat(12), insertion, (part, place, length, text) => {
-      const xml = file.text(part);
-      const at = place % xml.length;
-      readsOrRefuses(file.save({ [part]: xml.slice(0, at) + text + xml.slice(at + length) }));
-      readsOrRefuses(bytes.with(place % bytes.length, length * 21));
-    }),
-    { seed: 7, numRuns: 400 },
-  );
+  const xml = sheetOf(rows.join(""));
+  for (const part of [xml, Buffer.from(`\ufeff${xml}`, "utf16le")]) {
+    const { rows } = new XlsxWorkbook(new OfficePackage(handmade("", { parts: { "xl/data.xml": part } }), "/a")).sheet(
+      0,
+    );
+    expect(rows.map(([text, n]) => `${String(text).trim()} ${n}`)).toEqual([
+      "plain 0",
+      "ı東😀 1",
+      "plain 2",
+      "</row> 3",
+      "last 4",
+    ]);
+  }
+});
+
+test("a stored date with a space for its T keeps its wall-clock time", async () => {
+  const sheet = sheetOf('<row><c t="d"><v>2024-01-05 10:00:00</v></c></row>');
+  expect(await grid(handmade(sheet))).toEqual([["2024-01-05T10:00:00.000Z"]]);
+});
+
+test("an ods count that is no count is damage, and one that is too large is refused", async () => {
+  const repeated = (rows, cells) =>
+    openDocument(`<spreadsheet><table><table-row number-rows-repeated="${rows}">
+      <table-cell number-columns-repeated="${cells}"><p>a</p></table-cell></table-row></table></spreadsheet>`);
+  expect(await grid(repeated(2, 1))).toEqual([["a"], ["a"]]);
+  await expect(grid(repeated("two", 1))).rejects.toThrow('something is repeated "two" times');
+  await expect(grid(repeated(1e6, 1e4))).rejects.toThrow("more than 20,000,000 cells");
+});
+
+test("a host that allows larger files allows them to expand further", async () => {
+  const bytes = writeZip([
+    ...zipEntries(handmade(sheetOf(""))),
+    { ...compress("xl/media/a.bin", ""), size: 500 * 2 ** 20 },
+  ]);
+  await expect(grid(bytes)).rejects.toThrow("more than 400 MB (it follows limits.maxFileBytes)");
+  const roomy = await openDesk({ limits: { maxFileBytes: 64 * 2 ** 20 } });
+  expect(await roomy.call("sheets", await roomy.put(bytes))).toEqual(["Data"]);
 });

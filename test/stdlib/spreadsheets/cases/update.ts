@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { OfficePackage } from "../../../stdlib/shared/ooxml/package.js";
-import { parseXml } from "../../../stdlib/shared/ooxml/tree.js";
-import { addressOf, keyOf } from "../../../stdlib/spreadsheets/model/address.js";
-import { withCells } from "../../../stdlib/spreadsheets/xlsx/edit-sheet.js";
-import { excel, handmade, openDesk, openInExcelJs, sheetOf } from "./desk.js";
+import { OfficePackage } from "../../../../stdlib/shared/ooxml/package.js";
+import { parseXml } from "../../../../stdlib/shared/ooxml/tree.js";
+import { addressOf, keyOf } from "../../../../stdlib/spreadsheets/model/address.js";
+import { withCells } from "../../../../stdlib/spreadsheets/xlsx/edit-sheet.js";
+import { excel, openDesk, openInExcelJs } from "../desk.js";
+import { handmade, sheetOf } from "../handmade.js";
 
 const { fs, call, run, put } = await openDesk();
 const partsOf = async (path) => new OfficePackage(await fs.readBytes(path), path);
