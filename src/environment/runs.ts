@@ -79,11 +79,12 @@ export class Runs {
       stderr: concealed.inText(stderr.join("")),
       durationMs: Math.round(outcome.durationMs),
       changed,
+      conceal: (text: string) => concealed.inText(text),
     };
     if (outcome.ok) return { ...run, ok: true, json: outcome.json };
     if (["timeout", "memory", "output"].includes(outcome.failure) || outcome.error.includes("EnvLimitError"))
       counters.limitHits++;
-    const hint = hintFor(outcome.error, modules.imports.keys());
+    const hint = hintFor(outcome.error, modules.imports);
     return {
       ...run,
       ok: false,

@@ -64,6 +64,8 @@ export interface Run {
   failure?: RunFailure;
   /** The files that it wrote or removed. After a failure, only those in /tmp. */
   changed: string[];
+  /** A text without the secrets that the script handed to a module. */
+  conceal(text: string): string;
 }
 
 /** What the verbs work on. */

@@ -1,13 +1,18 @@
 import * as z from "zod/mini";
+import { ScriptError } from "../scripts/errors.js";
 import { Content } from "../vfs/content.js";
+import { isMarkedUtf16, lineWindow } from "../vfs/lines.js";
 import { pace } from "../vfs/pace.js";
 import { decodeText, newlineOf } from "../vfs/text.js";
 import { encodeLike } from "../workspace/append.js";
 import { writeFile } from "../workspace/file-operations.js";
-import { assertText, isMarkedUtf16, isUnicode, lineWindow } from "./reply/lines.js";
+import { clip } from "../workspace/run-log.js";
+import { assertText, isUnicode } from "./reply/lines.js";
 import { defineVerb, pathInput } from "./verb.js";
 
 const BYTE_ORDER_MARK = "\ufeff";
+const MAX_QUOTED_LINES = 20;
+const MAX_QUOTED_CHARACTERS = 300;
 
 export const editFileVerb = defineVerb({
   name: "edit_file",
@@ -31,13 +36,19 @@ export const editFileVerb = defineVerb({
       const hasReturns = text.includes(withReturns(old_str));
       const [old, replacement] = hasReturns ? [withReturns(old_str), withReturns(new_str)] : [old_str, new_str];
       const at = await onlyPlace(path, text, old);
+      if (old === replacement) return `${path} is unchanged: new_str is the same as old_str`;
       await pace();
       const edited = Buffer.concat([
         text.subarray(0, at),
         Buffer.from(replacement),
         text.subarray(at + Buffer.byteLength(old)),
       ]);
-      await writeFile(session, path, Content.owning(isWide ? encodeLike(bytes, edited.toString()) : edited));
+      const content = Content.owning(isWide ? encodeLike(bytes, edited.toString()) : edited);
+      await writeFile(session, path, content).catch((cause: unknown) => {
+        if (!(cause instanceof ScriptError)) throw cause;
+        // Its message quotes the edited text, which the next old_str must not be copied from.
+        throw new Error(`${cause.message}\nThe edit was not made: ${path} is as it was.`, { cause });
+      });
       return `edited ${path} at line ${await lineAt(text, at)}`;
     }),
 });
@@ -45,14 +56,7 @@ export const editFileVerb = defineVerb({
 async function onlyPlace(path: string, text: Buffer, old: string): Promise<number> {
   await pace();
   const first = text.indexOf(old);
-  if (first === -1) {
-    const start = text.indexOf(old.trim().split("\n", 1)[0]?.trim() || old);
-    const near =
-      start === -1
-        ? ""
-        : ` Its first line is at line ${await lineAt(text, start)}, so the rest or its spacing differs.`;
-    throw new Error(`old_str is not in ${path}.${near} Copy it exactly from read_file, without the line numbers.`);
-  }
+  if (first === -1) throw new Error(`old_str is not in ${path}. ${await nearMiss(text, old)}`);
   const second = text.indexOf(old, first + 1);
   if (second !== -1) {
     const lines = `lines ${await lineAt(text, first)} and ${await lineAt(text, second)}`;
@@ -61,6 +65,18 @@ async function onlyPlace(path: string, text: Buffer, old: string): Promise<numbe
     );
   }
   return first;
+}
+
+async function nearMiss(text: Buffer, old: string): Promise<string> {
+  const lines = old.trim().split("\n", MAX_QUOTED_LINES);
+  const start = text.indexOf(lines[0]?.replace(/^\d+\t/, "").trim() || old);
+  if (start === -1) return "Copy it exactly from read_file, without the line numbers.";
+  const first = await lineAt(text, start);
+  const there = await lineWindow(text, { first, count: lines.length });
+  return [
+    `Its first line is at line ${first}, so the rest or its spacing differs. Copy from what is there:`,
+    ...Array.from(there.lines(), (line) => clip(line, MAX_QUOTED_CHARACTERS)),
+  ].join("\n");
 }
 
 async function lineAt(text: Buffer, offset: number): Promise<number> {

@@ -10,6 +10,7 @@ import { lsVerb } from "./ls.js";
 import { cpVerb, mvVerb } from "./mv-cp.js";
 import { presentVerb } from "./present.js";
 import { readFileVerb } from "./read-file.js";
+import { readsPages } from "./reply/lines.js";
 import { rmVerb } from "./rm.js";
 import { runScriptVerb } from "./run-script.js";
 import { runTestsVerb } from "./run-tests.js";
@@ -20,10 +21,11 @@ import { writeFileVerb } from "./write-file.js";
 
 /** The verbs that would work in an environment. */
 export function verbsFor({ callbacks: { vision, onPresent, onAsk }, modules }: VerbContext): Verb[] {
-  const canRender = [...modules.mounted.values()].some(({ adapter }) => adapter.renders);
+  const adapters = Array.from(modules.mounted.values(), ({ adapter }) => adapter);
+  const canRender = adapters.some(({ renders }) => renders);
   return [
     ...[writeFileVerb, editFileVerb, rmVerb, mvVerb, cpVerb],
-    ...[readFileVerb, lsVerb, grepVerb, describeVerb],
+    ...[readFileVerb(adapters.some(readsPages)), lsVerb, grepVerb, describeVerb],
     ...[runScriptVerb, runTestsVerb],
     ...[undoVerb, redoVerb, checkpointVerb, diffVerb, historyVerb],
     ...(vision ? [viewImageVerb(vision, canRender)] : []),

@@ -3,11 +3,12 @@ import { type JsonSchema, typeOf } from "../modules/schema-types.js";
 import { clip } from "../workspace/run-log.js";
 import type { Verb } from "./verb.js";
 
-const schemas = new WeakMap<Verb, JsonSchema>();
+/** By input, which every environment shares, where some verbs are made for each. */
+const schemas = new WeakMap<Verb["input"], JsonSchema>();
 
 /** A verb's input as JSON Schema, without what would only cost tokens. */
 export function schemaOf(verb: Verb): JsonSchema {
-  let schema = schemas.get(verb);
+  let schema = schemas.get(verb.input);
   if (!schema) {
     const needless = (key: string, value: unknown): boolean =>
       ["$schema", "propertyNames", "additionalProperties", "minLength"].includes(key) ||
@@ -16,7 +17,7 @@ export function schemaOf(verb: Verb): JsonSchema {
       needless(key, value) ? undefined : value,
     );
     schema = JSON.parse(text) as JsonSchema;
-    schemas.set(verb, schema);
+    schemas.set(verb.input, schema);
   }
   return schema;
 }
@@ -24,10 +25,13 @@ export function schemaOf(verb: Verb): JsonSchema {
 /** Checks what the model sent. An error names each wrong field and shows the whole signature. */
 export function parseInput(verb: Verb, given: unknown): Record<string, unknown> {
   const schema = schemaOf(verb);
-  const result = verb.input.safeParse(tidied(given ?? {}, schema), { reportInput: true });
+  const result = verb.input.safeParse(tidied(typeof given === "string" ? parsed(given) : (given ?? {}), schema), {
+    reportInput: true,
+  });
   if (result.success) return result.data;
   const signature = typeOf(schema).replace(/\/\*\*.*?\*\/ /g, "");
-  throw new Error(`${result.error.issues.map(explain).join(" ")} ${verb.name} takes ${signature}.`);
+  const sentences = [...result.error.issues.map(explain), `${verb.name} takes ${signature}.`, verb.usage];
+  throw new Error(sentences.filter(Boolean).join(" "));
 }
 
 /** Models send null for a field that they mean to leave out, and numbers, booleans and objects as JSON text. */
@@ -35,11 +39,14 @@ function tidied(given: unknown, { properties = {} }: JsonSchema): unknown {
   if (typeof given !== "object" || given === null || Array.isArray(given)) return given;
   const fields = Object.entries(given).filter(([, value]) => value !== null && value !== undefined);
   return Object.fromEntries(
-    fields.map(([key, value]) => [
-      key,
-      typeof value === "string" && properties[key]?.type !== "string" ? parsed(value) : value,
-    ]),
+    fields.map(([key, value]) => [key, typeof value === "string" ? meant(value, properties[key]) : value]),
   );
+}
+
+function meant(text: string, field: JsonSchema | undefined): unknown {
+  if (field?.type !== "string") return parsed(text);
+  // As with "UTF-8" for "utf8".
+  return field.enum?.find((choice) => choice === text.toLowerCase().replace("-", "")) ?? text;
 }
 
 function parsed(text: string): unknown {

@@ -20,6 +20,7 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
     name: "present",
     description: "Check a finished file in /out and hand it to the user.",
     input,
+    usage: "caption is a line for the user, and accept is a reason, in words.",
     mutates: false,
     async run({ path, caption, accept }, call) {
       const { workspace } = call;
@@ -34,7 +35,7 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
       const listed = (headline: string): string =>
         `${headline}\n${paged(findings.map(findingLine), less(call.budget, `${headline}\n`), (left) => `${left} more; describe lists them`)}`;
       if (findings.length > 0 && !accept && call.callbacks.refuseFindings !== false) {
-        const advice = 'Fix them and present it again, or if they are intended, add "accept":"<why this is fine>".';
+        const advice = 'Fix each and present it again, or if it is meant to be so, add "accept":"<why this is fine>".';
         throw new Error(listed(`${path} was not presented: it has ${plural(findings.length, "finding")}. ${advice}`));
       }
       const provenance = await provenanceOf(workspace.tree, path);

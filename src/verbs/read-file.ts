@@ -1,41 +1,83 @@
 import * as z from "zod/mini";
+import { type LineWindow, lineWindow } from "../vfs/lines.js";
 import { head, lineBudget, Page, plural, share } from "./reply/budget.js";
-import { assertText, lineWindow } from "./reply/lines.js";
-import { defineVerb, described, pathInput, wholeNumber } from "./verb.js";
+import { assertText, isBinary } from "./reply/lines.js";
+import { defineVerb, described, pathInput, type Verb, type VerbCall, wholeNumber } from "./verb.js";
 
-export const readFileVerb = defineVerb({
-  name: "read_file",
-  description: "Read a text file as numbered lines.",
-  input: z.strictObject({
-    path: pathInput,
-    start_line: z.optional(wholeNumber(1)),
-    end_line: z.optional(wholeNumber(1)),
-    start_column: z.optional(described(wholeNumber(1), "to go on in a long line")),
-    encoding: z.optional(z.string()),
-  }),
-  mutates: false,
-  async run({ path, start_line: first = 1, end_line: last = Infinity, start_column: column = 1, encoding }, call) {
-    if (last < first) throw new Error(`end_line ${last} is before start_line ${first}.`);
-    const bytes = await (await call.workspace.view.open(path)).content.bytes();
-    if (!/^utf-?16/i.test(encoding ?? "")) assertText(call, path, bytes);
-    const count = Math.min(last - first + 1, call.budget.lines);
-    const { lines, total } = await lineWindow(bytes, { path, encoding, first, count });
-    if (total === 0) return `(${path} is empty)`;
-    if (first > total) throw new Error(`${path} has ${plural(total, "line")}, so start_line ${first} is past its end.`);
-
-    const page = new Page(call.budget);
-    const room = lines.length === 1 ? share(call.budget, 0.75) : lineBudget(call.budget);
-    for (const [index, line] of lines.entries()) {
-      const from = index === 0 ? column : 1;
-      const text = line().slice(from - 1);
-      const start = head(text, room);
-      const goOn = `"start_line":${first + index},"end_line":${first + index},"start_column":${from + start.length}`;
-      const rest = start.length < text.length ? `… [${text.length - start.length} more characters: ${goOn}]` : "";
-      if (!page.add(`${first + index}\t${start}${rest}`)) break;
-    }
-    const next = first + page.lines.length;
-    return page.text(
-      next <= Math.min(last, total) && `lines ${first}-${next - 1} of ${total}; go on with "start_line":${next}`,
-    );
-  },
+const textInput = z.strictObject({
+  path: pathInput,
+  start_line: z.optional(wholeNumber(1)),
+  end_line: z.optional(wholeNumber(1)),
+  start_column: z.optional(described(wholeNumber(1), "to go on in a long line")),
+  encoding: z.optional(z.string()),
 });
+const pagedInput = z.extend(textInput, { page: z.optional(wholeNumber(1)) });
+
+/** How a module cites a page, a slide or a slide's notes. */
+const PLACE = /^(?:page|slide) (\d+)\b ?(.*)$/;
+
+/** `hasPages` says whether a mounted module gives a document's text by page. */
+export function readFileVerb(hasPages: boolean): Verb<typeof textInput | typeof pagedInput> {
+  return defineVerb({
+    name: "read_file",
+    description: `Read a text file${hasPages ? ", or one page of a PDF or deck," : ""} as numbered lines.`,
+    input: hasPages ? pagedInput : textInput,
+    mutates: false,
+    run: readFile,
+  });
+}
+
+async function readFile(input: z.output<typeof pagedInput>, call: VerbCall): Promise<string> {
+  const { path, page, start_line: first = 1, end_line: last = Infinity, start_column: column = 1 } = input;
+  if (last < first) throw new Error(`end_line ${last} is before start_line ${first}.`);
+  const file = await (await call.workspace.view.open(path)).content.bytes();
+  if (page === undefined && !/^utf-?16/i.test(input.encoding ?? "")) assertText(call, path, file);
+  const { bytes, encoding, name } =
+    page === undefined
+      ? { bytes: file, encoding: input.encoding, name: path }
+      : { bytes: await pageText(call, path, file, page), encoding: undefined, name: `page ${page} of ${path}` };
+  const count = Math.min(last - first + 1, call.budget.lines);
+  const window = await lineWindow(bytes, { path, encoding, first, count });
+  if (window.total === 0) return `(${name} is empty)`;
+  if (first > window.total)
+    throw new Error(`${name} has ${plural(window.total, "line")}, so start_line ${first} is past its end.`);
+  return numbered(call, window, { first, last: Math.min(last, window.total), column });
+}
+
+async function pageText(call: VerbCall, path: string, bytes: Uint8Array, page: number): Promise<Uint8Array> {
+  if (!isBinary(bytes)) throw new Error(`${path} is text, and has no pages. Leave out page, or give start_line.`);
+  const sections = await call.withAdapters(call.signal, (scope) => call.checker.text(scope, path, bytes));
+  const parts = (sections ?? []).flatMap(({ where, text }) => {
+    const [, number, part] = PLACE.exec(where) ?? [];
+    return number ? [{ number: Number(number), text: part ? `[${part}]\n${text}` : text }] : [];
+  });
+  const pages = parts.at(-1)?.number;
+  if (!pages) {
+    const way = sections ? "Search it with grep, or read it in a script." : "Use describe on it.";
+    throw new Error(`${path} can't be read by page. ${way}`);
+  }
+  if (page > pages) throw new Error(`${path} has no page ${page}: its pages are 1 to ${pages}.`);
+  const text = parts.flatMap((part) => (part.number === page ? [part.text] : [])).join("\n");
+  if (text.trim() === "") throw new Error(`page ${page} of ${path} has no text: it may be a scan. Use describe on it.`);
+  return Buffer.from(text);
+}
+
+function numbered(
+  { budget }: VerbCall,
+  { lines, total }: LineWindow,
+  { first, last, column }: { first: number; last: number; column: number },
+): string {
+  const reply = new Page(budget);
+  const room = first === last ? share(budget, 0.75) : lineBudget(budget);
+  let number = first;
+  for (const line of lines()) {
+    const from = number === first ? column : 1;
+    const text = line.slice(from - 1);
+    const start = head(text, room);
+    const goOn = `"start_line":${number},"end_line":${number},"start_column":${from + start.length}`;
+    const rest = start.length < text.length ? `… [${text.length - start.length} more characters: ${goOn}]` : "";
+    if (!reply.add(`${number}\t${start}${rest}`)) break;
+    number++;
+  }
+  return reply.text(number <= last && `lines ${first}-${number - 1} of ${total}; go on with "start_line":${number}`);
+}

@@ -8,6 +8,7 @@ import type { Run } from "./context.js";
 import { cut, less, paged, plural, share, someOf } from "./reply/budget.js";
 import { findingLine, findingsFor } from "./reply/deliverables.js";
 import { runOutput } from "./reply/run-output.js";
+import { withSourceLine } from "./reply/source-line.js";
 import { defineVerb, pathInput, type VerbCall, VerbFailure, wholeNumber } from "./verb.js";
 
 /** Checking takes time, and `present` checks each file anyway. */
@@ -22,20 +23,25 @@ export const runScriptVerb = defineVerb({
     args: z.optional(z.record(z.string(), z.unknown())),
     timeout_ms: z.optional(wholeNumber(1)),
   }),
+  usage: "Save code with write_file first, and put the script's own inputs inside args.",
   mutates: true,
   async run({ path, args = {}, timeout_ms: timeoutMs }, call) {
     if (!(await call.workspace.view.lookup(path))) throw notFound(path);
     if (!isScriptPath(path))
-      throw new Error(`${path} is not a script. Give a .js or .ts file as path, and its inputs in args.`);
+      throw new Error(
+        `${path} is not a script: only JavaScript and TypeScript run here. Give a .js or .ts file as path, and its inputs in args.`,
+      );
     const run = await call.run({ path, args: args as Json, timeoutMs, signal: call.signal });
     if (!run.ok) {
       const note = `\nThe run failed after ${run.durationMs}ms${whatIsKept(run)}.`;
-      const message = cut(run.error ?? "", less(share(call.budget, 0.5), note)) + note;
+      const error = await withSourceLine(call.workspace.view, run);
+      const message = cut(error, less(share(call.budget, 0.5), note)) + note;
       throw new VerbFailure(message, (await runOutput(run, call, less(call.budget, `${message}\n`))).join("\n"));
     }
     const headline = `ok (${run.durationMs}ms)`;
     const trailer = run.changed.length > 0 ? [await changesOf(run, call)] : [];
     const output = await runOutput(run, call, less(call.budget, [headline, ...trailer].join("\n")));
+    if (output.length + trailer.length === 0) return `${headline}\nIt returned, printed and changed nothing.`;
     return [headline, ...output, ...trailer].join("\n");
   },
 });

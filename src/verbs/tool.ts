@@ -1,9 +1,9 @@
-import { messageOf, PathError } from "../vfs/errors.js";
+import { messageOf } from "../vfs/errors.js";
 import { EnvLimitError } from "../workspace/limits.js";
 import type { VerbContext } from "./context.js";
 import { parseInput, schemaOf } from "./input.js";
 import { budgetOf, cut, less, share } from "./reply/budget.js";
-import { nearestPathHint } from "./reply/nearest-path.js";
+import { withPathHint } from "./reply/path-hints.js";
 import type { Tool, ToolResult, VerbEvent } from "./types.js";
 import { type Verb, VerbFailure } from "./verb.js";
 
@@ -54,9 +54,7 @@ async function perform(
     return { status: "success", data: cut(reply, budget) + notices };
   } catch (error) {
     if (error instanceof EnvLimitError) context.counters.limitHits++;
-    const missing = error instanceof PathError && error.code === "not_found";
-    const hint = missing ? await nearestPathHint(context.workspace.view, given).catch(() => "") : "";
-    const message = cut(messageOf(error) + hint, budget);
+    const message = cut(await withPathHint(context.workspace.view, cut(messageOf(error), budget)), budget);
     const detail = error instanceof VerbFailure ? cut(error.detail, less(budget, `${message}\n`)) : "";
     return { status: "error", data: detail || null, message: message + notices };
   }

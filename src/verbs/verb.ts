@@ -13,6 +13,8 @@ export interface Verb<Input extends z.ZodMiniObject = z.ZodMiniObject> {
   name: string;
   description: string;
   input: Input;
+  /** Said after the signature when the input is wrong, for the usual misunderstanding. */
+  usage?: string;
   mutates: boolean;
   /** The reply. To fail, throw: the message is what the model reads. */
   run(input: z.output<Input>, call: VerbCall): Promise<string>;

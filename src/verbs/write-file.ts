@@ -22,7 +22,12 @@ export const writeFileVerb = defineVerb({
       await (append ? appendFile(session, path, data) : writeFile(session, path, Content.copyOf(data)));
       return (await session.lookup(path))?.size ?? 0;
     });
-    const next = isRunnable(path) ? "; run it with run_script" : "";
-    return `${append ? "appended to" : "wrote"} ${path} (${formatBytes(size)})${next}`;
+    return `${append ? "appended to" : "wrote"} ${path} (${formatBytes(size)})${nextStep(path)}`;
   },
 });
+
+function nextStep(path: string): string {
+  if (isRunnable(path)) return "; run it with run_script";
+  if (/^\/scripts\/.*\.(py|sh)$/.test(path)) return "; it can't be run here, where scripts are .js or .ts";
+  return "";
+}

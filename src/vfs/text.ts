@@ -32,14 +32,22 @@ export function decodeText(bytes: Uint8Array, options: { path?: string; encoding
   }
 }
 
-/** A file's text, refusing a binary file. `instead` says what the caller should use for one. */
-export function decodeTextFile(
-  bytes: Uint8Array,
-  options: { path: string; encoding?: string | undefined; instead: string },
-): string {
+interface TextFileOptions {
+  path: string;
+  encoding?: string | undefined;
+  /** What the caller should use for a binary file. */
+  instead: string;
+}
+
+export function assertTextFile(bytes: Uint8Array, options: TextFileOptions): void {
   if (!/^utf-?16/i.test(options.encoding ?? "") && looksBinary(bytes)) {
     throw new PathError(`${options.path} is a binary file, not text. ${options.instead}`, "not_text");
   }
+}
+
+/** A file's text, refusing a binary file. */
+export function decodeTextFile(bytes: Uint8Array, options: TextFileOptions): string {
+  assertTextFile(bytes, options);
   return decodeText(bytes, options);
 }
 
@@ -63,16 +71,4 @@ export async function searchableText(bytes: Uint8Array): Promise<string> {
 /** What ends a text's lines. Some Mac programs still save a carriage return alone. */
 export function newlineOf(text: string | Buffer): "\n" | "\r" {
   return text.includes("\n") || !text.includes("\r") ? "\n" : "\r";
-}
-
-/** `count` lines from line `first`, which counts from 1, without the last one's line ending. */
-export function sliceLines(text: string, first: number, count: number): string {
-  const newline = newlineOf(text);
-  const skip = (from: number, lines: number): number => {
-    let at = from;
-    for (let left = lines; left > 0 && at <= text.length; left--) at = text.indexOf(newline, at) + 1 || text.length + 1;
-    return at;
-  };
-  const start = skip(0, first - 1);
-  return text.slice(start, Math.max(start, skip(start, count) - 1));
 }

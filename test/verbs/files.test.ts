@@ -75,7 +75,7 @@ describe("write_file and edit_file", () => {
     await fs.writeFile("/tmp/a", "one\ntwo\none\n");
     expect(await refused("edit_file", { path: "/tmp/a", old_str: "one", new_str: "" })).toMatch(/lines 1 and 3/);
     expect(await refused("edit_file", { path: "/tmp/a", old_str: "two\nsix", new_str: "" })).toMatch(
-      /first line is at line 2/,
+      /first line is at line 2.*:\ntwo\none$/,
     );
     await ok("edit_file", { path: "/tmp/a", old_str: "two", new_str: "$& $1" });
     expect(await fs.readFile("/tmp/a")).toBe("one\n$& $1\none\n");

@@ -72,6 +72,23 @@ describe("findings", () => {
     },
   );
 
+  test.each([
+    ["In JavaScript, 0/0 gives NaN, and a missing field is undefined.", 0],
+    ['The function returns "undefined" for an empty list.', 0],
+    ["We dropped 12 rows with NaN values.", 0],
+    ["NaN stands for Not a Number.", 0],
+    ["Treat null or undefined as empty.", 0],
+    ["The average order value is NaN.", 1],
+    ["Returns were between NaN and NaN", 1],
+    ["Jobs in Python: NaN", 1],
+    ["Jobs in Python grew NaN% this year.", 1],
+    ["The function returns early. The top region is undefined.", 1],
+    ["| NaN values | NaN |", 1],
+    ['Customer "undefined" owes the most.', 1],
+  ])("prose about a value is not a leftover: %j has %i", async (text, count) => {
+    expect(await kinds(await open(), "a.md", text)).toHaveLength(count);
+  });
+
   test("source code is not prose", async () => {
     expect(await kinds(await open(), "a.js", "let a = undefined")).toEqual([]);
   });

@@ -36,7 +36,7 @@ test("a missing file gets the nearest name", async () => {
   const { env, refused } = await open();
   await env.mount({ text: "x" }, "/inbox/Sales Q3.csv");
   expect(await refused("describe", { path: "/inbox/sales-q3.csv" })).toMatch(/Did you mean \/inbox\/Sales Q3\.csv\?$/);
-  expect(await refused("read_file", { path: "/inbox/deep/report.pdf" })).toMatch(/Use ls on \/inbox/);
+  expect(await refused("read_file", { path: "/inbox/deep/report.pdf" })).toMatch(/\/inbox holds Sales Q3\.csv\.$/);
 });
 
 test("no input makes a verb throw or pass the reply's bounds", async () => {

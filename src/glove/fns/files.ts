@@ -1,8 +1,9 @@
 import { decodeBase64, encodeBase64 } from "../../vfs/base64.js";
 import { type GrepSpec, globFiles, grepFiles } from "../../vfs/find.js";
+import { lineWindow } from "../../vfs/lines.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
 import { normalizePath } from "../../vfs/paths.js";
-import { decodeTextFile, sliceLines } from "../../vfs/text.js";
+import { assertTextFile, decodeText } from "../../vfs/text.js";
 import { copyPath, movePath } from "../../vfs/transfer.js";
 import { formatBytes } from "../../workspace/limits.js";
 import { type FnDefinition, PATH, SCOPE } from "./types.js";
@@ -34,9 +35,9 @@ const read: FnDefinition<{ path: string; encoding?: string; offset?: number; lim
       );
     const bytes = await (await tree.open(normalizePath(path))).content.bytes();
     if (encoding === "base64") return encodeBase64(bytes);
-    const text = decodeTextFile(bytes, { path, encoding, instead: 'Pass encoding: "base64" to get its bytes.' });
-    if (!isSliced) return text;
-    const lines = sliceLines(text, offset ?? 1, limit ?? Number.POSITIVE_INFINITY);
+    assertTextFile(bytes, { path, encoding, instead: 'Pass encoding: "base64" to get its bytes.' });
+    if (!isSliced) return decodeText(bytes, { path, encoding });
+    const lines = (await lineWindow(bytes, { path, encoding, first: offset ?? 1, count: limit ?? Infinity })).text();
     assertFits(Buffer.byteLength(lines), "Give a smaller limit.");
     return lines;
   },

@@ -1,7 +1,8 @@
 import { assertOneOf, assertString, shown } from "../../options.js";
 import { PathError } from "../../vfs/errors.js";
+import { lineWindow } from "../../vfs/lines.js";
 import { extname } from "../../vfs/paths.js";
-import { decodeText, looksBinary, sliceLines } from "../../vfs/text.js";
+import { decodeText, looksBinary } from "../../vfs/text.js";
 import type { ResourceBody } from "./types.js";
 
 const URL_MARKER = "$vfsUrlBody";
@@ -36,13 +37,14 @@ export function textOf(body: ResourceBody): string {
   return body.type === "url" ? (body.cachedText ?? body.url) : body.text;
 }
 
-export function linesOf(body: ResourceBody, range: readonly [number, number]): ResourceBody {
+export async function linesOf(body: ResourceBody, range: readonly [number, number]): Promise<ResourceBody> {
   const [first, last] = range;
   if (!Number.isInteger(first) || !Number.isInteger(last) || first < 1 || (last < first && last !== -1)) {
     throw new RangeError(`range is [first, last], in lines from 1 with -1 for the end, got ${shown(range)}`);
   }
   const count = last === -1 ? Number.POSITIVE_INFINITY : last - first + 1;
-  return body.type === "url" ? body : { ...body, text: sliceLines(body.text, first, count) };
+  if (body.type === "url") return body;
+  return { ...body, text: (await lineWindow(Buffer.from(body.text), { first, count })).text() };
 }
 
 export function edited(path: string, body: ResourceBody, oldText: string, newText: string): ResourceBody {

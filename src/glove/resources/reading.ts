@@ -32,7 +32,7 @@ export function readingMethods(scope: Scope): Reading {
     },
     async read(path, { range = FIRST_LINES } = {}) {
       const [tree, file] = [await scope.tree(), scope.path(path)];
-      const body = linesOf(await bodyOf(tree, file), range);
+      const body = await linesOf(await bodyOf(tree, file), range);
       const stat = await tree.lookup(file);
       if (!stat) throw notFound(file);
       return { ...(await metaOf(tree, file, stat.mtime)), body };

@@ -1,4 +1,7 @@
-type Hint = (mounted: ReadonlySet<string>) => string;
+import type { ProvidedModule } from "../../scripts/types.js";
+
+type Imports = ReadonlyMap<string, Pick<ProvidedModule, "exports">>;
+type Hint = (mounted: Imports) => string;
 
 const useImport: Hint = () => 'Scripts are ES modules: write `import fs from "node:fs"`, or `await import(...)`.';
 const useExport: Hint = () => "Scripts are ES modules: write `export default async function (args) { ... }`.";
@@ -8,6 +11,15 @@ const noNetwork: Hint = (mounted) =>
   mounted.has("env:fetch")
     ? 'Use `import { request, download } from "env:fetch"`; see /std/fetch/README.md.'
     : "Scripts have no network here. Work from the files in the tree, or ask for the data to be put in /inbox.";
+
+/** The verbs that models call from scripts, and that no module exports. */
+const VERBS = ["read_file", "write_file", "edit_file", "run_script", "view_image", "present", "ask_user"];
+const USE_FS = 'A script reads and writes with `import { readFile, writeFile } from "env:fs"`.';
+
+/** The names that libraries usually go by, where those are not their own in another case. */
+const USUAL_NAMES = new Map([["PDFDocument", "pdfkit"]]);
+/** Their exports are everyday words, such as `text`, `list` and `format`, so a few are offered rather than one. */
+const IMPORTS_OFFERED = 3;
 
 const MISSING_GLOBALS = new Map<string, Hint>([
   ["require", useImport],
@@ -23,9 +35,12 @@ const MISSING_GLOBALS = new Map<string, Hint>([
   ["WebSocket", noNetwork],
   ["global", () => "The global object is `globalThis`."],
   ["Blob", () => "Use a Buffer or a Uint8Array, and write it to a file."],
-  ["fs", () => 'Add `import fs from "node:fs"`.'],
-  ["path", () => 'Add `import path from "node:path"`.'],
-  ["csv", () => 'Add `import { csv } from "env:std"`.'],
+  ["args", () => "Name the parameter: `export default async function (args) { ... }`."],
+  ["env", () => 'There is no `env` object. Import what you need, as in `import { readFile } from "env:fs"`.'],
+  ...VERBS.map((name): [string, Hint] => [
+    name,
+    () => `${name} is a tool for you to call, and no script can. ${USE_FS}`,
+  ]),
   [
     "process",
     () =>
@@ -34,11 +49,40 @@ const MISSING_GLOBALS = new Map<string, Hint>([
   ],
 ]);
 
-/** What to use instead, if a run failed for want of something that scripts don't have. */
-export function hintFor(errorMessage: string, mountedSpecifiers: Iterable<string>): string | undefined {
-  if (errorMessage.includes("Code generation from strings disallowed")) {
+/** What to do about a run's error, for those of the language that don't say. */
+export function hintFor(error: string, imports: Imports): string | undefined {
+  if (error.includes("Code generation from strings disallowed")) {
     return "`eval` and `new Function` are off. Use JSON.parse for data; write code to a file and import it.";
   }
-  const name = /\b(\w{1,20}) is not defined\b|\bglobalThis\.(fetch) is not a function\b/.exec(errorMessage);
-  return MISSING_GLOBALS.get(name?.[1] ?? name?.[2] ?? "")?.(new Set(mountedSpecifiers));
+  const [, name] =
+    /\b(\w{1,40}) is not defined\b/.exec(error) ?? /\bglobalThis\.(fetch) is not a function\b/.exec(error) ?? [];
+  if (name) return MISSING_GLOBALS.get(name)?.(imports) ?? importHint(name, imports);
+  if (/^TypeError: Cannot read properties of undefined\b/.test(error)) {
+    return "A column, property or field of args is missing, or has another name. Print the object that should have it.";
+  }
+  if (/^TypeError: (?:\w+\.(?:map|filter|reduce|forEach|slice) is not a function|\w+ is not iterable)$/m.test(error)) {
+    return "That is not an array. Print its keys: a module may give { rows } or { pages }, as its /std/<name>/index.d.ts says.";
+  }
+  return undefined;
+}
+
+/** The import lines that would define a name. */
+function importHint(name: string, imports: Imports): string | undefined {
+  const lower = name.toLowerCase();
+  // `url`, `events` and the like are far more often variables than Node's modules.
+  const whole = [USUAL_NAMES.get(name), /^(fs|path)$/.test(name) ? `node:${name}` : undefined, `env:${name}`, lower];
+  const lines = [
+    ...[...imports]
+      .filter(([specifier, { exports }]) => specifier.startsWith("env:") && exports?.includes(name))
+      .map(([specifier]) => `import { ${name} } from "${specifier}"`),
+    ...whole
+      .filter((specifier) => specifier && imports.has(specifier) && !imports.has(`node:${specifier}`))
+      .slice(0, 1)
+      .map((specifier) => `import ${name} from "${specifier}"`),
+  ];
+  if (lines.length === 0) return undefined;
+  return `If an import is missing, add ${lines
+    .slice(0, IMPORTS_OFFERED)
+    .map((line) => `\`${line}\``)
+    .join(" or ")}.`;
 }

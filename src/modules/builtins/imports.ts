@@ -10,7 +10,7 @@ const ZLIB_CALLS = "brotliDecompress deflate deflateRaw gunzip gzip inflate infl
 const withSync = (names: string): string => `${names} ${names.replace(/\w+/g, "$&Sync")}`;
 
 const ENV_MODULES = {
-  fs: "appendFile cp exists glob limits mkdir mv readBytes readFile readdir rm stat writeFile",
+  fs: "readFile writeFile readBytes glob readdir exists stat appendFile mkdir cp mv rm limits",
   std: "bytes csv json sleep text",
   assert: "deepEqual equal fail match notEqual ok rejects throws",
 };

@@ -55,11 +55,8 @@ export class Checker {
     const extension = extname(path).toLowerCase();
     const starts = SIGNATURES.find(([extensions]) => extensions.test(extension))?.[1];
     if (starts && !starts.some((start) => hasBytes(bytes, start))) {
-      return [
-        unopenableFinding(
-          `it is named ${extension}, but holds ${looksBinary(bytes) ? "another format" : "plain text"}`,
-        ),
-      ];
+      const cause = `it is named ${extension}, but holds ${looksBinary(bytes) ? "another format" : "plain text"}`;
+      return [unopenableFinding(cause, this.modules.moduleFor("handles", path, new Uint8Array())?.adapter.name)];
     }
     const { modules } = this;
     const module = modules.moduleFor("handles", path, bytes);

@@ -31,6 +31,38 @@ const LEFTOVERS: Leftover[] = [
   },
 ];
 
+/** What marks a sentence as being about such values. In doubt it is a finding, since `accept` can waive one. */
+const ABOUT_VALUES = new RegExp(
+  [
+    /\b[Ii]n (?:JavaScript|TypeScript|Python|pandas|NumPy)\b/,
+    /\b(?:IEEE|typeof|isNaN|TypeError|[Ff]loating[- ]point|[Nn]ot a [Nn]umber|[Dd]ivi(?:sion|ding) by zero)\b/,
+    /(?:\b(?:function|method|expression|parser)|\(\)) (?:returns?|gives|yields|produces|evaluates)\b/,
+    /\b(?:variable|argument|parameter) is\b/,
+    /\b(?:null\W? (?:or|and) \W?(?:NaN|undefined)|(?:NaN|undefined)\W? (?:or|and) \W?(?:null|Infinity))\b/,
+    /\b(?:NaN\W? or \W?undefined|undefined\W? or \W?NaN|NaN (?:values|entries|cells))\b/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
+/** A sentence, a line or a cell. */
+const CLAUSE_END = /[.!?]\s|[\n\t|]/;
+const CLAUSE_REACH = 120;
+/** A text with more of one leftover than this is data, and weighing each would take too long. */
+const MAX_MENTIONS = 200;
+
+/** Whether a match is a word in a sentence about it, rather than a figure or name that came out wrong. */
+function isMention(text: string, { index, 0: word }: RegExpExecArray): boolean {
+  const end = index + word.length;
+  const before =
+    text
+      .slice(Math.max(0, index - CLAUSE_REACH), index)
+      .split(CLAUSE_END)
+      .at(-1) ?? "";
+  const after = text.slice(end, end + CLAUSE_REACH).split(CLAUSE_END)[0] ?? "";
+  const isWord = /(?:^|[\p{L})"”],? )["“'‘]?$/u.test(before) && /^["”'’]?[.,;]?["”]?(?:\s|$)/.test(after);
+  return isWord && ABOUT_VALUES.test(before + word + after);
+}
+
 /** Enough to find the place, without quoting the file back. */
 const CONTEXT_CHARACTERS = 30;
 
@@ -39,8 +71,10 @@ export function findLeftovers(sections: readonly TextSection[]): Finding[] {
   return LEFTOVERS.flatMap(({ kind, pattern, fix }) => {
     let first: { section: TextSection; match: RegExpExecArray } | undefined;
     let count = 0;
+    let weighed = 0;
     for (const section of sections) {
       for (const match of section.text.matchAll(pattern)) {
+        if (++weighed <= MAX_MENTIONS && isMention(section.text, match)) continue;
         first ??= { section, match };
         count++;
       }

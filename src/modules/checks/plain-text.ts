@@ -15,8 +15,11 @@ export function emptyFinding(): Finding {
   return { kind: "empty", where: "the file", message: "It is empty.", fix: "Check that the script had data to write." };
 }
 
-export function unopenableFinding(cause: string): Finding {
-  const fix = "Write it again with the module or library for its format.";
+/** `module` is the one that handles the format that the file should have. */
+export function unopenableFinding(cause: string, module?: string): Finding {
+  const fix = module
+    ? `Write it again from a script, with env:${module}: see /std/${module}/README.md.`
+    : "Write it again with the module or library for its format.";
   return { kind: "wont-open", where: "the file", message: `It won't open: ${cause.replace(/\.?$/, ".")}`, fix };
 }
 

@@ -3,6 +3,7 @@ import { port } from "./port.js";
 
 const MAX_MESSAGE_LENGTH = 8000;
 const MAX_CAUSES = 3;
+const WHY_NAN = "A calculation met text, or a column or property that is not there.";
 const { stringify } = JSON;
 
 /** The lines of a stack trace. The worker has already left out all but the script's own. */
@@ -38,7 +39,13 @@ function clipped(text: string): string {
 /** The script's result as JSON, keeping what `JSON.stringify` would refuse or turn into `{}`. */
 export function resultJson(result: unknown): string | undefined {
   try {
-    return stringify(result, (_key, value) => jsonable(value));
+    let nanAt: string | undefined;
+    const json = stringify(result, (key, value) => {
+      if (Number.isNaN(value)) nanAt ??= key && ` at ${stringify(key.slice(0, 80))}`;
+      return jsonable(value);
+    });
+    if (nanAt !== undefined) port("print", "stderr", `The result has NaN${nanAt}, shown as null. ${WHY_NAN}\n`);
+    return json;
   } catch (error) {
     if (error instanceof Error) error.message = `the script's result can't be turned into JSON: ${error.message}`;
     throw error;

@@ -57,7 +57,9 @@ test("fetch, process and require stay undefined once libraries have used theirs"
 });
 
 test("a hint names env:fetch only where it is mounted, and is given only for what scripts lack", () => {
-  expect(hintFor("ReferenceError: fetch is not defined", ["env:fetch"])).toContain('from "env:fetch"');
-  expect(hintFor("ReferenceError: prefetch is not defined", [])).toBeUndefined();
-  expect(hintFor("ReferenceError: constructor is not defined", [])).toBeUndefined();
+  expect(hintFor("ReferenceError: fetch is not defined", new Map([["env:fetch", { exports: [] }]]))).toContain(
+    'from "env:fetch"',
+  );
+  expect(hintFor("ReferenceError: prefetch is not defined", new Map())).toBeUndefined();
+  expect(hintFor("ReferenceError: constructor is not defined", new Map())).toBeUndefined();
 });
