@@ -1,5 +1,5 @@
 // What small models get wrong, and what they are told.
-import { documents, slides, spreadsheets } from "foundry-workbench/stdlib";
+import { createMemorySecretStore, documents, secret, slides, spreadsheets } from "foundry-workbench/stdlib";
 import { expect, test } from "vitest";
 import { open } from "../support/workbench.js";
 
@@ -50,9 +50,9 @@ test.for([
   expect(message).toContain(`\n      3 | ${body}\n`);
 });
 
-test("the line that is quoted hides a password that the script handed over", async () => {
-  const { refused, save } = await bench();
-  const body = 'await (await import("env:documents")).unlock("/inbox/sales.csv", "/tmp/a", { password: "opensesame" })';
+test("the line that is quoted hides a secret that the script handed over", async () => {
+  const { refused, save } = await open({ stdlib: [secret({ store: createMemorySecretStore({}), allowWrite: true })] });
+  const body = 'await (await import("env:secret")).set("key", "opensesame"); throw new Error("no")';
   const message = await refused("run_script", { path: await save(body) });
   expect([message.includes("3 | await"), message.includes("opensesame")]).toEqual([true, false]);
 });

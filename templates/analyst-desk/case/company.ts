@@ -3,6 +3,8 @@ export const COMPANY = "Tarnwick Instruments";
 export const REGIONS = ["North", "South", "East", "West"] as const;
 export const PRODUCTS = ["Flow meters", "Pressure gauges", "Data loggers", "Valve kits", "Calibration rigs"] as const;
 
+const DOLLARS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
+
 export function dollars(amount: number): string {
-  return amount.toLocaleString("en-US", { style: "currency", currency: "USD" });
+  return DOLLARS.format(amount);
 }

@@ -37,13 +37,24 @@ function tally(faults: Fault[]): string[] {
 }
 
 const missingIn = (faults: Fault[]): number => faults.filter(({ what }) => what === MISSING).length;
-const hasId = (row: Cell[], { id }: Order): boolean => row.some(({ value }) => value === id);
+
+/** The rows that hold each value. */
+function rowsByValue(rows: Cell[][]): Map<Cell["value"], Cell[][]> {
+  const found = new Map<Cell["value"], Cell[][]>();
+  for (const row of rows) {
+    for (const value of new Set(row.map((cell) => cell.value))) {
+      if (!found.get(value)?.push(row)) found.set(value, [row]);
+    }
+  }
+  return found;
+}
 
 /** Cancelled orders may stay or go. */
 function faultsInOrders({ rows }: Sheet, { counted }: Sales): Fault[] {
   const spellings = new Map<string, Cell["value"]>();
+  const rowsWith = rowsByValue(rows);
   const faultsOf = (order: Order): string[] => {
-    const [row, again] = rows.filter((cells) => hasId(cells, order));
+    const [row, again] = rowsWith.get(order.id) ?? [];
     if (!row) return [MISSING];
     const amount = row.find(({ value }) => typeof value === "number" && Math.round(value * 100) === order.cents);
     const date = row.find(({ value }) => value instanceof Date && value.getTime() === Date.parse(order.date));
@@ -61,7 +72,8 @@ function faultsInOrders({ rows }: Sheet, { counted }: Sales): Fault[] {
 }
 
 function checkHeader({ name, rows, hasTable }: Sheet, sales: Sales): string[] {
-  const first = rows.findIndex((row) => sales.rows.some((order) => hasId(row, order)));
+  const ids = new Set<Cell["value"]>(sales.rows.map(({ id }) => id));
+  const first = rows.findIndex((row) => row.some(({ value }) => ids.has(value)));
   const header = rows.slice(0, first).findLast((row) => row.some(({ value }) => value !== ""));
   const standsOut = hasTable || header?.some((cell) => cell.standsOut);
   return first === -1 || standsOut ? [] : [`the header of ${name} does not stand out`];
