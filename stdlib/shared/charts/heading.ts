@@ -28,10 +28,10 @@ export function drawTitle(drawing: Drawing, title: string | undefined, box: Box)
   return { ...box, top: box.top + lines.length * TITLE.lineHeight + 6 };
 }
 
-/** Draws the series' names, unless the title or axis already speaks for the only one, and returns the room under them. */
+/** Draws the series' names, if there are several to tell apart, and returns the room under them. */
 export function drawLegend(drawing: Drawing, spec: ChartSpec, box: Box): Box {
-  const { series, title, valueTitle } = spec;
-  if (series.length === 1 && (title || valueTitle || !series[0]?.name)) return box;
+  const { series } = spec;
+  if (series.length === 1) return box;
   const rows = Math.max(1, Math.floor((drawing.height * LEGEND_SHARE) / LEGEND.rowHeight));
   let [x, row] = [box.left, 0];
   for (const [index, { name }] of series.entries()) {

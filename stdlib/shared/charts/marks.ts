@@ -1,13 +1,13 @@
 import type { Plot } from "./axes.js";
 import { seriesColour } from "./heading.js";
 import { valueText } from "./numbers.js";
-import { inkOn } from "./palette.js";
+import { INK, inkOn } from "./palette.js";
 import { circle, type PathShape, type Point, polyline, rectangle, type Shape, type TextShape } from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
 import { labelAt, widthOf } from "./text.js";
 
 /** Where a value starts and ends on its axis; null for a gap. */
-export type Span = { from: number; to: number; value: number } | null;
+type Span = { from: number; to: number; value: number } | null;
 
 export const VALUE_SIZE = 11;
 /** The share of its category's room that a group of bars fills. */
@@ -64,6 +64,13 @@ function valueLabel(spec: ChartSpec, plot: Plot, bar: Bar, pitch: number, brief:
     : labelAt(text, [x1, Math.min(y1, y2) - 8], "middle", { size: VALUE_SIZE });
 }
 
+/** The patch that keeps a gridline from running through a value. */
+function groundOf({ text, x, y, size, anchor }: TextShape): string {
+  const width = widthOf(text, size);
+  const left = anchor === "middle" ? x - width / 2 : x;
+  return rectangle([left - 1, y - size + 1], [left + width + 1, y + 2]);
+}
+
 export function barMarks(spec: ChartSpec, spans: Span[][], plot: Plot): Shape[] {
   const abreast = spec.stacked ? 1 : spans.length;
   const pitch = Math.min((plot.band * (plot.band < 3 ? 1 : BAR_FILL)) / abreast, THICKEST_BAR);
@@ -84,7 +91,8 @@ export function barMarks(spec: ChartSpec, spans: Span[][], plot: Plot): Shape[] 
   const attempts = [false, true].map((brief) => series.flat().map((bar) => valueLabel(spec, plot, bar, room, brief)));
   // Values over only some of the bars would seem to single those out; a thin part of a stack can go without.
   const labels = attempts.find((each) => !each.includes(undefined)) ?? (spec.stacked ? attempts[1] : undefined) ?? [];
-  return [...bars, ...labels.filter((label) => label !== undefined)];
+  const written = labels.filter((label) => label !== undefined);
+  return [...filled(spec.stacked ? [] : written.map(groundOf), { fill: INK.paper }), ...bars, ...written];
 }
 
 /** Of the points in each pixel's column, the first, highest, lowest and last: they draw the same line as all would. */

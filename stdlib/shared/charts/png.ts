@@ -3,7 +3,7 @@ import type { Drawing } from "./shapes.js";
 import { chartSvg } from "./svg.js";
 
 /** Pixels in the PNG for each of the drawing's, which keeps it sharp in print and on dense screens. */
-export const PNG_SCALE = 2;
+const PNG_SCALE = 2;
 
 /**
  * A drawing as a PNG. For engines only.

@@ -25,9 +25,15 @@ const LETTER = /\P{M}\p{M}*/gu;
 /** What can't be split over lines: a word and its space or hyphen, or one character of a script without spaces. */
 const UNBROKEN = /[\u2e80-\u9fff][、。，）ー]*|[^ \u2e80-\u9fff]+?(?:(?<=\p{L})[-/]|(?=[ \u2e80-\u9fff])|$) *| +/gu;
 
+const ASCII_EMS = Array.from({ length: 128 }, (_, code) => emsOf(String.fromCharCode(code)));
+
+function emsOf(letter: string): number {
+  return WIDTHS.find(([kind]) => kind.test(letter))?.[1] ?? OTHER_WIDTH;
+}
+
 export function widthOf(text: string, size = LABEL_SIZE): number {
   let ems = 0;
-  for (const letter of text.match(LETTER) ?? []) ems += WIDTHS.find(([kind]) => kind.test(letter))?.[1] ?? OTHER_WIDTH;
+  for (const letter of text.match(LETTER) ?? []) ems += ASCII_EMS[letter.charCodeAt(0)] ?? emsOf(letter);
   return ems * size;
 }
 

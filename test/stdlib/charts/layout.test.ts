@@ -27,6 +27,12 @@ test("bars are in proportion, and a negative one hangs from the same line", () =
   expect(bars.map(([, height]) => Math.round((10 * height) / bars[0][1]))).toEqual([10, 30, -20]);
 });
 
+test("series get a legend only if there are several", () => {
+  const series = ["Plan", "Actual"].map((name) => ({ name, values: [1] }));
+  expect(words(draw({ type: "bar", labels: ["a"], series }))).toEqual(expect.arrayContaining(["Plan", "Actual"]));
+  expect(words(draw({ type: "bar", labels: ["a"], series: series.slice(1) }))).not.toContain("Actual");
+});
+
 test("a gap breaks a line, and a point between gaps still shows", () => {
   const values = Array.from({ length: 100 }, (_, at) => (at === 40 || at === 42 ? null : at));
   const [line, dots] = firstSeries(draw(one("line", values.map(String), values)));
