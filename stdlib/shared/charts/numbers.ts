@@ -1,3 +1,5 @@
+import { fixed } from "../digits.js";
+
 /** What is written before and after each value. */
 export interface Units {
   prefix?: string | undefined;
@@ -30,11 +32,6 @@ export function extent(values: Iterable<number | null>): [low: number, high: num
 
 function written(value: number, digits: string, { prefix = "", suffix = "" }: Units): string {
   return `${value < 0 ? "-" : ""}${prefix}${digits}${suffix}`;
-}
-
-function fixed(size: number, decimals: number, grouped = true): string {
-  const digits = size.toFixed(decimals);
-  return grouped ? digits.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ",")) : digits;
 }
 
 function scientific(size: number, precision: number): string {

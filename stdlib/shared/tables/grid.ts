@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { didYouMean, shown } from "../arguments.js";
+import { fixed } from "../digits.js";
 
 const cell = z.optional(z.union([z.string(), z.number(), z.boolean(), z.null(), z.date()]));
 const row = z.union([z.array(cell), z.record(z.string(), cell)]);
@@ -11,9 +12,9 @@ export const tableSchema = z.strictObject({
 });
 export type TableSpec = z.output<typeof tableSchema>;
 
-export type Alignment = "left" | "center" | "right";
+type Alignment = "left" | "center" | "right";
 
-export interface Column {
+interface Column {
   align: Alignment;
   /** Its cells are figures, which never wrap. */
   numeric: boolean;
@@ -63,25 +64,23 @@ function decimalsFor(numbers: number[]): number {
   return rounded || (exact === 1 && large ? 2 : Math.min(exact, MAX_DECIMALS));
 }
 
-function numberWriter(numbers: number[], header: string, first: boolean): Intl.NumberFormat {
+function numberWriter(numbers: number[], header: string, first: boolean): (value: number) => string {
   const decimals = decimalsFor(numbers);
   const years = numbers.every((value) => value >= 1900 && value <= 2100);
   const words = header.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ");
   const names = decimals === 0 && (first || years || IDENTIFIER.test(words));
-  return new Intl.NumberFormat("en-US", {
-    minimumFractionDigits: decimals,
-    maximumFractionDigits: decimals,
-    useGrouping: !names,
-    signDisplay: "negative",
-  });
+  return (value) => {
+    const digits = fixed(value, decimals, !names);
+    return value < 0 && /[1-9]/.test(digits) ? `-${digits}` : digits;
+  };
 }
 
 function columnTexts(cells: Cell[], header: string, first: boolean): string[] {
   const numbers = cells.filter((cell) => typeof cell === "number");
-  const writer = numberWriter(numbers, header, first);
+  const write = numberWriter(numbers, header, first);
   return cells.map((cell) => {
     if (cell instanceof Date) return cell.toISOString().replace(/T00:00:00\.000Z$/, "");
-    return typeof cell === "number" ? writer.format(cell) : String(cell ?? "");
+    return typeof cell === "number" ? write(cell) : String(cell ?? "");
   });
 }
 
