@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { checkArguments, pathArgument } from "../shared/arguments.js";
+import { between, checkArguments, optionsOf, pathArgument, wholeBetween } from "../shared/arguments.js";
 import { FORMATS } from "./formats.js";
 
 /** More than a sheet can show, or a picture has use for. */
@@ -7,7 +7,6 @@ const MAX_IMAGES = 1000;
 const MAX_TEXT = 10_000;
 
 const optional = z.optional;
-const between = (low: number, high: number): z.ZodMiniNumber<number> => z.number().check(z.gte(low), z.lte(high));
 /** Sizes are often worked out by division, so a fraction is rounded. */
 const pixels = (least: number): z.ZodMiniType<number, number> => z.pipe(between(least, 1e8), z.transform(Math.round));
 const size = pixels(1);
@@ -35,7 +34,7 @@ const source = {
 };
 const encoding = {
   format: optional(z.enum([...FORMATS, "jpg"])),
-  quality: optional(z.int().check(z.gte(1), z.lte(100))),
+  quality: optional(wholeBetween(1, 100)),
 };
 
 /** An example of each function's call, and its parameters. */
@@ -63,7 +62,7 @@ const CALLS = {
   ],
   convert: [
     'convert("/inbox/photo.png", "/out/photo.webp", { quality: 80 })',
-    { ...files, options: z.prefault(z.strictObject({ ...source, ...encoding }), {}) },
+    { ...files, options: optionsOf({ ...source, ...encoding }) },
   ],
   crop: [
     'crop("/inbox/photo.jpg", "/out/face.jpg", { left: 100, top: 50, width: 400, height: 400 })',
@@ -73,7 +72,7 @@ const CALLS = {
     'rotate("/inbox/scan.png", "/out/scan.png", { angle: 90 })',
     {
       ...files,
-      options: z.prefault(z.strictObject({ angle: optional(z.number()), background: optional(colour), ...source }), {}),
+      options: optionsOf({ angle: optional(z.number()), background: optional(colour), ...source }),
     },
   ],
   thumbnail: ['thumbnail("/inbox/photo.jpg", "/out/small.jpg", 256)', { ...files, size: z.prefault(size, 256) }],
@@ -99,14 +98,11 @@ const CALLS = {
     {
       inputs: z.array(pathArgument).check(z.minLength(1), z.maxLength(MAX_IMAGES)),
       output: pathArgument,
-      options: z.prefault(
-        z.strictObject({
-          cell: z.prefault(size, 200),
-          columns: optional(size),
-          background: z.prefault(colour, "white"),
-        }),
-        {},
-      ),
+      options: optionsOf({
+        cell: z.prefault(size, 200),
+        columns: optional(size),
+        background: z.prefault(colour, "white"),
+      }),
     },
   ],
   text: [

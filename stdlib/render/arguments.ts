@@ -1,18 +1,15 @@
 import * as z from "zod/mini";
-import { checkArguments, pathArgument } from "../shared/arguments.js";
+import { between, checkArguments, optionsOf, pathArgument } from "../shared/arguments.js";
 import { pagesArgument } from "../shared/pdf/pages.js";
 
 const parameters = {
   input: pathArgument,
   outDir: pathArgument.check(z.refine((path) => !/\.(png|jpe?g)$/i.test(path), "a folder, not a file")),
-  options: z.prefault(
-    z.strictObject({
-      pages: z.prefault(pagesArgument, [1]),
-      scale: z.prefault(z.number().check(z.gte(0.05), z.lte(20)), 1.5),
-      maxWidth: z.optional(z.int().check(z.gte(1))),
-    }),
-    {},
-  ),
+  options: optionsOf({
+    pages: z.prefault(pagesArgument, [1]),
+    scale: z.prefault(between(0.05, 20), 1.5),
+    maxWidth: z.optional(z.int().check(z.gte(1))),
+  }),
 };
 
 export type RenderCall = z.output<z.ZodMiniObject<typeof parameters>>;

@@ -7,6 +7,7 @@ import { FONT_FAMILY, fontFile, OPTIONAL_FONTS, optionalFontFile } from "./files
 const HOST_FONT_LISTS = ["/etc", "/usr/local/etc", "/opt/homebrew/etc"].map((root) => `${root}/fonts/fonts.conf`);
 const HOST_FONT_FOLDERS = ["/System/Library/Fonts", "/Library/Fonts"];
 
+/** `cache` comes after the host's own cache folders, so that where one can be written the fonts are scanned only once. */
 function fontList(cache: string, hostLists: string[]): string {
   const optional = OPTIONAL_FONTS.flatMap((font) => [
     optionalFontFile(font, "regular"),
@@ -16,9 +17,9 @@ function fontList(cache: string, hostLists: string[]): string {
   const ours = `<family>${FONT_FAMILY}</family>`;
   return `<fontconfig>
     ${[...folders, ...HOST_FONT_FOLDERS].map((folder) => `<dir>${escapeXml(folder)}</dir>`).join("")}
-    <cachedir>${escapeXml(cache)}</cachedir>
     ${["sans-serif", "sans", "system-ui"].map((name) => `<alias><family>${name}</family><prefer>${ours}</prefer></alias>`).join("")}
     ${hostLists.map((file) => `<include ignore_missing="yes">${escapeXml(file)}</include>`).join("")}
+    <cachedir>${escapeXml(cache)}</cachedir>
     <match><edit name="family" mode="append_last"><string>${FONT_FAMILY}</string></edit></match>
     <config><rescan><int>0</int></rescan></config>
   </fontconfig>`;
