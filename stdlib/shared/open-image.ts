@@ -34,7 +34,7 @@ export function requireSize(what: string, width: number, height: number): void {
 }
 
 /** Why a file that sharp couldn't decode is unreadable. */
-export function unreadableImage({ path, bytes }: TreeFile, cause: unknown): Error {
+function unreadableImage({ path, bytes }: TreeFile, cause: unknown): Error {
   const kind = imageKind(bytes);
   if (bytes.length === 0) return damaged(path, "it is empty");
   if (kind === "heic" || kind === "bmp") {
@@ -89,4 +89,13 @@ export async function requireDecodable(file: TreeFile): Promise<OpenImage> {
   const speck = opened.image.clone().resize(8, 8, { fit: "fill" }).raw();
   await speck.toBuffer().catch((cause) => Promise.reject(unreadableImage(file, cause)));
   return opened;
+}
+
+/**
+ * An image as a document can hold it: upright, no more than `side` pixels either way, and a JPEG if it was one, or else
+ * a PNG. An SVG is drawn at that size.
+ */
+export function embeddable(file: TreeFile, { image, metadata }: OpenImage, side: number): Promise<Buffer> {
+  const fitted = image.resize(side, side, { fit: "inside", withoutEnlargement: metadata.format !== "svg" });
+  return decoding(file, (metadata.format === "jpeg" ? fitted.jpeg({ quality: 90 }) : fitted.png()).toBuffer());
 }

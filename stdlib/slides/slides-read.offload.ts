@@ -1,7 +1,9 @@
 import * as z from "zod/mini";
 import type { Finding, TextSection } from "../../src/modules/types.js";
-import { checkArguments, pathArgument } from "../shared/arguments.js";
+import { checkArguments, optionsOf, pathArgument } from "../shared/arguments.js";
 import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
+import { LastFile } from "../shared/last-file.js";
+import type { TreeFile } from "../shared/open-image.js";
 import { pagesArgument, selectPages } from "../shared/pdf/pages.js";
 import { Deck } from "../shared/pptx/deck.js";
 import { rulesArgument } from "../shared/replace-text.js";
@@ -12,18 +14,20 @@ import { type Content, contentOf } from "./read/content.js";
 import { DeckEditor } from "./read/replace.js";
 
 type Read = Content & { slide: number; hidden: boolean };
+type Opened = TreeFile & { deck: Deck };
 
-function open(name: string, args: unknown[], inputs: Inputs): Deck {
+const lastRead = new LastFile<Read[]>();
+
+function open(name: string, args: unknown[], inputs: Inputs): Opened {
   const { path } = checkArguments(`${name}("/inbox/deck.pptx")`, args, { path: pathArgument });
-  return new Deck(input(inputs, path), path);
+  const bytes = input(inputs, path);
+  return { path, bytes, deck: new Deck(bytes, path) };
 }
 
-function read(deck: Deck): Read[] {
-  return Array.from(deck.slides(), (slide) => ({
-    ...contentOf(deck, slide),
-    slide: slide.number,
-    hidden: slide.hidden,
-  }));
+function read({ deck, ...file }: Opened): Read[] {
+  return lastRead.read(file, () =>
+    Array.from(deck.slides(), (slide) => ({ ...contentOf(deck, slide), slide: slide.number, hidden: slide.hidden })),
+  );
 }
 
 function shownLines({ title, entries }: Content): string[] {
@@ -31,9 +35,9 @@ function shownLines({ title, entries }: Content): string[] {
 }
 
 export function describe(args: unknown[], inputs: Inputs): Outcome<DeckSummary> {
-  const deck = open("describe", args, inputs);
-  const { path, names } = deck.file;
-  const slides = read(deck);
+  const opened = open("describe", args, inputs);
+  const { path, names } = opened.deck.file;
+  const slides = read(opened);
   const words = slides
     .flatMap(shownLines)
     .flatMap((line) => line.split(/\s+/).filter((word) => /[\p{L}\p{N}]/u.test(word)));
@@ -42,7 +46,7 @@ export function describe(args: unknown[], inputs: Inputs): Outcome<DeckSummary> 
     result: {
       path,
       format: "pptx",
-      bytes: input(inputs, path).length,
+      bytes: opened.bytes.length,
       slides: slides.length,
       titles: slides.map(({ title }) => title),
       words: words.length,
@@ -82,7 +86,7 @@ export function sections(args: unknown[], inputs: Inputs): Outcome<TextSection[]
 }
 
 export function check(args: unknown[], inputs: Inputs): Outcome<Finding[]> {
-  const deck = open("check", args, inputs);
+  const { deck } = open("check", args, inputs);
   const result = validityFindings(deck);
   // The layout of a deck that needs repair says little about the repaired one.
   if (result.length > 0) return { result };
@@ -101,7 +105,7 @@ export function replaceText(args: unknown[], inputs: Inputs): Outcome<Replaced> 
   const { path, rules, options } = checkArguments(
     'replaceText("/inbox/deck.pptx", { "Q2": "Q3" }, { output: "/out/deck.pptx" })',
     args,
-    { path: pathArgument, rules: rulesArgument, options: z.prefault(z.strictObject(settings), {}) },
+    { path: pathArgument, rules: rulesArgument, options: optionsOf(settings) },
   );
   const deck = new Deck(input(inputs, path), path);
   const editor = new DeckEditor(deck, rules);

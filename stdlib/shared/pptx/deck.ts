@@ -3,7 +3,7 @@ import { damaged, OfficePackage, type Relationship } from "../ooxml/package.js";
 import { child, children, type XmlElement } from "../ooxml/tree.js";
 import { isZip } from "../ooxml/zip.js";
 import { points } from "./geometry.js";
-import { type Shape, shapesIn } from "./shapes.js";
+import { type Shape, type Sources, shapesIn } from "./shapes.js";
 
 export interface Slide {
   /** From 1, in the order of the show. */
@@ -19,6 +19,11 @@ export interface Slide {
   shapes: Shape[];
   /** What its master and layout draw behind them. */
   decoration: Shape[];
+}
+
+/** What the slides of one layout share. */
+interface Design extends Pick<Slide, "theme" | "decoration"> {
+  sources: Omit<Sources, "part">;
 }
 
 /** What PowerPoint assumes of a deck that doesn't say. */
@@ -41,6 +46,10 @@ function isOff(flag: string | undefined): boolean {
   return flag === "0" || flag === "false";
 }
 
+function shapesOf(owner: XmlElement | undefined, sources: Sources): Shape[] {
+  return shapesIn(child(owner, "cSld", "spTree"), sources);
+}
+
 /** A PowerPoint file, opened for reading. Lengths are in points. */
 export class Deck {
   readonly file: OfficePackage;
@@ -51,6 +60,7 @@ export class Deck {
   private readonly root: XmlElement;
   /** Layouts, masters and themes, which many slides share. */
   private readonly templates = new Map<string, XmlElement>();
+  private readonly designs = new Map<string | undefined, Design>();
 
   /** `path` is only for messages. */
   constructor(bytes: Uint8Array, path: string) {
@@ -77,35 +87,43 @@ export class Deck {
 
   slide(number: number): Slide {
     const part = this.parts[number - 1] as string;
-    const layoutPart = this.related(part, "slideLayout");
-    const masterPart = this.related(layoutPart, "slideMaster");
     const root = this.file.xml(part);
-    const [layout, master, theme] = [layoutPart, masterPart, this.related(masterPart, "theme")].map((name) =>
-      this.template(name),
-    );
-    const defaults = child(this.root, "defaultTextStyle");
-    const fonts = child(theme, "themeElements", "fontScheme");
-    const shapesOf = (owner: XmlElement | undefined, name = ""): Shape[] =>
-      shapesIn(child(owner, "cSld", "spTree"), { part: name, layout, master, defaults, fonts });
-    const fromMaster = isOff(layout?.attributes.showMasterSp) ? [] : shapesOf(master, masterPart);
-    const behind = isOff(root.attributes.showMasterSp) ? [] : [...fromMaster, ...shapesOf(layout, layoutPart)];
+    const { sources, theme, decoration } = this.designOf(this.related(part, "slideLayout"));
     return {
       number,
       part,
       hidden: isOff(root.attributes.show),
       root,
-      layout,
-      master,
+      layout: sources.layout,
+      master: sources.master,
       theme,
       relationships: this.file.relationships(part),
-      shapes: shapesOf(root, part),
-      decoration: behind.filter(({ role }) => role === undefined),
+      shapes: shapesOf(root, { ...sources, part }),
+      decoration: isOff(root.attributes.showMasterSp) ? [] : decoration,
     };
   }
 
   /** One at a time, so that a long deck is never all in memory. */
   *slides(): Generator<Slide> {
     for (let number = 1; number <= this.parts.length; number++) yield this.slide(number);
+  }
+
+  private designOf(layoutPart: string | undefined): Design {
+    const known = this.designs.get(layoutPart);
+    if (known) return known;
+    const masterPart = this.related(layoutPart, "slideMaster");
+    const [layout, master, theme] = [layoutPart, masterPart, this.related(masterPart, "theme")].map((name) =>
+      this.template(name),
+    );
+    const fonts = child(theme, "themeElements", "fontScheme");
+    const sources = { layout, master, defaults: child(this.root, "defaultTextStyle"), fonts };
+    const behind = [
+      ...(isOff(layout?.attributes.showMasterSp) ? [] : shapesOf(master, { ...sources, part: masterPart ?? "" })),
+      ...shapesOf(layout, { ...sources, part: layoutPart ?? "" }),
+    ];
+    const design = { sources, theme, decoration: behind.filter(({ role }) => role === undefined) };
+    this.designs.set(layoutPart, design);
+    return design;
   }
 
   private template(part: string | undefined): XmlElement | undefined {

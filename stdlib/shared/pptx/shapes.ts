@@ -1,4 +1,4 @@
-import { child, children, descendants, type XmlElement } from "../ooxml/tree.js";
+import { child, children, type XmlElement } from "../ooxml/tree.js";
 import { isOn, outOfGroup, type Placement, placementOf, points } from "./geometry.js";
 import { type Inheritance, type TextBody, textBodyOf } from "./text.js";
 
@@ -122,9 +122,11 @@ function shapeOf(element: XmlElement, groups: XmlElement[], sources: Sources): S
     fonts: sources.fonts,
   };
   const lines = looks.map((each) => child(each, "ln"));
-  const [table] = kind === "table" ? descendants(element, "tbl") : [];
+  const table = child(element, "graphic", "graphicData", "tbl");
+  const { frame, rotation } = groups.reduce(lift, placementOf(transform));
   return {
-    ...groups.reduce(lift, placementOf(transform)),
+    frame,
+    rotation,
     kind,
     element,
     part: sources.part,

@@ -67,7 +67,11 @@ function firstAttribute(elements: Maybe[], name: string): string | undefined {
 }
 
 function firstChild(elements: Maybe[], names: RegExp): Maybe {
-  return elements.flatMap((element) => element?.children ?? []).find(({ name }) => names.test(name));
+  for (const element of elements) {
+    const found = element?.children.find(({ name }) => names.test(name));
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** Thousandths of a percent or, in a strict file, "90%". */
@@ -113,16 +117,18 @@ function paragraphOf(element: XmlElement, styles: Maybe[], fonts: Maybe, autofit
       font: fontOf(properties, fonts),
     };
   };
-  const pieces = element.children.filter((piece) => charactersOf(piece) !== "");
-  const [first = runOf("", child(element, "endParaRPr")), ...rest] = pieces.map((piece) =>
-    runOf(charactersOf(piece), child(piece, "rPr")),
+  const pieces = element.children
+    .map((piece) => ({ text: charactersOf(piece), stated: child(piece, "rPr") }))
+    .filter(({ text }) => text !== "");
+  const [first = runOf("", child(element, "endParaRPr")), ...rest] = pieces.map(({ text, stated }) =>
+    runOf(text, stated),
   );
   const bullet = (firstChild(levels, /^bu(None|Char|AutoNum|Blip)$/)?.name ?? "buNone") !== "buNone";
   const margin = points(firstAttribute(levels, "marL"));
   const indent = points(firstAttribute(levels, "indent"));
   const pitch = spacingOf(firstChild(levels, /^lnSpc$/));
   return {
-    text: pieces.map(charactersOf).join(""),
+    text: pieces.map(({ text }) => text).join(""),
     runs: [first, ...rest],
     level,
     bullet,
@@ -132,7 +138,7 @@ function paragraphOf(element: XmlElement, styles: Maybe[], fonts: Maybe, autofit
     pitch: pitch.points ? pitch : { lines: (pitch.lines || 1) - share(autofit?.attributes.lnSpcReduction), points: 0 },
     before: spacingOf(firstChild(levels, /^spcBef$/)),
     after: spacingOf(firstChild(levels, /^spcAft$/)),
-    fill: firstChild([child(pieces[0], "rPr"), ...defaults.slice(0, -1)], /^solidFill$/),
+    fill: firstChild([pieces[0]?.stated, ...defaults.slice(0, -1)], /^solidFill$/),
   };
 }
 

@@ -20,9 +20,19 @@ export const CERTAIN = 0.97;
 const MEASURED_CHARACTERS = 12_000;
 
 export function plainParagraph(text: string, size: number, bold = false): Paragraph {
-  const spacing = { pitch: { lines: 1, points: 0 }, before: NO_SPACING, after: NO_SPACING };
   const runs: Paragraph["runs"] = [{ text: text.slice(0, MEASURED_CHARACTERS), size, bold, font: FONT }];
-  return { text, runs, level: 0, bullet: false, align: "l", margin: 0, firstMargin: 0, ...spacing };
+  return {
+    text,
+    runs,
+    level: 0,
+    bullet: false,
+    align: "l",
+    margin: 0,
+    firstMargin: 0,
+    pitch: { lines: 1, points: 0 },
+    before: NO_SPACING,
+    after: NO_SPACING,
+  };
 }
 
 /** The lines that a box holds, and whether that is all of them. */

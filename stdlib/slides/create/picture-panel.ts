@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { decoding, openImage, type TreeFile } from "../../shared/open-image.js";
+import { embeddable, openImage, type TreeFile } from "../../shared/open-image.js";
 import type { Panel } from "./fitting.js";
 import { type Attachment, type Drawn, label, rectangle } from "./markup.js";
 
@@ -10,13 +10,12 @@ const COARSEST = 1.5;
 
 /** A picture, upright and in its own proportions, as PNG or JPEG, which every reader of decks can show. */
 export async function picturePanel(file: TreeFile, warnings: Set<string>): Promise<Panel> {
-  const { image, metadata, width, height, notes } = await openImage(file);
+  const opened = await openImage(file);
+  const { metadata, width, height, notes } = opened;
   for (const note of notes) warnings.add(note);
   const vector = metadata.format === "svg";
   const extension = metadata.format === "jpeg" ? "jpeg" : "png";
-  const sized = image.resize(KEPT_PIXELS, KEPT_PIXELS, { fit: "inside", withoutEnlargement: !vector });
-  const bytes = await decoding(file, (extension === "jpeg" ? sized.jpeg({ quality: 90 }) : sized.png()).toBuffer());
-  const attachment: Attachment = { type: "image", extension, bytes };
+  const attachment: Attachment = { type: "image", extension, bytes: await embeddable(file, opened, KEPT_PIXELS) };
   return {
     kind: "figure",
     fits: () => true,

@@ -36,7 +36,8 @@ function needsOf({ columns, rows }: Grid): Needs[] {
   return columns.map(({ numeric }, at) => {
     let [least, most] = [1, 1];
     for (const { role, cells } of rows) {
-      const [text, widthOf] = [cells[at] ?? "", rulerFor({ size: 1, bold: role !== "body", font: FONT })];
+      const [text, ruler] = [cells[at] ?? "", rulerFor({ size: 1, bold: role !== "body", font: FONT })];
+      const widthOf = (line: string): number => sum(Array.from(line, ruler));
       const words = numeric && role !== "header" ? [text] : text.split(WORD_END);
       for (const word of words) least = Math.max(least, Math.min(widthOf(word), LONG_WORD_EMS));
       for (const line of text.split("\n")) most = Math.max(most, least, widthOf(line));

@@ -40,8 +40,8 @@ function* wordsOf({ runs }: Paragraph, room: number): Generator<Word> {
         yield { ...word, endsLine: true };
         word = { ...word, width: 0, gap: 0 };
       }
-      if (blank) word.gap += width;
-      else [word.width, word.gap] = [word.width + word.gap + width, 0];
+      if (!blank) word.width += word.gap + width;
+      word.gap = blank ? word.gap + width : 0;
       word.size = Math.max(word.size, run.size);
       word.end += character.length;
       if (next && word.end < next.position) continue;
@@ -60,14 +60,16 @@ function* stretchesOf(paragraph: Paragraph, width: number): Generator<Stretch> {
   for (const word of wordsOf(paragraph, width - paragraph.margin)) {
     if (last && (last.endsLine || (line.width > 0 && line.width + last.gap + word.width > room))) {
       yield line;
-      [line, last, room] = [{ width: 0, size: 0, end: 0 }, undefined, width - paragraph.margin];
+      line = { width: 0, size: 0, end: 0 };
+      last = undefined;
+      room = width - paragraph.margin;
     }
     line = { width: line.width + (last?.gap ?? 0) + word.width, size: Math.max(line.size, word.size), end: word.end };
     last = word;
   }
-  const size = line.size || paragraph.runs[0].size;
-  yield { ...line, size };
-  if (last?.endsLine) yield { ...line, size, width: 0 };
+  line.size ||= paragraph.runs[0].size;
+  yield line;
+  if (last?.endsLine) yield { ...line, width: 0 };
 }
 
 function lengthOf({ lines, points }: Spacing, size: number): number {
@@ -85,8 +87,9 @@ export function* linesOf(paragraphs: readonly Paragraph[], width: number, limit 
       const spare = width - margin - stretch.width;
       const left = margin + (paragraph.align === "ctr" ? spare / 2 : paragraph.align === "r" ? spare : 0);
       const height = lengthOf(paragraph.pitch, stretch.size);
-      yield { ...stretch, left, top, height, paragraph: index };
-      [top, margin] = [top + height, paragraph.margin];
+      yield { width: stretch.width, size: stretch.size, end: stretch.end, left, top, height, paragraph: index };
+      top += height;
+      margin = paragraph.margin;
     }
     top += lengthOf(paragraph.after, size);
   }

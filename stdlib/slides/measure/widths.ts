@@ -57,16 +57,12 @@ function emsOf(character: string, bold: boolean): number {
   );
 }
 
-/** Gives the width in points of a text with no line breaks, in a run's font and size. */
-export function rulerFor({ size, bold, font }: Omit<Run, "text">): (text: string) => number {
+/** Gives the width in points of one character, in a run's font and size. */
+export function rulerFor({ size, bold, font }: Omit<Run, "text">): (character: string) => number {
   const monospace = MONOSPACE.test(font);
   const scale = FAMILIES.find(([pattern]) => pattern.test(font))?.[1] ?? NARROW;
-  return (text) => {
-    let width = 0;
-    for (const character of text) {
-      const ems = emsOf(character, bold);
-      width += ems === 0 || ems >= 1 ? ems : monospace ? USUAL_EMS : ems * scale;
-    }
-    return width * size;
+  return (character) => {
+    const ems = emsOf(character, bold);
+    return size * (ems === 0 || ems >= 1 ? ems : monospace ? USUAL_EMS : ems * scale);
   };
 }

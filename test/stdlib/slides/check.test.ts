@@ -1,5 +1,7 @@
-import { expect, test } from "vitest";
-import { SENTENCE, studio } from "./decks.js";
+import { slides } from "foundry-workbench/stdlib";
+import { createAdapterTestEnv } from "foundry-workbench/testing";
+import { beforeAll, describe, expect, test } from "vitest";
+import { drawing, SENTENCE, studio } from "./decks.js";
 
 const MASTER = `pptx.defineSlideMaster({ title: "M", objects: [
   { placeholder: { options: at(1, 0.3, 8, 1, { name: "t", type: "title" }), text: "" } },
@@ -9,7 +11,7 @@ const MASTER = `pptx.defineSlideMaster({ title: "M", objects: [
   const m = pptx.addSlide({ masterName: "M" }).addText("Title", { placeholder: "t" });`;
 
 // Each has the kind, what the message says, the planted fault and its near miss.
-test.each([
+const FAULTS = [
   ["off-slide", "off the right edge", `s.addText(long, at(7, 1, 6, 1))`, `s.addText("Short", at(7, 1, 6, 1))`],
   [
     "off-slide",
@@ -147,13 +149,31 @@ test.each([
     `s.addText("x", at(1, 1, 4, 1, { fontFace: "R&D Sans" }))`,
     `s.addText("R&D <\\u0001>", at(1, 1, 4, 1, { hyperlink: { url: "https://example.com/?a&b" } }))`,
   ],
-])("%s (%s) is found in a pptxgenjs deck, and its near miss is not", async (kind, words, planted, nearMiss) => {
-  const { draw, findings } = await studio();
-  await draw(planted);
-  const where = planted.includes("masterName") ? "slide 2" : "slide 1";
-  expect(await findings()).toEqual([{ kind, where, message: expect.stringContaining(words), fix: expect.any(String) }]);
-  await draw(nearMiss);
-  expect(await findings()).toEqual([]);
+];
+
+describe("in a pptxgenjs deck", () => {
+  const cases = FAULTS.map(([kind, words, planted, nearMiss], at) => ({ kind, words, planted, nearMiss, at }));
+  let findings;
+
+  beforeAll(async () => {
+    const { env, script } = await createAdapterTestEnv(slides(), { limits: { runTimeoutMs: 110_000 } });
+    const decks = cases.flatMap(({ planted, nearMiss, at }) => [
+      [`/tmp/planted-${at}.pptx`, planted],
+      [`/tmp/near-${at}.pptx`, nearMiss],
+    ]);
+    await script(drawing(Object.fromEntries(decks)));
+    const verb = env.tools.find(({ name }) => name === "describe");
+    findings = async (path) => JSON.parse((await verb.do({ path })).data).findings;
+    return () => env.close();
+  });
+
+  test.each(cases)("$kind ($words) is found, and its near miss is not", async ({ kind, words, planted, at }) => {
+    const where = planted.includes("masterName") ? "slide 2" : "slide 1";
+    expect(await findings(`/tmp/planted-${at}.pptx`)).toEqual([
+      { kind, where, message: expect.stringContaining(words), fix: expect.any(String) },
+    ]);
+    expect(await findings(`/tmp/near-${at}.pptx`)).toEqual([]);
+  });
 });
 
 const SPEC = { title: "Deck", slides: [{ title: "Heading", bullets: ["Point"], notes: "Say hello" }] };

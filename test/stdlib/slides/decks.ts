@@ -6,6 +6,25 @@ export const SENTENCE = "Revenue grew among large accounts while churn among sma
 const PIXEL =
   "image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
+/** A script that writes each deck by running its statements with the real pptxgenjs, on one slide `s` of 10 by 5.625 inches. */
+export function drawing(decks: Record<string, string>) {
+  const blocks = Object.entries(decks).map(
+    ([path, statements]) => `{
+      const pptx = new PptxGenJS(), s = pptx.addSlide();
+      const fill = { color: "DDEEFF" }, bars = [{ name: "Sales", labels: ["a", "b"], values: [1, 2] }];
+      ${statements};
+      await pptx.writeFile({ fileName: "${path}" });
+    }`,
+  );
+  return `import { PptxGenJS } from "env:slides";
+    export default async function () {
+      const long = ${JSON.stringify(SENTENCE)}, data = "${PIXEL}";
+      const rows = (count) => Array.from({ length: count }, (_, at) => ["Row " + at, "x"]);
+      const at = (x, y, w, h, more) => ({ x, y, w, h, ...more });
+      ${blocks.join("\n")}
+    }`;
+}
+
 /** An environment with the module. Its decks are at /tmp/a.pptx unless a path is given. */
 export async function studio(files = {}) {
   const test = await withModule(slides(), files);
@@ -14,17 +33,7 @@ export async function studio(files = {}) {
     ...test,
     findings: async (path = "/tmp/a.pptx") => JSON.parse(await described(path)).findings,
     parts: async (path = "/tmp/a.pptx") => new OfficePackage(await test.fs.readBytes(path), path),
-    /** Runs statements with the real pptxgenjs in a script, on one slide `s` of 10 by 5.625 inches. */
-    draw: (statements: string) =>
-      test.script(`import { PptxGenJS } from "env:slides";
-        export default async function () {
-          const pptx = new PptxGenJS(), s = pptx.addSlide(), long = ${JSON.stringify(SENTENCE)}, data = "${PIXEL}";
-          const fill = { color: "DDEEFF" }, bars = [{ name: "Sales", labels: ["a", "b"], values: [1, 2] }];
-          const rows = (count) => Array.from({ length: count }, (_, at) => ["Row " + at, "x"]);
-          const at = (x, y, w, h, more) => ({ x, y, w, h, ...more });
-          ${statements};
-          await pptx.writeFile({ fileName: "/tmp/a.pptx" });
-        }`),
+    draw: (statements: string) => test.script(drawing({ "/tmp/a.pptx": statements })),
     /** Rewrites one part of the deck, or removes it if `change` gives null. */
     async edit(part: string, change: (xml: string) => string | null) {
       const file = new OfficePackage(await test.fs.readBytes("/tmp/a.pptx"), "a.pptx");
