@@ -1,7 +1,7 @@
 import type { AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { unlockBinding } from "../shared/unlock/binding.js";
-import { engines, readerOf } from "./engines.js";
+import { engines } from "./engines.js";
 
 type Api = typeof import("./api.js") & typeof import("../shared/unlock/api.js");
 
@@ -19,7 +19,7 @@ function imagePaths(spec: unknown): unknown[] {
 export function bindings(fs: EnvFs, ctx: AdapterContext): Api {
   const call = engines(fs, ctx);
   return {
-    describe: async (...args) => call(await readerOf(args[0], fs), "describe", args),
+    describe: (...args) => call("any-document", "describe", args),
     pdf: {
       create: (...args) => call("pdf-create", "create", args, [...fontPaths(args[1]), ...imagePaths(args[1])]),
       describe: (...args) => call("pdf-read", "describe", args),

@@ -7,7 +7,7 @@ import { isPdf } from "../shared/pdf/kind.js";
 import { UNLOCK_TYPES } from "../shared/unlock/binding.js";
 import types from "./api.d.ts?raw";
 import { bindings } from "./bindings.js";
-import { engines, readerOf } from "./engines.js";
+import { engines } from "./engines.js";
 import docs from "./README.md?raw";
 import brief from "./skills/brief.md?raw";
 import filling from "./skills/fill.md?raw";
@@ -46,7 +46,7 @@ export function documents(): Adapter {
     libraries: [pdfkitLibrary, pdfLibLibrary, fontkitLibrary, docxLibrary],
     reexports: Object.fromEntries(DOCX_NAMES.split(/,\s+/).map((member) => [member, { library: "docx", member }])),
     create: bindings,
-    text: async (path, fs, ctx) => engines(fs, ctx)(await readerOf(path, fs), "sections", [path]),
-    check: async (path, fs, ctx) => engines(fs, ctx)(await readerOf(path, fs), "check", [path]),
+    text: (path, fs, ctx) => engines(fs, ctx)("any-document", "sections", [path]),
+    check: (path, fs, ctx) => engines(fs, ctx)("any-document", "check", [path]),
   });
 }

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
 import type { Finding, TextSection } from "../../../src/modules/types.js";
-import { checkArguments, pathArgument } from "../../shared/arguments.js";
+import { checkArguments, optionsOf, pathArgument } from "../../shared/arguments.js";
 import { type Inputs, input, type Outcome } from "../../shared/engine-call.js";
+import { LastFile } from "../../shared/last-file.js";
 import type { OfficePackage } from "../../shared/ooxml/package.js";
 import { applyEdits, child } from "../../shared/ooxml/tree.js";
 import { Replacer, rulesArgument } from "../../shared/replace-text.js";
@@ -14,6 +15,15 @@ import { replacementsIn } from "./replace.js";
 
 const PREVIEW = { lines: 5, characters: 200 } as const;
 const VECTOR_FORMATS = ["svg", "emf", "wmf", "emz", "wmz"];
+
+const lastRead = new LastFile<{ file: OfficePackage; content: DocxContent }>();
+
+function read(path: string, inputs: Inputs): { file: OfficePackage; content: DocxContent } {
+  return lastRead.read({ path, bytes: input(inputs, path) }, () => {
+    const file = openDocx(path, inputs);
+    return { file, content: new DocxContent(file) };
+  });
+}
 
 function imagesOf(file: OfficePackage): string[] {
   return [...new Set(storiesOf(file).flatMap(({ part }) => relatedParts(file, "image", part)))];
@@ -36,8 +46,7 @@ function notesOn(file: OfficePackage, content: DocxContent, { hasOcr }: Inputs):
 
 export function describe(args: unknown[], inputs: Inputs): Outcome<DocxSummary> {
   const { path } = checkArguments('describe("/inbox/report.docx")', args, { path: pathArgument });
-  const file = openDocx(path, inputs);
-  const content = new DocxContent(file);
+  const { file, content } = read(path, inputs);
   const [properties] = relatedParts(file, "core-properties", "").map((part) => file.xml(part));
   const headings = boundedOutline(content.headings);
   const { text, paragraphs, comments } = content;
@@ -64,21 +73,19 @@ export function describe(args: unknown[], inputs: Inputs): Outcome<DocxSummary> 
 
 export function extractText(args: unknown[], inputs: Inputs): Outcome<DocxText> {
   const { path } = checkArguments('docx.extractText("/inbox/report.docx")', args, { path: pathArgument });
-  const file = openDocx(path, inputs);
-  const content = new DocxContent(file);
+  const { file, content } = read(path, inputs);
   const { paragraphs, text, comments } = content;
   const extras = { ...(comments.length > 0 && { comments }), ...noted(...notesOn(file, content, inputs)) };
   return { result: { path, paragraphs, text, characters: text.length, kind: kindOf(file, content), ...extras } };
 }
 
 export function sections([path]: unknown[], inputs: Inputs): Outcome<TextSection[]> {
-  return { result: new DocxContent(openDocx(String(path), inputs)).sections };
+  return { result: read(String(path), inputs).content.sections };
 }
 
 /** Word lays a file out when it opens it, so all that can be wrong beforehand is that it won't open. */
 export function check([path]: unknown[], inputs: Inputs): Outcome<Finding[]> {
-  const file = openDocx(String(path), inputs);
-  for (const { part } of storiesOf(file)) file.xml(part);
+  read(String(path), inputs);
   return { result: [] };
 }
 
@@ -109,10 +116,7 @@ export function replaceText(args: unknown[], inputs: Inputs): Outcome<Replaced> 
   const { path, rules, options } = checkArguments(example, args, {
     path: pathArgument,
     rules: rulesArgument,
-    options: z.prefault(
-      z.strictObject({ output: z.optional(pathArgument), parts: z._default(z.enum(["all", "body"]), "all") }),
-      {},
-    ),
+    options: optionsOf({ output: z.optional(pathArgument), parts: z._default(z.enum(["all", "body"]), "all") }),
   });
   const file = openDocx(path, inputs);
   const [counted, fallback] = [new Replacer(rules), new Replacer(rules)];

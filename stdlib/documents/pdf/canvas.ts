@@ -1,26 +1,7 @@
-import { buffer } from "node:stream/consumers";
+import type { Readable } from "node:stream";
 import PDFDocument from "pdfkit";
-import { type Inputs, input } from "../../shared/engine-call.js";
-import { type Face, openFace } from "../../shared/fonts/faces.js";
-import type { Spec } from "../spec/schema.js";
-import { type OwnFaces, Typesetter } from "./typesetter.js";
-
-/** The faces that a `font` option names. Without a bold one, the regular serves for both. */
-export function ownFaces(font: Spec["font"], inputs: Inputs): OwnFaces | undefined {
-  if (font === undefined) return undefined;
-  const open = (path: string): Face => {
-    try {
-      const face = openFace(input(inputs, path));
-      face.font.layout("a");
-      return face;
-    } catch (cause) {
-      throw new Error(`${path} is not a TrueType or OpenType font. Give a .ttf or .otf, or leave font out.`, { cause });
-    }
-  };
-  const { regular, bold } = typeof font === "string" ? { regular: font, bold: undefined } : font;
-  const face = open(regular);
-  return { regular: face, bold: bold === undefined ? face : open(bold) };
-}
+import type { OwnFaces } from "./own-faces.js";
+import { Typesetter } from "./typesetter.js";
 
 /** The bytes of a PDF whose pages `paint` adds. */
 export async function paintPdf(
@@ -32,5 +13,5 @@ export async function paintPdf(
   const type = new Typesetter(doc, faces);
   await paint(type);
   doc.end();
-  return { bytes: await buffer(doc), warnings: type.warnings };
+  return { bytes: Buffer.concat(await (doc as unknown as Readable).toArray()), warnings: type.warnings };
 }

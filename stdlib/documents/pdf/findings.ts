@@ -1,11 +1,10 @@
 import type { Finding } from "../../../src/modules/types.js";
 import { shown } from "../../shared/arguments.js";
-import type { PdfFile, PdfPage } from "../../shared/pdf/document.js";
+import type { PdfFile } from "../../shared/pdf/document.js";
 import { type Box, holdsCentre } from "../../shared/pdf/geometry.js";
-import { type Glyph, pageGlyphs } from "../../shared/pdf/glyphs.js";
-import { pageBox, pageObjects } from "../../shared/pdf/objects.js";
-import { type Phrase, phrasesOf } from "../../shared/pdf/phrases.js";
+import type { Glyph } from "../../shared/pdf/glyphs.js";
 import { rasterise } from "../../shared/pdf/raster.js";
+import type { PageContent } from "../../shared/pdf/text.js";
 import { Ink } from "./ink.js";
 import { firstOverlap } from "./overlaps.js";
 
@@ -24,12 +23,15 @@ const MOJIBAKE = /(?<![\p{L}\p{P}])(?:![‘’“]|"[`deH](?=[\s\d$€£]|$))|Ø
 const GLANCE_PIXELS = 300;
 
 /** A page under inspection. */
-interface Subject {
-  page: PdfPage;
-  box: Box;
-  glyphs: Glyph[];
-  phrases: Phrase[];
+interface Subject extends PageContent {
   ink: Ink;
+}
+
+/** What can be told of a page without drawing it. */
+export interface Inspection {
+  faults: Fault[];
+  /** Set if it has no text but a page number: the share of the page that this may take. */
+  lettering?: number;
 }
 
 function quote({ phrases }: Subject, glyph: Glyph): string {
@@ -71,9 +73,9 @@ function overlappingText(subject: Subject): Fault | undefined {
 
 function missingGlyphs({ phrases, ink }: Subject): Fault | undefined {
   const standard = ({ object }: Glyph): boolean => ink.fontOf(object) === "standard";
-  // Code 0 is the box in a TrueType font, but a real glyph in others, such as TeX's tall bracket.
+  // Code 0 is the box in a font of numbered glyphs, but a real glyph in others, such as TeX's tall bracket.
   const boxed = ({ text, object }: Glyph): boolean =>
-    text === "\ufffd" || (text === "\0" && ink.fontOf(object) === "truetype");
+    text === "\ufffd" || (text === "\0" && ink.fontOf(object) === "numbered");
   const lost = (glyph: Glyph): boolean =>
     (boxed(glyph) || (/\p{Cc}/u.test(glyph.text) && standard(glyph))) && ink.isPainted(glyph);
   const phrase = phrases.find(
@@ -97,32 +99,30 @@ function isPlain(pdf: PdfFile, page: number, lettering: number): boolean {
   return pixels.reduce((marked, pixel) => marked + (pixel === paper ? 0 : 1), 0) <= lettering * pixels.length;
 }
 
-function inspect(pdf: PdfFile, number: number): Fault[] {
-  const { faults, text, lettering } = pdf.withPage(number, (page) => {
-    const objects = pageObjects(page);
-    const [box, glyphs] = [pageBox(page), pageGlyphs(page, objects)];
-    const subject = { page, box, glyphs, phrases: phrasesOf(glyphs), ink: new Ink(page, objects) };
-    const onPage = glyphs.filter((glyph) => holdsCentre(box, glyph.box));
-    return {
-      faults: [textOffPage, overlappingText, missingGlyphs].flatMap((find) => find(subject) ?? []),
-      text: onPage.map((glyph) => glyph.text).join(""),
-      lettering: onPage.reduce((total, { size }) => total + size * size, 0) / (page.width * page.height),
-    };
-  });
-  if ((text !== "" && !PAGE_NUMBER.test(text)) || !isPlain(pdf, number, lettering)) return faults;
-  const blank = {
+export function inspect(content: PageContent): Inspection {
+  const { page, box, objects, glyphs } = content;
+  const subject = { ...content, ink: new Ink(page, objects) };
+  const faults = [textOffPage, overlappingText, missingGlyphs].flatMap((find) => find(subject) ?? []);
+  const onPage = glyphs.filter((glyph) => holdsCentre(box, glyph.box));
+  if (onPage.length > 0 && !PAGE_NUMBER.test(onPage.map(({ text }) => text).join(""))) return { faults };
+  return { faults, lettering: onPage.reduce((total, { size }) => total + size * size, 0) / (page.width * page.height) };
+}
+
+function blankPage(lettering: number): Fault {
+  return {
     kind: "blank-page",
-    message: text === "" ? "the page is blank" : "the page has nothing but a page number",
+    message: lettering === 0 ? "the page is blank" : "the page has nothing but a page number",
     fix: "Remove the page or break that adds it. In pdfkit, text below the bottom margin starts a page: set doc.page.margins.bottom = 0 before a footer.",
   };
-  return [...faults, blank];
 }
 
 /** At most one finding of each kind for a page. */
-export function findingsOf(pdf: PdfFile): Finding[] {
+export function findingsOf(pdf: PdfFile, inspections: readonly Inspection[]): Finding[] {
   const findings: Finding[] = [];
-  for (let page = 1; page <= pdf.pageCount && findings.length < MAX_FINDINGS; page++) {
-    findings.push(...inspect(pdf, page).map((fault) => ({ ...fault, where: `page ${page}` })));
+  for (const [index, { faults, lettering }] of inspections.entries()) {
+    const blank = lettering !== undefined && isPlain(pdf, index + 1, lettering) ? [blankPage(lettering)] : [];
+    findings.push(...[...faults, ...blank].map((fault) => ({ ...fault, where: `page ${index + 1}` })));
+    if (findings.length >= MAX_FINDINGS) break;
   }
   return findings;
 }

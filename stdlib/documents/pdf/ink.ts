@@ -11,6 +11,8 @@ const WATERMARK_POINTS = 24;
 const OPAQUE = 250;
 const STANDARD_FONT = /^(?:Helvetica|Times|Courier)/;
 const TRUETYPE_HEADER = /^(?:\0.\0\0|true|OTTO)/;
+/** A CFF font's first dictionary comes just after its name, and has this operator if its glyphs go by number. */
+const CFF = { header: "\x01\0", numbered: "\x0c\x1e", within: 400 };
 
 function memoised<Value, Key = PageObject>(compute: (object: Key) => Value): (object: Key) => Value {
   const known = new Map<Key, Value>();
@@ -62,11 +64,12 @@ export class Ink {
       (buffer, length) => engine.read("HEAPU32", 1, (to) => c.FPDFFont_GetFontData(font, buffer, length, to))[0] ?? 0,
       "latin1",
     );
-    return TRUETYPE_HEADER.test(program) ? "truetype" : "other";
+    const numberedCff = program.startsWith(CFF.header) && program.slice(0, CFF.within).includes(CFF.numbered);
+    return TRUETYPE_HEADER.test(program) || numberedCff ? "numbered" : "other";
   });
 
   /** `standard` is one of PDF's own fonts, which have Western European letters only. */
-  fontOf({ handle }: PageObject): "standard" | "truetype" | "other" {
+  fontOf({ handle }: PageObject): "standard" | "numbered" | "other" {
     return this.fontKind(this.page.engine.c.FPDFTextObj_GetFont(handle));
   }
 

@@ -1,17 +1,15 @@
+// What only stamps and forms need is imported by them, since it loads the font libraries.
 import { posix } from "node:path";
 import { PDFName, PDFRef } from "@cantoo/pdf-lib";
 import * as z from "zod/mini";
-import { checkArguments, pathArgument } from "../../shared/arguments.js";
+import { between, checkArguments, optionsOf, pathArgument } from "../../shared/arguments.js";
 import { type Inputs, type Outcome, written } from "../../shared/engine-call.js";
 import { pagesArgument, selectPages } from "../../shared/pdf/pages.js";
 import type { FilledForm, Form } from "../api.js";
 import { fontArgument, plain } from "../spec/schema.js";
 import { noted } from "../summary.js";
 import { assemble, type Part } from "./assemble.js";
-import { ownFaces } from "./canvas.js";
 import { type Editable, openEditable, save } from "./editable.js";
-import { describeField, FormFiller } from "./form.js";
-import { stampPages } from "./stamp.js";
 
 const XFA = "is an XFA form: Adobe's readers show its XFA part, which can't be filled here";
 const NO_FIELDS = "has no form fields. To write on it, draw text with pdf-lib or use pdf.stamp.";
@@ -91,7 +89,7 @@ export async function stamp(args: unknown[], inputs: Inputs): Promise<Outcome<st
       text: plain.check(z.refine((text) => text.trim() !== "", "some text")),
       position: z._default(z.enum(["top-left", "top-right", "bottom-left", "bottom-right", "center"]), "bottom-right"),
       size: z.optional(z.number().check(z.positive())),
-      opacity: z._default(z.number().check(z.gte(0), z.lte(1)), 0.35),
+      opacity: z._default(between(0, 1), 0.35),
       rotate: z.optional(z.number()),
       pages: z.optional(pagesArgument),
       font: fontArgument,
@@ -99,6 +97,7 @@ export async function stamp(args: unknown[], inputs: Inputs): Promise<Outcome<st
   });
   const source = await openEditable(input, inputs);
   const pages = [...new Set(pagesOf(source, options.pages))].map((page) => source.doc.getPage(page - 1));
+  const [{ stampPages }, { ownFaces }] = await Promise.all([import("./stamp.js"), import("./own-faces.js")]);
   await stampPages(source.doc, pages, options, ownFaces(options.font, inputs));
   return written(output, await save(source.doc), source.warnings);
 }
@@ -106,6 +105,7 @@ export async function stamp(args: unknown[], inputs: Inputs): Promise<Outcome<st
 export async function readForm(args: unknown[], inputs: Inputs): Promise<Outcome<Form>> {
   const { path } = checkArguments('pdf.readForm("/inbox/form.pdf")', args, { path: pathArgument });
   const form = (await openEditable(path, inputs)).doc.getForm();
+  const { describeField } = await import("./form.js");
   const [fields, xfa] = [form.getFields().map(describeField), form.hasXFA()];
   const way = fields.length > 0 ? " Filling it with allowXfa: true drops that part and fills these fields." : "";
   const note = noted(xfa ? `It ${XFA}.${way}` : fields.length === 0 && `It ${NO_FIELDS}`);
@@ -118,10 +118,7 @@ export async function fillForm(args: unknown[], inputs: Inputs): Promise<Outcome
   const { path, values, options } = checkArguments(example, args, {
     path: pathArgument,
     values: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null(), z.array(z.string())])),
-    options: z.prefault(
-      z.strictObject({ output: z.optional(pathArgument), font: fontArgument, flatten: flag, allowXfa: flag }),
-      {},
-    ),
+    options: optionsOf({ output: z.optional(pathArgument), font: fontArgument, flatten: flag, allowXfa: flag }),
   });
   const { doc, warnings } = await openEditable(path, inputs);
   const form = doc.getForm();
@@ -131,6 +128,7 @@ export async function fillForm(args: unknown[], inputs: Inputs): Promise<Outcome
     throw new Error(`${path} ${XFA}. Pass allowXfa: true to drop that part and fill its plain fields.`);
   }
   form.deleteXFA();
+  const [{ FormFiller }, { ownFaces }] = await Promise.all([import("./form.js"), import("./own-faces.js")]);
   const filler = new FormFiller(doc, ownFaces(options.font, inputs)?.regular);
   for (const [name, value] of Object.entries(values)) await filler.fill(name, value);
   if (options.flatten) await filler.flatten();

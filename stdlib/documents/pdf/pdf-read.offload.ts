@@ -1,15 +1,16 @@
 import * as z from "zod/mini";
 import type { Finding, TextSection } from "../../../src/modules/types.js";
-import { checkArguments, pathArgument } from "../../shared/arguments.js";
+import { checkArguments, optionsOf, pathArgument } from "../../shared/arguments.js";
 import { type Inputs, input, type Outcome } from "../../shared/engine-call.js";
+import { LastFile } from "../../shared/last-file.js";
 import { type PdfFile, withPdf } from "../../shared/pdf/document.js";
 import { pageRanges, pagesArgument, selectPages } from "../../shared/pdf/pages.js";
 import { unwrapped } from "../../shared/pdf/rows.js";
-import { type PageText, pageText } from "../../shared/pdf/text.js";
+import { pageText } from "../../shared/pdf/text.js";
 import type { PdfSummary, PdfText } from "../api.js";
 import { boundedOutline, clipped, noted } from "../summary.js";
 import { findingsOf } from "./findings.js";
-import { bookmarksOf, HeadingFinder } from "./outline.js";
+import { type Survey, surveyOf } from "./survey.js";
 
 type Page = PdfText["pages"][number];
 
@@ -17,17 +18,23 @@ const LISTED_SIZES = 10;
 /** With more of its characters unknown than this, a page's text can't be relied on. */
 const GARBLED_SHARE = 0.1;
 
-function opened<Result>(path: string, inputs: Inputs, read: (pdf: PdfFile) => Result): Promise<Outcome<Result>> {
-  return withPdf(input(inputs, path), path, (pdf) => ({ result: read(pdf) }));
+const surveys = new LastFile<Survey>();
+
+function surveyed<Result>(
+  path: string,
+  inputs: Inputs,
+  use: (survey: Survey, pdf: PdfFile) => Result,
+): Promise<Outcome<Result>> {
+  const bytes = input(inputs, path);
+  return withPdf(bytes, path, (pdf) => {
+    const survey = surveys.read({ path, bytes }, () => surveyOf(pdf));
+    return { result: use(survey, pdf) };
+  });
 }
 
-/** A page's positions are dropped once `visit` has seen them, so memory doesn't grow with them. */
-function readPages(pdf: PdfFile, numbers?: number[], visit?: (page: number, text: PageText) => void): Page[] {
-  return (numbers ?? selectPages("all", pdf.pageCount, pdf.path)).map((page) => {
-    const read = pageText(pdf, page);
-    visit?.(page, read);
-    return { page, text: read.text, kind: read.kind };
-  });
+function readPage(pdf: PdfFile, page: number): Page {
+  const { text, kind } = pageText(pdf, page);
+  return { page, text, kind };
 }
 
 function kindOf(pages: readonly Page[]): PdfText["kind"] {
@@ -56,14 +63,12 @@ function unreadable(path: string, pages: readonly Page[], { hasOcr }: Inputs): s
   return wanted !== "" && [...faults, way].filter(Boolean).join(" ");
 }
 
-function summaryOf(pdf: PdfFile, inputs: Inputs): PdfSummary {
+function summaryOf(survey: Survey, pdf: PdfFile, inputs: Inputs): PdfSummary {
   const { engine, handle, path } = pdf;
   const meta = (key: string): string | null =>
     clipped(engine.text((buffer, length) => engine.c.FPDF_GetMetaText(handle, key, buffer, length))) || null;
-  const bookmarks = bookmarksOf(pdf);
-  const finder = new HeadingFinder();
-  const pages = readPages(pdf, undefined, (page, { rows }) => bookmarks.length === 0 && finder.add(page, rows));
-  const outline = boundedOutline(bookmarks.length > 0 ? bookmarks : finder.headings);
+  const { pages } = survey;
+  const outline = boundedOutline(survey.outline);
   const sizes = pages.map(({ page }) => {
     const { width, height } = pdf.pageSize(page);
     return { width: Number(width.toFixed(2)), height: Number(height.toFixed(2)) };
@@ -96,28 +101,34 @@ function summaryOf(pdf: PdfFile, inputs: Inputs): PdfSummary {
 
 export function describe(args: unknown[], inputs: Inputs): Promise<Outcome<PdfSummary>> {
   const { path } = checkArguments('describe("/inbox/report.pdf")', args, { path: pathArgument });
-  return opened(path, inputs, (pdf) => summaryOf(pdf, inputs));
+  return surveyed(path, inputs, (survey, pdf) => summaryOf(survey, pdf, inputs));
 }
 
 export function extractText(args: unknown[], inputs: Inputs): Promise<Outcome<PdfText>> {
   const { path, options } = checkArguments('pdf.extractText("/inbox/report.pdf", { pages: "1-3" })', args, {
     path: pathArgument,
-    options: z.prefault(z.strictObject({ pages: z.optional(pagesArgument) }), {}),
+    options: optionsOf({ pages: z.optional(pagesArgument) }),
   });
-  return opened(path, inputs, (pdf) => {
-    const pages = readPages(pdf, selectPages(options.pages, pdf.pageCount, path));
+  const bytes = input(inputs, path);
+  const known = surveys.known({ path, bytes })?.pages;
+  return withPdf(bytes, path, (pdf) => {
+    const pages = selectPages(options.pages, pdf.pageCount, path).map(
+      (page) => known?.[page - 1] ?? readPage(pdf, page),
+    );
     const text = pages.map((page) => page.text).join("\n\f\n");
     const characters = pages.reduce((total, page) => total + page.text.length, 0);
-    return { path, pages, text, characters, kind: kindOf(pages), ...noted(unreadable(path, pages, inputs)) };
+    return {
+      result: { path, pages, text, characters, kind: kindOf(pages), ...noted(unreadable(path, pages, inputs)) },
+    };
   });
 }
 
 export function sections([path]: unknown[], inputs: Inputs): Promise<Outcome<TextSection[]>> {
-  return opened(String(path), inputs, (pdf) =>
-    readPages(pdf).map(({ page, text }) => ({ where: `page ${page}`, text: unwrapped(text) })),
+  return surveyed(String(path), inputs, ({ pages }) =>
+    pages.map(({ page, text }) => ({ where: `page ${page}`, text: unwrapped(text) })),
   );
 }
 
 export function check([path]: unknown[], inputs: Inputs): Promise<Outcome<Finding[]>> {
-  return opened(String(path), inputs, findingsOf);
+  return surveyed(String(path), inputs, ({ inspections }, pdf) => findingsOf(pdf, inspections));
 }

@@ -1,6 +1,6 @@
 import { degrees, type PDFDocument, type PDFPage } from "@cantoo/pdf-lib";
 import { paintPdf } from "./canvas.js";
-import type { OwnFaces } from "./typesetter.js";
+import type { OwnFaces } from "./own-faces.js";
 
 export interface Stamp {
   text: string;

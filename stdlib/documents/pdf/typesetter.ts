@@ -1,18 +1,14 @@
-import type { Font, GlyphRun } from "fontkit";
+import type { Font } from "fontkit";
 import { LineBreaker } from "linebreak";
-import { type Face, fontRuns, openFace } from "../../shared/fonts/faces.js";
+import { fontRuns } from "../../shared/fonts/faces.js";
 import type { FontStyle } from "../../shared/fonts/files.js";
 import { RIGHT_TO_LEFT } from "../../shared/fonts/scripts.js";
 import type { Span } from "../spec/schema.js";
 import type { Measured } from "../spec/widths.js";
+import type { OwnFaces } from "./own-faces.js";
+import { shapingFont } from "./shaping.js";
 
-/** The faces that a spec's `font` names. */
-export interface OwnFaces {
-  regular: Face;
-  bold: Face;
-}
-
-export interface Voice {
+interface Voice {
   bold?: boolean | undefined;
   /** Digits of one width, so that they line up in a column. */
   tabular?: boolean;
@@ -31,41 +27,12 @@ interface Word extends Measured {
   pieces: Piece[];
 }
 
-export interface Line {
+interface Line {
   pieces: Piece[];
   width: number;
 }
 
-const graphemes = new Intl.Segmenter();
-
-/**
- * A copy of the face for one document, since fontkit remembers the characters of each glyph and embedding spoils that.
- * It substitutes nothing by context (`->` and `3x4` stay as typed), and any feature list asks for tabular digits.
- */
-function documentFont(face: Face): Font {
-  const { font } = openFace(face.bytes);
-  const shape = font.layout.bind(font);
-  const singles = new Map<string, GlyphRun>();
-  const single = (character: string): GlyphRun => {
-    const run = singles.get(character) ?? shape(character, { calt: false, tnum: /\d/.test(character) });
-    singles.set(character, run);
-    return run;
-  };
-  font.layout = (text, features): GlyphRun => {
-    if (!features) return shape(text, { calt: false });
-    const runs = Array.from(text, single);
-    const positions = runs.flatMap((run) => run.positions.map((position) => ({ ...position })));
-    return {
-      glyphs: runs.flatMap((run) => run.glyphs),
-      positions,
-      // pdfkit scales the positions in place before it reads this.
-      get advanceWidth(): number {
-        return positions.reduce((width, { xAdvance }) => width + xAdvance, 0);
-      },
-    } as GlyphRun;
-  };
-  return font;
-}
+let graphemes: Intl.Segmenter | undefined;
 
 function featuresOf(tabular: boolean): PDFKit.Mixins.TextOptions {
   return tabular ? { features: ["tnum"] } : {};
@@ -80,7 +47,6 @@ export class Typesetter {
   readonly doc: PDFKit.PDFDocument;
   readonly warnings = new Set<string>();
   private readonly own: OwnFaces | undefined;
-  private readonly fonts = new Map<Face, Font>();
 
   constructor(doc: PDFKit.PDFDocument, own?: OwnFaces) {
     this.doc = doc;
@@ -101,9 +67,7 @@ export class Typesetter {
       const style: FontStyle = bold ? (italic ? "boldItalic" : "bold") : italic ? "italic" : "regular";
       for (const line of text.replace(/\r\n?|[\v\f\u2028\u2029]/g, "\n").split(/(\n)/)) {
         for (const { text, face } of fontRuns(line, style, this.own?.[bold ? "bold" : "regular"])) {
-          const font = this.fonts.get(face) ?? documentFont(face);
-          this.fonts.set(face, font);
-          yield { text: line === "\n" ? line : text, font };
+          yield { text: line === "\n" ? line : text, font: shapingFont(face) };
         }
       }
       if (RIGHT_TO_LEFT.test(text)) {
@@ -136,10 +100,12 @@ export class Typesetter {
 
   /** A word that is longer than a line, as words of one character. */
   private letters({ pieces, endsLine }: Word): Word[] {
+    graphemes ??= new Intl.Segmenter();
+    const segmenter = graphemes;
     const letters = pieces.flatMap(({ text, font, tabular }) =>
       // In short stretches, because the segmenter's time grows with the square of its input.
       (text.match(/.{1,200}\p{M}*/gsu) ?? []).flatMap((stretch) =>
-        Array.from(graphemes.segment(stretch), ({ segment }) => this.piece(segment, font, tabular)),
+        Array.from(segmenter.segment(stretch), ({ segment }) => this.piece(segment, font, tabular)),
       ),
     );
     return letters.map((letter, index) => ({

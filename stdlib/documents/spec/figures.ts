@@ -1,7 +1,7 @@
 import { drawChart, liesSideways } from "../../shared/charts/draw.js";
 import type { Drawing } from "../../shared/charts/shapes.js";
 import { type Inputs, input } from "../../shared/engine-call.js";
-import { decoding, type OpenImage, openImage } from "../../shared/open-image.js";
+import { embeddable, openImage, requireDecodable } from "../../shared/open-image.js";
 import type { Block } from "./schema.js";
 import { POINTS_PER_PIXEL } from "./theme.js";
 
@@ -42,14 +42,6 @@ export function chartOf(block: Extract<Block, { chart: unknown }>, room: Size, w
   return drawing;
 }
 
-/** Upright, and in a form that both PDF and Word can hold. Decoding it also shows that it is whole. */
-function encode({ image, metadata }: OpenImage, shown: Size): Promise<Buffer> {
-  const vector = metadata.format === "svg";
-  const side = vector ? Math.ceil(SVG_PIXELS * Math.max(shown.width, shown.height)) : KEPT_PIXELS;
-  const fitted = image.resize(side, side, { fit: "inside", withoutEnlargement: !vector });
-  return (metadata.format === "jpeg" ? fitted.jpeg({ quality: 90 }) : fitted.png()).toBuffer();
-}
-
 /** An image at the size asked for, in its own proportions, and never larger than the page allows. */
 export async function pictureOf(
   block: Extract<Block, { image: unknown }>,
@@ -65,10 +57,12 @@ export async function pictureOf(
   const most = Math.min(room.width / width, (room.height * TALLEST_FIGURE) / height);
   const scale = Math.min(asked === Infinity ? POINTS_PER_PIXEL : asked, most);
   const size = { width: width * scale, height: height * scale };
-  const encoded = await decoding(file, encode(opened, size));
-  if (metadata.format !== "jpeg") return { ...size, type: "png", bytes: encoded };
+  const { format, orientation = 1, space } = metadata;
   // Encoding a JPEG again loses detail, so the original is used unless it must be turned or shrunk.
-  const ready =
-    (metadata.orientation ?? 1) === 1 && metadata.space !== "cmyk" && Math.max(width, height) <= KEPT_PIXELS;
-  return { ...size, type: "jpg", bytes: ready ? Buffer.from(file.bytes) : encoded };
+  if (format === "jpeg" && orientation === 1 && space !== "cmyk" && Math.max(width, height) <= KEPT_PIXELS) {
+    await requireDecodable(file);
+    return { ...size, type: "jpg", bytes: Buffer.from(file.bytes) };
+  }
+  const side = format === "svg" ? Math.ceil(SVG_PIXELS * Math.max(size.width, size.height)) : KEPT_PIXELS;
+  return { ...size, type: format === "jpeg" ? "jpg" : "png", bytes: await embeddable(file, opened, side) };
 }

@@ -9,7 +9,7 @@ export interface Face {
 }
 
 /** A stretch of text that one face covers. */
-export interface FontRun {
+interface FontRun {
   text: string;
   face: Face;
 }
@@ -26,10 +26,17 @@ export function openFace(bytes: Uint8Array): Face {
   return { bytes: buffer, font: "fonts" in file ? (file.fonts[0] as Font) : file };
 }
 
+/** fontkit would decode the name of every glyph, and nothing here uses one. A `post` table of version 3 has none. */
+function withoutGlyphNames(face: Face): Face {
+  const { directory } = face.font as unknown as { directory: { tables: { post: { offset: number } } } };
+  face.bytes.writeUInt32BE(3 << 16, directory.tables.post.offset);
+  return face;
+}
+
 function faceAt(key: string, locate: () => string | undefined): Face | undefined {
   if (!opened.has(key)) {
     const path = locate();
-    opened.set(key, path === undefined ? undefined : openFace(readFileSync(path)));
+    opened.set(key, path === undefined ? undefined : withoutGlyphNames(openFace(readFileSync(path))));
   }
   return opened.get(key);
 }
@@ -52,7 +59,7 @@ export function faceFor(character: string, style: FontStyle = "regular", preferr
 }
 
 /** Names a character as `"✅" (U+2705)`. */
-export function nameCharacter(character: string): string {
+function nameCharacter(character: string): string {
   const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
   return `${JSON.stringify(character)} (U+${code})`;
 }
@@ -89,16 +96,4 @@ export function fontRuns(text: string, style: FontStyle = "regular", preferred?:
     else runs.push({ text: character, face });
   }
   return runs;
-}
-
-/**
- * The width of one line, in the unit of `size`.
- *
- * @throws {MissingGlyphError}
- */
-export function textWidth(text: string, size: number, style: FontStyle = "regular"): number {
-  return fontRuns(text, style).reduce(
-    (width, { text, face: { font } }) => width + (font.layout(text).advanceWidth * size) / font.unitsPerEm,
-    0,
-  );
 }

@@ -1,6 +1,6 @@
 import { damaged, passwordNeeded } from "../ooxml/package.js";
 import { isPdf } from "./kind.js";
-import { discardPdfium, loadPdfium, type Pdfium } from "./pdfium.js";
+import { LOAD_ERRORS, type Pdfium, PdfiumFailure, withHandle } from "./pdfium.js";
 
 /** In points, as the page is shown: cropped and rotated. */
 export interface PageSize {
@@ -12,9 +12,6 @@ export interface PdfPage extends PageSize {
   engine: Pdfium;
   handle: number;
 }
-
-const PASSWORD_ERROR = 4;
-const SECURITY_ERROR = 5;
 
 /** An open PDF. Pages count from 1. */
 export class PdfFile {
@@ -51,8 +48,8 @@ export class PdfFile {
 }
 
 function refusal(code: number, bytes: Uint8Array, path: string): Error {
-  if (code === PASSWORD_ERROR) return passwordNeeded(path);
-  if (code === SECURITY_ERROR) {
+  if (code === LOAD_ERRORS.password) return passwordNeeded(path);
+  if (code === LOAD_ERRORS.security) {
     return new Error(`${path} is encrypted with a certificate or rights management. Ask for an unprotected copy.`);
   }
   if (bytes.length === 0) return damaged(path, "it is empty");
@@ -66,28 +63,17 @@ function refusal(code: number, bytes: Uint8Array, path: string): Error {
 }
 
 /** Opens a PDF for as long as `use` takes. For engines only; `path` is for messages. */
-export async function withPdf<Result>(
+export function withPdf<Result>(
   bytes: Uint8Array,
   path: string,
   use: (pdf: PdfFile) => Result | Promise<Result>,
 ): Promise<Result> {
-  const engine = await loadPdfium();
-  const data = engine.allocate(bytes.length + 1);
-  let handle = 0;
-  try {
-    engine.runtime.HEAPU8.set(bytes, data);
-    handle = engine.c.FPDF_LoadMemDocument(data, bytes.length, "");
+  return withHandle(bytes, "", (engine, handle) => {
     if (!handle) throw refusal(engine.c.FPDF_GetLastError(), bytes, path);
     const pdf = new PdfFile(engine, handle, path);
     if (pdf.pageCount === 0) throw damaged(path, "it has no pages");
-    return await use(pdf);
-  } catch (error) {
-    if ((error as Error).name !== "RuntimeError") throw error;
-    discardPdfium();
-    handle = 0;
-    throw damaged(path, new Error("the PDF engine ran out of memory or failed on it", { cause: error }));
-  } finally {
-    if (handle) engine.c.FPDF_CloseDocument(handle);
-    engine.free(data);
-  }
+    return use(pdf);
+  }).catch((error: unknown) => {
+    throw error instanceof PdfiumFailure ? damaged(path, error) : error;
+  });
 }

@@ -40,6 +40,7 @@ export function area({ left, bottom, right, top }: Box): number {
 }
 
 export function holdsCentre(outer: Box, { left, bottom, right, top }: Box): boolean {
-  const [x, y] = [(left + right) / 2, (bottom + top) / 2];
+  const x = (left + right) / 2;
+  const y = (bottom + top) / 2;
   return x >= outer.left && x <= outer.right && y >= outer.bottom && y <= outer.top;
 }

@@ -1,7 +1,8 @@
 import { CJK, RIGHT_TO_LEFT } from "../fonts/scripts.js";
 import type { PdfPage } from "./document.js";
-import { type Box, transformed } from "./geometry.js";
+import type { Box } from "./geometry.js";
 import { type PageObject, readMatrix } from "./objects.js";
+import { type Pdfium, SCRATCH_BYTES } from "./pdfium.js";
 
 /** Where text lies, with the page turned so that it reads from left to right and `baseline` grows downward. */
 export interface Placement {
@@ -26,16 +27,39 @@ export interface Glyph extends Placement {
 /** What PDFium puts for a hyphen at the end of a line. */
 const LINE_END_HYPHEN = 2;
 
-function placed(box: Box, x: number, y: number, direction: number, size: number): Placement {
-  const [cos, sin] = [Math.cos((direction * Math.PI) / 180), Math.sin((direction * Math.PI) / 180)];
-  const { left, right } = transformed(box, [cos, -sin, sin, cos, 0, 0]);
-  return {
-    direction,
-    start: Math.min(Math.max(left, x * cos + y * sin), right),
-    end: right,
-    baseline: x * sin - y * cos,
-    size,
-  };
+/** What the characters of one text object share. */
+interface Setting {
+  object: PageObject;
+  direction: number;
+  size: number;
+  cos: number;
+  sin: number;
+}
+
+function settingOf(engine: Pdfium, page: number, at: number, object: PageObject): Setting {
+  const [a, b, skew, d] = readMatrix(engine, (to) => engine.bare.FPDFText_GetMatrix(page, at, to));
+  const size = engine.bare.FPDFText_GetFontSize(page, at);
+  const direction = (Math.round((Math.atan2(b * size, a * size) * 180) / Math.PI) + 360) % 360;
+  const turn = (direction * Math.PI) / 180;
+  const shown = Math.abs((size * (a * d - b * skew)) / Math.hypot(a, b)) || 1;
+  return { object, direction, size: shown, cos: Math.cos(turn), sin: Math.sin(turn) };
+}
+
+/** It runs for every character of a file, so it reads PDFium's memory directly. The caller gives it its text. */
+function glyphAt({ bare: c, runtime, scratch }: Pdfium, page: number, at: number, setting: Setting): Glyph {
+  runtime.HEAPU8.fill(0, scratch, scratch + SCRATCH_BYTES);
+  c.FPDFText_GetCharBox(page, at, scratch, scratch + 8, scratch + 16, scratch + 24);
+  c.FPDFText_GetCharOrigin(page, at, scratch + 32, scratch + 40);
+  c.FPDFText_GetLooseCharBox(page, at, scratch + 48);
+  const tight = (index: number): number => runtime.HEAPF64[scratch / 8 + index] as number;
+  const loose = (index: number): number => runtime.HEAPF32[scratch / 4 + 12 + index] as number;
+  const { object, direction, size, cos, sin } = setting;
+  const first = Math.min(cos * loose(0), cos * loose(2)) + Math.min(sin * loose(3), sin * loose(1));
+  const end = Math.max(cos * loose(0), cos * loose(2)) + Math.max(sin * loose(3), sin * loose(1));
+  const start = Math.min(Math.max(first, tight(4) * cos + tight(5) * sin), end);
+  const baseline = tight(4) * sin - tight(5) * cos;
+  const box = { left: tight(0), bottom: tight(2), right: tight(1), top: tight(3) };
+  return { direction, start, end, baseline, size, text: "", box, object, index: 0, after: "glyph" };
 }
 
 /** Upright characters that run down the page are turned, so that each column reads as a line. */
@@ -73,7 +97,7 @@ export function pageGlyphs({ engine, handle }: PdfPage, objects: readonly PageOb
   const page = c.FPDFText_LoadPage(handle);
   const glyphs: Glyph[] = [];
   let after: Glyph["after"] = "line";
-  let setting: { object: PageObject; direction: number; size: number } | undefined;
+  let setting: Setting | undefined;
   for (let at = 0, count = c.FPDFText_CountChars(page); at < count; at++) {
     const code = c.FPDFText_GetUnicode(page, at);
     const hyphen = code === LINE_END_HYPHEN && c.FPDFText_IsHyphen(page, at) === 1;
@@ -85,32 +109,18 @@ export function pageGlyphs({ engine, handle }: PdfPage, objects: readonly PageOb
     }
     const object = byHandle.get(c.FPDFText_GetTextObject(page, at));
     if (!object) continue;
-    if (setting?.object !== object) {
-      const [a, b, skew, d] = readMatrix(engine, (to) => c.FPDFText_GetMatrix(page, at, to));
-      const size = c.FPDFText_GetFontSize(page, at);
-      const direction = (Math.round((Math.atan2(b * size, a * size) * 180) / Math.PI) + 360) % 360;
-      setting = { object, direction, size: Math.abs((size * (a * d - b * skew)) / Math.hypot(a, b)) || 1 };
-    }
-    const [left = 0, right = 0, bottom = 0, top = 0, x = 0, y = 0] = engine.read("HEAPF64", 6, (to) => {
-      c.FPDFText_GetCharBox(page, at, to, to + 8, to + 16, to + 24);
-      c.FPDFText_GetCharOrigin(page, at, to + 32, to + 40);
-    });
-    const [l = 0, t = 0, r = 0, b = 0] = engine.read("HEAPF32", 4, (to) => c.FPDFText_GetLooseCharBox(page, at, to));
-    const { direction, start, end, baseline, size } = placed(
-      { left: l, bottom: b, right: r, top: t },
-      x,
-      y,
-      setting.direction,
-      setting.size,
-    );
-    const box = { left, bottom, right, top };
-    glyphs.push({ direction, start, end, baseline, size, text, box, object, index: glyphs.length, after });
+    if (setting?.object !== object) setting = settingOf(engine, page, at, object);
+    const glyph = glyphAt(engine, page, at, setting);
+    glyph.text = text;
+    glyph.index = glyphs.length;
+    glyph.after = after;
+    glyphs.push(glyph);
     after = "glyph";
   }
   c.FPDFText_ClosePage(page);
   // PDFium sorts what it takes for one line by position, which reverses vertical writing but is needed for Arabic.
-  if (!glyphs.some(({ text }) => RIGHT_TO_LEFT.test(text)))
-    glyphs.sort((one, other) => one.object.order - other.object.order);
-  turnVerticalWriting(glyphs);
+  const characters = glyphs.map(({ text }) => text).join("");
+  if (!RIGHT_TO_LEFT.test(characters)) glyphs.sort((one, other) => one.object.order - other.object.order);
+  if (CJK.test(characters)) turnVerticalWriting(glyphs);
   return glyphs;
 }

@@ -48,7 +48,8 @@ function joint(phrase: Phrase, glyph: Glyph): string | undefined {
 /** The phrase's text if the glyph and the one before are a letter and its accent, which TeX draws apart. */
 function accented({ text, glyphs }: Phrase, glyph: Glyph): string | undefined {
   const last = glyphs.at(-1) as Glyph;
-  const [accent, letter] = ACCENTS.has(last.text) ? [last, glyph] : [glyph, last];
+  const accent = ACCENTS.has(last.text) ? last : glyph;
+  const letter = accent === last ? glyph : last;
   const mark = ACCENTS.get(accent.text);
   if (!mark || apart(accent, letter) > -0.15 * letter.size || !/\p{L}/u.test(letter.text)) return undefined;
   return text.slice(0, -last.text.length) + letter.text.replace("ı", "i") + mark;
@@ -66,7 +67,8 @@ export function phrasesOf(glyphs: readonly Glyph[]): Phrase[] {
     }
     phrase.text = accented(phrase, glyph) ?? phrase.text + between + text;
     phrase.glyphs.push(glyph);
-    [phrase.start, phrase.end] = [Math.min(phrase.start, start), Math.max(phrase.end, end)];
+    phrase.start = Math.min(phrase.start, start);
+    phrase.end = Math.max(phrase.end, end);
     if (size > phrase.size) [phrase.size, phrase.baseline] = [size, baseline];
   }
   for (const phrase of phrases) {

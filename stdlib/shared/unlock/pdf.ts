@@ -1,8 +1,6 @@
-import { loadPdfium, type Pdfium } from "../pdf/pdfium.js";
+import { LOAD_ERRORS, type Pdfium, withHandle } from "../pdf/pdfium.js";
 import { notEncrypted, unsupported, wrongPassword } from "./errors.js";
 
-const PASSWORD_ERROR = 4;
-const SECURITY_ERROR = 5;
 const NO_SECURITY_HANDLER = -1;
 
 function savedWithoutSecurity(engine: Pdfium, handle: number): Uint8Array {
@@ -24,21 +22,14 @@ function savedWithoutSecurity(engine: Pdfium, handle: number): Uint8Array {
 }
 
 /** The same PDF with no encryption. Either the user's password or the owner's opens it. */
-export async function decryptPdf(bytes: Uint8Array, path: string, password: string): Promise<Uint8Array> {
-  const engine = await loadPdfium();
-  const { c } = engine;
-  const data = engine.allocate(bytes.length);
-  engine.runtime.HEAPU8.set(bytes, data);
-  const handle = c.FPDF_LoadMemDocument(data, bytes.length, password);
-  try {
+export function decryptPdf(bytes: Uint8Array, path: string, password: string): Promise<Uint8Array> {
+  return withHandle(bytes, password, (engine, handle) => {
+    const { c } = engine;
     if (handle && c.FPDF_GetSecurityHandlerRevision(handle) === NO_SECURITY_HANDLER) throw notEncrypted(path);
     if (handle) return savedWithoutSecurity(engine, handle);
     const code = c.FPDF_GetLastError();
-    if (code === PASSWORD_ERROR) throw wrongPassword(path);
-    if (code === SECURITY_ERROR) throw unsupported(path, "a certificate or rights management");
+    if (code === LOAD_ERRORS.password) throw wrongPassword(path);
+    if (code === LOAD_ERRORS.security) throw unsupported(path, "a certificate or rights management");
     throw new Error("it is cut short or its structure is broken");
-  } finally {
-    if (handle) c.FPDF_CloseDocument(handle);
-    engine.free(data);
-  }
+  });
 }

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { desk, drawn } from "./desk.js";
 
 const INTER = "dist/fonts/Inter_400Regular.ttf";
+const CFF = "test/fixtures/fonts/one-letter.otf";
 const LINE = "Revenue rose in every region";
 const bare = { lineBreak: false };
 
@@ -23,6 +24,11 @@ test.each([
     "in a font without it",
     (doc) => doc.font(INTER).text("Tokyo 東京", 50, 50),
     /the font lacks some characters of "Tokyo/,
+  ],
+  [
+    "in a CFF font without it",
+    (doc) => doc.font(CFF).text("AA ABA", 50, 50),
+    /the font lacks some characters of "AA A/,
   ],
   ["in Helvetica's Cyrillic", (doc) => doc.text("Москва total", 50, 50), /the font lacks/],
   ["in Helvetica's arrow", (doc) => doc.text("Q2 → Q3", 50, 50), /the font lacks/],
@@ -60,6 +66,7 @@ test.each([
   ],
   ["a text layer", (doc) => doc.text(LINE, 50, 50).addContent("3 Tr").text("Costs fell", 50, 50)],
   ["letters that Helvetica has", (doc) => doc.text('‘Stop!’ said Zoë, "each € is 5 m² or 3º". ©2026', 50, 50)],
+  ["letters that a CFF font has", (doc) => doc.font(CFF).text("AA A", 50, 50)],
   ["letters that the font has", (doc) => doc.font(INTER).text("Москва → Ω", 50, 50)],
   [
     "a page with only a drawing",
@@ -79,4 +86,15 @@ test("passes a page that has only form fields", async () => {
   field.setText("Ada");
   field.addToPage(doc.addPage());
   expect(await findingsIn(await doc.save())).toEqual([]);
+});
+
+test("a file that is replaced is read afresh, and a copy is named by its own path", async () => {
+  const { call, fs, findings } = await desk({ "/out/a.pdf": await drawn((doc) => doc.text("First", 50, 50)) });
+  expect(await findings("/out/a.pdf")).toEqual([]);
+  const second = await drawn((doc) => doc.text("Second", 590, 50, bare));
+  for (const path of ["/out/a.pdf", "/out/b.pdf"]) {
+    await fs.writeFile(path, second);
+    expect(await findings(path)).toMatchObject([{ kind: "text-off-page" }]);
+    expect(await call("pdf.extractText", path)).toMatchObject({ path, text: "Second" });
+  }
 });
