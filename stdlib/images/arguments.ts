@@ -8,7 +8,7 @@ const MAX_TEXT = 10_000;
 
 const optional = z.optional;
 /** Sizes are often worked out by division, so a fraction is rounded. */
-const pixels = (least: number): z.ZodMiniType<number, number> => z.pipe(between(least, 1e8), z.transform(Math.round));
+const pixels = (least: number): z.ZodMiniType<number> => z.pipe(between(least, 1e8), z.transform(Math.round));
 const size = pixels(1);
 const offset = pixels(-1e8);
 const colour = z.string();
