@@ -2,10 +2,10 @@ import type { CallScope } from "../modules/call-scope.js";
 import { Checker } from "../modules/checks/check-file.js";
 import { buildReference, type Reference } from "../modules/reference.js";
 import { Modules } from "../modules/registry.js";
-import { isStoredScript, Outlines, vetScript, withDeclarations } from "../modules/script-files.js";
+import { Outlines, vetScript, withDeclarations } from "../modules/script-files.js";
 import type { LoadedSkill } from "../modules/skills.js";
-import { connectRunner } from "../runtime/host/runner.js";
 import type { Runner } from "../runtime/types.js";
+import { isStoredScript } from "../scripts/kinds.js";
 import type { Counters, VerbContext } from "../verbs/context.js";
 import { treeOf } from "../vfs/foreign.js";
 import { inMemoryFs } from "../vfs/memory.js";
@@ -14,14 +14,19 @@ import { directChannel, sessionChannel } from "../workspace/handle.js";
 import { Workspace } from "../workspace/workspace.js";
 import { Activity, whenAborted } from "./activity.js";
 import { historyFile, orientation } from "./env-files.js";
+import { liveContext } from "./live-context.js";
 import { Notices } from "./notices.js";
-import { type EnvironmentOptions, type Settings, tell } from "./options.js";
+import type { EnvironmentOptions, Settings } from "./options.js";
+import { withPreamble } from "./preamble.js";
 import { Runs } from "./runs.js";
 import { missingImports } from "./startup.js";
 import type { SurveyContext } from "./survey.js";
 
-/** The host's list is for a person, so a fault that repeats for ever must not fill it. */
-const MAX_WARNINGS = 200;
+/** What is made before the rest of an environment's code is loaded. */
+export interface Start extends Pick<Parts, "runner" | "warnings" | "warn"> {
+  options: EnvironmentOptions;
+  settings: Settings;
+}
 
 /** One environment's parts, joined up. The verbs see them as a `VerbContext`. */
 export interface Parts extends VerbContext, SurveyContext {
@@ -35,16 +40,13 @@ export interface Parts extends VerbContext, SurveyContext {
   warnings: string[];
   /** Tells the host. */
   warn(message: string): void;
+  /** A system prompt with our preamble before it. */
+  withPreamble(prompt: string, toolPrefix: string | undefined): string;
+  liveContext(): Promise<string | null>;
 }
 
-export function assemble(options: EnvironmentOptions, { limits, execution, readOnlyPaths }: Settings): Parts {
-  const warnings: string[] = [];
-  const warn = (message: string): void => {
-    if (warnings.length < MAX_WARNINGS && !warnings.includes(message)) warnings.push(message);
-    tell(options.execution?.onWarning, message);
-  };
-  // First, so that it starts while the rest is made.
-  const runner = connectRunner({ ...execution, onWarning: warn });
+export function assemble({ options, settings, runner, warnings, warn }: Start): Parts {
+  const { limits, execution, readOnlyPaths } = settings;
   const tree = treeOf(options.filesystem ?? inMemoryFs());
   const outlines = new Outlines(tree);
   const notices = new Notices(tree);
@@ -95,6 +97,8 @@ export function assemble(options: EnvironmentOptions, { limits, execution, readO
       reference ??= buildReference(modules, skills);
       return reference;
     },
+    withPreamble: (prompt, toolPrefix) => withPreamble(parts, prompt, toolPrefix),
+    liveContext: () => liveContext(parts),
     run: (request) => runs.run(request),
     troubles: async () => [...(await missingImports(workspace, modules, outlines)), ...notices.lasting()],
     withAdapters: (signal, work) => withAdapters(parts, signal, work),

@@ -38,7 +38,7 @@ export class ScriptHost implements RunHost {
     this.modules = modules;
     this.onOutput = onOutput;
     this.attempt = this.begin();
-    this.fs = createHandle(workspace, () => this.attempt.channel);
+    this.fs = createHandle(workspace, () => this.attempt.channel, { sharesBytes: true });
   }
 
   readAhead(send: (files: FilesAhead | null) => void): ReadAhead {

@@ -1,5 +1,6 @@
 import type { Modules } from "../modules/registry.js";
-import { isStoredScript, type Outlines } from "../modules/script-files.js";
+import type { Outlines } from "../modules/script-files.js";
+import { isStoredScript } from "../scripts/kinds.js";
 import type { FileChange } from "../vfs/changes.js";
 import { mapPaced } from "../vfs/pace.js";
 import { filePaths, type Tree, walk } from "../vfs/tree.js";

@@ -1,5 +1,5 @@
 // What is in the tree now, as lines for the model. Orientation and live context both show it, at different lengths.
-import { isRunnable } from "../modules/script-files.js";
+import { isRunnable } from "../scripts/kinds.js";
 import type { VerbContext } from "../verbs/context.js";
 import { staleFinding } from "../verbs/reply/deliverables.js";
 import { pace } from "../vfs/pace.js";

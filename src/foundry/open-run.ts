@@ -1,6 +1,7 @@
 import { resolved } from "../../persistence/effects.js";
 import { isScope, workspaceIdOf } from "../../persistence/scope.js";
-import { createWorkingEnvironment, followKeeper, partsOf } from "../environment/create.js";
+import { createWorkingEnvironment, partsOf } from "../environment/create.js";
+import { followKeeper } from "../environment/follow-keeper.js";
 import type { WorkingEnvironment } from "../environment/types.js";
 import { messageOf } from "../vfs/errors.js";
 import { treeOf } from "../vfs/foreign.js";

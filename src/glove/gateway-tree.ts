@@ -1,5 +1,4 @@
-import { isRunnable } from "../modules/script-files.js";
-import { declarationPath } from "../scripts/kinds.js";
+import { declarationPath, isRunnable } from "../scripts/kinds.js";
 import type { ChangeSet, FileEntry, Records, TreeState } from "../vfs/changes.js";
 import { forwardMeta, hasMeta } from "../vfs/meta/capabilities.js";
 import type { MetaMethods } from "../vfs/meta/types.js";

@@ -1,6 +1,4 @@
 import { partsOf } from "../environment/create.js";
-import { liveContext } from "../environment/live-context.js";
-import { buildPreamble, PREAMBLE_HEADING } from "../environment/preamble.js";
 import type { WorkingEnvironment } from "../environment/types.js";
 import type { Tool } from "../verbs/types.js";
 import { messageOf } from "../vfs/errors.js";
@@ -38,12 +36,11 @@ export function mountWorkingEnvironment<Agent extends MountableAgent>(agent: Age
 export function inform(agent: Omit<MountableAgent, "fold">, options: MountOptions): void {
   const parts = partsOf(options.env);
   const prompt = agent.getSystemPrompt?.();
-  if (options.prime !== false && prompt !== undefined && !prompt.startsWith(PREAMBLE_HEADING)) {
-    agent.setSystemPrompt?.(`${buildPreamble(parts, options.toolPrefix)}\n\n${prompt}`);
-  }
+  if (options.prime !== false && prompt !== undefined)
+    agent.setSystemPrompt?.(parts.withPreamble(prompt, options.toolPrefix));
   if (options.liveContext === false) return;
   agent.addContextProvider?.(() =>
-    liveContext(parts).catch((error: unknown) => {
+    parts.liveContext().catch((error: unknown) => {
       // A store that is down for a moment must not end the turn.
       parts.warn(`live context could not be made: ${messageOf(error)}`);
       return null;

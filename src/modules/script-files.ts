@@ -1,7 +1,7 @@
 // What the tree does for files under /scripts: checks them when written, and shows a .d.ts beside each.
 import { offload } from "../runtime/offload/offload.js";
 import { checkScript } from "../scripts/check.js";
-import { declarationPath, isLibraryPath, isScriptPath, isTestPath } from "../scripts/kinds.js";
+import { declarationPath, isRunnable, isStoredScript } from "../scripts/kinds.js";
 import { outlineScript } from "../scripts/outline.js";
 import type { Apart, ImportScope, ProvidedModule, ScriptOutline } from "../scripts/types.js";
 import type { FileEntry, RecordChange } from "../vfs/changes.js";
@@ -26,15 +26,6 @@ const apart: Apart = (...args) =>
     memoryMb: PARSER_MEMORY_MB,
     repeatable: true,
   });
-
-export function isStoredScript(path: string): boolean {
-  return isUnder(path, "/scripts") && isScriptPath(path);
-}
-
-/** A script that is meant to be run by itself: not a library or a test. */
-export function isRunnable(path: string): boolean {
-  return isStoredScript(path) && !isLibraryPath(path) && !isTestPath(path);
-}
 
 export function importScope(modules: ReadonlyMap<string, ProvidedModule>, reader: Reader): ImportScope {
   return {

@@ -16,6 +16,15 @@ export function isLibraryPath(path: string): boolean {
   return isUnder(path, "/scripts/lib");
 }
 
+export function isStoredScript(path: string): boolean {
+  return isUnder(path, "/scripts") && isScriptPath(path);
+}
+
+/** A script that is meant to be run by itself: not a library or a test. */
+export function isRunnable(path: string): boolean {
+  return isStoredScript(path) && !isLibraryPath(path) && !isTestPath(path);
+}
+
 /** Where the `.d.ts` beside a script goes. */
 export function declarationPath(path: string): string {
   return path.replace(/\.m?[jt]s$/, ".d.ts");

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { isStoredScript } from "../modules/script-files.js";
+import { isStoredScript } from "../scripts/kinds.js";
 import { notFound } from "../vfs/errors.js";
 import { pace } from "../vfs/pace.js";
 import { childPath } from "../vfs/paths.js";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { isRunnable } from "../modules/script-files.js";
+import { isRunnable } from "../scripts/kinds.js";
 import { Content } from "../vfs/content.js";
 import { fromBase64 } from "../workspace/base64.js";
 import { appendFile, writeFile } from "../workspace/file-operations.js";

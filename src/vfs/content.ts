@@ -1,5 +1,9 @@
+import { pace } from "./pace.js";
+
 /** Up to this size, hashing in place takes under a millisecond. Larger contents go to the thread pool. */
 const INLINE_HASH_BYTES = 256 * 1024;
+/** Encoding or copying this much takes a few milliseconds. */
+const PIECE = 1024 * 1024;
 
 /**
  * A file's bytes as an immutable value. Copies, checkpoints and undo steps share one by reference, and a stored
@@ -25,6 +29,23 @@ export class Content {
     return Content.owning(typeof data === "string" ? new TextEncoder().encode(data) : new Uint8Array(data));
   }
 
+  /** `copyOf` for text of any length, letting the event loop turn. */
+  static async ofText(text: string): Promise<Content> {
+    if (text.length <= PIECE) return Content.copyOf(text);
+    const bytes = new Uint8Array(Buffer.byteLength(text));
+    for (let from = 0, to = 0; to < bytes.length; ) {
+      await pace();
+      // It stops before a character that would not fit whole, so no surrogate pair is cut.
+      const { read, written } = new TextEncoder().encodeInto(
+        text.slice(from, from + PIECE + 2),
+        bytes.subarray(to, to + PIECE),
+      );
+      from += read;
+      to += written;
+    }
+    return Content.owning(bytes);
+  }
+
   /** Bytes kept elsewhere. `fetch` is called on every read, so it does its own caching. */
   static stored(size: number, sha256: string, fetch: () => Promise<Uint8Array>): Content {
     return new Content(size, fetch, sha256);
@@ -36,7 +57,13 @@ export class Content {
   }
 
   async copy(): Promise<Uint8Array> {
-    return new Uint8Array(await this.bytes());
+    const bytes = await this.bytes();
+    const copy = new Uint8Array(bytes.length);
+    for (let at = 0; at < bytes.length; at += PIECE) {
+      if (at > 0) await pace();
+      copy.set(bytes.subarray(at, at + PIECE), at);
+    }
+    return copy;
   }
 
   /** The shared bytes, if they are in memory. */

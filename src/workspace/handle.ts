@@ -39,8 +39,11 @@ export function sessionChannel(session: Session): Channel {
   };
 }
 
-/** The file handle that hosts, adapters and scripts use. `channel` is asked at each call. */
-export function createHandle(workspace: Workspace, channel: () => Channel): EnvFs {
+/**
+ * The file handle that hosts, adapters and scripts use. `channel` is asked at each call. `sharesBytes` is for a caller
+ * that keeps and alters no buffer, and spares it the copies.
+ */
+export function createHandle(workspace: Workspace, channel: () => Channel, { sharesBytes = false } = {}): EnvFs {
   const read = <Result>(path: string, work: (reader: Reader, path: string) => Promise<Result>): Promise<Result> => {
     const target = normalizePath(path);
     return channel().read((reader) => work(reader, target));
@@ -64,10 +67,14 @@ export function createHandle(workspace: Workspace, channel: () => Channel): EnvF
       const encoding = typeof options === "string" ? options : options?.encoding;
       return decodeTextFile(await (await contentAt(path)).bytes(), { path, encoding, instead: "Use readBytes." });
     },
-    readBytes: async (path) => (await contentAt(path)).copy(),
+    readBytes: async (path) => (await contentAt(path))[sharesBytes ? "bytes" : "copy"](),
     async writeFile(path, data) {
-      const content = Content.copyOf(checked(path, data));
-      await change("write", path, (session, at) => writeFile(session, at, content));
+      const given = checked(path, data);
+      // Bytes are copied now, in case the caller goes on to change them. Text can wait.
+      const taken = typeof given === "string" ? given : sharesBytes ? Content.owning(given) : Content.copyOf(given);
+      await change("write", path, async (session, at) =>
+        writeFile(session, at, typeof taken === "string" ? await Content.ofText(taken) : taken),
+      );
     },
     async appendFile(path, data) {
       const given = checked(path, data);

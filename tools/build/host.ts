@@ -1,5 +1,5 @@
 import { copyFile, mkdir } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
 
 import { manifest, publicEntries } from "../manifest.js";
@@ -13,6 +13,28 @@ const lazyEncodingTables: Plugin = {
       await mkdir("dist", { recursive: true });
       await copyFile(join(resolveDir, path), join("dist", path));
       return { path, external: true };
+    });
+  },
+};
+
+const ALWAYS_LOADED = ["src/index.ts", "src/find-program.ts", "src/net/policy.ts", "src/slots.ts"];
+
+/**
+ * esbuild makes a chunk for each set of entry points that share a file, and Node takes milliseconds to load each. So
+ * every entry point and lazy import of ours is made to import the commonest files too, which are then one chunk.
+ */
+const oneSharedChunk: Plugin = {
+  name: "one-shared-chunk",
+  setup(plugin): void {
+    plugin.onResolve({ filter: /^[^@]/ }, ({ kind, path, importer, resolveDir }) => {
+      const isLazy = kind === "dynamic-import" && path.startsWith(".") && importer.endsWith(".ts");
+      if (!isLazy && kind !== "entry-point") return undefined;
+      return { path: relative(".", resolve(resolveDir, path.replace(/\.js$/, ".ts"))), namespace: "with-main" };
+    });
+    plugin.onLoad({ filter: /./, namespace: "with-main" }, ({ path }) => {
+      const companions = path.startsWith("stdlib") ? [...ALWAYS_LOADED, "stdlib/index.ts"] : ALWAYS_LOADED;
+      const imports = companions.map((file) => `import "./${file}";`).join("");
+      return { contents: `${imports} export * from ${JSON.stringify(`./${path}`)};`, resolveDir: "." };
     });
   },
 };
@@ -44,9 +66,8 @@ export async function buildHost(): Promise<string[]> {
   } satisfies BuildOptions;
   const bundled = await Promise.all([
     // Apart, since they never share a process, and each file that both use would be one more chunk for a host to load.
-    ...[publicEntries, offloaded].map((entryPoints) =>
-      bundle({ ...options, entryPoints, outdir: "dist", plugins: [lazyEncodingTables] }),
-    ),
+    bundle({ ...options, entryPoints: publicEntries, outdir: "dist", plugins: [lazyEncodingTables, oneSharedChunk] }),
+    bundle({ ...options, entryPoints: offloaded, outdir: "dist", plugins: [lazyEncodingTables] }),
     bundle({
       ...options,
       entryPoints: ["persistence/stores/s3-sdk.ts"],

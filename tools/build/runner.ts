@@ -27,7 +27,7 @@ export async function buildRunner(): Promise<string[]> {
         task: "src/runtime/runner/task.ts",
         worker: "node_modules/piscina/dist/worker.js",
       },
-      alias: { piscina: "./node_modules/piscina/dist/index.js" },
+      alias: { piscina: "./node_modules/piscina/dist/index.js", "node:assert": "./tools/build/late-assert.cjs" },
     }),
     bundle({
       entryPoints: ["src/runtime/guest/boot.ts"],

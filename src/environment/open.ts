@@ -1,0 +1,104 @@
+import { documentedModules } from "../modules/reference.js";
+import { loadSkill } from "../modules/skills.js";
+import { verbsFor } from "../verbs/index.js";
+import { type ToolHost, toolOf } from "../verbs/tool.js";
+import { normalizePath } from "../vfs/paths.js";
+import { snapshotOf } from "../vfs/snapshot-format.js";
+import { createHandle, directChannel } from "../workspace/handle.js";
+import { migrateUpstream } from "../workspace/upstream.js";
+import { assemble, type Parts, type Start } from "./assemble.js";
+import { followKeeper } from "./follow-keeper.js";
+import { type EnvironmentOptions, tell, unknownOptions } from "./options.js";
+import { changedVersions, hiddenFiles, makeDirectories, missingImports } from "./startup.js";
+import { exportFiles, mountFile } from "./transfer.js";
+import type { RunResult, WorkingEnvironment } from "./types.js";
+
+export async function openEnvironment(start: Start): Promise<{ env: WorkingEnvironment; parts: Parts }> {
+  const { options, settings } = start;
+  const parts = assemble(start);
+  const { workspace, modules, runner } = parts;
+  followKeeper(parts);
+  let closing: Promise<void> | undefined;
+
+  async function close(graceMs: number): Promise<void> {
+    workspace.close();
+    await parts.activity.stop(graceMs);
+    await workspace.release();
+    for (const failure of await modules.close()) parts.warn(failure);
+    await workspace.tree.findKeeper()?.flush().finally(parts.unfollow);
+  }
+
+  try {
+    await prepare(parts, options);
+  } catch (error) {
+    await close(0).catch(() => {});
+    throw error;
+  }
+
+  const host: ToolHost = {
+    context: parts,
+    onVerb: (event) => tell(options.onVerb, event),
+    takeNotices: () => parts.notices.take(),
+  };
+  const tools = verbsFor(parts).map((verb) => toolOf(verb, host));
+  const channel = directChannel(workspace);
+  const env: WorkingEnvironment = {
+    tools,
+    toolsWithPrefix: (prefix) => tools.map((tool) => ({ ...tool, name: prefix + tool.name })),
+    fs: createHandle(workspace, () => channel),
+    limits: settings.limits,
+    moduleDescriptions: new Map(documentedModules(modules).map(({ name, description }) => [name, description])),
+    skills: parts.skills.map(({ skill }) => skill),
+    counters: parts.counters,
+    warnings: parts.warnings,
+    runScript: (path, args = {}, { timeoutMs, signal } = {}) => runScript(parts, path, args, { timeoutMs, signal }),
+    mount: (source, destination) => mountFile(workspace, source, destination),
+    export: (glob) => exportFiles(workspace, glob),
+    snapshot: async () => workspace.tree.findKeeper()?.snapshot() ?? snapshotOf(await workspace.tree.capture()),
+    warmup: () => runner.warmup(),
+    close({ graceMs = settings.execution.shutdownGraceMs } = {}) {
+      closing ??= close(graceMs);
+      return closing;
+    },
+  };
+  return { env, parts };
+}
+
+async function prepare(parts: Parts, options: EnvironmentOptions): Promise<void> {
+  const { workspace, modules, outlines, skills } = parts;
+  for (const adapter of options.stdlib ?? []) modules.mount(adapter);
+  const canImport = (name: string): boolean => modules.imports.has(name) || modules.imports.has(`env:${name}`);
+  for (const loaded of await Promise.all((options.skills ?? []).map((source) => loadSkill(source, canImport)))) {
+    if (skills.some(({ skill }) => skill.name === loaded.skill.name))
+      throw new Error(`skill "${loaded.skill.name}" is given twice`);
+    skills.push(loaded);
+  }
+  const migration = await migrateUpstream(workspace.tree);
+  await makeDirectories(workspace);
+  const missing = await missingImports(workspace, modules, outlines);
+  if (options.strictAdapters && missing.length > 0) throw new Error(`strictAdapters: ${missing.join("; ")}`);
+  const versions = await changedVersions(workspace.tree, modules);
+  const hidden = await hiddenFiles(workspace.tree);
+  for (const warning of [
+    ...unknownOptions(options),
+    ...modules.warnings,
+    ...migration,
+    ...hidden,
+    ...missing,
+    ...versions,
+  ])
+    parts.warn(warning);
+  if (options.execution?.prewarm) await parts.runner.warmup();
+}
+
+async function runScript(
+  parts: Parts,
+  path: string,
+  args: unknown,
+  options: { timeoutMs: number | undefined; signal: AbortSignal | undefined },
+): Promise<RunResult> {
+  const request = { path: normalizePath(path), args: JSON.parse(JSON.stringify(args)), ...options };
+  const { id: runId, ok, json, stdout, stderr, durationMs, error } = await parts.run(request);
+  const result: unknown = json === undefined ? undefined : JSON.parse(json);
+  return { ok, result, stdout, stderr, durationMs, runId, ...(error !== undefined && { error }) };
+}
