@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { isRunnable } from "../scripts/kinds.js";
+import { fromBase64 } from "../vfs/base64.js";
 import { Content } from "../vfs/content.js";
-import { fromBase64 } from "../workspace/base64.js";
 import { appendFile, writeFile } from "../workspace/file-operations.js";
 import { formatBytes } from "../workspace/limits.js";
 import { defineVerb, pathInput } from "./verb.js";

@@ -49,7 +49,9 @@ function* parse(snapshot: Snapshot): Steps<TreeState> {
     }
     const path = normalizePath(file.path);
     if (all.has(path)) throw new Error(`it lists ${path} twice`);
-    all.set(path, { content: Content.owning(decodeBase64(file.data, `the data of ${path}`)), mtime: file.mtime });
+    const bytes = yield* decodeBase64(file.data, `the data of ${path}`);
+    if (file.data.length % 4 !== 0) throw new Error(`the data of ${path} is not base64: it has been cut short`);
+    all.set(path, { content: Content.owning(bytes), mtime: file.mtime });
     yield;
   }
   const shelves: Map<string, Shelf> = unpackRecords(all);

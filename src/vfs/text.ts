@@ -1,11 +1,22 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { PathError } from "./errors.js";
-import { pace } from "./pace.js";
+import { atOnce, paced, type Steps } from "./pace.js";
 
 /** As far as git looks for a NUL. */
 const BINARY_PROBE_BYTES = 8192;
 /** Decoding this much takes a few milliseconds at most. */
 const DECODE_PIECE_BYTES = 1024 * 1024;
+
+interface TextOptions {
+  path?: string;
+  encoding?: string | undefined;
+}
+
+interface TextFileOptions extends TextOptions {
+  path: string;
+  /** What the caller should use for a binary file. */
+  instead: string;
+}
 
 /** Whether bytes are something other than text. UTF-16 has NULs, so its byte-order mark counts as text. */
 export function looksBinary(bytes: Uint8Array): boolean {
@@ -20,23 +31,20 @@ export function looksBinary(bytes: Uint8Array): boolean {
  *
  * @example decodeText(await fs.readBytes(path), { path, encoding: "windows-1252" })
  */
-export function decodeText(bytes: Uint8Array, options: { path?: string; encoding?: string | undefined } = {}): string {
+export function decodeText(bytes: Uint8Array, options: TextOptions = {}): string {
+  return atOnce(strictly(bytes, options));
+}
+
+function* strictly(bytes: Uint8Array, options: TextOptions): Steps<string> {
   const encoding = getBOMEncoding(bytes) ?? normalizeEncoding(options.encoding ?? "utf-8");
   const examples = `such as "windows-1252", "shift_jis" or "utf-16le"`;
   if (encoding === null) throw new RangeError(`unknown encoding "${options.encoding}": use a name ${examples}`);
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return yield* inPieces(bytes, new TextDecoder(encoding, { fatal: true }));
   } catch (cause) {
     const message = `${options.path ?? "the data"} is not valid ${encoding} text. Give the encoding option, ${examples}.`;
     throw new PathError(message, "not_text", { cause });
   }
-}
-
-interface TextFileOptions {
-  path: string;
-  encoding?: string | undefined;
-  /** What the caller should use for a binary file. */
-  instead: string;
 }
 
 export function assertTextFile(bytes: Uint8Array, options: TextFileOptions): void {
@@ -51,6 +59,12 @@ export function decodeTextFile(bytes: Uint8Array, options: TextFileOptions): str
   return decodeText(bytes, options);
 }
 
+/** `decodeTextFile`, letting the event loop turn. */
+export function readTextFile(bytes: Uint8Array, options: TextFileOptions): Promise<string> {
+  assertTextFile(bytes, options);
+  return paced(strictly(bytes, options));
+}
+
 /** Text to search in. Bytes that don't fit become U+FFFD, so the rest of such a file is still found. */
 export async function searchableText(bytes: Uint8Array): Promise<string> {
   const encoding = getBOMEncoding(bytes);
@@ -58,12 +72,15 @@ export async function searchableText(bytes: Uint8Array): Promise<string> {
   if (encoding === null && bytes.length <= DECODE_PIECE_BYTES) {
     return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
   }
-  const decoder = new TextDecoder(encoding ?? "utf-8");
+  return paced(inPieces(bytes, new TextDecoder(encoding ?? "utf-8")));
+}
+
+function* inPieces(bytes: Uint8Array, decoder: InstanceType<typeof TextDecoder>): Steps<string> {
   let text = "";
   let at = 0;
   for (; at + DECODE_PIECE_BYTES < bytes.length; at += DECODE_PIECE_BYTES) {
     text += decoder.decode(bytes.subarray(at, at + DECODE_PIECE_BYTES), { stream: true });
-    await pace();
+    yield;
   }
   return text + decoder.decode(bytes.subarray(at));
 }

@@ -2,7 +2,7 @@ import { Content } from "../vfs/content.js";
 import { globMatcher } from "../vfs/glob.js";
 import { pace, Turns } from "../vfs/pace.js";
 import { childPath, normalizePath } from "../vfs/paths.js";
-import { decodeTextFile } from "../vfs/text.js";
+import { readTextFile } from "../vfs/text.js";
 import { filePaths, sortEntries, walk } from "../vfs/tree.js";
 import type { EnvFs } from "./env-fs.js";
 import { appendFile, copy, remove, writeFile } from "./file-operations.js";
@@ -65,7 +65,7 @@ export function createHandle(workspace: Workspace, channel: () => Channel, { sha
     limits: workspace.limits,
     async readFile(path, options) {
       const encoding = typeof options === "string" ? options : options?.encoding;
-      return decodeTextFile(await (await contentAt(path)).bytes(), { path, encoding, instead: "Use readBytes." });
+      return readTextFile(await (await contentAt(path)).bytes(), { path, encoding, instead: "Use readBytes." });
     },
     readBytes: async (path) => (await contentAt(path))[sharesBytes ? "bytes" : "copy"](),
     async writeFile(path, data) {

@@ -28,7 +28,7 @@ const oneSharedChunk: Plugin = {
   setup(plugin): void {
     plugin.onResolve({ filter: /^[^@]/ }, ({ kind, path, importer, resolveDir }) => {
       const isLazy = kind === "dynamic-import" && path.startsWith(".") && importer.endsWith(".ts");
-      if (!isLazy && kind !== "entry-point") return undefined;
+      if ((!isLazy && kind !== "entry-point") || plugin.initialOptions.external?.includes(path)) return undefined;
       return { path: relative(".", resolve(resolveDir, path.replace(/\.js$/, ".ts"))), namespace: "with-main" };
     });
     plugin.onLoad({ filter: /./, namespace: "with-main" }, ({ path }) => {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
 import { someText, wholeNumber } from "../../verbs/verb.js";
-import { fromBase64 } from "../../workspace/base64.js";
+import { fromBase64 } from "../../vfs/base64.js";
 import { CHUNK_BYTES, SMALL_CHUNK_BYTES } from "../copy.js";
 import { OperationError, operation, type Scope } from "../operation.js";
 import type { Operation } from "../types.js";

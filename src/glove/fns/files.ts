@@ -1,4 +1,4 @@
-import { decodeBase64, encodeBase64 } from "../../vfs/base64.js";
+import { encodeBase64, fromBase64 } from "../../vfs/base64.js";
 import { type GrepSpec, globFiles, grepFiles } from "../../vfs/find.js";
 import { lineWindow } from "../../vfs/lines.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
@@ -97,8 +97,7 @@ const write: FnDefinition<{ path: string; content: string; encoding?: string }> 
   resultShape: "{ path: string, bytes: number }",
   changes: true,
   async run({ path, content, encoding }, { tree, provenance }) {
-    const bytes =
-      encoding === "base64" ? decodeBase64(content.replace(/\s+/g, ""), "content") : new TextEncoder().encode(content);
+    const bytes = encoding === "base64" ? await fromBase64(content, "content") : new TextEncoder().encode(content);
     await tree.write(path, bytes);
     const by = provenance();
     if (by && hasMeta(tree)) await tree.setMeta(path, {}, by);
