@@ -1,14 +1,19 @@
-// npm run bench -- [ROW...] [--tries N] [--large] [--no-peer]
+// npm run bench -- [ROW...] [--tries N] [--no-large] [--no-peer]
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { HEADING, lineOf } from "./report.js";
 import { ROWS } from "./rows.js";
-import { median, PEER_DIR, range } from "./tools.js";
+import { PEER_DIR, range } from "./tools.js";
 
-const options = { tries: { type: "string", default: "5" }, large: { type: "boolean" }, "no-peer": { type: "boolean" } };
+const options = {
+  tries: { type: "string", default: "3" },
+  "no-large": { type: "boolean" },
+  "no-peer": { type: "boolean" },
+};
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const unknown = positionals.find((name) => !(name in ROWS));
 if (unknown) throw new Error(`there is no row ${unknown}. There are: ${Object.keys(ROWS).join(", ")}`);
@@ -41,12 +46,9 @@ function measure(name, side, scale) {
   rmSync(dir, { recursive: true });
   if (status === 0) return JSON.parse(stdout);
   console.error(`${name}, ${side}: ${/^\w*Error.*/m.exec(stderr)?.[0] ?? stderr}`);
-  if (side === "ours") process.exitCode = 1;
+  if (side !== "justBash") process.exitCode = 1;
   return { value: Number.NaN };
 }
-
-const shown = (value) =>
-  value === undefined ? "" : Number.isNaN(value) ? "fails" : Number(value.toPrecision(3)).toLocaleString("en");
 
 function report(name, row, scale) {
   if (row.prepare) measure(name, "prepare", scale);
@@ -54,31 +56,14 @@ function report(name, row, scale) {
     (side) => row[side] && (side !== "justBash" || (scale === 1 && !values["no-peer"])),
   );
   // The sides take turns, so that a change in the machine's load falls on all of them.
-  const rounds = range(Number(values.tries)).map(() =>
-    Object.fromEntries(sides.map((side) => [side, measure(name, side, scale)])),
-  );
-  const figure = (side, key = "value") => {
-    if (!sides.includes(side)) return undefined;
-    const finished = rounds.map((round) => round[side]).filter(({ value }) => !Number.isNaN(value));
-    return finished.length > 0 ? median(finished.map((figures) => figures[key])) : Number.NaN;
-  };
-  const { against, ratio, most, of } = row.target;
-  const got = against ? figure("ours") / (figure(against) ?? Number.NaN) : figure("ours", of);
-  const verdict = Number.isNaN(got)
-    ? "not measured"
-    : `${against ? `${shown(got)}×, ` : ""}${got <= (ratio ?? most) ? "met" : "**missed**"}`;
-  const title = `${row.title}${scale > 1 ? `, × ${scale}` : ""}${row.unit ? ` (${row.unit})` : ""}`;
-  const target = against ? `${shown(ratio)}× ${against === "plain" ? "plain" : "just-bash"}` : shown(most);
-  const cells = [title, ...["ours", "plain", "justBash"].map((side) => shown(figure(side))), target, verdict];
-  console.log(`| ${[...cells, shown(figure("ours", "stallMs")), shown(figure("ours", "memoryMb"))].join(" | ")} |`);
+  const rounds = range(scale > 1 ? 1 : Number(values.tries)).map(() => sides.map((side) => measure(name, side, scale)));
+  const tries = Object.fromEntries(sides.map((side, index) => [side, rounds.map((round) => round[index])]));
+  console.log(lineOf(row, scale, tries));
 }
 
-console.log(
-  `Node ${process.version}, ${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}, medians of ${values.tries}, in ms\n`,
-);
-console.log("| Work | Ours | Plain | just-bash | Target | Result | Longest stall | Peak MB |");
-console.log(`|${" --- |".repeat(8)}`);
+const machine = `Node ${process.version}, ${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}`;
+console.log(`${machine}, medians of ${values.tries} (one try at × 10), in ms\n\n${HEADING}`);
 for (const [name, row] of Object.entries(ROWS)) {
   if (positionals.length > 0 && !positionals.includes(name)) continue;
-  for (const scale of values.large && row.scales ? [1, 10] : [1]) report(name, row, scale);
+  for (const scale of row.scales && !values["no-large"] ? [1, 10] : [1]) report(name, row, scale);
 }

@@ -4,6 +4,8 @@ import { peakMb } from "./tools.js";
 
 const { name, side, ...given } = JSON.parse(process.argv[2]);
 const row = ROWS[name];
+// A runner or an offload process that has grown large is gone by the end.
+if (row.scales) setInterval(() => peakMb(process.pid), 100);
 const figures = await row[side](given);
 const memoryMb = peakMb(process.pid);
 if (side !== "prepare" && figures.answer !== row.answer(given.scale)) {

@@ -1,5 +1,5 @@
 // What the workloads share. Plain JavaScript, so that a measured process loads no compiler.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -41,11 +41,12 @@ export async function justBash(files) {
     .replace(/\.cjs$/, ".js");
   const { Bash } = await import(pathToFileURL(entry));
   const bash = new Bash({ javascript: true, files });
-  return async (command) => {
+  async function run(command) {
     const { exitCode, stdout, stderr } = await bash.exec(command);
     if (exitCode !== 0) throw new Error(stderr);
     return stdout.trim();
-  };
+  }
+  return Object.assign(run, { fs: bash.fs });
 }
 
 /** Times some work, and the longest that it held the event loop. */
@@ -62,13 +63,29 @@ export async function timed(work) {
   return { value, answer, stallMs: delays.max / 1e6 };
 }
 
-/** The peak memory of a process and of those that it started, added up, where Linux tells it. */
+const peaks = new Map();
+
+/** A field of a process's status, where Linux tells it. */
+export function statusOf(pid, field) {
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(procFile(`${pid}/status`))?.[1] ?? 0);
+}
+
+function procFile(path) {
+  try {
+    return readFileSync(`/proc/${path}`, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+/** The peak memory of a process and of all that it started, added up. Those that an earlier call saw count still. */
 export function peakMb(pid) {
-  if (!existsSync(`/proc/${pid}/status`)) return 0;
-  const own = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024;
-  const list = `/proc/${pid}/task/${pid}/children`;
-  const children = existsSync(list) ? (readFileSync(list, "utf8").match(/\d+/g) ?? []) : [];
-  return children.reduce((sum, child) => sum + peakMb(child), own);
+  const family = [String(pid)];
+  for (const member of family) {
+    peaks.set(member, Math.max(peaks.get(member) ?? 0, statusOf(member, "VmHWM") / 1024));
+    family.push(...(procFile(`${member}/task/${member}/children`).match(/\d+/g) ?? []));
+  }
+  return [...peaks.values()].reduce((sum, peak) => sum + peak);
 }
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];

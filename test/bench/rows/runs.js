@@ -110,4 +110,14 @@ export const csv = {
       return Object.values(totals).reduce((a, b) => a + b);
     });
   },
+  async justBash({ scale }) {
+    const job = `const totals = {};
+      for (const line of require("fs").readFileSync("/a.csv", "utf8").split("\\n").slice(1, -1)) {
+        const [, , region, , amount] = line.split(",");
+        totals[region] = (totals[region] ?? 0) + Number(amount);
+      }
+      console.log(Object.values(totals).reduce((a, b) => a + b))`;
+    const run = await justBash({ "/job.js": job, "/a.csv": csvOf(scale) });
+    return timed(async () => Number(await run("js-exec /job.js")));
+  },
 };

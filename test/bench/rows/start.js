@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { PEER_DIR, range, timed, workbench } from "../tools.js";
+import { justBash, PEER_DIR, range, statusOf, timed, workbench } from "../tools.js";
 
 /** Times a whole process, from its start to its exit. It prints its answer. */
 async function wholeProcess(args, cwd = fileURLToPath(new URL("../../..", import.meta.url))) {
@@ -19,7 +19,7 @@ const firstResult = (extension) => `
 
 const coldStart = (title, extension) => ({
   title,
-  target: { against: "plain", ratio: 10 },
+  target: { against: "plain", ratio: 10, goal: 5 },
   answer: () => "2",
   ours: () => wholeProcess(["--input-type=module", "-e", firstResult(extension)]),
   plain: () => wholeProcess(["-e", "0"]),
@@ -58,7 +58,7 @@ export const idle = {
   title: "Idle environment that has run a script, at 1,000 environments",
   unit: "MB",
   target: { most: 0.25 },
-  answer: () => 2000,
+  answer: () => "2",
   async ours() {
     const { documents, images, slides, spreadsheets } = await import("foundry-workbench/stdlib");
     const kept = [];
@@ -73,9 +73,27 @@ export const idle = {
       return (heapUsed + external) / 2 ** 20;
     }
     await make();
+    const [before, threads] = [used(), statusOf(process.pid, "Threads")];
+    const answers = new Set();
+    for (const _ of range(1000)) answers.add(await make());
+    const missed = statusOf(process.pid, "Threads") > threads && "it has more threads";
+    return { value: (used() - before) / (kept.length - 1), answer: [...answers].join(), missed };
+  },
+  /** By resident size, since its scripts run in WebAssembly, and of fewer shells, since each run is slow. */
+  async justBash() {
+    const kept = [];
+    async function make() {
+      kept.push(await justBash({}));
+      return kept.at(-1)('js-exec -c "console.log(1 + 1)"');
+    }
+    function used() {
+      globalThis.gc();
+      return process.memoryUsage.rss() / 2 ** 20;
+    }
+    await make();
     const before = used();
-    let answer = 0;
-    for (const _ of range(1000)) answer += await make();
-    return { value: (used() - before) / (kept.length - 1), answer };
+    const answers = new Set();
+    for (const _ of range(20)) answers.add(await make());
+    return { value: (used() - before) / (kept.length - 1), answer: [...answers].join() };
   },
 };

@@ -53,7 +53,10 @@ export const checkpoint = {
   answer: (scale) => 10 * scale,
   async ours({ scale }) {
     const { verb } = await bigTree(scale);
-    return timed(async () => /\((\d+) files/.exec(await verb("checkpoint", { action: "fork", name: "a" }))[1] / 1000);
+    const before = process.memoryUsage().arrayBuffers;
+    const figures = await timed(() => verb("checkpoint", { action: "fork", name: "a" }));
+    const missed = process.memoryUsage().arrayBuffers - before > 2 ** 20 && "it copied bytes";
+    return { ...figures, answer: /\((\d+) files/.exec(figures.answer)[1] / 1000, missed };
   },
   plain: grepFromDisk,
 };
@@ -73,15 +76,19 @@ export const bigCommit = {
 };
 
 /** The median time of the 21 writes up to the nth. */
-async function nthWrite(count, scale) {
-  const { env, verb } = await workbench(roomFor(scale));
+async function nthWrite(count, write, list) {
   const times = [];
   for (const n of range(count)) {
     const start = performance.now();
-    await verb("write_file", { path: `/out/${n}.txt`, content: "some text" });
+    await write(`/out/${n}.txt`, "some text");
     times.push(performance.now() - start);
   }
-  return { value: median(times.slice(-21)), answer: (await env.fs.readdir("/out")).length === count };
+  return { value: median(times.slice(-21)), answer: (await list("/out")).length === count };
+}
+
+async function ourNthWrite(count, scale) {
+  const { env, verb } = await workbench(roomFor(scale));
+  return nthWrite(count, (path, content) => verb("write_file", { path, content }), env.fs.readdir);
 }
 
 export const writes = {
@@ -89,6 +96,10 @@ export const writes = {
   target: { against: "plain", ratio: 2 },
   scales: true,
   answer: () => true,
-  ours: ({ scale }) => nthWrite(10_000 * scale, scale),
-  plain: ({ scale }) => nthWrite(100, scale),
+  ours: ({ scale }) => ourNthWrite(10_000 * scale, scale),
+  plain: ({ scale }) => ourNthWrite(100, scale),
+  async justBash() {
+    const { fs } = await justBash({});
+    return nthWrite(10_000, fs.writeFile.bind(fs), fs.readdir.bind(fs));
+  },
 };

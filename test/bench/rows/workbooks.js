@@ -21,7 +21,7 @@ async function workbookAt({ scale, cache }) {
 
 export const readWorkbook = {
   title: "Read a 100,000 × 10 workbook to records (plain: exceljs)",
-  target: { against: "plain", ratio: 0.5 },
+  target: { against: "plain", ratio: 0.5, goal: 0.2 },
   scales: true,
   prepare: workbookAt,
   answer: (scale) => 450_000 * scale,
@@ -60,7 +60,7 @@ const WRITE = `
 
 export const writeWorkbook = {
   title: "Write a 50,000 × 10 styled workbook with exceljs",
-  target: { against: "plain", ratio: 1.2 },
+  target: { against: "plain", ratio: 1.2, stallMs: 50 },
   scales: true,
   answer: (scale) => 50_000 * scale + 1,
   async ours({ scale }) {
