@@ -23,7 +23,7 @@ export type Block =
   | { heading: string; level?: 1 | 2 | 3 }
   | { text: Text }
   | { bullets: Text[]; numbered?: boolean }
-  | { table: TableSpec; caption?: string }
+  | { table: TableSpec | [headers: string[], ...rows: Cell[][]] | Array<Record<string, Cell>>; caption?: string }
   | { chart: Chart; width?: number; height?: number; caption?: string }
   | { image: string; width?: number; height?: number; caption?: string }
   | { pageBreak: true };

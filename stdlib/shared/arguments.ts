@@ -9,7 +9,12 @@ type Path = readonly PropertyKey[];
 
 /** A longer name is near to none, and would only slow the search. */
 const COMPARED_CHARACTERS = 80;
-const ARTICLES: Readonly<Record<string, string>> = { int: "a whole number", record: "an object", tuple: "an array" };
+const ARTICLES: Readonly<Record<string, string>> = {
+  int: "a whole number",
+  null: "null",
+  record: "an object",
+  tuple: "an array",
+};
 
 /** A path in the tree. */
 export const pathArgument = z.string().check(z.minLength(1));
@@ -42,12 +47,18 @@ export function didYouMean(given: string, names: readonly string[]): string {
   return name === undefined ? "" : ` Did you mean ${JSON.stringify(name)}?`;
 }
 
+/** An alternative that has the value's own keys is the one that was meant, however much is wrong inside them. */
+const FOREIGN_KEY_COST = 1e6;
+
 /** Of a union's alternatives, the one that the value came nearest to, or the issue itself if it fits none. */
 function innermost(issue: Issue): Issue {
   if (issue.code !== "invalid_union") return issue;
   const missed = (each: Issue): boolean => each.path.length === 0 && /^invalid_(type|value)$/.test(each.code);
-  const cost = (issues: Issue[]): number =>
-    issues.reduce((sum, each) => sum + (each.code === "unrecognized_keys" ? each.keys.length : 1), 0);
+  const slips = (each: Issue): number => {
+    if (each.code !== "unrecognized_keys") return 1;
+    return each.keys.length * (each.path.length === 0 ? FOREIGN_KEY_COST : 1);
+  };
+  const cost = (issues: Issue[]): number => issues.reduce((sum, each) => sum + slips(each), 0);
   const [best] = issue.errors.filter((issues) => !issues.some(missed)).sort((a, b) => cost(a) - cost(b));
   const inner = best && firstOf(best);
   return inner ? innermost({ ...inner, path: [...issue.path, ...inner.path] }) : issue;

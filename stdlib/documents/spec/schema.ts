@@ -39,7 +39,7 @@ const BLOCK_KEYS = ["heading", "text", "bullets", "table", "chart", "image", "pa
 const block = z.pipe(
   z.custom(
     (given) => BLOCK_KEYS.filter((key) => Object.hasOwn(Object(given), key)).length === 1,
-    `a block, which is one of ${BLOCK_KEYS.map((key) => `{ ${key} }`).join(", ")}`,
+    `a block, which is exactly one of ${BLOCK_KEYS.map((key) => `{ ${key} }`).join(", ")}`,
   ),
   knownBlock,
 );

@@ -4,13 +4,23 @@ import { fixed } from "../digits.js";
 
 const cell = z.optional(z.union([z.string(), z.number(), z.boolean(), z.null(), z.date()]));
 const row = z.union([z.array(cell), z.record(z.string(), cell)]);
-export const tableSchema = z.strictObject({
+const described = z.strictObject({
   headers: z.optional(z.array(z.pipe(z.union([z.string(), z.number()]), z.transform(String)))),
   rows: z.array(row),
   total: z.optional(row),
   align: z.optional(z.array(z.nullish(z.enum(["left", "center", "right"])))),
 });
-export type TableSpec = z.output<typeof tableSchema>;
+export type TableSpec = z.output<typeof described>;
+
+/** A table may also be just its rows: records, or arrays of which the first is the header. */
+export const tableSchema = z.pipe(
+  z.union([z.array(row), described]),
+  z.transform((given): TableSpec => {
+    if (!Array.isArray(given)) return given;
+    const [first, ...rows] = given;
+    return Array.isArray(first) ? { headers: first.map((each) => String(each ?? "")), rows } : { rows: given };
+  }),
+);
 
 type Alignment = "left" | "center" | "right";
 
@@ -40,6 +50,8 @@ const NO_FIGURE = /^(?:[-–—]|n\/?a)?$/i;
 const TOTAL = /^(?:grand )?totals?:?$/i;
 /** Numbers under such a heading are names, and take no thousands separator. */
 const IDENTIFIER = /\b(?:id|year|fy|yr|zip|postcode|code|sku|ref|no|nr|number|phone|account|invoice|order)\W*$|#/i;
+/** Unless it is a measure of them, such as "Sales per order". */
+const MEASURE = /\b(?:per|total|average|avg|mean)\b/i;
 /** A number with more significant digits than this is the result of a division. */
 const EXACT_DIGITS = 12;
 /** A row of more lines than this may continue on the next page. */
@@ -68,7 +80,7 @@ function numberWriter(numbers: number[], header: string, first: boolean): (value
   const decimals = decimalsFor(numbers);
   const years = numbers.every((value) => value >= 1900 && value <= 2100);
   const words = header.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ");
-  const names = decimals === 0 && (first || years || IDENTIFIER.test(words));
+  const names = decimals === 0 && (first || years || (IDENTIFIER.test(words) && !MEASURE.test(words)));
   return (value) => {
     const digits = fixed(value, decimals, !names);
     return value < 0 && /[1-9]/.test(digits) ? `-${digits}` : digits;
@@ -94,12 +106,21 @@ function headersOf({ headers, rows }: TableSpec): string[] {
   );
 }
 
+/** A key of the total that is neither a header nor a column that was left out on purpose. */
+function strayTotal({ total, rows }: TableSpec, headers: string[]): string | undefined {
+  const keys = Array.isArray(total) ? [] : Object.keys(total ?? {});
+  return keys.find((key) => !headers.includes(key) && !rows.some((row) => Object.hasOwn(row, key)));
+}
+
 export function gridOf(table: TableSpec, warnings: Set<string>): Grid {
   const headers = headersOf(table);
-  const cellsOf = (row: GivenRow): Cell[] => (Array.isArray(row) ? row : headers.map((key) => row[key] ?? null));
+  const cellsOf = (row: GivenRow): Cell[] =>
+    Array.isArray(row) ? row : headers.map((key) => (Object.hasOwn(row, key) ? row[key] : null) ?? null);
   const body = [...table.rows, ...(table.total ? [table.total] : [])].map(cellsOf);
   const gap = body.findIndex((cells) => cells.includes(undefined));
   if (gap >= 0) warnings.add(`a table has an undefined cell in row ${gap + 1}, left blank. Use null if that is meant.`);
+  const unplaced = strayTotal(table, headers);
+  if (unplaced) warnings.add(`a table's total has ${shown(unplaced)}, which is none of its headers and is left out.`);
   const count = body.reduce((most, cells) => Math.max(most, cells.length), headers.length);
   const texts = Array.from({ length: count }, (_, at) =>
     columnTexts(

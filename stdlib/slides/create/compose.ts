@@ -39,14 +39,12 @@ function columnsFor(left: Panel, right: Panel, frame: Frame): [Frame, Frame] | u
 
 function tablesOf({ table }: SlideSpec, warnings: Set<string>): Panel[] {
   if (!table) return [];
-  const given = Array.isArray(table) ? table : table.rows;
+  const given = table.headers ? [table.headers, ...table.rows] : table.rows;
   const cells = given.length * given.reduce((most, row) => Math.max(most, Object.keys(row).length), 0);
   if (cells > MAX_CELLS) {
     throw new RangeError(`its table has ${cells} cells, and the limit is ${MAX_CELLS}. Show totals or the top rows.`);
   }
-  const [first, ...rows] = Array.isArray(table) ? table : [];
-  const headed = Array.isArray(first) ? { headers: first.map((cell) => String(cell ?? "")), rows } : undefined;
-  const grid = gridOf(headed ?? (Array.isArray(table) ? { rows: table } : table), warnings);
+  const grid = gridOf(table, warnings);
   if (grid.columns.length === 0) throw new RangeError("its table has no cells. Give it rows, or leave it out.");
   return tablePanels({ ...grid, rows: grid.rows.map((row) => ({ ...row, cells: row.cells.map(cleanText) })) });
 }

@@ -32,7 +32,7 @@ const slide = z.strictObject({
   bullets: z.optional(z.array(words)),
   metric: z.optional(z.union([metric, z.array(metric).check(z.maxLength(MAX_METRICS))])),
   chart: z.optional(chartSchema),
-  table: z.optional(z.union([tableSchema.shape.rows, tableSchema])),
+  table: z.optional(tableSchema),
   image: z.optional(pathArgument),
   notes: z.optional(words),
 });

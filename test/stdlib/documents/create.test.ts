@@ -88,6 +88,25 @@ describe("pdf.create", () => {
     ]);
   });
 
+  test("takes a table as bare rows, and says when a total has no column", async () => {
+    const { call, run } = await desk();
+    const content = [
+      {
+        table: [
+          ["Region", "Sales per order"],
+          ["North", 12000],
+        ],
+      },
+      { table: { rows: [{ valueOf: "a", Units: 1 }, { Units: 2 }], total: { valueOf: "Total", units: 3 } } },
+    ];
+    expect((await run("pdf.create", "/tmp/a.pdf", { pageNumbers: false, content })).stderr).toContain(
+      'total has "units"',
+    );
+    expect(squeezed((await call("pdf.extractText", "/tmp/a.pdf")).text)).toBe(
+      "Region Sales per order North 12,000 valueOf Units a 1 2 Total",
+    );
+  });
+
   test("keeps a heading with what follows, and makes no blank page", async (context) => {
     needs(context, "pdftotext");
     const sections = Array.from({ length: 24 }, (_, index) => [
@@ -168,6 +187,7 @@ describe("pdf.create", () => {
     [{ content: [{ text: "Done ✅" }] }, /no font has the character "✅" \(U\+2705\)/],
     [{ content: [{ table: { header: ["a"], rows: [] } }] }, /no option "header"\. Did you mean "headers"/],
     [{ content: [{ paragraph: "a" }] }, /content\[0\] must be a block, .*\{ text \}/],
+    [{ content: [{ chart: { type: "bar", data: {} } }] }, /content\[0\]\.chart has no option "data"\. It takes: type/],
     [{ content: [{ heading: "a", level: 4 }] }, /content\[0\]\.level must be 1 or 2 or 3, got 4/],
     [{ content: [{ table: { rows: Array(5001).fill(Array(10).fill(1)) } }] }, /at most 50000 table cells/],
     [{ content: [], margin: 400 }, /margin must be small enough/],

@@ -201,3 +201,7 @@ test("a file that can't be read names the cause", async () => {
   await call("unlock", "/inbox/locked.pdf", "/tmp/open.pdf", { password: "open" });
   expect((await call("pdf.extractText", "/tmp/open.pdf")).text).toBe("Secret");
 });
+
+test("a file that is not there is named", async () => {
+  await expect((await desk()).call("describe", "/inbox/none.pdf")).rejects.toThrow("/inbox/none.pdf");
+});
