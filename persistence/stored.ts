@@ -72,7 +72,7 @@ function storedPersistence(kind: string, store: ObjectStore, options: Persistenc
       const settings = { ...shared, run: context.runId };
       const opened = await Replica.open(await Repository.open(store, id));
       const run: Run = { replica: opened.copy(), turns: new Turns() };
-      run.loaded = lazySnapshot({
+      run.loaded = await lazySnapshot({
         state: await withoutExcluded(opened.state, settings),
         keep(tree) {
           byId.delete(key);

@@ -1,5 +1,5 @@
 import { assertCount, assertKeys } from "../src/options.js";
-import { changesOf, type TreeState } from "../src/vfs/changes.js";
+import type { TreeState } from "../src/vfs/changes.js";
 import { messageOf } from "../src/vfs/errors.js";
 import type { SaveNotice } from "../src/vfs/keeper.js";
 import { InMemoryFs } from "../src/vfs/memory.js";
@@ -261,6 +261,6 @@ function checkedStore(store: ObjectStore): ObjectStore {
 
 async function treeHolding(state: TreeState): Promise<InMemoryFs> {
   const tree = new InMemoryFs();
-  await tree.adopt(changesOf(state), state.shelves);
+  await tree.adoptState(state);
   return tree;
 }

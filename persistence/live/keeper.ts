@@ -82,7 +82,7 @@ export class TreeKeeper implements Keeper {
 
   async snapshot(): Promise<Snapshot> {
     const replica = this.replica.copy();
-    const snapshot = lazySnapshot({
+    const snapshot = await lazySnapshot({
       state: await this.tree.capture(),
       keep: (tree) => new TreeKeeper(tree, replica.copy(), this.settings),
     });

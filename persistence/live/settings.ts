@@ -1,7 +1,7 @@
 import type { FileEntry, TreeState } from "../../src/vfs/changes.js";
 import { isUnder, normalizePath } from "../../src/vfs/paths.js";
 import type { Tree } from "../../src/vfs/tree.js";
-import { eachEntry, eachPaced } from "../pace.js";
+import { eachEntry } from "../pace.js";
 import { checkedRetention } from "../protocol/collect.js";
 import type { Ignored } from "../protocol/difference.js";
 
@@ -47,6 +47,6 @@ export async function withoutExcluded(state: TreeState, { exclude, ignored }: Se
   const files = new Map<string, FileEntry>();
   const dirs = new Set<string>();
   await eachEntry(state.files, (path, entry) => ignored.path(path) || files.set(path, entry));
-  await eachPaced(state.dirs, (path) => ignored.path(path) || dirs.add(path));
+  await eachEntry(state.dirs, (path) => ignored.path(path) || dirs.add(path));
   return files.size + dirs.size === state.files.size + state.dirs.size ? state : { ...state, files, dirs };
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { RecordChange, Records, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
 import type { Content } from "../../src/vfs/content.js";
 import { mapPaced, pace } from "../../src/vfs/pace.js";
-import { eachEntry, eachPaced } from "../pace.js";
+import { eachEntry } from "../pace.js";
 import { isFile, type Node, nodeIn } from "./states.js";
 
 export interface PathChange {
@@ -42,8 +42,8 @@ export async function changedPaths(from: TreeState, to: TreeState, ignored: Igno
   const suspects = new Set<string>();
   const suspect = (path: string): unknown => ignored.path(path) || suspects.add(path);
   await eachDiffering(from.files, to.files, suspect);
-  await eachPaced(from.dirs, (path) => to.dirs.has(path) || suspect(path));
-  await eachPaced(to.dirs, (path) => from.dirs.has(path) || suspect(path));
+  await eachEntry(from.dirs, (path) => to.dirs.has(path) || suspect(path));
+  await eachEntry(to.dirs, (path) => from.dirs.has(path) || suspect(path));
   const changes: PathChange[] = [];
   for (const path of [...suspects].sort()) {
     const change = { path, from: nodeIn(from, path), to: nodeIn(to, path) };
@@ -82,7 +82,7 @@ async function eachDiffering<Value extends object>(
     if (earlier) removed--;
     if (earlier !== value) visit(key);
   });
-  if (removed > 0) await eachPaced(before.keys(), (key) => after.has(key) || visit(key));
+  if (removed > 0) await eachEntry(before, (key) => after.has(key) || visit(key));
 }
 
 function isSameRecord(a: SystemRecord | undefined, b: SystemRecord | null): boolean {

@@ -1,5 +1,5 @@
 import { ancestors, extname } from "../../src/vfs/paths.js";
-import { eachPaced } from "../pace.js";
+import { eachEntry } from "../pace.js";
 import { isSameNode, type PathChange } from "./difference.js";
 import { DIRECTORY, isFile, type Node } from "./states.js";
 
@@ -11,7 +11,7 @@ export interface Conflict {
 /** The stored tree, which others may have changed. */
 export interface Theirs {
   at(path: string): Node;
-  paths(): Iterable<string>;
+  readonly paths: ReadonlyMap<string, unknown>;
 }
 
 export interface Merged {
@@ -43,7 +43,7 @@ export async function merge(ours: readonly PathChange[], theirs: Theirs, mark: s
   };
 
   const endedDirs = new Set<string>();
-  await eachPaced(ours, ({ path, from, to }) => {
+  await eachEntry(ours, (_index, { path, from, to }) => {
     const found = theirs.at(path);
     const theyChanged = !isSameNode(found, from);
     if (isSameNode(found, to) || (theyChanged && to === undefined)) return;
@@ -54,7 +54,7 @@ export async function merge(ours: readonly PathChange[], theirs: Theirs, mark: s
   });
 
   // What they put in a directory that we removed keeps it, or moves aside with it if our file has taken its name.
-  await eachPaced(endedDirs.size > 0 ? theirs.paths() : [], (path) => {
+  await eachEntry(endedDirs.size > 0 ? theirs.paths : new Map<string, unknown>(), (path) => {
     const above = ancestors(path);
     const node = above.some((dir) => endedDirs.has(dir)) && at(path);
     if (!node) return;

@@ -47,7 +47,6 @@ export class Repository {
   /** The latest deletion seen. No version after it refers to a pack named below it. */
   deletedAt = 0;
   private epoch: number | undefined;
-  private probed: string | undefined;
   private readonly learned = new WeakSet<Table>();
   /** Reads and swaps of the head take turns, so that `tip` only moves forward. */
   private readonly atHead = new Turns();
@@ -210,8 +209,7 @@ export class Repository {
     const server = await this.store.server();
     const mark = server && fingerprint(server, 8);
     if (!mark || head.probed.includes(mark)) return head.probed;
-    if (this.probed !== mark) await assertConditionalWrites(this.store, this.packs.key(randomName(head.seq)));
-    this.probed = mark;
+    await assertConditionalWrites(this.store, this.packs.key(randomName(head.seq)));
     return [mark, ...head.probed].slice(0, REMEMBERED_SERVERS);
   }
 }

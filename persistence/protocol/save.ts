@@ -84,7 +84,7 @@ export class Save {
     tip: Tip,
   ): Promise<Pick<Outcome, "conflicts" | "lost"> & { files: Map<string, Row | null> }> {
     const stored = await this.repository.table(tip.version, FILES);
-    const theirs = { at: (path: string) => nodeOf(this.repository, stored.get(path)), paths: () => stored.keys() };
+    const theirs = { at: (path: string) => nodeOf(this.repository, stored.get(path)), paths: stored };
     const { nodes, conflicts } = await merge(this.difference.paths, theirs, this.id.slice(0, 8));
     const files = new Map<string, Row | null>();
     const lost: string[] = [];

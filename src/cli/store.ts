@@ -44,7 +44,11 @@ export async function withWorkspace<Result>(
   work: (workspace: Workspace) => Promise<Result>,
 ): Promise<Result> {
   progress(`opening ${options.workspace} in ${options.store}`);
-  const workspace = await openWorkspace(storeOf(options), options.workspace, { run: RUN, retentionMs: FOR_EVER });
+  const workspace = await openWorkspace(storeOf(options), options.workspace, {
+    run: RUN,
+    retentionMs: FOR_EVER,
+    allowDamaged: true,
+  });
   try {
     return await work(workspace);
   } finally {

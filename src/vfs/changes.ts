@@ -1,4 +1,5 @@
 import type { Content } from "./content.js";
+import { eachOf, type Steps } from "./pace.js";
 import type { Json } from "./types.js";
 
 export interface FileEntry {
@@ -65,13 +66,11 @@ export interface TreeState {
 }
 
 /** The changes that add a state's files and directories to a tree. */
-export function changesOf(state: TreeState): ChangeSet {
-  return {
-    files: [
-      ...Array.from(state.dirs, (path): FileChange => ({ op: "mkdir", path })),
-      ...Array.from(state.files, ([path, entry]): FileChange => ({ op: "write", path, entry })),
-    ],
-  };
+export function* changesOf(state: TreeState): Steps<FileChange[]> {
+  const changes: FileChange[] = [];
+  for (const path of state.dirs) changes.push({ op: "mkdir", path });
+  yield* eachOf(state.files, (path, entry) => changes.push({ op: "write", path, entry }));
+  return changes;
 }
 
 /** The paths that a change set announces. */

@@ -8,8 +8,9 @@ import {
   type TreeState,
 } from "./changes.js";
 import { checkShape } from "./check-shape.js";
-import { atOnce, nextTurn, paced, type Steps, Turns } from "./pace.js";
+import { atOnce, eachOf, nextTurn, paced, type Steps, Turns } from "./pace.js";
 import { PathIndex } from "./path-index.js";
+import { SYSTEM_ROOTS } from "./paths.js";
 import { Shelves } from "./shelves.js";
 import { stateOf } from "./snapshot-format.js";
 import { Tree } from "./tree.js";
@@ -17,21 +18,24 @@ import type { Snapshot, VfsEntry, VfsStat } from "./types.js";
 
 /** This many changes take a few milliseconds. More are applied in slices, while everyone else waits. */
 const CHANGES_AT_ONCE = 1000;
+const FILES_COPIED_AT_ONCE = 20_000;
 
+const countOf = ({ files = [], records = [] }: ChangeSet): number => files.length + records.length;
 const sizeOf = (entry: FileEntry): number => entry.content.size;
 
 /** A tree held in this process. Make one with `inMemoryFs` or `fromSnapshot`. */
 export class InMemoryFs extends Tree {
-  private readonly index = new PathIndex(sizeOf);
+  private index = new PathIndex(sizeOf);
   private readonly shelves = new Shelves();
+  /** The last capture's files, until they change. Whoever compares two captures then has nothing to do. */
+  private captured: TreeState["files"] | undefined;
   /** Empty except while a large change set is landing. */
   private readonly turns = new Turns();
 
   constructor(options: { snapshot?: Snapshot | undefined } = {}) {
     super();
     if (options.snapshot === undefined) return;
-    const state = stateOf(options.snapshot);
-    atOnce(this.change(changesOf(state), state.shelves));
+    atOnce(this.add(stateOf(options.snapshot)));
   }
 
   async lookup(path: string): Promise<VfsStat | null> {
@@ -64,7 +68,7 @@ export class InMemoryFs extends Tree {
   }
 
   override async check(changes: ChangeSet): Promise<void> {
-    return this.perform(changes, this.checkShape(changes));
+    return this.perform(countOf(changes), this.checkShape(changes));
   }
 
   apply(changes: ChangeSet): Promise<void> {
@@ -72,23 +76,34 @@ export class InMemoryFs extends Tree {
   }
 
   async adopt(changes: ChangeSet, shelves?: ReadonlyMap<string, Shelf>): Promise<void> {
-    return this.perform(changes, this.change(changes, shelves));
+    return this.perform(countOf(changes), this.change(changes, shelves));
+  }
+
+  override async adoptState(state: TreeState): Promise<void> {
+    return this.perform(state.files.size + state.dirs.size, this.add(state));
   }
 
   async capture(): Promise<TreeState> {
-    return this.whenWhole(() => ({
-      files: new Map(this.index.files),
-      dirs: this.index.directories(),
-      shelves: this.shelves.capture(),
-    }));
+    const stateWith = (files: TreeState["files"]): TreeState => {
+      this.captured = files;
+      return { files, dirs: this.index.directories(), shelves: this.shelves.capture() };
+    };
+    if (this.captured || this.index.files.size <= FILES_COPIED_AT_ONCE) {
+      return this.whenWhole(() => stateWith(this.captured ?? new Map(this.index.files)));
+    }
+    return this.turns.take(async () => {
+      const files = new Map<string, FileEntry>();
+      await paced(eachOf(this.index.files, (path, entry) => files.set(path, entry)));
+      return stateWith(files);
+    });
   }
 
   private whenWhole<Result>(work: () => Result): Result | Promise<Result> {
     return this.turns.isIdle ? work() : this.turns.take(async () => work());
   }
 
-  private perform({ files = [], records = [] }: ChangeSet, steps: Steps): void | Promise<void> {
-    if (files.length + records.length <= CHANGES_AT_ONCE) return this.whenWhole(() => atOnce(steps));
+  private perform(count: number, steps: Steps): void | Promise<void> {
+    if (count <= CHANGES_AT_ONCE) return this.whenWhole(() => atOnce(steps));
     const done = this.turns.take(() => paced(steps));
     // Those who waited go on only when the writer has, since it may have more to land in another mount.
     void this.turns.take(nextTurn);
@@ -99,10 +114,24 @@ export class InMemoryFs extends Tree {
     return checkShape(files, (path) => this.index.kindOf(path));
   }
 
+  /** Every message begins by adding a stored state to an empty tree, so that has a short way. */
+  private *add(state: TreeState): Steps {
+    const index = new PathIndex(sizeOf);
+    const isFilled = this.index.isEmpty("/") && (yield* index.fill(state.dirs, state.files));
+    if (!isFilled || index.isEmpty("/") || SYSTEM_ROOTS.some((root) => index.kindOf(root))) {
+      return yield* this.change({ files: yield* changesOf(state) }, state.shelves);
+    }
+    this.index = index;
+    this.captured = state.files;
+    this.shelves.add(state.shelves);
+    this.announce([...state.dirs, ...state.files.keys()]);
+  }
+
   private *change(changes: ChangeSet, shelves?: ReadonlyMap<string, Shelf>): Steps {
     const { files = [], records = [] } = changes;
     if (files.length + records.length + (shelves?.size ?? 0) === 0) return;
     yield* this.checkShape(changes);
+    if (files.length > 0) this.captured = undefined;
     for (const change of files) {
       yield;
       if (change.op === "write") this.index.put(change.path, change.entry);

@@ -4,6 +4,9 @@ const SLICE_MS = 8;
 /** Enough requests at once to hide a store's latency, and few enough for its connection pool. */
 const DEFAULT_CONCURRENCY = 16;
 
+/** About a millisecond of the work that is done to a path or a row. */
+const ITEMS_A_STEP = 500;
+
 export const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
 let sliceBegan = 0;
@@ -36,6 +39,25 @@ export async function paced<Result>(steps: Steps<Result>): Promise<Result> {
     if (pause) await pause;
   }
   return step.value;
+}
+
+/** Visits a map's entries, or a set's members, in steps. For a little work on each of very many. */
+export function* eachOf<Key, Value>(
+  items: { entries(): Iterator<[Key, Value]> },
+  visit: (key: Key, value: Value) => unknown,
+): Steps {
+  const entries = items.entries();
+  while (visitSome(entries, visit)) yield;
+}
+
+/** A plain function that unpacks no arrays, since a new process runs it for every file before it is optimised. */
+function visitSome<Key, Value>(entries: Iterator<[Key, Value]>, visit: (key: Key, value: Value) => unknown): boolean {
+  for (let count = 0; count < ITEMS_A_STEP; count++) {
+    const next = entries.next();
+    if (next.done) return false;
+    visit(next.value[0], next.value[1]);
+  }
+  return true;
 }
 
 /** Maps a few items at a time, keeping their order. After a failure it starts no more, and waits for the rest. */

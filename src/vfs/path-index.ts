@@ -1,4 +1,5 @@
 import { isDirectory, notDirectory, notFound } from "./errors.js";
+import { eachOf, type Steps } from "./pace.js";
 import { ancestors, basename, dirname } from "./paths.js";
 import type { EntryKind, VfsEntry, VfsStat } from "./types.js";
 
@@ -55,6 +56,18 @@ export class PathIndex<T extends { readonly mtime: number }> {
     const found = this.kindOf(path) ? [path] : [];
     for (const at of found) for (const child of this.dirs.get(at) ?? []) found.push(child);
     return found;
+  }
+
+  /** Fills an empty index, much sooner than `put` would. Gives false unless each file is in one of the directories. */
+  *fill(dirs: ReadonlySet<string>, files: ReadonlyMap<string, T>): Steps<boolean> {
+    yield* eachOf(dirs, (path) => this.mkdir(path));
+    let fits = true;
+    yield* eachOf(files, (path, file) => {
+      fits &&= this.dirs.get(dirname(path))?.add(path) !== undefined && !this.dirs.has(path);
+      this.files.set(path, file);
+      this.totalSize += this.sizeOf(file);
+    });
+    return fits;
   }
 
   // The methods below trust that the change fits: see `checkShape`.

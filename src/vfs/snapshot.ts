@@ -8,6 +8,7 @@ import {
 } from "./changes.js";
 import { treeOf } from "./foreign.js";
 import { InMemoryFs } from "./memory.js";
+import { paced } from "./pace.js";
 import { pacedStateOf, snapshotOf } from "./snapshot-format.js";
 import { type Tree, walk } from "./tree.js";
 import type { Snapshot, Vfs } from "./types.js";
@@ -39,8 +40,9 @@ export function fromSnapshot(snapshot: Snapshot): InMemoryFs {
 export async function restore(fs: Vfs, snapshot: Snapshot, options: { clear?: boolean } = {}): Promise<void> {
   const tree = treeOf(fs);
   const state = await pacedStateOf(snapshot);
-  const { files = [], records = [] } = options.clear ? await extras(tree, state) : {};
-  await tree.adopt({ files: [...files, ...(changesOf(state).files ?? [])], records }, state.shelves);
+  if (!options.clear) return tree.adoptState(state);
+  const { files = [], records = [] } = await extras(tree, state);
+  await tree.adopt({ files: files.concat(await paced(changesOf(state))), records }, state.shelves);
 }
 
 /** The changes that remove what a tree has and a state lacks. */

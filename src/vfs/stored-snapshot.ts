@@ -1,5 +1,6 @@
 import type { TreeState } from "./changes.js";
 import type { Keeper } from "./keeper.js";
+import { eachOf, pace, paced } from "./pace.js";
 import type { Tree } from "./tree.js";
 import type { Snapshot } from "./types.js";
 
@@ -13,14 +14,13 @@ export interface SnapshotSource {
 const sources = new WeakMap<Snapshot, SnapshotSource>();
 
 /** A snapshot that lists its files and fetches nothing. `fromSnapshot` and `restore` accept it; JSON does not. */
-export function lazySnapshot(source: SnapshotSource): Snapshot {
+export async function lazySnapshot(source: SnapshotSource): Promise<Snapshot> {
   const { files, dirs } = source.state;
-  const snapshot = {
-    version: 1 as const,
-    dirs: ["/", ...dirs].sort(),
-    files: [...files.keys()].sort().map((path) => new ListedFile(path, files.get(path)?.mtime ?? 0)),
-    toJSON: refuseBytes,
-  };
+  const listed: ListedFile[] = [];
+  await pace();
+  // Sorting is quick, since a stored tree's files are mostly in order.
+  await paced(eachOf([...files.keys()].sort(), (_, path) => listed.push(new ListedFile(path, files.get(path)?.mtime))));
+  const snapshot = { version: 1 as const, dirs: ["/", ...dirs].sort(), files: listed, toJSON: refuseBytes };
   sources.set(snapshot, source);
   return snapshot;
 }
@@ -33,7 +33,7 @@ class ListedFile {
   readonly path: string;
   readonly mtime: number;
 
-  constructor(path: string, mtime: number) {
+  constructor(path: string, mtime = 0) {
     this.path = path;
     this.mtime = mtime;
   }

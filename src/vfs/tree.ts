@@ -1,9 +1,17 @@
-import type { ChangeSet, FileEntry, Records, Shelf, SystemRecord, TreeState } from "./changes.js";
+import {
+  type ChangeSet,
+  changesOf,
+  type FileEntry,
+  type Records,
+  type Shelf,
+  type SystemRecord,
+  type TreeState,
+} from "./changes.js";
 import { checkShapeIn } from "./check-shape.js";
 import { Content } from "./content.js";
 import { bookkeepingOnly, notFound, PathError } from "./errors.js";
 import type { Keeper } from "./keeper.js";
-import { pace } from "./pace.js";
+import { pace, paced } from "./pace.js";
 import { childPath, isSystemPath, normalizePath } from "./paths.js";
 import type { Access, Vfs, VfsEntry, VfsStat } from "./types.js";
 
@@ -59,6 +67,11 @@ export abstract class Tree implements Vfs {
    * them. `shelves` are added to the tree's own, and stay unfetched where they can.
    */
   abstract adopt(changes: ChangeSet, shelves?: ReadonlyMap<string, Shelf>): Promise<void>;
+
+  /** Adopts all that a state holds. */
+  async adoptState(state: TreeState): Promise<void> {
+    await this.adopt({ files: await paced(changesOf(state)) }, state.shelves);
+  }
 
   /** Throws what `apply` would refuse these changes with, and changes nothing. */
   async check(changes: ChangeSet): Promise<void> {

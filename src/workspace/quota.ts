@@ -1,5 +1,5 @@
-import { pace } from "../vfs/pace.js";
-import { type Tree, walk } from "../vfs/tree.js";
+import { eachOf, paced } from "../vfs/pace.js";
+import { type Tree, type WalkEntry, walk } from "../vfs/tree.js";
 import { EnvLimitError, formatBytes, type Limits } from "./limits.js";
 import type { Growth } from "./plan.js";
 
@@ -29,12 +29,12 @@ export class Quota {
   async usage(): Promise<Readonly<Growth>> {
     if (this.used) return this.used;
     const used = { bytes: 0, entries: 0 };
-    for (const { path, size } of await walk(this.tree, "/")) {
-      await pace();
-      if (this.tree.access(path) !== "write") continue;
+    const count = (_index: number, { path, size }: WalkEntry): void => {
+      if (this.tree.access(path) !== "write") return;
       used.bytes += size;
       used.entries++;
-    }
+    };
+    await paced(eachOf(await walk(this.tree, "/"), count));
     this.used ??= used;
     return this.used;
   }

@@ -90,3 +90,20 @@ test("verify names a damaged file, and still checks the other workspaces", async
   );
   expect(code).toBe(3);
 });
+
+test("a workspace whose latest version is damaged can be verified and restored", async () => {
+  const { dir, save, run, stored } = shell();
+  await save({ "/out/a.md": "first" });
+  await save({ "/out/a.md": "second" });
+  const files = readdirSync(dir, { recursive: true, encoding: "utf8" });
+  writeFileSync(
+    join(
+      dir,
+      files.find((path) => /packs.1-/.test(path)),
+    ),
+    "spoiled",
+  );
+  expect(await run("verify")).toMatchObject({ code: 3, stdout: expect.stringMatching(/version 2, .*damaged/) });
+  expect(await run("restore", "1")).toMatchObject({ code: 0, stdout: "version 1 is now version 3\n" });
+  expect(await stored("/out/a.md")).toBe("first");
+});

@@ -31,3 +31,13 @@ test("a write made while a large change lands comes after it, and a refused chan
   await Promise.all([tree.apply({ files }), tree.write(`/a/${COUNT - 1}`, bytes("later"))]);
   expect(text(await tree.read(`/a/${COUNT - 1}`))).toBe("later");
 });
+
+test("a capture of a large tree has the writes before it, and none that come after", async () => {
+  const tree = inMemoryFs();
+  await restore(tree, { version: 1, dirs: [], files: filesIn("/a") });
+  const opened = await tree.capture();
+  await tree.write("/before", bytes(""));
+  const [{ files }] = await Promise.all([tree.capture(), tree.write("/after", bytes(""))]);
+  const sizes = [opened.files.size, files.size, (await tree.capture()).files.size];
+  expect([sizes, files.has("/before")]).toEqual([[COUNT, COUNT + 1, COUNT + 2], true]);
+});

@@ -1,7 +1,7 @@
 import { constants } from "node:buffer";
 import type { Command } from "commander";
 import type { Snapshot } from "foundry-workbench";
-import { listWorkspaces, type WorkspaceVersion } from "foundry-workbench/persistence";
+import { listWorkspaces, type Workspace, type WorkspaceVersion } from "foundry-workbench/persistence";
 import { plural } from "../../verbs/reply/budget.js";
 import { formatBytes } from "../../workspace/limits.js";
 import { readHostFile, STANDARD_STREAM, writeHostFile } from "../host-files.js";
@@ -58,9 +58,11 @@ async function log(options: StoreOptions & { count: number }): Promise<Outcome> 
   return { json: versions, text: columns([["VERSION", "TIME", "REASON", "RUN", "FILES"], ...rows]) };
 }
 
-/** A replaced tree stays in the history, so the reply says how to get it back. */
-function replaced(what: string, version: number, previous: number): Outcome {
-  const wayBack = previous > 0 && version > previous ? `. To go back: restore ${previous}` : "";
+/** A replaced tree stays in the history unless it was damaged, so the reply says how to get it back. */
+async function replaced(what: string, workspace: Workspace, previous: number): Promise<Outcome> {
+  const { version } = workspace;
+  const isKept = version > previous && (await workspace.versions({ limit: 2 })).length > 1;
+  const wayBack = isKept ? `. To go back: restore ${previous}` : "";
   return { json: { version, previous }, text: `${what} is now version ${version}${wayBack}` };
 }
 
@@ -69,7 +71,7 @@ function restore(options: StoreOptions, version: number): Promise<Outcome> {
     const previous = workspace.version;
     progress(`restoring version ${version}`);
     await workspace.restore(version);
-    return replaced(`version ${version}`, workspace.version, previous);
+    return replaced(`version ${version}`, workspace, previous);
   });
 }
 
@@ -101,6 +103,6 @@ async function importTree(options: StoreOptions, file: string): Promise<Outcome>
     const previous = workspace.version;
     progress(`importing ${plural(snapshot?.files?.length ?? 0, "file")}`);
     await workspace.import(snapshot);
-    return replaced(name, workspace.version, previous);
+    return replaced(name, workspace, previous);
   });
 }
