@@ -68,16 +68,6 @@ export async function buildHost(): Promise<string[]> {
     // Apart, since they never share a process, and each file that both use would be one more chunk for a host to load.
     bundle({ ...options, entryPoints: publicEntries, outdir: "dist", plugins: [lazyEncodingTables, oneSharedChunk] }),
     bundle({ ...options, entryPoints: offloaded, outdir: "dist", plugins: [lazyEncodingTables] }),
-    bundle({
-      ...options,
-      entryPoints: ["persistence/stores/s3-sdk.ts"],
-      outdir: "dist",
-      chunkNames: "s3-sdk/[name]-[hash]",
-      external: [],
-      mainFields: ["module", "main"],
-      // It warns that later releases drop Node 20, which is nothing to this copy.
-      define: { "process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED": '"true"' },
-    }),
     // The command imports the package as a user does. Built with it, it would split the chunks that hosts load.
     bundle({
       ...options,
