@@ -1,6 +1,6 @@
 import { assertCount, assertKeys, assertOneOf, shown } from "../../options.js";
 import { treeOf } from "../../vfs/foreign.js";
-import type { Capabilities } from "../../vfs/meta/capabilities.js";
+import { capabilitiesOf } from "../../vfs/meta/capabilities.js";
 import type { Vfs } from "../../vfs/types.js";
 import { FILE_FNS } from "./files.js";
 import { META_FNS } from "./meta.js";
@@ -8,8 +8,14 @@ import type { Call, FnDefinition, FsFn, FsFnsOptions, Parameter } from "./types.
 
 const DEFAULT_MAX_READ_BYTES = 2 * 1024 * 1024;
 
-/** The functions over a tree that is asked for at each call, and so need not exist yet. */
-export function lazyFsFns(open: () => Promise<Vfs>, capabilities: Capabilities, options: FsFnsOptions = {}): FsFn[] {
+/**
+ * A tree as REPL functions: `fs.read`, `fs.grep`, `fs.write` and the rest.
+ *
+ * @example session.registerAll(fsFns(tree))
+ */
+export function fsFns(fs: Vfs, options: FsFnsOptions = {}): FsFn[] {
+  const tree = treeOf(fs) as Call["tree"];
+  const capabilities = capabilitiesOf(tree);
   assertKeys("fsFns", options, ["namespace", "maxReadBytes", "readOnly", "provenance"]);
   const { namespace = "fs", maxReadBytes = DEFAULT_MAX_READ_BYTES, readOnly = false } = options;
   assertCount("maxReadBytes", maxReadBytes, 1);
@@ -27,7 +33,6 @@ export function lazyFsFns(open: () => Promise<Vfs>, capabilities: Capabilities, 
       serverDescription: "The agent's file tree, which scripts and memory share.",
       async call(args, context = {}) {
         const checked = checkArguments(`${namespace}.${name}`, fn, args ?? {});
-        const tree = treeOf(await open()) as Call["tree"];
         context.signal?.throwIfAborted();
         return fn.run(checked as never, {
           tree,
