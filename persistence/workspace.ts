@@ -63,16 +63,12 @@ async function keepLatest(
 ): Promise<TreeKeeper | StoreError> {
   try {
     const replica = await Replica.open(repository);
-    return new TreeKeeper(
-      await treeHolding(await withoutExcluded(replica.state, settings)),
-      replica,
-      settings,
-      listeners,
-    );
+    const tree = await treeHolding(await withoutExcluded(replica.state, settings));
+    return new TreeKeeper(tree, replica, settings, listeners);
   } catch (cause) {
     if (!hasCode(cause, "damaged")) throw cause;
-    const otherWay = `Or ${settings.allowDamaged ? "" : "open the workspace with allowDamaged, and "}restore an earlier version.`;
-    const damage = new StoreError(`${messageOf(cause)} ${otherWay}`, "damaged", { cause });
+    const first = settings.allowDamaged ? "" : "open the workspace with allowDamaged, and ";
+    const damage = new StoreError(`${messageOf(cause)} Or ${first}restore an earlier version.`, "damaged", { cause });
     if (!settings.allowDamaged) throw damage;
     return damage;
   }
@@ -172,7 +168,7 @@ export class Workspace {
     return treeHolding(await this.stateOfVersion(version));
   }
 
-  /** Saves an old version as the newest. The versions between stay in the history. */
+  /** Saves an old version as the newest. The versions between stay in the history, unless the latest is damaged. */
   async restore(version: number): Promise<void> {
     await this.replaceWith(await this.stateOfVersion(version), "restore");
   }
@@ -228,11 +224,8 @@ export class Workspace {
       const { head, damage } = tip;
       const oldest = Math.max(head.floor, head.epoch + 1);
       if (Number.isInteger(wanted) && wanted >= oldest && wanted <= head.seq) {
-        for await (const version of history(
-          this.repository.packs,
-          await latestReadable(this.repository, tip),
-          wanted,
-        )) {
+        const latest = await latestReadable(this.repository, tip);
+        for await (const version of history(this.repository.packs, latest, wanted)) {
           if (version.seq === wanted) return stateAt(this.repository, version);
         }
         if (damage) throw damage;

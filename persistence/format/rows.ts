@@ -40,6 +40,9 @@ export interface Row {
 /** `null` deletes a key from the layers below. */
 export type Rows = ReadonlyMap<string, Row | null>;
 
+/** A table, oldest rows first. Later layers win. */
+export type Layers = readonly Rows[];
+
 export interface Document<Header> {
   readonly header: Header;
   readonly tables: ReadonlyMap<string, Rows>;
@@ -94,9 +97,12 @@ export async function decodeDocument(bytes: Uint8Array): Promise<Document<unknow
   const header: unknown = JSON.parse(text.toString("utf8", 0, headerEnd));
   const tables = new Map<string, Rows>();
   const mentioned: Blob[] = [];
+  let pack = "";
   const resolve = (mention: unknown): Blob => {
     if (!Array.isArray(mention)) return (isCount(mention) && mentioned[mention]) || refuse("a row has an unknown blob");
-    const blob = { hash: mention[0], pack: mention[1], offset: mention[2], size: mention[3] };
+    // Neighbours share a pack, so they can share its name too.
+    if (pack !== mention[1]) pack = mention[1];
+    const blob = { hash: mention[0], pack, offset: mention[2], size: mention[3] };
     mentioned.push(isBlob(blob) ? blob : refuse("a row has a malformed blob"));
     return blob;
   };
@@ -122,8 +128,17 @@ function refuse(how: string): never {
   throw new Error(how);
 }
 
-/** Later layers win. Deletions are kept only if there are layers below these for them to act on. */
-export async function flatten(layers: readonly Rows[], keepDeletions: boolean): Promise<Map<string, Row | null>> {
+export function rowIn(layers: Layers, key: string): Row | undefined {
+  return layers.findLast((rows) => rows.has(key))?.get(key) ?? undefined;
+}
+
+/** The rows that a table has. */
+export function liveRows(layers: Layers): Promise<ReadonlyMap<string, Row>> {
+  return flatten(layers, false) as Promise<Map<string, Row>>;
+}
+
+/** Deletions are kept only if there are layers below these for them to act on. */
+export async function flatten(layers: Layers, keepDeletions: boolean): Promise<Map<string, Row | null>> {
   const flat = new Map<string, Row | null>();
   for (const layer of layers) {
     await eachEntry(layer, (key, row) => (row || keepDeletions ? flat.set(key, row) : flat.delete(key)));

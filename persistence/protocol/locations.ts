@@ -1,15 +1,35 @@
-import type { Blob } from "../format/rows.js";
+import { type Blob, eachBlob, type Rows } from "../format/rows.js";
 
 /** Where each content that this process has met is stored, so that it isn't uploaded again. */
 export class Locations {
   private readonly blobs = new Map<string, Blob>();
   /** For each pack, the latest version known to refer to it. An upload counts as the version that it is named for. */
   private readonly lastUsed = new Map<string, number>();
+  /** The packs that each layer of rows refers to, so that a segment is gone through once and not at every save. */
+  private packsOf = new WeakMap<Rows, ReadonlySet<string>>();
 
   learn(blob: Blob, seq: number): void {
-    if (seq > this.lastUse(blob)) this.lastUsed.set(blob.pack, seq);
-    const known = this.blobs.get(blob.hash);
-    if (!known || this.lastUse(known) <= this.lastUse(blob)) this.blobs.set(blob.hash, blob);
+    this.use(blob.pack, seq);
+    this.offer(blob);
+  }
+
+  /** A version refers to every blob that its layers mention, even in a row that a later layer replaces. */
+  async learnAll(rows: Rows, seq: number): Promise<void> {
+    const { packsOf } = this;
+    const known = packsOf.get(rows);
+    for (const pack of known ?? []) this.use(pack, seq);
+    if (known) return;
+    const packs = new Set<string>();
+    let previous: string | undefined;
+    await eachBlob(rows, (blob) => {
+      if (blob.pack !== previous) {
+        previous = blob.pack;
+        packs.add(blob.pack);
+        this.use(blob.pack, seq);
+      }
+      this.offer(blob);
+    });
+    packsOf.set(rows, packs);
   }
 
   /** A place that a commit may refer to, if it is made on a head with this floor. */
@@ -30,8 +50,18 @@ export class Locations {
 
   /** Keeps a long-lived host's memory in proportion to what is stored. */
   forgetBelow(floor: number): void {
+    this.packsOf = new WeakMap();
     for (const [hash, blob] of this.blobs) if (!this.isRetained(blob, floor)) this.blobs.delete(hash);
     for (const [pack, seq] of this.lastUsed) if (seq < floor) this.lastUsed.delete(pack);
+  }
+
+  private use(pack: string, seq: number): void {
+    if (seq > (this.lastUsed.get(pack) ?? -1)) this.lastUsed.set(pack, seq);
+  }
+
+  private offer(blob: Blob): void {
+    const known = this.blobs.get(blob.hash);
+    if (!known || this.lastUse(known) <= this.lastUse(blob)) this.blobs.set(blob.hash, blob);
   }
 
   private lastUse(blob: Blob): number {

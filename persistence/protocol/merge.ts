@@ -11,7 +11,7 @@ export interface Conflict {
 /** The stored tree, which others may have changed. */
 export interface Theirs {
   at(path: string): Node;
-  readonly paths: ReadonlyMap<string, unknown>;
+  paths(): Promise<ReadonlyMap<string, unknown>>;
 }
 
 export interface Merged {
@@ -54,7 +54,7 @@ export async function merge(ours: readonly PathChange[], theirs: Theirs, mark: s
   });
 
   // What they put in a directory that we removed keeps it, or moves aside with it if our file has taken its name.
-  await eachEntry(endedDirs.size > 0 ? theirs.paths : new Map<string, unknown>(), (path) => {
+  await eachEntry(endedDirs.size > 0 ? await theirs.paths() : new Map<string, unknown>(), (path) => {
     const above = ancestors(path);
     const node = above.some((dir) => endedDirs.has(dir)) && at(path);
     if (!node) return;

@@ -2,11 +2,10 @@ import { mapPaced } from "../../src/vfs/pace.js";
 import { hasCode } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import { randomHex } from "../format/names.js";
-import { type Blob, eachBlob, type Row } from "../format/rows.js";
+import { type Blob, eachBlob, liveRows, type Row } from "../format/rows.js";
 import { eachEntry } from "../pace.js";
 import { Draft } from "./draft.js";
 import type { Repository } from "./repository.js";
-import type { Table } from "./version.js";
 
 /** A pack with less than this share in use is rewritten, which keeps the store within twice the live data. */
 const DENSE_SHARE = 0.6;
@@ -22,10 +21,10 @@ export async function repack(repository: Repository, maxBytes: number): Promise<
   await repository.advance(async (tip) => {
     const { version } = tip;
     if (!version.commit || ++attempts > MAX_ATTEMPTS) return null;
-    const tables = new Map<string, Table>();
+    const tables = new Map<string, ReadonlyMap<string, Row>>();
     const places = new Map<string, Blob>();
     for (const name of new Set([FILES, ...version.tableNames])) {
-      const table = await repository.table(version, name);
+      const table = await liveRows(await repository.table(version, name));
       tables.set(name, table);
       await eachBlob(table, (blob) => places.has(blob.hash) || places.set(blob.hash, blob));
     }

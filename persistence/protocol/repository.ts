@@ -4,13 +4,13 @@ import { damaged, hasCode, MissingPack, StoreError } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import { type Head, isHead, newHead, seal, unseal } from "../format/head.js";
 import { fingerprint, folderOf, randomName } from "../format/names.js";
-import { type Blob, eachBlob } from "../format/rows.js";
+import { type Blob, eachBlob, type Layers, liveRows } from "../format/rows.js";
 import { backOff } from "../pace.js";
 import { assertConditionalWrites } from "../stores/probe.js";
 import type { ObjectStore } from "../stores/store.js";
 import { Locations } from "./locations.js";
 import { Packs } from "./packs.js";
-import { type Table, Version } from "./version.js";
+import { Version } from "./version.js";
 
 /** With the back-off between them, about a minute of losing to other writers. */
 const MAX_ATTEMPTS = 250;
@@ -47,7 +47,6 @@ export class Repository {
   /** The latest deletion seen. No version after it refers to a pack named below it. */
   deletedAt = 0;
   private epoch: number | undefined;
-  private readonly learned = new WeakSet<Table>();
   /** Reads and swaps of the head take turns, so that `tip` only moves forward. */
   private readonly atHead = new Turns();
 
@@ -89,7 +88,8 @@ export class Repository {
   /** Works on the latest version known. If it or its history is collected meanwhile, starts again from the head. */
   async atTip<T>(work: (tip: Tip) => Promise<T>): Promise<T> {
     for (;;) {
-      const { tip } = this;
+      // The damage may have been in one transfer, or been mended since.
+      const tip = this.tip.damage ? await this.refresh() : this.tip;
       try {
         return await work(tip);
       } catch (error) {
@@ -122,13 +122,10 @@ export class Repository {
   }
 
   /** A version's table. The places of its contents are noted, for later commits to refer to. */
-  async table(version: Version, name: string): Promise<Table> {
-    const table = await version.table(name);
-    if (!this.learned.has(table)) {
-      await eachBlob(table, (blob) => this.locations.learn(blob, version.seq));
-      this.learned.add(table);
-    }
-    return table;
+  async table(version: Version, name: string): Promise<Layers> {
+    const layers = await version.layers(name);
+    for (const rows of layers) await this.locations.learnAll(rows, version.seq);
+    return layers;
   }
 
   content(blob: Blob): Content {
@@ -156,7 +153,7 @@ export class Repository {
   private async find(hash: string, version: Version): Promise<Blob | undefined> {
     for (const name of new Set([FILES, ...version.tableNames])) {
       let found: Blob | undefined;
-      await eachBlob(await this.table(version, name), (blob) => {
+      await eachBlob(await liveRows(await this.table(version, name)), (blob) => {
         if (blob.hash === hash) found = blob;
       });
       if (found) return found;

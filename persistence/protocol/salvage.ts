@@ -20,7 +20,7 @@ export async function isDamaged(repository: Repository): Promise<boolean> {
   try {
     await repository.atTip(async ({ version }) => {
       await stateAt(repository, version);
-      for (const name of version.tableNames.filter((table) => table !== FILES)) await version.table(name);
+      for (const name of version.tableNames.filter((table) => table !== FILES)) await version.layers(name);
     });
     return false;
   } catch (error) {

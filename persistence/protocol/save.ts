@@ -4,13 +4,13 @@ import type { Json } from "../../src/vfs/types.js";
 import { hasCode, StoreError } from "../errors.js";
 import { FILES, tableOfShelf, type VersionNote } from "../format/commit.js";
 import { randomHex } from "../format/names.js";
-import type { Blob, Row } from "../format/rows.js";
+import { type Blob, type Layers, liveRows, type Row, rowIn } from "../format/rows.js";
 import type { Difference } from "./difference.js";
 import { Draft } from "./draft.js";
 import { type Conflict, merge } from "./merge.js";
 import type { Repository, Tip } from "./repository.js";
 import { isFile, nodeOf } from "./states.js";
-import { type Table, Version } from "./version.js";
+import { Version } from "./version.js";
 
 /** Enough to see what a version did, without making every open pay for a big one. */
 const NOTED_PATHS = 50;
@@ -84,7 +84,10 @@ export class Save {
     tip: Tip,
   ): Promise<Pick<Outcome, "conflicts" | "lost"> & { files: Map<string, Row | null> }> {
     const stored = await this.repository.table(tip.version, FILES);
-    const theirs = { at: (path: string) => nodeOf(this.repository, stored.get(path)), paths: stored };
+    const theirs = {
+      at: (path: string) => nodeOf(this.repository, rowIn(stored, path)),
+      paths: () => liveRows(stored),
+    };
     const { nodes, conflicts } = await merge(this.difference.paths, theirs, this.id.slice(0, 8));
     const files = new Map<string, Row | null>();
     const lost: string[] = [];
@@ -123,12 +126,12 @@ async function rowOf(draft: Draft, value: Json, contents: readonly Content[]): P
   return { value, blobs };
 }
 
-function noteOf(files: ReadonlyMap<string, Row | null>, before: Table, author: Author): VersionNote {
+function noteOf(files: ReadonlyMap<string, Row | null>, before: Layers, author: Author): VersionNote {
   const written: string[] = [];
   const removed: string[] = [];
   for (const [path, row] of files) {
     if (row?.blobs.length) written.push(path);
-    else if (before.get(path)?.blobs.length) removed.push(path);
+    else if (rowIn(before, path)?.blobs.length) removed.push(path);
   }
   const changed = written.length + removed.length;
   return { ...author, changed, written: written.slice(0, NOTED_PATHS), removed: removed.slice(0, NOTED_PATHS) };

@@ -5,7 +5,7 @@ import type { FileEntry, Records, Shelf, SystemRecord, TreeState } from "../../s
 import { lazyShelf } from "../../src/vfs/shelves.js";
 import { damaged } from "../errors.js";
 import { FILES, shelvesAmong, tableOfShelf } from "../format/commit.js";
-import type { Row } from "../format/rows.js";
+import { liveRows, type Row } from "../format/rows.js";
 import { eachEntry } from "../pace.js";
 import type { Repository } from "./repository.js";
 import type { Version } from "./version.js";
@@ -36,7 +36,8 @@ export function nodeOf(repository: Repository, row: Row | undefined): Node {
 
 export async function recordsAt(repository: Repository, version: Version, shelf: string): Promise<Records> {
   const records = new Map<string, SystemRecord>();
-  await eachEntry(await repository.table(version, tableOfShelf(shelf)), (key, { value, blobs }) => {
+  const rows = await liveRows(await repository.table(version, tableOfShelf(shelf)));
+  await eachEntry(rows, (key, { value, blobs }) => {
     records.set(key, blobs.length > 0 ? { value, contents: blobs.map((blob) => repository.content(blob)) } : { value });
   });
   return records;
@@ -50,11 +51,15 @@ export async function stateAt(
 ): Promise<TreeState> {
   const files = new Map<string, FileEntry>();
   const dirs = new Set<string>();
-  await eachEntry(await repository.table(version, FILES), (path, row) => {
-    if (NO_PATH.test(path)) throw damaged(`version ${version.seq} of ${repository.name}`, `it lists ${shown(path)}`);
-    const node = nodeOf(repository, row);
-    if (isFile(node)) files.set(path, node);
-    else dirs.add(path);
-  });
+  for (const [depth, rows] of (await repository.table(version, FILES)).entries()) {
+    await eachEntry(rows, (path, row) => {
+      if (NO_PATH.test(path)) throw damaged(`version ${version.seq} of ${repository.name}`, `it lists ${shown(path)}`);
+      const node = nodeOf(repository, row ?? undefined);
+      if (isFile(node)) files.set(path, node);
+      else files.delete(path);
+      if (node === DIRECTORY) dirs.add(path);
+      else if (depth > 0) dirs.delete(path);
+    });
+  }
   return { files, dirs, shelves: new Map(shelvesAmong(version.tableNames).map((name) => [name, shelfOf(name)])) };
 }

@@ -1,11 +1,9 @@
 import { messageOf } from "../../src/vfs/errors.js";
 import { damaged } from "../errors.js";
 import { type CommitHeader, isCommitHeader } from "../format/commit.js";
-import { type Blob, type Document, decodeDocument, eachBlob, flatten, type Row, type Rows } from "../format/rows.js";
+import { type Blob, type Document, decodeDocument, eachBlob, type Layers, type Rows } from "../format/rows.js";
 import { remembered } from "../pace.js";
 import type { Packs } from "./packs.js";
-
-export type Table = ReadonlyMap<string, Row>;
 
 /** Rows of one table that are stored once and shared by many versions. */
 export interface Segment {
@@ -26,7 +24,6 @@ export class Version {
   readonly segments: ReadonlyMap<string, readonly Segment[]>;
   /** By table, on top of its segments. */
   readonly changes: ReadonlyMap<string, Rows>;
-  private readonly tables = new Map<string, () => Promise<Table>>();
 
   constructor(seq: number, parts: Partial<Pick<Version, "commit" | "segments" | "changes">> = {}) {
     this.seq = seq;
@@ -52,15 +49,9 @@ export class Version {
     return [...this.segments.keys()];
   }
 
-  table(name: string): Promise<Table> {
-    const load =
-      this.tables.get(name) ??
-      remembered(async () => {
-        const stored = await Promise.all((this.segments.get(name) ?? []).map((segment) => segment.rows()));
-        return (await flatten([...stored, this.changes.get(name) ?? new Map()], false)) as Table;
-      });
-    this.tables.set(name, load);
-    return load();
+  async layers(name: string): Promise<Layers> {
+    const stored = await Promise.all((this.segments.get(name) ?? []).map((segment) => segment.rows()));
+    return [...stored, this.changes.get(name) ?? new Map()];
   }
 
   /**

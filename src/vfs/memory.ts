@@ -58,6 +58,10 @@ export class InMemoryFs extends Tree {
     return this.whenWhole(() => this.index.totalSize);
   }
 
+  override async usage(): Promise<{ bytes: number; entries: number }> {
+    return this.whenWhole(() => ({ bytes: this.index.totalSize, entries: this.index.size }));
+  }
+
   async records(shelf: string): Promise<Records> {
     await this.whenWhole(() => {});
     return this.shelves.records(shelf);

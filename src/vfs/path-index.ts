@@ -15,6 +15,11 @@ export class PathIndex<T extends { readonly mtime: number }> {
     this.sizeOf = sizeOf;
   }
 
+  /** How many files and directories there are, without the root. */
+  get size(): number {
+    return this.files.size + this.dirs.size - 1;
+  }
+
   kindOf(path: string): EntryKind | undefined {
     return this.files.has(path) ? "file" : this.dirs.has(path) ? "dir" : undefined;
   }
@@ -62,10 +67,18 @@ export class PathIndex<T extends { readonly mtime: number }> {
   *fill(dirs: ReadonlySet<string>, files: ReadonlyMap<string, T>): Steps<boolean> {
     yield* eachOf(dirs, (path) => this.mkdir(path));
     let fits = true;
+    let [parent, siblings] = ["", this.dirs.get("/")];
     yield* eachOf(files, (path, file) => {
-      fits &&= this.dirs.get(dirname(path))?.add(path) !== undefined && !this.dirs.has(path);
+      if (path.lastIndexOf("/") !== parent.length || !path.startsWith(parent)) {
+        parent = path.slice(0, path.lastIndexOf("/"));
+        siblings = this.dirs.get(parent || "/");
+      }
+      if (!siblings?.add(path)) fits = false;
       this.files.set(path, file);
       this.totalSize += this.sizeOf(file);
+    });
+    yield* eachOf(this.dirs, (path) => {
+      if (files.has(path)) fits = false;
     });
     return fits;
   }

@@ -11,7 +11,7 @@ import { checkShapeIn } from "./check-shape.js";
 import { Content } from "./content.js";
 import { bookkeepingOnly, notFound, PathError } from "./errors.js";
 import type { Keeper } from "./keeper.js";
-import { pace, paced } from "./pace.js";
+import { eachOf, pace, paced } from "./pace.js";
 import { childPath, isSystemPath, normalizePath } from "./paths.js";
 import type { Access, Vfs, VfsEntry, VfsStat } from "./types.js";
 
@@ -71,6 +71,18 @@ export abstract class Tree implements Vfs {
   /** Adopts all that a state holds. */
   async adoptState(state: TreeState): Promise<void> {
     await this.adopt({ files: await paced(changesOf(state)) }, state.shelves);
+  }
+
+  /** What it holds where it can be changed. A read-only mount takes no room, since `rm` could not free it. */
+  async usage(): Promise<{ bytes: number; entries: number }> {
+    const used = { bytes: 0, entries: 0 };
+    const count = (_index: number, { path, size }: WalkEntry): void => {
+      if (this.access(path) !== "write") return;
+      used.bytes += size;
+      used.entries++;
+    };
+    await paced(eachOf(await walk(this, "/"), count));
+    return used;
   }
 
   /** Throws what `apply` would refuse these changes with, and changes nothing. */

@@ -1,5 +1,4 @@
-import { eachOf, paced } from "../vfs/pace.js";
-import { type Tree, type WalkEntry, walk } from "../vfs/tree.js";
+import type { Tree } from "../vfs/tree.js";
 import { EnvLimitError, formatBytes, type Limits } from "./limits.js";
 import type { Growth } from "./plan.js";
 
@@ -7,7 +6,7 @@ import type { Growth } from "./plan.js";
 export class Quota {
   private readonly tree: Tree;
   private readonly limits: Limits;
-  /** Measuring means a walk, so it is done once, kept up by our own changes, and redone before a refusal. */
+  /** Measuring can mean a walk, so it is done once, kept up by our own changes, and redone before a refusal. */
   private used: Growth | undefined;
 
   constructor(tree: Tree, limits: Limits) {
@@ -25,16 +24,8 @@ export class Quota {
     );
   }
 
-  /** What the tree holds where it can be changed. A read-only mount takes no room, since `rm` could not free it. */
   async usage(): Promise<Readonly<Growth>> {
-    if (this.used) return this.used;
-    const used = { bytes: 0, entries: 0 };
-    const count = (_index: number, { path, size }: WalkEntry): void => {
-      if (this.tree.access(path) !== "write") return;
-      used.bytes += size;
-      used.entries++;
-    };
-    await paced(eachOf(await walk(this.tree, "/"), count));
+    const used = this.used ?? (await this.tree.usage());
     this.used ??= used;
     return this.used;
   }

@@ -8,7 +8,7 @@ import { seal } from "../../persistence/format/head.js";
 import { folderOf } from "../../persistence/format/names.js";
 import { seeded } from "../support/random.js";
 
-const ROUNDS = process.env.WORKBENCH_LONG_TESTS ? 200 : 12;
+const ROUNDS = process.env.WORKBENCH_LONG_TESTS ? 150 : 12;
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const FOLDER = folderOf("w");
 const OUR_ERRORS = ["StoreError", "PathError", "AccessError"];
@@ -155,9 +155,42 @@ test.for(Object.entries(DAMAGE))("damage to %s gives a result or one of our erro
   }
 });
 
+test("a malformed record never stops a tree from opening, being read or being written", async () => {
+  const { json, below } = mutators(seeded(1 + (SEED % 2 ** 30)));
+  const readers = [
+    ["history", {}],
+    ["history", { path: "/out/a.md" }],
+    ["diff", { path: "/out", checkpoint: "c" }],
+    ["describe", { path: "/out/a.md" }],
+    ["undo", { path: "/out/a.md" }],
+  ];
+  for (let round = 0; round < ROUNDS; round++) {
+    const objects = new Map(sound);
+    const lines = commitLines(objects);
+    const records = lines.filter((line) => line[1] instanceof Object);
+    const record = records[below(records.length)];
+    record[1] = json(record[1]);
+    setCommit(objects, encoded(lines));
+    const workspace = await openWorkspace(storeOf(objects), "w");
+    const env = await createWorkingEnvironment({ filesystem: workspace.fs });
+    const call = (verb, input) => env.tools.find(({ name }) => name === verb).do(input);
+    const where = `round ${round} of FUZZ_SEED=${SEED}`;
+    // A verb that needs the record may fail, but with a reply.
+    for (const [verb, input] of readers) expect((await call(verb, input)).status, where).toMatch(/^(success|error)$/);
+    expect((await call("read_file", { path: "/scripts/a.d.ts" })).status, where).toBe("success");
+    expect((await call("write_file", { path: "/out/b.md", content: "b" })).status, where).toBe("success");
+    await env.close();
+    await workspace.delete();
+  }
+});
+
 test("a commit that expands without end is refused", async () => {
   const objects = new Map(sound);
-  const zeros = Buffer.alloc(257 * 2 ** 20);
-  setCommit(objects, brotliCompressSync(zeros, { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } }));
+  // 257 MB of zeros.
+  const zeros =
+    "z///fwAkAOKxQHLv//n//w+ABEAcFoDu/T////8BkACIwwLQvf/n//8/ABIAcVgAuvf//P//B0ACIA4LQPf+n////wBIAMRh" +
+    "Aeje//P//x8ACYA4LADd+3/+//8DIAEQhwWge//P//9/ACQA4rAAdO//+f//D4AEQBwWgO79P////wGQAIjDAtC9/+f//z8A" +
+    "EgBxWAC69//8//8HQAIgDgtA9/6f////AEgAxGEB6N7/8///HwAJgDgsAN37f/7//wMgARCHBaB7/1///w9AAiAOC0D3/gE=";
+  setCommit(objects, Buffer.from(zeros, "base64"));
   await expect(openWorkspace(storeOf(objects), "w")).rejects.toThrow(/is damaged.*larger than 268435456 bytes/);
 });

@@ -283,6 +283,26 @@ test.for(["delete", "import"])("a workspace with no sound version left still tak
   expect(await (await place.open()).fs.files()).toEqual([]);
 });
 
+test("a commit that is spoiled in one transfer doesn't stop later saves", async (context) => {
+  const place = await fresh("directory", context);
+  const store = place.store();
+  const workspace = await openWorkspace(store, "w");
+  await saved(await place.open(), { "/a": "a" });
+  vi.spyOn(store, "read").mockResolvedValueOnce(Buffer.from("spoiled"));
+  await (await saved(workspace, { "/b": "b" })).close();
+  expect(await textsOf((await place.open()).fs)).toEqual({ "/a": "a", "/b": "b" });
+});
+
+test("a damaged older version is got rid of by a collection with no retention", async (context) => {
+  const place = await fresh("directory", context);
+  await saved(await place.open(), { "/a": "1" }, { "/a": "2" });
+  await spoil(place, 0);
+  const workspace = await place.open();
+  await expect(workspace.collect()).rejects.toMatchObject({ code: "damaged" });
+  await workspace.collect({ retentionMs: 0 });
+  expect([(await workspace.verify()).problems, await textsOf(workspace.fs)]).toEqual([[], { "/a": "2" }]);
+});
+
 test("a rival's commit that never landed is not taken for a version", async (context) => {
   const place = await fresh("directory", context);
   const winner = await saved(await place.open(), { "/a": "1" });

@@ -1,8 +1,12 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, type TestContext } from "vitest";
 import { startMinio } from "../persistence/support/minio-server.js";
+
+const MEMORY = "/dev/shm";
+/** MinIO syncs several files for each object, so it is kept off the disk where memory has 4 GB to spare. */
+const SCRATCH = existsSync(MEMORY) && statfsSync(MEMORY).bavail > 2 ** 20 ? MEMORY : tmpdir();
 
 /**
  * Call it at the top of a test file. The function that it returns gives a bucket on a loopback MinIO, which starts
@@ -16,7 +20,7 @@ export function useMinio() {
     if (dir) rmSync(dir, { recursive: true, force: true });
   });
   return async (context: TestContext) => {
-    dir ??= mkdtempSync(join(tmpdir(), "workbench-minio-"));
+    dir ??= mkdtempSync(join(SCRATCH, "workbench-minio-"));
     server ??= startMinio(dir);
     const { spec } = await server.catch((error) =>
       error.code === "ENOENT" ? context.skip("needs minio") : Promise.reject(error),

@@ -13,6 +13,7 @@ const KB = 1024;
 const HOST = fileURLToPath(new URL("./message-host.js", import.meta.url));
 const RESTLESS_HOST = fileURLToPath(new URL("../../persistence/support/host.js", import.meta.url));
 const env = { ...process.env, AWS_EC2_METADATA_DISABLED: "true" };
+const run = (args) => promisify(execFile)(process.execPath, args, { env });
 
 /** Each is stored once for a whole run of the benchmark. The ids are those of Foundry's workspace scope. */
 const BASE = { id: "workspace:base", count: 1000, size: 50 * KB };
@@ -53,9 +54,7 @@ const storing = (kind, trees) => (given) =>
 async function send(kind, { id }, spec, route = spec) {
   const text = randomBytes(KB / 2).toString("hex");
   const start = performance.now();
-  const { stdout } = await promisify(execFile)(process.execPath, [HOST, kind, JSON.stringify(route), id, text], {
-    env,
-  });
+  const { stdout } = await run([HOST, kind, JSON.stringify(route), id, text]);
   const value = performance.now() - start;
   const stored = await (await open(spec, id)).fs.read("/out/note.txt");
   return { value, answer: Buffer.from(stored).toString() === text, memoryMb: Number(stdout) || undefined };
@@ -193,7 +192,13 @@ export const MESSAGE_ROWS = {
   largerFilesOnS3: tenTimes("s3", LARGER_FILES),
   moreFiles: tenTimes("directory", MORE_FILES),
   largerFiles: tenTimes("directory", LARGER_FILES),
-  foundryMessage: foundryMessage("A whole Foundry message on that tree, on MinIO: write, run a script, present", 0),
+  foundryMessage: {
+    ...foundryMessage("A whole Foundry message on MinIO: write, run a script, present (plain: loading glove-core)", 0),
+    async plain() {
+      const { value } = await timed(() => run(["-e", 'import("glove-core/glove")']));
+      return { value, answer: true, memoryMb: undefined };
+    },
+  },
   delayedMessage: foundryMessage("The same with 30 ms added to each request", 30),
   collectingMessage,
   manyFiles,
