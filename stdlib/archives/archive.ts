@@ -25,6 +25,8 @@ export class Archive {
   readonly format: Format;
   readonly #bytes: Uint8Array;
   readonly #encoding: string | undefined;
+  /** A zip's entries, once they have been listed. A tar's can be read only as they go by. */
+  #kept: StoredEntry[] | undefined;
 
   constructor(bytes: Uint8Array, path: string, encoding?: string) {
     const format = formatOf(bytes);
@@ -36,11 +38,12 @@ export class Archive {
   }
 
   async list(): Promise<Listed[]> {
-    const listed: Listed[] = [];
-    await this.#visit(({ read: _, ...entry }, index) => {
-      listed.push({ ...entry, name: plainName(entry.name), index });
-    });
-    return listed.filter((entry) => !isClutter(entry));
+    const stored: StoredEntry[] = [];
+    await this.#visit((entry) => void stored.push(entry));
+    if (this.format === "zip") this.#kept = stored;
+    return stored
+      .map(({ read: _, ...entry }, index) => ({ ...entry, name: plainName(entry.name), index }))
+      .filter((entry) => !isClutter(entry));
   }
 
   /** Gives `take` the contents of each of these entries, in stored order. */
@@ -55,12 +58,12 @@ export class Archive {
   async #visit(visit: (entry: StoredEntry, index: number) => void | Promise<void>): Promise<void> {
     const entries =
       this.format === "zip"
-        ? (await import("./zip.js")).readZip(this.#bytes, this.path, this.#encoding)
+        ? (this.#kept ?? (await import("./zip.js")).readZip(this.#bytes, this.path, this.#encoding))
         : (await import("./tar.js")).readTar(this.#bytes, this.path, this.format === "tgz");
     let index = 0;
     try {
       for await (const entry of entries) {
-        if (index === MAX_ENTRIES) {
+        if (Math.max(index + 1, entry.total ?? 0) > MAX_ENTRIES) {
           throw new ArchiveError(`${this.path} has more than ${MAX_ENTRIES} entries. Ask for it in smaller pieces.`);
         }
         await visit(entry, index++);

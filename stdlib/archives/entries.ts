@@ -5,6 +5,8 @@ export interface StoredEntry extends Entry {
   encrypted?: boolean;
   /** The archive doesn't say how the name is encoded, and it isn't UTF-8. */
   legacyName?: boolean;
+  /** How many entries the archive has, if it says. */
+  total?: number;
   /** Its verified contents. Call it before going on to the next entry. */
   read(): Promise<Uint8Array>;
 }

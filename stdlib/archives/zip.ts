@@ -27,9 +27,13 @@ async function contentsOf(entry: FileEntry, zip: Buffer, path: string): Promise<
 }
 
 export async function* readZip(bytes: Uint8Array, path: string, encoding?: string): AsyncGenerator<StoredEntry> {
+  let total = 0;
   const entries = new ZipReader(new Uint8ArrayReader(bytes)).getEntriesGenerator({
     // Listing a bad name is harmless. Extraction refuses it.
     filenameValidation: "tolerant",
+    onprogress(_done, all) {
+      total = all;
+    },
     decodeText(value, assumed, type) {
       if (!encoding || type !== "filename" || assumed === "utf-8") return undefined;
       try {
@@ -46,6 +50,7 @@ export async function* readZip(bytes: Uint8Array, path: string, encoding?: strin
       directory: entry.directory || entry.filename.endsWith("\\"),
       ...(entry.symlink && { link: true }),
       encrypted: entry.encrypted,
+      total,
       legacyName: !encoding && !entry.filenameUTF8 && entry.rawFilename.some((byte) => byte > 0x7f),
       read: async () => (entry.directory ? new Uint8Array() : contentsOf(entry, asBuffer(bytes), path)),
     };

@@ -1,8 +1,6 @@
 import { tmpdir } from "node:os";
 import { basename } from "node:path";
 
-export { findProgram } from "../../src/find-program.js";
-
 export interface ProgramOptions {
   timeoutMs: number;
   /** The host's option that sets `timeoutMs`, to name in the error. */

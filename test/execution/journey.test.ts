@@ -6,7 +6,8 @@ import { site } from "../net/site.js";
 import { needs } from "../support/programs.js";
 import { tempDir } from "../support/temp.js";
 import { open } from "../support/workbench.js";
-import { agentWith, reaching } from "./setup.js";
+import { agentWith } from "./agent.js";
+import { reaching } from "./setup.js";
 
 const ORDERS = "customer,region,amount\nQuillfeather,North,1200.5\nAbara,South,275\nMoss,North,55\n";
 const LOGIN = `<form method="post"><label>Email <input name="email"></label>

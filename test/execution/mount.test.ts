@@ -4,7 +4,8 @@ import { JsSession } from "glove-js";
 import { expect, test, vi } from "vitest";
 import { runProgram } from "../support/project.js";
 import { gate, open } from "../support/workbench.js";
-import { adapterOf, agentWith, mounted } from "./setup.js";
+import { agentWith } from "./agent.js";
+import { adapterOf, mounted } from "./setup.js";
 
 const picture = (text) => ({ mimeType: "image/png", base64: btoa(text) });
 const camera = () => adapterOf({ screenshot: ({ of }) => ({ data: { width: 9 }, images: [picture(of)] }) });

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
+import { findProgram } from "../../../src/find-program.js";
 import type { AdapterContext } from "../../../src/modules/types.js";
 import { Slots } from "../../../src/slots.js";
 import type { TreeFile } from "../../shared/open-image.js";
 import { isPdf } from "../../shared/pdf/kind.js";
-import { findProgram } from "../../shared/programs.js";
 import { ENGINE } from "../engine.js";
 import type { Settings } from "../options.js";
 import type { OfficeKind } from "./kind.js";

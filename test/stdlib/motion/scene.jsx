@@ -15,7 +15,7 @@ export default function Scene() {
   const [start] = useState(Date.now());
   const painted = useRef();
   useEffect(() => {
-    setInterval(() => setTicks((count) => count + 1), 10);
+    setInterval(() => setTicks((count) => count + 5), 50);
     setGrown(true);
     const paint = (time) => {
       painted.current.style.width = `${time / 10}px`;

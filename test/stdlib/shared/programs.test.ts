@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { findProgram, runProgram } from "../../../stdlib/shared/programs.js";
+import { findProgram } from "../../../src/find-program.js";
+import { runProgram } from "../../../stdlib/shared/programs.js";
 import { tempDir } from "../../support/temp.js";
 
 const options = { timeoutMs: 60_000, timeoutOption: "timeoutMs" };
