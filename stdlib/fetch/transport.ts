@@ -1,9 +1,10 @@
-import { type IncomingMessage, request } from "node:http";
+import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { addAbortSignal, type Duplex, pipeline, Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { unlessAborted } from "../../src/net/abort.js";
 import { bareHost, dial } from "../../src/net/dial.js";
+import { request, tls } from "../../src/net/http.js";
 import { type Body, joined } from "./body.js";
 import type { Settings } from "./options.js";
 
@@ -38,14 +39,14 @@ export function send({ fetch, policy }: Settings, hop: Hop, signal: AbortSignal)
   return dial(policy, hop.url, signal).then((socket) => sendOn(socket, { ...hop, headers }, signal));
 }
 
-async function secured(socket: Duplex, url: URL): Promise<Duplex> {
+function secured(socket: Duplex, url: URL): Duplex {
   if (url.protocol !== "https:") return socket;
   const host = bareHost(url).replace(/\.$/, "");
-  return (await import("node:tls")).connect({ socket, host, ...(!isIP(host) && { servername: host }) });
+  return tls().connect({ socket, host, ...(!isIP(host) && { servername: host }) });
 }
 
 async function sendOn(socket: Duplex, { url, method, headers, body }: Hop, signal: AbortSignal): Promise<Reply> {
-  const connection = await secured(socket, url);
+  const connection = secured(socket, url);
   const message = await new Promise<IncomingMessage>((succeed, fail) => {
     const outgoing = request({
       ...{ method, path: url.pathname + url.search, signal, createConnection: () => connection },

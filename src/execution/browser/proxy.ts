@@ -1,10 +1,11 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { withSignals } from "../../net/abort.js";
 import { dial } from "../../net/dial.js";
+import { createServer, request } from "../../net/http.js";
 import { type Guard, NOWHERE } from "./guard.js";
 
 /** Chromium keeps at most a few hundred open. */
