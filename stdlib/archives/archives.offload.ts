@@ -54,9 +54,9 @@ export async function list(bytes: Uint8Array, { path, encoding }: ReadCall): Pro
 export async function extract(bytes: Uint8Array, call: ExtractCall, limits: Limits): Promise<Extraction> {
   const archive = new Archive(bytes, call.path, call.encoding);
   const all = await archive.list();
-  const entries = chosen(all, call);
+  const entries = await chosen(all, call);
   requireExtractable(entries, call.path, limits);
-  const warnings = [...(call.include ? globAdvice(call.include, all, call.path) : []), ...legacyAdvice(entries)];
+  const warnings = [...(call.include ? await globAdvice(call.include, all, call.path) : []), ...legacyAdvice(entries)];
   const files = entries.filter(({ directory }) => directory).map(({ name }): Unpacked => [name, null]);
   const wanted = entries.filter(({ directory }) => !directory);
   await archive.read(renamedApart(wanted, warnings), (contents, { name }) => files.push([name, contents]));

@@ -36,8 +36,8 @@ export async function gather(fs: EnvFs, call: CreateCall, warn: (message: string
     await pace();
     if (found.path !== output) all.push(found);
   }
-  const taken = glob ? matching(glob, all) : all;
-  const advice = glob ? globAdvice(glob, all, dir) : [];
+  const taken = glob ? await matching(glob, all) : all;
+  const advice = glob ? await globAdvice(glob, all, dir) : [];
   if (taken.length === 0) throw new Error(`there is nothing to pack: ${advice[0] ?? `${dir} is empty.`}`);
   if (taken.length > MAX_ENTRIES) {
     throw new Error(

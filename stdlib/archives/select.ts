@@ -12,9 +12,13 @@ function megabytes(bytes: number): string {
 }
 
 /** What to tell a model whose glob may not have meant what it matched. */
-export function globAdvice(glob: string, names: ReadonlyArray<{ name: string }>, place: string): string[] {
-  const found = matching(glob, names).length;
-  const deeper = glob.includes("/") ? 0 : matching(`**/${glob}`, names).length - found;
+export async function globAdvice(
+  glob: string,
+  names: ReadonlyArray<{ name: string }>,
+  place: string,
+): Promise<string[]> {
+  const found = (await matching(glob, names)).length;
+  const deeper = glob.includes("/") ? 0 : (await matching(`**/${glob}`, names)).length - found;
   if (deeper > 0)
     return [`${shown(glob)} leaves out ${deeper} file(s) in subfolders of ${place}. "**/${glob}" takes them.`];
   return found > 0
@@ -22,12 +26,12 @@ export function globAdvice(glob: string, names: ReadonlyArray<{ name: string }>,
     : [`${shown(glob)} matches nothing in ${place}, which holds ${shown(names.map(({ name }) => name))}.`];
 }
 
-export function chosen(
+export async function chosen(
   entries: Listed[],
   options: { include?: string | undefined; exclude?: string | undefined },
-): Listed[] {
-  const excluded = new Set(options.exclude ? matching(options.exclude, entries) : []);
-  return (options.include ? matching(options.include, entries) : entries).filter((entry) => !excluded.has(entry));
+): Promise<Listed[]> {
+  const excluded = new Set(options.exclude ? await matching(options.exclude, entries) : []);
+  return (options.include ? await matching(options.include, entries) : entries).filter((entry) => !excluded.has(entry));
 }
 
 /** Throws unless the entries are safe to extract, and would fit in an empty tree. It expands nothing. */

@@ -79,7 +79,7 @@ export async function extract(args: unknown[], inputs: Inputs): Promise<Outcome<
   );
   const { mail, text, attachments: all, summary } = await open(inputs, path);
   const { dir = `${path.replace(/\.[^./]*$/, "")}.attachments`, include } = options;
-  const matched = include ? matching(include, all) : all;
+  const matched = include ? await matching(include, all) : all;
   const attachments = matched.filter(({ inline }) => options.inline || !inline);
   const pictures = matched.length - attachments.length;
   const notes = [...mail.faults, ...containerNotes(all)];

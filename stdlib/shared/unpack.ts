@@ -7,6 +7,9 @@ import type { EnvFs } from "../../src/workspace/env-fs.js";
 /** A relative name and its contents, or null for a folder. */
 export type Unpacked = [name: string, bytes: Uint8Array | null];
 
+/** Few enough for the slowest glob to leave the host's thread free. */
+const NAMES_AT_ONCE = 20;
+
 /** The name itself, then `name-2.ext`, `name-3.ext` and so on. */
 export function numbered(name: string, number: number): string {
   const extension = /\.tar\.\w+$/.exec(name)?.[0] ?? posix.extname(name);
@@ -27,9 +30,14 @@ export function distinctNames(names: readonly string[], keyOf = (name: string): 
 }
 
 /** The items whose names a glob matches, in any letter case, since scanners write `.PDF`. */
-export function matching<Item extends { name: string }>(glob: string, items: readonly Item[]): Item[] {
+export async function matching<Item extends { name: string }>(glob: string, items: readonly Item[]): Promise<Item[]> {
   const pathOf = ({ name }: Item): string => `/${name.toLowerCase()}`;
-  const matched = new Set(matchGlob(glob.toLowerCase(), items.map(pathOf)));
+  const matched = new Set<string>();
+  for (let at = 0; at < items.length; at += NAMES_AT_ONCE) {
+    await pace();
+    for (const path of matchGlob(glob.toLowerCase(), items.slice(at, at + NAMES_AT_ONCE).map(pathOf)))
+      matched.add(path);
+  }
   return items.filter((item) => matched.has(pathOf(item)));
 }
 
