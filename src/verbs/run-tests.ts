@@ -3,6 +3,7 @@ import { isTestPath } from "../scripts/kinds.js";
 import { notFound } from "../vfs/errors.js";
 import { filePaths, walk } from "../vfs/tree.js";
 import { less, paged, plural } from "./reply/budget.js";
+import { withSourceLine } from "./reply/source-line.js";
 import { defineVerb, pathInput, VerbFailure } from "./verb.js";
 
 /** The message and the first frames. `run_script` on the test gives the rest. */
@@ -26,7 +27,10 @@ export const runTestsVerb = defineVerb({
       call.signal?.throwIfAborted();
       const run = await call.run({ path: test, args: {}, signal: call.signal, kind: "test" });
       if (run.ok) passed.push(`PASS ${test} (${run.durationMs}ms)`);
-      else failed.push([`FAIL ${test}`, ...(run.error ?? "").split("\n", ERROR_LINES).map((line) => `  ${line}`)]);
+      else {
+        const lines = (await withSourceLine(view, run)).split("\n", ERROR_LINES);
+        failed.push([`FAIL ${test}`, ...lines.map((line) => `  ${line}`)]);
+      }
     }
     const summary = `${passed.length} of ${plural(tests.length, "test")} passed`;
     const report = paged(

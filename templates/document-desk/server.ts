@@ -9,6 +9,8 @@ import { Refusal } from "./refusal.js";
 
 const MIB = 1024 * 1024;
 const MAX_MESSAGE_BYTES = MIB;
+/** A browser would wait three seconds before it looked for a restarted desk. */
+const RECONNECT_MS = 500;
 const PUBLIC_FILE = /^GET \/([a-z]+\.(html|css|js))$/;
 const MEDIA_TYPES: Record<string, string> = { html: "text/html", css: "text/css", js: "text/javascript" };
 
@@ -53,7 +55,7 @@ async function route(desk: Desk, request: IncomingMessage, response: ServerRespo
   const action = `${request.method} ${pathname === "/" ? "/index.html" : pathname}`;
   switch (action) {
     case "GET /events":
-      response.setHeader("content-type", "text/event-stream");
+      response.setHeader("content-type", "text/event-stream").write(`retry: ${RECONNECT_MS}\n\n`);
       return response.on(
         "close",
         desk.follow((event) => response.write(`data: ${JSON.stringify(event)}\n\n`)),

@@ -1,8 +1,8 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { chromium, type Page } from "playwright-core";
-import { onTestFinished } from "vitest";
+import type { Browser, Page } from "playwright-core";
+import { afterAll, onTestFinished } from "vitest";
 
 /** Starts the desk in `cwd`, with no provider's key but those given. */
 export async function startDesk(cwd: string, env: Record<string, string>, args = ["main.js"]) {
@@ -21,12 +21,16 @@ export async function startDesk(cwd: string, env: Record<string, string>, args =
   throw new Error("the desk did not start");
 }
 
-/** `problems` collects what the page throws, and what its content security policy refuses. */
+let browser: Browser | undefined;
+afterAll(() => browser?.close());
+
+/** A page with a profile of its own. `problems` collects what it throws, and what its content security policy refuses. */
 export async function openPage(url: string) {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-  onTestFinished(() => browser.close());
+  const { chromium } = await import("playwright-core");
+  browser ??= await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
   const page = await browser.newPage({ viewport: { width: 1360, height: 800 } });
+  onTestFinished(() => page.close());
   page.setDefaultTimeout(90_000);
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(error.message));

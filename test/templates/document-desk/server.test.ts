@@ -31,7 +31,7 @@ async function reply(url: string, message: string) {
   await call(`${url}/message`, message);
   let [isLive, said] = [false, ""];
   for await (const line of createInterface(stream)) {
-    const event = line ? JSON.parse(line.slice("data: ".length)) : {};
+    const event = line.startsWith("data: ") ? JSON.parse(line.slice("data: ".length)) : {};
     if (event.type === "agent") said = event.text;
     if (isLive && event.type === "done") break;
     isLive ||= event.type === "ready";
