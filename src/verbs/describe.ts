@@ -4,10 +4,9 @@ import { JSON_RESULT } from "../runtime/wire/tokens.js";
 import { messageOf, notFound } from "../vfs/errors.js";
 import { lineWindow } from "../vfs/lines.js";
 import { isUnder } from "../vfs/paths.js";
-import { clip } from "../workspace/run-log.js";
 import { findingsFor } from "./reply/deliverables.js";
 import { fitJson } from "./reply/json.js";
-import { isBinary } from "./reply/lines.js";
+import { isBinary, quoted } from "./reply/lines.js";
 import { defineVerb, pathInput, type VerbCall } from "./verb.js";
 
 const PREVIEW_LINES = 5;
@@ -79,12 +78,8 @@ async function ofBytes(path: string, bytes: Uint8Array): Promise<Summary> {
   const summary = { kind: "file", bytes: bytes.byteLength, binary };
   if (binary) return { ...summary, head: Buffer.from(bytes.subarray(0, HEAD_BYTES)).toString("hex") };
   try {
-    const { lines, total } = await lineWindow(bytes, { path, first: 1, count: PREVIEW_LINES });
-    return {
-      ...summary,
-      lines: total,
-      preview: Array.from(lines(), (line) => clip(line, PREVIEW_LINE_CHARACTERS)).join("\n"),
-    };
+    const window = await lineWindow(bytes, { path, first: 1, count: PREVIEW_LINES });
+    return { ...summary, lines: window.total, preview: await quoted(window, PREVIEW_LINE_CHARACTERS) };
   } catch (error) {
     return { ...summary, note: messageOf(error) };
   }

@@ -3,14 +3,12 @@ import { ScriptError } from "../scripts/errors.js";
 import { Content } from "../vfs/content.js";
 import { isMarkedUtf16, lineWindow } from "../vfs/lines.js";
 import { pace } from "../vfs/pace.js";
-import { decodeText, newlineOf } from "../vfs/text.js";
+import { newlineOf, transcode } from "../vfs/text.js";
 import { encodeLike } from "../workspace/append.js";
 import { writeFile } from "../workspace/file-operations.js";
-import { clip } from "../workspace/run-log.js";
-import { assertText, isUnicode } from "./reply/lines.js";
+import { assertText, isUnicode, quoted } from "./reply/lines.js";
 import { defineVerb, pathInput } from "./verb.js";
 
-const BYTE_ORDER_MARK = "\ufeff";
 const MAX_QUOTED_LINES = 20;
 const MAX_QUOTED_CHARACTERS = 300;
 
@@ -28,11 +26,12 @@ export const editFileVerb = defineVerb({
       // UTF-8 is edited as bytes, since decoding a large file would hold up the host.
       const isWide = isMarkedUtf16(bytes);
       const text = isWide
-        ? Buffer.from(BYTE_ORDER_MARK + decodeText(bytes, { path }))
+        ? await transcode(bytes, { path })
         : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
       // read_file doesn't show carriage returns, so the model can't know to type them.
       const newline = text.includes("\r\n") ? "\r\n" : newlineOf(text);
       const withReturns = (part: string): string => part.replace(/\r?\n/g, newline);
+      await pace();
       const hasReturns = text.includes(withReturns(old_str));
       const [old, replacement] = hasReturns ? [withReturns(old_str), withReturns(new_str)] : [old_str, new_str];
       const at = await onlyPlace(path, text, old);
@@ -43,7 +42,8 @@ export const editFileVerb = defineVerb({
         Buffer.from(replacement),
         text.subarray(at + Buffer.byteLength(old)),
       ]);
-      const content = Content.owning(isWide ? encodeLike(bytes, edited.toString()) : edited);
+      await pace();
+      const content = Content.owning(isWide ? await widened(edited, bytes) : edited);
       await writeFile(session, path, content).catch((cause: unknown) => {
         if (!(cause instanceof ScriptError)) throw cause;
         // Its message quotes the edited text, which the next old_str must not be copied from.
@@ -52,6 +52,13 @@ export const editFileVerb = defineVerb({
       return `edited ${path} at line ${await lineAt(text, at)}`;
     }),
 });
+
+/** UTF-8 as the UTF-16 that `original` is in, with its byte-order mark. */
+async function widened(text: Buffer, original: Uint8Array): Promise<Buffer> {
+  const encoded = await transcode(text, {}, (piece) => encodeLike(original, piece));
+  await pace();
+  return Buffer.concat([original.subarray(0, 2), encoded]);
+}
 
 async function onlyPlace(path: string, text: Buffer, old: string): Promise<number> {
   await pace();
@@ -72,11 +79,8 @@ async function nearMiss(text: Buffer, old: string): Promise<string> {
   const start = text.indexOf(lines[0]?.replace(/^\d+\t/, "").trim() || old);
   if (start === -1) return "Copy it exactly from read_file, without the line numbers.";
   const first = await lineAt(text, start);
-  const there = await lineWindow(text, { first, count: lines.length });
-  return [
-    `Its first line is at line ${first}, so the rest or its spacing differs. Copy from what is there:`,
-    ...Array.from(there.lines(), (line) => clip(line, MAX_QUOTED_CHARACTERS)),
-  ].join("\n");
+  const there = await quoted(await lineWindow(text, { first, count: lines.length }), MAX_QUOTED_CHARACTERS);
+  return `Its first line is at line ${first}, so the rest or its spacing differs. Copy from what is there:\n${there}`;
 }
 
 async function lineAt(text: Buffer, offset: number): Promise<number> {

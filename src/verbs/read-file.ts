@@ -62,20 +62,20 @@ async function pageText(call: VerbCall, path: string, bytes: Uint8Array, page: n
   return Buffer.from(text);
 }
 
-function numbered(
+async function numbered(
   { budget }: VerbCall,
   { lines, total }: LineWindow,
   { first, last, column }: { first: number; last: number; column: number },
-): string {
+): Promise<string> {
   const reply = new Page(budget);
   const room = first === last ? share(budget, 0.75) : lineBudget(budget);
   let number = first;
-  for (const line of lines()) {
+  for await (const { text, more } of lines(room.bytes + 1, column - 1)) {
     const from = number === first ? column : 1;
-    const text = line.slice(from - 1);
     const start = head(text, room);
+    const left = text.length - start.length + more;
     const goOn = `"start_line":${number},"end_line":${number},"start_column":${from + start.length}`;
-    const rest = start.length < text.length ? `… [${text.length - start.length} more characters: ${goOn}]` : "";
+    const rest = left > 0 ? `… [${left} more characters: ${goOn}]` : "";
     if (!reply.add(`${number}\t${start}${rest}`)) break;
     number++;
   }

@@ -1,18 +1,25 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding.js";
 import { pace } from "./pace.js";
-import { decodeText, newlineOf } from "./text.js";
+import { newlineOf, readText, type TextOptions, transcode } from "./text.js";
 
 /** How many lines to pass between looks at the clock. */
 const STRIDE = 4096;
+const CARRIAGE_RETURN = 0x0d;
+
+export interface LineStart {
+  text: string;
+  /** The characters of the line that come after `text`. */
+  more: number;
+}
 
 /** Nothing is decoded until it is asked for. */
 export interface LineWindow {
   /** The lines of the whole file. */
   total: number;
-  /** Each without its ending. */
-  lines(): Iterable<string>;
+  /** Up to `most` characters of each, without its ending. `skip` leaves out the start of the first. */
+  lines(most: number, skip?: number): AsyncIterable<LineStart>;
   /** As in the file, but for the last line's ending. */
-  text(): string;
+  text(): Promise<string>;
 }
 
 export function isMarkedUtf16(bytes: Uint8Array): boolean {
@@ -22,17 +29,15 @@ export function isMarkedUtf16(bytes: Uint8Array): boolean {
 /** Up to `count` of a text file's lines from `first`, which counts from 1, without decoding the rest. */
 export async function lineWindow(
   file: Uint8Array,
-  options: { path?: string; encoding?: string | undefined; first: number; count: number },
+  options: TextOptions & { first: number; count: number },
 ): Promise<LineWindow> {
   const { first, count } = options;
   // In UTF-16 alone, a newline's byte can be half of another character.
   const isWide = isMarkedUtf16(file) || /^utf-?16/i.test(options.encoding ?? "");
-  const bytes = isWide
-    ? Buffer.from(decodeText(file, options))
-    : Buffer.from(file.buffer, file.byteOffset, file.byteLength);
+  const bytes = isWide ? await transcode(file, options) : Buffer.from(file.buffer, file.byteOffset, file.byteLength);
   const decoding = isWide || getBOMEncoding(file) ? { ...options, encoding: undefined } : options;
-  const decode = (from: number, to: number): string =>
-    decodeText(bytes.subarray(from, to), decoding).replace(/\r$/, "");
+  const span = (from: number, to: number): Uint8Array =>
+    bytes.subarray(from, bytes[to - 1] === CARRIAGE_RETURN ? to - 1 : to);
   const newline = newlineOf(bytes).charCodeAt(0);
   const endOfLine = (from: number): number => (bytes.indexOf(newline, from) + 1 || bytes.length + 1) - 1;
 
@@ -45,13 +50,23 @@ export async function lineWindow(
   }
   return {
     total,
-    *lines() {
+    async *lines(most, skip = 0) {
       for (let [at, left] = [start, count]; left > 0 && at < bytes.length; left--) {
         const stop = endOfLine(at);
-        yield decode(at, stop);
+        yield await lineStart(span(at, stop), decoding, at === start ? skip : 0, most);
         at = stop + 1;
       }
     },
-    text: () => decode(start, count > 0 ? end : start),
+    text: () => readText(span(start, count > 0 ? end : start), decoding),
   };
+}
+
+async function lineStart(line: Uint8Array, decoding: TextOptions, skip: number, most: number): Promise<LineStart> {
+  let length = 0;
+  const text = await readText(line, decoding, (piece) => {
+    const from = skip - length;
+    length += piece.length;
+    return piece.slice(Math.max(0, from), Math.max(0, from + most));
+  });
+  return { text, more: Math.max(0, length - skip - most) };
 }

@@ -7,7 +7,7 @@ const BINARY_PROBE_BYTES = 8192;
 /** Decoding this much takes a few milliseconds at most. */
 const DECODE_PIECE_BYTES = 1024 * 1024;
 
-interface TextOptions {
+export interface TextOptions {
   path?: string;
   encoding?: string | undefined;
 }
@@ -17,6 +17,9 @@ interface TextFileOptions extends TextOptions {
   /** What the caller should use for a binary file. */
   instead: string;
 }
+
+/** Is given each piece of a text in turn, and returns what to keep of it. */
+type Keep = (piece: string) => string;
 
 /** Whether bytes are something other than text. UTF-16 has NULs, so its byte-order mark counts as text. */
 export function looksBinary(bytes: Uint8Array): boolean {
@@ -35,12 +38,31 @@ export function decodeText(bytes: Uint8Array, options: TextOptions = {}): string
   return atOnce(strictly(bytes, options));
 }
 
-function* strictly(bytes: Uint8Array, options: TextOptions): Steps<string> {
+/** `decodeText`, letting the event loop turn. */
+export function readText(bytes: Uint8Array, options: TextOptions, keep?: Keep): Promise<string> {
+  return paced(strictly(bytes, options, keep));
+}
+
+/** The same text in another encoding, by default UTF-8, without its byte-order mark. */
+export async function transcode(
+  bytes: Uint8Array,
+  options: TextOptions,
+  encode: (text: string) => Uint8Array = (text) => Buffer.from(text),
+): Promise<Buffer> {
+  const pieces: Uint8Array[] = [];
+  await readText(bytes, options, (piece) => {
+    pieces.push(encode(piece));
+    return "";
+  });
+  return Buffer.concat(pieces);
+}
+
+function* strictly(bytes: Uint8Array, options: TextOptions, keep?: Keep): Steps<string> {
   const encoding = getBOMEncoding(bytes) ?? normalizeEncoding(options.encoding ?? "utf-8");
   const examples = `such as "windows-1252", "shift_jis" or "utf-16le"`;
   if (encoding === null) throw new RangeError(`unknown encoding "${options.encoding}": use a name ${examples}`);
   try {
-    return yield* inPieces(bytes, new TextDecoder(encoding, { fatal: true }));
+    return yield* inPieces(bytes, new TextDecoder(encoding, { fatal: true }), keep);
   } catch (cause) {
     const message = `${options.path ?? "the data"} is not valid ${encoding} text. Give the encoding option, ${examples}.`;
     throw new PathError(message, "not_text", { cause });
@@ -62,7 +84,7 @@ export function decodeTextFile(bytes: Uint8Array, options: TextFileOptions): str
 /** `decodeTextFile`, letting the event loop turn. */
 export function readTextFile(bytes: Uint8Array, options: TextFileOptions): Promise<string> {
   assertTextFile(bytes, options);
-  return paced(strictly(bytes, options));
+  return readText(bytes, options);
 }
 
 /** Text to search in. Bytes that don't fit become U+FFFD, so the rest of such a file is still found. */
@@ -75,14 +97,14 @@ export async function searchableText(bytes: Uint8Array): Promise<string> {
   return paced(inPieces(bytes, new TextDecoder(encoding ?? "utf-8")));
 }
 
-function* inPieces(bytes: Uint8Array, decoder: InstanceType<typeof TextDecoder>): Steps<string> {
+function* inPieces(bytes: Uint8Array, decoder: InstanceType<typeof TextDecoder>, keep: Keep = String): Steps<string> {
   let text = "";
   let at = 0;
   for (; at + DECODE_PIECE_BYTES < bytes.length; at += DECODE_PIECE_BYTES) {
-    text += decoder.decode(bytes.subarray(at, at + DECODE_PIECE_BYTES), { stream: true });
+    text += keep(decoder.decode(bytes.subarray(at, at + DECODE_PIECE_BYTES), { stream: true }));
     yield;
   }
-  return text + decoder.decode(bytes.subarray(at));
+  return text + keep(decoder.decode(bytes.subarray(at)));
 }
 
 /** What ends a text's lines. Some Mac programs still save a carriage return alone. */

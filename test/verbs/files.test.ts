@@ -49,6 +49,19 @@ describe("read_file", () => {
 });
 
 describe("write_file and edit_file", () => {
+  test.each([
+    ["UTF-8", (text) => Buffer.from(text)],
+    ["UTF-16", utf16],
+  ])("a line of megabytes in %s is read and edited whole, wherever its pieces end", async (_name, encode) => {
+    const { fs, ok } = await open();
+    const line = "é😀".repeat(400_000);
+    await fs.writeFile("/tmp/a", encode(`${line}end\r\nnext`));
+    const end = { start_line: 1, end_line: 1, start_column: line.length - 2 };
+    expect(await ok("read_file", { path: "/tmp/a", ...end })).toBe("1\té😀end");
+    await ok("edit_file", { path: "/tmp/a", old_str: "next", new_str: "last" });
+    expect(encode(`${line}end\r\nlast`).equals(await fs.readBytes("/tmp/a"))).toBe(true);
+  });
+
   test("append, and base64 that is checked", async () => {
     const { fs, ok, refused } = await open();
     await ok("write_file", { path: "/tmp/a", content: "AAEC", encoding: "base64" });

@@ -37,7 +37,9 @@ const read: FnDefinition<{ path: string; encoding?: string; offset?: number; lim
     if (encoding === "base64") return encodeBase64(bytes);
     assertTextFile(bytes, { path, encoding, instead: 'Pass encoding: "base64" to get its bytes.' });
     if (!isSliced) return decodeText(bytes, { path, encoding });
-    const lines = (await lineWindow(bytes, { path, encoding, first: offset ?? 1, count: limit ?? Infinity })).text();
+    const lines = await (
+      await lineWindow(bytes, { path, encoding, first: offset ?? 1, count: limit ?? Infinity })
+    ).text();
     assertFits(Buffer.byteLength(lines), "Give a smaller limit.");
     return lines;
   },

@@ -44,7 +44,7 @@ export async function linesOf(body: ResourceBody, range: readonly [number, numbe
   }
   const count = last === -1 ? Number.POSITIVE_INFINITY : last - first + 1;
   if (body.type === "url") return body;
-  return { ...body, text: (await lineWindow(Buffer.from(body.text), { first, count })).text() };
+  return { ...body, text: await (await lineWindow(Buffer.from(body.text), { first, count })).text() };
 }
 
 export function edited(path: string, body: ResourceBody, oldText: string, newText: string): ResourceBody {

@@ -2,9 +2,10 @@ import { isUtf8 } from "node:buffer";
 import { hasBytes } from "../../modules/file-match.js";
 import type { Adapter } from "../../modules/types.js";
 import { PathError } from "../../vfs/errors.js";
-import { isMarkedUtf16 } from "../../vfs/lines.js";
+import { isMarkedUtf16, type LineWindow } from "../../vfs/lines.js";
 import { extname } from "../../vfs/paths.js";
 import { looksBinary } from "../../vfs/text.js";
+import { clip } from "../../workspace/run-log.js";
 import type { VerbContext } from "../context.js";
 
 /** The documents whose text comes by page or slide. */
@@ -36,4 +37,11 @@ export function isBinary(bytes: Uint8Array): boolean {
 /** Whether text can be read without being told its encoding. */
 export function isUnicode(bytes: Uint8Array): boolean {
   return isMarkedUtf16(bytes) || isUtf8(bytes);
+}
+
+/** A few lines, each of at most so many characters. */
+export async function quoted({ lines }: LineWindow, characters: number): Promise<string> {
+  const starts: string[] = [];
+  for await (const { text } of lines(characters + 1)) starts.push(clip(text, characters));
+  return starts.join("\n");
 }
