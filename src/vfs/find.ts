@@ -1,7 +1,7 @@
 import { assertCount } from "../options.js";
 import { notFound } from "./errors.js";
 import { globMatcher } from "./glob.js";
-import { mapPaced } from "./pace.js";
+import { mapPaced, pace } from "./pace.js";
 import { normalizePath, rebase } from "./paths.js";
 import { compileLineSearch } from "./search-lines.js";
 import { filesAt, type Tree } from "./tree.js";
@@ -34,9 +34,12 @@ export async function globFiles(tree: Tree, pattern: string, path = "/"): Promis
   const root = normalizePath(path);
   const matches = globMatcher(pattern);
   const isRelative = !pattern.startsWith("/");
-  return (await filesAt(tree, root)).filter(
-    (file) => matches(file) || (isRelative && matches(rebase(file, root, "/"))),
-  );
+  const found: string[] = [];
+  for (const file of await filesAt(tree, root)) {
+    await pace();
+    if (matches(file) || (isRelative && matches(rebase(file, root, "/")))) found.push(file);
+  }
+  return found;
 }
 
 export async function grepFiles(tree: Tree, spec: GrepSpec): Promise<GrepMatch[]> {

@@ -2,6 +2,8 @@ import { PathError } from "./errors.js";
 
 const MAX_PATTERN_LENGTH = 1024;
 const MAX_ALTERNATIVES = 64;
+/** In all the alternatives together. Each may take a pass over the path, on the host's thread. */
+const MAX_WILDCARDS = 256;
 
 /**
  * A test of whole paths. `*` and `?` stay within a segment, `**` crosses segments, `{a,b}` is either, and a
@@ -12,7 +14,14 @@ export function globMatcher(pattern: string): (path: string) => boolean {
     throw new PathError(`a glob is a string of 1 to ${MAX_PATTERN_LENGTH} characters, such as "/inbox/**/*.csv"`);
   }
   const rooted = pattern.replace(/^(\.?\/)?/, "/");
-  const matchers = [...new Set([rooted, ...expandBraces(rooted)])].map(compile);
+  const alternatives = [...new Set([rooted, ...expandBraces(rooted)])];
+  const wildcards = alternatives.join("/").match(/\*+|\?/g)?.length ?? 0;
+  if (wildcards > MAX_WILDCARDS) {
+    throw new PathError(
+      `a glob has at most ${MAX_WILDCARDS} of * and ? in all its alternatives, got ${wildcards}. Use a simpler one.`,
+    );
+  }
+  const matchers = alternatives.map(compile);
   return (path) => matchers.some((matches) => matches(path));
 }
 
@@ -54,13 +63,17 @@ function compile(pattern: string): (path: string) => boolean {
 
 /** From the ascending offsets where a token may start, the ascending offsets where it may end. */
 function advance(token: string, path: string, starts: number[]): number[] {
-  if (token === "?") {
-    return starts
-      .filter((at) => at < path.length && path[at] !== "/")
-      .map((at) => at + ((path.codePointAt(at) ?? 0) > 0xffff ? 2 : 1));
-  }
-  if (!token.startsWith("*")) return starts.filter((at) => path.startsWith(token, at)).map((at) => at + token.length);
   const ends: number[] = [];
+  if (token === "?") {
+    for (const at of starts) {
+      if (at < path.length && path[at] !== "/") ends.push(at + ((path.codePointAt(at) ?? 0) > 0xffff ? 2 : 1));
+    }
+    return ends;
+  }
+  if (!token.startsWith("*")) {
+    for (const at of starts) if (path.startsWith(token, at)) ends.push(at + token.length);
+    return ends;
+  }
   const wholeSegments = token.endsWith("/");
   let next = 0;
   let open = false;

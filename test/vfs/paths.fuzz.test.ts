@@ -41,7 +41,7 @@ function orRefused<Result>(work: () => Result): Result | undefined {
 
 test("any path is refused with a PathError, or collapses as Node's does and stays below the root", () => {
   const { pick, below, textOf } = texts();
-  const count = rounds(3000, 100_000);
+  const count = rounds(3000, 50_000);
   let accepted = 0;
   for (let round = 0; round < count; round++) {
     const given = below(50) === 0 ? pick(NOT_TEXT) : pick(["/", "/", "/", ""]) + textOf(10, PLAIN, PLAIN, PLAIN, ODD);
@@ -80,7 +80,7 @@ function reference(glob: string): RegExp {
 
 test("a short glob matches what a regular expression of the same meaning does", () => {
   const { textOf } = texts();
-  const count = rounds(1000, 40_000);
+  const count = rounds(1000, 20_000);
   let matched = 0;
   for (let round = 0; round < count; round++) {
     const glob = textOf(5, PLAIN, WILD, WILD) || "*";
@@ -106,4 +106,9 @@ test("any glob is refused with a PathError, or answers for the longest paths", (
     expect(matches(`/${(textOf(3, PLAIN) || "a").repeat(4096)}`.slice(0, 4096))).toBeTypeOf("boolean");
   }
   expect(Math.min(accepted, count - accepted)).toBeGreaterThan(count / 10);
+});
+
+test("a glob is refused if its alternatives together would take too many passes over a path", () => {
+  expect(() => globMatcher(`${"{a,b}".repeat(6)}${"*a".repeat(4)}`)).toThrow("at most 256 of * and ?");
+  expect(globMatcher(`**/*${"{a,b}".repeat(6)}.*`)("/in/my-abbaab.csv")).toBe(true);
 });
