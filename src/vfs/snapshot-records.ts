@@ -3,6 +3,7 @@ import { type FileEntry, LOOSE_FILES, type Records, type Shelf, type SystemRecor
 import { Content } from "./content.js";
 import { pace } from "./pace.js";
 import { isSystemPath, isUnder } from "./paths.js";
+import { isWellFormed } from "./record-shapes.js";
 import { lazyShelf } from "./shelves.js";
 import type { Json } from "./types.js";
 
@@ -121,10 +122,13 @@ function share(files: Map<string, FileEntry>, paths: readonly string[]): Content
   return distinct;
 }
 
-/** Another program may have edited or dropped a file since. A record that needed its old bytes is left out. */
+/**
+ * Another program may have edited or dropped a file since. A record that needed its old bytes is left out,
+ * as is a malformed one.
+ */
 async function resolve(packed: readonly PackedRecord[], held: ReadonlyMap<string, Content[]>): Promise<Records> {
   const records = new Map<string, SystemRecord>();
-  for (const { key, value, contents: hashes } of packed) {
+  for (const { shelf, key, value, contents: hashes } of packed) {
     const contents: Content[] = [];
     for (const hash of hashes ?? []) {
       await pace();
@@ -134,8 +138,8 @@ async function resolve(packed: readonly PackedRecord[], held: ReadonlyMap<string
         break;
       }
     }
-    if (!hashes) records.set(key, { value });
-    else if (contents.length === hashes.length) records.set(key, { value, contents });
+    const record = hashes ? { value, contents } : { value };
+    if (contents.length === (hashes?.length ?? 0) && isWellFormed(shelf, record)) records.set(key, record);
   }
   return records;
 }

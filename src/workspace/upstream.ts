@@ -2,6 +2,7 @@
 import { type FileChange, LOOSE_FILES, type RecordChange, type Records } from "../vfs/changes.js";
 import { Content } from "../vfs/content.js";
 import { basename, isUnder } from "../vfs/paths.js";
+import { isWellFormed } from "../vfs/record-shapes.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Snapshot } from "../vfs/types.js";
 import { checkpointRecord } from "./checkpoints.js";
@@ -28,6 +29,8 @@ export async function migrateUpstream(tree: Tree): Promise<string[]> {
     if (!migrate) continue;
     try {
       const made = migrate(new TextDecoder().decode(await contents?.[0]?.bytes()));
+      const bad = made.find(({ shelf, record }) => record && !isWellFormed(shelf, record));
+      if (bad) throw new Error(`one of its ${bad.shelf} records is malformed`);
       const done = path.startsWith(VERSIONS) ? [...loose.keys()].filter((key) => isUnder(key, VERSIONS)) : [path];
       for (const change of [...made, ...done.map((key) => ({ shelf: LOOSE_FILES, key, record: null }))])
         records.push(change);

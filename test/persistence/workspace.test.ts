@@ -95,7 +95,7 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     const place = await fresh(kind, context);
     const source = inMemoryFs();
     await writeTexts(source, { "/in/x.csv": "x" });
-    await source.apply({ records: [{ shelf: "runs", key: "r1", record: { value: { ok: true } } }] });
+    await source.apply({ records: [{ shelf: "log", key: "r1", record: { value: { ok: true } } }] });
     const portable = JSON.parse(JSON.stringify(await snapshot(source)));
     const workspace = await saved(await place.open(), { "/old": "old" });
     await workspace.import(portable);

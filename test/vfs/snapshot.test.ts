@@ -54,18 +54,18 @@ test("metadata from a layer inside a mount reopens under another order of layers
 test("a content that files and records share is stored once, and shared again", async () => {
   const fs = await filled(inMemoryFs(), { "/live": "live bytes", "/old": "old bytes" });
   const contents = [(await fs.open("/live")).content, (await fs.open("/old")).content];
-  const records = ["undo", "checkpoints"].map((shelf) => ({ shelf, key: "k", record: { value: 1, contents } }));
+  const records = ["one", "other"].map((shelf) => ({ shelf, key: "k", record: { value: 1, contents } }));
   await fs.apply({ files: [{ op: "rm", path: "/old" }], records });
   const saved = travelled(await snapshot(fs));
   const texts = saved.files.map(({ data }) => Buffer.from(data, "base64").toString());
   expect(texts.filter((text) => text.includes("bytes")).sort()).toEqual(["live bytes", "old bytes"]);
   const opened = fromSnapshot(saved);
-  const [undo, checkpoint] = [await opened.record("undo", "k"), await opened.record("checkpoints", "k")];
-  expect(undo?.contents?.[0]).toBe((await opened.open("/live")).content);
-  expect(undo?.contents?.[1]).toBe(checkpoint?.contents?.[1]);
+  const [one, other] = [await opened.record("one", "k"), await opened.record("other", "k")];
+  expect(one?.contents?.[0]).toBe((await opened.open("/live")).content);
+  expect(one?.contents?.[1]).toBe(other?.contents?.[1]);
 
   saved.files.find(({ path }) => path === "/live").data = file("", "edited").data;
-  expect(await fromSnapshot(saved).record("undo", "k")).toBeUndefined();
+  expect(await fromSnapshot(saved).record("one", "k")).toBeUndefined();
 });
 
 test("another program's bookkeeping is hidden, and travels on", async () => {
