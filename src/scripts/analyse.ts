@@ -5,7 +5,7 @@ import { messageOf } from "../vfs/errors.js";
 import { bounded, type Job } from "./bounded.js";
 import { compile } from "./compile.js";
 import { definitionsOf, type Entries, entriesOf } from "./entries.js";
-import { errorAt, type ScriptError, type Source, tooDeep } from "./errors.js";
+import { errorAt, ScriptError, type Source, tooDeep } from "./errors.js";
 import { findReferences } from "./references.js";
 import { parseScript, type ScriptText, sourceOf, withoutTypes } from "./syntax.js";
 import type { Apart } from "./types.js";
@@ -37,10 +37,18 @@ const UNCALLABLE: Record<string, string> = {
   UnaryExpression: "a plain value",
 };
 
+/** The host goes through a module's names in one turn, to find the nearest to one that is mistyped. */
+const MAX_NAMES = 10_000;
+
 const analyses = new WeakMap<Content, Map<string, Promise<Analysis>>>();
 
 function factsOf(script: ScriptText, program: Program): Facts {
   const entries = entriesOf(program);
+  const count = entries.requests.reduce((sum, { names }) => sum + names.length, entries.exports.size);
+  if (count > MAX_NAMES) {
+    const problem = `${script.path} imports and exports ${count} names, and the most is ${MAX_NAMES}`;
+    throw new ScriptError(`${problem}. Export one object that holds them.`, script.path);
+  }
   const imports = entries.requests.filter(({ kind }) => kind === "import");
   const imported = new Set(imports.flatMap(({ names }) => names.map(({ as }) => as)));
   const references = findReferences(program, new Set([...imported, ...COMMONJS_NAMES, "arguments"]));

@@ -22,6 +22,11 @@ test("a script over the size limit is refused, and a long ordinary one is not", 
   );
 });
 
+test("a script with too many exports is refused", async () => {
+  const names = Array.from({ length: 10_001 }, (_, n) => `a as a${n}`);
+  await expect(check("many.js", `let a; export { ${names} };`)).rejects.toThrow("10001 names, and the most is 10000");
+});
+
 test("bytes that are not text are refused", async () => {
   await expect(check("binary.js", Uint8Array.of(0x89, 0xff, 0))).rejects.toThrow("not UTF-8 text");
 });
