@@ -21,7 +21,7 @@ describe("a runaway script fails by name, spares a concurrent run, and leaves th
       memoryMb: 32,
       error: memory(32),
     },
-    { name: "one huge array", body: "return new Array(5e7).fill(0).length;", memoryMb: 32, error: memory(32) },
+    { name: "one huge array", body: "return new Array(5e7).fill(0).length;", memoryMb: 24, error: memory(24) },
     {
       name: "a growing Map",
       body: "const m = new Map(); for (let i = 0; ; i++) m.set(i, i);",
@@ -30,7 +30,7 @@ describe("a runaway script fails by name, spares a concurrent run, and leaves th
     },
     {
       name: "gigabytes of typed arrays",
-      body: "const a = []; while (a.length < 40) a.push(new Uint8Array(1e8).fill(1));",
+      body: "const a = []; while (a.length < 400) a.push(new Uint8Array(1e7).fill(1));",
       error: memory(64),
     },
     {

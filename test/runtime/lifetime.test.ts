@@ -49,7 +49,7 @@ test("the runner starts from a symlinked folder with an awkward name, as pnpm in
   const real = join(root, "a store, v1", "package");
   cpSync(fileURLToPath(new URL("../../dist", import.meta.url)), real, {
     recursive: true,
-    filter: (path) => !/dist.(libraries|fonts|types)/.test(path),
+    filter: (path) => !/dist.(libraries|fonts|types|cli|motion)|\.offload\.js$/.test(path),
   });
   writeFileSync(join(real, "package.json"), '{ "type": "module" }');
   symlinkSync(real, join(root, "link"));

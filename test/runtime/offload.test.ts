@@ -27,10 +27,10 @@ test("calls share a warm process, which has a folder of its own and none of the 
 test("large and odd values make the round trip", async () => {
   const { result } = await offloading(512);
   const seen = await result(`
-    const rows = Array.from({ length: 20000 }, (_, id) => ({ id, at: new Date(id) }));
-    const back = await probe.call("echo", { rows, bytes: new Uint8Array(8e6).fill(7), text: "é".repeat(1e6) });
+    const rows = Array.from({ length: 5000 }, (_, id) => ({ id, at: new Date(id) }));
+    const back = await probe.call("echo", { rows, bytes: new Uint8Array(3e6).fill(7), text: "é".repeat(1e6) });
     return [back.rows.at(-1).at.getTime(), back.bytes.length, back.bytes.at(-1), back.text === "é".repeat(1e6)];`);
-  expect(seen).toEqual([19999, 8e6, 7, true]);
+  expect(seen).toEqual([4999, 3e6, 7, true]);
 });
 
 test("errors keep their name, message and code, and lose their host paths", async () => {

@@ -61,4 +61,4 @@ export function runnersOf(memoryMb: number, host = process.pid) {
     .map(({ pid }) => pid);
 }
 
-export const EVENTUALLY = { timeout: 60_000, interval: 25 };
+export const EVENTUALLY = { timeout: 60_000, interval: 50 };

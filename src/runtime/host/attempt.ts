@@ -91,7 +91,7 @@ export class Attempt implements Tenant, LinkHandler {
     } else if (outOfMemory) this.#stop("memory", memoryMessage(this.#options.memoryMb));
     else {
       this.#stop("runner", "the script's worker stopped unexpectedly. Run it again.");
-      this.#options.onWarning(`a script worker stopped unexpectedly: ${error}`);
+      this.#options.onWarning(`a script worker stopped unexpectedly: ${error ?? "its pipe broke"}`);
     }
   }
 

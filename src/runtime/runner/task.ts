@@ -44,7 +44,7 @@ export async function run(pipe: number): Promise<Footprint> {
     channel.notify(["end", withinMemory(ending, external - externalBefore)]);
     channel.awaitNotice("bye");
   } catch {
-    process.exit(1);
+    // The run was stopped, or its pipe broke. The host won't use that pipe again, and the worker is as good as before.
   }
   if (sandbox.overflowed || heapTotal + external > MAX_KEPT_BYTES) process.exit(0);
   externalBefore = external;
