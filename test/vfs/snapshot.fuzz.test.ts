@@ -99,6 +99,12 @@ function opened(damaged) {
   }
 }
 
+test("no record that we write is taken for a malformed one", async () => {
+  const migrated = await createWorkingEnvironment({ filesystem: fromSnapshot(UPSTREAM) });
+  await migrated.close();
+  for (const saved of [whole, await migrated.snapshot()]) expect(await snapshot(fromSnapshot(saved))).toEqual(saved);
+});
+
 test("a damaged snapshot is refused in our words, or opens as a tree that can be saved and opened again", async () => {
   const { pick, outside, records, cut } = damaging();
   const count = rounds(300, 4000);
