@@ -104,7 +104,7 @@ export class Runs {
     let outcome = ended;
     if (ended.ok) {
       try {
-        await stampOutputs(this.options.workspace.tree, session, {
+        await stampOutputs(this.options.workspace.tree, session, changes, {
           runId: request.id,
           at: new Date().toISOString(),
           script: request.path,
@@ -140,7 +140,9 @@ export class Runs {
     const { id, path: script, args, kind } = request;
     // An error can name a file that the script never did.
     const named = pathsIn([args, outcome.ok || outcome.error.slice(0, SEARCHED_ERROR_CHARACTERS)]);
-    const touched = [...new Set([script, ...session.touched, ...named])];
+    const unseen = [...new Set([script, ...named])].filter((path) => !session.touched.has(path));
+    await pace();
+    const touched = [...session.touched, ...unseen];
     // What a script read of the run log may be about files that are fenced later.
     const quotable = !touched.some(isSystemPath);
     const files = await workspace.commit(session, changes, {

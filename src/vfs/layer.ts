@@ -72,6 +72,10 @@ export abstract class Layer extends Tree {
     return this.inner.keepsByReference(path);
   }
 
+  override isCaptured(dir: string): boolean {
+    return this.inner.isCaptured(dir);
+  }
+
   override findKeeper(): Keeper | undefined {
     return this.keeper ?? this.inner.findKeeper();
   }

@@ -71,6 +71,10 @@ export class InMemoryFs extends Tree {
     return true;
   }
 
+  override isCaptured(): boolean {
+    return true;
+  }
+
   override async check(changes: ChangeSet): Promise<void> {
     return this.perform(countOf(changes), this.checkShape(changes));
   }

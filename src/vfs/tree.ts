@@ -100,6 +100,11 @@ export abstract class Tree implements Vfs {
     return false;
   }
 
+  /** Whether `capture` holds all that is below a directory, so that it need not be walked. */
+  isCaptured(_dir: string): boolean {
+    return false;
+  }
+
   /** What rules and mounts allow at a path, whether or not anything is there. */
   access(_path: string): Access {
     return "write";

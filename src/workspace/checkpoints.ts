@@ -1,4 +1,4 @@
-import type { FileChange, FileEntry, RecordChange, SystemRecord, TreeState } from "../vfs/changes.js";
+import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
 import { pace, paced, type Steps } from "../vfs/pace.js";
 import { ancestors } from "../vfs/paths.js";
@@ -21,9 +21,11 @@ export interface Checkpoint {
 
 type StoredCheckpoint = { created: string; paths: string[]; dirs: string[]; skipped: string[] };
 
-export function checkpointRecord({ name, created, files, dirs, skipped }: Checkpoint): RecordChange {
-  const value: StoredCheckpoint = { created, paths: [...files.keys()], dirs, skipped };
-  return { shelf: SHELF, key: name, record: { value, contents: [...files.values()] } };
+/** A checkpoint as it is stored: `contents` has one for each of `paths`. */
+type Taken = StoredCheckpoint & { contents: Content[] };
+
+export function checkpointRecord(name: string, { contents, ...value }: Taken): RecordChange {
+  return { shelf: SHELF, key: name, record: { value, contents } };
 }
 
 /** A checkpoint without the files that are fenced now. */
@@ -66,51 +68,47 @@ export async function forkCheckpoint(
   return workspace.transact({ op: "checkpoint", records: async () => records }, async () => {
     const others = new Map(await workspace.tree.records(SHELF));
     const replaced = others.delete(name);
-    const checkpoint = await takeCheckpoint(workspace, name);
-    assertRoom(workspace, others, checkpoint);
-    records.push(checkpointRecord(checkpoint));
-    return { files: checkpoint.files.size, replaced };
+    const checkpoint = await takeCheckpoint(workspace);
+    assertRoom(workspace, others, checkpoint.contents);
+    records.push(checkpointRecord(name, checkpoint));
+    return { files: checkpoint.paths.length, replaced };
   });
 }
 
-async function takeCheckpoint(workspace: Workspace, name: string): Promise<Checkpoint> {
+async function takeCheckpoint(workspace: Workspace): Promise<Taken> {
   const { tree } = workspace;
   const state = await tree.capture();
-  const checkpoint: Checkpoint = { name, created: new Date().toISOString(), files: new Map(), dirs: [], skipped: [] };
-  const uncaptured = await paced(sortInto(checkpoint, workspace, state, await walk(tree, "/")));
-  for (const path of uncaptured) {
+  const taken: Taken = { created: new Date().toISOString(), paths: [], dirs: [], skipped: [], contents: [] };
+  const { paths, dirs, skipped, contents } = taken;
+  const keep = (path: string, { content }: FileEntry): void => {
+    paths.push(path);
+    contents.push(content);
+  };
+  const isKept = (path: string): boolean => {
+    if (isRewindable(workspace, path)) return true;
+    if (!tree.isShared(path)) skipped.push(path);
+    return false;
+  };
+  function* sortCaptured(): Steps {
+    for (const dir of state.dirs) if (isKept(dir)) dirs.push(dir);
+    for (const [path, entry] of state.files) {
+      if (isKept(path)) keep(path, entry);
+      yield;
+    }
+  }
+  await paced(sortCaptured());
+  // What a capture leaves out, such as a host directory's own files.
+  const rest = { children: async (dir: string) => (tree.isCaptured(dir) ? [] : tree.children(dir)) };
+  for (const { path, kind } of await walk(rest, "/")) {
     await pace();
-    checkpoint.files.set(path, (await tree.open(path)).content);
+    if (state.files.has(path) || state.dirs.has(path) || !isKept(path)) continue;
+    if (kind === "dir") dirs.push(path);
+    else keep(path, await tree.open(path));
   }
-  return checkpoint;
+  return taken;
 }
 
-/** Returns the files that are still to be read, such as a host directory's own. */
-function* sortInto(
-  { files, dirs, skipped }: Checkpoint,
-  workspace: Workspace,
-  state: TreeState,
-  shown: readonly WalkEntry[],
-): Steps<string[]> {
-  const { tree } = workspace;
-  const uncaptured: string[] = [];
-  for (const path of [...state.files.keys(), ...state.dirs]) {
-    if (tree.access(path) === "none") skipped.push(path);
-    yield;
-  }
-  for (const { path, kind } of shown) {
-    const entry = state.files.get(path);
-    if (!isRewindable(workspace, path)) {
-      if (!tree.isShared(path)) skipped.push(path);
-    } else if (kind === "dir") dirs.push(path);
-    else if (entry) files.set(path, entry.content);
-    else uncaptured.push(path);
-    yield;
-  }
-  return uncaptured;
-}
-
-function assertRoom({ limits }: Workspace, others: Map<string, SystemRecord>, added: Checkpoint): void {
+function assertRoom({ limits }: Workspace, others: Map<string, SystemRecord>, added: readonly Content[]): void {
   if (others.size === 0) return;
   const advice = `Drop one first: ${[...others.keys()].join(", ")}.`;
   if (others.size >= MAX_CHECKPOINTS) {
@@ -122,7 +120,7 @@ function assertRoom({ limits }: Workspace, others: Map<string, SystemRecord>, ad
     const identity = content.knownHash ?? content;
     return counted.has(identity) ? 0 : counted.add(identity) && content.size;
   };
-  for (const content of added.files.values()) count(content);
+  for (const content of added) count(content);
   let bytes = 0;
   for (const { contents = [] } of others.values()) for (const content of contents) bytes += count(content);
   if (bytes > limits.maxVfsBytes) {

@@ -1,4 +1,4 @@
-import type { SystemRecord } from "../vfs/changes.js";
+import type { FileChange, SystemRecord } from "../vfs/changes.js";
 import { pace } from "../vfs/pace.js";
 import { isSystemPath } from "../vfs/paths.js";
 import type { Tree } from "../vfs/tree.js";
@@ -34,8 +34,14 @@ export interface Making extends Provenance {
 type Details = Provenance & { earlier?: Making[] };
 
 /** Gives each file that a run's session wrote the run's provenance. Files that it only moved keep their own. */
-export async function stampOutputs(tree: Tree, session: Session, run: Omit<Provenance, "inputs">): Promise<void> {
-  const writes = session.stored.changes().filter((change) => change.op === "write");
+export async function stampOutputs(
+  tree: Tree,
+  session: Session,
+  changes: readonly FileChange[],
+  run: Omit<Provenance, "inputs">,
+): Promise<void> {
+  await pace();
+  const writes = changes.filter((change) => change.op === "write");
   const outputs = writes.filter(({ path }) => !session.origins.has(path));
   if (outputs.length === 0) return;
   const moved = new Set(writes.filter(({ path }) => session.origins.has(path)).map(({ movedFrom }) => movedFrom));

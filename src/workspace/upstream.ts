@@ -87,10 +87,14 @@ function checkpointOf(name: string, text: string): RecordChange {
   const paths = snapshot.files.map(({ path }) => path);
   const isOwn = (path: string): boolean =>
     path !== "/" && !["/std", "/skills", "/.vfs"].some((root) => isUnder(path, root)) && !isDeclaration(path, paths);
-  const files = snapshot.files
-    .filter(({ path }) => isOwn(path))
-    .map(({ path, data }): [string, Content] => [path, Content.copyOf(Buffer.from(data, "base64"))]);
-  return checkpointRecord({ name, created, files: new Map(files), dirs: snapshot.dirs.filter(isOwn), skipped: [] });
+  const files = snapshot.files.filter(({ path }) => isOwn(path));
+  return checkpointRecord(name, {
+    created,
+    paths: files.map(({ path }) => path),
+    dirs: snapshot.dirs.filter(isOwn),
+    skipped: [],
+    contents: files.map(({ data }) => Content.copyOf(Buffer.from(data, "base64"))),
+  });
 }
 
 function isDeclaration(path: string, paths: string[]): boolean {

@@ -6,11 +6,11 @@ import { isUnder } from "../vfs/paths.js";
 export const STANDARD_DIRS: readonly string[] = ["/inbox", "/out", "/scripts", "/scripts/lib", "/tmp"];
 
 /** Generated, so not even the host writes here. */
-const GENERATED: ReadonlyArray<[root: string, reason: string]> = [
-  ["/.env", "it is the environment's own bookkeeping"],
-  ["/.vfs", "it is the tree's own bookkeeping"],
-  ["/std", "it documents the modules. Put your own code in /scripts"],
-  ["/skills", "it holds recipes and the host's skills. Copy one to /scripts to change it"],
+const GENERATED: ReadonlyArray<{ root: string; reason: string }> = [
+  { root: "/.env", reason: "it is the environment's own bookkeeping" },
+  { root: "/.vfs", reason: "it is the tree's own bookkeeping" },
+  { root: "/std", reason: "it documents the modules. Put your own code in /scripts" },
+  { root: "/skills", reason: "it holds recipes and the host's skills. Copy one to /scripts to change it" },
 ];
 
 /** Where the environment allows changes, whatever the tree's own rules say. */
@@ -33,8 +33,7 @@ export class Zones {
   }
 
   private refusal({ op, path }: Pick<FileChange, "op" | "path">, byHost: boolean): string | undefined {
-    const generated = GENERATED.find(([root]) => isUnder(path, root));
-    if (generated) return `${path} is read-only: ${generated[1]}.`;
+    for (const { root, reason } of GENERATED) if (isUnder(path, root)) return `${path} is read-only: ${reason}.`;
     if (byHost) return undefined;
     if (op === "write" && isUnder(path, "/scripts") && path.endsWith(".d.ts")) {
       return `${path} is read-only: a .d.ts is generated from the script beside it. Change the script, or put types in a .ts file in /scripts/lib.`;

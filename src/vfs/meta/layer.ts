@@ -14,7 +14,7 @@ import { Layer } from "../layer.js";
 import { Turns } from "../pace.js";
 import { basename, dirname, isSystemPath, normalizePath } from "../paths.js";
 import type { Tree } from "../tree.js";
-import type { VfsEntry, VfsStat } from "../types.js";
+import type { Access, VfsEntry, VfsStat } from "../types.js";
 import { dropOrphans, followChanges } from "./follow.js";
 import {
   assertPatch,
@@ -59,6 +59,10 @@ export class MetaTree extends Layer implements MetaMethods {
       if (layer) layer.hear(paths);
       else stop();
     });
+  }
+
+  override access(path: string): Access {
+    return path === this.settings.sidecarPath ? "none" : this.inner.access(path);
   }
 
   override async lookup(path: string): Promise<VfsStat | null> {

@@ -106,6 +106,13 @@ class MountedTree extends Tree {
     return mount?.tree.keepsByReference(mount.inner(path)) ?? false;
   }
 
+  override isCaptured(dir: string): boolean {
+    const mount = this.table.mountOf(dir);
+    return (
+      !!mount && !mount.isReadOnly && !this.table.junctions.get(dir)?.size && mount.tree.isCaptured(mount.inner(dir))
+    );
+  }
+
   override findKeeper(): Keeper | undefined {
     return this.keeper ?? this.table.home.tree.findKeeper();
   }
