@@ -15,7 +15,7 @@ import type { Rendered, Request } from "./pages.js";
 type Result = Awaited<ReturnType<typeof render>>;
 
 /** What this host can draw. */
-export interface Abilities {
+interface Abilities {
   settings: Settings;
   convert: Converter | undefined;
   /** As the model is told, such as "PDFs and images". */

@@ -4,7 +4,7 @@ import type { Replacer } from "../../shared/replace-text.js";
 import { charactersOf, isRead } from "./markup.js";
 
 /** A text box is saved twice, for new readers and old. Both copies change, and only the first is counted. */
-export interface Replacers {
+interface Replacers {
   counted: Replacer;
   fallback: Replacer;
 }

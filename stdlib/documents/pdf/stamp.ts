@@ -2,7 +2,7 @@ import { degrees, type PDFDocument, type PDFPage } from "@cantoo/pdf-lib";
 import { paintPdf } from "./canvas.js";
 import type { OwnFaces } from "./own-faces.js";
 
-export interface Stamp {
+interface Stamp {
   text: string;
   position: "top-left" | "top-right" | "bottom-left" | "bottom-right" | "center";
   size?: number | undefined;

@@ -31,7 +31,7 @@ export const NESTED_OPTIONS: Readonly<Record<string, string>> = {
   svg: "stylesheet highBitdepth",
 };
 
-export const FORMAT_OPTIONS = {
+const FORMAT_OPTIONS = {
   jpeg: "quality progressive chromaSubsampling mozjpeg optimiseCoding optimizeCoding optimiseScans optimizeScans overshootDeringing quantisationTable quantizationTable trellisQuantisation trellisQuantization force",
   png: "progressive compressionLevel adaptiveFiltering palette quality effort colours colors dither force",
   webp: `quality alphaQuality lossless nearLossless smartSubsample smartDeblock preset effort minSize mixed exact ${ANIMATION}`,

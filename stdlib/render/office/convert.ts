@@ -7,7 +7,7 @@ import { OFFICE_KINDS, type OfficeKind } from "./kind.js";
 import { writeProfile } from "./profile.js";
 import { MOST_CLIMBS, unlinkedPackage, unlinkedRtf } from "./unlink.js";
 
-export interface LibreOffice {
+interface LibreOffice {
   program: string;
   timeoutMs: number;
 }

@@ -5,7 +5,7 @@ import { boundsOf, type Frame } from "../../shared/pptx/geometry.js";
 import type { Shape, Table } from "../../shared/pptx/shapes.js";
 import type { TextBody } from "../../shared/pptx/text.js";
 
-export interface Paragraph {
+interface Paragraph {
   text: string;
   size: number;
   bold: boolean;

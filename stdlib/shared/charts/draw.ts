@@ -8,7 +8,7 @@ import type { Box, Drawing, Shape } from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
 import { widest } from "./text.js";
 
-export interface ChartSize {
+interface ChartSize {
   width?: number | undefined;
   /** Without it, the height suits the width, and grows with the number of horizontal bars. */
   height?: number | undefined;

@@ -1,7 +1,7 @@
 import { fixed } from "../digits.js";
 
 /** What is written before and after each value. */
-export interface Units {
+interface Units {
   prefix?: string | undefined;
   suffix?: string | undefined;
 }

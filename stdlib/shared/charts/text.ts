@@ -1,7 +1,7 @@
 import { INK } from "./palette.js";
 import type { Point, TextShape } from "./shapes.js";
 
-export const LABEL_SIZE = 12;
+const LABEL_SIZE = 12;
 export const LINE_HEIGHT = 15;
 /** From the middle of a line of text down to its baseline, as a share of its size. */
 const MIDDLE_TO_BASELINE = 0.35;

@@ -14,7 +14,7 @@ export const FONT_FILES: Readonly<Record<FontStyle, string>> = {
 };
 
 /** A family that a host may install. It has no italic. */
-export interface OptionalFont {
+interface OptionalFont {
   family: string;
   package: string;
   /** The characters that it is installed for. */

@@ -3,7 +3,7 @@ import { isPdf } from "./kind.js";
 import { LOAD_ERRORS, type Pdfium, PdfiumFailure, withHandle } from "./pdfium.js";
 
 /** In points, as the page is shown: cropped and rotated. */
-export interface PageSize {
+interface PageSize {
   width: number;
   height: number;
 }

@@ -4,7 +4,7 @@ import { type Inheritance, type TextBody, textBodyOf } from "./text.js";
 
 type Maybe = XmlElement | undefined;
 
-export interface Cell {
+interface Cell {
   element: XmlElement;
   body: TextBody;
   columnSpan: number;

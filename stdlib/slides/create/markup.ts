@@ -23,7 +23,7 @@ export function fill(colour: Colour | `#${string}`): string {
   return `<a:solidFill>${TINTS[colour as Colour] ?? `<a:schemeClr val="${colour}"/>`}</a:solidFill>`;
 }
 
-export function transform({ x, y, width, height }: Frame, prefix = "a"): string {
+function transform({ x, y, width, height }: Frame, prefix = "a"): string {
   return `<${prefix}:xfrm><a:off x="${emu(x)}" y="${emu(y)}"/><a:ext cx="${emu(width)}" cy="${emu(height)}"/></${prefix}:xfrm>`;
 }
 
@@ -71,7 +71,7 @@ export function label(id: number, name: string, description = ""): string {
   return `<p:cNvPr id="${id}" name="${name}"${description && ` descr="${escapeXml(description)}"`}/>`;
 }
 
-export interface ShapeOptions {
+interface ShapeOptions {
   name: string;
   /** The attributes of its `ph`. */
   placeholder?: string;

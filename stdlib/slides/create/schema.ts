@@ -44,4 +44,3 @@ export const deckSchema = z.strictObject({
   footer: z.optional(words),
   slides: z.array(slide).check(z.maxLength(MAX_SLIDES - 1)),
 });
-export type DeckSpec = z.output<typeof deckSchema>;

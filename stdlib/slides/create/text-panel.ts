@@ -7,7 +7,7 @@ import type { SlideSpec } from "./schema.js";
 import { PLACEHOLDERS, sizeAt, spaceBefore } from "./template.js";
 
 /** A paragraph of the body, or a bullet. The end of a bullet that began on the slide before is `resumed`. */
-export interface Item {
+interface Item {
   text: string;
   level: number;
   bullet: boolean;

@@ -4,7 +4,7 @@ import type { Shape, Table } from "../../shared/pptx/shapes.js";
 import { type Paragraph, paragraphTexts } from "../../shared/pptx/text.js";
 
 /** A paragraph, or a row of a table or of a chart's data. */
-export interface Entry {
+interface Entry {
   text: string;
   /** Set for a bullet. */
   level?: number;
