@@ -6,6 +6,7 @@ import { fontSource } from "./fonts.js";
 import { bundleForContext, bundlesIn, GUEST_FOLDER } from "./in-context.js";
 
 const FOLDER = "stdlib/shared/libraries";
+const NATIVE_CODECS = `./${FOLDER}/pdf/native-codecs.ts`;
 const PDFKIT = "node_modules/pdfkit/js";
 
 /** Modules whose CommonJS text is given here, in place of whatever has that name. */
@@ -68,6 +69,7 @@ export async function buildLibraries(): Promise<string[]> {
       plugins: [sharedDecoder, virtual(standIns("exceljs/stand-ins.ts", "archiver", "jszip", "tmp", "unzipper"))],
     },
     pdfkit: pdfkitOptions(),
+    "workbench-fontkit": { alias: { "brotli/decompress.js": NATIVE_CODECS, fflate: NATIVE_CODECS } },
     pptxgenjs: { plugins: [virtual(standIns("no-network.ts", "https"))] },
   };
   const libraries = bundlesIn(FOLDER).map((entry) =>
