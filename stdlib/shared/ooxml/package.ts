@@ -19,8 +19,8 @@ export type PartChanges = Readonly<Record<string, string | Uint8Array | null>>;
 const MIB = 1024 * 1024;
 /** A 32 MB workbook, the default limit on a file, expands to about 300 MB. A higher limit raises this in step. */
 const [USUAL_FILE_BYTES, MAX_EXPANDED_BYTES] = [32 * MIB, 400 * MIB];
-/** Small enough to stay in the processor's cache while it is read. */
-const PIECE_BYTES = 256 * 1024;
+/** Small enough to stay in the processor's cache, and for its text to be an ordinary object on the heap. */
+const PIECE_BYTES = 48 * 1024;
 const MAX_PARTS = 20_000;
 
 /** Part names ignore case and percent-encoding. */

@@ -119,25 +119,30 @@ function readDates(column: Column, { dates, numbers }: Survey, { untyped, dateOr
 
 /** Case tells random codes such as `aB3x` apart, so those are compared exactly. */
 function spellingKey(text: string): string {
-  return /\d/.test(text) && /[a-z]\d*[A-Z]/.test(text) ? text : text.normalize("NFKC").toLowerCase();
+  if (/\d/.test(text) && /[a-z]\d*[A-Z]/.test(text)) return text;
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/(?<=\p{L}{2})\.$/u, "");
 }
 
-/** Values that differ only by case or spaces take their commonest spelling. */
+/** Values that differ only by case, spaces or a final dot take their commonest spelling. */
 function unifySpellings(column: Column): void {
   const tidied = column.plain.map((value) => (typeof value === "string" ? value.trim().replace(/[^\S\n]+/g, " ") : ""));
   const counts = new Map<string, number>();
   // On a tie, `North` is likelier to be meant than `north` or `NORTH`.
   const bonus = (text: string): number => (text !== text.toLowerCase() && text !== text.toUpperCase() ? 0.5 : 0);
   for (const text of tidied) counts.set(text, (counts.get(text) ?? bonus(text)) + 1);
-  const usual = new Map<string, string>();
+  const keys = new Map(Array.from(counts.keys(), (text) => [text, spellingKey(text)]));
+  const usual = new Map<string | undefined, string>();
   for (const [text, count] of counts) {
-    const key = spellingKey(text);
+    const key = keys.get(text);
     if (!usual.has(key) || count > Number(counts.get(usual.get(key) ?? ""))) usual.set(key, text);
   }
   const asWritten = new Set(column.plain);
   column.plain.forEach((value, index) => {
     const text = tidied[index] as string;
-    const spelling = usual.get(spellingKey(text)) ?? text;
+    const spelling = usual.get(keys.get(text)) ?? text;
     if (typeof value !== "string" || value === spelling) return;
     column.clean[index] = spelling || null;
     const hasTwin = spelling !== text || asWritten.has(spelling);

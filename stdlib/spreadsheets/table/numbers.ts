@@ -43,6 +43,8 @@ export function narrowed(text: string): string {
 /** `text` must be trimmed. */
 export function parseNumber(text: string): NumberText | undefined {
   if (/^-?(0|[1-9]\d{0,14})$/.test(text)) return { point: Number(text), comma: Number(text), unit: "" };
+  // Only three digits after a point could be thousands.
+  if (/^-?(0|[1-9]\d{0,14})\.(\d\d?|\d{4,17})$/.test(text)) return { point: Number(text), comma: undefined, unit: "" };
   // No currency has three small letters, so most words are told at once.
   const match =
     text.length <= MAX_LENGTH && !/[a-z]{3}/.test(text) && DRESSED.exec(narrowed(text).replace(/[−–]/, "-"));

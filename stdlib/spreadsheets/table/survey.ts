@@ -14,6 +14,24 @@ export interface Survey {
 /** The readings that some cell could only have been written under. */
 export type Evidence<Reading> = Set<Reading>;
 
+type Spelling =
+  | { kind: "number"; number: NumberText }
+  | { kind: "date"; date: DateText }
+  | { kind: "identifier" | "boolean" | "text" | "nothing" };
+
+/** Texts repeat, and are slow to tell apart. This many cover a few years of dates. */
+const SPELLINGS_KEPT = 2000;
+
+function spellingOf(text: string): Spelling {
+  const number = parseNumber(text);
+  if (number) return { kind: "number", number };
+  const date = parseDate(text);
+  if (date) return { kind: "date", date };
+  if (isIdentifier(text)) return { kind: "identifier" };
+  if (/^(true|false)$/i.test(text)) return { kind: "boolean" };
+  return { kind: text === "" || isPlaceholder(text) || isTotalLabel(text) ? "nothing" : "text" };
+}
+
 /** 1954 to 2064: such a number, among dates or under the header "Date", is a date that lost its format. */
 export function isPlausibleSerial(value: unknown): value is number {
   return typeof value === "number" && value >= 20_000 && value <= 60_000;
@@ -22,7 +40,8 @@ export function isPlausibleSerial(value: unknown): value is number {
 /** `skipped` holds the rows that aren't data. */
 export function survey(header: string, values: readonly Value[], skipped: ReadonlySet<number>): Survey {
   const found: Survey = { kind: "text", numbers: [], dates: [] };
-  const counts = { number: 0, date: 0, boolean: 0, text: 0, identifier: 0 };
+  const counts = { number: 0, date: 0, boolean: 0, text: 0, identifier: 0, nothing: 0 };
+  const known = new Map<string, Spelling>();
   let hasQuantities = false;
   for (let index = 0; index < values.length && counts.text <= values.length / 2; index++) {
     const value = values[index];
@@ -30,16 +49,16 @@ export function survey(header: string, values: readonly Value[], skipped: Readon
     else if (typeof value === "boolean") counts.boolean++;
     else if (value instanceof DateValue) counts.date++;
     if (typeof value !== "string" || skipped.has(index)) continue;
-    const text = value.trim();
-    const number = parseNumber(text);
-    const date = number ? undefined : parseDate(text);
-    if (number) found.numbers[index] = number;
-    if (date) found.dates[index] = date;
-    hasQuantities ||= number !== undefined && /\D/.test(text);
-    if (number || date) counts[number ? "number" : "date"]++;
-    else if (isIdentifier(text)) counts.identifier++;
-    else if (/^(true|false)$/i.test(text)) counts.boolean++;
-    else if (text !== "" && !isPlaceholder(text) && !isTotalLabel(text)) counts.text++;
+    let spelling = known.get(value);
+    if (!spelling) {
+      spelling = spellingOf(value.trim());
+      if (known.size < SPELLINGS_KEPT) known.set(value, spelling);
+    }
+    counts[spelling.kind]++;
+    if (spelling.kind === "date") found.dates[index] = spelling.date;
+    if (spelling.kind !== "number") continue;
+    found.numbers[index] = spelling.number;
+    hasQuantities ||= /\D/.test(value.trim());
   }
   // One `08123` among whole numbers makes them all postcodes.
   if (counts.identifier > 0 && !hasQuantities && counts.date === 0) return found;

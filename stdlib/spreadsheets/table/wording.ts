@@ -35,7 +35,7 @@ const WORDINGS: Readonly<Record<TableFindingKind, Wording>> = {
   "error-values": { what: "error value(s)", fix: "Leave them out of totals, and say so." },
   "extra-spaces": { what: "value(s) with extra spaces", fix: CLEAN, done: "Trimmed." },
   "inconsistent-spelling": {
-    what: "value(s) differing from others only by case or spaces",
+    what: "value(s) differing from others only by case, spaces or a final dot",
     fix: CLEAN,
     done: "Given the commonest spelling.",
   },

@@ -85,6 +85,7 @@ test("an ambiguous decimal mark stays text and is named, until the option or ano
   expect(await column(["1.234"], { decimal: "," })).toEqual([1234]);
   expect(await column(["1.234", "2,5"])).toEqual([1234, 2.5]);
   expect(await column(["1.234", "2.5"])).toEqual([1.234, 2.5]);
+  expect(await column(["1.234", "-0.0625"])).toEqual([1.234, -0.0625]);
   expect(await column(["1,234"], {}, ",")).toEqual([1234]);
 });
 

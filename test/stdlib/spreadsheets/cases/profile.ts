@@ -56,6 +56,7 @@ test.each([
   ["ambiguous-dates", 5, withCell(2, "01/02/2024"), withCell(2, null)],
   ["ambiguous-numbers", 5, withCell(3, "1.234"), withCell(3, 1.234)],
   ["inconsistent-spelling", 5, withCell(1, " north"), withCell(1, "Northwest")],
+  ["inconsistent-spelling", 5, withCell(1, "North."), withCell(1, "North...")],
   ["placeholders", 5, withCell(3, "n/a"), withCell(1, "NA")],
   ["stray-values", 5, withCell(3, "pending"), withCell(3, null)],
   ["error-values", 5, withCell(3, { error: "#N/A" }), withCell(0, "#N/A")],

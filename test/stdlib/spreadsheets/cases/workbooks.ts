@@ -71,13 +71,12 @@ test("the fast reading of plain cells agrees with the general one", () => {
   const decimal = fc.tuple(fc.bigInt(-(10n ** 17n), 10n ** 17n), fc.nat(), fc.nat(17));
   const spelt = decimal.map(([whole, fraction, digits]) => `${whole / 10n ** BigInt(digits)}.${fraction}`);
   const stored = fc.oneof(spelt, fc.double().map(String), fc.constantFrom("", "-", "1.", ".5", "1E+3", " 1", "1&#48;"));
-  const valuesOf = (quote, texts) => {
-    const cells = texts.map((text, at) => `<c r=${quote}${"ABCDEFGHIJ"[at]}1${quote}><v>${text}</v></c>`);
-    return new XlsxWorkbook(new OfficePackage(handmade(sheetOf(`<row>${cells.join("")}</row>`)), "/a.xlsx")).sheet(0)
-      .rows;
+  const texts = fc.sample(stored, { seed: 11, numRuns: 2000 });
+  const valuesOf = (quote) => {
+    const rows = texts.map((text, at) => `<row><c r=${quote}A${at + 1}${quote}><v>${text}</v></c></row>`);
+    return new XlsxWorkbook(new OfficePackage(handmade(sheetOf(rows.join(""))), "/a.xlsx")).sheet(0).rows;
   };
-  const agree = (texts) => void expect(valuesOf('"', texts)).toEqual(valuesOf("'", texts));
-  fc.assert(fc.property(fc.array(stored, { maxLength: 10 }), agree), { seed: 11, numRuns: 200 });
+  expect(valuesOf('"')).toEqual(valuesOf("'"));
 });
 
 test("xls and ods give what xlsx gives", async (context) => {
@@ -129,14 +128,10 @@ test("reads whatever values exceljs writes", async () => {
     fc.boolean(),
     date,
   );
-  await fc.assert(
-    fc.asyncProperty(fc.array(fc.array(cell, { minLength: 1 }), { minLength: 1 }), async (rows) => {
-      const sheet = new XlsxWorkbook(new OfficePackage(await excel(rows), "/a.xlsx")).sheet(0);
-      const plain = (value) => (value instanceof Date ? value.toISOString() : (value.text ?? value));
-      expect(sheet.rows.map((cells) => cells.map(plain))).toEqual(rows.map((cells) => cells.map(plain)));
-    }),
-    { seed: 5, numRuns: 40 },
-  );
+  const rows = fc.sample(fc.array(cell, { minLength: 1 }), { seed: 5, numRuns: 250 });
+  const sheet = new XlsxWorkbook(new OfficePackage(await excel(rows), "/a.xlsx")).sheet(0);
+  const plain = (value) => (value instanceof Date ? value.toISOString() : (value.text ?? value));
+  expect(sheet.rows.map((cells) => cells.map(plain))).toEqual(rows.map((cells) => cells.map(plain)));
 });
 
 test("a sheet of many pieces is read whole, whatever its characters and wherever a row seems to end", async () => {
