@@ -2,6 +2,8 @@
 
 import { shown } from "../../src/options.js";
 import type { FileEntry, Records, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
+import { pace } from "../../src/vfs/pace.js";
+import { isWellFormed } from "../../src/vfs/record-shapes.js";
 import { lazyShelf } from "../../src/vfs/shelves.js";
 import { damaged } from "../errors.js";
 import { FILES, shelvesAmong, tableOfShelf } from "../format/commit.js";
@@ -34,12 +36,14 @@ export function nodeOf(repository: Repository, row: Row | undefined): Node {
   return { content: repository.content(blob), mtime: typeof row.value === "number" ? row.value : 0 };
 }
 
+/** A malformed record is left out, or it would fail whatever reads its shelf for good. */
 export async function recordsAt(repository: Repository, version: Version, shelf: string): Promise<Records> {
   const records = new Map<string, SystemRecord>();
-  const rows = await liveRows(await repository.table(version, tableOfShelf(shelf)));
-  await eachEntry(rows, (key, { value, blobs }) => {
-    records.set(key, blobs.length > 0 ? { value, contents: blobs.map((blob) => repository.content(blob)) } : { value });
-  });
+  for (const [key, { value, blobs }] of await liveRows(await repository.table(version, tableOfShelf(shelf)))) {
+    await pace();
+    const record = blobs.length > 0 ? { value, contents: blobs.map((blob) => repository.content(blob)) } : { value };
+    if (isWellFormed(shelf, record)) records.set(key, record);
+  }
   return records;
 }
 

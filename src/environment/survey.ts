@@ -3,6 +3,7 @@ import { isRunnable } from "../scripts/kinds.js";
 import type { VerbContext } from "../verbs/context.js";
 import { staleFinding } from "../verbs/reply/deliverables.js";
 import { pace } from "../vfs/pace.js";
+import { childPath } from "../vfs/paths.js";
 import { type Tree, walk } from "../vfs/tree.js";
 import { formatBytes } from "../workspace/limits.js";
 import { clip } from "../workspace/run-log.js";
@@ -58,10 +59,8 @@ export async function survey(context: SurveyContext, most: number): Promise<Sect
 
   const warnings = (await context.troubles()).toReversed();
   // The last save of a run can find a conflict after its model has finished, so the copies themselves are looked for.
-  const saved = { children: async (dir: string) => (dir === "/" || tree.isRestorable(dir) ? tree.children(dir) : []) };
-  for (const { path } of await walk(saved, "/")) {
-    if (CONFLICT_COPY.test(path))
-      warnings.push(`${path} is another run's version of a file. Compare the two, and remove one.`);
+  for (const path of await conflictCopies(tree)) {
+    warnings.push(`${path} is another run's version of a file. Compare the two, and remove one.`);
   }
   const staleness = new StalenessCheck(workspace);
   for (const { path } of outputs.slice(0, MAX_CHECKED_FOR_STALENESS)) {
@@ -93,6 +92,20 @@ export function sectionText({ title, lines, total, dir }: Section): string {
   const rest =
     total > lines.length ? [`${total - lines.length} more: ${dir ? `ls ${dir}` : "see /.env/orientation.md"}`] : [];
   return [`${title}:`, ...[...lines, ...rest].map((line) => `- ${line}`)].join("\n");
+}
+
+/** This goes through the whole tree before each model call, so it makes no list of it. */
+async function conflictCopies(tree: Tree): Promise<string[]> {
+  const found: string[] = [];
+  const dirs = ["/"];
+  for (const dir of dirs) {
+    await pace();
+    for (const { name, kind } of await tree.children(dir)) {
+      if (CONFLICT_COPY.test(name)) found.push(childPath(dir, name));
+      if (kind === "dir" && tree.isRestorable(childPath(dir, name))) dirs.push(childPath(dir, name));
+    }
+  }
+  return found;
 }
 
 async function newestFirst(tree: Tree, dir: string): Promise<Listed[]> {

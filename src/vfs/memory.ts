@@ -132,7 +132,7 @@ export class InMemoryFs extends Tree {
     this.index = index;
     this.captured = state.files;
     this.shelves.add(state.shelves);
-    this.announce([...state.dirs, ...state.files.keys()]);
+    this.announce([...state.dirs].concat([...state.files.keys()]));
   }
 
   private *change(changes: ChangeSet, shelves?: ReadonlyMap<string, Shelf>): Steps {

@@ -1,4 +1,4 @@
-// A store checks its bytes against hashes, but anyone can edit a snapshot. These are the fields that readers count on.
+// Anyone can edit a snapshot, and a store keeps what it is given. These are the fields that readers count on.
 import type { SystemRecord } from "./changes.js";
 import { isNormalPath } from "./paths.js";
 import type { Json } from "./types.js";

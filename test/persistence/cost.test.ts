@@ -82,7 +82,7 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
         }
         const record = () => ({ value: randomBytes(150).toString("hex") });
         await fs.apply({
-          records: Array.from({ length: 5000 }, (_, n) => ({ shelf: "runs", key: `${n}`, record: record() })),
+          records: Array.from({ length: 5000 }, (_, n) => ({ shelf: "log", key: `${n}`, record: record() })),
         });
       }),
     );
@@ -101,7 +101,7 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
     const idle = await cost((fs) => inEnvironment(fs, async () => {}));
     expect(idle.requests).toBe(3);
 
-    const oneRun = await cost((fs) => fs.apply({ records: [{ shelf: "runs", key: "new", record: { value: 1 } }] }));
+    const oneRun = await cost((fs) => fs.apply({ records: [{ shelf: "log", key: "new", record: { value: 1 } }] }));
     expect(oneRun.up).toBeLessThan(32 * KB);
     const everything = await cost(async (fs) => {
       for (const path of await fs.files()) await fs.read(path);

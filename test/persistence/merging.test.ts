@@ -57,16 +57,16 @@ describe.each(KINDS)("overlapping runs on the %s store", (kind) => {
     const place = await fresh(kind, context);
     const { first, second, conflicts } = await overlapping(place, BASE);
     const note = (workspace, shelf, key, value) => workspace.fs.apply({ records: [{ shelf, key, record: { value } }] });
-    await note(first, "runs", "r1", 1);
-    await note(first, "runs", "both", "first");
+    await note(first, "log", "r1", 1);
+    await note(first, "log", "both", "first");
     await note(first, "notes", "n", { text: "hello" });
     await first.flush();
-    await note(second, "runs", "r2", null);
-    await note(second, "runs", "both", "second");
+    await note(second, "log", "r2", null);
+    await note(second, "log", "both", "second");
     await second.flush();
     for (const { fs } of [second, await place.open()]) {
       const runs = { r1: { value: 1 }, r2: { value: null }, both: { value: "second" } };
-      expect(Object.fromEntries(await fs.records("runs"))).toEqual(runs);
+      expect(Object.fromEntries(await fs.records("log"))).toEqual(runs);
       expect([...(await fs.records("notes")).keys()]).toEqual(["n"]);
     }
     expect(conflicts()).toEqual([]);

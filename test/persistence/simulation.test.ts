@@ -50,7 +50,7 @@ async function simulate(seed: number) {
       if (sharing) await writeTexts(fs, { "/shared": `shared ${id}` });
       const held = pick(["x", "y", "z", "undone"]).repeat(2000);
       await fs.apply({
-        records: [{ shelf: "undo", key: id, record: { value: id, contents: [Content.copyOf(held)] } }],
+        records: [{ shelf: "steps", key: id, record: { value: id, contents: [Content.copyOf(held)] } }],
       });
       try {
         await workspace.flush();
@@ -71,7 +71,7 @@ async function simulate(seed: number) {
       const path = pick(kept);
       expect(`/keep/${await textAt(fs, path)}`).toBe(path);
     }
-    for (const { contents } of (await fs.records("undo")).values()) await contents[0].bytes();
+    for (const { contents } of (await fs.records("steps")).values()) await contents[0].bytes();
   };
   const collect = async (workspace) => {
     for (let round = 0; round < 3; round++) await workspace.collect({ retentionMs: pick([0, 0, 300]) });
@@ -105,7 +105,7 @@ async function simulate(seed: number) {
   const present = await Promise.all(versions.map(async (path) => hashOf(await textAt(fs, path))));
   expect([...shared].filter((hash) => !replaced.has(hash) && !present.includes(hash))).toEqual([]);
   for (const [key, text] of records) {
-    expect(Buffer.from(await (await fs.record("undo", key)).contents[0].bytes()).toString()).toBe(text);
+    expect(Buffer.from(await (await fs.record("steps", key)).contents[0].bytes()).toString()).toBe(text);
   }
   vi.clearAllTimers();
   return { ...network.faults, acknowledged: records.size };

@@ -155,7 +155,7 @@ test.for(Object.entries(DAMAGE))("damage to %s gives a result or one of our erro
   }
 });
 
-test("a malformed record never stops a tree from opening, being read or being written", async () => {
+test("a malformed record is passed over", async () => {
   const { json, below } = mutators(seeded(1 + (SEED % 2 ** 30)));
   const readers = [
     ["history", {}],
@@ -175,8 +175,11 @@ test("a malformed record never stops a tree from opening, being read or being wr
     const env = await createWorkingEnvironment({ filesystem: workspace.fs });
     const call = (verb, input) => env.tools.find(({ name }) => name === verb).do(input);
     const where = `round ${round} of FUZZ_SEED=${SEED}`;
-    // A verb that needs the record may fail, but with a reply.
-    for (const [verb, input] of readers) expect((await call(verb, input)).status, where).toMatch(/^(success|error)$/);
+    for (const [verb, input] of readers) {
+      expect((await call(verb, input)).message ?? "", where).not.toMatch(
+        /Cannot read|is not a function|not iterable|Invalid/,
+      );
+    }
     expect((await call("read_file", { path: "/scripts/a.d.ts" })).status, where).toBe("success");
     expect((await call("write_file", { path: "/out/b.md", content: "b" })).status, where).toBe("success");
     await env.close();

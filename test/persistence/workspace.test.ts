@@ -47,7 +47,7 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     const again = await saved(await place.open(), { "/a": text });
     expect(await place.store().list("")).toEqual(listing);
     const { content } = await again.fs.open("/a");
-    await again.fs.apply({ records: [{ shelf: "undo", key: "1", record: { value: 1, contents: [content] } }] });
+    await again.fs.apply({ records: [{ shelf: "steps", key: "1", record: { value: 1, contents: [content] } }] });
     await saved(again, { "/c": text });
     expect(await storedBytes(place.store())).toBeLessThan(105_000);
   });
@@ -127,7 +127,7 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
   test("lets a reader find contents and shelves that a collection has moved", async (context) => {
     const place = await fresh(kind, context);
     const writer = await place.open();
-    const records = Array.from({ length: 300 }, (_, n) => ({ shelf: "runs", key: `r${n}`, record: { value: n } }));
+    const records = Array.from({ length: 300 }, (_, n) => ({ shelf: "log", key: `r${n}`, record: { value: n } }));
     await writer.fs.apply({ records });
     await saved(writer, { "/kept": "kept", "/gone": randomBytes(9000).toString("hex") });
     const reader = await place.open();
@@ -136,7 +136,7 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     await writer.fs.rm("/gone");
     await writer.collect({ retentionMs: 0 });
     expect(Buffer.from(await reader.fs.read("/kept")).toString()).toBe("kept");
-    expect((await reader.fs.records("runs")).size).toBe(300);
+    expect((await reader.fs.records("log")).size).toBe(300);
     await expect(reader.fs.read("/gone")).rejects.toMatchObject({ code: "collected" });
 
     await reader.fs.apply({ files: [{ op: "write", path: "/copy", entry: await reader.fs.open("/gone") }] });

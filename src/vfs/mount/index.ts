@@ -9,7 +9,7 @@ import {
 } from "../changes.js";
 import { bookkeepingOnly, isDirectory } from "../errors.js";
 import type { Keeper } from "../keeper.js";
-import { Turns } from "../pace.js";
+import { eachOf, paced, Turns } from "../pace.js";
 import { failureAfter, PartialWriteError } from "../partial.js";
 import { ancestors, isSystemPath } from "../paths.js";
 import { type CaptureOptions, type ChangeListener, Tree } from "../tree.js";
@@ -169,10 +169,11 @@ class MountedTree extends Tree {
       for (const mount of table.holders.filter(({ isReadOnly }) => options?.whole || !isReadOnly)) {
         const state = await mount.ask((tree) => tree.capture(options));
         const before = files.size + dirs.size;
-        state.files.forEach((entry, inner) => {
+        const take = (inner: string, entry: FileEntry): void => {
           const path = mount.outer(inner);
           if (table.mountOf(path) === mount && !table.junctions.has(path)) files.set(path, entry);
-        });
+        };
+        await paced(eachOf(state.files, take));
         for (const dir of state.dirs) if (table.mountOf(mount.outer(dir)) === mount) dirs.add(mount.outer(dir));
         if (files.size + dirs.size > before) for (const dir of [...ancestors(mount.at), mount.at]) dirs.add(dir);
         for (const [name, shelf] of state.shelves) parts.set(name, (parts.get(name) ?? new Map()).set(mount, shelf));
