@@ -36,7 +36,7 @@ test.for([
   ["slides.create()", 'add `import slides from "env:slides"`.'],
   ['path.join("a")', 'add `import path from "node:path"`.'],
   ['csv.parse("a")', 'add `import { csv } from "env:std"`.'],
-  ['await present("/out/a.md")', "present is a tool for you to call"],
+  ['await present("/out/a.md")', "can't call a tool such as present"],
   ["args.row.amount", "missing, or has another name"],
   ["const rows = {}; rows.map(String)", "That is not an array"],
   ["const rows = {}; for (const row of rows);", "That is not an array"],

@@ -16,9 +16,9 @@ const noNetwork: Hint = (mounted) =>
 const VERBS = ["read_file", "write_file", "edit_file", "run_script", "view_image", "present", "ask_user"];
 const USE_FS = 'A script reads and writes with `import { readFile, writeFile } from "env:fs"`.';
 
-/** The names that libraries usually go by, where those are not their own in another case. */
-const USUAL_NAMES = new Map([["PDFDocument", "pdfkit"]]);
-/** Their exports are everyday words, such as `text`, `list` and `format`, so a few are offered rather than one. */
+/** What a variable of this name usually holds, where that is no library or `env:` module of the same name. */
+const USUAL_NAMES = new Map(Object.entries({ PDFDocument: "pdfkit", fs: "node:fs", path: "node:path" }));
+/** Several modules may export one name, such as `describe`. */
 const IMPORTS_OFFERED = 3;
 
 const MISSING_GLOBALS = new Map<string, Hint>([
@@ -37,10 +37,7 @@ const MISSING_GLOBALS = new Map<string, Hint>([
   ["Blob", () => "Use a Buffer or a Uint8Array, and write it to a file."],
   ["args", () => "Name the parameter: `export default async function (args) { ... }`."],
   ["env", () => 'There is no `env` object. Import what you need, as in `import { readFile } from "env:fs"`.'],
-  ...VERBS.map((name): [string, Hint] => [
-    name,
-    () => `${name} is a tool for you to call, and no script can. ${USE_FS}`,
-  ]),
+  ...VERBS.map((name): [string, Hint] => [name, () => `A script can't call a tool such as ${name}. ${USE_FS}`]),
   [
     "process",
     () =>
@@ -68,21 +65,16 @@ export function hintFor(error: string, imports: Imports): string | undefined {
 
 /** The import lines that would define a name. */
 function importHint(name: string, imports: Imports): string | undefined {
-  const lower = name.toLowerCase();
-  // `url`, `events` and the like are far more often variables than Node's modules.
-  const whole = [USUAL_NAMES.get(name), /^(fs|path)$/.test(name) ? `node:${name}` : undefined, `env:${name}`, lower];
+  // Node's other modules have names such as `url` and `events`, which are far more often variables.
+  const whole = [USUAL_NAMES.get(name), `env:${name}`, name.toLowerCase()].find(
+    (specifier) => specifier && imports.has(specifier) && !imports.has(`node:${specifier}`),
+  );
   const lines = [
     ...[...imports]
       .filter(([specifier, { exports }]) => specifier.startsWith("env:") && exports?.includes(name))
       .map(([specifier]) => `import { ${name} } from "${specifier}"`),
-    ...whole
-      .filter((specifier) => specifier && imports.has(specifier) && !imports.has(`node:${specifier}`))
-      .slice(0, 1)
-      .map((specifier) => `import ${name} from "${specifier}"`),
+    ...(whole ? [`import ${name} from "${whole}"`] : []),
   ];
-  if (lines.length === 0) return undefined;
-  return `If an import is missing, add ${lines
-    .slice(0, IMPORTS_OFFERED)
-    .map((line) => `\`${line}\``)
-    .join(" or ")}.`;
+  const offered = lines.slice(0, IMPORTS_OFFERED).map((line) => `\`${line}\``);
+  return offered.length > 0 ? `If an import is missing, add ${offered.join(" or ")}.` : undefined;
 }
