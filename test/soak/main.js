@@ -66,11 +66,16 @@ async function proveChecks() {
   return failures;
 }
 
+function show(failures) {
+  for (const { check, text } of failures) console.error(`FAILED ${check}: ${text}`);
+  return failures;
+}
+
 const began = performance.now();
 const { fault } = values;
 const failures = fault === "all" ? await proveChecks() : await soak({ ...settings, fault }, console.log);
-if (!fault && !values["no-fuzz"]) failures.push(...(await fuzz(settings)));
-for (const { check, text } of failures) console.error(`FAILED ${check}: ${text}`);
+show(failures);
+if (!fault && !values["no-fuzz"]) failures.push(...show(await fuzz(settings)));
 const seconds = Math.round((performance.now() - began) / 1000);
 console.log(`The soak ${failures.length > 0 ? "failed" : "passed"} in ${seconds} s, with seed ${settings.seed}.`);
 process.exitCode = failures.length > 0 ? 1 : 0;

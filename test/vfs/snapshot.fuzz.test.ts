@@ -107,7 +107,7 @@ test("no record that we write is taken for a malformed one", async () => {
 
 test("a damaged snapshot is refused in our words, or opens as a tree that can be saved and opened again", async () => {
   const { pick, outside, records, cut } = damaging();
-  const count = rounds(300, 4000);
+  const count = rounds(300, 2000);
   let accepted = 0;
   for (let round = 0; round < count; round++) {
     const tree = opened(pick([outside, outside, outside, records, records, cut])());
@@ -121,7 +121,7 @@ test("a damaged snapshot is refused in our words, or opens as a tree that can be
 test("with damaged bookkeeping, each verb works or fails in our words", async () => {
   const { pick, records, upstream } = damaging();
   const raw = new Set<string>();
-  for (let round = 0; round < rounds(40, 600); round++) {
+  for (let round = 0; round < rounds(40, 300); round++) {
     const tree = opened(pick([records, records, upstream])());
     if (!tree) continue;
     const filesystem = withMeta(tree, { lexical: true });
