@@ -67,7 +67,7 @@ function factsOf(script: ScriptText, program: Program): Facts {
 /** Our parser knows newer syntax than an older Node does. Compiling runs nothing. */
 function checkWithEngine(source: Source, code: string): void {
   try {
-    new Script(code, { filename: "script" });
+    new Script(code, { filename: "script", lineOffset: -1 });
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw tooDeep(source.path);
     const line = Number(/^script:(\d+)/.exec(error.stack ?? "")?.[1] ?? 1);

@@ -91,8 +91,8 @@ function liveRead(site: Site<Identifier>, { imports }: Hidden): string {
 }
 
 /**
- * Turns a module into an expression for the linker, line for line. An import that can change is read through an
- * object at each use. One that can't stays a plain constant, so that errors name it as the script does.
+ * Turns a module into an expression for the linker, line for line after one of its own. An import that can change is
+ * read through an object at each use. One that can't stays a plain constant, so that errors name it as the script does.
  */
 export function compile(code: string, program: Program, entries: Entries, references: References): string {
   const hidden = hiddenNames(code);
@@ -133,5 +133,5 @@ export function compile(code: string, program: Program, entries: Entries, refere
     `const ${hidden.imports}=${hidden.links}.imports,{${[...constants]}}=${hidden.imports}`,
     `yield ${hidden.links}.publish([${readers}]);`,
   ].join(";");
-  return `${opening}${applyEdits(code, edits)}\n},${JSON.stringify(shape)}]`;
+  return `${opening}\n${applyEdits(code, edits)}\n},${JSON.stringify(shape)}]`;
 }

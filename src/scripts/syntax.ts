@@ -36,9 +36,14 @@ export async function textOf(path: string, content: Content): Promise<string> {
   }
 }
 
-function syntaxAdvice(rest: string): string {
+function syntaxAdvice(text: string, offset: number): string {
+  const rest = text.slice(offset);
   if (rest.trim() === "") return "The file ends too soon: close each open bracket, and check that it wasn't cut off.";
   if (/^@\w/.test(rest)) return "Decorators are not supported: call the function on the class or method instead.";
+  // Acorn stops inside the escape, and sucrase after the word that follows it.
+  if (/\\n[\w$]*\s*.?$/.test(text.slice(Math.max(0, offset - 40), offset + 1)) || rest.startsWith("\\n")) {
+    return "The text has \\n where a line should end: write it again with real line breaks.";
+  }
   return "Correct it and write the file again.";
 }
 
@@ -48,9 +53,17 @@ function reporting<Result>(source: Source, locate: ScriptText["locate"], parse: 
     return parse();
   } catch (error) {
     if (error instanceof ScriptError || error instanceof RangeError) throw error;
+    // Sucrase lets some faults through its parser, and then trips over them.
+    if (error instanceof TypeError) {
+      const advice = "Look for a keyword or a bracket that is out of place.";
+      throw new ScriptError(
+        `${source.path}: SyntaxError: the parser could not tell at which line. ${advice}`,
+        source.path,
+      );
+    }
     const position = locate((error as { pos?: number }).pos ?? 0);
     const problem = `SyntaxError: ${messageOf(error).replace(/ \(\d+:\d+\)$/, "")}`.slice(0, 300);
-    throw errorAt(source, position, problem, syntaxAdvice(source.text.slice(offsetAt(source.text, position))));
+    throw errorAt(source, position, problem, syntaxAdvice(source.text, offsetAt(source.text, position)));
   }
 }
 
@@ -87,7 +100,13 @@ async function parseAs(step: Step, source: Source, typed?: boolean): Promise<Par
 }
 
 export async function parseScript(step: Step, source: Source): Promise<ParsedScript> {
-  const { path } = source;
+  const { path, text } = source;
+  // As JavaScript, a fenced block is two templates, and may well parse.
+  const fence = /^\s*(?=```)/.exec(text);
+  if (fence) {
+    const advice = "Write only the code, without the ``` lines around it.";
+    throw errorAt(source, positionAt(text, fence[0].length), "SyntaxError: this is a Markdown fence", advice);
+  }
   try {
     return await parseAs(step, source);
   } catch (error) {

@@ -51,7 +51,7 @@ export interface ScriptOutline {
   imports: string[];
 }
 
-/** A tree file as the guest's linker takes it. Line numbers in `code` are those of the source. */
+/** A tree file as the guest's linker takes it. The source's first line is the second of `code`. */
 export interface CompiledModule {
   kind: "script";
   path: string;

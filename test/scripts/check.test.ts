@@ -179,3 +179,12 @@ test("two modules that import each other can be written as the message says", as
   await check(a, "/scripts/lib/a.js", { "/scripts/lib/b.js": "export const b = 1;" });
   await check(b, "/scripts/lib/b.js", { "/scripts/lib/a.js": a, "/scripts/lib/b.js": "export const b = 1;" });
 });
+
+test.each([
+  ["a.js", "\n```js\nexport default () => 1\n```", /^\S+:2:1: .*Markdown fence[\s\S]*without the ``` lines/],
+  ["a.js", "const a = 1;\\nexport default () => a;", /real line breaks/],
+  ["a.ts", "const a = 1;\\nexport default () => a;", /real line breaks/],
+  ["a.ts", "const a = { b: import }", /could not tell at which line/],
+])("a slip in %s is named: %j", async (name, text, message) => {
+  expect((await refusal(text, `/scripts/${name}`)).message).toMatch(message);
+});

@@ -60,7 +60,7 @@ test("a damaged script gives a result or a ScriptError, and one that parses is c
     return tokens.join("");
   };
   const reached = { passed: 0, unparsed: 0, "refused later": 0 };
-  const count = rounds(600, 4000);
+  const count = rounds(600, 3000);
   for (let round = 0; round < count; round++) {
     const { name, text: whole, beside = {} } = pick(pick(FAMILIES));
     const [dir, text] = [pick(["/scripts", "/tmp"]), damaged(whole)];

@@ -64,3 +64,9 @@ test("a parser that backtracks is stopped, and the host has turns meanwhile", as
   await expect(writing).rejects.toThrow("takes too long to parse");
   expect(turns).toBeGreaterThan(3);
 });
+
+test("a stack frame on the first line has its own column", async () => {
+  const env = await environment();
+  await env.fs.writeFile("/scripts/a.js", `export default function main() { throw new Error("here"); }`);
+  expect((await env.runScript("/scripts/a.js")).error).toContain("(/scripts/a.js:1:40)");
+});

@@ -73,7 +73,7 @@ export async function linkerFor(files: Files, provided = "{}") {
       if (result instanceof Error) throw result;
       return result;
     },
-    evaluate: (code, filename) => runInContext(code, context, { filename }),
+    evaluate: (code, filename) => runInContext(code, context, { filename, lineOffset: -1 }),
     provide: (source) => bundles[source.bundle ?? source.name],
   });
   return { context, load: (path: string) => linker.import(path, "/") };

@@ -14,8 +14,8 @@ const files = new Map<string, Script>();
 let builtinFiles: Set<string> | undefined;
 
 /** `filename` shows in stack traces. */
-function compile(code: string, filename: string): Script {
-  return new Script(code, { filename, importModuleDynamically: refuseImport });
+function compile(code: string, filename: string, lineOffset = 0): Script {
+  return new Script(code, { filename, lineOffset, importModuleDynamically: refuseImport });
 }
 
 /** A script's own `import()` is compiled away, so this is a library's. A string belongs to no realm. */
@@ -52,8 +52,10 @@ export function libraryBundle(name: string, key: string, fetchText: () => string
 
 /** V8's own cache never hits for code that has an `import()` callback. */
 export function scriptFile(code: string, path: string): Script {
-  if (code.length > MAX_CACHED_CHARACTERS) return compile(code, path);
-  return recent(files, MAX_CACHED_FILES, `${path}\0${code}`, () => compile(code, path));
+  // The compiler's own line comes first.
+  const make = (): Script => compile(code, path, -1);
+  if (code.length > MAX_CACHED_CHARACTERS) return make();
+  return recent(files, MAX_CACHED_FILES, `${path}\0${code}`, make);
 }
 
 function recent(cache: Map<string, Script>, most: number, key: string, make: () => Script): Script {

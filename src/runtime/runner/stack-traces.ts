@@ -15,7 +15,9 @@ export function installStackTraces(): void {
       probe.fromScript = isOwn(sites.find((site) => site.getFileName()));
       return "";
     }
-    const frames = [...new Set(sites.filter(isOwn).map(frameOf))].slice(0, MAX_FRAMES);
+    // A frame in what the compiler puts before the first line has no line.
+    const own = sites.filter((site) => isOwn(site) && site.getLineNumber());
+    const frames = [...new Set(own.map(frameOf))].slice(0, MAX_FRAMES);
     return [Error.prototype.toString.call(error), ...frames].join("\n");
   };
 }
