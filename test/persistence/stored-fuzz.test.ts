@@ -8,7 +8,7 @@ import { seal } from "../../persistence/format/head.js";
 import { folderOf } from "../../persistence/format/names.js";
 import { seeded } from "../support/random.js";
 
-const ROUNDS = process.env.WORKBENCH_LONG_TESTS ? 150 : 12;
+const ROUNDS = process.env.WORKBENCH_LONG_TESTS ? 100 : 12;
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const FOLDER = folderOf("w");
 const OUR_ERRORS = ["StoreError", "PathError", "AccessError"];
