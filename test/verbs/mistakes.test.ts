@@ -37,6 +37,7 @@ test.for([
   ['path.join("a")', 'add `import path from "node:path"`.'],
   ['csv.parse("a")', 'add `import { csv } from "env:std"`.'],
   ['await present("/out/a.md")', "can't call a tool such as present"],
+  ['await (await import("env:spreadsheets")).read("/inbox/sales.csv", { limit: +args.n })', "NaN means that"],
   ["args.row.amount", "missing, or has another name"],
   ["const rows = {}; rows.map(String)", "That is not an array"],
   ["const rows = {}; for (const row of rows);", "That is not an array"],

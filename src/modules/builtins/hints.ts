@@ -54,6 +54,7 @@ export function hintFor(error: string, imports: Imports): string | undefined {
   const [, name] =
     /\b(\w{1,40}) is not defined\b/.exec(error) ?? /\bglobalThis\.(fetch) is not a function\b/.exec(error) ?? [];
   if (name) return MISSING_GLOBALS.get(name)?.(imports) ?? importHint(name, imports);
+  if (/\bgot NaN\b/.test(error)) return "NaN means that a calculation met text, or a column that is not there.";
   if (/^TypeError: Cannot read properties of undefined\b/.test(error)) {
     return "A column, property or field of args is missing, or has another name. Print the object that should have it.";
   }
