@@ -12,6 +12,8 @@ import { listProcesses } from "../support/processes.js";
 /** For the host to exit once its work is done, and then for its processes to follow it. */
 const LEAVING_MS = 5000;
 const MAX_FAILURES = 20;
+/** Left to itself, Node 24 doubles its young generation at any time, up to a size that would pass for a leak. */
+const HOST_FLAGS = ["--expose-gc", "--max-semi-space-size=8"];
 
 /** Resolves to the failures, each `{ check, text }`. */
 export async function soak(settings, say) {
@@ -21,7 +23,7 @@ export async function soak(settings, say) {
   const file = fileURLToPath(new URL("./host.js", import.meta.url));
   const host = spawn(
     process.execPath,
-    ["--expose-gc", file, JSON.stringify({ ...settings, dir: join(root, "store") })],
+    [...HOST_FLAGS, file, JSON.stringify({ ...settings, dir: join(root, "store") })],
     {
       env: { ...process.env, TMPDIR: temporary },
       stdio: ["ignore", "pipe", "inherit"],
