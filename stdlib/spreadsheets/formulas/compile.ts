@@ -5,10 +5,11 @@ import {
   contains,
   parseArea,
   quoteSheet,
+  sizeOf,
   unquoteSheet,
 } from "../model/address.js";
 import type { Formula, NamedTable, Workbook } from "../model/workbook.js";
-import { intersects, syntaxFault } from "./syntax.js";
+import { expandsVastRange, intersects, MAX_RANGE_CELLS, syntaxFault } from "./syntax.js";
 import { mapTokens, shiftFormula, type Token } from "./tokens.js";
 
 export interface Reference {
@@ -124,6 +125,9 @@ export function createCompiler(book: Workbook): (sheet: number, formula: Formula
     if (fault) fail(`it is not a valid formula: ${fault}`);
     if (intersects(formula.text)) fail("the calculator can't take a space between two values or ranges");
     compiled.text = mapTokens(formula.text, translate);
+    if (compiled.references.some(({ area }) => sizeOf(area) > MAX_RANGE_CELLS) && expandsVastRange(compiled.text)) {
+      fail(`it calculates with each cell of a range of over ${MAX_RANGE_CELLS.toLocaleString("en")}`);
+    }
     return compiled;
   };
 }

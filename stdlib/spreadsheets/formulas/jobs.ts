@@ -1,4 +1,4 @@
-import { type Area, areaAt, areaText, keyOf, type Position, positionsIn } from "../model/address.js";
+import { type Area, areaAt, areaText, keyOf, type Position, positionsIn, sizeOf } from "../model/address.js";
 import { ErrorValue, type Value } from "../model/values.js";
 import { type Formula, sheetsOf, valueAt, type Workbook } from "../model/workbook.js";
 import { type Compiled, createCompiler } from "./compile.js";
@@ -36,7 +36,7 @@ export function calls(job: Job, pattern: RegExp): boolean {
 
 function checkArrays(book: Workbook): void {
   const areas = sheetsOf(book).flatMap(({ formulas }) => [...formulas.values()].flatMap(({ area }) => area ?? []));
-  const cells = areas.reduce((sum, { top, left, bottom, right }) => sum + (bottom - top + 1) * (right - left + 1), 0);
+  const cells = areas.reduce((sum, area) => sum + sizeOf(area), 0);
   if (cells <= MAX_ARRAY_CELLS) return;
   const limit = MAX_ARRAY_CELLS.toLocaleString("en");
   throw new RangeError(

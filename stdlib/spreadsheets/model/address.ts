@@ -87,6 +87,10 @@ export function areaText({ top, left, bottom, right }: Area): string {
   return top === bottom && left === right ? first : `${first}:${addressOf({ row: bottom, column: right })}`;
 }
 
+export function sizeOf({ top, left, bottom, right }: Area): number {
+  return (bottom - top + 1) * (right - left + 1);
+}
+
 export function areaAt({ row, column }: Position): Area {
   return { top: row, left: column, bottom: row, right: column };
 }

@@ -84,10 +84,17 @@ test.each([
   ["A1 C1", "a space between"],
   ["Nowhere!A1", "there is no sheet Nowhere"],
   ["[1]Prices!A1", "another file"],
+  ["SUM(C1:XFD1048576-1)", "a range of over 100,000,000"],
+  ["COUNTA(C:XFD)", "a range of over 100,000,000"],
   ["SEQUENCE(1,2)", "would cover cells"],
 ])("reports =%s", async (formula, reason) => {
   expect((await run("write", "/tmp/bad.xlsx", [[1, f(formula), 3]])).stderr).toContain(reason);
   expect(await stored("/tmp/bad.xlsx", "B1")).toBeUndefined();
+});
+
+test("a lookup may be given a whole sheet", async () => {
+  await call("writeSheets", "/tmp/all.xlsx", { A: [[f("IFERROR(VLOOKUP(1,B!1:1048576,2,FALSE),0)")]], B: [[1, 7]] });
+  expect(await stored("/tmp/all.xlsx", "A1")).toBe(7);
 });
 
 test("newer functions are spelt as Excel needs, and several values spill", async () => {
