@@ -14,6 +14,7 @@ export type LineMatcher = (line: string) => boolean | Promise<boolean>;
 /** A test of one line that takes time in proportion to its length, whatever the pattern. */
 export async function regexMatcher(pattern: string, caseSensitive: boolean): Promise<LineMatcher> {
   const { RE2JS } = await import("re2js");
+  await pace();
   const flags = caseSensitive ? 0 : RE2JS.CASE_INSENSITIVE;
   const compile = (source: string): RE2JS => RE2JS.compile(RE2JS.translateRegExp(source), flags);
   let whole: RE2JS;
