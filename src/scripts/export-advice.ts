@@ -15,7 +15,7 @@ const SYNONYMS = [
 ];
 
 /** The real name that is spelt like `given`, or failing that means the same. */
-export function nearestMember(given: string, names: readonly string[]): string | undefined {
+function nearestMember(given: string, names: readonly string[]): string | undefined {
   const verb = /^[a-z]+/.exec(given)?.[0] ?? "";
   const synonyms = SYNONYMS.filter((group) => group.includes(verb)).flat();
   return nearest(given, names) ?? synonyms.find((synonym) => names.includes(synonym));

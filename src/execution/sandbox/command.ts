@@ -15,7 +15,7 @@ export interface CommandLimits {
 }
 
 /** The start and the end of a stream. */
-export class Output {
+class Output {
   size = 0;
   private readonly half: number;
   private readonly head: Buffer[] = [];

@@ -52,7 +52,7 @@ export function runFrameCallbacks(): void {
   for (const [id, callback] of [...frameCallbacks]) if (frameCallbacks.delete(id)) callback(time);
 }
 
-export function replaceGetter(prototype: object, name: string, get: () => unknown): void {
+function replaceGetter(prototype: object, name: string, get: () => unknown): void {
   Object.defineProperty(prototype, name, { get, configurable: true });
 }
 

@@ -6,7 +6,7 @@ const EPOCH_MS = Date.UTC(1899, 11, 30);
 const LEAP_BUG_SERIAL = 60;
 /** 1 January 10000. */
 const END_SERIAL = 2_958_466;
-export const DAYS_TO_1904 = 1462;
+const DAYS_TO_1904 = 1462;
 
 /** What a number format makes of a number: a `time` has no day, and a `duration` runs past 24 hours. */
 export type DateKind = "date" | "time" | "duration";

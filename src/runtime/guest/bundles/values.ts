@@ -1,7 +1,7 @@
 import { service } from "./host.js";
 
 /** A wrong argument, in a few words. A promise is the commonest, so it comes with its cure. */
-export function described(value: unknown): string {
+function described(value: unknown): string {
   if (value instanceof Promise) return "a Promise (is an `await` missing?)";
   if (typeof value === "string") return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
   if (typeof value === "function") return "a function";
