@@ -1,13 +1,30 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 import { failOnSkip } from "./test/support/fail-on-skip.js";
 
+const files = readdirSync("test", { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith(".test.ts"))
+  .map((file) => `test/${file}`);
+/** A file that alters its process, or looks at that process's children, gets one to itself. */
+const apart = files.filter((file) =>
+  /\bvi\.|process\.(env\.\w+ =|pid)|support\/processes|runnersOf/.test(readFileSync(file, "utf8")),
+);
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
+    projects: [
+      // The others share theirs, and with it a warm runner and warm engines, which saves a second a file.
+      {
+        extends: true,
+        test: { name: "shared", isolate: false, include: files.filter((file) => !apart.includes(file)) },
+      },
+      { extends: true, test: { name: "apart", include: apart } },
+    ],
     // Generous, because no test measures time: a timeout only ends a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // Tests often wait for a server or a timer, so two would leave a core idle.
+    maxWorkers: 3,
     env: { AWS_EC2_METADATA_DISABLED: "true" },
     reporters: process.env.CI ? ["default", failOnSkip] : ["default"],
     // Tests import the built package by its name, and Node loads it as it would for a user.
