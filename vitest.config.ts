@@ -25,6 +25,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Tests often wait for a server or a timer, so two would leave a core idle.
     maxWorkers: 3,
+    // Node 20 would spend a seventh of the time optimising code that runs once.
+    execArgv: process.version.startsWith("v20.") ? ["--interrupt-budget=2000000"] : [],
     env: { AWS_EC2_METADATA_DISABLED: "true" },
     reporters: process.env.CI ? ["default", failOnSkip] : ["default"],
     // Tests import the built package by its name, and Node loads it as it would for a user.

@@ -12,6 +12,8 @@ import { CALL_ID, CALL_PIPE, LIFELINE, type OffloadCall, type OffloadNotice } fr
 
 /** What programs need to find their libraries, fonts and locale. The host's other variables may hold secrets. */
 const INHERITED = /^(PATH|PATHEXT|HOME|TZ|LANG|LANGUAGE|(LC|XDG|FONTCONFIG|PLAYWRIGHT)_\w+|(DY)?LD_LIBRARY_PATH)$/i;
+/** Node 20 optimises much that runs only once, which is a fifth of a first report's CPU. Later ones lack this flag. */
+const OPTIMISE_LATER = process.version.startsWith("v20.") ? ["--interrupt-budget=1000000"] : [];
 /** How long the watchdog gets to clear up before the host does it instead. */
 const WATCHDOG_MS = 3000;
 /** How long after an exit to wait for last words, since a surviving child can hold stderr open. */
@@ -39,13 +41,17 @@ export class OffloadProcess {
     const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
     const entry = fileURLToPath(new URL("./offload-main.offload.js", import.meta.url));
     this.memoryMb = memoryMb;
-    this.#child = spawn(process.execPath, [`--max-old-space-size=${memoryMb}`, entry, `${memoryMb}`, folder], {
-      cwd: folder,
-      env: { ...Object.fromEntries(inherited), TMPDIR: folder, TMP: folder, TEMP: folder },
-      stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
-      detached: true,
-      windowsHide: true,
-    });
+    this.#child = spawn(
+      process.execPath,
+      [...OPTIMISE_LATER, `--max-old-space-size=${memoryMb}`, entry, `${memoryMb}`, folder],
+      {
+        cwd: folder,
+        env: { ...Object.fromEntries(inherited), TMPDIR: folder, TMP: folder, TEMP: folder },
+        stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
+        detached: true,
+        windowsHide: true,
+      },
+    );
     this.#gone = this.#exit().then(() => this.#clearUp(folder));
     for (const stream of this.#child.stdio ?? []) (stream as Socket | null)?.on("error", () => {}).unref();
     this.#child.stderr?.on("data", (text: Buffer) => {

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, onTestFinished } from "vitest";
+import { launchChromium } from "../../../src/net/chromium.js";
 
 /** Starts the desk in `cwd`, with no provider's key but those given. */
 export async function startDesk(cwd: string, env: Record<string, string>, args = ["main.js"]) {
@@ -27,8 +28,7 @@ afterAll(() => browser?.close());
 /** A page with a profile of its own. `problems` collects what it throws, and what its content security policy refuses. */
 export async function openPage(url: string) {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  const { chromium } = await import("playwright-core");
-  browser ??= await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  browser ??= await launchChromium(await import("playwright-core"), { executablePath });
   const page = await browser.newPage({ viewport: { width: 1360, height: 800 } });
   onTestFinished(() => page.close());
   page.setDefaultTimeout(90_000);
