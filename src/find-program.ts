@@ -1,5 +1,5 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { basename, delimiter, resolve, sep } from "node:path";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { basename, delimiter, join, resolve, sep } from "node:path";
 
 /** Where Chromium or Chrome is usually found. */
 export const USUAL_BROWSERS = [
@@ -28,4 +28,10 @@ export function findProgram(...candidates: string[]): string | undefined {
     if (found) return resolve(found);
   }
   return undefined;
+}
+
+/** A file of a package, where Node would look from `from`. Its own resolver takes milliseconds of every start. */
+export function findInPackage(from: string, name: string, file = "package.json"): string | undefined {
+  const folders = process.getBuiltinModule("node:module").createRequire(from).resolve.paths(name) ?? [];
+  return folders.map((folder) => join(folder, name, file)).find((path) => existsSync(path));
 }

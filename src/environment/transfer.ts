@@ -25,7 +25,7 @@ async function contentOf({ quota }: Workspace, source: MountSource, path: string
     quota.assertFileFits(path, file.size);
     return Content.owning(await readFile(source));
   }
-  if (typeof source?.text === "string") return Content.ofText(source.text);
+  if (typeof source?.text === "string") return Content.taking(source.text);
   throw new TypeError("mount takes a path on the host, a Uint8Array or { text }");
 }
 

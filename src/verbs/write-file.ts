@@ -19,7 +19,7 @@ export const writeFileVerb = defineVerb({
   async run({ path, content, append, encoding }, { workspace }) {
     const data = encoding === "base64" ? await fromBase64(content, "content") : content;
     const size = await workspace.transact({ op: append ? "append" : "write" }, async (session) => {
-      await (append ? appendFile(session, path, data) : writeFile(session, path, Content.copyOf(data)));
+      await (append ? appendFile(session, path, data) : writeFile(session, path, await Content.taking(data)));
       return (await session.lookup(path))?.size ?? 0;
     });
     return `${append ? "appended to" : "wrote"} ${path} (${formatBytes(size)})${nextStep(path)}`;

@@ -1,9 +1,4 @@
-import { pace } from "./pace.js";
-
-/** Up to this size, hashing in place takes under a millisecond. Larger contents go to the thread pool. */
-const INLINE_HASH_BYTES = 256 * 1024;
-/** Encoding or copying this much takes a few milliseconds. */
-const PIECE = 1024 * 1024;
+import { eachPiece, PIECE_BYTES, pace } from "./pace.js";
 
 /**
  * A file's bytes as an immutable value. Copies, checkpoints and undo steps share one by reference, and a stored
@@ -29,16 +24,20 @@ export class Content {
     return Content.owning(typeof data === "string" ? new TextEncoder().encode(data) : new Uint8Array(data));
   }
 
-  /** `copyOf` for text of any length, letting the event loop turn. */
-  static async ofText(text: string): Promise<Content> {
-    if (text.length <= PIECE) return Content.copyOf(text);
+  /** Takes bytes over, or encodes text while letting the event loop turn. */
+  static async taking(data: string | Uint8Array): Promise<Content> {
+    return typeof data === "string" ? Content.ofText(data) : Content.owning(data);
+  }
+
+  private static async ofText(text: string): Promise<Content> {
+    if (text.length <= PIECE_BYTES) return Content.copyOf(text);
     const bytes = new Uint8Array(Buffer.byteLength(text));
     for (let from = 0, to = 0; to < bytes.length; ) {
       await pace();
       // It stops before a character that would not fit whole, so no surrogate pair is cut.
       const { read, written } = new TextEncoder().encodeInto(
-        text.slice(from, from + PIECE + 2),
-        bytes.subarray(to, to + PIECE),
+        text.slice(from, from + PIECE_BYTES + 2),
+        bytes.subarray(to, to + PIECE_BYTES),
       );
       from += read;
       to += written;
@@ -59,10 +58,7 @@ export class Content {
   async copy(): Promise<Uint8Array> {
     const bytes = await this.bytes();
     const copy = new Uint8Array(bytes.length);
-    for (let at = 0; at < bytes.length; at += PIECE) {
-      if (at > 0) await pace();
-      copy.set(bytes.subarray(at, at + PIECE), at);
-    }
+    await eachPiece(bytes, (piece, at) => copy.set(piece, at));
     return copy;
   }
 
@@ -94,6 +90,9 @@ export class Content {
 export async function sha256(bytes: Uint8Array): Promise<string> {
   // Loading node:crypto costs a few milliseconds that a cold start need not pay.
   const crypto = process.getBuiltinModule("node:crypto");
-  if (bytes.byteLength <= INLINE_HASH_BYTES) return crypto.hash("sha256", bytes);
-  return Buffer.from(await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>)).toString("hex");
+  if (bytes.byteLength <= PIECE_BYTES) return crypto.hash("sha256", bytes);
+  // Handing it to the thread pool would first copy it whole.
+  const hash = crypto.createHash("sha256");
+  await eachPiece(bytes, (piece) => hash.update(piece));
+  return hash.digest("hex");
 }

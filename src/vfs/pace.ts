@@ -60,6 +60,17 @@ function visitSome<Key, Value>(entries: Iterator<[Key, Value]>, visit: (key: Key
   return true;
 }
 
+/** Copying, hashing or encoding this many bytes takes a few milliseconds. */
+export const PIECE_BYTES = 1024 * 1024;
+
+/** Visits bytes a piece at a time, letting the event loop turn between them. */
+export async function eachPiece(bytes: Uint8Array, visit: (piece: Uint8Array, at: number) => unknown): Promise<void> {
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
+    if (at > 0) await pace();
+    visit(bytes.subarray(at, at + PIECE_BYTES), at);
+  }
+}
+
 /** Maps a few items at a time, keeping their order. After a failure it starts no more, and waits for the rest. */
 export async function mapPaced<T, R>(
   items: readonly T[],

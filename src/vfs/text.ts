@@ -1,11 +1,9 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { PathError } from "./errors.js";
-import { atOnce, paced, type Steps } from "./pace.js";
+import { atOnce, PIECE_BYTES, paced, type Steps } from "./pace.js";
 
 /** As far as git looks for a NUL. */
 const BINARY_PROBE_BYTES = 8192;
-/** Decoding this much takes a few milliseconds at most. */
-const DECODE_PIECE_BYTES = 1024 * 1024;
 
 export interface TextOptions {
   path?: string;
@@ -91,7 +89,7 @@ export function readTextFile(bytes: Uint8Array, options: TextFileOptions): Promi
 export async function searchableText(bytes: Uint8Array): Promise<string> {
   const encoding = getBOMEncoding(bytes);
   // Making a decoder costs more than decoding a small file.
-  if (encoding === null && bytes.length <= DECODE_PIECE_BYTES) {
+  if (encoding === null && bytes.length <= PIECE_BYTES) {
     return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
   }
   return paced(inPieces(bytes, new TextDecoder(encoding ?? "utf-8")));
@@ -100,8 +98,8 @@ export async function searchableText(bytes: Uint8Array): Promise<string> {
 function* inPieces(bytes: Uint8Array, decoder: InstanceType<typeof TextDecoder>, keep: Keep = String): Steps<string> {
   let text = "";
   let at = 0;
-  for (; at + DECODE_PIECE_BYTES < bytes.length; at += DECODE_PIECE_BYTES) {
-    text += keep(decoder.decode(bytes.subarray(at, at + DECODE_PIECE_BYTES), { stream: true }));
+  for (; at + PIECE_BYTES < bytes.length; at += PIECE_BYTES) {
+    text += keep(decoder.decode(bytes.subarray(at, at + PIECE_BYTES), { stream: true }));
     yield;
   }
   return text + keep(decoder.decode(bytes.subarray(at)));

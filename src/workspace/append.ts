@@ -1,4 +1,5 @@
 import { Content } from "../vfs/content.js";
+import { eachPiece } from "../vfs/pace.js";
 
 /** For a content that `appended` made, the buffer that it is the start of. Nothing else has been put in the rest. */
 const roomAfter = new WeakMap<Content, Uint8Array>();
@@ -8,13 +9,11 @@ const SPARE_SHARE = 0.25;
 /** A content with more bytes at its end. Appending in a loop takes linear time, since each one leaves spare room. */
 export async function appended(start: Content, more: Uint8Array): Promise<Content> {
   const size = start.size + more.byteLength;
-  let buffer = roomAfter.get(start);
+  const room = roomAfter.get(start);
   roomAfter.delete(start);
-  if (!buffer || buffer.byteLength < size) {
-    buffer = new Uint8Array(Math.ceil(size * (1 + SPARE_SHARE)));
-    buffer.set(await start.bytes());
-  }
-  buffer.set(more, start.size);
+  const buffer = room && room.byteLength >= size ? room : new Uint8Array(Math.ceil(size * (1 + SPARE_SHARE)));
+  if (buffer !== room) await eachPiece(await start.bytes(), (piece, at) => buffer.set(piece, at));
+  await eachPiece(more, (piece, at) => buffer.set(piece, start.size + at));
   const content = Content.owning(buffer.subarray(0, size));
   roomAfter.set(content, buffer);
   return content;

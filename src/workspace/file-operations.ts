@@ -19,9 +19,10 @@ export function writeFile(session: Session, path: string, content: Content, opti
   return session.change([{ op: "write", path, entry: { content, mtime: Date.now() } }], options);
 }
 
+/** Bytes are taken over. */
 export async function appendFile(session: Session, path: string, data: string | Uint8Array): Promise<void> {
   const start = (await fileAt(session, path))?.content;
-  if (!start) return writeFile(session, path, Content.copyOf(data));
+  if (!start) return writeFile(session, path, await Content.taking(data));
   const more = typeof data === "string" ? encodeLike(await start.bytes(), data) : data;
   return writeFile(session, path, await appended(start, more));
 }

@@ -55,10 +55,11 @@ export function createHandle(workspace: Workspace, channel: () => Channel, { sha
   const contentAt = async (path: string): Promise<Content> => (await read(path, (tree, at) => tree.open(at))).content;
   const transfer = async (op: "mv" | "cp", from: string, to: string): Promise<void> =>
     change(op, from, (session, at) => copy(session, workspace.tree, at, normalizePath(to), op === "mv"));
-  const checked = (path: string, data: string | Uint8Array): string | Uint8Array => {
+  /** Bytes are copied at once, in case the caller goes on to change them. */
+  const taken = (path: string, data: string | Uint8Array): string | Uint8Array => {
     const given = asWritable(data);
     workspace.quota.assertFileFits(path, given.length);
-    return given;
+    return typeof given === "string" || sharesBytes ? given : new Uint8Array(given);
   };
 
   return {
@@ -69,17 +70,12 @@ export function createHandle(workspace: Workspace, channel: () => Channel, { sha
     },
     readBytes: async (path) => (await contentAt(path))[sharesBytes ? "bytes" : "copy"](),
     async writeFile(path, data) {
-      const given = checked(path, data);
-      // Bytes are copied now, in case the caller goes on to change them. Text can wait.
-      const taken = typeof given === "string" ? given : sharesBytes ? Content.owning(given) : Content.copyOf(given);
-      await change("write", path, async (session, at) =>
-        writeFile(session, at, typeof taken === "string" ? await Content.ofText(taken) : taken),
-      );
+      const own = taken(path, data);
+      await change("write", path, async (session, at) => writeFile(session, at, await Content.taking(own)));
     },
     async appendFile(path, data) {
-      const given = checked(path, data);
-      const more = typeof given === "string" ? given : new Uint8Array(given);
-      await change("append", path, (session, at) => appendFile(session, at, more));
+      const own = taken(path, data);
+      await change("append", path, (session, at) => appendFile(session, at, own));
     },
     async readdir(path) {
       const entries = sortEntries(await read(path, (reader, at) => reader.children(at)));

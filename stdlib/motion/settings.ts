@@ -1,7 +1,5 @@
-import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import { findProgram, USUAL_BROWSERS } from "../../src/find-program.js";
+import { findInPackage, findProgram, USUAL_BROWSERS } from "../../src/find-program.js";
 import { settleLimits } from "../../src/options.js";
 
 export interface MotionOptions {
@@ -33,12 +31,6 @@ export interface Settings extends Readonly<typeof LIMITS> {
   formats: Array<"mp4" | "webm" | "gif" | "png">;
 }
 
-/** Looks where Node would. Its own resolver takes three milliseconds of every start to read their exports. */
-function resolves(from: string, ...packages: string[]): boolean {
-  const { paths } = createRequire(from).resolve;
-  return packages.every((name) => paths(name)?.some((folder) => existsSync(`${folder}/${name}/package.json`)));
-}
-
 /** Finds the programs and packages, and loads none of them. */
 export function settle(options: MotionOptions): { settings: Settings; missing: string[]; warnings: string[] } {
   const limits = settleLimits("motion", { ...options }, { limits: LIMITS, types: TYPES });
@@ -46,9 +38,9 @@ export function settle(options: MotionOptions): { settings: Settings; missing: s
   const browser = findProgram(...(browserPath === undefined ? USUAL_BROWSERS : [browserPath])) ?? "";
   const ffmpeg = findProgram(ffmpegPath) ?? "";
   const places = [resolve(resolveFrom, "index.js"), ...(options.resolveFrom ? [] : [import.meta.url])];
-  const reactFrom = places.find((from) => resolves(from, "react", "react-dom")) ?? "";
+  const reactFrom = places.find((from) => findInPackage(from, "react") && findInPackage(from, "react-dom")) ?? "";
   const packages = [
-    ...(resolves(import.meta.url, "playwright-core") ? [] : ["playwright-core"]),
+    ...(findInPackage(import.meta.url, "playwright-core") ? [] : ["playwright-core"]),
     ...(reactFrom ? [] : ["react", "react-dom"]),
   ];
   return {

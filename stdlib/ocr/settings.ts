@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
-import { createRequire } from "node:module";
 import { resolve as absolute } from "node:path";
+import { findInPackage } from "../../src/find-program.js";
 import { settleLimits, shown } from "../../src/options.js";
 
 export interface OcrOptions {
@@ -31,15 +31,6 @@ const KNOWN_OPTIONS = {
   others: ["languages"],
 } as const;
 const DATA_FILE = /^(\w+)\.traineddata(\.gz)?$/;
-const { resolve } = createRequire(import.meta.url);
-
-function installed(file: string): string | undefined {
-  try {
-    return resolve(file);
-  } catch {
-    return undefined;
-  }
-}
 
 /** `osd` tells a page's orientation, and is no language. */
 function dataIn(folder: string): Map<string, string> {
@@ -64,9 +55,11 @@ export function settle(options: OcrOptions): { settings: Settings; unavailable?:
   const { langPath } = options;
   const own = langPath === undefined ? new Map<string, string>() : dataIn(langPath);
   const data = new Map<string, string>();
-  const missing = installed("tesseract.js/package.json") ? [] : ["tesseract.js"];
+  const missing = findInPackage(import.meta.url, "tesseract.js") ? [] : ["tesseract.js"];
   for (const code of options.languages ?? new Set(["eng", ...own.keys()])) {
-    const file = own.get(code) ?? installed(`@tesseract.js-data/${code}/4.0.0_best_int/${code}.traineddata.gz`);
+    const file =
+      own.get(code) ??
+      findInPackage(import.meta.url, `@tesseract.js-data/${code}`, `4.0.0_best_int/${code}.traineddata.gz`);
     if (file) data.set(code, file);
     else if (options.languages || own.size === 0) missing.push(`@tesseract.js-data/${code}`);
   }
