@@ -17,7 +17,7 @@ export async function encodeBase64(bytes: Uint8Array): Promise<string> {
 }
 
 /** Node's decoder skips what it doesn't know, which would make a damaged file without a word. */
-export function* decodeBase64(text: string, subject: string): Steps<Uint8Array> {
+function* decodeBase64(text: string, subject: string): Steps<Uint8Array> {
   const data = text.trimEnd();
   const end = data.length - (data.endsWith("==") ? 2 : data.endsWith("=") ? 1 : 0);
   const bytes = new Uint8Array(Math.floor((end * 3) / 4));
@@ -34,6 +34,13 @@ export function* decodeBase64(text: string, subject: string): Steps<Uint8Array> 
   }
   if (left.length === 1) throw new TypeError(`${subject} is not base64: it ends part-way through a byte`);
   return bytes.subarray(0, size + writer.write(left, size, "base64"));
+}
+
+/** Refuses white space and missing padding too, since either may be all that shows of damage. */
+export function* exactBase64(text: string, subject: string): Steps<Uint8Array> {
+  const bytes = yield* decodeBase64(text, subject);
+  if (text.length % 4 === 0 && bytes.length === Buffer.byteLength(text, "base64")) return bytes;
+  throw new TypeError(`${subject} is not base64: it is cut short, or has gaps`);
 }
 
 export function fromBase64(text: string, subject: string): Promise<Uint8Array> {

@@ -1,4 +1,4 @@
-import { decodeBase64, encodeBase64 } from "./base64.js";
+import { encodeBase64, exactBase64 } from "./base64.js";
 import { type FileEntry, LOOSE_FILES, type Shelf, type SystemRecord, type TreeState } from "./changes.js";
 import { Content } from "./content.js";
 import { isDirectory, messageOf } from "./errors.js";
@@ -49,8 +49,7 @@ function* parse(snapshot: Snapshot): Steps<TreeState> {
     }
     const path = normalizePath(file.path);
     if (all.has(path)) throw new Error(`it lists ${path} twice`);
-    const bytes = yield* decodeBase64(file.data, `the data of ${path}`);
-    if (file.data.length % 4 !== 0) throw new Error(`the data of ${path} is not base64: it has been cut short`);
+    const bytes = yield* exactBase64(file.data, `the data of ${path}`);
     all.set(path, { content: Content.owning(bytes), mtime: file.mtime });
     yield;
   }

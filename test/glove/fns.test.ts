@@ -99,3 +99,12 @@ test.each([
   await expect(run(code)).rejects.toThrow(message);
   expect(await inner.files()).toEqual(["/d/a", "/d/secret", "/e/b"]);
 });
+
+test("base64 that is cut short is refused, though it may be wrapped", async () => {
+  const tree = inMemoryFs();
+  const write = fsFns(tree).find(({ name }) => name.endsWith("write"));
+  await expect(write.call({ path: "/a", content: "YWJjZG", encoding: "base64" }, {})).rejects.toThrow("not base64");
+  expect(await tree.exists("/a")).toBe(false);
+  await write.call({ path: "/a", content: "YWJj\nZGVm", encoding: "base64" }, {});
+  expect(Buffer.from(await tree.read("/a")).toString()).toBe("abcdef");
+});

@@ -82,6 +82,8 @@ test.each([
   [{ version: 1 }, "must be arrays"],
   [v1({ path: "/a" }), "files[0]"],
   [v1({ ...file("/a", ""), data: "not base64!!" }), "/a is not base64"],
+  [v1({ ...file("/a", ""), data: "YWJjZG" }), "/a is not base64"],
+  [v1({ ...file("/a", ""), data: "YWJj    ZGVm" }), "/a is not base64"],
   [v1(file("/a", ""), file("/a/b", "")), "/a is a"],
   [v1(file("/a", ""), file("//a", "")), "twice"],
   [v1(file("/../a", "")), "above the root"],

@@ -1,7 +1,8 @@
-import { encodeBase64, fromBase64 } from "../../vfs/base64.js";
+import { encodeBase64, exactBase64 } from "../../vfs/base64.js";
 import { type GrepSpec, globFiles, grepFiles } from "../../vfs/find.js";
 import { lineWindow } from "../../vfs/lines.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
+import { paced } from "../../vfs/pace.js";
 import { normalizePath } from "../../vfs/paths.js";
 import { assertTextFile, decodeText } from "../../vfs/text.js";
 import { copyPath, movePath } from "../../vfs/transfer.js";
@@ -99,7 +100,10 @@ const write: FnDefinition<{ path: string; content: string; encoding?: string }> 
   resultShape: "{ path: string, bytes: number }",
   changes: true,
   async run({ path, content, encoding }, { tree, provenance }) {
-    const bytes = encoding === "base64" ? await fromBase64(content, "content") : new TextEncoder().encode(content);
+    const bytes =
+      encoding === "base64"
+        ? await paced(exactBase64(content.replace(/\s+/g, ""), "content"))
+        : new TextEncoder().encode(content);
     await tree.write(path, bytes);
     const by = provenance();
     if (by && hasMeta(tree)) await tree.setMeta(path, {}, by);
