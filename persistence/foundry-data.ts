@@ -1,4 +1,4 @@
-import { assertKeys } from "../src/options.js";
+import { assertKeys } from "../src/support/options.js";
 import { pacedStateOf, snapshotOf } from "../src/vfs/snapshot-format.js";
 import { sourceOf } from "../src/vfs/stored-snapshot.js";
 import type { Snapshot } from "../src/vfs/types.js";

@@ -1,4 +1,4 @@
-import { eachOf, paced } from "../src/vfs/pace.js";
+import { eachOf, paced } from "../src/support/pace.js";
 
 /** A loop over a map's entries, a set's members or a list's indexes that lets the event loop turn. */
 export function eachEntry<Key, Value>(

@@ -1,4 +1,4 @@
-import { assertOneOf } from "../src/options.js";
+import { assertOneOf } from "../src/support/options.js";
 import type { PersistenceContext, PersistenceScope } from "./types.js";
 
 type IdName = "workspaceId" | "definitionId" | "agentId" | "conversationId";

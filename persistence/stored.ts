@@ -1,5 +1,5 @@
-import { assertKeys } from "../src/options.js";
-import { Turns } from "../src/vfs/pace.js";
+import { assertKeys } from "../src/support/options.js";
+import { Turns } from "../src/support/pace.js";
 import { pacedStateOf } from "../src/vfs/snapshot-format.js";
 import { lazySnapshot } from "../src/vfs/stored-snapshot.js";
 import type { Snapshot } from "../src/vfs/types.js";

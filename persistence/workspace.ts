@@ -1,9 +1,9 @@
-import { assertCount, assertKeys } from "../src/options.js";
+import { messageOf } from "../src/support/errors.js";
+import { assertCount, assertKeys } from "../src/support/options.js";
+import { mapPaced } from "../src/support/pace.js";
 import type { TreeState } from "../src/vfs/changes.js";
-import { messageOf } from "../src/vfs/errors.js";
 import type { SaveNotice } from "../src/vfs/keeper.js";
 import { InMemoryFs } from "../src/vfs/memory.js";
-import { mapPaced } from "../src/vfs/pace.js";
 import { pacedStateOf, snapshotOf } from "../src/vfs/snapshot-format.js";
 import type { Snapshot, Vfs } from "../src/vfs/types.js";
 import { hasCode, StoreError } from "./errors.js";

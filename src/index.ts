@@ -14,23 +14,16 @@ export { defineAdapter } from "./modules/define-adapter.js";
 export { defineLibrary } from "./modules/define-library.js";
 export { defineTools, type ToolFunction } from "./modules/define-tools.js";
 export type { InstalledSkill, SkillSource } from "./modules/skills.js";
-export type {
-  Adapter,
-  AdapterContext,
-  FileMatch,
-  Finding,
-  Library,
-  Recipe,
-  TextSection,
-} from "./modules/types.js";
+export type { Adapter, AdapterContext, FileMatch, Library, Recipe } from "./modules/types.js";
 export { ScriptError } from "./scripts/errors.js";
+export { AccessError, PathError } from "./support/errors.js";
+export type { Finding, TextSection } from "./support/findings.js";
+export { decodeText } from "./support/text.js";
 export type { Presentation, Vision } from "./verbs/context.js";
 export type { Tool, ToolResult, VerbEvent } from "./verbs/types.js";
-export { AccessError, PathError } from "./vfs/errors.js";
 export { matchGlob } from "./vfs/glob.js";
 export { normalizePath } from "./vfs/paths.js";
 export { fromSnapshot } from "./vfs/snapshot.js";
-export { decodeText } from "./vfs/text.js";
 export type { Snapshot, Vfs } from "./vfs/types.js";
 export type { EnvFs } from "./workspace/env-fs.js";
 export { safeName } from "./workspace/inbox.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MAX_TIMER_MS, settleLimits } from "../src/options.js";
+import { MAX_TIMER_MS, settleLimits } from "../src/support/options.js";
 
 const settle = (options) =>
   settleLimits("make", options, {

@@ -6,12 +6,9 @@ import { publicEntries } from "./manifest.js";
 
 /** A folder may import only from those before it. */
 const LAYOUT = [
-  "src/options.ts",
+  "src/support/",
   "src/vfs/",
   "src/net/",
-  "src/find-program.ts",
-  "src/slots.ts",
-  "src/edits.ts",
   "persistence/",
   "src/workspace/",
   "src/scripts/",
@@ -30,13 +27,12 @@ const LAYOUT = [
 
 /** What our own modules may use beyond the public names. */
 const SHARED = [
-  "stdlib/shared/",
+  "src/support/",
   "src/net/",
-  "src/vfs/pace.ts",
-  "src/options.ts",
-  "src/find-program.ts",
-  "src/slots.ts",
-  "src/edits.ts",
+  "stdlib/formats/",
+  "stdlib/calls/",
+  "stdlib/programs/",
+  "stdlib/libraries/",
 ];
 
 interface Import {
@@ -64,6 +60,11 @@ const rank = (file: string): number => LAYOUT.findIndex((folder) => file.startsW
 function faultsOf(file: string, { target, names }: Import): string[] {
   if (rank(file) === -1) return [`${file} is outside the layout`];
   if (rank(target) === -1 || rank(target) > rank(file)) return [`${file} imports ${target}, which is below it`];
+  if (file.startsWith("stdlib/formats/")) {
+    // A module's `api` is only types: the shapes of its results, declared once, where the model reads them.
+    const isAllowed = /^src\/support\/|^stdlib\/(formats\/|\w+\/api\.ts$)/.test(target);
+    return isAllowed ? [] : [`${file} imports ${target}, but a format knows nothing of trees, verbs or scripts`];
+  }
   const module = /^stdlib\/[^/]+\//.exec(file)?.[0];
   if (!module || [module, ...SHARED].some((folder) => target.startsWith(folder))) return [];
   return names

@@ -1,6 +1,6 @@
 // Files and shelves are all tables of keyed rows. Commits and segments hold rows as Brotli-compressed JSON lines.
 import { promisify } from "node:util";
-import { pace } from "../../src/vfs/pace.js";
+import { pace } from "../../src/support/pace.js";
 import type { Json } from "../../src/vfs/types.js";
 import { hasCode, StoreError } from "../errors.js";
 import { eachEntry } from "../pace.js";

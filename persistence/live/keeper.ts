@@ -1,7 +1,7 @@
+import { messageOf } from "../../src/support/errors.js";
+import { Turns } from "../../src/support/pace.js";
 import type { TreeState } from "../../src/vfs/changes.js";
-import { messageOf } from "../../src/vfs/errors.js";
 import type { Keeper, SaveNotice } from "../../src/vfs/keeper.js";
-import { Turns } from "../../src/vfs/pace.js";
 import { pacedStateOf } from "../../src/vfs/snapshot-format.js";
 import { lazySnapshot } from "../../src/vfs/stored-snapshot.js";
 import type { Tree } from "../../src/vfs/tree.js";

@@ -1,4 +1,4 @@
-import { assertCount } from "../../src/options.js";
+import { assertCount } from "../../src/support/options.js";
 import { hasCode, warn } from "../errors.js";
 import { newHead } from "../format/head.js";
 import { Ledger } from "./ledger.js";

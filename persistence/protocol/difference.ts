@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { mapPaced, pace } from "../../src/support/pace.js";
 import type { RecordChange, Records, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
 import type { Content } from "../../src/vfs/content.js";
-import { mapPaced, pace } from "../../src/vfs/pace.js";
 import { eachEntry } from "../pace.js";
 import { isFile, type Node, nodeIn } from "./states.js";
 

@@ -1,4 +1,4 @@
-import { mapPaced } from "../../src/vfs/pace.js";
+import { mapPaced } from "../../src/support/pace.js";
 import { hasCode } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import { randomHex } from "../format/names.js";

@@ -1,5 +1,5 @@
+import { Turns } from "../../src/support/pace.js";
 import { Content } from "../../src/vfs/content.js";
-import { Turns } from "../../src/vfs/pace.js";
 import { damaged, hasCode, MissingPack, StoreError } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import { type Head, isHead, newHead, seal, unseal } from "../format/head.js";

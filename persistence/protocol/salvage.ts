@@ -1,6 +1,7 @@
 // A commit is found from the one after it. So when the latest is damaged, the one before has to be looked for.
+
+import { pace } from "../../src/support/pace.js";
 import { sha256 } from "../../src/vfs/content.js";
-import { pace } from "../../src/vfs/pace.js";
 import { hasCode } from "../errors.js";
 import { FILES, isCommitHeader } from "../format/commit.js";
 import { isPackName } from "../format/names.js";

@@ -1,5 +1,5 @@
+import { pace } from "../../src/support/pace.js";
 import type { Content } from "../../src/vfs/content.js";
-import { pace } from "../../src/vfs/pace.js";
 import type { Json } from "../../src/vfs/types.js";
 import { hasCode, StoreError } from "../errors.js";
 import { FILES, tableOfShelf, type VersionNote } from "../format/commit.js";

@@ -1,8 +1,8 @@
 // Between a tree's state and a version's tables.
 
-import { shown } from "../../src/options.js";
+import { shown } from "../../src/support/options.js";
+import { pace } from "../../src/support/pace.js";
 import type { FileEntry, Records, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
-import { pace } from "../../src/vfs/pace.js";
 import { isWellFormed } from "../../src/vfs/record-shapes.js";
 import { lazyShelf } from "../../src/vfs/shelves.js";
 import { damaged } from "../errors.js";

@@ -1,5 +1,5 @@
-import { messageOf } from "../../src/vfs/errors.js";
-import { mapPaced, pace } from "../../src/vfs/pace.js";
+import { messageOf } from "../../src/support/errors.js";
+import { mapPaced, pace } from "../../src/support/pace.js";
 import { hasCode, MissingPack } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import type { Blob } from "../format/rows.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../src/vfs/errors.js";
+import { messageOf } from "../../src/support/errors.js";
 import { damaged } from "../errors.js";
 import { type CommitHeader, isCommitHeader } from "../format/commit.js";
 import { type Blob, type Document, decodeDocument, eachBlob, type Layers, type Rows } from "../format/rows.js";

@@ -1,7 +1,7 @@
 import { open, readdir, readFile, rename, rm, rmdir, stat } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
-import { messageOf, PathError } from "../../src/vfs/errors.js";
-import { mapPaced } from "../../src/vfs/pace.js";
+import { messageOf, PathError } from "../../src/support/errors.js";
+import { mapPaced } from "../../src/support/pace.js";
 import { hasCode, StoreError } from "../errors.js";
 import { randomName } from "../format/names.js";
 import { createCell, readCell, swapCell } from "./directory-cell.js";

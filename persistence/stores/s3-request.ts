@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "../../src/vfs/errors.js";
+import { codeOf, messageOf } from "../../src/support/errors.js";
 import { StoreError } from "../errors.js";
 import { backOff } from "../pace.js";
 

@@ -1,5 +1,5 @@
 import type * as Sdk from "@aws-sdk/client-s3";
-import { assertCount, assertKeys, assertString, MAX_TIMER_MS } from "../../src/options.js";
+import { assertCount, assertKeys, assertString, MAX_TIMER_MS } from "../../src/support/options.js";
 import { sha256 } from "../../src/vfs/content.js";
 import { remembered } from "../pace.js";
 import { type Attempt, nameOf, request, statusOf } from "./s3-request.js";

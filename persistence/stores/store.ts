@@ -1,4 +1,4 @@
-import { notFound } from "../../src/vfs/errors.js";
+import { notFound } from "../../src/support/errors.js";
 
 export interface ByteRange {
   readonly offset: number;

@@ -12,7 +12,7 @@ import {
   type Vision,
 } from "foundry-workbench";
 import { MOTION_LIMITS } from "foundry-workbench/stdlib";
-import { codeOf } from "../vfs/errors.js";
+import { codeOf } from "../support/errors.js";
 import { addLimitOption, type LimitOptions, warn } from "./environment.js";
 import { addGrantOptions, type GrantOptions, grantedModules, standardModules } from "./modules.js";
 import type { StoreOptions } from "./store.js";

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { EnvLimitError } from "foundry-workbench";
-import { codeOf, messageOf } from "../vfs/errors.js";
+import { codeOf, messageOf } from "../support/errors.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addFileCommands } from "./commands/files.js";
 import { addHistoryCommands } from "./commands/history.js";

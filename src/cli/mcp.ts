@@ -3,7 +3,7 @@ import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from "@mo
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Tool, WorkingEnvironment } from "foundry-workbench";
 import type { Workspace } from "foundry-workbench/persistence";
-import { messageOf } from "../vfs/errors.js";
+import { messageOf } from "../support/errors.js";
 import { callVerb, replyText } from "./agent.js";
 import { preambleOf, warn } from "./environment.js";
 import { interruption } from "./exit.js";

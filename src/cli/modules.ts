@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Adapter } from "foundry-workbench";
 import * as stdlib from "foundry-workbench/stdlib";
-import { messageOf } from "../vfs/errors.js";
+import { messageOf } from "../support/errors.js";
 import { UsageError } from "./exit.js";
 import { several } from "./values.js";
 

@@ -1,7 +1,7 @@
 // Parsers for what is typed on the command line.
 import { InvalidArgumentError } from "commander";
 import { decodeText } from "foundry-workbench";
-import { messageOf } from "../vfs/errors.js";
+import { messageOf } from "../support/errors.js";
 
 const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 

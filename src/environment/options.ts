@@ -1,7 +1,7 @@
 import type { SkillSource } from "../modules/skills.js";
 import type { Adapter } from "../modules/types.js";
-import { type KnownOptions, settleLimits } from "../options.js";
 import type { OutputStream } from "../runtime/types.js";
+import { type KnownOptions, settleLimits } from "../support/options.js";
 import type { HostCallbacks } from "../verbs/context.js";
 import type { VerbEvent } from "../verbs/types.js";
 import type { SaveNotice } from "../vfs/keeper.js";

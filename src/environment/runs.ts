@@ -1,11 +1,11 @@
 import { hintFor } from "../modules/builtins/hints.js";
 import type { Modules } from "../modules/registry.js";
 import type { Runner, RunOutcome } from "../runtime/types.js";
-import { Slots } from "../slots.js";
+import { messageOf } from "../support/errors.js";
+import { pace } from "../support/pace.js";
+import { Slots } from "../support/slots.js";
 import type { Counters, Run, ScriptRequest } from "../verbs/context.js";
 import type { FileChange } from "../vfs/changes.js";
-import { messageOf } from "../vfs/errors.js";
-import { pace } from "../vfs/pace.js";
 import { PartialWriteError } from "../vfs/partial.js";
 import { ancestors, isSystemPath, isUnder } from "../vfs/paths.js";
 import { newRunId } from "../workspace/ids.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "../vfs/errors.js";
+import { messageOf } from "../support/errors.js";
 import { tell } from "./options.js";
 
 const DEFAULT_IDLE_MS = 30 * 60_000;

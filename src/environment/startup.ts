@@ -1,8 +1,8 @@
 import type { Modules } from "../modules/registry.js";
 import type { Outlines } from "../modules/script-files.js";
 import { isStoredScript } from "../scripts/kinds.js";
+import { mapPaced } from "../support/pace.js";
 import type { FileChange } from "../vfs/changes.js";
-import { mapPaced } from "../vfs/pace.js";
 import { filePaths, type Tree, walk } from "../vfs/tree.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { STANDARD_DIRS } from "../workspace/zones.js";

@@ -1,7 +1,7 @@
 // Files in and out of the tree, for the host.
 import { readFile, stat } from "node:fs/promises";
+import { mapPaced } from "../support/pace.js";
 import { Content } from "../vfs/content.js";
-import { mapPaced } from "../vfs/pace.js";
 import { normalizePath } from "../vfs/paths.js";
 import { MOUNTED, writeFile } from "../workspace/file-operations.js";
 import { globFiles } from "../workspace/handle.js";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { unlessAborted } from "../net/abort.js";
-import { settleLimits } from "../options.js";
+import { settleLimits } from "../support/options.js";
 import { dataOf, inputsOf, OperationError, operation, Scope } from "./operation.js";
 import type { ExecutionAdapter } from "./types.js";
 

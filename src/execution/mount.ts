@@ -1,5 +1,5 @@
-import { assertOneOf, settleLimits } from "../options.js";
-import { messageOf } from "../vfs/errors.js";
+import { messageOf } from "../support/errors.js";
+import { assertOneOf, settleLimits } from "../support/options.js";
 import { clip } from "../workspace/run-log.js";
 import { copyOperations } from "./copy.js";
 import { guidance, type Kind, scriptDescription } from "./guidance.js";

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { withSignals } from "../net/abort.js";
 import { NetworkRefusal } from "../net/policy.js";
+import { messageOf, PathError } from "../support/errors.js";
 import { parseInput, schemaOf } from "../verbs/input.js";
 import type { Verb } from "../verbs/verb.js";
-import { messageOf, PathError } from "../vfs/errors.js";
 import { EnvLimitError } from "../workspace/limits.js";
 import type { TreeLink } from "./tree-link.js";
 import type { Operation, OperationResult } from "./types.js";

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { messageOf } from "../vfs/errors.js";
+import { messageOf } from "../support/errors.js";
 import { newStamp } from "../workspace/ids.js";
 import { formatBytes } from "../workspace/limits.js";
 import type { TreeLink } from "./tree-link.js";

@@ -1,7 +1,7 @@
 import { partsOf } from "../environment/create.js";
 import type { WorkingEnvironment } from "../environment/types.js";
+import { notFound } from "../support/errors.js";
 import { Content } from "../vfs/content.js";
-import { notFound } from "../vfs/errors.js";
 import { normalizePath } from "../vfs/paths.js";
 import { filePaths, walk } from "../vfs/tree.js";
 import type { EnvFs } from "../workspace/env-fs.js";

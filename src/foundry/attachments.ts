@@ -1,8 +1,8 @@
 import type { Parts } from "../environment/assemble.js";
+import { messageOf } from "../support/errors.js";
 import { extensionFor } from "../verbs/reply/media-types.js";
 import { fromBase64 } from "../vfs/base64.js";
 import { Content } from "../vfs/content.js";
-import { messageOf } from "../vfs/errors.js";
 import { receive, safeName } from "../workspace/inbox.js";
 import type { Emit } from "./events.js";
 import type { Assembly } from "./types.js";

@@ -3,7 +3,7 @@ import { isScope, workspaceIdOf } from "../../persistence/scope.js";
 import { createWorkingEnvironment, partsOf } from "../environment/create.js";
 import { followKeeper } from "../environment/follow-keeper.js";
 import type { WorkingEnvironment } from "../environment/types.js";
-import { messageOf } from "../vfs/errors.js";
+import { messageOf } from "../support/errors.js";
 import { treeOf } from "../vfs/foreign.js";
 import type { Keeper } from "../vfs/keeper.js";
 import { inMemoryFs } from "../vfs/memory.js";

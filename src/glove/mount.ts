@@ -1,7 +1,7 @@
 import { partsOf } from "../environment/create.js";
 import type { WorkingEnvironment } from "../environment/types.js";
+import { messageOf } from "../support/errors.js";
 import type { Tool } from "../verbs/types.js";
-import { messageOf } from "../vfs/errors.js";
 
 /** What we use of a glove-core agent. */
 export interface MountableAgent {

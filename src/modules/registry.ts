@@ -1,6 +1,6 @@
 import { offload } from "../runtime/offload/offload.js";
 import type { ProvidedModule } from "../scripts/types.js";
-import { messageOf } from "../vfs/errors.js";
+import { messageOf } from "../support/errors.js";
 import type { EnvFs } from "../workspace/env-fs.js";
 import { createHandle } from "../workspace/handle.js";
 import type { Workspace } from "../workspace/workspace.js";

@@ -1,10 +1,10 @@
 import { readdir, readFile } from "node:fs/promises";
 import { basename, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { messageOf } from "../support/errors.js";
+import { decodeText } from "../support/text.js";
 import { Content, sha256 } from "../vfs/content.js";
-import { messageOf } from "../vfs/errors.js";
 import { normalizePath } from "../vfs/paths.js";
-import { decodeText } from "../vfs/text.js";
 import { EnvLimitError, formatBytes } from "../workspace/limits.js";
 
 const SKILL_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/i;

@@ -1,3 +1,4 @@
+import type { Finding, TextSection } from "../support/findings.js";
 import type { EnvFs } from "../workspace/env-fs.js";
 
 /** How a module recognises its files. `detect` beats magic, and magic beats an extension. */
@@ -16,22 +17,6 @@ export interface Recipe {
   body: string;
   /** Other modules that it imports, without `env:`. It is left out unless they are all mounted. */
   needs?: readonly string[];
-}
-
-/** Something wrong with a deliverable. */
-export interface Finding {
-  /** A stable name for the kind of fault, such as `text-off-page`. */
-  kind: string;
-  /** The page, slide, cell or line: `page 2`, `slide 4`, `Sheet1!C5`. */
-  where: string;
-  message: string;
-  fix: string;
-}
-
-/** A stretch of a document's text, with the place to cite for it. */
-export interface TextSection {
-  where: string;
-  text: string;
 }
 
 /** A CommonJS bundle that scripts import by name. It runs inside their context, with no authority of its own. */

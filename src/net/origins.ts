@@ -1,4 +1,4 @@
-import { listOf, shown } from "../options.js";
+import { listOf, shown } from "../support/options.js";
 
 /** A host name as rules compare it: `example.com.` is `example.com`. */
 export function hostOf(url: URL): string {

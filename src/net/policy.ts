@@ -1,5 +1,5 @@
 import type { Duplex } from "node:stream";
-import { shown } from "../options.js";
+import { shown } from "../support/options.js";
 import { domainsIn, hostOf, originOf, originsIn } from "./origins.js";
 
 /** Where requests may go. A request must pass every rule that is given. */

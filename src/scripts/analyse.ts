@@ -1,7 +1,7 @@
 import { Script } from "node:vm";
 import type { Program } from "acorn";
+import { messageOf } from "../support/errors.js";
 import type { Content } from "../vfs/content.js";
-import { messageOf } from "../vfs/errors.js";
 import { bounded, type Job } from "./bounded.js";
 import { compile } from "./compile.js";
 import { definitionsOf, type Entries, entriesOf } from "./entries.js";

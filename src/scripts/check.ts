@@ -1,5 +1,5 @@
+import { pace } from "../support/pace.js";
 import type { Content } from "../vfs/content.js";
-import { pace } from "../vfs/pace.js";
 import { isUnder } from "../vfs/paths.js";
 import { type Analysis, analyse } from "./analyse.js";
 import { ScriptError } from "./errors.js";

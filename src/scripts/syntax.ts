@@ -1,6 +1,6 @@
 import type { Program } from "acorn";
+import { messageOf } from "../support/errors.js";
 import type { Content } from "../vfs/content.js";
-import { messageOf } from "../vfs/errors.js";
 import { formatBytes } from "../workspace/limits.js";
 import type { Step } from "./bounded.js";
 import { errorAt, ScriptError, type Source } from "./errors.js";
@@ -27,7 +27,7 @@ export async function textOf(path: string, content: Content): Promise<string> {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     // The full decoder is loaded only here, to keep it off the way to the first run.
-    const { decodeText } = await import("../vfs/text.js");
+    const { decodeText } = await import("../support/text.js");
     try {
       return decodeText(bytes);
     } catch {

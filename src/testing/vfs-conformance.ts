@@ -1,5 +1,5 @@
 import { ok, rejects, deepStrictEqual as same } from "node:assert";
-import { messageOf } from "../vfs/errors.js";
+import { messageOf } from "../support/errors.js";
 import type { Vfs } from "../vfs/types.js";
 
 /** A tree broke the contract. `check` names the part. */

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { functionAt } from "../modules/bindings.js";
 import { JSON_RESULT } from "../runtime/wire/tokens.js";
-import { messageOf, notFound } from "../vfs/errors.js";
+import { messageOf, notFound } from "../support/errors.js";
 import { lineWindow } from "../vfs/lines.js";
 import { isUnder } from "../vfs/paths.js";
 import { findingsFor } from "./reply/deliverables.js";

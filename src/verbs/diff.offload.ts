@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { decodeText } from "../vfs/text.js";
+import { decodeText } from "../support/text.js";
 
 /** The search takes time in proportion to this times the files' length, and nobody reads a longer diff. */
 const MAX_CHANGED_LINES = 4000;

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
+import { notFound } from "../support/errors.js";
+import { pace } from "../support/pace.js";
 import { Content } from "../vfs/content.js";
-import { notFound } from "../vfs/errors.js";
-import { pace } from "../vfs/pace.js";
 import { isUnder } from "../vfs/paths.js";
 import { filePaths, walk } from "../vfs/tree.js";
 import { getCheckpoint, isRewindable } from "../workspace/checkpoints.js";

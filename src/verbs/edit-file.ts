@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { ScriptError } from "../scripts/errors.js";
+import { pace } from "../support/pace.js";
+import { newlineOf, transcode } from "../support/text.js";
 import { Content } from "../vfs/content.js";
 import { isMarkedUtf16, lineWindow } from "../vfs/lines.js";
-import { pace } from "../vfs/pace.js";
-import { newlineOf, transcode } from "../vfs/text.js";
 import { encodeLike } from "../workspace/append.js";
 import { writeFile } from "../workspace/file-operations.js";
 import { assertText, isUnicode, quoted } from "./reply/lines.js";

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { notFound } from "../vfs/errors.js";
+import { notFound } from "../support/errors.js";
+import { mapPaced, pace } from "../support/pace.js";
 import { globMatcher } from "../vfs/glob.js";
-import { mapPaced, pace } from "../vfs/pace.js";
 import { basename, isUnder } from "../vfs/paths.js";
 import { compileLineSearch, type LineSearch } from "../vfs/search-lines.js";
 import { filePaths, walk } from "../vfs/tree.js";

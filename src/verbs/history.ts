@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { notFound } from "../vfs/errors.js";
+import { notFound } from "../support/errors.js";
 import { formatBytes } from "../workspace/limits.js";
 import { provenanceOf } from "../workspace/provenance.js";
 import { clip, findRun, type RunRecord, recentRuns } from "../workspace/run-log.js";

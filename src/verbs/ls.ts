@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { isStoredScript } from "../scripts/kinds.js";
-import { notFound } from "../vfs/errors.js";
-import { pace } from "../vfs/pace.js";
+import { notFound } from "../support/errors.js";
+import { pace } from "../support/pace.js";
 import { childPath } from "../vfs/paths.js";
 import { sortEntries } from "../vfs/tree.js";
 import type { VfsStat } from "../vfs/types.js";

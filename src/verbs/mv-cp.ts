@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { pace } from "../vfs/pace.js";
+import { pace } from "../support/pace.js";
 import { basename, normalizePath } from "../vfs/paths.js";
 import { copy } from "../workspace/file-operations.js";
 import { someOf } from "./reply/budget.js";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { messageOf } from "../vfs/errors.js";
+import { messageOf } from "../support/errors.js";
 import { basename, isUnder } from "../vfs/paths.js";
 import { formatBytes } from "../workspace/limits.js";
 import { provenanceOf } from "../workspace/provenance.js";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { isScriptPath } from "../scripts/kinds.js";
-import { messageOf, notFound } from "../vfs/errors.js";
+import { messageOf, notFound } from "../support/errors.js";
 import { isUnder } from "../vfs/paths.js";
 import type { Json } from "../vfs/types.js";
 import { fileAt } from "../workspace/overlay.js";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { isTestPath } from "../scripts/kinds.js";
-import { notFound } from "../vfs/errors.js";
+import { notFound } from "../support/errors.js";
 import { filePaths, walk } from "../vfs/tree.js";
 import { less, paged, plural } from "./reply/budget.js";
 import { withSourceLine } from "./reply/source-line.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "../vfs/errors.js";
+import { messageOf } from "../support/errors.js";
 import { EnvLimitError } from "../workspace/limits.js";
 import type { VerbContext } from "./context.js";
 import { parseInput, schemaOf } from "./input.js";

@@ -1,4 +1,4 @@
-import { pace, paced, type Steps } from "./pace.js";
+import { pace, paced, type Steps } from "../support/pace.js";
 
 /** A multiple of three, so that pieces join without padding. One takes about a millisecond. */
 const PIECE_BYTES = 3 * 1024 * 1024;

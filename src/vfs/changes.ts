@@ -1,5 +1,5 @@
+import { eachOf, type Steps } from "../support/pace.js";
 import type { Content } from "./content.js";
-import { eachOf, type Steps } from "./pace.js";
 import type { Json } from "./types.js";
 
 export interface FileEntry {

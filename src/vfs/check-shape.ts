@@ -1,6 +1,6 @@
+import { bookkeepingOnly, isDirectory, notDirectory, PathError } from "../support/errors.js";
+import { mapPaced, pace, paced, type Steps } from "../support/pace.js";
 import type { FileChange } from "./changes.js";
-import { bookkeepingOnly, isDirectory, notDirectory, PathError } from "./errors.js";
-import { mapPaced, pace, paced, type Steps } from "./pace.js";
 import { ancestors, isSystemPath } from "./paths.js";
 import type { EntryKind, VfsStat } from "./types.js";
 

@@ -1,4 +1,4 @@
-import { eachPiece, PIECE_BYTES, pace } from "./pace.js";
+import { eachPiece, PIECE_BYTES, pace } from "../support/pace.js";
 
 /**
  * A file's bytes as an immutable value. Copies, checkpoints and undo steps share one by reference, and a stored

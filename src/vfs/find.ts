@@ -1,7 +1,7 @@
-import { assertCount } from "../options.js";
-import { notFound } from "./errors.js";
+import { notFound } from "../support/errors.js";
+import { assertCount } from "../support/options.js";
+import { mapPaced, pace } from "../support/pace.js";
 import { globMatcher } from "./glob.js";
-import { mapPaced, pace } from "./pace.js";
 import { normalizePath, rebase } from "./paths.js";
 import { compileLineSearch } from "./search-lines.js";
 import { filesAt, type Tree } from "./tree.js";

@@ -1,4 +1,4 @@
-import { PathError } from "./errors.js";
+import { PathError } from "../support/errors.js";
 
 const MAX_PATTERN_LENGTH = 1024;
 const MAX_ALTERNATIVES = 64;

@@ -1,6 +1,6 @@
+export { AccessError, PathError, type PathErrorCode } from "../support/errors.js";
 export { withAccess } from "./access/index.js";
 export type { AccessPolicy, AccessRule } from "./access/policy.js";
-export { AccessError, PathError, type PathErrorCode } from "./errors.js";
 export { type HostDirectoryFs, type HostDirectoryOptions, hostDirectory, type PendingChanges } from "./host/index.js";
 export { type InMemoryFs, inMemoryFs } from "./memory.js";
 export { hasMeta, hasSearch } from "./meta/capabilities.js";

@@ -1,6 +1,6 @@
 import type { RE2JS } from "re2js";
-import { messageOf } from "./errors.js";
-import { pace } from "./pace.js";
+import { messageOf } from "../support/errors.js";
+import { pace } from "../support/pace.js";
 
 /** Matching costs up to this many steps for each character. `\w{1,500}` fits. */
 const MAX_PROGRAM_SIZE = 2000;

@@ -1,6 +1,6 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding.js";
-import { pace } from "./pace.js";
-import { newlineOf, readText, type TextOptions, transcode } from "./text.js";
+import { pace } from "../support/pace.js";
+import { newlineOf, readText, type TextOptions, transcode } from "../support/text.js";
 
 /** How many lines to pass between looks at the clock. */
 const STRIDE = 4096;

@@ -1,3 +1,4 @@
+import { atOnce, eachOf, nextTurn, paced, type Steps, Turns } from "../support/pace.js";
 import {
   type ChangeSet,
   changesOf,
@@ -8,7 +9,6 @@ import {
   type TreeState,
 } from "./changes.js";
 import { checkShape } from "./check-shape.js";
-import { atOnce, eachOf, nextTurn, paced, type Steps, Turns } from "./pace.js";
 import { PathIndex } from "./path-index.js";
 import { SYSTEM_ROOTS } from "./paths.js";
 import { Shelves } from "./shelves.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "./errors.js";
+import { messageOf } from "../support/errors.js";
 
 /** Enough names to act on, in a message that stays short. */
 const MOST_NAMED = 20;

@@ -1,5 +1,5 @@
-import { isDirectory, notDirectory, notFound } from "./errors.js";
-import { eachOf, type Steps } from "./pace.js";
+import { isDirectory, notDirectory, notFound } from "../support/errors.js";
+import { eachOf, type Steps } from "../support/pace.js";
 import { ancestors, basename, dirname } from "./paths.js";
 import type { EntryKind, VfsEntry, VfsStat } from "./types.js";
 

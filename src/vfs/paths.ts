@@ -1,4 +1,4 @@
-import { PathError } from "./errors.js";
+import { PathError } from "../support/errors.js";
 
 /** Linux's PATH_MAX. It also bounds how deeply directories nest. */
 const MAX_PATH_LENGTH = 4096;

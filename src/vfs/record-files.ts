@@ -1,8 +1,9 @@
 // Bookkeeping as files of a write-through tree, one for each record. docs/tree.md describes the form.
+
+import { codeOf, messageOf } from "../support/errors.js";
+import { mapPaced } from "../support/pace.js";
 import { LOOSE_FILES, type RecordChange, type Records, type Shelf, type SystemRecord } from "./changes.js";
 import { Content, sha256 } from "./content.js";
-import { codeOf, messageOf } from "./errors.js";
-import { mapPaced } from "./pace.js";
 import { childPath, isSystemPath, isUnder, SYSTEM_ROOTS } from "./paths.js";
 import { lazyShelf, Shelves } from "./shelves.js";
 import { OWN_AREA } from "./snapshot-records.js";

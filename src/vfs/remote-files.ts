@@ -1,5 +1,5 @@
-import { notFound } from "./errors.js";
-import { mapPaced, pace } from "./pace.js";
+import { notFound } from "../support/errors.js";
+import { mapPaced, pace } from "../support/pace.js";
 import { PathIndex } from "./path-index.js";
 import { ancestors, isNormalPath, isSystemPath } from "./paths.js";
 import type { Backing } from "./record-files.js";

@@ -1,4 +1,4 @@
-import { assertCount, assertKeys, assertString } from "../options.js";
+import { assertCount, assertKeys, assertString } from "../support/options.js";
 import type { TreeState } from "./changes.js";
 import { RemoteFiles, type RemoteStore } from "./remote-files.js";
 import type { CaptureOptions } from "./tree.js";

@@ -1,7 +1,7 @@
+import { pace } from "../support/pace.js";
+import { looksBinary, newlineOf, searchableText } from "../support/text.js";
 import { type LineMatcher, regexMatcher } from "./line-matcher.js";
-import { pace } from "./pace.js";
 import { literalPrefilter, type Prefilter, regexPrefilter } from "./prefilter.js";
-import { looksBinary, newlineOf, searchableText } from "./text.js";
 
 const MAX_PATTERN_LENGTH = 4096;
 /** How much text the prefilter scans before the event loop may turn. */

@@ -1,8 +1,8 @@
+import { isDirectory, messageOf } from "../support/errors.js";
+import { atOnce, paced, type Steps } from "../support/pace.js";
 import { encodeBase64, exactBase64 } from "./base64.js";
 import { type FileEntry, LOOSE_FILES, type Shelf, type SystemRecord, type TreeState } from "./changes.js";
 import { Content } from "./content.js";
-import { isDirectory, messageOf } from "./errors.js";
-import { atOnce, paced, type Steps } from "./pace.js";
 import { ancestors, isSystemPath, normalizePath } from "./paths.js";
 import { lazyShelf } from "./shelves.js";
 import { packRecords, unpackRecords } from "./snapshot-records.js";

@@ -1,7 +1,8 @@
 // Bookkeeping as files of a snapshot. docs/tree.md describes the form.
+
+import { pace } from "../support/pace.js";
 import { type FileEntry, LOOSE_FILES, type Records, type Shelf, type SystemRecord, type TreeState } from "./changes.js";
 import { Content } from "./content.js";
-import { pace } from "./pace.js";
 import { isSystemPath, isUnder } from "./paths.js";
 import { isWellFormed } from "./record-shapes.js";
 import { lazyShelf } from "./shelves.js";

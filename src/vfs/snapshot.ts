@@ -1,3 +1,4 @@
+import { paced } from "../support/pace.js";
 import {
   type ChangeSet,
   changesOf,
@@ -8,7 +9,6 @@ import {
 } from "./changes.js";
 import { treeOf } from "./foreign.js";
 import { InMemoryFs } from "./memory.js";
-import { paced } from "./pace.js";
 import { pacedStateOf, snapshotOf } from "./snapshot-format.js";
 import { type Tree, walk } from "./tree.js";
 import type { Snapshot, Vfs } from "./types.js";

@@ -1,6 +1,6 @@
+import { eachOf, pace, paced } from "../support/pace.js";
 import type { TreeState } from "./changes.js";
 import type { Keeper } from "./keeper.js";
-import { eachOf, pace, paced } from "./pace.js";
 import type { Tree } from "./tree.js";
 import type { Snapshot } from "./types.js";
 

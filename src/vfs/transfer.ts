@@ -1,8 +1,8 @@
+import { notFound, PathError } from "../support/errors.js";
+import { mapPaced } from "../support/pace.js";
 import type { FileChange } from "./changes.js";
-import { notFound, PathError } from "./errors.js";
 import { hasMeta } from "./meta/capabilities.js";
 import type { Provenance } from "./meta/types.js";
-import { mapPaced } from "./pace.js";
 import { dirname, isUnder, normalizePath, rebase } from "./paths.js";
 import { filesAt, type Tree, walk } from "./tree.js";
 

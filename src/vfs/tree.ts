@@ -1,3 +1,5 @@
+import { bookkeepingOnly, notFound, PathError } from "../support/errors.js";
+import { eachOf, pace, paced } from "../support/pace.js";
 import {
   type ChangeSet,
   changesOf,
@@ -9,9 +11,7 @@ import {
 } from "./changes.js";
 import { checkShapeIn } from "./check-shape.js";
 import { Content } from "./content.js";
-import { bookkeepingOnly, notFound, PathError } from "./errors.js";
 import type { Keeper } from "./keeper.js";
-import { eachOf, pace, paced } from "./pace.js";
 import { childPath, isSystemPath, normalizePath } from "./paths.js";
 import type { Access, Vfs, VfsEntry, VfsStat } from "./types.js";
 

@@ -1,3 +1,5 @@
+import { isDirectory, notDirectory, notFound } from "../support/errors.js";
+import { mapPaced, pace, Turns } from "../support/pace.js";
 import type {
   ChangeSet,
   FileChange,
@@ -9,8 +11,6 @@ import type {
   TreeState,
 } from "./changes.js";
 import { Content } from "./content.js";
-import { isDirectory, notDirectory, notFound } from "./errors.js";
-import { mapPaced, pace, Turns } from "./pace.js";
 import { failureAfter } from "./partial.js";
 import { childPath, isSystemPath } from "./paths.js";
 import { type Backing, RecordFiles } from "./record-files.js";

@@ -1,5 +1,5 @@
+import { eachPiece } from "../support/pace.js";
 import { Content } from "../vfs/content.js";
-import { eachPiece } from "../vfs/pace.js";
 
 /** For a content that `appended` made, the buffer that it is the start of. Nothing else has been put in the rest. */
 const roomAfter = new WeakMap<Content, Uint8Array>();

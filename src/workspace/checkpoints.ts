@@ -1,6 +1,6 @@
+import { pace, paced, type Steps } from "../support/pace.js";
 import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
-import { pace, paced, type Steps } from "../vfs/pace.js";
 import { ancestors } from "../vfs/paths.js";
 import { type WalkEntry, walk } from "../vfs/tree.js";
 import { EnvLimitError, formatBytes } from "./limits.js";

@@ -1,4 +1,4 @@
-import { pace } from "../vfs/pace.js";
+import { pace } from "../support/pace.js";
 import { isNormalPath } from "../vfs/paths.js";
 import type { Tree } from "../vfs/tree.js";
 import { isGenerated } from "./generated-files.js";

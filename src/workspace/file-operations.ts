@@ -1,7 +1,7 @@
+import { notFound } from "../support/errors.js";
+import { pace } from "../support/pace.js";
 import type { FileChange, SystemRecord } from "../vfs/changes.js";
 import { Content } from "../vfs/content.js";
-import { notFound } from "../vfs/errors.js";
-import { pace } from "../vfs/pace.js";
 import { rebase } from "../vfs/paths.js";
 import { planTransfer } from "../vfs/transfer.js";
 import type { Tree } from "../vfs/tree.js";

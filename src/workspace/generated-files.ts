@@ -1,6 +1,6 @@
+import { isDirectory, notDirectory, notFound } from "../support/errors.js";
 import type { FileEntry } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
-import { isDirectory, notDirectory, notFound } from "../vfs/errors.js";
 import { childPath, isUnder } from "../vfs/paths.js";
 import type { VfsEntry } from "../vfs/types.js";
 import { DIRECTORY, type Reader, statOf } from "./overlay.js";

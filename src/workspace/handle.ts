@@ -1,8 +1,8 @@
+import { pace, Turns } from "../support/pace.js";
+import { readTextFile } from "../support/text.js";
 import { Content } from "../vfs/content.js";
 import { globMatcher } from "../vfs/glob.js";
-import { pace, Turns } from "../vfs/pace.js";
 import { childPath, normalizePath } from "../vfs/paths.js";
-import { readTextFile } from "../vfs/text.js";
 import { filePaths, sortEntries, walk } from "../vfs/tree.js";
 import type { EnvFs } from "./env-fs.js";
 import { appendFile, copy, remove, writeFile } from "./file-operations.js";

@@ -1,5 +1,5 @@
+import { isDirectory, notDirectory, notFound } from "../support/errors.js";
 import type { FileChange, FileEntry } from "../vfs/changes.js";
-import { isDirectory, notDirectory, notFound } from "../vfs/errors.js";
 import { ancestors, basename, childPath, dirname } from "../vfs/paths.js";
 import type { Tree } from "../vfs/tree.js";
 import type { VfsEntry, VfsStat } from "../vfs/types.js";

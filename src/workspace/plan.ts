@@ -1,6 +1,6 @@
+import { isDirectory, notDirectory } from "../support/errors.js";
+import { pace } from "../support/pace.js";
 import type { FileChange } from "../vfs/changes.js";
-import { isDirectory, notDirectory } from "../vfs/errors.js";
-import { pace } from "../vfs/pace.js";
 import { ancestors, dirname } from "../vfs/paths.js";
 import { walk } from "../vfs/tree.js";
 import { Overlay, type Reader } from "./overlay.js";

@@ -1,5 +1,5 @@
+import { pace } from "../support/pace.js";
 import type { FileChange, SystemRecord } from "../vfs/changes.js";
-import { pace } from "../vfs/pace.js";
 import { isSystemPath } from "../vfs/paths.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Json } from "../vfs/types.js";

@@ -1,5 +1,5 @@
+import { pace } from "../support/pace.js";
 import type { RecordChange, SystemRecord } from "../vfs/changes.js";
-import { pace } from "../vfs/pace.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Json } from "../vfs/types.js";
 import { packDetails, unpackDetails } from "./details.js";

@@ -1,6 +1,6 @@
+import { pace } from "../support/pace.js";
 import type { FileChange, FileEntry, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
-import { pace } from "../vfs/pace.js";
 import { isUnder } from "../vfs/paths.js";
 import type { ChangeListener, Tree } from "../vfs/tree.js";
 import type { VfsEntry, VfsStat } from "../vfs/types.js";

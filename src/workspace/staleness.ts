@@ -1,4 +1,4 @@
-import { pace } from "../vfs/pace.js";
+import { pace } from "../support/pace.js";
 import { isUnder } from "../vfs/paths.js";
 import type { Json } from "../vfs/types.js";
 import { fileAt, type Reader } from "./overlay.js";

@@ -1,6 +1,6 @@
+import { pace, type Steps } from "../support/pace.js";
 import type { RecordChange, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
-import { pace, type Steps } from "../vfs/pace.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Json } from "../vfs/types.js";
 import type { Limits } from "./limits.js";

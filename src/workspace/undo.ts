@@ -1,5 +1,5 @@
+import { pace } from "../support/pace.js";
 import type { FileChange } from "../vfs/changes.js";
-import { pace } from "../vfs/pace.js";
 import { isUnder } from "../vfs/paths.js";
 import { isReplaced } from "./provenance.js";
 import { findRun } from "./run-log.js";

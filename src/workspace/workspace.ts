@@ -1,5 +1,5 @@
+import { pace, paced, Turns } from "../support/pace.js";
 import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
-import { pace, paced, Turns } from "../vfs/pace.js";
 import type { Tree } from "../vfs/tree.js";
 import { newStamp } from "./ids.js";
 import type { Limits } from "./limits.js";

@@ -1,5 +1,5 @@
+import { AccessError, PathError } from "../support/errors.js";
 import type { FileChange } from "../vfs/changes.js";
-import { AccessError, PathError } from "../vfs/errors.js";
 import { isUnder } from "../vfs/paths.js";
 
 /** Always there: removing one empties it. */

@@ -1,8 +1,8 @@
-import type { Finding } from "../../src/modules/types.js";
+import { shown } from "../../src/support/arguments.js";
+import type { Finding } from "../../src/support/findings.js";
 import type { Limits } from "../../src/workspace/limits.js";
-import { shown } from "../shared/arguments.js";
-import { passwordNeeded } from "../shared/ooxml/package.js";
-import type { Unpacked } from "../shared/unpack.js";
+import type { Unpacked } from "../calls/unpack.js";
+import { passwordNeeded } from "../formats/opc/office-package.js";
 import type { Entry, Format, Summary } from "./api.js";
 import { Archive, type Listed } from "./archive.js";
 import type { CreateCall, ExtractCall, ReadCall } from "./arguments.js";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../../src/support/arguments.js";
 import type { Format } from "./api.js";
 
 const text = z.optional(z.string().check(z.minLength(1)));

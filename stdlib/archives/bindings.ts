@@ -1,7 +1,7 @@
 import type { AdapterContext } from "../../src/modules/types.js";
 import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { writeAll } from "../shared/unpack.js";
+import { writeAll } from "../calls/unpack.js";
 import type { Summary } from "./api.js";
 import type { Extraction } from "./archives.offload.js";
 

@@ -1,8 +1,8 @@
-import { pace } from "../../src/vfs/pace.js";
+import { shown } from "../../src/support/arguments.js";
+import { pace } from "../../src/support/pace.js";
 import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { shown } from "../shared/arguments.js";
-import { matching } from "../shared/unpack.js";
+import { matching } from "../calls/unpack.js";
 import type { CreateCall } from "./arguments.js";
 import { faultOf, MAX_ENTRIES, type NewEntry, plainName } from "./entries.js";
 import { globAdvice } from "./select.js";

@@ -1,7 +1,7 @@
+import { shown } from "../../src/support/arguments.js";
 import { EnvLimitError, type Limits } from "../../src/workspace/limits.js";
-import { shown } from "../shared/arguments.js";
-import { passwordNeeded } from "../shared/ooxml/package.js";
-import { distinctNames, matching } from "../shared/unpack.js";
+import { distinctNames, matching } from "../calls/unpack.js";
+import { passwordNeeded } from "../formats/opc/office-package.js";
 import type { Listed } from "./archive.js";
 import { faultOf } from "./entries.js";
 

@@ -1,4 +1,4 @@
-import type { Chart } from "../shared/charts/api.js";
+import type { Chart } from "../formats/charts/api.js";
 
 /**
  * Draws a chart to a `.png` or `.svg` file, and returns that path. Its size is 720 by 432 unless given, or taller for

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { checkArguments } from "../shared/arguments.js";
-import { drawChart } from "../shared/charts/draw.js";
-import { chartPng } from "../shared/charts/png.js";
-import { sizedChartSchema } from "../shared/charts/spec.js";
-import { chartSvg } from "../shared/charts/svg.js";
-import { type Outcome, written } from "../shared/engine-call.js";
+import { checkArguments } from "../../src/support/arguments.js";
+import { type Outcome, written } from "../calls/engine-call.js";
+import { drawChart } from "../formats/charts/draw.js";
+import { chartPng } from "../formats/charts/png.js";
+import { sizedChartSchema } from "../formats/charts/spec.js";
+import { chartSvg } from "../formats/charts/svg.js";
 
 const EXAMPLE =
   'chart("/out/sales.png", { type: "bar", labels: ["Q1", "Q2"], series: [{ name: "Sales", values: [4, 7] }] })';

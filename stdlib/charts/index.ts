@@ -1,7 +1,7 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
-import { withChartType } from "../shared/charts/types.js";
-import { callEngine } from "../shared/engine-call.js";
+import { callEngine } from "../calls/engine-call.js";
+import { withChartType } from "../formats/charts/types.js";
 import types from "./api.d.ts?raw";
 import docs from "./README.md?raw";
 

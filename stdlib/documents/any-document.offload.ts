@@ -1,7 +1,8 @@
-import type { Finding, TextSection } from "../../src/modules/types.js";
-import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
-import { hasOleStream, ooxmlKind } from "../shared/ooxml/kind.js";
-import { isPdf } from "../shared/pdf/kind.js";
+import type { Finding, TextSection } from "../../src/support/findings.js";
+import type { Outcome } from "../calls/engine-call.js";
+import { type Inputs, input } from "../formats/inputs.js";
+import { hasOleStream, ooxmlKind } from "../formats/opc/kind.js";
+import { isPdf } from "../formats/pdf/read/kind.js";
 import type { DocxSummary, PdfSummary } from "./api.js";
 
 type Reader = typeof import("./pdf/pdf-read.offload.js") | typeof import("./docx/docx-read.offload.js");

@@ -1,4 +1,4 @@
-import type { Chart } from "../shared/charts/api.js";
+import type { Chart } from "../formats/charts/api.js";
 
 /** Written as it is: there is no Markdown. For emphasis give spans: `[{ text: "North", bold: true }, " grew."]`. */
 export type Text = string | Array<string | { text: string; bold?: boolean; italic?: boolean }>;

@@ -1,9 +1,9 @@
 import type { AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { unlockBinding } from "../shared/unlock/binding.js";
+import { unlockBinding } from "../calls/unlock/binding.js";
 import { engines } from "./engines.js";
 
-type Api = typeof import("./api.js") & typeof import("../shared/unlock/api.js");
+type Api = typeof import("./api.js") & typeof import("../calls/unlock/api.js");
 
 /** What may be paths in an unchecked `font` option. */
 function fontPaths(options: unknown): unknown[] {

@@ -1,6 +1,6 @@
 import type { AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { callEngine, type Outcome } from "../shared/engine-call.js";
+import { callEngine, type Outcome } from "../calls/engine-call.js";
 
 /** Each is a file of its own, so that reading a Word file loads no PDF library. */
 interface Engines {

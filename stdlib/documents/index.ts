@@ -1,10 +1,10 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
-import { withChartType } from "../shared/charts/types.js";
-import { docxLibrary, fontkitLibrary, pdfkitLibrary, pdfLibLibrary } from "../shared/libraries/index.js";
-import { ooxmlKind } from "../shared/ooxml/kind.js";
-import { isPdf } from "../shared/pdf/kind.js";
-import { UNLOCK_TYPES } from "../shared/unlock/binding.js";
+import { UNLOCK_TYPES } from "../calls/unlock/binding.js";
+import { withChartType } from "../formats/charts/types.js";
+import { ooxmlKind } from "../formats/opc/kind.js";
+import { isPdf } from "../formats/pdf/read/kind.js";
+import { docxLibrary, fontkitLibrary, pdfkitLibrary, pdfLibLibrary } from "../libraries/index.js";
 import types from "./api.d.ts?raw";
 import { bindings } from "./bindings.js";
 import { engines } from "./engines.js";

@@ -1,6 +1,6 @@
+import { shown } from "../../src/support/arguments.js";
 import { safeName } from "../../src/workspace/inbox.js";
-import { shown } from "../shared/arguments.js";
-import { distinctNames } from "../shared/unpack.js";
+import { distinctNames } from "../calls/unpack.js";
 import type { Attachment } from "./api.js";
 import { EML_TYPE, type Mail, MSG_TYPE } from "./mail.js";
 

@@ -1,9 +1,9 @@
 import type { AdapterContext } from "../../src/modules/types.js";
-import { Turns } from "../../src/vfs/pace.js";
+import { Turns } from "../../src/support/pace.js";
 import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { callEngine } from "../shared/engine-call.js";
-import { holds, numbered, writeAll } from "../shared/unpack.js";
+import { callEngine } from "../calls/engine-call.js";
+import { holds, numbered, writeAll } from "../calls/unpack.js";
 import type { Message } from "./api.js";
 import type { NamedPart } from "./attachments.js";
 import type { Unsaved } from "./email.offload.js";

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
-import type { TextSection } from "../../src/modules/types.js";
-import { decodeText } from "../../src/vfs/text.js";
-import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
-import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
-import { matching } from "../shared/unpack.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../../src/support/arguments.js";
+import type { TextSection } from "../../src/support/findings.js";
+import { decodeText } from "../../src/support/text.js";
+import type { Outcome } from "../calls/engine-call.js";
+import { matching } from "../calls/unpack.js";
+import { type Inputs, input } from "../formats/inputs.js";
 import type { Message, Summary } from "./api.js";
 import { attachmentsOf, containerNotes, type NamedPart } from "./attachments.js";
 import { hasHeader, isMsg } from "./kind.js";

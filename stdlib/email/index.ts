@@ -1,7 +1,7 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
-import { settleLimits } from "../../src/options.js";
-import { callEngine } from "../shared/engine-call.js";
+import { settleLimits } from "../../src/support/options.js";
+import { callEngine } from "../calls/engine-call.js";
 import types from "./api.d.ts?raw";
 import { bindings, ENGINE } from "./bindings.js";
 import { isMail } from "./kind.js";

@@ -1,9 +1,9 @@
 import { decompressRTF } from "@kenjiuno/decompressrtf";
 import library, { type FieldsData } from "@kenjiuno/msgreader";
 import { deEncapsulateSync } from "rtf-stream-parser";
-import { decodeText } from "../../src/vfs/text.js";
-import { shown } from "../shared/arguments.js";
-import { damaged } from "../shared/ooxml/package.js";
+import { shown } from "../../src/support/arguments.js";
+import { decodeText } from "../../src/support/text.js";
+import { damaged } from "../formats/opc/office-package.js";
 import type { Address } from "./api.js";
 import { readEml } from "./eml.js";
 import { addressOf, type Mail, MSG_TYPE, type Part } from "./mail.js";

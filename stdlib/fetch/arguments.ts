@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { checkArguments, pathArgument, shown } from "../shared/arguments.js";
+import { checkArguments, pathArgument, shown } from "../../src/support/arguments.js";
 import { HEADER_NAME, HEADER_VALUE } from "./credentials.js";
 
 export type FunctionName = "request" | "download" | "upload";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
-import { pace } from "../../src/vfs/pace.js";
+import { pace } from "../../src/support/pace.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
 import type { Call } from "./arguments.js";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { AdapterContext } from "../../src/modules/types.js";
 import { withSignals } from "../../src/net/abort.js";
 import { placeOf } from "../../src/net/policy.js";
-import type { Slots } from "../../src/slots.js";
+import type { Slots } from "../../src/support/slots.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
 import type { Result } from "./api.js";

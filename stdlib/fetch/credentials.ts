@@ -1,7 +1,7 @@
 import { originOf, originsIn } from "../../src/net/origins.js";
 import { NetworkRefusal } from "../../src/net/policy.js";
-import { assertKeys } from "../../src/options.js";
-import { askStore, isSecretName, type SecretRef, type SecretStore } from "../shared/secrets.js";
+import { assertKeys } from "../../src/support/options.js";
+import { askStore, isSecretName, type SecretRef, type SecretStore } from "../calls/secrets.js";
 
 /** Headers that the host adds to a request, for a script that gives the alias. */
 export interface Credential {

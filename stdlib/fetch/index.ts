@@ -1,6 +1,6 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
-import { Slots } from "../../src/slots.js";
+import { Slots } from "../../src/support/slots.js";
 import types from "./api.d.ts?raw";
 import type { Result } from "./api.js";
 import type { FunctionName } from "./arguments.js";

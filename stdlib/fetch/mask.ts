@@ -1,4 +1,4 @@
-import { pace } from "../../src/vfs/pace.js";
+import { pace } from "../../src/support/pace.js";
 
 /** Anything shorter turns up in any data by chance. */
 const MIN_LENGTH = 4;

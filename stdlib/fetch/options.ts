@@ -1,6 +1,6 @@
 import { NETWORK_OPTIONS, type NetworkOptions, NetworkPolicy } from "../../src/net/policy.js";
-import { listOf, settleLimits } from "../../src/options.js";
-import { checkStore, type SecretStore } from "../shared/secrets.js";
+import { listOf, settleLimits } from "../../src/support/options.js";
+import { checkStore, type SecretStore } from "../calls/secrets.js";
 import { type Credential, Credentials } from "./credentials.js";
 
 export interface FetchOptions extends NetworkOptions {

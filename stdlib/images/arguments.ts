@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { between, checkArguments, optionsOf, pathArgument, wholeBetween } from "../shared/arguments.js";
+import { between, checkArguments, optionsOf, pathArgument, wholeBetween } from "../../src/support/arguments.js";
 import { FORMATS } from "./formats.js";
 
 /** More than a sheet can show, or a picture has use for. */

@@ -1,5 +1,5 @@
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import type { TreeFile } from "../shared/open-image.js";
+import type { TreeFile } from "../formats/image/open.js";
 
 export const ENGINE = new URL("./images.offload.js", import.meta.url);
 

@@ -1,7 +1,8 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
-import type { Adapter, AdapterContext, Finding } from "../../src/modules/types.js";
+import type { Adapter, AdapterContext } from "../../src/modules/types.js";
+import type { Finding } from "../../src/support/findings.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { IMAGE_EXTENSIONS, imageKind } from "../shared/image-kind.js";
+import { IMAGE_EXTENSIONS, imageKind } from "../formats/image/kind.js";
 import types from "./api.d.ts?raw";
 import type { FunctionName } from "./arguments.js";
 import type { Written } from "./encode.js";

@@ -1,5 +1,5 @@
-import { imageKind } from "../shared/image-kind.js";
-import { decoding, openImage, requireDecodable, type TreeFile } from "../shared/open-image.js";
+import { imageKind } from "../formats/image/kind.js";
+import { decoding, openImage, requireDecodable, type TreeFile } from "../formats/image/open.js";
 import type * as Api from "./api.js";
 
 /** How much red, green and blue each add to brightness, by Rec. 709. */

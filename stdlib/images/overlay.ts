@@ -1,9 +1,9 @@
 import type { OverlayOptions, Sharp } from "sharp";
-import { FONT_FAMILY } from "../shared/fonts/files.js";
-import { imageKind } from "../shared/image-kind.js";
-import { escapeXml } from "../shared/ooxml/escape.js";
-import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from "../shared/open-image.js";
-import { loadSharp, requireGlyphs } from "../shared/raster.js";
+import { FONT_FAMILY } from "../formats/fonts/files.js";
+import { imageKind } from "../formats/image/kind.js";
+import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from "../formats/image/open.js";
+import { loadSharp, requireGlyphs } from "../formats/image/raster.js";
+import { escapeXml } from "../formats/xml/escape.js";
 import type { Call } from "./arguments.js";
 import { encode, outputFormat, type Written } from "./encode.js";
 

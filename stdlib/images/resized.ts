@@ -1,4 +1,4 @@
-import { requireSize } from "../shared/open-image.js";
+import { requireSize } from "../formats/image/open.js";
 
 interface Size {
   width: number;

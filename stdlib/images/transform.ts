@@ -1,6 +1,6 @@
 import type { Color, Sharp } from "sharp";
-import { imageKind } from "../shared/image-kind.js";
-import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from "../shared/open-image.js";
+import { imageKind } from "../formats/image/kind.js";
+import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from "../formats/image/open.js";
 import type { Call } from "./arguments.js";
 import { encode, outputFormat, type Written } from "./encode.js";
 import { requireResultSize } from "./resized.js";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { between, pathArgument, wholeBetween } from "../shared/arguments.js";
+import { between, pathArgument, wholeBetween } from "../../src/support/arguments.js";
 
 /** Above 8K video. */
 const MAX_SIDE = 8192;

@@ -1,4 +1,4 @@
-import { VIDEO_FORMATS, type VideoFormat } from "../shared/ffmpeg/video.js";
+import { VIDEO_FORMATS, type VideoFormat } from "../programs/ffmpeg/video.js";
 import type { AudioOptions } from "./api.js";
 
 type Codec = Exclude<AudioOptions["codec"], "copy" | undefined>;

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { checkArguments, optionsOf, pathArgument, wholeBetween } from "../shared/arguments.js";
-import { type Made, makeFile } from "../shared/ffmpeg/job.js";
-import { outputFormat } from "../shared/ffmpeg/output-format.js";
-import { encodeVideo, streamable } from "../shared/ffmpeg/video.js";
+import { checkArguments, optionsOf, pathArgument, wholeBetween } from "../../src/support/arguments.js";
+import { type Made, makeFile } from "../programs/ffmpeg/job.js";
+import { outputFormat } from "../programs/ffmpeg/output-format.js";
+import { encodeVideo, streamable } from "../programs/ffmpeg/video.js";
 import { clock, fps, pathsUpTo, scale, seconds } from "./arguments.js";
 import { isVideoFormat, keptSound, MEDIA_FORMATS, type MediaFormat, soundEncoding } from "./codecs.js";
 import { rateOf } from "./probe.js";

@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
-import { findProgram } from "../../src/find-program.js";
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
-import { settleLimits } from "../../src/options.js";
+import { findProgram } from "../../src/support/find-program.js";
+import { settleLimits } from "../../src/support/options.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { callEngine } from "../shared/engine-call.js";
+import { callEngine } from "../calls/engine-call.js";
 import types from "./api.d.ts?raw";
 import docs from "./README.md?raw";
 import recipe from "./skills/captioned-clip.md?raw";

@@ -1,6 +1,6 @@
-import type { Finding } from "../../src/modules/types.js";
-import { checkArguments, pathArgument } from "../shared/arguments.js";
-import { complaints, ffmpeg } from "../shared/ffmpeg/job.js";
+import { checkArguments, pathArgument } from "../../src/support/arguments.js";
+import type { Finding } from "../../src/support/findings.js";
+import { complaints, ffmpeg } from "../programs/ffmpeg/job.js";
 import type * as Api from "./api.js";
 import { formatOf } from "./probe.js";
 import { type MediaJob, open, tracks } from "./source.js";

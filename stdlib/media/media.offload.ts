@@ -1,5 +1,6 @@
-import type { Inputs, Outcome } from "../shared/engine-call.js";
-import { inJob, type JobSettings } from "../shared/ffmpeg/job.js";
+import type { Outcome } from "../calls/engine-call.js";
+import type { Inputs } from "../formats/inputs.js";
+import { inJob, type JobSettings } from "../programs/ffmpeg/job.js";
 import type * as Api from "./api.js";
 import { clip, concat, transcode } from "./edit.js";
 import { check, describe } from "./inspect.js";

@@ -1,11 +1,11 @@
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import * as z from "zod/mini";
-import { between, checkArguments, optionsOf, pathArgument, shown, wholeBetween } from "../shared/arguments.js";
-import { input as bytesOf } from "../shared/engine-call.js";
-import { ffmpeg, makeFile, tooLarge } from "../shared/ffmpeg/job.js";
-import { outputFormat } from "../shared/ffmpeg/output-format.js";
-import { encodeVideo, VIDEO_FORMATS } from "../shared/ffmpeg/video.js";
+import { between, checkArguments, optionsOf, pathArgument, shown, wholeBetween } from "../../src/support/arguments.js";
+import { input as bytesOf } from "../formats/inputs.js";
+import { ffmpeg, makeFile, tooLarge } from "../programs/ffmpeg/job.js";
+import { outputFormat } from "../programs/ffmpeg/output-format.js";
+import { encodeVideo, VIDEO_FORMATS } from "../programs/ffmpeg/video.js";
 import { fps, pathsUpTo, seconds, size } from "./arguments.js";
 import { picture } from "./edit.js";
 import { type MediaJob, noteDamage, open, requireBeforeEnd, requireTrack, save } from "./source.js";
@@ -89,7 +89,7 @@ export async function slideshow(job: MediaJob, args: unknown[]): Promise<string>
     options: optionsOf({ frameMs: z._default(between(10, 600_000), 1000), size: z.optional(size) }),
   });
   const format = outputFormat(output, VIDEO_FORMATS);
-  const { decoding, openImage } = await import("../shared/open-image.js");
+  const { decoding, openImage } = await import("../formats/image/open.js");
   let box = options.size;
   for (const [at, path] of images.entries()) {
     const file = { path, bytes: bytesOf(job.inputs, path) };

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { between, checkArguments, optionsOf, pathArgument, wholeBetween } from "../shared/arguments.js";
-import { ffmpeg, type Made, makeFile } from "../shared/ffmpeg/job.js";
-import { outputFormat } from "../shared/ffmpeg/output-format.js";
-import { encodeVideo, streamable, type VideoFormat } from "../shared/ffmpeg/video.js";
+import { between, checkArguments, optionsOf, pathArgument, wholeBetween } from "../../src/support/arguments.js";
+import { ffmpeg, type Made, makeFile } from "../programs/ffmpeg/job.js";
+import { outputFormat } from "../programs/ffmpeg/output-format.js";
+import { encodeVideo, streamable, type VideoFormat } from "../programs/ffmpeg/video.js";
 import type * as Api from "./api.js";
 import { track } from "./arguments.js";
 import { isVideoFormat, MEDIA_FORMATS, SOUND_FORMATS, soundEncoding } from "./codecs.js";

@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
-import { complaints, type Job, type Made, runInJob } from "../shared/ffmpeg/job.js";
+import type { Outcome } from "../calls/engine-call.js";
+import { type Inputs, input } from "../formats/inputs.js";
+import { complaints, type Job, type Made, runInJob } from "../programs/ffmpeg/job.js";
 import type { Stream } from "./api.js";
 import { type Probe, streamsOf } from "./probe.js";
 

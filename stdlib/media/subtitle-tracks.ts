@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Made, makeFile } from "../shared/ffmpeg/job.js";
-import type { VideoFormat } from "../shared/ffmpeg/video.js";
+import { type Made, makeFile } from "../programs/ffmpeg/job.js";
+import type { VideoFormat } from "../programs/ffmpeg/video.js";
 import { type MediaJob, requireTrack, type Source, tracks } from "./source.js";
 
 export interface Span {

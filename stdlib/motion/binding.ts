@@ -1,7 +1,7 @@
 import type { AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { EnvLimitError, type Limits } from "../../src/workspace/limits.js";
-import type { Outcome } from "../shared/engine-call.js";
+import type { Outcome } from "../calls/engine-call.js";
 import type { Rendered } from "./api.js";
 import type { Settings } from "./settings.js";
 

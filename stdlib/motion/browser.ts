@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { launchChromium } from "../../src/net/chromium.js";
-import { writeFontList } from "../shared/fonts/fontconfig.js";
+import { writeFontList } from "../formats/fonts/fontconfig.js";
 import type { Settings } from "./settings.js";
 
 /** No name or address resolves, which also stops what doesn't pass through a page's routes, such as WebRTC. */

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Browser, BrowserContext } from "playwright-core";
-import { type Job, timeIsUp } from "../shared/ffmpeg/job.js";
+import { type Job, timeIsUp } from "../programs/ffmpeg/job.js";
 import type { Plan } from "./plan.js";
 import type { Modules, Report } from "./protocol.js";
 import type { Site } from "./site.js";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
-import { Slots } from "../../src/slots.js";
+import { Slots } from "../../src/support/slots.js";
 import types from "./api.d.ts?raw";
 import { renderScene } from "./binding.js";
 import docs from "./README.md?raw";

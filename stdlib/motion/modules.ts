@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { posix } from "node:path";
 import type { Transform } from "sucrase";
 import { transform } from "sucrase/dist/index.js";
-import { decodeText } from "../../src/vfs/text.js";
+import { decodeText } from "../../src/support/text.js";
 import type { Files } from "./binding.js";
 import { type Modules, REACT_MODULES } from "./protocol.js";
 

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { inJob, type Job, tooLarge } from "../shared/ffmpeg/job.js";
-import { encodeVideo } from "../shared/ffmpeg/video.js";
+import { inJob, type Job, tooLarge } from "../programs/ffmpeg/job.js";
+import { encodeVideo } from "../programs/ffmpeg/video.js";
 import type { Rendered } from "./api.js";
 import type { Answer, Attempt } from "./binding.js";
 import { withBrowser } from "./browser.js";

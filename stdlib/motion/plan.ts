@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
-import { between, checkArguments, optionsOf, pathArgument, wholeBetween } from "../shared/arguments.js";
-import { outputFormat } from "../shared/ffmpeg/output-format.js";
+import { between, checkArguments, optionsOf, pathArgument, wholeBetween } from "../../src/support/arguments.js";
+import { outputFormat } from "../programs/ffmpeg/output-format.js";
 import type { Call } from "./binding.js";
 import type { Stage } from "./protocol.js";
 

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { findInPackage, findProgram, USUAL_BROWSERS } from "../../src/find-program.js";
-import { settleLimits } from "../../src/options.js";
+import { findInPackage, findProgram, USUAL_BROWSERS } from "../../src/support/find-program.js";
+import { settleLimits } from "../../src/support/options.js";
 
 export interface MotionOptions {
   /** The folder whose `node_modules` has React: by default the working directory. */

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { unescape as unescapePath } from "node:querystring";
 import type { Route } from "playwright-core";
-import { FONT_FAMILY } from "../shared/fonts/files.js";
-import { imageKind } from "../shared/image-kind.js";
+import { FONT_FAMILY } from "../formats/fonts/files.js";
+import { imageKind } from "../formats/image/kind.js";
 import type { Files } from "./binding.js";
 
 /** A name that can never exist. */
@@ -69,7 +69,7 @@ export class Site {
     const kind = imageKind(bytes);
     const isApng = kind === "png" && bytes.subarray(0, bytes.indexOf("IDAT")).includes("acTL");
     if (kind !== "gif" && kind !== "webp" && !isApng) return bytes;
-    const { image, metadata } = await (await import("../shared/open-image.js")).openImage({ path, bytes });
+    const { image, metadata } = await (await import("../formats/image/open.js")).openImage({ path, bytes });
     if (!isApng && (metadata.pages ?? 1) === 1) return bytes;
     this.warnings.add(`${path} is animated, and only its first frame is shown.`);
     return image.png().toBuffer();

@@ -1,6 +1,6 @@
 // A PDF paints its columns in turn. Recognised words have only their places to go by.
-import type { Phrase } from "../shared/pdf/phrases.js";
-import { isWordy } from "../shared/pdf/reading-order.js";
+import type { Phrase } from "../formats/pdf/read/phrases.js";
+import { isWordy } from "../formats/pdf/read/reading-order.js";
 
 /** The phrases that are level with one another, from left to right. */
 type Line = Phrase[];

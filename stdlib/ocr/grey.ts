@@ -1,5 +1,5 @@
 import type { Sharp } from "sharp";
-import { loadSharp } from "../shared/raster.js";
+import { loadSharp } from "../formats/image/raster.js";
 
 /** One byte a pixel, row by row. 0 is black. */
 export interface Grey {

@@ -1,8 +1,8 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { callEngine } from "../shared/engine-call.js";
-import { UNLOCK_TYPES, unlockBinding } from "../shared/unlock/binding.js";
+import { callEngine } from "../calls/engine-call.js";
+import { UNLOCK_TYPES, unlockBinding } from "../calls/unlock/binding.js";
 import types from "./api.d.ts?raw";
 import docs from "./README.md?raw";
 import { type OcrOptions, type Settings, settle } from "./settings.js";

@@ -1,5 +1,5 @@
-import type { Phrase } from "../shared/pdf/phrases.js";
-import { rowsOf, textOf } from "../shared/pdf/rows.js";
+import type { Phrase } from "../formats/pdf/read/phrases.js";
+import { rowsOf, textOf } from "../formats/pdf/read/rows.js";
 import { blocksOf } from "./columns.js";
 import { levelled, type Word } from "./words.js";
 

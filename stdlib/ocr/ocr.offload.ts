@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
-import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
-import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
-import { pageRanges, pagesArgument, selectPages } from "../shared/pdf/pages.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../../src/support/arguments.js";
+import type { Outcome } from "../calls/engine-call.js";
+import { type Inputs, input } from "../formats/inputs.js";
+import { pageRanges, pagesArgument, selectPages } from "../formats/pdf/read/pages.js";
 import type * as api from "./api.js";
 import { meanConfidence, readPage, SURE_CONFIDENCE } from "./read-page.js";
 import type { Settings } from "./settings.js";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { resolve as absolute } from "node:path";
-import { findInPackage } from "../../src/find-program.js";
-import { settleLimits, shown } from "../../src/options.js";
+import { findInPackage } from "../../src/support/find-program.js";
+import { settleLimits, shown } from "../../src/support/options.js";
 
 export interface OcrOptions {
   /** A folder of `<code>.traineddata` or `<code>.traineddata.gz` files, used before any package's. */

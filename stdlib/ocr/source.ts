@@ -1,10 +1,10 @@
-import { imageKind } from "../shared/image-kind.js";
-import { decoding, openImage, type TreeFile } from "../shared/open-image.js";
-import { type PdfFile, withPdf } from "../shared/pdf/document.js";
-import { isPdf } from "../shared/pdf/kind.js";
-import { rasterise } from "../shared/pdf/raster.js";
-import { type PageText, pageText } from "../shared/pdf/text.js";
-import { loadSharp } from "../shared/raster.js";
+import { imageKind } from "../formats/image/kind.js";
+import { decoding, openImage, type TreeFile } from "../formats/image/open.js";
+import { loadSharp } from "../formats/image/raster.js";
+import { type PdfFile, withPdf } from "../formats/pdf/read/document.js";
+import { isPdf } from "../formats/pdf/read/kind.js";
+import { rasterise } from "../formats/pdf/read/raster.js";
+import { type PageText, pageText } from "../formats/pdf/read/text.js";
 import { type Grey, greyOf } from "./grey.js";
 import type { Settings } from "./settings.js";
 

@@ -1,5 +1,5 @@
 import type { Line } from "tesseract.js";
-import type { Phrase } from "../shared/pdf/phrases.js";
+import type { Phrase } from "../formats/pdf/read/phrases.js";
 
 /** A recognised word, placed in pixels. */
 export interface Word extends Phrase {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { between, checkArguments, optionsOf, pathArgument } from "../shared/arguments.js";
-import { pagesArgument } from "../shared/pdf/pages.js";
+import { between, checkArguments, optionsOf, pathArgument } from "../../src/support/arguments.js";
+import { pagesArgument } from "../formats/pdf/read/pages.js";
 
 const parameters = {
   input: pathArgument,

@@ -1,8 +1,8 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
-import { IMAGE_EXTENSIONS, imageKind } from "../shared/image-kind.js";
-import { isPdf } from "../shared/pdf/kind.js";
-import { UNLOCK_TYPES, unlockBinding } from "../shared/unlock/binding.js";
+import { UNLOCK_TYPES, unlockBinding } from "../calls/unlock/binding.js";
+import { IMAGE_EXTENSIONS, imageKind } from "../formats/image/kind.js";
+import { isPdf } from "../formats/pdf/read/kind.js";
 import types from "./api.d.ts?raw";
 import { renderBinding } from "./binding.js";
 import { findConverter, rememberingLast } from "./office/converter.js";

@@ -1,4 +1,4 @@
-import { settleLimits } from "../../src/options.js";
+import { settleLimits } from "../../src/support/options.js";
 
 export interface RenderOptions {
   /** LibreOffice's program. By default `soffice`, on the PATH or where macOS installs it. */

@@ -1,5 +1,5 @@
 import type { Sharp } from "sharp";
-import { pageRanges, selectPages } from "../shared/pdf/pages.js";
+import { pageRanges, selectPages } from "../formats/pdf/read/pages.js";
 import type { RenderCall } from "./arguments.js";
 
 export type Request = RenderCall["options"] & { maxWidth: number; maxPages: number };

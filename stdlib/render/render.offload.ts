@@ -1,6 +1,6 @@
-import { imageKind } from "../shared/image-kind.js";
-import { decoding, openImage, requireSize, type TreeFile } from "../shared/open-image.js";
-import { loadSharp } from "../shared/raster.js";
+import { imageKind } from "../formats/image/kind.js";
+import { decoding, openImage, requireSize, type TreeFile } from "../formats/image/open.js";
+import { loadSharp } from "../formats/image/raster.js";
 import { drawPages, type Rendered, type Request } from "./pages.js";
 
 export { officeToPdf } from "./office/convert.js";
@@ -8,8 +8,8 @@ export { renderSchematic } from "./schematic/draw.js";
 
 export async function renderPdf({ path, bytes }: TreeFile, request: Request): Promise<Rendered> {
   const [{ withPdf }, { rasterise }, sharp] = await Promise.all([
-    import("../shared/pdf/document.js"),
-    import("../shared/pdf/raster.js"),
+    import("../formats/pdf/read/document.js"),
+    import("../formats/pdf/read/raster.js"),
     loadSharp(),
   ]);
   return withPdf(bytes, path, (pdf) =>

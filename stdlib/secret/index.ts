@@ -1,14 +1,14 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
-import { assertKeys, listOf } from "../../src/options.js";
-import { askStore, checkStore, isSecretName, type SecretStore, secretName } from "../shared/secrets.js";
+import { assertKeys, listOf } from "../../src/support/options.js";
+import { askStore, checkStore, isSecretName, type SecretStore, secretName } from "../calls/secrets.js";
 import types from "./api.d.ts?raw";
 import docs from "./README.md?raw";
 import revealTypes from "./reveal.d.ts?raw";
 import { createMemorySecretStore, secretRef } from "./store.js";
 import writeTypes from "./write.d.ts?raw";
 
-export type { SecretRef, SecretStore } from "../shared/secrets.js";
+export type { SecretRef, SecretStore } from "../calls/secrets.js";
 export { createMemorySecretStore, secretRef } from "./store.js";
 
 export interface SecretOptions {

@@ -1,4 +1,4 @@
-import { type SecretRef, type SecretStore, secretName } from "../shared/secrets.js";
+import { type SecretRef, type SecretStore, secretName } from "../calls/secrets.js";
 
 /**
  * A store that lasts as long as the process.

@@ -1,4 +1,4 @@
-import type { Chart } from "../shared/charts/api.js";
+import type { Chart } from "../formats/charts/api.js";
 
 type Cell = string | number | boolean | null;
 

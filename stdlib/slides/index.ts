@@ -1,11 +1,11 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { withChartType } from "../shared/charts/types.js";
-import { callEngine } from "../shared/engine-call.js";
-import { pptxgenjsLibrary } from "../shared/libraries/index.js";
-import { ooxmlKind } from "../shared/ooxml/kind.js";
-import { UNLOCK_TYPES, unlockBinding } from "../shared/unlock/binding.js";
+import { callEngine } from "../calls/engine-call.js";
+import { UNLOCK_TYPES, unlockBinding } from "../calls/unlock/binding.js";
+import { withChartType } from "../formats/charts/types.js";
+import { ooxmlKind } from "../formats/opc/kind.js";
+import { pptxgenjsLibrary } from "../libraries/index.js";
 import types from "./api.d.ts?raw";
 import type * as Api from "./api.js";
 import docs from "./README.md?raw";
@@ -57,7 +57,7 @@ export function slides(): Adapter {
         outline: reader("outline", fs, ctx),
         replaceText: reader("replaceText", fs, ctx),
         unlock: unlockBinding(fs, ctx),
-      }) satisfies typeof Api & typeof import("../shared/unlock/api.js"),
+      }) satisfies typeof Api & typeof import("../calls/unlock/api.js"),
     text: (path, fs, ctx) => reader("sections", fs, ctx)(path),
     check: (path, fs, ctx) => reader("check", fs, ctx)(path),
   });

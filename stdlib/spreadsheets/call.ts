@@ -10,6 +10,3 @@ export interface Call extends Settings {
   /** The file that the first argument names. It is empty if that is not a path, or the call only writes. */
   bytes: Uint8Array;
 }
-
-/** A file to open, with the tree's limit on its size. */
-export type Source = Pick<Call, "bytes" | "maxFileBytes">;

@@ -1,16 +1,24 @@
-import type { Finding, TextSection } from "../../src/modules/types.js";
-import { shown } from "../shared/arguments.js";
-import type { Source } from "./call.js";
-import { openWorkbook } from "./formats/open.js";
-import { areaText, columnName, contains, keyOf, type Position, placeOf, quoteSheet } from "./model/address.js";
-import { DateValue, ErrorValue, isBlank, textOf, type Value } from "./model/values.js";
-import { lacksValue, type Sheet, sheetsOf, valueAt } from "./model/workbook.js";
-import { findHeader } from "./table/header.js";
-import { isIdentifier, namesIdentifiers, parseNumber } from "./table/numbers.js";
-import { createRuler, displayed } from "./xlsx/display.js";
-import { columnSpanAt, type XlsxSheet } from "./xlsx/read-sheet.js";
-import type { Styles } from "./xlsx/styles.js";
-import { XlsxWorkbook } from "./xlsx/xlsx-workbook.js";
+import { shown } from "../../src/support/arguments.js";
+import type { Finding, TextSection } from "../../src/support/findings.js";
+import type { Source } from "../formats/inputs.js";
+import { findHeader } from "../formats/table/header.js";
+import { isIdentifier, namesIdentifiers, parseNumber } from "../formats/table/numbers.js";
+import {
+  areaText,
+  columnName,
+  contains,
+  keyOf,
+  type Position,
+  placeOf,
+  quoteSheet,
+} from "../formats/workbook/address.js";
+import { openWorkbook } from "../formats/workbook/open.js";
+import { DateValue, ErrorValue, isBlank, textOf, type Value } from "../formats/workbook/values.js";
+import { lacksValue, type Sheet, sheetsOf, valueAt } from "../formats/workbook/workbook.js";
+import { createRuler, displayed } from "../formats/xlsx/display.js";
+import { columnSpanAt, type XlsxSheet } from "../formats/xlsx/read-sheet.js";
+import type { Styles } from "../formats/xlsx/styles.js";
+import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
 
 interface Filled extends Position {
   value: NonNullable<Value>;

@@ -1,25 +1,32 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
-import { decodeText } from "../../src/vfs/text.js";
-import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
-import { type Outcome, written } from "../shared/engine-call.js";
-import { OfficePackage } from "../shared/ooxml/package.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../../src/support/arguments.js";
+import { decodeText } from "../../src/support/text.js";
+import { type Outcome, written } from "../calls/engine-call.js";
+import { csvText } from "../formats/csv/csv-text.js";
+import { OfficePackage } from "../formats/opc/office-package.js";
+import { analyse } from "../formats/table/analyse.js";
+import { findHeader } from "../formats/table/header.js";
+import { type Table, tableUnder } from "../formats/table/table.js";
+import { type Area, parseArea, unquoteSheet } from "../formats/workbook/address.js";
+import {
+  checkColumns,
+  checkSheetNames,
+  type DraftOptions,
+  entriesOf,
+  inOrder,
+  keysOf,
+} from "../formats/workbook/draft.js";
+import { type Entry, entryAt, textFormulaWarnings } from "../formats/workbook/entries.js";
+import { openWorkbook } from "../formats/workbook/open.js";
+import { findSheet, type Workbook } from "../formats/workbook/workbook.js";
+import { PackageEdit } from "../formats/xlsx/package-edit.js";
+import { Revision } from "../formats/xlsx/revision.js";
+import { sheetXml } from "../formats/xlsx/sheet-xml.js";
+import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
 import type { Call } from "./call.js";
-import { csvText } from "./formats/csv-text.js";
-import { openWorkbook } from "./formats/open.js";
-import { type Area, parseArea, unquoteSheet } from "./model/address.js";
-import { checkColumns, checkSheetNames, type DraftOptions, entriesOf, inOrder, keysOf } from "./model/draft.js";
-import { type Entry, entryAt, textFormulaWarnings } from "./model/entries.js";
-import { findSheet, type Workbook } from "./model/workbook.js";
 import { rowsArgument, writeOptions } from "./options.js";
-import { analyse } from "./table/analyse.js";
-import { findHeader } from "./table/header.js";
-import { type Table, tableUnder } from "./table/table.js";
 import { draftOf, writeRows } from "./writing.js";
-import { PackageEdit } from "./xlsx/package-edit.js";
-import { Revision } from "./xlsx/revision.js";
-import { sheetXml } from "./xlsx/sheet-xml.js";
-import { XlsxWorkbook } from "./xlsx/xlsx-workbook.js";
 
 /** Excel's limit. */
 const MAX_WIDTH = 255;

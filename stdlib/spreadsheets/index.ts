@@ -1,13 +1,13 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { callEngine } from "../shared/engine-call.js";
-import { exceljsLibrary } from "../shared/libraries/index.js";
-import { hasOleStream, ooxmlKind } from "../shared/ooxml/kind.js";
-import { UNLOCK_TYPES, unlockBinding } from "../shared/unlock/binding.js";
+import { callEngine } from "../calls/engine-call.js";
+import { UNLOCK_TYPES, unlockBinding } from "../calls/unlock/binding.js";
+import type { Source } from "../formats/inputs.js";
+import { hasOleStream, ooxmlKind } from "../formats/opc/kind.js";
+import { exceljsLibrary } from "../libraries/index.js";
 import types from "./api.d.ts?raw";
 import type * as Api from "./api.js";
-import type { Source } from "./call.js";
 import docs from "./README.md?raw";
 import buildWorkbook from "./skills/build-a-workbook.md?raw";
 import editWorkbook from "./skills/edit-a-workbook.md?raw";

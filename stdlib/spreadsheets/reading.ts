@@ -1,17 +1,17 @@
-import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
-import type { Outcome } from "../shared/engine-call.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../../src/support/arguments.js";
+import type { Outcome } from "../calls/engine-call.js";
+import { analyse, type TableOptions } from "../formats/table/analyse.js";
+import { findHeader } from "../formats/table/header.js";
+import { profileColumn, shortened } from "../formats/table/profile.js";
+import { cellsOf } from "../formats/table/table.js";
+import { addressOf } from "../formats/workbook/address.js";
+import { openWorkbook } from "../formats/workbook/open.js";
+import { isBlank, toCell, type Value } from "../formats/workbook/values.js";
+import { checkSize, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
 import type { Cell, Records, Summary, TableFinding } from "./api.js";
 import type { Call } from "./call.js";
-import { openWorkbook } from "./formats/open.js";
-import { addressOf } from "./model/address.js";
-import { isBlank, toCell, type Value } from "./model/values.js";
-import { checkSize, type Sheet, type Workbook } from "./model/workbook.js";
 import { gridOptions, type Parsed, readOptions, sourceOptions } from "./options.js";
 import { openSheets } from "./source.js";
-import { analyse, type TableOptions } from "./table/analyse.js";
-import { findHeader } from "./table/header.js";
-import { profileColumn, shortened } from "./table/profile.js";
-import { cellsOf } from "./table/table.js";
 
 const SAMPLE_ROWS = 3;
 const WARNINGS_SHOWN = 6;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
+import { type OpenOptions, openWorkbook } from "../formats/workbook/open.js";
+import { findSheet, lacksValue, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
 import type { Call } from "./call.js";
-import { type OpenOptions, openWorkbook } from "./formats/open.js";
-import { findSheet, lacksValue, type Sheet, type Workbook } from "./model/workbook.js";
 
 /** Long enough for a script to describe a file and then read it page by page. */
 const KEPT_MS = 5000;
@@ -32,7 +32,7 @@ export async function openSheets(
   const sheets = indexes.map((index) => book.sheet(index));
   // Libraries such as openpyxl and exceljs save formulas without their values.
   const lacking = sheets.some((sheet) => [...sheet.formulas.values()].some((formula) => lacksValue(sheet, formula)));
-  if (lacking) await (await import("./formulas/calculate.js")).calculate(book, []);
+  if (lacking) await (await import("../formats/formulas/calculate.js")).calculate(book, []);
   const cells = sheets.reduce((sum, { rows }) => rows.reduce((inner, row) => inner + (row?.length ?? 0), sum), 0);
   if (cells <= call.cacheCells) latest = { key, book, timer: setTimeout(forget, KEPT_MS).unref() };
   return { book, sheets };

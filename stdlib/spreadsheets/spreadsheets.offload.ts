@@ -1,6 +1,8 @@
-import type { Finding, TextSection } from "../../src/modules/types.js";
-import { type Inputs, input, type Outcome } from "../shared/engine-call.js";
-import type { Settings, Source } from "./call.js";
+import type { Finding, TextSection } from "../../src/support/findings.js";
+import type { Outcome } from "../calls/engine-call.js";
+import type { Source } from "../formats/inputs.js";
+import { type Inputs, input } from "../formats/inputs.js";
+import type { Settings } from "./call.js";
 
 /** Each binding's code, loaded at its first call, so that a read waits for neither the writer nor the calculator. */
 const reading = (): Promise<typeof import("./reading.js")> => import("./reading.js");

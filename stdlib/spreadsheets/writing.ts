@@ -1,21 +1,28 @@
 import * as z from "zod/mini";
-import { checkArguments, optionsOf, pathArgument, shown } from "../shared/arguments.js";
-import { type Outcome, written } from "../shared/engine-call.js";
+import { checkArguments, optionsOf, pathArgument, shown } from "../../src/support/arguments.js";
+import { type Outcome, written } from "../calls/engine-call.js";
+import { csvText } from "../formats/csv/csv-text.js";
+import { calculate } from "../formats/formulas/calculate.js";
+import { calculationWarnings } from "../formats/formulas/report.js";
+import { analyse, type TableOptions } from "../formats/table/analyse.js";
+import { findHeader } from "../formats/table/header.js";
+import { cellsOf } from "../formats/table/table.js";
+import {
+  checkColumns,
+  checkSheetNames,
+  type Draft,
+  type DraftOptions,
+  draftFrom,
+  entriesOf,
+} from "../formats/workbook/draft.js";
+import { type Entry, textFormulaWarnings } from "../formats/workbook/entries.js";
+import { isBlank, type Value } from "../formats/workbook/values.js";
+import { type Sheet, workbookOf } from "../formats/workbook/workbook.js";
+import { createWorkbook } from "../formats/xlsx/create.js";
 import type { Call } from "./call.js";
-import { csvText } from "./formats/csv-text.js";
-import { calculate } from "./formulas/calculate.js";
-import { calculationWarnings } from "./formulas/report.js";
-import { checkColumns, checkSheetNames, type Draft, type DraftOptions, draftFrom, entriesOf } from "./model/draft.js";
-import { type Entry, textFormulaWarnings } from "./model/entries.js";
-import { isBlank, type Value } from "./model/values.js";
-import { type Sheet, workbookOf } from "./model/workbook.js";
 import { readOptions, rowsArgument, sourceOptions, writeOptions } from "./options.js";
 import { warningsOf } from "./reading.js";
 import { openSheets } from "./source.js";
-import { analyse, type TableOptions } from "./table/analyse.js";
-import { findHeader } from "./table/header.js";
-import { cellsOf } from "./table/table.js";
-import { createWorkbook } from "./xlsx/create.js";
 
 type Content = ReturnType<typeof entriesOf>;
 

@@ -1,6 +1,6 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
-import { UNLOCK_TYPES, unlockBinding } from "../shared/unlock/binding.js";
+import { UNLOCK_TYPES, unlockBinding } from "../calls/unlock/binding.js";
 import docs from "./README.md?raw";
 
 /**

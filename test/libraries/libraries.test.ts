@@ -18,7 +18,7 @@ test("exports.txt lists what the bundles export", async () => {
     }));`,
     { names: LIBRARIES.map(({ name }) => name).sort() },
   );
-  await expect((lines as string[]).join("")).toMatchFileSnapshot("../../stdlib/shared/libraries/exports.txt");
+  await expect((lines as string[]).join("")).toMatchFileSnapshot("../../stdlib/libraries/exports.txt");
 });
 
 test("a host's library runs inside the context, with the tree for its fs", async () => {

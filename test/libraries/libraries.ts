@@ -1,6 +1,6 @@
 import { defineLibrary } from "foundry-workbench";
 import { createAdapterTestEnv } from "foundry-workbench/testing";
-import * as bundled from "../../stdlib/shared/libraries/index.js";
+import * as bundled from "../../stdlib/libraries/index.js";
 
 export const LIBRARIES = Object.values(bundled).map((library) => ({
   ...library,

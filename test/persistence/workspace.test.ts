@@ -4,7 +4,7 @@ import { inMemoryFs, snapshot } from "foundry-workbench/vfs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { newHead, seal } from "../../persistence/format/head.js";
 import { folderOf } from "../../persistence/format/names.js";
-import { mapPaced } from "../../src/vfs/pace.js";
+import { mapPaced } from "../../src/support/pace.js";
 import { clientThat, KINDS, LONG, placeAt, storedBytes, textsOf, useStores, writeTexts } from "./support/stores.js";
 
 const fresh = useStores();

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { expect, test } from "vitest";
-import { PathError } from "../../src/vfs/errors.js";
+import { PathError } from "../../src/support/errors.js";
 import { globMatcher } from "../../src/vfs/glob.js";
 import { ancestors, basename, childPath, dirname, isNormalPath, isUnder, normalizePath } from "../../src/vfs/paths.js";
 import { fuzzRandom, rounds } from "../support/fuzz.js";

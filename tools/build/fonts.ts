@@ -1,6 +1,6 @@
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import { FONT_FILES } from "../../stdlib/shared/fonts/files.js";
+import { FONT_FILES } from "../../stdlib/formats/fonts/files.js";
 
 const SOURCE = "node_modules/@expo-google-fonts/inter";
 

@@ -17,7 +17,13 @@ const lazyEncodingTables: Plugin = {
   },
 };
 
-const ALWAYS_LOADED = ["src/index.ts", "src/edits.ts", "src/find-program.ts", "src/net/policy.ts", "src/slots.ts"];
+const ALWAYS_LOADED = [
+  "src/index.ts",
+  "src/support/edits.ts",
+  "src/support/find-program.ts",
+  "src/net/policy.ts",
+  "src/support/slots.ts",
+];
 
 /**
  * esbuild makes a chunk for each set of entry points that share a file, and Node takes milliseconds to load each. So

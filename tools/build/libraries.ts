@@ -1,11 +1,11 @@
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
-import { FONT_FILES } from "../../stdlib/shared/fonts/files.js";
+import { FONT_FILES } from "../../stdlib/formats/fonts/files.js";
 import { fontSource } from "./fonts.js";
 import { bundleForContext, bundlesIn, GUEST_FOLDER } from "./in-context.js";
 
-const FOLDER = "stdlib/shared/libraries";
+const FOLDER = "stdlib/libraries";
 const NATIVE_CODECS = `./${FOLDER}/pdf/native-codecs.ts`;
 const PDFKIT = "node_modules/pdfkit/js";
 
@@ -35,7 +35,7 @@ function standIns(file: string, ...names: string[]): Record<string, string> {
 const sharedDecoder: Plugin = {
   name: "shared-decoder",
   setup: (plugin) =>
-    plugin.onResolve({ filter: /\/vfs\/text\.js$/ }, () => ({ path: "workbench-text", external: true })),
+    plugin.onResolve({ filter: /\/support\/text\.js$/ }, () => ({ path: "workbench-text", external: true })),
 };
 
 function pdfkitOptions(): BuildOptions {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { createWorkingEnvironment, type EnvironmentOptions, type Tool } from "foundry-workbench";
 import { type JsonSchema, typeOf } from "../../modules/schema-types.js";
-import { messageOf } from "../../vfs/errors.js";
+import { messageOf } from "../../support/errors.js";
 import { type AgentOptions, addAgentOptions, agentParts, attachImage, callVerb, replyText } from "../agent.js";
 import { preambleOf, withEnvironment } from "../environment.js";
 import { EXIT, interruption, UsageError } from "../exit.js";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { BrowserContext } from "playwright-core";
-import { shown } from "../../options.js";
+import { shown } from "../../support/options.js";
 import { OperationError } from "../operation.js";
 
 export interface Checkpoint {

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { findProgram, USUAL_BROWSERS } from "../../find-program.js";
 import { NETWORK_OPTIONS, type NetworkOptions, NetworkPolicy } from "../../net/policy.js";
-import { settleLimits } from "../../options.js";
+import { messageOf } from "../../support/errors.js";
+import { findProgram, USUAL_BROWSERS } from "../../support/find-program.js";
+import { settleLimits } from "../../support/options.js";
 import { wholeNumber } from "../../verbs/verb.js";
-import { messageOf } from "../../vfs/errors.js";
 import { operation, Scope } from "../operation.js";
 import type { ExecutionAdapter, Operation } from "../types.js";
 import { navigate } from "./actions.js";

@@ -1,6 +1,6 @@
 import type { Locator, Page } from "playwright-core";
 import * as z from "zod/mini";
-import { shown } from "../../options.js";
+import { shown } from "../../support/options.js";
 import { described, wholeNumber } from "../../verbs/verb.js";
 import { OperationError } from "../operation.js";
 import type { Session } from "./session.js";

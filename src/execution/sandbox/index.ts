@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import * as z from "zod/mini";
-import { findProgram } from "../../find-program.js";
-import { assertOneOf, assertString, listOf, settleLimits, shown } from "../../options.js";
+import { findProgram } from "../../support/find-program.js";
+import { assertOneOf, assertString, listOf, settleLimits, shown } from "../../support/options.js";
 import { OperationError, operation, Scope } from "../operation.js";
 import type { ExecutionAdapter, Operation } from "../types.js";
 import { Box } from "./box.js";

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { type FileHandle, open } from "node:fs/promises";
-import { findProgram } from "../../find-program.js";
+import { findProgram } from "../../support/find-program.js";
 import { OperationError } from "../operation.js";
 
 /** A network with nothing but loopback, in which a sandbox's commands can reach its services. */

@@ -1,4 +1,4 @@
-import { assertCount, assertKeys, assertOneOf, shown } from "../../options.js";
+import { assertCount, assertKeys, assertOneOf, shown } from "../../support/options.js";
 import { treeOf } from "../../vfs/foreign.js";
 import { capabilitiesOf } from "../../vfs/meta/capabilities.js";
 import type { Vfs } from "../../vfs/types.js";

@@ -1,10 +1,10 @@
+import { paced } from "../../support/pace.js";
+import { assertTextFile, decodeText } from "../../support/text.js";
 import { encodeBase64, exactBase64 } from "../../vfs/base64.js";
 import { type GrepSpec, globFiles, grepFiles } from "../../vfs/find.js";
 import { lineWindow } from "../../vfs/lines.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
-import { paced } from "../../vfs/pace.js";
 import { normalizePath } from "../../vfs/paths.js";
-import { assertTextFile, decodeText } from "../../vfs/text.js";
 import { copyPath, movePath } from "../../vfs/transfer.js";
 import { formatBytes } from "../../workspace/limits.js";
 import { type FnDefinition, PATH, SCOPE } from "./types.js";

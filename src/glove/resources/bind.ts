@@ -1,5 +1,5 @@
-import { assertCount, assertKeys } from "../../options.js";
-import { codeOf } from "../../vfs/errors.js";
+import { codeOf } from "../../support/errors.js";
+import { assertCount, assertKeys } from "../../support/options.js";
 import type { Capabilities } from "../../vfs/meta/capabilities.js";
 import { NO_LIMIT } from "../../vfs/meta/search-options.js";
 import type { SearchMethods } from "../../vfs/meta/types.js";

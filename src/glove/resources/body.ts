@@ -1,8 +1,8 @@
-import { assertOneOf, assertString, shown } from "../../options.js";
-import { PathError } from "../../vfs/errors.js";
+import { PathError } from "../../support/errors.js";
+import { assertOneOf, assertString, shown } from "../../support/options.js";
+import { decodeText, looksBinary } from "../../support/text.js";
 import { lineWindow } from "../../vfs/lines.js";
 import { extname } from "../../vfs/paths.js";
-import { decodeText, looksBinary } from "../../vfs/text.js";
 import type { ResourceBody } from "./types.js";
 
 const URL_MARKER = "$vfsUrlBody";

@@ -1,10 +1,10 @@
-import { assertCount } from "../../options.js";
-import { notFound } from "../../vfs/errors.js";
+import { notFound } from "../../support/errors.js";
+import { assertCount } from "../../support/options.js";
+import { mapPaced } from "../../support/pace.js";
 import { globFiles, grepFiles } from "../../vfs/find.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
 import { newRecord } from "../../vfs/meta/record.js";
 import type { FileMeta } from "../../vfs/meta/types.js";
-import { mapPaced } from "../../vfs/pace.js";
 import { basename, childPath } from "../../vfs/paths.js";
 import { filesAt, type Tree } from "../../vfs/tree.js";
 import { contentTypeOf, decodeBody, linesOf } from "./body.js";

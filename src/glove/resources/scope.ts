@@ -1,4 +1,4 @@
-import { AccessError } from "../../vfs/errors.js";
+import { AccessError } from "../../support/errors.js";
 import { treeOf } from "../../vfs/foreign.js";
 import { isUnder, normalizePath } from "../../vfs/paths.js";
 import type { Tree } from "../../vfs/tree.js";

@@ -1,7 +1,7 @@
-import { PathError } from "../../vfs/errors.js";
+import { PathError } from "../../support/errors.js";
+import { Turns } from "../../support/pace.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
 import { assertPatch, relinked } from "../../vfs/meta/record.js";
-import { Turns } from "../../vfs/pace.js";
 import { movePath } from "../../vfs/transfer.js";
 import { edited, encodeBody } from "./body.js";
 import { bodyOf } from "./reading.js";

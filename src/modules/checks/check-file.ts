@@ -1,11 +1,11 @@
+import { messageOf } from "../../support/errors.js";
+import type { Finding, TextSection } from "../../support/findings.js";
+import { looksBinary } from "../../support/text.js";
 import type { Content } from "../../vfs/content.js";
-import { messageOf } from "../../vfs/errors.js";
 import { extname } from "../../vfs/paths.js";
-import { looksBinary } from "../../vfs/text.js";
 import type { CallScope } from "../call-scope.js";
 import { hasBytes } from "../file-match.js";
 import type { Modules } from "../registry.js";
-import type { Finding, TextSection } from "../types.js";
 import { findLeftovers } from "./leftovers.js";
 import { checkPlainText, emptyFinding, isProse, unopenableFinding } from "./plain-text.js";
 

@@ -1,4 +1,4 @@
-import type { Finding, TextSection } from "../types.js";
+import type { Finding, TextSection } from "../../support/findings.js";
 
 interface Leftover {
   kind: string;

@@ -1,7 +1,7 @@
-import { messageOf } from "../../vfs/errors.js";
+import { messageOf } from "../../support/errors.js";
+import type { Finding } from "../../support/findings.js";
+import { decodeText } from "../../support/text.js";
 import { extname } from "../../vfs/paths.js";
-import { decodeText } from "../../vfs/text.js";
-import type { Finding } from "../types.js";
 import { findLeftovers } from "./leftovers.js";
 
 /** Text that people read. In source code and templates, `undefined` and `{{name}}` belong. */

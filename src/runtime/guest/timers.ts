@@ -1,4 +1,4 @@
-import { MAX_TIMER_MS } from "../../options.js";
+import { MAX_TIMER_MS } from "../../support/options.js";
 import { fail } from "./outcome.js";
 import { port } from "./port.js";
 

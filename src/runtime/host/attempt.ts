@@ -1,4 +1,4 @@
-import { MAX_TIMER_MS } from "../../options.js";
+import { MAX_TIMER_MS } from "../../support/options.js";
 import { formatBytes } from "../../workspace/limits.js";
 import type { OutputStream, RunFailure, RunnerOptions, RunOutcome, RunRequest } from "../types.js";
 import type { LinkHandler } from "../wire/link.js";

@@ -1,4 +1,4 @@
-import { nextTurn } from "../../vfs/pace.js";
+import { nextTurn } from "../../support/pace.js";
 import type { EnvFs } from "../../workspace/env-fs.js";
 import type { ReadAhead, RunHost } from "../types.js";
 import { type Link, reply } from "../wire/link.js";

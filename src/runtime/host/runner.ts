@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { messageOf } from "../../vfs/errors.js";
+import { messageOf } from "../../support/errors.js";
 import type { RunFailure, Runner, RunnerOptions, RunOutcome, RunRequest } from "../types.js";
 import { memoryMessage } from "../wire/protocol.js";
 import { Attempt, after, CANCELLED, type Interrupted, notReadyMessage } from "./attempt.js";

@@ -1,4 +1,4 @@
-import { nextTurn } from "../../vfs/pace.js";
+import { nextTurn } from "../../support/pace.js";
 import { type Ending, NOTICE, type RunStart } from "../wire/protocol.js";
 import type { Channel } from "./channel.js";
 import { createOperations } from "./operations.js";

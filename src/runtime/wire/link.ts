@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { nextTurn } from "../../vfs/pace.js";
+import { nextTurn } from "../../support/pace.js";
 import { Decoder } from "./decode.js";
 import { encode } from "./encode.js";
 import { chunksOf, HEADER_BYTES, type Header, headerAt } from "./frames.js";

@@ -1,6 +1,6 @@
-import type { Finding } from "../../modules/types.js";
+import { messageOf } from "../../support/errors.js";
+import type { Finding } from "../../support/findings.js";
 import type { Content } from "../../vfs/content.js";
-import { messageOf } from "../../vfs/errors.js";
 import { clip } from "../../workspace/run-log.js";
 import { type Staleness, StalenessCheck } from "../../workspace/staleness.js";
 import type { VerbCall } from "../verb.js";

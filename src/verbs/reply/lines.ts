@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { hasBytes } from "../../modules/file-match.js";
 import type { Adapter } from "../../modules/types.js";
-import { PathError } from "../../vfs/errors.js";
+import { PathError } from "../../support/errors.js";
+import { looksBinary } from "../../support/text.js";
 import { isMarkedUtf16, type LineWindow } from "../../vfs/lines.js";
 import { extname } from "../../vfs/paths.js";
-import { looksBinary } from "../../vfs/text.js";
 import { clip } from "../../workspace/run-log.js";
 import type { VerbContext } from "../context.js";
 

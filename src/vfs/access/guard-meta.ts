@@ -1,5 +1,5 @@
-import { assertCount } from "../../options.js";
-import { AccessError } from "../errors.js";
+import { AccessError } from "../../support/errors.js";
+import { assertCount } from "../../support/options.js";
 import { hasMeta, hasSearch } from "../meta/capabilities.js";
 import { DEFAULT_SEARCH_LIMIT, NO_LIMIT, type ScopedSearchOptions, VISIBLE } from "../meta/search-options.js";
 import type { MetaMethods, SearchHit, SearchMethods } from "../meta/types.js";

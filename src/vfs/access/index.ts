@@ -1,9 +1,9 @@
+import { AccessError } from "../../support/errors.js";
+import { pace } from "../../support/pace.js";
 import type { ChangeSet, FileEntry } from "../changes.js";
-import { AccessError } from "../errors.js";
 import { treeOf } from "../foreign.js";
 import { Layer } from "../layer.js";
 import type { MetaMethods, SearchMethods } from "../meta/types.js";
-import { pace } from "../pace.js";
 import { childPath } from "../paths.js";
 import { type Tree, walk } from "../tree.js";
 import type { Access, Vfs, VfsEntry, VfsStat } from "../types.js";

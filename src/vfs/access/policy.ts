@@ -1,5 +1,5 @@
-import { assertKeys, assertOneOf, assertString, shown } from "../../options.js";
-import { AccessError } from "../errors.js";
+import { AccessError } from "../../support/errors.js";
+import { assertKeys, assertOneOf, assertString, shown } from "../../support/options.js";
 import { globMatcher } from "../glob.js";
 import { ancestors, isUnder, normalizePath } from "../paths.js";
 import type { Access } from "../types.js";

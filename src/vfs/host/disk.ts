@@ -1,10 +1,10 @@
 import { constants, realpathSync, type Stats, statSync } from "node:fs";
 import { chmod, lstat, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { isAbsolute, join, relative, sep } from "node:path";
+import { AccessError, codeOf, isDirectory, notFound, PathError } from "../../support/errors.js";
+import { mapPaced } from "../../support/pace.js";
 import type { FileEntry } from "../changes.js";
 import { Content } from "../content.js";
-import { AccessError, codeOf, isDirectory, notFound, PathError } from "../errors.js";
-import { mapPaced } from "../pace.js";
 import { ancestors, basename, childPath, dirname, isNormalPath, isSystemPath } from "../paths.js";
 import type { VfsEntry, VfsStat } from "../types.js";
 

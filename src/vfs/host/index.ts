@@ -1,4 +1,6 @@
-import { assertKeys, assertOneOf } from "../../options.js";
+import { AccessError, notDirectory, notFound } from "../../support/errors.js";
+import { assertKeys, assertOneOf } from "../../support/options.js";
+import { mapPaced, paced, Turns } from "../../support/pace.js";
 import {
   type ChangeSet,
   type FileChange,
@@ -12,9 +14,7 @@ import {
   type TreeState,
 } from "../changes.js";
 import { checkShape } from "../check-shape.js";
-import { AccessError, notDirectory, notFound } from "../errors.js";
 import { SIDECAR_PATH } from "../meta/sidecar.js";
-import { mapPaced, paced, Turns } from "../pace.js";
 import { PathIndex } from "../path-index.js";
 import { ancestors, childPath, isNormalPath, isSystemPath, isUnder } from "../paths.js";
 import { Shelves } from "../shelves.js";

@@ -1,5 +1,5 @@
+import { mapPaced } from "../../support/pace.js";
 import type { FileChange } from "../changes.js";
-import { mapPaced } from "../pace.js";
 import { type Tree, walk } from "../tree.js";
 
 /** Up to this many entries, counting again is quick enough to do every time. */

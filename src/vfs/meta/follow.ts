@@ -1,5 +1,5 @@
+import { mapPaced, pace } from "../../support/pace.js";
 import type { FileChange, RecordChange } from "../changes.js";
-import { mapPaced, pace } from "../pace.js";
 import { ancestors, isUnder } from "../paths.js";
 import { type Tree, walk } from "../tree.js";
 import { META_SHELF, type MetaRecord, metaChange, metaOf, newRecord, rewritten } from "./record.js";

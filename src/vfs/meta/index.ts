@@ -1,4 +1,4 @@
-import { assertKeys } from "../../options.js";
+import { assertKeys } from "../../support/options.js";
 import { treeOf } from "../foreign.js";
 import { normalizePath } from "../paths.js";
 import type { Tree } from "../tree.js";

@@ -1,4 +1,6 @@
-import { assertOneOf, assertString } from "../../options.js";
+import { AccessError, bookkeepingOnly, notFound } from "../../support/errors.js";
+import { assertOneOf, assertString } from "../../support/options.js";
+import { Turns } from "../../support/pace.js";
 import { assertRelinkable } from "../access/guard-meta.js";
 import {
   type ChangeSet,
@@ -9,9 +11,7 @@ import {
   type RecordChange,
   type Shelf,
 } from "../changes.js";
-import { AccessError, bookkeepingOnly, notFound } from "../errors.js";
 import { Layer } from "../layer.js";
-import { Turns } from "../pace.js";
 import { basename, dirname, isSystemPath, normalizePath } from "../paths.js";
 import type { Tree } from "../tree.js";
 import type { Access, VfsEntry, VfsStat } from "../types.js";

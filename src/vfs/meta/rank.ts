@@ -1,4 +1,4 @@
-import { pace } from "../pace.js";
+import { pace } from "../../support/pace.js";
 import { countOf, type Terms } from "./terms.js";
 
 /** BM25's usual constants: how soon repeats stop counting, and how much a long text is discounted. */

@@ -1,4 +1,4 @@
-import { assertOneOf, assertString, shown } from "../../options.js";
+import { assertOneOf, assertString, shown } from "../../support/options.js";
 import type { RecordChange, SystemRecord } from "../changes.js";
 import type { Json } from "../types.js";
 import type { EmbeddingStatus, Link, Metadata, Provenance } from "./types.js";

@@ -1,7 +1,7 @@
-import { assertCount, assertKeys, assertString, shown } from "../../options.js";
+import { codeOf } from "../../support/errors.js";
+import { assertCount, assertKeys, assertString, shown } from "../../support/options.js";
+import { mapPaced } from "../../support/pace.js";
 import type { FileChange, RecordChange } from "../changes.js";
-import { codeOf } from "../errors.js";
-import { mapPaced } from "../pace.js";
 import { normalizePath } from "../paths.js";
 import { filesAt, type Tree } from "../tree.js";
 import type { VfsStat } from "../types.js";

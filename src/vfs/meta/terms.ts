@@ -1,4 +1,4 @@
-import { pace } from "../pace.js";
+import { pace } from "../../support/pace.js";
 
 /** Scripts that don't put spaces between words. They are indexed by characters and pairs of characters. */
 const UNSPACED =

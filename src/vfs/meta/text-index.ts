@@ -1,7 +1,7 @@
+import { looksBinary, searchableText } from "../../support/text.js";
 import type { FileChange, RecordChange } from "../changes.js";
 import type { Content } from "../content.js";
 import { ancestors } from "../paths.js";
-import { looksBinary, searchableText } from "../text.js";
 import type { Tree } from "../tree.js";
 import type { VfsStat } from "../types.js";
 import { NO_TERMS, type Terms, termsOf } from "./terms.js";

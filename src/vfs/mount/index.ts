@@ -1,3 +1,5 @@
+import { bookkeepingOnly, isDirectory } from "../../support/errors.js";
+import { eachOf, paced, Turns } from "../../support/pace.js";
 import {
   type ChangeSet,
   type FileEntry,
@@ -7,9 +9,7 @@ import {
   type SystemRecord,
   type TreeState,
 } from "../changes.js";
-import { bookkeepingOnly, isDirectory } from "../errors.js";
 import type { Keeper } from "../keeper.js";
-import { eachOf, paced, Turns } from "../pace.js";
 import { failureAfter, PartialWriteError } from "../partial.js";
 import { ancestors, isSystemPath } from "../paths.js";
 import { type CaptureOptions, type ChangeListener, Tree } from "../tree.js";

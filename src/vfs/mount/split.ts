@@ -1,5 +1,5 @@
+import { AccessError, isDirectory, PathError } from "../../support/errors.js";
 import type { ChangeSet, FileChange, RecordChange, Shelf } from "../changes.js";
-import { AccessError, isDirectory, PathError } from "../errors.js";
 import type { Mount, MountTable } from "./table.js";
 
 /** One mount's share of a change set, in its own paths. */

@@ -1,5 +1,5 @@
-import { assertKeys, assertOneOf, shown } from "../../options.js";
-import { AccessError, PathError } from "../errors.js";
+import { AccessError, PathError } from "../../support/errors.js";
+import { assertKeys, assertOneOf, shown } from "../../support/options.js";
 import { treeOf } from "../foreign.js";
 import { InMemoryFs } from "../memory.js";
 import { ancestors, basename, dirname, isSystemPath, isUnder, normalizePath, rebase } from "../paths.js";

@@ -11,16 +11,17 @@ import {
   type Table,
   TextRun,
 } from "docx";
-import { checkArguments, pathArgument } from "../../shared/arguments.js";
-import { chartPng } from "../../shared/charts/png.js";
-import { type Inputs, type Outcome, written } from "../../shared/engine-call.js";
-import { xmlSafe } from "../../shared/ooxml/escape.js";
-import { gridOf } from "../../shared/tables/grid.js";
-import { chartOf, type Picture, pictureOf, type Size } from "../spec/figures.js";
-import { type Block, bodyOf, pageSizeOf, type Span, type Spec, specArgument } from "../spec/schema.js";
-import { COLOURS, FIGURE_SPACE, LIST_INDENT, LOOKS, POINTS_PER_PIXEL, TITLE_RULE } from "../spec/theme.js";
-import { tableOf } from "./table.js";
-import { hex, paragraphOf, runsOf, STYLES, twips } from "./typography.js";
+import { checkArguments, pathArgument } from "../../../src/support/arguments.js";
+import { type Outcome, written } from "../../calls/engine-call.js";
+import { chartPng } from "../../formats/charts/png.js";
+import { tableOf } from "../../formats/docx/create/table.js";
+import { hex, paragraphOf, runsOf, STYLES, twips } from "../../formats/docx/create/typography.js";
+import type { Inputs } from "../../formats/inputs.js";
+import { chartOf, type Picture, pictureOf, type Size } from "../../formats/report/figures.js";
+import { type Block, bodyOf, pageSizeOf, type Span, type Spec, specArgument } from "../../formats/report/schema.js";
+import { gridOf } from "../../formats/report/tables/grid.js";
+import { COLOURS, FIGURE_SPACE, LIST_INDENT, LOOKS, POINTS_PER_PIXEL, TITLE_RULE } from "../../formats/report/theme.js";
+import { xmlSafe } from "../../formats/xml/escape.js";
 
 /** What writing a block needs. */
 interface Sheet {

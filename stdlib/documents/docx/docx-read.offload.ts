@@ -1,17 +1,18 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
-import type { Finding, TextSection } from "../../../src/modules/types.js";
-import { checkArguments, optionsOf, pathArgument } from "../../shared/arguments.js";
-import { type Inputs, input, type Outcome } from "../../shared/engine-call.js";
-import { LastFile } from "../../shared/last-file.js";
-import type { OfficePackage } from "../../shared/ooxml/package.js";
-import { applyEdits, child } from "../../shared/ooxml/tree.js";
-import { Replacer, rulesArgument } from "../../shared/replace-text.js";
+import { checkArguments, optionsOf, pathArgument } from "../../../src/support/arguments.js";
+import type { Finding, TextSection } from "../../../src/support/findings.js";
+import type { Outcome } from "../../calls/engine-call.js";
+import { LastFile } from "../../calls/last-file.js";
+import { replacementsIn } from "../../formats/docx/edit/replace.js";
+import { openDocx, relatedParts, storiesOf } from "../../formats/docx/read/open.js";
+import { DocxContent } from "../../formats/docx/read/reader.js";
+import { type Inputs, input } from "../../formats/inputs.js";
+import type { OfficePackage } from "../../formats/opc/office-package.js";
+import { Replacer, rulesArgument } from "../../formats/text/replace-text.js";
+import { applyEdits, child } from "../../formats/xml/tree.js";
 import type { DocxImages, DocxSummary, DocxText, Replaced } from "../api.js";
 import { boundedOutline, clipped, noted } from "../summary.js";
-import { openDocx, relatedParts, storiesOf } from "./open.js";
-import { DocxContent } from "./reader.js";
-import { replacementsIn } from "./replace.js";
 
 const PREVIEW = { lines: 5, characters: 200 } as const;
 const VECTOR_FORMATS = ["svg", "emf", "wmf", "emz", "wmz"];

@@ -1,16 +1,17 @@
-import { checkArguments, pathArgument } from "../../shared/arguments.js";
-import { type Inputs, type Outcome, written } from "../../shared/engine-call.js";
-import { gridOf } from "../../shared/tables/grid.js";
-import { chartOf, pictureOf } from "../spec/figures.js";
-import { type Block, bodyOf, pageSizeOf, type Spec, specArgument } from "../spec/schema.js";
-import { COLOURS, LOOKS, TITLE_RULE } from "../spec/theme.js";
-import { paintPdf } from "./canvas.js";
-import { chart, picture } from "./figures.js";
-import { type Flow, type Frame, paginate, type Strip } from "./flow.js";
-import { ownFaces } from "./own-faces.js";
-import { keptWithNext, ledBy, list, paragraph } from "./paragraphs.js";
-import { table } from "./table.js";
-import type { Typesetter } from "./typesetter.js";
+import { checkArguments, pathArgument } from "../../../src/support/arguments.js";
+import { type Outcome, written } from "../../calls/engine-call.js";
+import type { Inputs } from "../../formats/inputs.js";
+import { paintPdf } from "../../formats/pdf/create/canvas.js";
+import { chart, picture } from "../../formats/pdf/create/figures.js";
+import { type Flow, type Frame, paginate, type Strip } from "../../formats/pdf/create/flow.js";
+import { ownFaces } from "../../formats/pdf/create/own-faces.js";
+import { keptWithNext, ledBy, list, paragraph } from "../../formats/pdf/create/paragraphs.js";
+import { table } from "../../formats/pdf/create/table.js";
+import type { Typesetter } from "../../formats/pdf/create/typesetter.js";
+import { chartOf, pictureOf } from "../../formats/report/figures.js";
+import { type Block, bodyOf, pageSizeOf, type Spec, specArgument } from "../../formats/report/schema.js";
+import { gridOf } from "../../formats/report/tables/grid.js";
+import { COLOURS, LOOKS, TITLE_RULE } from "../../formats/report/theme.js";
 
 /** The least bottom margin that has room for the footer. */
 const FOOTER_POINTS = 36;

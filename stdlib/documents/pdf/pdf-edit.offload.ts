@@ -2,14 +2,15 @@
 import { posix } from "node:path";
 import { PDFName, PDFRef } from "@cantoo/pdf-lib";
 import * as z from "zod/mini";
-import { between, checkArguments, optionsOf, pathArgument } from "../../shared/arguments.js";
-import { type Inputs, type Outcome, written } from "../../shared/engine-call.js";
-import { pagesArgument, selectPages } from "../../shared/pdf/pages.js";
+import { between, checkArguments, optionsOf, pathArgument } from "../../../src/support/arguments.js";
+import { type Outcome, written } from "../../calls/engine-call.js";
+import type { Inputs } from "../../formats/inputs.js";
+import { assemble, type Part } from "../../formats/pdf/edit/assemble.js";
+import { type Editable, openEditable, save } from "../../formats/pdf/edit/editable.js";
+import { pagesArgument, selectPages } from "../../formats/pdf/read/pages.js";
+import { fontArgument, plain } from "../../formats/report/schema.js";
 import type { FilledForm, Form } from "../api.js";
-import { fontArgument, plain } from "../spec/schema.js";
 import { noted } from "../summary.js";
-import { assemble, type Part } from "./assemble.js";
-import { type Editable, openEditable, save } from "./editable.js";
 
 const XFA = "is an XFA form: Adobe's readers show its XFA part, which can't be filled here";
 const NO_FIELDS = "has no form fields. To write on it, draw text with pdf-lib or use pdf.stamp.";
@@ -97,7 +98,10 @@ export async function stamp(args: unknown[], inputs: Inputs): Promise<Outcome<st
   });
   const source = await openEditable(input, inputs);
   const pages = [...new Set(pagesOf(source, options.pages))].map((page) => source.doc.getPage(page - 1));
-  const [{ stampPages }, { ownFaces }] = await Promise.all([import("./stamp.js"), import("./own-faces.js")]);
+  const [{ stampPages }, { ownFaces }] = await Promise.all([
+    import("../../formats/pdf/edit/stamp.js"),
+    import("../../formats/pdf/create/own-faces.js"),
+  ]);
   await stampPages(source.doc, pages, options, ownFaces(options.font, inputs));
   return written(output, await save(source.doc), source.warnings);
 }
@@ -105,7 +109,7 @@ export async function stamp(args: unknown[], inputs: Inputs): Promise<Outcome<st
 export async function readForm(args: unknown[], inputs: Inputs): Promise<Outcome<Form>> {
   const { path } = checkArguments('pdf.readForm("/inbox/form.pdf")', args, { path: pathArgument });
   const form = (await openEditable(path, inputs)).doc.getForm();
-  const { describeField } = await import("./form.js");
+  const { describeField } = await import("../../formats/pdf/edit/form.js");
   const [fields, xfa] = [form.getFields().map(describeField), form.hasXFA()];
   const way = fields.length > 0 ? " Filling it with allowXfa: true drops that part and fills these fields." : "";
   const note = noted(xfa ? `It ${XFA}.${way}` : fields.length === 0 && `It ${NO_FIELDS}`);
@@ -128,7 +132,10 @@ export async function fillForm(args: unknown[], inputs: Inputs): Promise<Outcome
     throw new Error(`${path} ${XFA}. Pass allowXfa: true to drop that part and fill its plain fields.`);
   }
   form.deleteXFA();
-  const [{ FormFiller }, { ownFaces }] = await Promise.all([import("./form.js"), import("./own-faces.js")]);
+  const [{ FormFiller }, { ownFaces }] = await Promise.all([
+    import("../../formats/pdf/edit/form.js"),
+    import("../../formats/pdf/create/own-faces.js"),
+  ]);
   const filler = new FormFiller(doc, ownFaces(options.font, inputs)?.regular);
   for (const [name, value] of Object.entries(values)) await filler.fill(name, value);
   if (options.flatten) await filler.flatten();

@@ -1,16 +1,17 @@
 import * as z from "zod/mini";
-import type { Finding, TextSection } from "../../../src/modules/types.js";
-import { checkArguments, optionsOf, pathArgument } from "../../shared/arguments.js";
-import { type Inputs, input, type Outcome } from "../../shared/engine-call.js";
-import { LastFile } from "../../shared/last-file.js";
-import { type PdfFile, withPdf } from "../../shared/pdf/document.js";
-import { pageRanges, pagesArgument, selectPages } from "../../shared/pdf/pages.js";
-import { unwrapped } from "../../shared/pdf/rows.js";
-import { pageText } from "../../shared/pdf/text.js";
+import { checkArguments, optionsOf, pathArgument } from "../../../src/support/arguments.js";
+import type { Finding, TextSection } from "../../../src/support/findings.js";
+import type { Outcome } from "../../calls/engine-call.js";
+import { LastFile } from "../../calls/last-file.js";
+import { type Inputs, input } from "../../formats/inputs.js";
+import { findingsOf } from "../../formats/pdf/check/findings.js";
+import { type Survey, surveyOf } from "../../formats/pdf/check/survey.js";
+import { type PdfFile, withPdf } from "../../formats/pdf/read/document.js";
+import { pageRanges, pagesArgument, selectPages } from "../../formats/pdf/read/pages.js";
+import { unwrapped } from "../../formats/pdf/read/rows.js";
+import { pageText } from "../../formats/pdf/read/text.js";
 import type { PdfSummary, PdfText } from "../api.js";
 import { boundedOutline, clipped, noted } from "../summary.js";
-import { findingsOf } from "./findings.js";
-import { type Survey, surveyOf } from "./survey.js";
 
 type Page = PdfText["pages"][number];
 

@@ -1,4 +1,4 @@
-import { didYouMean, shown } from "../../shared/arguments.js";
+import { didYouMean, shown } from "../../../src/support/arguments.js";
 import { type Chain, INPUT_OPTIONS, isPlainObject, METHOD_OPTIONS, METHODS, NESTED_OPTIONS } from "./chain.js";
 
 /** Far more than a pipeline has use for, since sharp keeps only the last of most operations. */

@@ -1,8 +1,8 @@
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
-import type { TreeFile } from "../../shared/open-image.js";
-import { runProgram } from "../../shared/programs.js";
+import type { TreeFile } from "../../formats/image/open.js";
+import { runProgram } from "../../programs/run.js";
 import { OFFICE_KINDS, type OfficeKind } from "./kind.js";
 import { writeProfile } from "./profile.js";
 import { MOST_CLIMBS, unlinkedPackage, unlinkedRtf } from "./unlink.js";

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { findProgram } from "../../../src/find-program.js";
 import type { AdapterContext } from "../../../src/modules/types.js";
-import { Slots } from "../../../src/slots.js";
-import type { TreeFile } from "../../shared/open-image.js";
-import { isPdf } from "../../shared/pdf/kind.js";
+import { findProgram } from "../../../src/support/find-program.js";
+import { Slots } from "../../../src/support/slots.js";
+import type { TreeFile } from "../../formats/image/open.js";
+import { isPdf } from "../../formats/pdf/read/kind.js";
 import { ENGINE } from "../engine.js";
 import type { Settings } from "../options.js";
 import type { OfficeKind } from "./kind.js";

@@ -1,10 +1,10 @@
 // LibreOffice's own setting against links misses some formats, so a file loses its links before LibreOffice sees it.
 import { posix } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { escapeXml, unescapeXml } from "../../shared/ooxml/escape.js";
-import { damaged, OfficePackage } from "../../shared/ooxml/package.js";
-import { children } from "../../shared/ooxml/tree.js";
-import { asBuffer, isZip } from "../../shared/ooxml/zip.js";
+import { damaged, OfficePackage } from "../../formats/opc/office-package.js";
+import { escapeXml, unescapeXml } from "../../formats/xml/escape.js";
+import { children } from "../../formats/xml/tree.js";
+import { asBuffer, isZip } from "../../formats/zip/zip.js";
 
 /** How many folders a relationship may climb. The file is opened that far down in a private folder. */
 export const MOST_CLIMBS = 3;

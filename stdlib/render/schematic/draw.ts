@@ -1,11 +1,11 @@
-import { wrapped } from "../../shared/charts/text.js";
-import { FONT_FAMILY } from "../../shared/fonts/files.js";
-import { escapeXml } from "../../shared/ooxml/escape.js";
-import { damaged, type OfficePackage } from "../../shared/ooxml/package.js";
-import { openImage, requireSize, type TreeFile } from "../../shared/open-image.js";
-import { Deck, type Slide } from "../../shared/pptx/deck.js";
-import type { Frame } from "../../shared/pptx/geometry.js";
-import { loadSharp } from "../../shared/raster.js";
+import { wrapped } from "../../formats/charts/text.js";
+import { FONT_FAMILY } from "../../formats/fonts/files.js";
+import { openImage, requireSize, type TreeFile } from "../../formats/image/open.js";
+import { loadSharp } from "../../formats/image/raster.js";
+import { damaged, type OfficePackage } from "../../formats/opc/office-package.js";
+import { Deck, type Slide } from "../../formats/pptx/read/deck.js";
+import type { Frame } from "../../formats/pptx/read/geometry.js";
+import { escapeXml } from "../../formats/xml/escape.js";
 import { drawPages, type Rendered, type Request } from "../pages.js";
 import { backgroundOf, type Item, itemsOf } from "./slide.js";
 

@@ -1,9 +1,9 @@
-import type { OfficePackage } from "../../shared/ooxml/package.js";
-import { child, type XmlElement } from "../../shared/ooxml/tree.js";
-import type { Slide } from "../../shared/pptx/deck.js";
-import { boundsOf, type Frame } from "../../shared/pptx/geometry.js";
-import type { Shape, Table } from "../../shared/pptx/shapes.js";
-import type { TextBody } from "../../shared/pptx/text.js";
+import type { OfficePackage } from "../../formats/opc/office-package.js";
+import type { Slide } from "../../formats/pptx/read/deck.js";
+import { boundsOf, type Frame } from "../../formats/pptx/read/geometry.js";
+import type { Shape, Table } from "../../formats/pptx/read/shapes.js";
+import type { TextBody } from "../../formats/pptx/read/text.js";
+import { child, type XmlElement } from "../../formats/xml/tree.js";
 
 interface Paragraph {
   text: string;

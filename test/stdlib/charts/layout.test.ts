@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { drawChart } from "../../../stdlib/shared/charts/draw.js";
-import { scaleFor } from "../../../stdlib/shared/charts/numbers.js";
-import { chartSchema } from "../../../stdlib/shared/charts/spec.js";
-import { widthOf, wrapped } from "../../../stdlib/shared/charts/text.js";
+import { drawChart } from "../../../stdlib/formats/charts/draw.js";
+import { scaleFor } from "../../../stdlib/formats/charts/numbers.js";
+import { chartSchema } from "../../../stdlib/formats/charts/spec.js";
+import { widthOf, wrapped } from "../../../stdlib/formats/charts/text.js";
 
 const draw = (spec, size = {}) => drawChart(chartSchema.parse(spec), size);
 const one = (type, labels, values, more = {}) => ({ type, labels, series: [{ name: "", values }], ...more });

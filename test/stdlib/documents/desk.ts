@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { documents } from "foundry-workbench/stdlib";
 import { createAdapterTestEnv } from "foundry-workbench/testing";
 import PDFDocument from "pdfkit";
-import { writePackage } from "../../../stdlib/shared/ooxml/package.js";
+import { writePackage } from "../../../stdlib/formats/opc/office-package.js";
 
 /** An environment with the module, these files, and `call("pdf.create", ...args)` to use it from a script. */
 export async function desk(files: Record<string, Uint8Array | string> = {}, others = []) {

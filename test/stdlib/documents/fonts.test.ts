@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
-import { fontRuns } from "../../../stdlib/shared/fonts/faces.js";
+import { fontRuns } from "../../../stdlib/formats/fonts/faces.js";
 
 // As on a host that has installed neither optional font.
-vi.mock("../../../stdlib/shared/fonts/files.js", async (original) => ({
+vi.mock("../../../stdlib/formats/fonts/files.js", async (original) => ({
   ...(await original<object>()),
   optionalFontFile: () => undefined,
 }));

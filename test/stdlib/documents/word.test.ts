@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { OfficePackage } from "../../../stdlib/shared/ooxml/package.js";
-import { Replacer } from "../../../stdlib/shared/replace-text.js";
+import { OfficePackage } from "../../../stdlib/formats/opc/office-package.js";
+import { Replacer } from "../../../stdlib/formats/text/replace-text.js";
 import { desk, paragraph, run, wordFile } from "./desk.js";
 
 const cell = (content, properties = "") => `<w:tc><w:tcPr>${properties}</w:tcPr>${content}</w:tc>`;

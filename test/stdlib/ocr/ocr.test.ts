@@ -5,7 +5,7 @@ import ExcelJS from "exceljs";
 import { archives, documents, email, ocr, spreadsheets } from "foundry-workbench/stdlib";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { writePackage } from "../../../stdlib/shared/ooxml/package.js";
+import { writePackage } from "../../../stdlib/formats/opc/office-package.js";
 import { codeBlocks, runExample, runExamples } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
 import { tempDir } from "../../support/temp.js";

@@ -1,8 +1,8 @@
 import { buffer } from "node:stream/consumers";
 import PDFDocument from "pdfkit";
 import sharp from "sharp";
-import { withPdf } from "../../../stdlib/shared/pdf/document.js";
-import { rasterise } from "../../../stdlib/shared/pdf/raster.js";
+import { withPdf } from "../../../stdlib/formats/pdf/read/document.js";
+import { rasterise } from "../../../stdlib/formats/pdf/read/raster.js";
 
 const SIZE = [320, 170];
 const COLUMNS = [

@@ -3,8 +3,8 @@ import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { render } from "foundry-workbench/stdlib";
 import { expect, test } from "vitest";
+import { OfficePackage, writePackage } from "../../../stdlib/formats/opc/office-package.js";
 import { unlinkedPackage, unlinkedRtf } from "../../../stdlib/render/office/unlink.js";
-import { OfficePackage, writePackage } from "../../../stdlib/shared/ooxml/package.js";
 import { withModule } from "../../support/module-calls.js";
 import { BLUE, pixels, RED } from "../../support/pictures.js";
 import { MAGENTA, plantPicture } from "../../support/planted.js";

@@ -1,7 +1,7 @@
 import { render } from "foundry-workbench/stdlib";
 import sharp from "sharp";
 import { expect, test, vi } from "vitest";
-import { writePackage } from "../../../stdlib/shared/ooxml/package.js";
+import { writePackage } from "../../../stdlib/formats/opc/office-package.js";
 import { runExamples } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
 import { BLUE, halves, pixels, plain, RED, WHITE } from "../../support/pictures.js";

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { slides } from "foundry-workbench/stdlib";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { Deck } from "../../../stdlib/shared/pptx/deck.js";
+import { Deck } from "../../../stdlib/formats/pptx/read/deck.js";
 import { runExamples } from "../../support/examples.js";
 import { needs } from "../../support/programs.js";
 import { printed } from "../render/office.js";

@@ -1,5 +1,5 @@
 import { slides } from "foundry-workbench/stdlib";
-import { OfficePackage } from "../../../stdlib/shared/ooxml/package.js";
+import { OfficePackage } from "../../../stdlib/formats/opc/office-package.js";
 import { withModule } from "../../support/module-calls.js";
 
 export const SENTENCE = "Revenue grew among large accounts while churn among small ones stayed above plan. ";

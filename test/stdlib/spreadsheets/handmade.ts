@@ -1,5 +1,5 @@
-import { writePackage } from "../../../stdlib/shared/ooxml/package.js";
-import { compress, writeZip } from "../../../stdlib/shared/ooxml/zip.js";
+import { writePackage } from "../../../stdlib/formats/opc/office-package.js";
+import { compress, writeZip } from "../../../stdlib/formats/zip/zip.js";
 
 const TYPES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 

@@ -5,7 +5,7 @@ import ExcelJS from "exceljs";
 import { unlock } from "foundry-workbench/stdlib";
 import PDFDocument from "pdfkit";
 import { expect, test } from "vitest";
-import { OfficePackage, writePackage } from "../../../stdlib/shared/ooxml/package.js";
+import { OfficePackage, writePackage } from "../../../stdlib/formats/opc/office-package.js";
 import { codeBlocks } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
 import { needs } from "../../support/programs.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { OfficePackage } from "../../../../stdlib/shared/ooxml/package.js";
+import { OfficePackage } from "../../../../stdlib/formats/opc/office-package.js";
 import { needs } from "../../../support/programs.js";
 import { excel, openDesk, openInExcelJs, viaLibreOffice } from "../desk.js";
 import { handmade, sheetOf } from "../handmade.js";

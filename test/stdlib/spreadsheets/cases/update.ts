@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { OfficePackage } from "../../../../stdlib/shared/ooxml/package.js";
-import { parseXml } from "../../../../stdlib/shared/ooxml/tree.js";
-import { addressOf, keyOf } from "../../../../stdlib/spreadsheets/model/address.js";
-import { withCells } from "../../../../stdlib/spreadsheets/xlsx/edit-sheet.js";
+import { OfficePackage } from "../../../../stdlib/formats/opc/office-package.js";
+import { addressOf, keyOf } from "../../../../stdlib/formats/workbook/address.js";
+import { withCells } from "../../../../stdlib/formats/xlsx/edit-sheet.js";
+import { parseXml } from "../../../../stdlib/formats/xml/tree.js";
 import { excel, openDesk, openInExcelJs } from "../desk.js";
 import { handmade, sheetOf } from "../handmade.js";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { OfficePackage } from "../../../../stdlib/shared/ooxml/package.js";
-import { compress, writeZip, zipEntries } from "../../../../stdlib/shared/ooxml/zip.js";
-import { XlsxWorkbook } from "../../../../stdlib/spreadsheets/xlsx/xlsx-workbook.js";
+import { OfficePackage } from "../../../../stdlib/formats/opc/office-package.js";
+import { XlsxWorkbook } from "../../../../stdlib/formats/xlsx/xlsx-workbook.js";
+import { compress, writeZip, zipEntries } from "../../../../stdlib/formats/zip/zip.js";
 import { needs } from "../../../support/programs.js";
 import { excel, openDesk, viaLibreOffice } from "../desk.js";
 import { handmade, openDocument, sheetOf } from "../handmade.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../../../vfs/errors.js";
+import { messageOf } from "../../../../support/errors.js";
 import { host } from "../host.js";
 import { wrongType } from "../values.js";
 import type * as Api from "./assert-api.js";

@@ -1,2 +1,2 @@
 export { TextDecoder } from "@exodus/bytes/encoding.js";
-export { decodeText, decodeTextFile } from "../../../../vfs/text.js";
+export { decodeText, decodeTextFile } from "../../../../support/text.js";

@@ -1,0 +1,37 @@
+import type { AdapterContext } from "../../src/modules/types.js";
+import type { EnvFs } from "../../src/workspace/env-fs.js";
+import type { Inputs } from "../formats/inputs.js";
+
+/** What an engine hands back to the host. */
+export interface Outcome<Result> {
+  result: Result;
+  writes?: Array<[path: string, bytes: Uint8Array]>;
+  /** For the model, beside the result. */
+  warnings?: string[];
+}
+
+/** The outcome of a call that writes one file and returns its path. */
+export function written(path: string, bytes: Uint8Array, warnings: Iterable<string> = []): Outcome<string> {
+  return { result: path, writes: [[path, bytes]], warnings: [...warnings] };
+}
+
+/**
+ * Calls an engine's `(args, inputs) => Outcome` with the files at `paths`, by default its first argument, and writes
+ * what it made. The engine checks the arguments, so `paths` may hold anything.
+ */
+export async function callEngine<Result>(
+  fs: EnvFs,
+  ctx: AdapterContext,
+  url: URL,
+  name: string,
+  args: unknown[],
+  paths: unknown[] = args.slice(0, 1),
+): Promise<Result> {
+  const files = new Map<string, Uint8Array>();
+  for (const path of new Set(paths)) if (typeof path === "string" && path) files.set(path, await fs.readBytes(path));
+  const inputs: Inputs = { files, hasOcr: ctx.hasModule("ocr") };
+  const { result, writes = [], warnings = [] } = await ctx.offload<Outcome<Result>>(url, name, [args, inputs]);
+  for (const [path, bytes] of writes) await fs.writeFile(path, bytes);
+  for (const warning of warnings) ctx.warn(warning);
+  return result;
+}

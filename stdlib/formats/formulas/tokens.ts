@@ -1,0 +1,54 @@
+import { columnName, columnOf, MAX_COLUMNS, MAX_ROWS, parseArea } from "../workbook/address.js";
+
+/** The parts of a formula that refer to something. Strings, numbers and operators are passed over. */
+export interface Token {
+  text: string;
+  /** As written before the `!`, quotes included. It may be a span, `Jan:Dec`, or in another file, `[1]Sheet1`. */
+  sheet: string | undefined;
+  /** `A1`, `$A$1:B2`, `C:C` */
+  area: string | undefined;
+  /** A function, a defined name or a table. */
+  name: string | undefined;
+  /** What follows a table's name: `[Amount]`, `[[#This Row],[Amount]]`. */
+  selector: string | undefined;
+  isCall: boolean;
+}
+
+const LETTER = String.raw`[\p{L}\p{N}_.]`;
+const CELL = String.raw`\$?[A-Za-z]{1,3}\$?\d+`;
+const LITERAL = '"(?:[^"]|"")*"|#[A-Z][A-Z/0]*[!?]?';
+const SHEET = String.raw`'(?:[^']|'')+'|(?:\[[^\]]+\])?(?!${CELL}:)${LETTER}+(?::${LETTER}+)?|\[\d+\]`;
+const AREA = String.raw`(?:${CELL}(?::${CELL})?|\$?[A-Za-z]{1,3}:\$?[A-Za-z]{1,3}|\$?\d+:\$?\d+)(?!${LETTER}|[(\[])`;
+const NAME = String.raw`[\p{L}_\\]${LETTER}*|(?=\[)`;
+const SELECTOR = String.raw`\[(?:'.|[^\[\]']|\[(?:'.|[^\[\]'])*\])*\]`;
+const TOKEN = new RegExp(
+  String.raw`${LITERAL}|(?<!${LETTER})(?:(${SHEET})!)?(?:(${AREA})|(${NAME})(${SELECTOR})?(\()?)`,
+  "gu",
+);
+
+/** The formula with each token replaced by what `replace` gives for it. */
+export function mapTokens(formula: string, replace: (token: Token) => string): string {
+  return formula.replace(
+    TOKEN,
+    (text, sheet?: string, area?: string, name?: string, selector?: string, call?: string) => {
+      if (!area && !name && !selector) return text;
+      // `Rate2024` is a name, though spelt like a cell, when it lies off the grid.
+      if (area && !parseArea(area)) [name, area] = [area, undefined];
+      return replace({ text, sheet, area, name, selector, isCall: call !== undefined });
+    },
+  );
+}
+
+/** The formula as it would read if copied this many rows down and columns across. */
+export function shiftFormula(formula: string, rows: number, columns: number): string {
+  const wrapped = (index: number, size: number): number => (index + size) % size;
+  return mapTokens(formula, ({ text, sheet, area }) => {
+    if (area === undefined) return text;
+    const moved = area.replace(/(\$?)(?:([A-Za-z]+)|(\d+))/g, (whole, fixed, letters, digits) => {
+      if (fixed) return whole;
+      if (letters) return columnName(wrapped(columnOf(letters) + columns, MAX_COLUMNS));
+      return String(wrapped(Number(digits) - 1 + rows, MAX_ROWS) + 1);
+    });
+    return sheet === undefined ? moved : `${sheet}!${moved}`;
+  });
+}

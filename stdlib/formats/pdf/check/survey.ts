@@ -1,0 +1,27 @@
+import type { OutlineEntry, PdfText } from "../../../documents/api.js";
+import { bookmarksOf, HeadingFinder } from "../edit/outline.js";
+import type { PdfFile } from "../read/document.js";
+import { pageText } from "../read/text.js";
+import { type Inspection, inspect } from "./findings.js";
+
+/** What one pass over a PDF's pages tells. */
+export interface Survey {
+  pages: PdfText["pages"];
+  /** Its bookmarks, or else the lines in large type. */
+  outline: OutlineEntry[];
+  inspections: Inspection[];
+}
+
+/** A page's positions are dropped once it has been read, so memory doesn't grow with them. */
+export function surveyOf(pdf: PdfFile): Survey {
+  const bookmarks = bookmarksOf(pdf);
+  const finder = new HeadingFinder();
+  const inspections: Inspection[] = [];
+  const pages = Array.from({ length: pdf.pageCount }, (_, index) => {
+    const page = index + 1;
+    const { text, kind, rows } = pageText(pdf, page, (content) => inspections.push(inspect(content)));
+    if (bookmarks.length === 0) finder.add(page, rows);
+    return { page, text, kind };
+  });
+  return { pages, outline: bookmarks.length > 0 ? bookmarks : finder.headings, inspections };
+}

@@ -1,0 +1,70 @@
+import { shown } from "../../../src/support/arguments.js";
+import type { TableFinding, TableFindingKind } from "../../spreadsheets/api.js";
+
+interface Wording {
+  /** Follows a count of cells or rows. */
+  what: string;
+  fix: string;
+  /** What `clean` or `drop` did about it. */
+  done?: string;
+}
+
+const CLEAN = "Read with { clean: true }.";
+const drop = (kind: string): Pick<Wording, "fix" | "done"> => ({
+  fix: `To leave them out, read with { drop: ["${kind}"] }.`,
+  done: "Left out.",
+});
+
+const WORDINGS: Readonly<Record<TableFindingKind, Wording>> = {
+  "numbers-as-text": { what: "number(s) stored as text", fix: CLEAN, done: "Made numbers." },
+  "currency-signs": { what: "number(s) with a currency sign, so text", fix: CLEAN, done: "Made numbers." },
+  "mixed-currencies": { what: "value(s) in several currencies or units, left as text", fix: "Convert them to one." },
+  "ambiguous-numbers": {
+    what: "number(s) whose decimal mark is ambiguous, left as text",
+    fix: 'Read with { decimal: "." } or { decimal: "," }.',
+  },
+  "dates-as-text": { what: "date(s) stored as text", fix: CLEAN, done: "Made ISO dates." },
+  "dates-as-numbers": { what: "date(s) stored as a count of days", fix: CLEAN, done: "Made ISO dates." },
+  "mixed-date-formats": { what: "date(s) in another format than the rest", fix: CLEAN, done: "Made ISO dates." },
+  "ambiguous-dates": {
+    what: "date(s) whose order of day and month is ambiguous, left as text",
+    fix: 'Read with { dateOrder: "dmy" } or { dateOrder: "mdy" }.',
+  },
+  placeholders: { what: "placeholder(s) for a missing value", fix: CLEAN, done: "Made null." },
+  "stray-values": { what: "value(s) of another type than the rest", fix: "Decide what they mean before calculating." },
+  "error-values": { what: "error value(s)", fix: "Leave them out of totals, and say so." },
+  "extra-spaces": { what: "value(s) with extra spaces", fix: CLEAN, done: "Trimmed." },
+  "inconsistent-spelling": {
+    what: "value(s) differing from others only by case, spaces or a final dot",
+    fix: CLEAN,
+    done: "Given the commonest spelling.",
+  },
+  "duplicate-rows": { what: "row(s) repeating an earlier row", ...drop("duplicates") },
+  "totals-rows": { what: "totals row(s) among the data, which a sum would count twice", ...drop("totals") },
+  "trailing-notes": { what: "note(s) under the data, which may say how to count it", ...drop("notes") },
+  "repeated-headers": { what: "row(s) of headings or units among the data", ...drop("headers") },
+  "hidden-rows": { what: "hidden row(s)", ...drop("hidden") },
+  "hidden-sheet": { what: "row(s) on a hidden sheet", fix: "Use them only if you mean to." },
+  "extra-cells": {
+    what: "row(s) with more fields than the header, so perhaps shifted by an unquoted delimiter",
+    fix: "Look at them with readRows.",
+  },
+  "no-header": { what: "row(s) taken as the header, though like the data", fix: "If so, read with { headerRow: 0 }." },
+  "formulas-without-values": {
+    what: "formula(s) with no value, which could not be calculated and read as null",
+    fix: "See them with { formulas: true }, and work them out in the script.",
+  },
+};
+
+export function isMendable(kind: TableFindingKind): boolean {
+  return WORDINGS[kind].fix === CLEAN;
+}
+
+/** `mended` words it as a change that was made. */
+export function worded(facts: Omit<TableFinding, "message">, mended = false): TableFinding {
+  const { kind, column, count, row, example } = facts;
+  const { what, fix, done } = WORDINGS[kind];
+  const subject = `${count} ${what.replace("(s)", count === 1 ? "" : "s")}`;
+  const place = column === undefined ? "" : `${shown(column)} has `;
+  return { ...facts, message: `${place}${subject} (row ${row}: ${JSON.stringify(example)}). ${mended ? done : fix}` };
+}

@@ -1,0 +1,88 @@
+import * as z from "zod/mini";
+import { shown } from "../../../src/support/arguments.js";
+
+export interface Rule {
+  find: string;
+  replace: string;
+}
+
+const replacement = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
+
+/** `{ find: replace }` or `[{ find, replace }]`. */
+export const rulesArgument = z
+  .pipe(
+    z.union([z.array(z.strictObject({ find: z.string(), replace: replacement })), z.record(z.string(), replacement)]),
+    z.transform((given): Rule[] =>
+      Array.isArray(given) ? given : Object.entries(given).map(([find, replace]) => ({ find, replace })),
+    ),
+  )
+  .check(z.refine((rules) => rules.length > 0 && rules.every(({ find }) => find !== ""), "one or more texts to find"));
+
+function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** What a text looks like to a reader: Word curls quotes and hardens spaces as one types. */
+function lookalike(text: string): RegExp {
+  const loose = literal(text)
+    .replace(/\s+/g, "\\s+")
+    .replace(/['‘’]/g, "['‘’]")
+    .replace(/["“”]/g, '["“”]')
+    .replace(/[-‑–—]/g, "[-‑–—]");
+  return new RegExp(loose, "i");
+}
+
+/**
+ * Replaces literal text in one pass, so a replacement is never searched again. Of two rules that match at one place
+ * the longer wins. One instance serves a whole file.
+ */
+export class Replacer {
+  /** How many replacements it has made. */
+  count = 0;
+  private readonly replacements: Map<string, string>;
+  private readonly pattern: RegExp;
+  private readonly found = new Set<string>();
+  private readonly searched: string[] = [];
+
+  constructor(rules: readonly Rule[]) {
+    this.replacements = new Map(rules.toReversed().map(({ find, replace }) => [find, replace]));
+    const finds = [...this.replacements.keys()].sort((one, other) => other.length - one.length);
+    this.pattern = new RegExp(finds.map(literal).join("|"), "g");
+  }
+
+  get unmatched(): string[] {
+    return [...this.replacements.keys()].reverse().filter((find) => !this.found.has(find));
+  }
+
+  /** The new text of each of a paragraph's runs. A replacement goes into the run where its match starts. */
+  replace(runs: readonly string[]): string[] {
+    const whole = runs.join("");
+    this.searched.push(whole);
+    const matches = [...whole.matchAll(this.pattern)];
+    this.count += matches.length;
+    let [at, end, next] = [0, 0, 0];
+    return runs.map((run) => {
+      let text = "";
+      end += run.length;
+      for (let match = matches[next]; match && match.index < end; match = matches[++next]) {
+        text += whole.slice(at, match.index) + this.replacements.get(match[0]);
+        at = match.index + match[0].length;
+        this.found.add(match[0]);
+      }
+      text += whole.slice(at, end);
+      at = Math.max(at, end);
+      return text;
+    });
+  }
+
+  /** Throws if nothing was replaced, naming text that looks like what was wanted. */
+  requireMatch(path: string): void {
+    if (this.count > 0) return;
+    const [text, finds] = [this.searched.join("\0"), this.unmatched];
+    const near = finds.map((find) => lookalike(find).exec(text)?.[0]).find(Boolean);
+    const hint = near ? `It does have ${shown(near)}.` : "Extract its text to see the exact wording.";
+    throw new Error(
+      `${path} has none of ${shown(finds)}, so nothing was written. A match is exact, and within one paragraph. ${hint}`,
+    );
+  }
+}

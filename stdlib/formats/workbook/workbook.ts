@@ -1,0 +1,116 @@
+import { didYouMean, shown } from "../../../src/support/arguments.js";
+import type { Summary } from "../../spreadsheets/api.js";
+import type { Area, Position } from "./address.js";
+import type { Value } from "./values.js";
+
+export interface Formula extends Position {
+  /** Without the `=`. */
+  text: string;
+  /** The cells that an array formula fills. */
+  area?: Area | undefined;
+  /** That area follows the number of values that it gives. */
+  spills?: boolean;
+  /** The cell's `cm` attribute, by which Excel knows that it spills. */
+  metadata?: string | undefined;
+  /** The file stores it once for a group of cells, under this id. */
+  group?: string | undefined;
+}
+
+export interface Sheet {
+  name: string;
+  hidden: boolean;
+  /** With holes where the file has nothing. A formula's value is here too, unless it has none. */
+  rows: Array<Array<Value | undefined> | undefined>;
+  /** By `keyOf`. */
+  formulas: Map<number, Formula>;
+  hiddenRows: Set<number>;
+}
+
+/** What formulas call a table: `Sales[Amount]`. */
+export interface NamedTable {
+  name: string;
+  sheet: number;
+  area: Area;
+  headerRows: number;
+  totalsRows: number;
+  columns: string[];
+}
+
+export interface DefinedName {
+  name: string;
+  /** Set if only that sheet sees it. */
+  sheet: number | undefined;
+  formula: string;
+}
+
+export interface Workbook {
+  path: string;
+  format: Summary["format"];
+  names: string[];
+  /** Parsed at first use. */
+  sheet(index: number): Sheet;
+  /** Set where the file holds only text, so that types must be read from spellings. */
+  untyped?: { delimiter?: string };
+  date1904?: boolean;
+  definedNames?: DefinedName[];
+  tables?(): NamedTable[];
+  /** A formula's number, as the date that the cell's format may make of it. */
+  shownAs?(sheet: number, position: Position, number: number): Value;
+}
+
+/** Rows times columns. The default 32 MB limit on a file holds about 6 million. */
+const MAX_CELLS = 20_000_000;
+
+export function checkSize(path: string, cells: number): void {
+  if (cells <= MAX_CELLS) return;
+  const limit = MAX_CELLS.toLocaleString("en");
+  throw new RangeError(`${path} is too large: a sheet spans more than ${limit} cells. Ask for it in smaller pieces.`);
+}
+
+export function emptySheet(name: string, hidden = false): Sheet {
+  return { name, hidden, rows: [], formulas: new Map(), hiddenRows: new Set() };
+}
+
+export function workbookOf(path: string, format: Workbook["format"], sheets: Sheet[]): Workbook {
+  return { path, format, names: sheets.map(({ name }) => name), sheet: (index) => sheets[index] as Sheet };
+}
+
+export function sheetsOf<Kind extends Sheet>(book: { names: string[]; sheet(index: number): Kind }): Kind[] {
+  return book.names.map((_, index) => book.sheet(index));
+}
+
+export function valueAt(sheet: Sheet, { row, column }: Position): Value | undefined {
+  return sheet.rows[row]?.[column];
+}
+
+export function setValue(sheet: Sheet, { row, column }: Position, value: Value | undefined): void {
+  sheet.rows[row] ??= [];
+  sheet.rows[row][column] = value;
+}
+
+export function lacksValue(sheet: Sheet, formula: Formula): boolean {
+  return valueAt(sheet, formula) === undefined;
+}
+
+/** The index of a sheet given by name or by number from 1. The default is the first visible one with cells. */
+export function findSheet(book: Workbook, wanted: string | number | undefined): number {
+  const { names } = book;
+  if (wanted === undefined) {
+    const usable = (sheet: Sheet): boolean => !sheet.hidden && sheet.rows.length > 0;
+    const first = names.findIndex((_, index) => usable(book.sheet(index)));
+    return Math.max(first, 0);
+  }
+  const loosely = (name: string): boolean => name.trim().toLowerCase() === String(wanted).trim().toLowerCase();
+  const exact = typeof wanted === "number" ? wanted - 1 : names.indexOf(wanted);
+  const index = names[exact] === undefined ? names.findIndex(loosely) : exact;
+  if (index !== -1) return index;
+  const hint = typeof wanted === "number" ? " Sheets count from 1." : didYouMean(wanted, names);
+  throw new RangeError(
+    `${book.path} has no sheet ${shown(wanted)}.${hint} Its sheets: ${names.map(shown).join(", ")}.`,
+  );
+}
+
+/** For the formats whose encryption `unlock` doesn't undo. */
+export function cannotUnlock(path: string): Error {
+  return new Error(`${path} is encrypted and needs a password. Ask for a copy without one, or one saved as .xlsx.`);
+}
