@@ -124,6 +124,11 @@ export interface Records {
   changes?: TableFinding[];
   /** By cell: { D2: "B2*C2" }. */
   formulas?: Record<string, string>;
+  links?: Array<{ cell: string; url: string }>;
+  /** With the sheet's text boxes, which have no author. */
+  comments?: Array<{ cell: string; text: string; author?: string }>;
+  /** What else the sheet shows, such as charts. */
+  note?: string;
 }
 
 /** Each sheet's columns, and what would make a total wrong. Call it before calculating. */

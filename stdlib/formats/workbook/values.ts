@@ -11,11 +11,11 @@ const DAYS_TO_1904 = 1462;
 /** What a number format makes of a number: a `time` has no day, and a `duration` runs past 24 hours. */
 export type DateKind = "date" | "time" | "duration";
 
-/** A wall-clock date or time. It belongs to no time zone. */
+/** A wall-clock date or time. An offset from UTC, where the file gives one, is only in its text. */
 export class DateValue {
   /** Days, in the 1900 system. */
   readonly serial: number;
-  /** As scripts get it: `2024-01-05T00:00:00.000Z`, or `10:30:00` where there is no day. */
+  /** As scripts get it: `2024-01-05T00:00:00.000Z`, `2024-03-31T21:30:00-05:00`, or `10:30:00` with no day. */
   readonly text: string;
 
   constructor(serial: number, text: string) {
@@ -24,7 +24,12 @@ export class DateValue {
   }
 
   get hasDay(): boolean {
-    return this.text.endsWith("Z");
+    return this.text[10] === "T";
+  }
+
+  /** Such as `-05:00`. */
+  get offset(): string | undefined {
+    return this.hasDay && !this.text.endsWith("Z") ? this.text.slice(-6) : undefined;
   }
 }
 
@@ -43,6 +48,24 @@ export type Value = Cell | DateValue | ErrorValue;
 export function dateAt(ms: number): DateValue {
   const days = (ms - EPOCH_MS) / DAY_MS;
   return new DateValue(days > 1 && days <= LEAP_BUG_SERIAL ? days - 1 : days, new Date(ms).toISOString());
+}
+
+/** The same wall-clock time, marked with an offset from UTC such as `-05:00`. */
+export function withOffset(date: DateValue, offset: string | undefined): DateValue {
+  if (offset === undefined || offset.endsWith("00:00") || !date.hasDay) return date;
+  return new DateValue(date.serial, date.text.replace(/(\.000)?Z$/, offset));
+}
+
+/** A cell has no place for an offset, so it is kept as the last words of the format: `yyyy-mm-dd hh:mm"-05:00"`. */
+export function offsetInFormat(format: string): string | undefined {
+  return /([-+]\d\d:\d\d)$/.exec(format.replace(/["\\]/g, ""))?.[1];
+}
+
+/** The time or duration that `timeOf` would spell so: `07:30:00`, `26:30:00`, `-00:15:00`. */
+export function timeFromText(text: string): DateValue | undefined {
+  const [, minus, hours, minutes, seconds] = /^(-?)(\d{2,6}):([0-5]\d):([0-5]\d)$/.exec(text) ?? [];
+  if (hours === undefined) return undefined;
+  return timeOf(((minus ? -1 : 1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds))) / 86_400);
 }
 
 /** An ISO date as files store it, with or without a time. */

@@ -1,5 +1,5 @@
 import { didYouMean, shown } from "../../../src/support/arguments.js";
-import type { Summary } from "../../spreadsheets/api.js";
+import type { Records, Summary } from "../../spreadsheets/api.js";
 import type { Area, Position } from "./address.js";
 import type { Value } from "./values.js";
 
@@ -16,6 +16,19 @@ export interface Formula extends Position {
   group?: string | undefined;
 }
 
+/** What a cell's style changes about the meaning of its value. */
+export interface Appearance {
+  /** An Excel number format. */
+  format: string;
+  bold?: boolean | undefined;
+  struck?: boolean | undefined;
+  raised?: boolean | undefined;
+  font?: string | undefined;
+}
+
+/** What a sheet holds beside its cells. */
+export type Attachments = Pick<Records, "links" | "comments" | "note">;
+
 export interface Sheet {
   name: string;
   hidden: boolean;
@@ -24,6 +37,16 @@ export interface Sheet {
   /** By `keyOf`. */
   formulas: Map<number, Formula>;
   hiddenRows: Set<number>;
+  hiddenColumns: Set<number>;
+  merges: Area[];
+  /** Shaped like `rows`: indexes into `appearances`. A hole is 0. */
+  styles: Array<number[] | undefined>;
+  appearances: readonly Appearance[];
+  /** By `keyOf`, the text of cells that have raised, struck or symbol runs, as a reader gives it: `10^6`. */
+  marked: Map<number, string>;
+  /** How many rows at the top the file itself marks as a header, as a Word table may. */
+  headerRows?: number | undefined;
+  attachments?(): Attachments;
 }
 
 /** What formulas call a table: `Sales[Amount]`. */
@@ -68,7 +91,8 @@ export function checkSize(path: string, cells: number): void {
 }
 
 export function emptySheet(name: string, hidden = false): Sheet {
-  return { name, hidden, rows: [], formulas: new Map(), hiddenRows: new Set() };
+  const looks = { hiddenRows: new Set<number>(), hiddenColumns: new Set<number>(), merges: [], marked: new Map() };
+  return { name, hidden, rows: [], formulas: new Map(), styles: [], appearances: [], ...looks };
 }
 
 export function workbookOf(path: string, format: Workbook["format"], sheets: Sheet[]): Workbook {

@@ -1,6 +1,6 @@
 import { shiftFormula } from "../formulas/tokens.js";
 import type { OfficePackage } from "../opc/office-package.js";
-import { type Area, columnOf, keyOf, MAX_COLUMNS, MAX_ROWS, parseArea } from "../workbook/address.js";
+import { columnOf, keyOf, MAX_COLUMNS, MAX_ROWS, parseArea } from "../workbook/address.js";
 import { type DateValue, dateFromIso, dateFromSerial, ErrorValue, timeOf, type Value } from "../workbook/values.js";
 import { checkSize, emptySheet, type Formula, type Sheet } from "../workbook/workbook.js";
 import { XmlScanner } from "../xml/scanner.js";
@@ -18,11 +18,8 @@ export interface ColumnSpan {
 }
 
 export interface XlsxSheet extends Sheet {
-  /** Shaped like `rows`. A hole is style 0. */
-  styles: Array<number[] | undefined>;
   columns: ColumnSpan[];
   defaultWidth: number;
-  merges: Area[];
   /** What-if tables, which only a spreadsheet program can fill. */
   hasDataTables?: boolean;
 }
@@ -42,7 +39,7 @@ const MAX_ROOM = 64;
 const MAX_FORMULA_LENGTH = 32_767;
 
 export function blankSheet(name: string, hidden: boolean): XlsxSheet {
-  return { ...emptySheet(name, hidden), styles: [], columns: [], defaultWidth: DEFAULT_WIDTH, merges: [] };
+  return { ...emptySheet(name, hidden), columns: [], defaultWidth: DEFAULT_WIDTH };
 }
 
 /** The index of the row that this tag opens. One with no number follows the last. */
