@@ -1,5 +1,5 @@
 import { shown } from "../../src/support/arguments.js";
-import { damaged } from "../formats/opc/office-package.js";
+import { damaged } from "../formats/damage.js";
 import type { Format } from "./api.js";
 import { ArchiveError, isClutter, MAX_ENTRIES, plainName, type StoredEntry } from "./entries.js";
 import { formatOf, notAnArchive } from "./kind.js";

@@ -2,7 +2,7 @@ import { shown } from "../../src/support/arguments.js";
 import type { Finding } from "../../src/support/findings.js";
 import type { Limits } from "../../src/workspace/limits.js";
 import type { Unpacked } from "../calls/unpack.js";
-import { passwordNeeded } from "../formats/opc/office-package.js";
+import { passwordNeeded } from "../formats/damage.js";
 import type { Entry, Format, Summary } from "./api.js";
 import { Archive, type Listed } from "./archive.js";
 import type { CreateCall, ExtractCall, ReadCall } from "./arguments.js";

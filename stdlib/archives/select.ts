@@ -1,7 +1,7 @@
 import { shown } from "../../src/support/arguments.js";
 import { EnvLimitError, type Limits } from "../../src/workspace/limits.js";
 import { distinctNames, matching } from "../calls/unpack.js";
-import { passwordNeeded } from "../formats/opc/office-package.js";
+import { passwordNeeded } from "../formats/damage.js";
 import type { Listed } from "./archive.js";
 import { faultOf } from "./entries.js";
 

@@ -3,7 +3,7 @@ import library, { type FieldsData } from "@kenjiuno/msgreader";
 import { deEncapsulateSync } from "rtf-stream-parser";
 import { shown } from "../../src/support/arguments.js";
 import { decodeText } from "../../src/support/text.js";
-import { damaged } from "../formats/opc/office-package.js";
+import { damaged } from "../formats/damage.js";
 import type { Address } from "./api.js";
 import { readEml } from "./eml.js";
 import { addressOf, type Mail, MSG_TYPE, type Part } from "./mail.js";

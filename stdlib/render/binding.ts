@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
+import { damaged, passwordNeeded } from "../formats/damage.js";
 import { imageKind } from "../formats/image/kind.js";
 import type { TreeFile } from "../formats/image/open.js";
-import { damaged, passwordNeeded } from "../formats/opc/office-package.js";
 import { isPdf } from "../formats/pdf/read/kind.js";
 import type { render } from "./api.js";
 import { ENGINE } from "./engine.js";

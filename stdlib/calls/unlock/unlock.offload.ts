@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { checkArguments, pathArgument } from "../../../src/support/arguments.js";
 import { normalizePath } from "../../../src/vfs/paths.js";
+import { damaged } from "../../formats/damage.js";
 import { UnlockError } from "../../formats/encryption/errors.js";
 import { type Inputs, input } from "../../formats/inputs.js";
 import { hasOleStream } from "../../formats/opc/kind.js";
-import { damaged } from "../../formats/opc/office-package.js";
 import { isPdf } from "../../formats/pdf/read/kind.js";
 import { isZip } from "../../formats/zip/zip.js";
 import { type Outcome, written } from "../engine-call.js";

@@ -1,5 +1,5 @@
 import type { Metadata, Sharp, SharpOptions } from "sharp";
-import { damaged } from "../opc/office-package.js";
+import { damaged } from "../damage.js";
 import { unescapeXml } from "../xml/escape.js";
 import { asBuffer } from "../zip/zip.js";
 import { imageKind } from "./kind.js";

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { decodeText } from "../../../src/support/text.js";
+import { damaged, passwordNeeded, reasonOf } from "../damage.js";
 import { children, parseXml, type XmlElement } from "../xml/tree.js";
 import { asBuffer, compress, expand, isZip, writeZip, type ZipEntry, zipEntries } from "../zip/zip.js";
 import { ooxmlKind } from "./kind.js";
@@ -31,17 +32,6 @@ function keyOf(name: string): string {
 /** The name of the part that holds a part's relationships. The package's own are those of `""`. */
 export function relationshipsPart(part: string): string {
   return posix.join(posix.dirname(part), "_rels", `${posix.basename(part)}.rels`);
-}
-
-function reasonOf(cause: unknown): unknown {
-  return cause instanceof RangeError
-    ? "its contents don't match their recorded sizes"
-    : ((cause as Error).message ?? cause);
-}
-
-/** The error for a file that can't be read. */
-export function damaged(path: string, cause: unknown): Error {
-  return new Error(`${path} is damaged: ${reasonOf(cause)}. Ask for a fresh copy, or make it again.`, { cause });
 }
 
 /** An Office file's parts. Names have no leading slash. Every error names the file and the cause. */
@@ -176,11 +166,6 @@ export class OfficePackage {
 /** Text is always saved as UTF-8, whatever the part was read from. */
 function declaredUtf8(content: string | Uint8Array): string | Uint8Array {
   return typeof content === "string" ? content.replace(/^(<\?xml[^>]*encoding=["'])utf-16/i, "$1UTF-8") : content;
-}
-
-export function passwordNeeded(path: string): Error {
-  const call = `unlock(${JSON.stringify(path)}, "/tmp/unlocked${posix.extname(path)}", { password })`;
-  return new Error(`${path} is encrypted and needs a password. Ask for it, call ${call} and open that copy.`);
 }
 
 /** A new package, from its parts by name. */

@@ -1,6 +1,6 @@
 import { type CellObject, read, set_cptable, type WorkBook, type WorkSheet } from "@e965/xlsx";
 import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
-import { damaged } from "../opc/office-package.js";
+import { damaged } from "../damage.js";
 import { keyOf } from "./address.js";
 import { dateFromSerial, dateKindOf, ErrorValue, type Value } from "./values.js";
 import { cannotUnlock, emptySheet, type Sheet, setValue, type Workbook, workbookOf } from "./workbook.js";

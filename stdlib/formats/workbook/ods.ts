@@ -1,5 +1,6 @@
 import { shown } from "../../../src/support/arguments.js";
-import { damaged, type OfficePackage } from "../opc/office-package.js";
+import { damaged } from "../damage.js";
+import type { OfficePackage } from "../opc/office-package.js";
 import { XmlScanner } from "../xml/scanner.js";
 import { keyOf, MAX_COLUMNS, MAX_ROWS } from "./address.js";
 import { dateFromIso, ErrorValue, timeOf, type Value } from "./values.js";

@@ -1,7 +1,8 @@
 import { decodeText } from "../../../src/support/text.js";
+import { damaged } from "../damage.js";
 import type { Source } from "../inputs.js";
 import { hasOleStream, ooxmlKind } from "../opc/kind.js";
-import { damaged, OfficePackage } from "../opc/office-package.js";
+import { OfficePackage } from "../opc/office-package.js";
 import { XlsxWorkbook } from "../xlsx/xlsx-workbook.js";
 import { asBuffer, isZip } from "../zip/zip.js";
 import { readOds } from "./ods.js";

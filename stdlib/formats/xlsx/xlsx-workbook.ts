@@ -1,4 +1,5 @@
-import { damaged, type OfficePackage, type Relationship } from "../opc/office-package.js";
+import { damaged } from "../damage.js";
+import type { OfficePackage, Relationship } from "../opc/office-package.js";
 import { type Position, parseArea } from "../workbook/address.js";
 import { dateFromSerial, type Value } from "../workbook/values.js";
 import type { DefinedName, NamedTable, Workbook } from "../workbook/workbook.js";

@@ -24,3 +24,8 @@ export function unescapeXml(source: string): string {
     return code <= 0x10ffff ? String.fromCodePoint(code) : whole;
   });
 }
+
+/** Text for a double-quoted attribute, where a reader would turn a raw tab or line break into a space. */
+export function escapeAttribute(text: string): string {
+  return escapeXml(text).replace(/[\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

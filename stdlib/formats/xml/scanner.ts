@@ -59,6 +59,11 @@ export class XmlScanner {
     return this.source.slice(this.start + (this.closing ? 2 : 1), this.nameStart);
   }
 
+  /** With its prefix. */
+  get writtenName(): string {
+    return this.source.slice(this.start + (this.closing ? 2 : 1), this.nameEnd);
+  }
+
   opens(name: string): boolean {
     return !this.closing && this.spells(this.nameStart, this.nameEnd, name);
   }
@@ -75,6 +80,17 @@ export class XmlScanner {
       return unescapeXml(this.source.slice(marks[at + 2], marks[at + 3]));
     }
     return undefined;
+  }
+
+  /** Each attribute's name as written, and its value. */
+  writtenAttributes(): Array<[name: string, value: string]> {
+    const { source, marks } = this;
+    const found: Array<[string, string]> = [];
+    for (let at = 0; at < this.markCount; at += 4) {
+      const value = source.slice(marks[at + 2], marks[at + 3]).replace(/\r\n|[\t\n\r]/g, " ");
+      found.push([source.slice(marks[at], marks[at + 1]), unescapeXml(value)]);
+    }
+    return found;
   }
 
   /** Attributes by name without the prefix. A prefixed one is also under `:name`, which tells `r:id` from `id`. */

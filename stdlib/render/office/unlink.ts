@@ -1,7 +1,8 @@
 // LibreOffice's own setting against links misses some formats, so a file loses its links before LibreOffice sees it.
 import { posix } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { damaged, OfficePackage } from "../../formats/opc/office-package.js";
+import { damaged } from "../../formats/damage.js";
+import { OfficePackage } from "../../formats/opc/office-package.js";
 import { escapeXml, unescapeXml } from "../../formats/xml/escape.js";
 import { children } from "../../formats/xml/tree.js";
 import { asBuffer, isZip } from "../../formats/zip/zip.js";

@@ -1,8 +1,9 @@
 import { wrapped } from "../../formats/charts/text.js";
+import { damaged } from "../../formats/damage.js";
 import { FONT_FAMILY } from "../../formats/fonts/files.js";
 import { openImage, requireSize, type TreeFile } from "../../formats/image/open.js";
 import { loadSharp } from "../../formats/image/raster.js";
-import { damaged, type OfficePackage } from "../../formats/opc/office-package.js";
+import type { OfficePackage } from "../../formats/opc/office-package.js";
 import { Deck, type Slide } from "../../formats/pptx/read/deck.js";
 import type { Frame } from "../../formats/pptx/read/geometry.js";
 import { escapeXml } from "../../formats/xml/escape.js";

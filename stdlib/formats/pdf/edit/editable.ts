@@ -1,8 +1,8 @@
 import { ParseSpeeds, PDFDocument } from "@cantoo/pdf-lib";
 import type { OutlineEntry } from "../../../documents/api.js";
+import { damaged } from "../../damage.js";
 import { decryptPdf } from "../../encryption/pdf.js";
 import { type Inputs, input } from "../../inputs.js";
-import { damaged } from "../../opc/office-package.js";
 import { withPdf } from "../read/document.js";
 import { bookmarksOf } from "./outline.js";
 

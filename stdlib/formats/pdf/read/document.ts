@@ -1,4 +1,4 @@
-import { damaged, passwordNeeded } from "../../opc/office-package.js";
+import { damaged, passwordNeeded } from "../../damage.js";
 import { isPdf } from "./kind.js";
 import { LOAD_ERRORS, type Pdfium, PdfiumFailure, withHandle } from "./pdfium.js";
 

@@ -1,5 +1,6 @@
+import { damaged } from "../../damage.js";
 import { hasOleStream, ooxmlKind } from "../../opc/kind.js";
-import { damaged, OfficePackage, type Relationship } from "../../opc/office-package.js";
+import { OfficePackage, type Relationship } from "../../opc/office-package.js";
 import { child, children, type XmlElement } from "../../xml/tree.js";
 import { isZip } from "../../zip/zip.js";
 import { points } from "./geometry.js";
