@@ -53,3 +53,9 @@ export function isSymbolFont(font: string): boolean {
 export function symbolSign(font: string, code: number): string | undefined {
   return FONTS.find(([name]) => name.test(font))?.[1].get(code >= PRIVATE_BLOCK ? code - PRIVATE_BLOCK : code);
 }
+
+/** A text as a font draws it. A symbol font's picture that has no character becomes U+FFFD. */
+export function inFont(text: string, font: string | undefined): string {
+  if (!font || !isSymbolFont(font)) return text;
+  return text.replace(/[!-\xff\uf020-\uf0ff]/g, (character) => symbolSign(font, character.charCodeAt(0)) ?? "\ufffd");
+}
