@@ -8,7 +8,7 @@ export {
 export type { RunResult, WorkingEnvironment } from "./environment/types.js";
 export { defineRepl } from "./foundry/define-repl.js";
 export { defineWorkingEnvironment, type Workbench } from "./foundry/define-working-environment.js";
-export type { Assembly, WorkbenchSpec } from "./foundry/types.js";
+export type { Assembly, Upload, WorkbenchSpec } from "./foundry/types.js";
 export { type MountOptions, mountWorkingEnvironment } from "./glove/mount.js";
 export { defineAdapter } from "./modules/define-adapter.js";
 export { defineLibrary } from "./modules/define-library.js";

@@ -39,8 +39,20 @@ async function answer(workspace: Workspace, tool: Tool, input: unknown, signal: 
   return { content, isError: result.status === "error" || unsaved !== "" };
 }
 
+/** The preamble, with the modules by name alone. What each is for would not fit in the 2,048 characters that clients keep. */
+function instructionsFor(env: WorkingEnvironment): string {
+  const names = [...env.moduleDescriptions.keys()].map((name) => `env:${name}`);
+  return preambleOf(env).replace(
+    /(?:^- env:.*\n)+/m,
+    `- ${names.join(", ")}: read /std/README.md for what each does\n`,
+  );
+}
+
 function serverFor(env: WorkingEnvironment, workspace: Workspace): McpServer {
-  const server = new McpServer({ name: manifest.name, version: manifest.version }, { instructions: preambleOf(env) });
+  const server = new McpServer(
+    { name: manifest.name, version: manifest.version },
+    { instructions: instructionsFor(env) },
+  );
   for (const tool of env.tools) {
     const { name, description, mutates } = tool;
     // `present` leaves the tree alone, but writes to the disk.

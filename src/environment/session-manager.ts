@@ -8,7 +8,7 @@ export type EvictionReason = "idle" | "age" | "capacity" | "explicit" | "shutdow
 export interface SessionManagerOptions<Session> {
   create(id: string): Session | Promise<Session>;
   dispose(session: Session, id: string): unknown;
-  /** Default 30 minutes. */
+  /** Default 30 minutes. With 0, no session is ended for being idle. */
   idleMs?: number;
   maxAgeMs?: number;
   /** How many to keep. The least recently used go first. */
@@ -128,7 +128,7 @@ export function createSessionManager<Session>(options: SessionManagerOptions<Ses
         [...entries].filter(([id, { ready }]) => ready && !holds.has(id));
       const evictions = spare().flatMap(([id, { createdAt, usedAt }]) => {
         if (now() - createdAt >= maxAgeMs) return [evict(id, "age")];
-        return now() - usedAt >= idleMs ? [evict(id, "idle")] : [];
+        return idleMs > 0 && now() - usedAt >= idleMs ? [evict(id, "idle")] : [];
       });
       for (const [id] of spare().slice(0, Math.max(0, entries.size - max))) evictions.push(evict(id, "capacity"));
       return (await Promise.all(evictions)).length;

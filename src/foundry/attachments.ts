@@ -1,30 +1,96 @@
+import { resolved } from "../../persistence/effects.js";
 import type { Parts } from "../environment/assemble.js";
 import { messageOf } from "../support/errors.js";
+import { looksBinary } from "../support/text.js";
 import { extensionFor } from "../verbs/reply/media-types.js";
 import { fromBase64 } from "../vfs/base64.js";
 import { Content } from "../vfs/content.js";
 import { receive, safeName } from "../workspace/inbox.js";
 import type { Emit } from "./events.js";
-import type { Assembly } from "./types.js";
+import type { Assembly, ContentPart, Upload, WorkbenchSpec } from "./types.js";
 
 const DATA_URL = /^data:[^,]*;base64,/;
+/** Formats that others are built on, so the sender's media type says more than their first bytes do. */
+const CONTAINERS = ["application/zip", "application/xml", "application/x-cfb"];
 
-/** Puts a message's inline attachments in /inbox. One that fails is reported, and the others still land. */
-export async function landAttachments(parts: Parts, { messageInput }: Assembly, emit: Emit): Promise<void> {
-  for (const { name: given, source } of Array.isArray(messageInput) ? messageInput : []) {
-    const data = source?.type === "url" ? source.url : source?.data;
-    if (!source || (source.type !== "base64" && !DATA_URL.test(data ?? ""))) continue;
-    const name = safeName(String(given ?? ""), extensionFor(String(source.media_type)));
-    try {
-      if (typeof data !== "string") throw new Error("it has no data");
-      const content = Content.owning(await fromBase64(data.replace(DATA_URL, ""), "its data"));
-      const path = await receive(parts.workspace, name, content);
-      emit("attachment", { name, path, size: content.size });
-    } catch (error) {
-      const message = `The attachment ${name} is not in /inbox: ${messageOf(error)}`;
-      emit("attachment", { name, error: messageOf(error) });
-      parts.warn(message);
-      parts.notices.add(`${message.replace(/\.?$/, ".")} Tell the user.`, [`/inbox/${name}`]);
-    }
+/** What became of one attachment. `part` is the part of the message that carried it, if one did. */
+export type Arrival = { name: string; part: ContentPart | undefined } & (
+  | { path: string; size: number; pictureType: string | undefined }
+  | { error: string }
+);
+
+interface Incoming extends Pick<Upload, "name" | "mediaType"> {
+  part?: ContentPart;
+  bytes(): Promise<Uint8Array>;
+}
+
+/** Puts a message's attachments in /inbox. One that fails is reported, and the others still land. */
+export async function landAttachments(
+  parts: Parts,
+  { attachments }: WorkbenchSpec,
+  assembly: Assembly,
+  emit: Emit,
+): Promise<Arrival[]> {
+  if (attachments === false) return [];
+  const { messageInput } = assembly;
+  const inline = typeof messageInput === "string" ? [] : messageInput.filter(isInline).map(fromPart);
+  const uploads = typeof attachments === "function" ? await resolved(attachments(assembly)) : [];
+  const arrivals: Arrival[] = [];
+  for (const incoming of [...inline, ...uploads.map(fromUpload)]) arrivals.push(await land(parts, incoming, emit));
+  return arrivals;
+}
+
+/** The base64 of a part that carries its bytes. */
+export function base64Of({ source }: ContentPart): string | undefined {
+  return (source?.type === "url" ? source.url : source?.data)?.replace(DATA_URL, "");
+}
+
+function isInline({ source }: ContentPart): boolean {
+  return source?.type === "base64" || DATA_URL.test(source?.url ?? "");
+}
+
+function fromPart(part: ContentPart): Incoming {
+  async function bytes(): Promise<Uint8Array> {
+    const data = base64Of(part);
+    if (data === undefined) throw new Error("it has no data");
+    return fromBase64(data, "its data");
   }
+  return { part, name: part.name, mediaType: part.source?.media_type, bytes };
+}
+
+function fromUpload({ name, mediaType, bytes }: Upload): Incoming {
+  // A copy, since the tree keeps these bytes and the application may reuse its own.
+  return { name, mediaType, bytes: async () => new Uint8Array(typeof bytes === "function" ? await bytes() : bytes) };
+}
+
+async function land(parts: Parts, incoming: Incoming, emit: Emit): Promise<Arrival> {
+  const { part } = incoming;
+  const given = String(incoming.name ?? "");
+  const declared = extensionFor(String(incoming.mediaType));
+  let name = safeName(given, declared);
+  try {
+    const bytes = await incoming.bytes();
+    const isPicture = part?.type === "image";
+    const lacksExtension = safeName(given, ".x") !== safeName(given);
+    const found = isPicture || lacksExtension ? await typeOfContent(bytes) : undefined;
+    const own = found && (extensionFor(found.mime) || `.${found.ext}`);
+    const guessed = own && !CONTAINERS.includes(found.mime) ? own : declared || own;
+    name = safeName(given, guessed || (looksBinary(bytes) ? "" : ".txt"));
+    const path = await receive(parts.workspace, name, Content.owning(bytes));
+    emit("attachment", { name, path, size: bytes.byteLength });
+    return { name, part, path, size: bytes.byteLength, pictureType: isPicture ? found?.mime : undefined };
+  } catch (thrown) {
+    const error = messageOf(thrown);
+    const message = `The attachment ${name} is not in /inbox: ${error}`;
+    emit("attachment", { name, error });
+    parts.warn(message);
+    parts.notices.add(`${message.replace(/\.?$/, ".")} Tell the user.`, [`/inbox/${name}`]);
+    return { name, part, error };
+  }
+}
+
+async function typeOfContent(bytes: Uint8Array): Promise<{ ext: string; mime: string } | undefined> {
+  const { fileTypeFromBuffer } = await import("file-type/core");
+  // A damaged file is of no known type, and still lands.
+  return fileTypeFromBuffer(bytes).catch(() => undefined);
 }

@@ -6,13 +6,14 @@ import { fsFns } from "../glove/fns.js";
 import { GatewayTree } from "../glove/gateway-tree.js";
 import { inform, type MountableAgent } from "../glove/mount.js";
 import { lazyResources } from "../glove/resources/bind.js";
-import type { Resources, ResourcesOptions } from "../glove/resources/types.js";
+import type { DefaultSchema, Resources, ResourcesOptions } from "../glove/resources/types.js";
 import type { ToolFunction } from "../modules/define-tools.js";
 import { capabilitiesOf } from "../vfs/meta/capabilities.js";
 import { sourceOf } from "../vfs/stored-snapshot.js";
 import { ENVIRONMENT_BRAND, type FoundryEnvironment, type FoundryRepl } from "./brands.js";
 import { defineRepl, type ReplSpec } from "./define-repl.js";
-import { emitterOf, openRun, reporting } from "./open-run.js";
+import { emitterOf, type OpenedRun, openRun, reporting } from "./open-run.js";
+import { type PromptedAgent, promptWithPaths } from "./prompt-input.js";
 import type { Assembly, CreateContext, PersistenceAdapter, WorkbenchSpec } from "./types.js";
 
 /** Anything that Foundry hands out for a run: an assembly, or the context of a memory factory or of `configure`. */
@@ -31,14 +32,14 @@ export interface Workbench extends Pick<WorkbenchSpec, "mount" | "close"> {
   /** For the agent's `repl` field: a JavaScript REPL with `fs.*` over this run's tree. */
   repl(assembly: Assembly, options?: ReplOptions): Promise<ReplSpec & FoundryRepl>;
   /** For a memory profile's resource adapter: this run's tree. */
-  resources<Schema>(context: RunContext, options: ResourcesOptions<Schema>): Resources<Schema>;
-  /** For the agent's `configure` field: live context, and our preamble where Foundry's is off. */
-  configure(agent: Omit<MountableAgent, "fold">, context: RunContext): void;
+  resources<Schema = DefaultSchema>(context: RunContext, options?: ResourcesOptions<Schema>): Resources<Schema>;
+  /** For the agent's `configure` field: live context, attachments as paths, and our preamble where Foundry's is off. */
+  configure(agent: Omit<MountableAgent, "fold"> & PromptedAgent, context: RunContext): void;
 }
 
 /** What one run's consumers share. Foundry resolves `repl` before it calls `create`, so some of them must wait. */
 interface RunState {
-  opened?: { env: WorkingEnvironment; tree: GatewayTree };
+  opened?: OpenedRun & { tree: GatewayTree };
   waiting: Array<(tree: GatewayTree) => void>;
 }
 
@@ -52,7 +53,7 @@ const SPEC_KEYS = ["options", "create", "persistence", "mount", "close", "attach
  *   persistence: directoryPersistence({ dir: ".data/workbench" }),
  *   options: { stdlib: [documents(), spreadsheets()] },
  * });
- * export default defineAgent({ workingEnvironment: workbench, configure: workbench.configure, model, systemPrompt });
+ * defineAgent({ description, model, systemPrompt, workingEnvironment: workbench, configure: workbench.configure });
  */
 export function defineWorkingEnvironment(spec: WorkbenchSpec = {}): Workbench & FoundryEnvironment {
   const stray = Object.keys(spec).find((key) => !SPEC_KEYS.includes(key));
@@ -78,9 +79,9 @@ export function defineWorkingEnvironment(spec: WorkbenchSpec = {}): Workbench & 
     ...(spec.mount && { mount: spec.mount }),
     ...(spec.close !== undefined && { close: spec.close }),
     async create(context) {
-      const env = await openRun(spec, context);
+      const { env, arrivals } = await openRun(spec, context);
       const state = stateOf(context.assembly);
-      state.opened = { env, tree: new GatewayTree(partsOf(env).workspace) };
+      state.opened = { env, arrivals, tree: new GatewayTree(partsOf(env).workspace) };
       try {
         for (const bind of state.waiting.splice(0)) bind(state.opened.tree);
       } catch (error) {
@@ -109,11 +110,9 @@ export function defineWorkingEnvironment(spec: WorkbenchSpec = {}): Workbench & 
       return lazyResources(async () => opened(context).tree, capabilities, options);
     },
     configure(agent, context) {
-      inform(agent, {
-        env: opened(context).env,
-        prime: spec.mount?.prime === false,
-        toolPrefix: spec.mount?.toolPrefix,
-      });
+      const { env, arrivals } = opened(context);
+      inform(agent, { env, prime: spec.mount?.prime === false, toolPrefix: spec.mount?.toolPrefix });
+      promptWithPaths(agent, arrivals);
     },
   };
   return { ...workbench, [ENVIRONMENT_BRAND]: true };

@@ -11,7 +11,7 @@ import { restore } from "../vfs/snapshot.js";
 import { sourceOf } from "../vfs/stored-snapshot.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Snapshot } from "../vfs/types.js";
-import { landAttachments } from "./attachments.js";
+import { type Arrival, landAttachments } from "./attachments.js";
 import { type Emit, emitterFor, withEvents } from "./events.js";
 import type { CreateContext, WorkbenchSpec } from "./types.js";
 
@@ -37,8 +37,13 @@ export async function reporting<Result>(
   }
 }
 
+export interface OpenedRun {
+  env: WorkingEnvironment;
+  arrivals: Arrival[];
+}
+
 /** Builds the environment for one message. */
-export function openRun(spec: WorkbenchSpec, context: CreateContext): Promise<WorkingEnvironment> {
+export function openRun(spec: WorkbenchSpec, context: CreateContext): Promise<OpenedRun> {
   const { assembly, snapshot } = context;
   const emit = emitterFor(assembly);
   return reporting(emit, "create", async () => {
@@ -48,8 +53,8 @@ export function openRun(spec: WorkbenchSpec, context: CreateContext): Promise<Wo
       // Only now, so that a run which fails to start saves nothing.
       const keeper = snapshot && !spec.create ? sourceOf(snapshot)?.keep(parts.workspace.tree) : undefined;
       followKeeper(parts);
-      if (spec.attachments !== false) await landAttachments(parts, assembly, emit);
-      return forFoundry(env, { keeper, emit, signal: assembly.controls.signal });
+      const arrivals = await landAttachments(parts, spec, assembly, emit);
+      return { env: forFoundry(env, { keeper, emit, signal: assembly.controls.signal }), arrivals };
     } catch (error) {
       // Foundry closes nothing when `create` throws.
       await env?.close?.().catch(() => {});

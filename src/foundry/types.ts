@@ -11,6 +11,14 @@ export interface ContentPart {
   source?: { type: "base64" | "url"; media_type: string; data?: string; url?: string };
 }
 
+/** An attachment that is not in the message, such as a large file that the request names by a key. */
+export interface Upload {
+  name?: string | undefined;
+  mediaType?: string | undefined;
+  /** If the function fails, the model is told that this file did not arrive, and the message goes on. */
+  bytes: Uint8Array | (() => Promise<Uint8Array>);
+}
+
 export interface FoundryEvent {
   type: string;
   data?: unknown;
@@ -46,6 +54,6 @@ export interface WorkbenchSpec {
   mount?: { prime?: boolean; toolPrefix?: string };
   /** False leaves the environment open after the run. */
   close?: boolean;
-  /** Default true: a message's inline attachments are put in `/inbox`. */
-  attachments?: boolean;
+  /** Default true: a message's inline attachments are put in `/inbox`. A function gives more files to go with them. */
+  attachments?: boolean | ((assembly: Assembly) => Resolvable<readonly Upload[]>);
 }

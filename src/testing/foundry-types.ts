@@ -7,48 +7,79 @@ import type { Assembly, ContentPart, FoundryEvent } from "../foundry/types.js";
 import type { MountableAgent } from "../glove/mount.js";
 import type { EnvFs } from "../workspace/env-fs.js";
 
-type Ids = Omit<PersistenceContext, "data" | "signal">;
+export type TurnIds = Omit<PersistenceContext, "data" | "signal">;
 
 /** A value, or a function that gives one for each message. */
 export type Field<Value> = Value | ((definition: TurnAgent, assembly: Assembly) => Resolvable<Value>);
 
-/** What `configure` and memory factories are given. */
-export interface TurnContext extends Ids {
-  request: Assembly["request"];
+/** What a memory profile's factory is given. */
+export interface MemoryContext extends TurnIds, Pick<Assembly, "request" | "messageInput" | "messageText"> {
+  glove: TurnGlove;
+  emit(event: FoundryEvent): void;
+}
+
+/** What `configure` is given. */
+export interface TurnContext extends MemoryContext {
   workingEnvironment: WorkingEnvironment | undefined;
   vfs: EnvFs | undefined;
   signal: AbortSignal;
-  emit(event: FoundryEvent): void;
   onCleanup(cleanup: () => unknown): void;
 }
 
-export interface TurnGlove extends MountableAgent {
-  addContextProvider(provider: () => unknown): unknown;
-  addSubscriber(subscriber: object): unknown;
+export interface HandlerContext extends TurnContext {
+  /** Runs the model's loop, on the message itself unless it is given another. */
+  defaultRun(message?: Assembly["messageInput"]): Promise<string>;
 }
 
-/** The fields of a Foundry agent that `runFoundryTurn` acts on. It ignores the others. */
+export interface TurnGlove extends MountableAgent {
+  readonly tools: ReadonlyArray<{ name: string }>;
+  addContextProvider(provider: () => unknown): unknown;
+  addSubscriber(subscriber: object): unknown;
+  processRequest(
+    message: TurnOptions["message"],
+    signal?: AbortSignal,
+  ): Promise<{ text?: string; messages?: Array<{ text: string }> }>;
+}
+
+/** What Foundry's `defineMemory` gives. */
+export interface MemoryProfile {
+  readonly id?: string;
+  readonly resources?: { adapter(context: MemoryContext): unknown };
+}
+
+/** The fields of a Foundry agent that `runFoundryTurn` checks or acts on. */
 export interface TurnAgent {
+  /** With one, this is a whole agent, and its model needs a `systemPrompt`. A test's few fields may leave both out. */
   description?: string;
   /** A glove-core model. */
-  model: Field<{ name: string }>;
+  model?: Field<{ name: string }>;
   systemPrompt?: Field<string>;
+  compactionLimit?: Field<number>;
+  compactionInstructions?: Field<string>;
+  maxTurns?: Field<number>;
+  runTimeoutMs?: number;
+  maxConcurrentRuns?: number;
+  builtins?: Field<object>;
   /** A glove-core store. Default: a new one in memory, which forgets the conversation. */
-  store?(context: Ids): Resolvable<object>;
+  store?(context: TurnIds): Resolvable<object>;
   /** Arguments for glove-core's `fold`. */
   tools?: Field<readonly object[]>;
   workingEnvironment?: Field<Pick<Workbench, "create" | "persistence" | "mount" | "close"> | undefined>;
   repl?: Field<ReplSpec | undefined>;
+  /** What Foundry's `composeAgent` gives. */
+  components?: { capabilities: { memory: readonly MemoryProfile[] }; native: object };
   /** Each profile's resource adapter is made, at the step where Foundry makes it. No memory tools are added. */
-  memory?: Field<ReadonlyArray<{ resources?: { adapter(context: TurnContext): unknown } }>>;
+  memory?: Field<ReadonlyArray<MemoryProfile | { profile: MemoryProfile }>>;
   contextProviders?: Field<ReadonlyArray<() => unknown>>;
-  /** What the model is sent, in place of the whole message: what a `run` handler would pass to `ctx.defaultRun`. */
-  input?(assembly: Assembly): TurnOptions["message"];
   configure?(glove: TurnGlove, context: TurnContext): unknown;
+  run?(glove: TurnGlove, context: HandlerContext): unknown;
 }
 
-export interface TurnOptions extends Partial<Ids> {
+export interface TurnOptions extends Partial<TurnIds> {
   message: string | ContentPart[];
+  /** The request's `payload` and `context`. */
+  payload?: unknown;
+  context?: Record<string, unknown>;
   /** The application's data adapter. */
   data?: unknown;
   /** Cancels the turn, as SIGTERM does. */
@@ -57,7 +88,7 @@ export interface TurnOptions extends Partial<Ids> {
 }
 
 export interface TurnResult {
-  /** The agent's last words. */
+  /** The agent's last words, or what its `run` handler returned: as JSON, unless that is a string. */
   text: string;
   events: FoundryEvent[];
 }

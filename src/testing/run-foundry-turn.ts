@@ -1,31 +1,32 @@
 import { resolved } from "../../persistence/effects.js";
 import type { WorkingEnvironment } from "../environment/types.js";
 import { ENVIRONMENT_BRAND, REPL_BRAND } from "../foundry/brands.js";
-import type { ReplSpec } from "../foundry/define-repl.js";
 import type { Assembly, FoundryEvent } from "../foundry/types.js";
 import { mountWorkingEnvironment } from "../glove/mount.js";
-import type { Field, TurnAgent, TurnContext, TurnGlove, TurnOptions, TurnResult } from "./foundry-types.js";
+import { type LoadedAgent, loadAgent } from "./agent-files.js";
+import { checkBrand, checkBuiltins, checkDefinition } from "./foundry-checks.js";
+import { buildGlove, mountRepl } from "./foundry-glove.js";
+import { mountProfile, selectProfiles } from "./foundry-memory.js";
+import type { Field, TurnAgent, TurnContext, TurnOptions, TurnResult } from "./foundry-types.js";
 
 type Cleanup = () => unknown;
-type BuiltGlove = TurnGlove & {
-  processRequest(
-    message: TurnOptions["message"],
-    signal: AbortSignal,
-  ): Promise<{ text?: string; messages?: Array<{ text: string }> }>;
-};
 
 /**
- * Sends one message to an agent on real glove-core, through the steps that Foundry documents for a run. It is not
- * Foundry: it has no server, queue or process of its own, and it primes the agent with our preamble.
+ * Sends one message to an agent, or to the agent in a file, on real glove-core. It takes Foundry's steps, and refuses
+ * what Foundry would. It is not Foundry: it has no server, queue or process of its own, and it primes with our preamble.
  *
- * @example const { text } = await runFoundryTurn({ model, workingEnvironment: workbench }, { message: "Hello" })
+ * @example const { text } = await runFoundryTurn(new URL("agents/analyst/agent.ts", import.meta.url), { message: "Hi" })
  */
-export async function runFoundryTurn(agent: TurnAgent, options: TurnOptions): Promise<TurnResult> {
-  const { message, data, signal = new AbortController().signal, onEvent, ...given } = options;
+export async function runFoundryTurn(given: TurnAgent | URL, options: TurnOptions): Promise<TurnResult> {
+  const loaded: LoadedAgent = given instanceof URL ? await loadAgent(given) : { agent: given, profileIds: new Map() };
+  const { agent } = loaded;
+  checkDefinition(agent);
+  const { message, payload, context, data, signal = new AbortController().signal, onEvent, ...givenIds } = options;
   const ids = {
-    ...{ definitionId: "agent", agentId: "default", conversationId: "default", workspaceId: "default" },
+    definitionId: loaded.route ?? "agent",
+    ...{ agentId: "default", conversationId: "default", workspaceId: "default" },
     runId: `run-${Math.random().toString(36).slice(2)}`,
-    ...given,
+    ...givenIds,
   };
   const events: FoundryEvent[] = [];
   const emit = (event: FoundryEvent): void => {
@@ -34,16 +35,26 @@ export async function runFoundryTurn(agent: TurnAgent, options: TurnOptions): Pr
     events.push(sent);
     onEvent?.(sent);
   };
-  const assembly = assemblyFor(message, { ...ids, data, controls: { signal, emit } });
+  const assembly = assemblyFor({ message, payload, context }, { ...ids, data, controls: { signal, emit } });
   const field = async <Value>(value: Field<Value>): Promise<Value> =>
     resolved<Value>(value instanceof Function ? value(agent, assembly) : value);
 
-  const [model, systemPrompt, tools, definition, repl, memory, store] = await Promise.all([
-    ...([field(agent.model), field(agent.systemPrompt), field(agent.tools), field(agent.workingEnvironment)] as const),
-    ...([field(agent.repl), field(agent.memory), resolved<object | undefined>(agent.store?.(ids))] as const),
+  const glove = await buildGlove({
+    store: await resolved<object | undefined>(agent.store?.(ids)),
+    model: await field(agent.model),
+    systemPrompt: await field(agent.systemPrompt),
+    compactionLimit: await field(agent.compactionLimit),
+    compactionInstructions: await field(agent.compactionInstructions),
+    maxTurns: await field(agent.maxTurns),
+  });
+  const [tools, definition, repl, memory, builtins] = await Promise.all([
+    ...([field(agent.tools), field(agent.workingEnvironment), field(agent.repl)] as const),
+    ...([field(agent.memory), field(agent.builtins)] as const),
   ]);
-  assertBrand(definition, ENVIRONMENT_BRAND, "workingEnvironment", "defineWorkingEnvironment");
-  assertBrand(repl, REPL_BRAND, "repl", "defineRepl");
+  checkBrand(definition, ENVIRONMENT_BRAND, "workingEnvironment", "defineWorkingEnvironment");
+  checkBrand(repl, REPL_BRAND, "repl", "defineRepl");
+  checkBuiltins(builtins);
+  const profiles = selectProfiles(loaded, memory ?? []);
   const { persistence } = definition ?? {};
   const persistenceContext = { ...ids, data, signal };
   const snapshot = (await resolved(persistence?.load(persistenceContext))) ?? null;
@@ -63,7 +74,6 @@ export async function runFoundryTurn(agent: TurnAgent, options: TurnOptions): Pr
   }
 
   async function turn(): Promise<string> {
-    const glove = await buildGlove({ model, systemPrompt, store });
     for (const tool of tools ?? []) glove.fold(tool as never);
     if (env) {
       mountWorkingEnvironment(glove, { env, ...definition?.mount, liveContext: false });
@@ -74,17 +84,25 @@ export async function runFoundryTurn(agent: TurnAgent, options: TurnOptions): Pr
         data: { ...mounted, persistence: persistence?.identifier ?? null },
       });
     }
-    if (repl) await mountRepl(glove, repl, emit);
+    const { request, messageInput, messageText } = assembly;
+    const forMemory = { ...ids, request, messageInput, messageText, glove, emit };
     const context: TurnContext = {
-      ...{ ...ids, request: assembly.request, workingEnvironment: env, vfs: env?.fs, signal, emit },
+      ...{ ...forMemory, workingEnvironment: env, vfs: env?.fs, signal },
       onCleanup: (cleanup) => void cleanups.push(cleanup),
     };
+    if (repl && !repl.programmaticTools) await mountRepl(repl, assembly, context);
     for (const provider of (await field(agent.contextProviders)) ?? []) glove.addContextProvider(provider);
-    for (const profile of memory ?? [])
-      await resolved(profile.resources?.adapter({ ...context, vfs: undefined, workingEnvironment: undefined }));
+    for (const [id, profile] of profiles) await mountProfile(id, profile, forMemory);
     await resolved(agent.configure?.(glove, context));
-    const reply = await glove.processRequest(agent.input?.(assembly) ?? message, signal);
-    return reply.messages?.at(-1)?.text ?? reply.text ?? "";
+    if (repl?.programmaticTools) await mountRepl(repl, assembly, context);
+
+    async function defaultRun(input = messageInput): Promise<string> {
+      const copy = typeof input === "string" ? input : input.map((part) => ({ ...part }));
+      const reply = await glove.processRequest(copy, signal);
+      return reply.messages?.at(-1)?.text ?? reply.text ?? "";
+    }
+    const value = await resolved(agent.run ? agent.run(glove, { ...context, defaultRun }) : defaultRun());
+    return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
   }
 
   const [outcome] = await Promise.allSettled([turn()]);
@@ -97,52 +115,15 @@ export async function runFoundryTurn(agent: TurnAgent, options: TurnOptions): Pr
 }
 
 function assemblyFor(
-  message: TurnOptions["message"],
+  request: Pick<TurnOptions, "message"> & Assembly["request"],
   base: Omit<Assembly, "request" | "messageInput" | "messageText">,
 ): Assembly {
+  const { message } = request;
   const text = typeof message === "string" ? message : message.flatMap((part) => part.text ?? []).join("\n");
   const rest = {
     message: { sender: "user", text, ...(typeof message !== "string" && { content: message }) },
     agentInstance: { id: base.agentId, context: {} },
     conversation: { id: base.conversationId, context: {} },
   };
-  return { ...base, ...rest, request: { message }, messageInput: message, messageText: text };
-}
-
-function assertBrand(value: object | undefined, brand: symbol, field: string, factory: string): void {
-  if (value && (value as Record<symbol, unknown>)[brand] !== true)
-    throw new TypeError(`${field} must come from ${factory}`);
-}
-
-async function buildGlove(parts: {
-  model: object;
-  systemPrompt: string | undefined;
-  store: object | undefined;
-}): Promise<BuiltGlove> {
-  // Its main entry also loads every provider's SDK, which takes longer than all the rest of a message.
-  const [{ Glove }, { Displaymanager }] = await Promise.all([
-    import("glove-core/glove"),
-    import("glove-core/display-manager"),
-  ]).catch((cause: unknown) => {
-    throw new Error("runFoundryTurn needs the package glove-core: npm install glove-core", { cause });
-  });
-  return new Glove({
-    store: parts.store as never,
-    model: parts.model as never,
-    displayManager: new Displaymanager(),
-    systemPrompt: parts.systemPrompt ?? "",
-    serverMode: true,
-    compaction_config: { compaction_instructions: "Keep the request, the files made and what each script does." },
-  }).build() as unknown as BuiltGlove;
-}
-
-async function mountRepl(
-  glove: BuiltGlove,
-  { language, session, mount }: ReplSpec,
-  emit: (event: FoundryEvent) => void,
-): Promise<void> {
-  if (language !== "javascript") throw new Error(`runFoundryTurn mounts only a JavaScript REPL, not ${language}`);
-  const { mountJs } = await import("glove-js");
-  mountJs(glove as never, { session, ...mount } as never);
-  emit({ type: "foundry.repl.mounted", data: { language, frame: mount?.frame ?? "repl", programmaticTools: 0 } });
+  return { ...base, ...rest, request, messageInput: message, messageText: text };
 }

@@ -42,7 +42,12 @@ export async function globFiles(tree: Tree, pattern: string, path = "/"): Promis
   return found;
 }
 
-export async function grepFiles(tree: Tree, spec: GrepSpec): Promise<GrepMatch[]> {
+/** `searched` gives what to search in place of a file's own bytes. */
+export async function grepFiles(
+  tree: Tree,
+  spec: GrepSpec,
+  searched: (path: string, bytes: Uint8Array) => Uint8Array = (_path, bytes) => bytes,
+): Promise<GrepMatch[]> {
   const { query, path = "/", glob, contextLines = 2, limit = 200 } = spec;
   assertCount("contextLines", contextLines);
   assertCount("limit", limit);
@@ -62,7 +67,7 @@ export async function grepFiles(tree: Tree, spec: GrepSpec): Promise<GrepMatch[]
       await (await tree.open(file)).content.bytes(),
     ];
     for (const [file, bytes] of await mapPaced(files.slice(at, at + READ_AHEAD), read)) {
-      for (const { line, text, ...context } of await searcher.search(bytes, {
+      for (const { line, text, ...context } of await searcher.search(searched(file, bytes), {
         context: contextLines,
         limit: limit - found.length,
       })) {

@@ -45,8 +45,6 @@ const { text } = await runFoundryTurn(
       workbench.configure(agent, context);
       agent.addSubscriber(showSteps);
     },
-    // The workbench has put the attachment in /inbox, so the model needs only the words.
-    input: (assembly) => assembly.messageText,
   },
   {
     message: [

@@ -16,6 +16,8 @@ async function connect(cwd: string, options = {}) {
 test("the official client gets the preamble, the verbs, and a page as an image", async () => {
   const { client, call } = await connect(shell().dir);
   expect(client.getInstructions()).toMatch(/^# Your working environment\n.*view_image.*present/s);
+  expect(client.getInstructions()).toMatch(/env:spreadsheets.*\/std\/README.md.*exceljs/s);
+  expect(client.getInstructions().length).toBeLessThanOrEqual(2048);
   const { tools } = await client.listTools();
   expect(tools.find(({ name }) => name === "rm")).toMatchObject({
     inputSchema: { type: "object", required: ["path"] },

@@ -61,3 +61,11 @@ test("managers with one globalKey share their sessions", async () => {
   expect(await manager({ globalKey: "test" }).sessions.get("a")).toBe(first);
   expect(await manager().sessions.get("a")).not.toBe(first);
 });
+
+test("idleMs: 0 means never", async () => {
+  let now = 0;
+  const sessions = createSessionManager({ create: () => ({}), dispose() {}, idleMs: 0, now: () => now });
+  await sessions.get("a");
+  now = 1e12;
+  expect([await sessions.reap(), sessions.size]).toEqual([0, 1]);
+});

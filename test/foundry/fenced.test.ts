@@ -4,6 +4,7 @@ import { runFoundryTurn, scriptedModel } from "foundry-workbench/testing";
 import { inMemoryFs, mountFs, withAccess, withMeta } from "foundry-workbench/vfs";
 import { expect, test } from "vitest";
 import { tempDir } from "../support/temp.js";
+import { memoryFields } from "./memory.js";
 
 // Three markers, so that a call which has to name the file is still searched for the other two.
 const [NAME, CONTENT, SUMMARY] = ["zebra7name", "zebra7content", "zebra7summary"];
@@ -144,12 +145,10 @@ test.each([
     });
     let resources;
     const model = scriptedModel(() => moves(() => resources, seen));
-    const memory = [
-      { resources: { adapter: (context) => (resources = workbench.resources(context, { schema: {} })) } },
-    ];
+    const memory = memoryFields((context) => (resources = workbench.resources(context)));
     const agent = {
       model,
-      memory,
+      ...memory,
       workingEnvironment: workbench,
       configure: workbench.configure,
       repl: (_agent, assembly) => workbench.repl(assembly),

@@ -8,6 +8,7 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { tempDir } from "../support/temp.js";
 import { bytes } from "../support/workbench.js";
+import { memoryFields } from "./memory.js";
 
 const js = (code) => ({ tool: "execute_js", input: { code } });
 const WHO = { source: "test", actor: "test", timestamp: "2026-01-01T00:00:00.000Z" };
@@ -42,9 +43,9 @@ test("the REPL and memory go through the gateway: zones, limits, script checks a
     yield { tool: "undo", input: { path: "/out/a.md" } };
     yield { tool: "mv", input: { from: "/out/a.md", to: "/out/b.md" } };
   });
-  const memory = [{ resources: { adapter: (context) => (resources = workbench.resources(context, { schema: {} })) } }];
+  const memory = memoryFields((context) => (resources = workbench.resources(context)));
   await runFoundryTurn(
-    { model, workingEnvironment: workbench, memory, repl: (_agent, assembly) => workbench.repl(assembly) },
+    { model, workingEnvironment: workbench, ...memory, repl: (_agent, assembly) => workbench.repl(assembly) },
     { message: "Go" },
   );
   expect(model.results.map(({ message }) => message)).toEqual(

@@ -1,9 +1,9 @@
 // A Foundry turn over a layered tree, for each kind of memory, in a process of its own. It prints what each consumer saw.
-import { Effect } from "effect";
 import { defineWorkingEnvironment } from "foundry-workbench";
 import { directoryPersistence, directoryStore } from "foundry-workbench/persistence";
 import { runFoundryTurn, scriptedModel } from "foundry-workbench/testing";
 import { cachedRemote, inMemoryFs, mountFs, withMeta } from "foundry-workbench/vfs";
+import { memoryFields } from "./memory.js";
 
 const [root, which] = process.argv.slice(2);
 const NOTE = "/memory/notes/x.md";
@@ -46,13 +46,11 @@ async function turn(memoryBackend) {
     return JSON.stringify({ text: body.text, tags: metadata.tags, hits: found.data.value });
   });
 
-  const adapter = (context) =>
-    Effect.sync(() => (resources = workbench.resources(context, { schema: {}, root: "/memory" })));
   const agent = {
     model,
     workingEnvironment: workbench,
     repl: (_agent, assembly) => workbench.repl(assembly),
-    memory: [{ resources: { adapter } }],
+    ...memoryFields((context) => (resources = workbench.resources(context, { root: "/memory" }))),
   };
   return JSON.parse((await runFoundryTurn(agent, { message: "Go" })).text);
 }

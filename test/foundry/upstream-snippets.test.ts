@@ -32,7 +32,7 @@ await runFoundryTurn({ model, repl, workingEnvironment: defineWorkingEnvironment
 console.log(JSON.stringify({
   events: [...new Set(events.map(({ type }) => type).filter((type) => type.startsWith("maker.")))],
   repl: model.results[2].data.value,
-  memory: (await vfsResources(await makerTree("one"), { schema: {}, root: "/memory" }).read("/memory/a.md")).body.text,
+  memory: (await vfsResources(await makerTree("one"), { root: "/memory" }).read("/memory/a.md")).body.text,
   otherInstance: await (await makerTree("two")).exists("/memory/a.md"),
 }));
 `;

@@ -100,3 +100,51 @@ test("works over a plain nine-method tree, without metadata or search", async ()
   expect([memory.supportsSemanticSearch, memory.searchSemantic]).toEqual([false, undefined]);
   await expect(memory.setMetadata("/a", {})).rejects.toThrow("withMeta");
 });
+
+test("with no schema its root is the one resource root, and a listing or search of / begins there", async () => {
+  const fs = await filled(withMeta(inMemoryFs(), { lexical: true }), { "/out/b.md": "word" });
+  const memory = vfsResources(fs, { root: "/memory/notes" });
+  expect(memory.schema.listResourceRoots()).toEqual([{ path: "/memory/notes" }]);
+  expect([await memory.list("/"), await memory.grep({ query: "word", path: "/" })]).toEqual([[], []]);
+  await memory.write("/memory/notes/a.md", text("word"));
+  const found = [
+    await memory.list("/"),
+    await memory.list("/memory", { recursive: true }),
+    await memory.grep({ query: "word", path: "/" }),
+    await memory.searchSemantic?.("word", { path: "/" }),
+  ];
+  expect(found).toMatchObject(Array(4).fill([{ path: "/memory/notes/a.md" }]));
+  expect(await memory.glob("**/*.md", { path: "/" })).toEqual(["/memory/notes/a.md"]);
+  await expect(memory.remove("/", true)).rejects.toThrow("outside");
+});
+
+test("a move never replaces a note, alone or within a folder", async () => {
+  const { fs, memory } = store();
+  await filled(fs, { "/memory/d/a": "one", "/memory/d/b": "two", "/memory/e/b": "three" });
+  await expect(memory.move("/memory/d/a", "/memory/e/b")).rejects.toThrow("/memory/e/b exists");
+  await expect(memory.move("/memory/d", "/memory/e")).rejects.toThrow("/memory/e/b exists");
+  expect(await fs.files()).toEqual(["/memory/d/a", "/memory/d/b", "/memory/e/b"]);
+  expect(await get(fs, "/memory/e/b")).toBe("three");
+});
+
+test("a write replaces metadata, and an edit keeps it", async () => {
+  const { memory } = store();
+  await memory.write("/memory/a", text("one"), { summary: "old", tags: ["t"], extra: 1 });
+  await memory.edit("/memory/a", "one", "two");
+  expect((await memory.read("/memory/a")).metadata).toEqual({ summary: "old", tags: ["t"], links: [], extra: 1 });
+  await memory.write("/memory/a", text("three"), { tags: ["u"] });
+  expect((await memory.read("/memory/a")).metadata).toEqual({ tags: ["u"], links: [] });
+});
+
+test("grep reads a URL's cached text, and grep and search take contentTypes before their limit", async () => {
+  const { fs, memory } = store();
+  await filled(fs, { "/memory/a.md": "word", "/memory/b.txt": "word" });
+  await memory.write("/memory/u", { type: "url", url: "https://example.com/word", cachedText: "first\nsecond word" });
+  expect(await memory.grep({ query: "word", contentTypes: ["url"], limit: 1, contextLines: 0 })).toEqual([
+    { path: "/memory/u", line: 2, text: "second word" },
+  ]);
+  expect(await memory.grep({ query: "example.com" })).toEqual([]);
+  expect(await memory.searchSemantic?.("word", { contentTypes: ["text"], limit: 1 })).toMatchObject([
+    { path: "/memory/b.txt" },
+  ]);
+});

@@ -1,11 +1,11 @@
 import { codeOf } from "../../support/errors.js";
 import { assertCount, assertKeys } from "../../support/options.js";
 import type { Capabilities } from "../../vfs/meta/capabilities.js";
-import { NO_LIMIT } from "../../vfs/meta/search-options.js";
-import type { SearchMethods } from "../../vfs/meta/types.js";
+import { DEFAULT_SEARCH_LIMIT, NO_LIMIT } from "../../vfs/meta/search-options.js";
+import type { SearchHit, SearchMethods } from "../../vfs/meta/types.js";
 import type { Tree } from "../../vfs/tree.js";
 import type { Vfs } from "../../vfs/types.js";
-import { textOf } from "./body.js";
+import { contentTypeOf, textOf } from "./body.js";
 import { bodyOf, readingMethods } from "./reading.js";
 import { Scope } from "./scope.js";
 import type { ResourceSearch, Resources, ResourcesOptions } from "./types.js";
@@ -15,13 +15,13 @@ import { writingMethods } from "./writing.js";
 export function lazyResources<Schema>(
   open: () => Promise<Vfs>,
   capabilities: Capabilities,
-  options: ResourcesOptions<Schema>,
+  options: ResourcesOptions<Schema> = {},
 ): Resources<Schema> {
   assertKeys("vfsResources", options, ["schema", "root", "identifier"]);
   const scope = new Scope(open, options.root ?? "/");
   return {
     identifier: options.identifier ?? `vfs-resources:${scope.root}`,
-    schema: options.schema,
+    schema: options.schema ?? ({ listResourceRoots: () => [{ path: scope.root }] } as Schema),
     supportsSemanticSearch: capabilities.search,
     ...readingMethods(scope),
     ...writingMethods(scope),
@@ -32,8 +32,19 @@ export function lazyResources<Schema>(
 function searchMethods(scope: Scope): ResourceSearch {
   const searchable = (): Promise<Tree & SearchMethods> => scope.tree() as Promise<Tree & SearchMethods>;
   return {
-    searchSemantic: async (query, { limit, path, recencyWeight } = {}) =>
-      (await searchable()).searchSemantic(query, { limit, recencyWeight, path: scope.path(path) }),
+    async searchSemantic(query, { limit = DEFAULT_SEARCH_LIMIT, path, recencyWeight, contentTypes } = {}) {
+      const tree = await searchable();
+      const where = { recencyWeight, path: scope.start(path) };
+      if (!contentTypes) return tree.searchSemantic(query, { ...where, limit });
+      assertCount("limit", limit);
+      const hits: SearchHit[] = [];
+      for (const hit of await tree.searchSemantic(query, { ...where, limit: NO_LIMIT })) {
+        if (hits.length >= limit) break;
+        const type = contentTypeOf(hit.path, await (await tree.open(hit.path)).content.bytes());
+        if (type && contentTypes.includes(type)) hits.push(hit);
+      }
+      return hits;
+    },
     async findFilesNeedingEmbedding({ limit = NO_LIMIT } = {}) {
       assertCount("limit", limit);
       const tree = await searchable();

@@ -3,7 +3,7 @@ import { assertOneOf, assertString, shown } from "../../support/options.js";
 import { decodeText, looksBinary } from "../../support/text.js";
 import { lineWindow } from "../../vfs/lines.js";
 import { extname } from "../../vfs/paths.js";
-import type { ResourceBody } from "./types.js";
+import type { ContentFilter, ResourceBody } from "./types.js";
 
 const URL_MARKER = "$vfsUrlBody";
 /** The marker is the first key, so it is within this many bytes however the JSON is spaced. */
@@ -31,6 +31,13 @@ export function decodeBody(path: string, bytes: Uint8Array): ResourceBody {
 /** None for a binary file. */
 export function contentTypeOf(path: string, bytes: Uint8Array): ResourceBody["type"] | undefined {
   return looksBinary(bytes) ? undefined : (urlBody(bytes)?.type ?? textType(path));
+}
+
+/** What grep looks through: a URL's cached text and not the JSON around it, and nothing in a kind that is not wanted. */
+export function searchedText(path: string, bytes: Uint8Array, wanted: ContentFilter["contentTypes"]): Uint8Array {
+  const url = urlBody(bytes);
+  if (wanted && !wanted.includes(url?.type ?? textType(path))) return new Uint8Array();
+  return url ? new TextEncoder().encode(url.cachedText ?? "") : bytes;
 }
 
 export function textOf(body: ResourceBody): string {
@@ -66,7 +73,7 @@ function textType(path: string): "text" | "markdown" {
   return extname(path).toLowerCase() === ".md" ? "markdown" : "text";
 }
 
-function urlBody(bytes: Uint8Array): ResourceBody | undefined {
+function urlBody(bytes: Uint8Array): Extract<ResourceBody, { type: "url" }> | undefined {
   const decoder = new TextDecoder();
   if (!decoder.decode(bytes.subarray(0, MARKER_PROBE_BYTES)).includes(URL_MARKER)) return undefined;
   try {

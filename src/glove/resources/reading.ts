@@ -7,7 +7,7 @@ import { newRecord } from "../../vfs/meta/record.js";
 import type { FileMeta } from "../../vfs/meta/types.js";
 import { basename, childPath } from "../../vfs/paths.js";
 import { filesAt, type Tree } from "../../vfs/tree.js";
-import { contentTypeOf, decodeBody, linesOf } from "./body.js";
+import { contentTypeOf, decodeBody, linesOf, searchedText } from "./body.js";
 import type { Scope } from "./scope.js";
 import type { ResourceBody, ResourceEntry, ResourceStat, Resources } from "./types.js";
 
@@ -24,7 +24,7 @@ export function readingMethods(scope: Scope): Reading {
   return {
     async list(path, { recursive = false, limit = Number.POSITIVE_INFINITY } = {}) {
       assertCount("limit", limit);
-      const [tree, dir] = [await scope.tree(), scope.path(path)];
+      const [tree, dir] = [await scope.tree(), scope.start(path)];
       if (await isUnmade(tree, dir)) return [];
       const own = (await tree.list(dir)).map(({ name }) => childPath(dir, name));
       const paths = (recursive ? await filesAt(tree, dir) : own).slice(0, limit);
@@ -39,13 +39,14 @@ export function readingMethods(scope: Scope): Reading {
     },
     stat: async (path) => statOf(await scope.tree(), scope.path(path), Number.POSITIVE_INFINITY),
     exists: async (path) => scope.has(path) && (await scope.tree()).exists(path),
-    async grep(spec) {
-      const [tree, path] = [await scope.tree(), scope.path(spec.path)];
-      return (await isUnmade(tree, path)) ? [] : grepFiles(tree, { ...spec, path });
+    async grep({ contentTypes, ...spec }) {
+      const [tree, path] = [await scope.tree(), scope.start(spec.path)];
+      if (await isUnmade(tree, path)) return [];
+      return grepFiles(tree, { ...spec, path }, (file, bytes) => searchedText(file, bytes, contentTypes));
     },
     async glob(pattern, { path, limit = Number.POSITIVE_INFINITY } = {}) {
       assertCount("limit", limit);
-      return (await globFiles(await scope.tree(), pattern, scope.path(path))).slice(0, limit);
+      return (await globFiles(await scope.tree(), pattern, scope.start(path))).slice(0, limit);
     },
     async linksFor(kind, id) {
       const tree = await scope.tree();

@@ -22,8 +22,13 @@ export class Scope {
     return isUnder(normalizePath(path), this.root);
   }
 
+  /** Where a listing or a search begins. glove-memory's tools tell the model to begin at `/`, which means the root. */
+  start(path: string = this.root): string {
+    return isUnder(this.root, normalizePath(path)) ? this.root : this.path(path);
+  }
+
   /** The normalised path, if it is inside. */
-  path(path: string = this.root): string {
+  path(path: string): string {
     if (!this.has(path))
       throw new AccessError(`${path} is outside this resource store. Use a path under ${this.root}.`);
     return normalizePath(path);

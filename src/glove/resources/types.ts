@@ -25,16 +25,25 @@ export interface ResourceFile extends FileMeta {
   body: ResourceBody;
 }
 
+/** glove-memory types a schema as a class with private members, which nothing else can stand for. */
+// biome-ignore lint/suspicious/noExplicitAny: as above
+export type DefaultSchema = any;
+
+export interface ContentFilter {
+  /** Only resources of these kinds. */
+  contentTypes?: ReadonlyArray<ResourceBody["type"]> | undefined;
+}
+
 export interface ResourcesOptions<Schema = unknown> {
-  /** The memory schema, which is passed on as it is. */
-  schema: Schema;
+  /** glove-memory's schema, which is passed on as it is. By default, one whose only resource root is `root`. */
+  schema?: Schema;
   /** Only this subtree is offered. Paths stay as they are in the tree. Default `/`. */
   root?: string;
   identifier?: string;
 }
 
 export interface ResourceSearch {
-  searchSemantic(query: string, options?: SearchOptions): Promise<SearchHit[]>;
+  searchSemantic(query: string, options?: SearchOptions & ContentFilter): Promise<SearchHit[]>;
   findFilesNeedingEmbedding(options?: { limit?: number }): Promise<Array<{ path: string; content: string }>>;
   setEmbedding(path: string, vector: number[]): Promise<void>;
 }
@@ -49,13 +58,15 @@ export interface Resources<Schema = unknown> extends Partial<ResourceSearch> {
   read(path: string, options?: { range?: [number, number] }): Promise<ResourceFile>;
   stat(path: string): Promise<ResourceStat | null>;
   exists(path: string): Promise<boolean>;
-  grep(spec: GrepSpec): Promise<GrepMatch[]>;
+  grep(spec: GrepSpec & ContentFilter): Promise<GrepMatch[]>;
   glob(pattern: string, options?: { path?: string; limit?: number }): Promise<string[]>;
   linksFor(kind: Link["kind"], id: string): Promise<string[]>;
+  /** `metadata` replaces what the file had. */
   write(path: string, body: ResourceBody, metadata?: Partial<Metadata>, provenance?: Provenance): Promise<void>;
   /** `oldText` must occur exactly once. */
   edit(path: string, oldText: string, newText: string, provenance?: Provenance): Promise<void>;
   mkdir(path: string, provenance?: Provenance): Promise<void>;
+  /** Refused if it would replace a file. */
   move(from: string, to: string, provenance?: Provenance): Promise<void>;
   remove(path: string, recursive?: boolean, provenance?: Provenance): Promise<void>;
   setMetadata(path: string, patch: Partial<Metadata>, provenance?: Provenance): Promise<void>;

@@ -2,7 +2,9 @@ import { PathError } from "../../support/errors.js";
 import { Turns } from "../../support/pace.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
 import { assertPatch, relinked } from "../../vfs/meta/record.js";
+import { rebase } from "../../vfs/paths.js";
 import { movePath } from "../../vfs/transfer.js";
+import { filesAt, type Tree } from "../../vfs/tree.js";
 import { edited, encodeBody } from "./body.js";
 import { bodyOf } from "./reading.js";
 import type { Scope } from "./scope.js";
@@ -13,21 +15,28 @@ type Writing = Pick<Resources, "write" | "edit" | "mkdir" | "move" | "remove" | 
 export function writingMethods(scope: Scope): Writing {
   // A model often sends several edits of one file at once.
   const edits = new Turns();
-  const write: Writing["write"] = async (path, body, metadata = {}, provenance = undefined) => {
-    const [tree, file] = [await scope.tree(), scope.path(path)];
-    assertPatch(metadata);
-    await tree.write(file, encodeBody(body));
-    if (hasMeta(tree)) await tree.setMeta(file, metadata, provenance);
-  };
   return {
-    write,
+    async write(path, body, metadata = {}, provenance = undefined) {
+      const [tree, file] = [await scope.tree(), scope.path(path)];
+      assertPatch(metadata);
+      await tree.write(file, encodeBody(body));
+      if (!hasMeta(tree)) return;
+      const cleared = Object.keys((await tree.getMeta(file))?.metadata ?? {}).map((key) => [key, undefined]);
+      await tree.setMeta(file, { ...Object.fromEntries(cleared), ...metadata }, provenance);
+    },
     edit: (path, oldText, newText, provenance) =>
       edits.take(async () => {
-        const body = await bodyOf(await scope.tree(), scope.path(path));
-        await write(path, edited(path, body, oldText, newText), {}, provenance);
+        const [tree, file] = [await scope.tree(), scope.path(path)];
+        await tree.write(file, encodeBody(edited(path, await bodyOf(tree, file), oldText, newText)));
+        if (hasMeta(tree)) await tree.setMeta(file, {}, provenance);
       }),
     mkdir: async (path) => (await scope.tree()).mkdir(scope.path(path)),
-    move: async (from, to, provenance) => movePath(await scope.tree(), scope.path(from), scope.path(to), provenance),
+    move: (from, to, provenance) =>
+      edits.take(async () => {
+        const [tree, source, target] = [await scope.tree(), scope.path(from), scope.path(to)];
+        await assertVacant(tree, source, target);
+        await movePath(tree, source, target, provenance);
+      }),
     async remove(path, recursive = false) {
       const [tree, target] = [await scope.tree(), scope.path(path)];
       if (!recursive && (await tree.lookup(target))?.kind === "dir" && (await tree.children(target)).length > 0) {
@@ -57,4 +66,13 @@ export function writingMethods(scope: Scope): Writing {
       return { updated: inside.length };
     },
   };
+}
+
+async function assertVacant(tree: Tree, source: string, target: string): Promise<void> {
+  if (source === target || !(await tree.lookup(source))) return;
+  for (const file of await filesAt(tree, source)) {
+    const taken = rebase(file, source, target);
+    if ((await tree.lookup(taken))?.kind === "file")
+      throw new PathError(`${taken} exists, and the move would replace it. Choose another path, or remove it first.`);
+  }
 }

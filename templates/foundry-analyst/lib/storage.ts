@@ -12,5 +12,5 @@ export const persistence = bucket
   ? s3Persistence({ bucket, client, scope: "agent" })
   : directoryPersistence({ dir, scope: "agent" });
 
-/** The same place, for transcripts and presented files. */
+/** The same place, for transcripts, uploads and presented files. */
 export const store = bucket ? s3Store({ bucket, client }) : directoryStore(dir);

@@ -30,8 +30,7 @@ export class Transcript implements StoreAdapter {
   }
 
   appendMessages(added: Message[]): Promise<void> {
-    const lean = added.map((message) => ({ ...message, content: message.content?.map(withoutBytes) }));
-    return this.update(({ messages }) => ({ messages: [...messages, ...lean] }));
+    return this.update(({ messages }) => ({ messages: [...messages, ...added] }));
   }
 
   addTokens(used: TokenConsumptionCounter): Promise<void> {
@@ -59,11 +58,13 @@ export class Transcript implements StoreAdapter {
 
   private async update(change: (saved: Saved) => Partial<Saved>): Promise<void> {
     const saved = await this.load();
-    await store.put(this.key, Buffer.from(JSON.stringify(Object.assign(saved, change(saved)))));
+    Object.assign(saved, change(saved));
+    const messages = saved.messages.map((message) => ({ ...message, content: message.content?.filter(hasNoBytes) }));
+    await store.put(this.key, Buffer.from(JSON.stringify({ ...saved, messages })));
   }
 }
 
-/** The workbench puts an attachment in /inbox. The model is prompted from this store, so it is spared the bytes. */
-function withoutBytes(part: ContentPart): ContentPart {
-  return part.source?.type === "base64" ? { type: "text", text: "(An attachment: see /inbox.)" } : part;
+/** The model sees a picture during the message that brought it. After that it has the picture's path in /inbox. */
+function hasNoBytes(part: ContentPart): boolean {
+  return part.source?.type !== "base64";
 }

@@ -4,8 +4,9 @@ import { charts, documents, images, render, slides, spreadsheets } from "foundry
 import { hostDirectory, inMemoryFs, mountFs, withAccess, withMeta } from "foundry-workbench/vfs";
 import { visionModel } from "./models.js";
 import { persistence, store } from "./storage.js";
+import { uploadsOf } from "./uploads.js";
 
-/** For Kuiper's default of 768 MiB. The workbench's own default, 1,024, would let a script take the unit down. */
+/** For a unit of 768 MiB. The workbench's own default, 1,024, would let a script take the unit down. */
 const DEFAULT_MEMORY_MB = 256;
 
 /** What was saved is restored into `/`. The corpus ships with the application, and is never saved. */
@@ -32,13 +33,14 @@ async function deliver(
 
 export const workbench = defineWorkingEnvironment({
   persistence,
+  attachments: uploadsOf,
   // The agent's `configure` gives the workbench's preamble in place of Foundry's.
   mount: { prime: false },
   options: ({ assembly }) => ({
     filesystem: layeredTree(),
     stdlib: [documents(), spreadsheets(), slides(), charts(), images(), render({ profilePoolSize: 1 })],
     execution: { memoryMb: Number(process.env.WORKBENCH_MEMORY_MB || DEFAULT_MEMORY_MB) },
-    // Kuiper's default is half a core.
+    // The limit is wall time, and a unit may have only half a core.
     limits: { runTimeoutMs: 120_000 },
     vision: visionModel(),
     onPresent: (file) => deliver(assembly, file),
