@@ -5,6 +5,7 @@ import { decodeText } from "../../src/support/text.js";
 import { type Outcome, written } from "../calls/engine-call.js";
 import { csvText } from "../formats/csv/csv-text.js";
 import { OfficePackage } from "../formats/opc/office-package.js";
+import { Package } from "../formats/opc/package.js";
 import { analyse } from "../formats/table/analyse.js";
 import { findHeader } from "../formats/table/header.js";
 import { type Table, tableUnder } from "../formats/table/table.js";
@@ -150,10 +151,10 @@ function appendSheet(
   checkSheetNames([name]);
   const content = entriesOf(name, rows, options);
   checkColumns("formats has", Object.keys(options.formats ?? {}), content.names);
-  const edit = new PackageEdit(book.file);
+  const edit = new PackageEdit(new OfficePackage(book.file.toBytes(), book.path, maxFileBytes));
   edit.addSheet(name, sheetXml(draftOf(name, content, options), book.styles, book.date1904));
   edit.saveStyles(book.styles, book.partOf("styles"));
-  const extended = new XlsxWorkbook(new OfficePackage(edit.save(), book.path, maxFileBytes));
+  const extended = new XlsxWorkbook(Package.open(edit.save(), book.path, maxFileBytes));
   return saved(new Revision(extended), book.path, content.entries);
 }
 

@@ -1,6 +1,6 @@
 import { shown } from "../../../src/support/arguments.js";
 import { damaged } from "../damage.js";
-import type { OfficePackage } from "../opc/office-package.js";
+import type { Package } from "../opc/package.js";
 import { XmlScanner } from "../xml/scanner.js";
 import { keyOf, MAX_COLUMNS, MAX_ROWS } from "./address.js";
 import { dateFromIso, ErrorValue, timeOf, type Value } from "./values.js";
@@ -119,11 +119,10 @@ function readSheets(path: string, xml: string): Sheet[] {
   return sheets;
 }
 
-export function readOds(file: OfficePackage): Workbook {
-  const manifest = "META-INF/manifest.xml";
-  if (file.has(manifest) && file.text(manifest).includes("encryption-data")) throw cannotUnlock(file.path);
-  const xml = file.text("content.xml");
-  const sheets = file.reading("content.xml", () => readSheets(file.path, xml));
+export function readOds(file: Package): Workbook {
+  if (file.part("META-INF/manifest.xml")?.text().includes("encryption-data")) throw cannotUnlock(file.path);
+  const content = file.require("content.xml");
+  const sheets = content.reading(() => readSheets(file.path, content.text()));
   if (sheets.length === 0) throw damaged(file.path, "it has no sheets");
   return workbookOf(file.path, "ods", sheets);
 }

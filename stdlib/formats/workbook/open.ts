@@ -2,7 +2,7 @@ import { decodeText } from "../../../src/support/text.js";
 import { damaged } from "../damage.js";
 import type { Source } from "../inputs.js";
 import { hasOleStream, ooxmlKind } from "../opc/kind.js";
-import { OfficePackage } from "../opc/office-package.js";
+import { Package } from "../opc/package.js";
 import { XlsxWorkbook } from "../xlsx/xlsx-workbook.js";
 import { asBuffer, isZip } from "../zip/zip.js";
 import { readOds } from "./ods.js";
@@ -25,14 +25,14 @@ async function openLegacy(path: string, format: Workbook["format"], content: Uin
 }
 
 async function openPackage(path: string, { bytes, maxFileBytes }: Source): Promise<Workbook> {
-  const file = new OfficePackage(bytes, path, maxFileBytes);
+  const file = Package.open(bytes, path, maxFileBytes);
   const kind = ooxmlKind(bytes);
   if (kind === "docx" || kind === "pptx") throw notATable(path, OTHER_FORMATS[kind]);
   if (kind === "ods") return readOds(file);
-  if (!file.has("_rels/.rels")) throw notATable(path, "a zip archive");
-  if (!file.mainPart.endsWith(".bin")) return new XlsxWorkbook(file);
+  if (!file.part("_rels/.rels")) throw notATable(path, "a zip archive");
+  if (!file.main.name.endsWith(".bin")) return new XlsxWorkbook(file);
   // SheetJS checks neither sizes nor checksums.
-  for (const name of file.names) file.bytes(name);
+  for (const part of file.parts) part.bytes();
   return openLegacy(path, "xlsb", bytes);
 }
 

@@ -1,6 +1,7 @@
 import { didYouMean, shown } from "../../../src/support/arguments.js";
-import type { Records, Summary } from "../../spreadsheets/api.js";
+import type { Summary } from "../../spreadsheets/api.js";
 import type { Area, Position } from "./address.js";
+import type { Attachments } from "./attachments.js";
 import type { Value } from "./values.js";
 
 export interface Formula extends Position {
@@ -25,9 +26,6 @@ export interface Appearance {
   raised?: boolean | undefined;
   font?: string | undefined;
 }
-
-/** What a sheet holds beside its cells. */
-export type Attachments = Pick<Records, "links" | "comments" | "note">;
 
 export interface Sheet {
   name: string;

@@ -1,13 +1,15 @@
 import { shiftFormula } from "../formulas/tokens.js";
-import type { OfficePackage } from "../opc/office-package.js";
+import type { Part } from "../opc/package.js";
 import { columnOf, keyOf, MAX_COLUMNS, MAX_ROWS, parseArea } from "../workbook/address.js";
-import { type DateValue, dateFromIso, dateFromSerial, ErrorValue, timeOf, type Value } from "../workbook/values.js";
+import type { Attachments } from "../workbook/attachments.js";
+import { type DateValue, dateFromIso, ErrorValue, timeOf, type Value } from "../workbook/values.js";
 import { checkSize, emptySheet, type Formula, type Sheet } from "../workbook/workbook.js";
 import { XmlScanner } from "../xml/scanner.js";
 import { isOn } from "./markup.js";
 import { PlainCell } from "./plain-cell.js";
-import { decodeString, readString } from "./strings.js";
-import type { Styles } from "./styles.js";
+import { readAttachments, type StoredLink } from "./read-attachments.js";
+import { type CellStyle, numberAs } from "./read-styles.js";
+import { type CellText, decodeString, readString, type SharedStrings } from "./strings.js";
 
 export interface ColumnSpan {
   first: number;
@@ -18,6 +20,7 @@ export interface ColumnSpan {
 }
 
 export interface XlsxSheet extends Sheet {
+  appearances: readonly CellStyle[];
   columns: ColumnSpan[];
   defaultWidth: number;
   /** What-if tables, which only a spreadsheet program can fill. */
@@ -26,8 +29,8 @@ export interface XlsxSheet extends Sheet {
 
 export interface SheetContext {
   path: string;
-  strings: readonly string[];
-  styles: Styles;
+  strings: SharedStrings;
+  styles: readonly CellStyle[];
   date1904: boolean;
 }
 
@@ -39,7 +42,7 @@ const MAX_ROOM = 64;
 const MAX_FORMULA_LENGTH = 32_767;
 
 export function blankSheet(name: string, hidden: boolean): XlsxSheet {
-  return { ...emptySheet(name, hidden), columns: [], defaultWidth: DEFAULT_WIDTH };
+  return { ...emptySheet(name, hidden), appearances: [], columns: [], defaultWidth: DEFAULT_WIDTH };
 }
 
 /** The index of the row that this tag opens. One with no number follows the last. */
@@ -65,6 +68,7 @@ function trimmed(cells: unknown[] | undefined): number {
 }
 
 class SheetReader {
+  readonly links: StoredLink[] = [];
   private tag = new XmlScanner("");
   private readonly sheet: XlsxSheet;
   private readonly context: SheetContext;
@@ -146,13 +150,14 @@ class SheetReader {
     const style = Number(tag.attribute("s") ?? 0);
     const metadata = tag.attribute("cm");
     let stored: string | undefined;
-    let inline: string | undefined;
+    let inline: CellText | undefined;
     for (const hasContent = !tag.empty; hasContent && tag.next() && !tag.closes("c"); ) {
       if (tag.opens("v")) stored = tag.readText();
       else if (tag.opens("f")) this.readFormula(metadata);
       else if (tag.opens("is")) inline = readString(tag, "is");
     }
-    this.put(inline ?? (stored === undefined ? undefined : this.storedValue(stored, type, style)), style);
+    if (inline?.marked !== undefined) this.mark(inline.marked);
+    this.put(inline?.text ?? (stored === undefined ? undefined : this.storedValue(stored, type, style)), style);
   }
 
   private put(value: Value | undefined, style: number): void {
@@ -179,17 +184,26 @@ class SheetReader {
   }
 
   private sharedString(index: number): string {
-    const text = this.context.strings[index];
+    const { texts, marked } = this.context.strings;
+    const text = texts[index];
+    if (marked.size > 0 && marked.has(index)) this.mark(marked.get(index) as string);
     if (text === undefined) throw new Error(`a cell refers to text number ${index}, which is missing`);
     return text;
   }
 
+  private mark(text: string): void {
+    this.sheet.marked.set(keyOf({ row: this.row, column: this.column }), text);
+  }
+
   private shown(number: number, style: number): DateValue | number {
-    const { dateKind } = this.context.styles.at(style);
-    if (dateKind === undefined) return number;
-    const value =
-      (dateKind === "date" && this.dates.get(number)) || dateFromSerial(number, dateKind, this.context.date1904);
-    if (dateKind === "date") this.dates.set(number, value);
+    const look = this.context.styles[style];
+    if (look?.dateKind === undefined) return number;
+    if (look.dateKind !== "date" || look.offset) return numberAs(number, look, this.context.date1904);
+    let value = this.dates.get(number);
+    if (value === undefined) {
+      value = numberAs(number, look, this.context.date1904);
+      this.dates.set(number, value);
+    }
     return value;
   }
 
@@ -220,6 +234,11 @@ class SheetReader {
       const { min, max, width, hidden, style } = tag.attributes();
       const shown = isOn(hidden) ? 0 : width === undefined ? undefined : Number(width);
       sheet.columns.push({ first: Number(min) - 1, last: Number(max) - 1, width: shown, style: Number(style ?? 0) });
+      const end = shown === 0 ? Math.min(Number(max), MAX_COLUMNS) : 0;
+      for (let column = Math.max(Number(min) - 1, 0); column < end; column++) sheet.hiddenColumns.add(column);
+    } else if (tag.opens("hyperlink")) {
+      const { ref = "", ":id": id, location } = tag.attributes();
+      this.links.push({ cell: ref, id, location });
     } else if (tag.opens("sheetFormatPr")) {
       const { defaultColWidth, baseColWidth = "8" } = tag.attributes();
       sheet.defaultWidth = Number(defaultColWidth) || DEFAULT_WIDTH + Number(baseColWidth) - 8;
@@ -237,10 +256,13 @@ function storedTime(text: string): Value {
 }
 
 /** Fills a blank sheet from its part. */
-export function readSheet(file: OfficePackage, part: string, sheet: XlsxSheet, context: SheetContext): void {
+export function readSheet(part: Part, sheet: XlsxSheet, context: SheetContext): void {
   const reader = new SheetReader(sheet, context);
-  for (const [xml, bytes] of file.pieces(part, "</row>")) reader.readPiece(xml, bytes);
+  for (const [xml, bytes] of part.pieces("</row>")) reader.readPiece(xml, bytes);
   reader.finish();
+  const { links } = reader;
+  sheet.appearances = context.styles;
+  sheet.attachments = (): Attachments => readAttachments(part, links);
 }
 
 export function columnSpanAt(sheet: XlsxSheet, column: number): ColumnSpan | undefined {

@@ -1,6 +1,6 @@
 import { calculate, type SheetCell } from "../formulas/calculate.js";
 import { calculationWarnings } from "../formulas/report.js";
-import { relationshipsPart } from "../opc/office-package.js";
+import { OfficePackage, relationshipsPart } from "../opc/office-package.js";
 import {
   type Area,
   addressOf,
@@ -42,7 +42,7 @@ export class Revision {
 
   constructor(book: XlsxWorkbook) {
     this.book = book;
-    this.edit = new PackageEdit(book.file);
+    this.edit = new PackageEdit(new OfficePackage(book.file.toBytes(), book.path));
   }
 
   /** The cell keeps its style. A new one takes `styleOf`'s if given, else its column's. */
@@ -80,7 +80,7 @@ export class Revision {
       `(<(?:\\w+:)?(?:table|autoFilter)\\s[^>]*?\\bref=["'][A-Z]+\\d+:[A-Z]+)${from + 1}\\b`,
       "g",
     );
-    for (const part of [this.partOf(index), ...ending.map((table) => table.part)]) {
+    for (const part of [this.partOf(index), ...ending.map((table) => table.part.name)]) {
       this.edit.change(part, (xml) => xml.replace(range, (_, start) => start + (to + 1)));
     }
     for (const { area } of ending) area.bottom = to;
@@ -100,14 +100,14 @@ export class Revision {
     if (this.replaced.length > 0) this.dropCalculationChain();
     const hasSummaries = book.partOf("pivotCacheDefinition") || sheetsOf(book).some((sheet) => sheet.hasDataTables);
     if (calculation.failed.length + calculation.unchecked.length > 0)
-      edit.change(book.file.mainPart, calculatedOnOpening);
+      edit.change(book.file.main.name, calculatedOnOpening);
     const notRefreshed = `${path}: its pivot or what-if tables show the old figures until they are refreshed in Excel. Say so.`;
     const warnings = [...calculationWarnings(path, calculation), ...(hasSummaries ? [notRefreshed] : [])];
     return { bytes: edit.save(), warnings };
   }
 
   private partOf(index: number): string {
-    const part = this.book.parts[index];
+    const part = this.book.parts[index]?.name;
     if (part === undefined) throw new RangeError(`the sheet "${this.book.names[index]}" is a chart, and has no cells.`);
     return part;
   }
@@ -164,7 +164,7 @@ export class Revision {
     const chain = this.book.partOf("calcChain");
     if (chain === undefined) return;
     this.edit.set(chain, null);
-    for (const part of [CONTENT_TYPES, relationshipsPart(this.book.file.mainPart)]) {
+    for (const part of [CONTENT_TYPES, relationshipsPart(this.book.file.main.name)]) {
       this.edit.change(part, (xml) => {
         const mentions = parseXml(xml).children.filter(({ start, end }) => xml.slice(start, end).includes("calcChain"));
         return applyEdits(

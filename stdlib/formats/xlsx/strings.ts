@@ -1,6 +1,9 @@
-import type { OfficePackage } from "../opc/office-package.js";
+import type { Part } from "../opc/package.js";
+import { type MarkedPiece, markedText } from "../text/marks.js";
+import { inFont } from "../text/symbol-fonts.js";
 import { escapeXml, XML_FORBIDDEN } from "../xml/escape.js";
 import { XmlScanner } from "../xml/scanner.js";
+import { isOn } from "./markup.js";
 
 /** A shared string with no runs and nothing to decode, as most are. */
 const PLAIN_STRING = /<si><t>[^<&_\r]*<\/t><\/si>/y;
@@ -17,27 +20,56 @@ export function encodeString(text: string): string {
   return escapeXml(text.replace(/_(?=x[\da-fA-F]{4})/g, "_x005F_").replace(XML_FORBIDDEN, spell));
 }
 
-/** From `<si>` or `<is>`: the plain text of its runs, without phonetic hints. */
-export function readString(tag: XmlScanner, element: string): string {
-  let text = "";
-  if (tag.empty) return text;
-  while (tag.next() && !tag.closes(element)) {
-    if (tag.opens("t")) text += tag.readText();
-    else if (tag.opens("rPh")) tag.readText();
-  }
-  return decodeString(text);
+/** A cell's text. `marked` is how a reader gives it, where raised, struck or symbol runs make that differ. */
+export interface CellText {
+  text: string;
+  marked?: string;
 }
 
-export function readSharedStrings(file: OfficePackage, part: string): string[] {
-  const strings: string[] = [];
-  for (const [xml] of file.pieces(part, "</si>")) {
-    for (const tag = new XmlScanner(xml); ; ) {
-      for (PLAIN_STRING.lastIndex = tag.end; PLAIN_STRING.test(xml); tag.end = PLAIN_STRING.lastIndex) {
-        strings.push(xml.slice(tag.end + "<si><t>".length, PLAIN_STRING.lastIndex - "</t></si>".length));
-      }
-      if (!tag.next()) break;
-      if (tag.opens("si")) strings.push(readString(tag, "si"));
+/** The texts that cells refer to by number. */
+export interface SharedStrings {
+  texts: string[];
+  marked: Map<number, string>;
+}
+
+/** From `<si>` or `<is>`: the text of its runs, without phonetic hints. */
+export function readString(tag: XmlScanner, element: string): CellText {
+  const pieces: MarkedPiece[] = [];
+  let text = "";
+  let run: Omit<MarkedPiece, "text"> & { font?: string | undefined } = {};
+  for (const hasContent = !tag.empty; hasContent && tag.next() && !tag.closes(element); ) {
+    if (tag.opens("t")) {
+      const own = decodeString(tag.readText());
+      text += own;
+      pieces.push({ ...run, text: inFont(own, run.font) });
+    } else if (tag.opens("rPh")) tag.readText();
+    else if (tag.opens("r")) run = {};
+    else if (tag.opens("strike")) run.struck = isOn(tag.attribute("val") ?? "1");
+    else if (tag.opens("rFont")) run.font = tag.attribute("val");
+    else if (tag.opens("vertAlign")) {
+      run.raised = tag.attribute("val") === "superscript";
+      run.lowered = tag.attribute("val") === "subscript";
     }
   }
-  return strings;
+  const marked = markedText(pieces);
+  return marked === text ? { text } : { text, marked };
+}
+
+export function readSharedStrings(part: Part | undefined): SharedStrings {
+  const { texts, marked }: SharedStrings = { texts: [], marked: new Map() };
+  part?.reading(() => {
+    for (const [xml] of part.pieces("</si>")) {
+      for (const tag = new XmlScanner(xml); ; ) {
+        for (PLAIN_STRING.lastIndex = tag.end; PLAIN_STRING.test(xml); tag.end = PLAIN_STRING.lastIndex) {
+          texts.push(xml.slice(tag.end + "<si><t>".length, PLAIN_STRING.lastIndex - "</t></si>".length));
+        }
+        if (!tag.next()) break;
+        if (!tag.opens("si")) continue;
+        const found = readString(tag, "si");
+        if (found.marked !== undefined) marked.set(texts.length, found.marked);
+        texts.push(found.text);
+      }
+    }
+  });
+  return { texts, marked };
 }

@@ -1,15 +1,15 @@
 import { damaged } from "../damage.js";
-import type { OfficePackage, Relationship } from "../opc/office-package.js";
+import type { Package, Part } from "../opc/package.js";
 import { type Position, parseArea } from "../workbook/address.js";
 import { dateFromSerial, type Value } from "../workbook/values.js";
 import type { DefinedName, NamedTable, Workbook } from "../workbook/workbook.js";
-import { child, children } from "../xml/tree.js";
 import { isOn } from "./markup.js";
 import { blankSheet, readSheet, type SheetContext, type XlsxSheet } from "./read-sheet.js";
+import { readStyles } from "./read-styles.js";
 import { decodeString, readSharedStrings } from "./strings.js";
 import { Styles } from "./styles.js";
 
-export type TablePart = NamedTable & { part: string };
+export type TablePart = NamedTable & { part: Part };
 
 /** An xlsx or xlsm file. Each part is parsed when it is first needed. */
 export class XlsxWorkbook implements Workbook {
@@ -18,45 +18,46 @@ export class XlsxWorkbook implements Workbook {
   readonly names: string[];
   readonly date1904: boolean;
   readonly definedNames: DefinedName[];
-  readonly file: OfficePackage;
+  readonly file: Package;
   /** Each sheet's part. A chart sheet has no cells, so none. */
-  readonly parts: Array<string | undefined>;
+  readonly parts: Array<Part | undefined>;
   private readonly hidden: boolean[];
-  private readonly related: Relationship[];
   private readonly sheets: XlsxSheet[] = [];
   private tableParts: TablePart[] | undefined;
   private context: SheetContext | undefined;
+  private editedStyles: Styles | undefined;
 
-  constructor(file: OfficePackage) {
-    const root = file.xml(file.mainPart);
-    const listed = children(child(root, "sheets"), "sheet").map(({ attributes }) => attributes);
+  constructor(file: Package) {
+    const { main } = file;
+    const listed = (main.xml.child("x:sheets")?.all("x:sheet") ?? []).map(({ attributes }) => attributes);
     if (listed.length === 0) throw damaged(file.path, "it has no sheets");
     this.file = file;
     this.path = file.path;
-    this.related = file.relationships(file.mainPart);
-    this.format = this.partOf("vbaProject") ? "xlsm" : "xlsx";
+    this.format = main.related("vbaProject") ? "xlsm" : "xlsx";
     this.names = listed.map(({ name = "" }) => decodeString(name));
     this.hidden = listed.map(({ state = "visible" }) => state !== "visible");
-    this.parts = listed.map((sheet) => {
-      const link = this.related.find(({ id }) => id === sheet[":id"]);
-      if (!link && sheet[":id"]) throw damaged(file.path, `its sheet "${sheet.name}" is missing`);
-      return link?.type === "worksheet" ? link.target : undefined;
+    this.parts = listed.map(({ name, "r:id": id }) => {
+      const link = main.relationship(id);
+      if (!link && id !== "") throw damaged(file.path, `its sheet "${name}" is missing`);
+      return link?.type === "worksheet" ? file.require(link.target) : undefined;
     });
-    this.date1904 = isOn(child(root, "workbookPr")?.attributes.date1904);
-    this.definedNames = children(child(root, "definedNames"), "definedName").map(({ attributes, text }) => ({
+    this.date1904 = isOn(main.xml.child("x:workbookPr")?.attributes.date1904);
+    this.definedNames = (main.xml.child("x:definedNames")?.all("x:definedName") ?? []).map(({ attributes, text }) => ({
       name: attributes.name ?? "",
       sheet: attributes.localSheetId === undefined ? undefined : Number(attributes.localSheetId),
       formula: text,
     }));
   }
 
-  /** The workbook's own part of a type, such as `styles`. */
+  /** The name of the workbook's own part of a type, such as `styles`. */
   partOf(type: string): string | undefined {
-    return this.related.find((link) => link.type === type && this.file.has(link.target))?.target;
+    return this.file.main.related(type)?.name;
   }
 
   get styles(): Styles {
-    return this.sheetContext().styles;
+    const part = this.file.main.related("styles");
+    this.editedStyles ??= part ? part.reading(() => new Styles(part.text())) : new Styles();
+    return this.editedStyles;
   }
 
   sheet(index: number): XlsxSheet {
@@ -70,18 +71,16 @@ export class XlsxWorkbook implements Workbook {
   }
 
   tables(): TablePart[] {
-    this.tableParts ??= this.parts.flatMap((sheetPart, sheet) => {
-      const links = sheetPart ? this.file.relationships(sheetPart).filter(({ type }) => type === "table") : [];
-      return links.flatMap(({ target: part }) => {
-        const table = this.file.xml(part);
-        const { displayName: name = "", ref = "", headerRowCount = "1", totalsRowCount = "0" } = table.attributes;
+    this.tableParts ??= this.parts.flatMap((sheetPart, sheet) =>
+      (sheetPart?.allRelated("table") ?? []).flatMap((part) => {
+        const { displayName: name = "", ref = "", headerRowCount = "1", totalsRowCount = "0" } = part.xml.attributes;
         const area = parseArea(ref);
-        const listed = children(child(table, "tableColumns"), "tableColumn");
+        const listed = part.xml.child("x:tableColumns")?.all("x:tableColumn") ?? [];
         const columns = listed.map(({ attributes }) => decodeString(attributes.name ?? ""));
         const [headerRows, totalsRows] = [Number(headerRowCount), Number(totalsRowCount)];
         return area ? [{ name, sheet, area, headerRows, totalsRows, columns, part }] : [];
-      });
-    });
+      }),
+    );
     return this.tableParts;
   }
 
@@ -89,21 +88,15 @@ export class XlsxWorkbook implements Workbook {
     const sheet = blankSheet(this.names[index] ?? "", this.hidden[index] ?? false);
     const part = this.parts[index];
     if (part === undefined) return sheet;
-    const context = this.sheetContext();
-    this.file.reading(part, () => readSheet(this.file, part, sheet, context));
-    return sheet;
-  }
-
-  private sheetContext(): SheetContext {
-    if (this.context) return this.context;
-    const { file } = this;
-    const [strings, styles] = [this.partOf("sharedStrings"), this.partOf("styles")];
-    this.context = {
+    const { main } = this.file;
+    this.context ??= {
       path: this.path,
-      strings: strings ? file.reading(strings, () => readSharedStrings(file, strings)) : [],
-      styles: styles ? file.reading(styles, () => new Styles(file.text(styles))) : new Styles(),
+      strings: readSharedStrings(main.related("sharedStrings")),
+      styles: readStyles(main.related("styles")),
       date1904: this.date1904,
     };
-    return this.context;
+    const { context } = this;
+    part.reading(() => readSheet(part, sheet, context));
+    return sheet;
   }
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { OfficePackage } from "../../../../stdlib/formats/opc/office-package.js";
+import { Package } from "../../../../stdlib/formats/opc/package.js";
 import { XlsxWorkbook } from "../../../../stdlib/formats/xlsx/xlsx-workbook.js";
 import { compress, writeZip, zipEntries } from "../../../../stdlib/formats/zip/zip.js";
 import { needs } from "../../../support/programs.js";
@@ -74,7 +74,7 @@ test("the fast reading of plain cells agrees with the general one", () => {
   const texts = fc.sample(stored, { seed: 11, numRuns: 2000 });
   const valuesOf = (quote) => {
     const rows = texts.map((text, at) => `<row><c r=${quote}A${at + 1}${quote}><v>${text}</v></c></row>`);
-    return new XlsxWorkbook(new OfficePackage(handmade(sheetOf(rows.join(""))), "/a.xlsx")).sheet(0).rows;
+    return new XlsxWorkbook(Package.open(handmade(sheetOf(rows.join(""))), "/a.xlsx")).sheet(0).rows;
   };
   expect(valuesOf('"')).toEqual(valuesOf("'"));
 });
@@ -129,7 +129,7 @@ test("reads whatever values exceljs writes", async () => {
     date,
   );
   const rows = fc.sample(fc.array(cell, { minLength: 1 }), { seed: 5, numRuns: 250 });
-  const sheet = new XlsxWorkbook(new OfficePackage(await excel(rows), "/a.xlsx")).sheet(0);
+  const sheet = new XlsxWorkbook(Package.open(await excel(rows), "/a.xlsx")).sheet(0);
   const plain = (value) => (value instanceof Date ? value.toISOString() : (value.text ?? value));
   expect(sheet.rows.map((cells) => cells.map(plain))).toEqual(rows.map((cells) => cells.map(plain)));
 });
@@ -143,9 +143,7 @@ test("a sheet of many pieces is read whole, whatever its characters and wherever
   );
   const xml = sheetOf(rows.join(""));
   for (const part of [xml, Buffer.from(`\ufeff${xml}`, "utf16le")]) {
-    const { rows } = new XlsxWorkbook(new OfficePackage(handmade("", { parts: { "xl/data.xml": part } }), "/a")).sheet(
-      0,
-    );
+    const { rows } = new XlsxWorkbook(Package.open(handmade("", { parts: { "xl/data.xml": part } }), "/a")).sheet(0);
     expect(rows.map(([text, n]) => `${String(text).trim()} ${n}`)).toEqual([
       "plain 0",
       "ı東😀 1",
