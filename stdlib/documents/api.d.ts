@@ -90,13 +90,29 @@ export interface PdfSummary {
 
 export interface PdfText {
   path: string;
-  /** Columns are in reading order. A table's row is one line, with tabs between its cells. */
+  /**
+   * What a reader sees, in reading order. A table's row is one line, with tabs between its cells. Raised text is
+   * `10^6`, struck text `~~60~~`, and boxes to tick are ☒ and ☐.
+   */
   pages: Array<{ page: number; text: string; kind: Kind }>;
   /** The pages, joined by "\n\f\n". */
   text: string;
   characters: number;
   kind: Kind | "mixed";
+  /** `on` is the text that one marks. */
+  comments?: Array<{ page: number; author: string; text: string; on?: string }>;
+  links?: Array<{ page: number; text: string; url: string }>;
   note?: string;
+}
+
+export interface PdfTable {
+  /** One that runs over pages is one table, with its header once. */
+  pages: number[];
+  /** As printed, the header first. All have the same length, with "" for an empty cell. */
+  rows: string[][];
+  headerRows: number;
+  /** Cells that take several places. The text is in the first, at `row` and `column`, counted from 0. */
+  spans: Array<{ row: number; column: number; rows: number; columns: number }>;
 }
 
 /** A boolean for a checkbox, one of `options` for a choice, an array for an option list. Null clears. */
@@ -180,6 +196,8 @@ export const pdf: {
   create(path: string, spec: Spec): Promise<string>;
   describe(path: string): Promise<PdfSummary>;
   extractText(path: string, options?: { pages?: Pages }): Promise<PdfText>;
+  /** Ruled or not. For typed records without the totals, use `read` from env:spreadsheets. */
+  extractTables(path: string, options?: { pages?: Pages }): Promise<PdfTable[]>;
   merge(inputs: string[], output: string): Promise<string>;
   /** In the order given. */
   extractPages(input: string, output: string, pages: Pages): Promise<string>;

@@ -24,6 +24,7 @@ export function bindings(fs: EnvFs, ctx: AdapterContext): Api {
       create: (...args) => call("pdf-create", "create", args, [...fontPaths(args[1]), ...imagePaths(args[1])]),
       describe: (...args) => call("pdf-read", "describe", args),
       extractText: (...args) => call("pdf-read", "extractText", args),
+      extractTables: (...args) => call("pdf-read", "extractTables", args),
       merge: (...args) => call("pdf-edit", "merge", args, Array.isArray(args[0]) ? args[0] : []),
       extractPages: (...args) => call("pdf-edit", "extractPages", args),
       split: (...args) => call("pdf-edit", "split", args),

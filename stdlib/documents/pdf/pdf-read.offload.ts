@@ -5,12 +5,13 @@ import type { Outcome } from "../../calls/engine-call.js";
 import { LastFile } from "../../calls/last-file.js";
 import { type Inputs, input } from "../../formats/inputs.js";
 import { findingsOf } from "../../formats/pdf/check/findings.js";
-import { type Survey, surveyOf } from "../../formats/pdf/check/survey.js";
+import { type ReadPage, type Survey, surveyOf } from "../../formats/pdf/check/survey.js";
 import { type PdfFile, withPdf } from "../../formats/pdf/read/document.js";
 import { pageRanges, pagesArgument, selectPages } from "../../formats/pdf/read/pages.js";
 import { unwrapped } from "../../formats/pdf/read/rows.js";
 import { pageText } from "../../formats/pdf/read/text.js";
-import type { PdfSummary, PdfText } from "../api.js";
+import { joinedTables } from "../../formats/pdf/tables/extract.js";
+import type { PdfSummary, PdfTable, PdfText } from "../api.js";
 import { boundedOutline, clipped, noted } from "../summary.js";
 
 type Page = PdfText["pages"][number];
@@ -33,9 +34,29 @@ function surveyed<Result>(
   });
 }
 
-function readPage(pdf: PdfFile, page: number): Page {
-  const { text, kind } = pageText(pdf, page);
-  return { page, text, kind };
+/** Gives `use` the pages that a call asks for, reading none twice. */
+function reading<Result>(
+  example: string,
+  args: unknown[],
+  inputs: Inputs,
+  use: (pages: ReadPage[], pdf: PdfFile) => Outcome<Result>,
+): Promise<Outcome<Result>> {
+  const { path, options } = checkArguments(example, args, {
+    path: pathArgument,
+    options: optionsOf({ pages: z.optional(pagesArgument) }),
+  });
+  const bytes = input(inputs, path);
+  const known = [...(surveys.known({ path, bytes })?.pages ?? [])];
+  return withPdf(bytes, path, (pdf) => {
+    const pages = selectPages(options.pages, pdf.pageCount, path).map((page) => {
+      if (!known[page - 1]) {
+        const { rows: _positions, ...read } = pageText(pdf, page);
+        known[page - 1] = { page, ...read };
+      }
+      return known[page - 1] as ReadPage;
+    });
+    return use(pages, pdf);
+  });
 }
 
 function kindOf(pages: readonly Page[]): PdfText["kind"] {
@@ -43,7 +64,7 @@ function kindOf(pages: readonly Page[]): PdfText["kind"] {
   return other ? "mixed" : kind;
 }
 
-function rangesOf(pages: readonly Page[], test: (page: Page) => boolean): string {
+function rangesOf<Each extends Page>(pages: readonly Each[], test: (page: Each) => boolean): string {
   return pageRanges(pages.filter(test).map(({ page }) => page));
 }
 
@@ -62,6 +83,22 @@ function unreadable(path: string, pages: readonly Page[], { hasOcr }: Inputs): s
     garbled && `Pages whose fonts don't say which characters they draw, so their text is garbled: ${clipped(garbled)}.`,
   ];
   return wanted !== "" && [...faults, way].filter(Boolean).join(" ");
+}
+
+/** What the file holds that is not in its text. */
+function leftOut(pages: readonly ReadPage[], { engine, handle }: PdfFile): Array<string | false> {
+  const layers = [...new Set(pages.flatMap(({ asides }) => asides.layers))];
+  const names = layers.map((name) => (name ? JSON.stringify(name) : "one with no name")).join(", ");
+  const hidden = rangesOf(pages, ({ asides }) => asides.hasHiddenText);
+  const commented = rangesOf(pages, ({ asides }) => asides.comments.length > 0);
+  const hasFiles = engine.c.FPDFDoc_GetAttachmentCount(handle) > 0 || pages.some(({ asides }) => asides.hasAttachments);
+  return [
+    layers.length > 0 && `Text in layers that are switched off is left out: ${clipped(names)}.`,
+    hidden !== "" && `Text that is painted over or invisible is left out, on pages: ${clipped(hidden)}.`,
+    commented !== "" &&
+      `It has comments, which pdf.extractText gives as \`comments\`, on pages: ${clipped(commented)}.`,
+    hasFiles && "It has files attached, which are not read.",
+  ];
 }
 
 function summaryOf(survey: Survey, pdf: PdfFile, inputs: Inputs): PdfSummary {
@@ -91,6 +128,7 @@ function summaryOf(survey: Survey, pdf: PdfFile, inputs: Inputs): PdfSummary {
     scannedPages: rangesOf(pages, ({ kind }) => kind === "scanned"),
     ...noted(
       unreadable(path, pages, inputs),
+      ...leftOut(pages, pdf),
       engine.c.FPDF_GetFormType(handle) > 0 &&
         engine.c.FPDF_GetSignatureCount(handle) === 0 &&
         "It has a form: pdf.readForm lists the fields.",
@@ -106,27 +144,40 @@ export function describe(args: unknown[], inputs: Inputs): Promise<Outcome<PdfSu
 }
 
 export function extractText(args: unknown[], inputs: Inputs): Promise<Outcome<PdfText>> {
-  const { path, options } = checkArguments('pdf.extractText("/inbox/report.pdf", { pages: "1-3" })', args, {
-    path: pathArgument,
-    options: optionsOf({ pages: z.optional(pagesArgument) }),
-  });
-  const bytes = input(inputs, path);
-  const known = surveys.known({ path, bytes })?.pages;
-  return withPdf(bytes, path, (pdf) => {
-    const pages = selectPages(options.pages, pdf.pageCount, path).map(
-      (page) => known?.[page - 1] ?? readPage(pdf, page),
-    );
-    const text = pages.map((page) => page.text).join("\n\f\n");
-    const characters = pages.reduce((total, page) => total + page.text.length, 0);
-    return {
-      result: { path, pages, text, characters, kind: kindOf(pages), ...noted(unreadable(path, pages, inputs)) },
+  return reading('pdf.extractText("/inbox/report.pdf", { pages: "1-3" })', args, inputs, (read, pdf) => {
+    const { path } = pdf;
+    const pages = read.map(({ page, text, kind }) => ({ page, text, kind }));
+    const comments = read.flatMap(({ page, asides }) => asides.comments.map((comment) => ({ page, ...comment })));
+    const links = read.flatMap(({ page, asides }) => asides.links.map((link) => ({ page, ...link })));
+    const result = {
+      path,
+      pages,
+      text: pages.map((page) => page.text).join("\n\f\n"),
+      characters: pages.reduce((total, page) => total + page.text.length, 0),
+      kind: kindOf(pages),
+      ...(comments.length > 0 && { comments }),
+      ...(links.length > 0 && { links }),
+      ...noted(unreadable(path, pages, inputs), ...leftOut(read, pdf)),
     };
+    return { result };
+  });
+}
+
+export function extractTables(args: unknown[], inputs: Inputs): Promise<Outcome<PdfTable[]>> {
+  return reading('pdf.extractTables("/inbox/report.pdf", { pages: "1-3" })', args, inputs, (pages, { path }) => {
+    const [result, fault] = [joinedTables([...new Set(pages)]), unreadable(path, pages, inputs)];
+    // No tables would say that the pages have none.
+    if (fault && result.length === 0 && kindOf(pages) === "scanned") throw new Error(`${path} is a scan. ${fault}`);
+    return { result, warnings: fault ? [`${path} may have more tables. ${fault}`] : [] };
   });
 }
 
 export function sections([path]: unknown[], inputs: Inputs): Promise<Outcome<TextSection[]>> {
   return surveyed(String(path), inputs, ({ pages }) =>
-    pages.map(({ page, text }) => ({ where: `page ${page}`, text: unwrapped(text) })),
+    pages.flatMap(({ page, text, asides }) => [
+      { where: `page ${page}`, text: unwrapped(text) },
+      ...asides.comments.map((comment) => ({ where: `page ${page}, comment`, text: comment.text })),
+    ]),
   );
 }
 

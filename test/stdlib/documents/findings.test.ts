@@ -33,6 +33,26 @@ test.each([
   ],
   ["in Helvetica's Cyrillic", (doc) => doc.text("Москва total", 50, 50), /the font lacks/],
   ["in Helvetica's arrow", (doc) => doc.text("Q2 → Q3", 50, 50), /the font lacks/],
+  [
+    "under a black box",
+    (doc) => doc.text(LINE, 50, 50).rect(48, 45, 51, 20).fill("black"),
+    /7 characters are hidden by a box/,
+  ],
+  [
+    "as black as its box",
+    (doc) => doc.rect(45, 45, 300, 20).fill("black").text(LINE, 50, 50).text("Shown", 50, 90),
+    /hidden by a box/,
+  ],
+  [
+    "under a corrected figure",
+    (doc) => doc.text("1,200", 50, 50).rect(45, 45, 60, 20).fill("white").fillColor("black").text("3,456", 50, 50),
+    /4 characters are hidden by a white box/,
+  ],
+  [
+    "under a box that is an annotation",
+    (doc) => doc.text(LINE, 50, 50).annotate(48, 45, 51, 20, { Subtype: "Square", IC: [0, 0, 0] }),
+    /hidden by a box/,
+  ],
   ["missing from a page", (doc) => doc.text(LINE, 50, 50).addPage(), /page 2.*the page is blank/],
   [
     "only a page number",
@@ -61,10 +81,9 @@ test.each([
         .fontSize(40)
         .text("DRAFT", 50, 60),
   ],
-  [
-    "a figure painted out",
-    (doc) => doc.text("1,200", 50, 50).rect(45, 45, 60, 20).fill("white").fillColor("black").text("3,456", 50, 50),
-  ],
+  ["text on a box", (doc) => doc.rect(45, 45, 300, 20).fill("black").fillColor("white").text(LINE, 50, 50)],
+  ["a highlight", (doc) => doc.text(LINE, 50, 50).rect(45, 45, 300, 20).fillOpacity(0.4).fill("yellow")],
+  ["a frame", (doc) => doc.text(LINE, 50, 50).rect(40, 40, 300, 30).rect(45, 45, 290, 20).fill("black", "even-odd")],
   ["a text layer", (doc) => doc.text(LINE, 50, 50).addContent("3 Tr").text("Costs fell", 50, 50)],
   ["letters that Helvetica has", (doc) => doc.text('‘Stop!’ said Zoë, "each € is 5 m² or 3º". ©2026', 50, 50)],
   ["letters that a CFF font has", (doc) => doc.font(CFF).text("AA A", 50, 50)],

@@ -1,10 +1,11 @@
 import { shown } from "../../../../src/support/arguments.js";
 import type { Finding } from "../../../../src/support/findings.js";
+import type { PageContent } from "../read/content.js";
 import type { PdfFile } from "../read/document.js";
 import { type Box, holdsCentre } from "../read/geometry.js";
 import type { Glyph } from "../read/glyphs.js";
+import { alike, PAPER } from "../read/objects.js";
 import { rasterise } from "../read/raster.js";
-import type { PageContent } from "../read/text.js";
 import { Ink } from "./ink.js";
 import { firstOverlap } from "./overlaps.js";
 
@@ -19,6 +20,8 @@ const EDGES = ["top", "right", "bottom", "left"] as const;
 const PAGE_NUMBER = /^[-–\s]*(?:page\s*)?\d+(?:\s*(?:of|\/)\s*\d+)?[-–\s]*$/i;
 /** What pdfkit's standard fonts show for characters that they lack: `!’` for →, `"e` for ≥, `Ø=` for an emoji. */
 const MOJIBAKE = /(?<![\p{L}\p{P}])(?:![‘’“]|"[`deH](?=[\s\d$€£]|$))|Ø[<=>][Ü-ß]|%[²¼Ï¶](?!\p{L})/u;
+/** One character under a shape is an accident of the layout. */
+const LEAST_COVERED = 2;
 /** Wide enough for a hairline to show. */
 const GLANCE_PIXELS = 300;
 
@@ -91,6 +94,20 @@ function missingGlyphs({ phrases, ink }: Subject): Fault | undefined {
   );
 }
 
+/** The words are not quoted, since whoever drew the box meant them to go no further. */
+function coveredText({ hidden }: Subject): Fault | undefined {
+  const covered = [...hidden].flatMap(([{ text }, reason]) =>
+    (reason.by === "over" || reason.by === "on") && /[\p{L}\p{N}]/u.test(text) ? [reason] : [],
+  );
+  if (covered.length < LEAST_COVERED) return undefined;
+  const isWhite = covered.every(({ shape }) => shape && alike(shape.colour, PAPER));
+  return {
+    kind: "covered-text",
+    message: `${covered.length} characters are hidden by a ${isWhite ? "white " : ""}box, but are still in the file for anyone to copy`,
+    fix: "A box removes nothing. Take the words out of the original with pdf.redact from env:documents, or move the box.",
+  };
+}
+
 /** Whether a page is all one colour, apart from `lettering`: the share of it that its text may take. */
 function isPlain(pdf: PdfFile, page: number, lettering: number): boolean {
   const { data } = rasterise(pdf, page, { maxWidth: GLANCE_PIXELS });
@@ -100,9 +117,9 @@ function isPlain(pdf: PdfFile, page: number, lettering: number): boolean {
 }
 
 export function inspect(content: PageContent): Inspection {
-  const { page, box, objects, glyphs } = content;
-  const subject = { ...content, ink: new Ink(page, objects) };
-  const faults = [textOffPage, overlappingText, missingGlyphs].flatMap((find) => find(subject) ?? []);
+  const { page, box, glyphs } = content;
+  const subject = { ...content, ink: new Ink(page) };
+  const faults = [textOffPage, overlappingText, missingGlyphs, coveredText].flatMap((find) => find(subject) ?? []);
   const onPage = glyphs.filter((glyph) => holdsCentre(box, glyph.box));
   if (onPage.length > 0 && !PAGE_NUMBER.test(onPage.map(({ text }) => text).join(""))) return { faults };
   return { faults, lettering: onPage.reduce((total, { size }) => total + size * size, 0) / (page.width * page.height) };

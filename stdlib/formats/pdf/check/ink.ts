@@ -1,14 +1,11 @@
 import type { PdfPage } from "../read/document.js";
-import { area, holdsCentre, intersection } from "../read/geometry.js";
+import { holdsCentre } from "../read/geometry.js";
 import type { Glyph } from "../read/glyphs.js";
-import { boundsOf, clipOf, type PageObject } from "../read/objects.js";
+import { clipOf, colourOf, fontName, isUnpainted, type PageObject } from "../read/objects.js";
 
-/** Render modes that paint nothing, as in the text layer over a scan. */
-const UNPAINTED_MODES = [3, 7];
 /** Text with less contrast than this against white, out of 255, is a watermark if it is also large. */
 const FAINT = 130;
 const WATERMARK_POINTS = 24;
-const OPAQUE = 250;
 const STANDARD_FONT = /^(?:Helvetica|Times|Courier)/;
 const TRUETYPE_HEADER = /^(?:\0.\0\0|true|OTTO)/;
 /** A CFF font's first dictionary comes just after its name, and has this operator if its glyphs go by number. */
@@ -25,41 +22,24 @@ function memoised<Value, Key = PageObject>(compute: (object: Key) => Value): (ob
 /** What a reader sees of a page's glyphs. Each question is put to PDFium only for a glyph under suspicion. */
 export class Ink {
   private readonly page: PdfPage;
-  private readonly objects: readonly PageObject[];
 
-  constructor(page: PdfPage, objects: readonly PageObject[]) {
+  constructor(page: PdfPage) {
     this.page = page;
-    this.objects = objects;
   }
 
   readonly clip = memoised((object) => clipOf(this.page.engine, object));
 
-  private readonly bounds = memoised((object) => boundsOf(this.page.engine, object));
-
-  private readonly colour = memoised(({ handle }) => {
-    const { engine } = this.page;
-    return engine.read("HEAPU32", 4, (to) => engine.c.FPDFPageObj_GetFillColor(handle, to, to + 4, to + 8, to + 12));
-  });
+  private readonly colour = memoised((object) => colourOf(this.page.engine, object));
 
   /** From 0 to 255, with that of the forms around it. */
   private opacity(object: PageObject): number {
-    return Math.min(this.colour(object)[3] ?? 255, object.parent ? this.opacity(object.parent) : 255);
+    return Math.min(this.colour(object)[3], object.parent ? this.opacity(object.parent) : 255);
   }
-
-  private readonly conceals = memoised((object) => {
-    if (object.kind !== "path") return object.kind === "image";
-    const { engine } = this.page;
-    const [filled] = engine.read("HEAPU32", 1, (to) => engine.c.FPDFPath_GetDrawMode(object.handle, to, to + 4));
-    return filled !== 0 && this.opacity(object) >= OPAQUE;
-  });
 
   private readonly fontKind = memoised((font: number) => {
     const { engine } = this.page;
     const { c } = engine;
-    if (!c.FPDFFont_GetIsEmbedded(font)) {
-      const name = engine.text((buffer, length) => c.FPDFFont_GetBaseFontName(font, buffer, length), "latin1");
-      return STANDARD_FONT.test(name) ? "standard" : "other";
-    }
+    if (!c.FPDFFont_GetIsEmbedded(font)) return STANDARD_FONT.test(fontName(engine, font)) ? "standard" : "other";
     const program = engine.text(
       (buffer, length) => engine.read("HEAPU32", 1, (to) => c.FPDFFont_GetFontData(font, buffer, length, to))[0] ?? 0,
       "latin1",
@@ -74,8 +54,7 @@ export class Ink {
   }
 
   isPainted({ object }: Glyph): boolean {
-    const mode = this.page.engine.c.FPDFTextObj_GetTextRenderMode(object.handle);
-    return !UNPAINTED_MODES.includes(mode) && this.opacity(object) > 0;
+    return !isUnpainted(this.page.engine, object) && this.opacity(object) > 0;
   }
 
   shows(glyph: Glyph): boolean {
@@ -83,18 +62,8 @@ export class Ink {
   }
 
   isWatermark({ object, size, direction }: Glyph): boolean {
-    const [red = 0, green = 0, blue = 0] = this.colour(object);
+    const [red, green, blue] = this.colour(object);
     const contrast = ((255 - (0.299 * red + 0.587 * green + 0.114 * blue)) * this.opacity(object)) / 255;
     return direction % 90 !== 0 || (size >= WATERMARK_POINTS && contrast < FAINT);
-  }
-
-  /** Whether a glyph was painted over before the other was written, as when a figure is corrected. */
-  isCovered(lower: Glyph, upper: Glyph): boolean {
-    for (let order = upper.object.order - 1; order > lower.object.order; order--) {
-      const object = this.objects[order] as PageObject;
-      if (object.kind === "text" || !this.conceals(object)) continue;
-      if (area(intersection(this.bounds(object), lower.box)) > 0.9 * area(lower.box)) return true;
-    }
-    return false;
   }
 }

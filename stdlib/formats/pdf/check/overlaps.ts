@@ -49,7 +49,7 @@ export function firstOverlap(glyphs: readonly Glyph[], ink: Ink): [Glyph, Glyph]
       squares.set(key, square);
     }
     for (const lower of near) {
-      if (!legible(lower) || !legible(upper) || ink.isCovered(lower, upper)) continue;
+      if (!legible(lower) || !legible(upper)) continue;
       if (pairs.push([lower, upper]) === LEAST_PAIRS) return pairs[0];
     }
   }

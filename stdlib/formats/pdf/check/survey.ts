@@ -1,12 +1,15 @@
-import type { OutlineEntry, PdfText } from "../../../documents/api.js";
+import type { OutlineEntry } from "../../../documents/api.js";
 import { bookmarksOf, HeadingFinder } from "../edit/outline.js";
 import type { PdfFile } from "../read/document.js";
-import { pageText } from "../read/text.js";
+import { type PageText, pageText } from "../read/text.js";
 import { type Inspection, inspect } from "./findings.js";
+
+/** What is kept of a page once it has been read. */
+export type ReadPage = Omit<PageText, "rows"> & { page: number };
 
 /** What one pass over a PDF's pages tells. */
 export interface Survey {
-  pages: PdfText["pages"];
+  pages: ReadPage[];
   /** Its bookmarks, or else the lines in large type. */
   outline: OutlineEntry[];
   inspections: Inspection[];
@@ -19,9 +22,9 @@ export function surveyOf(pdf: PdfFile): Survey {
   const inspections: Inspection[] = [];
   const pages = Array.from({ length: pdf.pageCount }, (_, index) => {
     const page = index + 1;
-    const { text, kind, rows } = pageText(pdf, page, (content) => inspections.push(inspect(content)));
+    const { rows, ...read } = pageText(pdf, page, (content) => inspections.push(inspect(content)));
     if (bookmarks.length === 0) finder.add(page, rows);
-    return { page, text, kind };
+    return { page, ...read };
   });
   return { pages, outline: bookmarks.length > 0 ? bookmarks : finder.headings, inspections };
 }

@@ -1,5 +1,6 @@
 import { damaged, passwordNeeded } from "../../damage.js";
 import { isPdf } from "./kind.js";
+import { mentionsLayers } from "./layers.js";
 import { LOAD_ERRORS, type Pdfium, PdfiumFailure, withHandle } from "./pdfium.js";
 
 /** In points, as the page is shown: cropped and rotated. */
@@ -19,12 +20,37 @@ export class PdfFile {
   readonly handle: number;
   readonly path: string;
   readonly pageCount: number;
+  private readonly bytes: Uint8Array;
+  private layered: boolean | undefined;
+  private filling: { info: number; form: number } | undefined;
 
-  constructor(engine: Pdfium, handle: number, path: string) {
+  constructor(engine: Pdfium, handle: number, path: string, bytes: Uint8Array) {
+    this.bytes = bytes;
     this.engine = engine;
     this.handle = handle;
     this.path = path;
     this.pageCount = engine.c.FPDF_GetPageCount(handle);
+  }
+
+  get mayHaveLayers(): boolean {
+    this.layered ??= mentionsLayers(this.bytes);
+    return this.layered;
+  }
+
+  /** PDFium's handle on the file's form, made when first needed. */
+  get form(): number {
+    const { c } = this.engine;
+    if (!this.filling) {
+      const info = c.PDFiumExt_OpenFormFillInfo();
+      this.filling = { info, form: c.PDFiumExt_InitFormFillEnvironment(this.handle, info) };
+    }
+    return this.filling.form;
+  }
+
+  close(): void {
+    if (!this.filling) return;
+    this.engine.c.PDFiumExt_ExitFormFillEnvironment(this.filling.form);
+    this.engine.c.PDFiumExt_CloseFormFillInfo(this.filling.info);
   }
 
   pageSize(page: number): PageSize {
@@ -68,11 +94,15 @@ export function withPdf<Result>(
   path: string,
   use: (pdf: PdfFile) => Result | Promise<Result>,
 ): Promise<Result> {
-  return withHandle(bytes, "", (engine, handle) => {
+  return withHandle(bytes, "", async (engine, handle) => {
     if (!handle) throw refusal(engine.c.FPDF_GetLastError(), bytes, path);
-    const pdf = new PdfFile(engine, handle, path);
+    const pdf = new PdfFile(engine, handle, path, bytes);
     if (pdf.pageCount === 0) throw damaged(path, "it has no pages");
-    return use(pdf);
+    try {
+      return await use(pdf);
+    } finally {
+      pdf.close();
+    }
   }).catch((error: unknown) => {
     throw error instanceof PdfiumFailure ? damaged(path, error) : error;
   });

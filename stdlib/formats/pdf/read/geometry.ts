@@ -44,3 +44,60 @@ export function holdsCentre(outer: Box, { left, bottom, right, top }: Box): bool
   const y = (bottom + top) / 2;
   return x >= outer.left && x <= outer.right && y >= outer.bottom && y <= outer.top;
 }
+
+export function union(boxes: readonly Box[]): Box {
+  const around = { left: Infinity, bottom: Infinity, right: -Infinity, top: -Infinity };
+  for (const { left, bottom, right, top } of boxes) {
+    around.left = Math.min(around.left, left);
+    around.bottom = Math.min(around.bottom, bottom);
+    around.right = Math.max(around.right, right);
+    around.top = Math.max(around.top, top);
+  }
+  return around;
+}
+
+export function grown({ left, bottom, right, top }: Box, by: number): Box {
+  return { left: left - by, bottom: bottom - by, right: right + by, top: top + by };
+}
+
+export function meets(one: Box, other: Box): boolean {
+  return one.left <= other.right && other.left <= one.right && one.bottom <= other.top && other.bottom <= one.top;
+}
+
+/** In points: about a line of text. */
+const STRIP = 12;
+/** Strips this far from the origin are one, so that an absurd box costs no more than a page. */
+const LAST_STRIP = 1200;
+
+/** Finds the things that meet a box, by keeping them in level strips. */
+export class BoxIndex<Item extends { box: Box }> {
+  private readonly strips = new Map<number, Item[]>();
+
+  constructor(items: readonly Item[]) {
+    for (const item of items) {
+      for (let at = stripOf(item.box.bottom), last = stripOf(item.box.top); at <= last; at++) {
+        if (!this.strips.get(at)?.push(item)) this.strips.set(at, [item]);
+      }
+    }
+  }
+
+  meeting(box: Box): Item[] {
+    const found: Item[] = [];
+    for (let first = stripOf(box.bottom), at = first, last = stripOf(box.top); at <= last; at++) {
+      for (const item of this.strips.get(at) ?? []) {
+        if (meets(item.box, box) && at === Math.max(first, stripOf(item.box.bottom))) found.push(item);
+      }
+    }
+    return found;
+  }
+}
+
+function stripOf(y: number): number {
+  return Math.max(-LAST_STRIP, Math.min(LAST_STRIP, Math.floor(y / STRIP)));
+}
+
+/** Turns the page so that text in this direction reads from left to right, with y growing downward. */
+export function readingMatrix(direction: number): Matrix {
+  const [cos, sin] = [Math.cos((direction * Math.PI) / 180), Math.sin((direction * Math.PI) / 180)];
+  return [cos, sin, sin, -cos, 0, 0];
+}

@@ -1,7 +1,8 @@
 import { CJK, RIGHT_TO_LEFT } from "../../fonts/scripts.js";
+import { isSymbolFont, symbolSign } from "../../text/symbol-fonts.js";
 import type { PdfPage } from "./document.js";
 import type { Box } from "./geometry.js";
-import { type PageObject, readMatrix } from "./objects.js";
+import { fontName, type PageObject, readMatrix } from "./objects.js";
 import { type Pdfium, SCRATCH_BYTES } from "./pdfium.js";
 
 /** Where text lies, with the page turned so that it reads from left to right and `baseline` grows downward. */
@@ -22,10 +23,15 @@ export interface Glyph extends Placement {
   /** Its place in PDFium's own order, and the white space before it there. */
   index: number;
   after: "glyph" | "space" | "gap" | "line";
+  bold: boolean;
+  struck: boolean;
 }
 
 /** What PDFium puts for a hyphen at the end of a line. */
 const LINE_END_HYPHEN = 2;
+
+/** A box to tick is written one way, however it is drawn. */
+const BOXES: Readonly<Record<string, string>> = { "☑": "☒", "⌧": "☒", "❏": "☐", "❐": "☐", "❑": "☐", "❒": "☐" };
 
 /** What the characters of one text object share. */
 interface Setting {
@@ -34,15 +40,31 @@ interface Setting {
   size: number;
   cos: number;
   sin: number;
+  font: string;
+  bold: boolean;
+  isSymbolic: boolean;
 }
 
-function settingOf(engine: Pdfium, page: number, at: number, object: PageObject): Setting {
+type FontFacts = Pick<Setting, "font" | "bold" | "isSymbolic">;
+
+function factsOf(engine: Pdfium, handle: number): FontFacts {
+  const font = fontName(engine, handle);
+  return { font, bold: /bold|black|heavy|demi|-bd|cmbx/i.test(font), isSymbolic: isSymbolFont(font) };
+}
+
+/** A file may give a symbol font's sign, or only its code: as a letter, or in the private use area. */
+function signOf(font: string, text: string): string {
+  const isCode = /^symbol/i.test(font) ? /[A-Za-z\uf020-\uf0ff£³´¹»]/ : /[!-\xff\uf020-\uf0ff]/;
+  return (isCode.test(text) && symbolSign(font, text.charCodeAt(0))) || text;
+}
+
+function settingOf(engine: Pdfium, page: number, at: number, object: PageObject, facts: FontFacts): Setting {
   const [a, b, skew, d] = readMatrix(engine, (to) => engine.bare.FPDFText_GetMatrix(page, at, to));
   const size = engine.bare.FPDFText_GetFontSize(page, at);
   const direction = (Math.round((Math.atan2(b * size, a * size) * 180) / Math.PI) + 360) % 360;
   const turn = (direction * Math.PI) / 180;
   const shown = Math.abs((size * (a * d - b * skew)) / Math.hypot(a, b)) || 1;
-  return { object, direction, size: shown, cos: Math.cos(turn), sin: Math.sin(turn) };
+  return { object, direction, size: shown, cos: Math.cos(turn), sin: Math.sin(turn), ...facts };
 }
 
 /** It runs for every character of a file, so it reads PDFium's memory directly. The caller gives it its text. */
@@ -53,13 +75,26 @@ function glyphAt({ bare: c, runtime, scratch }: Pdfium, page: number, at: number
   c.FPDFText_GetLooseCharBox(page, at, scratch + 48);
   const tight = (index: number): number => runtime.HEAPF64[scratch / 8 + index] as number;
   const loose = (index: number): number => runtime.HEAPF32[scratch / 4 + 12 + index] as number;
-  const { object, direction, size, cos, sin } = setting;
+  const { object, direction, size, cos, sin, bold } = setting;
   const first = Math.min(cos * loose(0), cos * loose(2)) + Math.min(sin * loose(3), sin * loose(1));
   const end = Math.max(cos * loose(0), cos * loose(2)) + Math.max(sin * loose(3), sin * loose(1));
   const start = Math.min(Math.max(first, tight(4) * cos + tight(5) * sin), end);
   const baseline = tight(4) * sin - tight(5) * cos;
   const box = { left: tight(0), bottom: tight(2), right: tight(1), top: tight(3) };
-  return { direction, start, end, baseline, size, text: "", box, object, index: 0, after: "glyph" };
+  return {
+    direction,
+    start,
+    end,
+    baseline,
+    size,
+    text: "",
+    box,
+    object,
+    index: 0,
+    after: "glyph",
+    bold,
+    struck: false,
+  };
 }
 
 /** Upright characters that run down the page are turned, so that each column reads as a line. */
@@ -96,6 +131,7 @@ export function pageGlyphs({ engine, handle }: PdfPage, objects: readonly PageOb
   const byHandle = new Map(objects.map((object) => [object.handle, object]));
   const page = c.FPDFText_LoadPage(handle);
   const glyphs: Glyph[] = [];
+  const fonts = new Map<number, FontFacts>();
   let after: Glyph["after"] = "line";
   let setting: Setting | undefined;
   for (let at = 0, count = c.FPDFText_CountChars(page); at < count; at++) {
@@ -109,9 +145,13 @@ export function pageGlyphs({ engine, handle }: PdfPage, objects: readonly PageOb
     }
     const object = byHandle.get(c.FPDFText_GetTextObject(page, at));
     if (!object) continue;
-    if (setting?.object !== object) setting = settingOf(engine, page, at, object);
+    if (setting?.object !== object) {
+      const font = c.FPDFTextObj_GetFont(object.handle);
+      if (!fonts.has(font)) fonts.set(font, factsOf(engine, font));
+      setting = settingOf(engine, page, at, object, fonts.get(font) as FontFacts);
+    }
     const glyph = glyphAt(engine, page, at, setting);
-    glyph.text = text;
+    glyph.text = setting.isSymbolic ? signOf(setting.font, text) : (BOXES[text] ?? text);
     glyph.index = glyphs.length;
     glyph.after = after;
     glyphs.push(glyph);

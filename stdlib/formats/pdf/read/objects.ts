@@ -16,6 +16,9 @@ export interface PageObject {
   matrix: Matrix;
 }
 
+/** Stands behind a glyph that we made ourselves. */
+export const NO_OBJECT: PageObject = { handle: 0, kind: undefined, order: -1, parent: undefined, matrix: IDENTITY };
+
 export function readMatrix(engine: Pdfium, call: (address: number) => unknown): Matrix {
   return engine.read("HEAPF32", 6, call) as unknown as Matrix;
 }
@@ -26,6 +29,18 @@ export function pageBox({ engine, handle }: PdfPage): Box {
     engine.c.FPDF_GetPageBoundingBox(handle, to),
   );
   return { left, bottom, right, top };
+}
+
+/** From a page's own space to the page as it is shown, in points from its top left corner. */
+export function shownMatrix(page: PdfPage): Matrix {
+  const { left, bottom, right, top } = pageBox(page);
+  const byQuarterTurns: Matrix[] = [
+    [1, 0, 0, -1, -left, top],
+    [0, 1, 1, 0, -bottom, -left],
+    [-1, 0, 0, 1, right, -bottom],
+    [0, -1, -1, 0, top, right],
+  ];
+  return byQuarterTurns[page.engine.c.FPDFPage_GetRotation(page.handle)] as Matrix;
 }
 
 /** Everything that a page draws, in order, with the contents of its forms. */
@@ -67,4 +82,62 @@ export function clipOf(engine: Pdfium, { handle, matrix, parent }: PageObject): 
     if (left <= right) box = intersection(box, transformed({ left, bottom, right, top }, matrix));
   }
   return box;
+}
+
+/** Red, green, blue and opacity, from 0 to 255. */
+export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
+
+export const PAPER: Colour = [255, 255, 255, 255];
+/** Colours closer than this in every channel look the same. */
+const ALIKE = 8;
+
+export function alike(one: Colour, other: Colour): boolean {
+  return (
+    Math.abs(one[0] - other[0]) < ALIKE && Math.abs(one[1] - other[1]) < ALIKE && Math.abs(one[2] - other[2]) < ALIKE
+  );
+}
+
+export function colourOf(engine: Pdfium, { handle }: PageObject, of: "Fill" | "Stroke" = "Fill"): Colour {
+  let known = false;
+  const colour = engine.read("HEAPU32", 4, (to) => {
+    known = Boolean(engine.bare[`FPDFPageObj_Get${of}Color`](handle, to, to + 4, to + 8, to + 12));
+  });
+  return known ? (colour as unknown as Colour) : [0, 0, 0, 255];
+}
+
+/** Render modes that paint nothing, as in the text layer over a scan. */
+const UNPAINTED_MODES = [3, 7];
+
+export function isUnpainted(engine: Pdfium, { handle }: PageObject): boolean {
+  return UNPAINTED_MODES.includes(engine.bare.FPDFTextObj_GetTextRenderMode(handle));
+}
+
+/** Without the tag that marks a subset. */
+export function fontName(engine: Pdfium, font: number): string {
+  const name = engine.text((buffer, length) => engine.c.FPDFFont_GetBaseFontName(font, buffer, length), "latin1");
+  return name.replace(/^[A-Z]{6}\+/, "");
+}
+
+/** Runs `use` as if the page lacked these objects. */
+export function without<Result>({ bare }: Pdfium, objects: Iterable<PageObject>, use: () => Result): Result {
+  const handles = Array.from(objects, ({ handle }) => handle);
+  for (const handle of handles) bare.FPDFPageObj_SetIsActive(handle, false);
+  try {
+    return use();
+  } finally {
+    for (const handle of handles) bare.FPDFPageObj_SetIsActive(handle, true);
+  }
+}
+
+/** The name of the layer that an object is marked as part of, which may be empty. */
+export function layerOf(engine: Pdfium, { handle, parent }: PageObject): string | undefined {
+  const { c } = engine;
+  const text = (call: (buffer: number, length: number, needed: number) => unknown): string =>
+    engine.text((buffer, length) => engine.read("HEAPU32", 1, (to) => call(buffer, length, to))[0] ?? 0);
+  for (let at = engine.bare.FPDFPageObj_CountMarks(handle) - 1; at >= 0; at--) {
+    const mark = c.FPDFPageObj_GetMark(handle, at);
+    if (text((...to) => c.FPDFPageObjMark_GetName(mark, ...to)) !== "OC") continue;
+    return text((...to) => c.FPDFPageObjMark_GetParamStringValue(mark, "Name", ...to));
+  }
+  return parent && layerOf(engine, parent);
 }

@@ -7,7 +7,7 @@ const LEAST_LINES = 3;
 /** Lines of a paragraph are at most this many ems apart; a table's rows are more. */
 const TIGHT_LEADING = 1.45;
 
-function share<Item>(items: readonly Item[], test: (item: Item, index: number) => boolean): number {
+export function share<Item>(items: readonly Item[], test: (item: Item, index: number) => boolean): number {
   return items.filter(test).length / items.length;
 }
 

@@ -19,7 +19,7 @@ function spanning(one: Phrase, other: Phrase): Phrase {
 }
 
 /** What stood between two lines before they were wrapped. */
-function seam(line: string, next: string): string {
+export function seam(line: string, next: string): string {
   return /\S[-–—]$/.test(line) || (CJK.test(line.at(-1) ?? "") && !/\p{sc=Hangul}/u.test(next)) ? "" : " ";
 }
 

@@ -1,0 +1,40 @@
+import { type Annotation, pageAnnotations } from "./annotations.js";
+import type { PdfFile, PdfPage } from "./document.js";
+import type { Box } from "./geometry.js";
+import { type Glyph, pageGlyphs } from "./glyphs.js";
+import { type Concealment, hiddenGlyphs } from "./hidden.js";
+import { type PageObject, pageBox, pageObjects, without } from "./objects.js";
+import { type Phrase, phrasesOf } from "./phrases.js";
+import { pageShapes, type Shape } from "./shapes.js";
+
+/** What is drawn on a page. It can be put to PDFium only while that page is open. */
+export interface PageContent {
+  page: PdfPage;
+  box: Box;
+  objects: PageObject[];
+  shapes: Shape[];
+  annotations: Annotation[];
+  /** Without those that are hidden. */
+  glyphs: Glyph[];
+  phrases: Phrase[];
+  hidden: Map<Glyph, Concealment>;
+}
+
+/** PDFium drops a character that repeats one in the same place, so what was written over hidden text is read alone. */
+function shownGlyphs(page: PdfPage, objects: PageObject[], all: Glyph[], hidden: PageContent["hidden"]): Glyph[] {
+  if (hidden.size === 0) return all;
+  const affected = new Set(Array.from(hidden.keys(), ({ object }) => object));
+  const others = without(page.engine, affected, () => pageGlyphs(page, objects));
+  const shown = all.filter((glyph) => !hidden.has(glyph));
+  const partly = shown.filter(({ object }) => affected.has(object));
+  if (others.length + partly.length <= shown.length) return shown;
+  return [...others, ...partly].sort((one, other) => one.object.order - other.object.order);
+}
+
+export function contentOf(pdf: PdfFile, page: PdfPage, annotations = pageAnnotations(pdf, page)): PageContent {
+  const objects = pageObjects(page);
+  const [box, all, shapes] = [pageBox(page), pageGlyphs(page, objects), pageShapes(page, objects)];
+  const hidden = hiddenGlyphs(pdf, { page, box, glyphs: all, shapes, annotations });
+  const glyphs = shownGlyphs(page, objects, all, hidden);
+  return { page, box, objects, shapes, annotations, glyphs, phrases: phrasesOf(glyphs), hidden };
+}

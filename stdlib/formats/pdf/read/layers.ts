@@ -1,0 +1,20 @@
+import { inflateSync } from "node:zlib";
+
+/** Far more than a stream of objects holds. */
+const MOST_INFLATED = 32 * 1024 * 1024;
+
+/** Whether a file's catalog lists layers. PDFium doesn't say, and the catalog may be in a compressed stream. */
+export function mentionsLayers(bytes: Uint8Array): boolean {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (file.includes("/OCProperties")) return true;
+  for (let at = file.indexOf("/ObjStm"); at >= 0; at = file.indexOf("/ObjStm", at + 1)) {
+    const start = file.indexOf("\n", file.indexOf("stream", at)) + 1;
+    try {
+      if (inflateSync(file.subarray(start), { maxOutputLength: MOST_INFLATED }).includes("/OCProperties")) return true;
+    } catch {
+      // It is encrypted, or packed another way, so it may.
+      return true;
+    }
+  }
+  return false;
+}

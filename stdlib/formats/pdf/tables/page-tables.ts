@@ -1,0 +1,203 @@
+import type { Glyph } from "../read/glyphs.js";
+import { share } from "../read/reading-order.js";
+import type { Shape } from "../read/shapes.js";
+import { type Area, areaOf, around, encloses, median, middleOf, overlap, widthOf } from "./area.js";
+import { fillersOf } from "./fillers.js";
+import { type Grid, gridOf, type PageTable } from "./grid.js";
+import {
+  isValue,
+  linesOf,
+  lineText,
+  type Piece,
+  type PieceLine,
+  piecesOf,
+  runsIn,
+  turnedPieces,
+  wordCount,
+} from "./pieces.js";
+import { type Artwork, isTable } from "./plausible.js";
+import { hasAmounts, isCaption, regionsOf } from "./regions.js";
+import { coverage, joined, latticesOf, passes, type Rules, rulesBetween, rulesOf } from "./rules.js";
+
+/** A table, and the glyphs that it stands for. */
+export interface FoundTable {
+  table: PageTable;
+  glyphs: Glyph[];
+}
+
+interface Sheet {
+  pieces: Piece[];
+  turned: Piece[];
+  rules: Rules;
+  artwork: Artwork;
+  em: number;
+}
+
+/** A title in a table's frame has at least this many words. With fewer, it is a heading over all the columns. */
+const TITLE_WORDS = 6;
+/** In ems, above a table. */
+const TITLE_REACH = 4;
+
+/** Leaves out a title and notes that stand inside a table's frame. */
+function trimmed(all: PieceLine[], { level, upright }: Rules, area: Area): PieceLine[] {
+  const posts = rulesBetween(upright, area.start + 8, area.end - 8);
+  const isOpen = (line: PieceLine): boolean => !posts.some((rule) => passes(rule, middleOf(line)));
+  const em = median(all.map(({ size }) => size));
+  const lines = all.slice(
+    Math.max(
+      0,
+      all.findIndex((line) => line.pieces.length > 1 || line.size < 1.3 * em || !isOpen(line)),
+    ),
+  );
+  const isParted = (at: number): boolean =>
+    !lines[at - 1] ||
+    !lines[at] ||
+    coverage(rulesBetween(level, (lines[at - 1] as PieceLine).baseline, (lines[at] as PieceLine).baseline), area) > 0.8;
+  const isAside = (band: PieceLine[], least: number): boolean =>
+    band.every((line) => isOpen(line) && line.pieces.filter(isValue).length < 2) &&
+    (band.some(isCaption) ||
+      (band.every(({ pieces }) => pieces.length <= 2) &&
+        band.flatMap(({ pieces }) => pieces).reduce((total, piece) => total + wordCount(piece), 0) >= least &&
+        share(band, ({ pieces }) => pieces.length === 1 || wordCount(pieces[0] as Piece) === 0) === 1));
+  const starts = [...lines.keys(), lines.length].filter(isParted);
+  const bands = starts.slice(1).map((to, at) => lines.slice(starts[at], to));
+  while (bands[0] && isAside(bands[0], TITLE_WORDS)) bands.shift();
+  while (bands[0] && isAside(bands.at(-1) as PieceLine[], 2)) bands.pop();
+  return bands.flat();
+}
+
+function framed({ pieces, turned, rules, artwork }: Sheet, area: Area): Grid | undefined {
+  const lines = trimmed(linesOf([...pieces, ...turned].filter((piece) => encloses(area, piece))), rules, area);
+  const grid = lines.length > 1 ? gridOf(lines, rules, area) : undefined;
+  return grid?.layout.columns.some(({ isRuled }) => isRuled) && isTable(grid, artwork, true) ? grid : undefined;
+}
+
+function unframed({ rules, artwork, em }: Sheet, lines: PieceLine[]): Grid | undefined {
+  const text = around(lines);
+  const grid = gridOf(lines, rules, {
+    start: text.start - 1,
+    end: text.end + 1,
+    top: text.top - em,
+    bottom: text.bottom + em,
+  });
+  return grid && isTable(grid, artwork, false) ? grid : undefined;
+}
+
+/** Whether a table goes on beyond the lattices in it, as when only its header or every other row is boxed. */
+function outgrows(lines: readonly PieceLine[], lattices: readonly Area[]): boolean {
+  const isOutside = (piece: Piece): boolean => !lattices.some((area) => encloses(area, piece));
+  const rows = lines.filter(({ pieces }) => pieces.length > 1);
+  const outside = rows.filter(({ pieces }) => pieces.every(isOutside));
+  const labelled = rows.filter(
+    ({ pieces: [first, ...rest] }) =>
+      isOutside(first as Piece) && wordCount(first as Piece) < TITLE_WORDS && !rest.some(isOutside),
+  );
+  const isLabelled =
+    labelled.length > 0.6 * rows.length && share(labelled, ({ pieces }) => isValue(pieces[1] as Piece)) > 0.6;
+  const widest = median(rows.map(({ pieces }) => pieces.length));
+  const isRow = (line: PieceLine): boolean =>
+    line.pieces.length >= Math.max(2, 0.7 * widest) && (hasAmounts(line) || line.pieces.length > 2);
+  return isLabelled || outside.some(isRow) || 2 * outside.length > rows.length;
+}
+
+function gridsOn(sheet: Sheet): Grid[] {
+  const { rules, em } = sheet;
+  const lattices = latticesOf(rules).sort((one, other) => widthOf(one) - widthOf(other));
+  const grids: Grid[] = [];
+  let { pieces } = sheet;
+  const keep = (grid: Grid | undefined): void => {
+    if (!grid) return;
+    const own = new Set(grid.lines.flatMap((line) => line.pieces.flatMap(({ glyphs }) => glyphs)));
+    pieces = pieces.filter(({ glyphs }) => !own.has(glyphs[0] as Glyph));
+    grids.push(grid);
+  };
+  const regions = regionsOf(linesOf(pieces), rules, em, []);
+  const crosses = (lines: PieceLine[], area: Area): boolean =>
+    lines.some((line) => line.pieces.some((piece) => encloses(area, piece)));
+  for (const lines of regions) {
+    const inside = lattices.filter((area) => crosses(lines, area));
+    if (inside.length === 0 || !outgrows(lines, lattices)) continue;
+    const text = around(lines);
+    const area = around([text, ...inside.filter((each) => overlap(each, text) > 0.7 * widthOf(each))]);
+    keep(unframed(sheet, trimmed(linesOf(pieces.filter((piece) => encloses(area, piece))), rules, area)));
+  }
+  for (const area of lattices) keep(framed({ ...sheet, pieces }, area));
+  const taken = grids.map(({ lines }) => around(lines));
+  for (const lines of grids.length > 0 ? regionsOf(linesOf(pieces), rules, em, taken) : regions)
+    keep(unframed(sheet, lines));
+  return grids;
+}
+
+function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly Shape[]): FoundTable[] {
+  const facing = all.filter((glyph) => glyph.direction === direction);
+  const { fillers, typed } = fillersOf(facing);
+  const drawn = rulesOf(shapes, direction);
+  const rules = { ...drawn, level: joined([...drawn.level, ...typed]) };
+  const pieces = piecesOf(
+    runsIn(
+      facing.filter((glyph) => !fillers.has(glyph)),
+      rules.upright,
+    ),
+    rules.upright,
+  );
+  const led = new Set(
+    facing.filter((_, at) => fillers.has(facing[at + 1] as Glyph) && /[.·…]/.test(facing[at + 1]?.text ?? "")),
+  );
+  for (const piece of pieces) piece.isLed = led.has(piece.glyphs.at(-1) as Glyph);
+  const turned = turnedPieces(
+    all.filter((glyph) => Math.abs(glyph.direction - direction) % 180 === 90),
+    direction,
+  );
+  const areasOf = (wanted: Shape["kind"]): Area[] =>
+    shapes.filter(({ kind }) => kind === wanted).map(({ box }) => areaOf(box, direction));
+  const artwork = { drawings: areasOf("drawing"), panels: areasOf("panel") };
+  const lines = linesOf(pieces);
+  const grids = gridsOn({ pieces, turned, rules, artwork, em: median(pieces.map(({ size }) => size)) });
+  return grids.map(({ rows, headerRows, spans, layout, lines: own }) => {
+    const [area, { baseline, size }] = [around(own), own[0] as PieceLine];
+    const reach = {
+      ...layout.area,
+      start: layout.area.start - 2 * size,
+      end: layout.area.end + 2 * size,
+      top: area.top - size,
+      bottom: area.bottom + size,
+    };
+    const glyphs = [
+      ...own.flatMap((line) => line.pieces.flatMap((piece) => piece.glyphs)),
+      ...[...fillers].filter(({ box }) => encloses(reach, areaOf(box, direction))),
+    ];
+    const [above, below] = [
+      lines.filter(({ bottom }) => bottom < area.top),
+      lines.filter(({ top }) => top > area.bottom),
+    ];
+    const linesAround = { above: above.map(lineText), below: below.map(lineText) };
+    const isTitle = (line: PieceLine): boolean =>
+      area.top - line.bottom < TITLE_REACH * size &&
+      (isCaption(line) || line.size > 1.1 * size || line.pieces.every(({ bold }) => bold));
+    const title = above.filter(isTitle).map(lineText).join(" ") || undefined;
+    const place = { direction, start: area.start, end: area.end, baseline, size };
+    return {
+      table: { rows, headerRows, spans, columns: layout.columns.map(({ text }) => text), place, linesAround, title },
+      glyphs,
+    };
+  });
+}
+
+/** Fewer glyphs than this in one direction make no table. */
+const LEAST_GLYPHS = 4;
+
+/** The tables on a page, from top to bottom, whichever way they face. */
+export function pageTables(glyphs: readonly Glyph[], shapes: readonly Shape[]): FoundTable[] {
+  const count = (among: readonly Glyph[], direction: number): number =>
+    among.reduce((total, glyph) => total + Number(glyph.direction === direction), 0);
+  const found: FoundTable[] = [];
+  let rest = glyphs;
+  for (const direction of [0, 90, 180, 270].sort((one, other) => count(glyphs, other) - count(glyphs, one))) {
+    if (count(rest, direction) < LEAST_GLYPHS) continue;
+    const tables = tablesFacing(direction, rest, shapes);
+    const used = new Set(tables.flatMap((table) => table.glyphs));
+    if (used.size > 0) rest = rest.filter((glyph) => !used.has(glyph));
+    found.push(...tables.sort(({ table: one }, { table: other }) => one.place.baseline - other.place.baseline));
+  }
+  return found;
+}
