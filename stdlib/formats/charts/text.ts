@@ -1,3 +1,4 @@
+import { lineRulerFor } from "../text/widths.js";
 import { INK } from "./palette.js";
 import type { Point, TextShape } from "./shapes.js";
 
@@ -6,35 +7,16 @@ export const LINE_HEIGHT = 15;
 /** From the middle of a line of text down to its baseline, as a share of its size. */
 const MIDDLE_TO_BASELINE = 0.35;
 
-/**
- * Widths in ems, no narrower than the default font's. They are estimates because an SVG is shown in whatever font
- * its reader has.
- */
-const WIDTHS: ReadonlyArray<readonly [RegExp, number]> = [
-  [/^[ !',.:Iijl]/, 0.29],
-  [/^[()/[\];`|frt]/, 0.38],
-  [/^[%@MWmwЖМФШЩЫЮжфшщыю…—]/, 0.95],
-  [/^[\p{Lu}+<=>~&]/u, 0.72],
-  [/^[\d$€£#]/, 0.64],
-  [/^[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{So}\uff00-\uffef]/u, 1],
-];
-const OTHER_WIDTH = 0.6;
+/** An SVG is shown in whatever font its reader has. */
+const emsOf = lineRulerFor({ size: 1 });
 
 /** A character with its accents. */
 const LETTER = /\P{M}\p{M}*/gu;
 /** What can't be split over lines: a word and its space or hyphen, or one character of a script without spaces. */
 const UNBROKEN = /[\u2e80-\u9fff][、。，）ー]*|[^ \u2e80-\u9fff]+?(?:(?<=\p{L})[-/]|(?=[ \u2e80-\u9fff])|$) *| +/gu;
 
-const ASCII_EMS = Array.from({ length: 128 }, (_, code) => emsOf(String.fromCharCode(code)));
-
-function emsOf(letter: string): number {
-  return WIDTHS.find(([kind]) => kind.test(letter))?.[1] ?? OTHER_WIDTH;
-}
-
 export function widthOf(text: string, size = LABEL_SIZE): number {
-  let ems = 0;
-  for (const letter of text.match(LETTER) ?? []) ems += ASCII_EMS[letter.charCodeAt(0)] ?? emsOf(letter);
-  return ems * size;
+  return emsOf(text) * size;
 }
 
 export function widest(texts: readonly string[], size = LABEL_SIZE): number {

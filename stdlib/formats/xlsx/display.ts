@@ -1,20 +1,15 @@
 import { SSF } from "@e965/xlsx";
+import { lineRulerFor } from "../text/widths.js";
 import { DateValue } from "../workbook/values.js";
 
 /** The digits that the General format shows before it turns to an exponent. */
 const GENERAL_DIGITS = 11;
 
+/** The width of Arial's digits, in ems. */
+const DIGIT_EMS = 0.56;
+
 /** In digits, the unit of a column's width, for a typical proportional font. */
-export function textWidth(text: string): number {
-  let width = 0;
-  for (const character of text) {
-    if (character >= "\u2e80") width += 2;
-    else if (" .,:;'|!iljI".includes(character)) width += 0.5;
-    else if ("-/()tfr".includes(character)) width += 0.7;
-    else width += "MWmw%@".includes(character) ? 1.6 : character >= "A" && character <= "Z" ? 1.2 : 1;
-  }
-  return width;
-}
+export const textWidth = lineRulerFor({ size: 1 / DIGIT_EMS, font: "Arial" });
 
 /** As a cell shows it. Under General that is the least it can show, since decimals are rounded away to fit. */
 export function displayed(value: number | DateValue, format: string): string {

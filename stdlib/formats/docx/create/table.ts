@@ -1,20 +1,16 @@
 import { type IBorderOptions, Table, TableBorders, TableCell, TableRow } from "docx";
-import { CJK } from "../../fonts/scripts.js";
 import { type Grid, type Row, staysWithNext, UNBROKEN_LINES } from "../../report/tables/grid.js";
 import { CELL_PADDING, COLOURS, LOOKS } from "../../report/theme.js";
 import { fitColumns, type Measured } from "../../report/widths.js";
+import { lineRulerFor } from "../../text/widths.js";
 import { hex, paragraphOf, twips } from "./typography.js";
 
 /** Word picks the fonts, so widths are estimates, in ems and on the generous side. */
-function emsOf(character: string): number {
-  if (CJK.test(character)) return 1;
-  if (/[.,:;'ijl]/.test(character)) return 0.3;
-  return /[\p{Lu}mw%@]/u.test(character) ? 0.85 : 0.6;
-}
+const emsOf = lineRulerFor({ size: 1, bold: true });
 
 function measured(text: string): Measured[] {
   return Array.from(text.matchAll(/(\S+)(\s*)/g), ([, word = "", space = ""]) => ({
-    width: Array.from(word, emsOf).reduce((total, ems) => total + ems),
+    width: emsOf(word),
     gap: 0.3,
     endsLine: space.includes("\n"),
   }));

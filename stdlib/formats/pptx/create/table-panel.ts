@@ -1,8 +1,8 @@
 import { CJK } from "../../fonts/scripts.js";
 import type { Grid, Row } from "../../report/tables/grid.js";
 import { type Needs, shareWidth, sum } from "../../report/tables/share-width.js";
+import { rulerFor } from "../../text/widths.js";
 import { LEADING } from "../measure/lines.js";
-import { rulerFor } from "../measure/widths.js";
 import type { Frame } from "../read/geometry.js";
 import { CONTENT, FONT } from "./design.js";
 import { CERTAIN, largestSize, linesWithin, type Panel, plainParagraph } from "./fitting.js";

@@ -1,6 +1,6 @@
 import { LineBreaker } from "linebreak";
+import { rulerFor } from "../../text/widths.js";
 import type { Paragraph, Spacing } from "../read/text.js";
-import { rulerFor } from "./widths.js";
 
 /** In points, from the top left of the room for text. */
 export interface Line {

@@ -1,8 +1,15 @@
-import type { Run } from "../read/text.js";
+// Estimates of how wide text is, for files that name their fonts and don't hold them.
+
+export interface TypeStyle {
+  size: number;
+  bold?: boolean | undefined;
+  /** Without one, the reader's program picks it, and the estimate is on the wide side. */
+  font?: string | undefined;
+}
 
 /**
- * Arial's advances in hundredths of an em, for ASCII from the space and then Cyrillic from А to я. A deck names its
- * fonts and doesn't hold them, so every other font is judged from these.
+ * Arial's advances in hundredths of an em, for ASCII from the space and then Cyrillic from А to я. Every other font
+ * is judged from these.
  */
 const LISTED = {
   regular: `28 28 35 56 56 89 67 19 33 33 39 58 28 33 28 28 56 56 56 56 56 56 56 56 56 56 28 28 58 58 58 56 102 67 67 72
@@ -40,6 +47,7 @@ const FAMILIES: ReadonlyArray<[RegExp, number]> = [
   [/garamond|times/i, 0.86],
 ];
 const NARROW = 0.9;
+const UNNAMED = 1.14;
 
 function listedEms(code: number, bold: boolean): number | undefined {
   const advances = bold ? BOLD : REGULAR;
@@ -57,12 +65,22 @@ function emsOf(character: string, bold: boolean): number {
   );
 }
 
-/** Gives the width in points of one character, in a run's font and size. */
-export function rulerFor({ size, bold, font }: Omit<Run, "text">): (character: string) => number {
-  const monospace = MONOSPACE.test(font);
-  const scale = FAMILIES.find(([pattern]) => pattern.test(font))?.[1] ?? NARROW;
+/** Gives the width of one character, in the unit of the type's size. */
+export function rulerFor({ size, bold = false, font }: TypeStyle): (character: string) => number {
+  const monospace = MONOSPACE.test(font ?? "");
+  const scale = font === undefined ? UNNAMED : (FAMILIES.find(([pattern]) => pattern.test(font))?.[1] ?? NARROW);
   return (character) => {
     const ems = emsOf(character, bold);
     return size * (ems === 0 || ems >= 1 ? ems : monospace ? USUAL_EMS : ems * scale);
+  };
+}
+
+/** Gives the width of one line of text, in the unit of the type's size. */
+export function lineRulerFor(style: TypeStyle): (text: string) => number {
+  const ruler = rulerFor(style);
+  return (text) => {
+    let width = 0;
+    for (const character of text) width += ruler(character);
+    return width;
   };
 }
