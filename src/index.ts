@@ -14,7 +14,7 @@ export { defineAdapter } from "./modules/define-adapter.js";
 export { defineLibrary } from "./modules/define-library.js";
 export { defineTools, type ToolFunction } from "./modules/define-tools.js";
 export type { InstalledSkill, SkillSource } from "./modules/skills.js";
-export type { Adapter, AdapterContext, FileMatch, Library, Recipe } from "./modules/types.js";
+export type { Adapter, AdapterContext, FileMatch, Library, OriginalFile, Recipe } from "./modules/types.js";
 export { ScriptError } from "./scripts/errors.js";
 export { AccessError, PathError } from "./support/errors.js";
 export type { Finding, TextSection } from "./support/findings.js";

@@ -49,6 +49,12 @@ export interface AdapterContext {
   hasModule(name: string): boolean;
 }
 
+/** An Office file that a person brought, and that a deliverable may be an edit of. It may have left the tree since. */
+export interface OriginalFile {
+  path: string;
+  bytes: Uint8Array;
+}
+
 /** Functions, plain values, and objects of both. Arguments and results are copied on their way. */
 export type Bindings = object;
 
@@ -81,7 +87,7 @@ export interface Adapter {
   /** Called once for each environment. `fs` and `ctx` always belong to the run that is calling. */
   create(fs: EnvFs, ctx: AdapterContext): Bindings;
   /** The faults that are particular to a format that it handles. Throwing means that the file won't open. */
-  check?(path: string, fs: EnvFs, ctx: AdapterContext): Promise<Finding[]>;
+  check?(path: string, fs: EnvFs, ctx: AdapterContext, originals: readonly OriginalFile[]): Promise<Finding[]>;
   /** The text of a file that it handles, for `grep` and for finding leftover placeholders. */
   text?(path: string, fs: EnvFs, ctx: AdapterContext): Promise<TextSection[]>;
   close?(): void | Promise<void>;

@@ -44,7 +44,7 @@ const VALUES = new Map<string, Check>([
       error: optional(text),
     }),
   ],
-  ["provenance", fields({ hash: text, madeAs: optional(path) })],
+  ["provenance", fields({ hash: text, madeAs: optional(path), originals: optional(list(path)) })],
   ["scripts", fields({ summary: text, declaration: text, imports: list(text) })],
   ["search", fields({ hash: text, length: Number.isFinite, counts: text })],
   [

@@ -3,8 +3,9 @@ import type { FileChange, SystemRecord } from "../vfs/changes.js";
 import { isSystemPath } from "../vfs/paths.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Json } from "../vfs/types.js";
-import { packDetails, unpackDetails } from "./details.js";
+import { type PackedDetails, packDetails, unpackDetails } from "./details.js";
 import { anyFenced } from "./fences.js";
+import { type Original, originalsFor, originalsIn } from "./originals.js";
 import { originsOf } from "./origins.js";
 import { fileAt } from "./overlay.js";
 import type { Session } from "./session.js";
@@ -67,11 +68,20 @@ export async function stampOutputs(
     ...making,
     inputs: making.inputs.filter(({ path }) => !altered.has(path) && !session.stored.written(path)),
   })).sort((a, b) => (a.runId < b.runId ? -1 : 1));
-  const { value, contents } = packDetails({ ...run, inputs, ...(earlier.length > 0 && { earlier }) }, outputs.length);
+  const details = { ...run, inputs, ...(earlier.length > 0 && { earlier }) };
+  const shared = packDetails(details, outputs.length);
+  let outOfLine: PackedDetails | undefined;
   for (const { path, entry } of outputs) {
     await pace();
     const hash = (await entry.content.hash()).slice(0, OUTPUT_HASH_LENGTH);
-    session.origins.set(path, { value: { ...value, hash }, contents });
+    const originals = await originalsFor(tree, path, session.inputs);
+    if (originals.length === 0) {
+      session.origins.set(path, { value: { ...shared.value, hash }, contents: shared.contents });
+      continue;
+    }
+    outOfLine ??= packDetails(details, Infinity);
+    const contents = [...outOfLine.contents, ...originals.map(({ content }) => content)];
+    session.origins.set(path, { value: { hash, originals: originals.map((original) => original.path) }, contents });
   }
 }
 
@@ -81,6 +91,13 @@ export async function provenanceOf(tree: Tree, path: string): Promise<Provenance
   if (!last) return null;
   const { copy: _copy, ...provenance } = last;
   return structuredClone(provenance);
+}
+
+/** What a file may be an edit of, but for any that is fenced. */
+export async function originalsOf(tree: Tree, path: string): Promise<Original[]> {
+  const record = (await originsOf(tree))(path);
+  if (!record || !(await isAsWritten(tree, path, record))) return [];
+  return originalsIn(record).filter((original) => tree.access(original.path) !== "none");
 }
 
 /** Whether a run's output has been replaced or removed behind the gateway, as in a shared mount. */

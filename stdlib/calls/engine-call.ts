@@ -1,6 +1,7 @@
 import type { AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import type { Inputs } from "../formats/inputs.js";
+import { inPathOrder } from "./path-turns.js";
 
 /** What an engine hands back to the host. */
 export interface Outcome<Result> {
@@ -16,16 +17,16 @@ export function written(path: string, bytes: Uint8Array, warnings: Iterable<stri
 }
 
 /**
- * Calls an engine's `(args, inputs) => Outcome` with the files at `paths`, by default its first argument, and writes
- * what it made. The engine checks the arguments, so `paths` may hold anything.
+ * Calls an engine's `(args, inputs) => Outcome` with the files at `paths`, and writes what it made. The engine checks
+ * the arguments, so `paths` may hold anything.
  */
-export async function callEngine<Result>(
+export async function runEngine<Result>(
   fs: EnvFs,
   ctx: AdapterContext,
   url: URL,
   name: string,
   args: unknown[],
-  paths: unknown[] = args.slice(0, 1),
+  paths: unknown[],
 ): Promise<Result> {
   const files = new Map<string, Uint8Array>();
   for (const path of new Set(paths)) if (typeof path === "string" && path) files.set(path, await fs.readBytes(path));
@@ -34,4 +35,16 @@ export async function callEngine<Result>(
   for (const [path, bytes] of writes) await fs.writeFile(path, bytes);
   for (const warning of warnings) ctx.warn(warning);
   return result;
+}
+
+/** `runEngine` on a script's own arguments, once earlier calls on the same paths have ended. */
+export function callEngine<Result>(
+  fs: EnvFs,
+  ctx: AdapterContext,
+  url: URL,
+  name: string,
+  args: unknown[],
+  paths: unknown[] = args.slice(0, 1),
+): Promise<Result> {
+  return inPathOrder(ctx, args, () => runEngine(fs, ctx, url, name, args, paths));
 }

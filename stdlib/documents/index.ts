@@ -1,6 +1,7 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
 import { UNLOCK_TYPES } from "../calls/unlock/binding.js";
+import { validated } from "../calls/validated.js";
 import { withChartType } from "../formats/charts/types.js";
 import { ooxmlKind } from "../formats/opc/kind.js";
 import { isPdf } from "../formats/pdf/read/kind.js";
@@ -47,6 +48,6 @@ export function documents(): Adapter {
     reexports: Object.fromEntries(DOCX_NAMES.split(/,\s+/).map((member) => [member, { library: "docx", member }])),
     create: bindings,
     text: (path, fs, ctx) => engines(fs, ctx)("any-document", "sections", [path]),
-    check: (path, fs, ctx) => engines(fs, ctx)("any-document", "check", [path]),
+    check: validated((path, fs, ctx) => engines(fs, ctx)("any-document", "check", [path])),
   });
 }

@@ -2,6 +2,7 @@ import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
 import type { Finding } from "../../src/support/findings.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
+import { inPathOrder } from "../calls/path-turns.js";
 import { IMAGE_EXTENSIONS, imageKind } from "../formats/image/kind.js";
 import types from "./api.d.ts?raw";
 import type { FunctionName } from "./arguments.js";
@@ -22,13 +23,14 @@ function bindings(fs: EnvFs, ctx: AdapterContext): typeof import("./api.js") {
       (await run<Result>(name, args)).result;
   const writing =
     (name: FunctionName) =>
-    async (...args: unknown[]): Promise<string> => {
-      const { result, call } = await run<Written>(name, args);
-      const { output } = call as { output: string };
-      await fs.writeFile(output, result.bytes);
-      for (const note of result.notes) ctx.warn(note);
-      return output;
-    };
+    (...args: unknown[]): Promise<string> =>
+      inPathOrder(ctx, args, async () => {
+        const { result, call } = await run<Written>(name, args);
+        const { output } = call as { output: string };
+        await fs.writeFile(output, result.bytes);
+        for (const note of result.notes) ctx.warn(note);
+        return output;
+      });
   return {
     describe: reading("describe"),
     stats: reading("stats"),

@@ -3,6 +3,7 @@ import type { Adapter, AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { callEngine } from "../calls/engine-call.js";
 import { UNLOCK_TYPES, unlockBinding } from "../calls/unlock/binding.js";
+import { validated } from "../calls/validated.js";
 import { withChartType } from "../formats/charts/types.js";
 import { ooxmlKind } from "../formats/opc/kind.js";
 import { pptxgenjsLibrary } from "../libraries/index.js";
@@ -59,6 +60,6 @@ export function slides(): Adapter {
         unlock: unlockBinding(fs, ctx),
       }) satisfies typeof Api & typeof import("../calls/unlock/api.js"),
     text: (path, fs, ctx) => reader("sections", fs, ctx)(path),
-    check: (path, fs, ctx) => reader("check", fs, ctx)(path),
+    check: validated((path, fs, ctx) => reader("check", fs, ctx)(path)),
   });
 }

@@ -7,7 +7,6 @@ import type { TreeFile } from "../formats/image/open.js";
 import { type Inputs, input } from "../formats/inputs.js";
 import { pagesArgument, selectPages } from "../formats/pdf/read/pages.js";
 import { layoutFindings } from "../formats/pptx/check/layout.js";
-import { validityFindings } from "../formats/pptx/check/validity.js";
 import { DeckEditor } from "../formats/pptx/edit/replace.js";
 import { type Content, contentOf } from "../formats/pptx/read/content.js";
 import { Deck } from "../formats/pptx/read/deck.js";
@@ -88,9 +87,7 @@ export function sections(args: unknown[], inputs: Inputs): Outcome<TextSection[]
 
 export function check(args: unknown[], inputs: Inputs): Outcome<Finding[]> {
   const { deck } = open("check", args, inputs);
-  const result = validityFindings(deck);
-  // The layout of a deck that needs repair says little about the repaired one.
-  if (result.length > 0) return { result };
+  const result: Finding[] = [];
   for (const slide of deck.slides()) if (!slide.hidden) result.push(...layoutFindings(deck, slide));
   if (deck.parts.length === 0)
     result.push({ kind: "empty", where: "file", message: "it has no slides.", fix: "Add some." });

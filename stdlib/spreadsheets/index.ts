@@ -1,8 +1,10 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { callEngine } from "../calls/engine-call.js";
+import { runEngine } from "../calls/engine-call.js";
+import { inPathOrder } from "../calls/path-turns.js";
 import { UNLOCK_TYPES, unlockBinding } from "../calls/unlock/binding.js";
+import { validated } from "../calls/validated.js";
 import type { Source } from "../formats/inputs.js";
 import { hasOleStream, ooxmlKind } from "../formats/opc/kind.js";
 import { exceljsLibrary } from "../libraries/index.js";
@@ -42,30 +44,14 @@ async function sourceOf(path: string, fs: EnvFs): Promise<Source> {
 }
 
 function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Api {
-  const perform = async (name: BindingName, args: unknown[]): Promise<unknown> => {
-    const paths = (await readsInput(name, args[0], fs)) ? [args[0]] : [];
-    return callEngine(
-      fs,
-      ctx,
-      ENGINE,
-      "run",
-      [name, args, { cacheCells, maxFileBytes: fs.limits.maxFileBytes }],
-      paths,
-    );
-  };
+  const settings = { cacheCells, maxFileBytes: fs.limits.maxFileBytes };
   const bind =
     <Result>(name: BindingName) =>
     (...args: unknown[]): Promise<Result> =>
-      perform(name, args) as Promise<Result>;
-  // Two changes to one file, as under `Promise.all`, must not both start from its old bytes.
-  let lastChange: Promise<unknown> = Promise.resolve();
-  const bindInTurn =
-    (name: BindingName) =>
-    (...args: unknown[]): Promise<string> => {
-      const change = lastChange.then(() => perform(name, args));
-      lastChange = change.catch(() => {});
-      return change as Promise<string>;
-    };
+      inPathOrder(ctx, args, async () => {
+        const paths = (await readsInput(name, args[0], fs)) ? [args[0]] : [];
+        return runEngine(fs, ctx, ENGINE, "run", [name, args, settings], paths);
+      });
   return {
     describe: bind("describe"),
     sheets: bind("sheets"),
@@ -75,9 +61,9 @@ function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Ap
     writeSheets: bind("writeSheets"),
     toCsv: bind("toCsv"),
     fromCsv: bind("fromCsv"),
-    append: bindInTurn("append"),
-    update: bindInTurn("update"),
-    recalculate: bindInTurn("recalculate"),
+    append: bind("append"),
+    update: bind("update"),
+    recalculate: bind("recalculate"),
   };
 }
 
@@ -102,7 +88,7 @@ export function spreadsheets({ cacheCells = 1_000_000 }: SpreadsheetsOptions = {
     libraries: [exceljsLibrary],
     reexports: { Workbook: { library: "exceljs", member: "Workbook" } },
     create: (fs, ctx) => ({ ...bindings(fs, ctx, cacheCells), unlock: unlockBinding(fs, ctx) }),
-    check: async (path, fs, ctx) => ctx.offload(ENGINE, "check", [path, await sourceOf(path, fs)]),
+    check: validated(async (path, fs, ctx) => ctx.offload(ENGINE, "check", [path, await sourceOf(path, fs)])),
     text: async (path, fs, ctx) => ctx.offload(ENGINE, "text", [path, await sourceOf(path, fs)]),
   });
 }

@@ -3,9 +3,13 @@ import type { Finding, TextSection } from "../../support/findings.js";
 import { looksBinary } from "../../support/text.js";
 import type { Content } from "../../vfs/content.js";
 import { extname } from "../../vfs/paths.js";
+import type { Original } from "../../workspace/originals.js";
+import type { Reader } from "../../workspace/overlay.js";
 import type { CallScope } from "../call-scope.js";
 import { hasBytes } from "../file-match.js";
 import type { Modules } from "../registry.js";
+import type { OriginalFile } from "../types.js";
+import { withoutInherited } from "./inherited.js";
 import { findLeftovers } from "./leftovers.js";
 import { checkPlainText, emptyFinding, isProse, unopenableFinding } from "./plain-text.js";
 
@@ -22,6 +26,19 @@ const SIGNATURES: Array<[extensions: RegExp, starts: string[]]> = [
   [/^\.gif$/, ["GIF8"]],
 ];
 
+/** A scope in which a module finds other contents at a path. */
+function showing(scope: CallScope, path: string, content: Content): CallScope {
+  const view = (reader: Reader): Reader => ({
+    lookup: (at) => reader.lookup(at),
+    children: (at) => reader.children(at),
+    open: async (at) => ({ ...(await reader.open(at)), ...(at === path && { content }) }),
+  });
+  return {
+    ...scope,
+    channel: { ...scope.channel, read: (work) => scope.channel.read((reader) => work(view(reader))) },
+  };
+}
+
 /** Checks deliverables, each content once. */
 export class Checker {
   private readonly modules: Modules;
@@ -31,11 +48,30 @@ export class Checker {
     this.modules = modules;
   }
 
-  /** What is wrong with a file. Throws only if the check itself is stopped. */
-  async findings(scope: CallScope, path: string, content: Content): Promise<Finding[]> {
+  /** What is wrong with a file, but for what its originals had. Throws only if the check itself is stopped. */
+  async findings(scope: CallScope, path: string, content: Content, originals: readonly Original[]): Promise<Finding[]> {
+    const findings = await this.allFindings(scope, path, content, originals);
+    const inherited: Finding[] = [];
+    for (const original of findings.length > 0 ? originals : []) {
+      if ((await original.content.hash()) === (await content.hash())) continue;
+      // Under the same name, since a message may hold it.
+      inherited.push(...(await this.allFindings(showing(scope, path, original.content), path, original.content, [])));
+    }
+    return withoutInherited(findings, inherited);
+  }
+
+  private async allFindings(
+    scope: CallScope,
+    path: string,
+    content: Content,
+    originals: readonly Original[],
+  ): Promise<Finding[]> {
     const known = this.known.get(content);
     if (known?.path === path) return structuredClone(known.findings);
-    const findings = await this.check(scope, path, await content.bytes()).catch((error: unknown) => {
+    const files = await Promise.all(
+      originals.map(async (each) => ({ path: each.path, bytes: await each.content.copy() })),
+    );
+    const findings = await this.check(scope, path, await content.bytes(), files).catch((error: unknown) => {
       scope.signal.throwIfAborted();
       return [unopenableFinding(messageOf(error))];
     });
@@ -50,7 +86,12 @@ export class Checker {
     return this.modules.within(scope, () => module?.adapter.text?.(path, this.modules.fs, module.context));
   }
 
-  private async check(scope: CallScope, path: string, bytes: Uint8Array): Promise<Finding[]> {
+  private async check(
+    scope: CallScope,
+    path: string,
+    bytes: Uint8Array,
+    originals: OriginalFile[],
+  ): Promise<Finding[]> {
     if (bytes.byteLength === 0) return [emptyFinding()];
     const extension = extname(path).toLowerCase();
     const starts = SIGNATURES.find(([extensions]) => extensions.test(extension))?.[1];
@@ -61,7 +102,7 @@ export class Checker {
     const { modules } = this;
     const module = modules.moduleFor("handles", path, bytes);
     const particular =
-      (await modules.within(scope, () => module?.adapter.check?.(path, modules.fs, module.context))) ?? [];
+      (await modules.within(scope, () => module?.adapter.check?.(path, modules.fs, module.context, originals))) ?? [];
     const general = await this.checkText(scope, path, bytes);
     return [...particular, ...general.filter(({ kind }) => !particular.some((found) => found.kind === kind))];
   }

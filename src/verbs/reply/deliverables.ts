@@ -1,6 +1,7 @@
 import { messageOf } from "../../support/errors.js";
 import type { Finding } from "../../support/findings.js";
 import type { Content } from "../../vfs/content.js";
+import { originalsOf } from "../../workspace/provenance.js";
 import { clip } from "../../workspace/run-log.js";
 import { type Staleness, StalenessCheck } from "../../workspace/staleness.js";
 import type { VerbCall } from "../verb.js";
@@ -11,8 +12,9 @@ const MAX_CALLS_CHARACTERS = 1500;
 
 /** Everything that speaks against handing a file over: its own faults, and inputs that have changed since. */
 export async function findingsFor(call: VerbCall, path: string, content: Content): Promise<Finding[]> {
+  const originals = await originalsOf(call.workspace.tree, path);
   const findings = await call
-    .withAdapters(call.signal, (scope) => call.checker.findings(scope, path, content))
+    .withAdapters(call.signal, (scope) => call.checker.findings(scope, path, content, originals))
     .catch((error: unknown): Finding[] => {
       const message = `It could not be checked: ${messageOf(error)}.`;
       return [{ kind: "unchecked", where: "the file", message, fix: "Check a part of it in a script." }];

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Package } from "./package.js";
 import { MAIN_TYPES } from "./part-kinds.js";
+import { newFaults } from "./validate/validate.js";
 
 /** Office won't open a template or a file with macros under the other's extension. */
 function suitExtension(file: Package, path: string): void {
@@ -23,5 +24,8 @@ function suitExtension(file: Package, path: string): void {
 export function savePackage(file: Package, path: string = file.path): Uint8Array {
   suitExtension(file, path);
   file.prune();
+  const [fault] = newFaults(file);
+  if (fault)
+    throw new Error(`${path} was not written, since it would not open: ${fault.part.name} ${fault.what}. ${fault.fix}`);
   return file.toBytes();
 }

@@ -19,6 +19,11 @@ export class NamespaceScope {
     return declared ? new NamespaceScope(new Map([...this.uris, ...Object.entries(declared)])) : this;
   }
 
+  /** Whether `nameOf` has been asked for this name. */
+  knows(written: string): boolean {
+    return this.names.has(written);
+  }
+
   /** Our name for an element's. A prefix that nothing declares is taken to be ours. */
   nameOf(written: string): string {
     let name = this.names.get(written);

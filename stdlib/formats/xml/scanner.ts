@@ -82,6 +82,25 @@ export class XmlScanner {
     return undefined;
   }
 
+  /** Whether no attribute has a prefix or declares one. Throws if one is repeated, or holds a `<`. */
+  hasPlainAttributes(): boolean {
+    const { source, marks } = this;
+    let isPlain = true;
+    for (let at = 0; at < this.markCount; at += 4) {
+      const [start, end] = [marks[at] as number, marks[at + 1] as number];
+      if (source.charCodeAt(start - 1) > SPACE) throw this.badTag();
+      for (let each = start; each < end; each++) isPlain &&= source.charCodeAt(each) !== COLON;
+      isPlain &&= !this.spells(start, end, "xmlns");
+      for (let other = 0; other < at; other += 4) {
+        const from = marks[other] as number;
+        if (source.charCodeAt(from) !== source.charCodeAt(start)) continue;
+        if (this.spells(start, end, source.slice(from, marks[other + 1]))) throw this.badTag();
+      }
+    }
+    if (this.markCount > 0 && source.lastIndexOf("<", this.end - 1) !== this.start) throw this.badTag();
+    return isPlain;
+  }
+
   /** Each attribute's name as written, and its value. */
   writtenAttributes(): Array<[name: string, value: string]> {
     const { source, marks } = this;

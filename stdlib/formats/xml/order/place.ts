@@ -30,6 +30,10 @@ function ranksIn(parent: string): Map<string, number> | undefined {
   return ranksByParent.get(parent);
 }
 
+export function rankIn(parent: string, child: string): number | undefined {
+  return ranksIn(parent)?.get(child);
+}
+
 /** The index at which a child belongs among a parent's. Where no order is declared, that is the end. */
 export function placeFor(parent: Named, child: Named): number {
   const ranks = ranksIn(parent.name);

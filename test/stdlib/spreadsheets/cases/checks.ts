@@ -24,7 +24,6 @@ test.each([
     withCell({ formula: "B2/0", result: { error: "#DIV/0!" } }),
     withCell({ formula: "IF(B2,NA(),1)", result: { error: "#N/A" } }),
   ],
-  ["error-cell", withCell(Number.POSITIVE_INFINITY), withCell("#1 seller")],
   ["formula-without-value", withCell({ formula: "B2*2" }), withCell({ formula: 'IF(B2,"",1)', result: "" })],
   ["number-as-text", withCell("1200"), withCell("01200")],
   [
@@ -45,6 +44,14 @@ test.each([
 ])("%s is caught, and a near miss is not", async (kind, planted, nearMiss) => {
   expect(await findings(planted)).toMatchObject([{ kind, where: "Data!B3" }]);
   expect(await findings(nearMiss)).toEqual([]);
+});
+
+test("an infinite number is an error cell, and a fault of the file", async () => {
+  expect(await findings(withCell(Number.POSITIVE_INFINITY))).toMatchObject([
+    { kind: "invalid-package", where: "Data" },
+    { kind: "error-cell", where: "Data!B3" },
+  ]);
+  expect(await findings(withCell("#1 seller"))).toEqual([]);
 });
 
 test("the fixes that findings give work", async () => {
