@@ -1,11 +1,11 @@
 // The views under /.env, made each time that they are read.
 import { documentedModules } from "../modules/reference.js";
 import type { Modules } from "../modules/registry.js";
+import { formatBytes } from "../support/sizes.js";
 import { runLine } from "../verbs/history.js";
 import { spillFiles } from "../verbs/reply/spill.js";
 import { Content } from "../vfs/content.js";
 import { listCheckpoints } from "../workspace/checkpoints.js";
-import { formatBytes } from "../workspace/limits.js";
 import { recentRuns } from "../workspace/run-log.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type SurveyContext, sectionText, survey } from "./survey.js";

@@ -1,11 +1,11 @@
 // What is in the tree now, as lines for the model. Orientation and live context both show it, at different lengths.
 import { isRunnable } from "../scripts/kinds.js";
 import { pace } from "../support/pace.js";
+import { formatBytes } from "../support/sizes.js";
 import type { VerbContext } from "../verbs/context.js";
 import { staleFinding } from "../verbs/reply/deliverables.js";
 import { childPath } from "../vfs/paths.js";
 import { type Tree, walk } from "../vfs/tree.js";
-import { formatBytes } from "../workspace/limits.js";
 import { clip } from "../workspace/run-log.js";
 import { StalenessCheck } from "../workspace/staleness.js";
 

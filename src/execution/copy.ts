@@ -1,8 +1,9 @@
 // Files between the tree and any sandbox that has the contract's file operations.
 import { posix } from "node:path";
 import * as z from "zod/mini";
+import { formatBytes } from "../support/sizes.js";
 import { pathInput, someText } from "../verbs/verb.js";
-import { EnvLimitError, formatBytes } from "../workspace/limits.js";
+import { EnvLimitError } from "../workspace/limits.js";
 import { dataOf, inputsOf, type LinkedOperation, OperationError, operation, type Scope } from "./operation.js";
 import type { TreeLink } from "./tree-link.js";
 import type { Operation } from "./types.js";

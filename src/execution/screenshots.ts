@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { messageOf } from "../support/errors.js";
+import { formatBytes } from "../support/sizes.js";
 import { newStamp } from "../workspace/ids.js";
-import { formatBytes } from "../workspace/limits.js";
 import type { TreeLink } from "./tree-link.js";
 import type { ExecutionAgent, OperationResult } from "./types.js";
 

@@ -1,5 +1,5 @@
+import { formatBytes } from "../support/sizes.js";
 import { mediaTypeOf } from "../verbs/reply/media-types.js";
-import { formatBytes } from "../workspace/limits.js";
 import { type Arrival, base64Of } from "./attachments.js";
 import type { ContentPart } from "./types.js";
 

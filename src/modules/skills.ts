@@ -2,10 +2,11 @@ import { readdir, readFile } from "node:fs/promises";
 import { basename, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "../support/errors.js";
+import { formatBytes } from "../support/sizes.js";
 import { decodeText } from "../support/text.js";
 import { Content, sha256 } from "../vfs/content.js";
 import { normalizePath } from "../vfs/paths.js";
-import { EnvLimitError, formatBytes } from "../workspace/limits.js";
+import { EnvLimitError } from "../workspace/limits.js";
 
 const SKILL_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/i;
 const FRONT_MATTER = /^---\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/;

@@ -1,6 +1,7 @@
+import { nearest } from "../support/suggest.js";
 import { type Members, providedExports } from "./targets.js";
 import type { ImportScope, ModuleRequest } from "./types.js";
-import { importLine, listed, type Name, namesIn, nearest, variableFor } from "./wording.js";
+import { importLine, listed, type Name, namesIn, variableFor } from "./wording.js";
 
 /** Verbs that mean the same in a function's name. */
 const SYNONYMS = [

@@ -1,9 +1,10 @@
+import { nearest } from "../support/suggest.js";
 import { ancestors, basename, dirname, isUnder } from "../vfs/paths.js";
 import { guessFor } from "./guesses.js";
 import { isScriptPath, isTreeSpecifier } from "./kinds.js";
 import { findTarget, isModulePath, pathOf } from "./targets.js";
 import type { ImportScope, ModuleRequest, ProvidedModule } from "./types.js";
-import { importLine, listed, nearest, quoted, variableFor } from "./wording.js";
+import { importLine, listed, quoted, variableFor } from "./wording.js";
 
 /** How many files of a folder are compared with a mistyped path. */
 const MAX_COMPARED_FILES = 2000;

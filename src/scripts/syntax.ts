@@ -1,7 +1,7 @@
 import type { Program } from "acorn";
 import { messageOf } from "../support/errors.js";
+import { formatBytes } from "../support/sizes.js";
 import type { Content } from "../vfs/content.js";
-import { formatBytes } from "../workspace/limits.js";
 import type { Step } from "./bounded.js";
 import { errorAt, ScriptError, type Source } from "./errors.js";
 import { isTypeScriptPath } from "./kinds.js";

@@ -1,12 +1,9 @@
-import { distance } from "fastest-levenshtein";
 import type { Members } from "./targets.js";
 import type { ModuleRequest, RequestedName } from "./types.js";
 
 const MAX_LISTED = 30;
 /** Longer than any name that someone meant to type. */
 const MAX_NAME_LENGTH = 200;
-/** How many names a mistyped one is compared with, on the host's thread. */
-const MAX_COMPARED = 6000;
 
 export type Name = Pick<RequestedName, "name" | "as">;
 
@@ -28,26 +25,6 @@ export function listed(names: readonly string[]): string {
 
 export function namesIn(members: Members | null): string[] {
   return [...(members?.keys() ?? [])].filter((name) => name !== "default");
-}
-
-function wordsOf(name: string): string[] {
-  return name.split(/[-_$./: ]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
-}
-
-/** The name that `given` is a misspelling of, or failing that the closest that starts with the same word. */
-export function nearest(given: string, names: readonly string[]): string | undefined {
-  if (given.length > MAX_NAME_LENGTH) return undefined;
-  const words = wordsOf(given);
-  const wanted = words.join("");
-  const ranked = names
-    .slice(0, MAX_COMPARED)
-    .filter((name) => name.length <= MAX_NAME_LENGTH)
-    .map((name) => ({ name, gap: distance(wanted, wordsOf(name).join("")) }))
-    .sort((a, b) => a.gap - b.gap);
-  const misspelt = ranked.find(
-    ({ gap }) => gap <= Math.max(1, Math.min(2, Math.floor(wanted.length / 2)), Math.floor(wanted.length / 4)),
-  );
-  return (misspelt ?? ranked.find(({ name }) => wordsOf(name)[0] === words[0]))?.name;
 }
 
 /** A variable name for a module or a file: `env:fs` gives `fs`. */

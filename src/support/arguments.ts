@@ -1,14 +1,12 @@
-import { distance } from "fastest-levenshtein";
 import * as z from "zod/mini";
 import { shown } from "./options.js";
+import { didYouMean } from "./suggest.js";
 
-export { shown };
+export { didYouMean, shown };
 
 type Issue = z.core.$ZodIssue;
 type Path = readonly PropertyKey[];
 
-/** A longer name is near to none, and would only slow the search. */
-const COMPARED_CHARACTERS = 80;
 const ARTICLES: Readonly<Record<string, string>> = {
   int: "a whole number",
   null: "null",
@@ -27,24 +25,6 @@ export function optionsOf<Shape extends z.core.$ZodShape>(
   shape: Shape,
 ): z.ZodMiniPrefault<z.ZodMiniObject<Shape, z.core.$strict>> {
   return z.prefault(z.strictObject(shape), {} as never);
-}
-
-/** ` Did you mean "x"?` if one of the names is near enough, else nothing. */
-export function didYouMean(given: string, names: readonly string[]): string {
-  const wanted = given.toLowerCase().slice(0, COMPARED_CHARACTERS);
-  const lower = names.map((name) => name.toLowerCase());
-  const letters = (name: string): string => [...name].sort().join("");
-  // Two swapped letters count as two edits, but are one slip.
-  const slips = (name: string): number =>
-    distance(wanted, name) - Number(name !== wanted && letters(name) === letters(wanted));
-  const fewest = lower.reduce(
-    (least, name) => Math.min(least, slips(name)),
-    Math.max(1, Math.floor(wanted.length / 3)),
-  );
-  const near = lower.findIndex((name) => slips(name) === fewest);
-  const overlapping = (name: string): boolean => name.length > 2 && (name.includes(wanted) || wanted.includes(name));
-  const name = names[near === -1 ? lower.findIndex(overlapping) : near];
-  return name === undefined ? "" : ` Did you mean ${JSON.stringify(name)}?`;
 }
 
 /** An alternative that has the value's own keys is the one that was meant, however much is wrong inside them. */

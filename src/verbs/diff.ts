@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
 import { notFound } from "../support/errors.js";
 import { pace } from "../support/pace.js";
+import { formatBytes } from "../support/sizes.js";
 import { Content } from "../vfs/content.js";
 import { isUnder } from "../vfs/paths.js";
 import { filePaths, walk } from "../vfs/tree.js";
 import { getCheckpoint, isRewindable } from "../workspace/checkpoints.js";
-import { formatBytes } from "../workspace/limits.js";
 import { fileAt } from "../workspace/overlay.js";
 import { paged } from "./reply/budget.js";
 import { isBinary } from "./reply/lines.js";

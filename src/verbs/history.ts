@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { notFound } from "../support/errors.js";
-import { formatBytes } from "../workspace/limits.js";
+import { formatBytes } from "../support/sizes.js";
 import { provenanceOf } from "../workspace/provenance.js";
 import { clip, findRun, type RunRecord, recentRuns } from "../workspace/run-log.js";
 import { StalenessCheck } from "../workspace/staleness.js";

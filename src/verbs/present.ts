@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { messageOf } from "../support/errors.js";
+import { formatBytes } from "../support/sizes.js";
 import { basename, isUnder } from "../vfs/paths.js";
-import { formatBytes } from "../workspace/limits.js";
 import { provenanceOf } from "../workspace/provenance.js";
 import type { Presentation } from "./context.js";
 import { less, paged, plural } from "./reply/budget.js";

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { isRunnable } from "../scripts/kinds.js";
+import { formatBytes } from "../support/sizes.js";
 import { fromBase64 } from "../vfs/base64.js";
 import { Content } from "../vfs/content.js";
 import { appendFile, writeFile } from "../workspace/file-operations.js";
-import { formatBytes } from "../workspace/limits.js";
 import { defineVerb, pathInput } from "./verb.js";
 
 export const writeFileVerb = defineVerb({

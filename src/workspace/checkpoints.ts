@@ -1,9 +1,10 @@
 import { pace, paced, type Steps } from "../support/pace.js";
+import { formatBytes } from "../support/sizes.js";
 import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
 import { ancestors } from "../vfs/paths.js";
 import { type WalkEntry, walk } from "../vfs/tree.js";
-import { EnvLimitError, formatBytes } from "./limits.js";
+import { EnvLimitError } from "./limits.js";
 import type { Workspace } from "./workspace.js";
 
 const SHELF = "checkpoints";

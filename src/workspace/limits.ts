@@ -35,9 +35,3 @@ export class EnvLimitError extends Error {
     this.limit = limit;
   }
 }
-
-export function formatBytes(bytes: number): string {
-  if (bytes < 1024) return `${bytes} B`;
-  const [unit, size] = bytes < MIB ? ["KB", bytes / 1024] : ["MB", bytes / MIB];
-  return `${Number(size.toFixed(1))} ${unit}`;
-}

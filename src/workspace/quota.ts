@@ -1,5 +1,6 @@
+import { formatBytes } from "../support/sizes.js";
 import type { Tree } from "../vfs/tree.js";
-import { EnvLimitError, formatBytes, type Limits } from "./limits.js";
+import { EnvLimitError, type Limits } from "./limits.js";
 import type { Growth } from "./plan.js";
 
 /** Refuses growth past the limits. A change that frees room always passes, however full the tree is. */

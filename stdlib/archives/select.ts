@@ -1,4 +1,5 @@
 import { shown } from "../../src/support/arguments.js";
+import { formatBytes } from "../../src/support/sizes.js";
 import { EnvLimitError, type Limits } from "../../src/workspace/limits.js";
 import { distinctNames, matching } from "../calls/unpack.js";
 import { passwordNeeded } from "../formats/damage.js";
@@ -6,10 +7,6 @@ import type { Listed } from "./archive.js";
 import { faultOf } from "./entries.js";
 
 const LEAVE_OUT = "Nothing was extracted. Choose other entries with { include } or { exclude }.";
-
-function megabytes(bytes: number): string {
-  return `${Number((bytes / 2 ** 20).toPrecision(4))} MB`;
-}
 
 /** What to tell a model whose glob may not have meant what it matched. */
 export async function globAdvice(
@@ -41,15 +38,15 @@ export function requireExtractable(entries: readonly Listed[], path: string, lim
     if (fault) throw new Error(`${shown(entry.name)} in ${path} ${fault}. ${LEAVE_OUT}`);
     if (entry.encrypted) throw passwordNeeded(path);
     if (entry.bytes > limits.maxFileBytes) {
-      const limit = `the limit for one file (maxFileBytes, ${megabytes(limits.maxFileBytes)})`;
-      const message = `${shown(entry.name)} in ${path} expands to ${megabytes(entry.bytes)}, over ${limit}. ${LEAVE_OUT}`;
+      const limit = `the limit for one file (maxFileBytes, ${formatBytes(limits.maxFileBytes)})`;
+      const message = `${shown(entry.name)} in ${path} expands to ${formatBytes(entry.bytes)}, over ${limit}. ${LEAVE_OUT}`;
       throw new EnvLimitError(message, "maxFileBytes");
     }
   }
   const total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
   if (total > limits.maxVfsBytes) {
-    const limit = `the tree's limit (maxVfsBytes, ${megabytes(limits.maxVfsBytes)})`;
-    throw new EnvLimitError(`${path} expands to ${megabytes(total)}, over ${limit}. ${LEAVE_OUT}`, "maxVfsBytes");
+    const limit = `the tree's limit (maxVfsBytes, ${formatBytes(limits.maxVfsBytes)})`;
+    throw new EnvLimitError(`${path} expands to ${formatBytes(total)}, over ${limit}. ${LEAVE_OUT}`, "maxVfsBytes");
   }
 }
 

@@ -2,7 +2,7 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Download } from "playwright-core";
-import { formatBytes } from "../../workspace/limits.js";
+import { formatBytes } from "../../support/sizes.js";
 import { OperationError } from "../operation.js";
 
 /** Further ones are dropped, so that a page can't fill the disk. */

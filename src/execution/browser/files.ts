@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Download } from "playwright-core";
 import * as z from "zod/mini";
+import { formatBytes } from "../../support/sizes.js";
 import { pathInput } from "../../verbs/verb.js";
 import { basename } from "../../vfs/paths.js";
-import { formatBytes } from "../../workspace/limits.js";
 import { OperationError, operation, type Scope } from "../operation.js";
 import type { Operation } from "../types.js";
 import { goTo } from "./actions.js";

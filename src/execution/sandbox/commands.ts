@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { formatBytes } from "../../support/sizes.js";
 import { someText, wholeNumber } from "../../verbs/verb.js";
-import { formatBytes } from "../../workspace/limits.js";
 import { OperationError, operation, type Scope } from "../operation.js";
 import type { Operation } from "../types.js";
 import type { Box } from "./box.js";

@@ -1,4 +1,5 @@
 import { paced } from "../../support/pace.js";
+import { formatBytes } from "../../support/sizes.js";
 import { assertTextFile, decodeText } from "../../support/text.js";
 import { encodeBase64, exactBase64 } from "../../vfs/base64.js";
 import { type GrepSpec, globFiles, grepFiles } from "../../vfs/find.js";
@@ -6,7 +7,6 @@ import { lineWindow } from "../../vfs/lines.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
 import { normalizePath } from "../../vfs/paths.js";
 import { copyPath, movePath } from "../../vfs/transfer.js";
-import { formatBytes } from "../../workspace/limits.js";
 import { type FnDefinition, PATH, SCOPE } from "./types.js";
 
 const read: FnDefinition<{ path: string; encoding?: string; offset?: number; limit?: number }> = {

@@ -1,5 +1,5 @@
 import { MAX_TIMER_MS } from "../../support/options.js";
-import { formatBytes } from "../../workspace/limits.js";
+import { formatBytes } from "../../support/sizes.js";
 import type { OutputStream, RunFailure, RunnerOptions, RunOutcome, RunRequest } from "../types.js";
 import type { LinkHandler } from "../wire/link.js";
 import {

@@ -1,5 +1,5 @@
 import { isUint8Array } from "node:util/types";
-import { formatBytes } from "../../workspace/limits.js";
+import { formatBytes } from "../../support/sizes.js";
 import type { PortOperations } from "../guest/types.js";
 import { decode } from "../wire/decode.js";
 import { encode } from "../wire/encode.js";

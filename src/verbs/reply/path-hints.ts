@@ -1,12 +1,11 @@
 // Adds the way out to an error about a path. It goes by the words, since a script's error arrives as nothing else.
-import { closest, distance } from "fastest-levenshtein";
+import { nearest } from "../../support/suggest.js";
 import { ancestors, basename, childPath, normalizePath } from "../../vfs/paths.js";
 import type { Reader } from "../../workspace/overlay.js";
 import { someOf } from "./budget.js";
 
-/** Comparing more names than this, or longer ones, isn't worth the time. */
+/** Comparing more names than this isn't worth the time. */
 const MAX_NAMES = 2000;
-const MAX_NAME_LENGTH = 255;
 const NAMES_SHOWN = 8;
 /** Where a file is looked for when only its name is right. */
 const USUAL_PLACES = ["/inbox", "/out", "/scripts", "/skills", "/std", "/tmp"];
@@ -54,17 +53,7 @@ async function meantBy(reader: Reader, path: string, dir: string): Promise<strin
 
 async function namesIn(reader: Reader, dir: string): Promise<string[]> {
   const entries = (await reader.children(dir)).slice(0, MAX_NAMES);
-  return entries.map(({ name }) => name).filter(({ length }) => length <= MAX_NAME_LENGTH);
-}
-
-function nearest(given: string, names: string[]): string | undefined {
-  const wanted = given.slice(0, MAX_NAME_LENGTH).toLowerCase().normalize();
-  const byKey = new Map(names.map((name) => [name.toLowerCase().normalize(), name]));
-  const keys = [...byKey.keys()];
-  if (keys.length === 0) return undefined;
-  const key = closest(wanted, keys);
-  if (distance(wanted, key) <= Math.max(2, key.length / 2)) return byKey.get(key);
-  return byKey.get(keys.find((other) => other.replace(/\.\w+$/, "") === wanted) ?? "");
+  return entries.map(({ name }) => name);
 }
 
 async function contentsOf(reader: Reader, dir: string): Promise<string> {

@@ -1,7 +1,8 @@
 // ECMA-376 document encryption, as set out in Microsoft's [MS-OFFCRYPTO].
 import { createDecipheriv, createHmac, hash } from "node:crypto";
 import cfb from "cfb";
-import { children, descendants, parseXml, type XmlElement } from "../xml/tree.js";
+import type { XmlElement } from "../xml/element.js";
+import { parseXml } from "../xml/parse.js";
 import { asBuffer } from "../zip/zip.js";
 import { unsupported, wrongPassword } from "./errors.js";
 
@@ -94,7 +95,7 @@ function settingsOf(element: XmlElement, path: string): { algorithm: string; sal
 
 /** The key to the contents, which is stored encrypted under the password. */
 function agileKey(root: XmlElement, { path, password }: Locked): Buffer {
-  const element = descendants(root, "encryptedKey").find(({ attributes }) => attributes.spinCount);
+  const element = root.descendants("password:encryptedKey")[0];
   if (!element) throw unsupported(path, "a certificate");
   const { algorithm, salt, keyBytes } = settingsOf(element, path);
   const spins = Number(element.attributes.spinCount);
@@ -112,14 +113,14 @@ function agileKey(root: XmlElement, { path, password }: Locked): Buffer {
 
 function decryptAgile(locked: Locked): Buffer {
   const root = parseXml(locked.info.toString());
-  const [keyData] = children(root, "keyData");
+  const keyData = root.child("encryption:keyData");
   if (!keyData) throw new Error("its description of the cipher is missing");
   const { algorithm, salt, keyBytes } = settingsOf(keyData, locked.path);
   const key = agileKey(root, locked).subarray(0, keyBytes);
   const open = (block: Buffer, data: Buffer): Buffer =>
     decipher(key, fitted(digest(algorithm, salt, block), AES_BLOCK), data);
 
-  for (const integrity of children(root, "dataIntegrity")) {
+  for (const integrity of root.all("encryption:dataIntegrity")) {
     const part = (purpose: string, name: string): Buffer =>
       open(Buffer.from(purpose, "hex"), binary(integrity, name)).subarray(0, digest(algorithm).length);
     const found = createHmac(algorithm, part(PURPOSE.hmacKey, "encryptedHmacKey")).update(locked.payload).digest();

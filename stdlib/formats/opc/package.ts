@@ -69,14 +69,14 @@ export class Part extends PartContent {
    *
    * @example const { id, part } = presentation.add("slide", xml`<p:sld>…</p:sld>`);
    */
-  add(type: string, content: PartData): PartLink {
-    const kind = PART_KINDS[this.file.format][type];
+  add(type: string, content: PartData, options: { id?: string; kind?: PartKind } = {}): PartLink {
+    const { id, kind = PART_KINDS[this.file.format][type] } = options;
     if (!kind) throw new Error(`no kind of part is declared for "${type}" in ${this.file.format}`);
-    return this.link(type, this.file.createPart(kind, content));
+    return this.link(type, this.file.createPart(kind, content), id);
   }
 
   /** Adds a picture, or links to the part that already holds these bytes. */
-  addImage(bytes: Uint8Array, format: Parameters<typeof imagePartKind>[0]): PartLink {
+  addImage(bytes: Uint8Array, format: string): PartLink {
     const kind = imagePartKind(format);
     const isSame = (part: Part): boolean =>
       part.changed && part.contentType === kind.contentType && asBuffer(part.bytes()).equals(bytes);
@@ -105,8 +105,7 @@ export class Part extends PartContent {
   /** Removes a relationship. A part that nothing leads to any more is not saved. */
   unlink(id: string): void {
     if (!this.byId().delete(id)) return;
-    for (const entry of this.listing?.xml.all("rels:Relationship") ?? [])
-      if (entry.attributes.Id === id) entry.remove();
+    for (const entry of this.listing?.xml.children.slice() ?? []) if (entry.attributes.Id === id) entry.remove();
   }
 
   /** Removes the relationships of these types whose ids its XML no longer holds. */
@@ -138,9 +137,7 @@ export class Part extends PartContent {
   }
 
   private byId(): Map<string, Relationship> {
-    this.links ??= new Map(
-      this.listing?.xml.all("rels:Relationship").map((entry) => [entry.attributes.Id ?? "", this.read(entry)]),
-    );
+    this.links ??= new Map(this.listing?.xml.children.map((entry) => [entry.attributes.Id ?? "", this.read(entry)]));
     return this.links;
   }
 

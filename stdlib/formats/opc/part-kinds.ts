@@ -69,7 +69,8 @@ export const PART_KINDS: Readonly<Record<OfficeFormat, Readonly<Record<string, P
   },
 };
 
-export function imagePartKind(format: "png" | "jpeg" | "gif" | "svg"): PartKind {
+/** `format` is its extension, such as `png` or `jpeg`. */
+export function imagePartKind(format: string): PartKind {
   return { name: `~/media/image#.${format}`, contentType: format === "svg" ? "image/svg+xml" : `image/${format}` };
 }
 

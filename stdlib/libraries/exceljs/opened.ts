@@ -1,28 +1,13 @@
-import { posix } from "node:path";
 import { hasOleStream, ooxmlKind } from "../../formats/opc/kind.js";
-import { OfficePackage, type Relationship, relationshipsPart } from "../../formats/opc/office-package.js";
-import { escapeXml } from "../../formats/xml/escape.js";
+import { Package, type Part } from "../../formats/opc/package.js";
+import { imagePartKind } from "../../formats/opc/part-kinds.js";
+import { extensionOf } from "../../formats/opc/part-names.js";
 import { isZip } from "../../formats/zip/zip.js";
 import { usualCells, usualXml } from "./usual-xml.js";
 
-const WORKBOOK = "xl/workbook.xml";
-const RELATIONSHIP_TYPES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-
-/** The parts that exceljs reads, by relationship type, and the only names that it finds them under. */
-const USUAL_NAMES: Readonly<Record<string, string>> = {
-  officeDocument: WORKBOOK,
-  "core-properties": "docProps/core.xml",
-  "extended-properties": "docProps/app.xml",
-  sharedStrings: "xl/sharedStrings.xml",
-  styles: "xl/styles.xml",
-  theme: "xl/theme/theme#.xml",
-  worksheet: "xl/worksheets/sheet#.xml",
-  table: "xl/tables/table#.xml",
-  comments: "xl/comments#.xml",
-  vmlDrawing: "xl/drawings/vmlDrawing#.vml",
-  drawing: "xl/drawings/drawing#.xml",
-  image: "xl/media/image#",
-};
+/** The parts that exceljs reads, by relationship type. It finds them only under the names that a new package gives. */
+const READ_PARTS =
+  /^(core-properties|extended-properties|sharedStrings|styles|theme|worksheet|table|comments|vmlDrawing|drawing|image)$/;
 
 /** What a person would miss among the other parts, by relationship type. */
 const DROPPED_PARTS: ReadonlyArray<[RegExp, string]> = [
@@ -55,9 +40,8 @@ export class OpenedWorkbook {
   readonly parts = new Map<string, () => string | Uint8Array>();
   /** Complete once every part has been read. */
   readonly dropped = new Set<string>();
-  readonly #source: OfficePackage;
-  readonly #names = new Map<string, string>();
-  readonly #counts = new Map<string, number>();
+  /** For each of the file's parts, the one that stands for it under its usual name. */
+  readonly #usual = new Map<Part, Part>();
   readonly #from1904: boolean;
 
   constructor(bytes: Uint8Array, path: string) {
@@ -70,45 +54,37 @@ export class OpenedWorkbook {
           : "not a workbook";
       throw new Error(`${path} is ${what}, and exceljs reads only xlsx. Use read(path) from env:spreadsheets.`);
     }
-    this.#source = new OfficePackage(bytes, path);
-    this.#from1904 = /date1904=["'](?:1|true)/.test(this.#source.text(this.#source.mainPart));
-    this.#addRelated("", "");
+    const source = Package.open(bytes, path);
+    const usual = Package.create("xlsx", path, "");
+    this.#from1904 = /date1904=["'](?:1|true)/.test(source.main.text());
+    this.#take(source.main, usual.main, "officeDocument");
+    this.#takeRelated(source.root, usual.root);
   }
 
-  #addRelated(original: string, name: string): void {
-    const kept = this.#source.relationships(original).flatMap((relationship) => {
-      const { id, type, external, target } = relationship;
+  #take(part: Part, usual: Part, type: string): void {
+    this.#usual.set(part, usual);
+    this.parts.set(usual.name, () => (type === "image" || type === "theme" ? part.bytes() : this.#xml(part, type)));
+    this.#takeRelated(part, usual);
+  }
+
+  #takeRelated(from: Part, usual: Part): void {
+    for (const { id, type, external, target, part: found } of from.relationships) {
       const lost = DROPPED_PARTS.find(([pattern]) => pattern.test(type));
       if (lost) this.dropped.add(lost[1]);
-      const usual = external ? target : this.#add(relationship);
-      if (usual === undefined) return [];
-      const link = external || type === "hyperlink" ? usual : posix.relative(`/${posix.dirname(name)}`, `/${usual}`);
-      const mode = external ? ' TargetMode="External"' : "";
-      return `<Relationship Id="${escapeXml(id)}" Type="${RELATIONSHIP_TYPES}/${type}" Target="${escapeXml(link)}"${mode}/>`;
-    });
-    if (kept.length > 0)
-      this.parts.set(relationshipsPart(name), () => `<Relationships>${kept.join("")}</Relationships>`);
+      if (external || type === "hyperlink") usual.link(type, external ? target : target.slice(target.indexOf("#")), id);
+      const part = type === "worksheet" ? from.file.require(target) : found;
+      if (!part || !READ_PARTS.test(type)) continue;
+      const known = this.#usual.get(part);
+      const kind = type === "image" ? imagePartKind(extensionOf(part.name)) : undefined;
+      if (known) usual.link(type, known, id);
+      else this.#take(part, usual.add(type, "", { id: from.name ? id : undefined, kind }).part, type);
+    }
+    const { listing } = usual;
+    if (listing) this.parts.set(listing.name, () => listing.text());
   }
 
-  /** Adds a part and those that it refers to. Returns its usual name, if exceljs reads its kind. */
-  #add({ type, target }: Relationship): string | undefined {
-    if (type === "hyperlink") return target.slice(target.indexOf("#"));
-    const pattern = Object.hasOwn(USUAL_NAMES, type) ? USUAL_NAMES[type] : undefined;
-    if (!pattern || (type !== "worksheet" && !this.#source.has(target))) return undefined;
-    if (this.#names.has(target)) return this.#names.get(target);
-    const count = (this.#counts.get(type) ?? 0) + 1;
-    const name = pattern.replace("#", `${count}`) + (type === "image" ? posix.extname(target) : "");
-    this.#counts.set(type, count);
-    this.#names.set(target, name);
-    this.parts.set(name, () =>
-      type === "image" || type === "theme" ? this.#source.bytes(target) : this.#xml(target, type),
-    );
-    this.#addRelated(target, name);
-    return name;
-  }
-
-  #xml(part: string, type: string): string {
-    const xml = usualXml(this.#source.text(part), type);
+  #xml(part: Part, type: string): string {
+    const xml = usualXml(part.text(), type);
     for (const [pattern, what] of DROPPED_MARKUP) if (pattern.test(xml)) this.dropped.add(what);
     return type === "worksheet" ? usualCells(xml, this.#from1904) : xml;
   }

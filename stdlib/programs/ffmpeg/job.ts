@@ -1,6 +1,7 @@
 import { mkdtemp, readFile, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { formatBytes } from "../../../src/support/sizes.js";
 import { EnvLimitError, type Limits } from "../../../src/workspace/limits.js";
 import { type ProgramResult, runProgram } from "../run.js";
 
@@ -61,7 +62,7 @@ export async function ffmpeg(job: Job, args: readonly string[]): Promise<string>
 }
 
 export function tooLarge(job: Job, limit: keyof Job["limits"]): Error {
-  const size = `${Number((job.limits[limit] / 2 ** 20).toPrecision(3))} MB`;
+  const size = formatBytes(job.limits[limit]);
   return new EnvLimitError(`the result would be over ${size} (limits.${limit}). Make it shorter or smaller.`, limit);
 }
 

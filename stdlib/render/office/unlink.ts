@@ -2,9 +2,9 @@
 import { posix } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { damaged } from "../../formats/damage.js";
-import { OfficePackage } from "../../formats/opc/office-package.js";
-import { escapeXml, unescapeXml } from "../../formats/xml/escape.js";
-import { children } from "../../formats/xml/tree.js";
+import { keepRelationshipsInside } from "../../formats/opc/isolate.js";
+import { Package, type Part } from "../../formats/opc/package.js";
+import { unescapeXml } from "../../formats/xml/escape.js";
 import { asBuffer, isZip } from "../../formats/zip/zip.js";
 
 /** How many folders a relationship may climb. The file is opened that far down in a private folder. */
@@ -33,23 +33,6 @@ function withoutLinks(xml: string, allowed: (link: string) => boolean): string {
   return plain.replace(TAG, (tag) => tag.replace(ATTRIBUTE, attribute));
 }
 
-/** Relationships that all lead to parts of the package, by the shortest way, or else nowhere. */
-function innerRelationships(file: OfficePackage, name: string): string {
-  const folder = posix.dirname(posix.dirname(name));
-  const resolved = file.relationships(
-    posix.join(folder, posix.basename(name).slice(0, -".rels".length)).replace(/^\.$/, ""),
-  );
-  const elements = children(file.xml(name), "Relationship").map(({ attributes: { Id = "", Type = "" } }, index) => {
-    const { target = "", external } = resolved[index] ?? {};
-    const route = posix.relative(posix.join("/", folder), posix.join("/", target));
-    const inner =
-      !external && file.has(target) && !/[:\\]|%(?!20)/.test(route) && !route.startsWith("../".repeat(MOST_CLIMBS + 1));
-    const where = inner ? `Target="${escapeXml(route)}"` : 'Target="#" TargetMode="External"';
-    return `<Relationship Id="${escapeXml(Id)}" Type="${escapeXml(Type)}" ${where}/>`;
-  });
-  return `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${elements.join("")}</Relationships>`;
-}
-
 /** An SVG without its links, or undefined for any other picture. One in UTF-16 loses its zero bytes. */
 function unlinkedPicture(bytes: Uint8Array): string | undefined {
   const zipped = bytes[0] === 0x1f && bytes[1] === 0x8b;
@@ -59,32 +42,36 @@ function unlinkedPicture(bytes: Uint8Array): string | undefined {
   return withoutLinks(textOf(picture), (link) => INLINE_PICTURE.test(link));
 }
 
-function unlinkedDocument(file: OfficePackage, name: string): string {
-  const text = file.text(name);
+function unlinkedDocument(part: Part): string {
+  const { file, name } = part;
+  const text = part.text();
   if (text.includes("\0")) throw damaged(file.path, `its part ${name} is not text`);
   return withoutLinks(text, (link) => {
-    const part = posix.join(posix.dirname(name), link).replace(/\/$/, "");
-    return !/^\/|[:\\]|\.\.|%(?!20)/.test(link) && (file.has(part) || file.has(`${part}/content.xml`));
+    const target = posix.join(posix.dirname(name), link).replace(/\/$/, "");
+    return !/^\/|[:\\]|\.\.|%(?!20)/.test(link) && Boolean(file.part(target) ?? file.part(`${target}/content.xml`));
   });
 }
 
-function unlinkedPart(file: OfficePackage, name: string, depth: number): string | Uint8Array | null | undefined {
-  if (/(^|\/)_rels\/[^/]*\.rels$/i.test(name)) return innerRelationships(file, name);
-  if (/(^|\/)(content|styles)\.xml$/i.test(name) && !/^(word|xl|ppt)\/styles/.test(name))
-    return unlinkedDocument(file, name);
-  const bytes = file.bytes(name);
-  if (isZip(bytes)) return depth < MOST_NESTING ? unlinkedPackage(bytes, file.path, depth + 1) : null;
-  return file.reading(name, () => unlinkedPicture(bytes));
+/** What a part should hold instead, if it may have links. */
+function unlinkedPart(part: Part, depth: number): string | Uint8Array | undefined {
+  const { file, name } = part;
+  if (/(^|\/)(content|styles)\.xml$/i.test(name) && !/^(word|xl|ppt)\/styles/.test(name)) return unlinkedDocument(part);
+  const bytes = part.bytes();
+  if (isZip(bytes)) return depth < MOST_NESTING ? unlinkedPackage(bytes, file.path, depth + 1) : "";
+  return part.reading(() => unlinkedPicture(bytes));
 }
 
 /** An OOXML or OpenDocument package that refers to nothing outside itself. */
 export function unlinkedPackage(bytes: Uint8Array, path: string, depth = 1): Uint8Array {
-  const file = new OfficePackage(bytes, path);
-  if (file.has("META-INF/manifest.xml") && file.text("META-INF/manifest.xml").includes("encryption-data")) {
+  const file = Package.open(bytes, path);
+  if (file.part("META-INF/manifest.xml")?.text().includes("encryption-data")) {
     throw new Error(`${path} is encrypted with a password. Ask for a copy without one.`);
   }
-  const changes = file.names.map((name) => [name, unlinkedPart(file, name, depth)] as const);
-  return file.save(Object.fromEntries(changes.flatMap(([name, part]) => (part === undefined ? [] : [[name, part]]))));
+  for (const part of file.parts) {
+    const unlinked = keepRelationshipsInside(part, MOST_CLIMBS) ? undefined : unlinkedPart(part, depth);
+    if (unlinked !== undefined) part.replace(unlinked);
+  }
+  return file.toBytes();
 }
 
 /** What may stand before a field's instruction. Any other word might hide the `PAGE` that follows it. */

@@ -45,6 +45,7 @@ test.each([
   ["outside its root", TEXT, /$/, "more"],
   ["workbook.xml.rels is not well formed", "xl/_rels/workbook.xml.rels", "</Relationships>", ""],
   ['workbook.xml uses the prefix "r"', WORKBOOK, / xmlns:r="[^"]*"/, ""],
+  ["no namespace on <worksheet>", SHEET, / xmlns="[^"]*"/, ""],
   ['uses the prefix "w99"', TEXT, 'mc:Ignorable="', "$&w99 "],
   ['uses the relationship "rId99"', WORKBOOK, /r:id="\w+"/, 'r:id="rId99"'],
   ["refers to xl/worksheets/sheet2.xml, which is missing", "xl/worksheets/sheet2.xml", "", null],

@@ -5,10 +5,10 @@ import ExcelJS from "exceljs";
 import { archives, documents, email, ocr, spreadsheets } from "foundry-workbench/stdlib";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { writePackage } from "../../../stdlib/formats/opc/office-package.js";
 import { codeBlocks, runExample, runExamples } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
 import { tempDir } from "../../support/temp.js";
+import { zipped } from "../../support/zipped.js";
 import { attached, multipart, part } from "../email/messages.js";
 import { invoice, pdfOf, roughlyScanned, scanned } from "./scans.js";
 
@@ -139,7 +139,7 @@ test("the types match, and the README and recipe run", async () => {
 
 test("an email with a zip of scanned invoices becomes a workbook with the right total", async () => {
   const scan = (number, items, degrees) => roughlyScanned(invoice(number, items).draw, degrees);
-  const zip = writePackage({
+  const zip = zipped({
     "März/a.pdf": await pdfOf(
       await scan(
         "2041",

@@ -3,13 +3,13 @@ import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { render } from "foundry-workbench/stdlib";
 import { expect, test } from "vitest";
-import { OfficePackage, writePackage } from "../../../stdlib/formats/opc/office-package.js";
 import { unlinkedPackage, unlinkedRtf } from "../../../stdlib/render/office/unlink.js";
 import { withModule } from "../../support/module-calls.js";
 import { BLUE, pixels, RED } from "../../support/pictures.js";
 import { MAGENTA, plantPicture } from "../../support/planted.js";
 import { needs } from "../../support/programs.js";
 import { tempDir } from "../../support/temp.js";
+import { unzipped, zipped } from "../../support/zipped.js";
 import { deck, pdf } from "./documents.js";
 import { plainOffice } from "./office.js";
 
@@ -25,7 +25,7 @@ function openDocument(family, body, parts = {}, scripts = "") {
   const entry = (path, type = "") => `<m:file-entry m:full-path="${path}" m:media-type="${type}"/>`;
   const entries = [entry("/", mimetype), ...["content.xml", ...Object.keys(parts)].map((path) => entry(path))];
   const content = `${scripts}<office:body><office:${family}>${body}</office:${family}></office:body>`;
-  return writePackage({
+  return zipped({
     mimetype,
     "META-INF/manifest.xml": `<m:manifest xmlns:m="${ODF}:manifest:1.0">${entries.join("")}</m:manifest>`,
     "content.xml": `<office:document-content ${NAMESPACES}>${content}</office:document-content>`,
@@ -121,12 +121,9 @@ test("relationships lead only to a package's own parts, in embedded packages too
     "word/media/d.png": "d",
     "e.png": "e",
   };
-  const outer = new OfficePackage(
-    unlinkedPackage(writePackage({ ...parts, "word/inner.bin": writePackage(parts) }), "a"),
-    "a",
-  );
-  for (const file of [outer, new OfficePackage(outer.bytes("word/inner.bin"), "inner")]) {
-    const targets = file.xml("word/_rels/document.xml.rels").children.map(({ attributes }) => attributes.Target);
+  const outer = unzipped(unlinkedPackage(zipped({ ...parts, "word/inner.bin": zipped(parts) }), "a"));
+  for (const file of [outer, unzipped(outer["word/inner.bin"])]) {
+    const targets = file["word/_rels/document.xml.rels"].match(/(?<= Target=")[^"]*/g);
     expect(targets).toEqual(["#", "#", "#", "#", "media/d.png", "../e.png"]);
   }
 });
@@ -135,10 +132,10 @@ test("a link is removed however it is spelt, and text that looks like one stays"
   const text = '<p>Write href="/a.png"</p>';
   const links = `<a x:href = '/b.png'/><!-- " --><a title="href='" href="&#47;c.png"/><a href="../d.png"/>`;
   const file = unlinkedPackage(
-    writePackage({ "content.xml": `<r>${text}${links}<a href="./e.png"/></r>`, "e.png": "e" }),
+    zipped({ "content.xml": `<r>${text}${links}<a href="./e.png"/></r>`, "e.png": "e" }),
     "a",
   );
-  expect(new OfficePackage(file, "a").text("content.xml").match(/\w\.png/g)).toEqual(["a.png", "e.png"]);
+  expect(unzipped(file)["content.xml"].match(/\w\.png/g)).toEqual(["a.png", "e.png"]);
   const rtf = String.raw`{\*\fldinst {\fs20 PAGE}}{\*\fldinst{\comment PAGE}INCLUDEPICTURE}`;
   expect(unlinkedRtf(Buffer.from(rtf)).toString()).toBe(
     String.raw`{\*\fldinst {\fs20 PAGE}}{\*\unlinked{\comment PAGE}INCLUDEPICTURE}`,

@@ -1,14 +1,14 @@
 import { render } from "foundry-workbench/stdlib";
 import sharp from "sharp";
 import { expect, test, vi } from "vitest";
-import { writePackage } from "../../../stdlib/formats/opc/office-package.js";
 import { runExamples } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
 import { BLUE, halves, pixels, plain, RED, WHITE } from "../../support/pictures.js";
+import { zipped } from "../../support/zipped.js";
 import { deck, pdf } from "./documents.js";
 
 const bare = (options = {}) => render({ sofficePath: "/nowhere/soffice", ...options });
-const docx = writePackage({ "[Content_Types].xml": "<Types/>", "word/document.xml": "<document/>" });
+const docx = zipped({ "[Content_Types].xml": "<Types/>", "word/document.xml": "<document/>" });
 
 test("its types match, and its example runs", async () => {
   const { env, audit } = await withModule(bare(), { "/inbox/report.pdf": pdf() });

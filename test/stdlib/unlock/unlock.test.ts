@@ -5,10 +5,10 @@ import ExcelJS from "exceljs";
 import { unlock } from "foundry-workbench/stdlib";
 import PDFDocument from "pdfkit";
 import { expect, test } from "vitest";
-import { OfficePackage, writePackage } from "../../../stdlib/formats/opc/office-package.js";
 import { codeBlocks } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
 import { needs } from "../../support/programs.js";
+import { unzipped, zipped } from "../../support/zipped.js";
 
 const fixture = (name) => readFileSync(`test/fixtures/unlock/${name}`);
 const CORPUS = "../shared/corpus";
@@ -37,13 +37,13 @@ test("an agile workbook opens in exceljs", async () => {
 });
 
 test("a document with standard encryption opens", async () => {
-  const file = new OfficePackage(await unlocked(fixture("standard.docx"), "Sésame 42"), "open.docx");
-  expect(file.text("word/document.xml")).toContain(">Payroll<");
+  const file = unzipped(await unlocked(fixture("standard.docx"), "Sésame 42"));
+  expect(file["word/document.xml"]).toContain(">Payroll<");
 });
 
 test.each(["aes.zip", "zipcrypto.zip"])("%s keeps its names and contents", async (name) => {
-  const zip = new OfficePackage(await unlocked(fixture(name), "Sesame 42"), name);
-  expect(Object.fromEntries(zip.names.map((entry) => [entry, zip.text(entry)]))).toEqual({
+  const zip = unzipped(await unlocked(fixture(name), "Sesame 42"));
+  expect(Object.fromEntries(Object.entries(zip).map(([entry, bytes]) => [entry, bytes.toString()]))).toEqual({
     "résumé.txt": "Payroll",
     "notes/rows.csv": "row,1\n".repeat(500),
     "empty.txt": "",
@@ -76,8 +76,8 @@ test("each refusal names its cause, and writes nothing", async () => {
     [fixture("aes.zip"), "", "password is wrong"],
     [await pdf({ userPassword: "user" }), "nope", "password is wrong"],
     [await pdf(), "x", "is not encrypted"],
-    [writePackage({ "a.txt": "a" }), "x", "is not encrypted"],
-    [writePackage({ "META-INF/manifest.xml": "<manifest:encryption-data/>" }), "x", "OpenDocument's encryption"],
+    [zipped({ "a.txt": "a" }), "x", "is not encrypted"],
+    [zipped({ "META-INF/manifest.xml": "<manifest:encryption-data/>" }), "x", "OpenDocument's encryption"],
     [flipped("agile.xlsx", 6000), "Sésame 42", "don't match their checksum"],
     [fixture("aes.zip").subarray(0, 300), "Sesame 42", "is damaged"],
     [flipped("aes.zip", fixture("aes.zip").indexOf("rows.csv") + 45), "Sesame 42", "is damaged"],

@@ -103,6 +103,9 @@ class Validation {
 
   private rulesFor(root: string, part: Part): PartRule[] {
     const report = this.reporter(part);
+    if (/^(Types|Relationships|workbook|worksheet|document|presentation|sld)$/.test(root)) {
+      report("namespace", `has no namespace on <${root}>`, REBUILD);
+    }
     if (root === "x:worksheet") {
       const cells = soundCells(this.workbookLengths(), report);
       return [cells, parsingFormulas(report), separateMerges(report), orderedChildren(root, report)];
