@@ -61,8 +61,6 @@ export async function buildHost(): Promise<string[]> {
     alias: {
       "sucrase/dist/index.js": "sucrase/dist/esm/index.js",
       "sucrase/dist/parser/index.js": "sucrase/dist/esm/parser/index.js",
-      // fontkit's Unicode table. The Node build reads it from a file that is not beside a bundle.
-      "#binary-trie": "./node_modules/unicode-properties/binaryTrie.browser.js",
     },
     external: [...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }), "./s3-sdk.js"],
     // Bundled CommonJS packages call `require` for Node's own modules.
