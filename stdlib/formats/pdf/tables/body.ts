@@ -59,7 +59,8 @@ class RowReader {
     const word = (widthOf(below) * (1 + (/^\S*/.exec(below.text)?.[0].length ?? 0))) / below.text.length;
     const isFilled = above.end + word > column.text.end || widthOf(above) + word > room;
     if (UNFINISHED.test(above.text) && (isFilled || isLower)) return 2;
-    if (isLower || /^\(\D/.test(below.text)) return widthOf(above) + word > 0.5 * room ? 2 : 1;
+    if (isLower || /^\(\D/.test(below.text))
+      return widthOf(above) + word > 0.5 * room || (isLower && below.start < above.start + 1) ? 2 : 0;
     if (drop < CLOSER * this.pitch && (isFilled || upper.first > 0 || Math.abs(below.start - above.start) < 1))
       return 2;
     return isFilled && above.text.includes(" ") ? 1 : 0;

@@ -67,6 +67,11 @@ function fitToRules(entry: Entry, others: readonly Entry[], layout: Layout): voi
   while (isOpen(first)) first--;
   while (isOpen(last + 1)) last++;
   if (others.some((other) => other !== entry && sharesColumn(other, { first, last }))) return;
+  // Where only some rows have upright rules, a line of any other row is not a cell across them all.
+  const isNear = (from: number, to: number): boolean =>
+    rulesBetween(layout.rules.level, from, to).some((rule) => passes(rule, centreOf(piece)));
+  const isOwnRow = isNear(piece.top - 1.6 * piece.size, height) && isNear(height, piece.bottom + 1.6 * piece.size);
+  if (first === 0 && last === columns.length - 1 && !isOwnRow) return;
   const cell = { start: (columns[first] as Column).start, end: (columns[last] as Column).end };
   const isCentred = Math.abs(centreOf(cell) - centreOf(piece)) < Math.max(1.5 * piece.size, 0.05 * widthOf(cell));
   if (isCentred || (first === entry.first && !isValue(piece))) Object.assign(entry, { first, last });

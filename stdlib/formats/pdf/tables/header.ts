@@ -55,10 +55,38 @@ export function headerLines(lines: readonly EntryLine[], layout: Layout): number
   if (body > MOST_HEADER_LINES) return 0;
   // A label alone before the first figures heads a section, or starts the first row.
   while (body > 1 && lines[body - 1]?.entries.length === 1 && lines[body - 1]?.entries[0]?.first === 0) body--;
+  const lastAbove = lines[body - 1]?.entries;
+  if (
+    body > 1 &&
+    lastAbove?.length === 1 &&
+    lastAbove.every(({ first, last, piece }) => last > first && !isLower(piece))
+  )
+    body--;
   const labels = lines.slice(0, Math.max(0, body)).filter((line) => isLabelled(line) && line.entries.length > 1);
   const startsAfresh =
     labels.slice(1).filter(({ pieces }) => pieces.every(({ text }) => /^\p{Lu}/u.test(text))).length > 1;
   return startsAfresh ? 0 : Math.max(0, body);
+}
+
+const isLower = ({ text }: Piece): boolean => /^[\p{Ll}(]/u.test(text);
+
+/** Whether a heading is not the first line of the one under it: they don't line up, or that one is like its neighbours. */
+function standsApart(entry: Entry, own: EntryLine, below: readonly EntryLine[]): boolean {
+  const line = below.find(({ entries }) => entries.some((other) => sharesColumn(other, entry)));
+  const under = line?.entries.find((other) => sharesColumn(other, entry))?.piece;
+  if (!line || !under || isLower(under)) return false;
+  const { piece } = entry;
+  const off = Math.min(
+    Math.abs(piece.start - under.start),
+    Math.abs(piece.end - under.end),
+    Math.abs(centreOf(piece) - centreOf(under)),
+  );
+  const isSeries = line.entries.length > 2 && line.entries.every((other) => other.first === 0 || isYear(other.piece));
+  return (
+    off > 0.5 * piece.size ||
+    under.baseline - piece.baseline > 1.7 * piece.size ||
+    (isSeries && 2 * own.entries.length < line.entries.length)
+  );
 }
 
 /** A heading over several columns takes those that its rule does, or else those that it is centred over. */
@@ -78,7 +106,7 @@ function widen(entry: Entry, line: EntryLine, below: readonly EntryLine[], layou
     entry.last > entry.first ||
     overlap((columns[entry.first] as Column).text, piece) <
       0.5 * Math.min(widthOf(piece), widthOf((columns[entry.first] as Column).text));
-  if (isBetween || (!rule && !isLoose)) return;
+  if (isBetween || (!rule && !isLoose && !standsApart(entry, line, below))) return;
   const isFree = (at: number): boolean => {
     const column = columns[at];
     if (!column || at === 0 || (rule && !passes(rule, centreOf(column.text)))) return false;
@@ -126,7 +154,13 @@ export function headerCells(lines: readonly EntryLine[], layout: Layout): GridCe
       const over = cells.filter((cell) => sharesColumn(cell, entry));
       const cell = over.at(-1);
       const isAlone = !!cell && line.entries.every((other) => other === entry || !sharesColumn(other, cell));
-      const isSame = !!cell && cell.last > cell.first === last > first && isAlone;
+      const above = cell?.pieces.at(-1);
+      const isRest =
+        !!above &&
+        isLower(piece) &&
+        piece.baseline - above.baseline < 1.4 * piece.size &&
+        Math.abs(centreOf(piece) - centreOf(above)) < 1;
+      const isSame = !!cell && (cell.last > cell.first === last > first || isRest) && isAlone;
       if (cell && isSame && !isRuledBetween(layout, cell.pieces.at(-1) as Piece, piece)) cell.pieces.push(piece);
       else cells.push({ first, last, pieces: [piece], row: Math.max(-1, ...over.map(({ row }) => row)) + 1, rows: 1 });
     }

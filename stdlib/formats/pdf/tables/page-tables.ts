@@ -2,9 +2,11 @@ import type { Glyph } from "../read/glyphs.js";
 import { share } from "../read/reading-order.js";
 import type { Shape } from "../read/shapes.js";
 import { type Area, areaOf, around, encloses, median, middleOf, overlap, widthOf } from "./area.js";
+import { type Artwork, plotsIn } from "./charts.js";
 import { fillersOf } from "./fillers.js";
 import { type Grid, gridOf, type PageTable } from "./grid.js";
 import {
+  isCaption,
   isValue,
   linesOf,
   lineText,
@@ -15,8 +17,8 @@ import {
   turnedPieces,
   wordCount,
 } from "./pieces.js";
-import { type Artwork, isTable } from "./plausible.js";
-import { hasAmounts, isCaption, regionsOf } from "./regions.js";
+import { isTable } from "./plausible.js";
+import { hasAmounts, regionsOf } from "./regions.js";
 import { coverage, joined, latticesOf, passes, type Rules, rulesBetween, rulesOf } from "./rules.js";
 
 /** A table, and the glyphs that it stands for. */
@@ -104,7 +106,8 @@ function gridsOn(sheet: Sheet): Grid[] {
   const { rules, em } = sheet;
   const lattices = latticesOf(rules).sort((one, other) => widthOf(one) - widthOf(other));
   const grids: Grid[] = [];
-  let { pieces } = sheet;
+  const plots = plotsIn(sheet.pieces, rules, sheet.artwork);
+  let pieces = sheet.pieces.filter((piece) => !plots.some((plot) => encloses(plot, piece)));
   const keep = (grid: Grid | undefined): void => {
     if (!grid) return;
     const own = new Set(grid.lines.flatMap((line) => line.pieces.flatMap(({ glyphs }) => glyphs)));

@@ -172,3 +172,11 @@ export function piecesOf(runs: readonly Piece[], upright: readonly Rule[]): Piec
     return groups.map(merged);
   });
 }
+
+const CAPTION =
+  /^(?:(?:appendix )?(?:tab(?:le|leau|elle|la|ella|el|ela)?|fig(?:ure|ura)?|exhibit|chart|graph|schedule|abbildung|cuadro)\.? ?[A-Z]{0,3}[-–.]?\s?(?:\d|[IVX]+\b)|(?:sources?|notes?|quelle|fuente|fonte)\s?[:.])/i;
+
+/** Whether a line is a table's title, or a note under it. */
+export function isCaption(line: PieceLine): boolean {
+  return CAPTION.test(lineText(line)) && line.pieces.filter(isAmount).length < 2;
+}

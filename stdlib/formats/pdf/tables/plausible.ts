@@ -1,15 +1,10 @@
 // Charts, lists, contents pages and letterheads keep to columns too.
 import { share } from "../read/reading-order.js";
-import { type Area, around, encloses, overlap, overlapDown, widthOf } from "./area.js";
+import { around } from "./area.js";
+import { type Artwork, hasPlot } from "./charts.js";
 import type { Grid } from "./grid.js";
 import { isAmount, isValue, wordCount } from "./pieces.js";
 import { coverage } from "./rules.js";
-
-/** What else a page draws: curves and slanted lines, and filled rectangles. */
-export interface Artwork {
-  drawings: Area[];
-  panels: Area[];
-}
 
 /** More lines than this in a cell, in a table of few rows, are a column of the page. */
 const CELL_LINES = 14;
@@ -19,51 +14,17 @@ const MARKER =
 const columnOf = ({ rows }: Grid, at: number): string[] => rows.map((row) => row.at(at) ?? "").filter(Boolean);
 const filledShare = ({ rows }: Grid): number => share(rows.flat(), Boolean);
 
-/** Whether some figures count down in equal steps to a round number, as on a chart's axis. */
-function isAxis(texts: readonly string[]): boolean {
-  const values = texts
-    .filter((text) => isAmount({ text }))
-    .map((text) => Number(text.replace(/[−–]/, "-").replace(/[^\d.-]/g, "")));
-  const step = (values[0] ?? 0) - (values[1] ?? 0);
-  if (values.length < 4 || !(step > 0) || (step === 1 && (values[0] as number) > 1000)) return false;
-  return share(values.slice(1), (value, at) => Math.abs((values[at] as number) - value - step) < step / 100) > 0.7;
-}
-
-function isChart(grid: Grid, { drawings, panels }: Artwork, em: number): boolean {
-  const { area } = grid.layout;
-  const pieces = grid.lines.flatMap((line) => line.pieces);
-  const isAmong = (shape: Area): boolean =>
-    overlap(shape, area) > 0 &&
-    overlapDown(shape, area) > 0 &&
-    !(
-      widthOf(shape) > widthOf(area) - 2 * em &&
-      overlapDown(shape, area) > area.bottom - area.top - 2 * em &&
-      filledShare(grid) > 0.6
-    );
-  const curves = drawings.filter(
-    (shape) => isAmong(shape) && Math.max(widthOf(shape), shape.bottom - shape.top) > 2.5 * em,
-  );
-  const inside = panels.filter((panel) => encloses(area, panel));
-  // Shaded cells line up with other cells. Each bar ends where it likes.
-  const ends = (side: keyof Area): number => new Set(inside.map((panel) => Math.round(panel[side] / 3))).size;
-  const bare = inside.filter((panel) => !pieces.some((piece) => encloses(panel, piece)));
-  const hasBars =
-    inside.length >= 3 &&
-    (ends("end") > 2 * grid.layout.columns.length + 1 || (bare.length >= 3 && ends("top") > ends("bottom") + 2));
-  const hasAxis = [0, -1].some((at) => isAxis(columnOf(grid, at)));
-  if (
-    hasAxis &&
-    (filledShare(grid) < 0.75 ||
-      curves.length > 0 ||
-      bare.length > 2 ||
-      grid.layout.columns.every((_, at) => isAxis(columnOf(grid, at))))
-  )
-    return true;
+/** A table may have bars or sparklines in its cells, but then it has a full header and few gaps. */
+function isChart(grid: Grid, artwork: Artwork): boolean {
   const isHeaded =
-    grid.headerRows > 0 && share(grid.rows[grid.headerRows - 1] ?? [], (text, at) => at === 0 || !!text) === 1;
-  return (
-    (curves.length > 0 || hasBars) &&
-    (filledShare(grid) < 0.7 || (!isHeaded && filledShare(grid) < 0.95) || (hasBars && !isHeaded))
+    grid.headerRows > 0 &&
+    !!grid.rows[0]?.some((text) => wordCount({ text }) > 0) &&
+    !!grid.rows[grid.headerRows - 1]?.slice(1).every(Boolean);
+  if (isHeaded && filledShare(grid) > 0.7) return false;
+  return hasPlot(
+    grid.lines.flatMap(({ pieces }) => pieces),
+    artwork,
+    grid.lines[0]?.size ?? 0,
   );
 }
 
@@ -92,7 +53,7 @@ export function isTable(grid: Grid, artwork: Artwork, isFramed: boolean): boolea
   const { rows, cells, lines, layout } = grid;
   const filled = rows.map((row) => row.filter(Boolean).length);
   const full = filled.filter((count) => count > 1).length;
-  if (full < 2 || isChart(grid, artwork, lines[0]?.size ?? 0)) return false;
+  if (full < 2 || isChart(grid, artwork)) return false;
   if (isFramed)
     return (
       !(full < 3 && cells.some(({ pieces }) => pieces.length > CELL_LINES)) && (filledShare(grid) > 0.25 || full > 4)

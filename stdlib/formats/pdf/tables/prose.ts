@@ -23,10 +23,12 @@ function stacksOf(lines: readonly PieceLine[], level: readonly Rule[]): Piece[][
       const stack = open.find((each) => {
         const [last, before] = [each.at(-1) as Piece, each.at(-2)];
         const drop = piece.baseline - last.baseline;
-        if (drop <= 0 || Math.abs(last.start - piece.start) > 3 * last.size) return false;
+        if (drop <= 0 || overlap(last, piece) <= 0 || Math.abs(last.start - piece.start) > 3 * last.size) return false;
         if (Math.abs(last.size - piece.size) > 0.08 * last.size) return false;
         if (before && drop > 1.2 * (last.baseline - before.baseline)) return false;
         if (widthOf(last) < 0.7 * Math.max(widthOf(piece), before ? widthOf(before) : 0)) return false;
+        // A paragraph that has passed a picture or a table widens.
+        if (before && widthOf(piece) > 1.3 * Math.max(widthOf(last), widthOf(before))) return false;
         const isRule = (rule: Rule): boolean => overlap(rule, last) > 0.9 * widthOf(last);
         return wordCount(last) >= 3 && !rulesBetween(level, last.bottom, piece.top).some(isRule);
       });

@@ -1,7 +1,18 @@
 // A table with no lattice is grown from its fullest row, down and then up, while lines keep to its columns.
 import { share } from "../read/reading-order.js";
 import { type Area, around, centreOf, overlap, type Stretch, widthOf } from "./area.js";
-import { isAmount, isValue, isYear, lineOf, lineText, type Piece, type PieceLine, wordCount } from "./pieces.js";
+import { bandsAround } from "./bands.js";
+import {
+  isAmount,
+  isCaption,
+  isValue,
+  isYear,
+  lineOf,
+  linesOf,
+  type Piece,
+  type PieceLine,
+  wordCount,
+} from "./pieces.js";
 import { proseIn } from "./prose.js";
 import { coverage, passes, type Rule, type Rules, rulesBetween } from "./rules.js";
 
@@ -9,13 +20,8 @@ import { coverage, passes, type Rule, type Rules, rulesBetween } from "./rules.j
 const WIDEST_GAP = { open: 2.9, ruled: 5 } as const;
 /** Lines of one piece that may stand between two rows: headings of sections, and labels that wrap. */
 const MOST_BETWEEN = 12;
-const CAPTION =
-  /^(?:(?:appendix )?(?:tab(?:le|leau|elle|la|ella|el|ela)?|fig(?:ure|ura)?|exhibit|chart|graph|schedule|abbildung|cuadro)\.? ?[A-Z]{0,3}[-–.]?\s?(?:\d|[IVX]+\b)|(?:sources?|notes?|quelle|fuente|fonte)\s?[:.])/i;
-
-/** Whether a line is a table's title, or a note under it. */
-export function isCaption(line: PieceLine): boolean {
-  return CAPTION.test(lineText(line)) && line.pieces.filter(isAmount).length < 2;
-}
+/** More glyphs than this are painted between a line of one column and the line beside it. */
+const OTHER_FLOW = 120;
 
 /** Whether a line has amounts other than years after its first piece. */
 export function hasAmounts({ pieces }: PieceLine): boolean {
@@ -63,7 +69,7 @@ class Growth {
     return isSpread && this.blocked(line) <= (this.columns.length - 1) / (this.leavesStub(line) ? 3 : 5);
   }
 
-  private take(lines: readonly PieceLine[]): void {
+  take(lines: readonly PieceLine[]): void {
     this.lines.push(...lines);
     for (const piece of lines.filter((line) => this.isRow(line)).flatMap(({ pieces }) => pieces)) {
       const [column, other] = this.under(piece);
@@ -91,7 +97,10 @@ class Growth {
   }
 
   down(below: Iterable<PieceLine>): void {
-    let [last, waiting] = [this.lines[0] as PieceLine, [] as PieceLine[]];
+    let [last, waiting] = [
+      this.lines.reduce((lowest, line) => (line.baseline > lowest.baseline ? line : lowest)),
+      [] as PieceLine[],
+    ];
     let lastRow = last;
     for (const line of below) {
       if (this.endsAt(last, line, line) || waiting.length > MOST_BETWEEN) break;
@@ -121,10 +130,13 @@ class Growth {
     }
   }
 
-  up(above: Iterable<PieceLine>): void {
-    let [last, waiting, inHeader] = [this.lines[0] as PieceLine, [] as PieceLine[], false];
+  up(above: Iterable<PieceLine>, isBanded: boolean): void {
+    let [last, waiting] = [
+      this.lines.reduce((highest, line) => (line.baseline < highest.baseline ? line : highest)),
+      [] as PieceLine[],
+    ];
     const isNumeric = this.lines.some(hasAmounts);
-    inHeader = isNumeric && !hasAmounts(last);
+    let inHeader = isBanded || (isNumeric && !hasAmounts(last));
     for (const line of above) {
       const isRuled = this.isRuled(line.baseline, last.top + 1);
       if (isRuled && inHeader && waiting.every((each) => this.blocked(each) === 0 || this.leavesStub(each))) {
@@ -171,12 +183,30 @@ class Growth {
   }
 }
 
-function cutAtWalls(line: PieceLine, walls: readonly Rule[], prose: ReadonlySet<Piece>): PieceLine[] {
+/** Whether two neighbours were painted far apart and have nothing else in common, as in two columns of a page. */
+function isOtherFlow(one: Piece, other: Piece, level: readonly Rule[]): boolean {
+  const between = Math.abs((other.glyphs[0]?.index ?? 0) - (one.glyphs.at(-1)?.index ?? 0));
+  const isLevel =
+    Math.abs(one.baseline - other.baseline) < 0.05 * one.size && Math.abs(one.size - other.size) < 0.05 * one.size;
+  if (!isLevel) return between > OTHER_FLOW;
+  const isSpanned = rulesBetween(level, one.top - 12 * one.size, one.bottom + 2 * one.size).some(
+    (rule) => passes(rule, centreOf(one)) && passes(rule, centreOf(other)),
+  );
+  return between > 4 * OTHER_FLOW && !isSpanned && Math.max(wordCount(one), wordCount(other)) > 4 && !isValue(other);
+}
+
+function cutAtWalls(
+  line: PieceLine,
+  walls: readonly Rule[],
+  level: readonly Rule[],
+  prose: ReadonlySet<Piece>,
+): PieceLine[] {
   const groups: Piece[][] = [];
   for (const [at, piece] of line.pieces.entries()) {
     const last = line.pieces[at - 1];
     const isParted =
       !last ||
+      isOtherFlow(last, piece, level) ||
       prose.has(last) ||
       prose.has(piece) ||
       rulesBetween(walls, last.end, piece.start).some((wall) => passes(wall, piece.baseline));
@@ -189,7 +219,7 @@ function cutAtWalls(line: PieceLine, walls: readonly Rule[], prose: ReadonlySet<
 /** The lines of each stretch of text that keeps to columns. `taken` are tables already found, which end any other. */
 export function regionsOf(all: readonly PieceLine[], rules: Rules, em: number, taken: readonly Area[]): PieceLine[][] {
   const { prose, walls } = proseIn(all, rules, em);
-  const lines = all.flatMap((line) => cutAtWalls(line, walls, prose));
+  const lines = all.flatMap((line) => cutAtWalls(line, walls, rules.level, prose));
   const used = new Set<PieceLine>();
   const weight = (line: PieceLine): number =>
     line.pieces.length + line.pieces.filter((each) => isAmount(each) && !isYear(each)).length;
@@ -198,22 +228,29 @@ export function regionsOf(all: readonly PieceLine[], rules: Rules, em: number, t
   for (const [index, seed] of seeds.sort(([, one], [, other]) => weight(other) - weight(one))) {
     if (used.has(seed)) continue;
     const growth = new Growth(seed, rules.level, prose);
+    const banded = bandsAround(seed, lines, rules.level, prose);
+    const isBanded = banded.length > 0 && !banded.some((line) => used.has(line));
+    if (isBanded) growth.take(banded.filter((line) => line !== seed));
     function* onward(step: number): Generator<PieceLine> {
-      for (let at = index + step, line = lines[at]; line; at += step, line = lines[at]) {
+      for (
+        let at = (isBanded ? lines.indexOf(banded.at(step > 0 ? -1 : 0) as PieceLine) : index) + step, line = lines[at];
+        line;
+        at += step, line = lines[at]
+      ) {
         const { start, end } = growth.extent;
         const [from, to] = [Math.min(seed.top, line.top), Math.max(seed.bottom, line.bottom)];
         const isBetween = (area: Area): boolean => area.top > from && area.bottom < to && overlap(area, seed) > 0;
         // A section's heading may start further out than any row's label.
-        if (overlap(line, { start: start - 3 * em, end }) <= 0) continue;
+        if (line.start >= end || (line.end <= start && line.start < start - 3 * em)) continue;
         if (used.has(line) || taken.some(isBetween)) return;
         yield line;
       }
     }
     growth.down(onward(1));
-    growth.up(onward(-1));
+    growth.up(onward(-1), isBanded);
     if (growth.lines.length < 2) continue;
     for (const line of growth.lines) used.add(line);
-    regions.push(growth.lines.sort((one, other) => one.baseline - other.baseline));
+    regions.push(linesOf(growth.lines.flatMap(({ pieces }) => pieces)));
   }
   return regions.sort((one, other) => around(one).top - around(other).top);
 }

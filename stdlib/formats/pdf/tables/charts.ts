@@ -1,0 +1,90 @@
+// A chart's labels line up as a table's cells do. It is known by its axis, its bars or its curves.
+import { share } from "../read/reading-order.js";
+import { type Area, around, encloses, middleOf, overlap, overlapDown, widthOf } from "./area.js";
+import { isAmount, type Piece, wordCount } from "./pieces.js";
+import { type Rules, rulesBetween } from "./rules.js";
+
+/** What else a page draws: curves and slanted lines, and filled rectangles. */
+export interface Artwork {
+  drawings: Area[];
+  panels: Area[];
+}
+
+const LEAST_TICKS = 4;
+const LEAST_BARS = 3;
+
+const amountOf = ({ text }: Piece): number => Number(text.replace(/[−–(]/, "-").replace(/[^\d.-]/g, ""));
+const heightOf = ({ top, bottom }: Area): number => bottom - top;
+
+function grouped<Item>(items: readonly Item[], key: (item: Item) => unknown): Item[][] {
+  const groups = new Map<unknown, Item[]>();
+  for (const item of items) if (!groups.get(key(item))?.push(item)) groups.set(key(item), [item]);
+  return [...groups.values()];
+}
+
+/** Figures, one under another, that count down in equal steps at equal distances. */
+function scalesIn(pieces: readonly Piece[]): Piece[][] {
+  const amounts = pieces.filter(isAmount).sort((one, other) => one.baseline - other.baseline);
+  return grouped(amounts, ({ end }) => Math.round(end / 4)).flatMap((column) => {
+    const scales: Piece[][] = [];
+    for (const [at, piece] of column.entries()) {
+      const [before, last] = [column[at - 2], column[at - 1]];
+      if (!before || !last || !(amountOf(before) > amountOf(last))) continue;
+      const isEven = (measure: (each: Piece) => number, slack: number): boolean =>
+        Math.abs(measure(before) - 2 * measure(last) + measure(piece)) <=
+        slack * Math.abs(measure(before) - measure(last));
+      if (!isEven(amountOf, 0.01) || !isEven(middleOf, 0.15)) continue;
+      if (scales.at(-1)?.at(-1) === last) scales.at(-1)?.push(piece);
+      else scales.push([before, last, piece]);
+    }
+    return scales.filter((scale) => scale.length >= LEAST_TICKS);
+  });
+}
+
+/** The plots beside upright axes. A chart's lines point at its figures, where a table's pass between them. */
+export function plotsIn(pieces: readonly Piece[], { level }: Rules, { drawings, panels }: Artwork): Area[] {
+  return scalesIn(pieces).flatMap((scale) => {
+    const axis = around(scale);
+    const { size: em } = scale[0] as Piece;
+    const isBeside = ({ start }: { start: number }): boolean => start > axis.end - 1 && start < axis.end + 3 * em;
+    const lines = scale.flatMap((tick) =>
+      rulesBetween(level, middleOf(tick) - 0.3 * em, middleOf(tick) + 0.3 * em).filter(isBeside),
+    );
+    const marks = [...drawings, ...panels].filter(
+      (shape) => shape.start > axis.end && shape.top > axis.top - em && shape.bottom < axis.bottom + em,
+    );
+    const isDrawn = marks.some((shape) => shape.start < axis.end + 6 * em && heightOf(shape) > 3 * em);
+    if (lines.length === 0 && !(isDrawn && amountOf(scale.at(-1) as Piece) <= 0)) return [];
+    const reach = Math.max(axis.end, ...lines.map(({ end }) => end));
+    const end = reach > axis.end + 3 * em ? reach : Math.max(reach, around(marks).end);
+    return [{ start: axis.start - em, end: end + em, top: axis.top - em, bottom: axis.bottom + 2 * em }];
+  });
+}
+
+/** Rectangles of one thickness that stand on one line, and end in different places. */
+function barsIn(panels: readonly Area[]): Area[][] {
+  const sets = (base: keyof Area, tip: keyof Area, thickness: (bar: Area) => number): Area[][] =>
+    grouped(panels, (bar) => `${Math.round(bar[base] / 2)} ${Math.round(thickness(bar) / 2)}`).filter(
+      (bars) => new Set(bars.map((bar) => Math.round(bar[tip] / 2))).size >= Math.max(LEAST_BARS, 0.6 * bars.length),
+    );
+  return [...sets("start", "end", heightOf), ...sets("bottom", "top", widthOf)];
+}
+
+/** Whether bars or curves are drawn among some text. Panels with words in them are shaded cells. */
+export function hasPlot(pieces: readonly Piece[], { drawings, panels }: Artwork, em: number): boolean {
+  const text = around(pieces);
+  const isAmong = (shape: Area): boolean => overlap(shape, text) > -em && overlapDown(shape, text) > -em;
+  const isFrame = (shape: Area): boolean =>
+    widthOf(shape) > widthOf(text) - em && pieces.some((piece) => encloses(shape, piece));
+  const isCurve = (shape: Area): boolean =>
+    Math.min(widthOf(shape), heightOf(shape)) > em && Math.max(widthOf(shape), heightOf(shape)) > 3 * em;
+  if (
+    drawings.some(
+      (shape) => isCurve(shape) && overlap(shape, text) > 0 && overlapDown(shape, text) > 0 && !isFrame(shape),
+    )
+  )
+    return true;
+  const words = pieces.filter((piece) => wordCount(piece) > 0);
+  const isShading = (panel: Area): boolean => words.some((piece) => encloses(panel, piece));
+  return barsIn(panels.filter(isAmong)).some((bars) => share(bars, isShading) < 0.5);
+}
