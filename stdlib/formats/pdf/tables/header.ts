@@ -123,7 +123,10 @@ function widen(entry: Entry, line: EntryLine, below: readonly EntryLine[], layou
   let best = Infinity;
   for (let first = from; first <= least; first++) {
     for (let last = most; last <= to; last++) {
-      const centre = ((columns[first] as Column).text.start + (columns[last] as Column).text.end) / 2;
+      // Figures that align right leave their columns' room to the left.
+      const centres = [(columns[first] as Column).text.start, (columns[first - 1] as Column).text.end].map(
+        (start) => (start + (columns[last] as Column).text.end) / 2,
+      );
       const isNearest = line.entries.every(
         ({ piece: other, first: own }) =>
           own === 0 ||
@@ -133,7 +136,8 @@ function widen(entry: Entry, line: EntryLine, below: readonly EntryLine[], layou
               Math.abs(centreOf((columns[at] as Column).text) - centreOf(piece)) - piece.size,
           ),
       );
-      const cost = Math.abs(centre - centreOf(piece)) - 0.5 * piece.size * (last - first);
+      const cost =
+        Math.min(...centres.map((centre) => Math.abs(centre - centreOf(piece)))) - 0.5 * piece.size * (last - first);
       if (!isNearest || cost >= best) continue;
       best = cost;
       Object.assign(entry, { first, last });

@@ -125,11 +125,16 @@ function wallsAround(pieces: readonly Piece[], level: readonly Rule[], em: numbe
       // Rules over the figures alone leave the table's own labels outside them.
       const rows = linesOf(inside).filter((line) => line.pieces.length > 1);
       if (
-        rows.length < 2 ||
+        rows.length < (rules.length > 3 ? 1 : 2) ||
         share(rows, ({ pieces: [first, ...rest] }) => !isValue(first as Piece) && rest.some(isValue)) < 0.6
       )
         return [];
-      return [start - 2, end + 2].map((place) => ({ at: place, start: top - 4 * em, end: bottom, isEdge: false }));
+      return [start - 2, end + 2].map((place) => ({
+        at: place,
+        start: top - 4 * em,
+        end: bottom + 2 * em,
+        isEdge: false,
+      }));
     }),
   );
 }

@@ -96,14 +96,17 @@ class Growth {
     return !this.leavesStub(line) && overlap(line, this.extent) > 0.5 * widthOf(this.extent);
   }
 
-  down(below: Iterable<PieceLine>): void {
+  down(below: Iterable<PieceLine>, isBanded: boolean): void {
     let [last, waiting] = [
       this.lines.reduce((lowest, line) => (line.baseline > lowest.baseline ? line : lowest)),
       [] as PieceLine[],
     ];
+    const lowest = last;
     let lastRow = last;
     for (const line of below) {
       if (this.endsAt(last, line, line) || waiting.length > MOST_BETWEEN) break;
+      // Under a table's last rule, only a row that comes at once is its own.
+      if (isBanded && last === lowest && !(this.isRow(line) && line.top - last.bottom < 1.6 * this.em)) break;
       const isApart = waiting.some((each) => !this.leavesStub(each)) || line.top - lastRow.bottom > 1.6 * this.em;
       const isHeading = !line.pieces.slice(1).some(isValue) || line.pieces.slice(1).every(isYear);
       const isNumeric = share(this.lines, hasAmounts) > 0.5;
@@ -246,7 +249,7 @@ export function regionsOf(all: readonly PieceLine[], rules: Rules, em: number, t
         yield line;
       }
     }
-    growth.down(onward(1));
+    growth.down(onward(1), isBanded);
     growth.up(onward(-1), isBanded);
     if (growth.lines.length < 2) continue;
     for (const line of growth.lines) used.add(line);
