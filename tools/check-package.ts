@@ -12,8 +12,8 @@ const CHECKERS = ["publint@0.3", "@arethetypeswrong/cli@0.18", "pnpm@10"];
 const TOOLCHAIN = ["typescript", "tsx", "@types/node"].map((name) => `${name}@${manifest.devDependencies[name]}`);
 const NPM_INSTALL = ["npm", "install", "--no-audit", "--no-fund", "--prefer-offline"];
 const BIN = "node_modules/.bin/foundry-workbench";
-/** A dependency that takes the install past this should be bundled, or be an optional peer. */
-const MAX_INSTALLED_MB = 90;
+/** A dependency that takes the install past this should be an optional peer. */
+const MAX_INSTALLED_MB = 160;
 
 const root = mkdtempSync(join(tmpdir(), "workbench-package-"));
 const [clone, checkers] = [join(root, "clone"), join(root, "checkers")];

@@ -40,3 +40,8 @@ export function sourcesEnding(suffix: string): string[] {
       .map((file) => join(root, file)),
   );
 }
+
+/** The folders of the packages that these files belong to. */
+export function packageRoots(files: readonly string[]): string[] {
+  return [...new Set(files.flatMap((file) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []))];
+}

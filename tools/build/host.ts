@@ -3,7 +3,7 @@ import { basename, join, relative, resolve } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
 
 import { manifest, publicEntries } from "../manifest.js";
-import { bundle, sourcesEnding } from "./bundle.js";
+import { bundle, packageRoots, sourcesEnding } from "./bundle.js";
 
 /** The tables of the CJK encodings are 350 KB that every start would parse, so they stay a file that is read on use. */
 const lazyEncodingTables: Plugin = {
@@ -16,6 +16,13 @@ const lazyEncodingTables: Plugin = {
     });
   },
 };
+
+/**
+ * What a first script needs on the host, where loading each package from its own files would slow every start: the
+ * parsers of scripts and of options, and the text decoder. Any other is a dependency, which an audit can see.
+ */
+const BUNDLED =
+  /\/(acorn|sucrase|ts-interface-checker|lines-and-columns|@jridgewell\/.*|zod|fastest-levenshtein|@exodus\/bytes|docx)$/;
 
 const ALWAYS_LOADED = [
   "src/index.ts",
@@ -80,5 +87,7 @@ export async function buildHost(): Promise<string[]> {
       external: [...options.external, "foundry-workbench"],
     }),
   ]);
+  const strays = packageRoots(bundled.flat()).filter((root) => !BUNDLED.test(root));
+  if (strays.length > 0) throw new Error(`${strays.join(", ")} would be bundled. Move it to "dependencies".`);
   return bundled.flat();
 }

@@ -1,11 +1,16 @@
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { packageRoots } from "./bundle.js";
 
 /** Writes the licence of every package that has code in `dist/`. */
 export async function writeNotices(bundledFiles: string[]): Promise<void> {
-  const roots = new Set(bundledFiles.flatMap((file) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
-  const notices = new Set(await Promise.all([...roots].map(noticeOf)));
-  const heading = "# Third-party notices\n\nThese packages are bundled into this folder.\n";
+  const notices = new Set(await Promise.all(packageRoots(bundledFiles).map(noticeOf)));
+  const heading = `# Third-party notices
+
+These packages are bundled into this folder, at these versions, so an audit of your dependencies doesn't see them.
+Each either runs inside a script's sandbox, or is needed for a fast start: the parsers of scripts and options, the text
+decoder, the worker pool and the S3 client.
+`;
   await writeFile("dist/THIRD_PARTY_NOTICES.md", [heading, ...[...notices].sort()].join("\n"));
 }
 

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { archives, spreadsheets } from "foundry-workbench/stdlib";
@@ -12,7 +12,6 @@ import { needs } from "../../support/programs.js";
 import { tempDir } from "../../support/temp.js";
 import { stampOf, tarOf, unzipped, zipOf } from "./python.js";
 
-const CORPUS = "../shared/corpus";
 const FILES = {
   "a.txt": "one",
   "empty.txt": "",
@@ -316,12 +315,3 @@ test("the types match, and the README and recipe run", async (context) => {
   expect((await audit()).problems).toEqual([]);
   expect((await runExamples(env, archives()))[1]).toContain("/tmp/unpacked/more.tgz.files/b.txt");
 });
-
-const corpus = existsSync(CORPUS) ? JSON.parse(readFileSync(`${CORPUS}/expected.json`, "utf8")) : [];
-for (const { file, expect: facts } of corpus.filter(({ file }) => /^(zip|tar)\//.test(file))) {
-  test(`the facts of ${file} hold`, async () => {
-    const { call } = await withModule(archives(), { "/inbox/a": readFileSync(`${CORPUS}/${file}`) });
-    expect((await call("list", "/inbox/a")).map(({ name }) => name)).toEqual(facts.entries);
-    expect(await call("extract", "/inbox/a", "/tmp")).toEqual(facts.entries.map((name) => `/tmp/${name}`));
-  });
-}

@@ -1,7 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
 import { PDFDocument } from "@cantoo/pdf-lib";
 import { expect, test } from "vitest";
-import { desk, drawn, squeezed } from "./desk.js";
+import { desk, drawn } from "./desk.js";
 
 const INTER = "dist/fonts/Inter_400Regular.ttf";
 const CFF = "test/fixtures/fonts/one-letter.otf";
@@ -118,19 +117,3 @@ test("a file that is replaced is read afresh, and a copy is named by its own pat
     expect(await call("pdf.extractText", path)).toMatchObject({ path, text: "Second" });
   }
 });
-
-const CORPUS = "../shared/corpus";
-const entries = existsSync(CORPUS) ? JSON.parse(readFileSync(`${CORPUS}/expected.json`, "utf8")) : [];
-
-for (const { file, expect: facts } of entries.filter(({ file }) => /^(pdf|docx)\//.test(file))) {
-  test(`the facts of ${file} hold, and it has no findings`, async () => {
-    const path = `/out/${file}`;
-    const { call, findings } = await desk({ [path]: readFileSync(`${CORPUS}/${file}`) });
-    const extracted = call(`${file.split("/")[0]}.extractText`, path);
-    if (facts.refusal) return expect(extracted).rejects.toThrow(new RegExp(facts.refusal, "i"));
-    const text = squeezed((await extracted).text);
-    for (const wanted of facts.textIncludes) expect(text).toContain(wanted);
-    expect((await call("describe", path)).pages).toBe(facts.pages);
-    expect(await findings(path)).toEqual([]);
-  });
-}

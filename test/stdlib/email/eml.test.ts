@@ -1,11 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
 import { email } from "foundry-workbench/stdlib";
 import { expect, test } from "vitest";
 import { runExamples } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
 import { attached, bytesOf, eml, multipart, part } from "./messages.js";
 
-const CORPUS = "../shared/corpus";
 const TEXT = part(["Content-Type: text/plain"], "See attached.");
 
 async function extracted(message: Uint8Array) {
@@ -171,13 +169,3 @@ test("what can't be read whole is named, and a refusal writes nothing", async ()
   await expect(call("extract", "/inbox/cut.eml", "/tmp/x")).rejects.toThrow('{ dir: "/tmp/mail"');
   expect(() => email({ maxAttachments: 0 })).toThrow("maxAttachments");
 });
-
-const corpus = existsSync(CORPUS) ? JSON.parse(readFileSync(`${CORPUS}/expected.json`, "utf8")) : [];
-for (const { file, expect: facts } of corpus.filter(({ file }) => file.startsWith("eml/"))) {
-  test(`the facts of ${file} hold`, async () => {
-    const { mail } = await extracted(readFileSync(`${CORPUS}/${file}`));
-    expect(mail.subject).toBe(facts.subject);
-    expect(mail.attachments.map(({ name }) => name)).toEqual(facts.attachments ?? []);
-    for (const wanted of facts.textIncludes) expect(mail.text.replace(/\s+/g, " ")).toContain(wanted);
-  });
-}

@@ -1,4 +1,3 @@
-import { existsSync, readFileSync } from "node:fs";
 import { images } from "foundry-workbench/stdlib";
 import sharp from "sharp";
 import { expect, test } from "vitest";
@@ -6,7 +5,6 @@ import { runExamples } from "../../support/examples.js";
 import { withModule } from "../../support/module-calls.js";
 import { BLUE, halves, pixels, plain, RED, WHITE } from "../../support/pictures.js";
 
-const CORPUS = "../shared/corpus";
 const svg = (body, size = 'width="100" height="50"') => `<svg xmlns="http://www.w3.org/2000/svg" ${size}>${body}</svg>`;
 
 /** Stored on its side. As shown, it is 120 by 80 with red on the left. */
@@ -165,14 +163,3 @@ test("bad input gets its cause, and nothing is written", async () => {
   expect(await fs.readdir("/out")).toEqual([]);
   expect((await verb("describe", { path: "/inbox/cut.png" })).data).toMatch(/findings.*is damaged/s);
 });
-
-if (existsSync(CORPUS)) {
-  const facts = JSON.parse(readFileSync(`${CORPUS}/expected.json`, "utf8")).filter(({ file }) =>
-    file.startsWith("image/"),
-  );
-  test.each(facts)("the corpus's $file has its size", async ({ file, expect: size }) => {
-    const { call, made } = await setUp({ "/inbox/a.jpg": readFileSync(`${CORPUS}/${file}`) });
-    expect(await call("describe", "/inbox/a.jpg")).toMatchObject(size);
-    expect((await made("convert", "/inbox/a.jpg", "/out/a.jpg")).size).toEqual([size.width, size.height]);
-  });
-}

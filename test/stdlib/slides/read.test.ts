@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { studio } from "./decks.js";
 
@@ -161,22 +161,3 @@ test("a deck is known by its content, and any other file gets the cause", async 
   }
   await expect(call("unlock", "/inbox/bad.pptx", "/tmp/open.pptx", { password: "wrong" })).rejects.toThrow("password");
 });
-
-const CORPUS = "../shared/corpus";
-/** Its text was pasted from Word, and runs off the top of the slide and over itself. */
-const FLAWED = { "pptx/with_japanese.pptx": ["off-slide", "overlap"] };
-const entries = existsSync(CORPUS) ? JSON.parse(readFileSync(`${CORPUS}/expected.json`, "utf8")) : [];
-
-for (const { file, expect: facts } of entries.filter(({ file }) => file.startsWith("pptx/"))) {
-  test(`the facts of ${file} hold`, async () => {
-    const { call, findings } = await studio({ [DECK]: readFileSync(`${CORPUS}/${file}`) });
-    const slides = await call("extract", DECK);
-    expect(slides).toHaveLength(facts.slides);
-    const text = slides
-      .flatMap(({ title, body, notes }) => [title, ...body, notes])
-      .join(" ")
-      .replace(/\s+/g, " ");
-    for (const wanted of facts.textIncludes) expect(text).toContain(wanted);
-    expect((await findings()).map(({ kind }) => kind)).toEqual(FLAWED[file] ?? []);
-  });
-}

@@ -6,7 +6,7 @@ process.env.TZ = "America/New_York";
 
 describe("csv", async () => void (await import("./cases/csv.js")));
 describe("workbooks", async () => void (await import("./cases/workbooks.js")));
-describe("corpus", async () => void (await import("./cases/corpus.js")));
+describe("corpus", async () => void (await import("./cases/time-zones.js")));
 describe("profile", async () => void (await import("./cases/profile.js")));
 describe("writing", async () => void (await import("./cases/writing.js")));
 describe("update", async () => void (await import("./cases/update.js")));

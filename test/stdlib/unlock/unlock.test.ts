@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import ExcelJS from "exceljs";
 import { unlock } from "foundry-workbench/stdlib";
@@ -11,7 +11,6 @@ import { needs } from "../../support/programs.js";
 import { unzipped, zipped } from "../../support/zipped.js";
 
 const fixture = (name) => readFileSync(`test/fixtures/unlock/${name}`);
-const CORPUS = "../shared/corpus";
 
 function pdf(options = {}) {
   const document = new PDFDocument(options).text("Payroll");
@@ -92,9 +91,3 @@ test("each refusal names its cause, and writes nothing", async () => {
   await expect(call("unlock", "/inbox/file", "/out/open", "x")).rejects.toThrow("options must be an object");
   expect(await fs.readdir("/out")).toEqual([]);
 });
-
-if (existsSync(CORPUS)) {
-  test.each(["pdf/aes-256.pdf", "xlsx/pass_protected.xlsx"])("the corpus's %s needs its password", async (file) => {
-    await expect(unlocked(readFileSync(`${CORPUS}/${file}`), "nope")).rejects.toThrow("password is wrong");
-  });
-}

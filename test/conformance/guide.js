@@ -1,10 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+// Upstream's guide to working environments is not ours to copy, so its code is taken from it here.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { runProgram } from "../support/project.js";
-
-/** Upstream's guide to working environments is not ours to copy, so its code is taken from it where it is at hand. */
-const GUIDES = "../shared/seeds";
 
 const IMPORTS = `
 import { defineRepl, defineWorkingEnvironment } from "foundry-workbench";
@@ -37,30 +35,23 @@ console.log(JSON.stringify({
 }));
 `;
 
-test("a definition needs no options and no persistence", async () => {
-  const { defineWorkingEnvironment } = await import("foundry-workbench");
-  expect(Object.keys(defineWorkingEnvironment()).sort()).toEqual(["configure", "create", "repl", "resources"]);
-});
-
-if (existsSync(GUIDES)) {
-  test("the code of upstream's guide runs with only its imports changed and its missing async added", async () => {
-    const guide = readFileSync(
-      join(
-        GUIDES,
-        readdirSync(GUIDES).find((name) => name.startsWith("001")),
-      ),
-      "utf8",
-    );
-    const snippets = guide.match(/^export [\s\S]*?^\}.*$/gm);
-    expect(snippets).toHaveLength(3);
-    const stdout = await runProgram(
-      IMPORTS + snippets.join("\n").replace("function makerTree", "async function makerTree") + USE,
-    );
-    expect(JSON.parse(stdout)).toEqual({
+export async function guide(data) {
+  const name = readdirSync(`${data}/seeds`).find((each) => each.startsWith("001"));
+  const snippets = readFileSync(`${data}/seeds/${name}`, "utf8").match(/^export [\s\S]*?^\}.*$/gm);
+  // Inside the checkout, where the package's own name resolves.
+  mkdirSync(".workbench", { recursive: true });
+  const cwd = mkdtempSync(join(".workbench", "guide-"));
+  try {
+    const code = snippets.join("\n").replace("function makerTree", "async function makerTree");
+    writeFileSync(join(cwd, "main.ts"), IMPORTS + code + USE);
+    assert.deepEqual(JSON.parse(execFileSync(process.execPath, ["--import", "tsx", "main.ts"], { cwd })), {
       events: ["maker.workspace.verb", "maker.workspace.progress"],
       repl: ["launch", "/memory/a.md"],
       memory: "quokka",
       otherInstance: false,
     });
-  });
+    return `${snippets.length} snippets run, with one missing \`async\` added`;
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
 }
