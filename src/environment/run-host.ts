@@ -1,7 +1,7 @@
 import { loadable } from "../modules/libraries.js";
 import type { Modules } from "../modules/registry.js";
 import { importScope } from "../modules/script-files.js";
-import type { FilesAhead, OutputStream, ReadAhead, RunHost } from "../runtime/types.js";
+import type { OutputStream, RunHost } from "../runtime/types.js";
 import { resolveImport } from "../scripts/resolve.js";
 import type { ResolvedImport } from "../scripts/types.js";
 import type { EnvFs } from "../workspace/env-fs.js";
@@ -10,7 +10,6 @@ import type { Session } from "../workspace/session.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { ENDED } from "./activity.js";
 import { Concealed } from "./concealed.js";
-import { NeighbourFiles } from "./read-ahead.js";
 
 /** One try at a run. A runner's death can cost a run its first. */
 interface Attempt {
@@ -39,10 +38,6 @@ export class ScriptHost implements RunHost {
     this.onOutput = onOutput;
     this.attempt = this.begin();
     this.fs = createHandle(workspace, () => this.attempt.channel, { sharesBytes: true });
-  }
-
-  readAhead(send: (files: FilesAhead | null) => void): ReadAhead {
-    return new NeighbourFiles(this.workspace.tree, this.attempt.session, send);
   }
 
   resolve(specifier: string, from: string): Promise<ResolvedImport> {

@@ -4,28 +4,10 @@ import type { EnvFs } from "../workspace/env-fs.js";
 
 export type OutputStream = "stdout" | "stderr";
 
-/** Small files, end to end. */
-export interface FilesAhead {
-  paths: string[];
-  sizes: number[];
-  bytes: Uint8Array;
-}
-
-/** Sends a script the files that it is likely to read next, since a round trip costs five times what a read does. */
-export interface ReadAhead {
-  /** The script has asked for this file. */
-  after(path: string): Promise<void>;
-  /** The script has read these of the files that were sent. */
-  used(paths: readonly string[]): void;
-  close(): void;
-}
-
 /** All that a running script can ask of the host. */
 export interface RunHost {
   /** The run's own view of the tree. */
   readonly fs: EnvFs;
-  /** `send` is given `null` when what it has sent so far must be forgotten. */
-  readAhead(send: (files: FilesAhead | null) => void): ReadAhead;
   /** `from` is the importing file, or `/` for the entry. */
   resolve(specifier: string, from: string): Promise<ResolvedImport>;
   /** A mounted library's CommonJS text. `key` is the same for the same text, so that workers can cache it. */

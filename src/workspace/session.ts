@@ -2,7 +2,7 @@ import { pace } from "../support/pace.js";
 import type { FileChange, FileEntry, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
 import { isUnder } from "../vfs/paths.js";
-import type { ChangeListener, Tree } from "../vfs/tree.js";
+import type { Tree } from "../vfs/tree.js";
 import type { VfsEntry, VfsStat } from "../vfs/types.js";
 import { Overlay, type Reader } from "./overlay.js";
 import { type Growth, plan } from "./plan.js";
@@ -40,7 +40,6 @@ export class Session implements Reader {
   private readonly rules: Rules;
   private readonly view: Reader;
   private readonly growth: Growth = { bytes: 0, entries: 0 };
-  private readonly listeners = new Set<ChangeListener>();
   private ended = false;
 
   constructor(rules: Rules) {
@@ -62,19 +61,8 @@ export class Session implements Reader {
   async open(path: string): Promise<FileEntry> {
     this.touched.add(path);
     const entry = await this.view.open(path);
-    this.noteRead(path, entry.content);
+    if (!this.stored.written(path) && !this.inputs.has(path)) this.inputs.set(path, entry.content);
     return entry;
-  }
-
-  noteRead(path: string, content: Content): void {
-    this.touched.add(path);
-    if (!this.stored.written(path) && !this.inputs.has(path)) this.inputs.set(path, content);
-  }
-
-  /** Tells a listener of each change that is staged. Returns a function that removes it. */
-  subscribe(listener: ChangeListener): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
   }
 
   /** Stages all of the changes or, if a zone, rule, limit or check refuses one, none of them. */
@@ -104,7 +92,6 @@ export class Session implements Reader {
       this.origins.delete(path);
     }
     Object.assign(this.growth, total);
-    for (const listener of this.listeners) listener(changes.map(({ path }) => path));
   }
 
   /** Refuses later changes, such as those of an adapter that is still working after a timeout. */

@@ -8,17 +8,12 @@ import { framesOf } from "./outcome.js";
 import { port } from "./port.js";
 
 const SERVICE = "service.";
-const READ = "fs.readBytes";
 const { captureStackTrace } = Error;
 
 const waiting = new Map<number, (reply: Reply) => void>();
-/** The calls among those that may change a file. */
-const changing = new Set<number>();
 
 export function callSync(operation: string, args: readonly unknown[]): unknown {
   if (operation.startsWith(SERVICE)) return port("service", operation.slice(SERVICE.length), args);
-  const bytes = stocked(operation, args);
-  if (bytes) return bytes;
   const id = send(operation, args);
   port("await", id);
   return unwrap(operation, args, receive(id));
@@ -26,15 +21,12 @@ export function callSync(operation: string, args: readonly unknown[]): unknown {
 
 export function call(operation: string, args: readonly unknown[]): Promise<unknown> {
   const label = `${calleeOf(operation, args)}(…)`;
-  const bytes = stocked(operation, args);
-  if (bytes) return guard(Promise.resolve(bytes), label);
   // The reply arrives on an empty stack, so an error takes its frames from here.
   const site = {};
   captureStackTrace(site);
   const answer = new Promise((resolve, reject) => {
     if (operation.startsWith(SERVICE)) return resolve(callSync(operation, args));
     const id = send(operation, args);
-    if (operation !== READ) changing.add(id);
     waiting.set(id, (reply) => {
       try {
         resolve(unwrap(operation, args, reply));
@@ -49,12 +41,7 @@ export function call(operation: string, args: readonly unknown[]): Promise<unkno
 export function deliver(id: number): void {
   const settle = waiting.get(id);
   waiting.delete(id);
-  changing.delete(id);
   settle?.(receive(id));
-}
-
-function stocked(operation: string, args: readonly unknown[]): Uint8Array | undefined {
-  return operation === READ && changing.size === 0 ? port("stocked", args[0] as string) : undefined;
 }
 
 function send(operation: string, args: readonly unknown[]): number {

@@ -37,8 +37,6 @@ export interface LinkerHost {
  * bytes or a function that the context made.
  */
 export interface PortOperations {
-  /** A file's bytes, if the host has sent them ahead. */
-  stocked(path: string): Uint8Array | undefined;
   /** Sends the parts of an encoded call, and gives its id. */
   call(parts: readonly unknown[]): number;
   /** Blocks until the reply has come. */

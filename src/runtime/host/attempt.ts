@@ -70,7 +70,6 @@ export class Attempt implements Tenant, LinkHandler {
     const notice = value as WorkerNotice;
     if (notice[0] === "started") this.#start();
     else if (notice[0] === "output") this.#print(notice[1], notice[2]);
-    else if (notice[0] === "used") this.#calls.ahead.used(notice[1]);
     else if (notice[0] === "wake") this.#wakeAfter(notice[1]);
     else {
       this.#ending = notice[1];

@@ -1,8 +1,7 @@
 import { nextTurn } from "../../support/pace.js";
 import type { EnvFs } from "../../workspace/env-fs.js";
-import type { ReadAhead, RunHost } from "../types.js";
+import type { RunHost } from "../types.js";
 import { type Link, reply } from "../wire/link.js";
-import { type HostNotice, NOTICE } from "../wire/protocol.js";
 
 type FsMethod = Exclude<keyof EnvFs, "limits">;
 
@@ -35,7 +34,6 @@ interface Job {
  * act as awaited ones would. None starts while an answer is still going out, which bounds what the host holds.
  */
 export class CallServer {
-  readonly ahead: ReadAhead;
   readonly #host: RunHost;
   readonly #link: Link;
   readonly #jobs: Job[] = [];
@@ -48,7 +46,6 @@ export class CallServer {
   constructor(host: RunHost, link: Link) {
     this.#host = host;
     this.#link = link;
-    this.ahead = host.readAhead((files) => void this.#outlet.send(NOTICE, ["ahead", files] satisfies HostNotice));
   }
 
   /** The adapter call that has been out the longest. */
@@ -72,7 +69,6 @@ export class CallServer {
   /** From now on nothing more is started or answered. */
   close(): void {
     this.#closed = true;
-    this.ahead.close();
   }
 
   #add(id: number, effect: Job["effect"], work: () => unknown): void {
@@ -106,10 +102,7 @@ export class CallServer {
 
   async #useTree(method: FsMethod, args: unknown[]): Promise<unknown> {
     const { fs } = this.#host;
-    const result: unknown = await Reflect.apply(fs[method], fs, args);
-    // A guess that fails is no fault of the read.
-    if (method === "readBytes") await this.ahead.after(args[0] as string).catch(() => {});
-    return result;
+    return Reflect.apply(fs[method], fs, args);
   }
 
   async #perform(operation: unknown, [first, second, third]: unknown[]): Promise<unknown> {

@@ -5,7 +5,6 @@ import { encode } from "../wire/encode.js";
 import { chunksOf, HEADER_BYTES, headerAt } from "../wire/frames.js";
 import { type HostNotice, NOTICE, type WorkerNotice } from "../wire/protocol.js";
 import type { Part } from "../wire/tokens.js";
-import { FileStock } from "./file-stock.js";
 import { viewOf } from "./realm.js";
 
 /** A script's unanswered calls sit in the host's memory, so beyond these a new call waits for a reply first. */
@@ -34,7 +33,6 @@ export class Channel {
   readonly replies = new Map<number, Part[]>();
   /** The size of each call that has no reply yet. */
   readonly unanswered = new Map<number, number>();
-  readonly stock = new FileStock();
   closed = false;
   readonly #fd: number;
   readonly #allocate: (length: number) => Uint8Array;
@@ -61,7 +59,6 @@ export class Channel {
   }
 
   #flush(): void {
-    this.stock.reportUse((paths) => this.#tell(["used", paths]));
     const { stream, text } = this.#batch;
     if (text === "") return;
     this.#tell(["output", stream, text]);
@@ -108,20 +105,14 @@ export class Channel {
         this.#need(HEADER_BYTES);
         const { id, length, binary, last } = headerAt(buffer, this.#from);
         this.#from += HEADER_BYTES;
-        if (!binary) parts.push(this.#text(length));
-        else parts.push(id === NOTICE ? this.#fill(new Uint8Array(length)) : this.#bytes(length));
+        parts.push(binary ? this.#bytes(length) : this.#text(length));
         if (!last) continue;
-        if (id === NOTICE) return this.#heed(decode(parts) as HostNotice);
+        if (id === NOTICE) return decode(parts) as HostNotice;
         // An empty last part withdraws a reply that turned out not to be copyable. An error follows in its place.
         if (parts.at(-1) !== "") this.#keep(id, parts);
         return undefined;
       }
     });
-  }
-
-  #heed(notice: HostNotice): HostNotice {
-    if (notice[0] === "ahead") this.stock.receive(notice[1]);
-    return notice;
   }
 
   #keep(id: number, parts: Part[]): void {

@@ -42,10 +42,6 @@ export function createOperations(
   }
 
   return {
-    stocked(path): Uint8Array | undefined {
-      const bytes = channel.closed ? undefined : channel.stock.take(path);
-      return bytes && copiedIn(bytes);
-    },
     call(given): number {
       const parts = listOf(given).map(checkedPart);
       const bytes = parts.reduce((sum, part) => sum + part.length, 0);

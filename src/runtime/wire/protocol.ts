@@ -1,4 +1,4 @@
-import type { FilesAhead, OutputStream, RunFailure } from "../types.js";
+import type { OutputStream, RunFailure } from "../types.js";
 
 /** The first of the runner's file descriptors that lead to the host. A run has one of them to itself. */
 export const FIRST_PIPE = 3;
@@ -32,14 +32,11 @@ export interface RunStart {
 export type Ending = { ok: true; json: string | undefined } | { ok: false; failure: RunFailure; error: string };
 
 /** `bye` answers `end`, and is the last thing on the pipe, which is then clean for another run. */
-export type HostNotice =
-  [kind: "start", start: RunStart] | [kind: "wake"] | [kind: "ahead", files: FilesAhead | null] | [kind: "bye"];
+export type HostNotice = [kind: "start", start: RunStart] | [kind: "wake"] | [kind: "bye"];
 
 export type WorkerNotice =
   | [kind: "started"]
   | [kind: "output", stream: OutputStream, text: string]
-  /** Of the files sent ahead. It goes before anything that the script may have learnt from them. */
-  | [kind: "used", paths: string[]]
   /** A worker blocks on its pipe, so the host keeps time for it. */
   | [kind: "wake", afterMs: number]
   | [kind: "end", ending: Ending];

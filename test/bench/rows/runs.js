@@ -39,7 +39,6 @@ export const roots = {
 
 export const reads = {
   title: "A script reads 2,000 files of 1 KB in turn",
-  target: { against: "plain", ratio: 6 },
   scales: true,
   answer: (scale) => 2000 * scale * 1024,
   async ours({ scale }) {
