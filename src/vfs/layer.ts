@@ -52,6 +52,10 @@ export abstract class Layer extends Tree {
     return this.inner.adopt(changes, shelves);
   }
 
+  override realPath(path: string): string {
+    return this.inner.realPath(path);
+  }
+
   override access(path: string): Access {
     return this.inner.access(path);
   }

@@ -105,6 +105,11 @@ export abstract class Tree implements Vfs {
     return false;
   }
 
+  /** Where a path leads once links are followed. Only a host directory has links. */
+  realPath(path: string): string {
+    return path;
+  }
+
   /** What rules and mounts allow at a path, whether or not anything is there. */
   access(_path: string): Access {
     return "write";

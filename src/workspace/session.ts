@@ -72,6 +72,7 @@ export class Session implements Reader {
       await pace();
       this.touched.add(change.path);
       zones.assertAllows(change, options);
+      if (zones.readOnlyPaths.length > 0) zones.assertAllows({ ...change, path: tree.realPath(change.path) }, options);
       await tree.assertWritable(change.path, { subtree: change.op === "rm" });
       if (change.op === "write") quota.assertFileFits(change.path, change.entry.content.size);
     }

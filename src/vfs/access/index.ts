@@ -110,5 +110,6 @@ export type TreeLike<T> = Tree &
  * @example withAccess(tree, { rules: [{ path: "/corpus", access: "read" }, { path: "/hr", access: "none" }] })
  */
 export function withAccess<T extends Vfs>(fs: T, policy: AccessPolicy = {}): TreeLike<T> {
-  return new GuardedTree(treeOf(fs), new Policy(policy)) as Tree as TreeLike<T>;
+  const inner = treeOf(fs);
+  return new GuardedTree(inner, new Policy(policy, (path) => inner.realPath(path))) as Tree as TreeLike<T>;
 }

@@ -4,6 +4,7 @@ import { globMatcher } from "../glob.js";
 import { ancestors, isUnder, normalizePath } from "../paths.js";
 import type { Access } from "../types.js";
 
+/** The strictest last. */
 const LEVELS = ["write", "read", "none"];
 
 export interface AccessRule {
@@ -38,7 +39,11 @@ export class Policy {
   /** The directories above each subtree that a rule grants. */
   private readonly approaches: ReadonlySet<string>;
 
-  constructor(policy: AccessPolicy) {
+  private readonly realPath: (path: string) => string;
+
+  /** `realPath` follows links. A path through one is held to the rules on its target as well as its own. */
+  constructor(policy: AccessPolicy, realPath: (path: string) => string = (path) => path) {
+    this.realPath = realPath;
     assertKeys("withAccess", policy, ["default", "rules"]);
     const { default: access = "write", rules = [] } = policy;
     assertOneOf("default", access, LEVELS);
@@ -49,7 +54,7 @@ export class Policy {
     this.hides = levels.includes("none");
     this.restricts = levels.some((level) => level !== "write");
     const grants = rules.filter(({ path }) => !isGlob(path)).map(({ path }) => normalizePath(path));
-    this.approaches = new Set(grants.filter((path) => this.accessAt(path) !== "none").flatMap(ancestors));
+    this.approaches = new Set(grants.filter((path) => this.ruleFor(path).access !== "none").flatMap(ancestors));
   }
 
   accessAt(path: string): Access {
@@ -68,6 +73,13 @@ export class Policy {
   }
 
   private verdictAt(path: string): Verdict {
+    const own = this.ruleFor(path);
+    const real = this.restricts && own.access !== "none" ? this.realPath(path) : path;
+    const target = real === path ? own : this.ruleFor(real);
+    return LEVELS.indexOf(target.access) > LEVELS.indexOf(own.access) ? target : own;
+  }
+
+  private ruleFor(path: string): Verdict {
     return this.rules.find((rule) => rule.matches(path)) ?? this.fallback;
   }
 }

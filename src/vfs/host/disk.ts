@@ -5,7 +5,7 @@ import { AccessError, codeOf, isDirectory, notFound, PathError } from "../../sup
 import { mapPaced } from "../../support/pace.js";
 import type { FileEntry } from "../changes.js";
 import { Content } from "../content.js";
-import { ancestors, basename, childPath, dirname, isNormalPath, isSystemPath } from "../paths.js";
+import { ancestors, basename, childPath, dirname, isNormalPath, isSystemPath, rebase } from "../paths.js";
 import type { VfsEntry, VfsStat } from "../types.js";
 
 /** The longest name that common filesystems take. */
@@ -59,6 +59,22 @@ export class Disk {
     return { content: Content.owning(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length)), mtime: info.mtime };
   }
 
+  /**
+   * The tree's path for what a path leads to, whether or not its last names exist yet. It blocks, because access rules
+   * are also asked from places that can't wait, such as a search's ranking.
+   */
+  realPath(path: string): string {
+    for (const at of [path, ...ancestors(path).reverse()]) {
+      try {
+        const reached = this.treePathOf(realpathSync.native(join(this.root, at)));
+        return reached === undefined ? path : rebase(path, at, reached);
+      } catch {
+        // Nothing usable is there, but a directory above may be a link.
+      }
+    }
+    return path;
+  }
+
   /** Throws if a path goes through something that is there but may not be used. */
   async assertInside(path: string): Promise<void> {
     for (const at of [...ancestors(path), path]) {
@@ -107,13 +123,17 @@ export class Disk {
   private async resolve(path: string): Promise<string | undefined> {
     const real = await attempt(path, realpath(join(this.root, path)));
     if (real === undefined) return undefined;
-    const inside = relative(this.root, real);
-    const segments = inside.split(sep);
-    if (isAbsolute(inside) || segments[0] === "..") return undefined;
-    const reached = `/${segments.join("/")}`;
+    const reached = this.treePathOf(real);
+    if (reached === undefined) return undefined;
     // Where the disk ignores letter case, another spelling would get round an access rule.
     const isAlias = reached !== path && reached.toLowerCase() === path.toLowerCase();
     return isAlias || (reached !== path && isSystemPath(reached)) ? undefined : real;
+  }
+
+  private treePathOf(real: string): string | undefined {
+    const inside = relative(this.root, real);
+    const segments = inside.split(sep);
+    return isAbsolute(inside) || segments[0] === ".." ? undefined : `/${segments.join("/")}`;
   }
 
   private async leadsUp(link: string): Promise<boolean> {

@@ -128,6 +128,10 @@ export class HostDirectoryFs extends Tree {
     return { value: mtime, contents: [content] };
   }
 
+  override realPath(path: string): string {
+    return this.hidesDisk(path) ? path : this.disk.realPath(path);
+  }
+
   override access(): Access {
     return this.isReadOnly ? "read" : "write";
   }

@@ -76,6 +76,11 @@ class MountedTree extends Tree {
     return undefined;
   }
 
+  override realPath(path: string): string {
+    const mount = this.table.mountOf(path);
+    return mount ? mount.outer(mount.tree.realPath(mount.inner(path))) : path;
+  }
+
   override access(path: string): Access {
     const mount = this.table.mountOf(path);
     if (!mount) return "read";
