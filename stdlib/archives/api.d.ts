@@ -36,12 +36,13 @@ export function list(path: string, options?: ReadOptions): Promise<Entry[]>;
 
 /**
  * Extracts all of the chosen files or none, and returns their paths. `include` and `exclude` are globs over entry
- * names, in any letter case, such as "reports/*.{csv,xlsx}". Files that are already in `dir` are replaced.
+ * names, in any letter case, such as "reports/*.{csv,xlsx}". It throws if a different file of the same name is
+ * in `dir`, unless `overwrite` is true.
  */
 export function extract(
   path: string,
   dir: string,
-  options?: ReadOptions & { include?: string; exclude?: string },
+  options?: ReadOptions & { include?: string; exclude?: string; overwrite?: boolean },
 ): Promise<string[]>;
 
 /**

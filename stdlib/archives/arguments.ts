@@ -18,6 +18,7 @@ export interface ExtractCall extends ReadCall {
   dir: string;
   include?: string | undefined;
   exclude?: string | undefined;
+  overwrite?: boolean | undefined;
 }
 
 export interface CreateCall {
@@ -41,7 +42,7 @@ export function extractCall(args: unknown[]): ExtractCall {
   const { options, ...paths } = checkArguments(example, args, {
     path: pathArgument,
     dir: pathArgument,
-    options: optionsOf({ include: text, exclude: text, encoding: text }),
+    options: optionsOf({ include: text, exclude: text, encoding: text, overwrite: z.optional(z.boolean()) }),
   });
   return { ...paths, ...options };
 }

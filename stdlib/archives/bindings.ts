@@ -1,7 +1,8 @@
 import type { AdapterContext } from "../../src/modules/types.js";
+import { Turns } from "../../src/support/pace.js";
 import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { writeAll } from "../calls/unpack.js";
+import { takenNames, type Unpacked, writeAll } from "../calls/unpack.js";
 import type { Summary } from "./api.js";
 import type { Extraction } from "./archives.offload.js";
 
@@ -17,7 +18,18 @@ export async function onArchive<Result>(
   return ctx.offload(ENGINE, name, [await fs.readBytes(call.path), call, fs.limits]);
 }
 
+async function assertNothingReplaced(fs: EnvFs, dir: string, files: readonly Unpacked[]): Promise<void> {
+  const [first, ...others] = await takenNames(fs, dir, files);
+  if (first === undefined) return;
+  throw new Error(
+    `${dir}/${first} exists and differs from the archive's${others.length > 0 ? `, as do ${others.length} more` : ""}, ` +
+      "so nothing was extracted. Give another folder, or pass { overwrite: true }.",
+  );
+}
+
 export function bindings(fs: EnvFs, ctx: AdapterContext): typeof import("./api.js") {
+  // One at a time, or two archives could both find a name free.
+  const extractions = new Turns();
   const reading =
     <Result>(name: string) =>
     async (...args: unknown[]): Promise<Result> =>
@@ -29,7 +41,10 @@ export function bindings(fs: EnvFs, ctx: AdapterContext): typeof import("./api.j
       const call = (await import("./arguments.js")).extractCall(args);
       const dir = normalizePath(call.dir);
       const { files, warnings } = await onArchive<Extraction>(fs, ctx, "extract", call);
-      await writeAll(fs, dir, files);
+      await extractions.take(async () => {
+        if (!call.overwrite) await assertNothingReplaced(fs, dir, files);
+        await writeAll(fs, dir, files);
+      });
       for (const warning of warnings) ctx.warn(warning);
       return files.flatMap(([name, bytes]) => (bytes ? [normalizePath(`${dir}/${name}`)] : []));
     },

@@ -62,6 +62,17 @@ async function gatheringPlace(fs: EnvFs, dir: string): Promise<string> {
   throw refusal;
 }
 
+/** The names in `dir` that a different file has. */
+export async function takenNames(fs: EnvFs, dir: string, files: readonly Unpacked[]): Promise<string[]> {
+  const taken: string[] = [];
+  for (const [name, bytes] of (await fs.exists(dir)) ? files : []) {
+    await pace();
+    const path = `${dir}/${name}`;
+    if (bytes && (await fs.stat(path))?.kind === "file" && !(await holds(fs, path, bytes))) taken.push(name);
+  }
+  return taken;
+}
+
 /**
  * Puts all of the files in `dir` or, if the tree refuses one, none of them. They are gathered elsewhere first,
  * because a move is the one change of many files that the tree accepts or refuses whole.

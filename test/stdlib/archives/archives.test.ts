@@ -208,7 +208,7 @@ test.for([
   const limits = { maxFileBytes: 100_000, maxVfsBytes: 300_000, maxEntries: 50, runTimeoutMs: 110_000 };
   const { script, fs } = await withModule(archives(), { "/inbox/a": make(), ...before }, { limits });
   const source = `import { extract } from "env:archives";
-    export default () => extract("/inbox/a", "/tmp/x").catch((error) => error.message);`;
+    export default () => extract("/inbox/a", "/tmp/x", { overwrite: true }).catch((error) => error.message);`;
   expect(await script(source)).toMatch(message);
   expect(await textsIn(fs, "/tmp")).toEqual(before);
   expect(await fs.readdir("/tmp")).toHaveLength(1);
@@ -313,5 +313,25 @@ test("the types match, and the README and recipe run", async (context) => {
   await fs.writeFile("/tmp/in/more.tgz", tarOf([["b.txt", "two"]], "w:gz"));
   await call("create", "/tmp/in", "/inbox/files.zip");
   expect((await audit()).problems).toEqual([]);
-  expect((await runExamples(env, archives()))[1]).toContain("/tmp/unpacked/more.tgz.files/b.txt");
+  expect((await runExamples(env, archives()))[1]).toContain("/tmp/unpacked/inbox/files.zip/more.tgz.files/b.txt");
+});
+
+test("a different file that is there is kept, unless overwrite is given", async (context) => {
+  needs(context, "python3");
+  const { fs, script } = await withModule(archives(), {
+    "/inbox/a.zip": zipOf([
+      ["new.txt", "new"],
+      ["d/a.txt", "theirs"],
+    ]),
+    "/inbox/b.zip": zipOf([["d/a.txt", "others"]]),
+    "/out/d/a.txt": "mine",
+  });
+  const run = (call) => script(`import { extract } from "env:archives"; export default () => ${call}`);
+  await expect(run('extract("/inbox/a.zip", "/out")')).rejects.toThrow(/\/out\/d\/a.txt exists.*overwrite: true/);
+  expect(await textsIn(fs, "/out")).toEqual({ "/out/d/a.txt": "mine" });
+  await run('extract("/inbox/a.zip", "/out", { overwrite: true })');
+  await run('extract("/inbox/a.zip", "/out")');
+  expect(await textsIn(fs, "/out")).toEqual({ "/out/d/a.txt": "theirs", "/out/new.txt": "new" });
+  const together = 'Promise.all(["a", "b"].map((name) => extract("/inbox/" + name + ".zip", "/tmp/both")))';
+  await expect(run(together)).rejects.toThrow("/tmp/both/d/a.txt exists");
 });
