@@ -14,7 +14,8 @@ import {
 import { MOTION_LIMITS } from "foundry-workbench/stdlib";
 import { codeOf } from "../support/errors.js";
 import { addLimitOption, type LimitOptions, warn } from "./environment.js";
-import { addGrantOptions, type GrantOptions, grantedModules, standardModules } from "./modules.js";
+import { addGrantOptions, type GrantOptions, grantedModules } from "./grants.js";
+import { standardModules } from "./modules.js";
 import type { StoreOptions } from "./store.js";
 
 export interface AgentOptions extends StoreOptions, LimitOptions, GrantOptions {

@@ -21,14 +21,16 @@ export function originsIn(what: string, given: unknown): Set<string> {
   return new Set(origins);
 }
 
-/** A test for the hosts that a list names: `example.com` is that host alone, and `*.example.com` its subdomains. */
+/** A test for the hosts that a list names: `example.com` is that host alone, `*.example.com` its subdomains, `*` any. */
 export function domainsIn(what: string, given: unknown): (host: string) => boolean {
   const rules = listOf(what, given).map((text) => {
+    if (text === "*") return () => true;
     const [, wildcard, name] = /^(\*\.)?([^\s*/\\:@?#]+|\[[\da-f:.]+\])$/i.exec(text) ?? [];
     if (!name || name.startsWith(".") || !URL.canParse(`http://${name}`)) {
       throw new TypeError(`${what} takes names such as "example.com" or "*.example.com", got ${shown(text)}`);
     }
-    return { wildcard, name: hostOf(new URL(`http://${name}`)) };
+    const named = hostOf(new URL(`http://${name}`));
+    return (host: string) => (wildcard ? host.endsWith(`.${named}`) : host === named);
   });
-  return (host) => rules.some(({ wildcard, name }) => (wildcard ? host.endsWith(`.${name}`) : host === name));
+  return (host) => rules.some((matches) => matches(host));
 }

@@ -2,13 +2,13 @@ import type { Duplex } from "node:stream";
 import { shown } from "../support/options.js";
 import { domainsIn, hostOf, originOf, originsIn } from "./origins.js";
 
-/** Where requests may go. A request must pass every rule that is given. */
+/** Where requests may go. Give one of `allowedDomains`, `allowedOrigins` and `authorize`: a request must pass all. */
 export interface NetworkOptions {
-  /** `example.com` is that host alone, and `*.example.com` its subdomains. Omitted allows all, and `[]` none. */
+  /** `example.com` is that host alone, `*.example.com` its subdomains, and `*` any public host. `[]` allows none. */
   allowedDomains?: readonly string[] | undefined;
   /** Wins over every other rule. */
   blockedDomains?: readonly string[] | undefined;
-  /** Exact origins, such as `https://api.example.com`. Omitted allows all, and `[]` none. */
+  /** Exact origins, such as `https://api.example.com`. `[]` allows none. */
   allowedOrigins?: readonly string[] | undefined;
   /** The exact origins that may have a loopback, private or otherwise non-public address. */
   privateNetworkOrigins?: readonly string[] | undefined;
@@ -65,6 +65,12 @@ export class NetworkPolicy {
     this.isBlocked = domainsIn(`${what}: blockedDomains`, blockedDomains);
     this.origins = allowedOrigins === undefined ? undefined : originsIn(`${what}: allowedOrigins`, allowedOrigins);
     this.privateOrigins = originsIn(`${what}: privateNetworkOrigins`, privateNetworkOrigins);
+    if (allowedDomains === undefined && allowedOrigins === undefined && options.authorize === undefined) {
+      throw new TypeError(
+        `${what}: say where requests may go, such as allowedDomains: ["api.example.com"]. ` +
+          'For the open network, where the agent can send any file that it can read, give allowedDomains: ["*"].',
+      );
+    }
   }
 
   /** Throws unless the rules about schemes, hosts and origins allow it. */

@@ -16,8 +16,8 @@ export type { FetchOptions } from "./options.js";
  * @example
  * const env = await createWorkingEnvironment({ stdlib: [fetchFiles({ allowedDomains: ["*.example.com"] })] });
  */
-export function fetchFiles(options: FetchOptions = {}): Adapter {
-  const settings = settle(options);
+export function fetchFiles(options: FetchOptions): Adapter {
+  const settings = settle(options ?? {});
   return defineAdapter({
     name: "fetch",
     description: "Makes HTTP requests, downloads and uploads, with bodies in files",
@@ -45,5 +45,8 @@ function grantsOf({ policy, credentials }: Settings): string {
   const lines = [...credentials.byAlias].map(
     ([alias, { origins }]) => `- \`credential: ${JSON.stringify(alias)}\` signs in to ${[...origins].join(", ")}.\n`,
   );
-  return (hosts ? `- The only hosts allowed here: ${hosts.join(", ") || "none"}.\n` : "") + lines.join("");
+  return (
+    (hosts && !hosts.includes("*") ? `- The only hosts allowed here: ${hosts.join(", ") || "none"}.\n` : "") +
+    lines.join("")
+  );
 }

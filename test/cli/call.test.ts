@@ -54,9 +54,33 @@ test("scripts reach only the domains and secrets that flags grant", async () => 
         return [await list(), (await get("GRANTED")).length];
       };`,
   });
-  const granted = ["--secret", "GRANTED", "--allow-private", origin];
+  const granted = ["--reveal-secret", "GRANTED", "--secret", `OTHER@${origin}`, "--allow-private", origin];
   expect(await run(...RUN)).toMatchObject({ code: 1, stdout: expect.stringContaining("env:fetch") });
   expect((await run(...RUN, ...granted, "--allow-domain", "a.invalid")).stdout).toContain("is refused");
   expect(await ok(...RUN, ...granted, "--allow-domain", "a.invalid,127.0.0.1")).toContain('[["GRANTED"],11]');
   expect(await stored("/out/page.txt")).toBe("reply 1");
+});
+
+test("--secret gives a credential for one origin, and its value is never shown or stored", async () => {
+  const seen = [];
+  const server = createServer(({ headers }, response) => {
+    seen.push(headers.authorization ?? headers["x-key"]);
+    response.end(`you sent ${seen.at(-1)}`);
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { save, run, stored } = shell({}, { TOKEN: "sesame-1", KEY: "sesame-2", LOOSE: "sesame-3" });
+  await save({
+    "/scripts/a.js": `import { download } from "env:fetch";
+      import secret from "env:secret";
+      const send = (credential) => download("${origin}/", "/out/" + credential, { credential }).then(() => "sent", () => "no");
+      export default async () => [Object.keys(secret).sort(), await send("TOKEN"), await send("KEY"), await send("LOOSE")];`,
+  });
+  const network = ["--allow-domain", "127.0.0.1,a.invalid", "--allow-private", origin];
+  const { stdout, stderr } = await run(...RUN, ...network, "--secret", `TOKEN@${origin},KEY:X-Key@${origin},LOOSE`);
+  expect(stdout).toContain('[["has","list","ref"],"sent","sent","no"]');
+  expect(stderr).toContain("LOOSE can be sent nowhere");
+  expect(seen).toEqual(["Bearer sesame-1", "sesame-2"]);
+  expect(stdout + stderr + (await stored("/out/TOKEN"))).not.toContain("sesame");
 });

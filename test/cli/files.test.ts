@@ -45,7 +45,7 @@ test.each([
   [["gc", "--keep", "7"], 2, "such as 7d"],
   [["call", "list"], 2, "There are: write_file"],
   [["call", "ls", "{path:1}"], 2, "the input is not JSON"],
-  [["tools", "--allow-domain", "*"], 2, "--allow-domain takes names"],
+  [["tools", "--allow-domain", "a.*"], 2, "--allow-domain takes names"],
   [["exprot"], 2, "Did you mean export?"],
 ])("%j fails with code %i, says why and makes nothing", async (args, code, message) => {
   const { run, dir } = shell();

@@ -11,7 +11,7 @@ test("doctor covers every module, and says how to install what is missing", asyn
   const names = checks.map(({ name }) => name).filter((name) => name.startsWith("env:"));
   expect(names.sort()).toEqual(
     Object.values(factories)
-      .map((make) => `env:${make().name}`)
+      .map((make) => `env:${(make === stdlib.fetchFiles ? make({ allowedDomains: [] }) : make()).name}`)
       .sort(),
   );
   expect(checks).toContainEqual({ name: "scripts", status: "ok", detail: "ran a script" });

@@ -56,7 +56,9 @@ async function target() {
 }
 
 async function browsing(options) {
-  const { ops } = mounted(mountBrowser, { adapter: localBrowser({ allowEvaluate: true, ...options }) });
+  const { ops } = mounted(mountBrowser, {
+    adapter: localBrowser({ allowedDomains: ["*"], allowEvaluate: true, ...options }),
+  });
   const { id: sessionId } = await ops.open();
   return {
     go: (url) => ops.navigate({ sessionId, url }),

@@ -69,7 +69,7 @@ test("a mount needs no optional package until it is used, and then names it", as
     register("data:text/javascript," + encodeURIComponent(refuse));
     const { localBrowser, mountBrowser } = await import("foundry-workbench/execution");
     const tools = [];
-    const { functions } = mountBrowser({ fold: (tool) => tools.push(tool) }, { adapter: localBrowser({ browserPath: process.execPath }) });
+    const { functions } = mountBrowser({ fold: (tool) => tools.push(tool) }, { adapter: localBrowser({ allowedDomains: [], browserPath: process.execPath }) });
     assert.match((await tools[0].do({ code: "1" })).message, /npm install glove-js/);
     await assert.rejects(functions[0].call({}), /npm install playwright-core/);`;
   await runProgram(program, {});

@@ -48,5 +48,5 @@ export const expectNoProcess = (mark: string) =>
 
 /** Options under which a browser reaches these loopback origins, and looks up no name. */
 export function reaching(...origins: string[]) {
-  return { privateNetworkOrigins: origins, resolver: () => [], timeoutMs: 100_000 };
+  return { allowedDomains: ["*"], privateNetworkOrigins: origins, resolver: () => [], timeoutMs: 100_000 };
 }

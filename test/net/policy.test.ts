@@ -1,10 +1,12 @@
+import { localBrowser } from "foundry-workbench/execution";
+import { fetchFiles } from "foundry-workbench/stdlib";
 import { expect, test } from "vitest";
 import { isPublicAddress } from "../../src/net/dial.js";
 import { NetworkPolicy } from "../../src/net/policy.js";
 
 // These tests only classify text: nothing is resolved or dialled.
 const allows = (options, url) =>
-  new NetworkPolicy("test", options).check(new URL(url), "GET").then(
+  new NetworkPolicy("test", { allowedDomains: ["*"], ...options }).check(new URL(url), "GET").then(
     () => true,
     () => false,
   );
@@ -51,11 +53,16 @@ test.for([
   { allowedDomains: null },
   { blockedDomains: ["https://a.test"] },
   { blockedDomains: [".a.test"] },
-  { blockedDomains: ["*"] },
+  { blockedDomains: ["a.*"] },
   { allowedOrigins: ["a.test"] },
   { allowedOrigins: ["https://a.test/v1"] },
   { privateNetworkOrigins: ["http://*.a.test"] },
   { authorize: true },
 ])("a rule that could not work is refused: %j", (options: any) => {
   expect(() => new NetworkPolicy("test", options)).toThrow(`test: ${Object.keys(options)[0]}`);
+});
+
+test.each([[fetchFiles], [localBrowser]])("the open network must be chosen: %#", (make: any) => {
+  for (const options of [undefined, { blockedDomains: ["a.test"] }, { privateNetworkOrigins: ["http://127.0.0.1:1"] }])
+    expect(() => make(options)).toThrow('allowedDomains: ["*"]');
 });

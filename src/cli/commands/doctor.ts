@@ -8,7 +8,8 @@ import { OPTIONAL_FONTS, optionalFontFile } from "../../../stdlib/formats/fonts/
 import { messageOf } from "../../support/errors.js";
 import { plural } from "../../verbs/reply/budget.js";
 import { EXIT } from "../exit.js";
-import { GRANTS, standardModules } from "../modules.js";
+import { GRANTS } from "../grants.js";
+import { standardModules } from "../modules.js";
 import { action, columns, type Outcome, progress } from "../output.js";
 import { manifest } from "../package.js";
 import { type StoreOptions, storeOf } from "../store.js";

@@ -35,9 +35,9 @@ test("a credential goes by alias, to its own origin only, with the store's curre
 
 test("a credential that could not work is refused without showing its value", async () => {
   const { credentials } = granted();
-  expect(() => fetchFiles({ credentials } as any)).toThrow("needs a secretStore");
+  expect(() => fetchFiles({ allowedDomains: [], credentials } as any)).toThrow("needs a secretStore");
   const plain = { crm: { origins: ["http://a.test"], headers: { Key: TOKEN } } };
-  expect(() => fetchFiles({ credentials: plain })).toThrow("allowInsecureHttp");
+  expect(() => fetchFiles({ allowedDomains: [], credentials: plain })).toThrow("allowInsecureHttp");
   for (const [ref, message] of [
     ["absent", 'the secret "absent" has no value'],
     ["broken", "has characters that a header can't hold"],

@@ -150,7 +150,7 @@ test("the system's own connector reaches a granted loopback origin", async () =>
   const { port, origin } = await site();
   const named = `http://a.test:${port}`;
   const { call } = await withModule(
-    fetchFiles({ privateNetworkOrigins: [origin, named], resolver: () => ["127.0.0.1"] }),
+    fetchFiles({ allowedDomains: ["*"], privateNetworkOrigins: [origin, named], resolver: () => ["127.0.0.1"] }),
   );
   for (const url of [origin, named]) expect(await call("request", url)).toMatchObject({ ok: true, bytes: 5 });
 });
@@ -165,7 +165,7 @@ test("HTTPS checks the certificate against the name, not the address dialled", a
     import { createTestFsHandle } from "foundry-workbench/testing";
     const fs = await createTestFsHandle();
     const connector = () => connect(${port}, "127.0.0.1");
-    const { request } = fetchFiles({ resolver: () => ["93.184.216.34"], connector }).create(fs, {});
+    const { request } = fetchFiles({ allowedDomains: ["*"], resolver: () => ["93.184.216.34"], connector }).create(fs, {});
     console.log(await fs.readFile((await request("https://a.test/")).path));
     await request("https://b.test/").catch((error) => console.log(error.message));`;
   const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", program], {

@@ -5,7 +5,7 @@ import { withModule } from "../../support/module-calls.js";
 /** `env:fetch` in an environment where every host is one mock. */
 export async function fetching(handler?, { addresses = {}, limits = {}, ...options }: any = {}) {
   const mock = await site(handler, addresses);
-  const adapter = fetchFiles({ timeoutMs: 100_000, ...mock.network, ...options });
+  const adapter = fetchFiles({ allowedDomains: ["*"], timeoutMs: 100_000, ...mock.network, ...options });
   return { ...mock, adapter, ...(await withModule(adapter, {}, { limits: { runTimeoutMs: 110_000, ...limits } })) };
 }
 
