@@ -107,7 +107,7 @@ export function defineWorkingEnvironment(spec: WorkbenchSpec = {}): Workbench & 
     resources(context, options) {
       const tree = stateOf(context).opened?.tree;
       const capabilities = tree ? capabilitiesOf(tree) : { meta: true, search: false };
-      return lazyResources(async () => opened(context).tree, capabilities, options);
+      return lazyResources(async () => opened(context).tree.withMeta(), capabilities, options);
     },
     configure(agent, context) {
       const { env, arrivals } = opened(context);

@@ -12,12 +12,24 @@ import type { Workspace } from "../workspace/workspace.js";
 export class GatewayTree extends Tree {
   private readonly workspace: Workspace;
 
-  constructor(workspace: Workspace) {
+  private described: Promise<GatewayTree> | undefined;
+
+  /** `tree` is where metadata is kept: the workspace's own tree, or a layer over it. */
+  constructor(workspace: Workspace, tree: Tree = workspace.tree) {
     super();
     this.workspace = workspace;
-    const { tree } = workspace;
     if (hasMeta(tree)) Object.assign(this, guardedMeta(workspace, tree));
     forwardMeta(tree, this);
+  }
+
+  /** The same, with metadata even if the host added no `withMeta`. A note's summary and tags must not be dropped. */
+  async withMeta(): Promise<GatewayTree> {
+    if (hasMeta(this.workspace.tree)) return this;
+    const { workspace } = this;
+    this.described ??= import("../vfs/meta/index.js").then(
+      ({ withMeta }) => new GatewayTree(workspace, withMeta(workspace.tree)),
+    );
+    return this.described;
   }
 
   lookup(path: string): Promise<VfsStat | null> {

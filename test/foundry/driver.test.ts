@@ -1,6 +1,8 @@
 import { defineWorkingEnvironment } from "foundry-workbench";
+import { directoryPersistence } from "foundry-workbench/persistence";
 import { runFoundryTurn, scriptedModel } from "foundry-workbench/testing";
 import { expect, test } from "vitest";
+import { tempDir } from "../support/temp.js";
 import { memoryFields } from "./memory.js";
 
 const workbench = defineWorkingEnvironment();
@@ -68,4 +70,18 @@ test("loop settings are flat, and compaction_config is ignored", async () => {
   expect(await compacts({ compactionLimit: 2000, compactionInstructions: "Sum it up" })).toBe(true);
   const nested = { compaction_context_limit: 2000, compaction_instructions: "Sum it up" };
   expect(await compacts({ compaction_config: nested })).toBe(false);
+});
+
+test("a note keeps its summary from one message to the next on the default tree", async () => {
+  const workingEnvironment = defineWorkingEnvironment({ persistence: directoryPersistence({ dir: tempDir() }) });
+  async function withNotes(work) {
+    let notes;
+    const fields = memoryFields((context) => (notes = workingEnvironment.resources(context)));
+    return (await runFoundryTurn({ ...fields, workingEnvironment, run: () => work(notes) }, { message: "Go" })).text;
+  }
+  await withNotes(async (notes) => {
+    await notes.write("/memory/a.md", { type: "markdown", text: "one" }, { summary: "The first" });
+    await notes.move("/memory/a.md", "/memory/b.md");
+  });
+  expect(await withNotes(async (notes) => (await notes.list("/memory"))[0].summary)).toBe("The first");
 });

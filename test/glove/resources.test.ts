@@ -99,6 +99,7 @@ test("works over a plain nine-method tree, without metadata or search", async ()
   });
   expect([memory.supportsSemanticSearch, memory.searchSemantic]).toEqual([false, undefined]);
   await expect(memory.setMetadata("/a", {})).rejects.toThrow("withMeta");
+  await expect(memory.write("/b", text("b"), { summary: "would be lost" })).rejects.toThrow("Nothing was written");
 });
 
 test("with no schema its root is the one resource root, and a listing or search of / begins there", async () => {

@@ -10,6 +10,8 @@ import { bodyOf } from "./reading.js";
 import type { Scope } from "./scope.js";
 import type { Resources } from "./types.js";
 
+const NO_METADATA = "this tree keeps no metadata. Its host can add that with withMeta(tree).";
+
 type Writing = Pick<Resources, "write" | "edit" | "mkdir" | "move" | "remove" | "setMetadata" | "replaceLinkTarget">;
 
 export function writingMethods(scope: Scope): Writing {
@@ -19,6 +21,9 @@ export function writingMethods(scope: Scope): Writing {
     async write(path, body, metadata = {}, provenance = undefined) {
       const [tree, file] = [await scope.tree(), scope.path(path)];
       assertPatch(metadata);
+      const isGiven = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : value !== undefined);
+      if (!hasMeta(tree) && Object.values(metadata).some(isGiven))
+        throw new Error(`${NO_METADATA} Nothing was written: put the summary and tags in the text.`);
       await tree.write(file, encodeBody(body));
       if (!hasMeta(tree)) return;
       const cleared = Object.keys((await tree.getMeta(file))?.metadata ?? {}).map((key) => [key, undefined]);
@@ -49,7 +54,7 @@ export function writingMethods(scope: Scope): Writing {
     },
     async setMetadata(path, patch, provenance) {
       const [tree, target] = [await scope.tree(), scope.path(path)];
-      if (!hasMeta(tree)) throw new Error("this tree keeps no metadata. Its host can add that with withMeta(tree).");
+      if (!hasMeta(tree)) throw new Error(NO_METADATA);
       await tree.setMeta(target, patch, provenance);
     },
     async replaceLinkTarget(kind, from, to, provenance) {
