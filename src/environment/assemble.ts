@@ -6,6 +6,7 @@ import { Outlines, vetScript, withDeclarations } from "../modules/script-files.j
 import type { LoadedSkill } from "../modules/skills.js";
 import type { Runner } from "../runtime/types.js";
 import { isStoredScript } from "../scripts/kinds.js";
+import { TimeLimit } from "../support/time-limit.js";
 import type { Counters, VerbContext } from "../verbs/context.js";
 import { treeOf } from "../vfs/foreign.js";
 import { inMemoryFs } from "../vfs/memory.js";
@@ -113,15 +114,14 @@ function withAdapters<Result>(
 ): Promise<Result> {
   const { runTimeoutMs } = workspace.limits;
   return activity.track(signal, async (controller) => {
-    const timer = setTimeout(
-      () => controller.abort(new Error(`it took longer than ${runTimeoutMs} ms (runTimeoutMs)`)),
-      runTimeoutMs,
+    const limit = new TimeLimit(runTimeoutMs, controller.signal, () =>
+      controller.abort(new Error(`it took longer than ${runTimeoutMs} ms (runTimeoutMs)`)),
     );
     const scope = { channel: sessionChannel(workspace.begin()), signal: controller.signal, warn: () => {} };
     try {
       return await Promise.race([work(scope), whenAborted(controller.signal)]);
     } finally {
-      clearTimeout(timer);
+      limit.clear();
     }
   });
 }

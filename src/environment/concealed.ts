@@ -1,8 +1,8 @@
 import type { RunOutcome } from "../runtime/types.js";
 
-const HIDDEN = "[secret]";
+export const HIDDEN = "[secret]";
 /** Anything shorter turns up in any text by chance. */
-const MIN_LENGTH = 4;
+export const MIN_CONCEALED_LENGTH = 4;
 /** Each costs a pass over the run's output, on the host's thread. */
 const MAX_VALUES = 100;
 
@@ -12,7 +12,7 @@ export class Concealed {
   private spellings: string[] = [];
 
   add(value: string): void {
-    if (value.length < MIN_LENGTH || this.values.has(value)) return;
+    if (value.length < MIN_CONCEALED_LENGTH || this.values.has(value)) return;
     if (this.values.size === MAX_VALUES) throw new RangeError(`one run can hand over at most ${MAX_VALUES} secrets.`);
     this.values.add(value);
     const spellings = new Set([...this.spellings, value, JSON.stringify(value).slice(1, -1)]);

@@ -10,6 +10,7 @@ import type { Session } from "../workspace/session.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { ENDED } from "./activity.js";
 import { Concealed } from "./concealed.js";
+import { Passwords } from "./passwords.js";
 
 /** One try at a run. A runner's death can cost a run its first. */
 interface Attempt {
@@ -27,6 +28,7 @@ interface Attempt {
 export class ScriptHost implements RunHost {
   readonly fs: EnvFs;
   readonly concealed = new Concealed();
+  readonly passwords = new Passwords();
   attempt: Attempt;
   private readonly workspace: Workspace;
   private readonly modules: Modules;
@@ -38,6 +40,10 @@ export class ScriptHost implements RunHost {
     this.onOutput = onOutput;
     this.attempt = this.begin();
     this.fs = createHandle(workspace, () => this.attempt.channel, { sharesBytes: true });
+  }
+
+  get signal(): AbortSignal {
+    return this.attempt.adapters.signal;
   }
 
   resolve(specifier: string, from: string): Promise<ResolvedImport> {
@@ -62,6 +68,7 @@ export class ScriptHost implements RunHost {
 
   call(module: string, member: readonly string[], args: unknown[]): Promise<unknown> {
     const { attempt } = this;
+    this.passwords.find(args);
     attempt.repeatable &&= this.modules.mounted.get(module)?.adapter.repeatable === true;
     const { signal } = attempt.adapters;
     const warn = (message: string): void => (signal.aborted ? undefined : this.output("stderr", `${message}\n`));

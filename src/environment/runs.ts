@@ -15,6 +15,7 @@ import type { Session } from "../workspace/session.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type Activity, ENDED } from "./activity.js";
 import { type ExecutionOptions, type Settings, tell } from "./options.js";
+import type { Passwords } from "./passwords.js";
 import { ScriptHost } from "./run-host.js";
 
 /** Far more than a reply shows. Bulk data belongs in files. */
@@ -34,6 +35,7 @@ export interface RunsOptions {
 }
 
 type Started = ScriptRequest & { id: string };
+type Ended = Started & { passwords: Passwords };
 
 /** Runs scripts, each as a transaction, and logs them. */
 export class Runs {
@@ -70,8 +72,9 @@ export class Runs {
     });
     const { session, adapters, stdout, stderr } = host.attempt;
     adapters.abort(ENDED);
-    const { concealed } = host;
-    const logged = { ...request, args: concealed.inValue(args) };
+    const { concealed, passwords } = host;
+    passwords.find(args);
+    const logged = { ...request, args: concealed.inValue(args), passwords };
     const { outcome, changed } = await this.land(logged, session, concealed.inOutcome(ended));
     const run = {
       id,
@@ -96,7 +99,7 @@ export class Runs {
 
   /** Commits all that a good run changed, or what a failed one wrote to /tmp, or failing that only its record. */
   private async land(
-    request: Started,
+    request: Ended,
     session: Session,
     ended: RunOutcome,
   ): Promise<{ outcome: RunOutcome; changed: string[] }> {
@@ -108,7 +111,7 @@ export class Runs {
           runId: request.id,
           at: new Date().toISOString(),
           script: request.path,
-          args: request.args,
+          args: request.passwords.inValue(request.args),
         });
         return { outcome, changed: await this.commit(request, session, changes, outcome) };
       } catch (error) {
@@ -131,13 +134,14 @@ export class Runs {
   }
 
   private async commit(
-    request: Started,
+    request: Ended,
     session: Session,
     changes: FileChange[],
     outcome: RunOutcome,
   ): Promise<string[]> {
     const { workspace } = this.options;
-    const { id, path: script, args, kind } = request;
+    const { id, path: script, args, kind, passwords } = request;
+    const recorded = (text: string): string => passwords.inText(text.slice(0, SEARCHED_ERROR_CHARACTERS));
     // An error can name a file that the script never did.
     const named = pathsIn([args, outcome.ok || outcome.error.slice(0, SEARCHED_ERROR_CHARACTERS)]);
     const unseen = [...new Set([script, ...named])].filter((path) => !session.touched.has(path));
@@ -150,11 +154,11 @@ export class Runs {
       run: id,
       records: async (changed) => {
         const run = {
-          ...{ id, ts: new Date().toISOString(), script, args, kind, changed: changed.size },
+          ...{ id, ts: new Date().toISOString(), script, args: passwords.inValue(args), kind, changed: changed.size },
           ok: outcome.ok,
           durationMs: Math.round(outcome.durationMs),
-          resultPreview: (outcome.ok && quotable && outcome.json) || null,
-          error: outcome.ok ? undefined : quotable ? outcome.error : outcome.failure,
+          resultPreview: (outcome.ok && quotable && outcome.json && recorded(outcome.json)) || null,
+          error: outcome.ok ? undefined : quotable ? recorded(outcome.error) : outcome.failure,
         };
         const record = runRecord(run, { touched, madeDirs: await newDirs(workspace, changes) });
         return appendRun(workspace.tree, record, workspace.limits.maxHistoryLines);

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { unlessAborted } from "../net/abort.js";
+import { askModel } from "../net/abort.js";
 import { settleLimits } from "../support/options.js";
 import { dataOf, inputsOf, OperationError, operation, Scope } from "./operation.js";
 import type { ExecutionAdapter } from "./types.js";
@@ -55,7 +55,7 @@ function wordsOf(asked: ClassifierQuestion): Set<unknown> {
  * Adds `judge` to a browser: it answers questions about a page, and gives the model none of the page.
  *
  * @example
- * mountBrowser(agent, { adapter: withClassifier(localBrowser(), { classifier }) });
+ * mountBrowser(agent, { adapter: withClassifier(localBrowser({ allowedDomains: ["*"] }), { classifier }) });
  */
 export function withClassifier(adapter: ExecutionAdapter, options: ClassifierOptions): ExecutionAdapter {
   const { maxStateChars } = settleLimits("withClassifier", options, {
@@ -81,7 +81,9 @@ export function withClassifier(adapter: ExecutionAdapter, options: ClassifierOpt
       const text = typeof seen === "string" ? seen : (JSON.stringify(seen) ?? "");
       const request = { state: text.length > maxStateChars ? text.slice(0, maxStateChars) : seen, questions };
       try {
-        const { model, answers } = await unlessAborted(classifier.classify(request, { signal }), signal);
+        const { model, answers } = await askModel("the classifier", signal, (signal) =>
+          classifier.classify(request, { signal }),
+        );
         const typed = Object.entries(questions).map(([id, asked]) => [id, typedPart(answers[id], wordsOf(asked))]);
         return { model, answers: Object.fromEntries(typed) };
       } catch {

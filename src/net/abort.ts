@@ -34,3 +34,24 @@ export async function withSignals<Result>(
     controller.abort(new Error("it has ended"));
   }
 }
+
+/** Several times what a model takes over one picture or page. */
+const MODEL_TIMEOUT_MS = 120_000;
+
+/** Calls a model of the host's. The call is given up on a cancel or after a deadline, even if it ignores its signal. */
+export function askModel<Result>(
+  what: string,
+  signal: AbortSignal | undefined,
+  call: (signal: AbortSignal) => Result | Promise<Result>,
+): Promise<Result> {
+  return withSignals([signal], async (controller) => {
+    const late = (): void =>
+      controller.abort(new Error(`${what} did not answer in ${MODEL_TIMEOUT_MS} ms. Ask again.`));
+    const timer = setTimeout(late, MODEL_TIMEOUT_MS);
+    try {
+      return await unlessAborted(call(controller.signal), controller.signal);
+    } finally {
+      clearTimeout(timer);
+    }
+  });
+}

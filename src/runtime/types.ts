@@ -8,6 +8,8 @@ export type OutputStream = "stdout" | "stderr";
 export interface RunHost {
   /** The run's own view of the tree. */
   readonly fs: EnvFs;
+  /** What its adapter calls are given. It aborts when this try at the run ends. */
+  readonly signal: AbortSignal;
   /** `from` is the importing file, or `/` for the entry. */
   resolve(specifier: string, from: string): Promise<ResolvedImport>;
   /** A mounted library's CommonJS text. `key` is the same for the same text, so that workers can cache it. */
@@ -28,7 +30,7 @@ export interface RunRequest {
   /** The script, whose default export is called with `args`. */
   entry: string;
   args: Json;
-  /** Counted from when the script starts, not while it waits its turn. */
+  /** Counted from when the script starts, not while it waits its turn for a worker or behind others for a module. */
   timeoutMs: number;
   /** How long a stopped script gets to end before its worker is terminated, and then its runner killed. */
   graceMs: number;

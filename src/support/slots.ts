@@ -1,7 +1,9 @@
-/** Lets a fixed number of tasks run at once. The others wait in the order that they came. */
+import { TimeLimit } from "./time-limit.js";
+
+/** Lets a fixed number of tasks run at once. Those with one signal wait in one line, and the lines take turns. */
 export class Slots {
   private free: number;
-  private readonly waiting = new Set<() => void>();
+  private readonly lines = new Map<AbortSignal | undefined, Set<() => void>>();
 
   constructor(size: number) {
     this.free = size;
@@ -10,24 +12,34 @@ export class Slots {
   /** If `signal` aborts during the wait, the task starts at once, so that it can report that it was cancelled. */
   async take<Result>(task: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     if (this.free > 0) this.free--;
-    else if (signal?.aborted || !(await this.wait(signal))) return task();
+    else if (signal?.aborted || !(await TimeLimit.queued(signal, this.wait(signal)))) return task();
     try {
       return await task();
     } finally {
-      const [next] = this.waiting;
-      if (next) next();
-      else this.free++;
+      this.passOn();
     }
+  }
+
+  private passOn(): void {
+    for (const [signal, line] of this.lines) {
+      this.lines.delete(signal);
+      this.lines.set(signal, line);
+      line.values().next().value?.();
+      return;
+    }
+    this.free++;
   }
 
   private wait(signal: AbortSignal | undefined): Promise<boolean> {
     return new Promise((resolve) => {
+      const line = this.lines.get(signal) ?? new Set();
       const leave = (abort?: Event): void => {
-        this.waiting.delete(leave);
+        line.delete(leave);
+        if (line.size === 0) this.lines.delete(signal);
         signal?.removeEventListener("abort", leave);
         resolve(abort === undefined);
       };
-      this.waiting.add(leave);
+      this.lines.set(signal, line.add(leave));
       signal?.addEventListener("abort", leave);
     });
   }

@@ -11,7 +11,13 @@ import type { Workspace } from "../workspace/workspace.js";
 
 /** Answers a question about an image, usually by asking a model that can see. */
 export interface Vision {
-  describe(request: { bytes: Uint8Array; mediaType: string; prompt: string }): string | Promise<string>;
+  /** `signal` aborts on a cancel, and after two minutes. */
+  describe(request: {
+    bytes: Uint8Array;
+    mediaType: string;
+    prompt: string;
+    signal: AbortSignal;
+  }): string | Promise<string>;
 }
 
 /** A file that the agent hands over. */

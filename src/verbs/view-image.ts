@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { hasBytes } from "../modules/file-match.js";
+import { askModel } from "../net/abort.js";
 import { newStamp } from "../workspace/ids.js";
 import type { Vision } from "./context.js";
 import { fitted } from "./reply/spill.js";
@@ -26,7 +27,9 @@ export function viewImageVerb(vision: Vision, canRender: boolean): Verb<typeof i
     async run({ path, prompt, page = 1 }, call) {
       const file = await (await call.workspace.view.open(path)).content.copy();
       const bytes = await pictureOf(call, path, file, page);
-      const answer = await vision.describe({ bytes, mediaType: imageTypeOf(bytes) ?? "image/png", prompt });
+      const answer = await askModel("the vision model", call.signal, (signal) =>
+        vision.describe({ bytes, mediaType: imageTypeOf(bytes) ?? "image/png", prompt, signal }),
+      );
       if (typeof answer !== "string" || answer.trim() === "")
         throw new Error("the vision model gave no answer. Ask again.");
       return fitted(call, answer, "txt");

@@ -111,34 +111,19 @@ test("a run that is being repeated survives a second kill", async (context) => {
   expect(calls).toBe(3);
 });
 
-test("when long runs hold every worker, one that can be repeated steps aside for a newcomer", async () => {
-  const execution = { memoryMb: 73 };
-  const workers = Math.min(64, Math.max(16, 4 * availableParallelism()));
-  const waiting = await Promise.all(Array.from({ length: workers - 2 }, () => bystander(execution)));
-  const sleeper = async (repeatable) => {
-    const began = gate();
-    const seen = { calls: 0 };
-    const stdlib = [probe({ call: () => void seen.calls++ }, { repeatable })];
-    const { env, run } = await sandbox({ execution: { ...execution, onProgress: began.open }, stdlib });
-    const outcome = run(`
-      await fs.appendFile("/out/log.txt", "once");
-      await probe.call();
-      console.log("began");
-      while (!(await fs.exists("/inbox/wake"))) await new Promise((resolve) => setTimeout(resolve, 50));`);
-    await began.opened;
-    return { env, outcome, seen };
-  };
-  const sleepers = [await sleeper(true), await sleeper(false)];
+const WORKERS = Math.min(64, Math.max(16, 4 * availableParallelism()));
 
+test("runs that wait on outside calls hold up nobody, even when they are more than the workers", async () => {
+  const execution = { memoryMb: 73 };
+  const waiting = await Promise.all(
+    Array.from({ length: WORKERS + 2 }, () => bystander(execution, { repeatable: false })),
+  );
   expect(await (await sandbox({ execution })).result(`return "through";`)).toBe("through");
-  for (const { env, outcome } of sleepers) {
-    await env.fs.writeFile("/inbox/wake", "");
+  for (const { release } of waiting) release();
+  for (const { env, outcome } of waiting) {
     expect(await outcome).toMatchObject({ ok: true, stdout: "began\n" });
     expect(await env.fs.readFile("/out/log.txt")).toBe("once");
   }
-  expect(sleepers.map(({ seen }) => seen.calls)).toEqual([2, 1]);
-  for (const { release } of waiting) release();
-  for (const { outcome } of waiting) expect(await outcome).toMatchObject({ ok: true });
 });
 
 describe("a quick run gets through", () => {

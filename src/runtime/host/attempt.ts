@@ -1,5 +1,6 @@
 import { MAX_TIMER_MS } from "../../support/options.js";
 import { formatBytes } from "../../support/sizes.js";
+import { TimeLimit } from "../../support/time-limit.js";
 import type { OutputStream, RunFailure, RunnerOptions, RunOutcome, RunRequest } from "../types.js";
 import type { LinkHandler } from "../wire/link.js";
 import {
@@ -18,6 +19,8 @@ import type { Death, Lease, RunnerProcess, Tenant } from "./runner-process.js";
 const MIN_CALL_BYTES = 128 * 1024 * 1024;
 
 export const CANCELLED = "the run was cancelled";
+const STARVED =
+  "the script timed out waiting for a module, because the host is too busy. It is not at fault: run it again later.";
 
 /** The runner died with the run in it. */
 export interface Interrupted extends Death {
@@ -35,11 +38,13 @@ export class Attempt implements Tenant, LinkHandler {
   readonly #lease: Lease;
   readonly #calls: CallServer;
   #resolve: (result: RunOutcome | Interrupted | undefined) => void = () => {};
-  #deadline: NodeJS.Timeout;
+  readonly #readyTimer: NodeJS.Timeout;
+  #limit: TimeLimit | undefined;
   #alarm: NodeJS.Timeout | undefined;
   #startedAt: number | undefined;
   #ending: Ending | undefined;
   #printed = 0;
+  #wakesAt = 0;
 
   constructor(runner: RunnerProcess, request: RunRequest, options: RunnerOptions, onStart: () => void) {
     const { entry, maxOutputBytes, host, signal } = request;
@@ -54,7 +59,7 @@ export class Attempt implements Tenant, LinkHandler {
     this.#lease = runner.lease(this);
     this.#lease.link.handler = this;
     this.#calls = new CallServer(host, this.#lease.link);
-    this.#deadline = after(options.readyTimeoutMs, () => {
+    this.#readyTimer = after(options.readyTimeoutMs, () => {
       this.#stop("runner", notReadyMessage(options));
       runner.retire();
     });
@@ -97,22 +102,33 @@ export class Attempt implements Tenant, LinkHandler {
   died(death: Death): void {
     this.#lease.stop(0);
     if (this.#ending) this.#end(this.#ending);
-    else this.#settle({ ...death, started: this.#startedAt !== undefined, durationMs: this.#elapsed() });
+    else this.#settle({ ...death, started: this.#startedAt !== undefined, durationMs: this.elapsedMs });
   }
 
-  /** Stops a run that has had `afterMs` and can be made again from the start, unless a module is at work for it. */
-  stepAside(afterMs: number): boolean {
-    if (this.#elapsed() < afterMs || this.#ending || this.#calls.awaited || !this.#request.host.restart()) return false;
+  get elapsedMs(): number {
+    return this.#startedAt === undefined ? 0 : Math.round(performance.now() - this.#startedAt);
+  }
+
+  /** For a call or a timer. */
+  get isWaiting(): boolean {
+    return this.#calls.isBusy || performance.now() < this.#wakesAt;
+  }
+
+  /** Stops a run that can be made again from the start, unless a module is at work for it. */
+  stepAside(): boolean {
+    if (this.#ending || this.#calls.awaited || !this.#request.host.restart()) return false;
     this.#lease.stop(0);
     this.#settle(undefined);
     return true;
   }
 
   #start(): void {
-    const { timeoutMs } = this.#request;
+    const { timeoutMs, host } = this.#request;
     this.#startedAt = performance.now();
-    clearTimeout(this.#deadline);
-    this.#deadline = after(timeoutMs, () => this.#stop("timeout", timeoutMessage(timeoutMs, this.#calls.awaited)));
+    clearTimeout(this.#readyTimer);
+    this.#limit = new TimeLimit(timeoutMs, host.signal, () =>
+      this.#stop("timeout", this.#limit?.starved ? STARVED : timeoutMessage(timeoutMs, this.#calls.awaited)),
+    );
     this.#onStart();
   }
 
@@ -131,6 +147,7 @@ export class Attempt implements Tenant, LinkHandler {
 
   #wakeAfter(ms: number): void {
     clearTimeout(this.#alarm);
+    this.#wakesAt = performance.now() + ms;
     if (ms > 0) this.#alarm = after(ms, () => this.#notify(["wake"]));
     else this.#notify(["wake"]);
   }
@@ -147,12 +164,13 @@ export class Attempt implements Tenant, LinkHandler {
   }
 
   #end(ending: Ending): void {
-    this.#settle({ ...ending, durationMs: this.#elapsed() });
+    this.#settle({ ...ending, durationMs: this.elapsedMs });
   }
 
   #settle(result: RunOutcome | Interrupted | undefined): void {
     this.#quieten();
-    clearTimeout(this.#deadline);
+    clearTimeout(this.#readyTimer);
+    this.#limit?.clear();
     this.#request.signal.removeEventListener("abort", this.#cancel);
     this.#resolve(result);
   }
@@ -160,10 +178,6 @@ export class Attempt implements Tenant, LinkHandler {
   #quieten(): void {
     this.#calls.close();
     clearTimeout(this.#alarm);
-  }
-
-  #elapsed(): number {
-    return this.#startedAt === undefined ? 0 : Math.round(performance.now() - this.#startedAt);
   }
 }
 

@@ -53,6 +53,11 @@ export class CallServer {
     return this.#adapterCalls.values().next().value?.name;
   }
 
+  /** Whether any call has yet to be answered. */
+  get isBusy(): boolean {
+    return this.#working || this.#underWay.size > 0;
+  }
+
   /** `call` is whatever the script's side sent. */
   accept(id: number, call: unknown): void {
     const [operation, args] = Array.isArray(call) ? call : [];

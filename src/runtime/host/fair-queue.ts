@@ -10,12 +10,15 @@ export interface QueueShape {
 export interface Turn {
   /** The job is really under way: its patience counts from now. */
   begin(): void;
+  /** The job goes on without counting against `most`, though it still counts toward its owner's share. */
+  park(): void;
   release(): void;
 }
 
 /** Gives out turns, always to the waiting owner that has the fewest, and among equals in rotation. */
 export class FairQueue {
   waiting = 0;
+  parked = 0;
   readonly #shape: QueueShape;
   readonly #lines = new Map<object, Set<(turn: Turn) => void>>();
   readonly #held = new Map<object, number>();
@@ -28,7 +31,11 @@ export class FairQueue {
 
   /** The owners who hold no turn, and wait because all are taken. */
   get shutOut(): object[] {
-    return this.#active < this.#shape.most ? [] : [...this.#lines.keys()].filter((owner) => !this.#held.has(owner));
+    return this.#hasRoom ? [] : [...this.#lines.keys()].filter((owner) => this.isShutOut(owner));
+  }
+
+  isShutOut(owner: object): boolean {
+    return !this.#hasRoom && this.#lines.has(owner) && !this.#held.has(owner);
   }
 
   /** Resolves to undefined if the signal aborts first. */
@@ -51,8 +58,12 @@ export class FairQueue {
     });
   }
 
+  get #hasRoom(): boolean {
+    return this.#active - this.parked < this.#shape.most;
+  }
+
   #admit(): void {
-    while (this.#fresh < this.#shape.eager && this.#active < this.#shape.most) {
+    while (this.#fresh < this.#shape.eager && this.#hasRoom) {
       const owner = this.#neediest();
       const line = owner && this.#lines.get(owner);
       if (!owner || !line) return;
@@ -75,6 +86,7 @@ export class FairQueue {
 
   #turnFor(owner: object): Turn {
     let fresh = true;
+    let isParked = false;
     let timer: NodeJS.Timeout | undefined;
     const age = (): void => {
       if (fresh) this.#fresh--;
@@ -87,7 +99,13 @@ export class FairQueue {
       begin: () => {
         timer ??= setTimeout(age, this.#shape.patienceMs);
       },
+      park: () => {
+        if (!isParked) this.parked++;
+        isParked = true;
+        age();
+      },
       release: () => {
+        if (isParked) this.parked--;
         clearTimeout(timer);
         this.#count(owner, -1);
         age();

@@ -12,6 +12,11 @@ const MAX_WORKERS = Math.min(64, Math.max(16, 4 * CORES));
 /** About what a new worker costs to start. A shorter wait for a warm one is the better deal. */
 const PATIENCE_MS = 40;
 
+/**
+ * When workers run out, a run that is only waiting is parked: it keeps its thread, and the pool gets another. This
+ * many may be, since each thread holds 10 MB or more.
+ */
+const MAX_PARKED = 128;
 /** A run that has lasted this long may have to give its worker to an environment that has none. */
 const LONG_RUN_MS = 1000;
 /** At most one does so this often, since what it has done so far is thrown away. */
@@ -37,8 +42,8 @@ export function connectRunner(options: RunnerOptions): Runner {
 class RunnerPool {
   readonly #memoryMb: number;
   readonly #queue = new FairQueue({ eager: Math.min(CORES, MAX_WORKERS), patienceMs: PATIENCE_MS, most: MAX_WORKERS });
-  /** Those that could be asked to step aside, oldest first. */
-  readonly #attempts = new Set<Attempt>();
+  /** Those that could be parked or asked to step aside, oldest first. */
+  readonly #attempts = new Map<Attempt, Turn>();
   #crowdTimer: NodeJS.Timeout | undefined;
   #current: RunnerProcess | undefined;
   #users = 0;
@@ -118,7 +123,7 @@ class RunnerPool {
       if (request.signal.aborted) return failed("cancelled", CANCELLED);
       if (!runner.hasRoom) return NOT_STARTED;
       attempt = new Attempt(runner, request, options, turn.begin);
-      if (request.owner !== LONG_RUNS) this.#attempts.add(attempt);
+      if (request.owner !== LONG_RUNS) this.#attempts.set(attempt, turn);
       return await attempt.result;
     } finally {
       if (attempt) this.#attempts.delete(attempt);
@@ -126,14 +131,23 @@ class RunnerPool {
     }
   }
 
-  /** The youngest is asked first, as it has the least to lose. */
   #makeRoom(): void {
     if (this.#queue.waiting === 0) {
       clearInterval(this.#crowdTimer);
       this.#crowdTimer = undefined;
-    } else if (this.#queue.shutOut.some((owner) => owner !== LONG_RUNS)) {
-      [...this.#attempts].findLast((attempt) => attempt.stepAside(LONG_RUN_MS));
+      return;
     }
+    const isWanted = (): boolean => this.#queue.shutOut.some((owner) => owner !== LONG_RUNS);
+    const park = (attempt: Attempt | undefined): void => {
+      if (!attempt || this.#queue.parked >= MAX_PARKED || !isWanted()) return;
+      this.#attempts.get(attempt)?.park();
+      this.#attempts.delete(attempt);
+    };
+    const oldEnough = (ms: number): Attempt[] => [...this.#attempts.keys()].filter(({ elapsedMs }) => elapsedMs >= ms);
+    for (const attempt of oldEnough(STEP_ASIDE_MS)) if (attempt.isWaiting) park(attempt);
+    // The youngest is asked first, as it has the least to lose. If none can be made again, one is parked as it computes.
+    const long = oldEnough(LONG_RUN_MS);
+    if (isWanted() && !long.findLast((attempt) => attempt.stepAside())) park(long[0]);
   }
 
   #lost({ outOfMemory, alone, durationMs }: Interrupted): RunOutcome {
@@ -145,7 +159,7 @@ class RunnerPool {
     return failed("runner", `the script's runner stopped, because ${cause}. ${advice}`, durationMs);
   }
 
-  /** A stopped run takes its pipe with it, so a runner is replaced when it has none left. */
+  /** A stopped run takes its pipe with it and a parked one keeps its own, so a runner is replaced when it has none left. */
   #shared(): RunnerProcess {
     if (this.#current?.hasRoom) return this.#current;
     this.#current?.retire();

@@ -1,14 +1,23 @@
 import { availableParallelism } from "node:os";
 import { isAbsolute } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { withSignals } from "../../net/abort.js";
+import { TimeLimit } from "../../support/time-limit.js";
 import { EnvLimitError } from "../../workspace/limits.js";
-import { FairQueue } from "../host/fair-queue.js";
+import { FairQueue, type Turn } from "../host/fair-queue.js";
 import { Killed, OffloadProcess } from "./offload-process.js";
+import type { OffloadCall } from "./protocol.js";
 
 const CORES = availableParallelism();
 const MAX_PROCESSES = Math.min(16, Math.max(6, 2 * CORES));
 /** A waiting call holds its arguments in the host's memory. */
 const MAX_WAITING = 4096;
+/** A call that has run this long is slow, and one that has waited this long is behind slow ones. */
+const PATIENCE_MS = 1000;
+/** How long a call may have a spare process: enough to start one, load an engine and do a small job on a busy host. */
+const SPARE_MS = 3000;
+const MAX_SPARES = Math.ceil(MAX_PROCESSES / 2);
 const IDLE_MS = 30_000;
 /** The first may go to an idle process that has just been killed, and whose death is not known yet. */
 const MAX_TRIES = 3;
@@ -22,7 +31,9 @@ export interface OffloadOptions {
   repeatable: boolean;
 }
 
-const queue = new FairQueue({ eager: Math.min(CORES, MAX_PROCESSES), patienceMs: 1000, most: MAX_PROCESSES });
+const queue = new FairQueue({ eager: Math.min(CORES, MAX_PROCESSES), patienceMs: PATIENCE_MS, most: MAX_PROCESSES });
+/** Processes beyond the pool that no call can keep for long, so quick calls get through however many slow ones wait. */
+const spares = new FairQueue({ eager: MAX_SPARES, patienceMs: PATIENCE_MS, most: MAX_SPARES });
 /** Each with the timer that ends it, the longest idle first. */
 const idle = new Map<OffloadProcess, NodeJS.Timeout>();
 
@@ -40,22 +51,75 @@ export async function offload<Result = unknown>(
   if (queue.waiting >= MAX_WAITING) {
     throw new EnvLimitError(`the host is busy, with ${MAX_WAITING} calls waiting. Try again shortly.`, "offloadQueue");
   }
-  const turn = await queue.take(owner, signal);
+  const job: Job = { call: [url.href, name, args], memoryMb, owner, repeatable };
+  let queued: Promise<Turn | undefined> | undefined;
   try {
-    for (let tries = 1; ; tries++) {
-      signal.throwIfAborted();
-      const worker = (tries === 1 && takeIdle(url.href, memoryMb)) || new OffloadProcess(memoryMb);
-      turn?.begin();
-      try {
-        return (await worker.call([url.href, name, args], signal)) as Result;
-      } catch (error) {
-        if (!(error instanceof Killed && repeatable && tries < MAX_TRIES)) throw error;
-      } finally {
-        if (worker.usable) rest(worker);
-      }
-    }
+    return (await withSignals([signal], async (waiting) => {
+      queued = TimeLimit.queued(signal, queue.take(owner, waiting.signal));
+      const early = repeatable && queue.waiting > 0 ? await trySpare(job, queued, signal) : undefined;
+      if (early) return early.result;
+      (await queued)?.begin();
+      return TimeLimit.served(signal, perform(job, signal));
+    })) as Result;
   } finally {
-    turn?.release();
+    (await queued)?.release();
+  }
+}
+
+interface Job extends Required<Omit<OffloadOptions, "signal">> {
+  call: OffloadCall;
+}
+
+/**
+ * Makes a call in a spare process while it waits for its turn, if its owner is shut out of the pool. Gives nothing if
+ * the turn comes before a spare does, or if the call is too slow and was stopped.
+ */
+function trySpare(
+  job: Job,
+  queued: Promise<Turn | undefined>,
+  signal: AbortSignal,
+): Promise<{ result: unknown } | undefined> {
+  return withSignals([signal], async (trial) => {
+    const turnCame = new AbortController();
+    void queued.then(() => turnCame.abort());
+    do await Promise.race([queued, sleep(PATIENCE_MS, undefined, { ref: false })]);
+    while (!turnCame.signal.aborted && !queue.isShutOut(job.owner));
+    const spare = await spares.take(job.owner, turnCame.signal);
+    if (!spare) return undefined;
+    const timer = setTimeout(() => trial.abort(), SPARE_MS);
+    let isHeld = true;
+    const release = (): void => {
+      clearTimeout(timer);
+      if (isHeld) spare.release();
+      isHeld = false;
+    };
+    // With its turn, the call goes on as one of the pool's.
+    void queued.then((turn) => {
+      turn?.begin();
+      release();
+    });
+    try {
+      return { result: await perform(job, trial.signal) };
+    } catch (error) {
+      if (trial.signal.aborted && !signal.aborted) return undefined;
+      throw error;
+    } finally {
+      release();
+    }
+  });
+}
+
+async function perform({ call, memoryMb, repeatable }: Job, signal: AbortSignal): Promise<unknown> {
+  for (let tries = 1; ; tries++) {
+    signal.throwIfAborted();
+    const worker = (tries === 1 && takeIdle(call[0], memoryMb)) || new OffloadProcess(memoryMb);
+    try {
+      return await worker.call(call, signal);
+    } catch (error) {
+      if (!(error instanceof Killed && repeatable && tries < MAX_TRIES)) throw error;
+    } finally {
+      if (worker.usable) rest(worker);
+    }
   }
 }
 

@@ -40,8 +40,8 @@ function hostsOwn(convertOffice: NonNullable<Settings["convertOffice"]>, timeout
 
 function libreOffice(program: string, { officeTimeoutMs, profilePoolSize }: Settings): Converter {
   const slots = new Slots(profilePoolSize);
-  return (file, kind, ctx) =>
-    slots.take(() => ctx.offload(ENGINE, "officeToPdf", [file, kind, { program, timeoutMs: officeTimeoutMs }]));
+  const options = { program, timeoutMs: officeTimeoutMs };
+  return (file, kind, ctx) => slots.take(() => ctx.offload(ENGINE, "officeToPdf", [file, kind, options]), ctx.signal);
 }
 
 /** The host's converter, else LibreOffice if it is there. */

@@ -22,7 +22,7 @@ export function visionModel(): Vision | undefined {
   const model = process.env.VISION_MODEL;
   if (!model) return undefined;
   return {
-    async describe({ bytes, mediaType, prompt }) {
+    async describe({ bytes, mediaType, prompt, signal }) {
       const content: ContentPart[] = [
         {
           type: "image",
@@ -33,6 +33,7 @@ export function visionModel(): Vision | undefined {
       const reply = await connect(model).prompt(
         { messages: [{ sender: "user", text: prompt, content }] },
         async () => {},
+        signal,
       );
       return reply.messages.map(({ text }) => text).join("\n");
     },
