@@ -7,6 +7,7 @@ import { publicEntries } from "./manifest.js";
 /** A folder may import only from those before it. */
 const LAYOUT = [
   "src/support/",
+  "stdlib/formats/",
   "src/vfs/",
   "src/net/",
   "persistence/",
@@ -59,12 +60,12 @@ const rank = (file: string): number => LAYOUT.findIndex((folder) => file.startsW
 
 function faultsOf(file: string, { target, names }: Import): string[] {
   if (rank(file) === -1) return [`${file} is outside the layout`];
-  if (rank(target) === -1 || rank(target) > rank(file)) return [`${file} imports ${target}, which is below it`];
   if (file.startsWith("stdlib/formats/")) {
     // A module's `api` is only types: the shapes of its results, declared once, where the model reads them.
     const isAllowed = /^src\/support\/|^stdlib\/(formats\/|\w+\/api\.ts$)/.test(target);
     return isAllowed ? [] : [`${file} imports ${target}, but a format knows nothing of trees, verbs or scripts`];
   }
+  if (rank(target) === -1 || rank(target) > rank(file)) return [`${file} imports ${target}, which is below it`];
   const module = /^stdlib\/[^/]+\//.exec(file)?.[0];
   if (!module || [module, ...SHARED].some((folder) => target.startsWith(folder))) return [];
   return names

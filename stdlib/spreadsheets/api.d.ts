@@ -1,4 +1,4 @@
-/** A date is ISO text ("2024-01-05T00:00:00.000Z"), a time "10:30:00", a formula its value, an error its code. */
+/** A date is ISO text ("2024-01-05T00:00:00.000Z", or with the file's offset), a time or duration "10:30:00", a formula its value, an error its code. */
 export type Cell = string | number | boolean | null;
 
 /** To write. A Date or ISO text becomes a date. Text that begins with "=" stays text: use { formula }. */
@@ -18,7 +18,7 @@ export interface SourceOptions {
 }
 
 export interface GridOptions extends SourceOptions {
-  /** A name, or a number from 1. By default, the first visible sheet with cells. */
+  /** A name, or a number from 1. By default, the first visible sheet with cells, which for `read` is not a cover. */
   sheet?: string | number;
   offset?: number;
   limit?: number;
@@ -29,9 +29,15 @@ export interface GridOptions extends SourceOptions {
 export type RowKind = "duplicates" | "totals" | "notes" | "headers" | "hidden";
 
 export interface ReadOptions extends GridOptions {
-  /** Mends what is unambiguous: "$1,200" to 1200, mixed dates to ISO, " north" to "North". Drops no row. */
+  /** Of several on a sheet or in a PDF or Word file: a number from 1, or its name. */
+  table?: number | string;
+  /** Exactly these cells, such as "A3:D20". */
+  range?: string;
+  /** False leaves values as they are. By default "$1,200" is 1200, dates are ISO and " north" is "North". */
   clean?: boolean;
-  /** Rows to leave out. "headers" are repeats of the header, and a row of units under it. */
+  /** Brings back what is set aside. "headers" are repeats of the header, and a row of units under it. */
+  keep?: Array<"totals" | "notes" | "headers" | "hiddenColumns">;
+  /** Sets more rows aside: "duplicates", "hidden". */
   drop?: RowKind[];
   formulas?: boolean;
 }
@@ -51,6 +57,10 @@ export interface WriteOptions {
 export type TableFindingKind =
   | "duplicate-rows"
   | "totals-rows"
+  | "possible-totals"
+  | "other-tables"
+  | "hidden-columns"
+  | "struck-values"
   | "trailing-notes"
   | "repeated-headers"
   | "hidden-rows"
@@ -95,15 +105,18 @@ export interface ColumnProfile {
 
 export interface Summary {
   path: string;
-  format: "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" | "csv" | "tsv" | "html" | "xml";
+  format: "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" | "csv" | "tsv" | "html" | "xml" | "pdf" | "docx";
   bytes: number;
   sheets: Array<{
     name: string;
-    /** Under the header. */
+    /** Records, as `read` gives them. */
     rows: number;
     columns: number;
     headerRow: number;
     headers: string[];
+    /** If the sheet has several. The rest is about the one that `read` takes by default. */
+    tables?: Array<{ table: number; range: string; captions: string[]; headers: string[]; rows: number }>;
+    /** What `read` mends or sets aside, and what it can't. */
     findings: TableFinding[];
     profile: ColumnProfile[];
     sample: Array<Record<string, Cell>>;
@@ -112,16 +125,21 @@ export interface Summary {
 
 export interface Records {
   sheet: string;
-  /** The row taken as the header, from 1. */
+  range: string;
+  /** The row taken as the header, from 1, or 0 if there is none. */
   headerRow: number;
   headers: string[];
   rows: Array<Record<string, Cell>>;
   /** Before offset and limit. */
   totalRows: number;
-  /** What is still wrong. Duplicates and spellings are looked for only with `clean`. */
-  findings?: TableFinding[];
-  /** What `clean` and `drop` did. */
-  changes?: TableFinding[];
+  /** The rows that aren't records. `row` is the sheet's, and `at` the index of the record after it. */
+  setAside: Array<{ kind: RowKind; row: number; at: number; cells: Record<string, Cell> }>;
+  /** Titles and other text around the table. */
+  captions?: string[];
+  /** What is still wrong. */
+  findings: TableFinding[];
+  /** What was cleaned or set aside. */
+  changes: TableFinding[];
   /** By cell: { D2: "B2*C2" }. */
   formulas?: Record<string, string>;
   links?: Array<{ cell: string; url: string }>;
@@ -134,7 +152,7 @@ export interface Records {
 /** Each sheet's columns, and what would make a total wrong. Call it before calculating. */
 export function describe(path: string, options?: SourceOptions): Promise<Summary>;
 export function sheets(path: string): Promise<string[]>;
-/** Records keyed by header, without blank rows. Numbers are numbers in CSV too; IDs such as "007" stay text. */
+/** A table's records, cleaned and without its totals and notes. Numbers are numbers in CSV too; "007" stays text. */
 export function read(path: string, options?: ReadOptions): Promise<Records>;
 /** The whole grid, so rows[0][0] is A1. */
 export function readRows(path: string, options?: GridOptions): Promise<Cell[][]>;
@@ -159,5 +177,5 @@ export function toCsv(input: string, output: string, options?: ReadOptions): Pro
 export function fromCsv(
   input: string,
   output: string,
-  options?: WriteOptions & SourceOptions & Pick<ReadOptions, "clean" | "drop">,
+  options?: WriteOptions & SourceOptions & Pick<ReadOptions, "clean" | "keep" | "drop" | "table" | "range">,
 ): Promise<string>;

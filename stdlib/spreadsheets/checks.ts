@@ -1,7 +1,7 @@
 import { shown } from "../../src/support/arguments.js";
 import type { Finding, TextSection } from "../../src/support/findings.js";
 import type { Source } from "../formats/inputs.js";
-import { findHeader } from "../formats/table/header.js";
+import { mainTable } from "../formats/table/layout.js";
 import { isIdentifier, namesIdentifiers, parseNumber } from "../formats/table/numbers.js";
 import {
   areaText,
@@ -13,6 +13,7 @@ import {
   quoteSheet,
 } from "../formats/workbook/address.js";
 import { openWorkbook } from "../formats/workbook/open.js";
+import { asSeen } from "../formats/workbook/seen.js";
 import { DateValue, ErrorValue, isBlank, textOf, type Value } from "../formats/workbook/values.js";
 import { lacksValue, type Sheet, sheetsOf, valueAt } from "../formats/workbook/workbook.js";
 import { createRuler, displayed } from "../formats/xlsx/display.js";
@@ -89,7 +90,7 @@ function formulasWithoutValues(path: string, sheet: Sheet): Finding[] {
 }
 
 function numbersAsText(sheet: Sheet): Finding[] {
-  const header = findHeader(sheet).index;
+  const header = mainTable(sheet).headerRow;
   const isText = (value: Value, position: Position): value is string =>
     typeof value === "string" && !sheet.formulas.has(keyOf(position));
   const codes = cellsWhere(sheet, (value, position) => isText(value, position) && isIdentifier(value));
@@ -171,7 +172,8 @@ export async function text(path: string, source: Source): Promise<TextSection[]>
   const book = await openWorkbook(path, source);
   const place = (sheet: Sheet, address: string): string =>
     book.untyped ? address : `${quoteSheet(sheet.name)}!${address}`;
-  return sheetsOf(book).flatMap((sheet) => {
+  return sheetsOf(book).flatMap((stored) => {
+    const sheet = asSeen(stored, true);
     const { rows } = sheet;
     if (rows.reduce((sum, values) => sum + (values?.length ?? 0), 0) <= CELLS_NAMED) {
       return cellsWhere(sheet, (value) => !isBlank(value)).map(({ row, column, value }) => ({

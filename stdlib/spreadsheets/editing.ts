@@ -7,9 +7,8 @@ import { csvText } from "../formats/csv/csv-text.js";
 import { OfficePackage } from "../formats/opc/office-package.js";
 import { Package } from "../formats/opc/package.js";
 import { analyse } from "../formats/table/analyse.js";
-import { findHeader } from "../formats/table/header.js";
-import { type Table, tableUnder } from "../formats/table/table.js";
-import { type Area, parseArea, unquoteSheet } from "../formats/workbook/address.js";
+import { type Layout, mainTable } from "../formats/table/layout.js";
+import { type Area, columnName, parseArea, unquoteSheet } from "../formats/workbook/address.js";
 import {
   checkColumns,
   checkSheetNames,
@@ -108,18 +107,21 @@ function fitted(
   index: number,
   rows: unknown[],
   options: DraftOptions,
-): { table: Table; top: number; entries: Entry[][] } {
+): { table: Layout; top: number; entries: Entry[][] } {
   const sheet = book.sheet(index);
-  const table = tableUnder(book.path, sheet, findHeader(sheet).index);
-  if (table.headerRow === -1) return { table, top: 0, entries: entriesOf(sheet.name, rows, options).entries };
+  const table = mainTable(sheet);
+  const { left, right } = table.area;
+  const names = new Map(table.columns.map(({ index, name }) => [index, name]));
+  const headers = Array.from({ length: right - left + 1 }, (_, at) => names.get(left + at) ?? columnName(left + at));
+  if (table.columns.length === 0) return { table, top: 0, entries: entriesOf(sheet.name, rows, options).entries };
   const keys = keysOf(rows);
-  checkColumns("the rows have", keys ?? [], table.headers);
-  checkColumns("formats has", Object.keys(options.formats ?? {}), table.headers);
-  const formats = inOrder(options.formats ?? {}, table.headers) as Array<string | null>;
+  checkColumns("the rows have", keys ?? [], headers);
+  checkColumns("formats has", Object.keys(options.formats ?? {}), headers);
+  const formats = inOrder(options.formats ?? {}, headers) as Array<string | null>;
   const top = (table.rows.at(-1) ?? table.headerRow) + 1;
   const entries = rows.map((row, down) =>
-    Array.from(keys ? inOrder(row, table.headers) : (row as unknown[]), (input, at) => {
-      const entry = entryAt(sheet.name, { row: top + down, column: table.left + at }, input);
+    Array.from(keys ? inOrder(row, headers) : (row as unknown[]), (input, at) => {
+      const entry = entryAt(sheet.name, { row: top + down, column: table.area.left + at }, input);
       return { ...entry, format: entry.format ?? formats[at] ?? undefined };
     }),
   );
@@ -134,7 +136,7 @@ function appendText(book: Workbook, bytes: Uint8Array, rows: unknown[], options:
   const newline = old.includes("\r\n") ? "\r\n" : "\n";
   const delimiter = book.untyped?.delimiter ?? ",";
   const decimal = delimiter !== "," && /\d,\d/.test(old) ? "," : ".";
-  const values = entries.map((cells) => [...new Array(table.left), ...cells.map(({ value }) => value)]);
+  const values = entries.map((cells) => [...new Array(table.area.left), ...cells.map(({ value }) => value)]);
   const added = (old === "" || /[\r\n]$/.test(old) ? "" : newline) + csvText(values, { delimiter, newline, decimal });
   const isUtf8 = bytes[0] !== 0xff && bytes[0] !== 0xfe;
   const content = isUtf8 ? Buffer.concat([bytes, Buffer.from(added)]) : Buffer.from(`\ufeff${old}${added}`);
@@ -178,11 +180,11 @@ export async function append(call: Call): Promise<Outcome<string>> {
   if (isNew) return appendSheet(book, sheet, rows, options, call.maxFileBytes);
   const index = findSheet(book, sheet);
   const { table, top, entries } = fitted(book, index, rows, options);
-  const footer = analyse(book, book.sheet(index), {}).findings.find(({ kind }) => /^(totals|trailing)/.test(kind));
+  const footer = analyse(book, book.sheet(index), {}).changes.find(({ kind }) => /^(totals|trailing)/.test(kind));
   const revision = new Revision(book);
   entries.forEach((cells, down) => {
     cells.forEach((entry, at) => {
-      const column = table.left + at;
+      const column = table.area.left + at;
       revision.set(index, { row: top + down, column }, entry, table.rows.length ? { row: top - 1, column } : undefined);
     });
   });

@@ -23,11 +23,15 @@ export const gridOptions = {
   formulas: flag,
 };
 
-export const readOptions = {
-  ...gridOptions,
+export const tableOptions = {
+  table: z.optional(z.union([z.string(), z.int()])),
+  range: z.optional(z.string()),
   clean: flag,
+  keep: z.optional(z.array(z.enum(["totals", "notes", "headers", "hiddenColumns"]))),
   drop: z.optional(z.array(z.enum(["duplicates", "totals", "notes", "headers", "hidden"]))),
 };
+
+export const readOptions = { ...gridOptions, ...tableOptions };
 
 export const writeOptions = {
   sheet: z.optional(z.string()),

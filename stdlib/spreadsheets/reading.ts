@@ -1,28 +1,25 @@
-import { checkArguments, optionsOf, pathArgument, shown } from "../../src/support/arguments.js";
+import { checkArguments, optionsOf, pathArgument } from "../../src/support/arguments.js";
 import type { Outcome } from "../calls/engine-call.js";
 import { analyse, type TableOptions } from "../formats/table/analyse.js";
-import { findHeader } from "../formats/table/header.js";
+import { mainTable } from "../formats/table/layout.js";
 import { profileColumn, shortened } from "../formats/table/profile.js";
-import { cellsOf } from "../formats/table/table.js";
-import { addressOf } from "../formats/workbook/address.js";
+import { cellsOf, type Table } from "../formats/table/table.js";
+import { addressOf, areaText } from "../formats/workbook/address.js";
 import { openWorkbook } from "../formats/workbook/open.js";
+import { asSeen } from "../formats/workbook/seen.js";
 import { isBlank, toCell, type Value } from "../formats/workbook/values.js";
-import { checkSize, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
+import { checkSize, findSheet, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
 import type { Cell, Records, Summary, TableFinding } from "./api.js";
 import type { Call } from "./call.js";
 import { gridOptions, type Parsed, readOptions, sourceOptions } from "./options.js";
+import { isAmbiguity, openTable, warningsOf } from "./records.js";
 import { openSheets } from "./source.js";
 
 const SAMPLE_ROWS = 3;
-const WARNINGS_SHOWN = 6;
+/** The finding about other tables has their whole count. */
+const TABLES_LISTED = 50;
 /** Items encoded at a time, so that no string holds a whole large table. */
 const BATCH_ITEMS = 1000;
-
-export function warningsOf(path: string, findings: readonly TableFinding[]): string[] {
-  const more = findings.length - WARNINGS_SHOWN;
-  const lines = findings.slice(0, WARNINGS_SHOWN).map(({ message }) => `${path}: ${message}`);
-  return more > 0 ? [...lines, `${path}: and ${more} more. describe(path) lists them.`] : lines;
-}
 
 /** For the script to parse, so that the host's thread never does. */
 function jsonArray(count: number, itemAt: (index: number) => unknown): Uint8Array {
@@ -39,24 +36,32 @@ function pageSize(total: number, { offset, limit = total }: Parsed<typeof gridOp
   return Math.max(0, Math.min(limit, total - offset));
 }
 
+function recordOf(table: Table, index: number): Record<string, Cell> {
+  return Object.fromEntries(cellsOf(table, index).map((value, at) => [table.headers[at], toCell(value)]));
+}
+
 export async function read(call: Call): Promise<Outcome<unknown>> {
-  const { path, options } = checkArguments('read("/inbox/q3.xlsx", { sheet: "Sales", clean: true })', call.args, {
+  const { path, options } = checkArguments('read("/inbox/q3.xlsx", { sheet: "Sales" })', call.args, {
     path: pathArgument,
     options: optionsOf(readOptions),
   });
-  if (options.raw && options.clean) throw new TypeError("give raw or clean, not both.");
-  const { book, sheets } = await openSheets(path, call, options);
-  const sheet = sheets[0] as Sheet;
-  const { table, findings, changes } = analyse(book, sheet, options);
+  const { sheet, analysis, warnings } = await openTable(path, call, options);
+  const { layout, table, whole, setAside, findings, changes } = analysis;
   const formulas = Array.from(options.formulas ? sheet.formulas.values() : [], (each) => [addressOf(each), each.text]);
   const about: Omit<Records, "rows"> = {
     sheet: sheet.name,
+    range: areaText(layout.area),
     headerRow: table.headerRow + 1,
     headers: table.headers,
     totalRows: table.rows.length,
-    ...((findings.length > 0 || options.clean) && { findings }),
-    ...((options.clean || options.drop) && { changes }),
+    setAside: setAside.map(([index, kind], before) => {
+      return { kind, row: Number(whole.rows[index]) + 1, at: index - before, cells: recordOf(whole, index) };
+    }),
+    ...(layout.captions.length > 0 && { captions: layout.captions }),
+    findings,
+    changes,
     ...(options.formulas && { formulas: Object.fromEntries(formulas) }),
+    ...sheet.attachments?.(),
   };
   const count = pageSize(table.rows.length, options);
   const columns = table.columns.map((values, at) => [
@@ -64,13 +69,7 @@ export async function read(call: Call): Promise<Outcome<unknown>> {
     jsonArray(count, (index) => toCell(values[options.offset + index])),
   ]);
   const result = { $json: Buffer.from(JSON.stringify(about)), $columns: { rows: columns } };
-  const mayBeCover =
-    options.sheet === undefined && book.names.length > 1 && (table.headers.length < 2 || table.rows.length === 0);
-  const cover = `${path}: the sheet ${shown(sheet.name)} may be only a cover. To read another, give { sheet }: ${shown(book.names)}.`;
-  return {
-    result,
-    warnings: options.offset === 0 ? [...(mayBeCover ? [cover] : []), ...warningsOf(path, findings)] : [],
-  };
+  return { result, warnings: options.offset === 0 ? warnings : [] };
 }
 
 /** A sheet's whole grid, with the text of a CSV given its types. `warnings` name what stayed ambiguous. */
@@ -79,16 +78,18 @@ function gridOf(
   sheet: Sheet,
   options: TableOptions,
 ): { height: number; rowAt(index: number): Value[]; warnings: string[] } {
-  let { rows } = sheet;
+  let { rows } = asSeen(sheet, false);
   let ambiguous: TableFinding[] = [];
   if (book.untyped && !options.raw) {
-    const headerRow = options.headerRow ?? (findHeader(sheet).looksLikeData ? 0 : undefined);
-    const { table, findings } = analyse(book, sheet, { ...options, headerRow });
+    const headerRow = options.headerRow ?? mainTable(sheet).headerRow + 1;
+    const typing = { ...options, headerRow, range: `1:${rows.length || 1}`, clean: false };
+    const { whole, columns, findings } = analyse(book, { ...sheet, merges: [] }, typing);
     rows = rows.map((cells) => cells?.map((value) => (value === "" ? null : value)));
-    table.rows.forEach((row, index) => {
-      rows[row] = [...new Array(table.left), ...cellsOf(table, index)];
+    columns.forEach(({ plain }, at) => {
+      for (const [index, row] of whole.rows.entries())
+        (rows[row] as Value[])[Number(whole.indexes[at])] = plain[index] ?? null;
     });
-    ambiguous = findings.filter(({ kind }) => kind.startsWith("ambiguous"));
+    ambiguous = findings.filter(isAmbiguity);
   }
   const extent = (cells: Sheet["rows"][number]): number => (cells?.findLastIndex((value) => !isBlank(value)) ?? -1) + 1;
   const height = rows.findLastIndex((cells) => extent(cells) > 0) + 1;
@@ -103,7 +104,7 @@ export async function readRows(call: Call): Promise<Outcome<unknown>> {
     path: pathArgument,
     options: optionsOf(gridOptions),
   });
-  const { book, sheets } = await openSheets(path, call, options);
+  const { book, sheets } = await openSheets(path, call, options, (opened) => [findSheet(opened, options.sheet)]);
   const { height, rowAt, warnings } = gridOf(book, sheets[0] as Sheet, options);
   const $json = jsonArray(pageSize(height, options), (index) => rowAt(options.offset + index).map(toCell));
   return { result: { $json }, warnings };
@@ -115,19 +116,34 @@ export async function sheets(call: Call): Promise<Outcome<unknown>> {
 }
 
 function summarise(book: Workbook, sheet: Sheet, options: TableOptions): Summary["sheets"][number] {
-  const { table, findings, data } = analyse(book, sheet, { ...options, thorough: true });
+  const { table, all, findings, changes } = analyse(book, sheet, options);
   const { headers } = table;
-  const brief = (cell: Cell): Cell => (typeof cell === "string" ? shortened(cell) : cell);
-  const sample = table.rows.slice(0, SAMPLE_ROWS).map((_, index) => cellsOf(table, index).map(toCell).map(brief));
+  const brief = (value: Value): Value => (typeof value === "string" ? shortened(value) : value);
+  const first = { ...table, columns: table.columns.map((values) => values.slice(0, SAMPLE_ROWS).map(brief)) };
+  const tables = (all.length > 1 ? all.slice(0, TABLES_LISTED) : []).map((layout, at) => {
+    const own = analyse(book, sheet, {
+      ...options,
+      headerRow: layout.headerRow + 1,
+      range: areaText(layout.area),
+    }).table;
+    return {
+      table: at + 1,
+      range: areaText(layout.area),
+      captions: layout.captions,
+      headers: own.headers,
+      rows: own.rows.length,
+    };
+  });
   return {
     name: sheet.name,
     rows: table.rows.length,
     columns: headers.length,
     headerRow: table.headerRow + 1,
     headers,
-    findings,
-    profile: data().map((values, at) => profileColumn(headers[at] as string, values)),
-    sample: sample.map((cells) => Object.fromEntries(cells.map((cell, at) => [headers[at], cell]))),
+    ...(tables.length > 0 && { tables }),
+    findings: [...findings, ...changes.filter(({ kind }) => kind !== "extra-spaces")],
+    profile: table.columns.map((values, at) => profileColumn(headers[at] as string, values)),
+    sample: table.rows.slice(0, SAMPLE_ROWS).map((_, index) => recordOf(first, index)),
   };
 }
 
@@ -136,7 +152,7 @@ export async function describe(call: Call): Promise<Outcome<unknown>> {
     path: pathArgument,
     options: optionsOf(sourceOptions),
   });
-  const { book, sheets } = await openSheets(path, call, { ...options, all: true });
+  const { book, sheets } = await openSheets(path, call, options, ({ names }) => [...names.keys()]);
   const summaries = sheets.map((sheet) => summarise(book, sheet, options));
   const result: Summary = { path, format: book.format, bytes: call.bytes.length, sheets: summaries };
   return { result };

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { type OpenOptions, openWorkbook } from "../formats/workbook/open.js";
-import { findSheet, lacksValue, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
+import { lacksValue, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
 import type { Call } from "./call.js";
 
 /** Long enough for a script to describe a file and then read it page by page. */
@@ -17,7 +17,8 @@ function forget(): void {
 export async function openSheets(
   path: string,
   call: Call,
-  options: OpenOptions & { sheet?: string | number | undefined; all?: boolean },
+  options: OpenOptions,
+  choose: (book: Workbook) => number[],
 ): Promise<{ book: Workbook; sheets: Sheet[] }> {
   const key = JSON.stringify([
     path,
@@ -28,7 +29,7 @@ export async function openSheets(
   const kept = latest?.key === key ? latest.book : undefined;
   forget();
   const book = kept ?? (await openWorkbook(path, call, options));
-  const indexes = options.all ? [...book.names.keys()] : [findSheet(book, options.sheet)];
+  const indexes = choose(book);
   const sheets = indexes.map((index) => book.sheet(index));
   // Libraries such as openpyxl and exceljs save formulas without their values.
   const lacking = sheets.some((sheet) => [...sheet.formulas.values()].some((formula) => lacksValue(sheet, formula)));

@@ -7,6 +7,7 @@ import type { Settings } from "./call.js";
 /** Each binding's code, loaded at its first call, so that a read waits for neither the writer nor the calculator. */
 const reading = (): Promise<typeof import("./reading.js")> => import("./reading.js");
 const writing = (): Promise<typeof import("./writing.js")> => import("./writing.js");
+const converting = (): Promise<typeof import("./converting.js")> => import("./converting.js");
 const editing = (): Promise<typeof import("./editing.js")> => import("./editing.js");
 
 const BINDINGS = {
@@ -16,8 +17,8 @@ const BINDINGS = {
   readRows: async () => (await reading()).readRows,
   write: async () => (await writing()).write,
   writeSheets: async () => (await writing()).writeSheets,
-  toCsv: async () => (await writing()).toCsv,
-  fromCsv: async () => (await writing()).fromCsv,
+  toCsv: async () => (await converting()).toCsv,
+  fromCsv: async () => (await converting()).fromCsv,
   append: async () => (await editing()).append,
   update: async () => (await editing()).update,
   recalculate: async () => (await editing()).recalculate,

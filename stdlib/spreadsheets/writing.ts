@@ -4,9 +4,6 @@ import { type Outcome, written } from "../calls/engine-call.js";
 import { csvText } from "../formats/csv/csv-text.js";
 import { calculate } from "../formats/formulas/calculate.js";
 import { calculationWarnings } from "../formats/formulas/report.js";
-import { analyse, type TableOptions } from "../formats/table/analyse.js";
-import { findHeader } from "../formats/table/header.js";
-import { cellsOf } from "../formats/table/table.js";
 import {
   checkColumns,
   checkSheetNames,
@@ -15,14 +12,11 @@ import {
   draftFrom,
   entriesOf,
 } from "../formats/workbook/draft.js";
-import { type Entry, textFormulaWarnings } from "../formats/workbook/entries.js";
-import { isBlank, type Value } from "../formats/workbook/values.js";
-import { type Sheet, workbookOf } from "../formats/workbook/workbook.js";
+import { textFormulaWarnings } from "../formats/workbook/entries.js";
+import { workbookOf } from "../formats/workbook/workbook.js";
 import { createWorkbook } from "../formats/xlsx/create.js";
 import type { Call } from "./call.js";
-import { readOptions, rowsArgument, sourceOptions, writeOptions } from "./options.js";
-import { warningsOf } from "./reading.js";
-import { openSheets } from "./source.js";
+import { rowsArgument, writeOptions } from "./options.js";
 
 type Content = ReturnType<typeof entriesOf>;
 
@@ -41,7 +35,11 @@ export function draftOf(name: string, { entries, names, hasHeader }: Content, { 
   return { ...draftFrom(name, entries, hasHeader), columnFormats };
 }
 
-async function save(path: string, sheets: Map<string, Content>, options: DraftOptions): Promise<Outcome<string>> {
+export async function save(
+  path: string,
+  sheets: Map<string, Content>,
+  options: DraftOptions,
+): Promise<Outcome<string>> {
   const delimiter = delimiterFor(path);
   if (delimiter && sheets.size > 1) throw new RangeError(`${path} can hold only one sheet. Name it .xlsx.`);
   checkSheetNames([...sheets.keys()]);
@@ -84,56 +82,4 @@ export function writeSheets({ args }: Call): Promise<Outcome<string>> {
     new Map(Object.entries(sheets).map(([name, rows]) => [name, entriesOf(name, rows, options)])),
     options,
   );
-}
-
-/** The table of a file, to be written in another format. A table with no header gets none. */
-async function tableIn(
-  path: string,
-  call: Call,
-  options: TableOptions & Parameters<typeof openSheets>[2],
-): Promise<{ headers: string[]; rows: Value[][]; hasHeader: boolean; warnings: string[] }> {
-  const { book, sheets } = await openSheets(path, call, options);
-  const sheet = sheets[0] as Sheet;
-  const headerRow = options.headerRow ?? (findHeader(sheet).looksLikeData ? 0 : undefined);
-  const { table, findings } = analyse(book, sheet, { ...options, headerRow });
-  const above = sheet.rows.slice(0, Math.max(table.headerRow, 0));
-  const leftOut = `${path}: row ${table.headerRow + 1} was taken as the header, and the text above it left out. Give { headerRow: 0 } to keep every row.`;
-  const hasTitle = above.some((cells) => cells?.some((value) => !isBlank(value)));
-  const warnings = [...(hasTitle && options.headerRow === undefined ? [leftOut] : []), ...warningsOf(path, findings)];
-  const rows = table.rows.map((_, index) => cellsOf(table, index));
-  return { headers: table.headers, rows, hasHeader: table.headerRow >= 0, warnings };
-}
-
-export async function toCsv(call: Call): Promise<Outcome<string>> {
-  const { input, output, options } = checkArguments('toCsv("/inbox/q3.xlsx", "/tmp/q3.csv", { sheet: 1 })', call.args, {
-    input: pathArgument,
-    output: pathArgument,
-    options: optionsOf(readOptions),
-  });
-  const { delimiter = /\.tsv$/i.test(output) ? "\t" : ",", offset, limit = Number.POSITIVE_INFINITY } = options;
-  const { headers, rows, hasHeader, warnings } = await tableIn(input, call, { ...options, delimiter: undefined });
-  const text = csvText([...(hasHeader ? [headers] : []), ...rows.slice(offset, offset + limit)], { delimiter });
-  return written(output, Buffer.from(text), warnings);
-}
-
-export async function fromCsv(call: Call): Promise<Outcome<string>> {
-  const { input, output, options } = checkArguments('fromCsv("/inbox/sales.csv", "/out/sales.xlsx")', call.args, {
-    input: pathArgument,
-    output: pathArgument,
-    options: optionsOf({ ...writeOptions, ...sourceOptions, clean: readOptions.clean, drop: readOptions.drop }),
-  });
-  const { sheet = "Sheet1", noHeader } = options;
-  const table = await tableIn(input, call, { ...options, sheet: undefined });
-  const names = options.headers ?? table.headers;
-  const picks = table.hasHeader && names.every((name) => table.headers.includes(name));
-  if (!picks && names.length !== table.headers.length) checkColumns("headers has", names, table.headers);
-  const order = picks ? names.map((name) => table.headers.indexOf(name)) : [...names.keys()];
-  const hasHeader = !noHeader && (table.hasHeader || options.headers !== undefined);
-  const rows = [...(hasHeader ? [names] : []), ...table.rows.map((cells) => order.map((at) => cells[at]))];
-  const entries = rows.map((cells) => cells.map((value): Entry => ({ value })));
-  const outcome = await save(output, new Map([[sheet, { entries, names, hasHeader }]]), {
-    ...options,
-    delimiter: undefined,
-  });
-  return { ...outcome, warnings: table.warnings };
 }

@@ -1,101 +1,128 @@
 import type { RowKind, TableFinding, TableFindingKind } from "../../spreadsheets/api.js";
-import { isBlank, textOf, type Value } from "../workbook/values.js";
-import { lacksValue, type Sheet, type Workbook } from "../workbook/workbook.js";
-import { type Conventions, DATE_ORDERS, type DateOrder, DECIMAL_MARKS, datesByShape, readColumn } from "./columns.js";
-import { findHeader } from "./header.js";
-import { shortened } from "./profile.js";
-import { duplicateRows, repeatedHeaders, totalsRows, trailingNotes, unitsRow } from "./rows.js";
-import { evidenceOf, type Survey, settle, survey } from "./survey.js";
-import { cellsOf, type Table, tableUnder } from "./table.js";
-import { isMendable, worded } from "./wording.js";
+import { asSeen } from "../workbook/seen.js";
+import type { Value } from "../workbook/values.js";
+import type { Sheet, Workbook } from "../workbook/workbook.js";
+import { type Choice, chooseTable } from "./choose.js";
+import { type Column, readColumn } from "./columns.js";
+import { conventionsOf, type DateOrder } from "./conventions.js";
+import { createCurrencyReader, currenciesListed, otherCurrencies } from "./currencies.js";
+import type { Layout } from "./layout.js";
+import { footRows, linesOfText } from "./notes.js";
+import { duplicateRows, repeatedHeaders, unitsRow } from "./rows.js";
+import { sheetFindings } from "./sheet-findings.js";
+import { type Survey, survey } from "./survey.js";
+import { cellsOf, type Table, tableOf } from "./table.js";
+import { findTotals } from "./totals.js";
+import { exampleOf, isMendable, worded } from "./wording.js";
 
-export interface TableOptions {
-  /** From 1, or 0 for none. */
-  headerRow?: number | undefined;
+export interface TableOptions extends Choice {
   decimal?: "." | "," | undefined;
   dateOrder?: DateOrder | undefined;
   raw?: boolean | undefined;
+  /** True unless `raw` is. */
   clean?: boolean | undefined;
+  keep?: ReadonlyArray<RowKind | "hiddenColumns"> | undefined;
   drop?: readonly RowKind[] | undefined;
-  /** Also look for duplicates and variant spellings, as `clean` does. */
-  thorough?: boolean;
 }
 
 export interface Analysis {
-  /** Typed, cleaned and with rows dropped, as the options ask. */
+  /** Where the table is, and where all the sheet's tables are. */
+  layout: Layout;
+  all: Layout[];
+  /** Its records: typed, cleaned and without the rows that are set aside, as the options ask. */
   table: Table;
+  /** Every row under the header, and by their indexes in it, those of each kind. */
+  whole: Table;
+  rowsOfKind: Record<RowKind, number[]>;
+  /** The rows of `whole` that `table` lacks, in order. */
+  setAside: Array<[index: number, kind: RowKind]>;
+  /** The columns of `whole` that the sheet has: each one's kind and conventions, and its cells before and after cleaning. */
+  columns: Column[];
   findings: TableFinding[];
   changes: TableFinding[];
-  /** Each column's data, cleaned, without totals and notes. */
-  data(): Value[][];
 }
 
+/** In order of precedence, for a row of two kinds. */
 const ROW_FINDINGS: Readonly<Record<RowKind, TableFindingKind>> = {
   totals: "totals-rows",
-  duplicates: "duplicate-rows",
   notes: "trailing-notes",
   headers: "repeated-headers",
+  duplicates: "duplicate-rows",
   hidden: "hidden-rows",
 };
+const NOT_RECORDS: readonly RowKind[] = ["totals", "notes", "headers"];
 /** Notes often say how the figures must be counted, so they are quoted at length. */
 const [NOTES_QUOTED, NOTE_LENGTH] = [5, 300];
 
-function conventionsOf({ untyped }: Workbook, surveys: Survey[], options: TableOptions): Conventions {
-  const numeric = surveys.filter(({ kind }) => kind === "number");
-  const marks = numeric.flatMap(({ numbers }) => [...evidenceOf(numbers, DECIMAL_MARKS)]);
-  // Where decimals take a comma, fields are not separated by one.
-  const byDelimiter = untyped?.delimiter === "," ? (["point"] as const) : [];
-  const byShape = datesByShape(surveys.flatMap(({ kind, dates }) => (kind === "date" ? dates : [])));
-  const orders = new Map(Array.from(byShape, ([shape, dates]) => [shape, evidenceOf(dates, DATE_ORDERS)]));
-  const orderOf = (shape: string): DateOrder | undefined =>
-    settle(
-      orders.get(shape) ?? [],
-      // No country puts the month first with dots.
-      shape === "n.n.y" ? (["dmy"] as const) : [],
-    );
-  const given = options.decimal && (options.decimal === "." ? "point" : "comma");
-  return {
-    untyped: untyped !== undefined,
-    decimal: { given, file: settle(marks, byDelimiter) },
-    dateOrder: { given: options.dateOrder, file: orderOf },
-  };
+/** Gives the cells their types, and sorts out the rows that aren't records. */
+function interpret(
+  book: Workbook,
+  sheet: Sheet,
+  layout: Layout,
+  table: Table,
+  options: TableOptions,
+): { columns: Column[]; rowsOfKind: Record<RowKind, number[]>; doubtful: number[]; notData: Set<number> } {
+  const headers = [...new Set([...unitsRow(table), ...repeatedHeaders(table, layout.header)])].sort((a, b) => a - b);
+  const lines = linesOfText(sheet, table, new Set(headers));
+  const notData = new Set([...headers, ...lines]);
+  const surveys = table.columns.map((values, at) =>
+    survey(table.headers[at] as string, values, notData, at === 0 && table.columns.length > 1),
+  );
+  const conventions = conventionsOf(book, table.columns, surveys, options);
+  const columns = table.columns.map((values, at) =>
+    readColumn({ header: table.headers[at] as string, values, found: surveys[at] as Survey }, conventions),
+  );
+  const cleaned = { ...table, columns: columns.map((column) => column.clean) };
+  const { sure: totals, doubtful } = findTotals(sheet, cleaned, surveys, notData);
+  for (const index of totals) notData.add(index);
+  const notes = [...lines, ...footRows(cleaned, surveys, notData, totals)].sort((a, b) => a - b);
+  for (const index of notes) notData.add(index);
+  const duplicates = duplicateRows(cleaned.columns, notData);
+  const hidden = sheet.hiddenRows.size ? table.rows.flatMap((row, at) => (sheet.hiddenRows.has(row) ? [at] : [])) : [];
+  const rowsOfKind = { totals, notes, headers, duplicates, hidden };
+  return { columns, rowsOfKind, notData, doubtful: doubtful.filter((index) => !notData.has(index)) };
 }
 
-function exampleOf(values: ReadonlyArray<Value | undefined>, length?: number): string {
-  const filled = values.filter((value) => !isBlank(value));
-  return shortened(filled.map(textOf).join(", "), length);
+/**
+ * Flags amounts in several currencies. Where only the cells' formats tell them apart, it gives a column of them, since
+ * the numbers alone would pass for one currency.
+ */
+function findCurrencies(sheet: Sheet, table: Table, columns: Column[], notData: Set<number>): Array<[string, Value[]]> {
+  const shownAt = createCurrencyReader(sheet);
+  const hasAmounts = columns.some(({ kind }) => kind === "number");
+  return columns.flatMap(({ kind, clean, faults }, at): Array<[string, Value[]]> => {
+    const header = table.headers[at] as string;
+    const shown =
+      kind === "number" && shownAt
+        ? table.rows.map((row, index) => (clean[index] === null ? undefined : shownAt(row, Number(table.indexes[at]))))
+        : undefined;
+    const listed = kind === "text" && hasAmounts ? currenciesListed(header, clean) : undefined;
+    const others = otherCurrencies(shown ?? listed ?? [], notData);
+    if (others.length === 0) return [];
+    faults.set("mixed-currencies", others);
+    return shown ? [[`${header} currency`, shown.map((each) => each ?? null)]] : [];
+  });
 }
 
-/** What is wrong with the sheet around the table. */
-function sheetFindings(book: Workbook, sheet: Sheet, table: Table, looksLikeData: boolean): TableFinding[] {
-  const about = (kind: TableFindingKind, rows: number[], example?: string): TableFinding[] => {
-    const [row] = rows;
-    if (row === undefined) return [];
-    return [worded({ kind, count: rows.length, row: row + 1, example: example ?? exampleOf(sheet.rows[row] ?? []) })];
-  };
-  const fields = sheet.rows[table.headerRow]?.length ?? Number.POSITIVE_INFINITY;
-  const overflows = (row: number): boolean =>
-    Number(sheet.rows[row]?.length) > fields && exampleOf(sheet.rows[row]?.slice(fields) ?? []) !== "";
-  const unknown = [...sheet.formulas.values()].filter((formula) => lacksValue(sheet, formula));
-  return [
-    ...about("hidden-sheet", sheet.hidden ? table.rows : []),
-    ...about("no-header", looksLikeData ? [table.headerRow] : []),
-    ...about("extra-cells", book.untyped ? table.rows.filter(overflows) : []),
-    ...about(
-      "formulas-without-values",
-      unknown.map(({ row }) => row),
-      `=${unknown[0]?.text}`,
-    ),
-  ];
-}
+/** Finds a table on a sheet, gives its records, and lists what was changed and what would still make a total wrong. */
+export function analyse(book: Workbook, stored: Sheet, options: TableOptions = {}): Analysis {
+  const { raw = false, clean = !raw, keep = [], drop = [] } = options;
+  const sheet = asSeen(stored, !raw);
+  const { layout, all } = chooseTable(book, sheet, options);
+  const hiddenColumns = layout.columns.filter(({ hidden }) => hidden);
+  const showsAll = keep.includes("hiddenColumns") || hiddenColumns.length === layout.columns.length;
+  const table = tableOf(
+    book.path,
+    sheet,
+    layout,
+    layout.columns.filter(({ hidden }) => showsAll || !hidden),
+  );
+  const { columns, rowsOfKind, doubtful, notData } = interpret(book, sheet, layout, table, options);
+  const added = raw
+    ? []
+    : findCurrencies(sheet, table, columns, notData).filter(([name]) => !table.headers.includes(name));
 
-/** Finds the table on a sheet, gives its cells their types, and lists what would make a total wrong. */
-export function analyse(book: Workbook, sheet: Sheet, options: TableOptions): Analysis {
-  const { clean = false, drop = [], thorough = clean || drop.includes("duplicates") } = options;
-  const header =
-    options.headerRow === undefined ? findHeader(sheet) : { index: options.headerRow - 1, looksLikeData: false };
-  const table = tableUnder(book.path, sheet, header.index);
-  const findings = sheetFindings(book, sheet, table, header.looksLikeData);
+  const findings = sheetFindings(book, sheet, layout, all, options.headerRow === undefined);
   const changes: TableFinding[] = [];
   const report = (kind: TableFindingKind, indexes: number[], mended: boolean, at?: number): void => {
     const [first] = indexes;
@@ -103,43 +130,43 @@ export function analyse(book: Workbook, sheet: Sheet, options: TableOptions): An
     const quoted = (index: number): string => exampleOf(cellsOf(table, index), NOTE_LENGTH);
     const example =
       kind === "trailing-notes"
-        ? indexes.slice(0, NOTES_QUOTED).map(quoted).join("\n")
+        ? indexes.slice(-NOTES_QUOTED).map(quoted).join("\n")
         : exampleOf(at === undefined ? cellsOf(table, first) : [table.columns[at]?.[first]]);
     const column = at === undefined ? {} : { column: table.headers[at] as string };
-    const facts = { kind, ...column, count: indexes.length, row: Number(table.rows[first]) + 1, example };
-    (mended ? changes : findings).push(worded(facts, mended));
+    const row = Number(table.rows[kind === "trailing-notes" ? Number(indexes.slice(-NOTES_QUOTED)[0]) : first]) + 1;
+    (mended ? changes : findings).push(worded({ kind, ...column, count: indexes.length, row, example }, mended));
   };
-
-  const headers = [...new Set([...unitsRow(table), ...repeatedHeaders(table, sheet.rows[header.index] ?? [])])];
-  const notes = trailingNotes(table);
-  const notData = new Set([...headers, ...notes]);
-  const surveys = table.columns.map((values, at) => survey(table.headers[at] as string, values, notData));
-  const conventions = conventionsOf(book, surveys, options);
-  const columns = table.columns.map((values, at) =>
-    readColumn({ header: table.headers[at] as string, values, found: surveys[at] as Survey }, conventions, thorough),
-  );
-  const cleaned = columns.map((column) => column.clean);
-  const numeric = surveys.map(({ kind }) => kind === "number");
-  const totals = totalsRows(cleaned, numeric, notData);
-  for (const index of totals) notData.add(index);
-  const duplicates = thorough ? duplicateRows(cleaned, notData) : [];
-  const hidden = sheet.hiddenRows.size ? table.rows.flatMap((row, at) => (sheet.hiddenRows.has(row) ? [at] : [])) : [];
-
-  const rowsOfKind: Record<RowKind, number[]> = { totals, duplicates, notes, headers, hidden };
-  for (const [kind, indexes] of Object.entries(rowsOfKind) as Array<[RowKind, number[]]>) {
-    report(ROW_FINDINGS[kind], indexes, drop.includes(kind));
+  if (hiddenColumns.length > 0) {
+    const example = exampleOf(
+      hiddenColumns.map(({ name }) => name),
+      NOTE_LENGTH,
+    );
+    const facts = { kind: "hidden-columns", count: hiddenColumns.length, row: layout.area.top + 1, example } as const;
+    findings.push(worded(facts, !showsAll));
   }
-  const dropped = new Set(drop.flatMap((kind) => rowsOfKind[kind]));
+  const aside = new Map<number, RowKind>();
+  for (const [kind, finding] of Object.entries(ROW_FINDINGS) as Array<[RowKind, TableFindingKind]>) {
+    const goes = drop.includes(kind) || (NOT_RECORDS.includes(kind) && !keep.includes(kind));
+    report(finding, rowsOfKind[kind], goes);
+    for (const index of goes ? rowsOfKind[kind] : []) if (!aside.has(index)) aside.set(index, kind);
+  }
+  report("possible-totals", doubtful, false);
   columns.forEach(({ faults }, at) => {
-    for (const [kind, indexes] of options.raw ? [] : faults) {
-      const inData = indexes.filter((index) => !notData.has(index) && !dropped.has(index));
+    for (const [kind, indexes] of raw ? [] : faults) {
+      const inData = indexes.filter((index) => !notData.has(index) && !aside.has(index));
       if (kind !== "extra-spaces" || clean) report(kind, inData, clean && isMendable(kind), at);
     }
   });
 
-  const without = <Item>(items: readonly Item[], indexes: Set<number>): Item[] =>
-    indexes.size === 0 ? (items as Item[]) : items.filter((_, index) => !indexes.has(index));
-  const reading = options.raw ? "spelt" : clean ? "clean" : "plain";
-  const kept = { rows: without(table.rows, dropped), columns: columns.map((each) => without(each[reading], dropped)) };
-  return { table: { ...table, ...kept }, findings, changes, data: () => cleaned.map((each) => without(each, notData)) };
+  const reading = raw ? "spelt" : clean ? "clean" : "plain";
+  const whole = {
+    ...table,
+    headers: [...table.headers, ...added.map(([name]) => name)],
+    columns: [...columns.map((each) => each[reading]), ...added.map(([, values]) => values)],
+  };
+  const without = <Item>(items: Item[]): Item[] =>
+    aside.size === 0 ? items : items.filter((_, index) => !aside.has(index));
+  const kept = { ...whole, rows: without(whole.rows), columns: whole.columns.map(without) };
+  const setAside = [...aside].sort(([a], [b]) => a - b);
+  return { layout, all, table: kept, whole, rowsOfKind, setAside, columns, findings, changes };
 }

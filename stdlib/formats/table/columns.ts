@@ -1,32 +1,41 @@
 import type { TableFindingKind } from "../../spreadsheets/api.js";
-import { DateValue, dateAt, dateFromSerial, ErrorValue, isBlank, textOf, type Value } from "../workbook/values.js";
-import type { DateText } from "./dates.js";
-import { isPlaceholder } from "./header.js";
-import { namesIdentifiers } from "./numbers.js";
+import {
+  DateValue,
+  dateAt,
+  dateFromSerial,
+  ErrorValue,
+  isBlank,
+  textOf,
+  timeOf,
+  type Value,
+  withOffset,
+} from "../workbook/values.js";
+import {
+  type Conventions,
+  DATE_ORDERS,
+  type DateOrder,
+  DECIMAL_MARKS,
+  type DecimalMark,
+  datesByShape,
+} from "./conventions.js";
+import { parseClock } from "./dates.js";
+import { isPlaceholder } from "./labels.js";
+import { currencyNamed, namesCodes, namesMeasure } from "./numbers.js";
+import { respellings } from "./spellings.js";
 import { evidenceOf, isPlausibleSerial, type Survey, settle } from "./survey.js";
 
-export type DecimalMark = "point" | "comma";
-export type DateOrder = "dmy" | "mdy";
-
-/** A column as the file spells it, as a plain read gives it, and with all that is unambiguous mended. */
+/** A column as the file spells it, with only a text file's plain values typed, and with all that is unambiguous mended. */
 export interface Column {
-  spelt: readonly Value[];
+  kind: Survey["kind"];
+  /** How its numbers and dates were read, where that was settled. */
+  decimal?: DecimalMark | undefined;
+  dateOrder?: DateOrder | undefined;
+  spelt: Value[];
   plain: Value[];
   clean: Value[];
   /** The indexes of the cells with each fault. */
   faults: Map<TableFindingKind, number[]>;
 }
-
-export interface Conventions {
-  /** The file has only text, so plain numbers and dates are not faults. */
-  untyped: boolean;
-  /** From the options, which win, and from the rest of the file, for a column that gives no sign itself. */
-  decimal: { given: DecimalMark | undefined; file: DecimalMark | undefined };
-  dateOrder: { given: DateOrder | undefined; file(shape: string): DateOrder | undefined };
-}
-
-export const DECIMAL_MARKS = ["point", "comma"] as const;
-export const DATE_ORDERS = ["dmy", "mdy"] as const;
 
 function flag({ faults }: Column, fault: TableFindingKind, index: number): void {
   if (!faults.has(fault)) faults.set(fault, []);
@@ -52,12 +61,14 @@ function readStray(column: Column, index: number): void {
   else if (typeof value === "string" && isPlaceholder(value.trim())) {
     column.clean[index] = null;
     flag(column, "placeholders", index);
-  } else if (!(value instanceof ErrorValue)) flag(column, "stray-values", index);
+  } else if (textOf(value).includes("~~")) flag(column, "struck-values", index);
+  else if (!(value instanceof ErrorValue)) flag(column, "stray-values", index);
 }
 
 function readNumbers(column: Column, { numbers }: Survey, { untyped, decimal }: Conventions): void {
   const inferred = settle(evidenceOf(numbers, DECIMAL_MARKS), decimal.file ? [decimal.file] : []);
   const marks = { given: decimal.given, inferred };
+  column.decimal = decimal.given ?? inferred;
   const units = new Set<string>();
   for (const cell of numbers) if (cell?.unit) units.add(cell.unit);
   column.plain.forEach((value, index) => {
@@ -70,15 +81,9 @@ function readNumbers(column: Column, { numbers }: Survey, { untyped, decimal }: 
     else {
       column.clean[index] = number;
       if (untyped && !cell.unit) column.plain[index] = number;
-      else flag(column, cell.unit && cell.unit !== "%" ? "currency-signs" : "numbers-as-text", index);
+      else flag(column, currencyNamed(cell.unit) ? "currency-signs" : "numbers-as-text", index);
     }
   });
-}
-
-export function datesByShape(dates: Survey["dates"]): Map<string, DateText[]> {
-  const shapes = new Map<string, DateText[]>();
-  for (const date of dates) if (date) shapes.get(date.shape)?.push(date) ?? shapes.set(date.shape, [date]);
-  return shapes;
 }
 
 function readDates(column: Column, { dates, numbers }: Survey, { untyped, dateOrder }: Conventions): void {
@@ -91,6 +96,7 @@ function readDates(column: Column, { dates, numbers }: Survey, { untyped, dateOr
     if (cells.length > most) [usual, most] = [shape, cells.length];
   }
   const isUniform = shapes.size === 1 && most === shapes.get(usual)?.length;
+  column.dateOrder = dateOrder.given ?? orders.get(usual);
   const known = new Map<number, DateValue>();
   column.plain.forEach((value, index) => {
     if (value instanceof DateValue) return;
@@ -104,7 +110,7 @@ function readDates(column: Column, { dates, numbers }: Survey, { untyped, dateOr
     else if (ms === undefined) flag(column, "ambiguous-dates", index);
     else {
       if (!known.has(ms)) known.set(ms, dateAt(ms));
-      column.clean[index] = known.get(ms) as DateValue;
+      column.clean[index] = withOffset(known.get(ms) as DateValue, cell.offset);
       if (cell.shape !== usual && !isUniform) flag(column, "mixed-date-formats", index);
       else if (!untyped) flag(column, "dates-as-text", index);
       else column.plain[index] = column.clean[index];
@@ -117,61 +123,64 @@ function readDates(column: Column, { dates, numbers }: Survey, { untyped, dateOr
   });
 }
 
-/** Case tells random codes such as `aB3x` apart, so those are compared exactly. */
-function spellingKey(text: string): string {
-  if (/\d/.test(text) && /[a-z]\d*[A-Z]/.test(text)) return text;
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/(?<=\p{L}{2})\.$/u, "");
-}
-
-/** Values that differ only by case, spaces or a final dot take their commonest spelling. */
-function unifySpellings(column: Column): void {
-  const tidied = column.plain.map((value) => (typeof value === "string" ? value.trim().replace(/[^\S\n]+/g, " ") : ""));
-  const counts = new Map<string, number>();
-  // On a tie, `North` is likelier to be meant than `north` or `NORTH`.
-  const bonus = (text: string): number => (text !== text.toLowerCase() && text !== text.toUpperCase() ? 0.5 : 0);
-  for (const text of tidied) counts.set(text, (counts.get(text) ?? bonus(text)) + 1);
-  const keys = new Map(Array.from(counts.keys(), (text) => [text, spellingKey(text)]));
-  const usual = new Map<string | undefined, string>();
-  for (const [text, count] of counts) {
-    const key = keys.get(text);
-    if (!usual.has(key) || count > Number(counts.get(usual.get(key) ?? ""))) usual.set(key, text);
-  }
-  const asWritten = new Set(column.plain);
+function readTimes(column: Column, { untyped }: Conventions): void {
   column.plain.forEach((value, index) => {
-    const text = tidied[index] as string;
-    const spelling = usual.get(keys.get(text)) ?? text;
-    if (typeof value !== "string" || value === spelling) return;
-    column.clean[index] = spelling || null;
-    const hasTwin = spelling !== text || asWritten.has(spelling);
-    if (spelling) flag(column, hasTwin ? "inconsistent-spelling" : "extra-spaces", index);
+    if (value instanceof DateValue) return;
+    const days = typeof value === "string" ? parseClock(value.trim()) : undefined;
+    if (days === undefined) readStray(column, index);
+    else column.clean[index] = timeOf(days);
+    if (days !== undefined && !untyped) flag(column, "dates-as-text", index);
   });
 }
 
-/** `thorough` adds the comparison of spellings, which costs too much for a plain read. */
+function readBooleans({ plain, clean }: Column, { untyped }: Conventions): void {
+  plain.forEach((value, index) => {
+    if (!/^(true|false)$/i.test(textOf(value).trim())) return;
+    clean[index] = /true/i.test(textOf(value));
+    if (untyped) plain[index] = clean[index];
+  });
+}
+
+function readTexts(column: Column, header: string): void {
+  const { to, twins } = respellings(header, column.plain);
+  if (to.size === 0) return;
+  column.plain.forEach((value, index) => {
+    const spelling = to.get(value as string);
+    if (spelling === undefined) return;
+    column.clean[index] = spelling || null;
+    if (spelling) flag(column, twins.has(value as string) ? "inconsistent-spelling" : "extra-spaces", index);
+  });
+}
+
+/** Whether digits that a workbook stores as text are meant to be: by their header, or as long and all of one length. */
+function areCodes(header: string, values: Value[]): boolean {
+  const filled = values.filter((value) => !isBlank(value));
+  if (filled.some((value) => typeof value === "number")) return false;
+  const { length } = String(filled[0]);
+  const isSerial = (value: Value): boolean => String(value).length === length && /^\d{7,}$/.test(String(value));
+  return namesCodes(header) || (!namesMeasure(header) && filled.every(isSerial));
+}
+
 export function readColumn(
   { header, values, found }: { header: string; values: Value[]; found: Survey },
   conventions: Conventions,
-  thorough: boolean,
 ): Column {
   const { untyped } = conventions;
+  if (found.isTyped) return { kind: found.kind, spelt: values, plain: values, clean: values, faults: new Map() };
+  const isLabels = found.kind === "number" && !untyped && areCodes(header, values);
+  const kind = isLabels ? "text" : found.kind;
   const plain = untyped ? values.map((value) => (value === "" ? null : value)) : values;
-  const column: Column = { spelt: values, plain, clean: plain.slice(), faults: new Map() };
-  const isLabels = !untyped && namesIdentifiers(header) && !values.some((value) => typeof value === "number");
-  if (found.kind === "number" && !isLabels) readNumbers(column, found, conventions);
-  else if (found.kind === "date") readDates(column, found, conventions);
-  else if (found.kind === "boolean") {
-    plain.forEach((value, index) => {
-      if (!/^(true|false)$/i.test(textOf(value).trim())) return;
-      column.clean[index] = /true/i.test(textOf(value));
-      if (untyped) plain[index] = column.clean[index];
-    });
-  } else if (thorough) unifySpellings(column);
-  plain.forEach((value, index) => {
+  const column: Column = { kind, spelt: values, plain, clean: plain.slice(), faults: new Map() };
+  if (kind === "number") readNumbers(column, found, conventions);
+  else if (kind === "date") readDates(column, found, conventions);
+  else if (kind === "time") readTimes(column, conventions);
+  else if (kind === "boolean") readBooleans(column, conventions);
+  else readTexts(column, header);
+  for (let index = 0; index < plain.length; index++) {
+    const value = plain[index];
     if (value instanceof ErrorValue) flag(column, "error-values", index);
-    else if (untyped && typeof value === "string" && found.kind !== "text" && isBlank(value)) plain[index] = null;
-  });
+    else if (value === "") column.clean[index] = null;
+    else if (untyped && kind !== "text" && typeof value === "string" && isBlank(value)) plain[index] = null;
+  }
   return column;
 }

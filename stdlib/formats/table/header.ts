@@ -1,60 +1,23 @@
-import { DateValue, isBlank, type Value } from "../workbook/values.js";
-import type { Sheet } from "../workbook/workbook.js";
-import { parseDate } from "./dates.js";
-import { isIdentifier, parseNumber } from "./numbers.js";
+import type { Area } from "../workbook/address.js";
+import { type CellGrid, headsFigures, type Line, linesIn, ROWS_COMPARED } from "./lines.js";
+import { headingsOf } from "./names.js";
 
-/** How a row looks, by the columns that hold words and those that hold figures: numbers and dates. */
-interface Line {
-  index: number;
-  words: number[];
-  figures: Set<number>;
-  size: number;
-  /** It could name columns: it is all words, but for a run of years or dates. */
-  isLabels: boolean;
-  afterGap: boolean;
+/** The top of a table. */
+export interface Header {
+  /** The rows that name the columns, from the top one. None if the first row is already a record. */
+  lines: Line[];
+  above: Line[];
+  /** The first rows under it. */
+  below: Line[];
 }
 
 /** Filled rows that are looked at, and how many of them may come before the header. */
-const SAMPLE_ROWS = 100;
+export const SAMPLE_ROWS = 100;
 const MAX_PREAMBLE = 40;
-const ROWS_COMPARED = 5;
+const MAX_LEVELS = 4;
 
-/** What people put for "no value". */
-export function isPlaceholder(text: string): boolean {
-  return /^(n\/?a|n\.a\.|null|none|nan|nil|\\N|[-–—?.]+)$/i.test(text);
-}
-
-function kindOf(value: Value): "word" | "period" | "figure" {
-  if (value instanceof DateValue) return "period";
-  const text = typeof value === "object" ? "-" : String(value).trim();
-  if (/^(19|20)\d\d$/.test(text) || parseDate(text)) return "period";
-  return typeof value !== "string" || parseNumber(text) || isIdentifier(text) || isPlaceholder(text)
-    ? "figure"
-    : "word";
-}
-
-function linesOf({ rows }: Sheet): Line[] {
-  const lines: Line[] = [];
-  for (let index = 0; index < rows.length && lines.length < SAMPLE_ROWS; index++) {
-    const cells = (rows[index] ?? []).flatMap((value, column) =>
-      isBlank(value) ? [] : [{ column, value, kind: kindOf(value as Value) }],
-    );
-    if (cells.length === 0) continue;
-    const words = cells.filter(({ kind }) => kind === "word").map(({ column }) => column);
-    const figures = new Set(cells.filter(({ kind }) => kind !== "word").map(({ column }) => column));
-    const periods = cells.filter(({ kind }) => kind === "period").length;
-    // A merged title is sometimes exported into every cell that it covers.
-    const size = words.length > 2 && new Set(cells.map(({ value }) => value)).size === 1 ? 1 : cells.length;
-    const isLabels = figures.size === 0 || (periods > 1 && periods === figures.size);
-    lines.push({ index, words, figures, size, isLabels, afterGap: index > (lines.at(-1)?.index ?? index) + 1 });
-  }
-  return lines;
-}
-
-/** Whether a word of this line stands over a column of figures. */
-function headsFigures(line: Line, below: Line[]): boolean {
-  const rows = below.slice(0, ROWS_COMPARED);
-  return line.words.some((column) => rows.filter(({ figures }) => figures.has(column)).length > rows.length / 2);
+function isAfterGap(lines: Line[], at: number): boolean {
+  return Number(lines[at]?.index) > Number(lines[at - 1]?.index) + 1;
 }
 
 /** Whether what seemed the header is only a caption, such as `Report | Q3`, above the real one. */
@@ -65,28 +28,108 @@ function isCaptionOf(lines: Line[], at: number, laterAt: number): boolean {
   const isWider = later.size > line.size;
   const isOwnTable = line.isLabels && between.length > 1 && (line.size > 2 || !isWider);
   if (isOwnTable || between.some(({ size }) => size > line.size)) return false;
-  if (!headsFigures(later, lines.slice(laterAt + 1))) return isWider && later.afterGap && later.figures.size === 0;
-  return isWider || later.afterGap;
+  if (headsFigures(later, lines.slice(laterAt + 1))) return isWider || isAfterGap(lines, laterAt);
+  return isWider && later.figures.size === 0 && (isAfterGap(lines, laterAt) || (later.isBold && !line.isBold));
 }
 
-/**
- * The index of the row that names the columns, under any titles and blank rows, or -1 if the sheet is empty.
- * `looksLikeData` is set when the table seems to have no header at all.
- */
-export function findHeader(sheet: Sheet): { index: number; looksLikeData: boolean } {
-  const lines = linesOf(sheet);
+/** The line that names most columns, under any titles. */
+function widestHeading(lines: Line[]): number {
   const sizes = lines.map(({ size }) => size).sort((a, b) => b - a);
   // One stray row must not set the width, so of many rows the second widest does.
   const width = sizes[sizes.length > ROWS_COMPARED ? 1 : 0] ?? 0;
   let at = lines.findIndex(({ size }) => size > width / 2);
-  if (at === -1) return { index: -1, looksLikeData: false };
   const above = lines[at - 1];
   const isSparseHeader = above?.isLabels && above.size >= width / 2 && !lines[at]?.isLabels;
   if (isSparseHeader && headsFigures(above, lines.slice(at))) at--;
-  if (width === 1 && lines[1]?.afterGap && lines[1].isLabels && lines.length > 2 && !lines[2]?.afterGap) at = 1;
+  // A table with row labels often has nothing in its corner.
+  else if (
+    at === 1 &&
+    width === 2 &&
+    !isAfterGap(lines, 1) &&
+    above?.isLabels &&
+    above.words[0] === [...(lines[1]?.texts.keys() ?? [])][1]
+  )
+    at--;
+  if (width === 1 && isAfterGap(lines, 1) && lines[1]?.isLabels && lines.length > 2 && !isAfterGap(lines, 2)) at = 1;
   for (let later = at + 1; width > 1 && later < Math.min(lines.length, MAX_PREAMBLE); later++) {
     if (isCaptionOf(lines, at, later)) at = later;
   }
-  const header = lines[at] as Line;
-  return { index: header.index, looksLikeData: !header.isLabels && !headsFigures(header, lines.slice(at + 1)) };
+  return at;
+}
+
+/** The merges that start on a line, at a cell with something in it. */
+function mergesOn({ merges = [] }: CellGrid, { index, texts }: Line): Area[] {
+  return merges.filter(({ top, left }) => top === index && texts.has(left));
+}
+
+/** Whether the next line divides some of a heading's columns, as `Q1 | Q2` does under `Sales`. */
+function isDividedBy(grid: CellGrid, heading: Line, next: Line | undefined, below: Line[]): boolean {
+  if (next?.index !== heading.index + 1 || next.size < 2) return false;
+  const merges = mergesOn(grid, heading);
+  const spansWords = merges.some(({ left, right }) => left < right && next.texts.has(left) && next.texts.has(right));
+  if (spansWords && merges.some(({ bottom }) => bottom >= next.index)) return true;
+  const fillsBlanks = [...next.texts.keys()].some((column) => !heading.texts.has(column));
+  const lacksStub = !next.texts.has(Math.min(...heading.texts.keys()));
+  return next.isLabels && (spansWords || (fillsBlanks && lacksStub)) && headsFigures(next, below);
+}
+
+/**
+ * Whether a line names groups of the columns under it, so that its words belong in their names. A banner over columns
+ * that already have names of their own does not.
+ */
+function isGroupsOver(grid: CellGrid, upper: Line | undefined, levels: Line[], area: Area): boolean {
+  const top = levels[0] as Line;
+  if (upper?.index !== top.index - 1 || upper.figures.size > upper.periods.size) return false;
+  const distinct = (lines: Line[]): number => new Set(headingsOf(grid, lines, area).filter(Boolean)).size;
+  const starts = [...upper.texts.keys()];
+  const stub = Math.min(...levels.flatMap(({ texts }) => [...texts.keys()]));
+  if (upper.size === 1 && Number(starts[0]) <= stub) return false;
+  if (starts.some((column) => upper.texts.get(column)?.endsWith(":"))) return false;
+  if (distinct([upper, ...levels]) > distinct(levels) || top.index < Number(grid.headerRows)) return true;
+  if (starts[0] === stub) return false;
+  const spans = mergesOn(grid, upper).filter(({ left, right }) => left < right);
+  const areSpaced = starts.every((column, at) => top.texts.has(column + 1) && starts[at + 1] !== column + 1);
+  return upper.size > 1 && (spans.length === upper.size || areSpaced);
+}
+
+/** `row` is the header's last, where the caller knows it. */
+export function findHeader(grid: CellGrid, area: Area, row?: number): Header {
+  const from = row === undefined ? area.top : Math.max(area.top, row - MAX_PREAMBLE);
+  const lines = linesIn(grid, { ...area, top: from }, SAMPLE_ROWS);
+  const marked = lines.findIndex(({ index, size }) => index + 1 === grid.headerRows && size > 1);
+  let last = row === undefined ? marked : lines.findIndex(({ index }) => index === row);
+  const isKnown = last !== -1;
+  if (!isKnown && row !== undefined) {
+    return {
+      lines: [],
+      above: lines.filter(({ index }) => index < row),
+      below: lines.filter(({ index }) => index > row),
+    };
+  }
+  if (!isKnown) last = widestHeading(lines);
+  const found = lines[last];
+  if (!found) return { lines: [], above: [], below: [] };
+  const rest = lines.slice(last + 1);
+  const standsOut = found.isBold && rest[0]?.isBold === false;
+  const hasBlankCorner =
+    rest.length > 0 && rest.every(({ words }) => Number(words[0]) < Math.min(...found.texts.keys()));
+  if (!(isKnown || found.isLabels || standsOut || hasBlankCorner || headsFigures(found, rest))) {
+    // The wide row is a record. Its header, if it has one, is a narrow line of words right above it.
+    const narrow = lines[last - 1];
+    const isHeader =
+      narrow?.isLabels &&
+      (narrow.size > 1 || !isAfterGap(lines, last)) &&
+      (headsFigures(narrow, lines.slice(last)) || (found.size === 2 && grid.rows[narrow.index]?.length === 2));
+    if (!isHeader) {
+      const first = lines.findIndex(({ size, figures }) => size > 1 || figures.size > 0);
+      return { lines: [], above: lines.slice(0, first), below: lines.slice(first) };
+    }
+    last--;
+  }
+  let first = last;
+  const hasRoom = (): boolean => last - first + 1 < MAX_LEVELS;
+  while (!isKnown && hasRoom() && isDividedBy(grid, lines[last] as Line, lines[last + 1], lines.slice(last + 2)))
+    last++;
+  while (hasRoom() && isGroupsOver(grid, lines[first - 1], lines.slice(first, last + 1), area)) first--;
+  return { lines: lines.slice(first, last + 1), above: lines.slice(0, first), below: lines.slice(last + 1) };
 }

@@ -1,131 +1,78 @@
-import { isBlank, textOf, toCell, type Value } from "../workbook/values.js";
+import { DateValue, isBlank, textOf, toCell, type Value } from "../workbook/values.js";
+import type { Header } from "./header.js";
+import { isPlaceholder } from "./labels.js";
 import { cellsOf, type Table } from "./table.js";
 
-const TOTAL =
-  "(?:(?:grand|sub)[- ]?)?(?:totals?|totale?s?|totaal)|sum|summe|gesamt(?:summe)?|合計|合计|总计|小計|итого";
-const ONLY_TOTAL = new RegExp(`^(?:${TOTAL})\\s*:?$`, "i");
-const WITH_TOTAL = new RegExp(`^(?:${TOTAL})[\\s:(]|\\s(?:${TOTAL}):?$`, "i");
-const NOTE = /^([*†#(©`]|(notes?|sources?|generated|exported|printed|prepared|confidential|end of|page)\b)/i;
-const MAX_LABEL_LENGTH = 60;
-/** Totals are often of unrounded figures. */
-const SUM_TOLERANCE = 1e-4;
+/** Slots for each row in the table of hashes, so that few rows share one by chance. */
+const SLOTS_PER_ROW = 64;
+const MAX_SLOT_BITS = 26;
+const UNIT = /^\s*(?:[([][^\d]{1,20}[)\]]|(?:in )?[^\d\s]{1,6}|\p{Sc}\s?['’]?000s?)\s*$/u;
 
-export function isTotalLabel(text: string): boolean {
-  return ONLY_TOTAL.test(text);
-}
-
-/** Rows that repeat the header, as where exports were joined or pages printed. */
-export function repeatedHeaders(table: Table, header: ReadonlyArray<Value | undefined>): number[] {
-  const names = table.headers.map((_, at) => header[table.left + at]);
-  const at = names.findIndex((name) => typeof name === "string" && !isBlank(name));
-  if (at === -1 || names.length < 2) return [];
-  const repeats = (index: number): boolean =>
-    cellsOf(table, index).every((value, column) => textOf(value).trim() === textOf(names[column]).trim());
-  const found: number[] = [];
-  table.columns[at]?.forEach((value, index) => {
-    if (value === names[at] && repeats(index)) found.push(index);
+/** Rows that repeat a line of the header, as where exports were joined or pages printed. */
+export function repeatedHeaders(table: Table, { lines }: Header): number[] {
+  return lines.flatMap(({ texts, words }) => {
+    const names = table.indexes.map((column) => texts.get(column) ?? "");
+    const at = table.indexes.findIndex((column) => words.includes(column));
+    const [name, values] = [names[at], table.columns[at]];
+    if (name === undefined || values === undefined || names.length < 2) return [];
+    const repeats = (cell: Value, column: number): boolean =>
+      names[column] === "" || textOf(cell).trim() === names[column];
+    const found: number[] = [];
+    for (let index = 0; index < values.length; index++) {
+      const value = values[index];
+      if (typeof value === "string" && value.includes(name) && cellsOf(table, index).every(repeats)) found.push(index);
+    }
+    return found;
   });
-  return found;
 }
 
 /** The first row, if it gives only units (`kg`, `$`, `(EUR)`) and only above figures. */
-export function unitsRow(table: Table): number[] {
+export function unitsRow({ columns, headerRow }: Table): number[] {
   const isFigure = (value: Value | undefined): boolean =>
-    typeof value === "string" ? /^[-(\p{Sc}]*\d/u.test(value) : !isBlank(value);
-  const units = table.columns.filter(([value]) => !isBlank(value));
-  const areUnits = units.every(
-    ([value, below]) => typeof value === "string" && /^\D{1,12}$/.test(value) && isFigure(below),
-  );
-  return areUnits && units.some(([value]) => /[^-\s]/.test(String(value))) && table.headers.length > 1 ? [0] : [];
-}
-
-/** The lines of prose under a table. A last row with only a name in it is still data. */
-export function trailingNotes(table: Table): number[] {
-  const filled = (index: number): Value[] => cellsOf(table, index).filter((value) => !isBlank(value));
-  const isLine = (index: number): boolean => {
-    const [first, ...rest] = filled(index);
-    const isLabelled = rest.length === 1 && table.headers.length > 2 && NOTE.test(String(first));
-    return typeof first === "string" && (rest.length === 0 || isLabelled);
-  };
-  let start = table.rows.length;
-  while (start > 0 && isLine(start - 1)) start--;
-  if (start === 0) return [];
-  const lines = Array.from({ length: table.rows.length - start }, (_, at) => start + at);
-  const first = lines.findIndex((index) => {
-    const text = String(filled(index)[0]).trim();
-    const afterGap = Number(table.rows[index]) > Number(table.rows[index - 1]) + 1;
-    return afterGap || NOTE.test(text) || text.split(/\s+/).length > 4;
+    typeof value === "string" ? /^[-(\p{Sc}\s]*\d/u.test(value) : !isBlank(value);
+  const isUnit = ([value, ...below]: Value[]): boolean =>
+    typeof value === "string" && UNIT.test(value) && below.some(isFigure) && !below.includes(value);
+  const heads = columns.map((values) => values.slice(0, 4));
+  const named = heads.filter(([value], at) => {
+    const text = textOf(value).trim();
+    return text !== "" && !isPlaceholder(text) && !(at === 0 && /^\(?(units?|einheit|unité)\)?:?$/i.test(text));
   });
-  return first === -1 ? [] : lines.slice(first);
+  const onlyDashes = named.length === 0 && heads.every(([value]) => /^[-\s]*$/.test(textOf(value)));
+  return headerRow >= 0 &&
+    columns.length > 1 &&
+    heads[0]?.length &&
+    (onlyDashes || (named.length > 0 && named.every(isUnit)))
+    ? [0]
+    : [];
 }
 
-function labelOf(texts: Value[][], index: number): "only" | "with" | undefined {
-  for (const values of texts) {
-    const value = values[index];
-    if (typeof value !== "string" || value.length > MAX_LABEL_LENGTH || !/tota|sum|gesamt|[合总小]|итог/i.test(value))
-      continue;
-    if (ONLY_TOTAL.test(value.trim())) return "only";
-    if (WITH_TOTAL.test(value.trim())) return "with";
-  }
-  return undefined;
-}
-
-/**
- * Rows that add up others. A label alone is not enough, since a customer may be called Total: the row must also hold
- * the sum of those above, or leave blank what they fill. The last row needs no label if it does both.
- */
-export function totalsRows(columns: Value[][], numeric: boolean[], skipped: ReadonlySet<number>): number[] {
-  const figures = columns.filter((_, at) => numeric[at]);
-  const others = columns.filter((_, at) => !numeric[at]);
-  const texts = columns.filter((values) => values.some((value) => typeof value === "string"));
-  const overall = figures.map(() => 0);
-  const section = figures.map(() => 0);
-  const isSum = (value: Value | undefined, sum = 0): boolean =>
-    typeof value === "number" && value !== 0 && Math.abs(value - sum) <= Math.abs(sum) * SUM_TOLERANCE;
-  const described = (index: number): number =>
-    others.filter((values) => !isBlank(values[index]) && !isTotalLabel(textOf(values[index]).trim())).length;
-  const sumAfter = (values: Value[], index: number): number =>
-    values.slice(index + 1).reduce<number>((sum, value) => sum + (typeof value === "number" ? value : 0), 0);
-  let last = (columns[0]?.length ?? 0) - 1;
-  while (skipped.has(last)) last--;
-  const found: number[] = [];
-  let [previous, counted] = [-1, 0];
-  const isTotal = (index: number): boolean => {
-    const label = labelOf(texts, index);
-    if (!label && index !== last) return false;
-    const addsUp = figures.some((values, at) => isSum(values[index], section[at]) || isSum(values[index], overall[at]));
-    const usual = described(previous === -1 ? Math.min(index + 1, last) : previous);
-    if (!label) return addsUp && counted > 1 && described(index) === 0 && usual > 0;
-    if (label === "with") return (addsUp && counted > 1) || described(index) < usual;
-    if (addsUp || described(index) < usual - 1) return true;
-    if (described(index) > 0) return false;
-    return index === last || (counted === 0 && figures.some((values) => isSum(values[index], sumAfter(values, index))));
-  };
-  for (let index = 0; index <= last && figures.length > 0; index++) {
-    if (skipped.has(index)) continue;
-    if (isTotal(index)) {
-      found.push(index);
-      section.fill(0);
-      continue;
-    }
-    previous = index;
-    counted++;
-    for (let at = 0; at < figures.length; at++) {
-      const value = figures[at]?.[index];
-      if (typeof value !== "number") continue;
-      overall[at] = (overall[at] as number) + value;
-      section[at] = (section[at] as number) + value;
-    }
-  }
-  return found;
+/** Equal values have equal hashes. A text's comes from its end, where codes differ. */
+function hashOf(value: Value): number {
+  if (typeof value === "number") return (value * 1009) | 0;
+  if (value instanceof DateValue) return (value.serial * 1440) | 0;
+  if (typeof value !== "string") return 0;
+  let hash = value.length;
+  for (let at = Math.max(0, value.length - 6); at < value.length; at++) hash = (hash * 31 + value.charCodeAt(at)) | 0;
+  return hash;
 }
 
 /** The rows that repeat an earlier one in every cell. In a single column, repeats are expected. */
 export function duplicateRows(columns: Value[][], skipped: ReadonlySet<number>): number[] {
+  const count = columns.length > 1 ? Number(columns[0]?.length) : 0;
+  const hashes = new Int32Array(count);
+  for (const values of columns) {
+    for (let index = 0; index < count; index++) {
+      const mixed = Math.imul((hashes[index] as number) ^ hashOf(values[index] as Value), 0x9e3779b1);
+      hashes[index] = mixed ^ (mixed >>> 15);
+    }
+  }
+  const slots = new Uint8Array(2 ** Math.min(Math.ceil(Math.log2(count * SLOTS_PER_ROW + 1)), MAX_SLOT_BITS));
+  const slotOf = (index: number): number => (hashes[index] as number) & (slots.length - 1);
+  for (let index = 0; index < count; index++) slots[slotOf(index)] = slots[slotOf(index)] ? 2 : 1;
   const seen = new Set<string>();
   const repeats: number[] = [];
-  for (let index = 0; columns.length > 1 && index < Number(columns[0]?.length); index++) {
-    if (skipped.has(index)) continue;
+  for (let index = 0; index < count; index++) {
+    if (slots[slotOf(index)] === 1 || skipped.has(index)) continue;
     const key = JSON.stringify(cellsOf({ columns }, index).map(toCell));
     if (seen.has(key)) repeats.push(index);
     seen.add(key);

@@ -1,14 +1,15 @@
 import { DateValue, type Value } from "../workbook/values.js";
-import { type DateText, parseDate } from "./dates.js";
-import { isPlaceholder } from "./header.js";
-import { isIdentifier, type NumberText, parseNumber } from "./numbers.js";
-import { isTotalLabel } from "./rows.js";
+import { type DateText, parseClock, parseDate } from "./dates.js";
+import { isPlaceholder, isTotalLabel } from "./labels.js";
+import { isIdentifier, type NumberText, namesCodes, parseNumber } from "./numbers.js";
 
 /** What a column mostly holds, and what each of its text cells could spell. */
 export interface Survey {
-  kind: "number" | "date" | "boolean" | "text";
+  kind: "number" | "date" | "time" | "boolean" | "text";
   numbers: Array<NumberText | undefined>;
   dates: Array<DateText | undefined>;
+  /** Every cell is empty or already of its kind, so there is nothing to read or mend. */
+  isTyped: boolean;
 }
 
 /** The readings that some cell could only have been written under. */
@@ -17,10 +18,14 @@ export type Evidence<Reading> = Set<Reading>;
 type Spelling =
   | { kind: "number"; number: NumberText }
   | { kind: "date"; date: DateText }
-  | { kind: "identifier" | "boolean" | "text" | "nothing" };
+  | { kind: "time" | "identifier" | "list" | "boolean" | "text" | "nothing" };
 
 /** Texts repeat, and are slow to tell apart. This many cover a few years of dates. */
 const SPELLINGS_KEPT = 2000;
+/** A column whose first so many cells are all words is text, and the rest is not looked at. */
+const WORDS_THAT_SETTLE = 1000;
+const DATE_NAME = /(?<![a-z])(?<!to.)(date|datum|fecha|dob)(?![a-z])|(?<=\p{L}{3})datum$/iu;
+const HOURS_NAME = /hour|hrs|work|start|end|stunde|zeit|heure|hora|tid|shift/i;
 
 function spellingOf(text: string): Spelling {
   const number = parseNumber(text);
@@ -28,6 +33,8 @@ function spellingOf(text: string): Spelling {
   const date = parseDate(text);
   if (date) return { kind: "date", date };
   if (isIdentifier(text)) return { kind: "identifier" };
+  if (parseClock(text) !== undefined) return { kind: "time" };
+  if (/^\d+(, ?\d+)+$/.test(text)) return { kind: "list" };
   if (/^(true|false)$/i.test(text)) return { kind: "boolean" };
   return { kind: text === "" || isPlaceholder(text) || isTotalLabel(text) ? "nothing" : "text" };
 }
@@ -37,17 +44,38 @@ export function isPlausibleSerial(value: unknown): value is number {
   return typeof value === "number" && value >= 20_000 && value <= 60_000;
 }
 
-/** `skipped` holds the rows that aren't data. */
-export function survey(header: string, values: readonly Value[], skipped: ReadonlySet<number>): Survey {
-  const found: Survey = { kind: "text", numbers: [], dates: [] };
-  const counts = { number: 0, date: 0, boolean: 0, text: 0, identifier: 0, nothing: 0 };
+/** Whether numerals would lose something as numbers: `4000.10` beside `4000.1`, or the `(1)`, `(2)` of a list. */
+function areCodes(header: string, texts: string[], isFirst: boolean): boolean {
+  if (texts.length > 1 && texts.every((text, at) => text === `(${at + 1})`)) return true;
+  if (!(isFirst || namesCodes(header)) || !texts.every((text) => /^\d+(\.\d+)*$/.test(text))) return false;
+  if (namesCodes(header)) return texts.some((text) => /\.\d*[1-9]/.test(text));
+  const distinct = new Set(texts);
+  return distinct.size === texts.length && texts.some((text) => /\.\d*[1-9]$/.test(text) && distinct.has(`${text}0`));
+}
+
+/** `3:45` may be minutes and seconds, or a score, so it needs some sign that it is hours. */
+function areTimes(header: string, texts: string[]): boolean {
+  const isPlain = (text: string): boolean => /:.*:|m\.?$/i.test(text) || parseClock(text) === undefined;
+  return texts.every(isPlain) || HOURS_NAME.test(header) || texts.every((text) => /[05]$/.test(text) || isPlain(text));
+}
+
+/** `skipped` holds the rows that aren't data. `isFirst` is for the leftmost of several columns. */
+export function survey(
+  header: string,
+  values: readonly Value[],
+  skipped: ReadonlySet<number>,
+  isFirst = false,
+): Survey {
+  const found: Survey = { kind: "text", numbers: [], dates: [], isTyped: false };
+  const counts = { number: 0, date: 0, time: 0, boolean: 0, text: 0, identifier: 0, list: 0, nothing: 0 };
   const known = new Map<string, Spelling>();
-  let hasQuantities = false;
-  for (let index = 0; index < values.length && counts.text <= values.length / 2; index++) {
+  let [hasQuantities, isTyped] = [false, true];
+  for (let index = 0; index < values.length; index++) {
     const value = values[index];
     if (typeof value === "number") counts.number++;
     else if (typeof value === "boolean") counts.boolean++;
-    else if (value instanceof DateValue) counts.date++;
+    else if (value instanceof DateValue) counts[value.hasDay ? "date" : "time"]++;
+    else if (value !== null) isTyped = false;
     if (typeof value !== "string" || skipped.has(index)) continue;
     let spelling = known.get(value);
     if (!spelling) {
@@ -55,6 +83,7 @@ export function survey(header: string, values: readonly Value[], skipped: Readon
       if (known.size < SPELLINGS_KEPT) known.set(value, spelling);
     }
     counts[spelling.kind]++;
+    if (counts.text > values.length / 2 || (counts.text === WORDS_THAT_SETTLE && counts.text > index)) return found;
     if (spelling.kind === "date") found.dates[index] = spelling.date;
     if (spelling.kind !== "number") continue;
     found.numbers[index] = spelling.number;
@@ -62,15 +91,37 @@ export function survey(header: string, values: readonly Value[], skipped: Readon
   }
   // One `08123` among whole numbers makes them all postcodes.
   if (counts.identifier > 0 && !hasQuantities && counts.date === 0) return found;
-  const total = counts.number + counts.date + counts.boolean + counts.text + counts.identifier;
+  const total = Object.values(counts).reduce((sum, count) => sum + count) - counts.nothing;
+  const isMost = (count: number): boolean => count > 0 && count >= total / 2;
+  const texts = (has: (index: number) => unknown): string[] =>
+    isTyped ? [] : values.flatMap((value, index) => (typeof value === "string" && has(index) ? value.trim() : []));
   const areSerials = (): boolean =>
-    /(\b|_)[dD]ate$|[a-z]Date$|^DATE$/.test(header) &&
-    !/to.?date$/i.test(header) &&
     values.filter((value, index) => isPlausibleSerial(found.numbers[index]?.point ?? value)).length === counts.number;
-  if (counts.date > 0 && counts.date >= total / 2) found.kind = "date";
-  else if (counts.number > 0 && counts.number >= total / 2 && areSerials()) found.kind = "date";
-  else if (counts.number > 0 && counts.number >= total / 2) found.kind = "number";
-  else if (counts.boolean > 0 && counts.boolean === total) found.kind = "boolean";
+  if (isMost(counts.date)) {
+    if (counts.number === 0 || DATE_NAME.test(header) || areSerials()) found.kind = "date";
+  } else if (isMost(counts.number)) {
+    const mayBeCodes = hasQuantities && (isFirst || namesCodes(header) || values.includes("(1)"));
+    if (DATE_NAME.test(header.replace(/(?<=[a-z])Date/, " Date")) && areSerials()) found.kind = "date";
+    else if (counts.list === 0 || counts.list * 20 < counts.number) found.kind = "number";
+    if (
+      mayBeCodes &&
+      areCodes(
+        header,
+        texts((index) => found.numbers[index]),
+        isFirst,
+      )
+    )
+      found.kind = "text";
+  } else if (isMost(counts.time)) {
+    if (
+      areTimes(
+        header,
+        texts((index) => !skipped.has(index)),
+      )
+    )
+      found.kind = "time";
+  } else if (counts.boolean > 0 && counts.boolean === total) found.kind = "boolean";
+  found.isTyped = isTyped && counts[found.kind] === total;
   return found;
 }
 

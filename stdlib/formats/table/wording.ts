@@ -1,5 +1,7 @@
 import { shown } from "../../../src/support/arguments.js";
 import type { TableFinding, TableFindingKind } from "../../spreadsheets/api.js";
+import { isBlank, textOf, type Value } from "../workbook/values.js";
+import { shortened } from "./profile.js";
 
 interface Wording {
   /** Follows a count of cells or rows. */
@@ -9,25 +11,32 @@ interface Wording {
   done?: string;
 }
 
-const CLEAN = "Read with { clean: true }.";
+const CLEAN = "Read without { clean: false }.";
 const drop = (kind: string): Pick<Wording, "fix" | "done"> => ({
   fix: `To leave them out, read with { drop: ["${kind}"] }.`,
   done: "Left out.",
+});
+const kept = (kind: string): Pick<Wording, "fix" | "done"> => ({
+  fix: `They are among the rows because keep has "${kind}".`,
+  done: "Set aside.",
 });
 
 const WORDINGS: Readonly<Record<TableFindingKind, Wording>> = {
   "numbers-as-text": { what: "number(s) stored as text", fix: CLEAN, done: "Made numbers." },
   "currency-signs": { what: "number(s) with a currency sign, so text", fix: CLEAN, done: "Made numbers." },
-  "mixed-currencies": { what: "value(s) in several currencies or units, left as text", fix: "Convert them to one." },
+  "mixed-currencies": {
+    what: "value(s) in mixed currencies or units",
+    fix: "Convert them to one, or total each by itself.",
+  },
   "ambiguous-numbers": {
-    what: "number(s) whose decimal mark is ambiguous, left as text",
+    what: "number(s) whose decimal mark is ambiguous",
     fix: 'Read with { decimal: "." } or { decimal: "," }.',
   },
   "dates-as-text": { what: "date(s) stored as text", fix: CLEAN, done: "Made ISO dates." },
   "dates-as-numbers": { what: "date(s) stored as a count of days", fix: CLEAN, done: "Made ISO dates." },
   "mixed-date-formats": { what: "date(s) in another format than the rest", fix: CLEAN, done: "Made ISO dates." },
   "ambiguous-dates": {
-    what: "date(s) whose order of day and month is ambiguous, left as text",
+    what: "date(s) whose order of day and month is ambiguous",
     fix: 'Read with { dateOrder: "dmy" } or { dateOrder: "mdy" }.',
   },
   placeholders: { what: "placeholder(s) for a missing value", fix: CLEAN, done: "Made null." },
@@ -40,21 +49,40 @@ const WORDINGS: Readonly<Record<TableFindingKind, Wording>> = {
     done: "Given the commonest spelling.",
   },
   "duplicate-rows": { what: "row(s) repeating an earlier row", ...drop("duplicates") },
-  "totals-rows": { what: "totals row(s) among the data, which a sum would count twice", ...drop("totals") },
-  "trailing-notes": { what: "note(s) under the data, which may say how to count it", ...drop("notes") },
-  "repeated-headers": { what: "row(s) of headings or units among the data", ...drop("headers") },
+  "totals-rows": { what: "row(s) of totals or averages, which a sum would count twice", ...kept("totals") },
+  "possible-totals": {
+    what: "row(s) that could be a total or a record, kept as a record",
+    fix: "If it is a total, leave it out of any sum.",
+  },
+  "trailing-notes": { what: "note(s) or heading(s), which may say how to count the rows", ...kept("notes") },
+  "repeated-headers": { what: "row(s) of column names or units among the data", ...kept("headers") },
+  "hidden-columns": {
+    what: "hidden column(s)",
+    fix: "Use them only if you mean to.",
+    done: 'Left out. To have them, read with { keep: ["hiddenColumns"] }.',
+  },
+  "other-tables": { what: "other table(s), not read", fix: "To read one, give its number as { table }." },
+  "struck-values": { what: "value(s) struck out, left as text", fix: "They are usually not meant to count." },
   "hidden-rows": { what: "hidden row(s)", ...drop("hidden") },
   "hidden-sheet": { what: "row(s) on a hidden sheet", fix: "Use them only if you mean to." },
   "extra-cells": {
     what: "row(s) with more fields than the header, so perhaps shifted by an unquoted delimiter",
     fix: "Look at them with readRows.",
   },
-  "no-header": { what: "row(s) taken as the header, though like the data", fix: "If so, read with { headerRow: 0 }." },
+  "no-header": {
+    what: "first row(s) like the data, so read as a record, with letters for headers",
+    fix: "If it is the header, give its number as { headerRow }.",
+  },
   "formulas-without-values": {
     what: "formula(s) with no value, which could not be calculated and read as null",
     fix: "See them with { formulas: true }, and work them out in the script.",
   },
 };
+
+export function exampleOf(values: ReadonlyArray<Value | undefined>, length?: number): string {
+  const filled = values.filter((value) => !isBlank(value));
+  return shortened(filled.map(textOf).join(", "), length);
+}
 
 export function isMendable(kind: TableFindingKind): boolean {
   return WORDINGS[kind].fix === CLEAN;

@@ -17,7 +17,9 @@ const OTHER_FORMATS = { docx: "a Word file", pptx: "a slide deck" };
 const PROBE_BYTES = 8192;
 
 function notATable(path: string, what: string): Error {
-  return new Error(`${path} is ${what}, not a table. env:spreadsheets reads xlsx, xlsm, xls, ods, CSV and TSV.`);
+  return new Error(
+    `${path} is ${what}, not a table. env:spreadsheets reads xlsx, xlsm, xls, ods, CSV and TSV, and the tables of PDF and Word files.`,
+  );
 }
 
 async function openLegacy(path: string, format: Workbook["format"], content: Uint8Array | string): Promise<Workbook> {
@@ -38,10 +40,12 @@ async function openPackage(path: string, { bytes, maxFileBytes }: Source): Promi
 
 async function openText(path: string, bytes: Uint8Array, { encoding, delimiter }: OpenOptions): Promise<Workbook> {
   const head = asBuffer(bytes).toString("latin1", 0, PROBE_BYTES);
-  if (head.startsWith("%PDF-")) throw notATable(path, "a PDF");
   if (head.startsWith("\xd0\xcf\x11\xe0")) throw notATable(path, "an old Office file, or a damaged workbook");
   const isWide = /^(\xff\xfe|\xfe\xff)/.test(head) || /^utf-?16/i.test(encoding ?? "");
-  if (head.includes("\0") && !isWide) throw notATable(path, 'binary data (or text that needs encoding: "utf-16le")');
+  // Fixed-width exports pad a text with NULs, but have no other control characters, nor a NUL after every letter.
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is looked for
+  if (head.includes("\0") && /[\x01-\x08]|\0[^\0]\0|^[^\n]*\0/.test(head) && !isWide)
+    throw notATable(path, 'binary data (or text that needs encoding: "utf-16le")');
   if (bytes.length === 0 && !/\.(csv|tsv|txt)$/i.test(path)) throw damaged(path, "it is empty");
   const text = decodeText(bytes, { path, encoding });
   if (/^\s*<(\?xml|!doctype|html|table|head|body|meta|style|div)\b/i.test(text)) {
@@ -57,6 +61,8 @@ async function openText(path: string, bytes: Uint8Array, { encoding, delimiter }
 export function openWorkbook(path: string, source: Source, options: OpenOptions = {}): Promise<Workbook> {
   const { bytes } = source;
   if (isZip(bytes) || ooxmlKind(bytes) === "encrypted") return openPackage(path, source);
+  if (asBuffer(bytes).toString("latin1", 0, 5) === "%PDF-")
+    return import("./documents.js").then((each) => each.readPdfTables(path, source));
   if (hasOleStream(bytes, "Workbook") || hasOleStream(bytes, "Book")) return openLegacy(path, "xls", bytes);
   return openText(path, bytes, options);
 }

@@ -71,7 +71,10 @@ export interface Workbook {
   /** Parsed at first use. */
   sheet(index: number): Sheet;
   /** Set where the file holds only text, so that types must be read from spellings. */
-  untyped?: { delimiter?: string };
+  untyped?: {
+    delimiter?: string /** The decimal marks that the rest of a document has. */;
+    marks?: Array<"point" | "comma">;
+  };
   date1904?: boolean;
   definedNames?: DefinedName[];
   tables?(): NamedTable[];

@@ -1,4 +1,4 @@
-import { isTotalLabel } from "../table/rows.js";
+import { isTotalLabel } from "../table/labels.js";
 import { areaText, keyOf } from "../workbook/address.js";
 import type { Draft } from "../workbook/draft.js";
 import { DateValue } from "../workbook/values.js";

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
+import { isTotalLabel } from "../../table/labels.js";
 import { fixed } from "../../text/digits.js";
 
 const cell = z.optional(z.union([z.string(), z.number(), z.boolean(), z.null(), z.date()]));
@@ -47,7 +48,6 @@ type Cell = string | number | boolean | Date | null | undefined;
 const FIGURE =
   /^[(+−–~≈<>▲▼↑↓-]? ?(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3} )? ?[+−-]?\.?\d[\d.,'’\s]*(?:[%‰×xkKmMB]|bn|pp|pts?)? ?(?:\p{Sc}|[A-Z]{3})?\)?$/u;
 const NO_FIGURE = /^(?:[-–—]|n\/?a)?$/i;
-const TOTAL = /^(?:grand )?totals?:?$/i;
 /** Numbers under such a heading are names, and take no thousands separator. */
 const IDENTIFIER = /\b(?:id|year|fy|yr|zip|postcode|code|sku|ref|no|nr|number|phone|account|invoice|order)\W*$|#/i;
 /** Unless it is a measure of them, such as "Sales per order". */
@@ -129,7 +129,7 @@ export function gridOf(table: TableSpec, warnings: Set<string>): Grid {
       at === 0,
     ),
   );
-  const totalled = table.total !== undefined || (body.length > 1 && TOTAL.test(texts[0]?.at(-1)?.trim() ?? ""));
+  const totalled = table.total !== undefined || (body.length > 1 && isTotalLabel(texts[0]?.at(-1) ?? ""));
   const columns = texts.map((cells, at): Column => {
     const filled = cells.map((text) => text.trim()).filter((text) => !NO_FIGURE.test(text));
     const numeric = filled.filter((text) => text.length < 40 && FIGURE.test(text)).length > filled.length * 0.7;

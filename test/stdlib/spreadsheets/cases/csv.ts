@@ -33,7 +33,7 @@ test.each([
   const result = await read(content);
   expect(result).toMatchObject({ headerRow, headers: ["Zip", "Town", "Day", "Amount"], totalRows: 2 });
   expect(result.rows).toEqual(RECORDS);
-  expect(result.findings).toBeUndefined();
+  expect(result.findings).toEqual([]);
 });
 
 test.each([
@@ -41,7 +41,7 @@ test.each([
   ["years", "Sales\nRegion,2023,2024\nNorth,1,2\nSouth,3,4", 2, ["Region", "2023", "2024"]],
   ["only words", "Name,,Town\nAnn,x,Rome\nBo,y,Oslo", 1, ["Name", "B", "Town"]],
   ["a caption as wide as the table", "Report,Q3\n\nRegion,Total\nNorth,1\nSouth,2", 3, ["Region", "Total"]],
-  ["a second table below", "A,B,C\nx,1,2\ny,3,4\n\nD,E,F,G\nz,5,6,7", 1, ["A", "B", "C", "D"]],
+  ["a second table below", "A,B,C\nx,1,2\ny,3,4\n\nD,E,F,G\nz,5,6,7", 1, ["A", "B", "C"]],
   ["repeated and awkward names", "a,a,a_2,__proto__\n1,2,3,4", 1, ["a", "a_3", "a_2", "__proto__"]],
   ["one column of decimal commas", "Amount\n1,5\n2,25\n3", 1, ["Amount"]],
 ])("finds a header with %s", async (_, content, headerRow, headers) => {
@@ -69,19 +69,25 @@ test("digits that a number would change stay text, with their whole column", asy
   expect(await column(["TRUE", "false"])).toEqual([true, false]);
 });
 
-test("an ambiguous date order stays text and is named, until the option settles it", async () => {
+test("an ambiguous date order is refused, or named and left as text, until the option settles it", async () => {
   const path = await put("Day,N\n01/02/2024,1\n03/03/2024,2");
-  const { result, stderr } = await run("read", path);
+  await expect(call("read", path)).rejects.toThrow('(row 2: "01/02/2024"). Read with { dateOrder: "dmy" }');
+  const { result, stderr } = await run("read", path, { clean: false });
   expect(result.rows.map((row) => row.Day)).toEqual(["01/02/2024", "03/03/2024"]);
   expect(stderr).toContain('{ dateOrder: "dmy" }');
   expect((await call("read", path, { dateOrder: "dmy" })).rows[0].Day).toBe(day("2024-02-01"));
   expect((await call("read", path, { dateOrder: "mdy" })).rows[0].Day).toBe(day("2024-01-02"));
   expect(await column(["01/02/2024", "13/02/2024"])).toEqual([day("2024-02-01"), day("2024-02-13")]);
-  expect(await column(["01/02/2024", "13/02/2024", "02/13/2024"], { clean: true })).toContain("01/02/2024");
+  await expect(column(["01/02/2024", "13/02/2024", "02/13/2024"])).rejects.toThrow("dateOrder");
+  expect((await read("Tag;Betrag\n01/02/2024;1,5")).rows[0].Tag).toBe(day("2024-02-01"));
 });
 
-test("an ambiguous decimal mark stays text and is named, until the option or another cell settles it", async () => {
-  expect((await read("A;B\nx;1.234\ny;2.500")).findings).toMatchObject([{ kind: "ambiguous-numbers", count: 2 }]);
+test("an ambiguous decimal mark is refused, until the option or another cell settles it", async () => {
+  await expect(read("A;B\nx;1.234\ny;2.500")).rejects.toThrow(
+    '2 numbers whose decimal mark is ambiguous (row 2: "1.234")',
+  );
+  expect(await column(["1,200", "95"])).toEqual([1200, 95]);
+  expect(await column(["$1,234"])).toEqual([1234]);
   expect(await column(["1.234"], { decimal: "," })).toEqual([1234]);
   expect(await column(["1.234", "2,5"])).toEqual([1234, 2.5]);
   expect(await column(["1.234", "2.5"])).toEqual([1.234, 2.5]);
@@ -119,8 +125,8 @@ test("names the cause of what it can't read", async () => {
   const latin = Buffer.from(CLEAN, "latin1");
   await expect(read(latin)).rejects.toThrow("Give the encoding option");
   expect((await read(latin, { encoding: "windows-1252" })).rows).toEqual(RECORDS);
-  await expect(read('a,b\n1,"open\n2,3')).rejects.toThrow("row 2 has a quote that is never closed");
-  await expect(read("%PDF-1.7")).rejects.toThrow("is a PDF, not a table");
+  await expect(read('a,b\n1,"open\n2,3')).rejects.toThrow("the quoted cell that starts on line 2 is not closed");
+  await expect(read('[{"a": 1}]')).rejects.toThrow("is JSON");
   await expect(read(CLEAN, { sheet: "sheet2" })).rejects.toThrow('Did you mean "Sheet1"?');
   await expect(read(CLEAN, { header: 2 })).rejects.toThrow('Did you mean "headerRow"?');
   await expect(call("read")).rejects.toThrow("path must be a string");

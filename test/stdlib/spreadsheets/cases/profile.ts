@@ -94,23 +94,25 @@ Total,,,1400.5,
 * Figures are provisional
 `;
 
-test("clean mends values, reports each kind of change, and drops no row", async () => {
-  const { rows, changes, findings } = await call("read", await put(MESSY), { clean: true });
+test("read mends values, sets aside what is no record, and reports each kind of change", async () => {
+  const { rows, changes, findings } = await call("read", await put(MESSY));
   expect(rows.slice(0, 4).map(Object.values)).toEqual([
     ["001", "North", "2024-01-15T00:00:00.000Z", 1200.5, 0.07],
     ["002", "North", "2024-01-16T00:00:00.000Z", 300, 0.1],
     ["003", "North", "2024-01-17T00:00:00.000Z", null, null],
     ["004", "South", "2024-01-18T00:00:00.000Z", -50, 0.015],
   ]);
-  expect(rows).toHaveLength(7);
+  expect(rows).toHaveLength(5);
   expect(changes.map(({ kind, column, count, row }) => [kind, column, count, row])).toEqual([
+    ["totals-rows", undefined, 1, 9],
+    ["trailing-notes", undefined, 1, 11],
     ["inconsistent-spelling", "Region", 1, 5],
     ["mixed-date-formats", "Day", 1, 5],
     ["currency-signs", "Amount", 1, 4],
     ["placeholders", "Amount", 1, 6],
     ["numbers-as-text", "Share", 4, 4],
   ]);
-  expect(findings.map(({ kind }) => kind)).toEqual(["totals-rows", "duplicate-rows", "trailing-notes"]);
+  expect(findings.map(({ kind }) => kind)).toEqual(["duplicate-rows"]);
 });
 
 test("notes are quoted whole, since they may hold the rule for counting", async () => {
@@ -120,6 +122,12 @@ test("notes are quoted whole, since they may hold the rule for counting", async 
   ];
   const [{ message }] = await findings(withRows([], [notes[0]], [notes[1]]));
   for (const note of notes) expect(message).toContain(note);
+});
+
+test("keep and clean: false give every row as it is", async () => {
+  const { rows, setAside, changes } = await call("read", await put(MESSY), { clean: false, keep: ["totals", "notes"] });
+  expect(rows.map((row) => row.Amount)).toEqual(["$1,200.50", 300, "n/a", -50, -50, 1400.5, null]);
+  expect([rows[1].Region, setAside, changes]).toEqual(["north ", [], []]);
 });
 
 test("drop leaves out only the rows that it names", async () => {
@@ -134,7 +142,7 @@ test("describe gives each column's type, empty cells and range, without the tota
   expect(profile[1]).toEqual({ name: "Region", type: "text", empty: 0, distinct: 2, values: ["North", "South"] });
   expect(profile[2]).toMatchObject({ type: "date", min: "2024-01-15T00:00:00.000Z" });
   expect(profile[3]).toEqual({ name: "Amount", type: "number", empty: 1, min: -50, max: 1200.5 });
-  expect((await verb("describe", { path })).data).toContain("totals row among the data");
+  expect((await verb("describe", { path })).data).toContain("1 row of totals");
 });
 
 test("clean joins a name that is written with combining accents or wide letters", async () => {

@@ -55,7 +55,7 @@ test("gives shared formulas as each cell has them", async () => {
   expect(formulas.C2).toBe("B2*$A$1&\"A1\"&LOG10('Q1 A1'!B:B)");
 });
 
-test("says when the first sheet may be only a cover", async () => {
+test("passes over a cover, and says so", async () => {
   const bytes = excel([["Exported on Monday"]], (_, book) =>
     book.addWorksheet("Sales").addRows([
       ["a", "b"],
@@ -63,7 +63,7 @@ test("says when the first sheet may be only a cover", async () => {
     ]),
   );
   const path = await put(bytes, "xlsx");
-  expect((await run("read", path)).stderr).toContain('give { sheet }: ["Data","Sales"]');
+  expect((await run("read", path)).stderr).toContain('"Data" is only a cover, so "Sales" was read');
   expect((await run("read", path, { sheet: "Sales" })).stderr).toBe("");
 });
 

@@ -1,20 +1,28 @@
-import { wrongType } from "../values.js";
-import { commonestWidth, eachRow } from "./grid.js";
+import { splitCsv } from "../../../../../stdlib/formats/csv/split.js";
+import { findHeader, SAMPLE_ROWS } from "../../../../../stdlib/formats/table/header.js";
+import { isTotalLabel } from "../../../../../stdlib/formats/table/labels.js";
+import { mainTable, wholeOf } from "../../../../../stdlib/formats/table/layout.js";
+import { lineAt, wordingOf } from "../../../../../stdlib/formats/table/lines.js";
+import { createNamer, headingsOf } from "../../../../../stdlib/formats/table/names.js";
+import { asText, wrongType } from "../values.js";
 import { checkOptions } from "./options.js";
 
 type Row = Record<string, string>;
 
-/** How many rows are looked at to find the header. */
-const HEAD_ROWS = 30;
-const TOTAL_LABEL = /^\s*(grand )?(totals?|sum):?\s*$/i;
-
 const isFilled = (cell: string): boolean => cell.trim() !== "";
-const filled = (cells: readonly string[]): string[] => cells.filter(isFilled);
+
+function eachRow(source: unknown, delimiter: string | undefined, take: (cells: string[]) => void): void {
+  const text = asText(source, "the CSV text");
+  if (/^\/[^\n,;]{1,200}\.(csv|tsv|txt)$/i.test(text)) {
+    throw new TypeError(`this takes CSV text, not a path: pass await readFile(${JSON.stringify(text)})`);
+  }
+  splitCsv(text, "the CSV", delimiter, take);
+}
 
 export function rows(text: string, options: { delimiter?: string } = {}): string[][] {
   checkOptions("csv.rows", options, ["delimiter"]);
   const found: string[][] = [];
-  eachRow(text, options.delimiter, (cells) => found.push(cells));
+  eachRow(text, options.delimiter, (cells) => cells.length > 0 && found.push(cells));
   return found;
 }
 
@@ -25,73 +33,70 @@ export function parse(text: string, options: { delimiter?: string; headerRow?: n
     throw wrongType("headerRow", "a row number from 1", headerRow);
   }
   const head: string[][] = [];
-  let table: Table | undefined;
-  const start = (): Table => {
-    const index = headerRow === undefined ? findHeader(head) : headerRow - 1;
-    if (headerRow && headerRow > head.length) throw wrongType("headerRow", `at most ${head.length}`, headerRow);
-    const started = new Table(head[index] ?? []);
-    for (const cells of head.slice(index + 1)) started.add(cells);
+  /** The index in `head` of each row that is not a blank line, since `headerRow` counts only those. */
+  const counted: number[] = [];
+  let maker: RecordMaker | undefined;
+  const start = (): RecordMaker => {
+    if (headerRow && headerRow > counted.length) throw wrongType("headerRow", `at most ${counted.length}`, headerRow);
+    const { headings, next } = headerOf(head, headerRow === undefined ? undefined : counted[headerRow - 1], counted);
+    const started = new RecordMaker(headings);
+    for (const cells of head.slice(next)) started.add(cells);
     return started;
   };
   eachRow(text, delimiter, (cells) => {
-    if (table) table.add(cells);
-    else if (head.push(cells) >= (headerRow ?? HEAD_ROWS)) table = start();
+    if (maker) return maker.add(cells);
+    head.push(cells);
+    if (cells.length > 0 && counted.push(head.length - 1) >= (headerRow ?? SAMPLE_ROWS)) maker = start();
   });
-  const { records } = table ?? start();
+  const { records } = maker ?? start();
   const label = Object.values(records.at(-1) ?? {}).find(isFilled) ?? "";
-  if (records.length > 1 && TOTAL_LABEL.test(label)) {
+  if (records.length > 1 && isTotalLabel(label)) {
     console.warn(`csv.parse: the last record, ${JSON.stringify(label)}, looks like a total. Leave it out of any sum.`);
   }
   return records;
 }
 
-/** The first row, unless it is a title: far emptier than the table, and above a row that is all names. */
-function findHeader(head: readonly string[][]): number {
-  const first = Math.max(
-    0,
-    head.findIndex((cells) => cells.some(isFilled)),
-  );
-  const { width } = commonestWidth(head.map(filled).filter((cells) => cells.length > 1));
-  const isTitle = (cells: string[]): boolean => filled(cells).length <= Math.max(1, Math.ceil(width / 2) - 1);
-  const index = head.findIndex((cells) => !isTitle(cells));
-  const names = filled(head[index] ?? []);
-  if (index <= first || names.filter((name) => /\p{L}/u.test(name)).length === 0) return first;
-  // A table with row labels often has nothing in its corner.
-  if (!isFilled(head[first]?.[0] ?? "") && isFilled(head[index]?.[0] ?? "")) return first;
-  // A short first row over rows with numbers is more likely a header with blanks than a title.
-  if (names.some((name) => /^[^\p{L}]+$/u.test(name) && !/^\s*(19|20)\d\d/.test(name))) return first;
-  const title = JSON.stringify(
-    filled(head[first] ?? [])
-      .join(" ")
-      .slice(0, 80),
-  );
-  console.warn(
-    `csv.parse: took row ${index + 1} as the header and skipped ${title} above it. Set headerRow to change that.`,
-  );
-  return index;
+/** The header that `read` finds, and the index of the row after it. */
+function headerOf(
+  head: string[][],
+  given: number | undefined,
+  counted: number[],
+): { headings: string[]; next: number } {
+  if (given !== undefined) return { headings: head[given]?.map((name) => name.trim()) ?? [], next: given + 1 };
+  const grid = { rows: head };
+  const whole = wholeOf(grid);
+  const { area, headerRow, header } = mainTable(grid);
+  const [first] = findHeader(grid, whole, area.top).above;
+  const next = headerRow === -1 ? area.top : headerRow + 1;
+  if (headerRow === -1 && header.below.length > 0) {
+    console.warn(
+      "csv.parse: the first row looks like data, so the keys are column letters. Set headerRow to change that.",
+    );
+  } else if (first) {
+    const [row, title] = [counted.indexOf(headerRow) + 1, JSON.stringify(wordingOf(first).slice(0, 80))];
+    console.warn(
+      `csv.parse: took row ${row} as the header and skipped ${title} above it. Set headerRow to change that.`,
+    );
+  }
+  const width = Math.max(0, ...head.slice(area.top, Math.max(next, area.top + 1)).map(({ length }) => length));
+  const lines = header.lines.map(({ index }) => lineAt(grid, index, whole));
+  return { headings: headingsOf(grid, lines, { ...whole, right: width - 1 }), next };
 }
 
 /** Makes records, giving every cell that holds something a key of its own. */
-class Table {
+class RecordMaker {
   readonly records: Row[] = [];
   /** By column. One with no header has none until a cell in it holds something. */
   readonly #keys: Array<string | undefined>;
-  readonly #taken: Set<string>;
-  readonly #repeats = new Map<string, number>();
+  readonly #nameFor: ReturnType<typeof createNamer>;
   readonly #headerWidth: number;
   /** Each record starts as a copy of this, which is quick and makes `__proto__` an ordinary key. */
   #blank: Row;
 
-  constructor(header: readonly string[]) {
-    const names = header.map((name) => name.trim());
-    this.#headerWidth = names.length;
-    this.#taken = new Set(names);
-    this.#keys = names.map((name) => {
-      if (name === "") return undefined;
-      if (this.#repeats.has(name)) return this.#renamed(name);
-      this.#repeats.set(name, 1);
-      return name;
-    });
+  constructor(headings: readonly string[]) {
+    this.#headerWidth = headings.length;
+    this.#nameFor = createNamer(headings);
+    this.#keys = headings.map((heading, column) => (heading === "" ? undefined : this.#nameFor(heading, column)));
     this.#blank = Object.fromEntries(this.#keys.flatMap((key) => (key === undefined ? [] : [[key, ""]])));
   }
 
@@ -107,8 +112,7 @@ class Table {
   }
 
   #nameColumn(column: number, cells: readonly string[]): string {
-    const letter = columnLetter(column);
-    const key = this.#taken.has(letter) ? this.#renamed(letter) : letter;
+    const key = this.#nameFor("", column);
     if (column >= this.#headerWidth && this.#keys.length <= this.#headerWidth) {
       console.warn(
         `csv.parse: record ${this.records.length + 1} has ${cells.length} cells but the header has ` +
@@ -117,21 +121,8 @@ class Table {
       );
     }
     this.#keys[column] = key;
-    this.#taken.add(key);
     this.#blank[key] = "";
     for (const record of this.records) record[key] = "";
     return key;
   }
-
-  #renamed(name: string): string {
-    let count = this.#repeats.get(name) ?? 1;
-    while (this.#taken.has(`${name}_${++count}`));
-    this.#repeats.set(name, count);
-    this.#taken.add(`${name}_${count}`);
-    return `${name}_${count}`;
-  }
-}
-
-function columnLetter(index: number): string {
-  return (index < 26 ? "" : columnLetter(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 }

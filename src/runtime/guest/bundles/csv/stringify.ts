@@ -1,3 +1,4 @@
+import { csvLine, guarded } from "../../../../../stdlib/formats/csv/csv-text.js";
 import { wrongType } from "../values.js";
 import { checkOptions } from "./options.js";
 
@@ -7,10 +8,6 @@ interface Options {
   formulas?: boolean;
 }
 
-const FORMULA_START = /^[\t\r]*[=+@-]/;
-/** A signed number or amount, or a lone sign, which a spreadsheet reads as it is written. */
-const SIGNED_NUMBER = /^[+-]\p{Sc}?[\d.,\s]*(e[+-]?\d+)?[%\p{Sc}]?$/iu;
-
 export function stringify(rows: readonly object[], options: Options = {}): string {
   checkOptions("csv.stringify", options, ["delimiter", "headers", "formulas"]);
   if (!Array.isArray(rows)) throw wrongType("the rows", "an array of records or of arrays", rows);
@@ -19,15 +16,9 @@ export function stringify(rows: readonly object[], options: Options = {}): strin
   const { delimiter = ",", headers = keysOf(rows), formulas = false } = options;
   if (!Array.isArray(headers)) throw wrongType("headers", "an array of names", headers);
 
-  const field = (value: unknown): string => {
-    if (typeof value === "number") return quoted(String(value));
-    const text = textOf(value);
-    return quoted(!formulas && FORMULA_START.test(text) && !SIGNED_NUMBER.test(text) ? `'${text}` : text);
-  };
-  // Cells with any common separator are quoted, so that a reader that has to find ours can't be misled.
-  const quoted = (text: string): string =>
-    /["\r\n;\t|]|^\s|\s$/.test(text) || text.includes(delimiter) ? `"${text.replaceAll('"', '""')}"` : text;
-  const line = (cells: readonly unknown[]): string => `${Array.from(cells, field).join(delimiter) || '""'}\n`;
+  const field = (value: unknown): string =>
+    formulas || typeof value === "number" ? textOf(value) : guarded(textOf(value));
+  const line = (cells: readonly unknown[]): string => `${csvLine(Array.from(cells, field), delimiter)}\n`;
   const cellsOf = (row: object): unknown[] =>
     Array.isArray(row) ? row : headers.map((name) => (Object.hasOwn(row, name) ? Reflect.get(row, name) : undefined));
 

@@ -8,13 +8,13 @@ export interface Dialect {
 }
 
 /**
- * Calls `take` with each row that is not a blank line, from `start`, until it returns false. Any mix of line ends is
+ * Calls `take` with each row, a blank line as no cells, until it returns false. Any mix of line ends is
  * read. Returns the offset of a quoted cell that is not closed properly, or -1.
  *
  * Written out because papaparse takes three times as long, which is most of a script's time on a large file.
  */
-export function scanRows(text: string, start: number, dialect: Dialect, take: (cells: string[]) => unknown): number {
-  const { delimiter, spaced } = dialect;
+export function scanRows(text: string, dialect: Dialect, take: (cells: string[]) => unknown): number {
+  const { delimiter } = dialect;
   const { length } = text;
   const find = (mark: string, from: number): number => {
     const at = text.indexOf(mark, from);
@@ -24,8 +24,8 @@ export function scanRows(text: string, start: number, dialect: Dialect, take: (c
   let [nextDelimiter, nextFeed, nextReturn] = [-1, -1, -1];
 
   let cells: string[] = [];
-  for (let at = start; at <= length; ) {
-    if (spaced && cells.length > 0) while (at < length && text.charCodeAt(at) === SPACE) at++;
+  for (let at = 0; at <= length; ) {
+    if (cells.length > 0 && at < length && text.charCodeAt(at) === SPACE) at = afterPadding(text, at, dialect);
     const quoted = at < length && text.charCodeAt(at) === QUOTE;
     const close = quoted ? closingQuote(text, at) : at;
     if (close === -1) return at;
@@ -41,12 +41,22 @@ export function scanRows(text: string, start: number, dialect: Dialect, take: (c
     cells.push(cell);
     if (end < lineEnd) at = end + delimiter.length;
     else {
-      if ((cells.length > 1 || end > at) && take(cells) === false) break;
+      const isBlank = cells.length === 1 && end === at;
+      if ((isBlank && at === length) || take(isBlank ? [] : cells) === false) break;
       cells = [];
-      at = end + 1;
+      at = end + (end === nextReturn && nextFeed === end + 1 ? 2 : 1);
     }
   }
   return -1;
+}
+
+/** Spaces before a quoted cell are always layout, since they would hide its quotes. */
+function afterPadding(text: string, start: number, { delimiter, spaced }: Dialect): number {
+  let at = start;
+  while (delimiter !== " " && at < text.length && text.charCodeAt(at) === SPACE) at++;
+  if (spaced) return at;
+  const end = text[at] === '"' ? closingQuote(text, at) + 1 : 0;
+  return end > 0 && (text.startsWith(delimiter, end) || /^[\r\n]?$/.test(text.slice(end, end + 1))) ? at : start;
 }
 
 function closingQuote(text: string, open: number): number {

@@ -1,0 +1,47 @@
+/**
+ * What a cell's words suggest about its row. They are only a hint beside the arithmetic, which needs none of them.
+ * - `firm`: nothing but a total is called so ("Subtotal", "Total:").
+ * - `bare`: a total's word alone, which could also be a name ("Total").
+ * - `within`: such a word among others ("North total", "Total Fitness").
+ * - `statistic`: "Average", "Max".
+ */
+export type RowLabel = "firm" | "bare" | "within" | "statistic";
+
+const FIRM = [
+  "(?:grand|sub|sous|del)[- ]?(?:total[est]?|totaal|summa)|totals|totaux|total g[ée]n[ée]ral|totale (?:complessivo|generale)",
+  "total geral|(?:gesamt|zwischen|end)(?:summe|ergebnis|betrag)|insgesamt|eindtotaal|totalsumm?a?|yhteensä|välisumma",
+  "ogółem|łącznie|celkem|mezisoučet|összesen|(?:genel|ara) toplam|итого|всего|усього|σύνολο|合計|合计|总计|總計|総計|小計|小计|합계|총계|소계",
+].join("|");
+const BARE = [
+  "total[est]?|totaal|sum|summ[ae]|som|somm[ae]|suma|soma|gesamt|ergebnis|i ?alt|razem|součet|spolu|skupaj|ukupno|kokku",
+  "kopā|iš viso|toplam|jumlah|tổng(?: cộng)?|общо|итог|разом|المجموع|الإجمالي|סה.כ|कुल|รวม|σ|∑|overall|all",
+].join("|");
+const STATISTIC = [
+  "average|avg|mean|median[ae]?|min(?:imum)?|max(?:imum)?|count|st(?:d|andard)?\\.? ?dev(?:iation)?|durchschnitt|mittelwert",
+  "anzahl|moyenne|m[eé]dia|promedio|gemiddelde?|medel(?:värde)?|genn?(?:em|jennom)snitt?|średnia|průměr|среднее|平均|ø",
+].join("|");
+const WORD = `(?!all\\b)(?:${FIRM}|${BARE})`;
+const PATTERNS: ReadonlyArray<readonly [RowLabel, RegExp]> = [
+  ["firm", new RegExp(`^(?:(?:${FIRM})\\s*:?|(?:${BARE})\\s*:)$`, "i")],
+  ["bare", new RegExp(`^(?:${BARE})$`, "i")],
+  ["statistic", new RegExp(`^(?:${STATISTIC})(?:$|[\\s.:(])|\\s(?:${STATISTIC}):?$`, "i")],
+  ["within", new RegExp(`^${WORD}[\\s:(,-]|[\\s(-]${WORD}[:)]?$`, "i")],
+];
+const MAX_LENGTH = 60;
+
+export function labelOf(text: string): RowLabel | undefined {
+  if (text.length > MAX_LENGTH) return undefined;
+  const trimmed = text.replace(/^[\s*]+|[\s*]+$/g, "");
+  return PATTERNS.find(([, pattern]) => pattern.test(trimmed))?.[0];
+}
+
+/** Whether text says "total" and no more, in any of some thirty languages. */
+export function isTotalLabel(text: string): boolean {
+  const label = labelOf(text);
+  return label === "firm" || (label === "bare" && !/^\s*all\s*$/i.test(text));
+}
+
+/** What people put for "no value". */
+export function isPlaceholder(text: string): boolean {
+  return /^(n\/?a|[nk]\.\s?[ad]\.|null|none|nan|nil|\\N|\p{Sc}?\s*[-–—]+\s*\p{Sc}?|[?.…]+)$/iu.test(text);
+}

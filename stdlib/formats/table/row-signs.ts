@@ -1,0 +1,99 @@
+import { DateValue, isBlank, textOf, type Value } from "../workbook/values.js";
+import type { Sheet } from "../workbook/workbook.js";
+import { isPlaceholder, labelOf, type RowLabel } from "./labels.js";
+import { isBoldAt } from "./lines.js";
+import { namesIdentifiers } from "./numbers.js";
+import type { Survey } from "./survey.js";
+import type { Table } from "./table.js";
+
+/** How a row differs from a record, its arithmetic aside. */
+export interface RowSigns {
+  label: RowLabel | undefined;
+  /** What it is called: its label, or its first text that the record beside it doesn't share. */
+  name: string;
+  /** Cells that records fill and it doesn't. */
+  missing: number;
+  /** Which columns those are, to compare with another row's. */
+  blanks: string;
+  /** Cells that describe it, its label aside. */
+  described: number;
+  /** What those say that the record beside it doesn't. A name is 1, and a date or a serial number 2. */
+  own: number;
+  isBold: boolean;
+}
+
+/** The share of rows that must fill a column for a blank in it to count. Subtotals can be a third of the rows. */
+const USUALLY = { described: 0.6, amount: 0.9 };
+const STRENGTH: ReadonlyArray<RowLabel | undefined> = [undefined, "statistic", "within", "bare", "firm"];
+
+const shapeOf = (text: string): string => text.replace(/\d+/g, "9");
+
+/** Reads the signs of a table's rows, which has its cleaned values. */
+export class SignReader {
+  /** The columns that could be added up. */
+  readonly amounts: Value[][];
+  /** 1 for each row that lacks something that records have. */
+  readonly lacking: Uint8Array;
+  private readonly sheet: Sheet;
+  private readonly table: Table;
+  private readonly isAmount: boolean[];
+  private readonly isText: boolean[];
+  private readonly isUsual: boolean[];
+
+  constructor(sheet: Sheet, table: Table, surveys: readonly Survey[], skipped: number) {
+    const { columns, headers, rows } = table;
+    const figures = surveys.map(({ kind }) => kind === "number" || kind === "time");
+    const measures = figures.map((is, at) => is && !namesIdentifiers(headers[at] as string));
+    this.sheet = sheet;
+    this.table = table;
+    this.isAmount = measures.includes(true) ? measures : figures;
+    this.isText = surveys.map(({ kind }) => kind === "text");
+    this.amounts = columns.filter((_, at) => this.isAmount[at]);
+    this.lacking = new Uint8Array(rows.length);
+    this.isUsual = columns.map((values, at) => {
+      const blanks: number[] = [];
+      const isText = this.isText[at];
+      for (let index = 0; index < values.length; index++) {
+        const value = values[index];
+        if (value === null || (!isText && typeof value === "string")) blanks.push(index);
+      }
+      const share = (rows.length - blanks.length) / (rows.length - skipped);
+      // In a short table, one total is more than a tenth of the rows.
+      const isUsual =
+        share >= USUALLY.amount || (share >= USUALLY.described && (!this.isAmount[at] || rows.length < 20));
+      if (isUsual) for (const index of blanks) this.lacking[index] = 1;
+      return isUsual;
+    });
+  }
+
+  /** `record` is the nearest row that is one, if any is. */
+  read(index: number, record: number | undefined): RowSigns {
+    const { columns, rows, indexes } = this.table;
+    const signs: RowSigns = { label: undefined, name: "", missing: 0, blanks: "", described: 0, own: 0, isBold: false };
+    let [filled, bold] = [0, 0];
+    columns.forEach((values, at) => {
+      if (signs.own > 2) return;
+      const value = values[index];
+      const beside = record === undefined ? undefined : values[record];
+      const isWords = typeof value === "string" && /\p{L}|∑/u.test(value) && !isPlaceholder(value);
+      const isAbsent = isBlank(value) || (isWords && !this.isText[at]);
+      if (isAbsent && this.isUsual[at] && beside !== null) signs.missing++;
+      if (isAbsent && this.isUsual[at]) signs.blanks += `${at} `;
+      if (isBlank(value)) return;
+      filled++;
+      const column = indexes[at] as number;
+      const isBold = (row: number | undefined): boolean => isBoldAt(this.sheet, Number(rows[row ?? index]), column);
+      if (isBold(index) && !isBold(record)) bold++;
+      const label = isWords && value !== beside ? labelOf(value) : undefined;
+      if (STRENGTH.indexOf(label) > STRENGTH.indexOf(signs.label)) Object.assign(signs, { label, name: value });
+      if (label || (this.isAmount[at] && !isWords) || (typeof value === "string" && isPlaceholder(value))) return;
+      signs.described++;
+      const [text, other] = [textOf(value), textOf(beside)];
+      if (text === other) return;
+      const isSerial = value instanceof DateValue || (/\d/.test(text) && shapeOf(text) === shapeOf(other));
+      signs.own += isSerial ? 2 : 1;
+      signs.name ||= text;
+    });
+    return { ...signs, isBold: bold >= filled / 2 };
+  }
+}

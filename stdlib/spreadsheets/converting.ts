@@ -1,0 +1,64 @@
+import { checkArguments, optionsOf, pathArgument } from "../../src/support/arguments.js";
+import { type Outcome, written } from "../calls/engine-call.js";
+import { csvText } from "../formats/csv/csv-text.js";
+import { cellsOf } from "../formats/table/table.js";
+import { checkColumns } from "../formats/workbook/draft.js";
+import type { Entry } from "../formats/workbook/entries.js";
+import type { Value } from "../formats/workbook/values.js";
+import type { Call } from "./call.js";
+import { readOptions, sourceOptions, tableOptions, writeOptions } from "./options.js";
+import { openTable, type RecordOptions } from "./records.js";
+import { save } from "./writing.js";
+
+/** The records that `read` gives, to be written in another format. A table with no header gets none. */
+async function tableIn(
+  path: string,
+  call: Call,
+  options: RecordOptions,
+): Promise<{ headers: string[]; rows: Value[][]; hasHeader: boolean; warnings: string[] }> {
+  const { analysis, warnings } = await openTable(path, call, options);
+  const { table, layout } = analysis;
+  const leftOut = `${path}: row ${table.headerRow + 1} was taken as the header, and the text above it left out. Give { headerRow: 0 } to keep every row.`;
+  const hasTitle = layout.header.above.length > 0 && table.headerRow >= 0 && options.headerRow === undefined;
+  const rows = table.rows.map((_, index) => cellsOf(table, index));
+  return {
+    headers: table.headers,
+    rows,
+    hasHeader: table.headerRow >= 0,
+    warnings: [...(hasTitle ? [leftOut] : []), ...warnings],
+  };
+}
+
+export async function toCsv(call: Call): Promise<Outcome<string>> {
+  const { input, output, options } = checkArguments('toCsv("/inbox/q3.xlsx", "/tmp/q3.csv", { sheet: 1 })', call.args, {
+    input: pathArgument,
+    output: pathArgument,
+    options: optionsOf(readOptions),
+  });
+  const { delimiter = /\.tsv$/i.test(output) ? "\t" : ",", offset, limit = Number.POSITIVE_INFINITY } = options;
+  const { headers, rows, hasHeader, warnings } = await tableIn(input, call, { ...options, delimiter: undefined });
+  const text = csvText([...(hasHeader ? [headers] : []), ...rows.slice(offset, offset + limit)], { delimiter });
+  return written(output, Buffer.from(text), warnings);
+}
+
+export async function fromCsv(call: Call): Promise<Outcome<string>> {
+  const { input, output, options } = checkArguments('fromCsv("/inbox/sales.csv", "/out/sales.xlsx")', call.args, {
+    input: pathArgument,
+    output: pathArgument,
+    options: optionsOf({ ...writeOptions, ...sourceOptions, ...tableOptions }),
+  });
+  const { sheet = "Sheet1", noHeader } = options;
+  const table = await tableIn(input, call, { ...options, sheet: undefined });
+  const names = options.headers ?? table.headers;
+  const picks = table.hasHeader && names.every((name) => table.headers.includes(name));
+  if (!picks && names.length !== table.headers.length) checkColumns("headers has", names, table.headers);
+  const order = picks ? names.map((name) => table.headers.indexOf(name)) : [...names.keys()];
+  const hasHeader = !noHeader && (table.hasHeader || options.headers !== undefined);
+  const rows = [...(hasHeader ? [names] : []), ...table.rows.map((cells) => order.map((at) => cells[at]))];
+  const entries = rows.map((cells) => cells.map((value): Entry => ({ value })));
+  const outcome = await save(output, new Map([[sheet, { entries, names, hasHeader }]]), {
+    ...options,
+    delimiter: undefined,
+  });
+  return { ...outcome, warnings: table.warnings };
+}

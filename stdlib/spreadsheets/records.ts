@@ -1,0 +1,66 @@
+import { shown } from "../../src/support/arguments.js";
+import { type Analysis, analyse, type TableOptions } from "../formats/table/analyse.js";
+import { chooseSheet } from "../formats/table/choose.js";
+import type { OpenOptions } from "../formats/workbook/open.js";
+import { findSheet, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
+import type { TableFinding, TableFindingKind } from "./api.js";
+import type { Call } from "./call.js";
+import { openSheets } from "./source.js";
+
+export type RecordOptions = TableOptions & OpenOptions & { sheet?: string | number | undefined };
+
+const WARNINGS_SHOWN = 6;
+/** The changes that a script's author is told of without asking, since they decide what is counted. */
+const TOLD: readonly TableFindingKind[] = ["totals-rows", "trailing-notes"];
+
+export function warningsOf(path: string, findings: readonly TableFinding[]): string[] {
+  const more = findings.length - WARNINGS_SHOWN;
+  const lines = findings.slice(0, WARNINGS_SHOWN).map(({ message }) => `${path}: ${message}`);
+  return more > 0 ? [...lines, `${path}: and ${more} more. describe(path) lists them.`] : lines;
+}
+
+export function isAmbiguity({ kind }: TableFinding): boolean {
+  return kind === "ambiguous-dates" || kind === "ambiguous-numbers";
+}
+
+/** Says which sheet was taken, where the caller left that to us and may have expected another. */
+function choiceWarnings(book: Workbook, { name }: Sheet, { sheet, table }: RecordOptions): string[] {
+  const { path, names, format } = book;
+  if (sheet !== undefined || table !== undefined || names.length === 1) return [];
+  if (format === "pdf" || format === "docx") {
+    return [
+      `${path} has ${names.length} tables, and ${name} was read. describe(path) lists them, and { table } takes a number.`,
+    ];
+  }
+  const first = names[findSheet(book, undefined)];
+  if (first === name) return [];
+  return [
+    `${path}: the sheet ${shown(first)} is only a cover, so ${shown(name)} was read. To read another, give { sheet }.`,
+  ];
+}
+
+/** The table of a file, for every call that gives or copies its records. A value that could be read two ways is an error. */
+export async function openTable(
+  path: string,
+  call: Call,
+  options: RecordOptions,
+): Promise<{ sheet: Sheet; analysis: Analysis; warnings: string[] }> {
+  if (options.raw && options.clean) throw new TypeError("give raw or clean, not both.");
+  if (options.range !== undefined && options.table !== undefined) throw new TypeError("give range or table, not both.");
+  const both = options.drop?.find((kind) => options.keep?.includes(kind));
+  if (both) throw new TypeError(`${shown(both)} is in both keep and drop. Give it in one.`);
+  const { book, sheets } = await openSheets(path, call, options, (opened) => [
+    chooseSheet(opened, options.sheet, options),
+  ]);
+  const sheet = sheets[0] as Sheet;
+  const analysis = analyse(book, sheet, options);
+  const { findings, changes } = analysis;
+  const unclear = options.clean === false ? [] : findings.filter(isAmbiguity);
+  if (unclear.length > 0) {
+    throw new RangeError(
+      `${warningsOf(path, unclear).join("\n")} To leave such values as text, give { clean: false }.`,
+    );
+  }
+  const told = [...changes.filter(({ kind }) => TOLD.includes(kind)), ...findings];
+  return { sheet, analysis, warnings: [...choiceWarnings(book, sheet, options), ...warningsOf(path, told)] };
+}
