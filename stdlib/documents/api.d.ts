@@ -163,14 +163,95 @@ export interface DocxText {
   /** Each paragraph that has text, those in tables too. */
   paragraphs: string[];
   /**
-   * Headers, body, text boxes, notes and footers, with tracked changes accepted. Lists have their numbers, and a
-   * table's row is one line, with tabs between its cells.
+   * Headers, body, text boxes, charts, notes and footers, with tracked changes accepted. Lists have their numbers, and
+   * a table's row is one line, with tabs between its cells. Raised text is `10^6`, and struck text `~~60~~`.
    */
   text: string;
   characters: number;
   kind: Kind;
-  comments?: Array<{ author: string; text: string }>;
+  comments?: DocxComment[];
+  links?: Array<{ text: string; url: string }>;
+  /** Says if it has tracked changes, and names what could not be turned into text. */
   note?: string;
+}
+
+export interface DocxComment {
+  id: number;
+  author: string;
+  date?: string;
+  text: string;
+  /** The words that it is about. */
+  on?: string;
+  replyTo?: number;
+  resolved?: boolean;
+}
+
+export interface TrackedChange {
+  id: number;
+  type: "insertion" | "deletion" | "move" | "formatting";
+  author: string;
+  date?: string;
+  /** "\n" is the end of a paragraph or a cell. */
+  text: string;
+  /** For formatting, Word's names for what changed, such as "b" for bold. */
+  properties?: string[];
+  /** "body", "header", "footer", "footnotes" and so on. */
+  where: string;
+  /** The start of its paragraph, as if all changes were accepted. */
+  paragraph: string;
+}
+
+export interface DocxRevisions {
+  path: string;
+  changes: TrackedChange[];
+  comments: DocxComment[];
+}
+
+/** For words that occur more than once. `in` is other words of the same paragraph or row. `occurrence` counts from 1. */
+export interface Which {
+  in?: string;
+  occurrence?: number;
+}
+
+/** A table or a row: its number from 1, or words in it. A column: its number, or its header. */
+export type Named = number | string;
+
+/** Text is found by its words, within one paragraph, whichever way its quotes curl. */
+export type DocxOperation =
+  | ({ op: "replace"; find: string; with: string | number; all?: boolean } & Which)
+  /** `content` goes beside the paragraph that has the words, and looks like it, or `like` another. `text` goes beside the words. */
+  | ({ op: "insert"; content?: Block[]; text?: string; like?: string } & Which &
+      ({ after: string | { table: Named } } | { before: string | { table: Named } } | { at: "start" | "end" }))
+  | ({ op: "delete"; find: string; all?: boolean } & Which)
+  | ({ op: "delete"; paragraph: string; through?: string } & Which)
+  | ({ op: "delete" } & ({ table: Named } | { picture: number } | { comment: number }))
+  /** By default at the table's end. `table` may be left out if there is only one, or the row is named by words. */
+  | { op: "insertRows"; table?: Named; after?: Named; before?: Named; rows: Array<Array<string | number | null>> }
+  | { op: "deleteRows"; table?: Named; row: Named; count?: number }
+  | { op: "setCell"; table?: Named; row: Named; column: Named; text: string | number | null }
+  /** `style` is a name such as "Heading 2". It and `align` apply to the whole paragraph. */
+  | ({
+      op: "style";
+      on: string;
+      style?: string;
+      align?: "left" | "center" | "right" | "justify";
+      bold?: boolean;
+      italic?: boolean;
+      underline?: boolean;
+      highlight?: boolean;
+      color?: string;
+      all?: boolean;
+    } & Which)
+  | ({ op: "comment"; on: string; text: string; author?: string } & Which)
+  | { op: "reply"; to: number; text: string; author?: string }
+  | { op: "resolve"; id: number }
+  /** Every tracked change, or those of an author, or those with these ids from `revisions`. */
+  | { op: "accept" | "reject"; author?: string; id?: number | number[] };
+
+export interface DocxEdited {
+  path: string;
+  /** A line for each operation. */
+  changes: string[];
 }
 
 export interface DocxImages {
@@ -240,10 +321,17 @@ export const pdf: {
 };
 
 export const docx: {
-  create(path: string, spec: Spec): Promise<string>;
+  /** A `template` gives its styles, headers, footers and page set-up, and none of its text. */
+  create(path: string, spec: Spec, options?: { template?: string }): Promise<string>;
   describe(path: string): Promise<DocxSummary>;
   extractText(path: string): Promise<DocxText>;
   extractImages(path: string, dir: string): Promise<DocxImages>;
+  /**
+   * Applies the operations in order, all or none. `track` records them as that author's tracked changes. Without
+   * `output` it changes the file itself.
+   */
+  edit(path: string, operations: DocxOperation[], options?: { output?: string; track?: string }): Promise<DocxEdited>;
+  revisions(path: string): Promise<DocxRevisions>;
   /**
    * Replaces literal text in one pass, keeping its formatting, even where Word has split it into runs. Without `output`
    * it changes the file itself. It throws if nothing matches.
@@ -251,6 +339,6 @@ export const docx: {
   replaceText(
     path: string,
     rules: Record<string, string | number> | Array<{ find: string; replace: string | number }>,
-    options?: { output?: string; parts?: "all" | "body" },
+    options?: { output?: string; parts?: "all" | "body"; track?: string },
   ): Promise<Replaced>;
 };

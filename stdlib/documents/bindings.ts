@@ -34,11 +34,13 @@ export function bindings(fs: EnvFs, ctx: AdapterContext): Api {
       fillForm: (...args) => call("pdf-edit", "fillForm", args, [args[0], ...fontPaths(args[2])]),
     },
     docx: {
-      create: (...args) => call("docx-create", "create", args, imagePaths(args[1])),
+      create: (...args) => call("docx-edit", "create", args, [Object(args[2]).template, ...imagePaths(args[1])]),
       describe: (...args) => call("docx-read", "describe", args),
       extractText: (...args) => call("docx-read", "extractText", args),
       extractImages: (...args) => call("docx-read", "extractImages", args),
-      replaceText: (...args) => call("docx-read", "replaceText", args),
+      revisions: (...args) => call("docx-read", "revisions", args),
+      edit: (...args) => call("docx-edit", "edit", args, [args[0], ...[args[1]].flat().flatMap(imagePaths)]),
+      replaceText: (...args) => call("docx-edit", "replaceText", args),
     },
     unlock: unlockBinding(fs, ctx),
   };

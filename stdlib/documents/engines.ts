@@ -8,7 +8,7 @@ interface Engines {
   "pdf-create": typeof import("./pdf/pdf-create.offload.js");
   "pdf-read": typeof import("./pdf/pdf-read.offload.js");
   "pdf-edit": typeof import("./pdf/pdf-edit.offload.js");
-  "docx-create": typeof import("./docx/docx-create.offload.js");
+  "docx-edit": typeof import("./docx/docx-edit.offload.js");
   "docx-read": typeof import("./docx/docx-read.offload.js");
 }
 

@@ -42,7 +42,7 @@ async function open(inputs: Inputs, path: string): Promise<Opened> {
   const bytes = input(inputs, path);
   const mail = await read(bytes, path);
   const { format, subject, from, to, cc, date, messageId, html } = mail;
-  const body = html && !mail.text?.trim() ? (await import("./html.js")).textOfHtml(html) : mail.text;
+  const body = html && !mail.text?.trim() ? (await import("../formats/text/html.js")).textOfHtml(html) : mail.text;
   const text = body?.replaceAll("\r\n", "\n") ?? "";
   const summary = {
     ...{ path, format, bytes: bytes.length, subject, ...(from && { from }), to, cc },

@@ -44,6 +44,7 @@ const block = z.pipe(
   knownBlock,
 );
 export type Block = z.output<typeof block>;
+export const contentArgument = z.array(block);
 
 export const fontArgument = z.optional(
   z.union([pathArgument, z.strictObject({ regular: pathArgument, bold: z.optional(pathArgument) })]),
@@ -61,7 +62,7 @@ const fields = z.strictObject({
   landscape: z.optional(z.boolean()),
   margin: z._default(z.number().check(z.gte(0)), 56),
   font: fontArgument,
-  content: z.array(block),
+  content: contentArgument,
 });
 export type Spec = z.output<typeof fields>;
 

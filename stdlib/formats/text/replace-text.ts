@@ -54,20 +54,27 @@ export class Replacer {
     return [...this.replacements.keys()].reverse().filter((find) => !this.found.has(find));
   }
 
+  /** Where a paragraph's text is to be replaced, and with what. */
+  matches(whole: string): Array<{ start: number; end: number; text: string }> {
+    this.searched.push(whole);
+    return Array.from(whole.matchAll(this.pattern), ({ index, 0: find }) => {
+      this.count++;
+      this.found.add(find);
+      return { start: index, end: index + find.length, text: this.replacements.get(find) ?? "" };
+    });
+  }
+
   /** The new text of each of a paragraph's runs. A replacement goes into the run where its match starts. */
   replace(runs: readonly string[]): string[] {
     const whole = runs.join("");
-    this.searched.push(whole);
-    const matches = [...whole.matchAll(this.pattern)];
-    this.count += matches.length;
+    const matches = this.matches(whole);
     let [at, end, next] = [0, 0, 0];
     return runs.map((run) => {
       let text = "";
       end += run.length;
-      for (let match = matches[next]; match && match.index < end; match = matches[++next]) {
-        text += whole.slice(at, match.index) + this.replacements.get(match[0]);
-        at = match.index + match[0].length;
-        this.found.add(match[0]);
+      for (let match = matches[next]; match && match.start < end; match = matches[++next]) {
+        text += whole.slice(at, match.start) + match.text;
+        at = match.end;
       }
       text += whole.slice(at, end);
       at = Math.max(at, end);

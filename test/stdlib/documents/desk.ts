@@ -3,7 +3,6 @@ import { buffer } from "node:stream/consumers";
 import { documents } from "foundry-workbench/stdlib";
 import { createAdapterTestEnv } from "foundry-workbench/testing";
 import PDFDocument from "pdfkit";
-import { writePackage } from "../../../stdlib/formats/opc/office-package.js";
 
 /** An environment with the module, these files, and `call("pdf.create", ...args)` to use it from a script. */
 export async function desk(files: Record<string, Uint8Array | string> = {}, others = []) {
@@ -49,27 +48,3 @@ export function wordsOf(bytes: Uint8Array) {
 }
 
 export const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
-
-const RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-const NAMESPACES = `xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:mc="mc" xmlns:m="m"`;
-const ROOTS = { header: "hdr", footer: "ftr" };
-
-/** A Word file from the markup of its body, and of its other parts by their type. */
-export function wordFile(body: string, parts: Record<string, string> = {}) {
-  const relations = (targets) =>
-    `<Relationships>${Object.entries(targets)
-      .map(([type, target]) => `<Relationship Id="${type}" Type="${RELATIONS}/${type}" Target="${target}"/>`)
-      .join("")}</Relationships>`;
-  const part = (root, content) => `<w:${root} ${NAMESPACES}>${content}</w:${root}>`;
-  const types = Object.keys(parts);
-  return writePackage({
-    "_rels/.rels": relations({ officeDocument: "word/document.xml" }),
-    "word/_rels/document.xml.rels": relations(Object.fromEntries(types.map((type) => [type, `${type}.xml`]))),
-    "word/document.xml": part("document", `<w:body>${body}</w:body>`),
-    ...Object.fromEntries(types.map((type) => [`word/${type}.xml`, part(ROOTS[type] ?? type, parts[type])])),
-  });
-}
-
-export const run = (text: string, properties = "") =>
-  `<w:r><w:rPr>${properties}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
-export const paragraph = (text: string, properties = "") => `<w:p><w:pPr>${properties}</w:pPr>${run(text)}</w:p>`;

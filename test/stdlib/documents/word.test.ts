@@ -1,14 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { OfficePackage } from "../../../stdlib/formats/opc/office-package.js";
+import { Package } from "../../../stdlib/formats/opc/package.js";
 import { Replacer } from "../../../stdlib/formats/text/replace-text.js";
-import { desk, paragraph, run, wordFile } from "./desk.js";
-
-const cell = (content, properties = "") => `<w:tc><w:tcPr>${properties}</w:tcPr>${content}</w:tc>`;
-const textBox = (content) => {
-  const box = `<w:txbxContent>${content}</w:txbxContent>`;
-  return `<w:r><mc:AlternateContent><mc:Choice>${box}</mc:Choice><mc:Fallback>${box}</mc:Fallback></mc:AlternateContent></w:r>`;
-};
+import { desk } from "./desk.js";
+import { cell, paragraph, run, textBox, wordFile } from "./word-files.js";
 
 async function extracted(body, parts = {}) {
   const { call } = await desk({ "/inbox/a.docx": wordFile(body, parts) });
@@ -22,10 +17,10 @@ describe("docx.extractText", () => {
       header: paragraph("Top"),
       footer: paragraph("Foot"),
       footnotes: `<w:footnote w:id="0">${paragraph("Rule")}</w:footnote><w:footnote w:id="7">${paragraph(" Source")}</w:footnote>`,
-      comments: `<w:comment w:author="Ada">${paragraph("Check this")}</w:comment>`,
+      comments: `<w:comment w:id="0" w:author="Ada">${paragraph("Check this")}</w:comment>`,
     });
     expect(result.text).toBe("Top\nClaim[1]\nBoxed\n[1] Source\nFoot");
-    expect(result.comments).toEqual([{ author: "Ada", text: "Check this" }]);
+    expect(result.comments).toEqual([{ id: 0, author: "Ada", text: "Check this" }]);
     expect(result.paragraphs).toHaveLength(5);
   });
 
@@ -34,7 +29,7 @@ describe("docx.extractText", () => {
       <w:del>${run("ten")}</w:del><w:ins>${run("two")}</w:ins><w:moveFrom>${run("gone")}</w:moveFrom>
       ${run("secret", "<w:vanish/>")}<w:r><w:instrText>PAGE</w:instrText><w:tab/></w:r>
       <m:oMath><m:f><m:num><m:t>1</m:t></m:num><m:den><m:t>2</m:t></m:den></m:f></m:oMath></w:p>`);
-    expect(text).toBe("Pay two\t(1)/(2)");
+    expect(text).toBe("Pay two\t1/2");
   });
 
   test("keeps a table's cells in their columns", async () => {
@@ -98,13 +93,13 @@ describe("docx.replaceText", () => {
       path: "/tmp/a.docx",
       replacements: 6,
       parts: [
-        { part: "word/header.xml", replacements: 1 },
+        { part: "word/header1.xml", replacements: 1 },
         { part: "word/document.xml", replacements: 5 },
       ],
       unmatched: ["absent"],
     });
     expect((await call("docx.extractText", "/tmp/a.docx")).paragraphs[1]).toBe("Dear <R&D>\n$&, it’s B or A");
-    const markup = new OfficePackage(await fs.readBytes("/tmp/a.docx"), "").text("word/document.xml");
+    const markup = Package.open(await fs.readBytes("/tmp/a.docx"), "").main.text();
     expect(markup).toContain('<w:b/></w:rPr><w:t xml:space="preserve">&lt;R&amp;D&gt;</w:t><w:br/>');
     expect(markup).not.toMatch(/\{\{|dataBinding/);
   });

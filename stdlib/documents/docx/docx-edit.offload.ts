@@ -1,0 +1,74 @@
+import * as z from "zod/mini";
+import { checkArguments, optionsOf, pathArgument } from "../../../src/support/arguments.js";
+import { type Outcome, written } from "../../calls/engine-call.js";
+import { Draft } from "../../formats/docx/edit/draft.js";
+import { WordEditor } from "../../formats/docx/edit/editor.js";
+import { authorArgument, operationsArgument } from "../../formats/docx/edit/operations.js";
+import { replaceInStory } from "../../formats/docx/edit/replace-text.js";
+import { Tracker } from "../../formats/docx/edit/tracker.js";
+import { WordFile } from "../../formats/docx/word-file.js";
+import { createDocx } from "../../formats/docx/write/create.js";
+import { type Inputs, input } from "../../formats/inputs.js";
+import { specArgument } from "../../formats/report/schema.js";
+import { Replacer, rulesArgument } from "../../formats/text/replace-text.js";
+import type { DocxEdited, Replaced } from "../api.js";
+
+const outputArgument = z.optional(pathArgument);
+
+function opened(path: string, inputs: Inputs): WordFile {
+  return WordFile.open(input(inputs, path), path);
+}
+
+export async function create(args: unknown[], inputs: Inputs): Promise<Outcome<string>> {
+  const example = 'docx.create("/out/a.docx", { title: "Q3", content: [{ text: "…" }] }, { template? })';
+  const { path, spec, options } = checkArguments(example, args, {
+    path: pathArgument,
+    spec: specArgument,
+    options: optionsOf({ template: z.optional(pathArgument) }),
+  });
+  const stated = Object.entries(args[1] as object).flatMap(([field, value]) => (value === undefined ? [] : field));
+  const template = options.template === undefined ? undefined : { word: opened(options.template, inputs), stated };
+  const { bytes, warnings } = await createDocx(path, spec, inputs, template);
+  return written(path, bytes, warnings);
+}
+
+export async function edit(args: unknown[], inputs: Inputs): Promise<Outcome<DocxEdited>> {
+  const example =
+    'docx.edit("/inbox/a.docx", [{ op: "replace", find: "sixty", with: "thirty" }], { track: "Legal", output })';
+  const { path, operations, options } = checkArguments(example, args, {
+    path: pathArgument,
+    operations: operationsArgument,
+    options: optionsOf({ output: outputArgument, track: authorArgument }),
+  });
+  const word = opened(path, inputs);
+  const [draft, editor, output] = [
+    new Draft(word),
+    new WordEditor(word, inputs, options.track),
+    options.output ?? path,
+  ];
+  const changes = await editor.apply(operations);
+  return { result: { path: output, changes }, writes: [[output, draft.save(output)]], warnings: [...editor.warnings] };
+}
+
+export function replaceText(args: unknown[], inputs: Inputs): Outcome<Replaced> {
+  const example = 'docx.replaceText("/inbox/letter.docx", { "{{name}}": "Ada" }, { output: "/out/letter.docx" })';
+  const { path, rules, options } = checkArguments(example, args, {
+    path: pathArgument,
+    rules: rulesArgument,
+    options: optionsOf({
+      output: outputArgument,
+      parts: z._default(z.enum(["all", "body"]), "all"),
+      track: authorArgument,
+    }),
+  });
+  const word = opened(path, inputs);
+  const [draft, replacer, tracker] = [new Draft(word), new Replacer(rules), new Tracker(word, options.track)];
+  const parts = word.stories
+    .filter(({ kind }) => options.parts === "all" || kind === "body")
+    .map((story) => ({ part: story.part.name, replacements: replaceInStory(word, story, replacer, tracker) }))
+    .filter(({ replacements }) => replacements > 0);
+  replacer.requireMatch(path);
+  const output = options.output ?? path;
+  const result = { path: output, replacements: replacer.count, parts, unmatched: replacer.unmatched };
+  return { result, writes: [[output, draft.save(output)]] };
+}

@@ -1,0 +1,32 @@
+import type { XmlElement } from "../../xml/element.js";
+import { formattingIn, markKind, marksIn } from "../revisions/marks.js";
+import type { WordFile } from "../word-file.js";
+
+/** Each can be in a document only once. */
+const SINGULAR =
+  /^w:(?:bookmark(?:Start|End)|perm(?:Start|End)|comment(?:Range(?:Start|End)|Reference)|move\w+Range\w+)$/;
+
+/** Copies of the formatting in a `w:pPr`, `w:rPr` or the like, with none of the tracked changes in it. */
+export function formatOf(properties: XmlElement | undefined): XmlElement[] {
+  const copies = formattingIn(properties).map((each) => each.clone());
+  for (const mark of copies.flatMap((each) => marksIn(each))) mark.remove();
+  return copies;
+}
+
+/** Makes a copy fit to stand beside its original: it gets ids of its own, and loses its bookmarks and comments. */
+export function renewIds(word: WordFile, copy: XmlElement): XmlElement {
+  const ranges = new Map<string, number>();
+  for (const each of [copy, ...copy.descendants()]) {
+    const { name, attributes } = each;
+    if (SINGULAR.test(name)) each.remove();
+    else if (/^w:customXml\w+Range/.test(name)) {
+      const old = attributes["w:id"] ?? "";
+      each.set({ "w:id": ranges.set(old, ranges.get(old) ?? word.newId()).get(old) });
+    } else if (markKind(each)) each.set({ "w:id": word.newId() });
+    else if (name === "wp:docPr") each.set({ id: word.newId() });
+    else if (name === "w:id") each.set({ "w:val": word.newId() });
+    else if (/^v:(?!shapetype)/.test(name) && attributes.id) each.set({ id: `shape${word.newId()}` });
+    else each.set({ "w14:paraId": undefined, "w14:textId": undefined });
+  }
+  return copy;
+}

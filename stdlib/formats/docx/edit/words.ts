@@ -1,0 +1,134 @@
+// Changing the words of one paragraph.
+import { isSymbolFont } from "../../text/symbol-fonts.js";
+import type { XmlElement } from "../../xml/element.js";
+import { fieldsIn, instructionOf } from "../fields.js";
+import { plainText, valueAt, within } from "../markup.js";
+import { runOf } from "../write/text.js";
+import { formatOf } from "./copies.js";
+import { folded } from "./find.js";
+import { hunksBetween, tokensOf } from "./hunks.js";
+import type { Passage } from "./passage.js";
+import type { Tracker } from "./tracker.js";
+
+/** Their text is typed, not worked out, so it can change while they stay. */
+const TYPED_FIELDS = /^(?:hyperlink|formtext)\b/i;
+const HOLDERS = ["w:hyperlink", "w:fldSimple", "w:sdt", "w:p"];
+
+/** The format for new words beside a run: its own, but not a symbol font or the grey of a prompt. */
+export function formatBeside({ word, last }: Passage, run: XmlElement | undefined): XmlElement[] {
+  const isPrompt = !!run?.ancestor("w:sdt")?.child("w:sdtPr", "w:showingPlcHdr");
+  const properties = isPrompt
+    ? run?.ancestor("w:sdt")?.child("w:sdtPr", "w:rPr")
+    : (run ?? last.child("w:pPr"))?.child("w:rPr");
+  const isSymbol = !!run && isSymbolFont(word.styles.fontOf(run) ?? "");
+  return formatOf(properties).filter(({ name }) => !(isSymbol && name === "w:rFonts") && name !== "w:vanish");
+}
+
+/** The link, control or field that a run is the very start or end of, as its outermost element on that side. */
+function edgeAround({ paragraphs }: Passage, run: XmlElement, side: "before" | "after"): XmlElement | undefined {
+  const end = side === "after" ? -1 : 0;
+  const field = fieldsIn(paragraphs).findLast(({ result }) => result.at(end) === run);
+  const link = run.ancestor("w:hyperlink");
+  return link && within(link, "w:r").at(end) === run ? link : field?.elements.at(end);
+}
+
+/** Inserts text at an offset, as part of the words before it (`side` is "after") or of those after it. */
+export function insertWords(
+  tracker: Tracker,
+  passage: Passage,
+  offset: number,
+  text: string,
+  side: "before" | "after",
+): void {
+  const neighbour = passage.cut(offset, side);
+  const edge = neighbour && edgeAround(passage, neighbour, side);
+  const across = passage.runAt(side === "after" ? offset : offset - 1);
+  // Words that go next to a link or a raised figure are neither.
+  const isSpecial = !!edge || !!valueAt(neighbour, "w:rPr", "w:vertAlign");
+  const format = formatBeside(passage, isSpecial && across ? across : neighbour);
+  const run = runOf(text, isSpecial ? format.filter(({ name }) => !/^w:(vertAlign|rStyle)$/.test(name)) : format);
+  if (neighbour) tracker.place(edge ?? neighbour, side, run);
+  else (within(passage.last, "w:sdtContent")[0] ?? passage.last).append(run);
+  tracker.markAll(run, "w:ins");
+}
+
+/** Puts a run, or nothing, in place of a stretch. A field that loses all its text goes too, or Word would refill it. */
+export function swapWords(
+  tracker: Tracker,
+  passage: Passage,
+  start: number,
+  end: number,
+  make?: (format: XmlElement[]) => XmlElement,
+): void {
+  const runs = passage.isolate(start, end);
+  const [first] = runs;
+  if (!first) return;
+  const emptied = fieldsIn(passage.paragraphs).filter(
+    (field) =>
+      field.result.some((run) => runs.includes(run)) &&
+      field.result.every((run) => runs.includes(run) || !plainText(run)) &&
+      !(field.form || (make && TYPED_FIELDS.test(instructionOf(field)) && field.result.includes(first))),
+  );
+  const doomed = new Set([...runs, ...emptied.flatMap(({ elements }) => elements)]);
+  const all = passage.paragraphs.flatMap((paragraph) => within(paragraph, "w:r")).filter((run) => doomed.has(run));
+  const run = make?.(formatBeside(passage, first));
+  if (run) {
+    const simple = emptied.find(({ elements: [only] }) => only === first.ancestor("w:fldSimple"))?.elements[0];
+    tracker.place(
+      simple ?? all.findLast((each) => each.ancestor(...HOLDERS) === first.ancestor(...HOLDERS)) ?? first,
+      "after",
+      run,
+    );
+  }
+  for (const each of new Set([...all, ...runs])) tracker.markAll(each, "w:del");
+  if (run) tracker.markAll(run, "w:ins");
+}
+
+/** Deletes a stretch, with the pictures, equations and references to notes that stand inside it. */
+export function deleteWords(tracker: Tracker, passage: Passage, start: number, end: number): void {
+  const runs = passage.isolate(start, end);
+  const all = passage.paragraphs.flatMap((paragraph) => within(paragraph, "w:r", "m:oMath"));
+  const inside = all.slice(all.indexOf(runs[0] as XmlElement), all.indexOf(runs.at(-1) as XmlElement));
+  const isObject = ({ name }: XmlElement): boolean => /^(w:(\w+noteReference|drawing|pict|object)|m:r)$/.test(name);
+  for (const each of inside) if (each.descendants().some(isObject)) tracker.markAll(each, "w:del");
+  swapWords(tracker, passage, start, end);
+}
+
+/** How many characters at the start, or the end, of two texts are the same. */
+function sharedLength(one: readonly string[], other: readonly string[]): number {
+  const at = one.findIndex((character, index) => character !== other[index]);
+  return (at === -1 ? one : one.slice(0, at)).join("").length;
+}
+
+/**
+ * Makes a stretch say `text`, and changes only the words that differ. The document's own quotes and spaces stay,
+ * unless they are all that differs from `quoted`, the stretch as the caller gave it.
+ */
+export function replaceWords(
+  tracker: Tracker,
+  passage: Passage,
+  start: number,
+  end: number,
+  text: string,
+  quoted?: string,
+): void {
+  const [old, now] = [tokensOf(passage.text.slice(start, end)), tokensOf(text)];
+  const asQuoted = quoted === undefined ? [] : tokensOf(quoted);
+  const isAligned = asQuoted.length === old.length && folded(quoted ?? "") !== folded(text);
+  for (const { oldStart, oldEnd, newStart, newEnd } of hunksBetween(isAligned ? asQuoted : old, now).reverse()) {
+    let [from, to] = [oldStart, oldEnd].map((at) => start + old.slice(0, at).join("").length) as [number, number];
+    let words = now.slice(newStart, newEnd).join("");
+    const heightAt = (at: number): string | undefined => valueAt(passage.runAt(at), "w:rPr", "w:vertAlign");
+    // Replaced as one word, 10⁶ would come back as 107.
+    if (to > from && heightAt(from) !== heightAt(to - 1)) {
+      const head = sharedLength([...passage.text.slice(from, to - 1)], [...words]);
+      const tail = sharedLength(
+        [...passage.text.slice(from + head + 1, to)].reverse(),
+        [...words.slice(head)].reverse(),
+      );
+      [from, to, words] = [from + head, to - tail, words.slice(head, words.length - tail)];
+    }
+    if (to > from) swapWords(tracker, passage, from, to, words ? (format) => runOf(words, format) : undefined);
+    else insertWords(tracker, passage, from, words, from === start && end > start ? "before" : "after");
+  }
+}
