@@ -11,7 +11,7 @@ export type Unpacked = [name: string, bytes: Uint8Array | null];
 const NAMES_AT_ONCE = 20;
 
 /** The name itself, then `name-2.ext`, `name-3.ext` and so on. */
-export function numbered(name: string, number: number): string {
+function numbered(name: string, number: number): string {
   const extension = /\.tar\.\w+$/.exec(name)?.[0] ?? posix.extname(name);
   return number === 1 ? name : `${name.slice(0, name.length - extension.length)}-${number}${extension}`;
 }
@@ -41,7 +41,7 @@ export async function matching<Item extends { name: string }>(glob: string, item
   return items.filter((item) => matched.has(pathOf(item)));
 }
 
-export async function holds(fs: EnvFs, path: string, bytes: Uint8Array): Promise<boolean> {
+async function holds(fs: EnvFs, path: string, bytes: Uint8Array): Promise<boolean> {
   const stat = await fs.stat(path);
   return stat?.kind === "file" && stat.size === bytes.length && Buffer.compare(await fs.readBytes(path), bytes) === 0;
 }
@@ -60,6 +60,19 @@ async function gatheringPlace(fs: EnvFs, dir: string): Promise<string> {
     }
   }
   throw refusal;
+}
+
+/** The path, with a number if a different file has it or it is among `placed`. The same file again keeps its path. */
+export async function freePath(
+  fs: EnvFs,
+  path: string,
+  bytes: Uint8Array,
+  placed: { has(path: string): boolean },
+): Promise<string> {
+  for (let number = 1; ; number++) {
+    const free = numbered(path, number);
+    if (!placed.has(free) && (!(await fs.exists(free)) || (await holds(fs, free, bytes)))) return free;
+  }
 }
 
 /** The names in `dir` that a different file has. */

@@ -1,9 +1,10 @@
+import { posix } from "node:path";
 import type { AdapterContext } from "../../src/modules/types.js";
 import { Turns } from "../../src/support/pace.js";
 import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { callEngine } from "../calls/engine-call.js";
-import { holds, numbered, writeAll } from "../calls/unpack.js";
+import { freePath, writeAll } from "../calls/unpack.js";
 import type { Message } from "./api.js";
 import type { NamedPart } from "./attachments.js";
 import type { Unsaved } from "./email.offload.js";
@@ -13,19 +14,13 @@ export const ENGINE = new URL("./email.offload.js", import.meta.url);
 /** Many messages attach an `invoice.pdf`, and may be saved to one folder. The same file again keeps its name. */
 async function save(fs: EnvFs, dir: string, parts: readonly NamedPart[]): Promise<Message["attachments"]> {
   const placed = new Map<string, NamedPart>();
-  for (const part of parts) {
-    const isTaken = async (name: string): Promise<boolean> =>
-      placed.has(name) || ((await fs.exists(`${dir}/${name}`)) && !(await holds(fs, `${dir}/${name}`, part.content)));
-    let number = 1;
-    while (await isTaken(numbered(part.name, number))) number++;
-    placed.set(numbered(part.name, number), part);
-  }
+  for (const part of parts) placed.set(await freePath(fs, posix.join(dir, part.name), part.content, placed), part);
   await writeAll(
     fs,
     dir,
-    Array.from(placed, ([name, { content }]) => [name, content]),
+    Array.from(placed, ([path, { content }]) => [posix.basename(path), content]),
   );
-  return Array.from(placed, ([name, { content: _, ...part }]) => ({ ...part, path: normalizePath(`${dir}/${name}`) }));
+  return Array.from(placed, ([path, { content: _, ...part }]) => ({ ...part, path }));
 }
 
 export function bindings(fs: EnvFs, ctx: AdapterContext, maxAttachments: number): typeof import("./api.js") {

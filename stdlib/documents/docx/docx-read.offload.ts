@@ -145,5 +145,5 @@ export function extractImages(args: unknown[], inputs: Inputs): Outcome<DocxImag
     images.some(({ vector, format }) => vector && format !== "svg") &&
       "EMF and WMF files open only in Office programs.",
   );
-  return { result: { path, dir, images, ...note }, writes: [...writes] };
+  return { result: { path, dir, images, ...note }, writes: [...writes], unpacked: true };
 }
