@@ -8,13 +8,16 @@ import { freePath } from "./unpack.js";
 export interface Outcome<Result> {
   result: Result;
   writes?: Array<[path: string, bytes: Uint8Array]>;
-  /**
-   * The writes have names that came from inside the input, so none may replace a different file. One that would gets a
-   * number, in the result too.
-   */
-  unpacked?: true;
   /** For the model, beside the result. */
   warnings?: string[];
+}
+
+/**
+ * An outcome whose writes have names that came from inside the input, so none may replace a different file. One that
+ * would gets a number, in the result too.
+ */
+export interface UnpackedOutcome<Result> extends Outcome<Result> {
+  unpacked: true;
 }
 
 /** The outcome of a call that writes one file and returns its path. */
@@ -38,7 +41,7 @@ export async function runEngine<Result>(
   for (const path of new Set(paths)) if (typeof path === "string" && path) files.set(path, await fs.readBytes(path));
   const inputs: Inputs = { files, hasOcr: ctx.hasModule("ocr") };
   const outcome = await ctx.offload<Outcome<Result>>(url, name, [args, inputs]);
-  const { result, writes = [], warnings = [] } = outcome.unpacked ? await keptApart(fs, outcome) : outcome;
+  const { result, writes = [], warnings = [] } = "unpacked" in outcome ? await keptApart(fs, outcome) : outcome;
   for (const [path, bytes] of writes) await fs.writeFile(path, bytes);
   for (const warning of warnings) ctx.warn(warning);
   return result;

@@ -13,7 +13,7 @@ const PROGRAM = `
   for (const entry of ${JSON.stringify(entries)}) await import("foundry-workbench" + entry.slice(1));
   const { createWorkingEnvironment } = await import("foundry-workbench");
   const { createMemorySecretStore, secretRef, MOTION_LIMITS, ...factories } = await import("foundry-workbench/stdlib");
-  const env = await createWorkingEnvironment({ stdlib: Object.values(factories).map((factory) => factory()) });
+  const env = await createWorkingEnvironment({ stdlib: Object.values(factories).map((factory) => factory(factory === factories.fetchFiles ? { allowedDomains: [] } : undefined)) });
   const loaded = [];
   const session = new Session();
   session.connect();

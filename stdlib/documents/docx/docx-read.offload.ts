@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { checkArguments, pathArgument } from "../../../src/support/arguments.js";
 import type { Finding, TextSection } from "../../../src/support/findings.js";
-import type { Outcome } from "../../calls/engine-call.js";
+import type { Outcome, UnpackedOutcome } from "../../calls/engine-call.js";
 import { LastFile } from "../../calls/last-file.js";
 import { plainText } from "../../formats/docx/markup.js";
 import { commentsIn } from "../../formats/docx/read/comments.js";
@@ -125,7 +125,7 @@ export function check([path]: unknown[], inputs: Inputs): Outcome<Finding[]> {
   return { result: [] };
 }
 
-export function extractImages(args: unknown[], inputs: Inputs): Outcome<DocxImages> {
+export function extractImages(args: unknown[], inputs: Inputs): UnpackedOutcome<DocxImages> {
   const { path, dir } = checkArguments('docx.extractImages("/inbox/report.docx", "/tmp/images")', args, {
     path: pathArgument,
     dir: pathArgument,

@@ -48,7 +48,11 @@ export const everyModule = {
         MOTION_LIMITS: _limits,
         ...factories
       } = await import("foundry-workbench/stdlib");
-      const { env } = await workbench({ stdlib: Object.values(factories).map((factory) => factory()) });
+      const { env } = await workbench({
+        stdlib: Object.values(factories).map((factory) =>
+          factory(factory === factories.fetchFiles ? { allowedDomains: [] } : undefined),
+        ),
+      });
       return env.moduleDescriptions.has("documents");
     });
   },
