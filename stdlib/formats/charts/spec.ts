@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 
 /** More than a legend or a reader can take. */
-const MAX_SERIES = 50;
+export const MAX_SERIES = 50;
 /** Over all series: many times the pixels that a chart has across. */
-const MAX_VALUES = 200_000;
+export const MAX_VALUES = 200_000;
 /** Keeps sums and ranges finite. */
 const MAX_MAGNITUDE = 1e100;
 /** Far more than is ever shown of a title or label. */
@@ -18,7 +18,7 @@ function tidy(given: string | number | boolean | Date | null): string {
   return line.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "").normalize("NFC");
 }
 
-const words = z.pipe(
+export const chartWords = z.pipe(
   z.union([z.string(), z.number()]),
   z.transform((given) => tidy(given)),
 );
@@ -41,7 +41,7 @@ function toValue(given: unknown): number | null {
   return PLAIN_NUMBER.test(given.trim()) ? Number(given) : Number.NaN;
 }
 
-const value = z.pipe(
+export const chartValue = z.pipe(
   z.custom<number | string | null>(
     (given) => Math.abs(toValue(given) ?? 0) <= MAX_MAGNITUDE,
     `a number within ±${MAX_MAGNITUDE}, or null for a gap`,
@@ -50,23 +50,23 @@ const value = z.pipe(
 );
 
 const series = z.strictObject({
-  name: z.prefault(words, ""),
-  values: z.array(value),
+  name: z.prefault(chartWords, ""),
+  values: z.array(chartValue),
   color: z.optional(z.string().check(z.regex(/^#[0-9a-f]{6}$/i, 'a colour such as "#2b6cb0"'))),
 });
 
 const fields = {
   type: z.enum(["bar", "line", "area", "pie", "scatter"]),
-  title: z.optional(words),
+  title: z.optional(chartWords),
   labels: z.array(label).check(z.minLength(1), z.maxLength(MAX_VALUES)),
   series: z.array(series).check(z.minLength(1), z.maxLength(MAX_SERIES)),
   stacked: z.optional(z.boolean()),
   horizontal: z.optional(z.boolean()),
   /** Of the labels' axis and the values' axis, whichever way the bars lie. */
-  labelTitle: z.optional(words),
-  valueTitle: z.optional(words),
-  prefix: z.optional(words),
-  suffix: z.optional(words),
+  labelTitle: z.optional(chartWords),
+  valueTitle: z.optional(chartWords),
+  prefix: z.optional(chartWords),
+  suffix: z.optional(chartWords),
 };
 
 /** A chart, checked: labels are strings, and each series has a number or null for each of them. */

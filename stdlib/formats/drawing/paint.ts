@@ -24,15 +24,25 @@ export function emu(points: number): number {
   return Math.round(points * EMU_PER_POINT);
 }
 
-/** The tints are the text's colour, thinned, so that they show on whatever ground a theme has. */
-const OPACITIES: Partial<Record<Colour, number>> = { muted: 0.75, rule: 0.16 };
+/** How much of the text's colour each tint keeps, so that they follow a change of theme. */
+const TINTS: Partial<Record<Colour, number>> = { muted: 0.75, rule: 0.15 };
+
+/** A share from 0 to 1, as it is stored. */
+export function percentage(share: number): number {
+  return Math.round(share * 100_000);
+}
 
 /** `opacity` is from 0 to 1. */
-export function solidFill(colour: Colour, opacity = OPACITIES[colour]): XmlElement {
-  const alpha = opacity !== undefined && element("a:alpha", { val: Math.round(opacity * 100_000) });
+export function solidFill(colour: Colour, opacity?: number): XmlElement {
+  const change = (name: string, share: number): XmlElement => element(name, { val: percentage(share) });
+  const tint = TINTS[colour];
+  const changes = [
+    tint !== undefined && [change("a:lumMod", tint), change("a:lumOff", 1 - tint)],
+    opacity !== undefined && change("a:alpha", opacity),
+  ];
   const stated = colour.startsWith("#")
-    ? element("a:srgbClr", { val: colour.slice(1).toUpperCase() }, alpha)
-    : element("a:schemeClr", { val: colour in OPACITIES ? "tx1" : colour }, alpha);
+    ? element("a:srgbClr", { val: colour.slice(1).toUpperCase() }, changes)
+    : element("a:schemeClr", { val: tint ? "tx1" : colour }, changes);
   return element("a:solidFill", {}, stated);
 }
 

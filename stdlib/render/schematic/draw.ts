@@ -3,7 +3,7 @@ import { damaged } from "../../formats/damage.js";
 import { FONT_FAMILY } from "../../formats/fonts/files.js";
 import { openImage, requireSize, type TreeFile } from "../../formats/image/open.js";
 import { loadSharp } from "../../formats/image/raster.js";
-import type { OfficePackage } from "../../formats/opc/office-package.js";
+import type { Part } from "../../formats/opc/package.js";
 import { Deck, type Slide } from "../../formats/pptx/read/deck.js";
 import type { Frame } from "../../formats/pptx/read/geometry.js";
 import { escapeXml } from "../../formats/xml/escape.js";
@@ -48,24 +48,24 @@ function textOf({ paragraphs, anchor, x, y, width, height }: Item): string[] {
 }
 
 /** A picture that can't be read, such as a Windows metafile, is a grey box. */
-async function pictureOf(file: OfficePackage, item: Item, part: string): Promise<string> {
+async function pictureOf(item: Item, part: Part): Promise<string> {
   try {
-    const { image } = await openImage({ path: part, bytes: file.bytes(part) });
+    const { image } = await openImage({ path: part.name, bytes: part.bytes() });
     const png = await image
       .resize(PICTURE_PIXELS, PICTURE_PIXELS, { fit: "inside", withoutEnlargement: true })
       .png()
       .toBuffer();
     return `<image ${box(item)} preserveAspectRatio="none" href="data:image/png;base64,${png.toString("base64")}"/>`;
   } catch {
-    return `<rect ${box(item)} fill="#c3cad4"/>`;
+    return `<rect ${box(item)} fill="${item.fill}"/>`;
   }
 }
 
-async function elementsOf(file: OfficePackage, slide: Slide): Promise<string> {
+async function elementsOf(slide: Slide): Promise<string> {
   const elements = [`<rect width="100%" height="100%" fill="${backgroundOf(slide)}"/>`];
-  for (const item of itemsOf(file, slide)) {
+  for (const item of itemsOf(slide)) {
     const outline = item.outlined ? 'stroke="#8c96a5" stroke-width="0.5" stroke-dasharray="3 2"' : "";
-    if (item.picture !== undefined) elements.push(await pictureOf(file, item, item.picture));
+    if (item.picture !== undefined) elements.push(await pictureOf(item, item.picture));
     else elements.push(`<rect ${box(item)} fill="${item.fill ?? "none"}" ${outline}/>`, textOf(item).join(""));
   }
   return elements.join("");
@@ -73,15 +73,15 @@ async function elementsOf(file: OfficePackage, slide: Slide): Promise<string> {
 
 /** Slides as boxes, text and pictures, for a host with no LibreOffice. */
 export async function renderSchematic({ path, bytes }: TreeFile, request: Request): Promise<Rendered> {
-  const deck = new Deck(bytes, path);
-  const { file, parts: slides, width, height } = deck;
+  const deck = Deck.open(bytes, path);
+  const { parts: slides, width, height } = deck;
   if (slides.length === 0 || !(width > 0 && height > 0)) throw damaged(path, "it has no slides, or they have no size");
   const scale = Math.min(request.scale, request.maxWidth / width);
   requireSize("the page", width * scale, height * scale);
   const size = `width="${Math.ceil(width * scale)}" height="${Math.ceil(height * scale)}" viewBox="0 0 ${width} ${height}"`;
   const sharp = await loadSharp({ text: true });
   const rendered = await drawPages(path, slides.length, request, async (page) => {
-    const elements = await elementsOf(file, deck.slide(page));
+    const elements = await elementsOf(deck.slide(page));
     const svg = `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${FONT_FAMILY}">${elements}</svg>`;
     return sharp(Buffer.from(svg), { unlimited: true }).flatten({ background: "white" });
   });

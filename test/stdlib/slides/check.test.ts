@@ -185,7 +185,7 @@ test("a placeholder takes its box and type from the master, unless the layout ha
   await call("replaceText", "/tmp/a.pptx", { Point: SENTENCE.repeat(8) });
   expect(await findings()).toEqual([]);
   const box = '<p:spPr><a:xfrm><a:off x="711200" y="1574800"/><a:ext cx="9000000" cy="914400"/></a:xfrm></p:spPr>';
-  await edit("ppt/slideLayouts/slideLayout2.xml", (xml) => xml.replace(/(?<=idx="1"\/>.*?)<p:spPr><\/p:spPr>/, box));
+  await edit("ppt/slideLayouts/slideLayout2.xml", (xml) => xml.replace(/(?<=idx="1"\/>.*?)<p:spPr\/>/, box));
   expect(await findings()).toMatchObject([{ kind: "text-overflow", where: "slide 2" }]);
   await edit(SLIDE, (xml) => xml.replaceAll("<a:bodyPr/>", '<a:bodyPr><a:normAutofit fontScale="45000"/></a:bodyPr>'));
   expect(await findings()).toEqual([]);
@@ -220,11 +220,11 @@ test("a hidden slide, and shapes that take turns, are left alone", async () => {
 });
 
 test.each([
-  ["which is missing", "ppt/notesSlides/notesSlide2.xml", () => null],
+  ["which is missing", "ppt/notesSlides/notesSlide1.xml", () => null],
   ["not well formed", "ppt/slideLayouts/slideLayout4.xml", (xml) => xml.replace("</a:t>", "")],
   ["is damaged", SLIDE, (xml) => xml.replace("</a:t>", "")],
   ["XML forbids", SLIDE, (xml) => xml.replace("Point", "\u0001")],
-  ['relationship "rId9"', SLIDE, (xml) => xml.replace("<a:rPr>", '$&<a:hlinkClick r:id="rId9"/>')],
+  ['relationship "rId9"', SLIDE, (xml) => xml.replace("<a:rPr/>", '<a:rPr><a:hlinkClick r:id="rId9"/></a:rPr>')],
   ["no content type", "[Content_Types].xml", (xml) => xml.replace(`/${SLIDE}`, "/other.xml")],
   ["the same id", "ppt/presentation.xml", (xml) => xml.replace('id="257"', 'id="256"')],
 ])("a package is invalid: %s", async (words, part, change) => {

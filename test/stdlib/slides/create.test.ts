@@ -38,8 +38,8 @@ test("every slide has a title placeholder, and bullets have levels", async () =>
     { title: "T", slides: [{ title: "Divider" }, { title: "B", bullets }, { title: "M", metric: { value: 1 } }] },
     DECK,
   );
-  const made = [...new Deck(await fs.readBytes(DECK), DECK).slides()];
-  expect(made.map(({ layout, shapes }) => `${layout.attributes.type} ${shapes[0].role}`)).toEqual([
+  const made = [...Deck.open(await fs.readBytes(DECK), DECK).slides()];
+  expect(made.map(({ layout, shapes }) => `${layout.xml.attributes.type} ${shapes[0].role}`)).toEqual([
     "title title",
     "secHead title",
     "obj title",
@@ -116,9 +116,9 @@ test("a chart is native, with its data in a workbook", async () => {
     DECK,
   );
   const file = await parts();
-  expect(file.text("ppt/charts/chart1.xml")).toMatch(/<c:barChart>.*Sheet1!\$B\$2:\$B\$4/s);
-  const [{ target }] = file.relationships("ppt/charts/chart1.xml");
-  const [sheet] = (await new ExcelJS.Workbook().xlsx.load(file.bytes(target))).worksheets;
+  expect(file.part("ppt/charts/chart1.xml").text()).toMatch(/<c:barChart>.*Sheet1!\$B\$2:\$B\$4/s);
+  const workbook = file.part("ppt/charts/chart1.xml").related("package");
+  const [sheet] = (await new ExcelJS.Workbook().xlsx.load(workbook.bytes())).worksheets;
   expect(["B1", "A2", "A3", "B2", "B3", "B4"].map((cell) => sheet.getCell(cell).value)).toEqual([
     "bar & co",
     "=A1",
@@ -132,7 +132,7 @@ test("a chart is native, with its data in a workbook", async () => {
 test("a picture is upright, in proportion and stored once", async () => {
   const { call, fs } = await studio({ "/inbox/a&b.jpg": photo() });
   await call("create", { title: "T", slides: numbered(2, () => ({ title: "P", image: "/inbox/a&b.jpg" })) }, DECK);
-  const { frame } = new Deck(await fs.readBytes(DECK), DECK).slide(2).shapes[1];
+  const { frame } = Deck.open(await fs.readBytes(DECK), DECK).slide(2).shapes[1];
   expect(frame.height / frame.width).toBeCloseTo(2);
   expect((await call("describe", DECK)).media).toBe(1);
 });

@@ -1,5 +1,6 @@
 import { slides } from "foundry-workbench/stdlib";
-import { OfficePackage } from "../../../stdlib/formats/opc/office-package.js";
+import { Package } from "../../../stdlib/formats/opc/package.js";
+import { compress, writeZip } from "../../../stdlib/formats/zip/zip.js";
 import { withModule } from "../../support/module-calls.js";
 
 export const SENTENCE = "Revenue grew among large accounts while churn among small ones stayed above plan. ";
@@ -25,6 +26,14 @@ export function drawing(decks: Record<string, string>) {
     }`;
 }
 
+/** A deck with one part added, rewritten or, if `change` gives null, removed. Nothing checks the result. */
+export function withPart(bytes: Uint8Array, name: string, change: (xml: string) => string | null) {
+  const file = Package.open(bytes, "a.pptx");
+  const text = change(file.part(name)?.text() ?? "");
+  const others = file.parts.filter((part) => part.name !== name).map((part) => part.toEntry());
+  return writeZip(text === null ? others : [...others, compress(name, Buffer.from(text))]);
+}
+
 /** An environment with the module. Its decks are at /tmp/a.pptx unless a path is given. */
 export async function studio(files = {}) {
   const test = await withModule(slides(), files);
@@ -32,12 +41,11 @@ export async function studio(files = {}) {
   return {
     ...test,
     findings: async (path = "/tmp/a.pptx") => JSON.parse(await described(path)).findings,
-    parts: async (path = "/tmp/a.pptx") => new OfficePackage(await test.fs.readBytes(path), path),
+    parts: async (path = "/tmp/a.pptx") => Package.open(await test.fs.readBytes(path), path),
     draw: (statements: string) => test.script(drawing({ "/tmp/a.pptx": statements })),
     /** Rewrites one part of the deck, or removes it if `change` gives null. */
     async edit(part: string, change: (xml: string) => string | null) {
-      const file = new OfficePackage(await test.fs.readBytes("/tmp/a.pptx"), "a.pptx");
-      await test.fs.writeFile("/tmp/a.pptx", file.save({ [part]: change(file.has(part) ? file.text(part) : "") }));
+      await test.fs.writeFile("/tmp/a.pptx", withPart(await test.fs.readBytes("/tmp/a.pptx"), part, change));
     },
   };
 }

@@ -4,6 +4,7 @@ import { studio } from "./decks.js";
 
 const DECK = "/tmp/a.pptx";
 const SLIDE = "ppt/slides/slide2.xml";
+const DIAGRAM = 'xmlns:dgm="http://schemas.openxmlformats.org/drawingml/2006/diagram"';
 const SPEC = {
   title: "Q2 review",
   footer: "Acme",
@@ -53,7 +54,7 @@ test("extract, outline and describe give the text by slide", async () => {
   );
   const titles = ["Q2 review", "Q2 sales", "Table", "Chart"];
   const bytes = (await fs.readBytes(DECK)).length;
-  expect(await call("describe", DECK)).toEqual({
+  expect(await call("describe", DECK)).toMatchObject({
     path: DECK,
     format: "pptx",
     bytes,
@@ -88,14 +89,19 @@ test("groups, SmartArt and text that is saved twice are read and replaced once",
   const text = (words) => `<a:p><a:r><a:t>${words}</a:t></a:r></a:p>`;
   const box = (words) => `<p:sp><p:nvSpPr/><p:txBody>${text(words)}</p:txBody></p:sp>`;
   const added = `<p:grpSp><p:grpSp>${box("old group")}</p:grpSp></p:grpSp>
-    <AlternateContent><Choice>${box("old twice")}</Choice><Fallback>${box("old twice")}</Fallback></AlternateContent>
-    <p:graphicFrame><a:graphic><a:graphicData><relIds r:dm="data"/></a:graphicData></a:graphic></p:graphicFrame>`;
+    <mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"><mc:Choice>${box("old twice")}</mc:Choice><mc:Fallback>${box("old twice")}</mc:Fallback></mc:AlternateContent>
+    <p:graphicFrame><a:graphic><a:graphicData><dgm:relIds ${DIAGRAM} xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships" r:dm="data"/></a:graphicData></a:graphic></p:graphicFrame>`;
   await edit(SLIDE, (xml) => xml.replace("</p:spTree>", `${added}$&`));
   const links = ["Data", "Drawing"].map(
     (kind) => `<Relationship Id="${kind.toLowerCase()}" Type="x/diagram${kind}" Target="/ppt/${kind}.xml"/>`,
   );
   await edit("ppt/slides/_rels/slide2.xml.rels", (xml) => xml.replace("</Relationships>", `${links.join("")}$&`));
-  for (const kind of ["Data", "Drawing"]) await edit(`ppt/${kind}.xml`, () => `<root>${text("old step")}</root>`);
+  for (const kind of ["Data", "Drawing"])
+    await edit(
+      `ppt/${kind}.xml`,
+      () =>
+        `<dgm:dataModel ${DIAGRAM} xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"><dgm:pt modelId="1">${text("old step")}</dgm:pt></dgm:dataModel>`,
+    );
   expect(await call("replaceText", DECK, { old: "new" })).toMatchObject({ replacements: 3 });
   expect((await call("extract", DECK))[1].body).toEqual([
     "Up in Q2",
@@ -106,12 +112,14 @@ test("groups, SmartArt and text that is saved twice are read and replaced once",
     "Acme",
   ]);
   const file = await parts();
-  expect(file.text(SLIDE) + file.text("ppt/Drawing.xml")).not.toContain("old ");
+  expect(file.part(SLIDE).text() + file.part("ppt/Drawing.xml").text()).not.toContain("old ");
 });
 
-test("replaceText changes the chosen slides, notes only if asked, and no other part", async () => {
+test("replaceText changes the chosen slides, their notes unless told not to, and no other part", async () => {
   const { call, parts } = await made();
-  expect(await call("replaceText", DECK, { Q2: "Q3", Q3: "Q4" }, { slides: "2-4", output: "/tmp/b.pptx" })).toEqual({
+  expect(
+    await call("replaceText", DECK, { Q2: "Q3", Q3: "Q4" }, { slides: "2-4", notes: false, output: "/tmp/b.pptx" }),
+  ).toEqual({
     path: "/tmp/b.pptx",
     replacements: 4,
     slides: [
@@ -122,16 +130,17 @@ test("replaceText changes the chosen slides, notes only if asked, and no other p
     unmatched: ["Q3"],
   });
   const [before, after] = [await parts(), await parts("/tmp/b.pptx")];
-  expect(after.names.filter((name) => Buffer.compare(before.bytes(name), after.bytes(name)) !== 0).sort()).toEqual([
-    "ppt/charts/chart1.xml",
-    SLIDE,
-    "ppt/slides/slide3.xml",
-  ]);
-  await expect(call("replaceText", DECK, { good: "fine" })).rejects.toThrow("without its notes");
+  expect(
+    after.parts
+      .filter((part) => Buffer.compare(before.part(part.name).bytes(), part.bytes()) !== 0)
+      .map(({ name }) => name)
+      .sort(),
+  ).toEqual(["ppt/charts/chart1.xml", SLIDE, "ppt/slides/slide3.xml", "ppt/slides/slide4.xml"]);
+  await expect(call("replaceText", DECK, { good: "fine" }, { notes: false })).rejects.toThrow("without its notes");
   await expect(call("replaceText", DECK, { Q2: "Q3" }, { slides: [9] })).rejects.toThrow(
     "has no slide 9: its slides are 1 to 4",
   );
-  await call("replaceText", DECK, [{ find: "good", replace: "fine" }], { notes: true });
+  await call("replaceText", DECK, [{ find: "good", replace: "fine" }]);
   expect((await call("extract", DECK))[1].notes).toBe("Q2 was fine\nSay so");
 });
 
@@ -140,7 +149,9 @@ test("a match may cross runs, and its replacement keeps the style and stays text
   await draw(`s.addText([{ text: "Dear {{na", options: { bold: true } }, { text: "me}}, hello" }], at(1, 1, 8, 2))`);
   await call("replaceText", DECK, { "{{name}}": "<R&D> $&\u0001\nteam" });
   expect((await call("extract", DECK))[0].title).toBe("Dear <R&D> $& team, hello");
-  expect((await parts()).text("ppt/slides/slide1.xml")).toMatch(/<\/a:br><a:r><a:rPr[^>]* b="1"((?!<a:r>).)*team</);
+  expect((await parts()).part("ppt/slides/slide1.xml").text()).toMatch(
+    /<\/a:br><a:r><a:rPr[^>]* b="1"((?!<a:r>).)*team</,
+  );
   expect(await findings()).toEqual([]);
 });
 

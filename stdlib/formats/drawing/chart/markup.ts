@@ -21,7 +21,7 @@ export function textStyle(look: TextLook, wrap?: "none"): XmlElement {
   return xml`<c:txPr>${element("a:bodyPr", { wrap })}<a:lstStyle/><a:p><a:pPr>${style}</a:pPr></a:p></c:txPr>`;
 }
 
-export function titleElement(text: string | undefined, look: TextLook, upright = false): Children {
+export function titleElement(text: string | undefined, look: TextLook, upright = false): XmlElement | undefined {
   if (!text) return undefined;
   const settings = element("a:bodyPr", upright ? { rot: -5_400_000, vert: "horz" } : {});
   const rich = chartNode("rich", settings, element("a:lstStyle"), textParagraph(text, look));
@@ -34,7 +34,11 @@ export function formatElement(code: string | undefined, ofCells = "General"): Xm
 }
 
 /** A format with the spec's units, and the fewest decimals that show these values: exactly, or to three figures. */
-export function valueFormat({ prefix = "", suffix = "" }: ChartSpec, values: number[], exactly = false): string {
+export function valueFormat(
+  { prefix = "", suffix = "" }: Pick<ChartSpec, "prefix" | "suffix">,
+  values: number[],
+  exactly = false,
+): string {
   const [smallest, largest] = extent(values.filter(Boolean).map(Math.abs));
   const [unit, scaling] =
     smallest >= 1e9 ? [1e9, ',,,"B"'] : largest >= 1e6 && smallest >= 1e5 ? [1e6, ',,"M"'] : [1, ""];

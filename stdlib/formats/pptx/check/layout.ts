@@ -1,5 +1,4 @@
 import type { Finding } from "../../../../src/support/findings.js";
-import { child, descendants } from "../../xml/tree.js";
 import { heightOf } from "../measure/lines.js";
 import { isMarginal } from "../read/content.js";
 import type { Deck, Slide } from "../read/deck.js";
@@ -73,7 +72,12 @@ function overflow({ shape: { frame, body }, label, lines, boxed }: Mark): Fault[
 
 function overlaps(slide: Slide, own: Mark[]): Fault[] {
   // Shapes that come and go share their place on purpose, and a slanted one's bounds say little.
-  const animated = new Set(descendants(child(slide.root, "timing"), "spTgt").map(({ attributes }) => attributes.spid));
+  const animated = new Set(
+    slide.root
+      .child("p:timing")
+      ?.descendants("p:spTgt")
+      .map(({ attributes }) => attributes.spid),
+  );
   const still = own.filter(({ shape }) => shape.rotation % 90 === 0 && !shape.ids.some((id) => animated.has(id)));
   const behind = slide.decoration.filter((shape) => isDrawn(shape) && shape.rotation === 0).map(markOf);
   const printed = behind.filter(({ ink }) => ink.length > 0);
@@ -93,8 +97,8 @@ function overlaps(slide: Slide, own: Mark[]): Fault[] {
 
 function emptiness({ shapes, root, layout }: Slide): Fault[] {
   const content = shapes.filter((shape) => isDrawn(shape) && !isMarginal(shape));
-  if (child(root, "cSld", "bg", "bgPr", "blipFill") || content.some(({ role }) => role !== "title")) return [];
-  const isDivider = /^(title|secHead)$/.test(layout?.attributes.type ?? "");
+  if (root.child("p:cSld", "p:bg", "p:bgPr", "a:blipFill") || content.some(({ role }) => role !== "title")) return [];
+  const isDivider = /^(title|secHead)$/.test(layout?.xml.attributes.type ?? "");
   const awaitsContent = !isDivider && shapes.some(({ role = "" }) => /^(body|obj|chart|tbl|pic)$/.test(role));
   if (content.length > 0 && !awaitsContent) return [];
   const message =

@@ -1,5 +1,4 @@
 import { sum } from "../../report/tables/share-width.js";
-import { child, descendants } from "../../xml/tree.js";
 import { heightOf, type Line, linesOf } from "../measure/lines.js";
 import { filledParagraphs } from "../read/content.js";
 import { boundsOf, type Frame, swung } from "../read/geometry.js";
@@ -91,14 +90,14 @@ export function isDrawn(shape: Shape): boolean {
 }
 
 export function isRectangle({ element }: Shape): boolean {
-  return /^(rect|roundRect)$/.test(child(element, "spPr", "prstGeom")?.attributes.prst ?? "");
+  return /^(rect|roundRect)$/.test(element.child("p:spPr", "a:prstGeom")?.attributes.prst ?? "");
 }
 
 /** Whether a shape hides all that lies under its bounds. */
 export function isOpaque(shape: Shape): boolean {
   if (shape.kind === "picture")
-    return descendants(shape.element, "alphaModFix").every(({ attributes }) => !attributes.amt);
-  return isRectangle(shape) && shape.fill !== undefined && descendants(shape.fill, "alpha").length === 0;
+    return shape.element.descendants("a:alphaModFix").every(({ attributes }) => !attributes.amt);
+  return isRectangle(shape) && shape.fill !== undefined && shape.fill.descendants("a:alpha").length === 0;
 }
 
 export function area({ width, height }: Frame): number {

@@ -1,25 +1,27 @@
 import { gridOf } from "../../report/tables/grid.js";
+import { area } from "../check/marks.js";
 import type { Frame } from "../read/geometry.js";
+import type { Slot } from "../read/layouts.js";
 import { chartPanel } from "./chart-panel.js";
-import { BODY, CONTENT, GAP } from "./design.js";
+import { GAP, type Stage } from "./design.js";
 import type { Panel } from "./fitting.js";
 import type { Drawn } from "./markup.js";
 import { drawMetrics } from "./metrics.js";
+import { pictureElement, picturePanel, type SlidePicture } from "./picture-panel.js";
 import { cleanText, MAX_CELLS, type SlideSpec } from "./schema.js";
+import { holdsText } from "./stage.js";
 import { tablePanels } from "./table-panel.js";
-import type { Layout } from "./template.js";
-import { drawItems, itemsOf, setItems, textPanel } from "./text-panel.js";
+import { continuedSize, drawItems, itemsOf, setItems, textPanel } from "./text-panel.js";
 
-/** One slide's content, without its title and footer. */
-export interface Page {
-  layout: Layout;
-  shapes: Drawn[];
-}
+/** One slide's worth of a spec, with its picture loaded. */
+export type SlideContent = SlideSpec & { picture: SlidePicture | undefined };
 
 /** The most height that text takes above a figure: two lines, and a few. */
 const LEAD = { short: 46, long: 130 };
 /** The shares of the width to try for the left one of two panels. */
-const SHARES = { text: [0.36, 0.5], figure: [0.5, 0.4], table: [0.5, 0.6] };
+const SHARES = { text: [0.36, 0.5], chart: [0.5, 0.4], picture: [0.5, 0.4], table: [0.5, 0.6] };
+/** The type of placeholder that is only for each kind of panel. */
+const OWN_ROLES = { text: "body", chart: "chart", picture: "pic", table: "tbl" };
 
 function below(frame: Frame, taken: number): Frame {
   return { ...frame, y: frame.y + taken + GAP.down, height: frame.height - taken - GAP.down };
@@ -37,7 +39,7 @@ function columnsFor(left: Panel, right: Panel, frame: Frame): [Frame, Frame] | u
   return pairs.find(([one, other]) => left.fits(one) && right.fits(other));
 }
 
-function tablesOf({ table }: SlideSpec, warnings: Set<string>): Panel[] {
+function tablesOf({ table }: SlideSpec, stage: Stage, warnings: Set<string>): Panel[] {
   if (!table) return [];
   const given = table.headers ? [table.headers, ...table.rows] : table.rows;
   const cells = given.length * given.reduce((most, row) => Math.max(most, Object.keys(row).length), 0);
@@ -46,7 +48,16 @@ function tablesOf({ table }: SlideSpec, warnings: Set<string>): Panel[] {
   }
   const grid = gridOf(table, warnings);
   if (grid.columns.length === 0) throw new RangeError("its table has no cells. Give it rows, or leave it out.");
-  return tablePanels({ ...grid, rows: grid.rows.map((row) => ({ ...row, cells: row.cells.map(cleanText) })) });
+  return tablePanels({ ...grid, rows: grid.rows.map((row) => ({ ...row, cells: row.cells.map(cleanText) })) }, stage);
+}
+
+function figuresOf(content: SlideContent, stage: Stage, warnings: Set<string>): Panel[] {
+  const { chart, picture } = content;
+  return [
+    chart ? chartPanel(chart) : [],
+    tablesOf(content, stage, warnings),
+    picture ? picturePanel(picture) : [],
+  ].flat();
 }
 
 /** Draws the next panel, or the next two if they fit side by side, and takes from the queue what is done with. */
@@ -58,30 +69,73 @@ function drawNext(queue: Panel[], frame: Frame): Drawn[] {
   return drawn.flatMap(({ shapes }) => shapes);
 }
 
-/** Lays out one slide of a spec: metrics, then text, chart, table and picture, on as many slides as they need. */
-export function* pagesOf(spec: SlideSpec, picture: Panel | undefined, warnings: Set<string>): Generator<Page> {
-  const items = itemsOf(spec);
-  const metrics = [spec.metric ?? []].flat();
-  const queue = [spec.chart ? chartPanel(spec.chart) : [], tablesOf(spec, warnings), picture ?? []].flat();
+/** Lays out content in one place: metrics, then text, chart, table and picture, on as many slides as they need. */
+export function* flowed(content: SlideContent, stage: Stage, warnings: Set<string>): Generator<Drawn[]> {
+  const { room, body } = stage;
+  const items = itemsOf(content);
+  const metrics = [content.metric ?? []].flat();
+  const queue = figuresOf(content, stage, warnings);
   const [figure] = queue;
-  if (!figure && items.length + metrics.length === 0) return yield { layout: "secHead", shapes: [] };
-
-  const cards = metrics.length > 0 ? drawMetrics(metrics, CONTENT, !figure && items.length === 0) : undefined;
+  const cards = metrics.length > 0 ? drawMetrics(metrics, stage, !figure && items.length === 0) : undefined;
   const shapes = cards?.shapes ?? [];
-  let frame = cards ? below(CONTENT, cards.height) : CONTENT;
+  let frame = cards ? below(room, cards.height) : room;
   if (items.length > 0) {
-    const text = textPanel(items);
-    const lead = setItems(items, BODY.continued, { ...frame, height: cards ? LEAD.short : LEAD.long });
+    const [text, size] = [textPanel(items, body), continuedSize(body)];
+    const insets = body.body.insets.top + body.body.insets.bottom;
+    const lead = setItems(items, body, size, { ...frame, height: insets + (cards ? LEAD.short : LEAD.long) });
+    const rest = below(frame, lead.height + insets);
     // A table wants the width, and a chart or a picture the height.
-    const above =
-      figure?.kind === "table"
-        ? figure.fits(below(frame, lead.height))
-        : lead.height <= LEAD.short && !spec.bullets?.length;
-    if (figure && lead.whole && (above || !columnsFor(text, figure, frame))) {
-      shapes.push(drawItems(items, BODY.continued, { ...frame, height: lead.height + 1 }));
-      frame = below(frame, lead.height);
+    const above = figure?.kind === "table" ? figure.fits(rest) : lead.height <= LEAD.short && !content.bullets?.length;
+    if (figure && lead.whole && rest.height > room.height / 3 && (above || !columnsFor(text, figure, frame))) {
+      shapes.push(drawItems(items, body, size, { ...frame, height: lead.height + insets + 1 }));
+      frame = rest;
     } else queue.unshift(text);
   }
-  yield { layout: items.length > 0 ? "obj" : "titleOnly", shapes: [...shapes, ...drawNext(queue, frame)] };
-  while (queue[0]) yield { layout: queue[0].kind === "text" ? "obj" : "titleOnly", shapes: drawNext(queue, CONTENT) };
+  yield [...shapes, ...drawNext(queue, frame)];
+  while (queue[0]) yield drawNext(queue, room);
+}
+
+/** A figure that takes a placeholder's place. A picture fills one that is meant for pictures, in its outline. */
+function standingIn(slot: Slot, panel: Panel, picture: SlidePicture | undefined): Drawn {
+  return (slide) => {
+    const cropped = slot.role === "pic" && picture && pictureElement(slide, picture, slot.frame).removeAll("p:spPr");
+    if (cropped) cropped.ensure("p:spPr");
+    const shape = cropped || (panel.draw(slot.frame).shapes[0] as Drawn)(slide);
+    shape.children[0]?.ensure("p:nvPr").append(...slot.blank.clone().descendants("p:ph"));
+    return shape;
+  };
+}
+
+/** Gives the text and each figure a placeholder of its own, if there are enough and each fits in its one. */
+export function slotted(
+  content: SlideContent,
+  slots: readonly Slot[],
+  stage: Stage,
+  warnings: Set<string>,
+): Drawn[] | undefined {
+  if (content.metric) return undefined;
+  // Of two that are about the same size, the left or upper one comes first.
+  const rank = ({ frame }: Slot): number => Math.round(Math.log2(area(frame)));
+  const free = slots.toSorted(
+    (one, other) => rank(other) - rank(one) || one.frame.x - other.frame.x || one.frame.y - other.frame.y,
+  );
+  const take = (suits: (slot: Slot) => boolean): Slot | undefined => {
+    const at = free.findIndex(suits);
+    return at === -1 ? undefined : free.splice(at, 1)[0];
+  };
+  const items = itemsOf(content);
+  const figures = figuresOf(content, stage, warnings);
+  const own = figures.map(({ kind }) => take(({ role }) => role === OWN_ROLES[kind]));
+  // Text has first choice, but leaves enough of the placeholders that take anything.
+  const isSpare = free.filter(({ role }) => role === "obj").length > own.filter((slot) => !slot).length;
+  const textSlot = items.length > 0 ? take((slot) => holdsText(slot) && (isSpare || slot.role !== "obj")) : undefined;
+  const text = textSlot && textPanel(items, textSlot);
+  if (items.length > 0 && !(textSlot && text?.fits(textSlot.frame))) return undefined;
+  const shapes = textSlot && text ? text.draw(textSlot.frame).shapes : [];
+  for (const [index, panel] of figures.entries()) {
+    const slot = own[index] ?? take(({ role }) => role === "obj");
+    if (!slot || !panel.fits(slot.frame)) return undefined;
+    shapes.push(standingIn(slot, panel, content.picture));
+  }
+  return shapes;
 }

@@ -1,7 +1,8 @@
+import { textParagraph } from "../../drawing/write-text.js";
 import { LEADING } from "../measure/lines.js";
-import type { Frame } from "../read/geometry.js";
+import type { Stage } from "./design.js";
 import { largestSize, linesWithin, plainParagraph } from "./fitting.js";
-import { boxSettings, type Drawn, paragraph, shape } from "./markup.js";
+import { boxSettings, card, type Drawn } from "./markup.js";
 import type { Metric } from "./schema.js";
 
 /** The height of a row of cards and its largest type: above other content, as a slide's whole content, and one alone. */
@@ -15,14 +16,19 @@ const INSET = 12;
 const BETWEEN = 16;
 
 /** Headline figures as a row of cards in one type size. It gives the height that it took. */
-export function drawMetrics(metrics: Metric[], room: Frame, alone: boolean): { shapes: Drawn[]; height: number } {
-  const scale = SCALES[alone ? (metrics.length === 1 ? "hero" : "row") : "band"];
+export function drawMetrics(
+  metrics: Metric[],
+  { room, font }: Stage,
+  alone: boolean,
+): { shapes: Drawn[]; height: number } {
+  const usual = SCALES[alone ? (metrics.length === 1 ? "hero" : "row") : "band"];
+  const scale = { ...usual, height: Math.min(usual.height, room.height) };
   const width = (room.width - BETWEEN * (metrics.length - 1)) / metrics.length;
   const sizeOf = (key: keyof Metric, height: (size: number) => number): number => {
     const fits = (size: number): boolean =>
       metrics.every(
         (metric) =>
-          linesWithin([plainParagraph(metric[key], size, key === "value")], {
+          linesWithin([plainParagraph(metric[key], font, size, key === "value")], {
             width: width - 2 * INSET,
             height: height(size),
           }).whole,
@@ -37,20 +43,19 @@ export function drawMetrics(metrics: Metric[], room: Frame, alone: boolean): { s
   // Cards are filled from the top, by the longest caption, so that their figures line up.
   const captions = metrics.map(({ caption }) =>
     caption
-      ? linesWithin([plainParagraph(caption, captionSize)], { width: width - 2 * INSET, height: scale.height }).height
+      ? linesWithin([plainParagraph(caption, font, captionSize)], { width: width - 2 * INSET, height: scale.height })
+          .height
       : 0,
   );
   const top = (scale.height - valueSize * LEADING - Math.max(...captions)) / 2;
-  const shapes = metrics.map(({ value, caption }, index) =>
-    shape({
-      name: "metric",
-      frame: { x: room.x + index * (width + BETWEEN), y, width, height: scale.height },
-      colour: "bg2",
-      settings: boxSettings("t", INSET, top),
-      paragraphs:
-        paragraph(value, { size: valueSize, bold: true, colour: "accent1", align: "ctr" }) +
-        (caption && paragraph(caption, { size: captionSize, colour: "muted", align: "ctr" })),
-    }),
+  const shapes = metrics.map(
+    ({ value, caption }, index): Drawn =>
+      () =>
+        card("metric", { x: room.x + index * (width + BETWEEN), y, width, height: scale.height }, "bg2", [
+          boxSettings("t", INSET, top),
+          textParagraph(value, { size: valueSize, bold: true, colour: "accent1", align: "ctr" }),
+          caption !== "" && textParagraph(caption, { size: captionSize, colour: "muted", align: "ctr" }),
+        ]),
   );
   return { shapes, height: scale.height };
 }

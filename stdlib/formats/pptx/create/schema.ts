@@ -19,14 +19,15 @@ export function cleanText(text: string): string {
     .trimEnd();
 }
 
-const words = z.pipe(
+export const words = z.pipe(
   z.union([z.string().check(z.maxLength(MAX_CHARACTERS)), z.number()]),
   z.transform((given) => cleanText(String(given))),
 );
 const metric = z.strictObject({ value: words, caption: z.prefault(words, "") });
 export type Metric = z.output<typeof metric>;
 
-const slide = z.strictObject({
+export const slideFields = {
+  layout: z.optional(z.string()),
   title: z.prefault(words, ""),
   body: z.optional(words),
   bullets: z.optional(z.array(words)),
@@ -35,7 +36,9 @@ const slide = z.strictObject({
   table: z.optional(tableSchema),
   image: z.optional(pathArgument),
   notes: z.optional(words),
-});
+  placeholders: z.optional(z.record(z.string(), z.union([z.array(words), words]))),
+};
+const slide = z.strictObject(slideFields);
 export type SlideSpec = z.output<typeof slide>;
 
 export const deckSchema = z.strictObject({
@@ -44,3 +47,4 @@ export const deckSchema = z.strictObject({
   footer: z.optional(words),
   slides: z.array(slide).check(z.maxLength(MAX_SLIDES - 1)),
 });
+export type DeckSpec = z.output<typeof deckSchema>;

@@ -1,12 +1,16 @@
+import { emu, solidFill } from "../../drawing/paint.js";
+import { textParagraph } from "../../drawing/write-text.js";
 import { CJK } from "../../fonts/scripts.js";
 import type { Grid, Row } from "../../report/tables/grid.js";
 import { type Needs, shareWidth, sum } from "../../report/tables/share-width.js";
-import { rulerFor } from "../../text/widths.js";
+import { lineRulerFor } from "../../text/widths.js";
+import { element, xml } from "../../xml/build.js";
+import type { XmlElement } from "../../xml/element.js";
 import { LEADING } from "../measure/lines.js";
 import type { Frame } from "../read/geometry.js";
-import { CONTENT, FONT } from "./design.js";
+import type { Stage } from "./design.js";
 import { CERTAIN, largestSize, linesWithin, type Panel, plainParagraph } from "./fitting.js";
-import { type Drawn, emu, fill, graphic, label, paragraph } from "./markup.js";
+import { type Drawn, graphicFrame, label } from "./markup.js";
 
 const TYPE = { most: 18, wrapped: 14, least: 12, continued: 13, narrowest: 11 } as const;
 /** In ems. Rows get more air, up to `airy`, when the frame has room. */
@@ -18,26 +22,28 @@ const WORD_END = new RegExp(`\\s+|(?=${CJK.source})`, "u");
 const TALLEST_HEADER = 0.4;
 /** PowerPoint's "No Style, No Grid". The cells say how they look. */
 const PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}";
+const TABLE_URI = "http://schemas.openxmlformats.org/drawingml/2006/table";
 
 /** A grid, with each column's needs in ems, padding included. */
 interface Sheet extends Grid {
   needs: Needs[];
+  stage: Stage;
 }
 
 /** A sheet's type size and column widths in a frame. */
 interface Setting {
   size: number;
   widths: number[];
+  font: string;
 }
 
-function needsOf({ columns, rows }: Grid): Needs[] {
+function needsOf({ columns, rows }: Grid, font: string): Needs[] {
   // The extra hair keeps a word that just fits from being broken by rounding.
   const padded = (ems: number): number => ems / CERTAIN + 2 * PADDING.across + 0.05;
   return columns.map(({ numeric }, at) => {
     let [least, most] = [1, 1];
     for (const { role, cells } of rows) {
-      const [text, ruler] = [cells[at] ?? "", rulerFor({ size: 1, bold: role !== "body", font: FONT })];
-      const widthOf = (line: string): number => sum(Array.from(line, ruler));
+      const [text, widthOf] = [cells[at] ?? "", lineRulerFor({ size: 1, bold: role !== "body", font })];
       const words = numeric && role !== "header" ? [text] : text.split(WORD_END);
       for (const word of words) least = Math.max(least, Math.min(widthOf(word), LONG_WORD_EMS));
       for (const line of text.split("\n")) most = Math.max(most, least, widthOf(line));
@@ -50,18 +56,18 @@ function leastWidth(needs: Needs[], size: number): number {
   return sum(needs.map(({ least }) => least)) * size;
 }
 
-function settingOf({ needs }: Sheet, size: number, width: number): Setting {
-  return { size, widths: shareWidth(needs, width / size).map((ems) => ems * size) };
+function settingOf({ needs, stage }: Sheet, size: number, width: number): Setting {
+  return { size, font: stage.font, widths: shareWidth(needs, width / size).map((ems) => ems * size) };
 }
 
 /** How each of a row's cells fills a row of at most this height. */
 function setCells(
   { role, cells }: Row,
-  { size, widths }: Setting,
+  { size, widths, font }: Setting,
   height: number,
 ): Array<ReturnType<typeof linesWithin>> {
   return cells.map((text, at) =>
-    linesWithin([plainParagraph(text, size, role !== "body")], {
+    linesWithin([plainParagraph(text, font, size, role !== "body")], {
       width: (widths[at] ?? 0) - 2 * PADDING.across * size,
       height: height - 2 * PADDING.down * size,
     }),
@@ -79,17 +85,23 @@ function rowHeights(rows: Row[], setting: Setting, room: number): number[] {
   return heights;
 }
 
-function cellMarkup(text: string, align: string, { role }: Row, next: Row | undefined, size: number): string {
+function cellElement(text: string, align: string, { role }: Row, next: Row | undefined, size: number): XmlElement {
   const look = { size, bold: role !== "body", colour: role === "header" ? "bg1" : "tx1", align } as const;
   const [across, down] = [emu(PADDING.across * size), emu(PADDING.down * size)];
-  const rule = (side: string, strong: boolean): string =>
-    `<a:ln${side} w="${emu(strong ? 1.25 : 0.75)}">${fill(strong ? "tx2" : "rule")}</a:ln${side}>`;
-  const none = (side: string): string => `<a:ln${side} w="0"><a:noFill/></a:ln${side}>`;
-  const borders =
-    none("L") + none("R") + rule("T", role !== "body") + rule("B", role === "header" || next?.role === "total");
-  const ground = role === "body" ? "<a:noFill/>" : fill(role === "header" ? "tx2" : "bg2");
-  return `<a:tc><a:txBody><a:bodyPr/><a:lstStyle/>${paragraph(text, look)}</a:txBody>
-<a:tcPr marL="${across}" marR="${across}" marT="${down}" marB="${down}" anchor="ctr">${borders}${ground}</a:tcPr></a:tc>`;
+  const rule = (side: string, strong: boolean): XmlElement =>
+    element(`a:ln${side}`, { w: emu(strong ? 1.25 : 0.75) }, solidFill(strong ? "tx2" : "rule"));
+  const none = (side: string): XmlElement => element(`a:ln${side}`, { w: 0 }, element("a:noFill"));
+  const borders = [
+    none("L"),
+    none("R"),
+    rule("T", role !== "body"),
+    rule("B", role === "header" || next?.role === "total"),
+  ];
+  const ground = role === "body" ? element("a:noFill") : solidFill(role === "header" ? "tx2" : "bg2");
+  return element("a:tc", {}, [
+    element("a:txBody", {}, [element("a:bodyPr"), element("a:lstStyle"), textParagraph(text, look)]),
+    element("a:tcPr", { marL: across, marR: across, marT: down, marB: down, anchor: "ctr" }, [borders, ground]),
+  ]);
 }
 
 function drawRows({ columns, rows }: Grid, setting: Setting, frame: Frame, airy: boolean): Drawn {
@@ -98,12 +110,13 @@ function drawRows({ columns, rows }: Grid, setting: Setting, frame: Frame, airy:
   const air = airy ? Math.min((frame.height - sum(tight)) / rows.length, 2 * (PADDING.airy - PADDING.down) * size) : 0;
   const aligns = columns.map(({ align }) => ({ left: "l", center: "ctr", right: "r" })[align]);
   const markup = rows.map((row, index) => {
-    const cells = row.cells.map((text, at) => cellMarkup(text, aligns[at] ?? "l", row, rows[index + 1], size));
-    return `<a:tr h="${emu((tight[index] ?? 0) + air)}">${cells.join("")}</a:tr>`;
+    const cells = row.cells.map((text, at) => cellElement(text, aligns[at] ?? "l", row, rows[index + 1], size));
+    return element("a:tr", { h: emu((tight[index] ?? 0) + air) }, cells);
   });
-  const table = `<a:tbl><a:tblPr firstRow="${+(rows[0]?.role === "header")}"><a:tableStyleId>${PLAIN_TABLE}</a:tableStyleId></a:tblPr>
-<a:tblGrid>${widths.map((width) => `<a:gridCol w="${emu(width)}"/>`).join("")}</a:tblGrid>${markup.join("")}</a:tbl>`;
-  return (id) => graphic(label(id, "table"), { ...frame, height: sum(tight) + air * rows.length }, "table", table);
+  const graphic = xml`<a:graphic><a:graphicData uri="${TABLE_URI}"><a:tbl>
+    <a:tblPr firstRow="${+(rows[0]?.role === "header")}"><a:tableStyleId>${PLAIN_TABLE}</a:tableStyleId></a:tblPr>
+    <a:tblGrid>${widths.map((width) => element("a:gridCol", { w: emu(width) }))}</a:tblGrid>${markup}</a:tbl></a:graphicData></a:graphic>`;
+  return () => graphicFrame(label("table"), { ...frame, height: sum(tight) + air * rows.length }, graphic);
 }
 
 /** A row that is taller than the room for it, as the part that fits and the rest. */
@@ -116,9 +129,9 @@ function cutRow(row: Row, setting: Setting, room: number): [Row, Row] {
 }
 
 /** The rows for this slide and those for the next, each under the header. */
-function divide({ rows }: Sheet, setting: Setting, room: number): [Row[], Row[]] {
+function divide({ rows, stage }: Sheet, setting: Setting, room: number): [Row[], Row[]] {
   const header = rows.slice(0, rows[0]?.role === "header" ? 1 : 0);
-  if (rowHeights(header, setting, CONTENT.height * TALLEST_HEADER).length < header.length) {
+  if (rowHeights(header, setting, stage.room.height * TALLEST_HEADER).length < header.length) {
     throw new RangeError("a table's first row is its header, and is too long to repeat on each slide. Shorten it.");
   }
   const heights = rowHeights(rows, setting, room);
@@ -164,24 +177,23 @@ function pick<Value>(values: Value[], group: number[]): Value[] {
 }
 
 /** The columns in groups that fit across a slide, each with the first column and at most `most` others. */
-function columnGroups(needs: Needs[], most: number): number[][] {
+function columnGroups(needs: Needs[], most: number, width: number): number[][] {
   const groups = [[0]];
   for (let at = 1; at < needs.length; at++) {
     const group = groups.at(-1) as number[];
-    if (group.length <= most && leastWidth(pick(needs, [...group, at]), TYPE.narrowest) <= CONTENT.width)
-      group.push(at);
+    if (group.length <= most && leastWidth(pick(needs, [...group, at]), TYPE.narrowest) <= width) group.push(at);
     else groups.push([0, at]);
   }
   return groups;
 }
 
 /** A table. One too wide for a slide becomes several of about the same width. */
-export function tablePanels(grid: Grid): Panel[] {
-  const needs = needsOf(grid);
-  const fewest = columnGroups(needs, Infinity);
-  const even = columnGroups(needs, Math.ceil((needs.length - 1) / fewest.length));
+export function tablePanels(grid: Grid, stage: Stage): Panel[] {
+  const needs = needsOf(grid, stage.font);
+  const fewest = columnGroups(needs, Infinity, stage.room.width);
+  const even = columnGroups(needs, Math.ceil((needs.length - 1) / fewest.length), stage.room.width);
   return (even.length > fewest.length ? fewest : even).map((group) => {
     const rows = grid.rows.map((row) => ({ ...row, cells: pick(row.cells, group) }));
-    return sheetPanel({ columns: pick(grid.columns, group), rows, needs: pick(needs, group) });
+    return sheetPanel({ columns: pick(grid.columns, group), rows, needs: pick(needs, group), stage });
   });
 }

@@ -1,71 +1,144 @@
+import { shown } from "../../../../src/support/arguments.js";
+import { replaceInChart } from "../../drawing/chart/replace.js";
+import { replaceInParagraph } from "../../drawing/edit-text.js";
+import { charactersOf } from "../../drawing/read-text.js";
+import { Package, type Part } from "../../opc/package.js";
+import { propertyTexts } from "../../text/properties.js";
 import { Replacer, type Rule } from "../../text/replace-text.js";
-import { escapeXml, xmlSafe } from "../../xml/escape.js";
-import { applyEdits, child, type XmlEdit, type XmlElement } from "../../xml/tree.js";
-import { notesShapes } from "../read/content.js";
+import type { XmlElement } from "../../xml/element.js";
+import { asBuffer, isZip } from "../../zip/zip.js";
 import type { Deck } from "../read/deck.js";
-import { charactersOf } from "../read/text.js";
+import { dropThumbnail } from "./traces.js";
 
-/** Stands for a break, a field or an equation, so that nothing matches across it. */
-const BARRIER = "\0";
-
-/** A run with other text. It becomes several, in the same style, if that has line breaks. */
-function rewritten(run: XmlElement, text: string, source: string): string {
-  const { prefix } = run;
-  const style = child(run, "rPr");
-  const kept = style ? source.slice(style.start, style.end) : "";
-  return xmlSafe(text)
-    .split(/\r\n?|\n/)
-    .map(
-      (line) =>
-        `${source.slice(run.start, run.innerStart)}${kept}<${prefix}t>${escapeXml(line)}</${prefix}t></${prefix}r>`,
-    )
-    .join(`<${prefix}br>${kept}</${prefix}br>`);
+export interface Reach {
+  notes: boolean;
+  /** Whether the addresses of links change too. Where one is also the link's text, it always does. */
+  links: boolean;
 }
 
-/** Replaces text in a deck's parts, and keeps every other byte of them. */
-export class DeckEditor {
+/** The parts with text that belong to a slide, a layout or a master. */
+const OWNED = new Set([
+  "chart",
+  "chartEx",
+  "chartUserShapes",
+  "diagramData",
+  "diagramDrawing",
+  "comments",
+  "notesSlide",
+]);
+const TEMPLATES = ["slideMaster", "notesMaster", "handoutMaster"];
+/** A shorter text is in any large file by chance. */
+const LEAST_TRACED = 4;
+
+/** Replaces text all through a deck. */
+export class DeckReplacer {
   readonly replacer: Replacer;
-  readonly changes: Record<string, string> = {};
-  /** For text that is saved twice, for new readers and old. Both copies change, and only one is counted. */
+  /** For text that is saved twice, and for names. It changes, and is not counted. */
   private readonly uncounted: Replacer;
   private readonly deck: Deck;
+  private readonly rules: readonly Rule[];
+  private readonly reach: Reach;
+  private readonly warn: (text: string) => void;
+  private readonly done = new Set<Part>();
 
-  constructor(deck: Deck, rules: readonly Rule[]) {
+  constructor(deck: Deck, rules: readonly Rule[], reach: Reach, warn: (text: string) => void) {
     this.deck = deck;
+    this.rules = rules;
+    this.reach = reach;
+    this.warn = warn;
     this.replacer = new Replacer(rules);
     this.uncounted = new Replacer(rules);
   }
 
-  /** Edits a slide, its diagrams and its charts' titles, and gives the number of replacements. */
-  editSlide(part: string, withNotes: boolean): number {
+  /** Edits a slide with its charts, diagrams, notes and comments, and gives the number of replacements. */
+  inSlide(slide: Part): number {
     const before = this.replacer.count;
-    this.edit(part, this.replacer);
-    for (const { type, target, external } of this.deck.file.relationships(part)) {
-      if (external || !this.deck.file.has(target)) continue;
-      if (type === "chart" || type === "diagramData") this.edit(target, this.replacer);
-      if (type === "diagramDrawing") this.edit(target, this.uncounted);
-      if (type === "notesSlide" && withNotes) this.edit(target, this.replacer, notesShapes);
-    }
+    this.inPart(slide, this.replacer);
+    if (this.replacer.count > before && slide === this.deck.parts[0]) dropThumbnail(this.deck.file);
     return this.replacer.count - before;
   }
 
-  private edit(part: string, replacer: Replacer, within = (root: XmlElement): XmlElement[] => [root]): void {
-    const source = this.deck.file.text(part);
-    const edits = within(this.deck.file.xml(part)).flatMap((element) => this.editsIn(element, replacer, source));
-    if (edits.length > 0) this.changes[part] = applyEdits(source, edits);
+  /** Edits the layouts, the masters, the names of sections and the file's properties. */
+  inRest(): void {
+    const { file } = this.deck;
+    const before = this.replacer.count;
+    const masters = TEMPLATES.flatMap((type) => file.main.allRelated(type));
+    for (const part of masters.flatMap((master) => [master, ...master.allRelated("slideLayout")]))
+      this.inPart(part, this.replacer);
+    if (this.replacer.count > before) dropThumbnail(file);
+    for (const each of file.main.xml.descendants("p14:section", "p:custShow"))
+      this.inAttributes(each, ["name"], this.replacer);
+    for (const each of propertyTexts(file)) {
+      [each.text = ""] = (each.name === "vt:lpstr" ? this.uncounted : this.replacer).replace([each.text]);
+    }
+    for (const theme of masters.flatMap((master) => master.related("theme")?.xml ?? [])) {
+      for (const each of [theme, ...theme.descendants()])
+        if (/(:theme|Scheme|themeFamily|custClr)$/.test(each.name)) this.inAttributes(each, ["name"], this.uncounted);
+    }
+    for (const part of file.main.allRelated("customXml")) this.trace(part, "data that an add-in keeps");
   }
 
-  private editsIn(element: XmlElement, replacer: Replacer, source: string): XmlEdit[] {
-    if (element.name !== "p") {
-      const inner = element.name === "Fallback" ? this.uncounted : replacer;
-      return element.children.flatMap((each) => this.editsIn(each, inner, source));
+  /** Shapes and layouts are renamed last, so that other edits find them by the names that they had. */
+  rename(): void {
+    for (const part of this.done) {
+      for (const each of part.xml.descendants("p:cNvPr", "p:cSld")) this.inAttributes(each, ["name"], this.uncounted);
     }
-    const pieces = element.children.filter((piece) => charactersOf(piece) !== "");
-    const before = pieces.map((piece) => (piece.name === "r" ? charactersOf(piece) : BARRIER));
-    return replacer.replace(before).flatMap((text, index) => {
-      const run = pieces[index] as XmlElement;
-      if (text === before[index] || run.name !== "r") return [];
-      return { start: run.start, end: run.end, text: rewritten(run, text, source) };
-    });
+  }
+
+  private inAttributes(holder: XmlElement, names: string[], replacer: Replacer): void {
+    for (const name of names) {
+      const value = holder.attributes[name];
+      if (value && !value.startsWith("data:")) holder.set({ [name]: replacer.replace([value])[0] });
+    }
+  }
+
+  private inPart(part: Part, replacer: Replacer): void {
+    if (this.done.has(part)) return;
+    this.done.add(part);
+    const texts = part.xml.descendants("a:p").map((paragraph) => paragraph.children.map(charactersOf).join(""));
+    for (const each of part.xml.descendants("a:p", "p:text", "p:cNvPr", "a:hlinkClick")) {
+      // The description of a chart repeats its title.
+      const isCopy =
+        each.ancestor("mc:Fallback", "cx:txPr") || (each.name === "p:cNvPr" && each.ancestor("p:graphicFrame"));
+      const chosen = isCopy ? this.uncounted : replacer;
+      if (each.name === "a:p") replaceInParagraph(each, chosen);
+      else if (each.name === "p:text") [each.text = ""] = chosen.replace([each.text]);
+      else this.inAttributes(each, ["descr", "title", "tooltip"], chosen);
+    }
+    if (part.xml.name.endsWith(":chartSpace")) replaceInChart(part, replacer, this.uncounted, this.warn);
+    for (const { id, type, uri, target, external, part: to } of part.relationships) {
+      if (to && OWNED.has(type)) {
+        if (type !== "notesSlide" || this.reach.notes)
+          this.inPart(to, type === "diagramDrawing" ? this.uncounted : replacer);
+      } else if (to && /^(oleObject|package|tags)$/.test(type) && !part.xml.name.endsWith(":chartSpace")) {
+        this.trace(to, type === "tags" ? "data that an add-in keeps" : "an embedded object");
+      } else if (external && this.holds(target)) {
+        const isShown = texts.some((text) => text.includes(target.replace(/^(mailto:|https?:\/\/)|\/$/g, "")));
+        if (!isShown && !this.reach.links)
+          this.warn(`the address ${shown(target)} is unchanged. Give links: true to change addresses too.`);
+        else {
+          part.unlink(id);
+          part.link(uri, (isShown ? this.uncounted : replacer).replace([target])[0] ?? target, id);
+        }
+      }
+    }
+  }
+
+  private holds(text: string): boolean {
+    return this.rules.some(({ find }) => text.includes(find));
+  }
+
+  /** Warns if a part that can't be edited has one of the texts. */
+  private trace(part: Part, what: string): void {
+    const stored = part.bytes();
+    const contents = isZip(stored) ? Package.open(stored, part.name).parts.map((each) => each.bytes()) : [stored];
+    const found = this.rules.find(
+      ({ find }) =>
+        find.length >= LEAST_TRACED &&
+        contents.some((bytes) =>
+          [Buffer.from(find), Buffer.from(find, "utf16le")].some((spelt) => asBuffer(bytes).includes(spelt)),
+        ),
+    );
+    if (found) this.warn(`${shown(found.find)} is still in ${what} (${part.name}), which can't be edited here.`);
   }
 }

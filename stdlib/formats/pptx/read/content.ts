@@ -1,13 +1,16 @@
-import { child, children, descendants, type XmlElement } from "../../xml/tree.js";
+import { graphicLines } from "../../drawing/graphic.js";
+import { oneLine } from "../../drawing/read-text.js";
 import type { Deck, Slide } from "./deck.js";
-import type { Shape, Table } from "./shapes.js";
-import { type Paragraph, paragraphTexts } from "./text.js";
+import { graphicDataOf, type Shape, type Table } from "./shapes.js";
+import type { Paragraph } from "./text.js";
 
 /** A paragraph, or a row of a table or of a chart's data. */
 interface Entry {
   text: string;
-  /** Set for a bullet. */
+  /** Set for an item of a list. */
   level?: number;
+  /** Its text starts with its number. */
+  numbered?: boolean | undefined;
 }
 
 export interface Content {
@@ -28,84 +31,59 @@ export function filledParagraphs({ body }: Pick<Shape, "body">): Paragraph[] {
   return body.paragraphs.filter(({ text }) => text.trim() !== "");
 }
 
-function oneLine(texts: string[]): string {
-  return texts.join(" ").replace(/\s+/g, " ").trim();
+export function shownText(shape: Pick<Shape, "body">): string {
+  return oneLine(shape.body.paragraphs.map(({ text }) => text));
 }
 
-/** The title placeholder's text. A deck made of text boxes has none, so the largest type near the top stands in. */
-function titleOf(shapes: Shape[], slideHeight: number): Paragraph[] {
+/** The title placeholder. A deck made of text boxes has none, so the largest type near the top stands in. */
+export function headingOf({ height }: Deck, { shapes }: Slide): Shape | undefined {
   const texts = shapes.filter((shape) => !isMarginal(shape) && filledParagraphs(shape).length > 0);
-  const stated = texts.find(({ role }) => role === "title");
-  if (stated) return filledParagraphs(stated);
-  const high = texts.filter(({ frame }) => frame.y < slideHeight * HEADING_BAND);
-  const openings = (high.length > 0 ? high : texts).flatMap((shape) => filledParagraphs(shape).slice(0, 1));
-  return openings.sort((one, other) => other.runs[0].size - one.runs[0].size).slice(0, 1);
-}
-
-function gridOf({ rows }: Table): string[][] {
-  return rows.map(({ cells }) =>
-    cells.map((cell) => (cell.merged ? "" : oneLine(cell.body.paragraphs.map(({ text }) => text)))),
+  const shown = texts.filter(({ hidden }) => !hidden);
+  const high = shown.filter(({ frame }) => frame.y < height * HEADING_BAND);
+  const sizeOf = (shape: Shape): number => filledParagraphs(shape)[0]?.runs[0].size ?? 0;
+  return (
+    texts.find(({ role }) => role === "title") ??
+    (high.length > 0 ? high : shown).sort((one, other) => sizeOf(other) - sizeOf(one))[0]
   );
 }
 
-/** The values that a chart keeps of a range of its workbook, by index. Of grouped labels, the innermost. */
-function cached(source: XmlElement | undefined): Map<string, string> {
-  const found = descendants(descendants(source, "lvl")[0] ?? source, "pt");
-  return new Map(found.map((point) => [point.attributes.idx ?? "", child(point, "v")?.text ?? ""]));
+export function cellTexts({ rows }: Table): string[][] {
+  return rows.map(({ cells }) => cells.map((cell) => (cell.merged ? "" : shownText(cell))));
 }
 
-/** A chart's titles, then a line for each series. */
-function chartLines(root: XmlElement): string[] {
-  const named = (holder: XmlElement | undefined): string[] => descendants(holder, "v").map(({ text }) => text);
-  const titles = descendants(root, "title").map((title) => oneLine([...paragraphTexts(title), ...named(title)]));
-  const series = descendants(root, "ser").map((each) => {
-    const labels = cached(child(each, "cat") ?? child(each, "xVal"));
-    const values = cached(child(each, "val") ?? child(each, "yVal"));
-    const pairs = Array.from(values, ([at, value]) => (labels.has(at) ? `${labels.get(at)} = ${value}` : value));
-    return [oneLine(named(child(each, "tx"))), pairs.join("; ")].filter(Boolean).join(": ");
-  });
-  return [...titles, ...series];
+/** The shapes of a slide's notes page that the speaker wrote in. */
+export function notesShapes(deck: Deck, { part }: Pick<Slide, "part">): Shape[] {
+  const page = part.related("notesSlide");
+  return page ? deck.slideIn(page).shapes.filter(({ role = "body" }) => role === "body" || role === "obj") : [];
 }
 
-/** The text of a chart or a SmartArt diagram, which is in a part of its own. */
-function linkedLines(deck: Deck, slide: Slide, { element, kind }: Shape): string[] {
-  const link = child(element, "graphic", "graphicData")?.children[0]?.attributes[kind === "chart" ? ":id" : ":dm"];
-  const part = slide.relationships.find(({ id, external }) => id === link && !external)?.target;
-  if (part === undefined || !deck.file.has(part)) return [];
-  return (kind === "chart" ? chartLines : paragraphTexts)(deck.file.xml(part));
-}
-
-/** The shapes of a notes page that the speaker wrote in. */
-export function notesShapes(root: XmlElement): XmlElement[] {
-  return descendants(root, "sp").filter((shape) =>
-    children(child(shape, "nvSpPr", "nvPr"), "ph").every(({ attributes: { type = "body" } }) => type === "body"),
-  );
-}
-
-function notesOf(deck: Deck, slide: Slide): string {
-  const part = deck.related(slide.part, "notesSlide");
-  return part === undefined ? "" : notesShapes(deck.file.xml(part)).flatMap(paragraphTexts).join("\n").trim();
-}
-
-/** A slide's words, in the order that a screen reader gives them, with its footer last and without its number. */
+/** A slide's words, in the order that a screen reader gives them, then its footer and what its layout prints. */
 export function contentOf(deck: Deck, slide: Slide): Content {
-  const shapes = slide.shapes.filter(({ role }) => role !== "sldNum");
-  const title = titleOf(shapes, deck.height);
-  const entriesOf = (shape: Shape): Entry[] => {
-    if (shape.kind === "chart" || shape.kind === "diagram") {
-      return linkedLines(deck, slide, shape).map((text) => ({ text }));
-    }
-    if (shape.table) {
-      return gridOf(shape.table).flatMap((cells) => (cells.some(Boolean) ? { text: cells.join(" | ") } : []));
-    }
-    const paragraphs = shape.body.paragraphs.filter((paragraph) => !title.includes(paragraph));
-    return paragraphs.map(({ text, bullet, level }) => (bullet ? { text, level } : { text }));
+  const isShown = ({ role, hidden }: Shape): boolean => role !== "sldNum" && !hidden;
+  const shapes = slide.shapes.filter(isShown).sort((one, other) => +isMarginal(one) - +isMarginal(other));
+  const printed = slide.decoration.filter((shape) => isShown(shape) && !isPageNumber(shape));
+  const heading = headingOf(deck, slide);
+  const title = heading ? filledParagraphs(heading).slice(0, heading.role === "title" ? undefined : 1) : [];
+  const entriesOf = ({ part, element, table, body }: Shape): Entry[] => {
+    if (table) return cellTexts(table).flatMap((cells) => (cells.some(Boolean) ? { text: cells.join(" | ") } : []));
+    return (
+      graphicLines(part, graphicDataOf(element)) ??
+      body.paragraphs
+        .filter((paragraph) => !title.includes(paragraph))
+        .map(({ text, bullet, level, numbered }) => (bullet ? { text, level, numbered } : { text }))
+    );
   };
-  const entries = shapes.toSorted((one, other) => +isMarginal(one) - +isMarginal(other)).flatMap(entriesOf);
+  const entries = [...shapes, ...printed].flatMap(entriesOf);
+  const notes = notesShapes(deck, slide).flatMap(({ body }) => body.paragraphs.map(({ text }) => text));
   return {
     title: oneLine(title.map(({ text }) => text)),
     entries: entries.map((entry) => ({ ...entry, text: entry.text.trim() })).filter(({ text }) => text !== ""),
-    tables: shapes.flatMap(({ table }) => (table ? [gridOf(table)] : [])),
-    notes: notesOf(deck, slide),
+    tables: shapes.flatMap(({ table }) => (table ? [cellTexts(table)] : [])),
+    notes: notes.join("\n").trim(),
   };
+}
+
+/** A layout keeps only a stand-in for the number. */
+function isPageNumber({ element }: Shape): boolean {
+  return element.descendants("a:fld").some(({ attributes }) => attributes.type === "slidenum");
 }

@@ -1,21 +1,20 @@
 import { damaged } from "../../damage.js";
 import { hasOleStream, ooxmlKind } from "../../opc/kind.js";
-import { OfficePackage, type Relationship } from "../../opc/office-package.js";
-import { child, children, type XmlElement } from "../../xml/tree.js";
+import { Package, type Part } from "../../opc/package.js";
+import type { XmlElement } from "../../xml/element.js";
 import { isZip } from "../../zip/zip.js";
-import { points } from "./geometry.js";
+import { isOff, points } from "./geometry.js";
 import { type Shape, type Sources, shapesIn } from "./shapes.js";
 
 export interface Slide {
-  /** From 1, in the order of the show. */
+  /** From 1, in the order of the show. It is 0 for a notes page, and for a slide that an edit has yet to place. */
   number: number;
-  part: string;
+  part: Part;
   hidden: boolean;
   root: XmlElement;
-  layout: XmlElement | undefined;
+  layout: Part | undefined;
   master: XmlElement | undefined;
   theme: XmlElement | undefined;
-  relationships: Relationship[];
   /** Its own, back to front. */
   shapes: Shape[];
   /** What its master and layout draw behind them. */
@@ -43,93 +42,83 @@ function requireDeck(bytes: Uint8Array, path: string): void {
   if (!isZip(bytes)) throw new Error(`${path} is not a PowerPoint deck. Use the describe tool to see what it is.`);
 }
 
-function isOff(flag: string | undefined): boolean {
-  return flag === "0" || flag === "false";
+/** The `p:spTree` of a slide, layout, master or notes page. */
+export function treeOf(part: Part): XmlElement {
+  const tree = part.xml.child("p:cSld", "p:spTree");
+  if (!tree) throw damaged(part.file.path, `its part ${part.name} has no list of shapes`);
+  return tree;
 }
 
-function shapesOf(owner: XmlElement | undefined, sources: Sources): Shape[] {
-  return shapesIn(child(owner, "cSld", "spTree"), sources);
+function shapesOf(part: Part | undefined, sources: Design["sources"]): Shape[] {
+  return part ? shapesIn(part.xml.child("p:cSld", "p:spTree"), { ...sources, part }) : [];
 }
 
-/** A PowerPoint file, opened for reading. Lengths are in points. */
+/** A PowerPoint file. Lengths are in points. */
 export class Deck {
-  readonly file: OfficePackage;
+  readonly file: Package;
   readonly width: number;
   readonly height: number;
-  /** The slides' parts, in the order of the show. */
-  readonly parts: string[];
-  private readonly root: XmlElement;
-  /** Layouts, masters and themes, which many slides share. */
-  private readonly templates = new Map<string, XmlElement>();
-  private readonly designs = new Map<string | undefined, Design>();
+  /** The slides' parts, in the order that the show had when it was opened. */
+  readonly parts: readonly Part[];
+  private readonly designs = new Map<Part | undefined, Design>();
 
-  /** `path` is only for messages. */
-  constructor(bytes: Uint8Array, path: string) {
-    requireDeck(bytes, path);
-    this.file = new OfficePackage(bytes, path);
-    this.root = this.file.xml(this.file.mainPart);
-    if (this.root.name !== "presentation") throw damaged(path, "its main part is not a presentation");
-    const { cx, cy } = child(this.root, "sldSz")?.attributes ?? {};
+  constructor(file: Package) {
+    this.file = file;
+    const { main, path } = file;
+    if (main.xml.name !== "p:presentation") throw damaged(path, "its main part is not a presentation");
+    const { cx, cy } = main.xml.child("p:sldSz")?.attributes ?? {};
     this.width = points(cx, DEFAULT_SIZE.width);
     this.height = points(cy, DEFAULT_SIZE.height);
-    const targets = new Map(this.file.relationships(this.file.mainPart).map(({ id, target }) => [id, target]));
-    this.parts = children(child(this.root, "sldIdLst"), "sldId").map(({ attributes }, index) => {
-      const part = targets.get(attributes[":id"] ?? "");
-      if (part === undefined) throw damaged(path, `its slide ${index + 1} is missing`);
+    this.parts = (main.xml.child("p:sldIdLst")?.all("p:sldId") ?? []).map(({ attributes }, index) => {
+      const part = main.relationship(attributes["r:id"])?.part;
+      if (!part) throw damaged(path, `its slide ${index + 1} is missing`);
       return part;
     });
   }
 
-  /** The part that another refers to by a relationship of this type, if it is there. */
-  related(part: string | undefined, type: string): string | undefined {
-    if (part === undefined) return undefined;
-    return this.file.relationships(part).find((each) => each.type === type && this.file.has(each.target))?.target;
+  /** `path` is only for messages. */
+  static open(bytes: Uint8Array, path: string): Deck {
+    requireDeck(bytes, path);
+    return new Deck(Package.open(bytes, path));
   }
 
   slide(number: number): Slide {
-    const part = this.parts[number - 1] as string;
-    const root = this.file.xml(part);
-    const { sources, theme, decoration } = this.designOf(this.related(part, "slideLayout"));
+    return this.slideIn(this.parts[number - 1] as Part, number);
+  }
+
+  /** A slide as it now stands. */
+  slideIn(part: Part, number = 0): Slide {
+    const [root, layout] = [part.xml, part.related("slideLayout")];
+    const { sources, theme, decoration } = this.designOf(layout);
     return {
       number,
       part,
       hidden: isOff(root.attributes.show),
       root,
-      layout: sources.layout,
+      layout,
       master: sources.master,
       theme,
-      relationships: this.file.relationships(part),
-      shapes: shapesOf(root, { ...sources, part }),
+      shapes: shapesOf(part, sources),
       decoration: isOff(root.attributes.showMasterSp) ? [] : decoration,
     };
   }
 
-  /** One at a time, so that a long deck is never all in memory. */
   *slides(): Generator<Slide> {
     for (let number = 1; number <= this.parts.length; number++) yield this.slide(number);
   }
 
-  private designOf(layoutPart: string | undefined): Design {
-    const known = this.designs.get(layoutPart);
+  designOf(layout: Part | undefined): Design {
+    const known = this.designs.get(layout);
     if (known) return known;
-    const masterPart = this.related(layoutPart, "slideMaster");
-    const [layout, master, theme] = [layoutPart, masterPart, this.related(masterPart, "theme")].map((name) =>
-      this.template(name),
-    );
-    const fonts = child(theme, "themeElements", "fontScheme");
-    const sources = { layout, master, defaults: child(this.root, "defaultTextStyle"), fonts };
-    const behind = [
-      ...(isOff(layout?.attributes.showMasterSp) ? [] : shapesOf(master, { ...sources, part: masterPart ?? "" })),
-      ...shapesOf(layout, { ...sources, part: layoutPart ?? "" }),
-    ];
-    const design = { sources, theme, decoration: behind.filter(({ role }) => role === undefined) };
-    this.designs.set(layoutPart, design);
+    const master = layout?.related("slideMaster");
+    const theme = master?.related("theme")?.xml;
+    const fonts = theme?.child("a:themeElements", "a:fontScheme");
+    const defaults = this.file.main.xml.child("p:defaultTextStyle");
+    const sources = { layout: layout?.xml, master: master?.xml, defaults, fonts };
+    const behind = [isOff(layout?.xml.attributes.showMasterSp) ? undefined : master, layout];
+    const decoration = behind.flatMap((part) => shapesOf(part, sources)).filter(({ role }) => role === undefined);
+    const design = { sources, theme, decoration };
+    this.designs.set(layout, design);
     return design;
-  }
-
-  private template(part: string | undefined): XmlElement | undefined {
-    if (part === undefined) return undefined;
-    if (!this.templates.has(part)) this.templates.set(part, this.file.xml(part));
-    return this.templates.get(part);
   }
 }

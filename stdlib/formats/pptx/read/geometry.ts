@@ -1,4 +1,5 @@
-import { child, type XmlElement } from "../../xml/tree.js";
+import { EMU_PER_POINT } from "../../drawing/paint.js";
+import type { XmlElement } from "../../xml/element.js";
 
 /** In points. */
 export interface Frame {
@@ -14,7 +15,6 @@ export interface Placement {
   rotation: number;
 }
 
-export const EMU_PER_POINT = 12_700;
 const UNITS_PER_DEGREE = 60_000;
 
 /** A length in EMU, as points. */
@@ -26,15 +26,19 @@ export function isOn(flag: string | undefined): boolean {
   return flag === "1" || flag === "true";
 }
 
+export function isOff(flag: string | undefined): boolean {
+  return flag === "0" || flag === "false";
+}
+
 function frameOf(transform: XmlElement | undefined, offset: string, extent: string): Frame {
-  const { x, y } = child(transform, offset)?.attributes ?? {};
-  const { cx, cy } = child(transform, extent)?.attributes ?? {};
+  const { x, y } = transform?.child(offset)?.attributes ?? {};
+  const { cx, cy } = transform?.child(extent)?.attributes ?? {};
   return { x: points(x), y: points(y), width: points(cx), height: points(cy) };
 }
 
 export function placementOf(transform: XmlElement | undefined): Placement {
   const rotation = Number(transform?.attributes.rot) / UNITS_PER_DEGREE || 0;
-  return { frame: frameOf(transform, "off", "ext"), rotation };
+  return { frame: frameOf(transform, "a:off", "a:ext"), rotation };
 }
 
 /** `frame`, moved to where its centre goes when `pivot` is turned. */
@@ -59,7 +63,7 @@ export function boundsOf({ frame, rotation }: Placement): Frame {
 /** From a group's own coordinates to its parent's. */
 export function outOfGroup({ frame, rotation }: Placement, transform: XmlElement | undefined): Placement {
   const group = placementOf(transform);
-  const [outer, inner] = [group.frame, frameOf(transform, "chOff", "chExt")];
+  const [outer, inner] = [group.frame, frameOf(transform, "a:chOff", "a:chExt")];
   const [across, down] = [inner.width ? outer.width / inner.width : 1, inner.height ? outer.height / inner.height : 1];
   const [width, height] = [frame.width * across, frame.height * down];
   const [left, top] = [(frame.x - inner.x) * across, (frame.y - inner.y) * down];

@@ -1,10 +1,11 @@
-import { child, children, type XmlElement } from "../../xml/tree.js";
+import type { Part } from "../../opc/package.js";
+import type { XmlElement } from "../../xml/element.js";
 import { isOn, outOfGroup, type Placement, placementOf, points } from "./geometry.js";
 import { type Inheritance, type TextBody, textBodyOf } from "./text.js";
 
 type Maybe = XmlElement | undefined;
 
-interface Cell {
+export interface TableCell {
   element: XmlElement;
   body: TextBody;
   columnSpan: number;
@@ -16,7 +17,7 @@ interface Cell {
 export interface Table {
   widths: number[];
   /** A row grows past its height to hold its text. */
-  rows: Array<{ height: number; cells: Cell[] }>;
+  rows: Array<{ height: number; cells: TableCell[] }>;
 }
 
 /** Something on a slide, in the slide's coordinates. A group gives its members. */
@@ -24,7 +25,7 @@ export interface Shape extends Placement {
   kind: "shape" | "picture" | "table" | "chart" | "diagram" | "object";
   element: XmlElement;
   /** The part that holds it. */
-  part: string;
+  part: Part;
   /** Its own id, and those of the groups that it is in. */
   ids: string[];
   name: string;
@@ -42,7 +43,7 @@ export interface Shape extends Placement {
 
 /** What a part's shapes take their defaults from. */
 export interface Sources {
-  part: string;
+  part: Part;
   layout: Maybe;
   master: Maybe;
   /** The presentation's `defaultTextStyle`. */
@@ -50,10 +51,10 @@ export interface Sources {
   fonts: Maybe;
 }
 
-const FRAMED = { tbl: "table", chart: "chart", relIds: "diagram" } as const;
+const FRAMED = { "a:tbl": "table", "c:chart": "chart", "cx:chart": "chart", "dgm:relIds": "diagram" } as const;
 
-function placeholderOf(shape: XmlElement): XmlElement["attributes"] | undefined {
-  return child(shape.children[0], "nvPr", "ph")?.attributes;
+export function placeholderOf(shape: XmlElement): XmlElement["attributes"] | undefined {
+  return shape.children[0]?.child("p:nvPr", "p:ph")?.attributes;
 }
 
 function roleOf(shape: XmlElement): string | undefined {
@@ -70,7 +71,8 @@ function masterRole(role: string | undefined): string {
 function ancestryOf(shape: XmlElement, { layout, master }: Sources): Maybe[] {
   const [own, role] = [placeholderOf(shape), roleOf(shape)];
   if (!own) return [shape];
-  const offered = (root: Maybe): XmlElement[] => child(root, "cSld", "spTree")?.children.filter(placeholderOf) ?? [];
+  const offered = (root: Maybe): XmlElement[] =>
+    root?.child("p:cSld", "p:spTree")?.children.filter(placeholderOf) ?? [];
   const alike = (each: XmlElement): boolean => masterRole(roleOf(each)) === masterRole(role);
   const inLayout = offered(layout).filter(alike);
   const parent = inLayout.find((each) => placeholderOf(each)?.idx === own.idx) ?? inLayout[0];
@@ -80,49 +82,54 @@ function ancestryOf(shape: XmlElement, { layout, master }: Sources): Maybe[] {
 /** The nearest statement of a fill or a line's fill, or else the shape's style. */
 function paintOf(holders: Maybe[], styled: Maybe): Maybe {
   const stated = holders.flatMap((each) => each?.children ?? []).find(({ name }) => name.endsWith("Fill"));
-  if (stated) return stated.name === "noFill" ? undefined : stated;
+  if (stated) return stated.name === "a:noFill" ? undefined : stated;
   return styled?.attributes.idx === "0" ? undefined : styled;
 }
 
 function tableOf(table: XmlElement, inheritance: Inheritance): Table {
-  const cellOf = (element: XmlElement): Cell => ({
+  const cellOf = (element: XmlElement): TableCell => ({
     element,
-    body: textBodyOf(child(element, "txBody"), inheritance, child(element, "tcPr")),
+    body: textBodyOf(element.child("a:txBody"), inheritance, element.child("a:tcPr")),
     columnSpan: Number(element.attributes.gridSpan) || 1,
     rowSpan: Number(element.attributes.rowSpan) || 1,
     merged: isOn(element.attributes.hMerge) || isOn(element.attributes.vMerge),
   });
   return {
-    widths: children(child(table, "tblGrid"), "gridCol").map(({ attributes }) => points(attributes.w)),
-    rows: children(table, "tr").map((row) => ({
+    widths: (table.child("a:tblGrid")?.all("a:gridCol") ?? []).map(({ attributes }) => points(attributes.w)),
+    rows: table.all("a:tr").map((row) => ({
       height: points(row.attributes.h),
-      cells: children(row, "tc").map(cellOf),
+      cells: row.all("a:tc").map(cellOf),
     })),
   };
 }
 
+export function graphicDataOf(element: XmlElement): Maybe {
+  return element.child("a:graphic", "a:graphicData");
+}
+
 function kindOf(element: XmlElement): Shape["kind"] {
-  if (element.name === "sp" || element.name === "cxnSp") return "shape";
-  if (element.name === "pic") return "picture";
-  const content = child(element, "graphic", "graphicData")?.children[0];
+  if (element.name === "p:sp" || element.name === "p:cxnSp") return "shape";
+  if (element.name === "p:pic") return "picture";
+  const content = graphicDataOf(element)?.children[0];
   return FRAMED[content?.name as keyof typeof FRAMED] ?? "object";
 }
 
-function shapeOf(element: XmlElement, groups: XmlElement[], sources: Sources): Shape {
+export function shapeOf(element: XmlElement, groups: XmlElement[], sources: Sources): Shape {
   const ancestry = ancestryOf(element, sources);
-  const looks = ancestry.map((each) => child(each, "spPr"));
-  const transform = [child(element, "xfrm"), ...looks.map((each) => child(each, "xfrm"))].find(Boolean);
-  const lift = (inner: Placement, group: XmlElement): Placement => outOfGroup(inner, child(group, "grpSpPr", "xfrm"));
-  const labels = [element, ...groups].map((each) => child(each.children[0], "cNvPr")?.attributes ?? {});
+  const looks = ancestry.map((each) => each?.child("p:spPr"));
+  const transform = [element.child("p:xfrm"), ...looks.map((each) => each?.child("a:xfrm"))].find(Boolean);
+  const lift = (inner: Placement, group: XmlElement): Placement =>
+    outOfGroup(inner, group.child("p:grpSpPr", "a:xfrm"));
+  const labels = [element, ...groups].map((each) => each.children[0]?.child("p:cNvPr")?.attributes ?? {});
   const [kind, role] = [kindOf(element), roleOf(element)];
   const styled = kind === "shape" && role && /^(title|body)$/.exec(masterRole(role))?.[0];
   const inheritance = {
-    bodies: kind === "shape" ? ancestry.slice(1).map((each) => child(each, "txBody")) : [],
-    styles: [styled ? child(sources.master, "txStyles", `${styled}Style`) : undefined, sources.defaults],
+    bodies: kind === "shape" ? ancestry.slice(1).map((each) => each?.child("p:txBody")) : [],
+    styles: [styled ? sources.master?.child("p:txStyles", `p:${styled}Style`) : undefined, sources.defaults],
     fonts: sources.fonts,
   };
-  const lines = looks.map((each) => child(each, "ln"));
-  const table = child(element, "graphic", "graphicData", "tbl");
+  const lines = looks.map((each) => each?.child("a:ln"));
+  const table = graphicDataOf(element)?.child("a:tbl");
   const { frame, rotation } = groups.reduce(lift, placementOf(transform));
   return {
     frame,
@@ -135,9 +142,9 @@ function shapeOf(element: XmlElement, groups: XmlElement[], sources: Sources): S
     placed: transform !== undefined,
     hidden: labels.some(({ hidden }) => isOn(hidden)),
     role,
-    fill: element.name === "sp" ? paintOf(looks, child(element, "style", "fillRef")) : undefined,
-    outlined: paintOf(lines, child(element, "style", "lnRef")) !== undefined,
-    body: textBodyOf(child(element, "txBody"), inheritance),
+    fill: element.name === "p:sp" ? paintOf(looks, element.child("p:style", "a:fillRef")) : undefined,
+    outlined: paintOf(lines, element.child("p:style", "a:lnRef")) !== undefined,
+    body: textBodyOf(element.child("p:txBody"), inheritance),
     table: table && tableOf(table, inheritance),
   };
 }
@@ -145,8 +152,8 @@ function shapeOf(element: XmlElement, groups: XmlElement[], sources: Sources): S
 /** The shapes of an `spTree`, back to front. */
 export function shapesIn(tree: Maybe, sources: Sources, groups: XmlElement[] = []): Shape[] {
   return (tree?.children ?? []).flatMap((element) => {
-    if (element.name === "grpSp") return shapesIn(element, sources, [element, ...groups]);
-    if (element.name === "AlternateContent") return shapesIn(element.children[0], sources, groups);
-    return /^(sp|cxnSp|pic|graphicFrame|contentPart)$/.test(element.name) ? shapeOf(element, groups, sources) : [];
+    if (element.name === "p:grpSp") return shapesIn(element, sources, [element, ...groups]);
+    if (element.name === "mc:AlternateContent") return shapesIn(element.children[0], sources, groups);
+    return /^p:(sp|cxnSp|pic|graphicFrame|contentPart)$/.test(element.name) ? shapeOf(element, groups, sources) : [];
   });
 }

@@ -1,4 +1,6 @@
-import { child, children, descendants, type XmlElement } from "../../xml/tree.js";
+import { listMarkers } from "../../drawing/lists.js";
+import { charactersOf, firstAttribute, firstChild, paragraphText, share } from "../../drawing/read-text.js";
+import type { XmlElement } from "../../xml/element.js";
 import { isOn, points } from "./geometry.js";
 
 type Maybe = XmlElement | undefined;
@@ -18,11 +20,16 @@ export interface Spacing {
 }
 
 export interface Paragraph {
+  /** As a reader is given it, with its number and the marks of raised and struck text. */
   text: string;
   /** Never empty: a blank paragraph has a blank run, which gives its height. */
   runs: [Run, ...Run[]];
   level: number;
-  bullet: boolean;
+  /** Its `a:buChar`, `a:buAutoNum` or `a:buBlip`. */
+  bullet?: Maybe;
+  bulletFont?: string | undefined;
+  /** Its text starts with its number, or with a box that is ticked or not. */
+  numbered?: boolean;
   /** `l`, `ctr`, `r` or `just`. */
   align: string;
   /** Where its lines start, and its first line. */
@@ -60,53 +67,25 @@ export interface Inheritance {
 export const NO_SPACING: Spacing = { lines: 0, points: 0 };
 const DEFAULT_SIZE = 18;
 const DEFAULT_INSETS = { across: 7.2, down: 3.6 };
-const FITS = { noAutofit: "none", normAutofit: "shrink", spAutoFit: "grow" } as const;
-
-function firstAttribute(elements: Maybe[], name: string): string | undefined {
-  return elements.find((element) => element?.attributes[name] !== undefined)?.attributes[name];
-}
-
-function firstChild(elements: Maybe[], names: RegExp): Maybe {
-  for (const element of elements) {
-    const found = element?.children.find(({ name }) => names.test(name));
-    if (found) return found;
-  }
-  return undefined;
-}
-
-/** Thousandths of a percent or, in a strict file, "90%". */
-function share(value: string | undefined): number {
-  return Number.parseFloat(value ?? "") / (value?.endsWith("%") ? 100 : 100_000) || 0;
-}
+const FITS = { "a:noAutofit": "none", "a:normAutofit": "shrink", "a:spAutoFit": "grow" } as const;
 
 function spacingOf(element: Maybe): Spacing {
-  const lines = share(child(element, "spcPct")?.attributes.val);
-  return { lines, points: Number(child(element, "spcPts")?.attributes.val) / 100 || 0 };
-}
-
-/** The text of one child of a paragraph: a run, a field, a break or an equation. */
-export function charactersOf(piece: XmlElement): string {
-  if (piece.name === "br") return "\n";
-  return descendants(child(piece, "Choice") ?? piece, "t").reduce((all, { text }) => all + text, "");
-}
-
-/** The text of each paragraph anywhere inside an element. */
-export function paragraphTexts(element: Maybe): string[] {
-  return descendants(element, "p").map((paragraph) => paragraph.children.map(charactersOf).join(""));
+  const lines = share(element?.child("a:spcPct")?.attributes.val);
+  return { lines, points: Number(element?.child("a:spcPts")?.attributes.val) / 100 || 0 };
 }
 
 function fontOf(properties: Maybe[], fonts: Maybe): string {
-  const name = firstChild(properties, /^latin$/)?.attributes.typeface ?? "+mn-lt";
+  const name = firstChild(properties, /^a:latin$/)?.attributes.typeface ?? "+mn-lt";
   if (!name.startsWith("+")) return name;
-  return child(fonts, name.startsWith("+mj") ? "majorFont" : "minorFont", "latin")?.attributes.typeface ?? "";
+  return fonts?.child(name.startsWith("+mj") ? "a:majorFont" : "a:minorFont", "a:latin")?.attributes.typeface ?? "";
 }
 
 function paragraphOf(element: XmlElement, styles: Maybe[], fonts: Maybe, autofit: Maybe): Paragraph {
-  const own = child(element, "pPr");
+  const own = element.child("a:pPr");
   const level = Number(own?.attributes.lvl) || 0;
-  const inherited = styles.map((style) => child(style, `lvl${level + 1}pPr`));
+  const inherited = styles.map((style) => style?.child(`a:lvl${level + 1}pPr`));
   const levels = [own, ...inherited];
-  const defaults = inherited.map((each) => child(each, "defRPr"));
+  const defaults = inherited.map((each) => each?.child("a:defRPr"));
   const runOf = (text: string, stated: Maybe): Run => {
     const properties = [stated, ...defaults];
     const size = Number(firstAttribute(properties, "sz")) / 100 || DEFAULT_SIZE;
@@ -118,17 +97,19 @@ function paragraphOf(element: XmlElement, styles: Maybe[], fonts: Maybe, autofit
     };
   };
   const pieces = element.children
-    .map((piece) => ({ text: charactersOf(piece), stated: child(piece, "rPr") }))
+    .map((piece) => ({ text: charactersOf(piece), stated: piece.child("a:rPr") }))
     .filter(({ text }) => text !== "");
-  const [first = runOf("", child(element, "endParaRPr")), ...rest] = pieces.map(({ text, stated }) =>
+  const [first = runOf("", element.child("a:endParaRPr")), ...rest] = pieces.map(({ text, stated }) =>
     runOf(text, stated),
   );
-  const bullet = (firstChild(levels, /^bu(None|Char|AutoNum|Blip)$/)?.name ?? "buNone") !== "buNone";
+  const marker = firstChild(levels, /^a:bu(None|Char|AutoNum|Blip)$/);
+  const bullet = marker?.name === "a:buNone" ? undefined : marker;
   const margin = points(firstAttribute(levels, "marL"));
   const indent = points(firstAttribute(levels, "indent"));
-  const pitch = spacingOf(firstChild(levels, /^lnSpc$/));
+  const pitch = spacingOf(firstChild(levels, /^a:lnSpc$/));
   return {
-    text: pieces.map(({ text }) => text).join(""),
+    text: paragraphText(element, defaults),
+    bulletFont: firstChild(levels, /^a:buFont(Tx)?$/)?.attributes.typeface,
     runs: [first, ...rest],
     level,
     bullet,
@@ -136,22 +117,26 @@ function paragraphOf(element: XmlElement, styles: Maybe[], fonts: Maybe, autofit
     margin,
     firstMargin: Math.max(0, bullet && indent < 0 ? margin : margin + indent),
     pitch: pitch.points ? pitch : { lines: (pitch.lines || 1) - share(autofit?.attributes.lnSpcReduction), points: 0 },
-    before: spacingOf(firstChild(levels, /^spcBef$/)),
-    after: spacingOf(firstChild(levels, /^spcAft$/)),
-    fill: firstChild([pieces[0]?.stated, ...defaults.slice(0, -1)], /^solidFill$/),
+    before: spacingOf(firstChild(levels, /^a:spcBef$/)),
+    after: spacingOf(firstChild(levels, /^a:spcAft$/)),
+    fill: firstChild([pieces[0]?.stated, ...defaults.slice(0, -1)], /^a:solidFill$/),
   };
 }
 
 /** A `txBody`, with all that it inherits. A table's cell gives its `tcPr` too, which holds its margins. */
 export function textBodyOf(body: Maybe, { bodies, styles, fonts }: Inheritance, cell?: Maybe): TextBody {
-  const settings = cell ? [cell] : [body, ...bodies].map((each) => child(each, "bodyPr"));
+  const settings = cell ? [cell] : [body, ...bodies].map((each) => each?.child("a:bodyPr"));
   const inset = (side: string, usual: number): number =>
     points(firstAttribute(settings, cell ? `mar${side.toUpperCase()}` : `${side}Ins`), usual);
   const { across, down } = DEFAULT_INSETS;
-  const autofit = firstChild(settings, /^(no|norm|sp)Auto[fF]it$/);
-  const lists = [...[body, ...bodies].map((each) => child(each, "lstStyle")), ...styles];
+  const autofit = firstChild(settings, /^a:(no|norm|sp)Auto[fF]it$/);
+  const lists = [...[body, ...bodies].map((each) => each?.child("a:lstStyle")), ...styles];
+  const paragraphs = body?.all("a:p").map((paragraph) => paragraphOf(paragraph, lists, fonts, autofit)) ?? [];
+  const markers = listMarkers(paragraphs);
   return {
-    paragraphs: children(body, "p").map((paragraph) => paragraphOf(paragraph, lists, fonts, autofit)),
+    paragraphs: paragraphs.map((each, at) =>
+      markers[at] ? { ...each, text: `${markers[at]} ${each.text}`, numbered: true } : each,
+    ),
     insets: { left: inset("l", across), top: inset("t", down), right: inset("r", across), bottom: inset("b", down) },
     anchor: firstAttribute(settings, "anchor") ?? "t",
     wraps: firstAttribute(settings, "wrap") !== "none",
@@ -159,6 +144,6 @@ export function textBodyOf(body: Maybe, { bodies, styles, fonts }: Inheritance, 
     irregular:
       (firstAttribute(settings, "vert") ?? "horz") !== "horz" ||
       Number(firstAttribute(settings, "numCol")) > 1 ||
-      (firstChild(settings, /^prstTxWarp$/)?.attributes.prst ?? "textNoShape") !== "textNoShape",
+      (firstChild(settings, /^a:prstTxWarp$/)?.attributes.prst ?? "textNoShape") !== "textNoShape",
   };
 }
