@@ -1,17 +1,18 @@
-import { type Area, areaAt, type Position, placeOf } from "../workbook/address.js";
-import { ErrorValue, type Value } from "../workbook/values.js";
-import { type Formula, lacksValue, setValue, sheetsOf, valueAt, type Workbook } from "../workbook/workbook.js";
-import { engineNames } from "./compile.js";
-import { Engine } from "./engine.js";
-import { connect, type Vertex, withUsers } from "./graph.js";
-import { calls, evaluate, FINDS_OWN_CELLS, type Job, jobsOf, MAX_ENGINE_CELLS, SKIPS_SUBTOTALS } from "./jobs.js";
-import { needsArrayMark, storedSpelling } from "./spelling.js";
+import { areaAt, contains, keyOf, placeOf } from "../workbook/address.js";
+import { type Formula, lacksValue, sheetsOf, valueAt, type Workbook } from "../workbook/workbook.js";
+import { Compiler } from "./compile/compiler.js";
+import type { SheetCell } from "./compile/locators.js";
+import { Uncalculable } from "./core/limits.js";
+import { isError } from "./core/operands.js";
+import { readersOf } from "./reach.js";
+import { ResultWriter } from "./results.js";
+import { Scheduler, USES_UNCALCULATED } from "./scheduler.js";
+import { spellerFor } from "./spelling.js";
+import { type FormulaTask, type SheetArea, tasksOf } from "./tasks.js";
 
-export interface SheetCell extends Position {
-  sheet: number;
-}
+export type { SheetArea, SheetCell };
 
-export interface Problem {
+export interface FormulaProblem {
   where: string;
   formula: string;
   reason: string;
@@ -21,129 +22,133 @@ export interface Calculation {
   /** The cells whose value or formula is no longer what it was. */
   altered: SheetCell[];
   /** Formulas left with no value, those that keep one that could not be checked, and those that give an error. */
-  failed: Problem[];
-  unchecked: Problem[];
-  errors: Problem[];
+  failed: FormulaProblem[];
+  unchecked: FormulaProblem[];
+  errors: FormulaProblem[];
+  /** How many formulas were evaluated. */
+  evaluated: number;
 }
 
-/** Each further round follows a formula that spilled into cells that others use. */
-const MAX_ROUNDS = 5;
+/** Each further round follows a spill into cells that were read while they were empty. */
+const MAX_ROUNDS = 32;
 
-/** The jobs that a change reaches. With `everything`, one that can't be calculated keeps its value and is `kept`. */
-function reachedBy(jobs: Job[], changes: Vertex[], everything: boolean): { stale: Job[]; kept: Job[] } {
-  const kept = jobs.filter((job) => everything && job.problem && !job.isNew);
-  const barriers = new Set<Vertex>(kept);
-  const isSeed = (job: Job): boolean => everything || job.isNew || (changes.length > 0 && calls(job, FINDS_OWN_CELLS));
-  const reach = (seeds: Job[]): Job[] => {
-    const reached = withUsers([...changes, ...seeds.filter((job) => !barriers.has(job))], barriers);
-    return jobs.filter((job) => reached.has(job));
-  };
-  const stale = reach(jobs.filter(isSeed));
-  // A subtotal passes over other subtotals only if the engine has them as formulas.
-  const subtotals = stale.some((job) => calls(job, SKIPS_SUBTOTALS))
-    ? jobs.filter((job) => calls(job, SKIPS_SUBTOTALS))
-    : [];
-  return { stale: subtotals.length ? reach([...stale, ...subtotals]) : stale, kept };
+const areaOf = (cell: SheetCell | SheetArea): SheetArea =>
+  "top" in cell ? cell : { sheet: cell.sheet, ...areaAt(cell) };
+
+/**
+ * Respells the formulas that have no value as a file needs them, and gives those that were typed: the ones that were
+ * just changed, are in no file yet, or are not spelt as Excel stores them. The rest mean what they would to Excel.
+ */
+function adoptTyped(book: Workbook, changes: readonly SheetArea[]): Set<Formula> {
+  const typed = new Set<Formula>();
+  const spell = spellerFor(book);
+  for (const [index, sheet] of sheetsOf(book).entries()) {
+    const own = changes.filter((area) => area.sheet === index);
+    const isOneCell = ({ top, left, bottom, right }: SheetArea): boolean => top === bottom && left === right;
+    const cells = new Set(own.filter(isOneCell).map(({ top, left }) => keyOf({ row: top, column: left })));
+    const areas = own.filter((area) => !isOneCell(area));
+    for (const formula of sheet.formulas.values()) {
+      if (!lacksValue(sheet, formula)) continue;
+      const { text, isModern } = spell(formula.text, index, formula);
+      const isChanged = cells.has(keyOf(formula)) || areas.some((area) => contains(area, formula));
+      if (isChanged || isModern || text !== formula.text || !book.hasStoredFormulas) typed.add(formula);
+      formula.text = text;
+    }
+  }
+  return typed;
 }
 
-/** The stale jobs that have no problem, and use none that has. */
-function calculable(stale: Job[], kept: Job[]): Job[] {
-  const faulty = stale.filter(({ problem }) => problem);
-  const unseen = faulty.length > 0 ? stale.filter((job) => calls(job, FINDS_OWN_CELLS)) : [];
-  const spoilt = withUsers([...faulty, ...unseen], new Set(kept));
-  return stale.filter((job) => !spoilt.has(job));
+/** Marks what the areas reach. A formula that finds its own cells may read any, and a blocked spill may now fit. */
+function markReached(tasks: readonly FormulaTask[], areas: readonly SheetArea[]): Set<FormulaTask> {
+  if (areas.length === 0) return new Set();
+  const always = tasks.filter(
+    ({ compiled, formula, stored }) => compiled.findsCells || (formula.spills && isError(stored)),
+  );
+  const reached = readersOf(tasks, [...areas, ...always], true);
+  for (const task of always) reached.add(task);
+  for (const task of reached) task.state = "stale";
+  return reached;
 }
 
-async function round(
+/** The formulas that keep a stored value though an input is no longer what it was. */
+function outdated(
   book: Workbook,
-  changed: readonly SheetCell[],
-  isNew: ReadonlySet<Formula>,
-  everything: boolean,
-): Promise<{ stale: Job[]; kept: Job[]; values: Map<Job, Value[]>; moved: Map<Job, Area> }> {
-  const jobs = jobsOf(book, isNew);
-  const cells = jobs.reduce((sum, job) => sum + job.cells.length, 0);
-  const engine = await Engine.open(engineNames(book.names), Math.min(cells, MAX_ENGINE_CELLS));
-  for (const job of jobs) {
-    const unknown = job.calls.find((name) => !engine.knows(name));
-    if (unknown) job.problem ??= `the calculator has no function ${unknown}`;
-  }
-  const changes = changed.map((cell) => ({ sheet: cell.sheet, cells: [cell], references: [], inputs: [], users: [] }));
-  connect([...jobs, ...changes]);
-  const { stale, kept } = reachedBy(jobs, changes, everything);
-  try {
-    const results = evaluate(book, engine, calculable(stale, kept));
-    engine.close(false);
-    return { stale, kept, ...results };
-  } catch (error) {
-    engine.close(true);
-    const { message } = error as Error;
-    const reason = /spans more/.test(message)
-      ? message
-      : `the calculator failed (${message}), as on a long circle of references`;
-    for (const job of stale) job.problem ??= reason;
-    return { stale, kept, values: new Map(), moved: new Map() };
-  }
+  tasks: readonly FormulaTask[],
+  changes: readonly SheetArea[],
+  writer: ResultWriter,
+): FormulaTask[] {
+  const kept = tasks.filter(({ state }) => state === "kept");
+  if (kept.length === 0) return [];
+  const differing = writer.altered().filter((cell) => {
+    // A formula that had no value tells us nothing of what its readers once saw.
+    const sheet = book.sheet(cell.sheet);
+    if (cell.before === undefined && sheet.formulas.has(keyOf(cell))) return changes.length > 0;
+    return writer.differs(cell.before, valueAt(sheet, cell));
+  });
+  return [...readersOf(kept, [...changes, ...differing.map(areaOf)], false)];
 }
 
-/** Gives the formulas that have no value the spelling that a file needs, and lets them spill. */
-function adoptNew(book: Workbook): Set<Formula> {
-  const names = new Set(
-    [...(book.definedNames ?? []), ...(book.tables?.() ?? [])].map(({ name }) => name.toLowerCase()),
-  );
-  const found = sheetsOf(book).flatMap((sheet) =>
-    [...sheet.formulas.values()].filter((each) => lacksValue(sheet, each)),
-  );
-  for (const formula of found) {
-    formula.text = storedSpelling(formula.text, (name) => names.has(name.toLowerCase()));
-    if (formula.area) continue;
-    formula.spills = true;
-    if (needsArrayMark(formula.text)) formula.area = areaAt(formula);
-  }
-  return new Set(found);
+function problems(
+  book: Workbook,
+  tasks: readonly FormulaTask[],
+  reasonOf: (task: FormulaTask) => string,
+): FormulaProblem[] {
+  return tasks.map((task) => ({
+    where: placeOf(book.names[task.sheet] as string, task),
+    formula: `=${task.formula.text}`,
+    reason: reasonOf(task),
+  }));
+}
+
+function report(book: Workbook, tasks: readonly FormulaTask[]): Pick<Calculation, "failed" | "unchecked" | "errors"> {
+  const reasonOf = ({ failure }: FormulaTask): string => failure?.reason ?? "";
+  const isConsequence = (task: FormulaTask): number => Number(reasonOf(task) === USES_UNCALCULATED);
+  const causesFirst = (state: FormulaTask["state"]): FormulaTask[] =>
+    tasks.filter((task) => task.state === state).sort((a, b) => isConsequence(a) - isConsequence(b));
+  const erring = tasks.filter(({ state, result }) => state === "done" && isError(result));
+  return {
+    failed: problems(book, causesFirst("absent"), reasonOf),
+    unchecked: problems(book, causesFirst("kept"), reasonOf),
+    errors: problems(book, erring, ({ result }) => `it gives ${isError(result) ? result.text : ""}`),
+  };
 }
 
 /**
- * Calculates, in place, the formulas that have no value and those that `changed` reaches, or all of them. The others
- * keep what Excel gave them. One that can't be calculated is left with no value rather than a stale one.
+ * Calculates, in place, the formulas that have no value and those that `changed` reaches, or all of them. One that
+ * can't be calculated keeps its stored value if its inputs are as they were, and otherwise is left with none.
  */
-export async function calculate(book: Workbook, changed: readonly SheetCell[] | "all"): Promise<Calculation> {
-  const calculation: Calculation = { altered: [], failed: [], unchecked: [], errors: [] };
-  if (sheetsOf(book).every(({ formulas }) => formulas.size === 0)) return calculation;
-  const isNew = adoptNew(book);
-  const put = (sheet: number, cell: Position, value: Value | undefined): void => {
-    const shown = typeof value === "number" ? (book.shownAs?.(sheet, cell, value) ?? value) : value;
-    setValue(book.sheet(sheet), cell, shown);
-    calculation.altered.push({ sheet, row: cell.row, column: cell.column });
-  };
-  const next = (): ReturnType<typeof round> =>
-    round(book, changed === "all" ? [] : [...changed, ...calculation.altered], isNew, changed === "all");
-  let outcome = await next();
-  for (let rounds = 1; outcome.moved.size > 0 && rounds < MAX_ROUNDS; rounds++) {
-    for (const [job, area] of outcome.moved) {
-      for (const cell of job.cells) put(job.sheet, cell, undefined);
-      job.formula.area = area;
-      isNew.add(job.formula);
+export async function calculate(
+  book: Workbook,
+  changed: ReadonlyArray<SheetCell | SheetArea> | "all",
+): Promise<Calculation> {
+  if (sheetsOf(book).every(({ formulas }) => formulas.size === 0)) {
+    return { altered: [], failed: [], unchecked: [], errors: [], evaluated: 0 };
+  }
+  const changes = changed === "all" ? [] : changed.map(areaOf);
+  const writer = new ResultWriter(book);
+  const compiler = new Compiler(book);
+  const tasks = tasksOf(book, compiler, adoptTyped(book, changes));
+  const first = changed === "all" ? tasks : tasks.filter(({ stored }) => stored === undefined);
+  for (const task of first) {
+    task.state = "stale";
+    task.isOutdated = task.stored === undefined && changes.length > 0;
+    if (task.isTyped) writer.touch(task.sheet, task);
+  }
+  if (first.length < tasks.length) markReached(tasks, [...changes, ...first]);
+  const scheduler = new Scheduler(book, compiler, writer);
+  for (let round = 1; tasks.some(({ state }) => state === "stale"); round++) {
+    scheduler.run(tasks);
+    const grown = writer.grown.splice(0);
+    const lost = outdated(book, tasks, changes, writer);
+    for (const task of [...lost, ...readersOf(tasks, lost, true)]) task.isOutdated = true;
+    for (const task of lost) task.state = "stale";
+    const again = markReached(tasks, [...grown, ...lost]);
+    if (round < MAX_ROUNDS) continue;
+    for (const task of [...lost, ...again]) {
+      task.state = "absent";
+      task.failure = new Uncalculable("it depends on a spill whose size keeps changing");
+      writer.clear(task);
     }
-    outcome = await next();
   }
-  const { stale, kept, values, moved } = outcome;
-  for (const job of moved.keys()) job.problem = "the number of its values keeps changing";
-  const problemOf = ({ sheet, formula }: Job, reason: string): Problem => ({
-    where: placeOf(book.names[sheet] as string, formula),
-    formula: `=${formula.text}`,
-    reason,
-  });
-  const good = new Set(calculable(stale, kept));
-  // Causes come before their consequences.
-  for (const job of stale.toSorted((a, b) => Number(!a.problem) - Number(!b.problem))) {
-    const results = good.has(job) ? values.get(job) : undefined;
-    job.cells.forEach((cell, at) => {
-      if (results || at === 0 || valueAt(book.sheet(job.sheet), cell) !== undefined)
-        put(job.sheet, cell, results?.[at]);
-    });
-    if (!results) calculation.failed.push(problemOf(job, job.problem ?? "it uses a cell that could not be calculated"));
-    else if (results[0] instanceof ErrorValue) calculation.errors.push(problemOf(job, `it gives ${results[0].text}`));
-  }
-  calculation.unchecked = kept.map((job) => problemOf(job, job.problem as string));
-  return calculation;
+  return { altered: writer.finish(), ...report(book, tasks), evaluated: scheduler.evaluated };
 }

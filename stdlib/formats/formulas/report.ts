@@ -1,9 +1,9 @@
 import { shown } from "../../../src/support/arguments.js";
-import type { Calculation, Problem } from "./calculate.js";
+import type { Calculation, FormulaProblem } from "./calculate.js";
 
 const PROBLEMS_SHOWN = 5;
 
-function listed(problems: Problem[], headline: string, advice: string): string[] {
+function listed(problems: FormulaProblem[], headline: string, advice: string): string[] {
   if (problems.length === 0) return [];
   const lines = problems
     .slice(0, PROBLEMS_SHOWN)

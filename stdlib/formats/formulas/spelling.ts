@@ -1,42 +1,120 @@
-import { parseArea } from "../workbook/address.js";
-import { functionName } from "./compile.js";
-import { mapTokens } from "./tokens.js";
+import { isReference, parseStructRef, stringifyStructRef, type Token, tokenize } from "@borgar/fx/xlsx";
+import { contains, type Position } from "../workbook/address.js";
+import type { Workbook } from "../workbook/workbook.js";
+import { isFunctionName } from "./compile/calls.js";
+import { plainName } from "./compile/locals.js";
 
-/** Functions added since 2007. A file must prefix them, or Excel shows #NAME?. */
-const NEWER = new Set(
-  `ACOT ACOTH AGGREGATE ARABIC ARRAYTOTEXT BASE BITAND BITLSHIFT BITOR BITRSHIFT BITXOR BYCOL BYROW CHOOSECOLS CHOOSEROWS
-  COMBINA CONCAT COT COTH CSC CSCH DAYS DECIMAL DROP EXPAND FORMULATEXT GAMMA GAUSS HSTACK IFNA IFS ISFORMULA ISOMITTED
-  ISOWEEKNUM LAMBDA LET MAKEARRAY MAP MAXIFS MINIFS MUNIT NUMBERVALUE PDURATION PERMUTATIONA PHI RANDARRAY REDUCE
-  REGEXEXTRACT REGEXREPLACE REGEXTEST RRI SCAN SEC SECH SEQUENCE SHEET SHEETS SORTBY SWITCH TAKE TEXTAFTER TEXTBEFORE
-  TEXTJOIN TEXTSPLIT TOCOL TOROW UNICHAR UNICODE UNIQUE VALUETOTEXT VSTACK WRAPCOLS WRAPROWS XLOOKUP XMATCH XOR`.split(
-    /\s+/,
-  ),
+const wordsOf = (text: string): Set<string> => new Set(text.split(/\s+/));
+
+/** Functions that make arrays, and came with spilling. */
+const SPILLING = wordsOf(
+  `ANCHORARRAY BYCOL BYROW CHOOSECOLS CHOOSEROWS DROP EXPAND FILTER GROUPBY HSTACK MAKEARRAY MAP PIVOTBY RANDARRAY SCAN
+  SEQUENCE SORT SORTBY TAKE TEXTSPLIT TOCOL TOROW TRIMRANGE UNIQUE VSTACK WRAPCOLS WRAPROWS`,
+);
+/** The other functions added since 2007. A file must prefix them all, or Excel shows #NAME?. */
+const NEWER = wordsOf(
+  `ACOT ACOTH AGGREGATE ARABIC ARRAYTOTEXT BASE BITAND BITLSHIFT BITOR BITRSHIFT BITXOR COMBINA CONCAT COT COTH CSC CSCH
+  DAYS DECIMAL ENCODEURL FILTERXML FORMULATEXT GAMMA GAUSS IFNA IFS IMAGE IMCOSH IMCOT IMCSC IMCSCH IMSEC IMSECH IMSINH
+  IMTAN ISFORMULA ISOMITTED ISOWEEKNUM LAMBDA LET MAXIFS MINIFS MUNIT NUMBERVALUE PDURATION PERCENTOF PERMUTATIONA PHI
+  REDUCE REGEXEXTRACT REGEXREPLACE REGEXTEST RRI SEC SECH SHEET SHEETS SINGLE SWITCH TEXTAFTER TEXTBEFORE TEXTJOIN UNICHAR
+  UNICODE VALUETOTEXT WEBSERVICE XLOOKUP XMATCH XOR`,
 );
 /** All other functions with a dot in their name are newer too. */
-const OLD_WITH_DOT = new Set(["ERROR.TYPE", "ISO.CEILING", "NETWORKDAYS.INTL", "WORKDAY.INTL"]);
-const RANGE = "\u0001";
+const OLD_WITH_DOT = wordsOf("ERROR.TYPE ISO.CEILING NETWORKDAYS.INTL WORKDAY.INTL");
+/** Only these can need respelling: a call, a name, a table, `@` and `#`. Arithmetic on cells doesn't. */
+const MAY_DIFFER = /[(@#[]|^[\s=]|\s$/;
 
 function prefixOf(name: string): string {
   if (name === "FILTER" || name === "SORT") return "_xlfn._xlws.";
-  return NEWER.has(name) || (name.includes(".") && !name.startsWith("_") && !OLD_WITH_DOT.has(name)) ? "_xlfn." : "";
+  const isDotted = name.includes(".") && isFunctionName(name) && !OLD_WITH_DOT.has(name);
+  return NEWER.has(name) || SPILLING.has(name) || isDotted ? "_xlfn." : "";
 }
 
-/** A formula as people type it, spelt as a file must hold it. */
-export function storedSpelling(formula: string, isDefined: (name: string) => boolean): string {
-  const hasLocals = /\b(LET|LAMBDA)\(/i.test(formula);
-  return mapTokens(formula.trim().replace(/^=/, ""), ({ text, sheet, name, selector, isCall }) => {
-    if (name === undefined || sheet !== undefined || selector !== undefined || /^_xl/i.test(name)) return text;
-    if (isCall) return `${prefixOf(functionName(name))}${functionName(name)}(`;
-    return hasLocals && !/^(true|false)$/i.test(name) && !isDefined(name) ? `_xlpm.${name}` : text;
-  });
+/** The names that each `LET` and `LAMBDA` binds, and the tokens that bind optional ones. */
+function boundNames(tokens: readonly Token[]): { names: Set<string>; optional: Set<Token> } {
+  const [names, optional] = [new Set<string>(), new Set<Token>()];
+  const open: Array<{ callee: string; argument: number }> = [];
+  const solid = tokens.filter(({ value }) => value.trim() !== "");
+  for (const [at, token] of solid.entries()) {
+    const call = open.at(-1);
+    if (token.value === "(" || token.value === "{")
+      open.push({ callee: plainName(solid[at - 1]?.value ?? ""), argument: 0 });
+    else if (token.value === ")" || token.value === "}") open.pop();
+    else if (token.value === "," && call) call.argument++;
+    else if (
+      solid[at + 1]?.value === "," &&
+      (call?.callee === "LAMBDA" || (call?.callee === "LET" && call.argument % 2 === 0))
+    ) {
+      names.add(plainName(token.value.replace(/^\[|]$/g, "")));
+      if (token.value.startsWith("[")) optional.add(token);
+    }
+  }
+  return { names, optional };
 }
 
-/** Whether it does arithmetic on whole ranges, which Excel does in a file only if the formula is marked as an array. */
-export function needsArrayMark(formula: string): boolean {
-  const outline = mapTokens(formula.replace(/"[^"]*"/g, "0"), ({ text, area }) => {
-    const cells = area === undefined ? undefined : parseArea(area);
-    return cells && (cells.top !== cells.bottom || cells.left !== cells.right) ? RANGE : text;
-  });
-  const operated = `[-+*/^&<>=]\\s*${RANGE}|${RANGE}\\s*[-+*/^&<>=]|\\b(ABS|LEN|ROUND|MONTH|YEAR|ISNUMBER|IF)\\(${RANGE}`;
-  return new RegExp(`${operated}|_xlws|\\.(UNIQUE|SEQUENCE|SORTBY)\\(`).test(outline);
+/** Where the operand that starts at a token ends. */
+function operandEnd(tokens: readonly Token[], start: number): number {
+  let depth = 0;
+  for (let at = start; at < tokens.length; at++) {
+    const { type, value } = tokens[at] as Token;
+    depth += value === "(" ? 1 : value === ")" ? -1 : 0;
+    if (depth <= 0 && type !== "func" && value !== ":" && !/^[:#]$/.test(tokens[at + 1]?.value ?? "")) return at;
+  }
+  return tokens.length - 1;
+}
+
+export interface Spelling {
+  text: string;
+  /** It calls a function that spills, so no older Excel wrote it. */
+  isModern: boolean;
+}
+
+/** Gives a formula as people type it, spelt as a file must hold it. */
+export function spellerFor(book: Workbook): (typed: string, sheet: number, at: Position) => Spelling {
+  const defined = new Set(book.definedNames?.map(({ name }) => name.toUpperCase()));
+  const tableAt = (sheet: number, at: Position): string | undefined =>
+    book.tables?.().find((table) => table.sheet === sheet && contains(table.area, at))?.name;
+  /** Formulas that differ only in their digits, and need no change, are not read again. */
+  const unchanged = new Map<string, boolean>();
+  return (typed, sheet, at) => {
+    if (!MAY_DIFFER.test(typed)) return { text: typed, isModern: false };
+    const outline = typed.replace(/\d+/g, "1");
+    const known = unchanged.get(outline);
+    if (known !== undefined) return { text: typed, isModern: known };
+    const tokens = tokenize(typed.trim().replace(/^=/, ""));
+    const { names, optional } = boundNames(tokens);
+    let isModern = false;
+    const words = tokens.map((token) => {
+      const { type, value } = token;
+      const name = plainName(value);
+      isModern ||= type === "func" && SPILLING.has(name);
+      if (optional.has(token)) return `_xlop.${value.slice(1, -1)}`;
+      if (type === "structured") {
+        const found = /^\[|@/.test(value) ? parseStructRef(value) : undefined;
+        return found
+          ? stringifyStructRef({ ...found, table: found.table || tableAt(sheet, at) }, { thisRow: true })
+          : value;
+      }
+      if ((type !== "func" && type !== "range_named") || /^_xl/i.test(value)) return value;
+      if (type === "func" && (isFunctionName(name) || prefixOf(name))) return prefixOf(name) + name;
+      if (names.has(name)) return `_xlpm.${value}`;
+      const isArgument = tokens.some(
+        (each) => each.type === "func" && /^(BY(ROW|COL)|MAP|SCAN|REDUCE|\w+BY)$/.test(plainName(each.value)),
+      );
+      return type !== "func" && isArgument && isFunctionName(name) && !defined.has(name) ? `_xleta.${name}` : value;
+    });
+    for (const [index, { type, value }] of tokens.entries()) {
+      if (type !== "operator") continue;
+      if (value === "#" && index > 0 && isReference(tokens[index - 1] as Token)) {
+        words.splice(index - 1, 2, `_xlfn.ANCHORARRAY(${words[index - 1]}`, ")");
+      } else if (value === "@") {
+        words[index] = "_xlfn.SINGLE(";
+        const end = operandEnd(tokens, index + 1);
+        words[tokens[end]?.value === "#" ? end - 1 : end] += ")";
+      }
+    }
+    const text = words.join("");
+    if (text === typed) unchanged.set(outline, isModern);
+    return { text, isModern };
+  };
 }

@@ -39,16 +39,47 @@ export function mapTokens(formula: string, replace: (token: Token) => string): s
   );
 }
 
-/** The formula as it would read if copied this many rows down and columns across. */
-export function shiftFormula(formula: string, rows: number, columns: number): string {
-  const wrapped = (index: number, size: number): number => (index + size) % size;
-  return mapTokens(formula, ({ text, sheet, area }) => {
+/** A relative row or column of a reference. */
+interface Moving {
+  isRow: boolean;
+  index: number;
+}
+
+/** Marks the places where a formula is cut. XML can't hold it. */
+const CUT = "\u0000";
+
+/** Gives the formula as it would read if copied so many rows down and columns across. */
+export function copierOf(formula: string): (rows: number, columns: number) => string {
+  const moving: Moving[] = [];
+  const [first = "", ...fixed] = mapTokens(formula.replaceAll(CUT, ""), ({ text, sheet, area }) => {
     if (area === undefined) return text;
-    const moved = area.replace(/(\$?)(?:([A-Za-z]+)|(\d+))/g, (whole, fixed, letters, digits) => {
-      if (fixed) return whole;
-      if (letters) return columnName(wrapped(columnOf(letters) + columns, MAX_COLUMNS));
-      return String(wrapped(Number(digits) - 1 + rows, MAX_ROWS) + 1);
+    const cut = area.replace(/(\$?)(?:([A-Za-z]+)|(\d+))/g, (whole, isFixed, letters, digits) => {
+      if (isFixed) return whole;
+      moving.push({ isRow: !letters, index: letters ? columnOf(letters) : Number(digits) - 1 });
+      return CUT;
     });
-    return sheet === undefined ? moved : `${sheet}!${moved}`;
-  });
+    return sheet === undefined ? cut : `${sheet}!${cut}`;
+  }).split(CUT);
+  return (rows, columns) => {
+    let text = first;
+    for (let at = 0; at < moving.length; at++) {
+      const { isRow, index } = moving[at] as Moving;
+      text += isRow
+        ? ((index + rows + MAX_ROWS) % MAX_ROWS) + 1
+        : columnName((index + columns + MAX_COLUMNS) % MAX_COLUMNS);
+      text += fixed[at];
+    }
+    return text;
+  };
+}
+
+/** A sheet's shared formulas are copied in turn, so the last few are kept ready. */
+const MAX_COPIERS = 256;
+const copiers = new Map<string, ReturnType<typeof copierOf>>();
+
+export function shiftFormula(formula: string, rows: number, columns: number): string {
+  const copy = copiers.get(formula) ?? copierOf(formula);
+  if (copiers.size >= MAX_COPIERS) copiers.clear();
+  copiers.set(formula, copy);
+  return copy(rows, columns);
 }

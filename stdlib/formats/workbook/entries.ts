@@ -1,5 +1,5 @@
 import { shown } from "../../../src/support/arguments.js";
-import { syntaxFault } from "../formulas/syntax.js";
+import { formulaFault } from "../formulas/parse.js";
 import { parseDate } from "../table/dates.js";
 import { MAX_COLUMNS, MAX_ROWS, type Position, placeOf } from "./address.js";
 import { DateValue, dateAt, type Value } from "./values.js";
@@ -45,7 +45,7 @@ function toEntry(input: unknown): Entry {
   const isFormula = typeof formula === "string" && /[^=\s]/.test(formula) && formula.length <= MAX_FORMULA_LENGTH;
   const isWellFormed = Object.keys(rest).length === 0 && (format === undefined || typeof format === "string");
   if (isWellFormed && isFormula) {
-    const fault = syntaxFault(formula);
+    const fault = formulaFault(formula);
     if (fault) throw new TypeError(`the formula ${shown(formula)}, which Excel refuses: ${fault}`);
     return { value: undefined, formula, format: format ?? (MAKES_DATE.test(formula) ? "yyyy-mm-dd" : undefined) };
   }

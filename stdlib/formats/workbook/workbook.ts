@@ -35,6 +35,8 @@ export interface Sheet {
   /** By `keyOf`. */
   formulas: Map<number, Formula>;
   hiddenRows: Set<number>;
+  /** A filter, its own or a table's, is in force. */
+  isFiltered?: boolean;
   hiddenColumns: Set<number>;
   merges: Area[];
   /** Shaped like `rows`: indexes into `appearances`. A hole is 0. */
@@ -76,6 +78,8 @@ export interface Workbook {
     marks?: Array<"point" | "comma">;
   };
   date1904?: boolean;
+  /** Its formulas are as Excel stores them, with a mark on each that works on arrays. If not, they are as typed. */
+  hasStoredFormulas?: boolean;
   definedNames?: DefinedName[];
   tables?(): NamedTable[];
   /** A formula's number, as the date that the cell's format may make of it. */

@@ -239,6 +239,13 @@ class SheetReader {
     } else if (tag.opens("hyperlink")) {
       const { ref = "", ":id": id, location } = tag.attributes();
       this.links.push({ cell: ref, id, location });
+    } else if (tag.opens("sheetPr")) {
+      sheet.isFiltered ||= isOn(tag.attribute("filterMode"));
+    } else if (tag.opens("customSheetViews")) {
+      // Their filters are not in force.
+      tag.readText();
+    } else if (tag.opens("filters") || tag.opens("customFilters")) {
+      sheet.isFiltered = true;
     } else if (tag.opens("sheetFormatPr")) {
       const { defaultColWidth, baseColWidth = "8" } = tag.attributes();
       sheet.defaultWidth = Number(defaultColWidth) || DEFAULT_WIDTH + Number(baseColWidth) - 8;

@@ -11,12 +11,24 @@ import { Styles } from "./styles.js";
 
 export type TablePart = NamedTable & { part: Part };
 
+/** exceljs, which scripts use, stores a formula as it is typed. It signs each file with builds of two different Excels. */
+function isByExcelJs({ xml }: Part): boolean {
+  return (
+    xml.child("x:fileVersion")?.attributes.rupBuild === "9303" && xml.child("x:calcPr")?.attributes.calcId === "171027"
+  );
+}
+
+function hasFilter(table: Part): boolean {
+  return (table.xml.child("x:autoFilter")?.all("x:filterColumn") ?? []).some(({ children }) => children.length > 0);
+}
+
 /** An xlsx or xlsm file. Each part is parsed when it is first needed. */
 export class XlsxWorkbook implements Workbook {
   readonly path: string;
   readonly format: "xlsx" | "xlsm";
   readonly names: string[];
   readonly date1904: boolean;
+  readonly hasStoredFormulas: boolean;
   readonly definedNames: DefinedName[];
   readonly file: Package;
   /** Each sheet's part. A chart sheet has no cells, so none. */
@@ -42,6 +54,7 @@ export class XlsxWorkbook implements Workbook {
       return link?.type === "worksheet" ? file.require(link.target) : undefined;
     });
     this.date1904 = isOn(main.xml.child("x:workbookPr")?.attributes.date1904);
+    this.hasStoredFormulas = !isByExcelJs(main);
     this.definedNames = (main.xml.child("x:definedNames")?.all("x:definedName") ?? []).map(({ attributes, text }) => ({
       name: attributes.name ?? "",
       sheet: attributes.localSheetId === undefined ? undefined : Number(attributes.localSheetId),
@@ -97,6 +110,7 @@ export class XlsxWorkbook implements Workbook {
     };
     const { context } = this;
     part.reading(() => readSheet(part, sheet, context));
+    sheet.isFiltered ||= sheet.hiddenRows.size > 0 && part.allRelated("table").some(hasFilter);
     return sheet;
   }
 }

@@ -80,12 +80,10 @@ test("update leaves no stale value where it can't calculate, even under IFERROR"
 
 test.each([
   ["B1+1", "it depends on itself"],
-  ["A1*/2", "not a valid formula"],
-  ["A1 C1", "a space between"],
+  ["SUM()", "SUM can't have 0 argument"],
   ["Nowhere!A1", "there is no sheet Nowhere"],
   ["[1]Prices!A1", "another file"],
-  ["SUM(C1:XFD1048576-1)", "a range of over 100,000,000"],
-  ["COUNTA(C:XFD)", "a range of over 100,000,000"],
+  ["SUM(SEQUENCE(1000000,1000))", "an array of over 4,200,000 values"],
   ["SEQUENCE(1,2)", "would cover cells"],
 ])("reports =%s", async (formula, reason) => {
   expect((await run("write", "/tmp/bad.xlsx", [[1, f(formula), 3]])).stderr).toContain(reason);
@@ -141,13 +139,6 @@ test("a long chain is calculated, and a long circle is reported without harming 
   expect(await stored(await call("write", "/tmp/chain.xlsx", chain(1)), "A1")).toBe(3000);
 });
 
-test("a calculation past the limit is reported, and the file still reads", async () => {
-  const cells = '<row><c><v>1</v></c><c><f t="array" ref="B1:B90000">A1</f></c></row>';
-  const { stderr } = await run("recalculate", await put(handmade(sheetOf(cells)), "xlsx"), "/tmp/large.xlsx");
-  expect(stderr).toContain("spans more than 400,000 cells");
-  expect(await call("readRows", "/tmp/large.xlsx")).toEqual([[1]]);
-});
-
 test("dates in a 1904 workbook are not calculated four years out", async () => {
   const path = await put(
     handmade(sheetOf("<row><c><v>1</v></c><c><f>YEAR(A1)</f><v>1904</v></c></row>"), {
@@ -155,8 +146,8 @@ test("dates in a 1904 workbook are not calculated four years out", async () => {
     }),
     "xlsx",
   );
-  expect((await run("update", path, { A1: "2024-01-05" })).stderr).toContain("1904 date system");
-  expect((await call("readRows", path))[0][0]).toBe("2024-01-05T00:00:00.000Z");
+  await call("update", path, { A1: "2024-01-05" });
+  expect(await call("readRows", path)).toEqual([["2024-01-05T00:00:00.000Z", 2024]]);
 });
 
 test("a sheet whose name Excel would refuse is still calculated", async () => {

@@ -1,0 +1,31 @@
+import type { Evaluation } from "./evaluation.js";
+import { NA, type Scalar, ValueArray } from "./operands.js";
+
+/** A single value, row or column is repeated to fit. Past the end of any other array is `#N/A`. */
+export function stretched(values: Scalar | ValueArray, row: number, column: number): Scalar {
+  if (!(values instanceof ValueArray)) return values;
+  const down = values.rows === 1 ? 0 : row;
+  const across = values.columns === 1 ? 0 : column;
+  return down < values.rows && across < values.columns ? values.at(down, across) : NA;
+}
+
+/** The shape that holds all of these, and how many of its rows can differ from the last. */
+export function shapeOf(all: ReadonlyArray<Pick<ValueArray, "rows" | "columns" | "held">>): {
+  rows: number;
+  columns: number;
+  held: number;
+} {
+  const rows = Math.max(1, ...all.map((each) => each.rows));
+  const columns = Math.max(1, ...all.map((each) => each.columns));
+  return { rows, columns, held: Math.max(1, ...all.map((each) => (each.rows < rows ? each.rows : each.held))) };
+}
+
+/** An array as large as any of `all`. `valueAt` must depend on its place only through their values there. */
+export function mapOver(
+  scope: Evaluation,
+  all: ReadonlyArray<Scalar | ValueArray>,
+  valueAt: (row: number, column: number) => Scalar,
+): ValueArray {
+  const { rows, columns, held } = shapeOf(all.filter((each) => each instanceof ValueArray));
+  return scope.make(rows, columns, valueAt, held);
+}
