@@ -254,6 +254,20 @@ export interface DocxEdited {
   changes: string[];
 }
 
+export interface DocxCompared {
+  path: string;
+  /** How many tracked changes it has. */
+  changes: number;
+}
+
+export interface DocxFilled {
+  path: string;
+  /** How many places were given a value. */
+  filled: number;
+  /** The data's keys that the template never asked for. */
+  unused: string[];
+}
+
 export interface DocxImages {
   path: string;
   dir: string;
@@ -332,6 +346,14 @@ export const docx: {
    */
   edit(path: string, operations: DocxOperation[], options?: { output?: string; track?: string }): Promise<DocxEdited>;
   revisions(path: string): Promise<DocxRevisions>;
+  /** Writes `after`, with what differs from `before` as tracked changes. */
+  compare(before: string, after: string, output: string, options?: { author?: string }): Promise<DocxCompared>;
+  /**
+   * Fills `{{name}}`, `{{a.b}}`, merge fields, and content controls by their tag or title. `{{#name}}…{{/name}}` repeats
+   * rows or paragraphs for an array, or keeps them if true; `{{^name}}` is the opposite. It throws if a value is
+   * missing, and null is blank. Without `output` it changes the file itself.
+   */
+  fill(template: string, data: Record<string, unknown>, options?: { output?: string }): Promise<DocxFilled>;
   /**
    * Replaces literal text in one pass, keeping its formatting, even where Word has split it into runs. Without `output`
    * it changes the file itself. It throws if nothing matches.

@@ -40,6 +40,8 @@ export function bindings(fs: EnvFs, ctx: AdapterContext): Api {
       extractImages: (...args) => call("docx-read", "extractImages", args),
       revisions: (...args) => call("docx-read", "revisions", args),
       edit: (...args) => call("docx-edit", "edit", args, [args[0], ...[args[1]].flat().flatMap(imagePaths)]),
+      compare: (...args) => call("docx-edit", "compare", args, args.slice(0, 2)),
+      fill: (...args) => call("docx-edit", "fill", args),
       replaceText: (...args) => call("docx-edit", "replaceText", args),
     },
     unlock: unlockBinding(fs, ctx),

@@ -1,17 +1,21 @@
 import * as z from "zod/mini";
 import { checkArguments, optionsOf, pathArgument } from "../../../src/support/arguments.js";
 import { type Outcome, written } from "../../calls/engine-call.js";
+import { markDifferences } from "../../formats/docx/compare/redline.js";
 import { Draft } from "../../formats/docx/edit/draft.js";
-import { WordEditor } from "../../formats/docx/edit/editor.js";
+import { DEFAULT_AUTHOR, WordEditor } from "../../formats/docx/edit/editor.js";
 import { authorArgument, operationsArgument } from "../../formats/docx/edit/operations.js";
 import { replaceInStory } from "../../formats/docx/edit/replace-text.js";
 import { Tracker } from "../../formats/docx/edit/tracker.js";
+import { Filler } from "../../formats/docx/fill/filler.js";
+import { isRecord } from "../../formats/docx/fill/values.js";
+import { changesIn } from "../../formats/docx/revisions/list.js";
 import { WordFile } from "../../formats/docx/word-file.js";
 import { createDocx } from "../../formats/docx/write/create.js";
 import { type Inputs, input } from "../../formats/inputs.js";
 import { specArgument } from "../../formats/report/schema.js";
 import { Replacer, rulesArgument } from "../../formats/text/replace-text.js";
-import type { DocxEdited, Replaced } from "../api.js";
+import type { DocxCompared, DocxEdited, DocxFilled, Replaced } from "../api.js";
 
 const outputArgument = z.optional(pathArgument);
 
@@ -70,5 +74,34 @@ export function replaceText(args: unknown[], inputs: Inputs): Outcome<Replaced> 
   replacer.requireMatch(path);
   const output = options.output ?? path;
   const result = { path: output, replacements: replacer.count, parts, unmatched: replacer.unmatched };
+  return { result, writes: [[output, draft.save(output)]] };
+}
+
+export function compare(args: unknown[], inputs: Inputs): Outcome<DocxCompared> {
+  const example = 'docx.compare("/inbox/v1.docx", "/inbox/v2.docx", "/out/redline.docx", { author? })';
+  const { before, after, output, options } = checkArguments(example, args, {
+    before: pathArgument,
+    after: pathArgument,
+    output: pathArgument,
+    options: optionsOf({ author: authorArgument }),
+  });
+  const word = opened(after, inputs);
+  const draft = new Draft(word);
+  const warnings = markDifferences(opened(before, inputs), word, options.author ?? DEFAULT_AUTHOR);
+  const result = { path: output, changes: changesIn(word).length };
+  return { result, writes: [[output, draft.save(output)]], warnings: [...warnings] };
+}
+
+export function fill(args: unknown[], inputs: Inputs): Outcome<DocxFilled> {
+  const example = 'docx.fill("/inbox/letter.docx", { client: "Alder" }, { output: "/out/letter.docx" })';
+  const { template, data, options } = checkArguments(example, args, {
+    template: pathArgument,
+    data: z.custom<Record<string, unknown>>(isRecord, "an object of values by name"),
+    options: optionsOf({ output: outputArgument }),
+  });
+  const word = opened(template, inputs);
+  const [draft, filler, output] = [new Draft(word), new Filler(word, data), options.output ?? template];
+  filler.fill();
+  const result = { path: output, filled: filler.count, unused: filler.values.unused };
   return { result, writes: [[output, draft.save(output)]] };
 }

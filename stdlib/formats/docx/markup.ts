@@ -41,6 +41,11 @@ export function contentIn(parent: XmlElement): XmlElement[] {
   return parent.children.filter(({ name }) => !name.endsWith("Pr"));
 }
 
+/** An element, its parent, and so on up to the root. */
+export function ancestry(each: XmlElement | undefined): XmlElement[] {
+  return each ? [each, ...ancestry(each.parent)] : [];
+}
+
 export function isEmpty(parent: XmlElement): boolean {
   return contentIn(parent).every(isPoint);
 }
@@ -78,6 +83,10 @@ export function everyShown(parent: XmlElement, name: string, found: XmlElement[]
     everyShown(each, name, found);
   }
   return found;
+}
+
+export function textBoxesIn(parent: XmlElement): XmlElement[] {
+  return primaryChildren(parent).flatMap((each) => (each.name === "w:txbxContent" ? each : textBoxesIn(each)));
 }
 
 /** The body, cell, note, header or text box that a block is in. */

@@ -1,7 +1,7 @@
 import type { Part } from "../../opc/package.js";
 import { savePackage } from "../../opc/save.js";
 import type { XmlElement } from "../../xml/element.js";
-import { contentIn, primaryChildren } from "../markup.js";
+import { contentIn, textBoxesIn } from "../markup.js";
 import { removeWithHolders } from "../revisions/removal.js";
 import { NOTE_KINDS, type WordFile } from "../word-file.js";
 import { removeComments } from "./comments.js";
@@ -25,12 +25,10 @@ function keysIn(part: Part): Set<string> {
 
 /** A text box is saved twice, for new readers and old. Edits change the first, and this copies them to the second. */
 function mirrorTextBoxes(word: WordFile, root: XmlElement): void {
-  const boxesIn = (parent: XmlElement): XmlElement[] =>
-    primaryChildren(parent).flatMap((each) => (each.name === "w:txbxContent" ? each : boxesIn(each)));
   for (const alternatives of root.descendants("mc:AlternateContent").reverse()) {
-    const [boxes, fallback] = [boxesIn(alternatives), alternatives.child("mc:Fallback")];
+    const [boxes, fallback] = [textBoxesIn(alternatives), alternatives.child("mc:Fallback")];
     if (!fallback || !boxes.some(({ changed }) => changed)) continue;
-    const twins = boxesIn(fallback);
+    const twins = textBoxesIn(fallback);
     if (twins.length !== boxes.length) fallback.remove();
     else for (const [at, box] of boxes.entries()) twins[at]?.setChildren(renewIds(word, box.clone()).children);
   }

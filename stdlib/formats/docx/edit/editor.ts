@@ -19,8 +19,8 @@ import { cellNamed, insertRows, rowNamed, rowsAround, setCell, tableNamed } from
 import { Tracker } from "./tracker.js";
 import { deleteWords, insertWords, replaceWords } from "./words.js";
 
-/** Of comments, when neither they nor the call name one. */
-const DEFAULT_AUTHOR = "Assistant";
+/** Of comments and comparisons, when the call names none. */
+export const DEFAULT_AUTHOR = "Assistant";
 
 /** Applies `docx.edit`'s operations to an open file. */
 export class WordEditor {

@@ -1,17 +1,9 @@
 import type { XmlElement } from "../../xml/element.js";
-import { contentIn, isEmpty, isPoint, valued, within } from "../markup.js";
+import { ancestry, contentIn, isEmpty, isPoint, valued, within } from "../markup.js";
 import { formattingIn, markKind, setFormatting } from "./marks.js";
 import { joinToNext, removeCells, removeRow, removeWithHolders, unwrapStructure } from "./removal.js";
 
 const LIVE_NAMES: Readonly<Record<string, string>> = { "w:delText": "w:t", "w:delInstrText": "w:instrText" };
-
-function rootOf(each: XmlElement): XmlElement {
-  return each.parent ? rootOf(each.parent) : each;
-}
-
-function lineOf(each: XmlElement | undefined): XmlElement[] {
-  return each ? [each, ...lineOf(each.parent)] : [];
-}
 
 /** Removes a mark from properties, and them too if it was all that they held. */
 function unmark(mark: XmlElement): void {
@@ -78,7 +70,7 @@ class Settlement {
 
   /** Such a range says where a move is, or holds one tag of a content control that was added or removed. */
   private settleRange(start: XmlElement): void {
-    const root = rootOf(start);
+    const root = ancestry(start).at(-1) as XmlElement;
     const keyOf = ({ name, attributes }: XmlElement): string => name.replace(/Start$/, "End") + attributes["w:id"];
     if (!this.rangeEnds.has(root)) {
       const ends = root.descendants().filter(({ name }) => name.endsWith("RangeEnd"));
@@ -86,7 +78,7 @@ class Settlement {
     }
     const end = this.rangeEnds.get(root)?.get(keyOf(start));
     if (end && start.name.startsWith("w:customXml") && this.goes(start)) {
-      const [from, to] = [lineOf(start), lineOf(end)];
+      const [from, to] = [ancestry(start), ancestry(end)];
       const crossed = [...from, ...to].filter((each) => from.includes(each) !== to.includes(each));
       const siblings = start.parent === end.parent ? (start.parent?.children ?? []) : [];
       for (const each of [...crossed, ...siblings.slice(siblings.indexOf(start), siblings.indexOf(end))]) {

@@ -1,0 +1,43 @@
+// The fields of Word's mail merge: MERGEFIELD, and the IF fields that test them.
+import { type Field, instructionOf } from "../fields.js";
+
+const WORD = /["“]([^"”]*)["”]|<>|[<>]=?|=|[^\s"“<>=]+/g;
+const CASES: Readonly<Record<string, (text: string) => string>> = {
+  upper: (text) => text.toUpperCase(),
+  lower: (text) => text.toLowerCase(),
+  firstcap: (text) => text.replace(/\p{L}/u, (letter) => letter.toUpperCase()),
+  caps: (text) => text.replace(/(?<!\S)\p{L}/gu, (letter) => letter.toUpperCase()),
+};
+
+export function isMerged(field: Field): boolean {
+  const instruction = instructionOf(field);
+  const testsOne = field.code.some((each) => typeof each !== "string" && isMerged(each));
+  return /^mergefield\b/i.test(instruction) || (/^if\b/i.test(instruction) && testsOne);
+}
+
+function holds(left: string, operator: string, right: string): boolean {
+  const isNumeric = [left, right].every((text) => text.trim() !== "" && !Number.isNaN(Number(text)));
+  const order = isNumeric ? Math.sign(Number(left) - Number(right)) : Number(left > right) - Number(left < right);
+  return operator.includes(["<", "=", ">"][order + 1] as string);
+}
+
+/** What a field shows. An inner field's value is put in after the instruction is split, so it is never read as one. */
+export function mergedText(field: Field, textOf: (name: string) => string): string {
+  const source = field.code.map((each, at) => (typeof each === "string" ? each : `\0${at}\0`)).join("");
+  const words = Array.from(source.matchAll(WORD), ([whole, quoted]) => quoted ?? whole);
+  const word = (at: number): string =>
+    (words[at] ?? "").replace(/\0(\d+)\0/g, (_, index) => {
+      const inner = field.code[index] as Field;
+      return isMerged(inner)
+        ? mergedText(inner, textOf)
+        : inner.result.map((run) => run.child("w:t")?.text ?? "").join("");
+    });
+  if (/^if$/i.test(word(0))) return word(holds(word(1), word(2), word(3)) ? 4 : 5);
+  const switched = (name: string): string[] =>
+    words.flatMap((each, at) => (each.toLowerCase() === name ? word(at + 1) : []));
+  const text = switched("\\*").reduce(
+    (value, name) => (Object.hasOwn(CASES, name.toLowerCase()) && CASES[name.toLowerCase()]?.(value)) || value,
+    textOf(word(1)),
+  );
+  return text && switched("\\b").join("") + text + switched("\\f").join("");
+}
