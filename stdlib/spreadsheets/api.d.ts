@@ -164,6 +164,14 @@ export function write(path: string, rows: Rows, options?: WriteOptions): Promise
 export function writeSheets(path: string, sheets: Record<string, Rows>, options?: WriteOptions): Promise<string>;
 /** Adds rows under the last, in the sheet's column order. Creates the file or the sheet if need be. */
 export function append(path: string, rows: Rows, options?: WriteOptions): Promise<string>;
+export interface Edited {
+  path: string;
+  /** A line for each operation. */
+  changes: string[];
+  /** What to mend or to tell the user. They are on stderr too. */
+  warnings: string[];
+}
+export function edit(path: string, operations: object[], options?: { output?: string }): Promise<Edited>;
 /** Changes cells of an xlsx or xlsm, { "Sheet1!C5": 12 }, and keeps all else: charts, macros, names, styles. */
 export function update(
   path: string,

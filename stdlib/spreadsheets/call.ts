@@ -1,3 +1,5 @@
+import type { Inputs } from "../formats/inputs.js";
+
 /** What the host tells the engine beside a call's arguments. */
 export interface Settings {
   cacheCells: number;
@@ -9,4 +11,6 @@ export interface Call extends Settings {
   args: readonly unknown[];
   /** The file that the first argument names. It is empty if that is not a path, or the call only writes. */
   bytes: Uint8Array;
+  /** Every file that the call names. */
+  inputs: Inputs;
 }

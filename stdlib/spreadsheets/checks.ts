@@ -16,17 +16,15 @@ import { openWorkbook } from "../formats/workbook/open.js";
 import { asSeen } from "../formats/workbook/seen.js";
 import { DateValue, ErrorValue, isBlank, textOf, type Value } from "../formats/workbook/values.js";
 import { lacksValue, type Sheet, sheetsOf, valueAt } from "../formats/workbook/workbook.js";
-import { createRuler, displayed } from "../formats/xlsx/display.js";
+import { CELL_PADDING, createRuler, displayed } from "../formats/xlsx/display.js";
 import { columnSpanAt, type XlsxSheet } from "../formats/xlsx/read-sheet.js";
-import type { Styles } from "../formats/xlsx/styles.js";
+import { type CellStyle, PLAIN_STYLE } from "../formats/xlsx/read-styles.js";
 import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
 
 interface Filled extends Position {
   value: NonNullable<Value>;
 }
 
-/** The part of a column's width that is padding, less what our measure of text may be out by. */
-const PADDING = 0.3;
 /** A larger sheet's text is given in blocks of rows, since the host has to take in every section. */
 const CELLS_NAMED = 10_000;
 const BLOCK_ROWS = 200;
@@ -118,18 +116,19 @@ function numbersAsText(sheet: Sheet): Finding[] {
   );
 }
 
-function narrowColumns(path: string, sheet: XlsxSheet, styles: Styles): Finding[] {
+function narrowColumns(path: string, sheet: XlsxSheet): Finding[] {
   const measure = createRuler();
   const widths: number[] = [];
   const widthOf = (column: number): number => {
     widths[column] ??= columnSpanAt(sheet, column)?.width ?? sheet.defaultWidth;
     return widths[column];
   };
-  const styleAt = ({ row, column }: Position): ReturnType<Styles["at"]> => styles.at(sheet.styles[row]?.[column]);
+  const styleAt = ({ row, column }: Position): CellStyle =>
+    sheet.appearances[sheet.styles[row]?.[column] ?? 0] ?? PLAIN_STYLE;
   const needed = (value: Value, position: Position): number => {
     const { format, scale, alwaysFits } = styleAt(position);
     const isFigure = typeof value === "number" || value instanceof DateValue;
-    return isFigure && !alwaysFits ? measure(value, format) * scale + PADDING : 0;
+    return isFigure && !alwaysFits ? measure(value, format) * scale + CELL_PADDING : 0;
   };
   const available = (position: Position): number => {
     const { left = position.column, right = position.column } =
@@ -164,7 +163,7 @@ export async function check(path: string, source: Source): Promise<Finding[]> {
     ...errorCells(sheet),
     ...formulasWithoutValues(path, sheet),
     ...numbersAsText(sheet),
-    ...(book instanceof XlsxWorkbook && !sheet.hidden ? narrowColumns(path, book.sheet(index), book.styles) : []),
+    ...(book instanceof XlsxWorkbook && !sheet.hidden ? narrowColumns(path, book.sheet(index)) : []),
   ]);
 }
 

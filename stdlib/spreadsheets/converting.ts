@@ -2,13 +2,12 @@ import { checkArguments, optionsOf, pathArgument } from "../../src/support/argum
 import { type Outcome, written } from "../calls/engine-call.js";
 import { csvText } from "../formats/csv/csv-text.js";
 import { cellsOf } from "../formats/table/table.js";
-import { checkColumns } from "../formats/workbook/draft.js";
-import type { Entry } from "../formats/workbook/entries.js";
+import { checkColumns, draftFrom } from "../formats/workbook/draft.js";
 import type { Value } from "../formats/workbook/values.js";
 import type { Call } from "./call.js";
 import { readOptions, sourceOptions, tableOptions, writeOptions } from "./options.js";
 import { openTable, type RecordOptions } from "./records.js";
-import { save } from "./writing.js";
+import { saveDrafts } from "./writing.js";
 
 /** The records that `read` gives, to be written in another format. A table with no header gets none. */
 async function tableIn(
@@ -55,10 +54,7 @@ export async function fromCsv(call: Call): Promise<Outcome<string>> {
   const order = picks ? names.map((name) => table.headers.indexOf(name)) : [...names.keys()];
   const hasHeader = !noHeader && (table.hasHeader || options.headers !== undefined);
   const rows = [...(hasHeader ? [names] : []), ...table.rows.map((cells) => order.map((at) => cells[at]))];
-  const entries = rows.map((cells) => cells.map((value): Entry => ({ value })));
-  const outcome = await save(output, new Map([[sheet, { entries, names, hasHeader }]]), {
-    ...options,
-    delimiter: undefined,
-  });
-  return { ...outcome, warnings: table.warnings };
+  const draft = { ...draftFrom(sheet, rows, hasHeader), headers: names };
+  const outcome = await saveDrafts(output, [draft], { ...options, delimiter: undefined }, call);
+  return { ...outcome, warnings: [...table.warnings, ...(outcome.warnings ?? [])] };
 }

@@ -62,6 +62,7 @@ function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Ap
     toCsv: bind("toCsv"),
     fromCsv: bind("fromCsv"),
     append: bind("append"),
+    edit: bind("edit"),
     update: bind("update"),
     recalculate: bind("recalculate"),
   };

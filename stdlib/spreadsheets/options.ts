@@ -38,6 +38,7 @@ export const writeOptions = {
   headers: z.optional(z.array(z.string())),
   noHeader: flag,
   formats: z.optional(z.record(z.string(), z.string())),
+  operations: z.optional(z.array(z.unknown())),
   delimiter,
 };
 

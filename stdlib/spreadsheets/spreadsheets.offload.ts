@@ -19,7 +19,8 @@ const BINDINGS = {
   writeSheets: async () => (await writing()).writeSheets,
   toCsv: async () => (await converting()).toCsv,
   fromCsv: async () => (await converting()).fromCsv,
-  append: async () => (await editing()).append,
+  append: async () => (await import("./appending.js")).append,
+  edit: async () => (await editing()).edit,
   update: async () => (await editing()).update,
   recalculate: async () => (await editing()).recalculate,
 };
@@ -30,7 +31,7 @@ export async function run(
   [name, args, settings]: [BindingName, unknown[], Settings],
   inputs: Inputs,
 ): Promise<Outcome<unknown>> {
-  return (await BINDINGS[name]())({ ...settings, args, bytes: input(inputs, args[0] as string) });
+  return (await BINDINGS[name]())({ ...settings, args, inputs, bytes: input(inputs, args[0] as string) });
 }
 
 export async function check(path: string, source: Source): Promise<Finding[]> {

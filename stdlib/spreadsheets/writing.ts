@@ -4,21 +4,19 @@ import { type Outcome, written } from "../calls/engine-call.js";
 import { csvText } from "../formats/csv/csv-text.js";
 import { calculate } from "../formats/formulas/calculate.js";
 import { calculationWarnings } from "../formats/formulas/report.js";
-import {
-  checkColumns,
-  checkSheetNames,
-  type Draft,
-  type DraftOptions,
-  draftFrom,
-  entriesOf,
-} from "../formats/workbook/draft.js";
-import { textFormulaWarnings } from "../formats/workbook/entries.js";
+import { type Draft, type DraftOptions, draftOf, setFormats } from "../formats/workbook/draft.js";
 import { workbookOf } from "../formats/workbook/workbook.js";
-import { createWorkbook } from "../formats/xlsx/create.js";
+import { blankWorkbook } from "../formats/xlsx/create.js";
+import { addDrafts } from "../formats/xlsx/edit/add-drafts.js";
+import { Calculator } from "../formats/xlsx/edit/calculating.js";
+import { finish } from "../formats/xlsx/edit/finish.js";
+import { applyOperations } from "../formats/xlsx/operations/apply.js";
 import type { Call } from "./call.js";
 import { rowsArgument, writeOptions } from "./options.js";
 
-type Content = ReturnType<typeof entriesOf>;
+export interface SaveOptions extends DraftOptions {
+  operations?: unknown[] | undefined;
+}
 
 /** The delimiter that a name asks for, or undefined for a workbook. */
 function delimiterFor(path: string): string | undefined {
@@ -30,56 +28,77 @@ function delimiterFor(path: string): string | undefined {
   );
 }
 
-export function draftOf(name: string, { entries, names, hasHeader }: Content, { formats = {} }: DraftOptions): Draft {
-  const columnFormats = names.map((header) => (Object.hasOwn(formats, header) ? formats[header] : undefined));
-  return { ...draftFrom(name, entries, hasHeader), columnFormats };
+async function saveText(
+  path: string,
+  drafts: Draft[],
+  delimiter: string,
+  { operations }: SaveOptions,
+): Promise<Outcome<string>> {
+  if (drafts.length > 1) throw new RangeError(`${path} can hold only one sheet. Name it .xlsx.`);
+  if (operations?.length) throw new RangeError(`${path} is text, so it takes no operations. Name it .xlsx.`);
+  const calculation = await calculate(workbookOf(path, "xlsx", drafts), []);
+  const own = drafts.flatMap(({ warning }) => (warning ? `${path}: ${warning}` : []));
+  return written(path, Buffer.from(csvText(drafts[0]?.rows ?? [], { delimiter })), [
+    ...calculationWarnings(path, calculation),
+    ...own,
+  ]);
 }
 
-export async function save(
+/** Writes a new file of the kind that its name asks for. */
+export async function saveDrafts(
   path: string,
-  sheets: Map<string, Content>,
-  options: DraftOptions,
+  drafts: Draft[],
+  options: SaveOptions,
+  { inputs }: Call,
 ): Promise<Outcome<string>> {
   const delimiter = delimiterFor(path);
-  if (delimiter && sheets.size > 1) throw new RangeError(`${path} can hold only one sheet. Name it .xlsx.`);
-  checkSheetNames([...sheets.keys()]);
-  const contents = [...sheets.values()];
-  const headers = contents.flatMap(({ names }) => names);
-  if (headers.length > 0) checkColumns("formats has", Object.keys(options.formats ?? {}), headers);
-  const drafts = Array.from(sheets, ([name, content]) => draftOf(name, content, options));
-  const calculation = await calculate(workbookOf(path, "xlsx", drafts), []);
-  const bytes = delimiter
-    ? Buffer.from(csvText(drafts[0]?.rows ?? [], { delimiter: options.delimiter ?? delimiter }))
-    : createWorkbook(path, drafts, calculation.failed.length > 0);
-  const entries = contents.flatMap((content) => content.entries);
-  const warnings = [...calculationWarnings(path, calculation), ...textFormulaWarnings(path, entries)];
+  setFormats(drafts, options.formats);
+  if (delimiter) return saveText(path, drafts, options.delimiter ?? delimiter, options);
+  const book = blankWorkbook(path);
+  const calculator = new Calculator(book);
+  await addDrafts(book, calculator, drafts);
+  await applyOperations({ book, calculator, inputs }, options.operations ?? []);
+  const { bytes, warnings } = await finish(book, calculator, path);
   return written(path, bytes, warnings);
 }
 
-export function writeRows(path: string, rows: readonly unknown[], options: DraftOptions): Promise<Outcome<string>> {
-  const { sheet = "Sheet1" } = options;
-  return save(path, new Map([[sheet, entriesOf(sheet, rows, options)]]), options);
+export function writeRows(
+  path: string,
+  rows: readonly unknown[],
+  options: SaveOptions,
+  call: Call,
+): Promise<Outcome<string>> {
+  return saveDrafts(path, [draftOf(options.sheet ?? "Sheet1", rows, options)], options, call);
 }
 
-export function write({ args }: Call): Promise<Outcome<string>> {
-  const { path, rows, options } = checkArguments('write("/out/totals.xlsx", [{ Region: "North", Total: 12 }])', args, {
-    path: pathArgument,
-    rows: rowsArgument,
-    options: optionsOf(writeOptions),
-  });
-  return writeRows(path, rows, options);
+export function write(call: Call): Promise<Outcome<string>> {
+  const { path, rows, options } = checkArguments(
+    'write("/out/totals.xlsx", [{ Region: "North", Total: 12 }])',
+    call.args,
+    {
+      path: pathArgument,
+      rows: rowsArgument,
+      options: optionsOf(writeOptions),
+    },
+  );
+  return writeRows(path, rows, options, call);
 }
 
-export function writeSheets({ args }: Call): Promise<Outcome<string>> {
+export function writeSheets(call: Call): Promise<Outcome<string>> {
   const named = z.record(z.string(), rowsArgument);
-  const { path, sheets, options } = checkArguments('writeSheets("/out/q3.xlsx", { Totals: rows, Data: rows })', args, {
-    path: pathArgument,
-    sheets: named.check(z.refine((given) => Object.keys(given).length > 0, "an object with at least one sheet")),
-    options: optionsOf(writeOptions),
-  });
-  return save(
+  const { path, sheets, options } = checkArguments(
+    'writeSheets("/out/q3.xlsx", { Totals: rows, Data: rows })',
+    call.args,
+    {
+      path: pathArgument,
+      sheets: named.check(z.refine((given) => Object.keys(given).length > 0, "an object with at least one sheet")),
+      options: optionsOf(writeOptions),
+    },
+  );
+  return saveDrafts(
     path,
-    new Map(Object.entries(sheets).map(([name, rows]) => [name, entriesOf(name, rows, options)])),
+    Object.entries(sheets).map(([name, rows]) => draftOf(name, rows, options)),
     options,
+    call,
   );
 }

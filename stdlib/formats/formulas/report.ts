@@ -12,7 +12,10 @@ function listed(problems: FormulaProblem[], headline: string, advice: string): s
 }
 
 /** What the model must be told about a calculation. */
-export function calculationWarnings(path: string, { failed, unchecked, errors }: Calculation): string[] {
+export function calculationWarnings(
+  path: string,
+  { failed, unchecked, errors }: Pick<Calculation, "failed" | "unchecked" | "errors">,
+): string[] {
   const workOut = "Change the formula, or work the value out in the script and write that.";
   return [
     ...listed(

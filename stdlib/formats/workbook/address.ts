@@ -52,7 +52,7 @@ export function allowedSheetName(name: string): string {
 }
 
 export function quoteSheet(name: string): string {
-  const plain = /^[A-Za-z_]\w*$/.test(name) && !/^[A-Za-z]{1,3}\d+$|^[RC]$/i.test(name);
+  const plain = /^[A-Za-z_]\w*$/.test(name) && !/^([A-Z]{1,3}\d+|(R\d*)?(C\d*)?|TRUE|FALSE)$/i.test(name);
   return plain ? name : `'${name.replaceAll("'", "''")}'`;
 }
 
@@ -101,4 +101,35 @@ export function contains(area: Area, { row, column }: Position): boolean {
 
 export function* positionsIn({ top, left, bottom, right }: Area): Generator<Position> {
   for (let row = top; row <= bottom; row++) for (let column = left; column <= right; column++) yield { row, column };
+}
+
+/** The least area that holds both. */
+export function spanning(a: Area, b: Area): Area {
+  const [top, left] = [Math.min(a.top, b.top), Math.min(a.left, b.left)];
+  return { top, left, bottom: Math.max(a.bottom, b.bottom), right: Math.max(a.right, b.right) };
+}
+
+export function overlaps(a: Area, b: Area): boolean {
+  return a.top <= b.bottom && b.top <= a.bottom && a.left <= b.right && b.left <= a.right;
+}
+
+export function encloses(outer: Area, inner: Area): boolean {
+  return (
+    outer.top <= inner.top && inner.bottom <= outer.bottom && outer.left <= inner.left && inner.right <= outer.right
+  );
+}
+
+export function cornerOf({ top, left }: Area): Position {
+  return { row: top, column: left };
+}
+
+export function sameArea(a: Area, b: Area): boolean {
+  return a.top === b.top && a.left === b.left && a.bottom === b.bottom && a.right === b.right;
+}
+
+/** `Data!$A$1:$B$9`, or `Data!$1:$2` for whole rows or columns. */
+export function fixedReference(sheet: string, area: Area): string {
+  const [isRows, isColumns] = [area.right - area.left + 1 === MAX_COLUMNS, area.bottom - area.top + 1 === MAX_ROWS];
+  const text = areaText(area).replace(/[A-Z]+|\d+/g, "$$$&");
+  return `${quoteSheet(sheet)}!${isRows ? text.replace(/\$[A-Z]+/g, "") : isColumns ? text.replace(/\$\d+/g, "") : text}`;
 }

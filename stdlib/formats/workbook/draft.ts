@@ -1,7 +1,7 @@
 import { didYouMean, shown } from "../../../src/support/arguments.js";
-import { allowedSheetName, keyOf, MAX_NAME_LENGTH } from "./address.js";
-import { type Entry, entryAt } from "./entries.js";
-import { textOf } from "./values.js";
+import { keyOf } from "./address.js";
+import { entryAt, textFormulaWarning } from "./entries.js";
+import { textOf, type Value } from "./values.js";
 import { emptySheet, type Sheet } from "./workbook.js";
 
 export interface DraftOptions {
@@ -15,23 +15,12 @@ export interface DraftOptions {
 /** A sheet that is about to be written. */
 export interface Draft extends Sheet {
   hasHeader: boolean;
+  /** What options call its columns, whether or not they are written. */
+  headers: string[];
+  warning?: string | undefined;
   /** Number formats that were asked for, by `keyOf` and by column. */
   cellFormats: Map<number, string>;
   columnFormats: Array<string | undefined>;
-}
-
-export function checkSheetNames(names: readonly string[]): void {
-  const seen = new Set<string>();
-  for (const name of names) {
-    const mended = allowedSheetName(name);
-    if (mended !== name) {
-      const rule = `1 to ${MAX_NAME_LENGTH} characters, without \\ / ? * [ ] or :`;
-      throw new RangeError(`Excel refuses the sheet name ${shown(name)}: a name is ${rule}. Use ${shown(mended)}.`);
-    }
-    if (seen.has(name.toLowerCase()))
-      throw new RangeError(`two sheets are named ${shown(name)}, ignoring case. Rename one.`);
-    seen.add(name.toLowerCase());
-  }
 }
 
 /** The keys of all records, in order of appearance, or undefined if the rows are arrays. */
@@ -61,41 +50,43 @@ export function checkColumns(option: string, given: readonly string[], real: rea
   );
 }
 
-export function draftFrom(name: string, rows: readonly Entry[][], hasHeader: boolean): Draft {
-  const draft: Draft = { ...emptySheet(name), hasHeader, cellFormats: new Map(), columnFormats: [] };
-  draft.rows = rows.map((entries, row) =>
-    entries.map(({ value, formula: text, format }, column) => {
-      if (text !== undefined) draft.formulas.set(keyOf({ row, column }), { row, column, text });
-      if (format !== undefined) draft.cellFormats.set(keyOf({ row, column }), format);
-      return value;
-    }),
-  );
-  return draft;
+export function draftFrom(name: string, rows: Draft["rows"], hasHeader: boolean): Draft {
+  const headers = Array.from(rows[0] ?? [], textOf);
+  return { ...emptySheet(name), rows, headers, hasHeader, cellFormats: new Map(), columnFormats: [] };
 }
 
-/** The cells of a script's rows, with the header that the options ask for. */
-export function entriesOf(
-  name: string,
-  rows: readonly unknown[],
-  { headers, noHeader }: DraftOptions,
-): { entries: Entry[][]; names: string[]; hasHeader: boolean } {
+/** Gives drafts' columns the number formats that were asked for by header. */
+export function setFormats(drafts: readonly Draft[], formats: Readonly<Record<string, string>> = {}): void {
+  const all = drafts.flatMap(({ headers }) => headers);
+  if (all.length > 0) checkColumns("formats has", Object.keys(formats), all);
+  for (const draft of drafts)
+    draft.columnFormats = inOrder(formats, draft.headers).map((format) => (format as string | null) ?? undefined);
+}
+
+/** The sheet that a script's rows make, with the header that the options ask for. */
+export function draftOf(name: string, rows: readonly unknown[], { headers, noHeader }: DraftOptions): Draft {
   const keys = keysOf(rows);
   const given = headers ?? keys;
   // A column that no record has is allowed, but not in place of one that was misspelt.
   const absent = keys?.length ? (headers?.filter((header) => !keys.includes(header)) ?? []) : [];
   const unused = keys?.filter((key) => !given?.includes(key)) ?? [];
   if (unused.length > 0) checkColumns("headers picks keys of the records, and has", absent, keys ?? []);
-  const head = given?.length && !noHeader ? [given.map((value): Entry => ({ value }))] : [];
-  const body = rows.map((row, index) =>
-    Array.from(keys && given ? inOrder(row, given) : (row as unknown[]), (input, column) =>
-      entryAt(name, { row: index + head.length, column }, input),
-    ),
-  );
-  const first = body[0]?.map(({ value }) => value) ?? [];
-  const startsWithLabels = !given && !noHeader && body.length > 1 && first.every((value) => typeof value === "string");
-  return {
-    entries: [...head, ...body],
-    names: given ?? first.map(textOf),
-    hasHeader: head.length > 0 || startsWithLabels,
-  };
+  const hasHead = Boolean(given?.length) && !noHeader;
+  const draft = draftFrom(name, hasHead ? [[...(given ?? [])]] : [], hasHead);
+  for (const record of rows) {
+    const row = draft.rows.length;
+    const cells = keys && given ? inOrder(record, given) : [...(record as unknown[])];
+    for (let column = 0; column < cells.length; column++) {
+      const entry = entryAt(name, { row, column }, cells[column]);
+      if (entry.formula !== undefined) draft.formulas.set(keyOf({ row, column }), { row, column, text: entry.formula });
+      if (entry.format !== undefined) draft.cellFormats.set(keyOf({ row, column }), entry.format);
+      draft.warning ??= textFormulaWarning(entry);
+      cells[column] = entry.value;
+    }
+    draft.rows.push(cells as Value[]);
+  }
+  const first = draft.rows[0] ?? [];
+  draft.hasHeader ||= !given && !noHeader && rows.length > 1 && first.every((value) => typeof value === "string");
+  draft.headers = given ?? first.map(textOf);
+  return draft;
 }

@@ -2,7 +2,7 @@ import { shown } from "../../../src/support/arguments.js";
 import { formulaFault } from "../formulas/parse.js";
 import { parseDate } from "../table/dates.js";
 import { MAX_COLUMNS, MAX_ROWS, type Position, placeOf } from "./address.js";
-import { DateValue, dateAt, type Value } from "./values.js";
+import { DateValue, dateAt, timeFromText, type Value, withOffset } from "./values.js";
 
 /** A cell that a script gave us to write. */
 export interface Entry {
@@ -14,28 +14,45 @@ export interface Entry {
 /** Excel's limits. */
 const MAX_TEXT_LENGTH = 32_767;
 const MAX_FORMULA_LENGTH = 8192;
-const ISO_DATE = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?Z?)?$/;
+const ISO_DATE = /^(\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?)(?:(?<=:.*)(?:Z|([-+]\d\d:\d\d)))?$/;
+/** Dates repeat, and are slow to read. This many are remembered. */
+const KEPT_DATES = 4096;
 const MAKES_DATE = /^=?\s*(DATE|DATEVALUE|EDATE|EOMONTH|TODAY|WORKDAY)\((?:[^()]|\([^()]*\))*\)$/i;
 const FORMS = 'text, a number, a boolean, a Date, null, { formula: "SUM(B2:B9)", format? } or { value, format? }';
 
-/** Excel has no dates before 1900, so those are written as text. */
-function dateOrText(ms: number, text: string): Value {
-  return ms >= Date.UTC(1900, 0) && ms < Date.UTC(10_000, 0) ? dateAt(ms) : text;
+const dates = new Map<string | number, Value>();
+
+/** Excel has no dates before 1900, so those stay text. */
+function readDate(given: string | number): Value {
+  const [, wallClock = "", offset] = typeof given === "string" ? (ISO_DATE.exec(given) ?? []) : [];
+  const ms = typeof given === "number" ? given : (parseDate(wallClock)?.dmy ?? Number.NaN);
+  if (ms >= Date.UTC(1900, 0) && ms < Date.UTC(10_000, 0)) return withOffset(dateAt(ms), offset);
+  return typeof given === "number" ? new Date(given).toISOString() : given;
 }
 
+function dateOrText(given: string | number): Value {
+  if (dates.size >= KEPT_DATES) dates.clear();
+  const value = dates.get(given) ?? readDate(given);
+  dates.set(given, value);
+  return value;
+}
+
+/** Text that spells a date, a time or a duration as `read` does is stored as one. */
 function toValue(input: unknown, asText: boolean): Value {
+  if (typeof input === "string") {
+    if (input.length > MAX_TEXT_LENGTH)
+      throw new TypeError(`over ${MAX_TEXT_LENGTH} characters, a cell's limit. Split it`);
+    if (asText || input >= ":") return input;
+    return input[4] === "-" && input[7] === "-" ? dateOrText(input) : (timeFromText(input) ?? input);
+  }
   if (input === undefined || input === null) return null;
   if (typeof input === "boolean" || (typeof input === "number" && Number.isFinite(input))) return input;
   if (typeof input === "bigint") return String(input).length > 15 ? String(input) : Number(input);
-  if (input instanceof Date && !Number.isNaN(input.getTime())) return dateOrText(input.getTime(), input.toISOString());
+  if (input instanceof Date && !Number.isNaN(input.getTime())) return dateOrText(input.getTime());
   if (typeof input === "number" || input instanceof Date) {
     throw new TypeError(`${input}, which a cell can't hold. Mend the calculation behind it, or write null`);
   }
-  if (typeof input !== "string") throw new TypeError(`${shown(input)}. A cell is ${FORMS}`);
-  if (input.length > MAX_TEXT_LENGTH)
-    throw new TypeError(`over ${MAX_TEXT_LENGTH} characters, a cell's limit. Split it`);
-  const ms = !asText && ISO_DATE.test(input) ? parseDate(input)?.dmy : undefined;
-  return ms === undefined ? input : dateOrText(ms, input);
+  throw new TypeError(`${shown(input)}. A cell is ${FORMS}`);
 }
 
 function toEntry(input: unknown): Entry {
@@ -69,15 +86,13 @@ export function entryAt(sheet: string, position: Position, input: unknown): Entr
 export function dateFormatFor(value: Value | undefined): string | undefined {
   if (!(value instanceof DateValue)) return undefined;
   if (!value.hasDay) return "[h]:mm:ss";
+  if (value.offset) return `yyyy-mm-dd hh:mm:ss"${value.offset}"`;
   if (value.text.endsWith("T00:00:00.000Z")) return "yyyy-mm-dd";
   return value.text.endsWith(":00.000Z") ? "yyyy-mm-dd hh:mm" : "yyyy-mm-dd hh:mm:ss";
 }
 
 /** Text that looks meant as a formula stays text, which the model should know. */
-export function textFormulaWarnings(path: string, rows: readonly Entry[][]): string[] {
-  const looksMeant = ({ value, format }: Entry): boolean =>
-    typeof value === "string" && format !== "@" && /^=[\w($'-]/.test(value);
-  const value = rows.find((entries) => entries.some(looksMeant))?.find(looksMeant)?.value;
-  if (typeof value !== "string") return [];
-  return [`${path}: ${shown(value)} was written as text. For a formula, write { formula: ${shown(value.slice(1))} }.`];
+export function textFormulaWarning({ value, format }: Entry): string | undefined {
+  if (typeof value !== "string" || value[0] !== "=" || format === "@" || !/^=[\w($'-]/.test(value)) return undefined;
+  return `${shown(value)} was written as text. For a formula, write { formula: ${shown(value.slice(1))} }.`;
 }

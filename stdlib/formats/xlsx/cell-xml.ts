@@ -1,30 +1,44 @@
-import { addressOf, areaText, type Position } from "../workbook/address.js";
+import { areaText } from "../workbook/address.js";
 import { DateValue, ErrorValue, serialOf, type Value } from "../workbook/values.js";
 import type { Formula } from "../workbook/workbook.js";
 import { escapeXml } from "../xml/escape.js";
-import { encodeString } from "./strings.js";
+import { spellString } from "./strings.js";
 
-export interface CellContent {
-  value: Value | undefined;
-  formula: Formula | undefined;
-  style: number;
+/** Text with nothing to escape and no space to keep, as most is. */
+const PLAIN_TEXT = /^(?! )[ !#-%'-;=?-^`-~\xa1-\u1fff]*(?<! )$/;
+
+function inlineText(text: string): string {
+  if (PLAIN_TEXT.test(text)) return `<is><t>${text}</t></is>`;
+  return `<is><t${/^\s|\s$|\n/.test(text) ? ' xml:space="preserve"' : ""}>${escapeXml(spellString(text))}</t></is>`;
 }
 
-function stored(value: NonNullable<Value>, date1904: boolean): [type: string, text: string] {
-  if (typeof value === "string") return [' t="str"', encodeString(value)];
-  if (typeof value === "boolean") return [' t="b"', value ? "1" : "0"];
-  if (value instanceof ErrorValue) return [' t="e"', escapeXml(value.text)];
-  return ["", String(value instanceof DateValue ? serialOf(value, date1904) : value)];
+/** Text is written inline, so that it needs no shared string and is never taken for a formula. */
+export function storedValue(
+  value: Value | undefined,
+  hasFormula: boolean,
+  date1904: boolean,
+): [type: string | undefined, markup: string] {
+  if (value === undefined || value === null) return [undefined, ""];
+  if (typeof value === "string") {
+    return hasFormula ? ["str", `<v>${escapeXml(spellString(value))}</v>`] : ["inlineStr", inlineText(value)];
+  }
+  if (typeof value === "boolean") return ["b", `<v>${Number(value)}</v>`];
+  if (value instanceof ErrorValue) return ["e", `<v>${escapeXml(value.text)}</v>`];
+  return [undefined, `<v>${value instanceof DateValue ? serialOf(value, date1904) : value}</v>`];
 }
 
-/** Text is written inline, so the shared strings never change and text is never taken for a formula. */
-export function cellXml(position: Position, { value, formula, style }: CellContent, date1904: boolean): string {
-  const metadata = formula?.metadata === undefined ? "" : ` cm="${escapeXml(formula.metadata)}"`;
-  const open = `<c r="${addressOf(position)}"${style ? ` s="${style}"` : ""}${metadata}`;
-  const array = formula?.area ? ` t="array" ref="${areaText(formula.area)}"` : "";
-  const source = formula ? `<f${array}>${escapeXml(formula.text)}</f>` : "";
-  if (value === undefined || value === null) return source ? `${open}>${source}</c>` : `${open}/>`;
-  const [type, text] = stored(value, date1904);
-  if (typeof value !== "string" || formula) return `${open}${type}>${source}<v>${text}</v></c>`;
-  return `${open} t="inlineStr"><is><t${/^\s|\s$|\n/.test(value) ? ' xml:space="preserve"' : ""}>${text}</t></is></c>`;
+/** A new cell's markup, made with no steps between, since a sheet may have millions. */
+export function cellXml(
+  address: string,
+  style: number,
+  value: Value | undefined,
+  formula: Formula | undefined,
+  date1904: boolean,
+): string {
+  const [type, markup] = storedValue(value, formula !== undefined, date1904);
+  const open = `<c r="${address}"${style ? ` s="${style}"` : ""}${type ? ` t="${type}"` : ""}`;
+  if (!formula) return markup ? `${open}>${markup}</c>` : `${open}/>`;
+  const metadata = formula.metadata === undefined ? "" : ` cm="${escapeXml(formula.metadata)}"`;
+  const array = formula.area ? ` t="array" ref="${areaText(formula.area)}"` : "";
+  return `${open}${metadata}><f${array}>${escapeXml(formula.text)}</f>${markup}</c>`;
 }

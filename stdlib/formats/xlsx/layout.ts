@@ -14,10 +14,22 @@ export interface ColumnLayout {
   wraps: boolean;
 }
 
-const [MIN_WIDTH, MAX_WIDTH] = [10, 60];
+const MIN_WIDTH = 10;
+/** Longer text wraps. */
+export const MAX_WIDTH = 60;
 /** Room for a wider font than we assume, a bold total, and a header's filter button. */
 const [SLACK, PADDING, BUTTON] = [1.12, 2, 2.5];
 const MAX_DECIMALS = 4;
+
+/** The width of a column for text of this width. */
+export function padded(width: number): number {
+  return Math.ceil(width * SLACK + PADDING);
+}
+
+/** The format of a date that can't share its column's: a time among days, or one with an offset. */
+export function ownDateFormat(date: DateValue): string | undefined {
+  return date.hasDay && !date.offset ? undefined : dateFormatFor(date);
+}
 
 /** Years, and runs such as invoice numbers, take no thousands separator. */
 function areLabels(header: string, numbers: number[]): boolean {
@@ -50,12 +62,13 @@ export function layOutColumn(draft: Draft, column: number): ColumnLayout {
   const start = draft.hasHeader ? 1 : 0;
   const header = draft.hasHeader ? textOf(draft.rows[0]?.[column]) : "";
   const values = draft.rows.slice(start).map((cells) => cells?.[column] ?? null);
-  const ownFormat = (at: number): string | undefined => draft.cellFormats.get(keyOf({ row: start + at, column }));
+  const ownFormat = (at: number): string | undefined =>
+    draft.cellFormats.size === 0 ? undefined : draft.cellFormats.get(keyOf({ row: start + at, column }));
   const numbers = values.filter((value, at): value is number => typeof value === "number" && !ownFormat(at));
   const given = draft.columnFormats[column];
   const numberFormat = given ?? numberFormatFor(header, numbers);
   const fullest = (format: string, value: (typeof values)[number]): string => {
-    const needed = dateFormatFor(value) ?? "";
+    const needed = (value instanceof DateValue && !ownDateFormat(value) && dateFormatFor(value)) || "";
     return needed.length > format.length ? needed : format;
   };
   const dateFormat = given ?? values.reduce(fullest, "");
@@ -63,7 +76,8 @@ export function layOutColumn(draft: Draft, column: number): ColumnLayout {
   let [figures, words, balance, hasBreaks] = [0, header ? textWidth(header) + BUTTON : 0, 0, false];
   values.forEach((value, at) => {
     if (typeof value === "number" || value instanceof DateValue) {
-      const format = ownFormat(at) ?? (typeof value === "number" ? numberFormat : dateFormat);
+      const format =
+        ownFormat(at) ?? (typeof value === "number" ? numberFormat : (given ?? ownDateFormat(value) ?? dateFormat));
       figures = Math.max(figures, measure(value, format));
       balance++;
     } else if (value !== null) {
@@ -77,7 +91,6 @@ export function layOutColumn(draft: Draft, column: number): ColumnLayout {
       balance--;
     }
   });
-  const padded = (width: number): number => Math.ceil(width * SLACK + PADDING);
   const width = Math.max(MIN_WIDTH, padded(figures), Math.min(padded(words), MAX_WIDTH));
   return { width, numberFormat, dateFormat, isFigures: balance > 0, wraps: hasBreaks || padded(words) > MAX_WIDTH };
 }

@@ -1,7 +1,7 @@
 import type { Part } from "../opc/package.js";
 import { type MarkedPiece, markedText } from "../text/marks.js";
 import { inFont } from "../text/symbol-fonts.js";
-import { escapeXml, XML_FORBIDDEN } from "../xml/escape.js";
+import { XML_FORBIDDEN } from "../xml/escape.js";
 import { XmlScanner } from "../xml/scanner.js";
 import { isOn } from "./markup.js";
 
@@ -15,9 +15,10 @@ export function decodeString(text: string): string {
   return decoded.replaceAll("\r\n", "\n");
 }
 
-export function encodeString(text: string): string {
+/** The reverse of `decodeString`. It is not yet escaped for XML. */
+export function spellString(text: string): string {
   const spell = (character: string): string => `_x${character.charCodeAt(0).toString(16).padStart(4, "0")}_`;
-  return escapeXml(text.replace(/_(?=x[\da-fA-F]{4})/g, "_x005F_").replace(XML_FORBIDDEN, spell));
+  return text.replace(/_(?=x[\da-fA-F]{4})/g, "_x005F_").replace(XML_FORBIDDEN, spell);
 }
 
 /** A cell's text. `marked` is how a reader gives it, where raised, struck or symbol runs make that differ. */

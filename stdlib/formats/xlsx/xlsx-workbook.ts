@@ -1,13 +1,12 @@
 import { damaged } from "../damage.js";
 import type { Package, Part } from "../opc/package.js";
 import { type Position, parseArea } from "../workbook/address.js";
-import { dateFromSerial, type Value } from "../workbook/values.js";
+import type { Value } from "../workbook/values.js";
 import type { DefinedName, NamedTable, Workbook } from "../workbook/workbook.js";
 import { isOn } from "./markup.js";
 import { blankSheet, readSheet, type SheetContext, type XlsxSheet } from "./read-sheet.js";
-import { readStyles } from "./read-styles.js";
+import { numberAs, readStyles } from "./read-styles.js";
 import { decodeString, readSharedStrings } from "./strings.js";
-import { Styles } from "./styles.js";
 
 export type TablePart = NamedTable & { part: Part };
 
@@ -37,7 +36,6 @@ export class XlsxWorkbook implements Workbook {
   private readonly sheets: XlsxSheet[] = [];
   private tableParts: TablePart[] | undefined;
   private context: SheetContext | undefined;
-  private editedStyles: Styles | undefined;
 
   constructor(file: Package) {
     const { main } = file;
@@ -62,25 +60,14 @@ export class XlsxWorkbook implements Workbook {
     }));
   }
 
-  /** The name of the workbook's own part of a type, such as `styles`. */
-  partOf(type: string): string | undefined {
-    return this.file.main.related(type)?.name;
-  }
-
-  get styles(): Styles {
-    const part = this.file.main.related("styles");
-    this.editedStyles ??= part ? part.reading(() => new Styles(part.text())) : new Styles();
-    return this.editedStyles;
-  }
-
   sheet(index: number): XlsxSheet {
     this.sheets[index] ??= this.parse(index);
     return this.sheets[index];
   }
 
   shownAs(sheet: number, { row, column }: Position, number: number): Value {
-    const { dateKind } = this.styles.at(this.sheet(sheet).styles[row]?.[column]);
-    return dateKind ? dateFromSerial(number, dateKind, this.date1904) : number;
+    const { appearances, styles } = this.sheet(sheet);
+    return numberAs(number, appearances[styles[row]?.[column] ?? 0], this.date1904);
   }
 
   tables(): TablePart[] {

@@ -68,9 +68,9 @@ export class DataSheet {
 
   /** Embeds the workbook in a chart's part, and gives the relationship's id. */
   embedIn(chart: Part): string {
-    const rows = Array.from({ length: Math.max(...this.columns.map(({ cells }) => cells.length)) }, (_, row) =>
-      this.columns.map(({ cells, format }) => ({ value: cells[row] ?? null, ...(row > 0 && format && { format }) })),
-    );
-    return chart.add("package", createWorkbook("data.xlsx", [draftFrom(SHEET, rows, false)], false)).id;
+    const height = Math.max(...this.columns.map(({ cells }) => cells.length));
+    const rows = Array.from({ length: height }, (_, row) => this.columns.map(({ cells }) => cells[row] ?? null));
+    const draft = { ...draftFrom(SHEET, rows, true), columnFormats: this.columns.map(({ format }) => format) };
+    return chart.add("package", createWorkbook("data.xlsx", draft)).id;
   }
 }

@@ -7,6 +7,7 @@ export const SHEET_ORDER: Readonly<Record<string, string>> = {
     dataValidations hyperlinks printOptions pageMargins pageSetup headerFooter rowBreaks colBreaks customProperties
     cellWatches ignoredErrors smartTags drawing legacyDrawing legacyDrawingHF drawingHF picture oleObjects controls
     webPublishItems tableParts extLst`,
+  "x:headerFooter": "oddHeader oddFooter evenHeader evenFooter firstHeader firstFooter",
   "x:sheetPr": "tabColor outlinePr pageSetUpPr",
   "x:sheetView": "pane selection pivotSelection extLst",
   "x:styleSheet": "numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst",

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { OfficePackage } from "../../../../stdlib/formats/opc/office-package.js";
 import { needs } from "../../../support/programs.js";
+import { unzipped } from "../../../support/zipped.js";
 import { excel, openDesk, openInExcelJs, viaLibreOffice } from "../desk.js";
 import { handmade, sheetOf } from "../handmade.js";
 
@@ -8,8 +8,7 @@ const { fs, call, run, put } = await openDesk();
 const f = (formula, result?) => ({ formula, result });
 const stored = async (path, address) =>
   (await openInExcelJs(await fs.readBytes(path))).worksheets[0].getCell(address).result;
-const xmlOf = async (path, part = "xl/worksheets/sheet1.xml") =>
-  new OfficePackage(await fs.readBytes(path), path).text(part);
+const xmlOf = async (path, part = "xl/worksheets/sheet1.xml") => unzipped(await fs.readBytes(path))[part];
 
 test("recalculate gives the values that LibreOffice gives", async (context) => {
   needs(context, "soffice");

@@ -1,14 +1,10 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { OfficePackage } from "../../../../stdlib/formats/opc/office-package.js";
-import { addressOf, keyOf } from "../../../../stdlib/formats/workbook/address.js";
-import { withCells } from "../../../../stdlib/formats/xlsx/edit-sheet.js";
-import { parseXml } from "../../../../stdlib/formats/xml/tree.js";
+import { unzipped } from "../../../support/zipped.js";
 import { excel, openDesk, openInExcelJs } from "../desk.js";
 import { handmade, sheetOf } from "../handmade.js";
 
 const { fs, call, run, put } = await openDesk();
-const partsOf = async (path) => new OfficePackage(await fs.readBytes(path), path);
+const partsOf = async (path) => unzipped(await fs.readBytes(path));
 
 test("changes only the cells asked for and those that follow from them", async () => {
   const rows = (a, b) =>
@@ -22,10 +18,8 @@ test("changes only the cells asked for and those that follow from them", async (
   const { stderr } = await run("update", path, { "Data!A1": 21 }, { output: "/tmp/copy.xlsm" });
   const [before, after] = [await partsOf(path), await partsOf("/tmp/copy.xlsm")];
   expect(stderr).toBe("");
-  expect(after.text("xl/data.xml")).toBe(sheet(rows("<x:v>21</x:v>", "<x:v>42</x:v>")));
-  expect(after.names).toEqual(before.names);
-  for (const name of before.names.filter((part) => part !== "xl/data.xml"))
-    expect(after.bytes(name)).toEqual(before.bytes(name));
+  expect(after["xl/data.xml"]).toBe(before["xl/data.xml"].replace(">1<", ">21<").replace(">2<", ">42<"));
+  expect({ ...after, "xl/data.xml": "" }).toEqual({ ...before, "xl/data.xml": "" });
   await expect(call("update", path, {}, { output: "/tmp/copy.xlsx" })).rejects.toThrow("must end in .xlsm");
 });
 
@@ -57,8 +51,7 @@ test("replacing the cell that holds a shared formula spares the others, and drop
   );
   await call("update", path, { B1: 0 });
   expect((await call("read", path, { formulas: true })).formulas).toEqual({ B2: "A2*2" });
-  const file = await partsOf(path);
-  expect(file.names.map((name) => name + file.text(name)).join()).not.toContain("calcChain");
+  expect(JSON.stringify(await partsOf(path))).not.toContain("calcChain");
 });
 
 test("append extends a table, and the totals that name it", async () => {
@@ -77,8 +70,9 @@ test("append extends a table, and the totals that name it", async () => {
   const path = await put(bytes, "xlsx");
   await call("append", path, [{ Item: "c", "Net cost": 4 }]);
   expect(await call("readRows", path, { sheet: "Sum" })).toEqual([[7]]);
-  expect((await partsOf(path)).xml("xl/tables/table1.xml").attributes.ref).toBe("A1:B4");
-  await expect(call("update", path, { "Data!A1": "Thing" })).rejects.toThrow("names a column of the table Sales");
+  expect((await partsOf(path))["xl/tables/table1.xml"]).toContain('ref="A1:B4"');
+  await call("update", path, { "Data!B1": "Price" });
+  expect((await call("read", path, { sheet: "Sum", formulas: true })).formulas).toEqual({ A1: "SUM(Sales[Price])" });
 });
 
 test("refuses what would be hidden or misplaced, and leaves the file as it was", async () => {
@@ -92,28 +86,4 @@ test("refuses what would be hidden or misplaced, and leaves the file as it was",
   await expect(call("update", path, { "Dta!A2": 1 })).rejects.toThrow('Did you mean "Data"?');
   await expect(call("update", await put("a,b"), { A1: 1 })).rejects.toThrow("only xlsx and xlsm");
   expect(await fs.readBytes(path)).toEqual(bytes);
-});
-
-test("cells land in order, wherever they are put", () => {
-  const cells = fc.uniqueArray(fc.record({ row: fc.nat(4), column: fc.nat(4) }), { selector: keyOf });
-  fc.assert(
-    fc.property(
-      fc.array(cells, { maxLength: 4 }),
-      fc.constantFrom("<sheetData/>", '<sheetData><row r="3"/></sheetData>'),
-      (rounds, empty) => {
-        const expected = new Map();
-        let xml = `<worksheet>${empty}</worksheet>`;
-        for (const [round, positions] of rounds.entries()) {
-          xml = withCells(xml, positions.map(keyOf), (position) => `<c r="${addressOf(position)}">${round}</c>`);
-          for (const position of positions)
-            expected.set(keyOf(position), `${position.row + 1} ${addressOf(position)} ${round}`);
-        }
-        const found = parseXml(xml).children[0].children.flatMap((row) =>
-          row.children.map((cell) => `${row.attributes.r} ${cell.attributes.r} ${cell.text}`),
-        );
-        expect(found).toEqual([...expected].sort(([a], [b]) => a - b).map(([, text]) => text));
-      },
-    ),
-    { seed: 3, numRuns: 300 },
-  );
 });

@@ -1,0 +1,94 @@
+import { type Calculation, calculate, type SheetCell } from "../../formulas/calculate.js";
+import { areaAt, areaText, keyOf, placeOf, positionOf } from "../../workbook/address.js";
+import { type Formula, valueAt } from "../../workbook/workbook.js";
+import { markSpills } from "../spills.js";
+import { XlsxWorkbook } from "../xlsx-workbook.js";
+import { cellWith, release, styleAt } from "./cell-values.js";
+import { markUsersOfNames, spellOutShared } from "./formula-sites.js";
+import type { StoredFormula } from "./stored-row.js";
+import type { WorkbookEditor } from "./workbook-editor.js";
+
+const PROBLEM_KINDS = ["failed", "unchecked", "errors"] as const;
+
+function storedFormula({ text, area }: Formula, old: StoredFormula | undefined): StoredFormula {
+  if (old?.attributes.t === "shared") return old;
+  return { text, attributes: { ...old?.attributes, t: area && "array", ref: area && areaText(area) } };
+}
+
+function store(book: WorkbookEditor, view: XlsxWorkbook, index: number, cells: readonly SheetCell[]): void {
+  const [sheet, calculated] = [book.sheet(index), view.sheet(index)];
+  for (const key of Float64Array.from(cells, keyOf).sort()) {
+    const [position, formula] = [positionOf(key), calculated.formulas.get(key)];
+    if (formula?.area && sheet.cell(position)?.formula?.attributes.t === "shared") spellOutShared(sheet);
+    const old = sheet.cell(position);
+    const stored = formula && storedFormula(formula, old?.formula);
+    const cell = cellWith(book, styleAt(sheet, position), valueAt(calculated, position), stored);
+    const isSame = old?.value === cell.value && old.attributes.t === cell.attributes.t;
+    const { formula: was, attributes } = old ?? {};
+    if (
+      isSame &&
+      was?.text === stored?.text &&
+      was?.attributes.ref === stored?.attributes.ref &&
+      attributes?.cm === formula?.metadata
+    )
+      continue;
+    if (attributes?.t === "s") release(book, old);
+    sheet.put(position, { ...cell, attributes: { ...cell.attributes, cm: formula?.metadata } });
+    book.mark(sheet, areaAt(position), "calculated");
+  }
+}
+
+/** Keeps a workbook's values up to date through its edits, and what there is to say about them. */
+export class Calculator {
+  /** What is still wrong after the last calculation. */
+  readonly problems: Pick<Calculation, (typeof PROBLEM_KINDS)[number]> = { failed: [], unchecked: [], errors: [] };
+  private readonly book: WorkbookEditor;
+
+  constructor(book: WorkbookEditor) {
+    this.book = book;
+  }
+
+  /** The workbook as it stands, to read. */
+  view(): XlsxWorkbook {
+    this.book.flush();
+    return new XlsxWorkbook(this.book.file);
+  }
+
+  /** Calculates what the changes so far reach, or every formula. */
+  async update(everything = false): Promise<void> {
+    const { book } = this;
+    markUsersOfNames(book);
+    const pending = book.changed.filter(({ isCalculated }) => !isCalculated);
+    if ((everything || pending.length > 0) && book.sheets.some((sheet) => sheet.mayHaveFormulas)) {
+      const indexes = new Map(book.sheets.map((sheet) => [sheet, book.indexOf(sheet)]));
+      const areas = pending.flatMap(({ sheet, area }) =>
+        indexes.has(sheet) ? { ...area, sheet: indexes.get(sheet) as number } : [],
+      );
+      await this.run(this.view(), everything ? "all" : areas);
+    }
+    for (const change of book.changed) change.isCalculated = true;
+  }
+
+  /** Calculates a view, and stores what changed on each sheet but those that the caller will write itself. */
+  async run(
+    view: XlsxWorkbook,
+    changed: Parameters<typeof calculate>[1],
+    spared: readonly number[] = [],
+  ): Promise<void> {
+    const { book, problems } = this;
+    const calculation = await calculate(view, changed);
+    if (calculation.altered.length > 0) markSpills(book.file, view);
+    for (const index of view.names.keys()) {
+      const cells = spared.includes(index) ? [] : calculation.altered.filter(({ sheet }) => sheet === index);
+      if (cells.length > 0) store(book, view, index, cells);
+    }
+    const hadProblems = PROBLEM_KINDS.some((kind) => problems[kind].length > 0);
+    const places = new Set(
+      hadProblems ? calculation.altered.map((cell) => placeOf(view.names[cell.sheet] ?? "", cell)) : [],
+    );
+    for (const kind of PROBLEM_KINDS) for (const { where } of calculation[kind]) places.add(where);
+    for (const kind of PROBLEM_KINDS) {
+      problems[kind] = [...problems[kind].filter(({ where }) => !places.has(where)), ...calculation[kind]];
+    }
+  }
+}

@@ -1,0 +1,132 @@
+import { emu } from "../../drawing/paint.js";
+import type { Part } from "../../opc/package.js";
+import { type Area, addressOf, MAX_COLUMNS, MAX_ROWS, type Position } from "../../workbook/address.js";
+import { element, xml } from "../../xml/build.js";
+import type { XmlElement } from "../../xml/element.js";
+import { isOn } from "../markup.js";
+import { hasContent } from "./cell-values.js";
+import { columnSettings, widthOf } from "./columns.js";
+import type { SheetEditor } from "./sheet-editor.js";
+import type { WorkbookEditor } from "./workbook-editor.js";
+
+/** In points. */
+export interface Extent {
+  width: number;
+  height: number;
+}
+
+/** A digit of the usual font is seven pixels wide. */
+const POINTS_PER_DIGIT = 5.25;
+const USUAL_HEIGHT = 15;
+const ANCHORS = ["xdr:twoCellAnchor", "xdr:oneCellAnchor", "xdr:absoluteAnchor"];
+
+function columnPoints(sheet: SheetEditor, column: number): number {
+  return isOn(columnSettings(sheet, column)?.hidden) ? 0 : widthOf(sheet, column) * POINTS_PER_DIGIT;
+}
+
+function rowPoints(sheet: SheetEditor, row: number): number {
+  const { ht, hidden } = sheet.row(row)?.attributes ?? {};
+  return isOn(hidden)
+    ? 0
+    : Number(ht ?? sheet.root.child("x:sheetFormatPr")?.attributes.defaultRowHeight ?? USUAL_HEIGHT);
+}
+
+export function extentOf(sheet: SheetEditor, { top, left, bottom, right }: Area): Extent {
+  const sum = (first: number, last: number, size: typeof rowPoints): number =>
+    Array.from({ length: last - first + 1 }, (_, at) => size(sheet, first + at)).reduce((a, b) => a + b);
+  return { width: sum(left, right, columnPoints), height: sum(top, bottom, rowPoints) };
+}
+
+/** The line in which a length from the start of another ends, and how far into it. */
+function endOf(
+  start: number,
+  length: number,
+  limit: number,
+  size: (line: number) => number,
+): [line: number, offset: number] {
+  let [line, left] = [start, length];
+  for (; line < limit - 1 && left >= size(line) - 0.01; line++) left -= size(line);
+  return [line, emu(Math.max(left, 0))];
+}
+
+/** The part that holds what is drawn on a sheet. It is added if there is none. */
+export function drawingOf({ part, root }: SheetEditor): Part {
+  const own = part.relationship(root.child("x:drawing")?.attributes["r:id"])?.part;
+  if (own) return own;
+  const added = part.add("drawing", element("xdr:wsDr"));
+  root.put(element("x:drawing", { "r:id": added.id }));
+  return added.part;
+}
+
+export function freeShapeId(drawing: Part): number {
+  return Math.max(1, ...drawing.xml.descendants("xdr:cNvPr").map(({ attributes }) => Number(attributes.id) || 0)) + 1;
+}
+
+/** The cells that a drawing lies over. One with a size in place of a second corner is given as its first cell. */
+export function areaUnder(anchor: XmlElement | undefined): Area | undefined {
+  const [from, to = from] = anchor?.all("xdr:from", "xdr:to") ?? [];
+  const line = (corner: XmlElement | undefined, name: string): number => Number(corner?.child(name)?.text);
+  return (
+    from && {
+      top: line(from, "xdr:row"),
+      left: line(from, "xdr:col"),
+      bottom: line(to, "xdr:row"),
+      right: line(to, "xdr:col"),
+    }
+  );
+}
+
+/** A drawing's charts or pictures, in the order that `describe` gives. */
+export function shownIn(
+  drawing: Part | undefined,
+  ...names: string[]
+): Array<{ item: XmlElement; anchor: XmlElement | undefined }> {
+  const items = drawing?.xml.descendants(...names).filter((item) => !item.ancestor("mc:Fallback")) ?? [];
+  return items.map((item) => ({ item, anchor: item.ancestor(...ANCHORS) }));
+}
+
+/** Puts a chart's frame or a picture on a sheet, and warns if it hides anything. */
+export function place(
+  book: WorkbookEditor,
+  sheet: SheetEditor,
+  corner: Position,
+  { width, height }: Extent,
+  item: XmlElement,
+): void {
+  const [right, across] = endOf(corner.column, width, MAX_COLUMNS, (column) => columnPoints(sheet, column));
+  const [bottom, down] = endOf(corner.row, height, MAX_ROWS, (row) => rowPoints(sheet, row));
+  const covered = {
+    top: corner.row,
+    left: corner.column,
+    bottom: bottom - Number(down === 0),
+    right: right - Number(across === 0),
+  };
+  const { xml: root } = drawingOf(sheet);
+  const hidden = [...sheet.cellsIn(covered)].find(([, cell]) => hasContent(cell))?.[0];
+  const hides = (other: Area | undefined): boolean =>
+    other !== undefined &&
+    other.top < covered.bottom &&
+    covered.top < other.bottom &&
+    other.left < covered.right &&
+    covered.left < other.right;
+  const what = hidden
+    ? `what ${addressOf(hidden)} holds`
+    : root
+        .all(...ANCHORS)
+        .map(areaUnder)
+        .some(hides) && "another chart or picture";
+  if (what)
+    book.warnings.add(
+      `the ${item.name === "xdr:pic" ? "picture" : "chart"} at ${book.placeOf(sheet, corner)} covers ${what}. Put it where the sheet is empty.`,
+    );
+  const at = (name: string, column: number, x: number, row: number, y: number): XmlElement =>
+    element(
+      name,
+      {},
+      Object.entries({ col: column, colOff: x, row, rowOff: y }).map(([key, value]) =>
+        element(`xdr:${key}`, {}, `${value}`),
+      ),
+    );
+  const corners = [at("xdr:from", corner.column, 0, corner.row, 0), at("xdr:to", right, across, bottom, down)];
+  root.append(xml`<xdr:twoCellAnchor editAs="oneCell">${corners}${item}<xdr:clientData/></xdr:twoCellAnchor>`);
+}
