@@ -1,3 +1,4 @@
+import { FORMULA_ROWS } from "./rows/formulas.js";
 import { MESSAGE_ROWS } from "./rows/messages.js";
 import { csv, reads, roots, warmRun } from "./rows/runs.js";
 import { cold, coldTypeScript, everyModule, idle } from "./rows/start.js";
@@ -21,4 +22,5 @@ export const ROWS = {
   ...MESSAGE_ROWS,
   readWorkbook,
   writeWorkbook,
+  ...FORMULA_ROWS,
 };

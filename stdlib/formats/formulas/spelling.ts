@@ -57,7 +57,7 @@ function operandEnd(tokens: readonly Token[], start: number): number {
   let depth = 0;
   for (let at = start; at < tokens.length; at++) {
     const { type, value } = tokens[at] as Token;
-    depth += value === "(" ? 1 : value === ")" ? -1 : 0;
+    depth += /^[({]$/.test(value) ? 1 : /^[)}]$/.test(value) ? -1 : 0;
     if (depth <= 0 && type !== "func" && value !== ":" && !/^[:#]$/.test(tokens[at + 1]?.value ?? "")) return at;
   }
   return tokens.length - 1;
