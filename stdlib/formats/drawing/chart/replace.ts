@@ -1,4 +1,5 @@
 import { shown } from "../../../../src/support/arguments.js";
+import { ooxmlKind } from "../../opc/kind.js";
 import { Package, type Part } from "../../opc/package.js";
 import { savePackage } from "../../opc/save.js";
 import { propertyTexts } from "../../text/properties.js";
@@ -69,14 +70,14 @@ function replaceInWorkbook(part: Part, formulas: string[], replacer: Replacer, w
 
 /**
  * Replaces text in a chart's labels and series' names, and in its workbook. Each series has its own copy of the labels,
- * so all but the first go through `uncounted`.
+ * so all but the first go through `uncounted`. Gives the workbook, if it is one that could be edited.
  */
 export function replaceInChart(
   chart: Part,
   replacer: Replacer,
   uncounted: Replacer,
   warn: (text: string) => void,
-): void {
+): Part | undefined {
   const seen = new Set<string>();
   const formulas: string[] = [];
   for (const value of chart.xml.descendants("c:v", "cx:v", "cx:pt").filter(isLabel)) {
@@ -89,5 +90,7 @@ export function replaceInChart(
     } else [value.text = ""] = chosen.replace([value.text]);
   }
   const book = chart.related("package");
-  if (book && /\.xls[xm]$/i.test(book.name)) replaceInWorkbook(book, [...new Set(formulas)], uncounted, warn);
+  if (!book || ooxmlKind(book.bytes()) !== "xlsx" || /\.xlsb$/i.test(book.name)) return undefined;
+  replaceInWorkbook(book, [...new Set(formulas)], uncounted, warn);
+  return book;
 }

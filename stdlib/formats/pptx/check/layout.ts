@@ -2,8 +2,8 @@ import type { Finding } from "../../../../src/support/findings.js";
 import { heightOf } from "../measure/lines.js";
 import { isMarginal } from "../read/content.js";
 import type { Deck, Slide } from "../read/deck.js";
-import type { Frame } from "../read/geometry.js";
-import { area, common, inches, isDrawn, isRectangle, type Mark, markOf } from "./marks.js";
+import { area, type Frame } from "../read/geometry.js";
+import { common, inches, isDrawn, isRectangle, type Mark, markOf } from "./marks.js";
 import { collision, isFigure } from "./overlaps.js";
 
 type Fault = Omit<Finding, "where">;

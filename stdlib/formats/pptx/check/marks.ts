@@ -100,10 +100,6 @@ export function isOpaque(shape: Shape): boolean {
   return isRectangle(shape) && shape.fill !== undefined && shape.fill.descendants("a:alpha").length === 0;
 }
 
-export function area({ width, height }: Frame): number {
-  return width * height;
-}
-
 /** What two frames have in common. Its width or height is 0 if they don't meet. */
 export function common(one: Frame, other: Frame): Frame {
   const [x, y] = [Math.max(one.x, other.x), Math.max(one.y, other.y)];

@@ -1,6 +1,6 @@
 import { sum } from "../../report/tables/share-width.js";
-import type { Frame } from "../read/geometry.js";
-import { area, common, isOpaque, isRectangle, type Mark } from "./marks.js";
+import { area, type Frame } from "../read/geometry.js";
+import { common, isOpaque, isRectangle, type Mark } from "./marks.js";
 
 /** Points by which two things must cross, across and down. The ends of lines are the less certain. */
 const TEXT_CROSSING = { width: 6, height: 2 };

@@ -1,10 +1,9 @@
 import { gridOf } from "../../report/tables/grid.js";
-import { area } from "../check/marks.js";
-import type { Frame } from "../read/geometry.js";
+import { area, type Frame } from "../read/geometry.js";
 import type { Slot } from "../read/layouts.js";
 import { chartPanel } from "./chart-panel.js";
-import { GAP, type Stage } from "./design.js";
-import type { Panel } from "./fitting.js";
+import { BODY_TYPE, GAP, type Stage } from "./design.js";
+import { type Panel, sizeOfSlot } from "./fitting.js";
 import type { Drawn } from "./markup.js";
 import { drawMetrics } from "./metrics.js";
 import { pictureElement, picturePanel, type SlidePicture } from "./picture-panel.js";
@@ -80,7 +79,10 @@ export function* flowed(content: SlideContent, stage: Stage, warnings: Set<strin
   const shapes = cards?.shapes ?? [];
   let frame = cards ? below(room, cards.height) : room;
   if (items.length > 0) {
-    const [text, size] = [textPanel(items, body), continuedSize(body)];
+    const [text, size] = [
+      textPanel(items, body, Math.min(sizeOfSlot(body), figure ? BODY_TYPE.beside : Infinity)),
+      continuedSize(body),
+    ];
     const insets = body.body.insets.top + body.body.insets.bottom;
     const lead = setItems(items, body, size, { ...frame, height: insets + (cards ? LEAD.short : LEAD.long) });
     const rest = below(frame, lead.height + insets);

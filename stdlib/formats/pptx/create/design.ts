@@ -13,7 +13,7 @@ export interface Stage {
 /** Between the parts of a slide. */
 export const GAP = { across: 32, down: 22 } as const;
 
-/** Running text shrinks as far as `least` to stay on one slide. What can't is set at `continued`. */
-export const BODY_TYPE = { least: 15, continued: 18 } as const;
+/** Running text shrinks as far as `least` to stay on one slide. What can't is set at `continued`. Beside a figure it is at most `beside`. */
+export const BODY_TYPE = { least: 15, continued: 18, beside: 22 } as const;
 /** Of each level of a list. */
 export const INDENT = 22;

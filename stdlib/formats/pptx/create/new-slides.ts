@@ -27,7 +27,8 @@ function inkLike({ body }: Slot, roots: Array<XmlElement | undefined>): void {
   for (const colour of roots.flatMap((root) => root?.descendants("a:schemeClr") ?? [])) {
     const { val } = colour.attributes;
     const isFaint = val === "bg2" || colour.ancestor("c:majorGridlines") !== undefined;
-    if (val !== "tx1" && !isFaint) continue;
+    const isText = val === "tx1" || (val === "accent1" && colour.ancestor("a:rPr") !== undefined);
+    if (!isText && !isFaint) continue;
     colour.replaceWith(ink.clone().append(...(isFaint ? [element("a:alpha", { val: percentage(CARD_OPACITY) })] : [])));
   }
 }

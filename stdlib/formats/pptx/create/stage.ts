@@ -1,10 +1,9 @@
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
 import { runStyle } from "../../drawing/write-text.js";
 import { element } from "../../xml/build.js";
-import { area } from "../check/marks.js";
-import { headingOf } from "../read/content.js";
+import { headingOf, isMarginal } from "../read/content.js";
 import type { Deck, Slide } from "../read/deck.js";
-import type { Frame } from "../read/geometry.js";
+import { area, type Frame } from "../read/geometry.js";
 import { blankPlaceholder, contentSlots, type Layout, layoutsOf, type Slot, slotFor } from "../read/layouts.js";
 import { GAP, type Stage } from "./design.js";
 import { boxSettings, filled } from "./markup.js";
@@ -26,6 +25,10 @@ const USUAL_SIZES: Readonly<Record<string, number>> = { title: 28, ctrTitle: 40,
 const NO_INDEX = `${2 ** 32 - 1}`;
 /** A place for content that is smaller than this share of the slide is only for a caption. */
 const LEAST_ROOM = 0.15;
+/** The middle of a title is in this share of an ordinary slide, from its top. */
+const TITLE_BAND = 0.27;
+/** A footer that starts past this share of the room for content cuts it short. */
+const FOOTER_BAND = 0.8;
 
 export function holdsText({ role }: Slot): boolean {
   return role === "obj" || role === "body" || role === "subTitle";
@@ -85,9 +88,12 @@ export class Template {
     const { frame } = main ?? usual ?? this.improvised(layout, "body");
     const under = title.y + title.height;
     const isCovered = !main && under > frame.y + 1 && under < frame.y + frame.height / 2;
-    const room = isCovered
-      ? { ...frame, y: under + GAP.down / 2, height: frame.y + frame.height - under - GAP.down / 2 }
-      : frame;
+    const top = isCovered ? under + GAP.down / 2 : frame.y;
+    const footers = layout.slots.filter(
+      (slot) => isMarginal(slot) && slot.placed && slot.frame.y > frame.y + frame.height * FOOTER_BAND,
+    );
+    const bottom = Math.min(frame.y + frame.height, ...footers.map((slot) => slot.frame.y));
+    const room = isCovered || bottom < frame.y + frame.height ? { ...frame, y: top, height: bottom - top } : frame;
     const body = main && holdsText(main) ? main : this.improvised(layout, "body", room);
     return {
       room,
@@ -116,18 +122,26 @@ export class Template {
       title?.blank.descendants("p:ph")[0]?.attributes.type === "ctrTitle";
     const isDivider = layout.type === "secHead" || /section|divider|chapter/i.test(layout.name);
     const isPlain =
-      !isCover && !isDivider && title !== undefined && !title.body.irregular && title.frame.y < this.deck.height / 3;
+      !isCover &&
+      !isDivider &&
+      title !== undefined &&
+      !title.body.irregular &&
+      title.frame.y + title.frame.height / 2 < this.deck.height * TITLE_BAND;
     const suits = {
       title: isCover,
       secHead: isDivider,
       obj: isPlain && main !== undefined,
       titleOnly: isPlain && (slots.length === 0 || (slots.length === 1 && main !== undefined)),
     }[purpose];
+    const opening = this.deck.parts[0]?.related("slideLayout");
     const isModel = layout.part === this.model?.layout;
     const reasons = [
       suits && title !== undefined,
-      layout.part.related("slideMaster")?.xml === this.model?.master,
-      !suits && (purpose === "title" ? title !== undefined : isPlain),
+      title !== undefined,
+      purpose === "title" && layout.part === opening,
+      layout.part.related("slideMaster") ===
+        (purpose === "title" ? opening : this.model?.layout)?.related("slideMaster"),
+      !suits && purpose !== "title" && isPlain,
       slots.length === { title: 1, obj: 1, secHead: 0, titleOnly: 0 }[purpose] || layout.type === purpose,
       isModel && (purpose !== "title" || suits) && (!isCover || purpose === "title"),
       layout.type === purpose,

@@ -20,6 +20,8 @@ const LONG_WORD_EMS = 14;
 const WORD_END = new RegExp(`\\s+|(?=${CJK.source})`, "u");
 /** A header is repeated on each slide, so it may take only this share of one. */
 const TALLEST_HEADER = 0.4;
+/** With room for fewer rows than this under other content, a table starts on the next slide. */
+const LEAST_ROWS = 3;
 /** PowerPoint's "No Style, No Grid". The cells say how they look. */
 const PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}";
 const TABLE_URI = "http://schemas.openxmlformats.org/drawingml/2006/table";
@@ -165,6 +167,9 @@ function sheetPanel(sheet: Sheet, continued = false): Panel {
       const whole = continued ? undefined : sizeIn(frame);
       const size = whole ?? Math.min(TYPE.continued, Math.floor(frame.width / leastWidth(sheet.needs, 1)));
       const setting = settingOf(sheet, size, frame.width);
+      const isCramped =
+        frame.height < sheet.stage.room.height && rowHeights(sheet.rows, setting, frame.height).length < LEAST_ROWS;
+      if (!whole && isCramped) return { shapes: [], rest: sheetPanel(sheet, continued) };
       const [here, left] = whole ? [sheet.rows, []] : divide(sheet, setting, frame.height);
       const rest = left.length > 0 ? sheetPanel({ ...sheet, rows: left }, true) : undefined;
       return { shapes: [drawRows({ ...sheet, rows: here }, setting, frame, !continued && !rest)], rest };

@@ -109,7 +109,7 @@ export function textPanel(items: TextItem[], slot: Slot, largest = sizeOfSlot(sl
       const size = sizeIn(frame);
       if (size !== undefined) return { shapes: [drawItems(items, slot, size, frame)] };
       const [here, left] = divide(items, slot, frame);
-      if (here.length === 0 && frame.height >= slot.frame.height)
+      if (here.length === 0 && largest === continuedSize(slot) && frame.y <= slot.frame.y)
         throw new RangeError("its layout has no room for text. Choose another.");
       return {
         shapes: [drawItems(here, slot, continuedSize(slot), frame)],

@@ -1,23 +1,19 @@
 import { shown } from "../../../../src/support/arguments.js";
 import { messageOf } from "../../../../src/support/errors.js";
-import { setChartData } from "../../drawing/chart/update.js";
-import { graphicPart } from "../../drawing/graphic.js";
 import type { Part } from "../../opc/package.js";
 import type { Rule } from "../../text/replace-text.js";
 import { SlideMaker } from "../create/new-slides.js";
 import type { SlidePicture } from "../create/picture-panel.js";
 import { Template } from "../create/stage.js";
-import { itemsOf } from "../create/text-panel.js";
-import type { Deck, Slide } from "../read/deck.js";
-import { graphicDataOf, type Shape } from "../read/shapes.js";
+import { shownText } from "../read/content.js";
+import type { Deck } from "../read/deck.js";
 import { duplicateSlide } from "./duplicate.js";
 import { setNotes } from "./notes.js";
 import { DeckReplacer, type Reach } from "./replace.js";
 import type { SlideOperation } from "./schema.js";
-import { dropFallback, findShape, setPicture, setText } from "./shapes.js";
+import { editShape } from "./shape-operations.js";
 import { type Placing, Show } from "./show.js";
-import { TableEdit } from "./tables.js";
-import { dropAnimations, refreshProperties, removeShape, unlinking } from "./traces.js";
+import { dropThumbnail, refreshProperties } from "./traces.js";
 
 type Of<Name> = Extract<SlideOperation, { op: Name }>;
 type SlideName = number | string;
@@ -36,6 +32,7 @@ export class DeckEditor {
   private readonly accounts: Account[] = [];
   /** The operation in hand, for messages. */
   private label = "";
+  private arePropertiesStale = false;
 
   constructor(deck: Deck, pictures: DeckEditor["pictures"] = new Map(), warnings = new Set<string>()) {
     this.deck = deck;
@@ -78,9 +75,11 @@ export class DeckEditor {
   finish(): { slides: number; changes: string[] } {
     if (this.show.length === 0 && this.deck.parts.length > 0)
       throw new RangeError("the operations leave no slides. Keep one, or add one.");
-    for (const replacer of this.replacers) replacer.rename();
     const order = this.show.finish();
-    if (this.accounts.length > 0) refreshProperties(this.deck, order);
+    for (const replacer of this.replacers) replacer.rename();
+    if (this.arePropertiesStale) refreshProperties(this.deck, order);
+    const charts = order[0]?.allRelated("chart") ?? [];
+    if (order[0]?.changed || charts.some(({ changed }) => changed)) dropThumbnail(this.deck.file);
     const place = (part: Part): string =>
       order.includes(part) ? `slide ${order.indexOf(part) + 1}` : "a slide that was then removed";
     return { slides: order.length, changes: this.accounts.map((account) => account(place)) };
@@ -109,11 +108,13 @@ export class DeckEditor {
       }
       case "setHidden": {
         const parts = operation.slide.map((name) => this.part(name));
+        this.arePropertiesStale = true;
         for (const part of parts) part.xml.set({ show: operation.hidden ? 0 : undefined });
         return (place) => `${parts.map(place).join(", ")}: ${operation.hidden ? "hidden" : "shown"}`;
       }
       case "setNotes": {
         const part = this.part(operation.slide);
+        this.arePropertiesStale ||= !part.related("notesSlide");
         setNotes(this.deck, part, operation.text);
         return (place) => `${place(part)}: set its notes`;
       }
@@ -124,72 +125,18 @@ export class DeckEditor {
       }
       default: {
         const part = this.part(operation.slide);
-        const did = this.onShape(operation, this.deck.slideIn(part));
+        const titleOf = (): string =>
+          JSON.stringify(
+            this.deck
+              .slideIn(part)
+              .shapes.filter(({ role }) => role === "title")
+              .map(shownText),
+          );
+        const title = titleOf();
+        const did = editShape(this.deck, part, operation, this.pictures, this.warn);
+        this.arePropertiesStale ||= titleOf() !== title;
         return (place) => `${place(part)}: ${did}`;
       }
-    }
-  }
-
-  private onShape(
-    operation: Extract<SlideOperation, { shape?: unknown }> & { slide: SlideName },
-    slide: Slide,
-  ): string {
-    const find = (wanted: Parameters<typeof findShape>[3]): Shape =>
-      findShape(this.deck, slide, operation.shape, wanted);
-    const onTable = (did: string, change: (table: TableEdit) => void): string => {
-      const shape = find("table");
-      unlinking(slide.part, () => change(new TableEdit(shape)));
-      return `${did} ${shown(shape.name)}`;
-    };
-    switch (operation.op) {
-      case "setText": {
-        const [shape, { text }] = [find("text"), operation];
-        const items = Array.isArray(text)
-          ? itemsOf({ bullets: text })
-          : text.split("\n").map((line) => ({ text: line }));
-        setText(this.deck, shape, items);
-        return `set the text of ${shown(shape.name)}`;
-      }
-      case "setPicture": {
-        const shape = find("picture");
-        setPicture(shape, this.pictures.get(operation.image) as SlidePicture, operation.fit);
-        return `set the picture of ${shown(shape.name)}`;
-      }
-      case "chartData": {
-        const shape = find("chart");
-        const chart = graphicPart(slide.part, graphicDataOf(shape.element));
-        if (!chart)
-          throw new RangeError(
-            `the chart ${shown(shape.name)} is missing from the file. Remove it, and add a slide with a new one.`,
-          );
-        setChartData(chart, operation, this.warn);
-        unlinking(slide.part, () => {
-          dropFallback(shape);
-          const isLost = ({ seriesIdx, categoryIdx }: Record<string, string | undefined>): boolean =>
-            Number(seriesIdx) >= operation.series.length ||
-            Number(categoryIdx) >= (operation.series[0]?.values.length ?? 0);
-          dropAnimations(
-            slide.part,
-            (target) =>
-              target.attributes.spid === shape.ids[0] &&
-              target.descendants("a:chart").some(({ attributes }) => isLost(attributes)),
-          );
-        });
-        return `set the data of ${shown(shape.name)}`;
-      }
-      case "removeShape": {
-        const shape = find("shape");
-        removeShape(slide.part, shape.element);
-        return `removed ${shown(shape.name)}`;
-      }
-      case "setCell":
-        return onTable("set a cell of", (table) => table.setCell(operation.row, operation.column, operation.text));
-      case "setTable":
-        return onTable("set every cell of", (table) => table.setAll(operation.rows));
-      case "insertRows":
-        return onTable("added rows to", (table) => table.insertRows(operation.at, operation.rows));
-      case "deleteRows":
-        return onTable("deleted rows of", (table) => table.deleteRows(operation.at, operation.count));
     }
   }
 

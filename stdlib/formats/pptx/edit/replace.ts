@@ -40,6 +40,7 @@ export class DeckReplacer {
   private readonly reach: Reach;
   private readonly warn: (text: string) => void;
   private readonly done = new Set<Part>();
+  private isEverywhere = false;
 
   constructor(deck: Deck, rules: readonly Rule[], reach: Reach, warn: (text: string) => void) {
     this.deck = deck;
@@ -54,13 +55,13 @@ export class DeckReplacer {
   inSlide(slide: Part): number {
     const before = this.replacer.count;
     this.inPart(slide, this.replacer);
-    if (this.replacer.count > before && slide === this.deck.parts[0]) dropThumbnail(this.deck.file);
     return this.replacer.count - before;
   }
 
   /** Edits the layouts, the masters, the names of sections and the file's properties. */
   inRest(): void {
     const { file } = this.deck;
+    this.isEverywhere = true;
     const before = this.replacer.count;
     const masters = TEMPLATES.flatMap((type) => file.main.allRelated(type));
     for (const part of masters.flatMap((master) => [master, ...master.allRelated("slideLayout")]))
@@ -80,7 +81,8 @@ export class DeckReplacer {
 
   /** Shapes and layouts are renamed last, so that other edits find them by the names that they had. */
   rename(): void {
-    for (const part of this.done) {
+    const slides = this.isEverywhere ? this.deck.file.main.allRelated("slide") : [];
+    for (const part of new Set([...this.done, ...slides])) {
       for (const each of part.xml.descendants("p:cNvPr", "p:cSld")) this.inAttributes(each, ["name"], this.uncounted);
     }
   }
@@ -105,12 +107,12 @@ export class DeckReplacer {
       else if (each.name === "p:text") [each.text = ""] = chosen.replace([each.text]);
       else this.inAttributes(each, ["descr", "title", "tooltip"], chosen);
     }
-    if (part.xml.name.endsWith(":chartSpace")) replaceInChart(part, replacer, this.uncounted, this.warn);
+    const edited = part.xml.name.endsWith(":chartSpace") && replaceInChart(part, replacer, this.uncounted, this.warn);
     for (const { id, type, uri, target, external, part: to } of part.relationships) {
       if (to && OWNED.has(type)) {
         if (type !== "notesSlide" || this.reach.notes)
           this.inPart(to, type === "diagramDrawing" ? this.uncounted : replacer);
-      } else if (to && /^(oleObject|package|tags)$/.test(type) && !part.xml.name.endsWith(":chartSpace")) {
+      } else if (to && /^(oleObject|package|tags)$/.test(type) && to !== edited) {
         this.trace(to, type === "tags" ? "data that an add-in keeps" : "an embedded object");
       } else if (external && this.holds(target)) {
         const isShown = texts.some((text) => text.includes(target.replace(/^(mailto:|https?:\/\/)|\/$/g, "")));

@@ -1,4 +1,3 @@
-import { didYouMean, shown } from "../../../../src/support/arguments.js";
 import { type NewParagraph, rewriteText } from "../../drawing/edit-text.js";
 import { percentage } from "../../drawing/paint.js";
 import { element } from "../../xml/build.js";
@@ -6,60 +5,13 @@ import type { XmlElement } from "../../xml/element.js";
 import { linesWithin } from "../create/fitting.js";
 import { transform } from "../create/markup.js";
 import { frameWithin, pictureElement, pictureFill, type SlidePicture } from "../create/picture-panel.js";
-import { headingOf } from "../read/content.js";
-import type { Deck, Slide } from "../read/deck.js";
+import type { Deck } from "../read/deck.js";
 import { placementOf } from "../read/geometry.js";
-import { kindName, namedShapes } from "../read/inventory.js";
 import type { Shape } from "../read/shapes.js";
-import { dropAnimations, unlinking } from "./traces.js";
+import { dropAnimations } from "./traces.js";
 
-/** In an error. */
-const MAX_LISTED = 20;
 /** What "shrink on overflow" may scale text to, in turn. */
 const SCALES = [1, 0.925, 0.85, 0.775, 0.7, 0.625, 0.55];
-
-const TAKES = {
-  text: ({ element: { name } }: Shape) => name === "p:sp",
-  table: ({ kind }: Shape) => kind === "table",
-  chart: ({ kind }: Shape) => kind === "chart",
-  picture: (shape: Shape) =>
-    kindName(shape) === "picture" ||
-    shape.fill?.name === "a:blipFill" ||
-    (shape.role === "obj" && kindName(shape) === "body" && shape.body.paragraphs.every(({ text }) => !text)),
-  shape: () => true,
-};
-
-/** A shape by the name that `describe` gives it, or by its kind. With no name, the only one that suits. */
-export function findShape(deck: Deck, slide: Slide, name: string | undefined, wanted: keyof typeof TAKES): Shape {
-  const shapes = namedShapes(slide);
-  const suitable = shapes.filter(TAKES[wanted]);
-  const heading = headingOf(deck, slide)?.element;
-  const tests: Array<(shape: Shape) => boolean> = [
-    (shape) => shape.name === name,
-    (shape) => shape.name.toLowerCase() === name?.toLowerCase(),
-    (shape) => kindName(shape) === (name ?? wanted),
-    (shape) => name === undefined || (name === "title" && shape.element === heading),
-  ];
-  const found = tests.map((test) => suitable.filter(test)).find(({ length }) => length > 0) ?? [];
-  if (found.length === 1) return found[0] as Shape;
-  const list = (some: Shape[]): string =>
-    some
-      .slice(0, MAX_LISTED)
-      .map((shape) => `${shown(shape.name)} (${kindName(shape)})`)
-      .join(", ") || "nothing";
-  if (found.length > 1)
-    throw new RangeError(`the slide has ${found.length} that it could mean. Give shape as one of: ${list(found)}.`);
-  const hint =
-    name === undefined
-      ? ""
-      : ` named ${shown(name)}.${didYouMean(
-          name,
-          suitable.map((shape) => shape.name),
-        )}`;
-  throw new RangeError(
-    `the slide has no ${wanted === "text" ? "shape for text" : wanted}${hint || "."} It has ${list(shapes)}.`,
-  );
-}
 
 /** A shape that is saved twice, for new programs and old, keeps only the form that was edited. */
 export function dropFallback({ element: shape }: Shape): void {
@@ -83,12 +35,10 @@ function refit(read: () => Shape): void {
 
 export function setText(deck: Deck, shape: Shape, paragraphs: NewParagraph[]): void {
   const { part, ids } = shape;
-  unlinking(part, () => {
-    rewriteText(shape.element, paragraphs);
-    const isPastEnd = (range: XmlElement): boolean => Number(range.attributes.end) >= paragraphs.length;
-    dropAnimations(part, (target) => target.attributes.spid === ids[0] && target.descendants("p:pRg").some(isPastEnd));
-    dropFallback(shape);
-  });
+  rewriteText(shape.element, paragraphs);
+  const isPastEnd = (range: XmlElement): boolean => Number(range.attributes.end) >= paragraphs.length;
+  dropAnimations(part, (target) => target.attributes.spid === ids[0] && target.descendants("p:pRg").some(isPastEnd));
+  dropFallback(shape);
   refit(() => deck.slideIn(part).shapes.find((each) => each.element === shape.element) as Shape);
 }
 
@@ -111,16 +61,14 @@ export function setPicture(shape: Shape, picture: SlidePicture, fit: "contain" |
     const moved = { x: own.x + (own.width - width) / 2, y: own.y + (own.height - height) / 2, width, height };
     looks.put(transform(moved).set({ rot: stated?.attributes.rot }));
   }
-  unlinking(part, () => {
-    old.children[0]?.child("p:cNvPr")?.set({ descr: picture.name, title: undefined });
-    if (old.name === "p:pic") old.put(pictureFill(part, picture, within));
-    else if (shape.fill?.name === "a:blipFill") looks.put(pictureFill(part, picture, within, "a:blipFill"));
-    else {
-      const made = pictureElement(part, picture, within);
-      made.put(looks);
-      for (const kept of old.children[0]?.all("p:cNvPr", "p:nvPr") ?? [])
-        made.children[0]?.child(kept.name)?.replaceWith(kept);
-      old.replaceWith(made);
-    }
-  });
+  old.children[0]?.child("p:cNvPr")?.set({ descr: picture.name, title: undefined });
+  if (old.name === "p:pic") old.put(pictureFill(part, picture, within));
+  else if (shape.fill?.name === "a:blipFill") looks.put(pictureFill(part, picture, within, "a:blipFill"));
+  else {
+    const made = pictureElement(part, picture, within);
+    made.put(looks);
+    for (const kept of old.children[0]?.all("p:cNvPr", "p:nvPr") ?? [])
+      made.children[0]?.child(kept.name)?.replaceWith(kept);
+    old.replaceWith(made);
+  }
 }

@@ -34,7 +34,7 @@ export class TableEdit {
   private readonly frame: XmlElement;
   private readonly table: XmlElement;
   /** As it was before the change. */
-  private readonly texts: string[][];
+  private texts: string[][];
 
   constructor({ element, table }: Shape) {
     this.frame = element;
@@ -74,11 +74,16 @@ export class TableEdit {
   /** Gives every cell new text. Rows come and go above a total, and columns at the right. */
   setAll(values: readonly CellValue[][]): void {
     this.setColumnCount(values.reduce((most, row) => Math.max(most, row.length), 1));
-    const keepsTotal = values.length > 2 && isTotalLabel(`${values.at(-1)?.[0]}`);
-    const end = keepsTotal || isOn(this.table.child("a:tblPr")?.attributes.lastRow) ? this.bodyEnd() : this.rows.length;
+    const endsInTotal = (rows: readonly CellValue[][]): boolean =>
+      rows.length > 2 && isTotalLabel(`${rows.at(-1)?.[0]}`);
+    if (values.length === 1 ? this.texts.length > 2 : endsInTotal(this.texts) && !endsInTotal(values)) {
+      this.dropRows(this.rows.length - 1, 1);
+      this.texts = this.texts.slice(0, -1);
+      this.table.child("a:tblPr")?.set({ lastRow: undefined });
+    }
     const more = values.length - this.rows.length;
     if (more > 0) this.addRows(this.bodyEnd(), more);
-    else this.dropRows(Math.max(end + more, 1), -more);
+    else this.dropRows(Math.max(this.bodyEnd() + more, 1), -more);
     for (const [index, row] of values.entries()) this.writeRow(index, row);
   }
 

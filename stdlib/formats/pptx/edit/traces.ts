@@ -55,7 +55,7 @@ export function dropThumbnail({ root }: Package): void {
 
 /** The file's properties count its slides, list their titles and picture the first. */
 export function refreshProperties({ file, parts }: Deck, order: readonly Part[]): void {
-  if (order[0] !== parts[0] || order[0]?.changed) dropThumbnail(file);
+  if (order[0] !== parts[0]) dropThumbnail(file);
   const properties = file.root.related("extended-properties")?.xml.removeAll("ep:HeadingPairs", "ep:TitlesOfParts");
   const counts = {
     "ep:Slides": order.length,

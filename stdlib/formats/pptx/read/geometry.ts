@@ -41,6 +41,10 @@ export function placementOf(transform: XmlElement | undefined): Placement {
   return { frame: frameOf(transform, "a:off", "a:ext"), rotation };
 }
 
+export function area({ width, height }: Frame): number {
+  return width * height;
+}
+
 /** `frame`, moved to where its centre goes when `pivot` is turned. */
 export function swung(frame: Frame, { frame: pivot, rotation }: Placement): Frame {
   if (rotation === 0) return frame;

@@ -50,7 +50,40 @@ export function slotFor(deck: Deck, layout: Part, blank: XmlElement, prompt = ""
   return { ...shapeOf(sample, [], { ...deck.designOf(layout).sources, part: layout }), prompt, blank };
 }
 
-export function layoutName({ xml: root }: Part): string {
+/** LibreOffice writes no styles for titles and lists. Their looks are only on the prompts of its layouts and masters. */
+function promptStyles(shapes: Array<Shape | undefined>): XmlElement[] {
+  const paragraphs = shapes.flatMap((shape) => shape?.element.descendants("a:p") ?? []);
+  return Array.from({ length: LIST_LEVELS }).flatMap((_, level) => {
+    const prompt = paragraphs.find((each) => Number(each.child("a:pPr")?.attributes.lvl ?? 0) === level);
+    const looks = prompt?.descendants("a:rPr", "a:endParaRPr")[0]?.clone();
+    if (!looks) return [];
+    const style = (prompt?.child("a:pPr")?.clone() ?? element("a:pPr")).set({ lvl: undefined });
+    style.put(Object.assign(looks.removeAll("a:hlinkClick"), { name: "a:defRPr" }));
+    return Object.assign(style, { name: `a:lvl${level + 1}pPr` });
+  });
+}
+
+export function slotsOf(deck: Deck, layout: Part): Slot[] {
+  const { sources } = deck.designOf(layout);
+  const offered = (root: XmlElement | undefined): Shape[] =>
+    shapesIn(root?.child("p:cSld", "p:spTree"), { ...sources, part: layout }).filter(({ role }) => role !== undefined);
+  const unstyled = sources.master?.child("p:txStyles") ? undefined : offered(sources.master);
+  const shapes = uniquelyNamed(offered(layout.xml));
+  const isDivided = shapes.filter((shape) => shape.role !== "title" && !isMarginal(shape)).length > 1;
+  return shapes.map((shape) => {
+    const blank = blankPlaceholder(shape.name, placeholderOf(shape.element) ?? {});
+    if (unstyled && !isMarginal(shape)) {
+      const master = unstyled.find(({ role }) => role === (shape.role === "obj" ? "body" : shape.role));
+      blank.ensure("p:txBody", "a:lstStyle").append(...promptStyles([master, shape]));
+      // It gives the layouts of every master the places of the first.
+      const place = (shape.role === "title" || !isDivided) && master?.element.child("p:spPr", "a:xfrm");
+      if (place) blank.ensure("p:spPr").add(place.clone());
+    }
+    return slotFor(deck, layout, blank, shownText(shape));
+  });
+}
+
+function layoutName({ xml: root }: Part): string {
   return root.child("p:cSld")?.attributes.name || root.attributes.type || "Layout";
 }
 
@@ -64,14 +97,14 @@ export function layoutsOf(deck: Deck): Layout[] {
     ...masters.flatMap((master) => listed(master, "p:sldLayoutIdLst")),
     ...deck.parts.flatMap((slide) => slide.related("slideLayout") ?? []),
   ]);
-  const layouts = Array.from(parts, (part) => {
-    const shapes = shapesIn(part.xml.child("p:cSld", "p:spTree"), { ...deck.designOf(part).sources, part });
-    const slots = uniquelyNamed(shapes.filter(({ role }) => role !== undefined)).map((shape) =>
-      slotFor(deck, part, blankPlaceholder(shape.name, placeholderOf(shape.element) ?? {}), shownText(shape)),
-    );
-    return { part, name: layoutName(part), type: part.xml.attributes.type, slots };
-  });
-  return uniquelyNamed(layouts);
+  return uniquelyNamed(
+    Array.from(parts, (part) => ({
+      part,
+      name: layoutName(part),
+      type: part.xml.attributes.type,
+      slots: slotsOf(deck, part),
+    })),
+  );
 }
 
 /** The places for a slide's content: all but its title and what goes in the margin. */

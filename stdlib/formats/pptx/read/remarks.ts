@@ -1,6 +1,7 @@
 import type { SlideText } from "../../../slides/api.js";
 import { graphicLines } from "../../drawing/graphic.js";
 import { charactersOf, isInvisible, oneLine, paragraphTexts } from "../../drawing/read-text.js";
+import type { Relationship } from "../../opc/package.js";
 import type { XmlElement } from "../../xml/element.js";
 import { shownText } from "./content.js";
 import type { Deck, Slide } from "./deck.js";
@@ -15,22 +16,21 @@ const MAX_NAMED = 5;
 const MAX_NAME_CHARACTERS = 200;
 
 function linksOf(deck: Deck, { part, shapes }: Slide): NonNullable<Remarks["links"]> {
-  const idOf = (holder: XmlElement | undefined): string | undefined =>
-    holder?.child("a:hlinkClick")?.attributes["r:id"];
-  const found: Array<{ id: string | undefined; text: string }> = [];
+  const linkOf = (holder: XmlElement | undefined): Relationship | undefined =>
+    part.relationship(holder?.child("a:hlinkClick")?.attributes["r:id"]);
+  const found: Array<{ link: Relationship | undefined; text: string }> = [];
   for (const shape of shapes.filter(({ hidden }) => !hidden)) {
-    found.push({ id: idOf(shape.element.children[0]?.child("p:cNvPr")), text: shownText(shape) || shape.name });
+    found.push({ link: linkOf(shape.element.children[0]?.child("p:cNvPr")), text: shownText(shape) || shape.name });
     for (const paragraph of shape.element.descendants("a:p")) {
       let last: (typeof found)[number] | undefined;
       for (const run of paragraph.all("a:r", "a:fld")) {
-        const [id, text] = [idOf(run.child("a:rPr")), charactersOf(run)];
-        if (last && last.id === id) last.text += text;
-        else last = found[found.push({ id, text }) - 1];
+        const [link, text] = [linkOf(run.child("a:rPr")), charactersOf(run)];
+        if (last && last.link?.target === link?.target) last.text += text;
+        else last = found[found.push({ link, text }) - 1];
       }
     }
   }
-  return found.flatMap(({ id, text }) => {
-    const link = part.relationship(id);
+  return found.flatMap(({ link, text }) => {
     const slide = link?.part && deck.parts.indexOf(link.part) + 1;
     return link?.external || slide
       ? { text: text.trim(), ...(slide ? { slide } : { url: link?.target as string }) }
