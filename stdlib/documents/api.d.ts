@@ -115,6 +115,32 @@ export interface PdfTable {
   spans: Array<{ row: number; column: number; rows: number; columns: number }>;
 }
 
+/** In points from the top left corner of the page as it is shown. */
+export interface PageArea {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface PdfMatch {
+  page: number;
+  /** One for each line that it is on. */
+  boxes: PageArea[];
+  /** It is in the file, but a reader doesn't see it. */
+  hidden?: boolean;
+}
+
+export interface PdfRedaction {
+  path: string;
+  /** For each text, how often it was on the pages. */
+  matches: Array<{ text: string; count: number; pages: number[] }>;
+  /** Where else any was, such as "metadata" or "bookmarks". */
+  elsewhere: string[];
+  /** The texts that were nowhere. */
+  unmatched: string[];
+}
+
 /** A boolean for a checkbox, one of `options` for a choice, an array for an option list. Null clears. */
 export type FieldValue = string | number | boolean | string[] | null;
 
@@ -293,6 +319,22 @@ export const pdf: {
   extractText(path: string, options?: { pages?: Pages }): Promise<PdfText>;
   /** Ruled or not. For typed records without the totals, use `read` from env:spreadsheets. */
   extractTables(path: string, options?: { pages?: Pages }): Promise<PdfTable[]>;
+  /** Ignores case, accents and line breaks. It finds "Ann" in "Annual" too, unless `wholeWords`. */
+  find(path: string, text: string, options?: { pages?: Pages; wholeWords?: boolean }): Promise<PdfMatch[]>;
+  /**
+   * Takes what `find` finds out of the file, metadata included, and draws black boxes. `areas` are for a signature or a
+   * scan. It throws if the words remain, or if a page is a scan that is not among `checkedPages`.
+   */
+  redact(
+    input: string,
+    output: string,
+    options: {
+      text?: string | string[];
+      areas?: Array<PageArea & { page: number }>;
+      wholeWords?: boolean;
+      checkedPages?: Pages;
+    },
+  ): Promise<PdfRedaction>;
   merge(inputs: string[], output: string): Promise<string>;
   /** In the order given. */
   extractPages(input: string, output: string, pages: Pages): Promise<string>;

@@ -25,6 +25,8 @@ export function bindings(fs: EnvFs, ctx: AdapterContext): Api {
       describe: (...args) => call("pdf-read", "describe", args),
       extractText: (...args) => call("pdf-read", "extractText", args),
       extractTables: (...args) => call("pdf-read", "extractTables", args),
+      find: (...args) => call("pdf-read", "find", args),
+      redact: (...args) => call("pdf-edit", "redact", args),
       merge: (...args) => call("pdf-edit", "merge", args, Array.isArray(args[0]) ? args[0] : []),
       extractPages: (...args) => call("pdf-edit", "extractPages", args),
       split: (...args) => call("pdf-edit", "split", args),

@@ -1,15 +1,17 @@
 // What only stamps and forms need is imported by them, since it loads the font libraries.
 import { posix } from "node:path";
-import { PDFName, PDFRef } from "@cantoo/pdf-lib";
+import { PDFName } from "@cantoo/pdf-lib";
 import * as z from "zod/mini";
-import { between, checkArguments, optionsOf, pathArgument } from "../../../src/support/arguments.js";
+import { between, checkArguments, optionsOf, pathArgument, shown } from "../../../src/support/arguments.js";
 import { type Outcome, written } from "../../calls/engine-call.js";
-import type { Inputs } from "../../formats/inputs.js";
+import { input as bytesOf, type Inputs } from "../../formats/inputs.js";
 import { assemble, type Part } from "../../formats/pdf/edit/assemble.js";
 import { type Editable, openEditable, save } from "../../formats/pdf/edit/editable.js";
-import { pagesArgument, selectPages } from "../../formats/pdf/read/pages.js";
+import { adoptFields } from "../../formats/pdf/edit/flatten.js";
+import { pageRanges, pagesArgument, selectPages } from "../../formats/pdf/read/pages.js";
+import { Wording, wordingArgument } from "../../formats/pdf/read/search.js";
 import { fontArgument, plain } from "../../formats/report/schema.js";
-import type { FilledForm, Form } from "../api.js";
+import type { FilledForm, Form, PdfRedaction } from "../api.js";
 import { noted } from "../summary.js";
 
 const XFA = "is an XFA form: Adobe's readers show its XFA part, which can't be filled here";
@@ -50,12 +52,14 @@ export async function split(args: unknown[], inputs: Inputs): Promise<Outcome<st
     dir: pathArgument,
   });
   const source = await openEditable(input, inputs);
+  const warnings = new Set<string>();
   const writes: Array<[string, Uint8Array]> = [];
   for (const page of pagesOf(source)) {
-    const { bytes } = await assemble([{ source, pages: [page] }]);
+    const { bytes, warnings: made } = await assemble([{ source, pages: [page] }]);
+    for (const warning of made) warnings.add(warning);
     writes.push([posix.join(dir, `${posix.parse(input).name}-${page}.pdf`), bytes]);
   }
-  return { result: writes.map(([path]) => path), writes, warnings: source.warnings };
+  return { result: writes.map(([path]) => path), writes, warnings: [...warnings] };
 }
 
 export async function setMetadata(args: unknown[], inputs: Inputs): Promise<Outcome<string>> {
@@ -75,8 +79,6 @@ export async function setMetadata(args: unknown[], inputs: Inputs): Promise<Outc
   if (producer !== undefined) doc.setProducer(producer);
   if (metadata.keywords !== undefined) doc.setKeywords([[metadata.keywords].flat().join(", ")]);
   // Viewers prefer the XMP copy, which would still give the old values.
-  const xmp = doc.catalog.get(PDFName.of("Metadata"));
-  if (xmp instanceof PDFRef) doc.context.delete(xmp);
   doc.catalog.delete(PDFName.of("Metadata"));
   return written(output ?? input, await save(doc), warnings);
 }
@@ -108,7 +110,9 @@ export async function stamp(args: unknown[], inputs: Inputs): Promise<Outcome<st
 
 export async function readForm(args: unknown[], inputs: Inputs): Promise<Outcome<Form>> {
   const { path } = checkArguments('pdf.readForm("/inbox/form.pdf")', args, { path: pathArgument });
-  const form = (await openEditable(path, inputs)).doc.getForm();
+  const { doc } = await openEditable(path, inputs);
+  adoptFields(doc);
+  const form = doc.getForm();
   const { describeField } = await import("../../formats/pdf/edit/form.js");
   const [fields, xfa] = [form.getFields().map(describeField), form.hasXFA()];
   const way = fields.length > 0 ? " Filling it with allowXfa: true drops that part and fills these fields." : "";
@@ -125,6 +129,7 @@ export async function fillForm(args: unknown[], inputs: Inputs): Promise<Outcome
     options: optionsOf({ output: z.optional(pathArgument), font: fontArgument, flatten: flag, allowXfa: flag }),
   });
   const { doc, warnings } = await openEditable(path, inputs);
+  adoptFields(doc);
   const form = doc.getForm();
   if (form.getFields().length === 0)
     throw new Error(`${path} ${form.hasXFA() ? `${XFA}. Ask for a plain form.` : NO_FIELDS}`);
@@ -142,4 +147,53 @@ export async function fillForm(args: unknown[], inputs: Inputs): Promise<Outcome
   const output = options.output ?? path;
   const result = { path: output, filled: Object.keys(values), flattened: options.flatten };
   return { result, writes: [[output, await save(doc)]], warnings };
+}
+
+export async function redact(args: unknown[], inputs: Inputs): Promise<Outcome<PdfRedaction>> {
+  const [place, length] = [z.number(), z.number().check(z.positive())];
+  const { input, output, options } = checkArguments(
+    'pdf.redact("/inbox/a.pdf", "/out/a.pdf", { text: ["Imke Voss"] })',
+    args,
+    {
+      input: pathArgument,
+      output: pathArgument,
+      options: z.strictObject({
+        text: z._default(z.union([wordingArgument, z.array(wordingArgument)]), []),
+        areas: z._default(
+          z.array(z.strictObject({ page: z.int(), x: place, y: place, width: length, height: length })),
+          [],
+        ),
+        wholeWords: z.optional(z.boolean()),
+        checkedPages: z.optional(pagesArgument),
+      }),
+    },
+  );
+  const { areas } = options;
+  const wordings = [...new Set([options.text].flat())].map((text) => new Wording(text, options.wholeWords));
+  if (wordings.length + areas.length === 0)
+    throw new TypeError('there is nothing to redact. Give { text: ["Imke Voss"] }, or areas.');
+  const source = await openEditable(input, inputs);
+  for (const { page } of areas) pagesOf(source, page);
+  const checkedPages = options.checkedPages === undefined ? [] : pagesOf(source, options.checkedPages);
+  const { redacted } = await import("../../formats/pdf/redact/redact.js");
+  const { bytes, dropped, pictured, ...report } = await redacted(source, bytesOf(inputs, input), {
+    wordings,
+    areas,
+    checkedPages,
+  });
+  const unmatched = report.unmatched.map(shown).join(", ");
+  if (areas.length === 0 && report.unmatched.length === wordings.length) {
+    throw new Error(
+      `${input} doesn't have ${unmatched}, so nothing was written. See how it spells the words with pdf.extractText.`,
+    );
+  }
+  const warnings = [
+    ...source.warnings,
+    ...(unmatched ? [`${input} doesn't have ${unmatched}.`] : []),
+    ...(pictured.length > 0
+      ? [`words in pictures were not looked for. Look at these pages of ${output}: ${pageRanges(pictured)}.`]
+      : []),
+    ...dropped.map((what) => `${output} lacks the ${what} of ${input}, which can't be searched.`),
+  ];
+  return { result: { path: output, ...report }, writes: [[output, bytes]], warnings };
 }

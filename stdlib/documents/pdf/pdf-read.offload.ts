@@ -7,18 +7,19 @@ import { type Inputs, input } from "../../formats/inputs.js";
 import { findingsOf } from "../../formats/pdf/check/findings.js";
 import { type ReadPage, type Survey, surveyOf } from "../../formats/pdf/check/survey.js";
 import { type PdfFile, withPdf } from "../../formats/pdf/read/document.js";
+import { search, shownBox } from "../../formats/pdf/read/find.js";
+import type { Matrix } from "../../formats/pdf/read/geometry.js";
 import { pageRanges, pagesArgument, selectPages } from "../../formats/pdf/read/pages.js";
 import { unwrapped } from "../../formats/pdf/read/rows.js";
-import { pageText } from "../../formats/pdf/read/text.js";
+import { Wording, wordingArgument } from "../../formats/pdf/read/search.js";
+import { isGarbled, pageText } from "../../formats/pdf/read/text.js";
 import { joinedTables } from "../../formats/pdf/tables/extract.js";
-import type { PdfSummary, PdfTable, PdfText } from "../api.js";
+import type { PdfMatch, PdfSummary, PdfTable, PdfText } from "../api.js";
 import { boundedOutline, clipped, noted } from "../summary.js";
 
 type Page = PdfText["pages"][number];
 
 const LISTED_SIZES = 10;
-/** With more of its characters unknown than this, a page's text can't be relied on. */
-const GARBLED_SHARE = 0.1;
 
 const surveys = new LastFile<Survey>();
 
@@ -68,13 +69,12 @@ function rangesOf<Each extends Page>(pages: readonly Each[], test: (page: Each) 
   return pageRanges(pages.filter(test).map(({ page }) => page));
 }
 
-function isGarbled({ text }: Page): boolean {
-  return (text.match(/[\ufffd\p{Co}]/gu)?.length ?? 0) > Math.max(10, GARBLED_SHARE * text.length);
-}
-
 function unreadable(path: string, pages: readonly Page[], { hasOcr }: Inputs): string | false {
-  const [scanned, garbled] = [rangesOf(pages, ({ kind }) => kind === "scanned"), rangesOf(pages, isGarbled)];
-  const wanted = rangesOf(pages, (page) => page.kind === "scanned" || isGarbled(page));
+  const [scanned, garbled] = [
+    rangesOf(pages, ({ kind }) => kind === "scanned"),
+    rangesOf(pages, ({ text }) => isGarbled(text)),
+  ];
+  const wanted = rangesOf(pages, (page) => page.kind === "scanned" || isGarbled(page.text));
   const way = hasOcr
     ? `Read them with recognize(${JSON.stringify(path)}, { pages: "${clipped(wanted)}" }) from env:ocr.`
     : "No OCR is available here, so say that they were not read.";
@@ -169,6 +169,31 @@ export function extractTables(args: unknown[], inputs: Inputs): Promise<Outcome<
     // No tables would say that the pages have none.
     if (fault && result.length === 0 && kindOf(pages) === "scanned") throw new Error(`${path} is a scan. ${fault}`);
     return { result, warnings: fault ? [`${path} may have more tables. ${fault}`] : [] };
+  });
+}
+
+export function find(args: unknown[], inputs: Inputs): Promise<Outcome<PdfMatch[]>> {
+  const { path, text, options } = checkArguments('pdf.find("/inbox/report.pdf", "Imke Voss")', args, {
+    path: pathArgument,
+    text: wordingArgument,
+    options: optionsOf({ pages: z.optional(pagesArgument), wholeWords: z.optional(z.boolean()) }),
+  });
+  return withPdf(input(inputs, path), path, (pdf) => {
+    const pages = selectPages(options.pages, pdf.pageCount, path);
+    const { occurrences, unsearched, shown } = search(pdf, pages, [new Wording(text, options.wholeWords)]);
+    const fault = unreadable(
+      path,
+      unsearched.map((page) => ({ page, text: "", kind: "scanned" })),
+      inputs,
+    );
+    if (unsearched.length === new Set(pages).size && occurrences.length === 0)
+      throw new Error(`${path} can't be searched. ${fault}`);
+    const result = occurrences.map(({ page, lines, isHidden }) => ({
+      page,
+      boxes: lines.map(({ box }) => shownBox(box, shown.get(page) as Matrix)),
+      ...(isHidden && { hidden: true }),
+    }));
+    return { result, warnings: fault ? [`${path} was not all searched. ${fault}`] : [] };
   });
 }
 

@@ -100,10 +100,11 @@ function coveredText({ hidden }: Subject): Fault | undefined {
     (reason.by === "over" || reason.by === "on") && /[\p{L}\p{N}]/u.test(text) ? [reason] : [],
   );
   if (covered.length < LEAST_COVERED) return undefined;
-  const isWhite = covered.every(({ shape }) => shape && alike(shape.colour, PAPER));
+  const [{ shape } = {}] = covered;
+  const cover = shape?.kind === "picture" ? "picture" : shape && alike(shape.colour, PAPER) ? "white box" : "box";
   return {
     kind: "covered-text",
-    message: `${covered.length} characters are hidden by a ${isWhite ? "white " : ""}box, but are still in the file for anyone to copy`,
+    message: `${covered.length} characters are hidden by a ${cover}, but are still in the file for anyone to copy`,
     fix: "A box removes nothing. Take the words out of the original with pdf.redact from env:documents, or move the box.",
   };
 }

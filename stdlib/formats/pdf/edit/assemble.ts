@@ -1,18 +1,23 @@
 import {
-  PDFArray,
-  PDFDict,
+  type PDFDict,
   PDFDocument,
   PDFHexString,
-  PDFName,
-  PDFNull,
   type PDFObject,
   PDFPage,
   PDFPageLeaf,
-  PDFRef,
-  PDFStream,
-  PDFString,
+  type PDFRef,
 } from "@cantoo/pdf-lib";
-import type { OutlineEntry } from "../../../documents/api.js";
+import { annotationsOf, dictAt, dictOf, key, listAt, textAt } from "../syntax/objects.js";
+import { type CopiedBookmark, copiedBookmarks, writeBookmarks } from "./bookmarks.js";
+import { Copier } from "./copier.js";
+import {
+  type Destination,
+  Destinations,
+  destinationArray,
+  destinationName,
+  destinationSlot,
+  writeNamed,
+} from "./destinations.js";
 import { type Editable, save } from "./editable.js";
 
 /** Some pages of a file, counted from 1. */
@@ -21,160 +26,167 @@ export interface Part {
   pages: readonly number[];
 }
 
-const key = PDFName.of;
-const INHERITED = ["Resources", "MediaBox", "CropBox", "Rotate"];
+const INHERITED = ["MediaBox", "CropBox", "Rotate"];
+
+/** Splitting a file takes each of its pages in turn. */
+const destinations = new WeakMap<PDFDocument, Destinations>();
+
+function unused(name: string, taken: { has(name: string): boolean }): string {
+  let free = name;
+  for (let suffix = 2; taken.has(free); suffix++) free = `${name}_${suffix}`;
+  return free;
+}
+
+class Assembly {
+  readonly warnings = new Set<string>();
+  private readonly doc: PDFDocument;
+  private readonly named = new Map<string, Destination>();
+  private readonly bookmarks: CopiedBookmark[] = [];
+  private readonly layers = { OCGs: [] as PDFObject[], OFF: [] as PDFObject[], AS: [] as PDFObject[] };
+
+  constructor(doc: PDFDocument) {
+    this.doc = doc;
+  }
+
+  /** Keeps the fields on the copied pages fillable. A name that is taken would share its value, so it gets a suffix. */
+  private addForm(source: Editable, copier: Copier): void {
+    const form = dictAt(source.doc.catalog, "AcroForm");
+    const fields = copier.fields(listAt(form, "Fields"));
+    if (!form || fields.length === 0) return;
+    const { context, catalog } = this.doc;
+    const target = catalog.getOrCreateAcroForm();
+    for (const name of ["DA", "Q", "NeedAppearances"].map(key)) {
+      const value = form.get(name);
+      if (value && !target.dict.has(name)) target.dict.set(name, copier.copy(value));
+    }
+    // Of the form's resources only its fonts are taken, since some programs list every page's pictures there.
+    const fonts = dictAt(dictAt(target.dict, "DR"), "Font") ?? context.obj({});
+    for (const [name, font] of dictAt(dictAt(form, "DR"), "Font")?.entries() ?? []) {
+      if (!fonts.has(name)) fonts.set(name, copier.copy(font));
+    }
+    target.dict.set(key("DR"), context.obj({ Font: fonts }));
+    const calculated = copier.fields(listAt(form, "CO"));
+    if (calculated.length > 0) target.dict.set(key("CO"), context.obj([...listAt(target.dict, "CO"), ...calculated]));
+    copier.finish();
+    const taken = new Set(target.getFields().map(([field]) => field.getPartialName()));
+    for (const ref of fields) {
+      const field = dictOf(context.lookup(ref));
+      const name = textAt(field, "T");
+      if (name !== undefined && taken.has(name)) {
+        const free = unused(name, taken);
+        field?.set(key("T"), PDFHexString.fromText(free));
+        this.warnings.add(
+          `form fields of ${source.path} whose names were taken now end in ${free.slice(name.length)}.`,
+        );
+      }
+      target.addField(ref as PDFRef);
+    }
+  }
+
+  /** A layer that is not listed would be shown, so each that the pages use is, switched as it was. */
+  private addLayers(source: Editable, copier: Copier): void {
+    const properties = dictAt(source.doc.catalog, "OCProperties");
+    const settings = dictAt(properties, "D");
+    const copied = (layers: PDFObject[]): PDFObject[] =>
+      layers.flatMap((ref) => copier.copies.get(ref as PDFRef) ?? []);
+    const [all, on] = [listAt(properties, "OCGs"), listAt(settings, "ON")];
+    const off =
+      textAt(settings, "BaseState") === "OFF" ? all.filter((ref) => !on.includes(ref)) : listAt(settings, "OFF");
+    this.layers.OCGs.push(...copied(all));
+    this.layers.OFF.push(...copied(off));
+    for (const usage of listAt(settings, "AS").flatMap((each) => dictOf(source.doc.context.lookup(each)) ?? [])) {
+      const copy = copier.fill(usage, this.doc.context.obj({}), ["OCGs"]);
+      copy.set(key("OCGs"), this.doc.context.obj(copied(listAt(usage, "OCGs"))));
+      this.layers.AS.push(copy);
+    }
+  }
+
+  add({ source, pages }: Part): void {
+    const { doc } = this;
+    const known = destinations.get(source.doc) ?? new Destinations(source.doc);
+    destinations.set(source.doc, known);
+    const places = new Map(pages.map((page, at) => [page, doc.getPageCount() + at + 1] as const).reverse());
+    const moved = (destination: Destination | undefined): Destination | undefined =>
+      destination && places.has(destination.page)
+        ? { ...destination, page: places.get(destination.page) as number }
+        : undefined;
+    const originals = pages.map((page) => source.doc.getPage(page - 1));
+    const isDead = (annotation: PDFDict): boolean =>
+      textAt(annotation, "Subtype") === "Link" && !!destinationSlot(annotation) && !moved(known.of(annotation));
+    const annotations = originals.flatMap(({ node }) => annotationsOf(node)).filter((each) => !isDead(each));
+    const copier = new Copier(source.doc, doc, new Set(annotations));
+    const leaves = originals.map(({ ref: original }) => {
+      const leaf = PDFPageLeaf.withContextAndParent(doc.context, doc.catalog.get(key("Pages")) as PDFRef);
+      const ref = doc.context.register(leaf);
+      if (!copier.copies.has(original)) copier.copies.set(original, ref);
+      doc.addPage(PDFPage.of(leaf, ref, doc));
+      return leaf;
+    });
+    const names = new Map<string, string>();
+    for (const [name, destination] of known.named) {
+      const target = moved(destination);
+      if (target) this.named.set(names.set(name, unused(name, this.named)).get(name) as string, target);
+    }
+    for (const [at, { node }] of originals.entries()) {
+      const leaf = leaves[at] as PDFPageLeaf;
+      const parent = leaf.get(key("Parent")) as PDFObject;
+      copier.fill(node, leaf, ["Parent", "B", "Annots"]).set(key("Parent"), parent);
+      for (const name of INHERITED.map(key)) {
+        const value = node.getInheritableAttribute(name);
+        if (value) leaf.set(name, copier.copy(value));
+      }
+      const own = listAt(node, "Annots").flatMap((item) => {
+        const original = dictOf(source.doc.context.lookup(item));
+        return original && !isDead(original) ? [{ original, copy: copier.copy(item) }] : [];
+      });
+      if (own.length > 0) leaf.set(key("Annots"), doc.context.obj(own.map(({ copy }) => copy)));
+      copier.finish();
+      for (const { original, copy } of own) {
+        const [link, target] = [dictOf(doc.context.lookup(copy)), moved(known.of(original))];
+        const [holder, slot] = (link && destinationSlot(link)) ?? [];
+        const name = names.get(known.nameIn(original) ?? "");
+        if (slot && target) holder?.set(slot, name ? destinationName(name) : destinationArray(doc, target));
+      }
+    }
+    const bookmarks = copiedBookmarks(known.bookmarks, moved, {
+      doc,
+      copier,
+      isWhole: places.size === source.doc.getPageCount(),
+    });
+    const isReordered = pages.some((page, at) => page < (pages[at - 1] ?? 0));
+    this.bookmarks.push(...(isReordered ? bookmarks.sort((one, other) => one.page - other.page) : bookmarks));
+    this.addForm(source, copier);
+    copier.finish();
+    this.addLayers(source, copier);
+    copier.finish();
+    for (const warning of source.warnings) this.warnings.add(warning);
+    if (dictAt(source.doc.catalog, "Names")?.has(key("EmbeddedFiles"))) {
+      this.warnings.add(`the files attached to ${source.path} are not in a file made from its pages.`);
+    }
+  }
+
+  finish(): void {
+    const { doc } = this;
+    const { OCGs, OFF, AS } = this.layers;
+    if (OCGs.length > 0) doc.catalog.set(key("OCProperties"), doc.context.obj({ OCGs, D: { Order: OCGs, OFF, AS } }));
+    writeNamed(doc, this.named);
+    writeBookmarks(doc, this.bookmarks);
+  }
+}
 
 /**
- * Copies objects between files. Unlike pdf-lib's copier it never follows a link or a form field to another page,
- * which would carry that page's content along unseen.
+ * A new PDF of these pages, with only what they use, and with their links, named destinations, bookmarks, form fields
+ * and layers. It has the first file's title, author and language.
  */
-class Copier {
-  /** What stands for each object of the source. */
-  readonly copies = new Map<PDFRef, PDFObject>();
-  private readonly waiting: Array<[from: PDFObject, to: PDFRef]> = [];
-  private readonly from: PDFDocument;
-  private readonly to: PDFDocument;
-  private readonly isKept: (annotation: PDFRef) => boolean;
-
-  constructor(from: PDFDocument, to: PDFDocument, isKept: (annotation: PDFRef) => boolean) {
-    this.from = from;
-    this.to = to;
-    this.isKept = isKept;
-  }
-
-  /** Whether a field has a widget on a page that is kept. */
-  private isShown(field: PDFObject, depth = 0): boolean {
-    const dict = this.from.context.lookup(field);
-    const kids = dict instanceof PDFDict && dict.lookupMaybe(key("Kids"), PDFArray);
-    if (kids && depth < 32) return kids.asArray().some((kid) => this.isShown(kid, depth + 1));
-    return field instanceof PDFRef && this.isKept(field);
-  }
-
-  fields(list: PDFArray | undefined): PDFObject[] {
-    return (list?.asArray() ?? []).filter((field) => this.isShown(field)).map((field) => this.copy(field));
-  }
-
-  private fill(from: PDFDict, to: PDFDict): PDFDict {
-    for (const [name, value] of from.entries()) {
-      const isField = name === key("Kids") && (from.has(key("T")) || from.has(key("FT")));
-      to.set(name, isField ? this.to.context.obj(this.fields(from.lookupMaybe(name, PDFArray))) : this.copy(value));
-    }
-    return to;
-  }
-
-  copy(object: PDFObject): PDFObject {
-    const { context } = this.to;
-    if (object instanceof PDFArray) return context.obj(object.asArray().map((each) => this.copy(each)));
-    if (object instanceof PDFDict) return this.fill(object, context.obj({}));
-    if (object instanceof PDFStream) {
-      const stream = object.clone(context);
-      this.fill(object.dict, stream.dict);
-      return stream;
-    }
-    if (!(object instanceof PDFRef)) return object;
-    const known = this.copies.get(object);
-    const target = this.from.context.lookup(object);
-    if (known || !target || target instanceof PDFPageLeaf) return known ?? PDFNull;
-    const ref = context.nextRef();
-    this.copies.set(object, ref);
-    this.waiting.push([target, ref]);
-    return ref;
-  }
-
-  /** Copies what has been referred to. A queue, because chains of references can be longer than the stack. */
-  finish(): void {
-    for (const [object, ref] of this.waiting) this.to.context.assign(ref, this.copy(object));
-    this.waiting.length = 0;
-  }
-}
-
-/** Keeps the fields on the copied pages fillable. A name that is taken would share its value, so it gets a suffix. */
-function copyForm(source: Editable, doc: PDFDocument, copier: Copier, warnings: string[]): void {
-  const form = source.doc.catalog.AcroForm();
-  const fields = copier.fields(form?.lookupMaybe(key("Fields"), PDFArray));
-  if (!form || fields.length === 0) return;
-  const target = doc.catalog.getOrCreateAcroForm();
-  for (const name of ["DA", "DR", "NeedAppearances"].map(key)) {
-    const value = form.get(name);
-    if (value && !target.dict.has(name)) target.dict.set(name, copier.copy(value));
-  }
-  copier.finish();
-  const taken = new Set(target.getFields().map(([field]) => field.getPartialName()));
-  for (const ref of fields) {
-    const field = doc.context.lookup(ref, PDFDict);
-    const name = field.lookupMaybe(key("T"), PDFString, PDFHexString)?.decodeText();
-    if (name !== undefined && taken.has(name)) {
-      let suffix = 2;
-      while (taken.has(`${name}_${suffix}`)) suffix++;
-      field.set(key("T"), PDFHexString.fromText(`${name}_${suffix}`));
-      warnings.push(`form fields of ${source.path} whose names were taken now end in _${suffix}.`);
-    }
-    target.addField(ref as PDFRef);
-  }
-}
-
-function copyPages({ source, pages }: Part, doc: PDFDocument, warnings: string[]): void {
-  const originals = pages.map((page) => source.doc.getPage(page - 1));
-  const annotations = new Set(originals.flatMap(({ node }) => node.Annots()?.asArray() ?? []));
-  const copier = new Copier(source.doc, doc, (ref) => annotations.has(ref));
-  const copies = originals.map((original) => {
-    const leaf = PDFPageLeaf.withContextAndParent(doc.context, doc.catalog.get(key("Pages")) as PDFRef);
-    const ref = doc.context.register(leaf);
-    copier.copies.set(original.ref, ref);
-    return { original: original.node, leaf, ref };
-  });
-  for (const { original, leaf, ref } of copies) {
-    for (const name of [...original.keys(), ...INHERITED.map(key)]) {
-      const value = original.get(name) ?? original.getInheritableAttribute(name);
-      if (value && name !== key("Parent") && name !== key("B")) leaf.set(name, copier.copy(value));
-    }
-    doc.addPage(PDFPage.of(leaf, ref, doc));
-  }
-  const layers = source.doc.catalog.get(key("OCProperties"));
-  if (layers && !doc.catalog.has(key("OCProperties"))) doc.catalog.set(key("OCProperties"), copier.copy(layers));
-  copier.finish();
-  copyForm(source, doc, copier, warnings);
-}
-
-function writeBookmarks(doc: PDFDocument, entries: readonly OutlineEntry[]): void {
-  if (entries.length === 0) return;
-  const { context } = doc;
-  const root = context.obj({ Type: "Outlines" });
-  const open = [{ level: 0, dict: root, ref: context.register(root) }];
-  doc.catalog.set(key("Outlines"), open[0]?.ref as PDFRef);
-  for (const { level, text, page } of entries) {
-    while ((open.at(-1)?.level ?? 0) >= level) open.pop();
-    const parent = open.at(-1) as (typeof open)[number];
-    const Prev = parent.dict.get(key("Last"));
-    const Dest = [doc.getPage(page - 1).ref, "Fit"];
-    const dict = context.obj({ Title: PDFHexString.fromText(text), Parent: parent.ref, Dest, ...(Prev && { Prev }) });
-    const ref = context.register(dict);
-    if (Prev) context.lookup(Prev, PDFDict).set(key("Next"), ref);
-    else parent.dict.set(key("First"), ref);
-    parent.dict.set(key("Last"), ref);
-    open.push({ level, dict, ref });
-  }
-}
-
-/** A new PDF of these pages, with their links, form fields and bookmarks, and the first file's title and author. */
 export async function assemble(parts: readonly Part[]): Promise<{ bytes: Uint8Array; warnings: Set<string> }> {
   const doc = await PDFDocument.create({ updateMetadata: false });
-  const warnings = parts.flatMap(({ source }) => source.warnings);
-  const bookmarks = parts.flatMap((part) => {
-    const places = new Map(part.pages.map((page, index) => [page, doc.getPageCount() + index + 1]));
-    copyPages(part, doc, warnings);
-    return part.source.bookmarks.flatMap((entry) => {
-      const page = places.get(entry.page);
-      return page ? [{ ...entry, page }] : [];
-    });
-  });
-  writeBookmarks(
-    doc,
-    bookmarks.sort((one, other) => one.page - other.page),
-  );
+  const assembly = new Assembly(doc);
+  for (const part of parts) assembly.add(part);
+  assembly.finish();
   const first = parts[0]?.source.doc;
-  const [title, author] = [first?.getTitle(), first?.getAuthor()];
+  const [title, author, language] = [first?.getTitle(), first?.getAuthor(), textAt(first?.catalog, "Lang")];
   if (title) doc.setTitle(title);
   if (author) doc.setAuthor(author);
-  return { bytes: await save(doc), warnings: new Set(warnings) };
+  if (language) doc.setLanguage(language);
+  return { bytes: await save(doc), warnings: assembly.warnings };
 }

@@ -1,26 +1,27 @@
 import { ParseSpeeds, PDFDocument } from "@cantoo/pdf-lib";
-import type { OutlineEntry } from "../../../documents/api.js";
 import { damaged } from "../../damage.js";
 import { decryptPdf } from "../../encryption/pdf.js";
 import { type Inputs, input } from "../../inputs.js";
 import { withPdf } from "../read/document.js";
-import { bookmarksOf } from "./outline.js";
+import { walk } from "../syntax/objects.js";
 
 /** A PDF opened for changing. */
 export interface Editable {
   path: string;
   doc: PDFDocument;
-  bookmarks: OutlineEntry[];
   /** What any changed copy loses. */
   warnings: string[];
+}
+
+export function loadForEditing(bytes: Uint8Array): Promise<PDFDocument> {
+  return PDFDocument.load(bytes, { updateMetadata: false, preserveXFA: true, parseSpeed: ParseSpeeds.Fastest });
 }
 
 /** PDFium reads it first, because pdf-lib opens a file that is cut short as if the missing pages had never been. */
 export async function openEditable(path: string, inputs: Inputs): Promise<Editable> {
   const given = input(inputs, path);
-  const { pages, bookmarks, restricted, signed } = await withPdf(given, path, (pdf) => ({
+  const { pages, restricted, signed } = await withPdf(given, path, (pdf) => ({
     pages: pdf.pageCount,
-    bookmarks: bookmarksOf(pdf),
     restricted: pdf.engine.c.FPDF_GetSecurityHandlerRevision(pdf.handle) >= 0,
     signed: pdf.engine.c.FPDF_GetSignatureCount(pdf.handle) > 0,
   }));
@@ -30,15 +31,19 @@ export async function openEditable(path: string, inputs: Inputs): Promise<Editab
   ];
   try {
     const bytes = restricted ? await decryptPdf(given, path, "") : given;
-    const options = { updateMetadata: false, preserveXFA: true, parseSpeed: ParseSpeeds.Fastest };
-    const doc = await PDFDocument.load(bytes, options);
+    const doc = await loadForEditing(bytes);
     if (doc.getPageCount() !== pages) throw new Error(`only ${doc.getPageCount()} of its ${pages} pages can be read`);
-    return { path, doc, bookmarks, warnings };
+    return { path, doc, warnings };
   } catch (cause) {
     throw damaged(path, cause);
   }
 }
 
-export function save(doc: PDFDocument): Promise<Uint8Array> {
+/** Leaves out every object that nothing refers to: what an edit replaced, and what earlier revisions left. */
+export async function save(doc: PDFDocument): Promise<Uint8Array> {
+  await doc.flush();
+  const used = new Set<unknown>();
+  walk(doc.context, (_, ref) => used.add(ref));
+  for (const [ref] of doc.context.enumerateIndirectObjects()) if (!used.has(ref)) doc.context.delete(ref);
   return doc.save({ updateFieldAppearances: false, objectsPerTick: Infinity });
 }

@@ -1,4 +1,6 @@
 import {
+  layoutMultilineText,
+  PDFBool,
   PDFButton,
   PDFCheckBox,
   type PDFDocument,
@@ -16,10 +18,12 @@ import { create } from "fontkit";
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
 import type { FieldValue, FormField } from "../../../documents/api.js";
 import { defaultFace, type Face, fontRuns } from "../../fonts/faces.js";
+import { drawsText, flattenWidgets } from "./flatten.js";
 
 /** The points between a field's text and its sides. */
 const FIELD_PADDING = 6;
 const SMALLEST_TYPE = 5;
+const LINE_HEIGHT = 1.2;
 const LISTED_NAMES = 30;
 const TICKS: Readonly<Record<string, boolean>> = {
   true: true,
@@ -69,6 +73,11 @@ export function describeField(field: PDFField): FormField {
   };
 }
 
+/** 0 means whatever fits. */
+function sizeOf(field: PDFField): number {
+  return Number(/([\d.]+)\s+Tf/.exec(field.acroField.getDefaultAppearance() ?? "")?.[1] ?? 0);
+}
+
 function refusal(field: PDFField, expected: string, value: unknown, hint = ""): TypeError {
   return new TypeError(`the field ${shown(field.getName())} takes ${expected}, got ${shown(value)}.${hint}`);
 }
@@ -84,6 +93,7 @@ export class FormFiller {
   private readonly doc: PDFDocument;
   private readonly own: Face | undefined;
   private readonly fields: Map<string, PDFField>;
+  private readonly filled = new Set<PDFField>();
   private readonly fonts = new Map<Face, PDFFont>();
 
   constructor(doc: PDFDocument, own: Face | undefined) {
@@ -120,7 +130,7 @@ export class FormFiller {
     if (text.length > most) throw refusal(field, `at most ${most} characters`, value);
     const font = await this.fontFor(text);
     field.setText(text);
-    const size = Number(/([\d.]+)\s+Tf/.exec(field.acroField.getDefaultAppearance() ?? "")?.[1] ?? 0);
+    const size = sizeOf(field);
     const room = Math.min(...field.acroField.getWidgets().map((widget) => widget.getRectangle().width)) - FIELD_PADDING;
     const fitting = room / font.widthOfTextAtSize(text.replace(/\s/g, " "), 1);
     if (!field.isMultiline() && !field.isCombed() && fitting < size) {
@@ -143,6 +153,11 @@ export class FormFiller {
       .map((each) => choices.find(({ stored }) => stored === String(each))?.label ?? String(each))
       .map((label) => (free ? label : requireOption(field, field.getOptions(), label)));
     if (labels.length > 1 && !field.isMultiselect()) throw refusal(field, "one choice", value);
+    await this.drawChoice(field, labels);
+  }
+
+  private async drawChoice(field: Choice, labels: string[]): Promise<void> {
+    const choices = choicesOf(field);
     field.select(labels);
     field.defaultUpdateAppearances(
       await this.fontFor((field instanceof PDFDropdown ? labels : field.getOptions()).join(" ")),
@@ -161,6 +176,7 @@ export class FormFiller {
       const listed = names.slice(0, LISTED_NAMES).join(", ") + (names.length > LISTED_NAMES ? ", …" : "");
       throw new Error(`the form has no field ${shown(name)}.${didYouMean(name, names)} Its fields: ${listed}`);
     }
+    this.filled.add(field);
     if (field instanceof PDFTextField) return this.fillText(field, value);
     if (field instanceof PDFDropdown || field instanceof PDFOptionList) return this.fillChoice(field, value);
     if (field instanceof PDFCheckBox) {
@@ -175,15 +191,47 @@ export class FormFiller {
     if (field.needsAppearancesUpdate()) field.defaultUpdateAppearances();
   }
 
-  /** Turns every field into part of its page. */
-  async flatten(): Promise<void> {
-    for (const field of this.fields.values()) {
-      const drawn = field.acroField.getWidgets().every((widget) => widget.getAppearances()?.normal);
-      if (drawn || stateOf(field).type === "signature") continue;
-      const { value, options } = stateOf(field);
-      const font = await this.fontFor([value, options].flat().join(" "));
-      (field as PDFTextField).defaultUpdateAppearances(font);
+  /** Draws a value so that all of it shows: in a taller box if that has no border, and in smaller type if need be. */
+  private async drawWhole(field: PDFTextField): Promise<void> {
+    const text = field.acroField.getValue()?.decodeText() ?? "";
+    const font = await this.fontFor(text);
+    let size = sizeOf(field);
+    for (const widget of size > 0 ? field.acroField.getWidgets() : []) {
+      const box = widget.getRectangle();
+      const taller = LINE_HEIGHT * size + FIELD_PADDING / 2 - box.height;
+      if (taller > 0 && !widget.getAppearanceCharacteristics()?.getBorderColor()) {
+        widget.setRectangle({ ...box, y: box.y - taller / 2, height: box.height + taller });
+      }
+      const sides = widget.getRectangle();
+      const isTurned = (widget.getAppearanceCharacteristics()?.getRotation() ?? 0) % 180 !== 0;
+      const [width, height] = isTurned ? [sides.height, sides.width] : [sides.width, sides.height];
+      const bounds = { x: 0, y: 0, width: width - FIELD_PADDING, height };
+      const fits = (fontSize: number): boolean => {
+        if (!field.isMultiline())
+          return field.isCombed() || font.widthOfTextAtSize(text.replace(/\s/g, " "), fontSize) <= bounds.width;
+        const { lines, lineHeight } = layoutMultilineText(text, { alignment: 0, fontSize, font, bounds });
+        return lines.length * lineHeight <= height - 2 && lines.every((line) => line.width <= bounds.width);
+      };
+      while (size > 1 && !fits(size)) size = Math.floor(size * 9.5) / 10;
     }
-    this.doc.getForm().flatten({ updateFieldAppearances: false });
+    if (size !== sizeOf(field)) field.setFontSize(size);
+    field.defaultUpdateAppearances(font);
+  }
+
+  /** Turns every field into part of its page. A value whose drawing is missing, or is not to be trusted, is drawn first. */
+  async flatten(): Promise<void> {
+    const isStale = this.doc.getForm().acroForm.dict.lookup(PDFName.of("NeedAppearances")) === PDFBool.True;
+    for (const field of this.fields.values()) {
+      const widgets = field.acroField.getWidgets();
+      const { type, value } = stateOf(field);
+      if (type === "checkbox" || type === "radio") {
+        const box = field as PDFCheckBox;
+        if (widgets.some((widget) => !widget.dict.has(PDFName.of("AP")))) box.defaultUpdateAppearances();
+      } else if ([value ?? []].flat().join("") === "") continue;
+      else if (!isStale && !this.filled.has(field) && widgets.every((widget) => drawsText(widget.dict))) continue;
+      else if (field instanceof PDFTextField) await this.drawWhole(field);
+      else await this.drawChoice(field as Choice, chosenIn(field as Choice));
+    }
+    flattenWidgets(this.doc);
   }
 }

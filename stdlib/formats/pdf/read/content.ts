@@ -14,6 +14,7 @@ export interface PageContent {
   objects: PageObject[];
   shapes: Shape[];
   annotations: Annotation[];
+  painted: Glyph[];
   /** Without those that are hidden. */
   glyphs: Glyph[];
   phrases: Phrase[];
@@ -36,5 +37,5 @@ export function contentOf(pdf: PdfFile, page: PdfPage, annotations = pageAnnotat
   const [box, all, shapes] = [pageBox(page), pageGlyphs(page, objects), pageShapes(page, objects)];
   const hidden = hiddenGlyphs(pdf, { page, box, glyphs: all, shapes, annotations });
   const glyphs = shownGlyphs(page, objects, all, hidden);
-  return { page, box, objects, shapes, annotations, glyphs, phrases: phrasesOf(glyphs), hidden };
+  return { page, box, objects, shapes, annotations, painted: all, glyphs, phrases: phrasesOf(glyphs), hidden };
 }

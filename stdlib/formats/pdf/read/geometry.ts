@@ -15,6 +15,11 @@ export function compose([a, b, c, d, e, f]: Matrix, [A, B, C, D, E, F]: Matrix):
   return [a * A + b * C, a * B + b * D, c * A + d * C, c * B + d * D, e * A + f * C + E, e * B + f * D + F];
 }
 
+export function inverse([a, b, c, d, e, f]: Matrix): Matrix {
+  const scale = a * d - b * c;
+  return [d / scale, -b / scale, -c / scale, a / scale, (c * f - d * e) / scale, (b * e - a * f) / scale];
+}
+
 /** The box around another, once that is moved. */
 export function transformed({ left, bottom, right, top }: Box, [a, b, c, d, e, f]: Matrix): Box {
   return {

@@ -132,12 +132,14 @@ export function without<Result>({ bare }: Pdfium, objects: Iterable<PageObject>,
 /** The name of the layer that an object is marked as part of, which may be empty. */
 export function layerOf(engine: Pdfium, { handle, parent }: PageObject): string | undefined {
   const { c } = engine;
-  const text = (call: (buffer: number, length: number, needed: number) => unknown): string =>
-    engine.text((buffer, length) => engine.read("HEAPU32", 1, (to) => call(buffer, length, to))[0] ?? 0);
+  type Call = (buffer: number, length: number, needed: number) => unknown;
+  const text = (call: Call, encoding?: "latin1"): string =>
+    engine.text((buffer, length) => engine.read("HEAPU32", 1, (to) => call(buffer, length, to))[0] ?? 0, encoding);
   for (let at = engine.bare.FPDFPageObj_CountMarks(handle) - 1; at >= 0; at--) {
     const mark = c.FPDFPageObj_GetMark(handle, at);
     if (text((...to) => c.FPDFPageObjMark_GetName(mark, ...to)) !== "OC") continue;
-    return text((...to) => c.FPDFPageObjMark_GetParamStringValue(mark, "Name", ...to));
+    const name = text((...to) => c.FPDFPageObjMark_GetParamBlobValue(mark, "Name", ...to), "latin1");
+    return name.startsWith("\xfe\xff") ? new TextDecoder("utf-16be").decode(Buffer.from(name, "latin1")) : name;
   }
   return parent && layerOf(engine, parent);
 }

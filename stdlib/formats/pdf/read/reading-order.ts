@@ -6,6 +6,8 @@ import { apart, type Phrase, sameLine } from "./phrases.js";
 const LEAST_LINES = 3;
 /** Lines of a paragraph are at most this many ems apart; a table's rows are more. */
 const TIGHT_LEADING = 1.45;
+/** A form with a greater share of lines than this in sentences may have columns of prose. */
+const FORM_PROSE = 0.3;
 
 export function share<Item>(items: readonly Item[], test: (item: Item, index: number) => boolean): number {
   return items.filter(test).length / items.length;
@@ -105,6 +107,13 @@ function placeNotes(phrases: readonly Phrase[], notes: readonly Phrase[]): Phras
   return phrases.flatMap((phrase) => [phrase, ...(followers.get(phrase) ?? [])]).concat(followers.get(undefined) ?? []);
 }
 
-export function inReadingOrder(phrases: readonly Phrase[], notes: readonly Phrase[]): Phrase[] {
+/** A form's labels are painted in any order, so one with little prose is read from top to bottom. */
+function byPlace(phrases: readonly Phrase[]): Phrase[] {
+  const downward = phrases.toSorted((one, other) => one.direction - other.direction || one.baseline - other.baseline);
+  return runsOf(downward, sameLine).flatMap((line) => line.sort((one, other) => one.start - other.start));
+}
+
+export function inReadingOrder(phrases: readonly Phrase[], notes: readonly Phrase[], isForm: boolean): Phrase[] {
+  if (isForm && share(phrases, isWordy) < FORM_PROSE) return byPlace([...phrases, ...notes]);
   return placeNotes(joinTableColumns(separateColumns(phrases)), notes);
 }

@@ -6,6 +6,7 @@ import { area, type Box, BoxIndex, holdsCentre, intersection } from "./geometry.
 import type { Glyph } from "./glyphs.js";
 import { SCAN_COVER } from "./hidden.js";
 import { readMarks } from "./marks.js";
+import { boundsOf, type PageObject } from "./objects.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
 import { inReadingOrder } from "./reading-order.js";
 import { type Row, rowsOf, textOf } from "./rows.js";
@@ -37,16 +38,32 @@ const STAMP_CHARACTERS = 15;
 const MARGIN_SHARE = 0.08;
 /** With this many shapes and no text, a page's letters were turned into outlines. */
 const OUTLINED_SHAPES = 100;
+/** In points. */
+const TALLEST_FIELD = 80;
 
-export function kindOf({ box, objects, shapes, glyphs, hidden }: PageContent): PageText["kind"] {
+/** With more of its characters unknown than this, a page's text can't be relied on. */
+const GARBLED = { share: 0.1, characters: 10 } as const;
+
+export function isGarbled(text: string): boolean {
+  return (
+    (text.match(/[\ufffd\p{Co}]|[^\P{Cc}\s]/gu)?.length ?? 0) >
+    Math.max(GARBLED.characters, GARBLED.share * text.length)
+  );
+}
+
+/** How much of a page its images take. */
+export function pictureShare({ box, objects, shapes }: PageContent): number {
+  const images = shapes.filter(({ kind, order }) => kind === "picture" && objects[order]?.kind === "image");
+  return images.reduce((total, image) => total + area(intersection(image.box, box)), 0) / area(box);
+}
+
+export function kindOf(content: PageContent): PageText["kind"] {
+  const { box, objects, glyphs, hidden } = content;
   const [across, down] = [MARGIN_SHARE * (box.right - box.left), MARGIN_SHARE * (box.top - box.bottom)];
   const middle = { left: box.left + across, bottom: box.bottom + down, right: box.right - across, top: box.top - down };
   if (glyphs.filter((glyph) => holdsCentre(middle, glyph.box)).length > STAMP_CHARACTERS) return "text";
-  const images = shapes.filter(({ kind, order }) => kind === "picture" && objects[order]?.kind === "image");
-  const isOutlined = hidden.size === 0 && objects.length >= OUTLINED_SHAPES;
-  if (glyphs.length === 0) return images.length > 0 || isOutlined ? "scanned" : "empty";
-  const covered = images.reduce((total, image) => total + area(intersection(image.box, box)), 0);
-  return covered >= SCAN_COVER * area(box) ? "scanned" : "text";
+  if (glyphs.length > 0) return pictureShare(content) >= SCAN_COVER ? "scanned" : "text";
+  return pictureShare(content) > 0 || (hidden.size === 0 && objects.length >= OUTLINED_SHAPES) ? "scanned" : "empty";
 }
 
 function asidesOf({ annotations, glyphs, hidden }: PageContent): Asides {
@@ -96,8 +113,21 @@ function laidOut(phrases: Phrase[], tableAt: ReadonlyMap<Phrase, PageTable>): Pi
   return { text: texts.filter(Boolean).join("\n\n"), rows: rows.flat() };
 }
 
-/** `firstNote` is the order of the first object that came from an annotation. */
-function read(content: PageContent, firstNote = Infinity): PageText {
+/** The small forms that a page draws last are fields that were flattened, or stamps. */
+function flattenedIn({ page, objects }: PageContent): PageObject[] {
+  const own = objects.filter(({ parent }) => !parent);
+  const isField = (object: PageObject): boolean => {
+    const { top, bottom } = boundsOf(page.engine, object);
+    return object.kind === "form" && top - bottom < TALLEST_FIELD;
+  };
+  const last = own.findLastIndex((object) => !isField(object));
+  return last < 0 ? [] : own.slice(last + 1);
+}
+
+/** `firstAnnotation` is the order of the first object that came from an annotation. */
+function read(content: PageContent, firstAnnotation?: number): PageText {
+  const flattened = flattenedIn(content);
+  const firstNote = firstAnnotation ?? flattened[0]?.order ?? Infinity;
   // A phrase that runs off the page is kept whole, since half a number reads as another number.
   const isOnPage = ({ glyphs }: Phrase): boolean => glyphs.some((glyph) => holdsCentre(content.box, glyph.box));
   const onPage = content.phrases.every(isOnPage)
@@ -129,9 +159,10 @@ function read(content: PageContent, firstNote = Infinity): PageText {
     isUnchanged && !glyphs.some(({ struck }) => struck)
       ? content.phrases
       : phrasesAmong(glyphs.filter(({ object }) => object.order < firstNote));
+  const isForm = flattened.length > 2 || content.annotations.some(({ kind }) => kind === "field" || kind === "tick");
   const notes = [glyphs.filter(({ object }) => object.order >= firstNote), ticks].flatMap(phrasesAmong);
   return {
-    ...laidOut(inReadingOrder(own, notes), tableAt),
+    ...laidOut(inReadingOrder(own, notes, isForm), tableAt),
     kind: kindOf(content),
     tables: found.map(({ table }) => table),
     asides: asidesOf(content),

@@ -1,12 +1,12 @@
 // Rules of one length above and below some rows show how far their table reaches, however loose or ragged it is.
 import { around, overlap, type Stretch, widthOf } from "./area.js";
-import { isCaption, linesOf, type Piece, type PieceLine } from "./pieces.js";
+import { isCaption, linesOf, lineText, type Piece, type PieceLine } from "./pieces.js";
 import { type Rule, rulesBetween } from "./rules.js";
 
 /** In ems: between two lines, or between a rule and the nearest line. */
 const WIDEST_GAP = 4;
 /** In ems. A band with no row in it is a section's heading if it is no taller. */
-const HEADING_HEIGHT = 3;
+const HEADING_HEIGHT = 2.7;
 
 /** Whether the lines between two rules could all be rows of one table. */
 function areRows(
@@ -30,7 +30,11 @@ function areRows(
   const isOtherType = (line: PieceLine | undefined): boolean =>
     !!line && Math.abs(line.size - em) > 0.08 * em && line.pieces.length === 1;
   if (!lines.some(({ pieces }) => pieces.length > 1))
-    return lower.at - upper.at < HEADING_HEIGHT * em && lines.length < 3;
+    return (
+      lower.at - upper.at < HEADING_HEIGHT * em &&
+      lines.length < 3 &&
+      !lines.some((line) => isOtherType(line) || /\.$/.test(lineText(line)))
+    );
   // Between two tables stand the notes of one and the title of the next.
   return !(isOtherType(lines[0]) && isOtherType(lines.at(-1)) && lines.length > 2);
 }

@@ -105,7 +105,7 @@ export function rulesUnder({ rules }: Layout, upper: Piece | PieceLine, lower: P
   const underlines = (rule: Rule): boolean =>
     rule.at < upper.baseline + 0.25 * upper.size &&
     words.some(({ start, end, size }) => rule.start > start - 0.4 * size && rule.end < end + 0.4 * size);
-  return rulesBetween(rules.level, upper.baseline - 0.2 * upper.size, lower.baseline - 0.3 * lower.size).filter(
+  return rulesBetween(rules.level, upper.baseline - 0.3 * upper.size, lower.baseline - 0.3 * lower.size).filter(
     (rule) => !underlines(rule),
   );
 }

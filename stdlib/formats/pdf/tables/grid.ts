@@ -1,7 +1,7 @@
 import type { Placement } from "../read/glyphs.js";
 import { share } from "../read/reading-order.js";
 import { seam } from "../read/rows.js";
-import type { Area, Stretch } from "./area.js";
+import { type Area, around, type Stretch } from "./area.js";
 import { bodyCells } from "./body.js";
 import { columnsOf, splitAtColumns } from "./columns.js";
 import { type EntryLine, type GridCell, type Layout, placed } from "./entries.js";
@@ -63,6 +63,16 @@ function countHeaderRows(cells: readonly GridCell[], rows: readonly string[][], 
   return count;
 }
 
+/** With each column's text measured on these lines alone, so that no heading above them counts as its own. */
+function narrowed(layout: Layout, lines: readonly EntryLine[]): Layout {
+  const entries = lines.flatMap((line) => line.entries);
+  const columns = layout.columns.map((column, at) => {
+    const own = entries.flatMap(({ first, last, piece }) => (first === at && last === at ? piece : []));
+    return own.length > 0 ? { ...column, text: around(own) } : column;
+  });
+  return { ...layout, columns };
+}
+
 /** Reads the text in an area as rows and columns. Nothing, if it has only one of either. */
 export function gridOf(given: readonly PieceLine[], pageRules: Rules, area: Area): Grid | undefined {
   const rules = rulesIn(pageRules, area);
@@ -79,7 +89,7 @@ export function gridOf(given: readonly PieceLine[], pageRules: Rules, area: Area
   };
   const lines = split.map((line) => placed(line, layout));
   const headed = headerLines(lines, layout);
-  const header = headerCells(lines.slice(0, headed), layout);
+  const header = headerCells(lines.slice(0, headed), headed > 1 ? narrowed(layout, lines.slice(headed - 1)) : layout);
   const depth = header.reduce((most, { row, rows }) => Math.max(most, row + rows), 0);
   const body = bodyCells(lines.slice(headed), layout);
   for (const cell of body) cell.row += depth;

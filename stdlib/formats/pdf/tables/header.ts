@@ -85,8 +85,18 @@ function standsApart(entry: Entry, own: EntryLine, below: readonly EntryLine[]):
   return (
     off > 0.5 * piece.size ||
     under.baseline - piece.baseline > 1.7 * piece.size ||
-    (isSeries && 2 * own.entries.length < line.entries.length)
+    (isSeries && 2 * own.entries.length <= line.entries.length)
   );
+}
+
+/** Where a column of figures that align right would start, were it as wide as the next. */
+function roomStart(columns: readonly Column[], at: number): number {
+  const [before, own, next] = [at - 1, at, at + 1].map((each) => columns[each]?.text.end ?? Infinity) as [
+    number,
+    number,
+    number,
+  ];
+  return Math.max(before, own - (next - own));
 }
 
 /** A heading over several columns takes those that its rule does, or else those that it is centred over. */
@@ -123,8 +133,7 @@ function widen(entry: Entry, line: EntryLine, below: readonly EntryLine[], layou
   let best = Infinity;
   for (let first = from; first <= least; first++) {
     for (let last = most; last <= to; last++) {
-      // Figures that align right leave their columns' room to the left.
-      const centres = [(columns[first] as Column).text.start, (columns[first - 1] as Column).text.end].map(
+      const centres = [(columns[first] as Column).text.start, roomStart(columns, first)].map(
         (start) => (start + (columns[last] as Column).text.end) / 2,
       );
       const isNearest = line.entries.every(

@@ -25,7 +25,7 @@ export interface PieceLine extends Area {
 }
 
 /** In ems. A `space` between words is narrower. A gap of `cell` parts any two words, unless the line is justified. */
-const GAP = { space: 0.42, drawing: 0.6, cell: 0.9, justified: 2.5, bullet: 3 } as const;
+const GAP = { space: 0.42, drawing: 0.62, cell: 0.9, justified: 2.5, bullet: 3 } as const;
 /** Shares of the type's size above and below the baseline. */
 const [ASCENT, DESCENT] = [0.72, 0.18];
 const BULLET = /^[•●▪■◦○‣⁃➢►▶◆·\p{Co}]$/u;
@@ -87,7 +87,8 @@ function continuesRun(last: Glyph, glyph: Glyph, upright: readonly Rule[]): bool
   const areDigits = /\d/.test(last.text) && /[\d$(−-]/.test(glyph.text);
   // A typewriter's space is as wide as its letters.
   const widths = [last, glyph].map(({ start, end }) => (end - start) / em);
-  const isTyped = gap < GAP.cell && !areDigits && widths.every((width) => Math.abs(width - gap) < 0.03);
+  const isTyped =
+    gap < GAP.cell && !/[\d$]/.test(glyph.text) && !areDigits && widths.every((width) => Math.abs(width - gap) < 0.03);
   if (gap > GAP.space && !isTyped) return false;
   const mayPart = last.object !== glyph.object ? gap > 0.1 || glyph.after !== "glyph" : areDigits || gap > 0.33;
   return !(mayPart && isRuledOff(upright, last.end, glyph.start, glyph.baseline - 0.3 * em));

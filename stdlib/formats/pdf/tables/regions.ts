@@ -105,8 +105,13 @@ class Growth {
     let lastRow = last;
     for (const line of below) {
       if (this.endsAt(last, line, line) || waiting.length > MOST_BETWEEN) break;
+      const isOwn =
+        this.isRow(line) &&
+        line.top - last.bottom < 1.6 * this.em &&
+        line.end < this.extent.end + 2 * this.em &&
+        line.size > 0.92 * this.em;
       // Under a table's last rule, only a row that comes at once is its own.
-      if (isBanded && last === lowest && !(this.isRow(line) && line.top - last.bottom < 1.6 * this.em)) break;
+      if (isBanded && last === lowest && !isOwn) break;
       const isApart = waiting.some((each) => !this.leavesStub(each)) || line.top - lastRow.bottom > 1.6 * this.em;
       const isHeading = !line.pieces.slice(1).some(isValue) || line.pieces.slice(1).every(isYear);
       const isNumeric = share(this.lines, hasAmounts) > 0.5;
@@ -147,6 +152,7 @@ class Growth {
       }
       if (this.endsAt(line, last, line) || waiting.length > MOST_BETWEEN) break;
       const isRow = this.isRow(line) || (line.pieces.length > 1 && this.leavesStub(line) && !hasAmounts(line));
+      if (waiting.length > 0 && line.end > this.extent.end + 8 * this.em) break;
       if (inHeader) {
         const gap = (last.top - line.bottom) / this.em;
         if (
@@ -158,7 +164,9 @@ class Growth {
         )
           break;
         // Only a heading over several columns stands above the table's top rule, and it has a rule above it too.
-        if (isRuled && !isRow && !this.isRuled(line.top - 1.2 * this.em, line.top + 1)) break;
+        const isOverStub = line.start < (this.columns[0] as Stretch).end;
+        if (isRuled && !isRow && (isOverStub || !this.isRuled(line.top - 1.2 * this.em, line.top + 1))) break;
+        if (isOverStub && gap > 1 && !isRuled) break;
       }
       if (isRow || (inHeader && !isRuled && waiting.length === 0 && this.isOverColumns(line, last))) {
         this.take([...waiting.splice(0), line]);
