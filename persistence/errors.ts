@@ -46,6 +46,13 @@ export class MissingPack extends StoreError {
   }
 }
 
+/** A disk with no room. */
+export class StoreFull extends StoreError {
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, "unavailable", options);
+  }
+}
+
 /** For a failure in the background, which has no caller to throw to. */
 export function warn(what: string, error: unknown): void {
   process.emitWarning(`${what}: ${messageOf(error)}`, "WorkbenchWarning");

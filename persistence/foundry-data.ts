@@ -1,9 +1,12 @@
 import { assertKeys } from "../src/support/options.js";
-import { pacedStateOf, snapshotOf } from "../src/vfs/snapshot-format.js";
-import { sourceOf } from "../src/vfs/stored-snapshot.js";
+import type { TreeState } from "../src/vfs/changes.js";
+import { pacedStateOf } from "../src/vfs/snapshot-format.js";
 import type { Snapshot } from "../src/vfs/types.js";
 import { type Resolvable, resolved } from "./effects.js";
-import { type KeepOptions, settingsOf, withoutExcluded } from "./live/settings.js";
+import { wholeHome } from "./live/data-home.js";
+import { type Homes, loadAndSave } from "./live/persistence.js";
+import { type KeepOptions, settingsOf } from "./live/settings.js";
+import { EMPTY_STATE } from "./protocol/states.js";
 import { checkedScope, workspaceIdOf } from "./scope.js";
 import type { Persistence, PersistenceContext, PersistenceScope } from "./types.js";
 
@@ -15,8 +18,8 @@ interface DataAdapter {
 }
 
 /**
- * Keeps each tree in the Foundry application's own data adapter. The whole tree moves on every message, it is saved
- * only when a run ends, and of two overlapping runs the last to save wins.
+ * Keeps each tree in the Foundry application's own data adapter. The whole tree moves on every message, so it is
+ * saved only for an attachment, for `present` and when a run ends.
  *
  * @example defineWorkingEnvironment({ persistence: foundryDataEnvironmentPersistence({ scope: "conversation" }) })
  */
@@ -25,35 +28,23 @@ export function foundryDataEnvironmentPersistence(
 ): Persistence {
   assertKeys("foundryDataEnvironmentPersistence", options, ["scope", "exclude"]);
   const scope = checkedScope(options.scope);
-  const settings = settingsOf(options);
-  return {
-    identifier: `foundry-data:${scope}`,
-    scope,
-
-    async load(context) {
-      const snapshot = await resolved(adapterOf(context).getWorkingEnvironmentSnapshot(ownerOf(scope, context)));
-      if (snapshot === null || snapshot === undefined) return null;
-      // Refuses a damaged one, which would otherwise be saved over.
-      const state = await pacedStateOf(snapshot);
-      const kept = await withoutExcluded(state, settings);
-      return kept === state ? snapshot : snapshotOf(kept);
-    },
-
-    async save(snapshot, context) {
-      const isAsWanted =
-        !sourceOf(snapshot) &&
-        !snapshot.dirs.concat(snapshot.files.map(({ path }) => path)).some(settings.ignored.path);
-      const portable = isAsWanted
-        ? snapshot
-        : await snapshotOf(await withoutExcluded(await pacedStateOf(snapshot), settings));
-      await resolved(adapterOf(context).putWorkingEnvironmentSnapshot(ownerOf(scope, context), portable));
-    },
-  };
+  const nameOf = (context: PersistenceContext): string =>
+    `workspace "${workspaceIdOf(scope, context)}" in Foundry's data`;
+  async function open(context: PersistenceContext): ReturnType<Homes["open"]> {
+    const [adapter, owner] = [adapterOf(context), ownerOf(scope, context)];
+    async function read(): Promise<TreeState> {
+      const snapshot = await resolved(adapter.getWorkingEnvironmentSnapshot(owner));
+      // A damaged one is refused, and so is never saved over.
+      return snapshot === null || snapshot === undefined ? EMPTY_STATE : pacedStateOf(snapshot);
+    }
+    const write = async (snapshot: Snapshot): Promise<void> =>
+      resolved(adapter.putWorkingEnvironmentSnapshot(owner, snapshot));
+    return { home: wholeHome(nameOf(context), { read, write }), state: read };
+  }
+  return { identifier: `foundry-data:${scope}`, scope, ...loadAndSave({ nameOf, open }, settingsOf(options)) };
 }
 
 function ownerOf(scope: PersistenceScope, context: PersistenceContext): Owner {
-  // Throws unless the scope's ids are all there.
-  workspaceIdOf(scope, context);
   const { definitionId, agentId, conversationId, workspaceId } = context;
   return scope === "workspace"
     ? { scope, definitionId: "", agentId: "", conversationId: "", workspaceId }

@@ -1,6 +1,7 @@
 import { messageOf } from "../src/support/errors.js";
 import { assertCount, assertKeys } from "../src/support/options.js";
 import { mapPaced } from "../src/support/pace.js";
+import { RULES_RECORD } from "../src/vfs/access/stored-rules.js";
 import type { TreeState } from "../src/vfs/changes.js";
 import type { SaveNotice } from "../src/vfs/keeper.js";
 import { InMemoryFs } from "../src/vfs/memory.js";
@@ -10,14 +11,15 @@ import { hasCode, StoreError } from "./errors.js";
 import type { VersionNote } from "./format/commit.js";
 import { isHead, unseal } from "./format/head.js";
 import { WORKSPACES } from "./format/names.js";
-import { type Listeners, saveState, TreeKeeper, tell } from "./live/keeper.js";
-import { Replica } from "./live/replica.js";
+import { type Listeners, noticesOf, saveState, TreeKeeper, tell } from "./live/keeper.js";
+import { Replica, withChanges } from "./live/replica.js";
 import { type KeepOptions, type Settings, settingsOf, withoutExcluded } from "./live/settings.js";
-import { type Collected, checkedRetention, collect, deleteWorkspace } from "./protocol/collect.js";
+import { homeIn, latestState } from "./live/store-home.js";
+import { type Collected, checkedRetention, collect, deleteWorkspace, unlessFull } from "./protocol/collect.js";
 import { history } from "./protocol/history.js";
 import { Repository } from "./protocol/repository.js";
 import { isDamaged, latestReadable } from "./protocol/salvage.js";
-import { stateAt } from "./protocol/states.js";
+import { EMPTY_STATE, recordsAt, stateAt } from "./protocol/states.js";
 import { type Verified, verify } from "./protocol/verify.js";
 import { ObjectStore } from "./stores/store.js";
 
@@ -62,8 +64,10 @@ async function keepLatest(
   listeners: Listeners,
 ): Promise<TreeKeeper | StoreError> {
   try {
-    const replica = await Replica.open(repository);
-    const tree = await treeHolding(await withoutExcluded(replica.state, settings));
+    const { state, version } = await latestState(repository);
+    const tree = await treeHolding(await withoutExcluded(state, settings));
+    const replica = new Replica(homeIn(repository, settings), state);
+    replica.level = version;
     return new TreeKeeper(tree, replica, settings, listeners);
   } catch (cause) {
     if (!hasCode(cause, "damaged")) throw cause;
@@ -131,7 +135,7 @@ export class Workspace {
 
   /** Flushes, and brings in what others have saved. */
   async refresh(): Promise<void> {
-    await (this.keeper ?? this.repository).refresh();
+    await this.catchUp(true);
   }
 
   /** Tells of saves, conflicts and failed background saves. Returns a function that removes the listener. */
@@ -142,22 +146,19 @@ export class Workspace {
 
   /** Flushes, then stops saving. */
   async close(): Promise<void> {
-    await this.flush();
-    // A host that only ever opens, changes and closes has no other moment at which to collect.
-    if (this.keeper?.hasSaved) this.keeper.collectSoon();
     await this.keeper?.stop();
   }
 
   /** The versions that are kept, newest first. */
   async versions({ limit = Number.POSITIVE_INFINITY }: { limit?: number } = {}): Promise<WorkspaceVersion[]> {
     assertCount("limit", limit, 1);
-    await this.refresh();
+    await this.sync();
     return this.repository.atTip(async (tip) => {
       const latest = await latestReadable(this.repository, tip);
       const oldest = Math.max(tip.head.floor, latest.seq - limit + 1);
       const found: WorkspaceVersion[] = [];
       for await (const { seq, commit } of history(this.repository.packs, latest, oldest)) {
-        found.push({ version: seq, time: commit.header.time, ...commit.header.note });
+        if (found.length < limit) found.push({ version: seq, time: commit.header.time, ...commit.header.note });
       }
       return found;
     });
@@ -168,7 +169,7 @@ export class Workspace {
     return treeHolding(await this.stateOfVersion(version));
   }
 
-  /** Saves an old version as the newest. The versions between stay in the history, unless the latest is damaged. */
+  /** Saves an old version as the newest. The versions between stay in the history, but for damaged ones. */
   async restore(version: number): Promise<void> {
     await this.replaceWith(await this.stateOfVersion(version), "restore");
   }
@@ -179,7 +180,14 @@ export class Workspace {
     if (target.tip.head.commit) {
       throw new StoreError(`${target.name} exists already. Choose another id, or delete it first.`, "exists");
     }
-    await saveState(Replica.empty(target), await this.stateOfVersion(options.version), this.settings, () => {}, "fork");
+    const { settings } = this;
+    const state = await this.withRules(await this.stateOfVersion(options.version));
+    await saveState(
+      new Replica(homeIn(target, settings), EMPTY_STATE),
+      state,
+      { reason: "fork", run: settings.run },
+      settings.ignored,
+    );
   }
 
   /** The tree, or an old version of it, as a portable snapshot. */
@@ -202,7 +210,7 @@ export class Workspace {
   async collect(options: { retentionMs?: number } = {}): Promise<Collected> {
     assertKeys("collect", options, ["retentionMs"]);
     const retentionMs = checkedRetention(options.retentionMs ?? this.settings.retentionMs);
-    await this.flush();
+    await this.flush().catch(unlessFull);
     return collect(this.repository, retentionMs);
   }
 
@@ -217,8 +225,32 @@ export class Workspace {
     return this.kept instanceof StoreError ? undefined : this.kept;
   }
 
+  /** Saves and reads the head, and leaves the tree as it is. */
+  private async sync(): Promise<void> {
+    await this.flush();
+    await this.repository.refresh();
+  }
+
+  private async catchUp(isOthers: boolean): Promise<void> {
+    const { keeper, repository } = this;
+    if (!keeper) return this.sync();
+    const isLevel = async (): Promise<boolean> => (await repository.refresh()).head.seq === keeper.replica.level;
+    await keeper.refresh(async () => ((await isLevel()) ? undefined : latestState(repository)), isOthers);
+  }
+
+  /** An old or foreign state with the access rules that are stored now, which going back must not lift. */
+  private async withRules(state: TreeState): Promise<TreeState> {
+    const { shelf, key } = RULES_RECORD;
+    const record = await this.repository
+      .atTip(async (tip) =>
+        (await recordsAt(this.repository, await latestReadable(this.repository, tip), shelf)).get(key),
+      )
+      .catch((error: unknown) => (hasCode(error, "damaged") ? undefined : Promise.reject(error)));
+    return record ? withChanges(state, [], [{ shelf, key, record }]) : state;
+  }
+
   private async stateOfVersion(wanted: number | undefined): Promise<TreeState> {
-    await this.refresh();
+    await this.sync();
     return this.repository.atTip(async (tip) => {
       if (wanted === undefined) return stateAt(this.repository, tip.version);
       const { head, damage } = tip;
@@ -237,12 +269,21 @@ export class Workspace {
 
   private async replaceWith(state: TreeState, reason: VersionNote["reason"]): Promise<void> {
     const { repository, settings, listeners } = this;
-    await this.refresh();
+    await this.sync();
     const { seq } = repository.tip.head;
     const isRepair = settings.allowDamaged && (await isDamaged(repository));
-    const replica = isRepair ? Replica.replacing(repository, seq) : await Replica.open(repository);
-    await saveState(replica, state, settings, (notice) => tell(listeners, notice), reason);
-    if (this.keeper) await this.keeper.refresh();
+    const base = isRepair ? EMPTY_STATE : (await latestState(repository)).state;
+    const replica = new Replica(homeIn(repository, settings, isRepair ? seq : undefined), base);
+    await saveState(
+      replica,
+      await this.withRules(state),
+      { reason, run: settings.run, isRepair },
+      settings.ignored,
+      (outcome) => {
+        for (const notice of noticesOf(outcome)) tell(listeners, notice);
+      },
+    );
+    if (this.keeper) await this.catchUp(false);
     else this.kept = await keepLatest(repository, settings, listeners);
   }
 }

@@ -5,6 +5,9 @@ import { type Blob, isBlob, isCount, isListOf, isString } from "./rows.js";
 const FORMAT = 1;
 const CHECK_DIGITS = 16;
 
+/** A writer that is further behind than this merges its save again, which repeats it at worst. */
+export const REMEMBERED_SAVES = 48;
+
 /** A workspace's one mutable object. */
 export interface Head {
   readonly id: string;
@@ -16,7 +19,7 @@ export interface Head {
   readonly commit: Blob | null;
   /** The `seq` at which the workspace was last deleted, or 0. */
   readonly epoch: number;
-  /** The `seq` at which a collection last began. */
+  /** The `seq` at which `floor` was last raised. */
   readonly collected: number;
   /** The latest saves' ids, newest first, by which a writer that lost its reply finds that it landed. */
   readonly saves: readonly string[];

@@ -1,17 +1,19 @@
 import { messageOf } from "../../src/support/errors.js";
 import { Turns } from "../../src/support/pace.js";
-import type { TreeState } from "../../src/vfs/changes.js";
-import type { Keeper, SaveNotice } from "../../src/vfs/keeper.js";
+import type { FileEntry, TreeState } from "../../src/vfs/changes.js";
+import type { Keeper, SaveNotice, Writer } from "../../src/vfs/keeper.js";
+import { isUnder } from "../../src/vfs/paths.js";
 import { pacedStateOf } from "../../src/vfs/snapshot-format.js";
-import { lazySnapshot } from "../../src/vfs/stored-snapshot.js";
+import { linkedSnapshot } from "../../src/vfs/stored-snapshot.js";
 import type { Tree } from "../../src/vfs/tree.js";
 import type { Snapshot } from "../../src/vfs/types.js";
 import { hasCode, StoreError, warn } from "../errors.js";
-import { collectIfDue } from "../protocol/collect.js";
-import type { Repository } from "../protocol/repository.js";
-import type { Author, Outcome } from "../protocol/save.js";
+import type { Ignored } from "../protocol/difference.js";
+import type { Merged } from "../protocol/merge.js";
+import { EMPTY_STATE } from "../protocol/states.js";
+import type { Author, Home, Outcome } from "./home.js";
 import type { Replica } from "./replica.js";
-import { type Settings, settingsFor } from "./settings.js";
+import { ignoredIn, type Settings } from "./settings.js";
 
 /** From the first unsaved change to its save: a burst shares one commit, and a kill loses well under 2 seconds. */
 const SAVE_DELAY_MS = 400;
@@ -25,23 +27,26 @@ export type Listeners = Set<(notice: SaveNotice) => void>;
 
 const keepers = new WeakMap<Snapshot, TreeKeeper>();
 
-/** The keeper that a lazy snapshot came from. */
+/** The keeper that a snapshot came from. */
 export function keeperOf(snapshot: Snapshot): TreeKeeper | undefined {
   return keepers.get(snapshot);
 }
 
 export class TreeKeeper implements Keeper {
-  hasSaved = false;
+  writer: Writer | undefined;
   readonly tree: Tree;
-  private readonly replica: Replica;
+  readonly replica: Replica;
   private readonly settings: Settings;
+  private readonly ignored: Ignored;
   private readonly turns = new Turns();
+  private readonly upkeep = new Turns();
   private readonly listeners: Listeners;
   private readonly unsubscribe: () => void;
   private timer: NodeJS.Timeout | undefined;
   /** A save that hasn't captured the tree yet, which every caller until then can share. */
   private waiting: Promise<void> | undefined;
-  private collecting: Promise<void> | undefined;
+  /** Merges whose conflicts' copies the tree has yet to be given. */
+  private readonly conflicted: Merged[] = [];
   private failures = 0;
   private stopped = false;
 
@@ -50,14 +55,15 @@ export class TreeKeeper implements Keeper {
     this.tree = tree;
     this.replica = replica;
     this.settings = settings;
+    this.ignored = ignoredIn(tree, settings);
     tree.keeper = this;
     this.unsubscribe = tree.subscribe(() => this.saveSoon());
     // The tree may have had files of its own before the stored ones were restored into it.
     this.saveSoon();
   }
 
-  get repository(): Repository {
-    return this.replica.repository;
+  get home(): Home {
+    return this.replica.home;
   }
 
   flush(): Promise<void> {
@@ -73,19 +79,30 @@ export class TreeKeeper implements Keeper {
     return this.turns.take(async () => this.commit(await pacedStateOf(snapshot)));
   }
 
-  /** Saves, then brings in what others have saved. */
-  async refresh(): Promise<void> {
-    await this.flush();
-    await this.repository.refresh();
-    await this.turns.take(() => this.catchUp());
+  /** Saves, then brings in what `latest` gives, if anything. */
+  refresh(latest: () => Promise<{ state: TreeState; version: number } | undefined>, isOthers: boolean): Promise<void> {
+    return this.turns.take(async () => {
+      await this.save();
+      const next = await latest();
+      if (next) await this.replica.advance(this.tree, next, this.ignored, isOthers);
+    });
+  }
+
+  async claim(path: string, entry: FileEntry): Promise<boolean> {
+    if (this.ignored.path(path)) return true;
+    await entry.content.hash();
+    const difference = { base: EMPTY_STATE, paths: [{ path, from: undefined, to: entry }], records: [], rewritten: [] };
+    const outcome = await this.turns.take(() =>
+      this.home.prepare(difference, { ...this.author, isClaim: true }).land(),
+    );
+    this.report(outcome);
+    return !outcome.merged.isRefused;
   }
 
   async snapshot(): Promise<Snapshot> {
     const replica = this.replica.copy();
-    const snapshot = await lazySnapshot({
-      state: await this.tree.capture(),
-      keep: (tree) => new TreeKeeper(tree, replica.copy(), this.settings),
-    });
+    const keep = (tree: Tree): Keeper => new TreeKeeper(tree, replica.copy(), this.settings);
+    const snapshot = await linkedSnapshot({ state: await this.tree.capture(), keep }, this.home.isWhole);
     keepers.set(snapshot, this);
     return snapshot;
   }
@@ -108,16 +125,13 @@ export class TreeKeeper implements Keeper {
     clearTimeout(this.timer);
     if (this.tree.keeper === this) this.tree.keeper = undefined;
     await this.turns.take(async () => {});
-    if (!this.collecting) return;
-    await Promise.race([this.collecting, new Promise((done) => setTimeout(done, COLLECTION_GRACE_MS).unref())]);
+    if (this.upkeep.isIdle) return;
+    const tended = this.upkeep.take(async () => {});
+    await Promise.race([tended, new Promise((done) => setTimeout(done, COLLECTION_GRACE_MS).unref())]);
   }
 
-  /** Starts a collection in the background, if one is due. */
-  collectSoon(): void {
-    if (this.stopped) return;
-    this.collecting ??= collectIfDue(this.repository, this.settings.retentionMs).finally(() => {
-      this.collecting = undefined;
-    });
+  private get author(): Author {
+    return { reason: "save", run: this.settings.run, writer: this.writer };
   }
 
   private async save(): Promise<void> {
@@ -130,31 +144,36 @@ export class TreeKeeper implements Keeper {
       if (!hasCode(error, "deleted", "unsupported", "newer_format")) this.retryLater();
       throw error;
     }
-    await this.catchUp().catch((error: unknown) =>
-      warn(`could not bring in other runs' changes to ${this.repository.name}`, error),
-    );
-  }
-
-  private catchUp(): Promise<void> {
-    return this.replica.catchUp(this.tree, settingsFor(this.tree, this.settings).ignored);
+    // A copy is all that a save adds to its own tree: the writer is told to compare it.
+    for (const { nodes, conflicts, records } of this.conflicted.splice(0)) {
+      const copies = [...nodes].filter(([path]) => conflicts.some(({ keptAs }) => isUnder(path, keptAs)));
+      const changes = copies.map(([path, to]) => ({ path, from: undefined, to }));
+      await this.replica
+        .bringIn(this.tree, changes, records, this.ignored)
+        .catch((error: unknown) => warn(`a conflict's copy is in ${this.home.name}, but not in this tree`, error));
+    }
   }
 
   private commit(state: TreeState): Promise<void> {
-    return saveState(this.replica, state, settingsFor(this.tree, this.settings), (notice) => this.notify(notice));
+    return saveState(this.replica, state, this.author, this.ignored, (outcome) => this.report(outcome));
+  }
+
+  private report(outcome: Outcome): void {
+    const { merged, saved } = outcome;
+    if (merged.conflicts.length > 0) this.conflicted.push(merged);
+    for (const notice of noticesOf(outcome)) tell(this.listeners, notice);
+    if (saved) void this.upkeep.take(async () => this.home.tend?.(saved.version));
   }
 
   /** The timer keeps the process alive, so a host that simply ends has saved. */
   private saveSoon(delayMs: number = SAVE_DELAY_MS): void {
-    if (this.stopped || this.timer?.hasRef()) return;
+    if (this.stopped || this.home.isWhole || this.timer?.hasRef()) return;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
-      this.flush().then(
-        () => this.hasSaved && this.collectSoon(),
-        (error: unknown) => {
-          if (this.listeners.size === 0) warn(`could not save ${this.repository.name}`, error);
-          this.notify({ type: "failed", message: messageOf(error) });
-        },
-      );
+      this.flush().catch((error: unknown) => {
+        if (this.listeners.size === 0) warn(`could not save ${this.home.name}`, error);
+        tell(this.listeners, { type: "failed", message: messageOf(error) });
+      });
     }, delayMs);
   }
 
@@ -164,11 +183,11 @@ export class TreeKeeper implements Keeper {
     this.saveSoon(delayMs ?? SLOW_RETRY_MS);
     if (delayMs === undefined) (this.timer as NodeJS.Timeout | undefined)?.unref();
   }
+}
 
-  private notify(notice: SaveNotice): void {
-    this.hasSaved ||= notice.type === "saved";
-    tell(this.listeners, notice);
-  }
+export function noticesOf({ merged, saved }: Outcome): SaveNotice[] {
+  const conflicts = merged.conflicts.map((conflict): SaveNotice => ({ type: "conflict", ...conflict }));
+  return saved ? [...conflicts, { type: "saved", ...saved }] : conflicts;
 }
 
 export function tell(listeners: Listeners, notice: SaveNotice): void {
@@ -181,21 +200,15 @@ export function tell(listeners: Listeners, notice: SaveNotice): void {
 export async function saveState(
   replica: Replica,
   state: TreeState,
-  { run, ignored }: Settings,
-  notify: (notice: SaveNotice) => void,
-  reason: Author["reason"] = "save",
+  author: Author,
+  ignored: Ignored,
+  report: (outcome: Outcome) => void = () => {},
 ): Promise<void> {
-  const outcomes: Outcome[] = [];
-  await replica.save(state, { reason, run }, ignored, (outcome) => {
-    const { parent, version, changed, conflicts } = outcome;
-    outcomes.push(outcome);
-    for (const conflict of conflicts) notify({ type: "conflict", ...conflict });
-    if (version !== parent) notify({ type: "saved", version, changed });
+  let lost: readonly string[] = [];
+  await replica.save(state, author, ignored, (outcome) => {
+    lost = lost.concat(outcome.lost);
+    report(outcome);
   });
-  assertNoneLost(outcomes.flatMap(({ lost }) => lost));
-}
-
-function assertNoneLost(lost: readonly string[]): void {
   if (lost.length === 0) return;
   const which = lost.length === 1 ? lost[0] : `${lost[0]} and ${lost.length - 1} more`;
   throw new StoreError(

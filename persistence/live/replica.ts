@@ -1,147 +1,140 @@
-import type { FileChange, RecordChange, Shelf, TreeState } from "../../src/vfs/changes.js";
-import { lazyShelf, Shelves } from "../../src/vfs/shelves.js";
+import type { FileChange, FileEntry, RecordChange, TreeState } from "../../src/vfs/changes.js";
+import { ancestors } from "../../src/vfs/paths.js";
+import { Shelves } from "../../src/vfs/shelves.js";
 import type { Tree } from "../../src/vfs/tree.js";
-import { changedPaths, changedRecords, differenceOf, type Ignored, type PathChange } from "../protocol/difference.js";
-import type { Repository } from "../protocol/repository.js";
-import { type Author, type Outcome, Save } from "../protocol/save.js";
-import { DIRECTORY, EMPTY_STATE, isFile, recordsAt, stateAt } from "../protocol/states.js";
+import { eachEntry } from "../pace.js";
+import { differenceOf, type Ignored, type PathChange } from "../protocol/difference.js";
+import { DIRECTORY, isFile, nodeIn } from "../protocol/states.js";
+import type { Author, Home, Landing, Outcome } from "./home.js";
 
-interface Agreement {
-  /** The tree as it last agreed with the store. Its differences from this are its own changes. */
-  readonly state: TreeState;
-  /** The version that holds nothing which `state` lacks. */
-  readonly version: number;
-  /** The shelves that nobody has read. Each will come from whichever version is the latest by then. */
-  readonly unfetched: Set<string>;
-}
-
-/** What one copy of a workspace has saved and seen. Its calls must not overlap. */
+/**
+ * One writer's copy of a workspace. Each save merges what the writer has changed since the one before, and leaves the
+ * copy as it is, so the writer's next change is based on what the writer saw. Its calls must not overlap.
+ */
 export class Replica {
-  readonly repository: Repository;
-  private agreed: Agreement;
-  /** A save that failed after it reached the head. It is settled before any other, or we would conflict with it. */
-  private unsettled: { save: Save; state: TreeState } | undefined;
+  readonly home: Home;
+  /** The stored version that the base is the same as, if one is known. */
+  level = -1;
+  /** The tree as it was last saved or loaded. Its differences from this are its own changes. */
+  private base: TreeState;
+  /** Where a file of ours is stored, if a merge put it somewhere else. */
+  private readonly redirects: Map<string, string>;
+  /** A save that failed. Whether it landed is found out before the next, or its changes would be made twice. */
+  private unsettled: { landing: Landing; accept(outcome: Outcome): void } | undefined;
 
-  /** The damaged version that its first save is to replace. */
-  private replacing: number | undefined;
-
-  private constructor(repository: Repository, agreed: Agreement) {
-    this.repository = repository;
-    this.agreed = agreed;
-  }
-
-  /** Starts from the latest version known. */
-  static open(repository: Repository): Promise<Replica> {
-    return repository.atTip(async ({ version }) => {
-      const unfetched = new Set<string>();
-      const state = await stateAt(repository, version, (name) => latestShelf(repository, name, unfetched));
-      return new Replica(repository, { state, version: version.seq, unfetched });
-    });
-  }
-
-  /** Starts from nothing, so it can remove nothing. */
-  static empty(repository: Repository): Replica {
-    return new Replica(repository, { state: EMPTY_STATE, version: -1, unfetched: new Set() });
-  }
-
-  /** For one save, which takes the place of a damaged latest version and of its history. */
-  static replacing(repository: Repository, version: number): Replica {
-    const replica = Replica.empty(repository);
-    replica.replacing = version;
-    return replica;
-  }
-
-  get state(): TreeState {
-    return this.agreed.state;
+  constructor(home: Home, base: TreeState, redirects: ReadonlyMap<string, string> = new Map()) {
+    this.home = home;
+    this.base = base;
+    this.redirects = new Map(redirects);
   }
 
   copy(): Replica {
-    return new Replica(this.repository, this.agreed);
+    return new Replica(this.home, this.base, this.redirects);
   }
 
   /** Commits what has changed since the last save, and reports each commit made. */
   async save(state: TreeState, author: Author, ignored: Ignored, report: (outcome: Outcome) => void): Promise<void> {
-    if (this.unsettled) report(await this.land(this.unsettled.save, this.unsettled.state));
-    const difference = await differenceOf(this.agreed.state, state, ignored);
-    const isUnchanged = difference.paths.length + difference.records.length === 0 && this.replacing === undefined;
-    if (isUnchanged) this.agreed = { ...this.agreed, state };
-    else report(await this.land(new Save(this.repository, difference, author, this.replacing), state));
+    const earlier = await this.unsettled?.landing.settle();
+    if (earlier) this.unsettled?.accept(earlier);
+    this.unsettled = undefined;
+    const difference = await differenceOf(this.base, state, ignored);
+    if (difference.paths.length + difference.records.length + difference.rewritten.length === 0 && !author.isRepair) {
+      this.base = state;
+      return;
+    }
+    const paths = difference.paths.map((change) => this.asMeant(change, state));
+    const accept = (outcome: Outcome): void => {
+      const isAsWritten = outcome.lost.length === 0 && paths.every((change, at) => change === difference.paths[at]);
+      const version = outcome.saved?.version ?? this.level;
+      this.level = isAsWritten && version <= this.level + 1 ? version : -1;
+      this.base = state;
+      for (const { path, to } of difference.paths) {
+        if (isFile(to)) to.content.appendedFrom = undefined;
+        else this.redirects.delete(path);
+      }
+      for (const [path, target] of outcome.merged.redirects) {
+        this.redirects.set([...this.redirects].find(([, stored]) => stored === path)?.[0] ?? path, target);
+      }
+      report(outcome);
+    };
+    this.unsettled = { landing: this.home.prepare({ ...difference, paths }, author), accept };
+    accept(await this.unsettled.landing.land());
+    this.unsettled = undefined;
   }
 
-  /** Brings others' changes into the tree, unless it has unsaved files: then the next save does. */
-  async catchUp(tree: Tree, ignored: Ignored): Promise<void> {
-    const { state: ours, version, unfetched } = this.agreed;
-    if (this.repository.tip.head.seq === version) return;
-    const { latest, paths, records, added } = await this.incoming(ignored);
-    let touched = false;
-    const unsubscribe = tree.subscribe((named) => {
-      touched ||= named.length > 0;
-    });
+  /** Brings a later state into the tree. `isUnseen` marks its files as versions that the writer has yet to read. */
+  async advance(
+    tree: Tree,
+    latest: { state: TreeState; version: number },
+    ignored: Ignored,
+    isUnseen: boolean,
+  ): Promise<void> {
+    const { paths, records } = await differenceOf(this.base, latest.state, ignored);
+    for (const { from, to } of isUnseen ? paths : []) {
+      const earlier = isFile(from) ? from.content.incoming : undefined;
+      const lastSeen = earlier && !earlier.isSeen ? earlier.lastSeen : isFile(from) ? from.content : null;
+      if (isFile(to)) to.content.incoming = { lastSeen, isSeen: false };
+    }
+    const isWhole = await this.bringIn(tree, paths, records, ignored);
+    if (isWhole) this.redirects.clear();
+    this.level = isWhole ? latest.version : -1;
+  }
+
+  /**
+   * Puts stored changes in the tree and the base alike, except where the tree has unsaved changes of its own: those
+   * keep their base, and are merged when they are saved. Gives whether there were none in the way.
+   */
+  async bringIn(
+    tree: Tree,
+    paths: readonly PathChange[],
+    records: readonly RecordChange[],
+    ignored: Ignored,
+  ): Promise<boolean> {
+    if (paths.length + records.length === 0) return true;
+    const [busy, above] = [new Set<string>(), new Set<string>()];
+    const note = (path: string): void => {
+      busy.add(path);
+      for (const dir of ancestors(path)) above.add(dir);
+    };
+    const isFree = ({ path }: PathChange): boolean =>
+      busy.size === 0 || !(busy.has(path) || above.has(path) || ancestors(path).some((dir) => busy.has(dir)));
+    let landed: { paths: PathChange[]; busy: number; files: FileChange[] } | undefined;
+    const unsubscribe = tree.subscribe((named) => named.forEach(note));
     try {
-      const local = await differenceOf(ours, await tree.capture(), ignored);
-      if (touched || local.paths.length > 0) return;
-      const localKeys = new Set(local.records.map(recordId));
-      const adopted = records.filter((change) => !localKeys.has(recordId(change)));
-      const shelves = new Map(added.map((name) => [name, latestShelf(this.repository, name, unfetched)]));
-      const files = fileChanges(paths);
-      const changes = {
+      const local = await differenceOf(this.base, await tree.capture(), ignored);
+      for (const { path } of local.paths) note(path);
+      const ownKeys = new Set(local.records.map(recordId));
+      const adopted = records.filter((change) => !ownKeys.has(recordId(change)));
+      await tree.adopt({
         records: adopted,
         // A tree that queues its changes reads this when our turn comes, after any write that was ahead of us.
         get files(): FileChange[] {
-          return touched ? [] : files;
+          if (landed?.busy === busy.size) return landed.files;
+          const free = paths.filter(isFree);
+          landed = { paths: free, busy: busy.size, files: fileChanges(free) };
+          return landed.files;
         },
-      };
-      await tree.adopt(changes, shelves);
-      const state = { ...withPaths(ours, paths), shelves: new Map([...withRecords(ours, adopted), ...shelves]) };
-      const missed = new Set((await changedPaths(state, await tree.capture(), ignored)).map(({ path }) => path));
-      const landed = paths.filter(({ path }) => !missed.has(path));
-      const isLevel = landed.length === paths.length;
-      this.agreed = { state: { ...state, ...withPaths(ours, landed) }, version: isLevel ? latest : -1, unfetched };
+      });
+      this.base = await withChanges(this.base, landed?.paths ?? [], adopted);
+      return landed?.paths.length === paths.length;
     } finally {
       unsubscribe();
     }
   }
 
-  private incoming(
-    ignored: Ignored,
-  ): Promise<{ latest: number; paths: PathChange[]; records: RecordChange[]; added: string[] }> {
-    const { state: ours, unfetched } = this.agreed;
-    return this.repository.atTip(async ({ version }) => {
-      const theirs = await stateAt(this.repository, version);
-      const records: RecordChange[][] = [];
-      for (const [name, shelf] of ours.shelves) {
-        if (!unfetched.has(name)) records.push(await changedRecords(name, shelf, theirs.shelves.get(name)));
-      }
-      const added = [...theirs.shelves.keys()].filter((name) => !ours.shelves.has(name));
-      return {
-        latest: version.seq,
-        paths: await changedPaths(ours, theirs, ignored),
-        records: records.flat().filter(({ key }) => !ignored.record(key)),
-        added,
-      };
-    });
-  }
-
-  private async land(save: Save, state: TreeState): Promise<Outcome> {
-    try {
-      const outcome = await save.land();
-      const isLevel = outcome.parent === this.agreed.version && outcome.lost.length === 0;
-      this.agreed = { ...this.agreed, state, version: isLevel ? outcome.version : -1 };
-      this.unsettled = undefined;
-      return outcome;
-    } catch (error) {
-      if (save.mayHaveLanded) this.unsettled = { save, state };
-      throw error;
+  /** A change as its writer meant it: to the file's stored path, and from the version that the writer last saw. */
+  private asMeant(change: PathChange, state: TreeState): PathChange {
+    const { from, to } = change;
+    const path = this.redirects.get(change.path) ?? change.path;
+    const incoming = isFile(from) ? from.content.incoming : undefined;
+    if (!incoming || incoming.isSeen || (isFile(to) && to.content.incoming === incoming)) {
+      return path === change.path ? change : { path, from, to };
     }
+    // Whoever removes a new file by itself knows of it. With its directory, it may go unnoticed.
+    const isKnown = !to && !incoming.lastSeen && ancestors(change.path).every((dir) => nodeIn(state, dir));
+    const lastSeen: FileEntry | undefined = incoming.lastSeen ? { content: incoming.lastSeen, mtime: 0 } : undefined;
+    return { path, from: isKnown ? from : lastSeen, to };
   }
-}
-
-function latestShelf(repository: Repository, name: string, unfetched: Set<string>): Shelf {
-  unfetched.add(name);
-  return lazyShelf(() => {
-    unfetched.delete(name);
-    return repository.atTip(({ version }) => recordsAt(repository, version, name));
-  });
 }
 
 function recordId({ shelf, key }: RecordChange): string {
@@ -156,21 +149,22 @@ function fileChanges(paths: readonly PathChange[]): FileChange[] {
   });
 }
 
-function withPaths(state: TreeState, paths: readonly PathChange[]): Omit<TreeState, "shelves"> {
-  const files = new Map(state.files);
+export async function withChanges(
+  state: TreeState,
+  paths: ReadonlyArray<Pick<PathChange, "path" | "to">>,
+  records: readonly RecordChange[],
+): Promise<TreeState> {
+  const files = new Map<string, FileEntry>();
   const dirs = new Set(state.dirs);
-  for (const { path, to } of paths) {
+  await eachEntry(state.files, (path, entry) => files.set(path, entry));
+  await eachEntry(paths, (_index, { path, to }) => {
     if (isFile(to)) files.set(path, to);
     else files.delete(path);
     if (to === DIRECTORY) dirs.add(path);
     else dirs.delete(path);
-  }
-  return { files, dirs };
-}
-
-function withRecords(state: TreeState, changes: readonly RecordChange[]): Map<string, Shelf> {
+  });
   const shelves = new Shelves();
   shelves.add(state.shelves);
-  shelves.change(changes);
-  return shelves.capture();
+  shelves.change(records);
+  return { files, dirs, shelves: shelves.capture() };
 }

@@ -34,12 +34,11 @@ export function settingsOf({ exclude = [], retentionMs }: KeepOptions): Settings
 }
 
 /** Also ignores the mounts that a tree can't restore into, so that one which is read-only today loses nothing. */
-export function settingsFor(tree: Tree, settings: Settings): Settings {
-  const ignored: Ignored = {
-    path: (path) => settings.ignored.path(path) || !tree.isRestorable(path),
+export function ignoredIn(tree: Tree, { ignored }: Settings): Ignored {
+  return {
+    path: (path) => ignored.path(path) || !tree.isRestorable(path),
     record: (key) => !tree.isRestorable(key),
   };
-  return { ...settings, ignored };
 }
 
 export async function withoutExcluded(state: TreeState, { exclude, ignored }: Settings): Promise<TreeState> {

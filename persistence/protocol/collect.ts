@@ -1,5 +1,5 @@
 import { assertCount } from "../../src/support/options.js";
-import { hasCode, warn } from "../errors.js";
+import { hasCode, StoreFull, warn } from "../errors.js";
 import { newHead } from "../format/head.js";
 import { Ledger } from "./ledger.js";
 import { repack } from "./repack.js";
@@ -8,9 +8,14 @@ import { Version } from "./version.js";
 
 const DEFAULT_RETENTION_MS = 7 * 24 * 60 * 60 * 1000;
 
-/** A collection that runs by itself does so this often, and moves no more than this. */
-const COMMITS_BETWEEN_COLLECTIONS = 100;
-const BACKGROUND_REPACK_BYTES = 32 * 1024 * 1024;
+// Collection that runs by itself goes in steps, each of about 30 requests at most, so that no message pays for much.
+const VERSIONS_BETWEEN_STEPS = 12;
+/** More than come between two steps, so that a backlog is worked off. */
+const COMMITS_READ_A_STEP = 18;
+/** At these versions the step is a repack. */
+const VERSIONS_BETWEEN_REPACKS = 8 * VERSIONS_BETWEEN_STEPS;
+const REPACK_A_STEP = { packs: 20, bytes: 32 * 1024 * 1024 };
+const ALL = Number.POSITIVE_INFINITY;
 
 export interface Collected {
   /** The oldest version that is still kept. */
@@ -25,60 +30,82 @@ export function checkedRetention(retentionMs: number = DEFAULT_RETENTION_MS): nu
 }
 
 /** Repacks, raises the floor, marks from the head that has that floor, and only then deletes. */
-export async function collect(
-  repository: Repository,
-  retentionMs: number,
-  repackBytes: number = Number.POSITIVE_INFINITY,
-): Promise<Collected> {
+export async function collect(repository: Repository, retentionMs: number): Promise<Collected> {
   await repository.refresh();
-  await repack(repository, repackBytes);
-  const ledger = await Ledger.read(repository);
+  // On a full disk nothing can be moved, and a removed file is freed only if its undo steps go too.
+  const isFull = await repository.store.isFull();
+  const moving = { packs: isFull ? 0 : ALL, bytes: ALL, dropsUndo: isFull && retentionMs === 0 };
+  await withRoom(repository, () => repack(repository, moving)).catch(unlessFull);
+  const ledger = await Ledger.read(repository, ALL);
+  const floor = (await withRoom(repository, () => raiseFloor(repository, ledger, retentionMs))) as number;
+  const swept = await sweep(repository, floor, (pack) => ledger.isUsed(pack, floor));
+  if (repository.tip.head.commit) await ledger.write(floor).catch(unlessFull);
+  return { oldestVersion: floor, ...swept };
+}
+
+/** Takes the step of collection that falls to the writer of a version, if any does. It never rejects. */
+export async function collectIfDue(repository: Repository, version: number, retentionMs: number): Promise<void> {
+  if (version % VERSIONS_BETWEEN_STEPS !== 0) return;
+  try {
+    if (version % VERSIONS_BETWEEN_REPACKS === 0) return await repack(repository, REPACK_A_STEP);
+    const ledger = await Ledger.read(repository, COMMITS_READ_A_STEP);
+    const floor = await raiseFloor(repository, ledger, retentionMs);
+    const round = (seq: number): number => Math.floor(seq / VERSIONS_BETWEEN_REPACKS);
+    // Only a listing finds packs that no marked version names. With much history it is long, so it is made now and then.
+    if (floor && (retentionMs === 0 || round(floor) > round(ledger.floor)))
+      await sweep(repository, floor, (pack) => ledger.isUsed(pack, floor));
+    else if (floor) await repository.packs.deleteAll(ledger.unused(floor));
+    await ledger.write(floor ?? ledger.floor);
+  } catch (error) {
+    if (!hasCode(error, "deleted")) warn(`could not collect ${repository.name}`, error);
+  }
+}
+
+/** Gives the floor, once the ledger covers a head that has it. Null if the ledger has yet to get that far. */
+async function raiseFloor(repository: Repository, ledger: Ledger, retentionMs: number): Promise<number | null> {
   await repository.advance(async (tip) => {
     const { head } = tip;
-    if (!head.commit) return null;
-    if (retentionMs > 0) await ledger.extend(tip);
+    if (!head.commit || (retentionMs > 0 && !(await ledger.extend(tip)))) return null;
     // With no retention, a clock that runs ahead on some other host must not hold anything back.
     const floor = retentionMs > 0 ? ledger.floorAt(Date.now() - retentionMs, tip) : head.seq;
     return floor > head.floor ? { head: { ...head, floor, collected: head.seq } } : null;
   });
-  const { floor, commit } = await repository.atTip(async (tip) => {
-    await ledger.extend(tip);
-    return tip.head;
-  });
-  if (commit) await ledger.write(floor);
-  return { oldestVersion: floor, ...(await sweep(repository, floor, (pack) => ledger.isUsed(pack, floor))) };
-}
-
-/** Runs a bounded collection if one is due and no other process has begun it. It never rejects. */
-export async function collectIfDue(repository: Repository, retentionMs: number): Promise<void> {
-  let claimed = false;
-  try {
-    await repository.advance(async ({ head }) => {
-      claimed = head.seq - head.collected >= COMMITS_BETWEEN_COLLECTIONS;
-      return claimed ? { head: { ...head, collected: head.seq } } : null;
-    });
-    if (claimed) await collect(repository, retentionMs, BACKGROUND_REPACK_BYTES);
-  } catch (error) {
-    warn(`could not collect ${repository.name}`, error);
-  }
+  return repository.atTip(async (tip) => ((await ledger.extend(tip)) ? tip.head.floor : null));
 }
 
 /** Leaves a tombstone head, by which a writer that still has the workspace open is refused. */
 export async function deleteWorkspace(repository: Repository): Promise<void> {
   try {
     await repository.refresh();
-    await repository.advance(async ({ head }) => {
-      if (!head.commit) return null;
-      const seq = head.seq + 1;
-      const tombstone = { ...newHead(head.id), seq, floor: seq, epoch: seq, collected: seq, probed: head.probed };
-      return { head: tombstone, version: new Version(seq) };
-    });
+    await withRoom(repository, () =>
+      repository.advance(async ({ head, tag }) => {
+        if (tag === null) return null;
+        const seq = head.seq + 1;
+        const tombstone = { ...newHead(head.id), seq, floor: seq, epoch: seq, collected: seq, probed: head.probed };
+        return { head: tombstone, version: new Version(seq) };
+      }),
+    );
   } catch (error) {
     // Our own tombstone, if its reply was lost, or somebody else's.
     if (!hasCode(error, "deleted")) throw error;
   }
   await sweep(repository, repository.deletedAt, () => false);
   await repository.store.delete(Ledger.key(repository));
+}
+
+/** For work that frees room, but needs a little first. */
+async function withRoom<Result>(repository: Repository, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    unlessFull(error);
+    await repository.store.makeRoom("all");
+    return work();
+  }
+}
+
+export function unlessFull(error: unknown): void {
+  if (!(error instanceof StoreFull)) throw error;
 }
 
 async function sweep(
@@ -89,6 +116,6 @@ async function sweep(
   const doomed = [...(await repository.packs.list())].filter(
     ([pack]) => Number.parseInt(pack, 10) < floor && !isUsed(pack),
   );
-  await repository.store.deleteAll(doomed.map(([pack]) => repository.packs.key(pack)));
+  await repository.packs.deleteAll(doomed.map(([pack]) => pack));
   return { deletedObjects: doomed.length, freedBytes: doomed.reduce((sum, [, size]) => sum + size, 0) };
 }

@@ -12,9 +12,19 @@ export interface PathChange {
 }
 
 export interface Difference {
+  /** The state that the changes were made to. */
+  readonly base: TreeState;
+  /** Stored files whose very bytes were written again. */
+  readonly rewritten: readonly PathChange[];
   /** Sorted, so parents come first and neighbours share a pack. */
   readonly paths: readonly PathChange[];
   readonly records: readonly RecordChange[];
+}
+
+/** The stored tree, which others may have changed. */
+export interface Theirs {
+  at(path: string): Node;
+  paths(): Promise<ReadonlyMap<string, unknown> | ReadonlySet<string>>;
 }
 
 /** What is neither saved nor brought in. Its absence from a tree is no deletion. */
@@ -32,29 +42,40 @@ export async function differenceOf(from: TreeState, to: TreeState, ignored: Igno
   const shelves = [...new Set([...from.shelves.keys(), ...to.shelves.keys()])];
   const records = await mapPaced(shelves, (name) => changedRecords(name, from.shelves.get(name), to.shelves.get(name)));
   return {
-    paths: await changedPaths(from, to, ignored),
+    base: from,
+    ...(await changedPaths(from, to, ignored)),
     records: records.flat().filter(({ key }) => !ignored.record(key)),
   };
 }
 
 /** Compares by reference, then by hash. */
-export async function changedPaths(from: TreeState, to: TreeState, ignored: Ignored): Promise<PathChange[]> {
+async function changedPaths(
+  from: TreeState,
+  to: TreeState,
+  ignored: Ignored,
+): Promise<Pick<Difference, "paths" | "rewritten">> {
   const suspects = new Set<string>();
   const suspect = (path: string): unknown => ignored.path(path) || suspects.add(path);
   await eachDiffering(from.files, to.files, suspect);
   await eachEntry(from.dirs, (path) => to.dirs.has(path) || suspect(path));
   await eachEntry(to.dirs, (path) => from.dirs.has(path) || suspect(path));
-  const changes: PathChange[] = [];
+  const paths: PathChange[] = [];
+  const rewritten: PathChange[] = [];
   for (const path of [...suspects].sort()) {
     const change = { path, from: nodeIn(from, path), to: nodeIn(to, path) };
     await hashAll([change.from, change.to].filter(isFile).map(({ content }) => content));
-    if (!isSameNode(change.from, change.to)) changes.push(change);
+    if (!isSameNode(change.from, change.to)) paths.push(change);
+    else if (isHeld(change.to) && !isHeld(change.from)) rewritten.push(change);
   }
-  return changes;
+  return { paths, rewritten };
+}
+
+function isHeld(node: Node): boolean {
+  return isFile(node) && node.content.held !== undefined;
 }
 
 /** Fetches nothing if the shelf is the same object. */
-export async function changedRecords(shelf: string, from?: Shelf, to?: Shelf): Promise<RecordChange[]> {
+async function changedRecords(shelf: string, from?: Shelf, to?: Shelf): Promise<RecordChange[]> {
   if (from === to) return [];
   const none: Records = new Map();
   const [before = none, after = none] = await Promise.all([from?.load(), to?.load()]);
@@ -94,7 +115,7 @@ function isSameRecord(a: SystemRecord | undefined, b: SystemRecord | null): bool
 }
 
 /** One at a time, because handing a large content to the thread pool copies it. */
-async function hashAll(contents: readonly Content[]): Promise<void> {
+export async function hashAll(contents: readonly Content[]): Promise<void> {
   await pace();
   for (const content of contents.filter(({ knownHash }) => knownHash === undefined)) {
     await content.hash();

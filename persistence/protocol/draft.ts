@@ -1,9 +1,9 @@
 import type { Content } from "../../src/vfs/content.js";
 import { type CommitHeader, FILES, type VersionNote } from "../format/commit.js";
-import type { Head } from "../format/head.js";
+import { type Head, REMEMBERED_SAVES } from "../format/head.js";
 import { type Blob, encodeDocument, flatten, type Rows } from "../format/rows.js";
-import type { PackWriter } from "./packs.js";
 import type { Repository, Tip } from "./repository.js";
+import type { PackWriter, Uploads } from "./uploads.js";
 import { type Segment, Version } from "./version.js";
 
 /** Every save and every open carries a table's changes, so past either of these they go into a segment. */
@@ -16,34 +16,55 @@ const TYPICAL_COMPRESSION = 3;
 const SMALL_SEGMENT_BYTES = 128 * 1024;
 const SEGMENT_RATIO = 4;
 
-/** A writer that is further behind than this merges its save again, which repeats it at worst. */
-const REMEMBERED_SAVES = 48;
-
 /** The next commit on a tip, while it is being put together. */
 export class Draft {
   private readonly repository: Repository;
   private readonly tip: Tip;
+  private readonly uploads: Uploads;
   private readonly writer: PackWriter;
   private readonly added = new Map<string, Blob>();
   private readonly segments: Map<string, readonly Segment[]>;
   private readonly changes: Map<string, Rows>;
 
-  constructor(repository: Repository, tip: Tip) {
+  constructor(repository: Repository, tip: Tip, uploads: Uploads) {
     this.repository = repository;
     this.tip = tip;
-    this.writer = repository.packs.writer(tip.head.seq);
+    this.uploads = uploads;
+    this.writer = uploads.writer(tip.head.seq);
     this.segments = new Map(tip.version.segments);
     this.changes = new Map(tip.version.changes);
   }
 
-  /** Where a content is stored. It is uploaded unless a copy is safe from collection. */
+  /** Where a content is stored. It is uploaded unless a copy is safe from collection, and sound. */
   async place(content: Content): Promise<Blob> {
-    return this.repository.locations.usable(await content.hash(), this.tip.head.floor) ?? this.upload(content);
+    const hash = await content.hash();
+    const own = this.uploaded(hash);
+    const stored = own ?? this.repository.locations.usable(hash, this.tip.head.floor);
+    if (stored && (own || (await this.repository.isSoundCopy(stored, content)))) return stored;
+    if (stored) this.uploads.repairs.add(hash);
+    this.repository.vouchFor(content);
+    return this.upload(hash, await content.bytes());
   }
 
-  async upload(content: Content): Promise<Blob> {
-    const hash = await content.hash();
-    const blob = this.added.get(hash) ?? (await this.writer.add(await content.bytes(), hash));
+  /** Whether placing a content would take no room. */
+  has({ knownHash = "", size }: Content): boolean {
+    return (
+      size === 0 ||
+      (this.uploaded(knownHash) ?? this.repository.locations.usable(knownHash, this.tip.head.floor)) !== undefined
+    );
+  }
+
+  /** Where this try or an earlier one put a content, if a collection can't have taken it since. */
+  uploaded(hash: string): Blob | undefined {
+    const earlier = this.uploads.blobs.get(hash);
+    return (
+      this.added.get(hash) ??
+      (earlier && Number.parseInt(earlier.pack, 10) >= this.tip.head.floor ? earlier : undefined)
+    );
+  }
+
+  async upload(hash: string, bytes: Uint8Array): Promise<Blob> {
+    const blob = await this.writer.add(bytes, hash);
     this.added.set(hash, blob);
     return blob;
   }
@@ -98,7 +119,7 @@ export class Draft {
     const { segments, changes } = this;
     const blob = await this.writer.add(await encodeDocument({ header, tables: changes }));
     await this.writer.finish();
-    for (const added of this.added.values()) this.repository.locations.learn(added, head.seq);
+    for (const [hash, added] of this.added) this.uploads.blobs.set(hash, added);
     return {
       head: { ...head, seq: header.seq, commit: blob, saves: [id, ...head.saves].slice(0, REMEMBERED_SAVES) },
       version: new Version(header.seq, { commit: { blob, header }, segments, changes }),

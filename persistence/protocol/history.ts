@@ -3,7 +3,7 @@ import type { Packs } from "./packs.js";
 import { type Committed, Version } from "./version.js";
 
 /** How many commits are fetched at once. A shorter walk doesn't repay the listing that this needs. */
-const COMMITS_AHEAD = 16;
+const COMMITS_AHEAD = 20;
 /** A commit is seldom larger than the one after it by more than this. */
 const SLACK_BYTES = 1024;
 

@@ -1,20 +1,31 @@
 import { hasCode } from "../errors.js";
 import { seal, unseal } from "../format/head.js";
-import { type Blob, isListOf } from "../format/rows.js";
+import { type Blob, isBlob, isCount, isListOf } from "../format/rows.js";
 import { history } from "./history.js";
 import type { Repository, Tip } from "./repository.js";
-import type { Segment } from "./version.js";
+import { type Segment, Version } from "./version.js";
+
+/** A walk back through the history that stopped part-way. */
+interface Walk {
+  /** The hash of the commit that it began at. */
+  top: string;
+  /** The commit to read next, and the version that comes after it. */
+  next: Blob;
+  after: number;
+}
 
 interface StoredLedger {
   through: string | undefined;
+  walk?: Walk | undefined;
+  floor?: number;
   times: Array<[seq: number, time: number]>;
   lastUsed: Array<[pack: string, seq: number]>;
 }
 
 function isStoredLedger(value: unknown): value is StoredLedger {
   const isPair = (pair: unknown): pair is unknown[] => Array.isArray(pair) && typeof pair[1] === "number";
-  const { times, lastUsed } = value as Partial<StoredLedger>;
-  return isListOf(times, isPair) && isListOf(lastUsed, isPair);
+  const { times, lastUsed, walk, floor = 0 } = value as Partial<StoredLedger>;
+  return isCount(floor) && (!walk || isBlob(walk.next)) && isListOf(times, isPair) && isListOf(lastUsed, isPair);
 }
 
 /**
@@ -22,14 +33,22 @@ function isStoredLedger(value: unknown): value is StoredLedger {
  * as far as it goes, so the last writer may win, and one that is missing or damaged is made again.
  */
 export class Ledger {
+  /** The floor when it was last written. */
+  readonly floor: number;
   private readonly repository: Repository;
+  /** How many more commits it may read. */
+  private allowance: number;
+  private walk: Walk | undefined;
   /** The hash of the latest commit that it covers. */
   private through: string | undefined;
   private readonly times: Map<number, number>;
   /** For each pack, the latest version that refers to it. */
   private readonly lastUsed: Map<string, number>;
 
-  private constructor(repository: Repository, stored?: StoredLedger) {
+  private constructor(repository: Repository, allowance: number, stored?: StoredLedger) {
+    this.allowance = allowance;
+    this.floor = stored?.floor ?? 0;
+    this.walk = stored?.walk;
     this.repository = repository;
     this.through = stored?.through;
     this.times = new Map(stored?.times);
@@ -40,42 +59,45 @@ export class Ledger {
     return `${repository.folder}ledger`;
   }
 
-  static async read(repository: Repository): Promise<Ledger> {
+  static async read(repository: Repository, allowance: number): Promise<Ledger> {
     const key = Ledger.key(repository);
     const bytes = await repository.store.read(key);
     try {
-      return new Ledger(repository, bytes ? unseal(bytes, key, isStoredLedger) : undefined);
+      return new Ledger(repository, allowance, bytes ? unseal(bytes, key, isStoredLedger) : undefined);
     } catch (error) {
       if (!hasCode(error, "damaged")) throw error;
-      return new Ledger(repository);
+      return new Ledger(repository, allowance);
     }
   }
 
-  /** Marks from every kept version up to a tip. */
-  async extend({ head, version: latest }: Tip): Promise<void> {
-    const visited = new WeakSet<Segment>();
+  /** Marks from every kept version up to a tip. False if its allowance ran out first: a later call goes on from there. */
+  async extend({ head, version: latest }: Tip): Promise<boolean> {
+    const { walk } = this;
+    if (walk && walk.after > head.floor && walk.after <= head.seq) {
+      if (this.allowance <= 0) return false;
+      if (!(await this.mark(await Version.read(this.repository.packs, walk.next, latest), walk.top, head.floor)))
+        return false;
+    } else if (walk) {
+      [this.through, this.walk] = [walk.top, undefined];
+    }
     // By hash, because a head that was put back from a backup uses version numbers again.
-    const isCovered = (commit: Blob | null): boolean => commit?.hash === this.through;
-    if (isCovered(head.commit)) return;
-    const known = [...this.times.keys()].reduce((most, seq) => Math.max(most, seq), 0);
-    for await (const version of history(this.repository.packs, latest, head.floor, known + 1)) {
-      const { blob, header } = version.commit;
-      const mark = ({ pack }: Blob): void => {
-        this.lastUsed.set(pack, Math.max(version.seq, this.lastUsed.get(pack) ?? 0));
-      };
-      this.times.set(version.seq, header.time);
-      mark(blob);
-      await version.eachBlob(visited, mark);
-      if (isCovered(header.parent)) break;
-    }
-    this.through = head.commit?.hash;
+    if (!head.commit || head.commit.hash === this.through) return true;
+    return this.allowance > 0 && this.mark(latest, head.commit.hash, head.floor);
   }
 
-  /** The oldest version to keep: the one that was current at `time`. */
+  /** The oldest version to keep: the one that was current at `time`. A repair leaves gaps among their numbers. */
   floorAt(time: number, { head }: Tip): number {
     let floor = Math.max(head.floor, head.epoch + 1);
-    while (floor < head.seq && (this.times.get(floor + 1) ?? Number.POSITIVE_INFINITY) <= time) floor++;
+    for (const [seq, savedAt] of [...this.times].sort(([a], [b]) => a - b)) {
+      if (seq > floor && (savedAt > time || seq > head.seq)) break;
+      floor = Math.max(floor, seq);
+    }
     return Math.min(floor, head.seq);
+  }
+
+  /** The packs that it knows of, and that no kept version needs. */
+  unused(floor: number): string[] {
+    return [...this.lastUsed.keys()].filter((pack) => pack !== "" && !this.isUsed(pack, floor));
   }
 
   isUsed(pack: string, floor: number): boolean {
@@ -84,10 +106,36 @@ export class Ledger {
 
   write(floor: number): Promise<void> {
     const stored: StoredLedger = {
-      through: this.through,
+      ...{ through: this.through, walk: this.walk, floor },
       times: [...this.times].filter(([seq]) => seq >= floor),
       lastUsed: [...this.lastUsed].filter(([, seq]) => seq >= floor),
     };
     return this.repository.store.put(Ledger.key(this.repository), seal(stored));
+  }
+
+  private async mark(start: Version, top: string, floor: number): Promise<boolean> {
+    const visited = new WeakSet<Segment>();
+    const known = [...this.times.keys()].reduce((most, seq) => (seq < start.seq ? Math.max(most, seq) : most), 0);
+    for await (const version of history(
+      this.repository.packs,
+      start,
+      floor,
+      Math.max(known + 1, start.seq - this.allowance + 1),
+    )) {
+      const { blob, header } = version.commit;
+      const mark = ({ pack }: Blob): void => {
+        this.lastUsed.set(pack, Math.max(version.seq, this.lastUsed.get(pack) ?? 0));
+      };
+      this.times.set(version.seq, header.time);
+      mark(blob);
+      await version.eachBlob(visited, mark);
+      this.allowance--;
+      if (!header.parent || header.parent.hash === this.through || version.seq <= floor) break;
+      if (this.allowance > 0) continue;
+      this.walk = { top, next: header.parent, after: version.seq };
+      return false;
+    }
+    [this.through, this.walk] = [top, undefined];
+    return true;
   }
 }

@@ -1,5 +1,10 @@
 import { type Blob, eachBlob, type Rows } from "../format/rows.js";
 
+/** Of two copies of one content the later is preferred, since it may have been uploaded to repair the other. */
+export function isOlderCopy(blob: Blob, other: Blob): boolean {
+  return Number.parseInt(blob.pack, 10) < Number.parseInt(other.pack, 10);
+}
+
 /** Where each content that this process has met is stored, so that it isn't uploaded again. */
 export class Locations {
   private readonly blobs = new Map<string, Blob>();
@@ -8,8 +13,9 @@ export class Locations {
   /** The packs that each layer of rows refers to, so that a segment is gone through once and not at every save. */
   private packsOf = new WeakMap<Rows, ReadonlySet<string>>();
 
-  learn(blob: Blob, seq: number): void {
-    this.use(blob.pack, seq);
+  /** Of an upload whose commit has landed. */
+  learn(blob: Blob): void {
+    this.use(blob.pack, Number.parseInt(blob.pack, 10));
     this.offer(blob);
   }
 
@@ -61,7 +67,8 @@ export class Locations {
 
   private offer(blob: Blob): void {
     const known = this.blobs.get(blob.hash);
-    if (!known || this.lastUse(known) <= this.lastUse(blob)) this.blobs.set(blob.hash, blob);
+    const lead = known ? this.lastUse(blob) - this.lastUse(known) : 1;
+    if (lead > 0 || (lead === 0 && !isOlderCopy(blob, known as Blob))) this.blobs.set(blob.hash, blob);
   }
 
   private lastUse(blob: Blob): number {

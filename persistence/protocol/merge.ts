@@ -1,39 +1,48 @@
-import { ancestors, extname } from "../../src/vfs/paths.js";
+import { pace } from "../../src/support/pace.js";
+import type { RecordChange } from "../../src/vfs/changes.js";
+import type { Writer } from "../../src/vfs/keeper.js";
+import { type Conflict, conflictRecord, copyPathOf } from "../../src/vfs/merge/conflicts.js";
+import { mergeContents } from "../../src/vfs/merge/contents.js";
+import { ancestors, isUnder } from "../../src/vfs/paths.js";
 import { eachEntry } from "../pace.js";
-import { isSameNode, type PathChange } from "./difference.js";
+import { type Difference, isSameNode, type Theirs } from "./difference.js";
+import { followMoves } from "./moves.js";
 import { DIRECTORY, isFile, type Node } from "./states.js";
 
-export interface Conflict {
-  readonly path: string;
-  readonly keptAs: string;
-}
-
-/** The stored tree, which others may have changed. */
-export interface Theirs {
-  at(path: string): Node;
-  paths(): Promise<ReadonlyMap<string, unknown>>;
-}
+/** Where attachments are put. Their paths stay their own, so here a new file gives way to one that is stored. */
+const INBOX = "/inbox";
 
 export interface Merged {
   /** What to lay over their tree. */
   readonly nodes: ReadonlyMap<string, Node>;
   readonly conflicts: readonly Conflict[];
+  /** What tells of the conflicts. */
+  readonly records: readonly RecordChange[];
+  /** Our files that are stored at another path than ours. */
+  readonly redirects: ReadonlyMap<string, string>;
+  /** For a claim, that a path is taken. */
+  readonly isRefused?: boolean;
 }
 
 /**
- * Merges our changes into their tree, by path. Where both changed a path, ours takes it and theirs moves to a name
- * with `.conflict-<mark>` in it. An edit beats a delete, and a directory stays while anything is in it.
+ * Merges our changes into their tree. Where both changed a file and its contents don't merge, ours takes the path and
+ * theirs moves to a name with `.conflict-<mark>` in it. An edit beats a delete, and a directory stays while anything
+ * is in it.
  */
-export async function merge(ours: readonly PathChange[], theirs: Theirs, mark: string): Promise<Merged> {
+export async function merge(
+  ours: Difference,
+  theirs: Theirs,
+  mark: string,
+  { writer, isClaim }: { writer?: Writer | undefined; isClaim?: boolean },
+): Promise<Merged> {
   const nodes = new Map<string, Node>();
-  const conflicts = new Map<string, string>();
+  const { changes, redirects } = await followMoves(ours, theirs, writer);
+  if (isClaim && changes.some(({ path, to }) => !isSameNode(theirs.at(path) ?? to, to))) {
+    return { nodes, conflicts: [], records: [], redirects, isRefused: true };
+  }
+  const copies = new Map<string, string>();
   const at = (path: string): Node => (nodes.has(path) ? nodes.get(path) : theirs.at(path));
-  const nameBeside = (path: string): string => {
-    const extension = extname(path);
-    const keptAs = `${path.slice(0, path.length - extension.length)}.conflict-${mark}${extension}`;
-    conflicts.set(path, keptAs);
-    return keptAs;
-  };
+  const nameBeside = (path: string): string => copies.set(path, copyPathOf(path, mark)).get(path) as string;
   const makeParents = (path: string): void => {
     for (const dir of ancestors(path)) {
       const found = at(dir);
@@ -43,18 +52,31 @@ export async function merge(ours: readonly PathChange[], theirs: Theirs, mark: s
   };
 
   const endedDirs = new Set<string>();
-  await eachEntry(ours, (_index, { path, from, to }) => {
+  for (const { path, from, to } of changes) {
+    await pace();
     const found = theirs.at(path);
     const theyChanged = !isSameNode(found, from);
-    if (isSameNode(found, to) || (theyChanged && to === undefined)) return;
+    if (theyChanged && isFile(found) && isFile(to)) {
+      const versions = { base: isFile(from) ? from.content : null, theirs: found.content, ours: to.content };
+      const isUpload = isUnder(path, INBOX) && !isFile(from);
+      const content = isUpload
+        ? isSameNode(found, to) && found.content
+        : await mergeContents(path, versions, writer?.parses);
+      if (content === found.content) continue;
+      if (content) nodes.set(path, { content, mtime: to.mtime });
+      else if (isUpload) nodes.set(redirects.set(path, nameBeside(path)).get(path) as string, to);
+      else nodes.set(nameBeside(path), found).set(path, to);
+      continue;
+    }
+    if (isSameNode(found, to) || (theyChanged && to === undefined)) continue;
     if (theyChanged && isFile(found)) nodes.set(nameBeside(path), found);
     if (found === DIRECTORY) endedDirs.add(path);
     nodes.set(path, to);
     if (to !== undefined) makeParents(path);
-  });
+  }
 
   // What they put in a directory that we removed keeps it, or moves aside with it if our file has taken its name.
-  await eachEntry(endedDirs.size > 0 ? await theirs.paths() : new Map<string, unknown>(), (path) => {
+  await eachEntry(endedDirs.size > 0 ? await theirs.paths() : new Set<string>(), (path) => {
     const above = ancestors(path);
     const node = above.some((dir) => endedDirs.has(dir)) && at(path);
     if (!node) return;
@@ -63,5 +85,6 @@ export async function merge(ours: readonly PathChange[], theirs: Theirs, mark: s
     if (taken) nodes.set(path, undefined).set(place, node);
     makeParents(place);
   });
-  return { nodes, conflicts: Array.from(conflicts, ([path, keptAs]) => ({ path, keptAs })) };
+  const conflicts = Array.from(copies, ([path, keptAs]) => ({ path, keptAs }));
+  return { nodes, conflicts, records: conflicts.map(conflictRecord), redirects };
 }

@@ -3,17 +3,15 @@ import { Content } from "../../src/vfs/content.js";
 import { damaged, hasCode, MissingPack, StoreError } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import { type Head, isHead, newHead, seal, unseal } from "../format/head.js";
-import { fingerprint, folderOf, randomName } from "../format/names.js";
+import { fingerprint, folderOf, isPackName, randomHex } from "../format/names.js";
 import { type Blob, eachBlob, type Layers, liveRows } from "../format/rows.js";
 import { backOff } from "../pace.js";
 import { assertConditionalWrites } from "../stores/probe.js";
-import type { ObjectStore } from "../stores/store.js";
+import { MAX_CONTESTED_TRIES, type ObjectStore } from "../stores/store.js";
 import { Locations } from "./locations.js";
 import { Packs } from "./packs.js";
 import { Version } from "./version.js";
 
-/** With the back-off between them, about a minute of losing to other writers. */
-const MAX_ATTEMPTS = 250;
 const REMEMBERED_SERVERS = 4;
 
 /** The head as it was read, and the version that it points to. */
@@ -36,6 +34,10 @@ function damagedTip({ head, tag }: Omit<Tip, "version">, damage: StoreError): Ti
   };
 }
 
+export function workspaceName(store: ObjectStore, id: string): string {
+  return `workspace ${JSON.stringify(id)} in ${store.location}`;
+}
+
 /** One stored workspace, as this process last saw it. */
 export class Repository {
   readonly store: ObjectStore;
@@ -46,6 +48,8 @@ export class Repository {
   tip: Tip;
   /** The latest deletion seen. No version after it refers to a pack named below it. */
   deletedAt = 0;
+  /** Contents in memory whose stored copy this process has made or checked. */
+  private readonly vouched = new WeakSet<Content>();
   private epoch: number | undefined;
   /** Reads and swaps of the head take turns, so that `tip` only moves forward. */
   private readonly atHead = new Turns();
@@ -65,7 +69,7 @@ export class Repository {
   }
 
   get name(): string {
-    return `workspace ${JSON.stringify(this.id)} in ${this.store.location}`;
+    return workspaceName(this.store, this.id);
   }
 
   /** Reads the head again. */
@@ -104,7 +108,7 @@ export class Repository {
    * `next` must recognise a head that already has its change, since a swap that seemed to fail may have landed.
    */
   async advance(next: (tip: Tip) => Promise<{ head: Head; version?: Version } | null>): Promise<Tip> {
-    for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+    for (let attempt = 1; attempt <= MAX_CONTESTED_TRIES; attempt++) {
       this.assertSameLife(this.tip.head);
       const [from, to] = await this.atTip(async (tip) => [tip, await next(tip)] as const);
       if (!to) return from;
@@ -118,7 +122,15 @@ export class Repository {
       await backOff(attempt);
       await this.refresh();
     }
-    throw new StoreError(`${this.name} was changed by others ${MAX_ATTEMPTS} times running. Try again.`, "unavailable");
+    throw new StoreError(
+      `${this.name} was changed by others ${MAX_CONTESTED_TRIES} times running. Try again.`,
+      "unavailable",
+    );
+  }
+
+  /** The head comes before any pack, so that packs without one are always damage. */
+  async ensureHead(): Promise<void> {
+    if (this.tip.tag === null) await this.advance(async ({ head, tag }) => (tag === null ? { head } : null));
   }
 
   /** A version's table. The places of its contents are noted, for later commits to refer to. */
@@ -129,36 +141,55 @@ export class Repository {
   }
 
   content(blob: Blob): Content {
-    return Content.stored(blob.size, blob.hash, () => this.readContent(blob));
+    return Content.stored(blob.size, blob.hash, (signal) => this.readContent(blob, signal));
   }
 
-  /** Collection may have moved a content to another pack, so a miss looks for its hash from the head. */
-  private async readContent(first: Blob): Promise<Uint8Array> {
-    const missed = new Set<string>();
+  /** Bytes that we were given are relied on to be stored only once the stored ones have been read. */
+  async isSoundCopy(blob: Blob, content: Content): Promise<boolean> {
+    if (!content.held || this.vouched.has(content)) return true;
+    try {
+      await this.packs.readContent(blob);
+    } catch (error) {
+      if (hasCode(error, "damaged", "collected")) return false;
+      throw error;
+    }
+    this.vouchFor(content);
+    return true;
+  }
+
+  vouchFor(content: Content): void {
+    this.vouched.add(content);
+  }
+
+  /** Collection may have moved a content, or an upload have repaired it, so a failure looks for its hash from the head. */
+  private async readContent(first: Blob, signal?: AbortSignal): Promise<Uint8Array> {
+    const failed = new Set<string>();
     for (let blob = this.locations.newest(first.hash) ?? first; ; ) {
       try {
-        return await this.packs.readContent(blob);
+        return await this.packs.readContent(blob, signal);
       } catch (error) {
-        if (!(error instanceof MissingPack)) throw error;
-        missed.add(blob.pack);
+        if (!hasCode(error, "damaged", "collected")) throw error;
+        failed.add(blob.pack);
         await this.refresh();
-        const found = await this.atTip(({ version }) => this.find(first.hash, version));
-        if (!found) throw error;
-        if (missed.has(found.pack)) throw error.asDamage();
-        blob = found;
+        const copies = await this.atTip(({ version }) => this.copiesOf(first.hash, version, failed));
+        const untried = copies.find(({ pack }) => !failed.has(pack));
+        if (!untried) throw copies.length > 0 && error instanceof MissingPack ? error.asDamage() : error;
+        blob = untried;
       }
     }
   }
 
-  private async find(hash: string, version: Version): Promise<Blob | undefined> {
+  /** Stops at the first table that has one outside the `failed` packs. */
+  private async copiesOf(hash: string, version: Version, failed: ReadonlySet<string>): Promise<Blob[]> {
+    const copies: Blob[] = [];
     for (const name of new Set([FILES, ...version.tableNames])) {
-      let found: Blob | undefined;
-      await eachBlob(await liveRows(await this.table(version, name)), (blob) => {
-        if (blob.hash === hash) found = blob;
-      });
-      if (found) return found;
+      await eachBlob(
+        await liveRows(await this.table(version, name)),
+        (blob) => blob.hash === hash && copies.push(blob),
+      );
+      if (copies.some(({ pack }) => !failed.has(pack))) break;
     }
-    return undefined;
+    return copies;
   }
 
   private async versionOf({ seq, commit }: Head): Promise<Version> {
@@ -176,8 +207,8 @@ export class Repository {
   private async readHead(): Promise<Omit<Tip, "version">> {
     const where = `${this.store.location}/${this.headKey}`;
     let stored = await this.store.readTagged(this.headKey);
-    // Packs named for a later version than 0 show that there was a head, or that one has just been made.
-    if (!stored && (this.tip.tag !== null || [...(await this.packs.list()).keys()].some((pack) => pack[0] !== "0"))) {
+    // Packs show that there was a head, or that one has just been made.
+    if (!stored && (this.tip.tag !== null || [...(await this.packs.list()).keys()].some(isPackName))) {
       stored = await this.store.readTagged(this.headKey);
       if (!stored) throw damaged(where, "it is missing, though the workspace has been saved");
     }
@@ -206,7 +237,7 @@ export class Repository {
     const server = await this.store.server();
     const mark = server && fingerprint(server, 8);
     if (!mark || head.probed.includes(mark)) return head.probed;
-    await assertConditionalWrites(this.store, this.packs.key(randomName(head.seq)));
+    await assertConditionalWrites(this.store, this.packs.key(`${head.seq}-probe-${randomHex(8)}`));
     return [mark, ...head.probed].slice(0, REMEMBERED_SERVERS);
   }
 }

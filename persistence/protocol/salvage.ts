@@ -6,10 +6,11 @@ import { hasCode } from "../errors.js";
 import { FILES, isCommitHeader } from "../format/commit.js";
 import { isPackName } from "../format/names.js";
 import { type Blob, decodeDocument } from "../format/rows.js";
+import { history } from "./history.js";
 import type { Packs } from "./packs.js";
 import type { Repository, Tip } from "./repository.js";
 import { stateAt } from "./states.js";
-import { Version } from "./version.js";
+import { type Committed, Version } from "./version.js";
 
 /** A commit ends its pack, and carries at most 48 KB of text for each table. */
 const SEARCHED_BYTES = 256 * 1024;
@@ -18,16 +19,35 @@ const BROTLI_START = 0b1011;
 
 /** Whether the latest version's commit, its list of files or one of its shelves can't be read. */
 export async function isDamaged(repository: Repository): Promise<boolean> {
-  try {
-    await repository.atTip(async ({ version }) => {
-      await stateAt(repository, version);
-      for (const name of version.tableNames.filter((table) => table !== FILES)) await version.layers(name);
-    });
-    return false;
-  } catch (error) {
-    if (hasCode(error, "damaged")) return true;
-    throw error;
-  }
+  return !(await succeeds(
+    repository.atTip(({ version }) => readTables(repository, version)),
+    "damaged",
+  ));
+}
+
+/** The latest kept version whose tables can all be read. */
+export async function latestSound(repository: Repository, tip: Tip): Promise<Committed | undefined> {
+  let found: Committed | undefined;
+  const search = async (): Promise<void> => {
+    for await (const version of history(repository.packs, await latestReadable(repository, tip), tip.head.floor)) {
+      found = (await succeeds(readTables(repository, version), "damaged", "collected")) ? version : undefined;
+      if (found) return;
+    }
+  };
+  await succeeds(search(), "damaged", "collected");
+  return found;
+}
+
+async function readTables(repository: Repository, version: Version): Promise<void> {
+  await stateAt(repository, version);
+  for (const name of version.tableNames.filter((table) => table !== FILES)) await version.layers(name);
+}
+
+function succeeds(work: Promise<void>, ...failures: string[]): Promise<boolean> {
+  return work.then(
+    () => true,
+    (error: unknown) => (hasCode(error, ...failures) ? false : Promise.reject(error)),
+  );
 }
 
 /** The tip's version or, if its commit is damaged, the latest before it that can be found. That may be none. */

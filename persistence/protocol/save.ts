@@ -1,114 +1,178 @@
 import { pace } from "../../src/support/pace.js";
+import { type RecordChange, UNDO_SHELF } from "../../src/vfs/changes.js";
 import type { Content } from "../../src/vfs/content.js";
 import type { Json } from "../../src/vfs/types.js";
-import { hasCode, StoreError } from "../errors.js";
+import { hasCode, StoreError, StoreFull } from "../errors.js";
 import { FILES, tableOfShelf, type VersionNote } from "../format/commit.js";
+import { type Head, REMEMBERED_SAVES } from "../format/head.js";
 import { randomHex } from "../format/names.js";
 import { type Blob, type Layers, liveRows, type Row, rowIn } from "../format/rows.js";
+import type { Author, Landing, Outcome } from "../live/home.js";
+import { eachEntry } from "../pace.js";
 import type { Difference } from "./difference.js";
 import { Draft } from "./draft.js";
-import { type Conflict, merge } from "./merge.js";
+import { type Merged, merge } from "./merge.js";
 import type { Repository, Tip } from "./repository.js";
+import { latestSound } from "./salvage.js";
 import { isFile, nodeOf } from "./states.js";
+import { Uploads } from "./uploads.js";
 import { Version } from "./version.js";
 
 /** Enough to see what a version did, without making every open pay for a big one. */
 const NOTED_PATHS = 50;
 
-export type Author = Pick<VersionNote, "reason" | "run">;
+type Changes = Map<string, Row | null>;
 
-export interface Outcome {
-  /** The version that the changes were merged into. */
-  readonly parent: number;
-  /** The new version, or `parent` if it had every change already. */
-  readonly version: number;
-  readonly changed: number;
-  readonly conflicts: readonly Conflict[];
-  /** Files that were copied or moved unread, and whose contents have since been collected. */
-  readonly lost: readonly string[];
-}
-
-/** One set of changes on its way into a workspace. However often `land` is called, it lands once. */
-export class Save {
+/** One set of changes on its way into a workspace. It lands once, or leaves nothing behind. */
+export class Save implements Landing {
   private readonly repository: Repository;
   private readonly difference: Difference;
   private readonly author: Author;
   private readonly replacing: number | undefined;
   private readonly id = randomHex(6);
+  private readonly uploads: Uploads;
   /** What each try at the head would do, by the version that it would make. */
   private readonly tries = new Map<number, Outcome>();
+  /** The head that the last try was to replace. */
+  private triedTag: string | null | undefined;
+  /** Whether the store is full, so that undo steps go unsaved rather than the files. */
+  private isSparing = false;
 
-  /** `replacing` is a damaged version. The changes are then the whole tree, and the history starts again with it. */
+  /** `replacing` is a damaged version. The changes are then the whole tree, and follow the last sound version. */
   constructor(repository: Repository, difference: Difference, author: Author, replacing?: number) {
     this.replacing = replacing;
     this.repository = repository;
     this.difference = difference;
     this.author = author;
-  }
-
-  /** After a failure, whether the store may have taken it all the same. */
-  get mayHaveLanded(): boolean {
-    return this.tries.size > 0;
+    this.uploads = new Uploads(repository.packs);
   }
 
   async land(): Promise<Outcome> {
-    let outcome: Outcome | undefined;
-    await this.repository.advance(async (latest) => {
-      const age = latest.head.saves.indexOf(this.id);
-      outcome = age === -1 ? undefined : this.tries.get(latest.head.seq - age);
-      if (outcome) return null;
-      const isAfresh = this.replacing !== undefined;
-      const tip = isAfresh ? this.emptied(latest) : latest;
-      const draft = new Draft(this.repository, tip);
-      const { files, ...result } = await this.placeFiles(draft, tip);
-      const shelves = await this.placeRecords(draft);
-      const note = noteOf(files, await this.repository.table(tip.version, FILES), this.author);
-      outcome = { ...result, parent: tip.head.seq, version: tip.head.seq, changed: note.changed };
-      if (files.size + shelves.size === 0 && !isAfresh) return null;
-      for (const [table, rows] of [[FILES, files] as const, ...shelves]) await draft.change(table, rows);
-      const next = await draft.finish(this.id, note);
-      outcome = { ...outcome, version: next.head.seq };
-      this.tries.set(next.head.seq, outcome);
-      return isAfresh ? { ...next, head: { ...next.head, floor: next.head.seq } } : next;
-    });
-    return outcome as Outcome;
+    try {
+      await this.repository.ensureHead();
+      let outcome: Outcome | undefined;
+      await this.repository.advance(async (tip) => {
+        outcome = this.outcomeIn(tip.head);
+        if (outcome) return null;
+        const made = await this.draftOn(tip);
+        outcome = made.outcome;
+        return made.next;
+      });
+      return this.landed(outcome as Outcome);
+    } catch (error) {
+      const mayHaveLanded = this.tries.size > 0 && !hasCode(error, "deleted");
+      if (!mayHaveLanded) await this.uploads.discard();
+      if (mayHaveLanded || this.isSparing || !(error instanceof StoreFull)) throw error;
+      this.isSparing = true;
+      if (this.difference.paths.some(({ to }) => to === undefined)) await this.repository.store.makeRoom("some");
+      return this.land();
+    }
   }
 
-  private emptied({ head, tag }: Tip): Tip {
-    if (head.seq === this.replacing) return { head: { ...head, commit: null }, tag, version: new Version(head.seq) };
-    throw new StoreError(`${this.repository.name} was changed while it was being repaired. Try again.`, "unavailable");
+  /** A swap that seemed to fail may still be on its way. Replacing the head that it expects rules it out. */
+  async settle(): Promise<Outcome | undefined> {
+    if (this.tries.size === 0) return undefined;
+    await this.repository.refresh();
+    const { head } = await this.repository.advance(async (tip) =>
+      tip.tag === this.triedTag ? { head: tip.head } : null,
+    );
+    const outcome = this.outcomeIn(head);
+    if (outcome) return this.landed(outcome);
+    if (head.seq - Math.min(...this.tries.keys()) < REMEMBERED_SAVES) await this.uploads.discard();
+    return undefined;
+  }
+
+  private outcomeIn(head: Head): Outcome | undefined {
+    const age = head.saves.indexOf(this.id);
+    return age === -1 ? undefined : this.tries.get(head.seq - age);
+  }
+
+  private landed(outcome: Outcome): Outcome {
+    for (const blob of this.uploads.blobs.values()) this.repository.locations.learn(blob);
+    return outcome;
+  }
+
+  private async draftOn(latest: Tip): Promise<{ outcome: Outcome; next: { head: Head; version: Version } | null }> {
+    const { repository, difference, author } = this;
+    const isRepair = this.replacing !== undefined;
+    const tip = isRepair ? await this.beforeDamage(latest) : latest;
+    const draft = new Draft(repository, tip, this.uploads);
+    const stored = await repository.table(tip.version, FILES);
+    const theirs = { at: (path: string) => nodeOf(repository, rowIn(stored, path)), paths: () => liveRows(stored) };
+    const merged = await merge(difference, theirs, this.id.slice(0, 8), author);
+    const { files, lost } = await this.placeFiles(draft, merged, stored);
+    const shelves = await this.placeRecords(draft, [...difference.records, ...merged.records]);
+    await this.repairFiles(draft, files, stored);
+    if (files.size + shelves.size === 0 && !isRepair) return { outcome: { merged, lost }, next: null };
+    for (const [table, rows] of [[FILES, files] as const, ...shelves]) await draft.change(table, rows);
+    const note = noteOf(files, stored, author);
+    const next = await draft.finish(this.id, note);
+    const outcome = { merged, lost, saved: { version: next.head.seq, changed: note.changed } };
+    this.tries.set(next.head.seq, outcome);
+    this.triedTag = tip.tag;
+    return { outcome, next };
+  }
+
+  /** An empty tip whose commit is the last sound one, so that the history passes over the damage. */
+  private async beforeDamage(tip: Tip): Promise<Tip> {
+    const { head, tag } = tip;
+    if (head.seq !== this.replacing) {
+      throw new StoreError(
+        `${this.repository.name} was changed while it was being repaired. Try again.`,
+        "unavailable",
+      );
+    }
+    const commit = (await latestSound(this.repository, tip))?.commit.blob ?? null;
+    return {
+      head: { ...head, commit, floor: commit ? head.floor : head.seq + 1 },
+      tag,
+      version: new Version(head.seq),
+    };
   }
 
   private async placeFiles(
     draft: Draft,
-    tip: Tip,
-  ): Promise<Pick<Outcome, "conflicts" | "lost"> & { files: Map<string, Row | null> }> {
-    const stored = await this.repository.table(tip.version, FILES);
-    const theirs = {
-      at: (path: string) => nodeOf(this.repository, rowIn(stored, path)),
-      paths: () => liveRows(stored),
-    };
-    const { nodes, conflicts } = await merge(this.difference.paths, theirs, this.id.slice(0, 8));
-    const files = new Map<string, Row | null>();
+    { nodes }: Merged,
+    stored: Layers,
+  ): Promise<{ files: Changes; lost: string[] }> {
+    const files: Changes = new Map();
     const lost: string[] = [];
     for (const [path, node] of nodes) {
       await pace();
       const row = isFile(node) ? await rowOf(draft, node.mtime, [node.content]) : node && { value: null, blobs: [] };
       if (isFile(node) && !row) lost.push(path);
-      files.set(path, row ?? null);
+      else files.set(path, row ?? null);
     }
-    return { files, conflicts, lost };
+    // Bytes that were given again may be the good copy of damaged ones.
+    for (const { path, to } of [...this.difference.rewritten, ...this.difference.paths]) {
+      await pace();
+      const isStored = isFile(to) && !nodes.has(path) && rowIn(stored, path)?.blobs[0]?.hash === to.content.knownHash;
+      if (isStored) await draft.place(to.content);
+    }
+    return { files, lost };
   }
 
   /** By table. A record is dropped if a content of its has been collected. */
-  private async placeRecords(draft: Draft): Promise<Map<string, Map<string, Row | null>>> {
-    const tables = new Map<string, Map<string, Row | null>>();
-    for (const { shelf, key, record } of this.difference.records) {
+  private async placeRecords(draft: Draft, records: readonly RecordChange[]): Promise<Map<string, Changes>> {
+    const tables = new Map<string, Changes>();
+    for (const { shelf, key, record } of records) {
       const rows = tables.get(tableOfShelf(shelf)) ?? new Map();
       tables.set(tableOfShelf(shelf), rows);
-      rows.set(key, record && (await rowOf(draft, record.value, record.contents ?? [])));
+      const contents = record?.contents ?? [];
+      const isSpared = this.isSparing && shelf === UNDO_SHELF && !contents.every((content) => draft.has(content));
+      rows.set(key, record && !isSpared ? await rowOf(draft, record.value, contents) : null);
     }
     return tables;
+  }
+
+  /** Points every file whose contents were damaged at the good copy. */
+  private async repairFiles(draft: Draft, files: Changes, stored: Layers): Promise<void> {
+    const { repairs } = this.uploads;
+    if (repairs.size === 0) return;
+    await eachEntry(await liveRows(stored), (path, { value, blobs: [blob] }) => {
+      const good = blob && repairs.has(blob.hash) && !files.has(path) && draft.uploaded(blob.hash);
+      if (good) files.set(path, { value, blobs: [good] });
+    });
   }
 }
 
@@ -126,7 +190,7 @@ async function rowOf(draft: Draft, value: Json, contents: readonly Content[]): P
   return { value, blobs };
 }
 
-function noteOf(files: ReadonlyMap<string, Row | null>, before: Layers, author: Author): VersionNote {
+function noteOf(files: Changes, before: Layers, { reason, run }: Author): VersionNote {
   const written: string[] = [];
   const removed: string[] = [];
   for (const [path, row] of files) {
@@ -134,5 +198,5 @@ function noteOf(files: ReadonlyMap<string, Row | null>, before: Layers, author: 
     else if (rowIn(before, path)?.blobs.length) removed.push(path);
   }
   const changed = written.length + removed.length;
-  return { ...author, changed, written: written.slice(0, NOTED_PATHS), removed: removed.slice(0, NOTED_PATHS) };
+  return { reason, run, changed, written: written.slice(0, NOTED_PATHS), removed: removed.slice(0, NOTED_PATHS) };
 }

@@ -68,7 +68,7 @@ async function verifyFrom(repository: Repository, tip: Tip): Promise<Verified> {
     report({ version: next }, error);
   }
   const check = async ([pack, needed]: [string, Needed]): Promise<void> => {
-    const bytes = await repository.store.read(repository.packs.key(pack));
+    const bytes = await repository.packs.whole(pack);
     result.objects++;
     result.bytes += bytes?.length ?? 0;
     for (const { blob, where } of needed.values()) {

@@ -53,8 +53,8 @@ export async function swapCell(cell: string, bytes: Uint8Array, expected: string
     await syncDirectory(cell);
     await rename(join(cell, MARKER + expected), join(cell, MARKER + tag));
   } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOSPC", "EDQUOT")) await rm(join(cell, tag), { force: true });
     if (!hasCode(error, "ENOENT")) throw error;
-    await rm(join(cell, tag), { force: true });
     return null;
   }
   await syncDirectory(cell);

@@ -5,10 +5,16 @@ import { backOff } from "../pace.js";
 /** On top of the SDK's own, which don't cover a 409, a stall or a download that is cut short. */
 const ATTEMPTS = 3;
 
+/** A transfer is given the time that it takes at 128 KB a second, on top of the timeout. */
+export const SLOWEST_BYTES_PER_MS = 128;
+/** Cloudflare R2 takes one write a second to a key, and answers 429 to more. */
+const THROTTLED_WAIT_MS = 1000;
+const THROTTLED_ATTEMPTS = 8;
+
 export interface Attempt {
   readonly abortSignal: AbortSignal;
-  /** Restarts the clock, because bytes have arrived. */
-  progress(): void;
+  /** Puts the deadline off, because bytes have arrived. */
+  progress(bytes: number): void;
 }
 
 export function statusOf(error: unknown): number | undefined {
@@ -19,34 +25,54 @@ export function nameOf(error: unknown): string {
   return (error as Error).name;
 }
 
-/** Makes a request that is safe to repeat, giving up on each attempt after `timeoutMs` of silence. */
+/** Makes a request that is safe to repeat. An attempt ends after `timeoutMs` of silence, or when it is too slow. */
 export async function request<T>(
   action: string,
-  timeoutMs: number,
+  { timeoutMs, signal }: { timeoutMs: number; signal?: AbortSignal | undefined },
   send: (attempt: Attempt) => Promise<T>,
 ): Promise<T> {
   for (let attempt = 1; ; attempt++) {
+    signal?.throwIfAborted();
     try {
-      return await withTimeout(timeoutMs, send);
+      return await withDeadline(timeoutMs, signal, send);
     } catch (cause) {
+      signal?.throwIfAborted();
       const error = explain(action, cause);
-      if (error.code !== "unavailable" || attempt === ATTEMPTS) throw error;
+      const isThrottled = statusOf(cause) === 429;
+      if (error.code !== "unavailable" || attempt >= (isThrottled ? THROTTLED_ATTEMPTS : ATTEMPTS)) throw error;
+      if (isThrottled) await new Promise((resume) => setTimeout(resume, THROTTLED_WAIT_MS));
     }
     await backOff(attempt + 2);
   }
 }
 
-function withTimeout<T>(timeoutMs: number, send: (attempt: Attempt) => Promise<T>): Promise<T> {
+function withDeadline<T>(
+  timeoutMs: number,
+  signal: AbortSignal | undefined,
+  send: (attempt: Attempt) => Promise<T>,
+): Promise<T> {
   const controller = new AbortController();
+  let deadline = performance.now() + timeoutMs;
   return new Promise((resolve, reject) => {
     // Rejects by itself, because the signal doesn't reach the SDK's search for credentials.
-    const timer = setTimeout(() => {
-      reject(new Error(`no reply for ${Math.round(timeoutMs)} ms`));
+    const end = (reason: unknown): void => {
+      reject(reason);
       controller.abort();
-    }, timeoutMs);
-    send({ abortSignal: controller.signal, progress: () => timer.refresh() })
-      .then(resolve, reject)
-      .finally(() => clearTimeout(timer));
+      stopWatching();
+    };
+    const timer = setTimeout(() => end(new Error(`no reply for ${Math.round(timeoutMs)} ms`)), timeoutMs);
+    const cancel = (): void => end(signal?.reason);
+    const stopWatching = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", cancel);
+    };
+    const progress = (bytes: number): void => {
+      deadline += bytes / SLOWEST_BYTES_PER_MS;
+      if (performance.now() > deadline) end(new Error("the reply came too slowly"));
+      else timer.refresh();
+    };
+    signal?.addEventListener("abort", cancel);
+    send({ abortSignal: controller.signal, progress }).then(resolve, reject).finally(stopWatching);
   });
 }
 

@@ -1,13 +1,12 @@
 import type * as Sdk from "@aws-sdk/client-s3";
 import { assertCount, assertKeys, assertString, MAX_TIMER_MS } from "../../src/support/options.js";
 import { sha256 } from "../../src/vfs/content.js";
+import { hasCode } from "../errors.js";
 import { remembered } from "../pace.js";
-import { type Attempt, nameOf, request, statusOf } from "./s3-request.js";
-import { type ByteRange, type ListedObject, ObjectStore, type TaggedBytes } from "./store.js";
+import { type Attempt, nameOf, request, SLOWEST_BYTES_PER_MS, statusOf } from "./s3-request.js";
+import { type ByteRange, type ListedObject, ObjectStore, type Replaceable, type TaggedBytes } from "./store.js";
 
 const DEFAULT_TIMEOUT_MS = 15_000;
-/** An upload shows no progress, so it is also given the time that it takes at 128 KB a second. */
-const SLOWEST_UPLOAD_BYTES_PER_MS = 128;
 /** The most that DeleteObjects takes. */
 const DELETE_BATCH = 1000;
 
@@ -17,6 +16,8 @@ const CLIENT_DEFAULTS: Sdk.S3ClientConfig = {
   responseChecksumValidation: "WHEN_REQUIRED",
   // Asking first would cost each large upload a new connection and a round trip.
   expectContinueHeader: false,
+  // Each workspace limits its own requests. The SDK's pool of 50 would let a few that stall hold up the rest.
+  requestHandler: { httpAgent: { maxSockets: Infinity }, httpsAgent: { maxSockets: Infinity } },
 };
 
 export interface S3StoreOptions {
@@ -57,6 +58,16 @@ export function s3Store(options: S3StoreOptions): ObjectStore {
   return new S3Store({ bucket, prefix: folder, client, requestTimeoutMs });
 }
 
+/** Middleware that gives a request a header, made from its body. */
+function settingHeader(name: string, value: (body: string) => string) {
+  return <Args extends { request: unknown }, Result>(next: (args: Args) => Result) =>
+    (args: Args): Result => {
+      const { headers, body } = args.request as { headers: Record<string, string>; body: string };
+      headers[name] = value(body);
+      return next(args);
+    };
+}
+
 class S3Store extends ObjectStore {
   readonly location: string;
   private readonly bucket: string;
@@ -78,8 +89,8 @@ class S3Store extends ObjectStore {
     });
   }
 
-  async read(key: string, range?: ByteRange): Promise<Uint8Array | null> {
-    return (await this.download(key, range))?.bytes ?? null;
+  async read(key: string, range?: ByteRange, signal?: AbortSignal): Promise<Uint8Array | null> {
+    return (await this.download(key, range, signal))?.bytes ?? null;
   }
 
   readTagged(key: string): Promise<TaggedBytes | null> {
@@ -90,8 +101,21 @@ class S3Store extends ObjectStore {
     await this.upload(key, bytes);
   }
 
-  swap(key: string, bytes: Uint8Array, tag: string | null): Promise<string | null> {
-    return this.upload(key, bytes, tag === null ? { IfNoneMatch: "*" } : { IfMatch: tag });
+  async swap(key: string, bytes: Uint8Array, tag: string | null): Promise<string | null> {
+    return (await this.upload(key, bytes, tag)).tag;
+  }
+
+  protected async readToReplace(key: string): Promise<Replaceable> {
+    const stored = await this.download(key);
+    const replace: Replaceable["replace"] = async (bytes) => {
+      const { tag, requests } = await this.upload(key, bytes, stored?.tag ?? null).catch((error: unknown) => {
+        // A server with no conditional writes can still hold plain files.
+        if (!hasCode(error, "unsupported") || statusOf((error as Error).cause) !== 501) throw error;
+        return this.upload(key, bytes);
+      });
+      return tag !== null ? "written" : requests > 1 ? "unsure" : "refused";
+    };
+    return { bytes: stored?.bytes ?? null, replace };
   }
 
   async list(prefix: string): Promise<ListedObject[]> {
@@ -115,6 +139,9 @@ class S3Store extends ObjectStore {
       const Objects = keys.slice(at, at + DELETE_BATCH).map((key) => ({ Key: this.prefix + key }));
       await this.send("delete", keys[at] ?? "", async ({ sdk, client }, { abortSignal }) => {
         const command = new sdk.DeleteObjectsCommand({ Bucket: this.bucket, Delete: { Objects, Quiet: true } });
+        // Some servers demand the MD5, which the SDK no longer sends.
+        const md5 = (body: string): string => process.getBuiltinModule("node:crypto").hash("md5", body, "base64");
+        command.middlewareStack.add(settingHeader("content-md5", md5), { step: "build" });
         const [failure] = (await client.send(command, { abortSignal })).Errors ?? [];
         if (failure) throw Object.assign(new Error(`${failure.Key}: ${failure.Message}`), { name: failure.Code });
       });
@@ -128,16 +155,19 @@ class S3Store extends ObjectStore {
     return `${host ?? "aws"}/${this.bucket}`;
   }
 
-  private download(key: string, range?: ByteRange): Promise<TaggedBytes | null> {
+  private download(key: string, range?: ByteRange, signal?: AbortSignal): Promise<TaggedBytes | null> {
     const Range = range && `bytes=${range.offset}-${range.offset + range.size - 1}`;
-    return this.send("read", key, async ({ sdk, client }, { abortSignal, progress }) => {
+    const attempt = async (
+      { sdk, client }: Connection,
+      { abortSignal, progress }: Attempt,
+    ): Promise<TaggedBytes | null> => {
       try {
         const command = new sdk.GetObjectCommand({ Bucket: this.bucket, Key: this.prefix + key, Range });
         const { Body, ETag = "" } = await client.send(command, { abortSignal });
         const chunks: Uint8Array[] = [];
         for await (const chunk of Body as AsyncIterable<Uint8Array>) {
           chunks.push(chunk);
-          progress();
+          progress(chunk.length);
         }
         return { bytes: Buffer.concat(chunks), tag: ETag };
       } catch (error) {
@@ -145,35 +175,39 @@ class S3Store extends ObjectStore {
         if (statusOf(error) === 416) return { bytes: new Uint8Array(), tag: "" };
         throw error;
       }
-    });
+    };
+    return this.send("read", key, attempt, { signal });
   }
 
+  /** With `expected`, it is conditional, and the tag is `null` if it was refused. */
   private async upload(
     key: string,
     bytes: Uint8Array,
-    condition?: Pick<Sdk.PutObjectRequest, "IfMatch" | "IfNoneMatch">,
-  ): Promise<string | null> {
+    expected?: string | null,
+  ): Promise<{ tag: string | null; requests: number }> {
+    const condition =
+      expected === undefined ? undefined : expected === null ? { IfNoneMatch: "*" } : { IfMatch: expected };
     const hash = await sha256(bytes);
+    let requests = 0;
     const attempt = async ({ sdk, client }: Connection, { abortSignal }: Attempt): Promise<string | null> => {
       const input = { Bucket: this.bucket, Key: this.prefix + key, Body: bytes, ...condition };
       const command = new sdk.PutObjectCommand(input);
       // Given the hash, the signer doesn't work it out on the event loop.
       command.middlewareStack.add(
-        (next) => (args) => {
-          (args.request as { headers: Record<string, string> }).headers["x-amz-content-sha256"] = hash;
-          return next(args);
-        },
+        settingHeader("x-amz-content-sha256", () => hash),
         { step: "build" },
       );
+      requests++;
       try {
         return (await client.send(command, { abortSignal })).ETag ?? null;
       } catch (error) {
+        requests += ((error as Sdk.S3ServiceException).$metadata?.attempts ?? 1) - 1;
         const isRefused = statusOf(error) === 412 || statusOf(error) === 409 || nameOf(error) === "NoSuchKey";
         if (condition && isRefused) return null;
         throw error;
       }
     };
-    return this.send("write", key, attempt, bytes.byteLength / SLOWEST_UPLOAD_BYTES_PER_MS);
+    return { tag: await this.send("write", key, attempt, { bytes: bytes.byteLength }), requests };
   }
 
   private async pages(prefix: string, Delimiter?: string): Promise<Sdk.ListObjectsV2Output[]> {
@@ -193,10 +227,12 @@ class S3Store extends ObjectStore {
     verb: string,
     key: string,
     operation: (connection: Connection, attempt: Attempt) => Promise<T>,
-    extraMs = 0,
+    { bytes = 0, signal }: { bytes?: number; signal?: AbortSignal | undefined } = {},
   ): Promise<T> {
     const connection = await this.connect();
-    const timeoutMs = Math.min(this.timeoutMs + extraMs, MAX_TIMER_MS);
-    return request(`${verb} ${this.location}/${key}`, timeoutMs, (attempt) => operation(connection, attempt));
+    const timeoutMs = Math.min(this.timeoutMs + bytes / SLOWEST_BYTES_PER_MS, MAX_TIMER_MS);
+    return request(`${verb} ${this.location}/${key}`, { timeoutMs, signal }, (attempt) =>
+      operation(connection, attempt),
+    );
   }
 }

@@ -1,4 +1,9 @@
 import { notFound } from "../../src/support/errors.js";
+import { StoreError } from "../errors.js";
+import { backOff } from "../pace.js";
+
+/** With the back-off between them, about a minute of losing to other writers. */
+export const MAX_CONTESTED_TRIES = 250;
 
 export interface ByteRange {
   readonly offset: number;
@@ -18,13 +23,19 @@ export interface TaggedBytes {
   tag: string;
 }
 
+export interface Replaceable {
+  bytes: Uint8Array | null;
+  /** Writes only if the object is still as it was read. "unsure" is a refusal after a request whose reply was lost. */
+  replace(bytes: Uint8Array): Promise<"written" | "refused" | "unsure">;
+}
+
 /** Where workspaces are kept: a `directoryStore` or an `s3Store`. Either can also back `cachedRemote`. */
 export abstract class ObjectStore {
   /** The directory, or `s3://bucket/prefix`. */
   abstract readonly location: string;
 
   /** `null` only if the object is certainly absent. A range that runs past the end comes back short. */
-  abstract read(key: string, range?: ByteRange): Promise<Uint8Array | null>;
+  abstract read(key: string, range?: ByteRange, signal?: AbortSignal): Promise<Uint8Array | null>;
   /** Atomic, and durable once it resolves. */
   abstract put(key: string, bytes: Uint8Array): Promise<void>;
   abstract list(prefix: string): Promise<ListedObject[]>;
@@ -42,6 +53,34 @@ export abstract class ObjectStore {
   abstract swap(key: string, bytes: Uint8Array, tag: string | null): Promise<string | null>;
   /** Names the server, if its `swap` has to be tried before it is trusted. */
   abstract server(): Promise<string | undefined>;
+
+  /** Whether a pack would not fit. */
+  async isFull(): Promise<boolean> {
+    return false;
+  }
+
+  /** Gives up room that was held back for a full store. */
+  async makeRoom(_amount: "some" | "all"): Promise<void> {}
+
+  /** Replaces an object that `put` wrote with what `change` makes of it, unless another writer comes between. */
+  async update(key: string, change: (current: Uint8Array | null) => Promise<Uint8Array>): Promise<void> {
+    let sent: Uint8Array | undefined;
+    for (let attempt = 1; attempt <= MAX_CONTESTED_TRIES; attempt++) {
+      const { bytes, replace } = await this.readToReplace(key);
+      if (sent && bytes && Buffer.compare(bytes, sent) === 0) return;
+      const next = await change(bytes);
+      const outcome = await replace(next);
+      if (outcome === "written") return;
+      sent = outcome === "unsure" ? next : undefined;
+      await backOff(attempt);
+    }
+    throw new StoreError(
+      `${this.location}/${key} was changed by others ${MAX_CONTESTED_TRIES} times running. Try again.`,
+      "unavailable",
+    );
+  }
+
+  protected abstract readToReplace(key: string): Promise<Replaceable>;
 
   async get(key: string): Promise<Uint8Array> {
     const bytes = await this.read(key);

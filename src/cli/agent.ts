@@ -44,6 +44,7 @@ export function agentParts(options: AgentOptions): EnvironmentOptions {
   const usable = [...standardModules(), ...grantedModules(options)].filter(({ unavailable }) => !unavailable);
   return {
     stdlib: usable.map((adapter) => ({ ...adapter, warnings: [] })),
+    storedRules: "obey",
     // Video takes minutes, and whoever is waiting can cancel.
     limits: MOTION_LIMITS,
     execution: { onWarning: warn },

@@ -45,6 +45,7 @@ export function withEnvironment<Result>(
   const { memoryMb, ...limits } = options.limit ?? {};
   return withWorkspace(options, async (workspace) => {
     const env = await createWorkingEnvironment({
+      storedRules: "ignore",
       ...parts,
       filesystem: await treeOf(workspace),
       limits: { ...parts.limits, ...limits },

@@ -2,18 +2,21 @@ import type { CallScope } from "../modules/call-scope.js";
 import { Checker } from "../modules/checks/check-file.js";
 import { buildReference, type Reference } from "../modules/reference.js";
 import { Modules } from "../modules/registry.js";
-import { Outlines, vetScript, withDeclarations } from "../modules/script-files.js";
+import { Outlines, parsesAsScript, vetScript, withDeclarations } from "../modules/script-files.js";
 import type { LoadedSkill } from "../modules/skills.js";
 import type { Runner } from "../runtime/types.js";
 import { isStoredScript } from "../scripts/kinds.js";
 import { TimeLimit } from "../support/time-limit.js";
 import type { Counters, VerbContext } from "../verbs/context.js";
+import { ObeyingTree } from "../vfs/access/stored-rules.js";
 import { treeOf } from "../vfs/foreign.js";
 import { inMemoryFs } from "../vfs/memory.js";
+import { Conversation } from "../workspace/conversation.js";
 import { type GeneratedFiles, withGeneratedFiles } from "../workspace/generated-files.js";
 import { directChannel, sessionChannel } from "../workspace/handle.js";
 import { Workspace } from "../workspace/workspace.js";
 import { Activity, whenAborted } from "./activity.js";
+import { ConflictWatch } from "./conflicts.js";
 import { historyFile, orientation } from "./env-files.js";
 import { liveContext } from "./live-context.js";
 import { Notices } from "./notices.js";
@@ -37,6 +40,9 @@ export interface Parts extends VerbContext, SurveyContext {
   unfollow?: (() => void) | undefined;
   activity: Activity;
   notices: Notices;
+  conflicts: ConflictWatch;
+  /** Takes in the rules and conflicts that have reached the tree. */
+  catchUp(): Promise<void>;
   skills: LoadedSkill[];
   warnings: string[];
   /** Tells the host. */
@@ -48,7 +54,8 @@ export interface Parts extends VerbContext, SurveyContext {
 
 export function assemble({ options, settings, runner, warnings, warn }: Start): Parts {
   const { limits, execution, readOnlyPaths } = settings;
-  const tree = treeOf(options.filesystem ?? inMemoryFs());
+  const given = treeOf(options.filesystem ?? inMemoryFs());
+  const tree = options.storedRules === "obey" ? new ObeyingTree(given) : given;
   const outlines = new Outlines(tree);
   const notices = new Notices(tree);
   const activity = new Activity();
@@ -66,6 +73,8 @@ export function assemble({ options, settings, runner, warnings, warn }: Start): 
   };
   const workspace: Workspace = new Workspace({
     ...{ tree, limits, readOnlyPaths },
+    conversation: new Conversation(options.conversation),
+    parses: parsesAsScript,
     withViews: (stored) => withGeneratedFiles(withDeclarations(stored, outlines), generatedFiles),
     vet: (path, content, after) => vetScript(modules.imports, { path, content, after }),
     annotate: (path, entry) => (isStoredScript(path) ? outlines.annotate(path, entry) : undefined),
@@ -91,6 +100,11 @@ export function assemble({ options, settings, runner, warnings, warn }: Start): 
 
   const parts: Parts = {
     ...{ workspace, modules, outlines, counters, runner, activity, notices, skills, warnings, warn },
+    conflicts: new ConflictWatch(workspace, notices, warn),
+    async catchUp(): Promise<void> {
+      if (tree instanceof ObeyingTree) await tree.update();
+      await parts.conflicts.look();
+    },
     checker: new Checker(modules),
     callbacks: options,
     openedAt: Date.now(),
@@ -117,11 +131,13 @@ function withAdapters<Result>(
     const limit = new TimeLimit(runTimeoutMs, controller.signal, () =>
       controller.abort(new Error(`it took longer than ${runTimeoutMs} ms (runTimeoutMs)`)),
     );
-    const scope = { channel: sessionChannel(workspace.begin()), signal: controller.signal, warn: () => {} };
+    const session = workspace.begin();
+    const scope = { channel: sessionChannel(session), signal: controller.signal, warn: () => {} };
     try {
       return await Promise.race([work(scope), whenAborted(controller.signal)]);
     } finally {
       limit.clear();
+      session.end();
     }
   });
 }

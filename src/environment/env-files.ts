@@ -27,7 +27,7 @@ export async function orientation(context: SurveyContext, modules: Modules): Pro
     whole("Latest runs", (await recentRuns(tree, RUNS_SHOWN)).map(runLine)),
     whole(
       "Checkpoints",
-      (await listCheckpoints(workspace)).map(({ name }) => name),
+      (await listCheckpoints(workspace)).filter(({ isOwn }) => isOwn).map(({ name }) => name),
     ),
     whole(
       "Modules, with types in /std and recipes in /skills",

@@ -2,6 +2,7 @@ import { documentedModules } from "../modules/reference.js";
 import { loadSkill } from "../modules/skills.js";
 import { verbsFor } from "../verbs/index.js";
 import { type ToolHost, toolOf } from "../verbs/tool.js";
+import { storeRules } from "../vfs/access/stored-rules.js";
 import { normalizePath } from "../vfs/paths.js";
 import { snapshotOf } from "../vfs/snapshot-format.js";
 import { createHandle, directChannel } from "../workspace/handle.js";
@@ -38,6 +39,7 @@ export async function openEnvironment(start: Start): Promise<{ env: WorkingEnvir
   const host: ToolHost = {
     context: parts,
     onVerb: (event) => tell(options.onVerb, event),
+    catchUp: parts.catchUp,
     takeNotices: () => parts.notices.take(),
   };
   const tools = verbsFor(parts).map((verb) => toolOf(verb, host));
@@ -72,6 +74,11 @@ async function prepare(parts: Parts, options: EnvironmentOptions): Promise<void>
     if (skills.some(({ skill }) => skill.name === loaded.skill.name))
       throw new Error(`skill "${loaded.skill.name}" is given twice`);
     skills.push(loaded);
+  }
+  await parts.catchUp();
+  if ((options.storedRules ?? "replace") === "replace") {
+    const rules = workspace.zones.readOnlyPaths.map((path) => ({ path, access: "read" as const }));
+    await storeRules(workspace.tree, [...workspace.tree.policies(), ...(rules.length > 0 ? [{ rules }] : [])]);
   }
   const migration = await migrateUpstream(workspace.tree);
   await makeDirectories(workspace);

@@ -1,7 +1,7 @@
 import type { SkillSource } from "../modules/skills.js";
 import type { Adapter } from "../modules/types.js";
 import type { OutputStream } from "../runtime/types.js";
-import { type KnownOptions, settleLimits } from "../support/options.js";
+import { assertOneOf, assertString, type KnownOptions, settleLimits } from "../support/options.js";
 import type { HostCallbacks } from "../verbs/context.js";
 import type { VerbEvent } from "../verbs/types.js";
 import type { SaveNotice } from "../vfs/keeper.js";
@@ -49,6 +49,13 @@ export interface EnvironmentOptions extends HostCallbacks {
   execution?: ExecutionOptions;
   /** Directories that only the host's `mount` can write to. */
   readOnlyPaths?: readonly string[];
+  /** Whose work this is, for undo and checkpoints. Foundry's conversation gives it. */
+  conversation?: string | undefined;
+  /**
+   * What to do with the access rules that are stored with the tree. The default is "replace", with this environment's
+   * own. "obey" is for putting a model on an application's workspace, and "ignore" for its operator.
+   */
+  storedRules?: "replace" | "obey" | "ignore" | undefined;
   /** Throws, where it would warn, if a stored script imports a module that is not mounted. */
   strictAdapters?: boolean;
   onVerb?(event: VerbEvent): unknown;
@@ -85,6 +92,8 @@ const OPTION_NAMES: ReadonlyArray<keyof EnvironmentOptions> = [
   "limits",
   "execution",
   "readOnlyPaths",
+  "conversation",
+  "storedRules",
   "strictAdapters",
   "vision",
   "onPresent",
@@ -102,7 +111,17 @@ export function unknownOptions(options: EnvironmentOptions): string[] {
 }
 
 /** Fills in the defaults, and refuses what can't work. */
-export function settle({ limits = {}, execution = {}, readOnlyPaths = [], stdlib = [] }: EnvironmentOptions): Settings {
+export function settle(options: EnvironmentOptions): Settings {
+  const {
+    limits = {},
+    execution = {},
+    readOnlyPaths = [],
+    stdlib = [],
+    conversation = "",
+    storedRules = "replace",
+  } = options;
+  assertString("conversation", conversation);
+  assertOneOf("storedRules", storedRules, ["replace", "obey", "ignore"]);
   if (!Array.isArray(stdlib)) throw new TypeError("stdlib must be an array, such as [documents(), spreadsheets()]");
   const dirs = readOnlyPaths.map(normalizePath);
   if (dirs.includes("/")) throw new TypeError('readOnlyPaths can\'t hold "/": name the directories to protect');

@@ -4,15 +4,15 @@ import { pace } from "../support/pace.js";
 import { formatBytes } from "../support/sizes.js";
 import type { VerbContext } from "../verbs/context.js";
 import { staleFinding } from "../verbs/reply/deliverables.js";
-import { childPath } from "../vfs/paths.js";
+import { originalPathOf } from "../vfs/merge/conflicts.js";
 import { type Tree, walk } from "../vfs/tree.js";
 import { clip } from "../workspace/run-log.js";
 import { StalenessCheck } from "../workspace/staleness.js";
+import { conflictCopies } from "./conflicts.js";
 
 const MAX_SUMMARY_CHARACTERS = 100;
 /** Each costs a look at its inputs, and perhaps a fetch. */
 const MAX_CHECKED_FOR_STALENESS = 20;
-const CONFLICT_COPY = /\.conflict-[0-9a-f]{8}(\.[^./]*)?$/;
 const NEARLY_FULL = 0.9;
 
 export interface Section {
@@ -58,9 +58,12 @@ export async function survey(context: SurveyContext, most: number): Promise<Sect
   };
 
   const warnings = (await context.troubles()).toReversed();
-  // The last save of a run can find a conflict after its model has finished, so the copies themselves are looked for.
-  for (const path of await conflictCopies(tree)) {
-    warnings.push(`${path} is another run's version of a file. Compare the two, and remove one.`);
+  // A copy from before conflicts were recorded is known by its name.
+  const named = [...inputs, ...scripts, ...outputs]
+    .map(({ path }) => path)
+    .filter((path) => originalPathOf(path) !== path);
+  for (const copy of new Set([...(await conflictCopies(tree)), ...named])) {
+    warnings.push(`${copy} is another run's version of a file. Compare the two, and remove one.`);
   }
   const staleness = new StalenessCheck(workspace);
   for (const { path } of outputs.slice(0, MAX_CHECKED_FOR_STALENESS)) {
@@ -92,20 +95,6 @@ export function sectionText({ title, lines, total, dir }: Section): string {
   const rest =
     total > lines.length ? [`${total - lines.length} more: ${dir ? `ls ${dir}` : "see /.env/orientation.md"}`] : [];
   return [`${title}:`, ...[...lines, ...rest].map((line) => `- ${line}`)].join("\n");
-}
-
-/** This goes through the whole tree before each model call, so it makes no list of it. */
-async function conflictCopies(tree: Tree): Promise<string[]> {
-  const found: string[] = [];
-  const dirs = ["/"];
-  for (const dir of dirs) {
-    await pace();
-    for (const { name, kind } of await tree.children(dir)) {
-      if (CONFLICT_COPY.test(name)) found.push(childPath(dir, name));
-      if (kind === "dir" && tree.isRestorable(childPath(dir, name))) dirs.push(childPath(dir, name));
-    }
-  }
-  return found;
 }
 
 async function newestFirst(tree: Tree, dir: string): Promise<Listed[]> {

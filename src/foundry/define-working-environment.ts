@@ -9,7 +9,7 @@ import { lazyResources } from "../glove/resources/bind.js";
 import type { DefaultSchema, Resources, ResourcesOptions } from "../glove/resources/types.js";
 import type { ToolFunction } from "../modules/define-tools.js";
 import { capabilitiesOf } from "../vfs/meta/capabilities.js";
-import { sourceOf } from "../vfs/stored-snapshot.js";
+import { lazyStates } from "../vfs/snapshot-format.js";
 import { ENVIRONMENT_BRAND, type FoundryEnvironment, type FoundryRepl } from "./brands.js";
 import { defineRepl, type ReplSpec } from "./define-repl.js";
 import { emitterOf, type OpenedRun, openRun, reporting } from "./open-run.js";
@@ -128,7 +128,7 @@ function observed(persistence: PersistenceAdapter): Persistence {
       return reporting(emit, "save", async () => {
         await resolved(persistence.save(snapshot, context));
         // A kept tree has announced each of its saves already.
-        if (!sourceOf(snapshot)) emit?.("save", { files: snapshot.files.length });
+        if (!lazyStates.has(snapshot)) emit?.("save", { files: snapshot.files.length });
       });
     },
   };

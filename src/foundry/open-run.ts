@@ -71,7 +71,9 @@ async function fromOptions(spec: WorkbenchSpec, context: CreateContext, emit: Em
     await restore(filesystem, context.snapshot);
     emit("restore", { files: context.snapshot.files.length });
   }
-  return createWorkingEnvironment({ ...withEvents(options, emit), filesystem });
+  const { definitionId, agentId, conversationId } = context.assembly;
+  const conversation = options.conversation ?? JSON.stringify([definitionId, agentId, conversationId]);
+  return createWorkingEnvironment({ ...withEvents(options, emit), filesystem, conversation });
 }
 
 /** One tree object that served two owners would give the first one's files to the second, and save them there. */

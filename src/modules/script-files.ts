@@ -1,5 +1,6 @@
 // What the tree does for files under /scripts: checks them when written, and shows a .d.ts beside each.
 import { offload } from "../runtime/offload/offload.js";
+import { analyse } from "../scripts/analyse.js";
 import { checkScript } from "../scripts/check.js";
 import { declarationPath, isRunnable, isStoredScript } from "../scripts/kinds.js";
 import { outlineScript } from "../scripts/outline.js";
@@ -41,6 +42,13 @@ export function vetScript(
   { path, content, after }: { path: string; content: Content; after: Reader },
 ): Promise<void> | undefined {
   return isStoredScript(path) ? checkScript(path, content, importScope(modules, after)) : undefined;
+}
+
+export function parsesAsScript(path: string, content: Content): Promise<boolean> {
+  return analyse(path, content, { apart }).then(
+    () => true,
+    () => false,
+  );
 }
 
 /** Outlines are kept with the tree, by content hash, so that listing the scripts neither fetches nor parses them. */

@@ -1,5 +1,5 @@
 export type PathErrorCode =
-  "invalid_path" | "not_found" | "is_directory" | "not_directory" | "not_text" | "access_denied";
+  "invalid_path" | "not_found" | "is_directory" | "not_directory" | "not_text" | "access_denied" | "changed";
 
 /** A path that can't be used as asked. Branch on `code`. */
 export class PathError extends Error {

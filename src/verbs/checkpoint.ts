@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { dropCheckpoint, forkCheckpoint, listCheckpoints, restoreCheckpoint } from "../workspace/checkpoints.js";
+import { dropCheckpoint, forkCheckpoint, listCheckpoints } from "../workspace/checkpoints.js";
+import { restoreCheckpoint } from "../workspace/restore-checkpoint.js";
 import { plural, someOf } from "./reply/budget.js";
 import { defineVerb } from "./verb.js";
 
@@ -18,11 +19,12 @@ export const checkpointVerb = defineVerb({
       throw new Error('give an action with the name: "fork" saves, "restore" goes back.');
     if (action === undefined || action === "list") {
       const lines = (await listCheckpoints(workspace)).map(
-        (one) => `${one.name}: ${plural(one.files.size, "file")}, ${one.created}`,
+        (one) =>
+          `${one.name}: ${plural(one.files.size, "file")}, ${one.created}${one.isOwn ? "" : " (another conversation's)"}`,
       );
       return lines.join("\n") || 'no checkpoints. Make one with {"action":"fork","name":"draft"}';
     }
-    if (name === undefined || !NAME.test(name)) {
+    if (name === undefined || !NAME.test(action === "fork" ? name : name.replace(/@\w+$/, ""))) {
       throw new Error(`${action} needs a name of up to 64 letters, digits, "-" and "_", such as "before-edit".`);
     }
     if (action === "drop") {
@@ -33,10 +35,11 @@ export const checkpointVerb = defineVerb({
       const { files, replaced } = await forkCheckpoint(workspace, name);
       return `${replaced ? "replaced" : "saved"} checkpoint ${name} (${plural(files, "file")})`;
     }
-    const { restored, removed } = await restoreCheckpoint(workspace, name);
+    const { restored, removed, left } = await restoreCheckpoint(workspace, name);
     const effects = [
       restored.length > 0 && `put back ${someOf(restored)}`,
       removed.length > 0 && `removed ${someOf(removed)}`,
+      left.length > 0 && `left what another conversation or the host changed since, in ${someOf(left)}`,
     ];
     return `restored checkpoint ${name}: ${effects.filter(Boolean).join("; ") || "no file had changed"}`;
   },

@@ -40,7 +40,7 @@ async function ofDirectory({ workspace }: VerbCall, path: string): Promise<Summa
 
 async function ofFile(call: VerbCall, path: string): Promise<Summary> {
   const { content } = await call.workspace.view.open(path);
-  const bytes = await content.bytes();
+  const bytes = await content.seen().bytes(call.signal);
   const module = call.modules.moduleFor("handles", path, bytes);
   let summary: Summary;
   if (module && functionAt(module.bindings, ["describe"])) {

@@ -5,7 +5,7 @@ import { formatBytes } from "../support/sizes.js";
 import { Content } from "../vfs/content.js";
 import { isUnder } from "../vfs/paths.js";
 import { filePaths, walk } from "../vfs/tree.js";
-import { getCheckpoint, isRewindable } from "../workspace/checkpoints.js";
+import { getCheckpoint } from "../workspace/checkpoints.js";
 import { fileAt } from "../workspace/overlay.js";
 import { paged } from "./reply/budget.js";
 import { isBinary } from "./reply/lines.js";
@@ -33,7 +33,7 @@ export const diffVerb = defineVerb({
       const old = (await getCheckpoint(workspace, checkpoint)).files.get(path) ?? null;
       return ofFile(call, { path, label: `checkpoint ${checkpoint}`, old, now });
     }
-    const step = (await workspace.undoLog()).stack(path, "undo").at(-1);
+    const step = (await workspace.undoLog()).versions(path).at(-1);
     if (!step && now) throw new Error(`${path} has no earlier version to compare with.`);
     return ofFile(call, { path, label: "the previous version", old: step?.content ?? null, now });
   },
@@ -65,7 +65,7 @@ async function ofDirectory({ workspace, budget }: VerbCall, dir: string, name: s
   const lines: string[] = [];
   for (const path of [...new Set([...present, ...files.keys()])].sort()) {
     await pace();
-    if (!isUnder(path, dir) || !isRewindable(workspace, path)) continue;
+    if (!isUnder(path, dir) || !workspace.isRewindable(path)) continue;
     const [old, now] = [files.get(path), (await fileAt(workspace.tree, path))?.content];
     if (!old || !now) lines.push(`${old ? "removed" : "added"} ${path}`);
     else if (!(await old.equals(now))) lines.push(`changed ${path}`);

@@ -19,7 +19,7 @@ export const editFileVerb = defineVerb({
   mutates: true,
   run: ({ path, old_str, new_str }, call) =>
     call.workspace.transact({ op: "edit" }, async (session) => {
-      const bytes = await (await session.open(path)).content.bytes();
+      const bytes = await (await session.open(path)).content.bytes(call.signal);
       assertText(call, path, bytes);
       if (!isUnicode(bytes))
         throw new Error(`${path} is not UTF-8. Change it in a script, with readFile(path, { encoding }) from env:fs.`);

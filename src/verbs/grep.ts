@@ -117,7 +117,7 @@ async function filesToSearch({ workspace }: VerbCall, dir: string, glob: string 
 
 /** Undefined for a binary file, unless it was named and a module can give its text. */
 async function haystacksOf(call: VerbCall, path: string, named: boolean): Promise<Haystack[] | undefined> {
-  const bytes = await (await call.workspace.view.open(path)).content.bytes();
+  const bytes = await (await call.workspace.view.open(path)).content.bytes(call.signal);
   if (!isBinary(bytes)) return [{ bytes, place: (line) => `${path}:${line}` }];
   if (!named) return undefined;
   const sections = await call.withAdapters(call.signal, (scope) => call.checker.text(scope, path, bytes));

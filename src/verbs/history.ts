@@ -35,10 +35,10 @@ export function runLine({ id, ts, script, args, ok, durationMs, resultPreview, e
 async function versions(workspace: Workspace, path: string, limit: number): Promise<string[]> {
   const [stat, log] = await Promise.all([workspace.view.lookup(path), workspace.undoLog()]);
   if (stat?.kind === "dir") throw new Error(`${path} is a directory. Name a file, or leave out path to list the runs.`);
-  const [earlier, undone] = [log.stack(path, "undo"), log.stack(path, "redo")];
+  const [earlier, undone] = [log.versions(path), log.stack(path, "redo")];
   if (workspace.tree.access(path) === "none" || (!stat && earlier.length + undone.length === 0)) throw notFound(path);
   return [
-    `${path}: ${stat ? formatBytes(stat.size) : "no file"} now; ${earlier.length} to undo, ${undone.length} to redo`,
+    `${path}: ${stat ? formatBytes(stat.size) : "no file"} now; ${log.stack(path, "undo").length} to undo, ${undone.length} to redo`,
     ...(await origin(workspace, path)),
     ...(await Promise.all(
       earlier
@@ -49,9 +49,11 @@ async function versions(workspace: Workspace, path: string, limit: number): Prom
   ];
 }
 
-async function stepLine({ tree }: Workspace, { ts, op, run, content }: Step): Promise<string> {
+async function stepLine({ tree, conversation }: Workspace, step: Step): Promise<string> {
+  const { ts, op, run, content } = step;
+  const whose = conversation.owns(step) ? "" : ", in another conversation";
   const by = op === "run" && run !== undefined && (await findRun(tree, run)) ? run : op;
-  return `${new Date(ts).toISOString()} ${by}; before it: ${content ? formatBytes(content.size) : "no file"}`;
+  return `${new Date(ts).toISOString()} ${by}${whose}; before it: ${content ? formatBytes(content.size) : "no file"}`;
 }
 
 async function origin(workspace: Workspace, path: string): Promise<string[]> {

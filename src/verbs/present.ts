@@ -46,7 +46,7 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
         const file = {
           path,
           name,
-          bytes: await content.copy(),
+          bytes: await content.copy(call.signal),
           mediaType: mediaTypeOf(path),
           caption,
           findings,

@@ -30,7 +30,7 @@ export function readFileVerb(hasPages: boolean): Verb<typeof textInput | typeof 
 async function readFile(input: z.output<typeof pagedInput>, call: VerbCall): Promise<string> {
   const { path, page, start_line: first = 1, end_line: last = Infinity, start_column: column = 1 } = input;
   if (last < first) throw new Error(`end_line ${last} is before start_line ${first}.`);
-  const file = await (await call.workspace.view.open(path)).content.bytes();
+  const file = await (await call.workspace.view.open(path)).content.seen().bytes(call.signal);
   if (page === undefined && !/^utf-?16/i.test(input.encoding ?? "")) assertText(call, path, file);
   const { bytes, encoding, name } =
     page === undefined

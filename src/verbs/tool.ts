@@ -10,6 +10,8 @@ import { type Verb, VerbFailure } from "./verb.js";
 export interface ToolHost {
   context: VerbContext;
   onVerb(event: VerbEvent): void;
+  /** Takes in what has reached the tree since the last call, such as new rules. */
+  catchUp(): Promise<void>;
   /** What the model must be told now, such as a conflict with another run. Each is given once. */
   takeNotices(): string[];
 }
@@ -40,15 +42,12 @@ async function perform(
 ): Promise<ToolResult> {
   const { context } = host;
   const whole = budgetOf(context.workspace.limits);
-  const notices = cut(
-    host
-      .takeNotices()
-      .map((notice) => `\nNote: ${notice}`)
-      .join(""),
-    share(whole, 0.25),
-  );
-  const budget = less(whole, notices);
+  let [notices, budget] = ["", whole];
   try {
+    await host.catchUp();
+    const notes = host.takeNotices().map((notice) => `\nNote: ${notice}`);
+    notices = cut(notes.join(""), share(whole, 0.25));
+    budget = less(whole, notices);
     if (signal?.aborted) throw new Error(`${verb.name} was cancelled before it started, and changed nothing.`);
     const reply = await verb.run(parseInput(verb, given), { ...context, signal, budget });
     return { status: "success", data: cut(reply, budget) + notices };

@@ -25,7 +25,7 @@ export function viewImageVerb(vision: Vision, canRender: boolean): Verb<typeof i
     input,
     mutates: false,
     async run({ path, prompt, page = 1 }, call) {
-      const file = await (await call.workspace.view.open(path)).content.copy();
+      const file = await (await call.workspace.view.open(path)).content.seen().copy(call.signal);
       const bytes = await pictureOf(call, path, file, page);
       const answer = await askModel("the vision model", call.signal, (signal) =>
         vision.describe({ bytes, mediaType: imageTypeOf(bytes) ?? "image/png", prompt, signal }),

@@ -35,6 +35,9 @@ export const LOOSE_FILES = "loose";
 /** The shelf on which a `hostDirectory` notes, by path, what was removed from its base and not yet committed. */
 export const REMOVED_PATHS = "removed";
 
+/** The shelf of undo steps, which are what gives way when a store is full. */
+export const UNDO_SHELF = "undo";
+
 export type FileChange =
   | { readonly op: "write"; readonly path: string; readonly entry: FileEntry; readonly movedFrom?: string }
   | { readonly op: "mkdir"; readonly path: string; readonly movedFrom?: string }

@@ -1,15 +1,28 @@
 import { eachPiece, PIECE_BYTES, pace } from "../support/pace.js";
 
+type Fetch = (signal?: AbortSignal) => Promise<Uint8Array>;
+
+/** Marks another writer's version of a file. Until it is read, a write over it is based on the version before. */
+export interface Incoming {
+  /** Null if the file was not there. */
+  lastSeen: Content | null;
+  isSeen: boolean;
+}
+
 /**
  * A file's bytes as an immutable value. Copies, checkpoints and undo steps share one by reference, and a stored
  * one is fetched when it is first read.
  */
 export class Content {
   readonly size: number;
-  private readonly source: Uint8Array | (() => Promise<Uint8Array>);
+  /** Passed on to a content that an append or an edit makes from this one. */
+  incoming: Incoming | undefined;
+  /** Until it is saved: the offset from which all its bytes were appended. Two appends never count as one. */
+  appendedFrom: number | undefined;
+  private readonly source: Uint8Array | Fetch;
   private digest: string | undefined;
 
-  private constructor(size: number, source: Uint8Array | (() => Promise<Uint8Array>), digest?: string) {
+  private constructor(size: number, source: Uint8Array | Fetch, digest?: string) {
     this.size = size;
     this.source = source;
     this.digest = digest;
@@ -46,17 +59,29 @@ export class Content {
   }
 
   /** Bytes kept elsewhere. `fetch` is called on every read, so it does its own caching. */
-  static stored(size: number, sha256: string, fetch: () => Promise<Uint8Array>): Content {
+  static stored(size: number, sha256: string, fetch: Fetch): Content {
     return new Content(size, fetch, sha256);
   }
 
   /** The shared bytes. Never change them or hand them to a caller: use `copy` for that. */
-  async bytes(): Promise<Uint8Array> {
-    return typeof this.source === "function" ? this.source() : this.source;
+  async bytes(signal?: AbortSignal): Promise<Uint8Array> {
+    return typeof this.source === "function" ? this.source(signal) : this.source;
   }
 
-  async copy(): Promise<Uint8Array> {
-    const bytes = await this.bytes();
+  /** Notes that a writer is being shown this version, so that what it writes next is based on it. */
+  seen(): this {
+    if (this.incoming) this.incoming.isSeen = true;
+    return this;
+  }
+
+  /** Whether appends alone can have made it from `base`, or from no file. */
+  isAppendedTo(base: Content | null): boolean {
+    const size = base?.size ?? 0;
+    return this.appendedFrom !== undefined && this.appendedFrom <= size && size <= this.size;
+  }
+
+  async copy(signal?: AbortSignal): Promise<Uint8Array> {
+    const bytes = await this.bytes(signal);
     const copy = new Uint8Array(bytes.length);
     await eachPiece(bytes, (piece, at) => copy.set(piece, at));
     return copy;

@@ -1,3 +1,4 @@
+import type { AccessPolicy } from "./access/policy.js";
 import type { ChangeSet, FileEntry, Records, Shelf, SystemRecord, TreeState } from "./changes.js";
 import type { Keeper } from "./keeper.js";
 import { type CaptureOptions, type ChangeListener, Tree } from "./tree.js";
@@ -5,7 +6,7 @@ import type { Access, VfsEntry, VfsStat } from "./types.js";
 
 /** A tree that passes everything to another. A layer overrides what it changes. */
 export abstract class Layer extends Tree {
-  readonly inner: Tree;
+  inner: Tree;
 
   constructor(inner: Tree) {
     super();
@@ -58,6 +59,10 @@ export abstract class Layer extends Tree {
 
   override access(path: string): Access {
     return this.inner.access(path);
+  }
+
+  override policies(): AccessPolicy[] {
+    return this.inner.policies();
   }
 
   override assertWritable(path: string, options?: { subtree?: boolean }): Promise<void> {

@@ -29,8 +29,14 @@ const making = { runId: text, at: text, script: text, args: present, inputs: lis
 
 /** By shelf. */
 const VALUES = new Map<string, Check>([
-  ["undo", fields({ path, stack: text, op: text, ts: time, run: optional(text) })],
-  ["checkpoints", fields({ created: text, paths: list(path), dirs: list(path), skipped: list(text) })],
+  ["undo", fields({ path, stack: text, op: text, ts: time, run: optional(text), by: optional(text) })],
+  ["conflicts", fields({ path, keptAs: path, ts: time, told: optional(list(text)) })],
+  ["checkpoint-owners", fields({ by: text, ts: time })],
+  ["checkpoint-work", fields({ by: text, ts: time })],
+  [
+    "checkpoints",
+    fields({ created: text, paths: list(path), dirs: list(path), skipped: list(text), by: optional(text) }),
+  ],
   [
     "runs",
     fields({
@@ -69,6 +75,7 @@ export function isWellFormed(shelf: string, { value, contents = [] }: SystemReco
   const checks = [VALUES.get(shelf), contents.length === 0 ? DETAILS.get(shelf) : undefined];
   if (!checks.every((check) => check?.(value) ?? true)) return false;
   // An undo step carries the provenance that undoing it brings back.
-  const origin = shelf === "undo" ? (value as { origin?: Json }).origin : undefined;
-  return origin === undefined || isWellFormed("provenance", { value: origin, contents: contents.slice(1) });
+  const { origin, after } = shelf === "undo" ? (value as { origin?: Json; after?: Json }) : {};
+  const ownContents = contents.slice(1, after === "kept" ? -1 : undefined);
+  return origin === undefined || isWellFormed("provenance", { value: origin, contents: ownContents });
 }

@@ -1,4 +1,4 @@
-import { notFound } from "../support/errors.js";
+import { codeOf, notFound } from "../support/errors.js";
 import { mapPaced, pace } from "../support/pace.js";
 import { PathIndex } from "./path-index.js";
 import { ancestors, isNormalPath, isSystemPath } from "./paths.js";
@@ -9,6 +9,8 @@ import type { VfsEntry, VfsStat } from "./types.js";
 export interface RemoteStore {
   get(key: string): Promise<Uint8Array | null | undefined>;
   put(key: string, bytes: Uint8Array): Promise<unknown>;
+  /** Writes what `change` makes of the object as it is, and starts again if another writer comes between. */
+  update?(key: string, change: (current: Uint8Array | null) => Promise<Uint8Array>): Promise<unknown>;
   /** May be called for a key that is absent. */
   delete(key: string): Promise<unknown>;
   /** Every object whose key starts with the prefix. */
@@ -80,6 +82,39 @@ export class RemoteFiles implements Backing {
     await this.store.put(this.keyOf(path), bytes);
     this.note(path, bytes.byteLength, Date.now());
     this.remember(path, bytes);
+  }
+
+  /** Like `write`, on a store that has `update`. If `change` throws, the file is known as it was found. */
+  async update(path: string, change: (current: Uint8Array | null) => Promise<Uint8Array>): Promise<void> {
+    const last: { made?: Uint8Array } = {};
+    const keep = (bytes: Uint8Array): void => {
+      this.note(path, bytes.byteLength, Date.now());
+      this.remember(path, bytes);
+    };
+    await this.store.update?.(this.keyOf(path), async (current) => {
+      last.made = await change(current).catch((error: unknown) => {
+        if (current) keep(current);
+        throw error;
+      });
+      return last.made;
+    });
+    if (last.made) keep(last.made);
+  }
+
+  get canUpdate(): boolean {
+    return typeof this.store.update === "function";
+  }
+
+  /** The file as it is in the store now, whatever the cache has. */
+  async readAfresh(path: string): Promise<Uint8Array | undefined> {
+    this.evict(path);
+    return this.read(path).catch((error: unknown) =>
+      codeOf(error) === "not_found" ? undefined : Promise.reject(error),
+    );
+  }
+
+  cached(path: string): Uint8Array | undefined {
+    return this.cache.get(path);
   }
 
   async mkdir(path: string): Promise<void> {

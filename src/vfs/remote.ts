@@ -1,11 +1,15 @@
+import { PathError } from "../support/errors.js";
 import { assertCount, assertKeys, assertString } from "../support/options.js";
-import type { TreeState } from "./changes.js";
+import type { FileEntry, TreeState } from "./changes.js";
+import { Content, type Incoming, sha256 } from "./content.js";
+import { mergeContents } from "./merge/contents.js";
+import { isUnder } from "./paths.js";
 import { RemoteFiles, type RemoteStore } from "./remote-files.js";
 import type { CaptureOptions } from "./tree.js";
 import { WriteThroughTree } from "./write-through.js";
 
 export interface CachedRemoteOptions {
-  /** Put before every key, exactly as given: end it with `/`. */
+  /** A folder in the store, such as "memory/ada". */
   prefix?: string;
   /** Whether to keep recently used contents in memory. Default true. */
   cacheContent?: boolean;
@@ -18,6 +22,8 @@ export interface CachedRemoteOptions {
 /** A tree whose files are a store's objects. Make one with `cachedRemote`. */
 export class CachedRemoteFs extends WriteThroughTree {
   private readonly remote: RemoteFiles;
+  /** The version of each file that was last read or written here. It has an `incoming` if the writer has yet to see it. */
+  private readonly known = new Map<string, { hash: string; incoming?: Incoming | undefined }>();
 
   private constructor(remote: RemoteFiles) {
     super(remote);
@@ -34,7 +40,7 @@ export class CachedRemoteFs extends WriteThroughTree {
     assertCount("maxCacheBytes", maxCacheBytes);
     assertCount("deleteConcurrency", deleteConcurrency, 1);
     const remote = new RemoteFiles(store, {
-      prefix,
+      prefix: prefix === "" || prefix.endsWith("/") ? prefix : `${prefix}/`,
       maxCacheBytes: cacheContent ? maxCacheBytes : 0,
       deleteConcurrency,
     });
@@ -45,6 +51,53 @@ export class CachedRemoteFs extends WriteThroughTree {
   /** Frees the cached contents. The listing stays. */
   clearCache(): void {
     this.remote.clearCache();
+  }
+
+  override async open(path: string): Promise<FileEntry> {
+    const entry = await super.open(path);
+    if (!this.remote.canUpdate) return entry;
+    const [hash, last] = [await entry.content.hash(), this.known.get(path)];
+    const known = last?.hash === hash ? last : { hash, incoming: last && { lastSeen: null, isSeen: false } };
+    this.known.set(path, known);
+    entry.content.incoming = known.incoming;
+    return entry;
+  }
+
+  /** Merges with what another writer has stored since the file was read here, or else refuses. */
+  protected override async store(path: string, ours: Content): Promise<void> {
+    if (!this.remote.canUpdate) return super.store(path, ours);
+    const known = this.known.get(path);
+    if (known?.incoming && !known.incoming.isSeen && ours.incoming !== known.incoming) throw changedByAnother(path);
+    const [isListed, held] = [(await this.lookup(path)) !== null, this.remote.cached(path)];
+    const base = held ? Content.owning(held) : null;
+    let stored = ours;
+    await this.remote.update(path, async (current) => {
+      // A file that was never read here is simply replaced.
+      const isAsKnown = !current || (known ? (await sha256(current)) === known.hash : isListed);
+      const canMerge = !known || (await base?.hash()) === known.hash;
+      const merged = isAsKnown
+        ? ours
+        : canMerge && (await mergeContents(path, { base, theirs: Content.owning(current), ours }));
+      if (!merged) {
+        this.known.set(path, known ?? { hash: "" });
+        throw changedByAnother(path);
+      }
+      stored = merged;
+      return merged.copy();
+    });
+    ours.appendedFrom = undefined;
+    const incoming = stored === ours ? known?.incoming : { lastSeen: null, isSeen: false };
+    this.known.set(path, { hash: await stored.hash(), incoming });
+  }
+
+  protected override async remove(root: string): Promise<void> {
+    const inside = [...this.known].filter(([path]) => isUnder(path, root));
+    for (const [path, { hash, incoming }] of inside) {
+      const current = await this.remote.readAfresh(path);
+      if (current && (incoming?.isSeen === false || (await sha256(current)) !== hash)) throw changedByAnother(path);
+    }
+    await super.remove(root);
+    for (const [path] of inside) this.known.delete(path);
   }
 
   override totalSize(): Promise<number> {
@@ -60,8 +113,12 @@ export class CachedRemoteFs extends WriteThroughTree {
   }
 }
 
+function changedByAnother(path: string): PathError {
+  return new PathError(`${path} was changed by another writer. Read it again, then make your change.`, "changed");
+}
+
 /**
- * A tree that writes through to an object store. It lists the store once, and the last writer wins.
+ * A tree that writes through to an object store, which it lists once. On our stores, no write replaces another unseen.
  *
  * @example await cachedRemote(s3Store({ bucket: "agents" }), { prefix: "memory/ada/" })
  */

@@ -6,8 +6,10 @@ import { Content } from "./content.js";
 import { ancestors, isSystemPath, normalizePath } from "./paths.js";
 import { lazyShelf } from "./shelves.js";
 import { packRecords, unpackRecords } from "./snapshot-records.js";
-import { sourceOf } from "./stored-snapshot.js";
 import type { Snapshot } from "./types.js";
+
+/** What each lazy snapshot stands for. */
+export const lazyStates: WeakMap<Snapshot, TreeState> = new WeakMap();
 
 /** The portable form of a captured tree. */
 export async function snapshotOf(state: TreeState): Promise<Snapshot> {
@@ -34,7 +36,7 @@ export function pacedStateOf(snapshot: Snapshot): Promise<TreeState> {
 
 function* opening(snapshot: Snapshot): Steps<TreeState> {
   try {
-    return sourceOf(snapshot)?.state ?? (yield* parse(snapshot));
+    return lazyStates.get(snapshot) ?? (yield* parse(snapshot));
   } catch (cause) {
     throw new TypeError(`this snapshot can't be opened: ${messageOf(cause)}`, { cause });
   }

@@ -58,11 +58,20 @@ export async function packRecords(state: TreeState): Promise<Map<string, FileEnt
     holders[hash] = [path];
     files.set(path, { content, mtime: 0 });
   }
-  const head = Buffer.from(`{"version":${FORMAT},"contents":${JSON.stringify(holders)},"records":[`);
+  const head = Buffer.from(`{"version":${FORMAT},"contents":${JSON.stringify(inOrder(holders))},"records":[`);
   return files.set(RECORDS_FILE, {
     content: Content.owning(Buffer.concat([head, ...lines, Buffer.from("]}")])),
     mtime: 0,
   });
+}
+
+/** So that one tree gives one snapshot, in whatever order its files were written. */
+function inOrder(holders: Packed["contents"]): Packed["contents"] {
+  return Object.fromEntries(
+    Object.keys(holders)
+      .sort()
+      .map((hash) => [hash, holders[hash]?.sort() ?? []]),
+  );
 }
 
 async function liveHolders(state: TreeState, needed: ReadonlyMap<string, Content>): Promise<Packed["contents"]> {

@@ -1,5 +1,6 @@
 import { bookkeepingOnly, notFound, PathError } from "../support/errors.js";
 import { eachOf, pace, paced } from "../support/pace.js";
+import type { AccessPolicy } from "./access/policy.js";
 import {
   type ChangeSet,
   changesOf,
@@ -115,6 +116,11 @@ export abstract class Tree implements Vfs {
     return "write";
   }
 
+  /** The rules behind `access`, as policies over this tree's own paths. All of them apply. */
+  policies(): AccessPolicy[] {
+    return [];
+  }
+
   /** Throws the `AccessError` that writing at a path would meet. With `subtree`, that removing it would. */
   async assertWritable(_path: string, _options?: { subtree?: boolean }): Promise<void> {}
 
@@ -144,7 +150,7 @@ export abstract class Tree implements Vfs {
   }
 
   async read(path: string): Promise<Uint8Array> {
-    return (await this.open(normalizePath(path))).content.copy();
+    return (await this.open(normalizePath(path))).content.seen().copy();
   }
 
   async write(path: string, bytes: Uint8Array): Promise<void> {

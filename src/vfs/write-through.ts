@@ -106,10 +106,18 @@ export class WriteThroughTree extends Tree {
     });
   }
 
+  protected async store(path: string, content: Content): Promise<void> {
+    await this.backing.write(path, await content.copy());
+  }
+
+  protected remove(path: string): Promise<void> {
+    return this.backing.rm(path);
+  }
+
   private async land(change: FileChange): Promise<void> {
-    if (change.op === "write") await this.backing.write(change.path, await change.entry.content.copy());
+    if (change.op === "write") await this.store(change.path, change.entry.content);
     else if (change.op === "mkdir") await this.backing.mkdir(change.path);
-    else if (await this.backing.stat(change.path)) await this.backing.rm(change.path);
+    else if (await this.backing.stat(change.path)) await this.remove(change.path);
   }
 }
 

@@ -15,6 +15,7 @@ export async function appended(start: Content, more: Uint8Array): Promise<Conten
   if (buffer !== room) await eachPiece(await start.bytes(), (piece, at) => buffer.set(piece, at));
   await eachPiece(more, (piece, at) => buffer.set(piece, start.size + at));
   const content = Content.owning(buffer.subarray(0, size));
+  content.appendedFrom = start.appendedFrom ?? start.size;
   roomAfter.set(content, buffer);
   return content;
 }

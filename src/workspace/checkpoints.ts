@@ -1,17 +1,25 @@
 import { pace, paced, type Steps } from "../support/pace.js";
 import { formatBytes } from "../support/sizes.js";
-import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
+import type { FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
-import { ancestors } from "../vfs/paths.js";
-import { type WalkEntry, walk } from "../vfs/tree.js";
+import { walk } from "../vfs/tree.js";
+import type { Signature } from "./conversation.js";
+import { newStamp } from "./ids.js";
 import { EnvLimitError } from "./limits.js";
+import { followFrom, stopFollowing } from "./rewind.js";
 import type { Workspace } from "./workspace.js";
 
 const SHELF = "checkpoints";
-const MAX_CHECKPOINTS = 20;
+const MAX_OWN_CHECKPOINTS = 20;
+/** Of all conversations together. Their shelf is read whole. */
+const MAX_CHECKPOINTS = 100;
 
-export interface Checkpoint {
+export interface Checkpoint extends Signature {
+  /** `<name>@<stamp>`, so that no two conversations' are the same record. One that names no conversation has no stamp. */
+  key: string;
+  /** What this conversation calls it: another's goes by its key. */
   name: string;
+  isOwn: boolean;
   /** ISO time. */
   created: string;
   files: Map<string, Content>;
@@ -20,24 +28,34 @@ export interface Checkpoint {
   skipped: string[];
 }
 
-type StoredCheckpoint = { created: string; paths: string[]; dirs: string[]; skipped: string[] };
+type StoredCheckpoint = { created: string; paths: string[]; dirs: string[]; skipped: string[]; by?: string };
 
 /** A checkpoint as it is stored: `contents` has one for each of `paths`. */
 type Taken = StoredCheckpoint & { contents: Content[] };
 
-export function checkpointRecord(name: string, { contents, ...value }: Taken): RecordChange {
-  return { shelf: SHELF, key: name, record: { value, contents } };
+export function checkpointRecord(key: string, { contents, ...value }: Taken): RecordChange {
+  return { shelf: SHELF, key, record: { value, contents } };
 }
 
 /** A checkpoint without the files that are fenced now. */
-function visibleCheckpoint({ tree }: Workspace, name: string, { value, contents = [] }: SystemRecord): Checkpoint {
+function visibleCheckpoint(
+  { tree, conversation }: Workspace,
+  key: string,
+  { value, contents = [] }: SystemRecord,
+): Checkpoint {
   const { paths, ...rest } = value as StoredCheckpoint;
   const files = new Map<string, Content>();
   for (const [index, content] of contents.entries()) {
     const path = paths[index];
     if (path !== undefined && tree.access(path) !== "none") files.set(path, content);
   }
-  return { name, files, ...rest };
+  const ts = Date.parse(rest.created);
+  const isOwn = conversation.owns({ by: rest.by, ts });
+  return { ...rest, key, name: isOwn ? nameIn(key) : key, isOwn, ts, files };
+}
+
+function nameIn(key: string): string {
+  return key.replace(/@\w+$/, "");
 }
 
 /** Oldest first. */
@@ -47,17 +65,15 @@ export async function listCheckpoints(workspace: Workspace): Promise<Checkpoint[
   return checkpoints.sort((a, b) => a.created.localeCompare(b.created));
 }
 
+/** The conversation's own of that name or, if it has none, the latest that another made. */
 export async function getCheckpoint(workspace: Workspace, name: string): Promise<Checkpoint> {
-  const records = await workspace.tree.records(SHELF);
-  const record = records.get(name);
-  if (record) return visibleCheckpoint(workspace, name, record);
-  const known = records.size > 0 ? `There are: ${[...records.keys()].join(", ")}.` : 'Make one with action "fork".';
+  const all = await listCheckpoints(workspace);
+  const named = all.filter(({ key }) => key === name || nameIn(key) === name);
+  const found = named.findLast(({ isOwn }) => isOwn) ?? named.at(-1);
+  if (found) return found;
+  const known =
+    all.length > 0 ? `There are: ${all.map((one) => one.name).join(", ")}.` : 'Make one with action "fork".';
   throw new Error(`no checkpoint is named "${name}". ${known}`);
-}
-
-/** Whether a checkpoint holds and rewinds a path. Shared and read-only places are not the agent's to rewind. */
-export function isRewindable({ tree, zones }: Workspace, path: string): boolean {
-  return zones.allows(path) && tree.access(path) === "write" && !tree.isShared(path);
 }
 
 /** Saves the tree under a name, by reference: no file bytes are copied. */
@@ -67,13 +83,41 @@ export async function forkCheckpoint(
 ): Promise<{ files: number; replaced: boolean }> {
   const records: RecordChange[] = [];
   return workspace.transact({ op: "checkpoint", records: async () => records }, async () => {
-    const others = new Map(await workspace.tree.records(SHELF));
-    const replaced = others.delete(name);
+    const { tree, conversation } = workspace;
+    const others = new Map(await tree.records(SHELF));
+    const isOwn = ({ value }: SystemRecord): boolean => {
+      const { by, created } = value as StoredCheckpoint;
+      return conversation.owns({ by, ts: Date.parse(created) });
+    };
+    const replaced = [...others].filter(([key, record]) => nameIn(key) === name && isOwn(record));
+    for (const [key] of replaced) {
+      others.delete(key);
+      for (const change of await removalOf(workspace, key)) records.push(change);
+    }
     const checkpoint = await takeCheckpoint(workspace);
-    assertRoom(workspace, others, checkpoint.contents);
-    records.push(checkpointRecord(name, checkpoint));
-    return { files: checkpoint.paths.length, replaced };
+    const own = [...others].filter(([, record]) => isOwn(record)).map(([key]) => nameIn(key));
+    if (own.length >= MAX_OWN_CHECKPOINTS) throw tooMany(MAX_OWN_CHECKPOINTS, own);
+    assertRoom(
+      workspace,
+      others,
+      checkpoint.contents,
+      Array.from(others, ([key, record]) => (isOwn(record) ? nameIn(key) : key)),
+    );
+    const [key, signature] = [`${name}@${newStamp()}`, conversation.sign()];
+    records.push(checkpointRecord(key, { ...checkpoint, by: signature.by }), followFrom(key, signature));
+    return { files: checkpoint.paths.length, replaced: replaced.length > 0 };
   });
+}
+
+async function removalOf({ tree }: Workspace, key: string): Promise<RecordChange[]> {
+  return [{ shelf: SHELF, key, record: null }, ...(await stopFollowing(tree, key))];
+}
+
+function tooMany(most: number, names: readonly string[]): EnvLimitError {
+  return new EnvLimitError(
+    `there are ${most} checkpoints, the most allowed. Drop one first: ${names.join(", ")}.`,
+    "checkpoints",
+  );
 }
 
 async function takeCheckpoint(workspace: Workspace): Promise<Taken> {
@@ -86,7 +130,7 @@ async function takeCheckpoint(workspace: Workspace): Promise<Taken> {
     contents.push(content);
   };
   const isKept = (path: string): boolean => {
-    if (isRewindable(workspace, path)) return true;
+    if (workspace.isRewindable(path)) return true;
     if (!tree.isShared(path)) skipped.push(path);
     return false;
   };
@@ -109,12 +153,15 @@ async function takeCheckpoint(workspace: Workspace): Promise<Taken> {
   return taken;
 }
 
-function assertRoom({ limits }: Workspace, others: Map<string, SystemRecord>, added: readonly Content[]): void {
+function assertRoom(
+  { limits }: Workspace,
+  others: Map<string, SystemRecord>,
+  added: readonly Content[],
+  names: readonly string[],
+): void {
   if (others.size === 0) return;
-  const advice = `Drop one first: ${[...others.keys()].join(", ")}.`;
-  if (others.size >= MAX_CHECKPOINTS) {
-    throw new EnvLimitError(`there are ${MAX_CHECKPOINTS} checkpoints, the most allowed. ${advice}`, "checkpoints");
-  }
+  if (others.size >= MAX_CHECKPOINTS) throw tooMany(MAX_CHECKPOINTS, names);
+  const advice = `Drop one first: ${names.join(", ")}.`;
   // The same bytes can be one content, or two that were stored apart.
   const counted = new Set<Content | string>();
   const count = (content: Content): number => {
@@ -132,65 +179,13 @@ function assertRoom({ limits }: Workspace, others: Map<string, SystemRecord>, ad
   }
 }
 
+/** Another conversation's has to be named in full, so that it never goes by mistake. */
 export async function dropCheckpoint(workspace: Workspace, name: string): Promise<void> {
-  const records = async (): Promise<RecordChange[]> => [{ shelf: SHELF, key: name, record: null }];
-  await workspace.transact({ op: "checkpoint", records }, () => getCheckpoint(workspace, name));
-}
-
-/** Puts the tree back as a checkpoint has it. This is an ordinary change, so each file can be undone. */
-export function restoreCheckpoint(
-  workspace: Workspace,
-  name: string,
-): Promise<{ restored: string[]; removed: string[] }> {
-  return workspace.transact({ op: "restore" }, async (session) => {
-    const checkpoint = await getCheckpoint(workspace, name);
-    const present = await walk(workspace.tree, "/");
-    const newer = await newerEntries(workspace, checkpoint, present);
-    const kinds = new Map(present.map(({ path, kind }) => [path, kind]));
-    const changes = newer.map(({ path }): FileChange => ({ op: "rm", path }));
-    for (const path of checkpoint.dirs) if (isRewindable(workspace, path)) changes.push({ op: "mkdir", path });
-    const restored: string[] = [];
-    for (const [path, content] of checkpoint.files) {
-      await pace();
-      const now: FileEntry | null = kinds.get(path) === "file" ? await workspace.tree.open(path) : null;
-      if (!isRewindable(workspace, path) || (await now?.content.equals(content))) continue;
-      changes.push({ op: "write", path, entry: { content, mtime: Date.now() } });
-      restored.push(path);
-    }
-    await session.change(changes, { vet: false, byHost: true });
-    // A checkpoint holds no provenance, but the step that replaced a file does.
-    const log = await workspace.undoLog();
-    for (const [path, content] of checkpoint.files) {
-      await pace();
-      for (const step of session.stored.written(path) ? log.stack(path, "undo") : [])
-        if (step.origin && (await step.content?.equals(content))) session.origins.set(path, step.origin);
-    }
-    return { restored, removed: newer.filter(({ kind }) => kind === "file").map(({ path }) => path) };
+  let records: RecordChange[] = [];
+  await workspace.transact({ op: "checkpoint", records: async () => records }, async () => {
+    const { key, isOwn } = await getCheckpoint(workspace, name);
+    if (!isOwn && key !== name)
+      throw new Error(`${name} is another conversation's checkpoint. To drop it all the same, name it ${key}`);
+    records = await removalOf(workspace, key);
   });
-}
-
-/** What was made since the checkpoint and may be removed. */
-async function newerEntries(workspace: Workspace, checkpoint: Checkpoint, present: WalkEntry[]): Promise<WalkEntry[]> {
-  const dirs = new Set(checkpoint.dirs);
-  const kept = new Set(checkpoint.skipped);
-  const isOlder = ({ path, kind }: WalkEntry): boolean =>
-    kind === "dir" ? dirs.has(path) : checkpoint.files.has(path);
-  const newer: WalkEntry[] = [];
-  // Children first, so that a directory knows whether something in it stays.
-  for (const entry of present.toReversed()) {
-    await pace();
-    const { path } = entry;
-    if (isOlder(entry)) continue;
-    const removable = !kept.has(path) && isRewindable(workspace, path) && (await canRemove(workspace, path));
-    if (removable) newer.push(entry);
-    else for (const dir of ancestors(path)) kept.add(dir);
-  }
-  return newer;
-}
-
-function canRemove({ tree }: Workspace, path: string): Promise<boolean> {
-  return tree.assertWritable(path, { subtree: true }).then(
-    () => true,
-    () => false,
-  );
 }

@@ -22,8 +22,8 @@ export function writeFile(session: Session, path: string, content: Content, opti
 /** Bytes are taken over. */
 export async function appendFile(session: Session, path: string, data: string | Uint8Array): Promise<void> {
   const start = (await fileAt(session, path))?.content;
-  if (!start) return writeFile(session, path, await Content.taking(data));
-  const more = typeof data === "string" ? encodeLike(await start.bytes(), data) : data;
+  if (!start) return writeFile(session, path, Object.assign(await Content.taking(data), { appendedFrom: 0 }));
+  const more = typeof data === "string" ? encodeLike(await start.bytes(session.signal), data) : data;
   return writeFile(session, path, await appended(start, more));
 }
 

@@ -14,6 +14,8 @@ import type { Workspace } from "./workspace.js";
 export interface Channel {
   read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
   change(op: string, work: (session: Session) => Promise<void>): Promise<void>;
+  /** The bytes of a file that the caller has opened, shared or as a copy. */
+  bytes(content: Content, as: "bytes" | "copy"): Promise<Uint8Array>;
   /** Told the paths that a listing gave away. */
   showed(paths: readonly string[]): void;
 }
@@ -23,6 +25,7 @@ export function directChannel(workspace: Workspace): Channel {
   return {
     read: (work) => work(workspace.view),
     change: (op, work) => workspace.transact({ op }, work),
+    bytes: (content, as) => content.seen()[as](),
     showed: () => {},
   };
 }
@@ -33,6 +36,7 @@ export function sessionChannel(session: Session): Channel {
   return {
     read: (work) => turns.take(() => work(session)),
     change: (_op, work) => turns.take(() => work(session)),
+    bytes: (content, as) => content[as](content.held ? undefined : session.signal),
     showed(paths): void {
       for (const path of paths) session.touched.add(path);
     },
@@ -52,7 +56,10 @@ export function createHandle(workspace: Workspace, channel: () => Channel, { sha
     const target = normalizePath(path);
     return channel().change(op, (session) => work(session, target));
   };
-  const contentAt = async (path: string): Promise<Content> => (await read(path, (tree, at) => tree.open(at))).content;
+  const bytesAt = async (path: string, as: "bytes" | "copy"): Promise<Uint8Array> => {
+    const through = channel();
+    return through.bytes((await read(path, (tree, at) => tree.open(at))).content, as);
+  };
   const transfer = async (op: "mv" | "cp", from: string, to: string): Promise<void> =>
     change(op, from, (session, at) => copy(session, workspace.tree, at, normalizePath(to), op === "mv"));
   /** Bytes are copied at once, in case the caller goes on to change them. */
@@ -66,9 +73,9 @@ export function createHandle(workspace: Workspace, channel: () => Channel, { sha
     limits: workspace.limits,
     async readFile(path, options) {
       const encoding = typeof options === "string" ? options : options?.encoding;
-      return readTextFile(await (await contentAt(path)).bytes(), { path, encoding, instead: "Use readBytes." });
+      return readTextFile(await bytesAt(path, "bytes"), { path, encoding, instead: "Use readBytes." });
     },
-    readBytes: async (path) => (await contentAt(path))[sharesBytes ? "bytes" : "copy"](),
+    readBytes: (path) => bytesAt(path, sharesBytes ? "bytes" : "copy"),
     async writeFile(path, data) {
       const own = taken(path, data);
       await change("write", path, async (session, at) => writeFile(session, at, await Content.taking(own)));

@@ -27,20 +27,27 @@ export function safeName(given: string, fallbackExtension = ""): string {
 
 /**
  * Puts an upload in /inbox under a safe name, and returns its path. A different file of that name is never replaced:
- * the new one gets a number. The same file sent again keeps its path.
+ * the new one gets a number. The same file sent again keeps its path. In a stored tree, the path is claimed in the
+ * store first, since an overlapping conversation may have taken it.
  */
-export function receive(workspace: Workspace, name: string, content: Content): Promise<string> {
+export async function receive(workspace: Workspace, name: string, content: Content): Promise<string> {
   const extension = extname(`/${name}`);
   const stem = name.slice(0, name.length - extension.length);
-  return workspace.transact(MOUNTED.cause, async (session) => {
+  const keeper = workspace.tree.findKeeper();
+  const received = await workspace.transact(MOUNTED.cause, async (session) => {
     for (let number = 1; ; number++) {
       const path = `/inbox/${stem}${number > 1 ? `-${number}` : ""}${extension}`;
       const taken = await session.lookup(path);
       const there =
         taken?.kind === "file" && taken.size === content.size ? (await session.open(path)).content : undefined;
       if (taken && !(await there?.equals(content))) continue;
-      await writeFile(session, path, there ?? content, MOUNTED.options);
-      return path;
+      // Staged before it is claimed, so that a rule or a limit refuses it before anything is stored.
+      await writeFile(session, path, content, MOUNTED.options);
+      if (taken || !keeper || (await keeper.claim(path, { content, mtime: Date.now() }))) return path;
+      await session.change([{ op: "rm", path }], MOUNTED.options);
     }
   });
+  // It is stored already. This makes it the base of the changes that follow.
+  await keeper?.flush().catch(() => {});
+  return received;
 }

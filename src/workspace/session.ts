@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { pace } from "../support/pace.js";
 import type { FileChange, FileEntry, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
@@ -8,6 +9,8 @@ import { Overlay, type Reader } from "./overlay.js";
 import { type Growth, plan } from "./plan.js";
 import type { Quota } from "./quota.js";
 import { STANDARD_DIRS, type Zones } from "./zones.js";
+
+const OVER = new Error("the run that asked for this file has ended");
 
 /** What every change is held to. */
 export interface Rules {
@@ -41,11 +44,22 @@ export class Session implements Reader {
   private readonly view: Reader;
   private readonly growth: Growth = { bytes: 0, entries: 0 };
   private ended = false;
+  private reads: AbortController | undefined;
 
   constructor(rules: Rules) {
     this.rules = rules;
     this.stored = new Overlay(rules.tree);
     this.view = rules.withViews(this.stored);
+  }
+
+  /** Aborts when the session ends, and with it the requests for what the session was reading. */
+  get signal(): AbortSignal {
+    if (!this.reads) {
+      this.reads = new AbortController();
+      setMaxListeners(0, this.reads.signal);
+    }
+    if (this.ended) this.reads.abort(OVER);
+    return this.reads.signal;
   }
 
   lookup(path: string): Promise<VfsStat | null> {
@@ -98,6 +112,7 @@ export class Session implements Reader {
   /** Refuses later changes, such as those of an adapter that is still working after a timeout. */
   end(): FileChange[] {
     this.ended = true;
+    this.reads?.abort(OVER);
     return this.stored.changes();
   }
 }

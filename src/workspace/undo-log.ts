@@ -1,11 +1,11 @@
 import { pace, type Steps } from "../support/pace.js";
-import type { RecordChange, SystemRecord } from "../vfs/changes.js";
+import { type RecordChange, UNDO_SHELF as SHELF, type SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Json } from "../vfs/types.js";
+import type { Conversation, Signature } from "./conversation.js";
 import type { Limits } from "./limits.js";
 
-const SHELF = "undo";
 /** The first write of each message reads the whole shelf, so it is kept short. */
 const MAX_COMMITS = 1000;
 const MAX_STEPS = 50_000;
@@ -21,13 +21,14 @@ export interface Version {
 }
 
 /** The version of a file from before one change. */
-export interface Step extends Version {
+export interface Step extends Version, Signature {
   /** `<commit>.<n>`. Keys sort by age. */
   key: string;
   path: string;
   stack: Stack;
   op: string;
-  ts: number;
+  /** The file as the change left it. A step from before conversations were noted lacks it. */
+  after?: Content | null | undefined;
   run?: string | undefined;
 }
 
@@ -35,16 +36,23 @@ export function commitOf(step: Step): string {
   return step.key.slice(0, step.key.indexOf("."));
 }
 
-export function stepRecord({ key, content, origin, ...fields }: Step): RecordChange {
-  const value = { ...fields, absent: content ? undefined : true, origin: origin?.value };
-  return { shelf: SHELF, key, record: { value, contents: content ? [content, ...(origin?.contents ?? [])] : [] } };
+/** Its contents are the earlier version, that version's provenance, and last the later version if that is "kept". */
+export function stepRecord({ key, content, origin, after, ...fields }: Step): RecordChange {
+  const later = after === undefined ? undefined : after ? "kept" : "absent";
+  const value = { ...fields, absent: content ? undefined : true, origin: origin?.value, after: later };
+  const contents = [...(content ? [content, ...(origin?.contents ?? [])] : []), ...(after ? [after] : [])];
+  return { shelf: SHELF, key, record: { value, contents } };
 }
 
-function stepOf(key: string, { value, contents = [] }: SystemRecord): Step {
-  const { absent, origin, ...fields } = value as unknown as Omit<Step, "origin"> & { absent?: true; origin?: Json };
+type StoredStep = Omit<Step, "origin" | "after"> & { absent?: true; origin?: Json; after?: "kept" | "absent" };
+
+function stepOf(key: string, record: SystemRecord): Step {
+  const { absent, origin, after, ...fields } = record.value as unknown as StoredStep;
+  const contents = [...(record.contents ?? [])];
   return {
     ...fields,
     key,
+    after: after === "kept" ? contents.pop() : after && null,
     content: absent ? null : (contents[0] ?? null),
     origin: origin === undefined ? null : { value: origin, contents: contents.slice(1) },
   };
@@ -60,15 +68,17 @@ export class UndoLog {
   /** Each file's steps, oldest first. */
   private readonly files = new Map<string, Step[]>();
   private readonly limits: Limits;
+  private readonly conversation: Conversation;
   private bytes = 0;
   private count = 0;
 
-  private constructor(limits: Limits) {
+  private constructor(limits: Limits, conversation: Conversation) {
+    this.conversation = conversation;
     this.limits = limits;
   }
 
-  static async load(tree: Tree, limits: Limits): Promise<UndoLog> {
-    const log = new UndoLog(limits);
+  static async load(tree: Tree, limits: Limits, conversation: Conversation): Promise<UndoLog> {
+    const log = new UndoLog(limits, conversation);
     const records = [...(await tree.records(SHELF))].sort(([a], [b]) => (a < b ? -1 : 1));
     for (const [key, record] of records) {
       await pace();
@@ -77,12 +87,17 @@ export class UndoLog {
     return log;
   }
 
-  /** Oldest first. */
-  stack(path: string, stack: Stack): Step[] {
-    return (this.files.get(path) ?? []).filter((step) => step.stack === stack);
+  /** A file's earlier versions, whoever replaced them. Oldest first. */
+  versions(path: string): Step[] {
+    return (this.files.get(path) ?? []).filter((step) => step.stack === "undo");
   }
 
-  /** Oldest first. */
+  /** The conversation's own, oldest first. */
+  stack(path: string, stack: Stack): Step[] {
+    return (this.files.get(path) ?? []).filter((step) => step.stack === stack && this.conversation.owns(step));
+  }
+
+  /** Everyone's, oldest first. */
   steps(stack: Stack): Step[] {
     return [...this.commits.values()].flatMap((steps) => [...steps].filter((step) => step.stack === stack));
   }

@@ -1,11 +1,16 @@
 import { pace } from "../support/pace.js";
 import type { FileChange } from "../vfs/changes.js";
+import type { Content } from "../vfs/content.js";
 import { isUnder } from "../vfs/paths.js";
+import { fileAt } from "./overlay.js";
 import { isReplaced } from "./provenance.js";
+import { rewound } from "./rewind.js";
 import { findRun } from "./run-log.js";
 import type { Session } from "./session.js";
 import { commitOf, type Stack, type Step, type UndoLog } from "./undo-log.js";
 import type { Workspace } from "./workspace.js";
+
+const EDIT_INSTEAD = "Change the files by editing them.";
 
 export interface Reverted {
   steps: Step[];
@@ -20,13 +25,20 @@ export async function revertPath(workspace: Workspace, stack: Stack, path: strin
     workspace.zones.assertAllows({ op: "mkdir", path });
     await workspace.tree.assertWritable(path);
     const log = await workspace.undoLog();
-    const visible = log.steps(stack).filter((step) => workspace.tree.access(step.path) !== "none");
+    const readable = log.steps(stack).filter((step) => workspace.tree.access(step.path) !== "none");
+    const visible = readable.filter((step) => workspace.conversation.owns(step));
     const latest = visible.findLast((step) => isUnder(step.path, path));
-    if (!latest) throw new Error(`nothing to ${stack} for ${path}. history lists a file's versions.`);
+    if (!latest) {
+      const isOthers = stack === "undo" && readable.some((step) => isUnder(step.path, path));
+      const why = isOthers
+        ? `: only another conversation has changed it. ${EDIT_INSTEAD}`
+        : ". history lists a file's versions.";
+      throw new Error(`nothing to ${stack} for ${path}${why}`);
+    }
     await pace();
     const together = visible.filter((step) => commitOf(step) === commitOf(latest) && isLatest(log, step));
     const steps = together.filter((step) => isUnder(step.path, path));
-    await take(session, steps, used);
+    await take(workspace, session, steps, used);
     return { steps, left: together.filter((step) => !isUnder(step.path, path)).map((step) => step.path) };
   });
 }
@@ -40,6 +52,9 @@ export async function revertRun(workspace: Workspace, stack: Stack, id: string):
     const log = await workspace.undoLog();
     const stepsOn = (from: Stack): Step[] => log.steps(from).filter((step) => step.run === id);
     const steps = stepsOn(stack);
+    if (!steps.every((step) => workspace.conversation.owns(step))) {
+      throw new Error(`${id} is another conversation's run, and only that one can ${stack} it. ${EDIT_INSTEAD}`);
+    }
     if (stack === "undo" && steps.length + stepsOn("redo").length < found.run.changed) {
       throw new Error(`${id} can't be undone whole: not all of its earlier versions are kept. Undo its files by path.`);
     }
@@ -47,14 +62,15 @@ export async function revertRun(workspace: Workspace, stack: Stack, id: string):
     const overtaken: string[] = [];
     for (const step of steps) {
       await pace();
-      if (!isLatest(log, step) || (await isReplaced(workspace.tree, step.path))) overtaken.push(step.path);
+      if (!isLatest(log, step) || (step.after === undefined && (await isReplaced(workspace.tree, step.path))))
+        overtaken.push(step.path);
     }
     if (overtaken.length > 0) {
       throw new Error(
         `can't ${stack} ${id}: these files have changed since. First ${stack} them by path: ${overtaken.join(", ")}`,
       );
     }
-    await take(session, steps, used);
+    await take(workspace, session, steps, used);
     if (stack === "undo") await removeIfEmpty(session, found.details.madeDirs);
     return { steps, left: [] };
   });
@@ -64,13 +80,32 @@ function isLatest(log: UndoLog, step: Step): boolean {
   return log.stack(step.path, step.stack).at(-1) === step;
 }
 
-async function take(session: Session, steps: Step[], used: Map<string, Step>): Promise<void> {
+/** What a step brings back: its own version, with whatever others have changed since. */
+async function goalOf(workspace: Workspace, session: Session, step: Step): Promise<Content | null> {
+  const { path, content: before, after, stack, key } = step;
+  const now = (await fileAt(session, path))?.content ?? null;
+  const isOvertaken = async (): Promise<boolean> =>
+    (await workspace.undoLog()).versions(path).some((other) => other.key > key && !workspace.conversation.owns(other));
+  const goal =
+    after !== undefined
+      ? await rewound(workspace, path, { before, after }, now)
+      : (await isOvertaken())
+        ? undefined
+        : before;
+  if (goal !== undefined) return goal;
+  throw new Error(
+    `can't ${stack} ${path}: it has changed since, by another's hand, and that would be lost. ${EDIT_INSTEAD}`,
+  );
+}
+
+async function take(workspace: Workspace, session: Session, steps: Step[], used: Map<string, Step>): Promise<void> {
   const mtime = Date.now();
   const removals: FileChange[] = [];
   const writes: FileChange[] = [];
   for (const step of steps) {
     await pace();
-    const { path, content } = step;
+    const { path } = step;
+    const content = await goalOf(workspace, session, step);
     used.set(path, step);
     if (content) writes.push({ op: "write", path, entry: { content, mtime } });
     else if ((await session.lookup(path))?.kind === "file") removals.push({ op: "rm", path });

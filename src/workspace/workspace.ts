@@ -1,18 +1,25 @@
 import { pace, paced, Turns } from "../support/pace.js";
 import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
+import type { ScriptCheck } from "../vfs/merge/contents.js";
 import type { Tree } from "../vfs/tree.js";
+import type { Conversation } from "./conversation.js";
+import { MOUNTED } from "./file-operations.js";
 import { newStamp } from "./ids.js";
 import type { Limits } from "./limits.js";
 import { originChange, originsOf } from "./origins.js";
 import { fileAt, type Reader } from "./overlay.js";
 import { type Plan, plan, sparingUnseen } from "./plan.js";
 import { Quota } from "./quota.js";
+import { rebased } from "./rebase.js";
+import { followedCheckpoints, noteWork } from "./rewind.js";
 import { type Rules, Session } from "./session.js";
 import { type Step, UndoLog } from "./undo-log.js";
 import { Zones } from "./zones.js";
 
 export interface WorkspaceOptions extends Pick<Rules, "tree" | "withViews" | "vet"> {
   limits: Limits;
+  conversation: Conversation;
+  parses: ScriptCheck;
   readOnlyPaths: readonly string[];
   /** Records to keep about a file that is written, or removed (`entry` is null). */
   annotate(path: string, entry: FileEntry | null): Promise<RecordChange[]> | undefined;
@@ -35,6 +42,8 @@ export interface Cause {
 export class Workspace implements Rules {
   readonly tree: Tree;
   readonly limits: Limits;
+  readonly conversation: Conversation;
+  readonly parses: ScriptCheck;
   readonly zones: Zones;
   readonly quota: Quota;
   readonly withViews: Rules["withViews"];
@@ -54,13 +63,15 @@ export class Workspace implements Rules {
   constructor(options: WorkspaceOptions) {
     this.tree = options.tree;
     this.limits = options.limits;
+    this.conversation = options.conversation;
+    this.parses = options.parses;
     this.zones = new Zones(options.readOnlyPaths);
     this.quota = new Quota(options.tree, options.limits);
     this.withViews = options.withViews;
     this.vet = options.vet;
     this.annotate = options.annotate;
     this.view = options.withViews(options.tree);
-    // Another environment on this tree, or a merged save, may have brought undo steps with it.
+    // Another environment on this tree, or a refresh, may have brought undo steps with it.
     this.unsubscribe = options.tree.subscribe((paths) => {
       if (!this.applying) {
         this.log = undefined;
@@ -71,11 +82,20 @@ export class Workspace implements Rules {
   }
 
   undoLog(): Promise<UndoLog> {
-    this.log ??= UndoLog.load(this.tree, this.limits).catch((error: unknown) => {
+    this.log ??= UndoLog.load(this.tree, this.limits, this.conversation).catch((error: unknown) => {
       this.log = undefined;
       throw error;
     });
     return this.log;
+  }
+
+  /** Whether a checkpoint holds and rewinds a path. Shared and read-only places are not the agent's to rewind. */
+  isRewindable(path: string): boolean {
+    return !this.isFenced(path) && !this.tree.isShared(path);
+  }
+
+  isFenced(path: string): boolean {
+    return !this.zones.allows(path) || this.tree.access(path) !== "write";
   }
 
   /** A session that others can overtake, for a run. End it with `commit`. */
@@ -86,7 +106,11 @@ export class Workspace implements Rules {
   /** Commits some of a session's changes. Returns the files that changed. */
   commit(session: Session, changes: readonly FileChange[], cause: Cause): Promise<ReadonlySet<string>> {
     return this.turns.take(async () =>
-      this.apply(session, await sparingUnseen(this.tree, changes, session.touched), cause),
+      this.apply(
+        session,
+        await sparingUnseen(this.tree, await rebased(this, session, changes, true), session.touched),
+        cause,
+      ),
     );
   }
 
@@ -96,7 +120,7 @@ export class Workspace implements Rules {
     const session = this.begin();
     return this.turns.take(async () => {
       const result = await work(session);
-      await this.apply(session, session.end(), cause);
+      await this.apply(session, await rebased(this, session, session.end(), false), cause);
       return result;
     });
   }
@@ -141,7 +165,11 @@ export class Workspace implements Rules {
 
   private async bookkeeping(session: Session, { files, after }: Plan, cause: Cause): Promise<RecordChange[]> {
     if (files.size === 0) return [];
-    const [log, originAt] = await Promise.all([this.undoLog(), originsOf(this.tree)]);
+    const [log, originAt, checkpoints] = await Promise.all([
+      this.undoLog(),
+      originsOf(this.tree),
+      followedCheckpoints(this),
+    ]);
     const { op, run, used, undoable = true } = cause;
     const commit = newStamp();
     const records: RecordChange[] = [];
@@ -151,23 +179,23 @@ export class Workspace implements Rules {
       const entry = after.written(path)?.entry ?? null;
       const taken = used?.get(path);
       const origin = originAt(path);
-      let step: Step | undefined;
       // With a gap in a file's steps, undoing an earlier one would pass over this change unnoticed.
-      if (undoable || log.stack(path, "undo").length > 0) {
-        const content = (await fileAt(this.tree, path))?.content ?? null;
-        const stack = taken?.stack === "undo" ? "redo" : "undo";
-        const key = `${commit}.${index++}`;
-        step = {
-          key,
-          path,
-          stack,
-          op,
-          ts: Date.now(),
-          run: taken ? taken.run : run,
-          content,
-          origin: content && origin,
-        };
-      }
+      const hasStep = undoable || log.stack(path, "undo").length > 0;
+      // What the host or the user brings is not the conversation's work, so no checkpoint takes it away.
+      const followed = checkpoints.length > 0 && op !== MOUNTED.cause.op && this.isRewindable(path) ? checkpoints : [];
+      const before = hasStep || followed.length > 0 ? ((await fileAt(this.tree, path))?.content ?? null) : null;
+      const work = { before, after: entry?.content ?? null };
+      for (const checkpoint of followed) records.push(await noteWork(this, checkpoint, path, work));
+      const step: Step | undefined = hasStep
+        ? {
+            ...{ key: `${commit}.${index++}`, path, op, ...this.conversation.sign() },
+            stack: taken?.stack === "undo" ? "redo" : "undo",
+            run: taken ? taken.run : run,
+            content: before,
+            after: work.after,
+            origin: before && origin,
+          }
+        : undefined;
       records.push(...log.push(path, step, taken), ...((await this.annotate(path, entry)) ?? []));
       const next: SystemRecord | null = (entry && session.origins.get(path)) ?? null;
       if (next !== origin) records.push(originChange(path, next));

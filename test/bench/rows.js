@@ -2,6 +2,7 @@ import { FORMULA_ROWS } from "./rows/formulas.js";
 import { MESSAGE_ROWS } from "./rows/messages.js";
 import { csv, reads, roots, warmRun } from "./rows/runs.js";
 import { cold, coldTypeScript, everyModule, idle } from "./rows/start.js";
+import { STORED_ROWS } from "./rows/stored.js";
 import { bigCommit, checkpoint, grep, writes } from "./rows/tree.js";
 import { readWorkbook, writeWorkbook } from "./rows/workbooks.js";
 
@@ -20,6 +21,7 @@ export const ROWS = {
   checkpoint,
   idle,
   ...MESSAGE_ROWS,
+  ...STORED_ROWS,
   readWorkbook,
   writeWorkbook,
   ...FORMULA_ROWS,

@@ -11,7 +11,7 @@ const KB = 1024;
 const pathOf = (n) => `/data/${n % 20}/${n}.bin`;
 
 /** Returns a function that gives what some work cost on a store with a cold cache. On S3, headers count too. */
-async function meter(place) {
+async function meter(place, options = {}) {
   const traffic = place.spec.dir ? { requests: [], up: 0, down: 0, spec: place.spec } : await proxyTo(place.spec);
   const store = () => {
     const plain: any = placeAt(traffic.spec).store();
@@ -29,7 +29,7 @@ async function meter(place) {
   };
   const cost = async (work) => {
     Object.assign(traffic, { requests: [], up: 0, down: 0 });
-    const workspace = await openWorkspace(store(), "w");
+    const workspace = await openWorkspace(store(), "w", options);
     await work(workspace.fs);
     await workspace.close();
     return { requests: traffic.requests.length, up: traffic.up, down: traffic.down };
@@ -67,6 +67,20 @@ function report(kind, what, figures) {
   if (LONG) console.log(kind, what, JSON.stringify(figures));
 }
 
+test("collection is spread so that no message makes over 40 requests, and still keeps up", async (context) => {
+  const place = await fresh("directory", context);
+  const cost = await meter(place, { retentionMs: 200 });
+  const requests: number[] = [];
+  for (let n = 0; n < 130; n++) {
+    const write = (fs) => Promise.all([fs.write(`/out/${n}`, randomBytes(99)), fs.write("/log", randomBytes(999))]);
+    requests.push((await cost(write)).requests);
+  }
+  expect(Math.max(...requests)).toBeLessThanOrEqual(40);
+  const workspace = await place.open();
+  expect((await workspace.versions()).at(-1).version).toBeGreaterThan(60);
+  expect((await workspace.verify()).problems).toEqual([]);
+});
+
 describe.each(KINDS)("costs on the %s store", (kind) => {
   test("a message moves what it touches, however much bookkeeping there is", async (context) => {
     const cost = await meter(await filled(await fresh(kind, context), 1000, 50 * KB));
@@ -98,6 +112,8 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
         { rules },
       );
     expectWithinBudget(await cost((fs) => message(layered(fs))));
+    // The first message without those rules saves that they are gone.
+    await cost(message);
     const idle = await cost((fs) => inEnvironment(fs, async () => {}));
     expect(idle.requests).toBe(3);
 
@@ -133,6 +149,26 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
     expect((await workspace.verify()).problems).toEqual([]);
     const over = costs.filter(({ requests, up, down }) => requests > 10 || Math.max(up, down) > 256 * KB).length;
     report(kind, `${messages} messages`, { ratio, first, last, repacks: repacks.length, messagesOverBudget: over });
+  });
+
+  test("reading every file by name fetches each about once, however they were packed", async (context) => {
+    const place = await fresh(kind, context);
+    const workspace = await place.open();
+    const [files, size] = LONG ? [10_000, 10 * KB] : [600, KB];
+    for (let n = 1; n <= files; n++) {
+      await workspace.fs.write(`/inbox/${randomBytes(8).toString("hex")}`, randomBytes(size));
+      if (n % (files / 5) === 0) await workspace.flush();
+    }
+    const cost = await meter(place);
+    const random = seeded(3);
+    const inOrder = await cost(async (fs) => {
+      for (const path of await fs.files()) await fs.read(path);
+    });
+    expect([inOrder.down < 1.5 * files * size, inOrder.requests < files / 10]).toEqual([true, true]);
+    const atRandom = await cost(async (fs) => {
+      for (const path of (await fs.files()).sort(() => random() - 0.5).slice(0, 50)) await fs.read(path);
+    });
+    expect(atRandom.down).toBeLessThan(0.3 * files * size);
   });
 
   if (!LONG) return;

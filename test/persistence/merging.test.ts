@@ -34,6 +34,11 @@ const CASES = [
   ["an edit, then a delete", [["/a.txt", "1"]], [["/a.txt", null]], { ...BASE, "/a.txt": "1" }, []],
   ["a delete, then an edit", [["/d", null]], [["/d/x", "2"]], { ...BASE, "/d/x": "2" }, []],
   ["a new file, then its directory's removal", [["/d/e/y", "1"]], [["/d", null]], { "/a.txt": "base", "/d/e/y": "1" }, []],
+  ["lines apart", [["/a.txt", "1\nbase"]], [["/a.txt", "base\n2"]], { ...BASE, "/a.txt": "1\nbase\n2" }, []],
+  ["a move, then an edit", [["/a.txt", null], ["/d/b.txt", "base"]], [["/a.txt", "2"]], { "/d/x": "x", "/d/b.txt": "2" }, []],
+  ["an edit, then a move", [["/a.txt", "1"]], [["/a.txt", null], ["/d/b.txt", "base"]], { "/d/x": "x", "/d/b.txt": "1" }, []],
+  ["two new files of one name", [["/n", "1\n"]], [["/n", "2\n"]], { ...BASE, "/n.conflict": "1\n", "/n": "2\n" }, ["/n"]],
+  ["an upload, then a file of its name", [["/inbox/n", "1"]], [["/inbox/n", "2"]], { ...BASE, "/inbox/n.conflict": "2", "/inbox/n": "1" }, ["/inbox/n"]],
   ["a file, then a directory", [["/n", "1"]], [["/n/y", "2"]], { ...BASE, "/n.conflict": "1", "/n/y": "2" }, ["/n"]],
   ["a directory, then a file", [["/n/y", "1"]], [["/n", "2"]], { ...BASE, "/n.conflict/y": "1", "/n": "2" }, ["/n"]],
   ["a directory made a file, then added to", [["/d", null], ["/d", "1"]], [["/d/y", "2"]], { "/a.txt": "base", "/d.conflict": "1", "/d/y": "2" }, ["/d"]],
@@ -48,9 +53,10 @@ describe.each(KINDS)("overlapping runs on the %s store", (kind) => {
     await change(second.fs, later);
     await second.flush();
     expect(await textsOf((await place.open()).fs)).toEqual(expected);
-    expect(await textsOf(second.fs)).toEqual(expected);
     expect(conflicts().map(({ path }) => path)).toEqual(conflicted);
     for (const { keptAs } of conflicts()) expect(await second.fs.exists(keptAs)).toBe(true);
+    await second.refresh();
+    expect(await textsOf(second.fs)).toEqual(expected);
   });
 
   test("records merge key by key, and reach the other run", async (context) => {
@@ -63,7 +69,7 @@ describe.each(KINDS)("overlapping runs on the %s store", (kind) => {
     await first.flush();
     await note(second, "log", "r2", null);
     await note(second, "log", "both", "second");
-    await second.flush();
+    await second.refresh();
     for (const { fs } of [second, await place.open()]) {
       const runs = { r1: { value: 1 }, r2: { value: null }, both: { value: "second" } };
       expect(Object.fromEntries(await fs.records("log"))).toEqual(runs);
@@ -85,8 +91,8 @@ test.for(["capture", "adopt"])("a change made just before %s survives another ru
     return original(...args);
   });
   await writeTexts(second.fs, { "/b": "b" });
-  await second.flush();
-  await second.flush();
+  await second.refresh();
+  await second.refresh();
   const expected = { ...BASE, "/a.txt": "meanwhile", "/a.conflict.txt": "theirs", "/b": "b" };
   expect(await textsOf(second.fs)).toEqual(expected);
   expect(await textsOf((await place.open()).fs)).toEqual(expected);

@@ -117,7 +117,7 @@ test("a long history is read many commits at a time, in about one request for ea
   expect((await reader.versions()).map(({ written }) => written[0])).toEqual(
     Array.from({ length: 24 }, (_, n) => `/${23 - n}`),
   );
-  expect([inFlight.most, proxy.requests.length]).toEqual([16, 25]);
+  expect([inFlight.most, proxy.requests.length]).toEqual([20, 25]);
   await reader.close();
 });
 

@@ -188,6 +188,7 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     await workspace.delete();
     expect((await place.store().list("")).filter(({ key }) => !key.includes("/head"))).toEqual([]);
     await expect(saved(straggler, { "/late": "late" })).rejects.toMatchObject({ code: "deleted" });
+    expect(await place.store().list(`${folderOf("w")}packs/`)).toEqual([]);
     expect(await listWorkspaces(place.store())).toEqual([]);
     const reborn = await saved(await place.open(), { "/new": "new" });
     await expect(straggler.flush()).rejects.toMatchObject({ code: "deleted" });
@@ -238,7 +239,9 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
 
     await workspace.restore(2);
     await (await saved(workspace, { "/c": "c" })).collect();
-    expect(await workspace.verify()).toMatchObject({ versions: 3, problems: [] });
+    expect(await workspace.verify()).toMatchObject({ problems: [] });
+    expect((await workspace.versions()).map(({ version }) => version)).toEqual([6, 5, 4, 2, 1]);
+    expect(await workspace.collect({ retentionMs: 1 })).toMatchObject({ oldestVersion: 6 });
     expect(await textsOf((await place.open()).fs)).toEqual({ "/a": "2", "/b": "b", "/c": "c" });
   });
 
@@ -269,7 +272,7 @@ test.for(["files", "records"])("a damaged segment of %s gives way to a restore",
   expect((await workspace.verify()).problems).toMatchObject([{ version: 2 }]);
   await workspace.restore(1);
   expect([await workspace.fs.list("/"), (await workspace.fs.records("s")).size]).toMatchObject([[{ name: "a" }], 0]);
-  expect(await workspace.verify()).toMatchObject({ versions: 1, problems: [] });
+  expect(await workspace.verify()).toMatchObject({ versions: 2, problems: [] });
 });
 
 test.for(["delete", "import"])("a workspace with no sound version left still takes %s", async (method, context) => {
@@ -313,12 +316,12 @@ test("a rival's commit that never landed is not taken for a version", async (con
   expect(await (await place.open("w", { allowDamaged: true })).versions()).toMatchObject([{ version: 1 }]);
 });
 
-test("a collection runs by itself after 100 versions", async (context) => {
+test("a host that only flushes gets its collections", async (context) => {
   const place = await fresh("directory", context);
-  const versions = Array.from({ length: 100 }, (_, n) => ({ "/a": `${n}` }));
-  await (await saved(await place.open("w", { retentionMs: 0 }), ...versions)).close();
+  const versions = Array.from({ length: 24 }, (_, n) => ({ "/a": `${n}` }));
+  await saved(await place.open("w", { retentionMs: 0 }), ...versions);
   const packs = () => place.store().list(`${folderOf("w")}packs/`);
-  await vi.waitFor(async () => expect((await packs()).length).toBeLessThan(4), { timeout: 100_000 });
+  await vi.waitFor(async () => expect(await packs()).toHaveLength(1), { timeout: 20_000 });
 });
 
 test("a store or an id of the wrong kind is refused", async (context) => {

@@ -45,3 +45,16 @@ test("a run is not undone over a file that the host has mounted since", async ()
   expect(await refused("undo", { run_id: runId })).toContain("changed since");
   expect(await ok("diff", { path: "/inbox/rates.txt" })).toContain("-guessed");
 });
+
+test("a run's change is merged into a file that changed meanwhile, or else the run fails", async () => {
+  const path = "/inbox/2025/old.txt";
+  const merged = await paused(`await fs.appendFile("${path}", "\\nrun"); await pause();`, (env) =>
+    env.fs.appendFile(path, "\nhost"),
+  );
+  expect(await merged.fs.readFile(path)).toBe("old\nhost\nrun");
+  const { fs, run } = await paused(
+    `await fs.writeFile("${path}", await fs.readFile("${path}") + "!"); await pause();`,
+    (env) => env.fs.writeFile(path, "host"),
+  );
+  expect([run.error, await fs.readFile(path)]).toEqual([expect.stringContaining("Run it again"), "host"]);
+});

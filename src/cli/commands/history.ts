@@ -61,7 +61,7 @@ async function log(options: StoreOptions & { count: number }): Promise<Outcome> 
 /** A replaced tree stays in the history unless it was damaged, so the reply says how to get it back. */
 async function replaced(what: string, workspace: Workspace, previous: number): Promise<Outcome> {
   const { version } = workspace;
-  const isKept = version > previous && (await workspace.versions({ limit: 2 })).length > 1;
+  const isKept = version > previous && (await workspace.versions({ limit: 2 }))[1]?.version === previous;
   const wayBack = isKept ? `. To go back: restore ${previous}` : "";
   return { json: { version, previous }, text: `${what} is now version ${version}${wayBack}` };
 }

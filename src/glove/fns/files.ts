@@ -34,7 +34,7 @@ const read: FnDefinition<{ path: string; encoding?: string; offset?: number; lim
         (await tree.stat(path))?.size ?? 0,
         `Read some lines with offset and limit, or use ${namespace}.grep.`,
       );
-    const bytes = await (await tree.open(normalizePath(path))).content.bytes();
+    const bytes = await (await tree.open(normalizePath(path))).content.seen().bytes();
     if (encoding === "base64") return encodeBase64(bytes);
     assertTextFile(bytes, { path, encoding, instead: 'Pass encoding: "base64" to get its bytes.' });
     if (!isSliced) return decodeText(bytes, { path, encoding });

@@ -57,7 +57,7 @@ export function readingMethods(scope: Scope): Reading {
 }
 
 export async function bodyOf(tree: Tree, path: string): Promise<ResourceBody> {
-  return decodeBody(path, await (await tree.open(path)).content.bytes());
+  return decodeBody(path, await (await tree.open(path)).content.seen().bytes());
 }
 
 async function metaOf(tree: Tree, path: string, mtime: number): Promise<FileMeta> {

@@ -25,6 +25,10 @@ class GuardedTree extends Layer {
     return own === "write" || inner === "none" ? inner : own;
   }
 
+  override policies(): AccessPolicy[] {
+    return [...this.inner.policies(), this.policy.given];
+  }
+
   override async lookup(path: string): Promise<VfsStat | null> {
     const stat = await this.inner.lookup(path);
     if (!stat || this.policy.accessAt(path) !== "none") return stat;

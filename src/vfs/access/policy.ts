@@ -1,6 +1,7 @@
 import { AccessError } from "../../support/errors.js";
 import { assertKeys, assertOneOf, assertString, shown } from "../../support/options.js";
 import { globMatcher } from "../glob.js";
+import { originalPathOf } from "../merge/conflicts.js";
 import { ancestors, isUnder, normalizePath } from "../paths.js";
 import type { Access } from "../types.js";
 
@@ -29,6 +30,7 @@ interface Verdict {
 
 /** A policy, checked and compiled. */
 export class Policy {
+  readonly given: AccessPolicy;
   /** Whether any path can be hidden. */
   readonly hides: boolean;
   /** Whether any path can be refused. */
@@ -48,6 +50,7 @@ export class Policy {
     const { default: access = "write", rules = [] } = policy;
     assertOneOf("default", access, LEVELS);
     if (!Array.isArray(rules)) throw new TypeError(`rules must be a list of { path, access }, got ${shown(rules)}`);
+    this.given = { default: access, rules: rules.map(({ path, access, note }) => ({ path, access, note })) };
     this.fallback = { access };
     this.rules = rules.map((rule) => ({ matches: matcherOf(rule), access: rule.access, note: rule.note })).reverse();
     const levels = [access, ...rules.map((rule) => rule.access)];
@@ -72,16 +75,24 @@ export class Policy {
     return new AccessError(`${path} is ${state}${note ? ` (${note})` : ""}. Use another path.`);
   }
 
+  /** The strictest for a path, the file that a link there leads to, and the file that a conflict's copy stands for. */
   private verdictAt(path: string): Verdict {
     const own = this.ruleFor(path);
-    const real = this.restricts && own.access !== "none" ? this.realPath(path) : path;
-    const target = real === path ? own : this.ruleFor(real);
-    return LEVELS.indexOf(target.access) > LEVELS.indexOf(own.access) ? target : own;
+    if (!this.restricts || own.access === "none") return own;
+    const [real, original] = [this.realPath(path), originalPathOf(path)];
+    return stricter(
+      stricter(own, real === path ? own : this.ruleFor(real)),
+      original === path ? own : this.verdictAt(original),
+    );
   }
 
   private ruleFor(path: string): Verdict {
     return this.rules.find((rule) => rule.matches(path)) ?? this.fallback;
   }
+}
+
+function stricter(a: Verdict, b: Verdict): Verdict {
+  return LEVELS.indexOf(b.access) > LEVELS.indexOf(a.access) ? b : a;
 }
 
 function isGlob(path: string): boolean {

@@ -1,5 +1,6 @@
 import { bookkeepingOnly, isDirectory } from "../../support/errors.js";
 import { eachOf, paced, Turns } from "../../support/pace.js";
+import type { AccessPolicy } from "../access/policy.js";
 import {
   type ChangeSet,
   type FileEntry,
@@ -11,7 +12,7 @@ import {
 } from "../changes.js";
 import type { Keeper } from "../keeper.js";
 import { failureAfter, PartialWriteError } from "../partial.js";
-import { ancestors, isSystemPath } from "../paths.js";
+import { ancestors, isSystemPath, isUnder, normalizePath } from "../paths.js";
 import { type CaptureOptions, type ChangeListener, Tree } from "../tree.js";
 import type { Access, VfsEntry, VfsStat } from "../types.js";
 import { MergedRecords, ShelfJoiner } from "./records.js";
@@ -86,6 +87,23 @@ class MountedTree extends Tree {
     if (!mount) return "read";
     const access = mount.tree.access(mount.inner(path));
     return access === "write" && (mount.isReadOnly || isSystemPath(mount.inner(path))) ? "read" : access;
+  }
+
+  override policies(): AccessPolicy[] {
+    return this.table.mounts.flatMap((mount) => {
+      const below = this.table.mounts.filter((other) => other !== mount && isUnder(other.at, mount.at));
+      const own: AccessPolicy[] = [
+        ...mount.tree.policies(),
+        ...(mount.isReadOnly ? [{ default: "read" as const }] : []),
+      ];
+      return own.map(({ default: access = "write", rules = [] }) => ({
+        rules: [
+          { path: mount.at, access },
+          ...rules.map((rule) => ({ ...rule, path: mount.outer(normalizePath(`/${rule.path}`)) })),
+          ...below.map(({ at }) => ({ path: at, access: "write" as const })),
+        ],
+      }));
+    });
   }
 
   override async assertWritable(path: string, options?: { subtree?: boolean }): Promise<void> {

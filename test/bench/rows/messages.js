@@ -122,19 +122,21 @@ const foundryMessage = (title, delayMs) => ({
   ours: (given) => withProxy(given, { kind: "foundry", tree: FOR_FOUNDRY, delayMs }, typicalOf),
 });
 
+const VERSIONS_BETWEEN_REPACKS = 96;
+
 const collectingMessage = {
-  title: "The same when it hosts the collection that follows 100 saves",
+  title: "The same when it hosts a repack, the longest step of collection",
   answer: () => true,
   prepare: storing("s3", [FOR_COLLECTING]),
   ours: (given) =>
     withProxy(given, { kind: "foundry", tree: FOR_COLLECTING, delayMs: 30 }, async (message, spec) => {
       await message();
-      // It is left open, since closing it would collect.
       const workspace = await open(spec, FOR_COLLECTING.id);
-      for (const n of range(100)) {
+      for (let n = 0; (workspace.version + 1) % VERSIONS_BETWEEN_REPACKS !== 0; n++) {
         await workspace.fs.write(`/notes/${n % 20}.txt`, randomBytes(KB));
         await workspace.flush();
       }
+      await workspace.close();
       const figures = await message();
       const latest = await workspace.versions({ limit: 5 });
       return { ...figures, answer: figures.answer && latest.some(({ reason }) => reason === "repack") };

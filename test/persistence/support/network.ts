@@ -49,6 +49,10 @@ class SimulatedStore extends ObjectStore {
     await Promise.all(keys.map((key) => this.send(() => this.objects.delete(key))));
   }
 
+  protected readToReplace(): never {
+    throw new Error("the simulation has no plain files");
+  }
+
   async server() {
     return undefined;
   }

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 const ERRORS = {
   403: "AccessDenied",
   409: "ConditionalRequestConflict",
+  429: "TooManyRequests",
   501: "NotImplemented",
   503: "SlowDown",
 };

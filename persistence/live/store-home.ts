@@ -1,0 +1,34 @@
+import type { TreeState } from "../../src/vfs/changes.js";
+import { lazyShelf } from "../../src/vfs/shelves.js";
+import { hasCode } from "../errors.js";
+import { collectIfDue } from "../protocol/collect.js";
+import type { Repository } from "../protocol/repository.js";
+import { Save } from "../protocol/save.js";
+import { recordsAt, stateAt } from "../protocol/states.js";
+import type { Home } from "./home.js";
+import type { Settings } from "./settings.js";
+
+/** A workspace in a store. `replacing` is a damaged version, whose place the first save takes. */
+export function homeIn(repository: Repository, { retentionMs }: Settings, replacing?: number): Home {
+  return {
+    name: repository.name,
+    isWhole: false,
+    prepare: (difference, author) => new Save(repository, difference, author, replacing),
+    tend: (version) => collectIfDue(repository, version, retentionMs),
+  };
+}
+
+/** The latest version known. A shelf that is collected or repaired before it is read comes from the latest by then. */
+export function latestState(repository: Repository): Promise<{ state: TreeState; version: number }> {
+  return repository.atTip(async ({ version }) => {
+    const state = await stateAt(repository, version, (name) =>
+      lazyShelf(() =>
+        recordsAt(repository, version, name).catch((error: unknown) => {
+          if (!hasCode(error, "collected", "damaged")) throw error;
+          return repository.atTip((tip) => recordsAt(repository, tip.version, name));
+        }),
+      ),
+    );
+    return { state, version: version.seq };
+  });
+}

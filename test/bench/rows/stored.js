@@ -1,0 +1,82 @@
+// What a stored tree costs in requests and bytes. They are counted at a directory store, and are the same on S3.
+import { randomBytes, randomUUID } from "node:crypto";
+import { range } from "../tools.js";
+
+const [KB, MB] = [1024, 1024 * 1024];
+
+/** One message, on a store with a cold cache. Gives its reply, and what it moved. */
+async function message(dir, verb, input) {
+  const { createWorkingEnvironment } = await import("foundry-workbench");
+  const { directoryStore, openWorkspace } = await import("foundry-workbench/persistence");
+  const store = directoryStore(dir);
+  const cost = { requests: 0, bytes: 0 };
+  for (const name of ["read", "readTagged", "put", "swap", "list", "deleteAll"]) {
+    const original = store[name].bind(store);
+    store[name] = async (key, sent, ...rest) => {
+      const result = await original(key, sent, ...rest);
+      // S3 lists a thousand keys a request.
+      cost.requests += name === "list" ? Math.floor(result.length / 1000) + 1 : 1;
+      cost.bytes += (sent?.byteLength ?? 0) + ((result?.bytes ?? result)?.byteLength ?? 0);
+      return result;
+    };
+  }
+  const workspace = await openWorkspace(store, "w");
+  const env = await createWorkingEnvironment({ filesystem: workspace.fs, conversation: "one" });
+  const { data } = await env.tools.find(({ name }) => name === verb).do(input);
+  await env.close();
+  await workspace.close();
+  return { ...cost, reply: data };
+}
+
+const storedGrep = {
+  title: "grep a stored tree of 100 MB in 10,000 files",
+  unit: "times its size fetched",
+  target: { most: 1.5 },
+  answer: () => "no matches in 10000 files",
+  async ours({ dir }) {
+    const { directoryStore, openWorkspace } = await import("foundry-workbench/persistence");
+    const [files, size] = [10_000, 10_000];
+    const workspace = await openWorkspace(directoryStore(dir), "w");
+    // The names are in no order of arrival, so reading by name goes through every pack at once.
+    for (const n of range(files)) {
+      await workspace.fs.write(`/inbox/${randomUUID()}.txt`, Buffer.from(randomBytes(size / 2).toString("hex")));
+      if (n % 400 === 399) await workspace.flush();
+    }
+    await workspace.close();
+    const { requests, bytes, reply } = await message(dir, "grep", { pattern: "zzz", path: "/inbox" });
+    return {
+      value: bytes / (files * size),
+      answer: reply,
+      detail: `${requests} requests, ${Math.round(bytes / MB)} MB`,
+    };
+  },
+};
+
+const MESSAGES = 2000;
+const LINE_BYTES = 200;
+
+const growingLog = {
+  title:
+    "The most requests of 2,000 messages that each add to a log (message 2,000 may move twice the bytes of message 20)",
+  unit: "requests",
+  target: { most: 40 },
+  answer: () => `appended to /memory/log.md (${((MESSAGES * LINE_BYTES) / KB).toFixed(1)} KB)`,
+  async ours({ dir }) {
+    const costs = [];
+    for (const _ of range(MESSAGES)) {
+      const content = `${randomBytes(LINE_BYTES)
+        .toString("hex")
+        .slice(0, LINE_BYTES - 1)}\n`;
+      costs.push(await message(dir, "write_file", { path: "/memory/log.md", content, append: true }));
+    }
+    const [early, late] = [costs[19], costs.at(-1)];
+    return {
+      value: Math.max(...costs.map(({ requests }) => requests)),
+      answer: late.reply,
+      detail: `message 20 moves ${Math.round(early.bytes / KB)} KB, and message 2,000 ${Math.round(late.bytes / KB)} KB`,
+      ...(late.bytes > 2 * early.bytes && { missed: "the bytes" }),
+    };
+  },
+};
+
+export const STORED_ROWS = { storedGrep, growingLog };
