@@ -1,6 +1,7 @@
 import { type Calculation, calculate, type SheetCell } from "../../formulas/calculate.js";
 import { areaAt, areaText, keyOf, placeOf, positionOf } from "../../workbook/address.js";
 import { type Formula, valueAt } from "../../workbook/workbook.js";
+import { storedValue } from "../cell-xml.js";
 import { markSpills } from "../spills.js";
 import { XlsxWorkbook } from "../xlsx-workbook.js";
 import { cellWith, release, styleAt } from "./cell-values.js";
@@ -19,6 +20,11 @@ function store(book: WorkbookEditor, view: XlsxWorkbook, index: number, cells: r
   const [sheet, calculated] = [book.sheet(index), view.sheet(index)];
   for (const key of Float64Array.from(cells, keyOf).sort()) {
     const [position, formula] = [positionOf(key), calculated.formulas.get(key)];
+    const [type, markup] = storedValue(valueAt(calculated, position), true, book.date1904);
+    if (formula && !formula.area && sheet.putResult(position, formula.text, type, markup)) {
+      book.mark(sheet, areaAt(position), "calculated");
+      continue;
+    }
     if (formula?.area && sheet.cell(position)?.formula?.attributes.t === "shared") spellOutShared(sheet);
     const old = sheet.cell(position);
     const stored = formula && storedFormula(formula, old?.formula);

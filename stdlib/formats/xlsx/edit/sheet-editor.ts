@@ -109,6 +109,13 @@ export class SheetEditor {
     if (cell) this.written = spanning(this.written ?? areaAt(position), areaAt(position));
   }
 
+  /** The quick way to store what a formula gives. False if it takes `put`. */
+  putResult({ row, column }: Position, formula: string, type: string | undefined, value: string): boolean {
+    const isPut = this.rows[row]?.setResult(column, formula, type, value) ?? false;
+    this.isChanged ||= isPut;
+    return isPut;
+  }
+
   /** The cells that the file holds in an area, in reading order. */
   *cellsIn({ top, left, bottom, right }: Area): Generator<[Position, StoredCell]> {
     for (let row = top; row <= Math.min(bottom, this.height - 1); row++) {

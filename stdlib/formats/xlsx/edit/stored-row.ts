@@ -1,5 +1,5 @@
 import { columnName } from "../../workbook/address.js";
-import { escapeAttribute, escapeXml } from "../../xml/escape.js";
+import { escapeAttribute, escapeXml, unescapeXml } from "../../xml/escape.js";
 import { XmlScanner } from "../../xml/scanner.js";
 import { columnIndex } from "../read-sheet.js";
 
@@ -31,6 +31,9 @@ export interface RowContent {
 
 const ROW_NUMBERS = /(<(?:\w+:)?(?:c|row)\s(?:[^>]*?\s)?r\s*=\s*["'][A-Za-z]*)\d+/g;
 const FORMULA_TAG = /<(?:\w+:)?f[\s>]/;
+/** What follows the address in nearly every cell with a formula. It takes the style, the formula and its text. */
+const PLAIN_FORMULA =
+  /( s="\d+")?(?: t="(?:n|str|b|e)")?>(<f(?: [^>]*)?(?:\/>|>([^<]*)<\/f>))(?:<v>[^<]*<\/v>|<v\/>)?<\/c>/y;
 
 function attributesOf(tag: XmlScanner, skipped: string): Written {
   const found: Record<string, string> = {};
@@ -129,6 +132,19 @@ export class StoredRow {
   change(): RowContent {
     this.isChanged = true;
     return this.read();
+  }
+
+  /** Gives a formula a new value without taking the row apart. False if the cell is not plain, or has another formula. */
+  setResult(column: number, formula: string, type: string | undefined, value: string): boolean {
+    const { source } = this;
+    const opening = `<c r="${columnName(column)}${this.sourceRow + 1}"`;
+    const start = this.content || source.includes("<!") ? -1 : source.indexOf(opening);
+    PLAIN_FORMULA.lastIndex = start + opening.length;
+    const [, style = "", markup, text] = (start !== -1 && PLAIN_FORMULA.exec(source)) || [];
+    if (markup === undefined || (text !== undefined && unescapeXml(text) !== formula)) return false;
+    const [before, after] = [source.slice(0, start), source.slice(PLAIN_FORMULA.lastIndex)];
+    this.source = [before, opening, style, type ? ` t="${type}">` : ">", markup, value, "</c>", after].join("");
+    return true;
   }
 
   close(prefix: string): void {
