@@ -1,5 +1,5 @@
 // Foundry's data adapter as a home. It has no compare-and-set, so a save reads it again, merges, and writes at once.
-import { Turns } from "../../src/support/pace.js";
+import { Turns } from "../../src/support/slots.js";
 import type { TreeState } from "../../src/vfs/changes.js";
 import { snapshotOf } from "../../src/vfs/snapshot-format.js";
 import type { Snapshot } from "../../src/vfs/types.js";

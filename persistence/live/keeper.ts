@@ -1,5 +1,5 @@
 import { messageOf } from "../../src/support/errors.js";
-import { Turns } from "../../src/support/pace.js";
+import { Turns } from "../../src/support/slots.js";
 import type { FileEntry, TreeState } from "../../src/vfs/changes.js";
 import type { Keeper, SaveNotice, Writer } from "../../src/vfs/keeper.js";
 import { isUnder } from "../../src/vfs/paths.js";

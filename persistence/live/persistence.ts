@@ -1,4 +1,4 @@
-import { Turns } from "../../src/support/pace.js";
+import { Turns } from "../../src/support/slots.js";
 import type { TreeState } from "../../src/vfs/changes.js";
 import { pacedStateOf } from "../../src/vfs/snapshot-format.js";
 import { linkedSnapshot } from "../../src/vfs/stored-snapshot.js";

@@ -1,4 +1,4 @@
-import { Turns } from "../../src/support/pace.js";
+import { Turns } from "../../src/support/slots.js";
 import { Content } from "../../src/vfs/content.js";
 import { damaged, hasCode, MissingPack, StoreError } from "../errors.js";
 import { FILES } from "../format/commit.js";

@@ -1,5 +1,5 @@
 import type { AnyNode, ExportDefaultDeclaration, Identifier, Program } from "acorn";
-import { applyEdits, type Edit } from "../support/edits.js";
+import { applyEdits, type Edit } from "./edits.js";
 import { type Entries, UNNAMED_DEFAULT } from "./entries.js";
 import { isTreeSpecifier } from "./kinds.js";
 import { skipTrivia } from "./positions.js";

@@ -92,21 +92,3 @@ export async function mapPaced<T, R>(
   if (failures.length > 0) throw failures[0];
   return results;
 }
-
-/** Runs jobs one at a time, in the order that they were given. */
-export class Turns {
-  private last: Promise<unknown> = Promise.resolve();
-  private jobs = 0;
-
-  get isIdle(): boolean {
-    return this.jobs === 0;
-  }
-
-  take<T>(job: () => Promise<T>): Promise<T> {
-    this.jobs++;
-    const result = this.last.then(job);
-    const leave = (): void => void this.jobs--;
-    this.last = result.then(leave, leave);
-    return result;
-  }
-}

@@ -2,11 +2,17 @@ import { TimeLimit } from "./time-limit.js";
 
 /** Lets a fixed number of tasks run at once. Those with one signal wait in one line, and the lines take turns. */
 export class Slots {
+  private readonly size: number;
   private free: number;
   private readonly lines = new Map<AbortSignal | undefined, Set<() => void>>();
 
   constructor(size: number) {
+    this.size = size;
     this.free = size;
+  }
+
+  get isIdle(): boolean {
+    return this.free === this.size;
   }
 
   /** If `signal` aborts during the wait, the task starts at once, so that it can report that it was cancelled. */
@@ -42,5 +48,17 @@ export class Slots {
       this.lines.set(signal, line.add(leave));
       signal?.addEventListener("abort", leave);
     });
+  }
+}
+
+/** Runs tasks one at a time, in the order that they were given. */
+export class Turns extends Slots {
+  constructor() {
+    super(1);
+  }
+
+  /** The task never starts inside this call, so a caller may take a turn while its own state is half set. */
+  override take<Result>(task: () => Promise<Result>): Promise<Result> {
+    return super.take(() => Promise.resolve().then(task));
   }
 }

@@ -1,4 +1,5 @@
-import { atOnce, eachOf, nextTurn, paced, type Steps, Turns } from "../support/pace.js";
+import { atOnce, eachOf, nextTurn, paced, type Steps } from "../support/pace.js";
+import { Turns } from "../support/slots.js";
 import {
   type ChangeSet,
   changesOf,

@@ -1,5 +1,6 @@
 import { isDirectory, notDirectory, notFound } from "../support/errors.js";
-import { mapPaced, pace, Turns } from "../support/pace.js";
+import { mapPaced, pace } from "../support/pace.js";
+import { Turns } from "../support/slots.js";
 import type {
   ChangeSet,
   FileChange,

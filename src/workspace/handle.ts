@@ -1,4 +1,5 @@
-import { pace, Turns } from "../support/pace.js";
+import { pace } from "../support/pace.js";
+import { Turns } from "../support/slots.js";
 import { readTextFile } from "../support/text.js";
 import { Content } from "../vfs/content.js";
 import { globMatcher } from "../vfs/glob.js";

@@ -1,4 +1,5 @@
-import { pace, paced, Turns } from "../support/pace.js";
+import { pace, paced } from "../support/pace.js";
+import { Turns } from "../support/slots.js";
 import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
 import type { ScriptCheck } from "../vfs/merge/contents.js";
 import type { Tree } from "../vfs/tree.js";

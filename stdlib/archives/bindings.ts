@@ -1,5 +1,5 @@
 import type { AdapterContext } from "../../src/modules/types.js";
-import { Turns } from "../../src/support/pace.js";
+import { Turns } from "../../src/support/slots.js";
 import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { takenNames, type Unpacked, writeAll } from "../calls/unpack.js";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { AdapterContext } from "../../src/modules/types.js";
-import { Turns } from "../../src/support/pace.js";
+import { Turns } from "../../src/support/slots.js";
 import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { callEngine } from "../calls/engine-call.js";

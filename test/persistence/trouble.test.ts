@@ -6,7 +6,7 @@ import { openWorkspace } from "foundry-workbench/persistence";
 import { cachedRemote } from "foundry-workbench/vfs";
 import { describe, expect, test, vi } from "vitest";
 import { fingerprint, folderOf } from "../../persistence/format/names.js";
-import { Turns } from "../../src/support/pace.js";
+import { Turns } from "../../src/support/slots.js";
 import { KINDS, placeAt, proxyTo, storedBytes, textsOf, useStores, writeTexts } from "./support/stores.js";
 
 const fresh = useStores();

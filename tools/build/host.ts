@@ -22,15 +22,9 @@ const lazyEncodingTables: Plugin = {
  * parsers of scripts and of options, and the text decoder. Any other is a dependency, which an audit can see.
  */
 const BUNDLED =
-  /\/(acorn|sucrase|ts-interface-checker|lines-and-columns|@jridgewell\/.*|zod|fastest-levenshtein|@exodus\/bytes|docx)$/;
+  /\/(acorn|sucrase|ts-interface-checker|lines-and-columns|@jridgewell\/.*|zod|fastest-levenshtein|@exodus\/bytes)$/;
 
-const ALWAYS_LOADED = [
-  "src/index.ts",
-  "src/support/edits.ts",
-  "src/support/find-program.ts",
-  "src/net/policy.ts",
-  "src/support/slots.ts",
-];
+const ALWAYS_LOADED = ["src/index.ts", "src/support/find-program.ts", "src/net/policy.ts", "src/support/slots.ts"];
 
 /**
  * esbuild makes a chunk for each set of entry points that share a file, and Node takes milliseconds to load each. So

@@ -1,5 +1,5 @@
 import { PathError } from "../../support/errors.js";
-import { Turns } from "../../support/pace.js";
+import { Turns } from "../../support/slots.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
 import { assertPatch, relinked } from "../../vfs/meta/record.js";
 import { rebase } from "../../vfs/paths.js";

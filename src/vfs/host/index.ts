@@ -1,6 +1,7 @@
 import { AccessError, notDirectory, notFound } from "../../support/errors.js";
 import { assertKeys, assertOneOf } from "../../support/options.js";
-import { mapPaced, paced, Turns } from "../../support/pace.js";
+import { mapPaced, paced } from "../../support/pace.js";
+import { Turns } from "../../support/slots.js";
 import {
   type ChangeSet,
   type FileChange,

@@ -1,6 +1,6 @@
 import { AccessError, bookkeepingOnly, notFound } from "../../support/errors.js";
 import { assertOneOf, assertString } from "../../support/options.js";
-import { Turns } from "../../support/pace.js";
+import { Turns } from "../../support/slots.js";
 import { assertRelinkable } from "../access/guard-meta.js";
 import {
   type ChangeSet,

@@ -1,5 +1,6 @@
 import { bookkeepingOnly, isDirectory } from "../../support/errors.js";
-import { eachOf, paced, Turns } from "../../support/pace.js";
+import { eachOf, paced } from "../../support/pace.js";
+import { Turns } from "../../support/slots.js";
 import type { AccessPolicy } from "../access/policy.js";
 import {
   type ChangeSet,

@@ -1,5 +1,5 @@
-import { writePackage } from "../../../stdlib/formats/opc/office-package.js";
 import { compress, writeZip } from "../../../stdlib/formats/zip/zip.js";
+import { zipped } from "../../support/zipped.js";
 
 const TYPES = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
@@ -32,7 +32,7 @@ export function handmade(sheet: string, { settings = "", related = [], parts = {
     "xl/data.xml": sheet,
     ...parts,
   };
-  return writePackage(Object.fromEntries(Object.entries(all).map(([name, xml]) => [name, withNamespaces(xml)])));
+  return zipped(Object.fromEntries(Object.entries(all).map(([name, xml]) => [name, withNamespaces(xml)])));
 }
 
 export const sheetOf = (rows: string) => `<worksheet><sheetData>${rows}</sheetData></worksheet>`;
