@@ -15,8 +15,8 @@ export interface Choice {
 }
 
 const COVER_NAME = /^\W*(cover|title|read ?me|notes?|info|about|contents|index|instructions|intro|deckblatt|hinweise)/i;
-/** A cover has no more lines than this. */
-const COVER_LINES = 30;
+/** The most that a cover has of each. */
+const [COVER_LINES, COVER_COLUMNS, COVER_FORMULAS, COVER_DETAILS] = [30, 3, 3, 5];
 
 function isTable({ columns, rows, headerRow }: Layout): boolean {
   return columns.length > 1 && rows.length > 0 && headerRow >= 0;
@@ -24,29 +24,25 @@ function isTable({ columns, rows, headerRow }: Layout): boolean {
 
 /** Whether a sheet only introduces others: a few lines of text, labelled details, or a list of the sheets. */
 function isCover(book: Workbook, sheet: Sheet): boolean {
-  if (sheet.rows.filter(Boolean).length > COVER_LINES && !COVER_NAME.test(sheet.name)) return false;
+  const isNamedSo = COVER_NAME.test(sheet.name);
+  if (!isNamedSo && (sheet.formulas.size > COVER_FORMULAS || sheet.rows.filter(Boolean).length > COVER_LINES))
+    return false;
   const layout = mainTable(sheet);
   const { header, columns, rows, area } = layout;
+  if (columns.length > COVER_COLUMNS) return false;
   const lines = [...header.lines, ...header.below];
   const texts = lines.flatMap((line) => [...line.texts.values()]);
-  if (book.names.some((name) => name !== sheet.name && texts.includes(name)) && rows.length <= 2 * book.names.length) {
-    return columns.length < 4;
-  }
-  if (
-    hasFigures(layout) &&
-    header.below.filter(({ figures, periods }) => figures.size > periods.size).length > rows.length / 2
-  ) {
-    return false;
-  }
-  if (rows.length === 0 || COVER_NAME.test(sheet.name)) return columns.length < 4 || rows.length === 0;
+  const listed = book.names.filter((name) => name !== sheet.name && texts.includes(name));
+  if (listed.length > 0 && listed.length >= rows.length / 2) return true;
+  const amounts = header.below.filter(({ figures, periods }) => figures.size > periods.size);
+  const hasWords = header.below.some(({ words }) => words.includes(area.right));
+  if (hasFigures(layout) && (amounts.length > rows.length / 2 || !(hasWords || isNamedSo))) return false;
+  if (rows.length === 0 || isNamedSo) return true;
   if (columns.length === 1) return !holdsFigures(area.left, header.below);
-  const isMixed =
-    lines.some(({ figures }) => figures.has(area.right)) &&
-    lines.slice(1).some(({ words }) => words.includes(area.right));
-  return (
-    columns.length === 2 &&
-    (isMixed || lines.some((line) => line.size === 1 || line.texts.get(area.left)?.endsWith(":")))
-  );
+  // Details such as an author, a date and a version, each beside its label.
+  const isMixed = hasWords && lines.some(({ figures }) => figures.has(area.right));
+  const isLabelled = lines.some(({ texts: own }) => own.get(area.left)?.endsWith(":"));
+  return columns.length === 2 && (isMixed || isLabelled || (header.above.length > 0 && rows.length < COVER_DETAILS));
 }
 
 /** The index of the sheet to read. By default it is the first visible one with cells that is no cover for another. */

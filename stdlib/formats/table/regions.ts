@@ -21,6 +21,8 @@ interface Band {
 
 /** A table may have this many lines of title right above its header. */
 const MAX_TITLE_LINES = 3;
+/** How many times a block is cut across and then down. Even a dashboard needs no more. */
+const MAX_DEPTH = 3;
 
 /** The columns of an area that hold something, in order. */
 export function filledColumns({ rows }: CellGrid, { top, left, bottom, right }: Area): number[] {
@@ -157,8 +159,10 @@ function stacked(grid: CellGrid, area: Area): Area[] {
 
 /** The blocks of an area that belong together: tables, each with its title and notes, and stray cells. */
 export function regionsIn(grid: CellGrid, area: Area): Area[] {
-  return sideBySide(grid, area).flatMap((side) => {
-    const parts = stacked(grid, side);
-    return parts.length === 1 ? parts : parts.flatMap((part) => sideBySide(grid, part));
-  });
+  const cut = (whole: Area, depth: number): Area[] =>
+    stacked(grid, whole).flatMap((part) => {
+      const sides = sideBySide(grid, part);
+      return sides.length === 1 || depth === MAX_DEPTH ? sides : sides.flatMap((side) => cut(side, depth + 1));
+    });
+  return filledRows(grid, area, 1).length === 0 ? [] : cut(area, 1);
 }

@@ -15,12 +15,15 @@ export function repeatedHeaders(table: Table, { lines }: Header): number[] {
     const at = table.indexes.findIndex((column) => words.includes(column));
     const [name, values] = [names[at], table.columns[at]];
     if (name === undefined || values === undefined || names.length < 2) return [];
-    const repeats = (cell: Value, column: number): boolean =>
-      names[column] === "" || textOf(cell).trim() === names[column];
+    // Sections often change a name or two.
+    const repeats = (cells: Value[]): boolean => {
+      const same = cells.filter((cell, column) => names[column] !== "" && textOf(cell).trim() === names[column]).length;
+      return same === names.filter(Boolean).length || (same > 2 && same > words.length / 2);
+    };
     const found: number[] = [];
     for (let index = 0; index < values.length; index++) {
       const value = values[index];
-      if (typeof value === "string" && value.includes(name) && cellsOf(table, index).every(repeats)) found.push(index);
+      if (typeof value === "string" && value.includes(name) && repeats(cellsOf(table, index))) found.push(index);
     }
     return found;
   });

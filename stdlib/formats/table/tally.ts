@@ -8,6 +8,8 @@ export interface Agreement {
   /** The columns that agree, and how many that hold a figure don't. */
   hits: number[];
   misses: number;
+  /** The run's sum in each column that agrees. */
+  sums: number[];
   /** The significant digits that agree. Each makes chance ten times less likely. */
   digits: number;
 }
@@ -120,21 +122,23 @@ export class Tally {
   ): Agreement | undefined {
     let found: Agreement | undefined;
     let misses = 0;
-    /** Columns that copy one another prove no more than one does. */
-    const counted: number[] = [];
+    /** Columns in proportion, such as amounts and their shares, prove no more than the plainest of them. */
+    let digits: Map<string, number> | undefined;
     for (let at = 0; at < this.columns.length && start < this.count; at++) {
       const amount = amountOf(this.columns[at]?.[index]);
       const terms = Number(this.terms[at]?.[this.count]) - Number(this.terms[at]?.[start]);
       if (Number.isNaN(amount) || (amount === 0 && Math.abs(this.sum(at, start)) < NOISE)) continue;
       if (amount === 0 || !fits(amount, at)) misses++;
       else {
-        found ??= { start, terms, hits: [], misses, digits: 0 };
+        found ??= { start, terms, hits: [], sums: [], misses, digits: 0 };
         found.hits.push(at);
+        found.sums.push(this.sum(at, start));
         found.terms = Math.max(found.terms, terms);
-        if (terms > 1 && !counted.includes(amount)) found.digits += digitsOf(amount);
-        counted.push(amount);
+        const share = (amountOf(this.columns[at]?.[Number(this.records[start])]) / amount).toPrecision(3);
+        digits ??= new Map();
+        if (terms > 1) digits.set(share, Math.min(digits.get(share) ?? MAX_DIGITS, digitsOf(amount)));
       }
     }
-    return found && { ...found, misses };
+    return found && { ...found, misses, digits: [...(digits?.values() ?? [])].reduce((sum, each) => sum + each, 0) };
   }
 }

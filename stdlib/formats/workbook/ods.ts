@@ -1,9 +1,13 @@
 import { shown } from "../../../src/support/arguments.js";
 import { damaged } from "../damage.js";
 import type { Package } from "../opc/package.js";
+import { markedText } from "../text/marks.js";
+import { inFont } from "../text/symbol-fonts.js";
 import { XmlScanner } from "../xml/scanner.js";
-import { keyOf, MAX_COLUMNS, MAX_ROWS } from "./address.js";
-import { dateFromIso, ErrorValue, timeOf, type Value } from "./values.js";
+import { addressOf, keyOf, MAX_COLUMNS, MAX_ROWS, type Position } from "./address.js";
+import { type Attachments, attachmentsOf } from "./attachments.js";
+import { OdsStyles, type RunStyle } from "./ods-styles.js";
+import { DateValue, dateFromIso, ErrorValue, offsetInFormat, timeOf, type Value, withOffset } from "./values.js";
 import { cannotUnlock, checkSize, emptySheet, type Sheet, type Workbook, workbookOf } from "./workbook.js";
 
 /** As many as a cell can hold. */
@@ -15,25 +19,63 @@ function repeatsOf(count = "1"): number {
   throw new Error(`something is repeated ${shown(count)} times`);
 }
 
-/** From a cell's tag: its paragraphs, without comments or drawings. */
-function readParagraphs(tag: XmlScanner): string {
-  const paragraphs: string[] = [];
-  let text: string | undefined;
+type Run = RunStyle & { text: string };
+
+/** What the reading of one sheet adds to. */
+interface Reading {
+  sheet: Sheet;
+  styles: OdsStyles;
+  /** Each column's default style, up to the last that has one. */
+  columnStyles: number[];
+  links: NonNullable<Attachments["links"]>;
+  comments: NonNullable<Attachments["comments"]>;
+  unread: Record<string, number>;
+}
+
+/** From the tag of a cell or a comment: its paragraphs. What else it holds goes to `reading`. */
+function readParagraphs(tag: XmlScanner, reading: Reading, cell: Position): Run[] {
+  const pieces: Run[] = [];
+  /** The styles of the paragraph and the spans that are open. */
+  const open: RunStyle[] = [];
+  let [length, paragraphs] = [0, 0];
+  const add = (text: string): void => {
+    length += text.length;
+    if (text !== "") pieces.push({ ...open.at(-1), text });
+  };
   const element = tag.name;
-  if (tag.empty) return "";
-  while (tag.next() && !tag.closes(element)) {
-    if (text !== undefined) text += tag.textBefore();
-    if (tag.closes("p") || (tag.opens("p") && tag.empty)) {
-      paragraphs.push(text ?? "");
-      text = undefined;
-    } else if (tag.opens("p")) text = "";
-    else if (text === undefined) tag.readText();
-    else if (tag.opens("s"))
-      text += " ".repeat(Math.min(repeatsOf(tag.attributes().c), Math.max(1, MAX_SPACES - text.length)));
-    else if (tag.opens("tab")) text += "\t";
-    else if (tag.opens("line-break")) text += "\n";
+  for (const hasContent = !tag.empty; hasContent && tag.next() && !tag.closes(element); ) {
+    if (open.length > 0) add(tag.textBefore());
+    if (tag.opens("p")) {
+      if (paragraphs++ > 0) add("\n");
+      if (!tag.empty) open.push({});
+    } else if (tag.closes("p") || tag.closes("span")) open.pop();
+    else if (open.length === 0) readAside(tag, reading, cell, element);
+    else if (tag.opens("span") && !tag.empty)
+      open.push({ ...open.at(-1), ...reading.styles.run(tag.attributes()["style-name"]) });
+    else if (tag.opens("a")) reading.links.push({ cell: addressOf(cell), url: tag.attributes().href ?? "" });
+    else if (tag.opens("s")) add(" ".repeat(Math.min(repeatsOf(tag.attributes().c), Math.max(1, MAX_SPACES - length))));
+    else if (tag.opens("tab")) add("\t");
+    else if (tag.opens("line-break")) add("\n");
   }
-  return paragraphs.join("\n");
+  return pieces;
+}
+
+function plainText(pieces: Run[]): string {
+  return pieces.length === 1 ? (pieces[0] as Run).text : pieces.map(({ text }) => text).join("");
+}
+
+/** From the tag of a comment or a drawing that is inside a cell, or of a comment's author. */
+function readAside(tag: XmlScanner, reading: Reading, cell: Position, inside: string): void {
+  const last = reading.comments.at(-1);
+  if (tag.opens("annotation") && inside !== "annotation") {
+    const comment = { cell: addressOf(cell), text: "" };
+    reading.comments.push(comment);
+    comment.text = plainText(readParagraphs(tag, reading, cell));
+  } else if (tag.opens("creator") && last) last.author = tag.readText();
+  else if (!tag.closing) {
+    if (tag.opens("frame")) reading.unread.drawing = (reading.unread.drawing ?? 0) + 1;
+    tag.readText();
+  }
 }
 
 function durationOf(text: string): Value {
@@ -43,8 +85,7 @@ function durationOf(text: string): Value {
   return timeOf((match[1] ? -1 : 1) * (days + hours / 24 + minutes / 1440 + seconds / 86_400));
 }
 
-function readValue(tag: XmlScanner, cell: Record<string, string>): Value | undefined {
-  const text = readParagraphs(tag);
+function cellValue(cell: Record<string, string>, text: string): Value | undefined {
   // LibreOffice keeps an imported boolean as a call, typed by the cell's format.
   if (/^of:=(TRUE|FALSE)\(\)$/.test(cell.formula ?? "")) return cell.formula?.includes("TRUE");
   if (cell[":value-type"] === "error") return new ErrorValue(text);
@@ -73,43 +114,83 @@ function excelFormula(formula: string): string {
 }
 
 /** From a row's tag. Repeats that pad it to the edge of the grid cost nothing. */
-function readRow(tag: XmlScanner, sheet: Sheet, row: number): Array<Value | undefined> {
+function readRow(tag: XmlScanner, reading: Reading, row: number): Array<Value | undefined> {
+  const { sheet, styles, columnStyles } = reading;
   const values: Array<Value | undefined> = [];
   if (tag.empty) return values;
   for (let column = 0; tag.next() && !tag.closes("table-row"); ) {
     if (!tag.opens("table-cell") && !tag.opens("covered-table-cell")) continue;
     const cell = tag.attributes();
-    const value = readValue(tag, cell);
+    const pieces = readParagraphs(tag, reading, { row, column });
+    const value = cellValue(cell, plainText(pieces));
+    const isMarked =
+      typeof value === "string" && pieces.some((piece) => piece.struck || piece.raised || piece.lowered || piece.font);
+    const marked = isMarked
+      ? markedText(pieces.map((piece) => ({ ...piece, text: inFont(piece.text, piece.font) })))
+      : value;
+    const [down, across] = [repeatsOf(cell["number-rows-spanned"]), repeatsOf(cell["number-columns-spanned"])];
+    if (down > 1 || across > 1)
+      sheet.merges.push({ top: row, left: column, bottom: row + down - 1, right: column + across - 1 });
     const end = Math.min(column + repeatsOf(cell["number-columns-repeated"]), MAX_COLUMNS);
     if (cell.formula) sheet.formulas.set(keyOf({ row, column }), { row, column, text: excelFormula(cell.formula) });
-    if (value !== undefined) for (let at = column; at < end; at++) values[at] = value;
+    for (let at = column; value !== undefined && at < end; at++) {
+      const style = cell["style-name"] === undefined ? columnStyles[at] : styles.indexOf(cell["style-name"]);
+      const offset = value instanceof DateValue && offsetInFormat(styles.appearances[style ?? 0]?.format ?? "");
+      values[at] = offset ? withOffset(value, offset) : value;
+      if (marked !== value) sheet.marked.set(keyOf({ row, column: at }), String(marked));
+      if (!style) continue;
+      sheet.styles[row] ??= [];
+      sheet.styles[row][at] = style;
+    }
     column = end;
   }
   return values;
 }
 
-function readSheets(path: string, xml: string): Sheet[] {
+function readColumn(tag: XmlScanner, { sheet, styles, columnStyles }: Reading): void {
+  const {
+    visibility = "visible",
+    "number-columns-repeated": repeats,
+    "default-cell-style-name": name,
+  } = tag.attributes();
+  const end = Math.min(columnStyles.length + repeatsOf(repeats), MAX_COLUMNS);
+  for (const style = styles.indexOf(name); columnStyles.length < end; columnStyles.push(style)) {
+    if (visibility !== "visible") sheet.hiddenColumns.add(columnStyles.length);
+  }
+}
+
+function startSheet(sheet: Sheet, styles: OdsStyles): Reading {
+  const reading: Reading = { sheet, styles, columnStyles: [], links: [], comments: [], unread: {} };
+  sheet.appearances = styles.appearances;
+  sheet.attachments = (): Attachments => attachmentsOf(reading.links, reading.comments, reading.unread);
+  return reading;
+}
+
+function readSheets(path: string, xml: string, styles: OdsStyles): Sheet[] {
   const sheets: Sheet[] = [];
-  const hiddenStyles = new Set<string | undefined>();
-  let [style, row, cells, complete] = ["", 0, 0, false];
+  let reading: Reading | undefined;
+  let [row, cells, complete] = [0, 0, false];
   for (const tag = new XmlScanner(xml); tag.next(); ) {
-    const sheet = sheets.at(-1);
-    if (tag.opens("style")) style = tag.attributes().name ?? "";
-    else if (tag.opens("table-properties") && tag.attributes().display === "false") hiddenStyles.add(style);
+    if (tag.opens("automatic-styles")) styles.read(tag);
+    else if (reading && tag.opens("table-column")) readColumn(tag, reading);
     else if (tag.closes("spreadsheet")) complete = true;
-    else if (tag.opens("shapes") || tag.opens("dde-links")) tag.readText();
+    else if (tag.opens("dde-links")) tag.readText();
+    else if (reading && tag.opens("shapes")) readParagraphs(tag, reading, { row: 0, column: 0 });
     else if (tag.opens("table")) {
       const { name = "", "style-name": styleName } = tag.attributes();
-      sheets.push(emptySheet(name, hiddenStyles.has(styleName)));
+      reading = startSheet(emptySheet(name, styles.hidesSheet(styleName)), styles);
+      sheets.push(reading.sheet);
       row = 0;
-    } else if (sheet && tag.opens("table-row")) {
+    } else if (reading && tag.opens("table-row")) {
+      const { sheet } = reading;
       const { visibility = "visible", "number-rows-repeated": repeats } = tag.attributes();
-      const values = readRow(tag, sheet, row);
+      const values = readRow(tag, reading, row);
       const end = Math.min(row + repeatsOf(repeats), MAX_ROWS);
       cells += values.length * Math.max(end - row, 1);
       checkSize(path, cells);
       for (let at = row; at < end && values.length > 0; at++) {
         sheet.rows[at] = values;
+        if (at > row) sheet.styles[at] = sheet.styles[row];
         if (visibility !== "visible") sheet.hiddenRows.add(at);
       }
       row = end;
@@ -121,8 +202,13 @@ function readSheets(path: string, xml: string): Sheet[] {
 
 export function readOds(file: Package): Workbook {
   if (file.part("META-INF/manifest.xml")?.text().includes("encryption-data")) throw cannotUnlock(file.path);
+  const styles = new OdsStyles();
+  const named = file.part("styles.xml");
+  named?.reading(() => {
+    for (const tag = new XmlScanner(named.text()); tag.next(); ) if (tag.opens("styles")) styles.read(tag);
+  });
   const content = file.require("content.xml");
-  const sheets = content.reading(() => readSheets(file.path, content.text()));
+  const sheets = content.reading(() => readSheets(file.path, content.text(), styles));
   if (sheets.length === 0) throw damaged(file.path, "it has no sheets");
   return workbookOf(file.path, "ods", sheets);
 }

@@ -1,0 +1,56 @@
+import type { RowSigns, SignReader } from "./row-signs.js";
+import { type Agreement, amountOf, isSame } from "./tally.js";
+
+/** A row that adds up the run of records before it, and may be the first of several subtotals. */
+export interface FirstLink {
+  signs: RowSigns;
+  agreement: Agreement;
+  /** The record before it. */
+  record: number | undefined;
+  /** The rows after it, in order. */
+  rest: readonly number[];
+}
+
+/** How many earlier sections a total may reach back over. */
+export const SECTIONS_BACK = 50;
+/** Rows under a grand total that may be its tax, average and the like. */
+export const MAX_FOOT_ROWS = 12;
+
+/**
+ * The later subtotals, if the rest of the table goes on in runs that each end in their sum, too regularly for chance.
+ * `totals` are the rows already known to be such.
+ */
+export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<number>): number[] | undefined {
+  const { signs: first, agreement, rest } = link;
+  const { hits, digits } = agreement;
+  const columns = hits.map((at) => reader.amounts[at] ?? []);
+  /** Each column's sum of the records so far, and as it stood at the start of each run. */
+  const sums = [...agreement.sums];
+  const marks = [hits.map(() => 0), [...sums]];
+  const links: number[] = [];
+  let [runs, pending, record, isAlike, hasGrand] = [1, 0, link.record, true, false];
+  for (const index of rest) {
+    const isSumSince = (mark: number[]): boolean =>
+      columns.every((values, each) => isSame(amountOf(values[index]), Number(sums[each]) - Number(mark[each])));
+    const closes = pending > 0 ? isSumSince(marks.at(-1) ?? []) : marks.slice(-SECTIONS_BACK, -2).some(isSumSince);
+    const signs = closes ? reader.read(index, record) : undefined;
+    const isLike =
+      signs !== undefined &&
+      ((signs.name === first.name && first.name !== "") || (first.missing > 0 && signs.missing > 0));
+    if (signs && signs.own <= Math.max(1, first.own) && (pending !== 1 || isLike || first.described < 2)) {
+      links.push(index);
+      hasGrand ||= pending === 0;
+      if (pending > 0) [runs, isAlike] = [runs + 1, isAlike && isLike];
+      if (pending > 0) marks.push([...sums]);
+      pending = 0;
+      continue;
+    }
+    for (const [each, values] of columns.entries()) sums[each] = Number(sums[each]) + (amountOf(values[index]) || 0);
+    [pending, record] = [pending + 1, index];
+  }
+  const isKnown = [...totals].some((total) => isSame(amountOf(columns[0]?.[total]), Number(sums[0])));
+  const isTelling =
+    isAlike || (digits >= 1 && (hasGrand || isKnown)) || (first.described < 2 && digits * Math.min(runs, 3) > 5);
+  const holds = runs > 1 && isTelling && (pending === 0 || (isAlike && runs > 2 && pending <= MAX_FOOT_ROWS));
+  return holds ? links : undefined;
+}

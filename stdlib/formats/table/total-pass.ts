@@ -1,0 +1,242 @@
+import type { RowSigns, SignReader } from "./row-signs.js";
+import { cellsOf, isAfterGap, type Table } from "./table.js";
+import { type Agreement, amountOf, Tally } from "./tally.js";
+import { chainFrom, MAX_FOOT_ROWS, SECTIONS_BACK } from "./total-chains.js";
+import type { RowFormulas } from "./total-formulas.js";
+
+/** What both readings of a table, down and up, go by and add to. */
+export interface TotalSearch {
+  table: Table;
+  signs: SignReader;
+  formulas: Map<number, RowFormulas>;
+  skipped: ReadonlySet<number>;
+  sure: Map<number, RowSigns>;
+  doubtful: Map<number, RowSigns>;
+  /** Rows that are bold and lack something, whatever was made of them. */
+  headingLike: Map<number, RowSigns>;
+}
+
+/** How many records a total may reach back over where nothing marks the start of its section. */
+const RECORDS_BACK = 200;
+/** These bound the work on a table made of near misses. Each failed look ahead and each statistic reads many rows. */
+const [MAX_FAILED_CHAINS, MAX_ROWS_REREAD] = [20, 2_000_000];
+/** A total that was typed, and not kept up to date, is still about this near. */
+const STALE = 0.2;
+
+/** Whether chance is too unlikely a cause for an agreement that has nothing else to show. */
+function isBeyondChance({ terms, digits, hits, misses }: Agreement): boolean {
+  return hits.length > misses && digits >= (terms > 3 ? 3 : terms === 3 ? 4 : 5);
+}
+
+/** One reading of the rows, in which a total comes after what it adds up. Read upwards, it finds those on top. */
+export class TotalPass {
+  private readonly search: TotalSearch;
+  private readonly order: number[];
+  private readonly step: 1 | -1;
+  private readonly tally: Tally;
+  /** Where runs of records begin, as counts of the records before them. */
+  private readonly starts = [0];
+  /** Later subtotals of a pattern that has been recognised. */
+  private readonly promised = new Set<number>();
+  private record: number | undefined;
+  /** Where the run began that the previous row summed up, if it did. */
+  private summed: number | undefined;
+  private found = 0;
+  /** What the last total lacked. */
+  private blanks = "";
+  private failedChains = 0;
+  private reread = 0;
+
+  constructor(search: TotalSearch, step: 1 | -1) {
+    const { table, skipped, sure } = search;
+    this.search = search;
+    this.step = step;
+    this.order = [];
+    for (let index = 0; index < table.rows.length; index++) {
+      if ((skipped.size === 0 || !skipped.has(index)) && (sure.size === 0 || !sure.has(index))) this.order.push(index);
+    }
+    if (step === -1) this.order.reverse();
+    this.tally = new Tally(search.signs.amounts, this.order.length);
+  }
+
+  run(): void {
+    const { order, tally, starts, search } = this;
+    for (let at = 0; at < order.length; at++) {
+      const index = order[at] as number;
+      const isApart = at > 0 && this.isBreak(at);
+      const start = starts[starts.length - 1] as number;
+      const isWorthALook =
+        isApart ||
+        this.summed !== undefined ||
+        at < 1 ||
+        at >= order.length - MAX_FOOT_ROWS ||
+        search.signs.lacking[index] === 1 ||
+        (search.formulas.size > 0 && search.formulas.has(index)) ||
+        tally.isNear(index, start);
+      if (isWorthALook && this.takes(at, isApart)) continue;
+      if (isApart && start < tally.count) starts.push(tally.count);
+      tally.add(index);
+      this.record = index;
+      this.summed = undefined;
+    }
+  }
+
+  /** Whether a blank row, a heading or a total lies between this row and the one before it in the order. */
+  private isBreak(at: number): boolean {
+    const [index, before] = [this.order[at] as number, this.order[at - 1] as number];
+    return index - before !== this.step || isAfterGap(this.search.table, this.step === 1 ? index : before);
+  }
+
+  /** Whether the row is a total, which is then noted. */
+  private takes(at: number, isApart: boolean): boolean {
+    const { search, starts, tally } = this;
+    const index = this.order[at] as number;
+    const signs = search.signs.read(index, this.record ?? this.order[at + 1]);
+    if (signs.own > 2 || (signs.own === 2 && !signs.label)) return false;
+    const sum = this.bestSum(at, signs);
+    const verdict =
+      this.promised.has(index) ||
+      this.byFormula(index, signs, sum) ||
+      this.isStatistic(at, signs, isApart) ||
+      this.isInFoot(at, signs) ||
+      (signs.label && signs.label !== "statistic" ? this.byLabel(at, signs, sum) : this.bySum(at, signs, sum));
+    if (verdict === undefined) search.doubtful.set(index, signs);
+    if (signs.isBold && signs.missing > 0) search.headingLike.set(index, signs);
+    if (!verdict) return false;
+    search.sure.set(index, signs);
+    this.found++;
+    this.blanks = signs.blanks;
+    this.summed = sum?.start ?? this.summed ?? starts.findLast((start) => start < tally.count) ?? 0;
+    while (Number(starts.at(-1)) > this.summed) starts.pop();
+    starts.push(tally.count);
+    return true;
+  }
+
+  private bestSum(at: number, { label, missing, own }: RowSigns): Agreement | undefined {
+    const { tally, starts } = this;
+    const index = this.order[at] as number;
+    const isNamed = label !== undefined && own === 0;
+    let best: Agreement | undefined;
+    const consider = (start: number, isSection: boolean): void => {
+      const found = best?.misses === 0 ? undefined : tally.asSum(index, start, isNamed);
+      // Among so many runs some will add up by chance, so one that no section marks must be beyond doubt.
+      const isSound = isSection || isNamed || (found !== undefined && found.digits > (this.found > 0 ? 3 : 5));
+      if (found && isSound && found.hits.length > (best?.hits.length ?? 0)) best = found;
+    };
+    for (const start of [...starts.slice(-SECTIONS_BACK).reverse(), 0]) consider(start, true);
+    const reach = (isNamed || missing > 0) && this.reread < MAX_ROWS_REREAD ? Math.min(RECORDS_BACK, tally.count) : 0;
+    for (let back = 2; back <= reach; back++) consider(tally.count - back, false);
+    this.reread += reach;
+    if (best || at < this.order.length - 1 || !(isNamed || missing > 0)) return best;
+    // Under groups that have their totals on top, every amount has been met twice, or three times.
+    const again = tally.count > 3 ? (tally.asSum(index, 0, false, 2) ?? tally.asSum(index, 0, false, 3)) : undefined;
+    return isNamed || Number(again?.digits) > 2 ? again : undefined;
+  }
+
+  private byFormula(index: number, { own, missing, label, described }: RowSigns, sum: Agreement | undefined): boolean {
+    const { summaries = 0, sources = [] } = this.search.formulas.get(index) ?? {};
+    if (this.step === -1 || own > 1) return false;
+    const derives = sources.length > 0 && sources.every((source) => this.search.sure.has(source));
+    if (summaries === 0) return derives && this.summed !== undefined;
+    const figures = this.search.signs.amounts.filter((values) => amountOf(values[index])).length;
+    if (own === 0 && (missing > 0 || label !== undefined)) return true;
+    // A full record may have a summary beside it, in columns of its own.
+    return Math.max(summaries, sum?.hits.length ?? 0) >= (missing === 0 && described > 1 ? figures : figures / 2);
+  }
+
+  private isStatistic(at: number, signs: RowSigns, isApart: boolean): boolean {
+    const { tally, summed, order } = this;
+    const { label, missing, own, described } = signs;
+    const isNamed = label === "statistic" && own === 0;
+    const isInFoot = summed === 0 && order.length - at <= MAX_FOOT_ROWS;
+    const isBare = missing > 0 && described <= 1 && at === order.length - 1 && tally.count > 2;
+    if (own > 1 || !(isNamed || isInFoot || isBare) || this.reread > MAX_ROWS_REREAD) return false;
+    const next = order[at + 1];
+    const hasCompany =
+      summed !== undefined || (next !== undefined && this.search.signs.read(next, this.record).label === "statistic");
+    if (isNamed && missing > 0 && described === 0 && hasCompany) return true;
+    // "Max" is also a name, and some record is always the greatest.
+    const any = isNamed ? hasCompany || isApart || missing > 1 : isInFoot && missing > 0;
+    return [summed ?? Number(this.starts.findLast((start) => start < tally.count) ?? 0), 0].some((start) => {
+      this.reread += tally.count - start;
+      const found = tally.asStatistic(order[at] as number, start, any);
+      if (!found || found.terms < 2 || found.hits.length < found.misses) return false;
+      return isNamed || (isInFoot && (missing > 0 || at === order.length - 1)) || found.digits > 2;
+    });
+  }
+
+  /** Under the total of everything come tax, discounts and the amount due, none of them as full as a record. */
+  private isInFoot(at: number, { missing, own }: RowSigns): boolean {
+    const { order, search, record } = this;
+    if (this.step === -1 || this.summed !== 0 || order.length - at > MAX_FOOT_ROWS || this.tally.count < 2)
+      return false;
+    const isShort = (index: number): boolean => search.signs.read(index, record).missing > 0;
+    return missing > 0 && own <= 1 && order.slice(at + 1).every(isShort);
+  }
+
+  /** Undefined where it can't be told. */
+  private byLabel(at: number, signs: RowSigns, sum: Agreement | undefined): boolean | undefined {
+    const { label, missing, own, described, isBold } = signs;
+    const agrees = sum !== undefined && (sum.terms > 1 || missing > 0 || this.found > 0);
+    if (own > 0) return agrees && (missing > 0 || this.isChain(at, signs, sum) || undefined);
+    if (label === "firm") return described === 0 || missing > 0 || agrees || undefined;
+    if (label === "within") {
+      if (!agrees && missing > 0 && described === 0 && this.namesGroup(signs)) return true;
+      if (!agrees) return missing > 0 && described === 0 && (isBold || missing > 2 || undefined);
+      const isBacked =
+        missing > 0 || isBold || this.found > 0 || this.namesGroup(signs) || sum.digits > 2 || this.isAtEnd(at);
+      return isBacked || this.isChain(at, signs, sum) || undefined;
+    }
+    if (agrees || (described === 0 && (isBold || (missing > 0 && (this.isAtEnd(at) || missing > 1))))) return true;
+    if (described > 0) return missing > 0 && (this.found > 0 || undefined);
+    const index = this.order[at] as number;
+    const isAbout = (amount: number, column: number): boolean =>
+      Math.abs(amount / this.tally.sum(column, 0) - 1) < STALE;
+    const isStale = this.search.signs.amounts.some((values, column) => isAbout(amountOf(values[index]), column));
+    return this.step === 1 && this.isAtEnd(at)
+      ? (isStale && this.tally.count > 2) || undefined
+      : missing > 0 && undefined;
+  }
+
+  /** For a row whose words say nothing that we know. */
+  private bySum(at: number, signs: RowSigns, sum: Agreement | undefined): boolean | undefined {
+    const { missing, described, isBold } = signs;
+    if (!sum || sum.hits.length < sum.misses + (missing > 0 ? 0 : 1)) return false;
+    // A group of one record has a total too, which looks like those of the others.
+    if (sum.terms < 2)
+      return missing > 0 && this.found > 0 && signs.blanks === this.blanks && sum.start === this.starts.at(-1);
+    if (sum.digits < 1 && described === 0 && missing === 0) return false;
+    const isLast = at === this.order.length - 1;
+    const isOverSubtotals = this.summed !== undefined && sum.start < this.summed;
+    if (isBold || isOverSubtotals || this.isChain(at, signs, sum)) return true;
+    if (missing > 0) {
+      const isTelling = described === 0 ? 1 : signs.own === 0 ? 2 : 3;
+      const points = sum.digits + Math.min(sum.terms - 2, 2) + Number(this.isAtEnd(at)) + Number(this.found > 0);
+      return points > isTelling || undefined;
+    }
+    if (described <= 1 && isBeyondChance(sum) && (isLast || this.isAtEnd(at) || (sum.digits > 5 && sum.terms > 3)))
+      return true;
+    return (sum.digits > 2 || (isLast && described <= 1 && sum.terms + sum.digits > 3)) && undefined;
+  }
+
+  /** Whether a label such as "North total" has in it a value of the records just before it. */
+  private namesGroup({ name }: RowSigns): boolean {
+    const cells = this.record === undefined ? [] : cellsOf(this.search.table, this.record);
+    return cells.some(
+      (cell) => typeof cell === "string" && cell.length > 1 && cell !== name && ` ${name} `.includes(` ${cell} `),
+    );
+  }
+
+  private isAtEnd(at: number): boolean {
+    return at === this.order.length - 1 || this.isBreak(at + 1);
+  }
+
+  private isChain(at: number, signs: RowSigns, agreement: Agreement): boolean {
+    const { order, search, record } = this;
+    if (this.failedChains >= MAX_FAILED_CHAINS) return false;
+    const links = chainFrom({ signs, agreement, record, rest: order.slice(at + 1) }, search.signs, search.sure.keys());
+    for (const index of links ?? []) this.promised.add(index);
+    if (!links) this.failedChains++;
+    return links !== undefined;
+  }
+}
