@@ -5,7 +5,7 @@ import { mainTable } from "../formats/table/layout.js";
 import { profileColumn, shortened } from "../formats/table/profile.js";
 import { cellsOf, type Table } from "../formats/table/table.js";
 import { addressOf, areaText } from "../formats/workbook/address.js";
-import { openWorkbook } from "../formats/workbook/open.js";
+import { openTables } from "../formats/workbook/open.js";
 import { asSeen } from "../formats/workbook/seen.js";
 import { isBlank, toCell, type Value } from "../formats/workbook/values.js";
 import { checkSize, findSheet, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
@@ -112,7 +112,7 @@ export async function readRows(call: Call): Promise<Outcome<unknown>> {
 
 export async function sheets(call: Call): Promise<Outcome<unknown>> {
   const { path } = checkArguments('sheets("/inbox/q3.xlsx")', call.args, { path: pathArgument });
-  return { result: (await openWorkbook(path, call)).names };
+  return { result: (await openTables(path, call)).names };
 }
 
 function summarise(book: Workbook, sheet: Sheet, options: TableOptions): Summary["sheets"][number] {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type OpenOptions, openWorkbook } from "../formats/workbook/open.js";
+import { type OpenOptions, openTables } from "../formats/workbook/open.js";
 import { lacksValue, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
 import type { Call } from "./call.js";
 
@@ -28,7 +28,7 @@ export async function openSheets(
   ]);
   const kept = latest?.key === key ? latest.book : undefined;
   forget();
-  const book = kept ?? (await openWorkbook(path, call, options));
+  const book = kept ?? (await openTables(path, call, options));
   const indexes = choose(book);
   const sheets = indexes.map((index) => book.sheet(index));
   // Libraries such as openpyxl and exceljs save formulas without their values.

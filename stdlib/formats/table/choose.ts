@@ -15,8 +15,9 @@ export interface Choice {
 }
 
 const COVER_NAME = /^\W*(cover|title|read ?me|notes?|info|about|contents|index|instructions|intro|deckblatt|hinweise)/i;
+const DETAIL_LABEL = /:$|^(author|version|\w+ by)$/i;
 /** The most that a cover has of each. */
-const [COVER_LINES, COVER_COLUMNS, COVER_FORMULAS, COVER_DETAILS] = [30, 3, 3, 5];
+const [COVER_LINES, COVER_COLUMNS, COVER_FORMULAS] = [30, 3, 3];
 
 function isTable({ columns, rows, headerRow }: Layout): boolean {
   return columns.length > 1 && rows.length > 0 && headerRow >= 0;
@@ -41,8 +42,8 @@ function isCover(book: Workbook, sheet: Sheet): boolean {
   if (columns.length === 1) return !holdsFigures(area.left, header.below);
   // Details such as an author, a date and a version, each beside its label.
   const isMixed = hasWords && lines.some(({ figures }) => figures.has(area.right));
-  const isLabelled = lines.some(({ texts: own }) => own.get(area.left)?.endsWith(":"));
-  return columns.length === 2 && (isMixed || isLabelled || (header.above.length > 0 && rows.length < COVER_DETAILS));
+  const isLabelled = lines.some(({ texts: own }) => DETAIL_LABEL.test(own.get(area.left) ?? ""));
+  return columns.length === 2 && (isMixed || isLabelled);
 }
 
 /** The index of the sheet to read. By default it is the first visible one with cells that is no cover for another. */

@@ -28,6 +28,8 @@ function isCaptionOf(lines: Line[], at: number, laterAt: number): boolean {
   const isWider = later.size > line.size;
   const isOwnTable = line.isLabels && between.length > 1 && (line.size > 2 || !isWider);
   if (isOwnTable || between.some(({ size }) => size > line.size)) return false;
+  // Where the line already heads figures, words in their place are a record's "pending".
+  if (!isWider && line.isLabels && between.length > 0 && headsFigures(line, between)) return false;
   if (headsFigures(later, lines.slice(laterAt + 1))) return isWider || isAfterGap(lines, laterAt);
   return isWider && later.figures.size === 0 && (isAfterGap(lines, laterAt) || (later.isBold && !line.isBold));
 }
@@ -68,9 +70,10 @@ function isDividedBy(grid: CellGrid, heading: Line, next: Line | undefined, belo
   const merges = mergesOn(grid, heading);
   const spansWords = merges.some(({ left, right }) => left < right && next.texts.has(left) && next.texts.has(right));
   if (spansWords && merges.some(({ bottom }) => bottom >= next.index)) return true;
+  const repeats = [...heading.texts].some(([column, text]) => heading.texts.get(column + 1) === text);
   const fillsBlanks = [...next.texts.keys()].some((column) => !heading.texts.has(column));
   const lacksStub = !next.texts.has(Math.min(...heading.texts.keys()));
-  return next.isLabels && (spansWords || (fillsBlanks && lacksStub)) && headsFigures(next, below);
+  return next.isLabels && (spansWords || repeats || (fillsBlanks && lacksStub)) && headsFigures(next, below);
 }
 
 /**

@@ -20,12 +20,13 @@ const STATISTIC = [
   "average|avg|mean|median[ae]?|min(?:imum)?|max(?:imum)?|count|st(?:d|andard)?\\.? ?dev(?:iation)?|durchschnitt|mittelwert",
   "anzahl|moyenne|m[eé]dia|promedio|gemiddelde?|medel(?:värde)?|genn?(?:em|jennom)snitt?|średnia|průměr|среднее|平均|ø",
 ].join("|");
+const CARRIED = "(?:carried|brought) (?:forward|over)|übertrag|à reporter|suma y sigue";
 const WORD = `(?!all\\b)(?:${FIRM}|${BARE})`;
 const PATTERNS: ReadonlyArray<readonly [RowLabel, RegExp]> = [
   ["firm", new RegExp(`^(?:(?:${FIRM})\\s*:?|(?:${BARE})\\s*:)$`, "i")],
   ["bare", new RegExp(`^(?:${BARE})$`, "i")],
   ["statistic", new RegExp(`^(?:${STATISTIC})(?:$|[\\s.:(])|\\s(?:${STATISTIC}):?$`, "i")],
-  ["within", new RegExp(`^${WORD}[\\s:(,-]|[\\s(-]${WORD}[:)]?$`, "i")],
+  ["within", new RegExp(`^${WORD}[\\s:(,-]|[\\s(-]${WORD}[:)]?$|${CARRIED}`, "i")],
 ];
 const MAX_LENGTH = 60;
 

@@ -115,7 +115,9 @@ export function footRows(table: Table, surveys: Survey[], aside: ReadonlySet<num
     const cells = cellsOf(table, index);
     const filled = cells.flatMap((value, at) => (isBlank(value) ? [] : [{ value, at }]));
     const isUnderTotal = totals.at(-1) === index - 1;
-    const isNote = typeof filled[0]?.value === "string" && (filled.length === 1 || NOTE.test(filled[0].value));
+    const { value: first, at: column = 0 } = filled[0] ?? {};
+    const isMarked = NOTE.test(textOf(first)) && !NOTE.test(textOf(table.columns[column]?.[0]));
+    const isNote = typeof first === "string" && (filled.length === 1 || isMarked);
     const isOdd = isNote || filled.some(({ value, at }) => misfits(value, at));
     if (!aside.has(index)) {
       if (!isOdd || filled.length > Math.max(2, cells.length / 2) || cells.length < 2) break;

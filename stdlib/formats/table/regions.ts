@@ -117,9 +117,13 @@ function startsAnother(line: Line, title: Line[], below: Line[], current: Header
     return title.length > 0 && current.above.length > 0 && !titleOf(current.above).includes(titleOf(title));
   }
   const records = current.below.filter(({ index }) => index < Number((title[0] ?? line).index));
-  const [first] = line.words;
-  const isKnownName = records.some(({ texts }) => first !== undefined && texts.get(first) === line.texts.get(first));
-  if (below.length === 0 || (isKnownName && !line.isBold)) return false;
+  // A record with words such as "pending" for its figures shares other words with its columns, or is in small letters.
+  const isKnown = (column: number): boolean =>
+    [...records, ...below].some(({ texts }) => texts.get(column) === line.texts.get(column));
+  const isSmall = (column: number): boolean =>
+    /^\p{Ll}/u.test(line.texts.get(column) ?? "") && /^\p{Lu}/u.test(current.lines.at(-1)?.texts.get(column) ?? "");
+  const isRecord = line.words.some((column) => isKnown(column) || (isSmall(column) && holdsFigures(column, records)));
+  if (below.length === 0 || (isRecord && !line.isBold)) return false;
   if (headsFigures(line, below)) return true;
   const overWords = (column: number): boolean => below.every(({ words }) => words.includes(column));
   if (line.words.some((column) => holdsFigures(column, records) && overWords(column))) return true;

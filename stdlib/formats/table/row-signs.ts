@@ -19,11 +19,13 @@ export interface RowSigns {
   described: number;
   /** What those say that the record beside it doesn't. A name is 1, and a date or a serial number 2. */
   own: number;
+  /** One of them is a date or has a number, as an entry in a journal does. */
+  isNumbered: boolean;
   isBold: boolean;
 }
 
-/** The share of rows that must fill a column for a blank in it to count. Subtotals can be a third of the rows. */
-const USUALLY = { described: 0.6, amount: 0.9 };
+/** The share of rows that must fill a column for a blank in it to count. Subtotals can be half of the rows. */
+const USUALLY = { described: 0.4, amount: 0.9 };
 const STRENGTH: ReadonlyArray<RowLabel | undefined> = [undefined, "statistic", "within", "bare", "firm"];
 
 const shapeOf = (text: string): string => text.replace(/\d+/g, "9");
@@ -69,7 +71,16 @@ export class SignReader {
   /** `record` is the nearest row that is one, if any is. */
   read(index: number, record: number | undefined): RowSigns {
     const { columns, rows, indexes } = this.table;
-    const signs: RowSigns = { label: undefined, name: "", missing: 0, blanks: "", described: 0, own: 0, isBold: false };
+    const signs: RowSigns = {
+      label: undefined,
+      name: "",
+      missing: 0,
+      blanks: "",
+      described: 0,
+      own: 0,
+      isNumbered: false,
+      isBold: false,
+    };
     let [filled, bold] = [0, 0];
     columns.forEach((values, at) => {
       if (signs.own > 2) return;
@@ -87,7 +98,11 @@ export class SignReader {
       const label = isWords && value !== beside ? labelOf(value) : undefined;
       if (STRENGTH.indexOf(label) > STRENGTH.indexOf(signs.label)) Object.assign(signs, { label, name: value });
       if (label || (this.isAmount[at] && !isWords) || (typeof value === "string" && isPlaceholder(value))) return;
+      // Words among dates or figures describe nothing.
+      if (isAbsent) signs.name ||= textOf(value);
+      if (isAbsent) return;
       signs.described++;
+      signs.isNumbered ||= /\d/.test(textOf(value));
       const [text, other] = [textOf(value), textOf(beside)];
       if (text === other) return;
       const isSerial = value instanceof DateValue || (/\d/.test(text) && shapeOf(text) === shapeOf(other));

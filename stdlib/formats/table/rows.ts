@@ -1,6 +1,7 @@
 import { DateValue, isBlank, textOf, toCell, type Value } from "../workbook/values.js";
 import type { Header } from "./header.js";
 import { isPlaceholder } from "./labels.js";
+import { headsFigures } from "./lines.js";
 import { cellsOf, type Table } from "./table.js";
 
 /** Slots for each row in the table of hashes, so that few rows share one by chance. */
@@ -9,8 +10,9 @@ const MAX_SLOT_BITS = 26;
 const UNIT = /^\s*(?:[([][^\d]{1,20}[)\]]|(?:in )?[^\d\s]{1,6}|\p{Sc}\s?['’]?000s?)\s*$/u;
 
 /** Rows that repeat a line of the header, as where exports were joined or pages printed. */
-export function repeatedHeaders(table: Table, { lines }: Header): number[] {
-  return lines.flatMap(({ texts, words }) => {
+export function repeatedHeaders(table: Table, { lines, below }: Header): number[] {
+  return lines.flatMap((line) => {
+    const { texts, words } = line;
     const names = table.indexes.map((column) => texts.get(column) ?? "");
     const at = table.indexes.findIndex((column) => words.includes(column));
     const [name, values] = [names[at], table.columns[at]];
@@ -18,7 +20,9 @@ export function repeatedHeaders(table: Table, { lines }: Header): number[] {
     // Sections often change a name or two.
     const repeats = (cells: Value[]): boolean => {
       const same = cells.filter((cell, column) => names[column] !== "" && textOf(cell).trim() === names[column]).length;
-      return same === names.filter(Boolean).length || (same > 2 && same > words.length / 2);
+      return (
+        same === names.filter(Boolean).length || (same > 2 && same > words.length / 2 && headsFigures(line, below))
+      );
     };
     const found: number[] = [];
     for (let index = 0; index < values.length; index++) {

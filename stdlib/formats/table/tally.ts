@@ -12,10 +12,14 @@ export interface Agreement {
   sums: number[];
   /** The significant digits that agree. Each makes chance ten times less likely. */
   digits: number;
+  /** The amounts largely cancel out. Their sum then stays the size of one of them, and often equals one by chance. */
+  cancels: boolean;
 }
 
 /** More digits than this in one figure are usually those of a division, and add nothing. */
 const MAX_DIGITS = 6;
+/** How many of a long run's amounts show whether they cancel out. */
+const MAX_TERMS_READ = 200;
 /** What floating point loses over a long sum. */
 const NOISE = 1e-9;
 /** Rounding never excuses more than this share of a figure. */
@@ -115,6 +119,19 @@ export class Tally {
     });
   }
 
+  private cancels(at: number, start: number): boolean {
+    const values = this.columns[at] as Value[];
+    const run = this.records.subarray(Math.max(start, this.count - MAX_TERMS_READ), this.count);
+    const size = Math.abs(this.sum(at, start));
+    return (
+      run.length > 1 &&
+      run.some(
+        (record) =>
+          Math.abs(amountOf(values[record])) > size * (1 + NOISE) || amountOf(values[record]) === -this.sum(at, start),
+      )
+    );
+  }
+
   private agreement(
     index: number,
     start: number,
@@ -130,8 +147,9 @@ export class Tally {
       if (Number.isNaN(amount) || (amount === 0 && Math.abs(this.sum(at, start)) < NOISE)) continue;
       if (amount === 0 || !fits(amount, at)) misses++;
       else {
-        found ??= { start, terms, hits: [], sums: [], misses, digits: 0 };
+        found ??= { start, terms, hits: [], sums: [], misses, digits: 0, cancels: false };
         found.hits.push(at);
+        found.cancels ||= this.cancels(at, start);
         found.sums.push(this.sum(at, start));
         found.terms = Math.max(found.terms, terms);
         const share = (amountOf(this.columns[at]?.[Number(this.records[start])]) / amount).toPrecision(3);

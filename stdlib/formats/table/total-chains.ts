@@ -32,7 +32,9 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
   for (const index of rest) {
     const isSumSince = (mark: number[]): boolean =>
       columns.every((values, each) => isSame(amountOf(values[index]), Number(sums[each]) - Number(mark[each])));
-    const closes = pending > 0 ? isSumSince(marks.at(-1) ?? []) : marks.slice(-SECTIONS_BACK, -2).some(isSumSince);
+    // Only a row that lacks something can be the total of just one subtotal.
+    const earlier = (): number[][] => marks.slice(-SECTIONS_BACK, reader.lacking[index] ? -1 : -2);
+    const closes = pending > 0 ? isSumSince(marks.at(-1) ?? []) : earlier().some(isSumSince);
     const signs = closes ? reader.read(index, record) : undefined;
     const isLike =
       signs !== undefined &&

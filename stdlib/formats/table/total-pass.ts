@@ -42,6 +42,8 @@ export class TotalPass {
   /** Where the run began that the previous row summed up, if it did. */
   private summed: number | undefined;
   private found = 0;
+  /** Whether any record so far lacked something. */
+  private hasGaps = false;
   /** What the last total lacked. */
   private blanks = "";
   private failedChains = 0;
@@ -76,6 +78,7 @@ export class TotalPass {
       if (isWorthALook && this.takes(at, isApart)) continue;
       if (isApart && start < tally.count) starts.push(tally.count);
       tally.add(index);
+      this.hasGaps ||= search.signs.lacking[index] === 1;
       this.record = index;
       this.summed = undefined;
     }
@@ -161,7 +164,9 @@ export class TotalPass {
       this.reread += tally.count - start;
       const found = tally.asStatistic(order[at] as number, start, any);
       if (!found || found.terms < 2 || found.hits.length < found.misses) return false;
-      return isNamed || (isInFoot && (missing > 0 || at === order.length - 1)) || found.digits > 2;
+      return (
+        isNamed || (isInFoot && (missing > 0 || at === order.length - 1)) || found.digits > (described === 0 ? 2 : 3)
+      );
     });
   }
 
@@ -203,17 +208,24 @@ export class TotalPass {
     const { missing, described, isBold } = signs;
     if (!sum || sum.hits.length < sum.misses + (missing > 0 ? 0 : 1)) return false;
     // A group of one record has a total too, which looks like those of the others.
-    if (sum.terms < 2)
-      return missing > 0 && this.found > 0 && signs.blanks === this.blanks && sum.start === this.starts.at(-1);
+    if (sum.terms < 2) {
+      if (missing === 0 || sum.start !== this.starts.at(-1)) return false;
+      return this.found > 0 ? signs.blanks === this.blanks : signs.own === 0 && this.isChain(at, signs, sum);
+    }
     if (sum.digits < 1 && described === 0 && missing === 0) return false;
     const isLast = at === this.order.length - 1;
     const isOverSubtotals = this.summed !== undefined && sum.start < this.summed;
-    if (isBold || isOverSubtotals || this.isChain(at, signs, sum)) return true;
+    const isEntry = missing === 0 && described > 1 && signs.isNumbered;
+    const isWeak = sum.cancels && sum.digits < 4;
+    if (isBold || isOverSubtotals || (!isEntry && !isWeak && this.isChain(at, signs, sum))) return true;
     if (missing > 0) {
-      const isTelling = described === 0 ? 1 : signs.own === 0 ? 2 : 3;
-      const points = sum.digits + Math.min(sum.terms - 2, 2) + Number(this.isAtEnd(at)) + Number(this.found > 0);
-      return points > isTelling || undefined;
+      const needed = described === 0 ? 1 : signs.own === 0 ? 1.5 : 3;
+      const shown = sum.digits + Math.min(sum.terms - 2, 2) + Number(this.isAtEnd(at)) + Number(this.found > 0);
+      // A blank says less where records have blanks too.
+      const points = shown - (this.hasGaps ? 1.5 : 0) - (isWeak && described > 0 ? 3 : 0);
+      return points > needed || (points > needed - 1 && undefined);
     }
+    if (isWeak) return false;
     if (described <= 1 && isBeyondChance(sum) && (isLast || this.isAtEnd(at) || (sum.digits > 5 && sum.terms > 3)))
       return true;
     return (sum.digits > 2 || (isLast && described <= 1 && sum.terms + sum.digits > 3)) && undefined;

@@ -23,6 +23,7 @@ function sheetOf({ rows, headerRows, spans }: PrintedTable, index: number): Shee
 
 /** A document as a workbook with a sheet for each table. */
 function workbookFrom(path: string, format: "pdf" | "docx", tables: PrintedTable[], note?: string): Workbook {
+  if (tables.length === 0) throw new Error(`${path} has no table. ${note ?? "Read its text with env:documents."}`);
   const numbers = tables.flatMap(({ rows }) => rows.flat().map((text) => parseNumber(text.trim())));
   const sheets = tables.map(sheetOf).map((sheet) => (note ? { ...sheet, attachments: () => ({ note }) } : sheet));
   return { ...workbookOf(path, format, sheets), untyped: { marks: [...evidenceOf(numbers, DECIMAL_MARKS)] } };
@@ -38,16 +39,17 @@ export async function readPdfTables(path: string, { bytes }: Source): Promise<Wo
     scanned.length > 0
       ? `${scanned.length === 1 ? "Page" : "Pages"} ${scanned.join(", ")}: a scan, with no text to take tables from. OCR (env:ocr) can read it.`
       : undefined;
-  if (tables.length === 0) throw new Error(`${path} has no table. ${note ?? "Read its text with env:documents."}`);
+  // On a printed page, a line breaks where the cell ends.
+  const unwrapped = (cells: string[]): string[] => cells.map((text) => text.replaceAll("\n", " "));
   return workbookFrom(
     path,
     "pdf",
-    tables.map((table) => ({ ...table, rows: table.rows.map((cells) => cells.map(unwrapped)) })),
+    tables.map((table) => ({ ...table, rows: table.rows.map(unwrapped) })),
     note,
   );
 }
 
-/** On a printed page, a line breaks where the cell ends. */
-function unwrapped(text: string): string {
-  return text.replaceAll("\n", " ");
+export async function readWordTables(path: string, { bytes }: Source): Promise<Workbook> {
+  const { docxTables } = await import("../docx/read/content.js");
+  return workbookFrom(path, "docx", docxTables(bytes, path));
 }

@@ -14,11 +14,12 @@ export interface OpenOptions {
 }
 
 const OTHER_FORMATS = { docx: "a Word file", pptx: "a slide deck" };
+const PDF_MAGIC = "%PDF-";
 const PROBE_BYTES = 8192;
 
 function notATable(path: string, what: string): Error {
   return new Error(
-    `${path} is ${what}, not a table. env:spreadsheets reads xlsx, xlsm, xls, ods, CSV and TSV, and the tables of PDF and Word files.`,
+    `${path} is ${what}, not a table. env:spreadsheets reads xlsx, xlsm, xls, ods, CSV and TSV, and read also takes a table from a PDF or a Word file.`,
   );
 }
 
@@ -40,6 +41,7 @@ async function openPackage(path: string, { bytes, maxFileBytes }: Source): Promi
 
 async function openText(path: string, bytes: Uint8Array, { encoding, delimiter }: OpenOptions): Promise<Workbook> {
   const head = asBuffer(bytes).toString("latin1", 0, PROBE_BYTES);
+  if (head.startsWith(PDF_MAGIC)) throw notATable(path, "a PDF");
   if (head.startsWith("\xd0\xcf\x11\xe0")) throw notATable(path, "an old Office file, or a damaged workbook");
   const isWide = /^(\xff\xfe|\xfe\xff)/.test(head) || /^utf-?16/i.test(encoding ?? "");
   // Fixed-width exports pad a text with NULs, but have no other control characters, nor a NUL after every letter.
@@ -61,8 +63,14 @@ async function openText(path: string, bytes: Uint8Array, { encoding, delimiter }
 export function openWorkbook(path: string, source: Source, options: OpenOptions = {}): Promise<Workbook> {
   const { bytes } = source;
   if (isZip(bytes) || ooxmlKind(bytes) === "encrypted") return openPackage(path, source);
-  if (asBuffer(bytes).toString("latin1", 0, 5) === "%PDF-")
-    return import("./documents.js").then((each) => each.readPdfTables(path, source));
   if (hasOleStream(bytes, "Workbook") || hasOleStream(bytes, "Book")) return openLegacy(path, "xls", bytes);
   return openText(path, bytes, options);
+}
+
+/** For reading only: a workbook, or a PDF or Word file as one with a sheet for each table. */
+export async function openTables(path: string, source: Source, options: OpenOptions = {}): Promise<Workbook> {
+  const isPdf = asBuffer(source.bytes).toString("latin1", 0, PDF_MAGIC.length) === PDF_MAGIC;
+  if (!isPdf && ooxmlKind(source.bytes) !== "docx") return openWorkbook(path, source, options);
+  const { readPdfTables, readWordTables } = await import("./documents.js");
+  return (isPdf ? readPdfTables : readWordTables)(path, source);
 }

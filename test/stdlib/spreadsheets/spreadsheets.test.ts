@@ -8,6 +8,7 @@ describe("csv", async () => void (await import("./cases/csv.js")));
 describe("workbooks", async () => void (await import("./cases/workbooks.js")));
 describe("corpus", async () => void (await import("./cases/time-zones.js")));
 describe("profile", async () => void (await import("./cases/profile.js")));
+describe("seen", async () => void (await import("./cases/seen.js")));
 describe("writing", async () => void (await import("./cases/writing.js")));
 describe("update", async () => void (await import("./cases/update.js")));
 describe("formulas", async () => void (await import("./cases/formulas.js")));

@@ -1,0 +1,164 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { rounds } from "../../../support/fuzz.js";
+import { excel } from "../../spreadsheets/desk.js";
+import { opened, typed } from "./reading.js";
+
+const SALES = "Region;Item;Amount / North;A;10.5 / South;B;20.25 / North;C;1 / West;C;4";
+const COSTS = "Cost;Amount / Rent;900 / Power;150 / Pay;4020 / Post;415";
+
+test.each(["Total", "Totalt", "Razem", "Celkem", "I alt", "Suma", "合計", "Kaikki alueet", "Zbir", ""])(
+  "a last row that holds the sum is set aside, though it is called %j",
+  (label) => {
+    expect(typed(`${SALES} / ${label};;35.75`)).toMatchObject({ aside: [6], findings: [] });
+    expect(typed(`${COSTS} / ${label};5485`)).toMatchObject({ aside: [6], findings: [] });
+    expect(typed(`${SALES} / ;${label};35.75`).aside).toEqual([6]);
+  },
+);
+
+test.each([
+  ["above the records", "Cost;Amount / Zbir;5485 / Rent;900 / Power;150 / Pay;4020 / Post;415", [2]],
+  ["above and below", "Cost;Amount / Total;60 / A;10 / B;20 / C;30 / Total;60", [2, 6]],
+  [
+    "of each section, in unknown words",
+    "K;N / a;900 / b;150 / Zbir;1050 / c;4000 / d;400 / Zbir;4400 / Sve;5450",
+    [4, 7, 8],
+  ],
+  ["of each section, under its name", "K;N / a;900 / b;150 / Rooms;1050 / c;4000 / d;400 / Staff;4400", [4, 7]],
+  ["of each group, with no label", "R;S;N / N;a;100 / N;b;200 / N;;300 / S;c;50 / S;d;70 / S;;120", [4, 7]],
+  ["of each group, with no blank", "R;S;N / N;a;100 / N;b;200 / N;Zbir;300 / S;c;50 / S;d;70 / S;Zbir;120", [4, 7]],
+  ["of a group of one", "R;S;N / N;a;100 / N;;100 / S;c;55 / S;d;70 / S;;125 / E;e;9 / E;;9 / ;;234", [3, 6, 8, 9]],
+  [
+    "within totals",
+    "Y;Q;M;N / a;1;x;11 / a;1;y;12 / a;1;;23 / a;2;x;5 / a;2;y;9 / a;2;;14 / a;;;37 / b;1;x;4 / b;1;y;8 / b;1;;12 / b;;;12 / ;;;49",
+    [4, 7, 8, 11, 12, 13],
+  ],
+  [
+    "on top of each group, as a pivot table has them",
+    "R;N / North;300 / a;100 / b;200 / South;120 / c;50 / d;70 / Grand Total;420",
+    [2, 5, 8],
+  ],
+  [
+    "on top of each group, with none of all",
+    "R;S;N / North;;300 / North;a;100 / North;b;200 / South;;120 / South;c;50 / South;d;70",
+    [2, 5],
+  ],
+  ["of rounded figures", "Land;Share / a;33.3 / b;33.3 / c;33.3 / Total;100.0", [5]],
+  ["that is out of date", `${COSTS} / Total;5300`, [6]],
+  ["in the column of dates", "Day;N / 2024-01-05;3 / 2024-01-06;4 / Zbir;7", [4]],
+  ["beside serial numbers", "No;Item;N / 1;a;30 / 2;b;45 / 3;c;8 / ;Zbir;83", [5]],
+  ["beside a price, which has none", "Item;Qty;Price;Cost / a;2;1.5;3 / b;4;2.5;10 / c;1;9;9 / Zbir;7;;22", [5]],
+  [
+    "with an average, a least and a most",
+    `${SALES} / Zbir;;35.75 / Prosek;;8.94 / Najmanje;;1 / Najviše;;20.25`,
+    [6, 7, 8, 9],
+  ],
+  ["after its average", `${COSTS} / Average;1371.25 / Total;5485`, [6, 7]],
+  ["that is only an average", `${SALES} / Prosek;;8.9375`, [6]],
+  [
+    "with tax and an amount due",
+    "Item;Qty;Cost / a;2;100 / b;1;50 / c;3;25 / Net;;175 / VAT 20%;;35 / To pay;;210",
+    [5, 6, 7],
+  ],
+  [
+    "carried over a page",
+    "Day;What;N / 1 Jan 2024;a;10 / 2 Jan 2024;b;25 / ;Carried forward;35 / ;Brought forward;35 / 3 Jan 2024;c;7 / 4 Jan 2024;d;2 / 5 Jan 2024;e;1 / 6 Jan 2024;f;4",
+    [4, 5],
+  ],
+  ["of hours", "Who;Hours / a;7:30 / b;8:15 / c;26:30 / Zbir;42:15", [5]],
+  [
+    "of each day",
+    "Day;What;N / 2024-01-05;a;3 / 2024-01-05;b;4 / 2024-01-05;Total;7 / 2024-01-06;a;1 / 2024-01-06;Total;1",
+    [4, 6],
+  ],
+])("a total %s is set aside", (_, text, aside) => {
+  expect(typed(text).aside).toEqual(aside);
+});
+
+test.each([
+  ["is the sum of two", "Shop;N / a;100 / b;200 / c;300"],
+  ["is the sum of those before, among others", "Shop;N / a;125.5 / b;250.25 / c;375.75 / d;80"],
+  ["is the sum of all, and is described like them", `${SALES} / East;D;35.75`],
+  ["is the sum of all, and shares a group", `${SALES} / West;D;35.75`],
+  [
+    "is the sum of all, and has a date",
+    "Day;N / 2024-01-01;125.5 / 2024-01-02;250.25 / 2024-01-03;10 / 2024-01-04;3 / 2024-01-05;388.75",
+  ],
+  ["is the sum of all, and has a number", "Ref;N / A-1;125.5 / A-2;250.25 / A-3;10 / A-4;3 / A-5;388.75"],
+  ["is the mean", "Shop;N / a;10 / b;30 / c;20"],
+  ["is called Total Fitness", "Gym;N / Flex;120 / Core;75 / Total Fitness;310"],
+  ["is called Total Fitness and is the sum of two", "Gym;N / Flex;100 / Core;200 / Total Fitness;300 / Pulse;90"],
+  ["is called Total Fitness and lacks a town", "Gym;Town;N / Flex;a;120 / Core;b;75 / Pulse;c;9 / Total Fitness;;60"],
+  ["is called Total", "Firm;N / Shell;380 / BP;240 / Total;260"],
+  ["is called Total, among others", "Firm;Land;N / Shell;UK;20 / BP;UK;30 / Total;FR;50 / Eni;IT;9"],
+  ["is called Max and has the most", "Name;Score / Ann;70 / Bo;82 / Max;95"],
+  ["is in a Fibonacci series", "K;N / a;1 / b;1 / c;2 / d;3 / e;5 / f;8 / g;13"],
+  ["doubles each time", "K;N / a;1 / b;1 / c;2 / d;4 / e;8 / f;16"],
+  [
+    "balances a journal",
+    "Day;Account;N / 2024-01-05;Net;100 / 2024-01-05;Tax;20 / 2024-01-05;Bank;120 / 2024-01-06;Net;50 / 2024-01-06;Tax;10 / 2024-01-06;Bank;60",
+  ],
+  ["has only a name", "Name;Town;N / a;x;1 / b;; / c;y;5 / d;;"],
+])("a record that %s is kept", (_, text) => {
+  expect(typed(text).aside).toEqual([]);
+});
+
+test("a row that can't be told is kept, and named", () => {
+  expect(typed("Firm;N / Shell;380 / BP;240 / Total;260").findings).toEqual(["possible-totals"]);
+  expect(typed("Shop;N / a;125 / b;250 / c;375").findings).toEqual(["possible-totals"]);
+});
+
+test("a formula over its own column shows a total, and a running total or a counter doesn't", async () => {
+  const f = (formula, result) => ({ formula, result });
+  const rows = [
+    ["No", "Item", "Cost", "So far"],
+    [1, "a", 10, f("SUM(C$2:C2)", 10)],
+    [f("MAX(A$2:A2)+1", 2), "b", 30, f("D2+C3", 40)],
+    [f("MAX(A$2:A3)+1", 3), "c", 5, f("SUM(C$2:C4)", 45)],
+    [null, "Paid", f('SUMIF(B2:B4,"b",C2:C4)', 30)],
+  ];
+  expect((await opened(excel(rows))).aside).toEqual([5]);
+  const plain = [
+    ["Item", "Cost"],
+    ["a", 1],
+    ["b", 2],
+    ["Both", f("B2+B3", 3)],
+    ["Tax", f("B4*0.2", 0.6)],
+    ["c", 9],
+    ["d", 4],
+  ];
+  expect((await opened(excel(plain))).aside).toEqual([4, 5]);
+});
+
+test.each([
+  ["under the table", `${SALES} /  / Source: ledger / Figures are provisional`, [7, 8]],
+  ["under a total", `${SALES} / Total;;35.75 / Unaudited`, [6, 7]],
+  ["with a value", `${SALES} /  / Printed;;2024-01-05 / Prepared by;;Finance`, [7, 8]],
+  ["in a sentence", `${SALES} / Alle Beträge verstehen sich ohne die Steuer`, [6]],
+  ["at the head of each section", "Item;In;Out / Assets;; / Cash;4; / Stock;9; / Debts;; / Loan;;3", [2, 5]],
+  ["between pages", "Day;N / 2024-01-05;3 / Page 1 of 2; /  / Day;N / 2024-01-06;4", [3, 5]],
+])("text %s is set aside", (_, text, aside) => {
+  expect(typed(text).aside).toEqual(aside);
+});
+
+test("no record of a random table is set aside, and its total is", () => {
+  const amount = fc.oneof(
+    fc.integer({ min: 0, max: 9 }),
+    fc.integer({ min: -50, max: 400 }).map((n) => n * 5),
+  );
+  const record = fc.tuple(
+    fc.constantFrom("North", "South", "East"),
+    fc.constantFrom("ash", "elm", "oak", "yew"),
+    amount,
+    amount,
+  );
+  fc.assert(
+    fc.property(fc.array(record, { minLength: 3, maxLength: 25 }), (records) => {
+      const text = ["Region;Wood;Units;Amount", ...records.map((cells) => cells.join(";"))].join(" / ");
+      expect(typed(text).aside).toEqual([]);
+      const sums = [2, 3].map((at) => records.reduce((sum, cells) => sum + Number(cells[at]), 0));
+      if (!sums.includes(0)) expect(typed(`${text} / ;;${sums.join(";")}`).aside).toEqual([records.length + 2]);
+    }),
+    { seed: 3, numRuns: rounds(200, 20_000) },
+  );
+});
