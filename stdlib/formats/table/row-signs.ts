@@ -68,6 +68,10 @@ export class SignReader {
     });
   }
 
+  holds(index: number, text: string): boolean {
+    return this.table.columns.some((values) => values[index] === text);
+  }
+
   /** `record` is the nearest row that is one, if any is. */
   read(index: number, record: number | undefined): RowSigns {
     const { columns, rows, indexes } = this.table;

@@ -20,6 +20,8 @@ export interface Agreement {
 const MAX_DIGITS = 6;
 /** How many of a long run's amounts show whether they cancel out. */
 const MAX_TERMS_READ = 200;
+/** An amount of the other sign matters if it is this share of the sum. */
+const CANCELLING = 0.25;
 /** What floating point loses over a long sum. */
 const NOISE = 1e-9;
 /** Rounding never excuses more than this share of a figure. */
@@ -122,13 +124,10 @@ export class Tally {
   private cancels(at: number, start: number): boolean {
     const values = this.columns[at] as Value[];
     const run = this.records.subarray(Math.max(start, this.count - MAX_TERMS_READ), this.count);
-    const size = Math.abs(this.sum(at, start));
+    const sum = this.sum(at, start);
     return (
-      run.length > 1 &&
-      run.some(
-        (record) =>
-          Math.abs(amountOf(values[record])) > size * (1 + NOISE) || amountOf(values[record]) === -this.sum(at, start),
-      )
+      run.some((record) => amountOf(values[record]) / sum <= -CANCELLING) ||
+      run.some((record) => amountOf(values[record]) / sum > 1 + NOISE)
     );
   }
 

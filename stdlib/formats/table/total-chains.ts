@@ -49,6 +49,8 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
     }
     for (const [each, values] of columns.entries()) sums[each] = Number(sums[each]) + (amountOf(values[index]) || 0);
     [pending, record] = [pending + 1, index];
+    // What records are called too is no label.
+    if (first.missing === 0 && reader.holds(index, first.name)) return undefined;
   }
   const isKnown = [...totals].some((total) => isSame(amountOf(columns[0]?.[total]), Number(sums[0])));
   const isTelling =

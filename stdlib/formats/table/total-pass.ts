@@ -225,7 +225,7 @@ export class TotalPass {
       const points = shown - (this.hasGaps ? 1.5 : 0) - (isWeak && described > 0 ? 3 : 0);
       return points > needed || (points > needed - 1 && undefined);
     }
-    if (isWeak) return false;
+    if (isWeak) return sum.digits > 2 && isLast && undefined;
     if (described <= 1 && isBeyondChance(sum) && (isLast || this.isAtEnd(at) || (sum.digits > 5 && sum.terms > 3)))
       return true;
     return (sum.digits > 2 || (isLast && described <= 1 && sum.terms + sum.digits > 3)) && undefined;

@@ -3,8 +3,19 @@ import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import { damaged } from "../damage.js";
 import { addressOf, keyOf } from "./address.js";
 import { type Attachments, attachmentsOf } from "./attachments.js";
+import { markedRuns } from "./seen.js";
 import { dateFromSerial, dateKindOf, ErrorValue, offsetInFormat, type Value, withOffset } from "./values.js";
-import { cannotUnlock, emptySheet, type Sheet, setValue, type Workbook, workbookOf } from "./workbook.js";
+import {
+  type Appearance,
+  cannotUnlock,
+  emptySheet,
+  type RunStyle,
+  type Sheet,
+  setValue,
+  type Workbook,
+  workbookOf,
+} from "./workbook.js";
+import { readXlsFonts, type SheetFonts } from "./xls-fonts.js";
 
 set_cptable(codePages);
 
@@ -16,8 +27,14 @@ function valueIn({ t: type, v: value, w: text, z: format }: CellObject, date1904
   return typeof shown === "number" ? shown : withOffset(shown, offsetInFormat(String(format)));
 }
 
-function fill(sheet: Sheet, source: WorkSheet | undefined, date1904: boolean): Sheet {
-  const formats = new Map([["General", 0]]);
+function fill(sheet: Sheet, source: WorkSheet | undefined, date1904: boolean, fonts?: SheetFonts): Sheet {
+  const appearances: Appearance[] = [{ format: "General" }];
+  const styles = new Map<RunStyle | undefined, Map<string, number>>();
+  const styleOf = (font: RunStyle | undefined, format: string): number => {
+    const byFormat = styles.get(font) ?? new Map<string, number>();
+    if (!byFormat.has(format)) styles.set(font, byFormat.set(format, appearances.push({ ...font, format }) - 1));
+    return byFormat.get(format) as number;
+  };
   const [links, comments]: Parameters<typeof attachmentsOf> = [[], []];
   (source?.["!data"] as CellObject[][] | undefined)?.forEach((cells, row) => {
     if (source?.["!rows"]?.[row]?.hidden) sheet.hiddenRows.add(row);
@@ -29,17 +46,21 @@ function fill(sheet: Sheet, source: WorkSheet | undefined, date1904: boolean): S
       for (const { t: text, a: author } of cell?.c ?? []) {
         comments.push({ cell: addressOf({ row, column }), text, ...(author && { author }) });
       }
-      if (typeof value !== "number" || typeof cell.z !== "string" || cell.z === "General") return;
-      if (!formats.has(cell.z)) formats.set(cell.z, formats.size);
+      if (value === undefined) return;
+      const key = keyOf({ row, column });
       sheet.styles[row] ??= [];
-      sheet.styles[row][column] = Number(formats.get(cell.z));
+      sheet.styles[row][column] = styleOf(fonts?.cells.get(key), String(cell.z ?? "General"));
+      const runs = fonts?.runs
+        .get(key)
+        ?.map(([start, font], at, all) => ({ ...font, text: String(value).slice(start, all[at + 1]?.[0]) }));
+      if (runs) sheet.marked.set(key, markedRuns(runs));
     });
   });
   source?.["!cols"]?.forEach((column, index) => {
     if (column?.hidden) sheet.hiddenColumns.add(index);
   });
   sheet.merges = (source?.["!merges"] ?? []).map(({ s, e }) => ({ top: s.r, left: s.c, bottom: e.r, right: e.c }));
-  sheet.appearances = Array.from(formats.keys(), (format) => ({ format }));
+  sheet.appearances = appearances;
   sheet.attachments = (): Attachments => attachmentsOf(links, comments);
   return sheet;
 }
@@ -47,16 +68,18 @@ function fill(sheet: Sheet, source: WorkSheet | undefined, date1904: boolean): S
 /** Through SheetJS: binary workbooks, and the HTML and XML that some systems export under the name `.xls`. */
 export function readLegacy(path: string, format: Workbook["format"], content: Uint8Array | string): Workbook {
   let book: WorkBook;
+  let fonts: SheetFonts[];
   try {
     const type = typeof content === "string" ? "string" : "array";
     book = read(content, { type, dense: true, cellNF: true, cellStyles: true, cellHTML: false, raw: true });
+    fonts = format === "xls" ? readXlsFonts(content as Uint8Array) : [];
   } catch (cause) {
     throw /password|encrypt/i.test(String(cause)) ? cannotUnlock(path) : damaged(path, cause);
   }
   if (book.SheetNames.length === 0) throw damaged(path, "it has no sheets");
   const date1904 = Boolean(book.Workbook?.WBProps?.date1904);
   const sheets = book.SheetNames.map((name, index) =>
-    fill(emptySheet(name, Boolean(book.Workbook?.Sheets?.[index]?.Hidden)), book.Sheets[name], date1904),
+    fill(emptySheet(name, Boolean(book.Workbook?.Sheets?.[index]?.Hidden)), book.Sheets[name], date1904, fonts[index]),
   );
   return { ...workbookOf(path, format, sheets), ...(format === "html" && { untyped: {} }) };
 }

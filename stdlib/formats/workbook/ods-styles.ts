@@ -1,8 +1,5 @@
 import type { XmlScanner } from "../xml/scanner.js";
-import type { Appearance } from "./workbook.js";
-
-/** What a style says of the text in it. */
-export type RunStyle = Omit<Appearance, "format"> & { lowered?: boolean };
+import type { Appearance, RunStyle } from "./workbook.js";
 
 interface OdsStyle {
   parent: string | undefined;

@@ -1,14 +1,21 @@
 import { shown } from "../../../src/support/arguments.js";
 import { damaged } from "../damage.js";
 import type { Package } from "../opc/package.js";
-import { markedText } from "../text/marks.js";
-import { inFont } from "../text/symbol-fonts.js";
 import { XmlScanner } from "../xml/scanner.js";
 import { addressOf, keyOf, MAX_COLUMNS, MAX_ROWS, type Position } from "./address.js";
 import { type Attachments, attachmentsOf } from "./attachments.js";
-import { OdsStyles, type RunStyle } from "./ods-styles.js";
+import { OdsStyles } from "./ods-styles.js";
+import { markedRuns } from "./seen.js";
 import { DateValue, dateFromIso, ErrorValue, offsetInFormat, timeOf, type Value, withOffset } from "./values.js";
-import { cannotUnlock, checkSize, emptySheet, type Sheet, type Workbook, workbookOf } from "./workbook.js";
+import {
+  cannotUnlock,
+  checkSize,
+  emptySheet,
+  type RunStyle,
+  type Sheet,
+  type Workbook,
+  workbookOf,
+} from "./workbook.js";
 
 /** As many as a cell can hold. */
 const MAX_SPACES = 32_767;
@@ -125,9 +132,7 @@ function readRow(tag: XmlScanner, reading: Reading, row: number): Array<Value | 
     const value = cellValue(cell, plainText(pieces));
     const isMarked =
       typeof value === "string" && pieces.some((piece) => piece.struck || piece.raised || piece.lowered || piece.font);
-    const marked = isMarked
-      ? markedText(pieces.map((piece) => ({ ...piece, text: inFont(piece.text, piece.font) })))
-      : value;
+    const marked = isMarked ? markedRuns(pieces) : value;
     const [down, across] = [repeatsOf(cell["number-rows-spanned"]), repeatsOf(cell["number-columns-spanned"])];
     if (down > 1 || across > 1)
       sheet.merges.push({ top: row, left: column, bottom: row + down - 1, right: column + across - 1 });

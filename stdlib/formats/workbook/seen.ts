@@ -2,11 +2,16 @@ import { markedText } from "../text/marks.js";
 import { inFont, isSymbolFont } from "../text/symbol-fonts.js";
 import { keyOf, positionOf } from "./address.js";
 import { isBlank, textOf, type Value } from "./values.js";
-import type { Appearance, Sheet } from "./workbook.js";
+import type { Appearance, RunStyle, Sheet } from "./workbook.js";
 
 type Change = (value: Value) => Value;
 
 const LITERAL = /"[^"]*"|\\.|[^0#]/g;
+
+/** A cell's runs of text, as a reader gives them. */
+export function markedRuns(runs: ReadonlyArray<RunStyle & { text: string }>): string {
+  return markedText(runs.map((run) => ({ ...run, text: inFont(run.text, run.font) })));
+}
 
 /** For a format that pads whole numbers into codes, such as `00000` or `"INV-"0000`. */
 function codeWriter(format: string): Change | undefined {
@@ -30,7 +35,7 @@ function changeFor({ format, struck, raised, font }: Appearance, numbersToo: boo
   if (!struck && !raised && !isSymbolFont(font ?? "")) return asCode;
   return (stored) => {
     const value = asCode?.(stored) ?? stored;
-    if (typeof value === "string") return markedText([{ text: inFont(value, font), struck, raised }]);
+    if (typeof value === "string") return markedRuns([{ text: value, font, struck, raised }]);
     return struck && numbersToo ? markedText([{ text: textOf(value), struck }]) : value;
   };
 }

@@ -17,14 +17,19 @@ export interface Formula extends Position {
   group?: string | undefined;
 }
 
-/** What a cell's style changes about the meaning of its value. */
-export interface Appearance {
-  /** An Excel number format. */
-  format: string;
+/** What a font changes about the meaning of its text. */
+export interface RunStyle {
   bold?: boolean | undefined;
   struck?: boolean | undefined;
   raised?: boolean | undefined;
+  lowered?: boolean | undefined;
   font?: string | undefined;
+}
+
+/** What a cell's style changes about the meaning of its value. */
+export interface Appearance extends RunStyle {
+  /** An Excel number format. */
+  format: string;
 }
 
 export interface Sheet {

@@ -1,6 +1,6 @@
 import type { Part } from "../opc/package.js";
-import { type MarkedPiece, markedText } from "../text/marks.js";
-import { inFont } from "../text/symbol-fonts.js";
+import { markedRuns } from "../workbook/seen.js";
+import type { RunStyle } from "../workbook/workbook.js";
 import { XML_FORBIDDEN } from "../xml/escape.js";
 import { XmlScanner } from "../xml/scanner.js";
 import { isOn } from "./markup.js";
@@ -35,14 +35,14 @@ export interface SharedStrings {
 
 /** From `<si>` or `<is>`: the text of its runs, without phonetic hints. */
 export function readString(tag: XmlScanner, element: string): CellText {
-  const pieces: MarkedPiece[] = [];
+  const pieces: Array<RunStyle & { text: string }> = [];
   let text = "";
-  let run: Omit<MarkedPiece, "text"> & { font?: string | undefined } = {};
+  let run: RunStyle = {};
   for (const hasContent = !tag.empty; hasContent && tag.next() && !tag.closes(element); ) {
     if (tag.opens("t")) {
       const own = decodeString(tag.readText());
       text += own;
-      pieces.push({ ...run, text: inFont(own, run.font) });
+      pieces.push({ ...run, text: own });
     } else if (tag.opens("rPh")) tag.readText();
     else if (tag.opens("r")) run = {};
     else if (tag.opens("strike")) run.struck = isOn(tag.attribute("val") ?? "1");
@@ -52,7 +52,7 @@ export function readString(tag: XmlScanner, element: string): CellText {
       run.lowered = tag.attribute("val") === "subscript";
     }
   }
-  const marked = markedText(pieces);
+  const marked = markedRuns(pieces);
   return marked === text ? { text } : { text, marked };
 }
 

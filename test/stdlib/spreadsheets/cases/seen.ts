@@ -54,6 +54,8 @@ async function expectSeen(path) {
 }
 
 const richly = (...runs) => ({ richText: runs.map(([text, font]) => ({ text, font })) });
+/** More than one record of an xls file holds. */
+const LONG = "λ m".repeat(3000);
 const MARKED = excel(
   [
     ["What", "N"],
@@ -62,6 +64,7 @@ const MARKED = excel(
     [richly(["50 "], ["m", { name: "Symbol" }], ["g"]), 4],
     ["Cancelled", 9],
     ["þ", 5],
+    [richly([LONG], ["2", { vertAlign: "superscript" }]), 6],
   ],
   (sheet) => {
     sheet.getCell("A5").font = sheet.getCell("B5").font = { strike: true };
@@ -77,6 +80,7 @@ async function expectMarked(path) {
     ["50 µg", 4],
     ["~~Cancelled~~", "~~9~~"],
     ["☒", 5],
+    [`${LONG}^2`, 6],
   ]);
   expect(result.findings).toMatchObject([{ kind: "struck-values", row: 5 }]);
 }
@@ -90,7 +94,8 @@ test("merges, headers of two rows, padded codes, hidden columns, currencies, lin
 
 test("raised, struck and symbol text is marked", async () => expectMarked(await put(MARKED, "xlsx")));
 
-test("ods and xls show the same", needs("soffice"), async () => {
+test("ods and xls show the same", async (context) => {
+  needs(context, "soffice");
   const seen = await viaLibreOffice(await SEEN, "a.xlsx", "ods", "xls");
   for (const format of ["ods", "xls"]) await expectSeen(await put(seen(`a.${format}`), format));
   const marked = await viaLibreOffice(await MARKED, "b.xlsx", "ods", "xls");
@@ -127,7 +132,8 @@ test("describe lists a sheet's tables, and Excel's name for one reads it", async
   expect(values(await call("read", path, { table: "gifts" }))).toEqual([["Imke", 10]]);
 });
 
-test("a table of a Word file or a PDF is read like any other, and is not written to", needs("soffice"), async () => {
+test("a table of a Word file or a PDF is read like any other, and is not written to", async (context) => {
+  needs(context, "soffice");
   const table = (rows) =>
     `<table border="1">${rows.map((cells) => `<tr><td>${cells.join("</td><td>")}</td></tr>`).join("")}</table><p>Text</p>`;
   const sales = [
