@@ -14,12 +14,8 @@ const MAX_ANCESTORS = 10;
 const MAX_DIGITS = 30;
 
 function runStyleOf(attributes: Record<string, string>): RunStyle {
-  const {
-    "font-weight": weight,
-    "text-line-through-style": line,
-    "text-position": position,
-    "font-name": font,
-  } = attributes;
+  const { "font-weight": weight, "text-position": position, "font-name": font } = attributes;
+  const lines = [attributes["text-line-through-style"], attributes["text-line-through-type"]].filter(Boolean);
   const height = position?.startsWith("super")
     ? 1
     : position?.startsWith("sub")
@@ -27,7 +23,7 @@ function runStyleOf(attributes: Record<string, string>): RunStyle {
       : Number.parseFloat(position ?? "");
   return {
     ...(weight && { bold: weight === "bold" || Number(weight) >= 600 }),
-    ...(line && { struck: line !== "none" }),
+    ...(lines.length > 0 && { struck: !lines.includes("none") }),
     ...(position && { raised: height > 0, lowered: height < 0 }),
     // A font's name gets a number where a file declares it twice.
     ...(font && { font: font.replace(/(?<=\p{L})\d$/u, "") }),

@@ -2,7 +2,7 @@ import { read } from "env:spreadsheets";
 
 /** The orders that are revenue, once each, and a sentence on what was left out. */
 export async function readOrders(path = "/inbox/orders.csv") {
-  const { rows, changes, findings } = await read(path, { clean: true, drop: ["totals", "notes", "duplicates"] });
+  const { rows, changes, findings } = await read(path, { drop: ["duplicates"] });
   if (findings.length > 0) throw new Error(findings.map(({ message }) => message).join("\n"));
   // The export's own note says that cancelled orders are not revenue.
   const orders = rows.filter((row) => row.Status.toLowerCase() !== "cancelled");
