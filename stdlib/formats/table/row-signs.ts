@@ -1,10 +1,11 @@
-import { DateValue, isBlank, textOf, type Value } from "../workbook/values.js";
+import { DateValue, isBlank, textOf } from "../workbook/values.js";
 import type { Sheet } from "../workbook/workbook.js";
 import { isPlaceholder, labelOf, type RowLabel } from "./labels.js";
 import { isBoldAt } from "./lines.js";
 import { namesIdentifiers } from "./numbers.js";
 import type { Survey } from "./survey.js";
 import type { Table } from "./table.js";
+import { amountsIn } from "./tally.js";
 
 /** How a row differs from a record, its arithmetic aside. */
 export interface RowSigns {
@@ -33,7 +34,7 @@ const shapeOf = (text: string): string => text.replace(/\d+/g, "9");
 /** Reads the signs of a table's rows, which has its cleaned values. */
 export class SignReader {
   /** The columns that could be added up. */
-  readonly amounts: Value[][];
+  readonly amounts: Float64Array[];
   /** 1 for each row that lacks something that records have. */
   readonly lacking: Uint8Array;
   private readonly sheet: Sheet;
@@ -50,7 +51,7 @@ export class SignReader {
     this.table = table;
     this.isAmount = measures.includes(true) ? measures : figures;
     this.isText = surveys.map(({ kind }) => kind === "text");
-    this.amounts = columns.filter((_, at) => this.isAmount[at]);
+    this.amounts = columns.filter((_, at) => this.isAmount[at]).map(amountsIn);
     this.lacking = new Uint8Array(rows.length);
     this.isUsual = columns.map((values, at) => {
       const blanks: number[] = [];

@@ -63,9 +63,19 @@ function hashOf(value: Value): number {
   return hash;
 }
 
+/** Whether each number is greater than the last, as serial numbers are, so that no row can repeat. */
+function rises(values: readonly Value[]): boolean {
+  let last = Number.NEGATIVE_INFINITY;
+  for (const value of values) {
+    if (typeof value !== "number" || value <= last) return false;
+    last = value;
+  }
+  return true;
+}
+
 /** The rows that repeat an earlier one in every cell. In a single column, repeats are expected. */
 export function duplicateRows(columns: Value[][], skipped: ReadonlySet<number>): number[] {
-  const count = columns.length > 1 ? Number(columns[0]?.length) : 0;
+  const count = columns.length > 1 && !columns.some(rises) ? Number(columns[0]?.length) : 0;
   const hashes = new Int32Array(count);
   for (const values of columns) {
     for (let index = 0; index < count; index++) {

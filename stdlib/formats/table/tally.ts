@@ -18,7 +18,7 @@ export interface Agreement {
 
 /** More digits than this in one figure are usually those of a division, and add nothing. */
 const MAX_DIGITS = 6;
-/** How many of a long run's amounts show whether they cancel out. */
+/** How many of a long run's amounts show how many it has, and whether they cancel out. */
 const MAX_TERMS_READ = 200;
 /** An amount of the other sign matters if it is this share of the sum. */
 const CANCELLING = 0.25;
@@ -27,10 +27,15 @@ const NOISE = 1e-9;
 /** Rounding never excuses more than this share of a figure. */
 const MAX_ROUNDING = 0.02;
 
-/** A number, or a duration in days. NaN for anything else. */
-export function amountOf(value: Value | undefined): number {
-  if (typeof value === "number") return value;
-  return value instanceof DateValue && !value.hasDay ? value.serial : Number.NaN;
+/** A column's numbers, or its durations in days. NaN for anything else. */
+export function amountsIn(values: readonly Value[]): Float64Array {
+  const amounts = new Float64Array(values.length);
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    if (typeof value === "number") amounts[index] = value;
+    else amounts[index] = value instanceof DateValue && !value.hasDay ? value.serial : Number.NaN;
+  }
+  return amounts;
 }
 
 /** Small counts agree so often that they are worth half a digit. */
@@ -45,6 +50,16 @@ function stepOf(amount: number): number {
   return 10 ** -(String(amount).split(".")[1]?.length ?? 0);
 }
 
+function ceilingOf(amounts: Float64Array): number {
+  let most = 0;
+  for (let index = 0; index < amounts.length; index++) {
+    const amount = amounts[index] as number;
+    if (amount < 0) return Number.POSITIVE_INFINITY;
+    if (amount > most) most = amount;
+  }
+  return most * (1 + MAX_ROUNDING);
+}
+
 export function isSame(amount: number, other: number): boolean {
   return Math.abs(amount - other) <= Math.abs(amount) * NOISE;
 }
@@ -52,46 +67,56 @@ export function isSame(amount: number, other: number): boolean {
 /** The running sums of the records met so far, so that any run of them is added up in one step. */
 export class Tally {
   count = 0;
-  private readonly columns: Value[][];
+  private readonly columns: Float64Array[];
   private readonly sums: Float64Array[];
-  /** Like `sums`, but counting the amounts that aren't zero. */
-  private readonly terms: Int32Array[];
   private readonly records: Int32Array;
+  /** How many records `sums` has taken in. */
+  private added = 0;
+  /** A sum past its column's ceiling can never again be near an amount. `outgrown` starts a run in which all are. */
+  private readonly ceilings: number[];
+  private outgrown = -1;
 
-  constructor(columns: Value[][], rows: number) {
+  constructor(columns: Float64Array[], rows: number) {
     this.columns = columns;
     this.sums = columns.map(() => new Float64Array(rows + 1));
-    this.terms = columns.map(() => new Int32Array(rows + 1));
+    this.ceilings = columns.map(ceilingOf);
     this.records = new Int32Array(rows);
   }
 
   add(index: number): void {
-    const { columns, count } = this;
-    for (let at = 0; at < columns.length; at++) {
-      const sums = this.sums[at] as Float64Array;
-      const terms = this.terms[at] as Int32Array;
-      const amount = amountOf((columns[at] as Value[])[index]) || 0;
-      sums[count + 1] = (sums[count] as number) + amount;
-      terms[count + 1] = (terms[count] as number) + (amount === 0 ? 0 : 1);
-    }
     this.records[this.count++] = index;
   }
 
   /** A quick test: whether any figure of the row is near the sum since `start`, or that of all. */
   isNear(index: number, start: number): boolean {
+    if (start === this.outgrown) return false;
+    let hasOutgrown = true;
     for (let at = 0; at < this.columns.length; at++) {
-      const amount = amountOf((this.columns[at] as Value[])[index]);
-      const all = (this.sums[at] as Float64Array)[this.count] as number;
+      const amount = (this.columns[at] as Float64Array)[index] as number;
+      const since = this.sum(at, start);
       const room = Math.abs(amount) * MAX_ROUNDING;
-      const since = all - ((this.sums[at] as Float64Array)[start] as number);
-      if (Math.abs(amount - all) < room || Math.abs(amount - since) < room) return true;
+      if (Math.abs(amount - since) < room || Math.abs(amount - this.sum(at, 0)) < room) return true;
+      hasOutgrown &&= since >= (this.ceilings[at] as number);
     }
+    if (hasOutgrown) this.outgrown = start;
     return false;
   }
 
   sum(at: number, start: number): number {
+    if (this.added < this.count) this.catchUp();
     const sums = this.sums[at] as Float64Array;
     return (sums[this.count] as number) - (sums[start] as number);
+  }
+
+  private catchUp(): void {
+    const { columns, records, added, count } = this;
+    for (let at = 0; at < columns.length; at++) {
+      const amounts = columns[at] as Float64Array;
+      const sums = this.sums[at] as Float64Array;
+      for (let next = added; next < count; next++)
+        sums[next + 1] = (sums[next] as number) + (amounts[records[next] as number] || 0);
+    }
+    this.added = count;
   }
 
   /** `rounded` lets each term be off by half its last digit, as in a printed table. `times` is how often each was met. */
@@ -108,9 +133,7 @@ export class Tally {
   /** As their mean or, with `any`, also their least, greatest, median or count. */
   asStatistic(index: number, start: number, any: boolean): Agreement | undefined {
     return this.agreement(index, start, (amount, at) => {
-      const values = this.columns[at] as Value[];
-      const run = Float64Array.from(this.records.subarray(start, this.count), (record) => amountOf(values[record]));
-      const amounts = run.filter((each) => !Number.isNaN(each));
+      const amounts = this.run(at, start);
       const { length } = amounts;
       const room = Math.min(stepOf(amount) / 2, Math.abs(amount) * MAX_ROUNDING) + Math.abs(amount) * NOISE;
       if (Math.abs(amount - this.sum(at, start) / length) <= room) return true;
@@ -121,13 +144,11 @@ export class Tally {
     });
   }
 
-  private cancels(at: number, start: number): boolean {
-    const values = this.columns[at] as Value[];
-    const run = this.records.subarray(Math.max(start, this.count - MAX_TERMS_READ), this.count);
-    const sum = this.sum(at, start);
-    return (
-      run.some((record) => amountOf(values[record]) / sum <= -CANCELLING) ||
-      run.some((record) => amountOf(values[record]) / sum > 1 + NOISE)
+  /** A run's amounts in one column, or its last `most`. */
+  private run(at: number, start: number, most = this.count): Float64Array {
+    const records = this.records.subarray(Math.max(start, this.count - most), this.count);
+    return Float64Array.from(records, (record) => Number(this.columns[at]?.[record])).filter(
+      (each) => !Number.isNaN(each),
     );
   }
 
@@ -141,17 +162,18 @@ export class Tally {
     /** Columns in proportion, such as amounts and their shares, prove no more than the plainest of them. */
     let digits: Map<string, number> | undefined;
     for (let at = 0; at < this.columns.length && start < this.count; at++) {
-      const amount = amountOf(this.columns[at]?.[index]);
-      const terms = Number(this.terms[at]?.[this.count]) - Number(this.terms[at]?.[start]);
+      const amount = Number(this.columns[at]?.[index]);
       if (Number.isNaN(amount) || (amount === 0 && Math.abs(this.sum(at, start)) < NOISE)) continue;
       if (amount === 0 || !fits(amount, at)) misses++;
       else {
+        const run = this.run(at, start, MAX_TERMS_READ).filter((each) => each !== 0);
+        const [terms, sum] = [run.length, this.sum(at, start)];
         found ??= { start, terms, hits: [], sums: [], misses, digits: 0, cancels: false };
         found.hits.push(at);
-        found.cancels ||= this.cancels(at, start);
-        found.sums.push(this.sum(at, start));
+        found.cancels ||= run.some((each) => each / sum <= -CANCELLING || each / sum > 1 + NOISE);
+        found.sums.push(sum);
         found.terms = Math.max(found.terms, terms);
-        const share = (amountOf(this.columns[at]?.[Number(this.records[start])]) / amount).toPrecision(3);
+        const share = (Number(run[0]) / amount).toPrecision(3);
         digits ??= new Map();
         if (terms > 1) digits.set(share, Math.min(digits.get(share) ?? MAX_DIGITS, digitsOf(amount)));
       }

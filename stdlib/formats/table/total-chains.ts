@@ -1,5 +1,5 @@
 import type { RowSigns, SignReader } from "./row-signs.js";
-import { type Agreement, amountOf, isSame } from "./tally.js";
+import { type Agreement, isSame } from "./tally.js";
 
 /** A row that adds up the run of records before it, and may be the first of several subtotals. */
 export interface FirstLink {
@@ -31,7 +31,7 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
   let [runs, pending, record, isAlike, hasGrand] = [1, 0, link.record, true, false];
   for (const index of rest) {
     const isSumSince = (mark: number[]): boolean =>
-      columns.every((values, each) => isSame(amountOf(values[index]), Number(sums[each]) - Number(mark[each])));
+      columns.every((values, each) => isSame(Number(values[index]), Number(sums[each]) - Number(mark[each])));
     // Only a row that lacks something can be the total of just one subtotal.
     const earlier = (): number[][] => marks.slice(-SECTIONS_BACK, reader.lacking[index] ? -1 : -2);
     const closes = pending > 0 ? isSumSince(marks.at(-1) ?? []) : earlier().some(isSumSince);
@@ -47,12 +47,12 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
       pending = 0;
       continue;
     }
-    for (const [each, values] of columns.entries()) sums[each] = Number(sums[each]) + (amountOf(values[index]) || 0);
+    for (const [each, values] of columns.entries()) sums[each] = Number(sums[each]) + (Number(values[index]) || 0);
     [pending, record] = [pending + 1, index];
     // What records are called too is no label.
     if (first.missing === 0 && reader.holds(index, first.name)) return undefined;
   }
-  const isKnown = [...totals].some((total) => isSame(amountOf(columns[0]?.[total]), Number(sums[0])));
+  const isKnown = [...totals].some((total) => isSame(Number(columns[0]?.[total]), Number(sums[0])));
   const isTelling =
     isAlike || (digits >= 1 && (hasGrand || isKnown)) || (first.described < 2 && digits * Math.min(runs, 3) > 5);
   const holds = runs > 1 && isTelling && (pending === 0 || (isAlike && runs > 2 && pending <= MAX_FOOT_ROWS));

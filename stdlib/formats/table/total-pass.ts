@@ -1,6 +1,6 @@
 import type { RowSigns, SignReader } from "./row-signs.js";
 import { cellsOf, isAfterGap, type Table } from "./table.js";
-import { type Agreement, amountOf, Tally } from "./tally.js";
+import { type Agreement, Tally } from "./tally.js";
 import { chainFrom, MAX_FOOT_ROWS, SECTIONS_BACK } from "./total-chains.js";
 import type { RowFormulas } from "./total-formulas.js";
 
@@ -141,7 +141,7 @@ export class TotalPass {
     if (this.step === -1 || own > 1) return false;
     const derives = sources.length > 0 && sources.every((source) => this.search.sure.has(source));
     if (summaries === 0) return derives && this.summed !== undefined;
-    const figures = this.search.signs.amounts.filter((values) => amountOf(values[index])).length;
+    const figures = this.search.signs.amounts.filter((values) => Number(values[index])).length;
     if (own === 0 && (missing > 0 || label !== undefined)) return true;
     // A full record may have a summary beside it, in columns of its own.
     return Math.max(summaries, sum?.hits.length ?? 0) >= (missing === 0 && described > 1 ? figures : figures / 2);
@@ -197,7 +197,7 @@ export class TotalPass {
     const index = this.order[at] as number;
     const isAbout = (amount: number, column: number): boolean =>
       Math.abs(amount / this.tally.sum(column, 0) - 1) < STALE;
-    const isStale = this.search.signs.amounts.some((values, column) => isAbout(amountOf(values[index]), column));
+    const isStale = this.search.signs.amounts.some((values, column) => isAbout(Number(values[index]), column));
     return this.step === 1 && this.isAtEnd(at)
       ? (isStale && this.tally.count > 2) || undefined
       : missing > 0 && undefined;

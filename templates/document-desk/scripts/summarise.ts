@@ -23,26 +23,24 @@ export default async function summarise(args: Args): Promise<{ headline: string;
   const amount = chosenAmount ?? amounts.find((name) => AMOUNT.test(name)) ?? amounts.at(-1);
   const by = chosenGroup ?? categoryOf(profile, rows.length);
   const show = formatFor(rows, amount);
-  const parts = stackedTables(rows, amount);
   const counted = `${rows.length.toLocaleString("en-US")} ${rows.length === 1 ? "row" : "rows"}`;
-  const totals = new Intl.ListFormat("en").format(parts.map((part) => show(sum(part, amount))));
-  const extent = parts.length > 1 ? `in the sheet's ${parts.length} tables` : `over ${counted}`;
   const headline = amount
-    ? `${labelOf(amount)} comes to ${totals}, ${extent}.`
+    ? `${labelOf(amount)} comes to ${show(sum(rows, amount))}, over ${counted}.`
     : `The table has ${counted}, and no column of amounts to add up.`;
 
   const content: Block[] = [{ text: [{ text: headline, bold: true }] }];
-  const others = parts.length > 1 ? [] : amounts.filter((name) => name !== amount);
+  const others = amounts.filter((name) => name !== amount);
   const points = [
-    by && parts.length === 1 && leadersOf(groupsOf(rows, by, amount), show),
+    by && leadersOf(groupsOf(rows, by, amount), show),
     others.length > 0 &&
       `Other totals: ${others.map((name) => `${labelOf(name)} ${formatFor(rows, name)(sum(rows, name))}`).join("; ")}.`,
   ].filter((point) => typeof point === "string");
   if (points.length > 0) content.push({ bullets: points });
-  for (const [index, part] of by ? parts.entries() : []) {
-    const heading = `${labelOf(amount ?? "Rows")} by ${labelOf(by ?? "")}${parts.length > 1 ? `, table ${index + 1}` : ""}`;
-    content.push({ heading }, ...breakdown(part, { by: by ?? "", amount, show, charted: parts.length === 1 }));
-  }
+  if (by)
+    content.push(
+      { heading: `${labelOf(amount ?? "Rows")} by ${labelOf(by)}` },
+      ...breakdown(rows, { by, amount, show }),
+    );
   if (notes.length > 0) content.push({ heading: "About the data", level: 2 }, { bullets: notes });
 
   const file = input.slice(input.lastIndexOf("/") + 1);
@@ -50,30 +48,19 @@ export default async function summarise(args: Args): Promise<{ headline: string;
   return { headline, output };
 }
 
-/** The first sheet with data, cleaned, and what a reader should know about it. */
+/** The file's main table, cleaned, and what a reader should know about it. */
 async function tableOf(
   input: string,
   { sheet: wanted, ...options }: SourceOptions & { sheet?: string },
 ): Promise<{ rows: Row[]; profile: ColumnProfile[]; notes: string[] }> {
   const { sheets } = await describe(input, options);
-  const sheet = wanted
-    ? sheets.find(({ name }) => name === wanted)
-    : (sheets.find(({ rows }) => rows > 0) ?? sheets[0]);
-  if (!sheet)
-    throw new Error(`${input} has no sheet "${wanted}". It has: ${sheets.map(({ name }) => name).join(", ")}.`);
-  const hasNoHeader = sheet.rows === 0 || sheet.findings.some(({ kind }) => kind === "no-header");
-  if (hasNoHeader && options.headerRow === undefined)
-    return tableOf(input, { ...options, sheet: sheet.name, headerRow: 0 });
-  if (sheet.rows === 0) throw new Error(`${input} has no rows to summarise.`);
-
-  const table = await read(input, { ...options, sheet: sheet.name, clean: true, drop: ["totals", "notes", "headers"] });
-  const unclear = table.findings?.find(({ kind }) => kind === "ambiguous-numbers" || kind === "mixed-currencies");
-  if (unclear) throw new Error(unclear.message);
+  const table = await read(input, { ...options, sheet: wanted });
+  const sheet = sheets.find(({ name }) => name === table.sheet);
+  if (!sheet || table.totalRows === 0) throw new Error(`${input} has no rows to summarise.`);
+  const mixed = table.findings.find(({ kind }) => kind === "mixed-currencies");
+  if (mixed) throw new Error(mixed.message);
   const notes = [
     ...(sheets.length > 1 ? [`Only the sheet "${sheet.name}" is covered, of ${sheets.length}.`] : []),
-    ...(table.headerRow === 0
-      ? ["The first row looks like data, so it is counted, and columns go by their letters."]
-      : []),
     ...notesOf(table),
   ];
   const rest = notes.length > MOST_NOTES ? [`And ${notes.length - MOST_NOTES} more of this kind.`] : [];
@@ -81,29 +68,14 @@ async function tableOf(
 }
 
 /** A finding's message ends with advice for the analyst, which the reader doesn't need. */
-function notesOf({ findings = [], changes = [] }: Records): string[] {
+function notesOf({ findings, changes }: Records): string[] {
   const unchanged = findings.map(({ message }) => `${message.replace(/(\(row .*\)\.) [^)]*$/s, "$1")} Left as it is.`);
   return [...unchanged, ...changes.map(({ message }) => message)];
 }
 
-/** Where the amount's heading comes again, another table begins, and the two must not be added together. */
-function stackedTables(rows: Row[], amount: string | undefined): Row[][] {
-  const parts: Row[][] = [[]];
-  for (const row of rows) {
-    if (amount && row[amount] === amount) parts.push([]);
-    else parts.at(-1)?.push(row);
-  }
-  return parts.length === 1 ? parts : parts.map((part) => part.filter((row) => typeof row[amount ?? ""] === "number"));
-}
-
 function breakdown(
   rows: Row[],
-  {
-    by,
-    amount,
-    show,
-    charted,
-  }: { by: string; amount: string | undefined; show: (value: number) => string; charted: boolean },
+  { by, amount, show }: { by: string; amount: string | undefined; show: (value: number) => string },
 ): Block[] {
   const groups = groupsOf(rows, by, amount);
   const total = sum(rows, amount);
@@ -119,7 +91,7 @@ function breakdown(
   };
   const series = [{ name: labelOf(amount ?? "Rows"), values: groups.map((group) => group.total) }];
   const chart: Block = { chart: { type: "bar", labels: groups.map(({ name }) => name), series }, height: 170 };
-  return charted && new Set(series[0]?.values).size > 1 ? [chart, table] : [table];
+  return new Set(series[0]?.values).size > 1 ? [chart, table] : [table];
 }
 
 function leadersOf(groups: Group[], show: (value: number) => string): string | undefined {
