@@ -14,6 +14,7 @@ import brief from "./skills/brief.md?raw";
 import filling from "./skills/fill.md?raw";
 import reading from "./skills/read.md?raw";
 import redacting from "./skills/redact.md?raw";
+import redlining from "./skills/redline.md?raw";
 
 /** The names of the docx library that scripts can also import from this module. */
 const DOCX_NAMES = `Document, Paragraph, TextRun, Table, TableRow, TableCell, ImageRun, Header, Footer, PageBreak,
@@ -39,6 +40,7 @@ export function documents(): Adapter {
       { name: "pdf-brief", summary: "Write a PDF or Word brief with a table and a chart", body: brief },
       { name: "read-documents", summary: "Find facts in a long PDF or Word file, with their pages", body: reading },
       { name: "redact-pdf", summary: "Take names or numbers out of a PDF for good", body: redacting },
+      { name: "redline", summary: "Return a Word contract with tracked changes and comments", body: redlining },
       { name: "fill-documents", summary: "Fill in a Word template or a PDF form", body: filling },
     ],
     handles: {

@@ -4,6 +4,7 @@ import { csv, reads, roots, warmRun } from "./rows/runs.js";
 import { cold, coldTypeScript, everyModule, idle } from "./rows/start.js";
 import { STORED_ROWS } from "./rows/stored.js";
 import { bigCommit, checkpoint, grep, writes } from "./rows/tree.js";
+import { compareContracts, redlineContract } from "./rows/word.js";
 import { readWorkbook, writeWorkbook } from "./rows/workbooks.js";
 
 /** In the order of the report. */
@@ -24,5 +25,7 @@ export const ROWS = {
   ...STORED_ROWS,
   readWorkbook,
   writeWorkbook,
+  redlineContract,
+  compareContracts,
   ...FORMULA_ROWS,
 };

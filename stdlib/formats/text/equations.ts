@@ -1,7 +1,7 @@
 import type { XmlElement } from "../xml/element.js";
 
 /** What needs no brackets to be read as one operand. */
-const OPERAND = /^(?:\d+(?:\.\d+)?|\P{M}\p{M}*|\([^()]*\))$/u;
+const OPERAND = /^(?:\d+(?:\.\d+)?|\P{M}\p{M}*|√?\([^()]*\))$/u;
 const DELETED = new Set(["w:del", "w:moveFrom"]);
 
 function operand(text: string): string {

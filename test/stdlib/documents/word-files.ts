@@ -1,3 +1,5 @@
+import * as editing from "../../../stdlib/documents/docx/docx-edit.offload.js";
+import * as reading from "../../../stdlib/documents/docx/docx-read.offload.js";
 import { Package } from "../../../stdlib/formats/opc/package.js";
 import { namespaceUri } from "../../../stdlib/formats/xml/namespaces.js";
 
@@ -41,3 +43,52 @@ export function field(code: string, result?: string, form = "") {
 export const instruction = (code: string) => `<w:r><w:instrText xml:space="preserve">${code}</w:instrText></w:r>`;
 export const control = (properties: string, content: string) =>
   `<w:sdt><w:sdtPr>${properties}</w:sdtPr><w:sdtContent>${content}</w:sdtContent></w:sdt>`;
+
+/** Calls the engines in this process, on files that are kept in a map. */
+export function wordCalls(files: Record<string, Uint8Array> = {}) {
+  const held = new Map(Object.entries(files));
+  async function call(name: string, ...args: unknown[]) {
+    const outcome = await { ...reading, ...editing }[name](args, { files: held, hasOcr: false });
+    for (const [path, bytes] of outcome.writes ?? []) held.set(path, bytes);
+    return outcome.warnings?.length ? { ...outcome.result, warnings: outcome.warnings } : outcome.result;
+  }
+  return {
+    files: held,
+    call,
+    text: async (path: string) => (await call("extractText", path)).text,
+    markup: (path: string, part = "word/document.xml") => Package.open(held.get(path), path).require(part).text(),
+    /** The appearance of a copy with every change accepted or rejected. */
+    async settled(path: string, op: "accept" | "reject") {
+      await call("edit", path, [{ op }], { output: "settled.docx" });
+      return appearanceOf(held.get("settled.docx"));
+    },
+  };
+}
+
+const UNSEEN =
+  /^w:(bookmark\w+|proofErr|lastRenderedPageBreak|comment\w+|lang|noProof|cnfStyle|(head|foot)erReference)$/;
+const IDS = /^(w:id|id|name|w:rsid.*|w14:.*Id|xml:space|r:.*|mc:.*|\{.*)$/;
+
+/** What a file's text parts hold, a line for each paragraph, however its runs are cut and whatever its ids. */
+export function appearanceOf(bytes: Uint8Array) {
+  const { main } = Package.open(bytes, "a.docx");
+  const written = (each) => {
+    if (UNSEEN.test(each.name) || each.name === "w:id" || each.name === "mc:Fallback") return "";
+    if (each.name === "w:r") {
+      const format = each.all("w:rPr").map(written).join("");
+      const atoms = each.children.flatMap((atom) =>
+        atom.name === "w:t" ? [...atom.text] : atom.name === "w:rPr" ? [] : written(atom),
+      );
+      return atoms.map((atom) => atom && format + atom).join("");
+    }
+    const inner = each.children.length > 0 ? each.children.map(written).join("") : each.text.trim();
+    if (each.name.endsWith("Pr") && !inner) return "";
+    const attributes = Object.entries(each.attributes).filter(([name]) => !IDS.test(name));
+    return `<${each.name}${attributes
+      .sort()
+      .map(([name, value]) => ` ${name}=${value}`)
+      .join("")}>${inner}</>${each.name === "w:p" ? "\n" : ""}`;
+  };
+  const parts = [main, ...["header", "footer", "footnotes", "endnotes"].flatMap((type) => main.allRelated(type))];
+  return parts.map((part) => written(part.xml)).join("\n");
+}

@@ -1,11 +1,11 @@
 import type { Part } from "../../opc/package.js";
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
-import { formatOf } from "../edit/copies.js";
 import { hunksBetween } from "../edit/hunks.js";
 import type { Direction, Tracker } from "../edit/tracker.js";
 import { cellsOf } from "../grid.js";
 import { blockBeside, plainText, prepend, signatureOf, textBoxesIn, valueAt, within } from "../markup.js";
+import { formatOf } from "../revisions/marks.js";
 import { align, likeness, wordsIn } from "./align.js";
 import type { Importer } from "./importer.js";
 import { keyOf, type Side } from "./keys.js";
@@ -152,6 +152,7 @@ export class PartComparison {
       this.sequence(within(old, "w:tr"), within(now, "w:tr"), now);
     } else if (now.name === "w:tr") {
       const cells = within(old, "w:tc");
+      this.format(old, now, "w:tblPrEx");
       this.format(old, now, "w:trPr");
       for (const [at, cell] of within(now, "w:tc").entries()) {
         this.format(cells[at] as XmlElement, cell, "w:tcPr");

@@ -44,6 +44,7 @@ export function keyOf(each: XmlElement, side: Side, deep: boolean): string {
   if (isSilent(each)) return "";
   if (name === "w:br" && attributes["w:type"])
     return attributes["w:type"] === "textWrapping" ? "\n" : tag(attributes["w:type"]);
+  if (name === "w:noBreakHyphen") return tag("");
   const text = name === "w:instrText" ? each.text.replace(/\s/g, "") : charactersOf(each);
   if (text !== undefined) return text;
   if (DRAWN.test(name)) {

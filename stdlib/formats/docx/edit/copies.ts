@@ -1,17 +1,10 @@
 import type { XmlElement } from "../../xml/element.js";
-import { formattingIn, markKind, marksIn } from "../revisions/marks.js";
+import { markKind } from "../revisions/marks.js";
 import type { WordFile } from "../word-file.js";
 
 /** Each can be in a document only once. */
 const SINGULAR =
   /^w:(?:bookmark(?:Start|End)|perm(?:Start|End)|comment(?:Range(?:Start|End)|Reference)|move\w+Range\w+)$/;
-
-/** Copies of the formatting in a `w:pPr`, `w:rPr` or the like, with none of the tracked changes in it. */
-export function formatOf(properties: XmlElement | undefined): XmlElement[] {
-  const copies = formattingIn(properties).map((each) => each.clone());
-  for (const mark of copies.flatMap((each) => marksIn(each))) mark.remove();
-  return copies;
-}
 
 /** Makes a copy fit to stand beside its original: it gets ids of its own, and loses its bookmarks and comments. */
 export function renewIds(word: WordFile, copy: XmlElement): XmlElement {

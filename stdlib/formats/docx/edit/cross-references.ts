@@ -1,9 +1,9 @@
 import { type Field, fieldsIn, instructionOf } from "../fields.js";
 import { Lists } from "../lists.js";
 import { everyShown, plainText } from "../markup.js";
+import { formatOf } from "../revisions/marks.js";
 import type { WordFile } from "../word-file.js";
 import { runOf } from "../write/text.js";
-import { formatOf } from "./copies.js";
 import { passagesIn } from "./passage.js";
 import type { Tracker } from "./tracker.js";
 

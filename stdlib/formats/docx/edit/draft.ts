@@ -51,18 +51,20 @@ export class Draft {
   private readonly word: WordFile;
   private readonly controls: Controls;
   private readonly keys: Set<string>;
+  private readonly oldStrays: Set<XmlElement>;
 
   constructor(word: WordFile) {
     this.word = word;
     this.controls = new Controls(word);
     this.keys = this.currentKeys();
+    this.oldStrays = new Set(word.stories.flatMap(({ part }) => strayFieldPieces(part.xml)));
   }
 
   save(path: string): Uint8Array {
     const { word } = this;
     for (const { part } of word.stories.filter((story) => story.part.changed)) {
       mirrorTextBoxes(word, part.xml);
-      for (const piece of strayFieldPieces(part.xml)) {
+      for (const piece of strayFieldPieces(part.xml).filter((each) => !this.oldStrays.has(each))) {
         const run = piece.parent as XmlElement;
         removeWithHolders(contentIn(run).length === 1 ? run : piece);
       }

@@ -99,7 +99,10 @@ export class WordEditor {
         return `set a cell to ${shown(operation.text)}`;
       case "comment": {
         const stories = word.stories.filter(({ kind }) => kind !== "header" && kind !== "footer");
-        const finder = new Finder(locatedIn(word, stories), "the body or the notes, where Word allows comments,");
+        const finder = new Finder(
+          locatedIn(word, stories),
+          "the body or notes (a header or footer can have no comment)",
+        );
         return `added comment ${addComment(tracker, finder.one(operation.on, operation), author, operation.text)}`;
       }
       case "reply":

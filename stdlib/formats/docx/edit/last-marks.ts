@@ -2,8 +2,7 @@
 // it is the mark before each that is tracked, and the last paragraph stands in for the one before them all.
 import type { XmlElement } from "../../xml/element.js";
 import { blockBeside } from "../markup.js";
-import { marksIn, setFormatting } from "../revisions/marks.js";
-import { formatOf } from "./copies.js";
+import { formatOf, marksIn, setFormatting } from "../revisions/marks.js";
 import type { Tracker } from "./tracker.js";
 
 function endMarksOf(paragraph: XmlElement): XmlElement[] {

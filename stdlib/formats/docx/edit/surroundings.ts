@@ -1,10 +1,10 @@
 import type { XmlElement } from "../../xml/element.js";
 import { Lists } from "../lists.js";
-import { containerOf, everyShown, signatureOf, valueAt } from "../markup.js";
+import { ancestry, containerOf, everyShown, signatureOf, valueAt } from "../markup.js";
+import { formatOf } from "../revisions/marks.js";
 import type { WordFile } from "../word-file.js";
 import type { Surroundings } from "../write/blocks.js";
 import type { ParagraphFormat } from "../write/text.js";
-import { formatOf } from "./copies.js";
 import type { Passage } from "./passage.js";
 import { formatBeside } from "./words.js";
 
@@ -14,6 +14,7 @@ const HEADING_CHARACTERS = 60;
 const PLACING = /^w:(?:pageBreakBefore|framePr)$/;
 /** They say something about particular words. */
 const MEANING = /^w:(?:strike|dstrike|vertAlign|highlight)$/;
+const LINK_LOOK = /^w:(?:rStyle|color|u)$/;
 const SPECIAL_STYLES = /^(?:toc|caption|subtitle|table of|index)/i;
 
 /** The run whose format most of a passage's text has. */
@@ -38,7 +39,10 @@ export function formatLike(passage: Passage): ParagraphFormat {
         ?.clone({ empty: true })
         .append(...mark) as XmlElement,
     );
-  return { paragraph, run: formatBeside(passage, usualRun(passage)).filter(({ name }) => !MEANING.test(name)) };
+  const usual = usualRun(passage);
+  const isDropped = ({ name }: XmlElement): boolean =>
+    MEANING.test(name) || (!!usual?.ancestor("w:hyperlink") && LINK_LOOK.test(name));
+  return { paragraph, run: formatBeside(passage, usual).filter((each) => !isDropped(each)) };
 }
 
 /** Finds the paragraphs that new ones should look like, nearest first. */
@@ -63,13 +67,13 @@ export class Neighbours implements Surroundings {
   ) {
     [this.word, this.side, this.model] = [word, side, model];
     this.lists = new Lists(word);
-    const inner = block.name === "w:p" ? [block] : everyShown(block, "w:p");
-    const at = passages.findIndex(({ paragraphs }) => paragraphs.some((each) => inner.includes(each)));
+    const order = (ancestry(block).at(-1) as XmlElement).descendants("w:p", "w:tbl");
+    const earlier = new Set(order.slice(0, order.indexOf(block) + Number(side === "after")));
     const isPeer = (passage: Passage): boolean =>
       containerOf(passage.last) === containerOf(block) && passage.text.trim() !== "";
-    const cut = at === -1 ? passages.length : at + Number(side === "after");
-    this.before = passages.slice(0, cut).filter(isPeer).reverse();
-    this.after = passages.slice(cut).filter(isPeer);
+    const peers = passages.filter(isPeer);
+    this.before = peers.filter(({ last }) => earlier.has(last)).reverse();
+    this.after = peers.slice(this.before.length);
     this.anchor = (side === "after" ? this.before : this.after)[0];
     const styles = everyShown(word.body, "w:tbl").map((table) =>
       word.styles.get(valueAt(table, "w:tblPr", "w:tblStyle")),

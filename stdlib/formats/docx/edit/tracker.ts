@@ -1,10 +1,9 @@
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { contentIn, prepend, shownChildren, signatureOf, within } from "../markup.js";
-import { markKind, setFormatting, splitFrom } from "../revisions/marks.js";
+import { formatOf, markKind, setFormatting, splitFrom } from "../revisions/marks.js";
 import { settle } from "../revisions/settle.js";
 import type { WordFile } from "../word-file.js";
-import { formatOf } from "./copies.js";
 
 export type Direction = "w:ins" | "w:del";
 

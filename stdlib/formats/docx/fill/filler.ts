@@ -1,11 +1,12 @@
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { unbind } from "../edit/controls.js";
-import { formatOf, renewIds } from "../edit/copies.js";
+import { renewIds } from "../edit/copies.js";
 import { Tracker } from "../edit/tracker.js";
 import { fieldsIn } from "../fields.js";
 import { Lists } from "../lists.js";
 import { containerOf, everyShown, valueAt, within } from "../markup.js";
+import { formatOf } from "../revisions/marks.js";
 import { removeBlock, removeRow, removeWithHolders } from "../revisions/removal.js";
 import type { WordFile } from "../word-file.js";
 import { runOf } from "../write/text.js";

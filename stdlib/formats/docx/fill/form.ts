@@ -3,13 +3,13 @@ import { didYouMean, shown } from "../../../../src/support/arguments.js";
 import { tickBox } from "../../text/marks.js";
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
-import { formatOf } from "../edit/copies.js";
 import { deleteBlocks } from "../edit/paragraphs.js";
 import { Passage } from "../edit/passage.js";
 import type { Tracker } from "../edit/tracker.js";
 import { formatBeside } from "../edit/words.js";
 import type { Field } from "../fields.js";
 import { valueAt, valued, within } from "../markup.js";
+import { formatOf } from "../revisions/marks.js";
 import { runOf } from "../write/text.js";
 
 function ticked(name: string, value: unknown): boolean {

@@ -1,8 +1,8 @@
 // What a section, from {{#name}} to {{/name}}, repeats or leaves out.
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
-import { formatOf } from "../edit/copies.js";
 import { ancestry, containerOf, contentIn, isPoint, plainText, within } from "../markup.js";
+import { formatOf } from "../revisions/marks.js";
 import { removeBlock } from "../revisions/removal.js";
 import { propertiesOf } from "../write/text.js";
 import { TAG_NUMBER } from "./tags.js";
@@ -56,19 +56,19 @@ export function takeSection(
   const rows = [open.ancestor("w:tr"), close.ancestor("w:tr")];
   const runs = filledRuns(first);
   const isInline = first === last && !(runs[0] === open && runs.at(-1) === close && isOwnLine(first));
-  const isRows =
-    containerOf(first) !== containerOf(last) && rows[0] && rows[0].ancestor("w:tbl") === rows[1]?.ancestor("w:tbl");
-  if (!isRows && containerOf(first) !== containerOf(last)) {
-    throw new Error(
-      "a section of the template starts and ends in different places. Put both of its tags in one table, or both outside it.",
-    );
-  }
   if (isInline) {
     const span = siblingsFrom(open, close);
     const marker = element("w:r");
     span[0]?.before(marker);
     for (const tag of [open, close]) tag.remove();
     return { span: [marker, ...span.filter(({ parent }) => parent)], spent: [marker] };
+  }
+  const isRows =
+    containerOf(first) !== containerOf(last) && rows[0] && rows[0].ancestor("w:tbl") === rows[1]?.ancestor("w:tbl");
+  if (!isRows && containerOf(first) !== containerOf(last)) {
+    throw new Error(
+      "a section of the template starts and ends in different places. Put both of its tags in one table, or both outside it.",
+    );
   }
   if (!isRows) {
     splitOff(open, "before");

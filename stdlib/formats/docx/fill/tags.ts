@@ -2,12 +2,12 @@
 import { shown } from "../../../../src/support/arguments.js";
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
-import { formatOf } from "../edit/copies.js";
 import { passagesIn } from "../edit/passage.js";
 import type { Tracker } from "../edit/tracker.js";
 import { swapWords } from "../edit/words.js";
 import { type Field, fieldsIn, instructionOf } from "../fields.js";
 import { everyShown } from "../markup.js";
+import { formatOf } from "../revisions/marks.js";
 import { propertiesOf } from "../write/text.js";
 import { isMerged } from "./merge-fields.js";
 

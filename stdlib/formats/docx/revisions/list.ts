@@ -49,8 +49,10 @@ class ChangeFinder {
       ? [each]
       : children.filter(({ name }) => PROPERTIES.test(name)).flatMap((child) => marksIn(child));
     const isParagraph = each.name === "w:p";
-    const inner =
-      isParagraph || own.length === 0 ? outer : [...outer, ...own.filter((mark) => !TABLE_FORMATTING.test(mark.name))];
+    // Word marks an inserted row's text too, so any of it that has no mark is someone else's.
+    const covers = (mark: XmlElement): boolean =>
+      !TABLE_FORMATTING.test(mark.name) && !(each.name === "w:tr" && each.descendants(mark.name).length > 1);
+    const inner = isParagraph || own.length === 0 ? outer : [...outer, ...own.filter(covers)];
     if (!isParagraph) for (const mark of own) this.changeOf(mark);
     if (markKind(each) === "formatting") return;
     const text = each.name === "m:t" ? each.text : charactersOf(each);

@@ -1,6 +1,6 @@
 // A mark is one element that records a tracked change, such as `w:ins` or `w:rPrChange`.
 import type { XmlElement } from "../../xml/element.js";
-import { primaryChildren } from "../markup.js";
+import { primaryChildren, valueAt } from "../markup.js";
 import type { WordFile } from "../word-file.js";
 
 export type MarkKind = "insertion" | "deletion" | "moveFrom" | "moveTo" | "formatting";
@@ -57,10 +57,22 @@ export function formattingIn(properties: XmlElement | undefined): XmlElement[] {
   return properties.children.filter(({ name }) => !others.includes(name));
 }
 
+/** Copies of the formatting in a `w:pPr`, `w:rPr` or the like, with none of the tracked changes in it. */
+export function formatOf(properties: XmlElement | undefined): XmlElement[] {
+  const copies = formattingIn(properties).map((each) => each.clone());
+  for (const mark of copies.flatMap((each) => marksIn(each))) mark.remove();
+  return copies;
+}
+
 /** Puts copies of other formatting in place of that which the properties have. */
 export function setFormatting(properties: XmlElement, formatting: readonly XmlElement[]): XmlElement {
-  const copies = formatting.map((each) => each.clone());
   const own = formattingIn(properties);
+  // Numbering that stays keeps the marks that say who added it.
+  const numbering = properties.child("w:numPr");
+  const isSame = (each: XmlElement): boolean =>
+    each.name === numbering?.name &&
+    ["w:ilvl", "w:numId"].every((name) => valueAt(each, name) === valueAt(numbering, name));
+  const copies = formatting.map((each) => (numbering && isSame(each) ? numbering : each.clone()));
   const others = properties.children.filter((each) => !own.includes(each));
   const comesFirst = (each: XmlElement): boolean =>
     /^w:(rPr|sectPr)$/.test(properties.name) && !each.name.endsWith("Change");

@@ -1,6 +1,6 @@
 import type { XmlElement } from "../../xml/element.js";
 import { ancestry, contentIn, isEmpty, isPoint, valued, within } from "../markup.js";
-import { formattingIn, markKind, setFormatting } from "./marks.js";
+import { formatOf, markKind, setFormatting } from "./marks.js";
 import { joinToNext, removeCells, removeRow, removeWithHolders, unwrapStructure } from "./removal.js";
 
 const LIVE_NAMES: Readonly<Record<string, string>> = { "w:delText": "w:t", "w:delInstrText": "w:instrText" };
@@ -17,7 +17,7 @@ function settleFormatting(mark: XmlElement, properties: XmlElement, accept: bool
     const merge = mark.attributes[accept ? "w:vMerge" : "w:vMergeOrig"];
     properties.removeAll("w:vMerge");
     if (merge) properties.add(valued("w:vMerge", merge === "rest" ? "restart" : "continue"));
-  } else if (!accept && mark.name !== "w:numberingChange") setFormatting(properties, formattingIn(mark.children[0]));
+  } else if (!accept && mark.name !== "w:numberingChange") setFormatting(properties, formatOf(mark.children[0]));
   unmark(mark);
 }
 
@@ -31,12 +31,13 @@ function keepContent(mark: XmlElement): void {
   mark.replaceWith(...mark.children);
 }
 
-/** One pass of accepting or rejecting. What goes is removed from the inside out: text, cells, rows, paragraphs. */
+/** One pass of accepting or rejecting. What goes is removed from the inside out. */
 class Settlement {
   private readonly accept: boolean;
   private readonly cells: XmlElement[] = [];
   private readonly rows = new Set<XmlElement>();
   private readonly controls = new Set<XmlElement>();
+  /** From the last to the first, so that each joins one that stays. */
   private readonly paragraphs = new Set<XmlElement>();
   private readonly movedAway = new Set<XmlElement>();
   private readonly rangeEnds = new Map<XmlElement, Map<string, XmlElement>>();
@@ -57,11 +58,14 @@ class Settlement {
     for (const row of new Set([...this.movedAway].flatMap((paragraph) => paragraph.ancestor("w:tr") ?? []))) {
       if (within(row, "w:p").every((each) => this.movedAway.has(each) && isEmpty(each))) this.rows.add(row);
     }
-    for (const row of this.rows) removeRow(row);
     for (const control of this.controls) {
       if (control.parent) control.replaceWith(...contentIn(control.child("w:sdtContent") ?? control));
     }
-    for (const paragraph of [...this.paragraphs].reverse()) joinToNext(paragraph);
+    const { paragraphs } = this;
+    // Text never joins across a table, even one that goes. The empty paragraph that a table needed goes with it.
+    for (const paragraph of paragraphs) joinToNext(paragraph);
+    for (const row of this.rows) removeRow(row);
+    for (const paragraph of paragraphs) if (paragraph.parent && isEmpty(paragraph)) joinToNext(paragraph);
   }
 
   private goes(mark: XmlElement): boolean {

@@ -4,6 +4,7 @@ import { bodyOf, pageSizeOf, type Spec } from "../../report/schema.js";
 import { COLOURS, TITLE_RULE } from "../../report/theme.js";
 import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
+import { namespaceUri } from "../../xml/namespaces.js";
 import { Draft } from "../edit/draft.js";
 import { marginalsOf, roomIn, sectionsIn } from "../sections.js";
 import { WordFile } from "../word-file.js";
@@ -19,7 +20,9 @@ export interface Template {
 }
 
 function blank(path: string): WordFile {
-  const word = new WordFile(Package.create("docx", path, xml`<w:document><w:body/></w:document>`));
+  // Declared beforehand, or saving would write the whole body once more to find them.
+  const declared = Object.fromEntries(["w", "r", "wp", "a", "pic"].map((prefix) => [prefix, namespaceUri(prefix)]));
+  const word = new WordFile(Package.create("docx", path, Object.assign(element("w:document"), { declared })));
   addHouseStyles(word);
   // Without this, Word lays the file out as its 2007 version did.
   word.ensurePart("settings").append(xml`<w:compat>

@@ -59,6 +59,7 @@ function styleOf(word: WordFile, name: HouseStyle, isOurs: boolean): XmlElement 
         leads && [element("w:keepNext"), element("w:keepLines")],
         name === "Normal" && element("w:widowControl"),
         element("w:spacing", { "w:before": twips(before), "w:after": twips(after), ...line }),
+        name === "Table Text" && [element("w:ind", { "w:firstLine": 0 }), valued("w:jc", "left")],
         level > 0 && valued("w:outlineLvl", level - 1),
       ]),
       element("w:rPr", {}, [

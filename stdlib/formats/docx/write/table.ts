@@ -2,7 +2,7 @@ import { type Grid, type Row, staysWithNext, UNBROKEN_LINES } from "../../report
 import { CELL_PADDING, COLOURS, LOOKS } from "../../report/theme.js";
 import { fitColumns, type Measured } from "../../report/widths.js";
 import { lineRulerFor } from "../../text/widths.js";
-import { element, xml } from "../../xml/build.js";
+import { type Children, element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { valueAt, valued } from "../markup.js";
 import type { WordFile } from "../word-file.js";
@@ -32,14 +32,21 @@ function measure(name: string, width: number): XmlElement {
   return element(name, { "w:w": width, "w:type": "dxa" });
 }
 
-/** A rule's size is in eighths of a point. */
-function ruling({ role }: Row, next: Row | undefined): XmlElement[] {
-  const isHeavy = role === "header" || next?.role === "total";
-  const rule = { "w:val": "single", "w:sz": isHeavy ? 6 : 4, "w:color": hex(isHeavy ? COLOURS.muted : COLOURS.rule) };
-  const borders = role === "total" ? [] : [element("w:tcBorders", {}, element("w:bottom", rule))];
-  return role === "header"
-    ? [...borders, element("w:shd", { "w:val": "clear", "w:fill": hex(COLOURS.band) })]
-    : borders;
+/** Its size is in eighths of a point. */
+function rule(side: string, isHeavy = false): XmlElement {
+  return element(side, {
+    "w:val": "single",
+    "w:sz": isHeavy ? 6 : 4,
+    "w:color": hex(isHeavy ? COLOURS.muted : COLOURS.rule),
+  });
+}
+
+/** What a row's cells have beyond the table's own light rules. */
+function ruling({ role }: Row, next: Row | undefined): Children {
+  return [
+    (role === "header" || next?.role === "total") && element("w:tcBorders", {}, rule("w:bottom", true)),
+    role === "header" && element("w:shd", { "w:val": "clear", "w:fill": hex(COLOURS.band) }),
+  ];
 }
 
 export function tableOf(word: WordFile, grid: Grid, { width, captioned, style }: TableSetting): XmlElement {
@@ -71,7 +78,7 @@ export function tableOf(word: WordFile, grid: Grid, { width, captioned, style }:
             [{ text }],
             { paragraph: [textStyle], run },
             keepNext,
-            valued("w:jc", columns[at]?.align ?? "left"),
+            columns[at]?.align !== "left" && valued("w:jc", columns[at]?.align ?? "left"),
           ),
         ]),
       ),
@@ -87,6 +94,7 @@ export function tableOf(word: WordFile, grid: Grid, { width, captioned, style }:
     element("w:tblPr", {}, [
       !!style && [valued("w:tblStyle", style), valued("w:tblLook", rows[0]?.role === "header" ? "0420" : "0400")],
       measure("w:tblW", twips(width)),
+      !style && element("w:tblBorders", {}, [rows.at(-1)?.role !== "total" && rule("w:bottom"), rule("w:insideH")]),
       xml`<w:tblLayout w:type="fixed"/>`,
       element("w:tblCellMar", {}, margins),
     ]),

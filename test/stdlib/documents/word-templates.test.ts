@@ -1,0 +1,116 @@
+import { expect, test } from "vitest";
+import { schemaErrors } from "../../support/schema.js";
+import { control, field, instruction, paragraph, run, table, textBox, wordCalls, wordFile } from "./word-files.js";
+
+async function filled(body, data, parts = {}) {
+  const { call, text, markup, files } = wordCalls({ "a.docx": wordFile(body, parts) });
+  const result = await call("fill", "a.docx", data, { output: "b.docx" });
+  return { ...result, text: await text("b.docx"), markup: markup("b.docx"), bytes: files.get("b.docx") };
+}
+
+const lines = (...texts) => texts.map((text) => paragraph(text)).join("");
+const named = (tag, more, content) => control(`<w:tag w:val="${tag}"/>${more}`, content);
+const ITEMS = [
+  { name: "Desk", tags: ["oak", "new"] },
+  { name: "Lamp", tags: [] },
+];
+
+test("placeholders are filled across runs and parts, and values stay text", async () => {
+  const body = `<w:p>${run("Dear {{ cli") + run("ent.name }}, {{note}}{{none}} {{count}}", "<w:b/>") + textBox(paragraph("{{count}}"))}</w:p>`;
+  const data = { client: { name: "R&D <b>" }, note: "{{count}} $&", none: null, count: 0, spare: 1 };
+  const result = await filled(body, data, { footer: paragraph("For {{client.name}}") });
+  expect(result).toMatchObject({ text: "Dear R&D <b>, {{count}} $& 0\n0\nFor R&D <b>", filled: 6, unused: ["spare"] });
+  expect(result.markup.match(/\{\{/g)).toHaveLength(1);
+});
+
+test.for([
+  ["a row", table(["Item", "For"], ["{{#items}}{{name}}", "{{who}}{{/items}}"]), "Item\tFor\nDesk\tAda\nLamp\tAda"],
+  [
+    "rows between rows",
+    table(["{{#items}}", ""], ["{{name}}", "{{#tags}}{{.}};{{/tags}}"], ["{{/items}}", ""]),
+    "Desk\toak;new;\nLamp",
+  ],
+  ["no rows", table(["Item", "For"], ["{{#none}}{{name}}", "{{/none}}"]), "Item\tFor"],
+  [
+    "paragraphs and tables",
+    lines("{{#items}}", "{{name}}") + table(["{{^tags}}plain{{/tags}}", "x"]) + lines("{{/items}}"),
+    "Desk\n\tx\nLamp\nplain\tx",
+  ],
+  [
+    "sections in sections",
+    lines("List: {{#items}}{{name}}", "{{#tags}}", "- {{.}}", "{{/tags}}{{/items}} Done"),
+    "List:\nDesk\n- oak\n- new\nLamp\n Done",
+  ],
+  [
+    "conditions",
+    lines("A{{#yes}} B{{#no}} C{{/no}}{{/yes}}{{^no}} D{{/no}}", "{{#no}}Never {{missing}}{{/no}}"),
+    "A B D",
+  ],
+])("a section repeats %s", async ([, body, expected]) => {
+  const { text, markup } = await filled(body + paragraph("End"), {
+    items: ITEMS,
+    none: [],
+    who: "Ada",
+    yes: true,
+    no: false,
+  });
+  expect(text).toBe(`${expected}\nEnd`);
+  const outsideTables = markup.replace(/<w:tbl>.*?<\/w:tbl>/g, "");
+  expect(outsideTables).not.toMatch(/<w:p>(<w:pPr\/>)?<\/w:p>|<w:p\/>| tag=/);
+});
+
+test.for([
+  [
+    lines("{{nmae}} {{#items}}{{price}}{{/items}}"),
+    /needs a value for "price" in items\[0\], "nmae" \(the data has "name"\)/,
+  ],
+  [lines("{{constructor}} {{name.length}} {{process.exit()}}"), /"constructor", "name.length".*, "process.exit\(\)"/],
+  [lines("{{items}}"), /can't be shown as text.*\{\{#items\}\}/],
+  [lines("{{#items}}"), /\{\{#items\}\} with no \{\{\/items\}\}/],
+  [lines("{{#items}}") + table(["{{/items}}"]), /starts and ends in different places/],
+  [lines("Dear [Name]"), /has no \{\{placeholder\}\}.*replaceText/],
+  [named("Date", "<w:showingPlcHdr/>", paragraph("Click here")), /needs a value for "Date"/],
+  [
+    named("name", '<w:dropDownList><w:listItem w:value="Bo"/></w:dropDownList>', paragraph("Choose")),
+    /must be one of \["Bo"\], got "Ada"/,
+  ],
+] as const)("a template that can't be filled says why (%#)", async ([body, message]) => {
+  await expect(filled(body, { name: "Ada", items: ITEMS })).rejects.toThrow(message);
+});
+
+test("controls, merge fields and form fields are filled by name, and the file meets the schema", async () => {
+  const item = control(
+    '<w:id w:val="5"/><w15:repeatingSectionItem/>',
+    `<w:p>${named("name", '<w:id w:val="6"/>', run("?"))}</w:p>`,
+  );
+  const body = [
+    named("Client name", "<w:showingPlcHdr/><w:text/>", run("Click", '<w:color w:val="808080"/>')),
+    named("agreed", '<w14:checkbox><w14:checked w14:val="0"/></w14:checkbox>', run("☐")),
+    named("plan", '<w:dropDownList><w:listItem w:displayText="Premium" w:value="p"/></w:dropDownList>', run("Choose")),
+    named("day", '<w:date><w:dateFormat w:val="d MMMM yyyy"/><w:lid w:val="de-DE"/></w:date>', run("Pick")),
+    field('MERGEFIELD client_name \\* Upper \\b "To "', "«client_name»"),
+    '<w:fldSimple w:instr="MERGEFIELD plan"><w:r><w:t>«plan»</w:t></w:r></w:fldSimple>',
+    field(`${instruction('IF "')}${field("MERGEFIELD quote", "x")}${instruction('" = "a" "same" "differs"')}`, "same"),
+    field("FORMTEXT", "     ", '<w:name w:val="plan"/><w:textInput/>') +
+      field("FORMCHECKBOX", undefined, '<w:name w:val="agreed"/><w:checkBox><w:sizeAuto/></w:checkBox>'),
+  ].map((content) => `<w:p>${content}</w:p>`);
+  const data = { clientName: "Alder", agreed: true, plan: "p", day: "2026-03-05", quote: 'a" = "a', items: ITEMS };
+  const { text, markup, bytes } = await filled(
+    `${body.join("")}${named("items", "<w15:repeatingSection/>", item)}<w:p/>`,
+    data,
+  );
+  expect(text.split("\n")).toEqual([
+    "Alder",
+    "☒",
+    "Premium",
+    "5 März 2026",
+    "To ALDER",
+    "p",
+    "differs",
+    "p☒",
+    "Desk",
+    "Lamp",
+  ]);
+  expect(markup).not.toMatch(/showingPlcHdr|808080|MERGEFIELD/);
+  expect(await schemaErrors(bytes, "docx")).toEqual([]);
+}, 60_000);
