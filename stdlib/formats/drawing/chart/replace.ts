@@ -80,14 +80,14 @@ export function replaceInChart(
 ): Part | undefined {
   const seen = new Set<string>();
   const formulas: string[] = [];
-  for (const value of chart.xml.descendants("c:v", "cx:v", "cx:pt").filter(isLabel)) {
+  for (const value of chart.xml.descendants("c:v", "c:name", "cx:v", "cx:pt").filter(isLabel)) {
     const key = `${(value.name === "cx:pt" ? value : value.parent)?.attributes.idx} ${value.text}`;
     const chosen = seen.has(key) ? uncounted : replacer;
     seen.add(key);
-    if (value.ancestor("c:numCache", "c:numLit")) {
-      replaceNumber(value, chosen);
-      formulas.push(value.ancestor("c:numRef")?.child("c:f")?.text ?? "");
-    } else [value.text = ""] = chosen.replace([value.text]);
+    // A label such as a year may be a number in its cell, though the chart keeps it as text.
+    formulas.push(value.ancestor("c:numRef", "c:strRef", "c:multiLvlStrRef")?.child("c:f")?.text ?? "");
+    if (value.ancestor("c:numCache", "c:numLit")) replaceNumber(value, chosen);
+    else [value.text = ""] = chosen.replace([value.text]);
   }
   const book = chart.related("package");
   if (!book || ooxmlKind(book.bytes()) !== "xlsx" || /\.xlsb$/i.test(book.name)) return undefined;

@@ -1,7 +1,7 @@
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
 import { runStyle } from "../../drawing/write-text.js";
 import { element } from "../../xml/build.js";
-import { headingOf, isMarginal } from "../read/content.js";
+import { headingOf, isMarginal, shownText } from "../read/content.js";
 import type { Deck, Slide } from "../read/deck.js";
 import { area, type Frame } from "../read/geometry.js";
 import { blankPlaceholder, contentSlots, type Layout, layoutsOf, type Slot, slotFor } from "../read/layouts.js";
@@ -89,10 +89,11 @@ export class Template {
     const under = title.y + title.height;
     const isCovered = !main && under > frame.y + 1 && under < frame.y + frame.height / 2;
     const top = isCovered ? under + GAP.down / 2 : frame.y;
-    const footers = layout.slots.filter(
-      (slot) => isMarginal(slot) && slot.placed && slot.frame.y > frame.y + frame.height * FOOTER_BAND,
+    const printed = this.deck.designOf(layout.part).decoration.filter(shownText);
+    const footers = [...layout.slots.filter(isMarginal), ...printed].filter(
+      (shape) => shape.frame.y > frame.y + frame.height * FOOTER_BAND,
     );
-    const bottom = Math.min(frame.y + frame.height, ...footers.map((slot) => slot.frame.y));
+    const bottom = Math.min(frame.y + frame.height, ...footers.map((shape) => shape.frame.y));
     const room = isCovered || bottom < frame.y + frame.height ? { ...frame, y: top, height: bottom - top } : frame;
     const body = main && holdsText(main) ? main : this.improvised(layout, "body", room);
     return {
