@@ -51,7 +51,7 @@ class ChangeFinder {
     const isParagraph = each.name === "w:p";
     // Word marks an inserted row's text too, so any of it that has no mark is someone else's.
     const covers = (mark: XmlElement): boolean =>
-      !TABLE_FORMATTING.test(mark.name) && !(each.name === "w:tr" && each.descendants(mark.name).length > 1);
+      !TABLE_FORMATTING.test(mark.name) && !(each.name === "w:tr" && mark.name === "w:ins");
     const inner = isParagraph || own.length === 0 ? outer : [...outer, ...own.filter(covers)];
     if (!isParagraph) for (const mark of own) this.changeOf(mark);
     if (markKind(each) === "formatting") return;
@@ -119,6 +119,7 @@ export function changesIn(word: WordFile): Change[] {
   for (const change of changes) {
     if (!Number.isInteger(change.id) || taken.has(change.id)) change.id = ++last;
     taken.add(change.id);
+    if (change.marks[0]?.parent?.name === "w:trPr") change.text ||= "[row]";
   }
   return changes;
 }
