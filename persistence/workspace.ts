@@ -1,7 +1,5 @@
 import { messageOf } from "../src/support/errors.js";
 import { assertCount, assertKeys } from "../src/support/options.js";
-import { mapPaced } from "../src/support/pace.js";
-import { RULES_RECORD } from "../src/vfs/access/stored-rules.js";
 import type { TreeState } from "../src/vfs/changes.js";
 import type { SaveNotice } from "../src/vfs/keeper.js";
 import { InMemoryFs } from "../src/vfs/memory.js";
@@ -9,19 +7,19 @@ import { pacedStateOf, snapshotOf } from "../src/vfs/snapshot-format.js";
 import type { Snapshot, Vfs } from "../src/vfs/types.js";
 import { hasCode, StoreError } from "./errors.js";
 import type { VersionNote } from "./format/commit.js";
-import { isHead, unseal } from "./format/head.js";
-import { WORKSPACES } from "./format/names.js";
+import { checkedStore } from "./list.js";
 import { type Listeners, noticesOf, saveState, TreeKeeper, tell } from "./live/keeper.js";
-import { Replica, withChanges } from "./live/replica.js";
+import { stateOfVersion, withRules } from "./live/old-versions.js";
+import { Replica } from "./live/replica.js";
 import { type KeepOptions, type Settings, settingsOf, withoutExcluded } from "./live/settings.js";
 import { homeIn, latestState } from "./live/store-home.js";
 import { type Collected, checkedRetention, collect, deleteWorkspace, unlessFull } from "./protocol/collect.js";
 import { history } from "./protocol/history.js";
 import { Repository } from "./protocol/repository.js";
 import { isDamaged, latestReadable } from "./protocol/salvage.js";
-import { EMPTY_STATE, recordsAt, stateAt } from "./protocol/states.js";
+import { EMPTY_STATE } from "./protocol/states.js";
 import { type Verified, verify } from "./protocol/verify.js";
-import { ObjectStore } from "./stores/store.js";
+import type { ObjectStore } from "./stores/store.js";
 
 export interface WorkspaceOptions extends KeepOptions {
   /** Noted in each version that is saved, as a Foundry run's id is. */
@@ -76,21 +74,6 @@ async function keepLatest(
     if (!settings.allowDamaged) throw damage;
     return damage;
   }
-}
-
-/**
- * The ids of a store's workspaces, sorted.
- *
- * @example await listWorkspaces(store) // ["agent:acme:analyst:a1", "default"]
- */
-export async function listWorkspaces(store: ObjectStore): Promise<string[]> {
-  const ids = await mapPaced(await checkedStore(store).folders(WORKSPACES), async (folder) => {
-    const key = `${WORKSPACES}${folder}/head`;
-    const stored = await store.readTagged(key);
-    const head = stored && unseal(stored.bytes, `${store.location}/${key}`, isHead);
-    return head?.commit ? [head.id] : [];
-  });
-  return ids.flat().sort();
 }
 
 /** A stored tree and its history. Make one with `openWorkspace`. */
@@ -166,12 +149,12 @@ export class Workspace {
 
   /** An old version as a tree in memory, whose changes are not saved. */
   async openVersion(version: number): Promise<Vfs> {
-    return treeHolding(await this.stateOfVersion(version));
+    return treeHolding(await this.savedState(version));
   }
 
   /** Saves an old version as the newest. The versions between stay in the history, but for damaged ones. */
   async restore(version: number): Promise<void> {
-    await this.replaceWith(await this.stateOfVersion(version), "restore");
+    await this.replaceWith(await this.savedState(version), "restore");
   }
 
   /** Copies the tree, or an old version of it, to a workspace that doesn't exist yet, in this store or another. */
@@ -181,7 +164,7 @@ export class Workspace {
       throw new StoreError(`${target.name} exists already. Choose another id, or delete it first.`, "exists");
     }
     const { settings } = this;
-    const state = await this.withRules(await this.stateOfVersion(options.version));
+    const state = await withRules(this.repository, await this.savedState(options.version));
     await saveState(
       new Replica(homeIn(target, settings), EMPTY_STATE),
       state,
@@ -192,7 +175,7 @@ export class Workspace {
 
   /** The tree, or an old version of it, as a portable snapshot. */
   async export(options: { version?: number } = {}): Promise<Snapshot> {
-    return snapshotOf(await this.stateOfVersion(options.version));
+    return snapshotOf(await this.savedState(options.version));
   }
 
   /** Saves a snapshot as the newest version, in place of all that is there. */
@@ -238,33 +221,9 @@ export class Workspace {
     await keeper.refresh(async () => ((await isLevel()) ? undefined : latestState(repository)), isOthers);
   }
 
-  /** An old or foreign state with the access rules that are stored now, which going back must not lift. */
-  private async withRules(state: TreeState): Promise<TreeState> {
-    const { shelf, key } = RULES_RECORD;
-    const record = await this.repository
-      .atTip(async (tip) =>
-        (await recordsAt(this.repository, await latestReadable(this.repository, tip), shelf)).get(key),
-      )
-      .catch((error: unknown) => (hasCode(error, "damaged") ? undefined : Promise.reject(error)));
-    return record ? withChanges(state, [], [{ shelf, key, record }]) : state;
-  }
-
-  private async stateOfVersion(wanted: number | undefined): Promise<TreeState> {
+  private async savedState(wanted: number | undefined): Promise<TreeState> {
     await this.sync();
-    return this.repository.atTip(async (tip) => {
-      if (wanted === undefined) return stateAt(this.repository, tip.version);
-      const { head, damage } = tip;
-      const oldest = Math.max(head.floor, head.epoch + 1);
-      if (Number.isInteger(wanted) && wanted >= oldest && wanted <= head.seq) {
-        const latest = await latestReadable(this.repository, tip);
-        for await (const version of history(this.repository.packs, latest, wanted)) {
-          if (version.seq === wanted) return stateAt(this.repository, version);
-        }
-        if (damage) throw damage;
-      }
-      const kept = head.commit ? `It keeps versions ${oldest} to ${head.seq}.` : "Nothing has been saved in it.";
-      throw new RangeError(`${this.repository.name} has no version ${JSON.stringify(wanted)}. ${kept}`);
-    });
+    return stateOfVersion(this.repository, wanted);
   }
 
   private async replaceWith(state: TreeState, reason: VersionNote["reason"]): Promise<void> {
@@ -276,7 +235,7 @@ export class Workspace {
     const replica = new Replica(homeIn(repository, settings, isRepair ? seq : undefined), base);
     await saveState(
       replica,
-      await this.withRules(state),
+      await withRules(this.repository, state),
       { reason, run: settings.run, isRepair },
       settings.ignored,
       (outcome) => {
@@ -286,11 +245,6 @@ export class Workspace {
     if (this.keeper) await this.catchUp(false);
     else this.kept = await keepLatest(repository, settings, listeners);
   }
-}
-
-function checkedStore(store: ObjectStore): ObjectStore {
-  if (store instanceof ObjectStore) return store;
-  throw new TypeError(`store must be a directoryStore(dir) or an s3Store({ bucket }), got ${typeof store}`);
 }
 
 async function treeHolding(state: TreeState): Promise<InMemoryFs> {

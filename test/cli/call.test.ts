@@ -2,6 +2,8 @@ import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { createWorkingEnvironment } from "foundry-workbench";
+import { withAccess } from "foundry-workbench/vfs";
 import { expect, onTestFinished, test } from "vitest";
 import { shell } from "./shell.js";
 
@@ -13,6 +15,18 @@ test("tools prints the preamble and the verbs, grants nothing and touches no sto
   expect(text).toMatch(/^# Your working environment\n.*- env:spreadsheets: .*\nrun_script \{ path: string/s);
   expect(text).not.toMatch(/env:fetch|env:secret|view_image/);
   expect(readdirSync(dir)).toEqual([]);
+});
+
+test("call obeys the application's rules, which the operator's commands neither meet nor lift", async () => {
+  const { open, run, ok } = shell({ "pay.csv": "ceo,900" });
+  const workspace = await open();
+  const filesystem = withAccess(workspace.fs, { rules: [{ path: "/hr", access: "none" }] });
+  await (await createWorkingEnvironment({ filesystem })).close();
+  await workspace.close();
+  await ok("put", "pay.csv", "/hr/pay.csv");
+  const { code, stdout, stderr } = await run("call", "read_file", '{"path":"/hr/pay.csv"}');
+  expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("not readable")]);
+  expect(await ok("get", "/hr/pay.csv", "-")).toBe("ceo,900");
 });
 
 test("call takes its input from standard input and saves, and a refusal exits with 1", async () => {

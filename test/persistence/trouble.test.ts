@@ -1,10 +1,12 @@
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { createWorkingEnvironment } from "foundry-workbench";
-import { openWorkspace } from "foundry-workbench/persistence";
+import { openWorkspace, s3Store } from "foundry-workbench/persistence";
 import { cachedRemote } from "foundry-workbench/vfs";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fingerprint, folderOf } from "../../persistence/format/names.js";
 import { Turns } from "../../src/support/slots.js";
 import { KINDS, placeAt, proxyTo, storedBytes, textsOf, useStores, writeTexts } from "./support/stores.js";
@@ -43,6 +45,21 @@ test("a save that fills the disk strands nothing, and rm and a collection make r
   await workspace.close();
   expect(await storedBytes(store)).toBeLessThan(1e4);
   expect(await textsOf((await openWorkspace(store, "w")).fs)).toEqual({ "/out/small": "small" });
+});
+
+test("a directory store holds room back, keeps the last of it from saves, and takes it again", async (context) => {
+  const place = await fresh("directory", context);
+  const workspace = await place.open();
+  await writeTexts(workspace.fs, { "/a": "a" });
+  await workspace.flush();
+  const held = () => readdirSync(join(place.spec.dir, ".workbench-reserve")).length;
+  const seen = [held()];
+  for (const amount of ["some", "some", "some", "some", "all"] as const) {
+    await place.store().makeRoom(amount);
+    seen.push(held());
+  }
+  await workspace.delete();
+  expect([...seen, held()]).toEqual([4, 3, 2, 1, 1, 0, 4]);
 });
 
 describe.each(KINDS)("on the %s store", (kind) => {
@@ -133,6 +150,22 @@ test("a cancel ends a run's requests, and a stalled workspace holds only a few",
   expect((await run).ok).toBe(false);
   await vi.waitFor(() => expect(held).toEqual({ now: 0, most: 16 }), { timeout: 10_000 });
   await env.close();
+});
+
+test("a reply that never falls silent still meets a deadline", async () => {
+  const server = createServer((_request, reply) => {
+    const drip = setInterval(() => reply.write("x"), 10);
+    reply.writeHead(200, { "content-length": 1e6 }).on("close", () => clearInterval(drip));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  vi.stubEnv("AWS_EC2_METADATA_DISABLED", "true");
+  const endpoint = `http://127.0.0.1:${(server.address() as any).port}`;
+  const credentials = { accessKeyId: "test", secretAccessKey: "test" };
+  const client = { endpoint, region: "us-east-1", forcePathStyle: true, credentials };
+  await expect(s3Store({ bucket: "b", client, requestTimeoutMs: 300 }).read("a")).rejects.toMatchObject({
+    code: "unavailable",
+  });
 });
 
 test("deletes carry an MD5, and a server that takes one write a second is waited for", async (context) => {
