@@ -1,5 +1,6 @@
 import { shown } from "../../src/support/arguments.js";
 import type { Finding, TextSection } from "../../src/support/findings.js";
+import type { TreeFile } from "../formats/image/open.js";
 import type { Source } from "../formats/inputs.js";
 import { mainTable } from "../formats/table/layout.js";
 import { isIdentifier, namesIdentifiers, parseNumber } from "../formats/table/numbers.js";
@@ -17,9 +18,10 @@ import { asSeen } from "../formats/workbook/seen.js";
 import { DateValue, ErrorValue, isBlank, textOf, type Value } from "../formats/workbook/values.js";
 import { lacksValue, type Sheet, sheetsOf, valueAt } from "../formats/workbook/workbook.js";
 import { CELL_PADDING, createRuler, displayed } from "../formats/xlsx/display.js";
+import { lossesAgainst } from "../formats/xlsx/losses.js";
 import { columnSpanAt, type XlsxSheet } from "../formats/xlsx/read-sheet.js";
 import { type CellStyle, PLAIN_STYLE } from "../formats/xlsx/read-styles.js";
-import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
+import { isByExcelJs, XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
 
 interface Filled extends Position {
   value: NonNullable<Value>;
@@ -155,16 +157,27 @@ function narrowColumns(path: string, sheet: XlsxSheet): Finding[] {
   );
 }
 
+async function lostContent(book: XlsxWorkbook, source: Source, originals: readonly TreeFile[]): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const { path, bytes } of isByExcelJs(book.file.main) ? originals : []) {
+    // An upload that won't open is nobody's original.
+    const original = await openWorkbook(path, { ...source, bytes }).catch(() => undefined);
+    if (original instanceof XlsxWorkbook) findings.push(...lossesAgainst(book, original));
+  }
+  return findings;
+}
+
 /** What is wrong with a workbook as a deliverable. A file of plain text has only to open. */
-export async function check(path: string, source: Source): Promise<Finding[]> {
+export async function check(path: string, source: Source, originals: readonly TreeFile[]): Promise<Finding[]> {
   const book = await openWorkbook(path, source);
   if (book.untyped) return [];
-  return sheetsOf(book).flatMap((sheet, index) => [
+  const own = sheetsOf(book).flatMap((sheet, index) => [
     ...errorCells(sheet),
     ...formulasWithoutValues(path, sheet),
     ...numbersAsText(sheet),
     ...(book instanceof XlsxWorkbook && !sheet.hidden ? narrowColumns(path, book.sheet(index)) : []),
   ]);
+  return [...(book instanceof XlsxWorkbook ? await lostContent(book, source, originals) : []), ...own];
 }
 
 export async function text(path: string, source: Source): Promise<TextSection[]> {

@@ -17,7 +17,7 @@ import { applyOperations } from "../formats/xlsx/operations/apply.js";
 import { createEntries } from "../formats/xlsx/operations/cells.js";
 import { locate, type WorkbookJob } from "../formats/xlsx/operations/operation.js";
 import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
-import type { Edited } from "./api.js";
+import type { EditedWorkbook } from "./api.js";
 import type { Call } from "./call.js";
 
 /** The work on a workbook that will be written at `output`. */
@@ -44,7 +44,7 @@ export async function saved({ book, calculator }: WorkbookJob, path: string): Pr
   return written(path, bytes, warnings);
 }
 
-export async function edit(call: Call): Promise<Outcome<Edited>> {
+export async function edit(call: Call): Promise<Outcome<EditedWorkbook>> {
   const example =
     'edit("/inbox/q3.xlsx", [{ op: "insertRows", sheet: "Costs", at: 11, rows: [["Rent", 950]] }], { output: "/out/q3.xlsx" })';
   const { path, operations, options } = checkArguments(example, call.args, {

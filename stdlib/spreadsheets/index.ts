@@ -33,10 +33,13 @@ function isWorkbook(bytes: Uint8Array): boolean {
   return kind === "xlsx" || kind === "ods" || hasOleStream(bytes, "Workbook");
 }
 
-/** Whether a call starts from the file that its first argument names. */
-async function readsInput(name: BindingName, path: unknown, fs: EnvFs): Promise<boolean> {
-  if (name === "append") return typeof path === "string" && fs.exists(path);
-  return name !== "write" && name !== "writeSheets";
+/** The files that a call starts from: the one that its first argument names, and the pictures of its operations. */
+async function inputsOf(name: BindingName, [path, second, options]: unknown[], fs: EnvFs): Promise<unknown[]> {
+  if (name === "diff") return [path, second];
+  const operations: unknown = name === "edit" ? second : Object(options).operations;
+  const pictures = Array.isArray(operations) ? operations.map((each) => each?.op === "picture" && each.path) : [];
+  const isNew = name === "append" ? !(typeof path === "string" && (await fs.exists(path))) : name.startsWith("write");
+  return isNew ? pictures : [path, ...pictures];
 }
 
 async function sourceOf(path: string, fs: EnvFs): Promise<Source> {
@@ -48,10 +51,9 @@ function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Ap
   const bind =
     <Result>(name: BindingName) =>
     (...args: unknown[]): Promise<Result> =>
-      inPathOrder(ctx, args, async () => {
-        const paths = (await readsInput(name, args[0], fs)) ? [args[0]] : [];
-        return runEngine(fs, ctx, ENGINE, "run", [name, args, settings], paths);
-      });
+      inPathOrder(ctx, args, async () =>
+        runEngine(fs, ctx, ENGINE, "run", [name, args, settings], await inputsOf(name, args, fs)),
+      );
   return {
     describe: bind("describe"),
     sheets: bind("sheets"),
@@ -63,6 +65,7 @@ function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Ap
     fromCsv: bind("fromCsv"),
     append: bind("append"),
     edit: bind("edit"),
+    diff: bind("diff"),
     update: bind("update"),
     recalculate: bind("recalculate"),
   };
@@ -76,20 +79,22 @@ function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Ap
 export function spreadsheets({ cacheCells = 1_000_000 }: SpreadsheetsOptions = {}): Adapter {
   return defineAdapter({
     name: "spreadsheets",
-    description: "Read, profile, clean, write and update xlsx, xls, ods and CSV tables",
+    description: "Read, profile, clean, write and edit xlsx, xls, ods and CSV tables",
     types: `${types}\n${WORKBOOK_TYPES}\n${UNLOCK_TYPES}`,
     docs,
     skills: [
       { name: "summarise-a-table", summary: "Clean a table and total it by group", body: summarise },
       { name: "build-a-workbook", summary: "Write a styled workbook with formulas", body: buildWorkbook },
-      { name: "edit-a-workbook", summary: "Change cells and keep charts, macros and styles", body: editWorkbook },
+      { name: "edit-a-workbook", summary: "Add rows, format or chart, and keep all else", body: editWorkbook },
     ],
     handles: { extensions: [".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv"], detect: isWorkbook },
     repeatable: true,
     libraries: [exceljsLibrary],
     reexports: { Workbook: { library: "exceljs", member: "Workbook" } },
     create: (fs, ctx) => ({ ...bindings(fs, ctx, cacheCells), unlock: unlockBinding(fs, ctx) }),
-    check: validated(async (path, fs, ctx) => ctx.offload(ENGINE, "check", [path, await sourceOf(path, fs)])),
+    check: validated(async (path, fs, ctx, originals) =>
+      ctx.offload(ENGINE, "check", [path, await sourceOf(path, fs), originals]),
+    ),
     text: async (path, fs, ctx) => ctx.offload(ENGINE, "text", [path, await sourceOf(path, fs)]),
   });
 }

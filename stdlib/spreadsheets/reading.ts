@@ -9,6 +9,7 @@ import { openTables } from "../formats/workbook/open.js";
 import { asSeen } from "../formats/workbook/seen.js";
 import { isBlank, toCell, type Value } from "../formats/workbook/values.js";
 import { checkSize, findSheet, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
+import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
 import type { Cell, Records, Summary, TableFinding } from "./api.js";
 import type { Call } from "./call.js";
 import { gridOptions, type Parsed, readOptions, sourceOptions } from "./options.js";
@@ -154,6 +155,8 @@ export async function describe(call: Call): Promise<Outcome<unknown>> {
   });
   const { book, sheets } = await openSheets(path, call, options, ({ names }) => [...names.keys()]);
   const summaries = sheets.map((sheet) => summarise(book, sheet, options));
-  const result: Summary = { path, format: book.format, bytes: call.bytes.length, sheets: summaries };
+  const contents =
+    book instanceof XlsxWorkbook && (await import("../formats/xlsx/contents.js")).briefContents(book.file);
+  const result: Summary = { path, format: book.format, bytes: call.bytes.length, sheets: summaries, ...contents };
   return { result };
 }

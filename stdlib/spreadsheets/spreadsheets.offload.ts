@@ -1,5 +1,6 @@
 import type { Finding, TextSection } from "../../src/support/findings.js";
 import type { Outcome } from "../calls/engine-call.js";
+import type { TreeFile } from "../formats/image/open.js";
 import type { Source } from "../formats/inputs.js";
 import { type Inputs, input } from "../formats/inputs.js";
 import type { Settings } from "./call.js";
@@ -21,6 +22,7 @@ const BINDINGS = {
   fromCsv: async () => (await converting()).fromCsv,
   append: async () => (await import("./appending.js")).append,
   edit: async () => (await editing()).edit,
+  diff: async () => (await import("./comparing.js")).diff,
   update: async () => (await editing()).update,
   recalculate: async () => (await editing()).recalculate,
 };
@@ -34,8 +36,8 @@ export async function run(
   return (await BINDINGS[name]())({ ...settings, args, inputs, bytes: input(inputs, args[0] as string) });
 }
 
-export async function check(path: string, source: Source): Promise<Finding[]> {
-  return (await import("./checks.js")).check(path, source);
+export async function check(path: string, source: Source, originals: readonly TreeFile[]): Promise<Finding[]> {
+  return (await import("./checks.js")).check(path, source, originals);
 }
 
 export async function text(path: string, source: Source): Promise<TextSection[]> {

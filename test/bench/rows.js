@@ -1,3 +1,4 @@
+import { EDITING_ROWS } from "./rows/editing.js";
 import { FORMULA_ROWS } from "./rows/formulas.js";
 import { MESSAGE_ROWS } from "./rows/messages.js";
 import { csv, reads, roots, warmRun } from "./rows/runs.js";
@@ -28,4 +29,5 @@ export const ROWS = {
   redlineContract,
   compareContracts,
   ...FORMULA_ROWS,
+  ...EDITING_ROWS,
 };

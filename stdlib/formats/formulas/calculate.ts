@@ -128,10 +128,11 @@ export async function calculate(
   const writer = new ResultWriter(book);
   const compiler = new Compiler(book);
   const tasks = tasksOf(book, compiler, adoptTyped(book, changes));
-  const first = changed === "all" ? tasks : tasks.filter(({ stored }) => stored === undefined);
+  const first =
+    changed === "all" ? tasks : tasks.filter(({ stored, formula }) => stored === undefined || formula.isStale);
   for (const task of first) {
     task.state = "stale";
-    task.isOutdated = task.stored === undefined && changes.length > 0;
+    task.isOutdated = (task.stored === undefined || task.formula.isStale === true) && changes.length > 0;
     if (task.isTyped) writer.touch(task.sheet, task);
   }
   if (first.length < tasks.length) markReached(tasks, [...changes, ...first]);

@@ -110,3 +110,11 @@ export function movedCells(area: Area, change: LineChange): Area[] {
       return joined;
     }, []);
 }
+
+/** Whether a range that follows its cells gains or loses some, or has them in another order. */
+export function changesContents(change: LineChange, area: Area): boolean {
+  const [[first, last], { at, count }] = [spanOf(area, change.axis), change];
+  const isCut = (line: number): boolean => first < line && line <= last;
+  if (change.kind === "move") return [at, at + count, change.to].some(isCut);
+  return change.kind === "insert" ? isCut(at) : first < at + count && at <= last;
+}

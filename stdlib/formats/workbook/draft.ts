@@ -1,8 +1,8 @@
 import { didYouMean, shown } from "../../../src/support/arguments.js";
-import { keyOf } from "./address.js";
-import { entryAt, textFormulaWarning } from "./entries.js";
+import { keyOf, type Position } from "./address.js";
+import { dateFormatFor, entryAt, inheritedFormat, textFormulaWarning } from "./entries.js";
 import { textOf, type Value } from "./values.js";
-import { emptySheet, type Sheet } from "./workbook.js";
+import { emptySheet, type Sheet, valueAt } from "./workbook.js";
 
 export interface DraftOptions {
   sheet?: string;
@@ -64,7 +64,11 @@ export function setFormats(drafts: readonly Draft[], formats: Readonly<Record<st
 }
 
 /** The sheet that a script's rows make, with the header that the options ask for. */
-export function draftOf(name: string, rows: readonly unknown[], { headers, noHeader }: DraftOptions): Draft {
+export function draftOf(
+  name: string,
+  rows: readonly unknown[],
+  { headers, noHeader, formats = {} }: DraftOptions,
+): Draft {
   const keys = keysOf(rows);
   const given = headers ?? keys;
   // A column that no record has is allowed, but not in place of one that was misspelt.
@@ -84,6 +88,14 @@ export function draftOf(name: string, rows: readonly unknown[], { headers, noHea
       cells[column] = entry.value;
     }
     draft.rows.push(cells as Value[]);
+  }
+  const formatAt = (position: Position): string | undefined =>
+    draft.cellFormats.get(keyOf(position)) ?? dateFormatFor(valueAt(draft, position));
+  const isFormatted = (column: number): boolean =>
+    Object.hasOwn(formats, given?.[column] ?? textOf(draft.rows[0]?.[column]));
+  for (const [key, { text, column }] of draft.formulas) {
+    const format = draft.cellFormats.has(key) || isFormatted(column) ? undefined : inheritedFormat(text, formatAt);
+    if (format) draft.cellFormats.set(key, format);
   }
   const first = draft.rows[0] ?? [];
   draft.hasHeader ||= !given && !noHeader && rows.length > 1 && first.every((value) => typeof value === "string");

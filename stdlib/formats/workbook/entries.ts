@@ -1,8 +1,8 @@
 import { shown } from "../../../src/support/arguments.js";
 import { formulaFault } from "../formulas/parse.js";
 import { parseDate } from "../table/dates.js";
-import { MAX_COLUMNS, MAX_ROWS, type Position, placeOf } from "./address.js";
-import { DateValue, dateAt, timeFromText, type Value, withOffset } from "./values.js";
+import { cornerOf, MAX_COLUMNS, MAX_ROWS, type Position, parseArea, placeOf } from "./address.js";
+import { DateValue, dateAt, dateKindOf, timeFromText, type Value, withOffset } from "./values.js";
 
 /** A cell that a script gave us to write. */
 export interface Entry {
@@ -95,4 +95,23 @@ export function dateFormatFor(value: Value | undefined): string | undefined {
 export function textFormulaWarning({ value, format }: Entry): string | undefined {
   if (typeof value !== "string" || value[0] !== "=" || format === "@" || !/^=[\w($'-]/.test(value)) return undefined;
   return `${shown(value)} was written as text. For a formula, write { formula: ${shown(value.slice(1))} }.`;
+}
+
+const CELL = String.raw`\$?[A-Z]{1,3}\$?\d+`;
+const KEEPS_UNITS = new RegExp(
+  String.raw`^=?(?:(SUM\(|SUBTOTAL\((?:10)?9,)|(?:AVERAGE|MEDIAN|MIN|MAX)\()(${CELL})[:,][^()]*\)$|^=?(${CELL})((?:[-+]${CELL})*)$`,
+  "i",
+);
+
+/** As in Excel, a sum or the like is shown as the first cell that it uses is. Times add up to a duration. */
+export function inheritedFormat(
+  formula: string,
+  formatAt: (position: Position) => string | undefined,
+): string | undefined {
+  const [, adds, first, only, terms] = KEEPS_UNITS.exec(formula.replaceAll(" ", "")) ?? [];
+  const area = parseArea(first ?? only ?? "");
+  const format = area && formatAt(cornerOf(area));
+  if (!format || /^(general|@)$/i.test(format)) return undefined;
+  const kind = (adds || terms) && dateKindOf(format);
+  return kind === "date" ? undefined : kind === "time" ? "[h]:mm:ss" : format;
 }

@@ -13,6 +13,8 @@ export interface Formula extends Position {
   spills?: boolean;
   /** The cell's `cm` attribute, by which Excel knows that it spills. */
   metadata?: string | undefined;
+  /** An edit has changed what it means, so its stored value no longer holds. */
+  isStale?: boolean;
   /** The file stores it once for a group of cells, under this id. */
   group?: string | undefined;
 }

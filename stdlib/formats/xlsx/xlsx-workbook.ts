@@ -11,7 +11,7 @@ import { decodeString, readSharedStrings } from "./strings.js";
 export type TablePart = NamedTable & { part: Part };
 
 /** exceljs, which scripts use, stores a formula as it is typed. It signs each file with builds of two different Excels. */
-function isByExcelJs({ xml }: Part): boolean {
+export function isByExcelJs({ xml }: Part): boolean {
   return (
     xml.child("x:fileVersion")?.attributes.rupBuild === "9303" && xml.child("x:calcPr")?.attributes.calcId === "171027"
   );

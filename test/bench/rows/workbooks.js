@@ -1,12 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { range, roomFor, timed, workbench } from "../tools.js";
 
-const HEADERS = range(10).map((n) => `column ${n}`);
-const ROW =
+export const HEADERS = range(10).map((n) => `column ${n}`);
+export const ROW =
   '[n, "Name " + n, "Region " + (n % 7), n % 10, n / 8, new Date(Date.UTC(2026, 0, 1 + (n % 365))), n * 3, "note", n % 2, 0.5]';
 
 /** Made once by exceljs, and shared by the tries. */
-async function workbookAt({ scale, cache }) {
+export async function workbookAt({ scale, cache }) {
   const path = `${cache}/read-${scale}.xlsx`;
   if (existsSync(path)) return path;
   const { default: ExcelJS } = await import("exceljs");

@@ -1,6 +1,16 @@
 import { type Calculation, calculate, type SheetCell } from "../../formulas/calculate.js";
-import { areaAt, areaText, keyOf, placeOf, positionOf } from "../../workbook/address.js";
-import { type Formula, valueAt } from "../../workbook/workbook.js";
+import {
+  type Area,
+  areaAt,
+  areaText,
+  contains,
+  keyOf,
+  placeOf,
+  positionOf,
+  positionsIn,
+  sizeOf,
+} from "../../workbook/address.js";
+import { type Formula, type Sheet, valueAt } from "../../workbook/workbook.js";
 import { storedValue } from "../cell-xml.js";
 import { markSpills } from "../spills.js";
 import { XlsxWorkbook } from "../xlsx-workbook.js";
@@ -44,6 +54,14 @@ function store(book: WorkbookEditor, view: XlsxWorkbook, index: number, cells: r
   }
 }
 
+function flagFormulas({ formulas }: Sheet, area: Area): void {
+  const near =
+    sizeOf(area) < formulas.size
+      ? Array.from(positionsIn(area), (cell) => formulas.get(keyOf(cell)))
+      : formulas.values();
+  for (const formula of near) if (formula && contains(area, formula)) formula.isStale = true;
+}
+
 /** Keeps a workbook's values up to date through its edits, and what there is to say about them. */
 export class Calculator {
   /** What is still wrong after the last calculation. */
@@ -70,7 +88,12 @@ export class Calculator {
       const areas = pending.flatMap(({ sheet, area }) =>
         indexes.has(sheet) ? { ...area, sheet: indexes.get(sheet) as number } : [],
       );
-      await this.run(this.view(), everything ? "all" : areas);
+      const view = this.view();
+      for (const { sheet, area, how } of pending) {
+        if (how && how !== "inserted" && indexes.has(sheet))
+          flagFormulas(view.sheet(indexes.get(sheet) as number), area);
+      }
+      await this.run(view, everything ? "all" : areas);
     }
     for (const change of book.changed) change.isCalculated = true;
   }

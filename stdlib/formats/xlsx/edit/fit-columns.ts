@@ -48,7 +48,7 @@ export function fitColumns(book: WorkbookEditor, sheet: SheetEditor, area: Area)
 
 /** Widens a column in which a changed figure would show as ####, unless the edit itself gave it its width. */
 export function widenForFigures(book: WorkbookEditor): void {
-  const changes = [...book.changed.filter(({ how }) => how), ...book.restyled];
+  const changes = [...book.changed.filter(({ how }) => how && /written|added|calculated/.test(how)), ...book.restyled];
   // Calculating alone changes no width.
   if (changes.every(({ how }) => how === "calculated")) return;
   const gauge = createGauge(book);

@@ -1,4 +1,4 @@
-import { type LineChange, movedArea, movedCells, movedPosition } from "../../formulas/move-areas.js";
+import { changesContents, type LineChange, movedArea, movedCells, movedPosition } from "../../formulas/move-areas.js";
 import {
   areaOf,
   mapReferences,
@@ -8,9 +8,9 @@ import {
   sameName,
 } from "../../formulas/move-references.js";
 import { copierOf } from "../../formulas/tokens.js";
-import { type Area, areaAt, cornerOf, type Position, sameArea, spanning } from "../../workbook/address.js";
+import { type Area, cornerOf, type Position, sameArea, spanning } from "../../workbook/address.js";
 import type { XmlElement } from "../../xml/element.js";
-import { type FormulaSite, mentioning, reportLoss, rewriteFormulas, siteName } from "./formula-sites.js";
+import { type FormulaSite, markStale, mentioning, reportLoss, rewriteFormulas, siteName } from "./formula-sites.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import { cellsOf, FORMAT_RULES, INPUT_RULES } from "./sheet-ranges.js";
 import { tablesOn } from "./table-editor.js";
@@ -80,7 +80,10 @@ export function followInFormulas(book: WorkbookEditor, sheet: SheetEditor, chang
     const text = mapReferences(formula, (reference) => {
       const spanned = reference.sheets.length === 2 && spansSheet(reference);
       const area = spanned ? areaOf(reference) : areaOnSheet(reference, site, sheet, name);
-      if (!area || isRelativeName(site, reference, change)) return undefined;
+      if (!area) return undefined;
+      const isRelative = isRelativeName(site, reference, change);
+      if (isRelative || spanned || changesContents(change, area)) markStale(book, site);
+      if (isRelative) return undefined;
       const after = movedArea(area, change);
       if (after && sameArea(after, area)) return undefined;
       if (spanned) unfollowed.add(siteName(book, site));
@@ -110,15 +113,19 @@ export function followInFormulas(book: WorkbookEditor, sheet: SheetEditor, chang
     if (isDeleted(site, sheet, change)) return formula;
     const { text, isBroken } = movedAnchored(formula, site);
     if (isBroken) reportLoss(book, site);
-    else if (KNOWS_PLACES.test(formula) && (site.sheet === sheet || site.kind === "name" || mentions(formula))) {
-      if (site.kind === "name") book.staleNames.add(site.holder?.attributes.name ?? "");
-      else if (site.sheet && site.position) book.mark(site.sheet, areaAt(site.position));
-      if (TYPED_ADDRESS.test(formula)) unfollowed.add(siteName(book, site));
+    else if (KNOWS_PLACES.test(formula)) {
+      markStale(book, site);
+      if (TYPED_ADDRESS.test(formula) && (site.sheet === sheet || mentions(formula)))
+        unfollowed.add(siteName(book, site));
     }
     return text;
   };
   const hasSpan = (formula: string): boolean => /:[^!(),]*!/.test(formula) && referencesIn(formula).some(spansSheet);
-  rewriteFormulas(book, rewrite, (formula, own) => own === sheet || mentions(formula) || hasSpan(formula));
+  rewriteFormulas(
+    book,
+    rewrite,
+    (formula, own) => own === sheet || mentions(formula) || hasSpan(formula) || /\bINDIRECT\(/i.test(formula),
+  );
   const [example] = unfollowed;
   if (!example) return;
   const why = "an address in INDIRECT's text, or across several sheets, doesn't follow its cells";

@@ -195,7 +195,7 @@ export function markUsersOfNames(book: WorkbookEditor): void {
   for (const sheet of book.sheets) {
     for (const [position, , { text, attributes }] of sheet.formulaCells()) {
       if (![...names].some((used) => uses(text, used))) continue;
-      book.mark(sheet, parseArea(attributes.ref ?? "") ?? areaAt(position));
+      book.mark(sheet, parseArea(attributes.ref ?? "") ?? areaAt(position), "stale");
     }
   }
 }
@@ -213,4 +213,10 @@ export function reportLoss(book: WorkbookEditor, site: FormulaSite): void {
   if (sheet && position) book.mark(sheet, areaAt(position), "broken");
   else if (holder?.attributes.name !== FILTER_NAME) book.broken.add(siteName(book, site));
   if (kind === "name") book.staleNames.add(holder?.attributes.name ?? "");
+}
+
+/** Has a formula calculated again, or those that use it if it is a name's. */
+export function markStale(book: WorkbookEditor, { sheet, position, kind, holder }: FormulaSite): void {
+  if (sheet && position) book.mark(sheet, areaAt(position), "stale");
+  else if (kind === "name") book.staleNames.add(holder?.attributes.name ?? "");
 }

@@ -30,7 +30,7 @@ export function fillCalculatedColumns(book: WorkbookEditor, table: TableEditor, 
       const attributes = source.attributes.array ? { t: "array", ref: areaText(areaAt(position)) } : {};
       // With a value, it is calculated as the file spells it, and not taken for a formula that was just typed.
       sheet.put(position, cellWith(book, styleAt(sheet, position), 0, { text: copy(row - body.top, 0), attributes }));
-      book.mark(sheet, areaAt(position));
+      book.mark(sheet, areaAt(position), "added");
     }
   });
 }

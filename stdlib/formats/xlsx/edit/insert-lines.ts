@@ -56,7 +56,7 @@ export function insertLines(
   const before = ending.length > 0 ? at - 1 : modelFor(sheet, axis, at, hasValues);
   changeLines(book, sheet, change);
   const model = before === at ? at + count : before;
-  if (model !== undefined) copyLook(sheet, axis, model, added);
+  if (model !== undefined) copyLook(sheet, axis, model, added, !hasValues && ending.length === 0);
   if (model !== undefined && hasValues && axis === ROWS) copyMerges(sheet, model, added, writes);
   writeCells(book, sheet, writes);
   for (const { table, body } of ending) takeInRows(book, table, body, { ...body, top: at, bottom: added.bottom });

@@ -1,5 +1,6 @@
 import {
   COLUMNS,
+  changesContents,
   type LineChange,
   movedArea,
   movedCells,
@@ -8,7 +9,7 @@ import {
   WHOLE_SHEET,
   withSpan,
 } from "../../formulas/move-areas.js";
-import { type Area, areaText, encloses, overlaps, parseArea, sizeOf } from "../../workbook/address.js";
+import { type Area, areaText, encloses, overlaps, parseArea, sameArea, sizeOf } from "../../workbook/address.js";
 import { emptyCell, hasContent, release } from "./cell-values.js";
 import { followChartPoints } from "./chart-caches.js";
 import { moveColumnSettings } from "./columns.js";
@@ -19,7 +20,7 @@ import { followInTable } from "./follow-tables.js";
 import { arraysOn, spellOutShared } from "./formula-sites.js";
 import { followInSources } from "./pivots.js";
 import type { SheetEditor } from "./sheet-editor.js";
-import { mergesOn, pivotsOn } from "./sheet-ranges.js";
+import { mergesOn, pivotsOn, refOf } from "./sheet-ranges.js";
 import type { StoredCell } from "./stored-row.js";
 import { tablesOn } from "./table-editor.js";
 import type { ChangedCells, WorkbookEditor } from "./workbook-editor.js";
@@ -39,7 +40,7 @@ function cuts(change: LineChange, area: Area): boolean {
 
 /** Throws for what Excel too refuses. */
 function refuseCuts(sheet: SheetEditor, change: LineChange): void {
-  const { axis, kind, count } = change;
+  const { axis, kind } = change;
   const refuse = (what: string, area: Area, cure: string): never => {
     throw new RangeError(`that would cut through ${what} in ${areaText(area)}. ${cure}.`);
   };
@@ -53,15 +54,19 @@ function refuseCuts(sheet: SheetEditor, change: LineChange): void {
       refuse(`the pivot table ${name}`, area, `Choose a ${axis.name} outside it`);
   }
   const lines = linesOf(change);
-  const torn = kind === "move" && mergesOn(sheet).find((area) => overlaps(lines, area) && !encloses(lines, area));
+  const torn =
+    kind === "move" &&
+    mergesOn(sheet).find(
+      (area) => overlaps(lines, area) && !encloses(lines, area) && !sameArea(movedArea(area, change) ?? lines, area),
+    );
   if (torn) refuse("the merged cells", torn, "Unmerge them first, or move all of them");
-  const edge = withSpan(WHOLE_SHEET, axis, [Math.max(change.at, axis.size - count), axis.size - 1]);
-  if (
-    kind !== "insert" ||
-    (axis === COLUMNS &&
-      edge.left > (parseArea(sheet.root.child("x:dimension")?.attributes.ref ?? "")?.right ?? edge.left))
-  )
-    return;
+}
+
+function refuseOverflow(sheet: SheetEditor, { axis, at, count }: LineChange): void {
+  const edge = withSpan(WHOLE_SHEET, axis, [Math.max(at, axis.size - count), axis.size - 1]);
+  const stated = refOf(sheet.root.child("x:dimension"));
+  // Looking at the last columns would take every row apart.
+  if (axis === COLUMNS && stated && stated.right < edge.left) return;
   for (const [, cell] of sheet.cellsIn(edge)) {
     if (hasContent(cell))
       throw new RangeError(`that would push cells off the sheet, which has ${axis.size} ${axis.name}s.`);
@@ -89,7 +94,7 @@ function followArrays(book: WorkbookEditor, sheet: SheetEditor, change: LineChan
         );
       if (moved) attributes[name] = areaText(moved);
     }
-    if (cuts(change, area)) book.mark(sheet, { ...area, bottom: area.top, right: area.left });
+    if (cuts(change, area)) book.mark(sheet, { ...area, bottom: area.top, right: area.left }, "stale");
     sheet.put(position, { ...cell, formula: { ...formula, attributes } });
   }
 }
@@ -123,13 +128,11 @@ function moveCells(sheet: SheetEditor, change: LineChange): void {
   }
 }
 
-/** The cells whose users must be calculated again: every range that grew, shrank or was reordered has one of them. */
-function reachOf(change: LineChange): Area {
+/** Every range that shrank or was reordered has one of these cells, by which charts and pivot tables know it. */
+function seamOf(change: LineChange): Area {
   const { axis, at, count } = change;
-  const lines = linesOf(change);
-  if (change.kind === "move")
-    return withSpan(lines, axis, [Math.min(at, change.to), Math.max(at + count, change.to) - 1]);
-  return change.kind === "insert" ? lines : withSpan(lines, axis, [Math.max(at - 1, 0), at]);
+  const [first, last] = change.kind === "move" ? [Math.min(at, change.to), Math.max(at + count, change.to)] : [at, at];
+  return withSpan(linesOf(change), axis, [Math.max(first - 1, 0), last]);
 }
 
 /** Inserts, deletes or moves rows or columns. Everything in the workbook that points at a cell follows it. */
@@ -137,8 +140,10 @@ export function changeLines(book: WorkbookEditor, sheet: SheetEditor, change: Li
   const { axis, at, count, kind } = change;
   if (at + count > axis.size) throw new RangeError(`a sheet has only ${axis.size} ${axis.name}s.`);
   spellOutShared(sheet);
+  if (kind === "insert") refuseOverflow(sheet, change);
   refuseCuts(sheet, change);
   followInSources(book, sheet, change);
+  for (const { name, area } of tablesOn(sheet)) if (changesContents(change, area)) book.staleNames.add(name);
   const afterwards = tablesOn(sheet).map((table) => followInTable(book, table, change, linesOf(change)));
   followChartPoints(book, sheet, change);
   followInFormulas(book, sheet, change);
@@ -151,6 +156,7 @@ export function changeLines(book: WorkbookEditor, sheet: SheetEditor, change: Li
   const follow = (each: ChangedCells): ChangedCells[] =>
     each.sheet === sheet ? movedCells(each.area, change).map((area) => ({ ...each, area })) : [each];
   [book.changed, book.restyled] = [book.changed.flatMap(follow), book.restyled.flatMap(follow)];
-  book.mark(sheet, reachOf(change), kind === "insert" ? "inserted" : undefined);
+  if (kind === "insert") book.mark(sheet, linesOf(change), "inserted");
+  else book.changed.push({ sheet, area: seamOf(change), isCalculated: true });
   book.dropCalculationChain();
 }

@@ -57,11 +57,13 @@ export function modelFor(sheet: SheetEditor, axis: Axis, at: number, hasValues: 
   return after === farAfter || (isAllText(before) && !isAllText(after) && isAllText(farBefore)) ? at : at - 1;
 }
 
-/** Stretches the rules that cover a line over the new lines that touch it. */
-function spreadRules(sheet: SheetEditor, axis: Axis, model: Area, added: Area): void {
+/** Stretches the rules that cover a line over the new lines that touch it. Blank ones only continue a run of rows. */
+function spreadRules(sheet: SheetEditor, axis: Axis, model: Area, added: Area, isBlank: boolean): void {
+  const continues = (area: Area): boolean =>
+    !isBlank || (axis === ROWS && area.top < model.top && model.top < added.top);
   for (const rule of sheet.root.descendants(...FORMAT_RULES, ...INPUT_RULES)) {
     const grown = (area: Area): Area =>
-      overlaps(area, model) && encloses(withSpan(model, axis, spanOf(area, axis)), area)
+      overlaps(area, model) && continues(area) && encloses(withSpan(model, axis, spanOf(area, axis)), area)
         ? withSpan(area, axis, spanOf(spanning(area, added), axis))
         : area;
     resizeRule(rule, cellsOf(rule).map(grown));
@@ -69,7 +71,7 @@ function spreadRules(sheet: SheetEditor, axis: Axis, model: Area, added: Area): 
 }
 
 /** Gives empty new cells the styles, rules and size of a line that touches them. */
-export function copyLook(sheet: SheetEditor, axis: Axis, line: number, added: Area): void {
+export function copyLook(sheet: SheetEditor, axis: Axis, line: number, added: Area, isBlank = false): void {
   const model = lineOf(axis, line, added);
   const [first, last] = spanOf(added, axis);
   const styles = [...sheet.cellsIn(model)].map(
@@ -100,7 +102,7 @@ export function copyLook(sheet: SheetEditor, axis: Axis, line: number, added: Ar
     for (const [across, style] of styles)
       for (let column = first; column <= last; column++) copy(column, across, style);
   }
-  spreadRules(sheet, axis, model, added);
+  spreadRules(sheet, axis, model, added, isBlank);
 }
 
 /** Copies a cell, with its formula as it reads in the new place. Its value stands until it is calculated. */
@@ -142,7 +144,7 @@ export function continueFormulas(
       const position = positionOn(axis, to, across);
       if (hasContent(sheet.cell(position))) continue;
       sheet.put(position, copy(position));
-      book.mark(sheet, areaAt(position));
+      book.mark(sheet, areaAt(position), "added");
       isContinued = true;
     }
     continued += Number(isContinued);

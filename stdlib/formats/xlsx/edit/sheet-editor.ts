@@ -33,7 +33,11 @@ function split(whole: Buffer): { head: string; rows: Uint8Array; tail: string; p
   let found: RegExpExecArray | null = null;
   for (let size = HEAD_BYTES; !found; size *= 4) {
     found = SHEET_DATA.exec(whole.toString("latin1", 0, size));
-    if (!found && size > whole.length) throw new Error("there is no place for cells");
+    if (found || size <= whole.length) continue;
+    const root = parseXml(whole.toString());
+    if (root.name !== "x:worksheet" || root.child("x:sheetData")) throw new Error("there is no place for cells");
+    root.ensure("x:sheetData");
+    return split(Buffer.from(writeXml(root)));
   }
   const [tag, prefix = "", isEmpty] = found;
   const start = found.index + tag.length;

@@ -12,11 +12,10 @@ import {
   withTableParts,
 } from "../../formulas/move-references.js";
 import type { Part } from "../../opc/package.js";
-import { areaAt } from "../../workbook/address.js";
 import { spellString } from "../strings.js";
 import { release } from "./cell-values.js";
 import {
-  type FormulaSite,
+  markStale,
   mentioning,
   type Rewrite,
   reportLoss,
@@ -34,18 +33,12 @@ function isVisible({ tabs }: WorkbookEditor, index: number): boolean {
   return (tabs[index]?.attributes.state ?? "visible") === "visible";
 }
 
-/** Has a formula calculated again. */
-function markSite(book: WorkbookEditor, { sheet, position, kind, holder }: FormulaSite): void {
-  if (sheet && position) book.mark(sheet, areaAt(position));
-  else if (kind === "name") book.staleNames.add(holder?.attributes.name ?? "");
-}
-
 /** A sum across `Jan:Dec` may now have other sheets between its ends. */
 function markSpans(book: WorkbookEditor): void {
   const spans = (formula: string): boolean =>
     SPANS_SHEETS.test(formula) && referencesIn(formula).some(({ sheets }) => sheets.length === 2);
   const mark: Rewrite = (formula, site) => {
-    if (spans(formula)) markSite(book, site);
+    if (spans(formula)) markStale(book, site);
     return formula;
   };
   rewriteFormulas(book, mark, spans);
@@ -110,7 +103,7 @@ export function renameSheet(book: WorkbookEditor, index: number, name: string): 
   const rewrite: Rewrite = (formula, site) => {
     const text = mentions(formula) ? mapReferences(formula, (reference) => withSheet(reference, old, name)) : formula;
     if (!/\b(INDIRECT|CELL|HYPERLINK)\(/i.test(text)) return text;
-    markSite(book, site);
+    markStale(book, site);
     if (text.match(/"[^"]*"/g)?.some(mentions)) typed.add(siteName(book, site));
     return text;
   };

@@ -12,8 +12,11 @@ import { bareStyles, StyleSheet } from "./style-sheet.js";
 export interface ChangedCells {
   sheet: SheetEditor;
   area: Area;
-  /** Values were `written` over others or `added` where there were none. A `broken` formula has lost a reference. */
-  how?: "written" | "added" | "inserted" | "calculated" | "broken" | undefined;
+  /**
+   * Values were `written` over others or `added` where there were none.
+   * A `stale` formula means something else now, and a `broken` one has lost a reference.
+   */
+  how?: "written" | "added" | "inserted" | "stale" | "calculated" | "broken" | undefined;
   isCalculated?: boolean;
 }
 

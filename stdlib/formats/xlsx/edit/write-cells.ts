@@ -10,7 +10,7 @@ import {
   type Position,
   spanning,
 } from "../../workbook/address.js";
-import { dateFormatFor, type Entry } from "../../workbook/entries.js";
+import { dateFormatFor, type Entry, inheritedFormat } from "../../workbook/entries.js";
 import { DateValue, dateKindOf, offsetInFormat, textOf } from "../../workbook/values.js";
 import { cellWith, emptyCell, hasContent, release, shownValueIn, styleAt } from "./cell-values.js";
 import { arraysOn, spellOutShared } from "./formula-sites.js";
@@ -65,16 +65,28 @@ function checkPlaces(book: WorkbookEditor, sheet: SheetEditor, writes: readonly 
   return replaced?.map(({ area }) => area) ?? [];
 }
 
-/** A date takes a format unless the cell has one that shows it. */
-function cellFor(book: WorkbookEditor, { value, formula, format }: Entry, base: number): StoredCell {
-  const own = value instanceof DateValue ? book.styles.formatOf(base) : "";
-  const kind = dateKindOf(own);
-  const suits =
-    value instanceof DateValue &&
-    kind &&
-    offsetInFormat(own) === value.offset &&
-    (value.hasDay || kind === "duration" || (kind === "time" && value.serial < 1));
-  const wanted = format ?? (suits ? undefined : dateFormatFor(value));
+/** Whether a format shows all of a date or time, as what it is. */
+function suits(format: string, date: DateValue): boolean {
+  const kind = dateKindOf(format);
+  if (!kind || offsetInFormat(format) !== date.offset) return false;
+  return date.hasDay || kind === "duration" || (kind === "time" && date.serial < 1);
+}
+
+/** The format that an entry brings to a cell that has none for it. */
+function neededFormat(
+  book: WorkbookEditor,
+  sheet: SheetEditor,
+  { value, formula }: Entry,
+  base: number,
+): string | undefined {
+  if (value instanceof DateValue) return suits(book.styles.formatOf(base), value) ? undefined : dateFormatFor(value);
+  if (formula === undefined || book.styles.formatOf(base) !== "General") return undefined;
+  return inheritedFormat(formula, (position) => book.styles.formatOf(styleAt(sheet, position)));
+}
+
+function cellFor(book: WorkbookEditor, sheet: SheetEditor, position: Position, entry: Entry): StoredCell {
+  const [{ value, formula }, base] = [entry, styleAt(sheet, position)];
+  const wanted = entry.format ?? neededFormat(book, sheet, entry, base);
   const style = wanted === undefined ? base : book.styles.withFormat(base, wanted);
   return cellWith(
     book,
@@ -125,7 +137,7 @@ export function writeCells(book: WorkbookEditor, sheet: SheetEditor, writes: rea
     if (!old && !isFilled(content) && isEntry(content) && !content.format) continue;
     if (old?.formula?.attributes.t === "shared" && old.formula.text) spellOutShared(sheet);
     release(book, old);
-    sheet.put(position, isEntry(content) ? cellFor(book, content, styleAt(sheet, position)) : content);
+    sheet.put(position, isEntry(content) ? cellFor(book, sheet, position, content) : content);
     book.mark(sheet, areaAt(position), hasContent(old) ? "written" : "added");
   }
   for (const table of tablesOn(sheet)) followInTable(book, table, writes);

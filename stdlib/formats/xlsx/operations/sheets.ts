@@ -27,9 +27,9 @@ export const SHEET_OPERATIONS = {
       noHeader: flag,
       formats: z.optional(z.record(z.string(), z.string())),
     },
-    async ({ book, calculator }, { name, to, rows, formats, ...options }) => {
+    async ({ book, calculator }, { name, to, rows, ...options }) => {
       const drafts = [draftOf(name, rows, options)];
-      setFormats(drafts, formats);
+      setFormats(drafts, options.formats);
       await addDrafts(book, calculator, drafts);
       putAt(book, book.tabs.length - 1, to);
       return `added the sheet ${shown(name)}`;
