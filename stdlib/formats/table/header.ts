@@ -1,5 +1,5 @@
 import type { Area } from "../workbook/address.js";
-import { type CellGrid, headsFigures, type Line, linesIn, ROWS_COMPARED } from "./lines.js";
+import { type CellGrid, headsFigures, holdsFigures, type Line, linesIn, ROWS_COMPARED } from "./lines.js";
 import { headingsOf } from "./names.js";
 
 /** The top of a table. */
@@ -64,12 +64,21 @@ function mergesOn({ merges = [] }: CellGrid, { index, texts }: Line): Area[] {
   return merges.filter(({ top, left }) => top === index && texts.has(left));
 }
 
+/** Whether names that were too long for one row go on in the next: it has other words over every column of figures. */
+function isRestOf(heading: Line, next: Line, below: Line[]): boolean {
+  const overFigures = [...heading.texts.keys()].filter((column) => holdsFigures(column, below));
+  const names = new Set(overFigures.map((column) => next.texts.get(column) ?? ""));
+  const areNames = [...names].some((name) => /^\p{Lu}\p{Ll}{2}/u.test(name)) && !names.has("");
+  return next.figures.size === 0 && areNames && names.size > 1 && next.isBold === heading.isBold;
+}
+
 /** Whether the next line divides some of a heading's columns, as `Q1 | Q2` does under `Sales`. */
 function isDividedBy(grid: CellGrid, heading: Line, next: Line | undefined, below: Line[]): boolean {
   if (next?.index !== heading.index + 1 || next.size < 2) return false;
   const merges = mergesOn(grid, heading);
   const spansWords = merges.some(({ left, right }) => left < right && next.texts.has(left) && next.texts.has(right));
   if (spansWords && merges.some(({ bottom }) => bottom >= next.index)) return true;
+  if (isRestOf(heading, next, below)) return true;
   const repeats = [...heading.texts].some(([column, text]) => heading.texts.get(column + 1) === text);
   const fillsBlanks = [...next.texts.keys()].some((column) => !heading.texts.has(column));
   const lacksStub = !next.texts.has(Math.min(...heading.texts.keys()));

@@ -29,6 +29,8 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
   const marks = [hits.map(() => 0), [...sums]];
   const links: number[] = [];
   let [runs, pending, record, isAlike, hasGrand] = [1, 0, link.record, true, false];
+  /** Rows that only repeat the one before them are no totals. */
+  const addsUp = agreement.terms > 1;
   for (const index of rest) {
     const isSumSince = (mark: number[]): boolean =>
       columns.every((values, each) => isSame(Number(values[index]), Number(sums[each]) - Number(mark[each])));
@@ -55,6 +57,6 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
   const isKnown = [...totals].some((total) => isSame(Number(columns[0]?.[total]), Number(sums[0])));
   const isTelling =
     isAlike || (digits >= 1 && (hasGrand || isKnown)) || (first.described < 2 && digits * Math.min(runs, 3) > 5);
-  const holds = runs > 1 && isTelling && (pending === 0 || (isAlike && runs > 2 && pending <= MAX_FOOT_ROWS));
+  const holds = runs > 1 && addsUp && isTelling && (pending === 0 || (isAlike && runs > 2 && pending <= MAX_FOOT_ROWS));
   return holds ? links : undefined;
 }

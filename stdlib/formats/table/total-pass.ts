@@ -209,7 +209,7 @@ export class TotalPass {
     if (!sum || sum.hits.length < sum.misses + (missing > 0 ? 0 : 1)) return false;
     // A group of one record has a total too, which looks like those of the others.
     if (sum.terms < 2) {
-      if (missing === 0 || sum.start !== this.starts.at(-1)) return false;
+      if (missing === 0 || sum.misses > 0 || sum.start !== this.starts.at(-1)) return false;
       return this.found > 0 ? signs.blanks === this.blanks : signs.own === 0 && this.isChain(at, signs, sum);
     }
     if (sum.digits < 1 && described === 0 && missing === 0) return false;

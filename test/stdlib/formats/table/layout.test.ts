@@ -32,6 +32,11 @@ test.each([
   ],
   ["a banner over names that need none", "Details;;Values; / Name;Town;Units;Cost / a;x;1;2", "Name|Town|Units|Cost"],
   ["a title over repeated names", "Prices;; / Item;Price;Price / a;1;2", "Item|Price|Price_2"],
+  [
+    "names that go on in the next row",
+    "Reporting;Points / Date;that day / 2024-01-05;4",
+    "Reporting Date|Points that day",
+  ],
   ["one year", "Region;2024 / North;5 / South;7", "Region|2024"],
   ["numbered weeks", "Team;1;2;3;4 / Ops;5;9;2;2", "Team|1|2|3|4"],
   ["a spacer column", "Team;;Jan;Feb;;Sum / Ops;;5;9;;14 / IT;;1;2;;3", "Team|Jan|Feb|Sum"],

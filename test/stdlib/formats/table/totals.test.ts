@@ -98,6 +98,10 @@ test.each([
     "balances a journal",
     "Day;Account;N / 2024-01-05;Net;100 / 2024-01-05;Tax;20 / 2024-01-05;Bank;120 / 2024-01-06;Net;50 / 2024-01-06;Tax;10 / 2024-01-06;Bank;60",
   ],
+  [
+    "is a later line of an order",
+    "Order;Price;Sum / 1;20;42 / 1;12; / 1;10; / 2;62;76 / 2;14; / 3;18;18 / 4;5;9 / 4;4;",
+  ],
   ["has only a name", "Name;Town;N / a;x;1 / b;; / c;y;5 / d;;"],
 ])("a record that %s is kept", (_, text) => {
   expect(typed(text).aside).toEqual([]);
