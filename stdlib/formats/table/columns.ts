@@ -1,15 +1,5 @@
 import type { TableFindingKind } from "../../spreadsheets/api.js";
-import {
-  DateValue,
-  dateAt,
-  dateFromSerial,
-  ErrorValue,
-  isBlank,
-  textOf,
-  timeOf,
-  type Value,
-  withOffset,
-} from "../workbook/values.js";
+import { DateValue, dateAt, ErrorValue, isBlank, textOf, timeOf, type Value, withOffset } from "../workbook/values.js";
 import {
   type Conventions,
   DATE_ORDERS,
@@ -22,7 +12,7 @@ import { parseClock } from "./dates.js";
 import { isPlaceholder } from "./labels.js";
 import { currencyNamed, namesCodes, namesMeasure } from "./numbers.js";
 import { respellings } from "./spellings.js";
-import { evidenceOf, isPlausibleSerial, type Survey, settle } from "./survey.js";
+import { evidenceOf, numberAsDate, type Survey, settle } from "./survey.js";
 
 /** A column as the file spells it, with only a text file's plain values typed, and with all that is unambiguous mended. */
 export interface Column {
@@ -101,10 +91,10 @@ function readDates(column: Column, { dates, numbers }: Survey, { untyped, dateOr
   column.plain.forEach((value, index) => {
     if (value instanceof DateValue) return;
     const cell = dates[index];
-    const serial = typeof value === "number" ? value : Number(numbers[index]?.point);
+    const counted = numberAsDate(numbers[index]?.point ?? value);
     const ms = cell && resolve(cell, DATE_ORDERS, { given: dateOrder.given, inferred: orders.get(cell.shape) });
-    if (isPlausibleSerial(serial)) {
-      column.clean[index] = dateFromSerial(serial, "date", false);
+    if (counted !== undefined) {
+      column.clean[index] = counted;
       flag(column, "dates-as-numbers", index);
     } else if (!cell || (ms === undefined && dateOrder.given)) readStray(column, index);
     else if (ms === undefined) flag(column, "ambiguous-dates", index);

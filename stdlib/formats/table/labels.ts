@@ -20,13 +20,18 @@ const STATISTIC = [
   "average|avg|mean|median[ae]?|min(?:imum)?|max(?:imum)?|count|st(?:d|andard)?\\.? ?dev(?:iation)?|durchschnitt|mittelwert",
   "anzahl|moyenne|m[eé]dia|promedio|gemiddelde?|medel(?:värde)?|genn?(?:em|jennom)snitt?|średnia|průměr|среднее|平均|ø",
 ].join("|");
-const CARRIED = "(?:carried|brought) (?:forward|over)|übertrag|à reporter|suma y sigue";
+/** "Total" before one of these is no name, as it is in "Total Fitness". */
+const MEASURES =
+  "sales|revenues?|income|costs?|expenses?|amount|hours|assets|liabilities|due|paid|net|gross|spend|value";
+/** Other ways to name a sum: a page's, a compound word, or "All regions". */
+const PHRASES =
+  "^(?:all|alle|tous|toutes|tod[oa]s|tutt[ei]) |\\p{L}(?:summ[ae]|totaal|ergebnis)$|(?:carried|brought) (?:forward|over)|übertrag|à reporter|suma y sigue";
 const WORD = `(?!all\\b)(?:${FIRM}|${BARE})`;
 const PATTERNS: ReadonlyArray<readonly [RowLabel, RegExp]> = [
   ["firm", new RegExp(`^(?:(?:${FIRM})\\s*:?|(?:${BARE})\\s*:)$`, "i")],
-  ["bare", new RegExp(`^(?:${BARE})$`, "i")],
+  ["bare", new RegExp(`^(?:${BARE}|total (?:${MEASURES}))$`, "i")],
   ["statistic", new RegExp(`^(?:${STATISTIC})(?:$|[\\s.:(])|\\s(?:${STATISTIC}):?$`, "i")],
-  ["within", new RegExp(`^${WORD}[\\s:(,-]|[\\s(-]${WORD}[:)]?$|${CARRIED}`, "i")],
+  ["within", new RegExp(`^${WORD}[\\s:(,-]|[\\s(-]${WORD}[:)]?$|${PHRASES}`, "iu")],
 ];
 const MAX_LENGTH = 60;
 
@@ -39,7 +44,7 @@ export function labelOf(text: string): RowLabel | undefined {
 /** Whether text says "total" and no more, in any of some thirty languages. */
 export function isTotalLabel(text: string): boolean {
   const label = labelOf(text);
-  return label === "firm" || (label === "bare" && !/^\s*all\s*$/i.test(text));
+  return label === "firm" || (label === "bare" && !/^\s*(all\s*$|total \w)/i.test(text));
 }
 
 /** What people put for "no value". */

@@ -1,4 +1,4 @@
-import { DateValue, type Value } from "../workbook/values.js";
+import { DateValue, dateAt, dateFromSerial, type Value } from "../workbook/values.js";
 import { type DateText, parseClock, parseDate } from "./dates.js";
 import { isPlaceholder, isTotalLabel } from "./labels.js";
 import { isIdentifier, type NumberText, namesCodes, parseNumber } from "./numbers.js";
@@ -39,9 +39,13 @@ function spellingOf(text: string): Spelling {
   return { kind: text === "" || isPlaceholder(text) || isTotalLabel(text) ? "nothing" : "text" };
 }
 
-/** 1954 to 2064: such a number, among dates or under the header "Date", is a date that lost its format. */
-export function isPlausibleSerial(value: unknown): value is number {
-  return typeof value === "number" && value >= 20_000 && value <= 60_000;
+/** The date that a number is, among dates or under the header "Date": 20240115, or a count of days from 1954 to 2064. */
+export function numberAsDate(value: unknown): Value | undefined {
+  if (typeof value !== "number") return undefined;
+  if (value >= 20_000 && value <= 60_000) return dateFromSerial(value, "date", false);
+  const [, year, month, day] = /^((?:19|20)\d\d)(\d\d)(\d\d)$/.exec(String(value)) ?? [];
+  const ms = year === undefined ? undefined : parseDate(`${year}-${month}-${day}`)?.dmy;
+  return ms === undefined ? undefined : dateAt(ms);
 }
 
 /** Whether numerals would lose something as numbers: `4000.10` beside `4000.1`, or the `(1)`, `(2)` of a list. */
@@ -96,7 +100,7 @@ export function survey(
   const texts = (has: (index: number) => unknown): string[] =>
     isTyped ? [] : values.flatMap((value, index) => (typeof value === "string" && has(index) ? value.trim() : []));
   const areSerials = (): boolean =>
-    values.filter((value, index) => isPlausibleSerial(found.numbers[index]?.point ?? value)).length === counts.number;
+    values.filter((value, index) => numberAsDate(found.numbers[index]?.point ?? value)).length === counts.number;
   if (isMost(counts.date)) {
     if (counts.number === 0 || DATE_NAME.test(header) || areSerials()) found.kind = "date";
   } else if (isMost(counts.number)) {

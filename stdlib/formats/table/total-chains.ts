@@ -30,7 +30,7 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
   const links: number[] = [];
   let [runs, pending, record, isAlike, hasGrand] = [1, 0, link.record, true, false];
   /** Rows that only repeat the one before them are no totals. */
-  const addsUp = agreement.terms > 1;
+  let addsUp = agreement.terms > 1;
   for (const index of rest) {
     const isSumSince = (mark: number[]): boolean =>
       columns.every((values, each) => isSame(Number(values[index]), Number(sums[each]) - Number(mark[each])));
@@ -44,6 +44,7 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
     if (signs && signs.own <= Math.max(1, first.own) && (pending !== 1 || isLike || first.described < 2)) {
       links.push(index);
       hasGrand ||= pending === 0;
+      addsUp ||= pending > 1;
       if (pending > 0) [runs, isAlike] = [runs + 1, isAlike && isLike];
       if (pending > 0) marks.push([...sums]);
       pending = 0;

@@ -1,6 +1,6 @@
 import type { RowSigns, SignReader } from "./row-signs.js";
 import { cellsOf, isAfterGap, type Table } from "./table.js";
-import { type Agreement, Tally } from "./tally.js";
+import { type Agreement, isSame, Tally } from "./tally.js";
 import { chainFrom, MAX_FOOT_ROWS, SECTIONS_BACK } from "./total-chains.js";
 import type { RowFormulas } from "./total-formulas.js";
 
@@ -18,6 +18,8 @@ export interface TotalSearch {
 
 /** How many records a total may reach back over where nothing marks the start of its section. */
 const RECORDS_BACK = 200;
+/** How many totals back the one may be from which a balance is struck. */
+const BALANCED_BACK = 3;
 /** These bound the work on a table made of near misses. Each failed look ahead and each statistic reads many rows. */
 const [MAX_FAILED_CHAINS, MAX_ROWS_REREAD] = [20, 2_000_000];
 /** A total that was typed, and not kept up to date, is still about this near. */
@@ -42,6 +44,8 @@ export class TotalPass {
   /** Where the run began that the previous row summed up, if it did. */
   private summed: number | undefined;
   private found = 0;
+  /** The last few totals, from the newest. */
+  private latest: number[] = [];
   /** Whether any record so far lacked something. */
   private hasGaps = false;
   /** What the last total lacked. */
@@ -102,12 +106,14 @@ export class TotalPass {
       this.byFormula(index, signs, sum) ||
       this.isStatistic(at, signs, isApart) ||
       this.isInFoot(at, signs) ||
+      ((signs.isBold || this.isAtEnd(at)) && this.isBalance(index, signs)) ||
       (signs.label && signs.label !== "statistic" ? this.byLabel(at, signs, sum) : this.bySum(at, signs, sum));
     if (verdict === undefined) search.doubtful.set(index, signs);
     if (signs.isBold && signs.missing > 0) search.headingLike.set(index, signs);
     if (!verdict) return false;
     search.sure.set(index, signs);
     this.found++;
+    this.latest = [index, ...this.latest.slice(0, BALANCED_BACK)];
     this.blanks = signs.blanks;
     this.summed = sum?.start ?? this.summed ?? starts.findLast((start) => start < tally.count) ?? 0;
     while (Number(starts.at(-1)) > this.summed) starts.pop();
@@ -153,6 +159,9 @@ export class TotalPass {
     const isNamed = label === "statistic" && own === 0;
     const isInFoot = summed === 0 && order.length - at <= MAX_FOOT_ROWS;
     const isBare = missing > 0 && described <= 1 && at === order.length - 1 && tally.count > 2;
+    const isLone = this.step === 1 && described <= 1 && own <= 1 && at === order.length - 1 && tally.count > 2;
+    const mean = isLone ? tally.asSum(order[at] as number, 0, false, tally.count) : undefined;
+    if (mean?.misses === 0 && mean.digits > 4) return true;
     if (own > 1 || !(isNamed || isInFoot || isBare) || this.reread > MAX_ROWS_REREAD) return false;
     const next = order[at + 1];
     const hasCompany =
@@ -179,6 +188,17 @@ export class TotalPass {
     return missing > 0 && own <= 1 && order.slice(at + 1).every(isShort);
   }
 
+  /** Right under a total, the difference between it and an earlier one: a profit, or a net amount. */
+  private isBalance(index: number, { own, described }: RowSigns): boolean {
+    const { signs } = this.search;
+    if (this.step === -1 || this.summed === undefined || own > 1 || described > 1) return false;
+    const [last = 0, ...earlier] = this.latest;
+    const filled = signs.amounts.filter((amounts) => amounts[index]);
+    const isDifference = (other: number): boolean =>
+      filled.every((amounts) => isSame(Number(amounts[index]), Number(amounts[other]) - Number(amounts[last])));
+    return filled.length > 0 && earlier.some(isDifference);
+  }
+
   /** Undefined where it can't be told. */
   private byLabel(at: number, signs: RowSigns, sum: Agreement | undefined): boolean | undefined {
     const { label, missing, own, described, isBold } = signs;
@@ -189,7 +209,11 @@ export class TotalPass {
       if (!agrees && missing > 0 && described === 0 && this.namesGroup(signs)) return true;
       if (!agrees) return missing > 0 && described === 0 && (isBold || missing > 2 || undefined);
       const isBacked =
-        missing > 0 || isBold || this.found > 0 || this.namesGroup(signs) || sum.digits > 2 || this.isAtEnd(at);
+        missing > 0 ||
+        isBold ||
+        this.found > 0 ||
+        this.namesGroup(signs) ||
+        sum.digits + sum.terms + Number(this.isAtEnd(at)) > 4;
       return isBacked || this.isChain(at, signs, sum) || undefined;
     }
     if (agrees || (described === 0 && (isBold || (missing > 0 && (this.isAtEnd(at) || missing > 1))))) return true;
@@ -225,6 +249,8 @@ export class TotalPass {
       const points = shown - (this.hasGaps ? 1.5 : 0) - (isWeak && described > 0 ? 3 : 0);
       return points > needed || (points > needed - 1 && undefined);
     }
+    // The only blank row of the table sets it off.
+    if (isLast && described <= 1 && sum.start === 0 && this.starts.length === 1 && this.isBreak(at)) return true;
     if (isWeak) return sum.digits > 2 && isLast && undefined;
     if (described <= 1 && isBeyondChance(sum) && (isLast || this.isAtEnd(at) || (sum.digits > 5 && sum.terms > 3)))
       return true;

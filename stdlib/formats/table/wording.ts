@@ -33,7 +33,7 @@ const WORDINGS: Readonly<Record<TableFindingKind, Wording>> = {
     fix: 'Read with { decimal: "." } or { decimal: "," }.',
   },
   "dates-as-text": { what: "date(s) stored as text", fix: CLEAN, done: "Made ISO dates." },
-  "dates-as-numbers": { what: "date(s) stored as a count of days", fix: CLEAN, done: "Made ISO dates." },
+  "dates-as-numbers": { what: "date(s) stored as a number", fix: CLEAN, done: "Made ISO dates." },
   "mixed-date-formats": { what: "date(s) in another format than the rest", fix: CLEAN, done: "Made ISO dates." },
   "ambiguous-dates": {
     what: "date(s) whose order of day and month is ambiguous",

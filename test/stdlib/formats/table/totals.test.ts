@@ -65,6 +65,13 @@ test.each([
     "Day;What;N / 1 Jan 2024;a;10 / 2 Jan 2024;b;25 / ;Carried forward;35 / ;Brought forward;35 / 3 Jan 2024;c;7 / 4 Jan 2024;d;2 / 5 Jan 2024;e;1 / 6 Jan 2024;f;4",
     [4, 5],
   ],
+  [
+    "less another",
+    "Item;N / a;1000 / b;500 / Total income;1500 / c;700 / d;200 / Total costs;900 / Left;600",
+    [4, 7, 8],
+  ],
+  ["after a blank row", "Shop;N / a;100 / b;200 / c;350 /  / Zbir;650", [6]],
+  ["that is a mean to the cent", "Shop;N / a;1200.5 / b;800 / c;99.25 / Prosek;699.92", [5]],
   ["of hours", "Who;Hours / a;7:30 / b;8:15 / c;26:30 / Zbir;42:15", [5]],
   [
     "of each day",
@@ -89,6 +96,7 @@ test.each([
   ["is called Total Fitness", "Gym;N / Flex;120 / Core;75 / Total Fitness;310"],
   ["is called Total Fitness and is the sum of two", "Gym;N / Flex;100 / Core;200 / Total Fitness;300 / Pulse;90"],
   ["is called Total Fitness and lacks a town", "Gym;Town;N / Flex;a;120 / Core;b;75 / Pulse;c;9 / Total Fitness;;60"],
+  ["is called Total Fitness and is the sum of the two others", "Gym;N / Flex;100 / Core;200 / Total Fitness;300"],
   ["is called Total", "Firm;N / Shell;380 / BP;240 / Total;260"],
   ["is called Total, among others", "Firm;Land;N / Shell;UK;20 / BP;UK;30 / Total;FR;50 / Eni;IT;9"],
   ["is called Max and has the most", "Name;Score / Ann;70 / Bo;82 / Max;95"],

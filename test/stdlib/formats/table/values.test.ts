@@ -34,6 +34,11 @@ test("a time keeps its offset, and its day", () => {
   ]);
 });
 
+test("a number is a date only under a header that says so", () => {
+  expect(column(["20240315", "45366"], "Order date")).toEqual(["2024-03-15T00:00:00.000Z", "2024-03-15T00:00:00.000Z"]);
+  expect(column(["20240315", "45366"], "Sales to date")).toEqual([20240315, 45366]);
+});
+
 test("hours are durations, and what may be minutes or a score stays text", () => {
   expect(column(["7:30", "26:15", "2:05 PM"])).toEqual(["07:30:00", "26:15:00", "14:05:00"]);
   expect(column(["3:47", "4:12"])).toEqual(["3:47", "4:12"]);
