@@ -1,6 +1,7 @@
 import { EDITING_ROWS } from "./rows/editing.js";
 import { FORMULA_ROWS } from "./rows/formulas.js";
 import { MESSAGE_ROWS } from "./rows/messages.js";
+import { PDF_ROWS } from "./rows/pdf.js";
 import { csv, reads, roots, warmRun } from "./rows/runs.js";
 import { cold, coldTypeScript, everyModule, idle } from "./rows/start.js";
 import { STORED_ROWS } from "./rows/stored.js";
@@ -30,4 +31,5 @@ export const ROWS = {
   compareContracts,
   ...FORMULA_ROWS,
   ...EDITING_ROWS,
+  ...PDF_ROWS,
 };

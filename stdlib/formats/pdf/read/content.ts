@@ -1,6 +1,6 @@
 import { type Annotation, pageAnnotations } from "./annotations.js";
 import type { PdfFile, PdfPage } from "./document.js";
-import type { Box } from "./geometry.js";
+import { type Box, BoxIndex } from "./geometry.js";
 import { type Glyph, pageGlyphs } from "./glyphs.js";
 import { type Concealment, hiddenGlyphs } from "./hidden.js";
 import { type PageObject, pageBox, pageObjects, without } from "./objects.js";
@@ -25,8 +25,11 @@ export interface PageContent {
 function shownGlyphs(page: PdfPage, objects: PageObject[], all: Glyph[], hidden: PageContent["hidden"]): Glyph[] {
   if (hidden.size === 0) return all;
   const affected = new Set(Array.from(hidden.keys(), ({ object }) => object));
-  const others = without(page.engine, affected, () => pageGlyphs(page, objects));
   const shown = all.filter((glyph) => !hidden.has(glyph));
+  const under = new BoxIndex([...hidden.keys()]);
+  if (!shown.some(({ box }) => under.meeting(box).length > 0) && [...hidden.values()].every(({ by }) => by === "blank"))
+    return shown;
+  const others = without(page.engine, affected, () => pageGlyphs(page, objects));
   const partly = shown.filter(({ object }) => affected.has(object));
   if (others.length + partly.length <= shown.length) return shown;
   return [...others, ...partly].sort((one, other) => one.object.order - other.object.order);

@@ -66,6 +66,8 @@ function drawnTicks(shapes: readonly Shape[], near: BoxIndex<Glyph>): Array<{ ti
   if (boxes.length === 0) return [];
   const others = new BoxIndex(shapes);
   return boxes.flatMap(({ box, order }) => {
+    const label = labelOf(box, near);
+    if (!label) return [];
     const around = others.meeting(grown(box, 1)).filter((shape) => shape.order !== order);
     const isWithin = (shape: Shape): boolean =>
       holdsCentre(grown(box, -1), shape.box) && shape.box.right - shape.box.left < 1.6 * (box.right - box.left);
@@ -80,8 +82,7 @@ function drawnTicks(shapes: readonly Shape[], near: BoxIndex<Glyph>): Array<{ ti
           ? isSmall(shape.box)
           : shape.kind === "drawing";
     const signs = near.meeting(box).filter((glyph) => holdsCentre(box, glyph.box));
-    const label = labelOf(box, near);
-    if (!label || around.some(isPart) || !signs.every(({ text }) => TICK_SIGN.test(text))) return [];
+    if (around.some(isPart) || !signs.every(({ text }) => TICK_SIGN.test(text))) return [];
     const isInk = (shape: Shape): boolean =>
       isWithin(shape) && shape.kind !== "outline" && !alike(shape.colour, PAPER) && shape.order > order;
     return [{ tick: tickGlyph(box, signs.length > 0 || around.some(isInk), label), signs }];

@@ -167,11 +167,10 @@ function rowsIn(lines: readonly EntryLine[], layout: Layout, reader: RowReader):
   return bands.flatMap(({ from, to }, at) => {
     const [band, rows] = [lines.slice(from, to), free[at] as EntryLine[][]];
     const full = rows.filter((row) => row.some(isFull));
-    const isList =
-      !layout.isLattice &&
-      (full.length > 2
-        ? full.length > 0.6 * band.length
-        : full.length === band.length && band.every(({ entries }) => entries.length > 2));
+    const isEven = full.length === band.length && band.every(({ entries }) => entries.length > 2);
+    const isList = layout.isLattice
+      ? full.length > 3 && full.length >= 0.8 * band.length
+      : isEven || (full.length > 2 && full.length > 0.6 * band.length);
     return isRowRuled && !holdsRows(band) && !isList ? [band] : rows;
   });
 }

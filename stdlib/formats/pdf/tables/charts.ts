@@ -12,6 +12,7 @@ export interface Artwork {
 
 const LEAST_TICKS = 4;
 const LEAST_BARS = 3;
+const LEAST_STROKES = 6;
 
 const amountOf = ({ text }: Piece): number => Number(text.replace(/[−–(]/, "-").replace(/[^\d.-]/g, ""));
 const heightOf = ({ top, bottom }: Area): number => bottom - top;
@@ -82,6 +83,12 @@ export function hasPlot(pieces: readonly Piece[], { drawings, panels }: Artwork,
     drawings.some(
       (shape) => isCurve(shape) && overlap(shape, text) > 0 && overlapDown(shape, text) > 0 && !isFrame(shape),
     )
+  )
+    return true;
+  // A line may be drawn a stroke at a time.
+  if (
+    drawings.filter((shape) => encloses(text, shape) && widthOf(shape) + heightOf(shape) > 1.5 * em).length >=
+    LEAST_STROKES
   )
     return true;
   const words = pieces.filter((piece) => wordCount(piece) > 0);

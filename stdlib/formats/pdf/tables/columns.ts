@@ -115,6 +115,7 @@ export function columnsOf(lines: readonly PieceLine[], upright: readonly Rule[],
     return [start, ...gaps.filter((_, at) => ruled.length === 0 || holdsColumns(at, gaps, own, band === 0))];
   });
   const pieces = lines.flatMap((line) => line.pieces);
+  const inRows = rows.flat();
   const columns: Column[] = [];
   for (const [at, from] of places.entries()) {
     const [start, end] = [Math.max(from, area.start), places[at + 1] ?? area.end];
@@ -123,7 +124,7 @@ export function columnsOf(lines: readonly PieceLine[], upright: readonly Rule[],
       piece.end <= (places[at + 1] ?? Infinity) + SHIFT &&
       centreOf(piece) > from &&
       centreOf(piece) < (places[at + 1] ?? Infinity);
-    const own = rows.flat().some(isOwn) ? rows.flat().filter(isOwn) : pieces.filter(isOwn);
+    const own = (inRows.some(isOwn) ? inRows : pieces).filter(isOwn);
     const last = columns.at(-1);
     if (own.length > 0)
       columns.push({

@@ -23,6 +23,20 @@ function isRecord({ entries }: EntryLine): boolean {
   return rest.some(isPlain) && share(rest, isValue) >= 0.3;
 }
 
+/** Whether a line under a full row of headings has figures of the same form as the next line that has any. */
+function isLikeNext(line: EntryLine, lines: readonly EntryLine[]): boolean {
+  const at = lines.indexOf(line);
+  const form = (each: EntryLine | undefined): string =>
+    each?.entries
+      .slice(1)
+      .map(({ piece }) => piece.text.replace(/\d[\d,]*/g, "9"))
+      .join() ?? "";
+  const isHeaded = lines
+    .slice(0, at)
+    .some(({ entries }) => entries.filter(({ first }) => first > 0).length >= line.entries.length - 1);
+  return isHeaded && form(line) === form(lines.slice(at + 1).find(isRecord));
+}
+
 /** How many lines come before the table's body, as far as its rules and figures tell. */
 export function headerLines(lines: readonly EntryLine[], layout: Layout): number {
   const isLabelled = (line: EntryLine): boolean => line.entries[0]?.first === 0;
@@ -46,6 +60,7 @@ export function headerLines(lines: readonly EntryLine[], layout: Layout): number
     ruled > 0 &&
     ruled <= MOST_HEADER_LINES &&
     records.length < 2 &&
+    !(ruled > 1 && records.some((line) => isLikeNext(line, lines))) &&
     (lines.length > 2 * ruled || lines.slice(ruled).some(isRecord) || layout.isLattice)
   )
     return ruled;

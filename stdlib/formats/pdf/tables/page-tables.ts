@@ -110,7 +110,8 @@ function gridsOn(sheet: Sheet): Grid[] {
   let pieces = sheet.pieces.filter((piece) => !plots.some((plot) => encloses(plot, piece)));
   const keep = (grid: Grid | undefined): void => {
     if (!grid) return;
-    const own = new Set(grid.lines.flatMap((line) => line.pieces.flatMap(({ glyphs }) => glyphs)));
+    const own = new Set<Glyph>();
+    for (const { glyphs } of grid.lines.flatMap((line) => line.pieces)) for (const glyph of glyphs) own.add(glyph);
     pieces = pieces.filter(({ glyphs }) => !own.has(glyphs[0] as Glyph));
     grids.push(grid);
   };
@@ -144,7 +145,9 @@ function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly
     rules.upright,
   );
   const led = new Set(
-    facing.filter((_, at) => fillers.has(facing[at + 1] as Glyph) && /[.·…]/.test(facing[at + 1]?.text ?? "")),
+    facing.filter(
+      (_, at) => fillers.size > 0 && fillers.has(facing[at + 1] as Glyph) && /[.·…]/.test(facing[at + 1]?.text ?? ""),
+    ),
   );
   for (const piece of pieces) piece.isLed = led.has(piece.glyphs.at(-1) as Glyph);
   const turned = turnedPieces(
@@ -191,14 +194,15 @@ const LEAST_GLYPHS = 4;
 
 /** The tables on a page, from top to bottom, whichever way they face. */
 export function pageTables(glyphs: readonly Glyph[], shapes: readonly Shape[]): FoundTable[] {
-  const count = (among: readonly Glyph[], direction: number): number =>
-    among.reduce((total, glyph) => total + Number(glyph.direction === direction), 0);
+  const counts = new Map([0, 90, 180, 270].map((direction) => [direction, 0]));
+  for (const { direction } of glyphs)
+    if (counts.has(direction)) counts.set(direction, (counts.get(direction) as number) + 1);
   const found: FoundTable[] = [];
   let rest = glyphs;
-  for (const direction of [0, 90, 180, 270].sort((one, other) => count(glyphs, other) - count(glyphs, one))) {
-    if (count(rest, direction) < LEAST_GLYPHS) continue;
+  for (const [direction, count] of [...counts].sort(([, one], [, other]) => other - one)) {
+    if (count < LEAST_GLYPHS) continue;
     const tables = tablesFacing(direction, rest, shapes);
-    const used = new Set(tables.flatMap((table) => table.glyphs));
+    const used = new Set(counts.get(direction) === glyphs.length ? [] : tables.flatMap((table) => table.glyphs));
     if (used.size > 0) rest = rest.filter((glyph) => !used.has(glyph));
     found.push(...tables.sort(({ table: one }, { table: other }) => one.place.baseline - other.place.baseline));
   }

@@ -142,6 +142,7 @@ function continuesPiece(runs: readonly Piece[], at: number): boolean {
   const gapAt = (index: number): number => (runs[index]?.start ?? Number.NaN) - (runs[index - 1]?.end ?? Number.NaN);
   const gap = gapAt(at) / Math.max(last.size, run.size);
   if (gap < -0.5) return false;
+  if (/^(?:\*+|!)$/.test(run.text) && isAmount(last) && gap < GAP.cell) return true;
   if (gap < 0.3 || (/^[%)]$/.test(run.text) && gap < GAP.bullet)) return true;
   if (/^(?:\p{Sc}|\(|[<>≤≥±])$/u.test(last.text))
     return isValue(run) && !/^\p{Sc}/u.test(run.text) && (gap < GAP.bullet || /\p{Sc}/u.test(last.text));
@@ -175,9 +176,9 @@ export function piecesOf(runs: readonly Piece[], upright: readonly Rule[]): Piec
 }
 
 const CAPTION =
-  /^(?:(?:appendix )?(?:tab(?:le|leau|elle|la|ella|el|ela)?|fig(?:ure|ura)?|exhibit|chart|graph|schedule|abbildung|cuadro)\.? ?[A-Z]{0,3}[-–.]?\s?(?:\d|[IVX]+\b)|(?:sources?|notes?|quelle|fuente|fonte)\s?[:.])/i;
+  /^(?:(?:appendix )?(?:tab(?:le|leau|elle|la|ella|el|ela)?|fig(?:ure|ura)?|exhibit|chart|graph|schedule|abbildung|cuadro)\b\.? ?[A-Z]{0,3}[-–.]?\s?(?:\d|[IVX]+\b)|(?:sources?|notes?|quelle|fuente|fonte)\s?[:.])/i;
 
 /** Whether a line is a table's title, or a note under it. */
 export function isCaption(line: PieceLine): boolean {
-  return CAPTION.test(lineText(line)) && line.pieces.filter(isAmount).length < 2;
+  return CAPTION.test(lineText(line)) && (line.pieces.length === 1 || wordCount(line.pieces.at(-1) as Piece) > 0);
 }

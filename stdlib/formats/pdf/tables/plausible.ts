@@ -48,12 +48,30 @@ function isContents(grid: Grid): boolean {
   );
 }
 
+/** Columns of prose may have a rule between them, and others above and below. */
+function isPageOfProse({ lines, layout }: Grid): boolean {
+  const bands =
+    1 +
+    new Set(
+      layout.rules.level
+        .map(({ at }) => at)
+        .filter((at) => at > (lines[0]?.top ?? 0) && at < (lines.at(-1)?.bottom ?? 0)),
+    ).size;
+  const isProse = (column: number): boolean =>
+    share(
+      lines.flatMap(({ entries }) => entries.filter(({ first }) => first === column)),
+      ({ piece }) => wordCount(piece) > 3,
+    ) > 0.6;
+  return lines.length > CELL_LINES * bands && [...layout.columns.keys()].every(isProse);
+}
+
 /** Whether a grid is what a reader would call a table. `isFramed` says that it was found by its lattice. */
 export function isTable(grid: Grid, artwork: Artwork, isFramed: boolean): boolean {
   const { rows, cells, lines, layout } = grid;
   const filled = rows.map((row) => row.filter(Boolean).length);
   const full = filled.filter((count) => count > 1).length;
   if (full < 2 || isChart(grid, artwork)) return false;
+  if (isPageOfProse(grid)) return false;
   if (isFramed)
     return (
       !(full < 3 && cells.some(({ pieces }) => pieces.length > CELL_LINES)) && (filledShare(grid) > 0.25 || full > 4)
