@@ -90,11 +90,14 @@ function leftOut(pages: readonly ReadPage[], { engine, handle }: PdfFile): Array
   const layers = [...new Set(pages.flatMap(({ asides }) => asides.layers))];
   const names = layers.map((name) => (name ? JSON.stringify(name) : "one with no name")).join(", ");
   const hidden = rangesOf(pages, ({ asides }) => asides.hasHiddenText);
+  const signs = rangesOf(pages, ({ text }) => /\S *[\ufffd\p{Co}]/u.test(text) && !isGarbled(text));
   const commented = rangesOf(pages, ({ asides }) => asides.comments.length > 0);
   const hasFiles = engine.c.FPDFDoc_GetAttachmentCount(handle) > 0 || pages.some(({ asides }) => asides.hasAttachments);
   return [
     layers.length > 0 && `Text in layers that are switched off is left out: ${clipped(names)}.`,
     hidden !== "" && `Text that is painted over or invisible is left out, on pages: ${clipped(hidden)}.`,
+    signs !== "" &&
+      `Some signs are drawn by fonts that don't say which characters they are. Look at pages: ${clipped(signs)}.`,
     commented !== "" &&
       `It has comments, which pdf.extractText gives as \`comments\`, on pages: ${clipped(commented)}.`,
     hasFiles && "It has files attached, which are not read.",

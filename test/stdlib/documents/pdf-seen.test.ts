@@ -40,6 +40,11 @@ test.each([
     "☒ Smoker\n☐ Diabetic",
   ],
   ["a sign typed in a box", `50 699 10 10 re S BT /Z 9 Tf 51 700 Td (4) Tj ET ${line("Smoker", 64)}`, "☒ Smoker"],
+  [
+    "a box that a browser ticked",
+    `0 0.4 1 rg 50 699 10 10 re f 1 G 52 704 m 54 701 l 58 707 l S 0 g ${line("Smoker", 64)}`,
+    "☒ Smoker",
+  ],
   ["a legend's key", `1 0 0 rg 50 699 9 9 re B 0 g ${line("Sales", 64)}`, "Sales"],
 ])("reads %s as it is seen", async (_, content, expected) => {
   const text = await textOf(await written([content]));

@@ -33,6 +33,13 @@ const LINE_END_HYPHEN = 2;
 /** A box to tick is written one way, however it is drawn. */
 const BOXES: Readonly<Record<string, string>> = { "☑": "☒", "⌧": "☒", "❏": "☐", "❐": "☐", "❑": "☐", "❒": "☐" };
 
+/** LibreOffice draws Symbol and Wingdings in one font. Each of these codes is in common use in only one of the two. */
+const STAND_IN = {
+  font: "OpenSymbol",
+  symbol: /[\uf0a3\uf0b0-\uf0bb]/,
+  wingdings: /[\uf0a7\uf0a8\uf0d8\uf0fb-\uf0fe]/,
+} as const;
+
 /** What the characters of one text object share. */
 interface Setting {
   object: PageObject;
@@ -49,11 +56,19 @@ type FontFacts = Pick<Setting, "font" | "bold" | "isSymbolic">;
 
 function factsOf(engine: Pdfium, handle: number): FontFacts {
   const font = fontName(engine, handle);
-  return { font, bold: /bold|black|heavy|demi|-bd|cmbx/i.test(font), isSymbolic: isSymbolFont(font) };
+  return {
+    font,
+    bold: /bold|black|heavy|demi|-bd|cmbx/i.test(font),
+    isSymbolic: isSymbolFont(font) || font === STAND_IN.font,
+  };
 }
 
 /** A file may give a symbol font's sign, or only its code: as a letter, or in the private use area. */
 function signOf(font: string, text: string): string {
+  if (font === STAND_IN.font) {
+    const meant = STAND_IN.symbol.test(text) ? "Symbol" : STAND_IN.wingdings.test(text) ? "Wingdings" : "";
+    return symbolSign(meant, text.charCodeAt(0)) ?? BOXES[text] ?? text;
+  }
   const isCode = /^symbol/i.test(font) ? /[A-Za-z\uf020-\uf0ff£³´¹»]/ : /[!-\xff\uf020-\uf0ff]/;
   return (isCode.test(text) && symbolSign(font, text.charCodeAt(0))) || text;
 }

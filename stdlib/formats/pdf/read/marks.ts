@@ -63,9 +63,23 @@ function drawnTicks(shapes: readonly Shape[], near: BoxIndex<Glyph>): Array<{ ti
   const boxes = shapes.filter(
     ({ kind, box, filled, colour }) => kind === "outline" && isSmall(box) && filled === alike(colour, PAPER),
   );
-  if (boxes.length === 0) return [];
+  const solids = shapes.filter(
+    ({ kind, box, filled, colour }) => kind !== "picture" && filled && isSmall(box) && !alike(colour, PAPER),
+  );
+  if (boxes.length + solids.length === 0) return [];
   const others = new BoxIndex(shapes);
-  return boxes.flatMap(({ box, order }) => {
+  // A browser fills a ticked box with colour, and draws its tick in white.
+  const solid = solids.flatMap(({ box, order }) => {
+    const isTick = (shape: Shape): boolean =>
+      shape.kind === "drawing" &&
+      !shape.filled &&
+      shape.order > order &&
+      alike(shape.colour, PAPER) &&
+      holdsCentre(box, shape.box);
+    const label = others.meeting(box).some(isTick) ? labelOf(box, near) : undefined;
+    return label ? [{ tick: tickGlyph(box, true, label), signs: [] }] : [];
+  });
+  const hollow = boxes.flatMap(({ box, order }) => {
     const label = labelOf(box, near);
     if (!label) return [];
     const around = others.meeting(grown(box, 1)).filter((shape) => shape.order !== order);
@@ -87,6 +101,7 @@ function drawnTicks(shapes: readonly Shape[], near: BoxIndex<Glyph>): Array<{ ti
       isWithin(shape) && shape.kind !== "outline" && !alike(shape.colour, PAPER) && shape.order > order;
     return [{ tick: tickGlyph(box, signs.length > 0 || around.some(isInk), label), signs }];
   });
+  return [...solid, ...hollow];
 }
 
 /**

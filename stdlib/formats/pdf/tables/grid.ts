@@ -1,3 +1,4 @@
+import { RIGHT_TO_LEFT } from "../../fonts/scripts.js";
 import type { Placement } from "../read/glyphs.js";
 import { share } from "../read/reading-order.js";
 import { seam } from "../read/rows.js";
@@ -6,7 +7,7 @@ import { bodyCells } from "./body.js";
 import { columnsOf, splitAtColumns } from "./columns.js";
 import { type EntryLine, type GridCell, type Layout, placed } from "./entries.js";
 import { headerCells, headerLines } from "./header.js";
-import { isAmount, isYear, type PieceLine } from "./pieces.js";
+import { isAmount, isYear, type Piece, type PieceLine, wordCount } from "./pieces.js";
 import { type Rules, rulesIn } from "./rules.js";
 
 /** A cell that takes more than one place. Its text is in the first, at `row` and `column`, counted from 0. */
@@ -96,6 +97,13 @@ export function gridOf(given: readonly PieceLine[], pageRules: Rules, area: Area
   const cells = [...header, ...body];
   const used = [...new Set(cells.map(({ row }) => row))].sort((one, other) => one - other);
   if (used.length < 2 || columns.length < 2) return undefined;
+  // Arabic and Hebrew tables start at the right.
+  const worded = cells.filter(({ pieces }) => wordCount(pieces[0] as Piece) > 0);
+  if (share(worded, ({ pieces }) => RIGHT_TO_LEFT.test(pieces[0]?.text ?? "")) > 0.5) {
+    for (const cell of cells)
+      [cell.first, cell.last] = [columns.length - 1 - cell.last, columns.length - 1 - cell.first];
+    layout.columns = columns.toReversed();
+  }
   const places = new Map(used.map((row, at) => [row, at]));
   const rows = used.map(() => columns.map(() => ""));
   for (const cell of cells) {

@@ -1,7 +1,7 @@
 import type { Glyph } from "../read/glyphs.js";
 import { share } from "../read/reading-order.js";
 import type { Shape } from "../read/shapes.js";
-import { type Area, areaOf, around, encloses, median, middleOf, overlap, widthOf } from "./area.js";
+import { type Area, areaOf, around, encloses, median, middleOf, overlap, overlapDown, widthOf } from "./area.js";
 import { type Artwork, plotsIn } from "./charts.js";
 import { fillersOf } from "./fillers.js";
 import { type Grid, gridOf, type PageTable } from "./grid.js";
@@ -96,9 +96,13 @@ function outgrows(lines: readonly PieceLine[], lattices: readonly Area[]): boole
   );
   const isLabelled =
     labelled.length > 0.6 * rows.length && share(labelled, ({ pieces }) => isValue(pieces[1] as Piece)) > 0.6;
+  const boxed = around(
+    lattices.filter((area) => rows.some((line) => overlap(area, line) > 0 && overlapDown(area, line) > 0)),
+  );
   const widest = median(rows.map(({ pieces }) => pieces.length));
   const isRow = (line: PieceLine): boolean =>
-    line.pieces.length >= Math.max(2, 0.7 * widest) && (hasAmounts(line) || line.pieces.length > 2);
+    line.pieces.length >= Math.max(2, 0.7 * widest) &&
+    (hasAmounts(line) || (line.pieces.length > 2 && line.end < boxed.end + line.size));
   return isLabelled || outside.some(isRow) || 2 * outside.length > rows.length;
 }
 

@@ -90,8 +90,14 @@ function continuesRun(last: Glyph, glyph: Glyph, upright: readonly Rule[]): bool
   const isTyped =
     gap < GAP.cell && !/[\d$]/.test(glyph.text) && !areDigits && widths.every((width) => Math.abs(width - gap) < 0.03);
   if (gap > GAP.space && !isTyped) return false;
-  const mayPart = last.object !== glyph.object ? gap > 0.1 || glyph.after !== "glyph" : areDigits || gap > 0.33;
-  return !(mayPart && isRuledOff(upright, last.end, glyph.start, glyph.baseline - 0.3 * em));
+  const mayPart =
+    last.object !== glyph.object || RIGHT_TO_LEFT.test(glyph.text)
+      ? gap > 0.1 || glyph.after !== "glyph"
+      : areDigits || gap > 0.33;
+  return !(
+    mayPart &&
+    isRuledOff(upright, Math.min(last.end, glyph.end), Math.max(last.start, glyph.start), glyph.baseline - 0.3 * em)
+  );
 }
 
 /** Glyphs that were painted one after another with no more than a space between. */
