@@ -119,3 +119,14 @@ test("flatten keeps values that the file leaves to the viewer to draw", async (c
   expect(squeezed(await textOf(bytes))).toBe("Form Smith Bob France Leeds Stray");
   expect(await everythingIn(bytes)).not.toMatch(/Secret|Widget/);
 });
+
+test("an empty stream is no fault, and one that can't be unpacked is named", async () => {
+  const packed = (content) =>
+    written([""], ({ doc, set, stream }) =>
+      set(doc.getPage(0).node, { Contents: [stream(content, { Filter: "FlateDecode" }), stream(line("One"))] }),
+    );
+  expect(await textOf((await on(await packed(""), "extractPages", "/b.pdf", 1)).bytes)).toBe("One");
+  await expect(on(await packed("not packed"), "extractPages", "/b.pdf", 1)).rejects.toThrow(
+    /can't be unpacked.*another copy/,
+  );
+});

@@ -11,11 +11,11 @@ import { annotationsOf, dictAt, dictOf, key, listAt, textAt } from "../syntax/ob
 import { type CopiedBookmark, copiedBookmarks, writeBookmarks } from "./bookmarks.js";
 import { Copier } from "./copier.js";
 import {
-  type Destination,
   Destinations,
   destinationArray,
   destinationName,
   destinationSlot,
+  type PageDestination,
   writeNamed,
 } from "./destinations.js";
 import { type Editable, save } from "./editable.js";
@@ -40,7 +40,7 @@ function unused(name: string, taken: { has(name: string): boolean }): string {
 class Assembly {
   readonly warnings = new Set<string>();
   private readonly doc: PDFDocument;
-  private readonly named = new Map<string, Destination>();
+  private readonly named = new Map<string, PageDestination>();
   private readonly bookmarks: CopiedBookmark[] = [];
   private readonly layers = { OCGs: [] as PDFObject[], OFF: [] as PDFObject[], AS: [] as PDFObject[] };
 
@@ -106,7 +106,7 @@ class Assembly {
     const known = destinations.get(source.doc) ?? new Destinations(source.doc);
     destinations.set(source.doc, known);
     const places = new Map(pages.map((page, at) => [page, doc.getPageCount() + at + 1] as const).reverse());
-    const moved = (destination: Destination | undefined): Destination | undefined =>
+    const moved = (destination: PageDestination | undefined): PageDestination | undefined =>
       destination && places.has(destination.page)
         ? { ...destination, page: places.get(destination.page) as number }
         : undefined;

@@ -1,7 +1,7 @@
 import { type PDFDict, type PDFDocument, PDFNumber, type PDFRef } from "@cantoo/pdf-lib";
 import { key, numbersAt } from "../syntax/objects.js";
 import type { Copier } from "./copier.js";
-import { type Bookmark, type Destination, destinationArray, destinationSlot } from "./destinations.js";
+import { type Bookmark, destinationArray, destinationSlot, type PageDestination } from "./destinations.js";
 
 /** A bookmark of the file being made. */
 export interface CopiedBookmark {
@@ -15,7 +15,7 @@ export interface CopiedBookmark {
 /** The bookmarks that lead to pages that are kept, and the headings over them. A lost parent's children move up. */
 export function copiedBookmarks(
   all: readonly Bookmark[],
-  moved: (destination: Destination | undefined) => Destination | undefined,
+  moved: (destination: PageDestination | undefined) => PageDestination | undefined,
   { doc, copier, isWhole }: { doc: PDFDocument; copier: Copier; isWhole: boolean },
 ): CopiedBookmark[] {
   const byLevel: CopiedBookmark[][] = [];

@@ -12,7 +12,7 @@ import {
 import { dictAt, dictOf, key, listAt, textAt, textOf } from "../syntax/objects.js";
 
 /** `page` counts from 1, and `view` is how it is shown, such as `/XYZ 0 700 null`. */
-export interface Destination {
+export interface PageDestination {
   page: number;
   view: PDFObject[];
 }
@@ -20,7 +20,7 @@ export interface Destination {
 export interface Bookmark {
   level: number;
   item: PDFDict;
-  destination: Destination | undefined;
+  destination: PageDestination | undefined;
 }
 
 /** The dictionary and key under which a link or bookmark has its destination, if it leads within its file. */
@@ -32,7 +32,7 @@ export function destinationSlot(owner: PDFDict): [PDFDict, PDFName] | undefined 
 
 /** A file's named destinations and bookmarks. */
 export class Destinations {
-  readonly named = new Map<string, Destination>();
+  readonly named = new Map<string, PageDestination>();
   readonly bookmarks: Bookmark[] = [];
   private readonly doc: PDFDocument;
   private readonly pages: Map<PDFObject, number>;
@@ -62,7 +62,7 @@ export class Destinations {
     }
   }
 
-  private explicit(value: PDFObject | undefined): Destination | undefined {
+  private explicit(value: PDFObject | undefined): PageDestination | undefined {
     const list = value instanceof PDFArray ? value : dictOf(value)?.lookup(key("D"));
     if (!(list instanceof PDFArray)) return undefined;
     const [target, ...view] = list.asArray();
@@ -76,14 +76,14 @@ export class Destinations {
     return name && textOf(holder?.lookup(name));
   }
 
-  of(owner: PDFDict): Destination | undefined {
+  of(owner: PDFDict): PageDestination | undefined {
     const [holder, slot] = destinationSlot(owner) ?? [];
     const name = this.nameIn(owner);
     return name === undefined ? slot && this.explicit(holder?.lookup(slot)) : this.named.get(name);
   }
 }
 
-export function destinationArray(doc: PDFDocument, { page, view }: Destination): PDFArray {
+export function destinationArray(doc: PDFDocument, { page, view }: PageDestination): PDFArray {
   return doc.context.obj([doc.getPage(page - 1).ref, ...view]);
 }
 
@@ -92,7 +92,7 @@ export function destinationName(name: string): PDFHexString | PDFString {
 }
 
 /** Makes these the file's only named destinations. */
-export function writeNamed(doc: PDFDocument, named: ReadonlyMap<string, Destination>): void {
+export function writeNamed(doc: PDFDocument, named: ReadonlyMap<string, PageDestination>): void {
   const { catalog, context } = doc;
   catalog.delete(PDFName.of("Dests"));
   dictAt(catalog, "Names")?.delete(key("Dests"));

@@ -5,14 +5,14 @@ import { type Glyph, pageGlyphs } from "./glyphs.js";
 import { type Concealment, hiddenGlyphs } from "./hidden.js";
 import { type PageObject, pageBox, pageObjects, without } from "./objects.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
-import { pageShapes, type Shape } from "./shapes.js";
+import { type PageShape, pageShapes } from "./shapes.js";
 
 /** What is drawn on a page. It can be put to PDFium only while that page is open. */
 export interface PageContent {
   page: PdfPage;
   box: Box;
   objects: PageObject[];
-  shapes: Shape[];
+  shapes: PageShape[];
   annotations: Annotation[];
   painted: Glyph[];
   /** Without those that are hidden. */

@@ -5,17 +5,17 @@ import { area, type Box, BoxIndex, grown, holdsCentre, intersection, meets, unio
 import type { Glyph } from "./glyphs.js";
 import { alike, clipOf, colourOf, isUnpainted, layerOf, PAPER, type PageObject, without } from "./objects.js";
 import { Sketch } from "./raster.js";
-import type { Shape } from "./shapes.js";
+import type { PageShape } from "./shapes.js";
 
 /** Why a reader doesn't see a glyph: a box is `over` it, or it has the colour of the box that it is `on`. */
 export type Concealment =
-  { by: "over" | "on" | "blank" | "clip"; shape?: Shape | undefined } | { by: "layer"; name: string };
+  { by: "over" | "on" | "blank" | "clip"; shape?: PageShape | undefined } | { by: "layer"; name: string };
 
 interface Scene {
   page: PdfPage;
   box: Box;
   glyphs: readonly Glyph[];
-  shapes: readonly Shape[];
+  shapes: readonly PageShape[];
   annotations: readonly Annotation[];
 }
 
@@ -31,17 +31,17 @@ function byObject(glyphs: readonly Glyph[]): Map<PageObject, Glyph[]> {
   return groups;
 }
 
-function coversOf({ shapes, annotations }: Scene): BoxIndex<Shape> {
+function coversOf({ shapes, annotations }: Scene): BoxIndex<PageShape> {
   const laidOn = annotations
     .filter(({ kind }) => kind === "cover" || kind === "highlight" || kind === "words")
     .flatMap(({ boxes }) => boxes)
-    .map((box): Shape => ({ kind: "drawing", box, colour: [0, 0, 0, 255], filled: true, order: Infinity }));
+    .map((box): PageShape => ({ kind: "drawing", box, colour: [0, 0, 0, 255], filled: true, order: Infinity }));
   const solid = shapes.filter(({ kind, filled }) => filled && kind !== "rule" && kind !== "outline");
   return new BoxIndex([...solid, ...laidOn]);
 }
 
-function topmost(shapes: readonly Shape[], { box }: Glyph): Shape | undefined {
-  let top: Shape | undefined;
+function topmost(shapes: readonly PageShape[], { box }: Glyph): PageShape | undefined {
+  let top: PageShape | undefined;
   for (const shape of shapes) if (holdsCentre(shape.box, box) && shape.order >= (top?.order ?? -1)) top = shape;
   return top;
 }
@@ -51,7 +51,7 @@ function suspectsIn(scene: Scene): Record<"doubtful" | "certain", Map<Glyph, Con
   const { engine } = scene.page;
   const [doubtful, certain] = [new Map<Glyph, Concealment>(), new Map<Glyph, Concealment>()];
   const covers = coversOf(scene);
-  const isScan = ({ kind, box }: Shape): boolean =>
+  const isScan = ({ kind, box }: PageShape): boolean =>
     kind === "picture" && area(intersection(box, scene.box)) >= SCAN_COVER * area(scene.box);
   const hasPictures = scene.shapes.some(({ kind }) => kind === "picture" || kind === "drawing");
   for (const [object, glyphs] of byObject(scene.glyphs)) {

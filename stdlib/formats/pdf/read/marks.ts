@@ -4,7 +4,7 @@ import type { Annotation } from "./annotations.js";
 import { type Box, BoxIndex, grown, holdsCentre, readingMatrix, transformed } from "./geometry.js";
 import type { Glyph } from "./glyphs.js";
 import { alike, NO_OBJECT, PAPER } from "./objects.js";
-import type { Shape } from "./shapes.js";
+import type { PageShape } from "./shapes.js";
 
 /** In ems above the baseline. An underline is lower, and a bar over a letter is higher. */
 const STRIKE = { lowest: 0.13, highest: 0.52 } as const;
@@ -14,7 +14,7 @@ const OVERRUN = 1;
 const TICK_BOX = { least: 6, most: 20, label: 40 } as const;
 const TICK_SIGN = /^[xX×✓✔✕✖✗✘●■•◆★]$/;
 
-function struckBy(rule: Shape, near: BoxIndex<Glyph>): Glyph[] {
+function struckBy(rule: PageShape, near: BoxIndex<Glyph>): Glyph[] {
   const glyphs = near.meeting(rule.box).filter(({ direction, baseline, start, end, size }) => {
     const { left, right, bottom, top } = transformed(rule.box, readingMatrix(direction));
     const height = (baseline - (bottom + top) / 2) / size;
@@ -57,7 +57,7 @@ function labelOf(box: Box, near: BoxIndex<Glyph>): Glyph | undefined {
 }
 
 /** Boxes that are only drawn, as in a form that was printed or flattened, with any sign that is typed in them. */
-function drawnTicks(shapes: readonly Shape[], near: BoxIndex<Glyph>): Array<{ tick: Glyph; signs: Glyph[] }> {
+function drawnTicks(shapes: readonly PageShape[], near: BoxIndex<Glyph>): Array<{ tick: Glyph; signs: Glyph[] }> {
   const isSmall = ({ left, right, bottom, top }: Box): boolean =>
     right - left >= TICK_BOX.least && right - left <= TICK_BOX.most && Math.abs(right - left - (top - bottom)) < 1.5;
   const boxes = shapes.filter(
@@ -70,7 +70,7 @@ function drawnTicks(shapes: readonly Shape[], near: BoxIndex<Glyph>): Array<{ ti
   const others = new BoxIndex(shapes);
   // A browser fills a ticked box with colour, and draws its tick in white.
   const solid = solids.flatMap(({ box, order }) => {
-    const isTick = (shape: Shape): boolean =>
+    const isTick = (shape: PageShape): boolean =>
       shape.kind === "drawing" &&
       !shape.filled &&
       shape.order > order &&
@@ -83,12 +83,12 @@ function drawnTicks(shapes: readonly Shape[], near: BoxIndex<Glyph>): Array<{ ti
     const label = labelOf(box, near);
     if (!label) return [];
     const around = others.meeting(grown(box, 1)).filter((shape) => shape.order !== order);
-    const isWithin = (shape: Shape): boolean =>
+    const isWithin = (shape: PageShape): boolean =>
       holdsCentre(grown(box, -1), shape.box) && shape.box.right - shape.box.left < 1.6 * (box.right - box.left);
-    const isTwin = (shape: Shape): boolean =>
+    const isTwin = (shape: PageShape): boolean =>
       Math.abs(shape.box.left - box.left) + Math.abs(shape.box.top - box.top) < 2;
     // A chart's marker has a line through it, a small cell has neighbours, and a legend's key has a colour.
-    const isPart = (shape: Shape): boolean =>
+    const isPart = (shape: PageShape): boolean =>
       isWithin(shape)
         ? isTwin(shape) &&
           (shape.kind === "outline" ? shape.order < order : shape.filled && !alike(shape.colour, PAPER))
@@ -97,7 +97,7 @@ function drawnTicks(shapes: readonly Shape[], near: BoxIndex<Glyph>): Array<{ ti
           : shape.kind === "drawing";
     const signs = near.meeting(box).filter((glyph) => holdsCentre(box, glyph.box));
     if (around.some(isPart) || !signs.every(({ text }) => TICK_SIGN.test(text))) return [];
-    const isInk = (shape: Shape): boolean =>
+    const isInk = (shape: PageShape): boolean =>
       isWithin(shape) && shape.kind !== "outline" && !alike(shape.colour, PAPER) && shape.order > order;
     return [{ tick: tickGlyph(box, signs.length > 0 || around.some(isInk), label), signs }];
   });
@@ -110,12 +110,12 @@ function drawnTicks(shapes: readonly Shape[], near: BoxIndex<Glyph>): Array<{ ti
  */
 export function readMarks(
   glyphs: readonly Glyph[],
-  shapes: readonly Shape[],
+  shapes: readonly PageShape[],
   annotations: readonly Annotation[],
-): { glyphs: readonly Glyph[]; ticks: Glyph[]; shapes: readonly Shape[] } {
+): { glyphs: readonly Glyph[]; ticks: Glyph[]; shapes: readonly PageShape[] } {
   if (shapes.length + annotations.length === 0) return { glyphs, ticks: [], shapes };
   const near = new BoxIndex(glyphs);
-  const strikes = new Set<Shape>();
+  const strikes = new Set<PageShape>();
   for (const shape of shapes) {
     for (const glyph of shape.kind === "rule" ? struckBy(shape, near) : []) {
       glyph.struck = true;
@@ -134,7 +134,7 @@ export function readMarks(
   if (strikes.size + ticks.length === 0) return { glyphs, ticks, shapes };
   const signs = new Set(drawn.flatMap((each) => each.signs));
   const boxes = new BoxIndex(ticks);
-  const isBox = ({ box }: Shape): boolean =>
+  const isBox = ({ box }: PageShape): boolean =>
     Math.max(box.right - box.left, box.top - box.bottom) < 2 * TICK_BOX.most && boxes.meeting(box).length > 0;
   const kept = glyphs.filter((glyph) => !signs.has(glyph) && !(/[☐□○]/.test(glyph.text) && isField(glyph)));
   const words = new BoxIndex(kept);

@@ -85,24 +85,24 @@ export function clipOf(engine: Pdfium, { handle, matrix, parent }: PageObject): 
 }
 
 /** Red, green, blue and opacity, from 0 to 255. */
-export type Colour = readonly [red: number, green: number, blue: number, alpha: number];
+export type PaintColour = readonly [red: number, green: number, blue: number, alpha: number];
 
-export const PAPER: Colour = [255, 255, 255, 255];
+export const PAPER: PaintColour = [255, 255, 255, 255];
 /** Colours closer than this in every channel look the same. */
 const ALIKE = 8;
 
-export function alike(one: Colour, other: Colour): boolean {
+export function alike(one: PaintColour, other: PaintColour): boolean {
   return (
     Math.abs(one[0] - other[0]) < ALIKE && Math.abs(one[1] - other[1]) < ALIKE && Math.abs(one[2] - other[2]) < ALIKE
   );
 }
 
-export function colourOf(engine: Pdfium, { handle }: PageObject, of: "Fill" | "Stroke" = "Fill"): Colour {
+export function colourOf(engine: Pdfium, { handle }: PageObject, of: "Fill" | "Stroke" = "Fill"): PaintColour {
   let known = false;
   const colour = engine.read("HEAPU32", 4, (to) => {
     known = Boolean(engine.bare[`FPDFPageObj_Get${of}Color`](handle, to, to + 4, to + 8, to + 12));
   });
-  return known ? (colour as unknown as Colour) : [0, 0, 0, 255];
+  return known ? (colour as unknown as PaintColour) : [0, 0, 0, 255];
 }
 
 /** Render modes that paint nothing, as in the text layer over a scan. */

@@ -1,6 +1,6 @@
 import type { PdfPage } from "./document.js";
 import { type Box, compose, grown, intersection } from "./geometry.js";
-import { boundsOf, type Colour, clipOf, colourOf, type PageObject, readMatrix } from "./objects.js";
+import { boundsOf, clipOf, colourOf, type PageObject, type PaintColour, readMatrix } from "./objects.js";
 import type { Pdfium } from "./pdfium.js";
 
 /**
@@ -8,16 +8,16 @@ import type { Pdfium } from "./pdfium.js";
  * anything curved or slanted, and a `picture` an image or a gradient. An `outline` is the whole of a closed, stroked
  * figure, whose straight sides are also rules.
  */
-export interface Shape {
+export interface PageShape {
   kind: "rule" | "panel" | "drawing" | "outline" | "picture";
   box: Box;
-  colour: Colour;
+  colour: PaintColour;
   filled: boolean;
   /** Its place in the order of painting. */
   order: number;
 }
 
-interface Point {
+interface PathPoint {
   x: number;
   y: number;
   curved: boolean;
@@ -30,9 +30,9 @@ const SLANT = 0.8;
 const SEGMENTS = { curve: 1, move: 2 } as const;
 /** A curved path of more points than this is artwork, and only its bounds are taken. */
 const ARTWORK_POINTS = 200;
-const BLACK: Colour = [0, 0, 0, 255];
+const BLACK: PaintColour = [0, 0, 0, 255];
 
-function boxAround(points: readonly Point[]): Box {
+function boxAround(points: readonly PathPoint[]): Box {
   const box = { left: Infinity, bottom: Infinity, right: -Infinity, top: -Infinity };
   for (const { x, y } of points) {
     [box.left, box.right] = [Math.min(box.left, x), Math.max(box.right, x)];
@@ -42,11 +42,11 @@ function boxAround(points: readonly Point[]): Box {
 }
 
 /** A path's separate figures, in the page's space. Nothing for artwork. */
-function figuresOf(engine: Pdfium, object: PageObject): Point[][] | undefined {
+function figuresOf(engine: Pdfium, object: PageObject): PathPoint[][] | undefined {
   const { bare: c, scratch, runtime } = engine;
   const own = readMatrix(engine, (to) => c.FPDFPageObj_GetMatrix(object.handle, to));
   const [A, B, C, D, E, F] = compose(own, object.matrix);
-  const figures: Point[][] = [];
+  const figures: PathPoint[][] = [];
   for (let at = 0, count = c.FPDFPath_CountSegments(object.handle); at < count; at++) {
     const segment = c.FPDFPath_GetPathSegment(object.handle, at);
     const type = c.FPDFPathSegment_GetType(segment);
@@ -63,11 +63,11 @@ function figuresOf(engine: Pdfium, object: PageObject): Point[][] | undefined {
 const thickness = (box: Box): number => Math.min(box.right - box.left, box.top - box.bottom);
 const length = (box: Box): number => Math.max(box.right - box.left, box.top - box.bottom);
 
-function pathShapes(engine: Pdfium, object: PageObject): Shape[] {
+function pathShapes(engine: Pdfium, object: PageObject): PageShape[] {
   const [fill, stroke] = engine.read("HEAPU32", 2, (to) => engine.bare.FPDFPath_GetDrawMode(object.handle, to, to + 4));
   const [inside, edge] = [fill ? colourOf(engine, object) : BLACK, stroke ? colourOf(engine, object, "Stroke") : BLACK];
-  const shapes: Shape[] = [];
-  const add = (kind: Shape["kind"], box: Box, filled: boolean): void => {
+  const shapes: PageShape[] = [];
+  const add = (kind: PageShape["kind"], box: Box, filled: boolean): void => {
     shapes.push({ kind, box, filled, colour: filled ? inside : edge, order: object.order });
   };
   const figures = figuresOf(engine, object);
@@ -83,7 +83,7 @@ function pathShapes(engine: Pdfium, object: PageObject): Shape[] {
     const box = boxAround(points);
     const sides = points
       .slice(1)
-      .flatMap((point, at) => (point.curved ? [] : [boxAround([points[at] as Point, point])]))
+      .flatMap((point, at) => (point.curved ? [] : [boxAround([points[at] as PathPoint, point])]))
       .filter((side) => thickness(side) < SLANT);
     const straight = sides.reduce((total, side) => total + length(side), 0);
     // Rounded corners leave most of a rectangle's sides straight.
@@ -93,13 +93,13 @@ function pathShapes(engine: Pdfium, object: PageObject): Shape[] {
     else if (fill) add("panel", box, true);
     if (!stroke) continue;
     if (isSquare) for (const side of sides) add("rule", side, false);
-    const isClosed = length(boxAround([points[0] as Point, points.at(-1) as Point])) < SLANT;
+    const isClosed = length(boxAround([points[0] as PathPoint, points.at(-1) as PathPoint])) < SLANT;
     if (isClosed && points.length > 4) add("outline", box, Boolean(fill));
   }
   return shapes;
 }
 
-function shapesOf(engine: Pdfium, object: PageObject): Shape[] {
+function shapesOf(engine: Pdfium, object: PageObject): PageShape[] {
   if (object.kind === "path") return pathShapes(engine, object);
   if (object.kind !== "image" && object.kind !== "shading") return [];
   const box = boundsOf(engine, object);
@@ -108,7 +108,7 @@ function shapesOf(engine: Pdfium, object: PageObject): Shape[] {
 }
 
 /** What a page draws other than text, in the order of painting, cut to its clipping. */
-export function pageShapes({ engine }: PdfPage, objects: readonly PageObject[]): Shape[] {
+export function pageShapes({ engine }: PdfPage, objects: readonly PageObject[]): PageShape[] {
   return objects.flatMap((object) => {
     const shapes = shapesOf(engine, object);
     if (shapes.length === 0) return shapes;

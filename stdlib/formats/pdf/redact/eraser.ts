@@ -13,21 +13,21 @@ import {
 } from "../read/geometry.js";
 import type { MatchedLine } from "../read/search.js";
 import { dictAt, key, matrixOf, numbersAt, repacked, textAt, unpacked } from "../syntax/objects.js";
-import { numbersOf, type Operation, operationsIn, type Token } from "../syntax/operations.js";
+import { numbersOf, operationsIn, type StreamOperation, type StreamToken } from "../syntax/operations.js";
 import { usedResources } from "../syntax/resources.js";
 import type { Advances } from "./advances.js";
 import { Pen, type PenState, SHOWING, type Spot } from "./pen.js";
 import { blanked, inlinePicture } from "./pictures.js";
 
 /** A box to empty. With `glyphs`, text of another size or direction that only passes behind it, a watermark, stays. */
-export type Target = Pick<MatchedLine, "box"> & Partial<MatchedLine>;
+export type ErasedBox = Pick<MatchedLine, "box"> & Partial<MatchedLine>;
 
-export interface Drawing {
+export interface DrawnStream {
   stream: string;
   resources: PDFDict | undefined;
 }
 
-interface Edit {
+interface StreamEdit {
   start: number;
   end: number;
   text: string;
@@ -41,7 +41,7 @@ const MAX_DEPTH = 32;
 /** The keys under which marked content says what its glyphs stand for. */
 const SPOKEN = ["ActualText", "Alt", "E"];
 
-function hits({ box, glyphs }: Target, { x, y, size, direction }: Spot): boolean {
+function hits({ box, glyphs }: ErasedBox, { x, y, size, direction }: Spot): boolean {
   if (!holdsCentre(box, { left: x, right: x, bottom: y, top: y })) return false;
   if (!glyphs) return true;
   return glyphs.some((glyph) => {
@@ -53,7 +53,7 @@ function hits({ box, glyphs }: Target, { x, y, size, direction }: Spot): boolean
   });
 }
 
-function boundsOfFigure(figure: readonly Operation[], matrix: Matrix): Box {
+function boundsOfFigure(figure: readonly StreamOperation[], matrix: Matrix): Box {
   const boxes = figure.flatMap((operation) => {
     const numbers = numbersOf(operation);
     const [left = 0, bottom = 0, width = 0, height = 0] = numbers;
@@ -65,22 +65,27 @@ function boundsOfFigure(figure: readonly Operation[], matrix: Matrix): Box {
   return union(boxes.map((box) => transformed(box, matrix)));
 }
 
-function spokenIn({ operands }: Operation): Token[] {
+function spokenIn({ operands }: StreamOperation): StreamToken[] {
   return operands.filter(({ kind }, at) => kind === "string" && SPOKEN.includes(operands[at - 1]?.text ?? ""));
 }
 
-export function decoded({ text }: Token): string {
+export function decoded({ text }: StreamToken): string {
   return PDFHexString.of(Buffer.from(text, "latin1").toString("hex")).decodeText();
 }
 
 /** Takes out of a page what is drawn within some boxes: glyphs, the pixels of pictures, and figures that lie inside. */
 export class Eraser {
   private readonly doc: PDFDocument;
-  private readonly targets: readonly Target[];
+  private readonly targets: readonly ErasedBox[];
   private readonly advances: Advances;
   private readonly isSecret: (text: string) => boolean;
 
-  constructor(doc: PDFDocument, targets: readonly Target[], advances: Advances, isSecret: (text: string) => boolean) {
+  constructor(
+    doc: PDFDocument,
+    targets: readonly ErasedBox[],
+    advances: Advances,
+    isSecret: (text: string) => boolean,
+  ) {
     this.doc = doc;
     this.targets = targets;
     this.advances = advances;
@@ -119,8 +124,8 @@ export class Eraser {
   }
 
   /** The figures of a path that lie inside a box, such as letters in outlines or a signature. */
-  private inside(path: readonly Operation[], matrix: Matrix): Operation[] {
-    const figures: Operation[][] = [];
+  private inside(path: readonly StreamOperation[], matrix: Matrix): StreamOperation[] {
+    const figures: StreamOperation[][] = [];
     for (const operation of path) {
       if (operation.operator === "m" || operation.operator === "re" || figures.length === 0) figures.push([]);
       figures.at(-1)?.push(operation);
@@ -136,15 +141,15 @@ export class Eraser {
   }
 
   /** Nothing, if it draws nothing within the boxes. */
-  async erase({ stream, resources }: Drawing, state: PenState, depth = 0): Promise<Drawing | undefined> {
+  async erase({ stream, resources }: DrawnStream, state: PenState, depth = 0): Promise<DrawnStream | undefined> {
     const { context } = this.doc;
     const pen = new Pen(state, resources, this.advances);
-    const edits = new Map<number, Edit>();
-    const edit = ({ start, end }: Pick<Edit, "start" | "end">, text: string): unknown =>
+    const edits = new Map<number, StreamEdit>();
+    const edit = ({ start, end }: Pick<StreamEdit, "start" | "end">, text: string): unknown =>
       edits.set(start, { start, end, text });
     const objects = dictAt(resources, "XObject")?.clone() ?? context.obj({});
-    const spans: Array<{ spoken: Token[]; isSecret: boolean }> = [];
-    let path: Operation[] = [];
+    const spans: Array<{ spoken: StreamToken[]; isSecret: boolean }> = [];
+    let path: StreamOperation[] = [];
     for (const operation of operationsIn(stream)) {
       const { operator, operands } = operation;
       if (BUILDING.has(operator)) {

@@ -22,21 +22,26 @@ import {
 import { decimals } from "../syntax/operations.js";
 import { usedResources } from "../syntax/resources.js";
 import { Advances } from "./advances.js";
-import { Eraser, type Target } from "./eraser.js";
+import { type ErasedBox, Eraser } from "./eraser.js";
 import { FRESH } from "./pen.js";
 import type { Scrubber } from "./scrub.js";
 
 /** A box to empty, and whether to paint it black: not where nothing showed. */
-export type Mark = Target & { isPainted: boolean };
+export type BlackBox = ErasedBox & { isPainted: boolean };
 
-function blackBoxes(marks: readonly Mark[]): string {
+function blackBoxes(marks: readonly BlackBox[]): string {
   const boxes = marks
     .filter(({ isPainted }) => isPainted)
     .map(({ box: { left, bottom, right, top } }) => `${decimals([left, bottom, right - left, top - bottom])} re f`);
   return `/Artifact BMC 0 g\n${boxes.join("\n")}\nEMC`;
 }
 
-async function erasePage(doc: PDFDocument, page: PDFPageLeaf, marks: readonly Mark[], eraser: Eraser): Promise<void> {
+async function erasePage(
+  doc: PDFDocument,
+  page: PDFPageLeaf,
+  marks: readonly BlackBox[],
+  eraser: Eraser,
+): Promise<void> {
   const { context } = doc;
   const drawing = { stream: pageStream(page), resources: pageResources(page) };
   const { stream, resources } = (await eraser.erase(drawing, FRESH)) ?? drawing;
@@ -116,7 +121,7 @@ function dropStaleDrawings(doc: PDFDocument, scrubber: Scrubber, erased: Readonl
 /** Empties the boxes on each page, in its annotations too, and paints them black. */
 export async function eraseAll(
   doc: PDFDocument,
-  marks: ReadonlyMap<number, Mark[]>,
+  marks: ReadonlyMap<number, BlackBox[]>,
   scrubber: Scrubber,
 ): Promise<void> {
   const advances = new Advances();

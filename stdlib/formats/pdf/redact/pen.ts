@@ -1,7 +1,7 @@
 import type { PDFDict } from "@cantoo/pdf-lib";
 import { compose, IDENTITY, type Matrix } from "../read/geometry.js";
 import { dictAt, dictOf, listAt, matrixOf, numbersAt } from "../syntax/objects.js";
-import { decimals, hexString, numbersOf, type Operation } from "../syntax/operations.js";
+import { decimals, hexString, numbersOf, type StreamOperation } from "../syntax/operations.js";
 import type { Advances } from "./advances.js";
 
 /** What `q` saves and `Q` restores, as far as it places glyphs. */
@@ -61,7 +61,7 @@ export class Pen {
     this.startLine(compose([1, 0, 0, 1, x, y], this.line));
   }
 
-  follow(operation: Operation): void {
+  follow(operation: StreamOperation): void {
     const { operator, operands } = operation;
     const { state } = this;
     const numbers = numbersOf(operation);
@@ -87,7 +87,7 @@ export class Pen {
   }
 
   /** Draws some text. If any glyph is to go, gives the operation without them, and with the rest in their places. */
-  show({ operator, operands }: Operation, isRemoved: (spot: Spot) => boolean): string | undefined {
+  show({ operator, operands }: StreamOperation, isRemoved: (spot: Spot) => boolean): string | undefined {
     const { font, size, letterSpace, wordSpace, stretch, rise, matrix } = this.state;
     if (!font || size === 0) return undefined;
     const [a, b, c, d, e, f] = compose(this.text, matrix);

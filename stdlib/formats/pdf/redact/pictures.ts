@@ -11,7 +11,7 @@ import {
 import { loadSharp } from "../../image/raster.js";
 import { type Box, inverse, type Matrix, transformed } from "../read/geometry.js";
 import { dictAt, key, repacked, textAt } from "../syntax/objects.js";
-import type { Operation } from "../syntax/operations.js";
+import type { StreamOperation } from "../syntax/operations.js";
 import { probe } from "./probe.js";
 
 /** Rows from the top, with 1 channel for grey or 3 for colour. */
@@ -53,7 +53,7 @@ const INLINE_NAMES: Readonly<Record<string, string>> = {
 /** A picture that is written in a content stream, as one that stands alone. */
 export function inlinePicture(
   doc: PDFDocument,
-  { operands, data = "" }: Operation,
+  { operands, data = "" }: StreamOperation,
   stream: string,
   resources: PDFDict | undefined,
 ): PDFStream {

@@ -6,7 +6,7 @@ import { type Search, search } from "../read/find.js";
 import { inverse, type Matrix, transformed } from "../read/geometry.js";
 import type { Wording } from "../read/search.js";
 import { walk } from "../syntax/objects.js";
-import { eraseAll, type Mark, pruneResources } from "./pages.js";
+import { type BlackBox, eraseAll, pruneResources } from "./pages.js";
 import { requireSearched } from "./scans.js";
 import { Scrubber } from "./scrub.js";
 
@@ -35,9 +35,9 @@ export interface Redacted {
 /** Taking words out can show a second copy that lay under them, or bring two halves together. */
 const MOST_ROUNDS = 3;
 
-function marksOf({ occurrences, shown: matrices }: Search, areas: Redaction["areas"]): Map<number, Mark[]> {
-  const marks = new Map<number, Mark[]>();
-  const add = (page: number, mark: Mark): unknown => marks.get(page)?.push(mark) ?? marks.set(page, [mark]);
+function marksOf({ occurrences, shown: matrices }: Search, areas: Redaction["areas"]): Map<number, BlackBox[]> {
+  const marks = new Map<number, BlackBox[]>();
+  const add = (page: number, mark: BlackBox): unknown => marks.get(page)?.push(mark) ?? marks.set(page, [mark]);
   for (const { page, lines, isHidden } of occurrences)
     for (const line of lines) add(page, { ...line, isPainted: !isHidden });
   for (const { page, x, y, width, height } of areas) {

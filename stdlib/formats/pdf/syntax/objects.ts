@@ -62,21 +62,30 @@ export function matrixOf(numbers: readonly number[]): Matrix {
   return numbers.length === 6 ? (numbers as unknown as Matrix) : IDENTITY;
 }
 
+function decoded(raw: PDFRawStream): Uint8Array {
+  if (textAt(raw.dict, "Filter") !== "FlateDecode") return decodePDFRawStream(raw).decode();
+  try {
+    return inflateSync(raw.contents, { finishFlush: constants.Z_SYNC_FLUSH, maxOutputLength: MAX_STREAM_BYTES });
+  } catch (error) {
+    if (error instanceof RangeError) throw new RangeError(`it unpacks to more than ${MAX_STREAM_BYTES / 2 ** 20} MB`);
+    // Viewers pass over a wrong checksum, and so does pdf-lib.
+    return decodePDFRawStream(raw).decode();
+  }
+}
+
 /** What a stream holds, a character for each byte. */
 export function unpacked(stream: PDFStream): string {
-  const raw = stream instanceof PDFRawStream ? stream : PDFRawStream.of(stream.dict, stream.getContents());
-  if (textAt(raw.dict, "Filter") !== "FlateDecode")
-    return Buffer.from(decodePDFRawStream(raw).decode()).toString("latin1");
   try {
-    return inflateSync(raw.contents, {
-      finishFlush: constants.Z_SYNC_FLUSH,
-      maxOutputLength: MAX_STREAM_BYTES,
-    }).toString("latin1");
-  } catch (error) {
-    if (error instanceof RangeError)
-      throw new RangeError(`one of its streams unpacks to more than ${MAX_STREAM_BYTES / 2 ** 20} MB`);
-    // Viewers pass over a wrong checksum, and so does pdf-lib.
-    return Buffer.from(decodePDFRawStream(raw).decode()).toString("latin1");
+    if ((numbersAt(dictAt(stream.dict, "DecodeParms"), "Predictor")[0] ?? 1) > 1)
+      throw new Error("it is packed as a picture is");
+    const raw = stream instanceof PDFRawStream ? stream : PDFRawStream.of(stream.dict, stream.getContents());
+    return Buffer.from(decoded(raw)).toString("latin1");
+  } catch (cause) {
+    const reason = (cause as Error).message;
+    throw new Error(
+      `part of the PDF can't be unpacked, so it can't be edited safely: ${reason}. Ask for another copy.`,
+      { cause },
+    );
   }
 }
 

@@ -1,7 +1,7 @@
 // A content stream is a list of operations: operands, and then the operator that takes them.
 
 /** `start` and `end` are places in the stream. A string's `text` has its bytes, a character for each. */
-export interface Token {
+export interface StreamToken {
   kind: "number" | "name" | "string" | "word" | "bracket";
   text: string;
   start: number;
@@ -9,9 +9,9 @@ export interface Token {
 }
 
 /** The brackets of arrays and dictionaries are among its operands. An inline image is one operation, `BI`. */
-export interface Operation {
+export interface StreamOperation {
   operator: string;
-  operands: Token[];
+  operands: StreamToken[];
   start: number;
   end: number;
   /** An inline image's bytes. */
@@ -34,7 +34,7 @@ const CONSTANTS = ["true", "false", "null"];
 /** An inline image ends at `EI`, if what follows is text. */
 const IMAGE_END = /[\0\t\n\f\r >]EI(?=[\0\t\n\f\r ][\0\t\n\r -~]{0,12}$|[\0\t\n\f\r ][\t\n\r -~]{12}|$)/g;
 
-function literalAt(stream: string, start: number): Token {
+function literalAt(stream: string, start: number): StreamToken {
   let end = start + 1;
   for (let depth = 1; end < stream.length && depth > 0; end++) {
     if (stream[end] === "\\") end++;
@@ -49,7 +49,7 @@ function literalAt(stream: string, start: number): Token {
   return { kind: "string", text, start, end };
 }
 
-function tokenAt(stream: string, from: number): Token | undefined {
+function tokenAt(stream: string, from: number): StreamToken | undefined {
   TOKEN.lastIndex = from;
   const [, name, bracket, hex, literal, word = ""] = TOKEN.exec(stream) ?? [];
   const raw = name ?? bracket ?? hex ?? literal ?? word;
@@ -75,8 +75,8 @@ function tokenAt(stream: string, from: number): Token | undefined {
 }
 
 /** `stream` has a character for each byte. */
-export function* operationsIn(stream: string): Generator<Operation> {
-  let operands: Token[] = [];
+export function* operationsIn(stream: string): Generator<StreamOperation> {
+  let operands: StreamToken[] = [];
   let image: number | undefined;
   for (let token = tokenAt(stream, 0); token; token = tokenAt(stream, token.end)) {
     if (token.kind !== "word" || CONSTANTS.includes(token.text)) operands.push(token);
@@ -95,7 +95,7 @@ export function* operationsIn(stream: string): Generator<Operation> {
   }
 }
 
-export function numbersOf({ operands }: Operation): number[] {
+export function numbersOf({ operands }: StreamOperation): number[] {
   return operands
     .filter(({ kind }) => kind === "number")
     .map(({ text }) => Number.parseFloat(text.replace(/^-+/, "-")) || 0);

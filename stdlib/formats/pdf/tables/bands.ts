@@ -1,7 +1,7 @@
 // Rules of one length above and below some rows show how far their table reaches, however loose or ragged it is.
 import { around, overlap, type Stretch, widthOf } from "./area.js";
 import { isCaption, linesOf, lineText, type Piece, type PieceLine } from "./pieces.js";
-import { type Rule, rulesBetween } from "./rules.js";
+import { type Ruling, rulesBetween } from "./rules.js";
 
 /** In ems: between two lines, or between a rule and the nearest line. */
 const WIDEST_GAP = 4;
@@ -11,8 +11,8 @@ const HEADING_HEIGHT = 2.7;
 /** Whether the lines between two rules could all be rows of one table. */
 function areRows(
   lines: readonly PieceLine[],
-  upper: Rule,
-  lower: Rule,
+  upper: Ruling,
+  lower: Ruling,
   prose: ReadonlySet<Piece>,
   em: number,
 ): boolean {
@@ -43,7 +43,7 @@ function areRows(
 export function bandsAround(
   seed: PieceLine,
   lines: readonly PieceLine[],
-  level: readonly Rule[],
+  level: readonly Ruling[],
   prose: ReadonlySet<Piece>,
 ): PieceLine[] {
   const em = seed.size;
@@ -62,7 +62,7 @@ export function bandsAround(
     const bands: PieceLine[][] = [];
     for (
       let at = from, band = bandAt(at);
-      band && (band.length > 0 || Math.abs((rules[at] as Rule).at - (rules[at + 1] as Rule).at) < em);
+      band && (band.length > 0 || Math.abs((rules[at] as Ruling).at - (rules[at + 1] as Ruling).at) < em);
       at += step, band = bandAt(at)
     )
       bands.push(band);

@@ -1,15 +1,15 @@
 // A rule between two lines starts a row. With none, a line starts one unless it carries on the cells above it.
 import { share } from "../read/reading-order.js";
 import { centreOf, median, overlap, widthOf } from "./area.js";
-import type { Column } from "./columns.js";
+import type { ColumnRoom } from "./columns.js";
 import {
-  type Entry,
-  type EntryLine,
   type GridCell,
   isRuledBetween,
-  type Layout,
+  type PlacedLine,
+  type PlacedPiece,
   rulesUnder,
   sharesColumn,
+  type TableFrame,
 } from "./entries.js";
 import { isAmount, isValue, type Piece } from "./pieces.js";
 import { passes } from "./rules.js";
@@ -20,25 +20,25 @@ const LEADING = { overlapping: 0.8, loosest: 1.6 } as const;
 const CLOSER = 0.88;
 const UNFINISHED = /(?:[,/&(]|\p{L}[-–]|\s\p{Ll}{1,3})$/u;
 
-const hasLabel = ({ entries }: EntryLine): boolean => entries[0]?.first === 0;
-const hasValues = ({ entries }: EntryLine): boolean => entries.some(({ first, piece }) => first > 0 && isValue(piece));
-const isFull = (line: EntryLine): boolean => hasLabel(line) && line.entries.length > 1;
+const hasLabel = ({ entries }: PlacedLine): boolean => entries[0]?.first === 0;
+const hasValues = ({ entries }: PlacedLine): boolean => entries.some(({ first, piece }) => first > 0 && isValue(piece));
+const isFull = (line: PlacedLine): boolean => hasLabel(line) && line.entries.length > 1;
 
 class RowReader {
-  private readonly layout: Layout;
-  private readonly lines: readonly EntryLine[];
+  private readonly layout: TableFrame;
+  private readonly lines: readonly PlacedLine[];
   /** From the line before a row to its first. */
   private readonly pitch: number;
   /** For each column, whether its cells start with a small letter, so that one says nothing. */
   private readonly isLower: boolean[];
 
-  constructor(lines: readonly EntryLine[], layout: Layout) {
+  constructor(lines: readonly PlacedLine[], layout: TableFrame) {
     this.layout = layout;
     this.lines = lines;
-    const starts = (line: EntryLine): boolean =>
+    const starts = (line: PlacedLine): boolean =>
       isFull(line) && (hasValues(line) || !/^\p{Ll}/u.test(line.pieces[0]?.text ?? ""));
     this.pitch = median(
-      lines.slice(1).flatMap((line, at) => (starts(line) ? [line.baseline - (lines[at] as EntryLine).baseline] : [])),
+      lines.slice(1).flatMap((line, at) => (starts(line) ? [line.baseline - (lines[at] as PlacedLine).baseline] : [])),
     );
     this.isLower = layout.columns.map((_, column) => {
       const own = lines.flatMap(({ entries }) => entries.filter(({ first }) => first === column));
@@ -47,15 +47,15 @@ class RowReader {
   }
 
   /** How plainly the lower text carries on from the upper: 2 by its words or spacing, 1 for want of room, or 0. */
-  carries(upper: Entry, lower: Entry): number {
+  carries(upper: PlacedPiece, lower: PlacedPiece): number {
     const [above, below] = [upper.piece, lower.piece];
     const drop = below.baseline - above.baseline;
     if (drop > Math.max(LEADING.loosest * below.size, CLOSER * this.pitch) || above.bold !== below.bold) return 0;
     if (above.isLed || /:$/.test(above.text) || (isValue(above) && isValue(below))) return 0;
     const isLower = /^\p{Ll}(?![.)] )/u.test(below.text) && !this.isLower[lower.first];
     if (isLower && /^of which/.test(below.text)) return 0;
-    const column = this.layout.columns[upper.last] as Column;
-    const room = column.text.end - (this.layout.columns[upper.first] as Column).text.start;
+    const column = this.layout.columns[upper.last] as ColumnRoom;
+    const room = column.text.end - (this.layout.columns[upper.first] as ColumnRoom).text.start;
     const word = (widthOf(below) * (1 + (/^\S*/.exec(below.text)?.[0].length ?? 0))) / below.text.length;
     const isFilled = above.end + word > column.text.end || widthOf(above) + word > room;
     if (UNFINISHED.test(above.text) && (isFilled || isLower)) return 2;
@@ -66,8 +66,8 @@ class RowReader {
     return isFilled && above.text.includes(" ") ? 1 : 0;
   }
 
-  private continues(row: readonly EntryLine[], at: number): boolean {
-    const [line, last, next] = [this.lines[at] as EntryLine, row.at(-1) as EntryLine, this.lines[at + 1]];
+  private continues(row: readonly PlacedLine[], at: number): boolean {
+    const [line, last, next] = [this.lines[at] as PlacedLine, row.at(-1) as PlacedLine, this.lines[at + 1]];
     const entries = row.flatMap((each) => each.entries);
     const pairs = line.entries.flatMap((lower) => {
       const upper = entries.findLast((entry) => sharesColumn(entry, lower));
@@ -91,7 +91,8 @@ class RowReader {
     }
     if (line.entries.length === 1 && row.some(isFull)) {
       // It is the end of this row's label, unless it starts the next row's.
-      const onward = next && hasLabel(next) ? this.carries(line.entries[0] as Entry, next.entries[0] as Entry) : 0;
+      const onward =
+        next && hasLabel(next) ? this.carries(line.entries[0] as PlacedPiece, next.entries[0] as PlacedPiece) : 0;
       const isOutdented = line.start < (pairs[0]?.upper.piece.start ?? 0) - 1;
       const isNearer = !next || next.baseline - line.baseline > 1.15 * drop;
       const headsNext = !!next && hasLabel(next) && next.start > line.start + 1;
@@ -104,30 +105,30 @@ class RowReader {
   }
 
   /** A heading is followed by several rows at one indent, and a label that wraps by one. */
-  private headsSection(label: EntryLine, at: number): boolean {
-    const [line, next] = [this.lines[at] as EntryLine, this.lines[at + 1]];
+  private headsSection(label: PlacedLine, at: number): boolean {
+    const [line, next] = [this.lines[at] as PlacedLine, this.lines[at + 1]];
     const isIndented = line.start > label.start + 1;
     return isIndented ? !!next && Math.abs(next.start - line.start) < 1 : label.entries[0]?.last !== 0;
   }
 
-  rows(from: number, to: number): EntryLine[][] {
-    const rows: EntryLine[][] = [];
+  rows(from: number, to: number): PlacedLine[][] {
+    const rows: PlacedLine[][] = [];
     for (let at = from; at < to; at++) {
       const row = rows.at(-1);
-      if (row && this.continues(row, at)) row.push(this.lines[at] as EntryLine);
-      else rows.push([this.lines[at] as EntryLine]);
+      if (row && this.continues(row, at)) row.push(this.lines[at] as PlacedLine);
+      else rows.push([this.lines[at] as PlacedLine]);
     }
     return rows;
   }
 }
 
-function isAloneAcross({ entries }: EntryLine): boolean {
+function isAloneAcross({ entries }: PlacedLine): boolean {
   return entries.length === 1 && entries.every(({ first, last }) => last > first);
 }
 
 /** Whether the lines between two rules are several rows, in a table that has a rule for most. */
-function holdsRows(band: readonly EntryLine[]): boolean {
-  const amounts = ({ entries }: EntryLine): number =>
+function holdsRows(band: readonly PlacedLine[]): boolean {
+  const amounts = ({ entries }: PlacedLine): number =>
     entries.filter(({ first, piece }) => first > 0 && isAmount(piece)).length;
   const labelled = band.filter(
     (line) => hasLabel(line) && amounts(line) > 0 && !/^[\p{Ll}(]/u.test(line.pieces[0]?.text ?? ""),
@@ -151,11 +152,11 @@ function holdsRows(band: readonly EntryLine[]): boolean {
   );
 }
 
-function rowsIn(lines: readonly EntryLine[], layout: Layout, reader: RowReader): EntryLine[][] {
+function rowsIn(lines: readonly PlacedLine[], layout: TableFrame, reader: RowReader): PlacedLine[][] {
   const starts = [...lines.keys()].filter(
     (at) =>
       at === 0 ||
-      rulesUnder(layout, lines[at - 1] as EntryLine, lines[at] as EntryLine).some((rule) =>
+      rulesUnder(layout, lines[at - 1] as PlacedLine, lines[at] as PlacedLine).some((rule) =>
         layout.columns.some(({ text }) => overlap(rule, text) > 0.6 * widthOf(text)),
       ),
   );
@@ -165,7 +166,7 @@ function rowsIn(lines: readonly EntryLine[], layout: Layout, reader: RowReader):
     bands.length >= (layout.isLattice ? 2 : 3) ||
     (layout.isLattice && !lines.some(hasValues) && free.flat().filter((row) => row.some(isFull)).length < 3);
   return bands.flatMap(({ from, to }, at) => {
-    const [band, rows] = [lines.slice(from, to), free[at] as EntryLine[][]];
+    const [band, rows] = [lines.slice(from, to), free[at] as PlacedLine[][]];
     const full = rows.filter((row) => row.some(isFull));
     const isEven = full.length === band.length && band.every(({ entries }) => entries.length > 2);
     const isList = layout.isLattice
@@ -176,8 +177,10 @@ function rowsIn(lines: readonly EntryLine[], layout: Layout, reader: RowReader):
 }
 
 /** In a lattice, a cell with no rule under it takes the rows down to the next one. */
-function spanRows(cells: GridCell[], rows: readonly EntryLine[][], layout: Layout, reader: RowReader): GridCell[] {
-  const rules = rows.slice(1).map((row, at) => rulesUnder(layout, rows[at]?.at(-1) as EntryLine, row[0] as EntryLine));
+function spanRows(cells: GridCell[], rows: readonly PlacedLine[][], layout: TableFrame, reader: RowReader): GridCell[] {
+  const rules = rows
+    .slice(1)
+    .map((row, at) => rulesUnder(layout, rows[at]?.at(-1) as PlacedLine, row[0] as PlacedLine));
   const dropped = new Set<GridCell>();
   for (const [column, { text }] of layout.columns.entries()) {
     const own = cells.filter(({ first }) => first === column);
@@ -187,7 +190,7 @@ function spanRows(cells: GridCell[], rows: readonly EntryLine[][], layout: Layou
       while (isOpen(bottom)) bottom++;
       const inside = bottom > top ? own.filter(({ row }) => row >= top && row <= bottom) : [];
       const [cell] = inside;
-      const entryOf = (each: GridCell, at: number): Entry => ({ ...each, piece: each.pieces.at(at) as Piece });
+      const entryOf = (each: GridCell, at: number): PlacedPiece => ({ ...each, piece: each.pieces.at(at) as Piece });
       const isOne = inside.slice(1).every((lower, at) => {
         const [above, below] = [entryOf(inside[at] as GridCell, -1), entryOf(lower, 0)];
         const isTight = below.piece.baseline - above.piece.baseline < 1.35 * below.piece.size && !isValue(below.piece);
@@ -204,7 +207,7 @@ function spanRows(cells: GridCell[], rows: readonly EntryLine[][], layout: Layou
 }
 
 /** The cells of a table's body, with rows counted from 0. */
-export function bodyCells(lines: readonly EntryLine[], layout: Layout): GridCell[] {
+export function bodyCells(lines: readonly PlacedLine[], layout: TableFrame): GridCell[] {
   const reader = new RowReader(lines, layout);
   const rows = rowsIn(lines, layout, reader);
   const cells = rows.flatMap((own, row) => {

@@ -1,13 +1,13 @@
 // A chart's labels line up as a table's cells do. It is known by its axis, its bars or its curves.
 import { share } from "../read/reading-order.js";
-import { type Area, around, encloses, middleOf, overlap, overlapDown, widthOf } from "./area.js";
+import { around, type Extent, encloses, middleOf, overlap, overlapDown, widthOf } from "./area.js";
 import { isAmount, type Piece, wordCount } from "./pieces.js";
-import { type Rules, rulesBetween } from "./rules.js";
+import { type Rulings, rulesBetween } from "./rules.js";
 
 /** What else a page draws: curves and slanted lines, and filled rectangles. */
 export interface Artwork {
-  drawings: Area[];
-  panels: Area[];
+  drawings: Extent[];
+  panels: Extent[];
 }
 
 const LEAST_TICKS = 4;
@@ -15,7 +15,7 @@ const LEAST_BARS = 3;
 const LEAST_STROKES = 6;
 
 const amountOf = ({ text }: Piece): number => Number(text.replace(/[−–(]/, "-").replace(/[^\d.-]/g, ""));
-const heightOf = ({ top, bottom }: Area): number => bottom - top;
+const heightOf = ({ top, bottom }: Extent): number => bottom - top;
 
 function grouped<Item>(items: readonly Item[], key: (item: Item) => unknown): Item[][] {
   const groups = new Map<unknown, Item[]>();
@@ -43,7 +43,7 @@ function scalesIn(pieces: readonly Piece[]): Piece[][] {
 }
 
 /** The plots beside upright axes. A chart's lines point at its figures, where a table's pass between them. */
-export function plotsIn(pieces: readonly Piece[], { level }: Rules, { drawings, panels }: Artwork): Area[] {
+export function plotsIn(pieces: readonly Piece[], { level }: Rulings, { drawings, panels }: Artwork): Extent[] {
   return scalesIn(pieces).flatMap((scale) => {
     const axis = around(scale);
     const { size: em } = scale[0] as Piece;
@@ -63,8 +63,8 @@ export function plotsIn(pieces: readonly Piece[], { level }: Rules, { drawings, 
 }
 
 /** Rectangles of one thickness that stand on one line, and end in different places. */
-function barsIn(panels: readonly Area[]): Area[][] {
-  const sets = (base: keyof Area, tip: keyof Area, thickness: (bar: Area) => number): Area[][] =>
+function barsIn(panels: readonly Extent[]): Extent[][] {
+  const sets = (base: keyof Extent, tip: keyof Extent, thickness: (bar: Extent) => number): Extent[][] =>
     grouped(panels, (bar) => `${Math.round(bar[base] / 2)} ${Math.round(thickness(bar) / 2)}`).filter(
       (bars) => new Set(bars.map((bar) => Math.round(bar[tip] / 2))).size >= Math.max(LEAST_BARS, 0.6 * bars.length),
     );
@@ -74,10 +74,10 @@ function barsIn(panels: readonly Area[]): Area[][] {
 /** Whether bars or curves are drawn among some text. Panels with words in them are shaded cells. */
 export function hasPlot(pieces: readonly Piece[], { drawings, panels }: Artwork, em: number): boolean {
   const text = around(pieces);
-  const isAmong = (shape: Area): boolean => overlap(shape, text) > -em && overlapDown(shape, text) > -em;
-  const isFrame = (shape: Area): boolean =>
+  const isAmong = (shape: Extent): boolean => overlap(shape, text) > -em && overlapDown(shape, text) > -em;
+  const isFrame = (shape: Extent): boolean =>
     widthOf(shape) > widthOf(text) - em && pieces.some((piece) => encloses(shape, piece));
-  const isCurve = (shape: Area): boolean =>
+  const isCurve = (shape: Extent): boolean =>
     Math.min(widthOf(shape), heightOf(shape)) > em && Math.max(widthOf(shape), heightOf(shape)) > 3 * em;
   if (
     drawings.some(
@@ -92,6 +92,6 @@ export function hasPlot(pieces: readonly Piece[], { drawings, panels }: Artwork,
   )
     return true;
   const words = pieces.filter((piece) => wordCount(piece) > 0);
-  const isShading = (panel: Area): boolean => words.some((piece) => encloses(panel, piece));
+  const isShading = (panel: Extent): boolean => words.some((piece) => encloses(panel, piece));
   return barsIn(panels.filter(isAmong)).some((bars) => share(bars, isShading) < 0.5);
 }

@@ -1,10 +1,10 @@
 import { share } from "../read/reading-order.js";
-import { type Area, around, centreOf, middleOf, overlap, type Stretch, widthOf } from "./area.js";
+import { around, centreOf, type Extent, middleOf, overlap, type Stretch, widthOf } from "./area.js";
 import { isAmount, isValue, isYear, lineOf, merged, type Piece, type PieceLine } from "./pieces.js";
-import { passes, type Rule, rulesBetween } from "./rules.js";
+import { passes, type Ruling, rulesBetween } from "./rules.js";
 
 /** The room that a column has, and the part of it that its text takes. */
-export interface Column extends Stretch {
+export interface ColumnRoom extends Stretch {
   text: Stretch;
   /** Whether a rule parts it from the column before. */
   isRuled: boolean;
@@ -93,7 +93,7 @@ function holdsColumns(at: number, places: readonly number[], lines: readonly Pie
   return isHeaded || isStub || share(both, ([piece]) => /^[([]/.test(piece?.text ?? "")) < 0.5;
 }
 
-function ruledPlaces(lines: readonly PieceLine[], upright: readonly Rule[], area: Area): number[] {
+function ruledPlaces(lines: readonly PieceLine[], upright: readonly Ruling[], area: Extent): number[] {
   const places: number[] = [];
   for (const { at } of upright) {
     if (at - (places.at(-1) ?? area.start) <= SHIFT || at >= area.end - SHIFT) continue;
@@ -104,7 +104,7 @@ function ruledPlaces(lines: readonly PieceLine[], upright: readonly Rule[], area
 }
 
 /** A table's columns: those that upright rules part, and those that white space does. None is empty. */
-export function columnsOf(lines: readonly PieceLine[], upright: readonly Rule[], area: Area): Column[] {
+export function columnsOf(lines: readonly PieceLine[], upright: readonly Ruling[], area: Extent): ColumnRoom[] {
   const ruled = ruledPlaces(lines, upright, area);
   const rows = lines.filter(({ pieces }) => pieces.length > 1).map(({ pieces }) => pieces);
   const edges = [-Infinity, ...ruled, Infinity];
@@ -116,7 +116,7 @@ export function columnsOf(lines: readonly PieceLine[], upright: readonly Rule[],
   });
   const pieces = lines.flatMap((line) => line.pieces);
   const inRows = rows.flat();
-  const columns: Column[] = [];
+  const columns: ColumnRoom[] = [];
   for (const [at, from] of places.entries()) {
     const [start, end] = [Math.max(from, area.start), places[at + 1] ?? area.end];
     const isOwn = (piece: Piece): boolean =>
@@ -139,10 +139,10 @@ export function columnsOf(lines: readonly PieceLine[], upright: readonly Rule[],
 }
 
 /** Parts text that was taken for one piece where a wide space in it falls between two columns. */
-export function splitAtColumns(line: PieceLine, columns: readonly Column[]): PieceLine {
+export function splitAtColumns(line: PieceLine, columns: readonly ColumnRoom[]): PieceLine {
   const gutters = columns
     .slice(1)
-    .map(({ text }, at) => ({ start: (columns[at] as Column).text.end, end: text.start }));
+    .map(({ text }, at) => ({ start: (columns[at] as ColumnRoom).text.end, end: text.start }));
   return lineOf(
     line.pieces.flatMap((piece) => {
       if (piece.parts.length < 2 || !columns.some(({ start }) => start > piece.start && start < piece.end))

@@ -1,17 +1,17 @@
-import { type Area, centreOf, middleOf, overlap, widthOf } from "./area.js";
-import type { Column } from "./columns.js";
+import { centreOf, type Extent, middleOf, overlap, widthOf } from "./area.js";
+import type { ColumnRoom } from "./columns.js";
 import { isValue, merged, type Piece, type PieceLine } from "./pieces.js";
-import { passes, type Rule, type Rules, rulesBetween } from "./rules.js";
+import { passes, type Ruling, type Rulings, rulesBetween } from "./rules.js";
 
 /** A piece of text, and the first and last of the columns that it takes. */
-export interface Entry {
+export interface PlacedPiece {
   piece: Piece;
   first: number;
   last: number;
 }
 
-export interface EntryLine extends PieceLine {
-  entries: Entry[];
+export interface PlacedLine extends PieceLine {
+  entries: PlacedPiece[];
 }
 
 /** A cell takes `rows` rows from `row`, and the columns from `first` to `last`. */
@@ -24,21 +24,21 @@ export interface GridCell {
 }
 
 /** What is known of a table before its rows are. */
-export interface Layout {
-  area: Area;
-  columns: Column[];
-  rules: Rules;
+export interface TableFrame {
+  area: Extent;
+  columns: ColumnRoom[];
+  rules: Rulings;
   /** Whether rules part most of its columns. */
   isLattice: boolean;
 }
 
-export function sharesColumn(one: Omit<Entry, "piece">, other: Omit<Entry, "piece">): boolean {
+export function sharesColumn(one: Omit<PlacedPiece, "piece">, other: Omit<PlacedPiece, "piece">): boolean {
   return one.first <= other.last && other.first <= one.last;
 }
 
-function entryOf(piece: Piece, columns: readonly Column[]): Entry {
+function entryOf(piece: Piece, columns: readonly ColumnRoom[]): PlacedPiece {
   const touched = [...columns.keys()].filter((at) => {
-    const column = columns[at] as Column;
+    const column = columns[at] as ColumnRoom;
     return overlap(column, piece) > 0.3 * piece.size && overlap(column.text, piece) > 0;
   });
   if (touched.length > 0) return { piece, first: touched[0] as number, last: touched.at(-1) as number };
@@ -49,14 +49,14 @@ function entryOf(piece: Piece, columns: readonly Column[]): Entry {
   return { piece, first: within, last: within };
 }
 
-export function isWalled({ columns, rules }: Layout, column: number, height: number): boolean {
-  const [before, { start }] = [columns[column - 1], columns[column] as Column];
+export function isWalled({ columns, rules }: TableFrame, column: number, height: number): boolean {
+  const [before, { start }] = [columns[column - 1], columns[column] as ColumnRoom];
   const from = Math.min(start - 1, Math.max(before?.text.end ?? start, before?.start ?? start));
   return rulesBetween(rules.upright, from, start + 4).some((rule) => passes(rule, height));
 }
 
 /** In a lattice a cell ends where its rules do, whatever its text takes. */
-function fitToRules(entry: Entry, others: readonly Entry[], layout: Layout): void {
+function fitToRules(entry: PlacedPiece, others: readonly PlacedPiece[], layout: TableFrame): void {
   const { columns } = layout;
   const { piece } = entry;
   const height = middleOf(piece);
@@ -72,14 +72,14 @@ function fitToRules(entry: Entry, others: readonly Entry[], layout: Layout): voi
     rulesBetween(layout.rules.level, from, to).some((rule) => passes(rule, centreOf(piece)));
   const isOwnRow = isNear(piece.top - 1.6 * piece.size, height) && isNear(height, piece.bottom + 1.6 * piece.size);
   if (first === 0 && last === columns.length - 1 && !isOwnRow) return;
-  const cell = { start: (columns[first] as Column).start, end: (columns[last] as Column).end };
+  const cell = { start: (columns[first] as ColumnRoom).start, end: (columns[last] as ColumnRoom).end };
   const isCentred = Math.abs(centreOf(cell) - centreOf(piece)) < Math.max(1.5 * piece.size, 0.05 * widthOf(cell));
   if (isCentred || (first === entry.first && !isValue(piece))) Object.assign(entry, { first, last });
 }
 
 /** Gives each of a line's pieces its columns. Those in one column become one. */
-export function placed(line: PieceLine, layout: Layout): EntryLine {
-  const entries: Entry[] = [];
+export function placed(line: PieceLine, layout: TableFrame): PlacedLine {
+  const entries: PlacedPiece[] = [];
   for (const piece of line.pieces) {
     const [entry, before] = [entryOf(piece, layout.columns), entries.at(-1)];
     if (before && before.last >= entry.first) {
@@ -100,9 +100,9 @@ export function placed(line: PieceLine, layout: Layout): EntryLine {
 }
 
 /** The level rules between two lines or pieces, other than the underlining of the upper one. */
-export function rulesUnder({ rules }: Layout, upper: Piece | PieceLine, lower: Piece | PieceLine): Rule[] {
+export function rulesUnder({ rules }: TableFrame, upper: Piece | PieceLine, lower: Piece | PieceLine): Ruling[] {
   const words = "pieces" in upper ? upper.pieces : [upper];
-  const underlines = (rule: Rule): boolean =>
+  const underlines = (rule: Ruling): boolean =>
     rule.at < upper.baseline + 0.25 * upper.size &&
     words.some(({ start, end, size }) => rule.start > start - 0.4 * size && rule.end < end + 0.4 * size);
   return rulesBetween(rules.level, upper.baseline - 0.3 * upper.size, lower.baseline - 0.3 * lower.size).filter(
@@ -110,7 +110,7 @@ export function rulesUnder({ rules }: Layout, upper: Piece | PieceLine, lower: P
   );
 }
 
-export function isRuledBetween(layout: Layout, upper: Piece, lower: Piece): boolean {
+export function isRuledBetween(layout: TableFrame, upper: Piece, lower: Piece): boolean {
   return rulesUnder(layout, upper, lower).some(
     (rule) => passes(rule, centreOf(upper)) && passes(rule, centreOf(lower)),
   );

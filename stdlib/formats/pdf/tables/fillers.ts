@@ -1,6 +1,6 @@
 import type { Glyph } from "../read/glyphs.js";
 import { apart, sameLine } from "../read/phrases.js";
-import type { Rule } from "./rules.js";
+import type { Ruling } from "./rules.js";
 
 /** How many of each make a leader or a typed line. Three dots are an ellipsis, or stand for a missing value. */
 const LEAST = { dots: 4, dashes: 5 } as const;
@@ -23,8 +23,8 @@ function repeatsIn(glyphs: readonly Glyph[]): Glyph[][] {
 }
 
 /** The glyphs that only lead the eye: rows of dots, and lines that were typed, which are also given as rules. */
-export function fillersOf(glyphs: readonly Glyph[]): { fillers: Set<Glyph>; typed: Rule[] } {
-  const [fillers, typed, ends] = [new Set<Glyph>(), [] as Rule[], new Set<number>()];
+export function fillersOf(glyphs: readonly Glyph[]): { fillers: Set<Glyph>; typed: Ruling[] } {
+  const [fillers, typed, ends] = [new Set<Glyph>(), [] as Ruling[], new Set<number>()];
   const repeats = repeatsIn(glyphs).filter((repeat) => repeat.length > 1);
   for (const repeat of repeats) {
     const [first, second, third] = repeat as [Glyph, Glyph, Glyph?];

@@ -2,13 +2,13 @@ import { RIGHT_TO_LEFT } from "../../fonts/scripts.js";
 import type { Placement } from "../read/glyphs.js";
 import { share } from "../read/reading-order.js";
 import { seam } from "../read/rows.js";
-import { type Area, around, type Stretch } from "./area.js";
+import { around, type Extent, type Stretch } from "./area.js";
 import { bodyCells } from "./body.js";
 import { columnsOf, splitAtColumns } from "./columns.js";
-import { type EntryLine, type GridCell, type Layout, placed } from "./entries.js";
+import { type GridCell, type PlacedLine, placed, type TableFrame } from "./entries.js";
 import { headerCells, headerLines } from "./header.js";
 import { isAmount, isYear, type Piece, type PieceLine, wordCount } from "./pieces.js";
-import { type Rules, rulesIn } from "./rules.js";
+import { type Rulings, rulesIn } from "./rules.js";
 
 /** A cell that takes more than one place. Its text is in the first, at `row` and `column`, counted from 0. */
 export interface CellSpan {
@@ -33,9 +33,9 @@ export interface PageTable {
   title: string | undefined;
 }
 
-export interface Grid extends Pick<PageTable, "rows" | "headerRows" | "spans"> {
-  layout: Layout;
-  lines: EntryLine[];
+export interface FoundGrid extends Pick<PageTable, "rows" | "headerRows" | "spans"> {
+  layout: TableFrame;
+  lines: PlacedLine[];
   cells: GridCell[];
 }
 
@@ -65,7 +65,7 @@ function countHeaderRows(cells: readonly GridCell[], rows: readonly string[][], 
 }
 
 /** With each column's text measured on these lines alone, so that no heading above them counts as its own. */
-function narrowed(layout: Layout, lines: readonly EntryLine[]): Layout {
+function narrowed(layout: TableFrame, lines: readonly PlacedLine[]): TableFrame {
   const entries = lines.flatMap((line) => line.entries);
   const columns = layout.columns.map((column, at) => {
     const own = entries.flatMap(({ first, last, piece }) => (first === at && last === at ? piece : []));
@@ -75,7 +75,7 @@ function narrowed(layout: Layout, lines: readonly EntryLine[]): Layout {
 }
 
 /** Reads the text in an area as rows and columns. Nothing, if it has only one of either. */
-export function gridOf(given: readonly PieceLine[], pageRules: Rules, area: Area): Grid | undefined {
+export function gridOf(given: readonly PieceLine[], pageRules: Rulings, area: Extent): FoundGrid | undefined {
   const rules = rulesIn(pageRules, area);
   const rough = columnsOf(given, rules.upright, area);
   if (rough.length < 2) return undefined;

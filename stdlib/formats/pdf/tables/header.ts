@@ -1,14 +1,14 @@
 import { share } from "../read/reading-order.js";
 import { around, centreOf, overlap, widthOf } from "./area.js";
-import type { Column } from "./columns.js";
+import type { ColumnRoom } from "./columns.js";
 import {
-  type Entry,
-  type EntryLine,
   type GridCell,
   isRuledBetween,
-  type Layout,
+  type PlacedLine,
+  type PlacedPiece,
   rulesUnder,
   sharesColumn,
+  type TableFrame,
 } from "./entries.js";
 import { isAmount, isValue, isYear, type Piece } from "./pieces.js";
 import { coverage, passes, rulesBetween } from "./rules.js";
@@ -16,7 +16,7 @@ import { coverage, passes, rulesBetween } from "./rules.js";
 const MOST_HEADER_LINES = 12;
 
 /** Whether a line has amounts in most of the places where it has anything, after its label. */
-function isRecord({ entries }: EntryLine): boolean {
+function isRecord({ entries }: PlacedLine): boolean {
   const rest = entries.filter(({ first }) => first > 0).map(({ piece }) => piece);
   const isPlain = (piece: Piece): boolean =>
     isAmount(piece) && !isYear(piece) && !/^\(.*[^\d)]\)$|^\([$€£]?0{3}/.test(piece.text);
@@ -24,9 +24,9 @@ function isRecord({ entries }: EntryLine): boolean {
 }
 
 /** Whether a line under a full row of headings has figures of the same form as the next line that has any. */
-function isLikeNext(line: EntryLine, lines: readonly EntryLine[]): boolean {
+function isLikeNext(line: PlacedLine, lines: readonly PlacedLine[]): boolean {
   const at = lines.indexOf(line);
-  const form = (each: EntryLine | undefined): string =>
+  const form = (each: PlacedLine | undefined): string =>
     each?.entries
       .slice(1)
       .map(({ piece }) => piece.text.replace(/\d[\d,]*/g, "9"))
@@ -38,14 +38,14 @@ function isLikeNext(line: EntryLine, lines: readonly EntryLine[]): boolean {
 }
 
 /** How many lines come before the table's body, as far as its rules and figures tell. */
-export function headerLines(lines: readonly EntryLine[], layout: Layout): number {
-  const isLabelled = (line: EntryLine): boolean => line.entries[0]?.first === 0;
+export function headerLines(lines: readonly PlacedLine[], layout: TableFrame): number {
+  const isLabelled = (line: PlacedLine): boolean => line.entries[0]?.first === 0;
   const text = around(lines);
-  const isRuledOff = (line: EntryLine, at: number): boolean =>
+  const isRuledOff = (line: PlacedLine, at: number): boolean =>
     at > 0 &&
-    coverage(rulesUnder(layout, lines[at - 1] as EntryLine, line), text) > 0.8 &&
-    rulesUnder(layout, lines[at - 1] as EntryLine, line).some(
-      (rule) => overlap(rule, (layout.columns[0] as Column).text) > 0,
+    coverage(rulesUnder(layout, lines[at - 1] as PlacedLine, line), text) > 0.8 &&
+    rulesUnder(layout, lines[at - 1] as PlacedLine, line).some(
+      (rule) => overlap(rule, (layout.columns[0] as ColumnRoom).text) > 0,
     );
   let ruled = lines.findIndex(isRuledOff);
   // Headings over several columns may be ruled off from the headings under them.
@@ -86,7 +86,7 @@ export function headerLines(lines: readonly EntryLine[], layout: Layout): number
 const isLower = ({ text }: Piece): boolean => /^[\p{Ll}(]/u.test(text);
 
 /** Whether a heading is not the first line of the one under it: they don't line up, or that one is like its neighbours. */
-function standsApart(entry: Entry, own: EntryLine, below: readonly EntryLine[]): boolean {
+function standsApart(entry: PlacedPiece, own: PlacedLine, below: readonly PlacedLine[]): boolean {
   const line = below.find(({ entries }) => entries.some((other) => sharesColumn(other, entry)));
   const under = line?.entries.find((other) => sharesColumn(other, entry))?.piece;
   if (!line || !under || isLower(under)) return false;
@@ -105,7 +105,7 @@ function standsApart(entry: Entry, own: EntryLine, below: readonly EntryLine[]):
 }
 
 /** Where a column of figures that align right would start, were it as wide as the next. */
-function roomStart(columns: readonly Column[], at: number): number {
+function roomStart(columns: readonly ColumnRoom[], at: number): number {
   const [before, own, next] = [at - 1, at, at + 1].map((each) => columns[each]?.text.end ?? Infinity) as [
     number,
     number,
@@ -115,13 +115,13 @@ function roomStart(columns: readonly Column[], at: number): number {
 }
 
 /** A heading over several columns takes those that its rule does, or else those that it is centred over. */
-function widen(entry: Entry, line: EntryLine, below: readonly EntryLine[], layout: Layout): void {
+function widen(entry: PlacedPiece, line: PlacedLine, below: readonly PlacedLine[], layout: TableFrame): void {
   const { columns } = layout;
   const { piece } = entry;
   const lowest = below.at(-1);
   if (!lowest || entry.first === 0) return;
   const rule = rulesUnder(layout, piece, lowest).find((each) => passes(each, centreOf(piece)));
-  const isBelow = (other: Entry): boolean => other.piece.baseline > (rule?.at ?? 0);
+  const isBelow = (other: PlacedPiece): boolean => other.piece.baseline > (rule?.at ?? 0);
   const isBetween = below.some(
     ({ entries }) =>
       entries.filter((other) => rule && !isBelow(other) && overlap(other.piece, rule) > 0).length >
@@ -129,8 +129,8 @@ function widen(entry: Entry, line: EntryLine, below: readonly EntryLine[], layou
   );
   const isLoose =
     entry.last > entry.first ||
-    overlap((columns[entry.first] as Column).text, piece) <
-      0.5 * Math.min(widthOf(piece), widthOf((columns[entry.first] as Column).text));
+    overlap((columns[entry.first] as ColumnRoom).text, piece) <
+      0.5 * Math.min(widthOf(piece), widthOf((columns[entry.first] as ColumnRoom).text));
   if (isBetween || (!rule && !isLoose && !standsApart(entry, line, below))) return;
   const isFree = (at: number): boolean => {
     const column = columns[at];
@@ -148,16 +148,16 @@ function widen(entry: Entry, line: EntryLine, below: readonly EntryLine[], layou
   let best = Infinity;
   for (let first = from; first <= least; first++) {
     for (let last = most; last <= to; last++) {
-      const centres = [(columns[first] as Column).text.start, roomStart(columns, first)].map(
-        (start) => (start + (columns[last] as Column).text.end) / 2,
+      const centres = [(columns[first] as ColumnRoom).text.start, roomStart(columns, first)].map(
+        (start) => (start + (columns[last] as ColumnRoom).text.end) / 2,
       );
       const isNearest = line.entries.every(
         ({ piece: other, first: own }) =>
           own === 0 ||
           [first, last].every(
             (at) =>
-              Math.abs(centreOf((columns[at] as Column).text) - centreOf(other)) >=
-              Math.abs(centreOf((columns[at] as Column).text) - centreOf(piece)) - piece.size,
+              Math.abs(centreOf((columns[at] as ColumnRoom).text) - centreOf(other)) >=
+              Math.abs(centreOf((columns[at] as ColumnRoom).text) - centreOf(piece)) - piece.size,
           ),
       );
       const cost =
@@ -170,7 +170,7 @@ function widen(entry: Entry, line: EntryLine, below: readonly EntryLine[], layou
 }
 
 /** The cells of a header. Lines over the same columns are one cell, and a heading over several is a row above them. */
-export function headerCells(lines: readonly EntryLine[], layout: Layout): GridCell[] {
+export function headerCells(lines: readonly PlacedLine[], layout: TableFrame): GridCell[] {
   const cells: GridCell[] = [];
   for (const [at, line] of lines.entries()) {
     for (const entry of line.entries) {
@@ -200,7 +200,7 @@ export function headerCells(lines: readonly EntryLine[], layout: Layout): GridCe
     const [piece] = cell.pieces as [Piece];
     const from = cells.findLast((other) => other.row < cell.row && sharesColumn(other, cell))
       ? piece.top
-      : (lines[0] as EntryLine).baseline;
+      : (lines[0] as PlacedLine).baseline;
     const isTall =
       layout.isLattice &&
       !rulesBetween(layout.rules.level, from, piece.top).some((rule) => passes(rule, centreOf(piece)));

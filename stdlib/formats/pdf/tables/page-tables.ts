@@ -1,10 +1,11 @@
 import type { Glyph } from "../read/glyphs.js";
 import { share } from "../read/reading-order.js";
-import type { Shape } from "../read/shapes.js";
-import { type Area, areaOf, around, encloses, median, middleOf, overlap, overlapDown, widthOf } from "./area.js";
+import type { PageShape } from "../read/shapes.js";
+import { areaOf, around, type Extent, encloses, median, middleOf, overlap, overlapDown, widthOf } from "./area.js";
 import { type Artwork, plotsIn } from "./charts.js";
 import { fillersOf } from "./fillers.js";
-import { type Grid, gridOf, type PageTable } from "./grid.js";
+import { type FoundGrid, gridOf, type PageTable } from "./grid.js";
+import { hasAmounts } from "./growth.js";
 import {
   isCaption,
   isValue,
@@ -18,8 +19,8 @@ import {
   wordCount,
 } from "./pieces.js";
 import { isTable } from "./plausible.js";
-import { hasAmounts, regionsOf } from "./regions.js";
-import { coverage, joined, latticesOf, passes, type Rules, rulesBetween, rulesOf } from "./rules.js";
+import { regionsOf } from "./regions.js";
+import { coverage, joined, latticesOf, passes, type Rulings, rulesBetween, rulesOf } from "./rules.js";
 
 /** A table, and the glyphs that it stands for. */
 export interface FoundTable {
@@ -27,10 +28,10 @@ export interface FoundTable {
   glyphs: Glyph[];
 }
 
-interface Sheet {
+interface FacingPage {
   pieces: Piece[];
   turned: Piece[];
-  rules: Rules;
+  rules: Rulings;
   artwork: Artwork;
   em: number;
 }
@@ -41,7 +42,7 @@ const TITLE_WORDS = 6;
 const TITLE_REACH = 4;
 
 /** Leaves out a title and notes that stand inside a table's frame. */
-function trimmed(all: PieceLine[], { level, upright }: Rules, area: Area): PieceLine[] {
+function trimmed(all: PieceLine[], { level, upright }: Rulings, area: Extent): PieceLine[] {
   const posts = rulesBetween(upright, area.start + 8, area.end - 8);
   const isOpen = (line: PieceLine): boolean => !posts.some((rule) => passes(rule, middleOf(line)));
   const em = median(all.map(({ size }) => size));
@@ -68,13 +69,13 @@ function trimmed(all: PieceLine[], { level, upright }: Rules, area: Area): Piece
   return bands.flat();
 }
 
-function framed({ pieces, turned, rules, artwork }: Sheet, area: Area): Grid | undefined {
+function framed({ pieces, turned, rules, artwork }: FacingPage, area: Extent): FoundGrid | undefined {
   const lines = trimmed(linesOf([...pieces, ...turned].filter((piece) => encloses(area, piece))), rules, area);
   const grid = lines.length > 1 ? gridOf(lines, rules, area) : undefined;
   return grid?.layout.columns.some(({ isRuled }) => isRuled) && isTable(grid, artwork, true) ? grid : undefined;
 }
 
-function unframed({ rules, artwork, em }: Sheet, lines: PieceLine[]): Grid | undefined {
+function unframed({ rules, artwork, em }: FacingPage, lines: PieceLine[]): FoundGrid | undefined {
   const text = around(lines);
   const grid = gridOf(lines, rules, {
     start: text.start - 1,
@@ -86,7 +87,7 @@ function unframed({ rules, artwork, em }: Sheet, lines: PieceLine[]): Grid | und
 }
 
 /** Whether a table goes on beyond the lattices in it, as when only its header or every other row is boxed. */
-function outgrows(lines: readonly PieceLine[], lattices: readonly Area[]): boolean {
+function outgrows(lines: readonly PieceLine[], lattices: readonly Extent[]): boolean {
   const isOutside = (piece: Piece): boolean => !lattices.some((area) => encloses(area, piece));
   const rows = lines.filter(({ pieces }) => pieces.length > 1);
   const outside = rows.filter(({ pieces }) => pieces.every(isOutside));
@@ -106,13 +107,13 @@ function outgrows(lines: readonly PieceLine[], lattices: readonly Area[]): boole
   return isLabelled || outside.some(isRow) || 2 * outside.length > rows.length;
 }
 
-function gridsOn(sheet: Sheet): Grid[] {
+function gridsOn(sheet: FacingPage): FoundGrid[] {
   const { rules, em } = sheet;
   const lattices = latticesOf(rules).sort((one, other) => widthOf(one) - widthOf(other));
-  const grids: Grid[] = [];
+  const grids: FoundGrid[] = [];
   const plots = plotsIn(sheet.pieces, rules, sheet.artwork);
   let pieces = sheet.pieces.filter((piece) => !plots.some((plot) => encloses(plot, piece)));
-  const keep = (grid: Grid | undefined): void => {
+  const keep = (grid: FoundGrid | undefined): void => {
     if (!grid) return;
     const own = new Set<Glyph>();
     for (const { glyphs } of grid.lines.flatMap((line) => line.pieces)) for (const glyph of glyphs) own.add(glyph);
@@ -120,7 +121,7 @@ function gridsOn(sheet: Sheet): Grid[] {
     grids.push(grid);
   };
   const regions = regionsOf(linesOf(pieces), rules, em, []);
-  const crosses = (lines: PieceLine[], area: Area): boolean =>
+  const crosses = (lines: PieceLine[], area: Extent): boolean =>
     lines.some((line) => line.pieces.some((piece) => encloses(area, piece)));
   for (const lines of regions) {
     const inside = lattices.filter((area) => crosses(lines, area));
@@ -136,7 +137,7 @@ function gridsOn(sheet: Sheet): Grid[] {
   return grids;
 }
 
-function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly Shape[]): FoundTable[] {
+function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly PageShape[]): FoundTable[] {
   const facing = all.filter((glyph) => glyph.direction === direction);
   const { fillers, typed } = fillersOf(facing);
   const drawn = rulesOf(shapes, direction);
@@ -158,7 +159,7 @@ function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly
     all.filter((glyph) => Math.abs(glyph.direction - direction) % 180 === 90),
     direction,
   );
-  const areasOf = (wanted: Shape["kind"]): Area[] =>
+  const areasOf = (wanted: PageShape["kind"]): Extent[] =>
     shapes.filter(({ kind }) => kind === wanted).map(({ box }) => areaOf(box, direction));
   const artwork = { drawings: areasOf("drawing"), panels: areasOf("panel") };
   const lines = linesOf(pieces);
@@ -197,7 +198,7 @@ function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly
 const LEAST_GLYPHS = 4;
 
 /** The tables on a page, from top to bottom, whichever way they face. */
-export function pageTables(glyphs: readonly Glyph[], shapes: readonly Shape[]): FoundTable[] {
+export function pageTables(glyphs: readonly Glyph[], shapes: readonly PageShape[]): FoundTable[] {
   const counts = new Map([0, 90, 180, 270].map((direction) => [direction, 0]));
   for (const { direction } of glyphs)
     if (counts.has(direction)) counts.set(direction, (counts.get(direction) as number) + 1);

@@ -2,11 +2,11 @@ import { CJK, RIGHT_TO_LEFT } from "../../fonts/scripts.js";
 import { union } from "../read/geometry.js";
 import type { Glyph } from "../read/glyphs.js";
 import { apart, phrasesOf, sameLine } from "../read/phrases.js";
-import { type Area, areaOf, around, middleOf } from "./area.js";
-import { passes, type Rule, rulesBetween } from "./rules.js";
+import { areaOf, around, type Extent, middleOf } from "./area.js";
+import { passes, type Ruling, rulesBetween } from "./rules.js";
 
 /** One line of one cell, or of a paragraph. Its `parts` are what it would split into, were a column to end within it. */
-export interface Piece extends Area {
+export interface Piece extends Extent {
   baseline: number;
   size: number;
   text: string;
@@ -18,7 +18,7 @@ export interface Piece extends Area {
 }
 
 /** Pieces that are level with one another, from left to right. */
-export interface PieceLine extends Area {
+export interface PieceLine extends Extent {
   baseline: number;
   size: number;
   pieces: Piece[];
@@ -73,11 +73,11 @@ export function merged(pieces: readonly Piece[]): Piece {
   );
 }
 
-function isRuledOff(upright: readonly Rule[], from: number, to: number, height: number): boolean {
+function isRuledOff(upright: readonly Ruling[], from: number, to: number, height: number): boolean {
   return upright.length > 0 && rulesBetween(upright, from - 1, to + 1).some((rule) => passes(rule, height));
 }
 
-function continuesRun(last: Glyph, glyph: Glyph, upright: readonly Rule[]): boolean {
+function continuesRun(last: Glyph, glyph: Glyph, upright: readonly Ruling[]): boolean {
   const em = Math.max(last.size, glyph.size);
   const gap = apart(last, glyph) / em;
   if (!sameLine(last, glyph) || (glyph.end < last.start && !RIGHT_TO_LEFT.test(glyph.text + last.text) && gap > 0.3)) {
@@ -101,7 +101,7 @@ function continuesRun(last: Glyph, glyph: Glyph, upright: readonly Rule[]): bool
 }
 
 /** Glyphs that were painted one after another with no more than a space between. */
-export function runsIn(glyphs: readonly Glyph[], upright: readonly Rule[]): Piece[] {
+export function runsIn(glyphs: readonly Glyph[], upright: readonly Ruling[]): Piece[] {
   const runs: Glyph[][] = [];
   for (const [at, glyph] of glyphs.entries()) {
     if (at > 0 && continuesRun(glyphs[at - 1] as Glyph, glyph, upright)) runs.at(-1)?.push(glyph);
@@ -168,7 +168,7 @@ function continuesPiece(runs: readonly Piece[], at: number): boolean {
 }
 
 /** Joins the runs on a line that a reader takes for one stretch of text. */
-export function piecesOf(runs: readonly Piece[], upright: readonly Rule[]): Piece[] {
+export function piecesOf(runs: readonly Piece[], upright: readonly Ruling[]): Piece[] {
   return linesOf(runs).flatMap(({ pieces: line }) => {
     const groups: Piece[][] = [];
     for (const [at, run] of line.entries()) {

@@ -2,7 +2,7 @@
 import { share } from "../read/reading-order.js";
 import { around } from "./area.js";
 import { type Artwork, hasPlot } from "./charts.js";
-import type { Grid } from "./grid.js";
+import type { FoundGrid } from "./grid.js";
 import { isAmount, isValue, wordCount } from "./pieces.js";
 import { coverage } from "./rules.js";
 
@@ -11,11 +11,11 @@ const CELL_LINES = 14;
 const MARKER =
   /^(?:[^\p{L}\p{N}]{1,3}|o|\^.{1,3}|[([]?(?:\d{1,3}|\p{L}|[ivxIVX]{1,4})[.)\]]|(?:[A-Z]|\d+)(?:\.\d+)+\.?)$/u;
 
-const columnOf = ({ rows }: Grid, at: number): string[] => rows.map((row) => row.at(at) ?? "").filter(Boolean);
-const filledShare = ({ rows }: Grid): number => share(rows.flat(), Boolean);
+const columnOf = ({ rows }: FoundGrid, at: number): string[] => rows.map((row) => row.at(at) ?? "").filter(Boolean);
+const filledShare = ({ rows }: FoundGrid): number => share(rows.flat(), Boolean);
 
 /** A table may have bars or sparklines in its cells, but then it has a full header and few gaps. */
-function isChart(grid: Grid, artwork: Artwork): boolean {
+function isChart(grid: FoundGrid, artwork: Artwork): boolean {
   const isHeaded =
     grid.headerRows > 0 &&
     !!grid.rows[0]?.some((text) => wordCount({ text }) > 0) &&
@@ -28,13 +28,13 @@ function isChart(grid: Grid, artwork: Artwork): boolean {
   );
 }
 
-function isList(grid: Grid): boolean {
+function isList(grid: FoundGrid): boolean {
   const [first, second] = [columnOf(grid, 0), columnOf(grid, 1)];
   const isMarked = share(first, (text) => MARKER.test(text) || /^(?:\d{1,3}|\p{L})$/u.test(text)) >= 0.6;
   return grid.layout.columns.length === 2 && isMarked && share(second, (text) => isValue({ text })) < 0.5;
 }
 
-function isContents(grid: Grid): boolean {
+function isContents(grid: FoundGrid): boolean {
   const last = columnOf(grid, -1).filter((text) => !/^\p{L}+$/u.test(text));
   if (grid.layout.columns.length > 3 || share(last, (text) => /^(?:[A-Z]?\d*[-–])?\d{1,3}$/.test(text)) < 0.85)
     return false;
@@ -49,7 +49,7 @@ function isContents(grid: Grid): boolean {
 }
 
 /** Columns of prose may have a rule between them, and others above and below. */
-function isPageOfProse({ lines, layout }: Grid): boolean {
+function isPageOfProse({ lines, layout }: FoundGrid): boolean {
   const bands =
     1 +
     new Set(
@@ -66,7 +66,7 @@ function isPageOfProse({ lines, layout }: Grid): boolean {
 }
 
 /** Whether a grid is what a reader would call a table. `isFramed` says that it was found by its lattice. */
-export function isTable(grid: Grid, artwork: Artwork, isFramed: boolean): boolean {
+export function isTable(grid: FoundGrid, artwork: Artwork, isFramed: boolean): boolean {
   const { rows, cells, lines, layout } = grid;
   const filled = rows.map((row) => row.filter(Boolean).length);
   const full = filled.filter((count) => count > 1).length;

@@ -1,8 +1,8 @@
 // Paragraphs are set aside before tables are looked for, and the gutter beside one is a wall that no table crosses.
 import { share } from "../read/reading-order.js";
-import { type Area, around, overlap, overlapDown, widthOf } from "./area.js";
+import { around, type Extent, overlap, overlapDown, widthOf } from "./area.js";
 import { isValue, linesOf, type Piece, type PieceLine, wordCount } from "./pieces.js";
-import { type Rule, type Rules, rulesBetween } from "./rules.js";
+import { type Ruling, type Rulings, rulesBetween } from "./rules.js";
 
 /** In ems, from one baseline to the next. */
 const LOOSEST_LEADING = 2.1;
@@ -12,7 +12,7 @@ const LEAST_WORDS = 4;
 const CELL_LINES = 10;
 
 /** Lines of one size that stand flush, one under another. */
-function stacksOf(lines: readonly PieceLine[], level: readonly Rule[]): Piece[][] {
+function stacksOf(lines: readonly PieceLine[], level: readonly Ruling[]): Piece[][] {
   const stacks: Piece[][] = [];
   let open: Piece[][] = [];
   for (const { pieces, baseline } of lines) {
@@ -29,7 +29,7 @@ function stacksOf(lines: readonly PieceLine[], level: readonly Rule[]): Piece[][
         if (widthOf(last) < 0.7 * Math.max(widthOf(piece), before ? widthOf(before) : 0)) return false;
         // A paragraph that has passed a picture or a table widens.
         if (before && widthOf(piece) > 1.3 * Math.max(widthOf(last), widthOf(before))) return false;
-        const isRule = (rule: Rule): boolean => overlap(rule, last) > 0.9 * widthOf(last);
+        const isRule = (rule: Ruling): boolean => overlap(rule, last) > 0.9 * widthOf(last);
         return wordCount(last) >= 3 && !rulesBetween(level, last.bottom, piece.top).some(isRule);
       });
       if (stack) stack.push(piece);
@@ -69,7 +69,7 @@ function isInTable(stack: readonly Piece[], lineAt: ReadonlyMap<Piece, PieceLine
 }
 
 /** The tallest upright line through a place that no text or rule crosses. */
-function clearAt(at: number, from: Area, pieces: readonly Piece[], level: readonly Rule[]): Rule {
+function clearAt(at: number, from: Extent, pieces: readonly Piece[], level: readonly Ruling[]): Ruling {
   const wall = { at, start: -Infinity, end: Infinity, isEdge: false };
   const stop = (top: number, bottom: number): void => {
     if (bottom <= from.top + 1) wall.start = Math.max(wall.start, bottom);
@@ -81,11 +81,11 @@ function clearAt(at: number, from: Area, pieces: readonly Piece[], level: readon
 }
 
 function wallsBeside(
-  paragraphs: readonly Area[],
+  paragraphs: readonly Extent[],
   pieces: readonly Piece[],
-  level: readonly Rule[],
+  level: readonly Ruling[],
   em: number,
-): Rule[] {
+): Ruling[] {
   const gutters = paragraphs.flatMap((paragraph) => {
     const near = pieces.filter((piece) => overlapDown(piece, paragraph) > 0);
     const places = [
@@ -105,21 +105,21 @@ function wallsBeside(
 }
 
 /** The sides of a table that has rules of one length above and below it, where other text stands beside it. */
-function wallsAround(pieces: readonly Piece[], level: readonly Rule[], em: number): Rule[] {
-  const frames = new Map<string, Rule[]>();
+function wallsAround(pieces: readonly Piece[], level: readonly Ruling[], em: number): Ruling[] {
+  const frames = new Map<string, Ruling[]>();
   for (const rule of level) {
     const key = `${Math.round(rule.start / em)} ${Math.round(rule.end / em)}`;
     if (widthOf(rule) > 10 * em && !frames.get(key)?.push(rule)) frames.set(key, [rule]);
   }
   return [...frames.values()].flatMap((rules) =>
     rules.slice(1).flatMap(({ at: bottom, start, end }, at) => {
-      const top = (rules[at] as Rule).at;
+      const top = (rules[at] as Ruling).at;
       const between = pieces.filter((piece) => piece.top >= top && piece.bottom <= bottom + 1);
       const isInside = (piece: Piece): boolean => piece.start > start - 2 && piece.end < end + 2;
       const inside = between.filter(isInside);
       const isCrossed = between.some((piece) => !isInside(piece) && overlap(piece, { start, end }) > 0);
       if (inside.length === between.length || isCrossed) return [];
-      const isWider = (rule: Rule): boolean =>
+      const isWider = (rule: Ruling): boolean =>
         overlap(rule, { start, end }) > 0 && widthOf(rule) > end - start + 4 * em;
       if (rulesBetween(level, top, bottom).some(isWider)) return [];
       // Rules over the figures alone leave the table's own labels outside them.
@@ -141,9 +141,9 @@ function wallsAround(pieces: readonly Piece[], level: readonly Rule[], em: numbe
 
 export function proseIn(
   lines: readonly PieceLine[],
-  { level }: Rules,
+  { level }: Rulings,
   em: number,
-): { prose: Set<Piece>; walls: Rule[] } {
+): { prose: Set<Piece>; walls: Ruling[] } {
   const pieces = lines.flatMap((line) => line.pieces);
   const lineAt = new Map(lines.flatMap((line) => line.pieces.map((piece) => [piece, line] as const)));
   const stacks = stacksOf(lines, level).filter(runsOn);

@@ -1,19 +1,19 @@
 import { BoxIndex } from "../read/geometry.js";
-import { alike, type Colour, PAPER } from "../read/objects.js";
-import type { Shape } from "../read/shapes.js";
-import { type Area, areaOf, around, centreOf, middleOf, overlap, type Stretch, widthOf } from "./area.js";
+import { alike, PAPER, type PaintColour } from "../read/objects.js";
+import type { PageShape } from "../read/shapes.js";
+import { areaOf, around, centreOf, type Extent, middleOf, overlap, type Stretch, widthOf } from "./area.js";
 
 /** A level line at the height `at`, or an upright one at that distance across. */
-export interface Rule extends Stretch {
+export interface Ruling extends Stretch {
   at: number;
   /** It is only where one shade meets another. */
   isEdge: boolean;
 }
 
 /** Each in order of `at`. */
-export interface Rules {
-  level: Rule[];
-  upright: Rule[];
+export interface Rulings {
+  level: Ruling[];
+  upright: Ruling[];
 }
 
 /** In points. Lines this near are one, which also makes one of a double line and joins the dashes of a dotted one. */
@@ -23,16 +23,16 @@ const SHORTEST = 5;
 const PROBE = 0.6;
 
 /** Joins the pieces that a line was drawn in. */
-export function joined(rules: readonly Rule[]): Rule[] {
-  const bands: Rule[][] = [];
+export function joined(rules: readonly Ruling[]): Ruling[] {
+  const bands: Ruling[][] = [];
   for (const rule of rules.toSorted((one, other) => one.at - other.at)) {
     const band = bands.at(-1);
-    if (band && rule.at - (band[0] as Rule).at <= NEAR) band.push(rule);
+    if (band && rule.at - (band[0] as Ruling).at <= NEAR) band.push(rule);
     else bands.push([rule]);
   }
-  const lines: Rule[] = [];
+  const lines: Ruling[] = [];
   for (const band of bands) {
-    let line: Rule | undefined;
+    let line: Ruling | undefined;
     for (const rule of band.sort((one, other) => one.start - other.start)) {
       if (line && rule.start <= line.end + NEAR) {
         line.end = Math.max(line.end, rule.end);
@@ -47,7 +47,7 @@ export function joined(rules: readonly Rule[]): Rule[] {
 }
 
 /** The lines that a reader sees: those that are drawn, and those where a shaded cell ends. */
-export function rulesOf(shapes: readonly Shape[], direction: number): Rules {
+export function rulesOf(shapes: readonly PageShape[], direction: number): Rulings {
   const panels = new BoxIndex(
     shapes.flatMap(({ kind, box, colour, order }) => {
       if (kind !== "panel") return [];
@@ -55,11 +55,11 @@ export function rulesOf(shapes: readonly Shape[], direction: number): Rules {
       return [{ box: { left: start, right: end, bottom: top, top: bottom }, colour, order }];
     }),
   );
-  const colourAt = (x: number, y: number): Colour =>
+  const colourAt = (x: number, y: number): PaintColour =>
     panels
       .meeting({ left: x, right: x, bottom: y, top: y })
       .reduce((upper, panel) => (panel.order >= upper.order ? panel : upper), { colour: PAPER, order: -1 }).colour;
-  const [level, upright]: [Rule[], Rule[]] = [[], []];
+  const [level, upright]: [Ruling[], Ruling[]] = [[], []];
   for (const { kind, box, colour } of shapes) {
     const area = areaOf(box, direction);
     const { start, end, top, bottom } = area;
@@ -81,23 +81,23 @@ export function rulesOf(shapes: readonly Shape[], direction: number): Rules {
 }
 
 /** The rules from one place to another, both included. */
-export function rulesBetween(rules: readonly Rule[], from: number, to: number): Rule[] {
+export function rulesBetween(rules: readonly Ruling[], from: number, to: number): Ruling[] {
   let [low, high] = [0, rules.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((rules[middle] as Rule).at < from) low = middle + 1;
+    if ((rules[middle] as Ruling).at < from) low = middle + 1;
     else high = middle;
   }
-  while (high < rules.length && (rules[high] as Rule).at <= to) high++;
+  while (high < rules.length && (rules[high] as Ruling).at <= to) high++;
   return rules.slice(low, high);
 }
 
-export function passes({ start, end }: Rule, place: number): boolean {
+export function passes({ start, end }: Ruling, place: number): boolean {
   return start <= place && place <= end;
 }
 
 /** The share of a stretch that some rules cover. */
-export function coverage(rules: readonly Rule[], stretch: Stretch): number {
+export function coverage(rules: readonly Ruling[], stretch: Stretch): number {
   let [covered, reached] = [0, stretch.start];
   for (const { start, end } of rules.toSorted((one, other) => one.start - other.start)) {
     covered += Math.max(0, Math.min(end, stretch.end) - Math.max(start, reached));
@@ -106,7 +106,7 @@ export function coverage(rules: readonly Rule[], stretch: Stretch): number {
   return covered / widthOf(stretch);
 }
 
-export function rulesIn({ level, upright }: Rules, area: Area): Rules {
+export function rulesIn({ level, upright }: Rulings, area: Extent): Rulings {
   const down = { start: area.top, end: area.bottom };
   return {
     level: rulesBetween(level, area.top - NEAR, area.bottom + NEAR).filter((rule) => overlap(rule, area) > 0),
@@ -115,9 +115,9 @@ export function rulesIn({ level, upright }: Rules, area: Area): Rules {
 }
 
 /** The areas of the lattices: sets of rules that cross one another, with an upright one between their sides. */
-export function latticesOf({ level, upright }: Rules): Area[] {
-  const groups = new Map<Rule, Rule[]>();
-  const groupOf = (rule: Rule): Rule[] => groups.get(rule) ?? (groups.set(rule, [rule]).get(rule) as Rule[]);
+export function latticesOf({ level, upright }: Rulings): Extent[] {
+  const groups = new Map<Ruling, Ruling[]>();
+  const groupOf = (rule: Ruling): Ruling[] => groups.get(rule) ?? (groups.set(rule, [rule]).get(rule) as Ruling[]);
   for (const post of upright) {
     for (const bar of rulesBetween(level, post.start - NEAR, post.end + NEAR)) {
       if (post.at < bar.start - NEAR || post.at > bar.end + NEAR) continue;
@@ -135,7 +135,7 @@ export function latticesOf({ level, upright }: Rules): Area[] {
           : { start: rule.start, end: rule.end, top: rule.at, bottom: rule.at },
       ),
     );
-    const isInner = (rule: Rule): boolean => rule.at > area.start + 3 * NEAR && rule.at < area.end - 3 * NEAR;
+    const isInner = (rule: Ruling): boolean => rule.at > area.start + 3 * NEAR && rule.at < area.end - 3 * NEAR;
     return group.some((rule) => posts.has(rule) && isInner(rule)) ? [area] : [];
   });
 }
