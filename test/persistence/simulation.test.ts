@@ -125,6 +125,8 @@ test("no schedule loses a write or leaves a reference dangling", { timeout: 3_60
 
 test("the simulation fails when a writer may refer to a pack below the floor", async () => {
   vi.spyOn(Locations.prototype, "isRetained").mockReturnValue(true);
+  // Reading a stored copy before relying on it would hide all but the closest races.
+  vi.spyOn(Repository.prototype, "isSoundCopy").mockResolvedValue(true);
   const schedules = async () => {
     for (let seed = 1; seed <= 12; seed++) await simulate(seed);
   };
