@@ -51,7 +51,9 @@ function adoptTyped(book: Workbook, changes: readonly SheetArea[]): Set<Formula>
       if (!lacksValue(sheet, formula)) continue;
       const { text, isModern } = spell(formula.text, index, formula);
       const isChanged = cells.has(keyOf(formula)) || areas.some((area) => contains(area, formula));
-      if (isChanged || isModern || text !== formula.text || !book.hasStoredFormulas) typed.add(formula);
+      const isAsStored = book.hasStoredFormulas && !isModern && text === formula.text.trim();
+      if (isAsStored && !isChanged) continue;
+      typed.add(formula);
       formula.text = text;
     }
   }

@@ -1,3 +1,4 @@
+import { getFormatInfo, isValidFormat, round } from "numfmt";
 import {
   type Area,
   areaAt,
@@ -10,7 +11,7 @@ import {
   sizeOf,
 } from "../workbook/address.js";
 import type { Value } from "../workbook/values.js";
-import { setValue, valueAt, type Workbook } from "../workbook/workbook.js";
+import { type Sheet, setValue, valueAt, type Workbook } from "../workbook/workbook.js";
 import type { SheetCell } from "./compile/locators.js";
 import { scalarOfCell } from "./core/cell-reader.js";
 import { sameNumber } from "./core/coerce.js";
@@ -26,6 +27,13 @@ export interface Alteration extends SheetCell {
 /** A file holds the two newer errors as `#VALUE!`, which every program can read. */
 function asStored(value: Scalar): Scalar {
   return value === CALC || value === SPILL ? VALUE : value;
+}
+
+function asShown({ styles, appearances }: Sheet, { row, column }: Position, value: number): number {
+  const pattern = appearances[styles[row]?.[column] ?? 0]?.format ?? "General";
+  const { type, maxDecimals, scale } = getFormatInfo(isValidFormat(pattern) ? pattern : "General");
+  const hasPlaces = ["number", "grouped", "currency", "percent"].includes(type);
+  return hasPlaces ? round(value, maxDecimals + Math.round(Math.log10(scale))) : value;
 }
 
 /** Puts formulas' results into their cells, and notes each cell that changes. */
@@ -90,8 +98,9 @@ export class ResultWriter {
   }
 
   /** A number that agrees with the stored one in all of Excel's digits leaves it as it is. */
-  private put(index: number, cell: Position, value: Scalar | undefined): void {
+  private put(index: number, cell: Position, given: Scalar | undefined): void {
     const sheet = this.book.sheet(index);
+    const value = this.book.roundsAsShown && typeof given === "number" ? asShown(sheet, cell, given) : given;
     if (!this.differs(valueAt(sheet, cell), value)) return;
     this.touch(index, cell);
     setValue(sheet, cell, value);

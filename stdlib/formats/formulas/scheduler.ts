@@ -167,6 +167,7 @@ export class Scheduler {
   private resultOf(task: FormulaTask): Scalar | ValueArray {
     const { sheet, formula, compiled } = task;
     const scope = new Evaluation(this.reader, sheet, formula.row, formula.column, this.compiler.resolve);
+    if (!formula.spills) scope.fixedArea = formula.area;
     const mayBecomeArray = task.isTyped && !formula.area;
     if (!(mayBecomeArray && compiled.intersects)) {
       const result = compiled.evaluate(scope);

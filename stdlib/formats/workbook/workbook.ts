@@ -87,6 +87,8 @@ export interface Workbook {
   date1904?: boolean;
   /** Its formulas are as Excel stores them, with a mark on each that works on arrays. If not, they are as typed. */
   hasStoredFormulas?: boolean;
+  /** It is set to "precision as displayed", so each result is rounded as its format shows it. */
+  roundsAsShown?: boolean;
   definedNames?: DefinedName[];
   tables?(): NamedTable[];
   /** A formula's number, as the date that the cell's format may make of it. */

@@ -28,6 +28,7 @@ export class XlsxWorkbook implements Workbook {
   readonly names: string[];
   readonly date1904: boolean;
   readonly hasStoredFormulas: boolean;
+  readonly roundsAsShown: boolean;
   readonly definedNames: DefinedName[];
   readonly file: Package;
   /** Each sheet's part. A chart sheet has no cells, so none. */
@@ -52,6 +53,7 @@ export class XlsxWorkbook implements Workbook {
       return link?.type === "worksheet" ? file.require(link.target) : undefined;
     });
     this.date1904 = isOn(main.xml.child("x:workbookPr")?.attributes.date1904);
+    this.roundsAsShown = !isOn(main.xml.child("x:calcPr")?.attributes.fullPrecision ?? "1");
     this.hasStoredFormulas = !isByExcelJs(main);
     this.definedNames = (main.xml.child("x:definedNames")?.all("x:definedName") ?? []).map(({ attributes, text }) => ({
       name: attributes.name ?? "",

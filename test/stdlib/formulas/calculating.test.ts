@@ -170,3 +170,37 @@ test("dates in text are read in the workbook's own order, and months spelt in it
   expect((await calculate(book, "all")).unchecked[0].reason).toContain("order of day and month");
   expect(shownAt(book, "B1")).toBe(3);
 });
+
+test("in an array formula of a fixed size, ROW() is each of its rows", async () => {
+  const book = bookOf({ S: [[5, "=SMALL(A1:A3,ROW())"], [3], [4]] });
+  book.sheet(0).formulas.get(keyOf(positionAt("B1"))).area = parseArea("B1:B3");
+  await calculate(book, []);
+  expect(["B1", "B2", "B3"].map((address) => shownAt(book, address))).toEqual([3, 4, 5]);
+});
+
+test("with precision as displayed, each result is rounded as its format shows it", async () => {
+  const book = bookOf({ S: [["=1/3", "=1/3", "=1/8", "=A1*3"]] }, { roundsAsShown: true });
+  const appearances = ["General", "$#,##0.00", "0.0%"].map((format) => ({ format }));
+  Object.assign(book.sheet(0), { appearances, styles: [[1, 2]] });
+  await calculate(book, []);
+  expect(book.sheet(0).rows[0]).toEqual([0.33, 0.333, 0.125, 0.99]);
+});
+
+test("criteria and lookups give the same from a shared index as a scan does", async () => {
+  const random = fuzzRandom();
+  const pairs = [
+    ['COUNTIFS(A:A,">="&@,A:A,"<"&@+4)', "SUMPRODUCT(ISNUMBER(A:A)*(A:A>=@)*(A:A<@+4))"],
+    ['SUMIFS(C:C,A:A,"<="&@,B:B,"x")', 'SUM(IF(ISNUMBER(A:A)*(A:A<=@)*(B:B="x"),C:C))'],
+    ['SUMIF(A:A,">"&@,C:C)', "SUM(IF(ISNUMBER(A:A)*(A:A>@),C:C))"],
+    ["COUNTIF(A$1:A#,@)", "SUM(ISNUMBER(A$1:A#)*(A$1:A#=@))"],
+    ["XLOOKUP(@+0.5,A:A,C:C,0,-1,-1)", 'MAX(IF(ISNUMBER(A:A)*(A:A=MAXIFS(A:A,A:A,"<="&@)),C:C))'],
+  ];
+  const rows = range(120).map((at) => {
+    const filled = (text) => text.replaceAll("@", `${at % 20}`).replaceAll("#", `${at + 1}`);
+    const agreements = pairs.map(([indexed, scanned]) => filled(`=${indexed}=${scanned}`));
+    return [random.pick([null, "a", ...range(20)]), random.pick(["x", "X", "y"]), at + 1, ...agreements];
+  });
+  const book = bookOf({ S: rows });
+  await calculate(book, []);
+  expect(new Set(book.sheet(0).rows.flatMap((values) => values.slice(3)))).toEqual(new Set([true]));
+});

@@ -48,6 +48,7 @@ export const EXAMPLES = {
     "LN(0)": "#NUM!",
   },
   arrays: {
+    'AGGREGATE(14,6,(ROW(B:B)-1)/(B:B="north"),1)&MAX((B:B="east")*ROW(B:B))&MAX((B:B="")*ROW(B:B))': "541048576",
     "A1:A2*{1,2}": [
       [10, 20],
       [20, 40],
@@ -184,6 +185,9 @@ export const EXAMPLES = {
     "LET(f,LAMBDA(g,n,IF(n=0,0,n+g(g,n-1))),f(f,300))": 45150,
   },
   text: {
+    'TEXT(0.7,"h:mm a/p")': "4:48 p",
+    'LENB("a中文")&LEFTB("中文",3)&MIDB("a中b",2,2)': "5中 中",
+    'LEFT("abcde",0.3/0.1)': "abc",
     'TEXTBEFORE("a-b-c","-",-1)': "a-b",
     'TEXTAFTER("a-b-c","-",2)': "c",
     'TEXTAFTER("aXb","x",,1)': "b",

@@ -1,7 +1,7 @@
 import type { BinaryExpression, UnaryExpression } from "@borgar/fx/xlsx";
 import type { Expression } from "../core/evaluation.js";
 import { refuse, Uncalculable } from "../core/limits.js";
-import { mapOver, stretched } from "../core/mapping.js";
+import { cutBeside, mapOver, stretched } from "../core/mapping.js";
 import { CellRange, errorOf, NAME, type Scalar, ValueArray } from "../core/operands.js";
 import { combine, OPERATORS, type Operator } from "../core/operators.js";
 import type { Syntax } from "../parse.js";
@@ -30,9 +30,11 @@ function literal(node: Syntax): Scalar {
 
 function operation(operator: Operator, left: ValueExpression, right: ValueExpression): ValueExpression {
   return (scope) => {
-    const a = left(scope);
-    const b = right(scope);
+    let a = left(scope);
+    let b = right(scope);
     if (!(a instanceof ValueArray || b instanceof ValueArray)) return operator(a, b, scope);
+    if (operator === OPERATORS["*"] || operator === OPERATORS["/"]) a = cutBeside(a, b);
+    if (operator === OPERATORS["*"]) b = cutBeside(b, a);
     return mapOver(scope, [a, b], (row, column) =>
       operator(stretched(a, row, column), stretched(b, row, column), scope),
     );

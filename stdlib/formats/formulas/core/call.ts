@@ -1,5 +1,5 @@
 import type { Evaluation } from "./evaluation.js";
-import { checkArraySize } from "./limits.js";
+import { checkArraySize, STEPS_PER_CALL } from "./limits.js";
 import { shapeOf, stretched } from "./mapping.js";
 import { CellRange, isError, isScalar, NA, type Operand, RangeArray, type Scalar, ValueArray } from "./operands.js";
 import { finite } from "./operators.js";
@@ -85,6 +85,7 @@ export function callFunction(
   if (!mapped) return callOnce(definition, given, scope);
   const arrays = mapped;
   const resultAt = (row: number, column: number): Operand => {
+    scope.spend(STEPS_PER_CALL);
     for (const [at, all] of arrays) given[at] = itemAt(all, row, column);
     return callOnce(definition, given, scope);
   };

@@ -19,6 +19,12 @@ export function toDigits(number: number): number {
   return Number.isInteger(number) && Math.abs(number) < 1e15 ? number : Number(number.toPrecision(DIGITS));
 }
 
+/** The whole number that a number is in Excel's digits, if any: `4.35*100` is 435 and must not be cut to 434. */
+export function snapped(number: number): number {
+  const whole = Math.round(number);
+  return sameNumber(number, whole) ? whole : number;
+}
+
 export function sameNumber(a: number, b: number): boolean {
   return a === b || (Math.abs(a - b) <= NEAR * Math.abs(a) && toDigits(a) === toDigits(b));
 }

@@ -2,7 +2,7 @@ import type { CellReader } from "./cell-reader.js";
 import { compareText, type DateConventions, numberInText, toLogical } from "./coerce.js";
 import type { Evaluation } from "./evaluation.js";
 import { errorOf, type Scalar, type ValueArray } from "./operands.js";
-import { countBelow, ValueIndex } from "./value-index.js";
+import { countBelow, countUpTo, numberOrderOf, ValueIndex } from "./value-index.js";
 import { hasWildcards, wildcardTest } from "./wildcards.js";
 
 /** What `COUNTIF` and its kin ask of a cell. */
@@ -10,6 +10,8 @@ export interface Criterion {
   test(value: Scalar): boolean;
   /** Set if just the cells with this key pass. */
   key?: Scalar;
+  /** Set if just the numbers on one side of a limit pass. */
+  bound?: { operator: string; limit: number };
 }
 
 const ERRORS = /^#(NULL!|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|N\/A|SPILL!|CALC!)$/i;
@@ -59,6 +61,9 @@ export function criterionOf(given: Scalar, dates: DateConventions): Criterion {
   if (holds && typeof wanted === "string") {
     return { test: (value) => typeof value === "string" && wanted !== "" && holds(compareText(value, wanted)) };
   }
+  if (holds && typeof wanted === "number") {
+    return { bound: { operator, limit: wanted }, test: (value) => typeof value === "number" && holds(value - wanted) };
+  }
   if (holds) return { test: (value) => typeof value === typeof wanted && holds(Number(value) - Number(wanted)) };
   if (operator !== "<>") return equalTo(wanted, dates);
   // Text that spells a number both equals it and differs from it.
@@ -71,25 +76,49 @@ export interface Condition {
   criterion: Criterion;
 }
 
-/** The cells that pass: the first `count` of `places`, and `unused` more in the rows past every range's last. */
-export interface Matches {
-  places: readonly number[];
+/** The first `count` of `places` meet the conditions in `met`. They are in rising order unless `isJumbled`. */
+interface Candidates {
+  places: ArrayLike<number>;
   count: number;
-  unused: number;
+  met: readonly Condition[];
+  isJumbled?: boolean;
 }
+
+function byKey(scope: Evaluation, condition: Condition): Candidates | undefined {
+  const { values, criterion } = condition;
+  const places =
+    criterion.key === undefined || criterion.key === null ? undefined : indexOf(scope).find(values, criterion.key);
+  return places && { places, count: countBelow(places, values.heldSize), met: [condition] };
+}
+
+/** Both ends of a span, such as a month's first and last day, narrow the same sorted numbers. */
+function byBounds({ values, criterion }: Condition, all: readonly Condition[]): Candidates | undefined {
+  const order = criterion.bound && numberOrderOf(values);
+  if (!order) return undefined;
+  const met = all.filter((each) => each.criterion.bound && each.values.cells === values.cells);
+  let [start, end] = [0, order.numbers.length];
+  for (const { operator, limit } of met.flatMap((each) => each.criterion.bound ?? [])) {
+    const at = (operator === "<" || operator === ">=" ? countBelow : countUpTo)(order.numbers, limit);
+    if (operator.startsWith("<")) end = Math.min(end, at);
+    else start = Math.max(start, at);
+  }
+  return { places: order.places.subarray(start, end), count: Math.max(end - start, 0), met, isJumbled: true };
+}
+
+/** The cells that pass, and `unused` more in the rows past every range's last. */
+export type Matches = Omit<Candidates, "met"> & { unused: number };
 
 /** The places where ranges of one shape all meet their criteria. `reach` is how many places matter to the caller. */
 export function matching(scope: Evaluation, conditions: readonly Condition[], reach = 0): Matches {
   const end = Math.max(reach, ...conditions.map(({ values }) => values.heldSize));
-  let fewest: { places: readonly number[]; by: Condition } | undefined;
-  for (const by of conditions) {
-    const { key } = by.criterion;
-    const places = key === undefined || key === null ? undefined : indexOf(scope).find(by.values, key);
-    if (places && (!fewest || places.length < fewest.places.length)) fewest = { places, by };
+  let fewest: Candidates | undefined;
+  for (const condition of conditions) {
+    const found = byKey(scope, condition) ?? byBounds(condition, conditions);
+    if (found && (!fewest || found.count < fewest.count)) fewest = found;
   }
-  const others = conditions.filter((each) => each !== fewest?.by);
-  const candidates = fewest ? countBelow(fewest.places, fewest.by.values.heldSize) : end;
-  if (fewest && others.length === 0) return { places: fewest.places, count: candidates, unused: 0 };
+  const others = conditions.filter((each) => !fewest?.met.includes(each));
+  if (fewest && others.length === 0) return { ...fewest, unused: 0 };
+  const candidates = fewest?.count ?? end;
   scope.spend(candidates >> 2);
   const places: number[] = [];
   for (let at = 0; at < candidates; at++) {
@@ -102,5 +131,6 @@ export function matching(scope: Evaluation, conditions: readonly Condition[], re
     if (passes) places.push(place);
   }
   const passesEmpty = conditions.every(({ criterion }) => criterion.test(null));
-  return { places, count: places.length, unused: passesEmpty ? (conditions[0]?.values.size ?? 0) - end : 0 };
+  const unused = passesEmpty ? (conditions[0]?.values.size ?? 0) - end : 0;
+  return { places, count: places.length, isJumbled: fewest?.isJumbled ?? false, unused };
 }

@@ -1,3 +1,4 @@
+import type { Area } from "../../workbook/address.js";
 import type { CellReader } from "./cell-reader.js";
 import { checkArraySize, MAX_STEPS, refuse } from "./limits.js";
 import {
@@ -29,6 +30,8 @@ export class Evaluation {
   readonly reader: CellReader;
   readonly date1904: boolean;
   readonly sheet: number;
+  /** The cells of an array formula whose size is fixed. */
+  fixedArea: Area | undefined;
   locals: Local | undefined;
   depth = 0;
   /** Whether a value so far would differ in another row or column. What would not is shared with those cells. */

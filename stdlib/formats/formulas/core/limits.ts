@@ -16,10 +16,10 @@ export function refuse(reason: string): never {
 
 /** Four whole columns, at 8 to 24 bytes a value. The unused rows of a range don't count. */
 export const MAX_ARRAY_VALUES = 4_200_000;
-/** Values read or made by one formula, with each character of text made. It takes a second or two. */
+/** Values read or made by one formula, with the text that it makes. It takes a few seconds. */
 export const MAX_STEPS = 100_000_000;
-/** A call of a `LAMBDA` takes about as long as this many steps. */
-export const STEPS_PER_CALL = 20;
+/** A call of a function or a `LAMBDA` takes about as long as this many steps. */
+export const STEPS_PER_CALL = 10;
 /** How deep a `LAMBDA` or a name may call itself. */
 export const MAX_CALL_DEPTH = 1024;
 /** Excel's limit for a cell. */

@@ -29,3 +29,24 @@ export function mapOver(
   const { rows, columns, held } = shapeOf(all.filter((each) => each instanceof ValueArray));
   return scope.make(rows, columns, valueAt, held);
 }
+
+const onlyNumbers = new WeakMap<ValueArray, boolean>();
+
+/**
+ * `values` cut short where `other` is 0 or FALSE all the way down, if it has only numbers. A product or a quotient
+ * there is the same whatever the number, so `ROW(A:A)/(A:A="x")` needn't be worked out for a million rows.
+ */
+export function cutBeside(values: Scalar | ValueArray, other: Scalar | ValueArray): Scalar | ValueArray {
+  if (!(values instanceof ValueArray && other instanceof ValueArray)) return values;
+  const { rows, columns, cells, held } = values;
+  if (other.rows !== rows || held < rows || other.held >= held || other.rest.some((value) => value || value === ""))
+    return values;
+  if (!onlyNumbers.has(values))
+    onlyNumbers.set(
+      values,
+      cells.every((value) => typeof value === "number"),
+    );
+  return onlyNumbers.get(values)
+    ? new ValueArray(rows, columns, cells, other.held, new Array(columns).fill(1))
+    : values;
+}

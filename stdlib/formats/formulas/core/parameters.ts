@@ -1,5 +1,5 @@
 import type { ErrorValue } from "../../workbook/values.js";
-import { toLogical, toNumber, toText } from "./coerce.js";
+import { snapped, toLogical, toNumber, toText } from "./coerce.js";
 import type { Evaluation } from "./evaluation.js";
 import {
   CellRange,
@@ -105,11 +105,11 @@ export function pairs<A, B>(
 export const here: FunctionParameter<Evaluation> = { takes: "scope", read: (_, scope) => scope };
 
 export const number = single((value, scope) => toNumber(value, scope));
-export const integer = refined(number, Math.trunc);
+export const integer = refined(number, (value) => Math.trunc(snapped(value)));
 export const positive = where(number, (value) => value > 0);
 export const notNegative = where(number, (value) => value >= 0);
 /** A whole number from 0, and from 1. */
-export const natural = refined(notNegative, Math.trunc);
+export const natural = refined(notNegative, (value) => Math.trunc(snapped(value)));
 export const counting = where(integer, (value) => value >= 1);
 /** The functions that came from the Analysis ToolPak take no logical value for a number. */
 export const strictNumber = single((value, scope) => (typeof value === "boolean" ? VALUE : toNumber(value, scope)));

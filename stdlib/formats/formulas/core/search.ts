@@ -1,7 +1,7 @@
 import { order, rankOf } from "./coerce.js";
 import type { Evaluation } from "./evaluation.js";
 import type { Scalar, ValueArray } from "./operands.js";
-import { countBelow, ValueIndex } from "./value-index.js";
+import { countBelow, numberOrderOf, ValueIndex } from "./value-index.js";
 import { hasWildcards, wildcardTest } from "./wildcards.js";
 
 // Each search is of one row or column, and gives a place from 0, or -1.
@@ -82,6 +82,9 @@ export function findNearest(
 ): number {
   const exact = findEqual(scope, line, wanted, false, fromEnd);
   if (exact !== -1) return exact;
+  const sorted = typeof wanted === "number" ? numberOrderOf(line)?.numbers : undefined;
+  const next = sorted?.[countBelow(sorted, wanted as number) - Number(side < 0)];
+  if (next !== undefined) return findEqual(scope, line, next, false, fromEnd);
   let best: Scalar = null;
   scope.spend(line.heldSize);
   line.each((value) => {

@@ -52,3 +52,39 @@ export function countBelow(sorted: ArrayLike<number>, limit: number): number {
   }
   return low;
 }
+
+/** The same in a list that may hold the number itself, which is counted too. */
+export function countUpTo(sorted: ArrayLike<number>, limit: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] as number) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** An array's numbers in rising order, and the place of each. */
+export interface NumberOrder {
+  numbers: Float64Array;
+  places: Int32Array;
+}
+
+/** Sorting costs about as much as this many scans. */
+const SCANS_PER_SORT = 12;
+const orders = new WeakMap<readonly Scalar[], { size: number; uses: number; order?: NumberOrder }>();
+
+/** Undefined until the same values have been asked for often enough to be worth sorting. */
+export function numberOrderOf({ cells, heldSize, rest }: ValueArray): NumberOrder | undefined {
+  if (heldSize < MIN_INDEXED || rest.length > 0) return undefined;
+  const known = orders.get(cells);
+  if (known?.size !== heldSize) orders.set(cells, { size: heldSize, uses: 1 });
+  if (known?.size !== heldSize || ++known.uses < SCANS_PER_SORT) return undefined;
+  if (known.order) return known.order;
+  const places: number[] = [];
+  for (let at = 0; at < heldSize; at++) if (typeof cells[at] === "number") places.push(at);
+  places.sort((a, b) => (cells[a] as number) - (cells[b] as number));
+  known.order = { numbers: Float64Array.from(places, (at) => cells[at] as number), places: Int32Array.from(places) };
+  return known.order;
+}

@@ -2,31 +2,35 @@ export function hasWildcards(text: string): boolean {
   return /[*?~]/.test(text);
 }
 
-/** The stretches between each `*`, as lists of characters in which `?` is undefined. */
-function stretchesOf(pattern: string): Array<Array<string | undefined>> {
-  const stretches: Array<Array<string | undefined>> = [[]];
+/** Stands for `?`. No file can hold it. */
+const ANY = "\uffff";
+
+/** The stretches between each `*`. */
+function stretchesOf(pattern: string): string[] {
+  const stretches = [""];
   for (const [piece] of pattern.matchAll(/~[*?~]|./gs)) {
-    if (piece === "*") stretches.push([]);
-    else stretches.at(-1)?.push(piece === "?" ? undefined : piece.at(-1));
+    if (piece === "*") stretches.push("");
+    else stretches[stretches.length - 1] += piece === "?" ? ANY : piece.slice(-1);
   }
   return stretches;
 }
 
-function fits(stretch: ReadonlyArray<string | undefined>, text: string, at: number): boolean {
+function fits(stretch: string, text: string, at: number): boolean {
   if (at < 0 || at + stretch.length > text.length) return false;
   for (let index = 0; index < stretch.length; index++) {
-    if (stretch[index] !== undefined && stretch[index] !== text[at + index]) return false;
+    if (stretch[index] !== ANY && stretch[index] !== text[at + index]) return false;
   }
   return true;
 }
 
-function find(stretch: ReadonlyArray<string | undefined>, text: string, from: number): number {
+function find(stretch: string, text: string, from: number): number {
+  if (!stretch.includes(ANY)) return text.indexOf(stretch, from);
   for (let at = from; at + stretch.length <= text.length; at++) if (fits(stretch, text, at)) return at;
   return -1;
 }
 
 /** Where the stretches end if each is put at its first place, or -1. No other placing can do better. */
-function endOf(stretches: ReadonlyArray<Array<string | undefined>>, text: string, from: number): number {
+function endOf(stretches: readonly string[], text: string, from: number): number {
   let end = from;
   for (const stretch of stretches) {
     const at = find(stretch, text, end);
@@ -38,12 +42,12 @@ function endOf(stretches: ReadonlyArray<Array<string | undefined>>, text: string
 
 /** Tests whole texts, in any letter case, against a pattern with `*`, `?` and the escape `~`. */
 export function wildcardTest(pattern: string): (text: string) => boolean {
-  const [head = [], ...middle] = stretchesOf(pattern.toLowerCase());
+  const [head = "", ...middle] = stretchesOf(pattern.toLowerCase());
   const tail = middle.pop();
   return (given) => {
     const text = given.toLowerCase();
     if (!fits(head, text, 0)) return false;
-    if (!tail) return text.length === head.length;
+    if (tail === undefined) return text.length === head.length;
     const end = endOf(middle, text, head.length);
     return end !== -1 && end <= text.length - tail.length && fits(tail, text, text.length - tail.length);
   };
@@ -58,7 +62,7 @@ export function folded(text: string): string {
 export function wildcardSearch(pattern: string, given: string, from: number): number {
   const text = folded(given);
   if (!hasWildcards(pattern)) return text.indexOf(folded(pattern), from);
-  const [head = [], ...others] = stretchesOf(folded(pattern));
+  const [head = "", ...others] = stretchesOf(folded(pattern));
   const start = find(head, text, from);
   return start !== -1 && endOf(others, text, start + head.length) !== -1 ? start : -1;
 }

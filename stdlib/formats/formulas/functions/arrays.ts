@@ -130,8 +130,8 @@ function sortBy(scope: Evaluation, values: ValueArray, given: ReadonlyArray<Oper
   return sorted(scope, new Lines(values, !byRows), keys);
 }
 
-/** Equal for values that `UNIQUE` and `GROUPBY` take to be the same. */
-export function identityOf(value: Scalar): string {
+/** Equal for values that `UNIQUE` takes to be the same. */
+function identityOf(value: Scalar): string {
   return typeof value === "string" ? JSON.stringify(value.toLowerCase()) : isError(value) ? value.text : String(value);
 }
 
@@ -226,7 +226,7 @@ function wrapping(intoRows: boolean): FunctionDefinition {
   );
 }
 
-export function transposed(scope: Evaluation, values: ValueArray): ValueArray {
+function transposed(scope: Evaluation, values: ValueArray): ValueArray {
   return scope.make(values.columns, values.rows, (row, column) => values.at(column, row));
 }
 

@@ -1,4 +1,5 @@
 import { MAX_COLUMNS, MAX_ROWS } from "../../workbook/address.js";
+import type { CellReader } from "../core/cell-reader.js";
 import { type Condition, criterionOf, matching } from "../core/criteria.js";
 import type { Evaluation } from "../core/evaluation.js";
 import { refuse } from "../core/limits.js";
@@ -53,7 +54,9 @@ function passing(scope: Evaluation, range: CellRange, all: Tests): number[] {
   const { reader } = scope;
   const { sheet, top, left, rows, columns } = range;
   const reach = Math.max(Math.min(rows, reader.sheet(sheet).rows.length - top), 0) * columns;
-  const { places, count } = matching(scope, conditionsOf(scope, all, range), reach);
+  const { count, isJumbled, places: found } = matching(scope, conditionsOf(scope, all, range), reach);
+  // The order of adding shows in a sum's last digits, and decides which error it gives.
+  const places = isJumbled ? new Int32Array(found).sort() : found;
   const numbers: number[] = [];
   scope.spend(count);
   for (let at = 0; at < count; at++) {
@@ -65,18 +68,38 @@ function passing(scope: Evaluation, range: CellRange, all: Tests): number[] {
   return numbers;
 }
 
+/** Smaller ranges are tested again sooner than their result is found. */
+const MIN_KEPT_CELLS = 256;
+
+/** In a column of `SUMIF(B:B,B2,C:C)`, each value of B is totalled once. */
+function totalling(summary: summaries.Statistic): (scope: Evaluation, range: CellRange, all: Tests) => number {
+  const memos = new WeakMap<CellReader, Map<string, number>>();
+  return (scope, range, all) => {
+    if (range.size < MIN_KEPT_CELLS) return summary(passing(scope, range, all));
+    const memo = memos.get(scope.reader) ?? new Map<string, number>();
+    const key = JSON.stringify([range, all]);
+    const known = memo.get(key);
+    if (known !== undefined) return known;
+    const total = summary(passing(scope, range, all));
+    memos.set(scope.reader, memo);
+    scope.reader.keep(memo, key, total, key.length >> 3);
+    return total;
+  };
+}
+
 function withOneTest(summary: summaries.Statistic): FunctionDefinition {
+  const total = totalling(summary);
   return define([here, reference, scalarOrError, optional(reference)], (scope, tested, criterion, given = tested) => {
     const [rows, columns] = [
       Math.min(tested.rows, MAX_ROWS - given.top),
       Math.min(tested.columns, MAX_COLUMNS - given.left),
     ];
-    return summary(passing(scope, given.part(0, 0, rows, columns), [tested.part(0, 0, rows, columns), criterion]));
+    return total(scope, given.part(0, 0, rows, columns), [tested.part(0, 0, rows, columns), criterion]);
   });
 }
 
 function withTests(summary: summaries.Statistic): FunctionDefinition {
-  return define([here, reference, tests], (scope, range, all) => summary(passing(scope, range, all)));
+  return define([here, reference, tests], totalling(summary));
 }
 
 /** A database's column, by its heading or its number. */

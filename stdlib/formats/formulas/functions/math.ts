@@ -1,5 +1,5 @@
 import { round } from "numfmt";
-import { toDigits } from "../core/coerce.js";
+import { snapped, toDigits } from "../core/coerce.js";
 import { DIV0, fail, NUM, type Scalar, VALUE } from "../core/operands.js";
 import { power } from "../core/operators.js";
 import {
@@ -47,7 +47,9 @@ export function rounded(value: number, places: number): number {
 }
 
 function toMultiple(value: number, step: number, toWhole: (count: number) => number): number {
-  return value === 0 || step === 0 ? 0 : toDigits(toWhole(toDigits(value / step)) * step);
+  const multiple = value === 0 || step === 0 ? 0 : toWhole(toDigits(value / step)) * step;
+  // A multiple of 0.1 is a short decimal too. One of a quarter of an hour is not.
+  return toDigits(step) === step ? toDigits(multiple) : multiple;
 }
 
 function mod(value: number, divisor: number): Scalar {
@@ -126,7 +128,7 @@ export const MATH: Functions = {
     return low > high ? NUM : Math.ceil(low) + Math.floor(Math.random() * (Math.floor(high) - Math.ceil(low) + 1));
   }),
 
-  INT: of((value) => Math.floor(Math.abs(value - Math.round(value)) < 1e-6 ? toDigits(value) : value)),
+  INT: of((value) => Math.floor(snapped(value))),
   ROUND: define([number, integer], rounded),
   ROUNDUP: define([number, integer], (value, places) => roundSize(value, places, Math.ceil)),
   ROUNDDOWN: define([number, integer], (value, places) => roundSize(value, places, Math.floor)),

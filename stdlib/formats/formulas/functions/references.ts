@@ -49,6 +49,10 @@ function address(row: number, column: number, kind: number, isA1: boolean, sheet
   return sheet === undefined ? cell : `${sheet && quoteSheet(sheet)}!${cell}`;
 }
 
+function ownCells({ sheet, row, column, fixedArea }: Evaluation): CellRange {
+  return new CellRange(sheet, row, column, fixedArea?.bottom, fixedArea?.right);
+}
+
 function formulaAt(scope: Evaluation, { sheet, top, left }: CellRange): Formula | undefined {
   return scope.reader.sheet(sheet).formulas.get(keyOf({ row: top, column: left }));
 }
@@ -103,12 +107,12 @@ const size = refined(arrayOperand, (given, scope) => arrayRectangle.read(given, 
 
 export const REFERENCES: Functions = {
   ROW: define([here, optional(reference)], (scope, range) => {
-    if (!range || range.rows === 1) return (range?.top ?? scope.row) + 1;
-    return scope.make(range.rows, 1, (row) => range.top + row + 1);
+    const { top, rows } = range ?? ownCells(scope);
+    return rows === 1 ? top + 1 : scope.make(rows, 1, (row) => top + row + 1);
   }),
   COLUMN: define([here, optional(reference)], (scope, range) => {
-    if (!range || range.columns === 1) return (range?.left ?? scope.column) + 1;
-    return scope.make(1, range.columns, (_, column) => range.left + column + 1);
+    const { left, columns } = range ?? ownCells(scope);
+    return columns === 1 ? left + 1 : scope.make(1, columns, (_, column) => left + column + 1);
   }),
   ROWS: define([size], ({ rows }) => rows),
   COLUMNS: define([size], ({ columns }) => columns),

@@ -15,7 +15,7 @@ import {
   where,
 } from "../core/parameters.js";
 import { arraySample, numbersOf, sample, sortedSample } from "../core/samples.js";
-import { countBelow } from "../core/value-index.js";
+import { countBelow, countUpTo } from "../core/value-index.js";
 import * as summaries from "./summaries.js";
 import { summarised } from "./totals.js";
 
@@ -27,13 +27,7 @@ const column = (numbers: readonly number[]): ValueArray => new ValueArray(number
 /** How many are below a number, and how many equal it. */
 function placeOf(sorted: Float64Array, value: number): [below: number, equal: number] {
   const below = countBelow(sorted, value);
-  let [low, high] = [below, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle] === value) low = middle + 1;
-    else high = middle;
-  }
-  return [below, low - below];
+  return [below, countUpTo(sorted, value) - below];
 }
 
 function ranking(sharesTies: boolean): FunctionDefinition {

@@ -1,6 +1,6 @@
 import { format } from "numfmt";
 import { validDate } from "../core/calendar.js";
-import { numberInText, toText } from "../core/coerce.js";
+import { numberInText, snapped, toText } from "../core/coerce.js";
 import type { Evaluation } from "../core/evaluation.js";
 import { MAX_TEXT, refuse } from "../core/limits.js";
 import { fail, isError, NA, type Operand, orFail, type Scalar, VALUE } from "../core/operands.js";
@@ -35,7 +35,7 @@ const FOREIGN_CODES = /\b(jj|jjjj|tttt?|aaaa?|rrrr|vvvv)\b|mm[-/.]aa\b|åå|éé
 const MAX_DECIMALS = 127;
 const DAYS_BEFORE_1904 = 1462;
 
-const length = refined(number, (count) => (count < 0 ? VALUE : Math.trunc(count)));
+const length = refined(number, (count) => (count < 0 ? VALUE : Math.trunc(snapped(count))));
 const start = where(integer, (at) => at >= 1, VALUE);
 const limited = (result: string): Scalar => (result.length > MAX_TEXT ? VALUE : result);
 const of = (calculate: (given: string) => Scalar): FunctionDefinition => define([text], calculate);
@@ -50,6 +50,9 @@ function formatted(scope: Evaluation, value: Scalar, pattern: string): Scalar {
   const showsDay = scope.date1904 && /[dy]|mmm|^m+$/i.test(codes);
   try {
     const shown = showsDay && typeof given === "number" ? orFail(validDate(given, true)) + DAYS_BEFORE_1904 : given;
+    // The library knows only the capital form of `a/p`.
+    if (/a\/p$/.test(codes))
+      return format(pattern.replace(/a\/p$/, "A/P"), shown).replace(/[AP]$/, (half) => half.toLowerCase());
     return format(pattern, shown, { locale, nbsp: false, dateErrorThrows: true, dateSpanLarge: false });
   } catch {
     return VALUE;
@@ -110,7 +113,25 @@ function finding(find: (wanted: string, within: string, from: number) => number)
   );
 }
 
-/** Each of these has a twin ending in B, which counts bytes only in an East Asian Excel. */
+/** Stands for the second byte of a wide character. No file can hold it. */
+const SECOND_BYTE = "\uffff";
+const WIDE = /[\u1100-\u11ff\u2e80-\ud7af\uf900-\uff60\uffe0-\uffe6]/g;
+const HALVES = new RegExp(`(${WIDE.source})${SECOND_BYTE}|${WIDE.source}|${SECOND_BYTE}`, "g");
+
+/** As in the East Asian Excels, where these are used: a wide character counts twice, and half of one is a space. */
+function byBytes({ parameters, calculate }: FunctionDefinition): FunctionDefinition {
+  return {
+    parameters,
+    calculate(...values): Operand {
+      const result = calculate(
+        ...values.map((each) => (typeof each === "string" ? each.replace(WIDE, `$&${SECOND_BYTE}`) : each)),
+      );
+      return typeof result === "string" ? result.replace(HALVES, (_, whole) => whole ?? " ") : result;
+    },
+  };
+}
+
+/** Each of these has a twin ending in B, which counts bytes. */
 const BY_POSITION: Functions = {
   LEN: of((given) => given.length),
   LEFT: define([text, trailing(length, 1)], (given, count) => given.slice(0, count)),
@@ -130,7 +151,7 @@ const strictness = optional(
 
 export const TEXT: Functions = {
   ...BY_POSITION,
-  ...Object.fromEntries(Object.entries(BY_POSITION).map(([name, definition]) => [`${name}B`, definition])),
+  ...Object.fromEntries(Object.entries(BY_POSITION).map(([name, definition]) => [`${name}B`, byBytes(definition)])),
   LOWER: of((given) => given.toLowerCase()),
   UPPER: of((given) => given.replace(/[^ß]+/g, (part) => part.toUpperCase())),
   PROPER: of((given) =>
