@@ -1,5 +1,5 @@
 import type { Evaluation, Expression, Local } from "../core/evaluation.js";
-import { MAX_CALL_DEPTH, refuse, STEPS_PER_CALL } from "../core/limits.js";
+import { MAX_CALL_DEPTH, refuse, STEPS_PER_LAMBDA } from "../core/limits.js";
 import { Lambda, type Operand, VALUE } from "../core/operands.js";
 import type { Syntax } from "../parse.js";
 
@@ -25,7 +25,7 @@ export function localValue(scope: Evaluation, name: string): Operand | undefined
 /** Evaluates the body of a `LAMBDA` or a defined name, which sees only its own locals. */
 export function within(scope: Evaluation, locals: Local | undefined, body: Expression): Operand {
   if (++scope.depth > MAX_CALL_DEPTH) refuse(`it calls itself over ${MAX_CALL_DEPTH.toLocaleString("en")} deep`);
-  scope.spend(STEPS_PER_CALL);
+  scope.spend(STEPS_PER_LAMBDA);
   const outer = scope.locals;
   scope.locals = locals;
   const result = body(scope);

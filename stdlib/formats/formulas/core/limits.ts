@@ -18,8 +18,8 @@ export function refuse(reason: string): never {
 export const MAX_ARRAY_VALUES = 4_200_000;
 /** Values read or made by one formula, with the text that it makes. It takes a few seconds. */
 export const MAX_STEPS = 100_000_000;
-/** A call of a function or a `LAMBDA` takes about as long as this many steps. */
-export const STEPS_PER_CALL = 10;
+/** A call of a function, and of a `LAMBDA`, takes about as long as this many steps. */
+export const [STEPS_PER_CALL, STEPS_PER_LAMBDA] = [10, 60];
 /** How deep a `LAMBDA` or a name may call itself. */
 export const MAX_CALL_DEPTH = 1024;
 /** Excel's limit for a cell. */

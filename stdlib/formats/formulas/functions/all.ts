@@ -3,6 +3,7 @@ import { ARRAYS } from "./arrays.js";
 import { COMPLEX } from "./complex.js";
 import { CONDITIONAL } from "./conditional.js";
 import { DATES } from "./dates.js";
+import { DEPRECIATION } from "./depreciation.js";
 import { DISTRIBUTIONS } from "./distributions.js";
 import { FINANCE } from "./finance.js";
 import { LOGIC } from "./logic.js";
@@ -13,6 +14,7 @@ import { PATTERNS } from "./patterns.js";
 import { REFERENCES } from "./references.js";
 import { REGRESSION } from "./regression.js";
 import { SECURITIES } from "./securities.js";
+import { SORTING } from "./sorting.js";
 import { STATISTICS } from "./statistics.js";
 import { SUBTOTALS } from "./subtotals.js";
 import { TEXT } from "./text.js";
@@ -25,6 +27,7 @@ const FAMILIES = [
   COMPLEX,
   CONDITIONAL,
   DATES,
+  DEPRECIATION,
   DISTRIBUTIONS,
   FINANCE,
   LOGIC,
@@ -35,6 +38,7 @@ const FAMILIES = [
   REFERENCES,
   REGRESSION,
   SECURITIES,
+  SORTING,
   STATISTICS,
   SUBTOTALS,
   TEXT,

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { needs } from "../../../support/programs.js";
+import { schemaErrors } from "../../../support/schema.js";
 import { unzipped } from "../../../support/zipped.js";
 import { excel, openDesk, openInExcelJs, viaLibreOffice } from "../desk.js";
 import { handmade, sheetOf } from "../handmade.js";
@@ -161,4 +162,38 @@ test("a sheet whose name Excel would refuse is still calculated", async () => {
 test("an array formula of millions of cells is refused", async () => {
   const path = await put(handmade(sheetOf('<row><c><f t="array" ref="A1:P1000000">1</f></c></row>')));
   await expect(call("read", path)).rejects.toThrow("array formulas fill more than 3,200,000 cells");
+});
+
+test("a new spill is marked so that Excel lets it grow", async () => {
+  const path = await call("write", "/tmp/spill.xlsx", [[2, f("SEQUENCE(A1)")]], { noHeader: true });
+  await call("update", path, { A1: 3, C1: f("B1#*2") });
+  expect((await call("readRows", path))[2]).toEqual([null, 3, 6]);
+  const xml = await xmlOf(path);
+  expect(xml).toMatch(/cm="1"[^>]*><f t="array" ref="B1:B3">_xlfn.SEQUENCE\(A1\)/);
+  expect(xml).toMatch(/cm="1"[^>]*><f t="array" ref="C1:C3">_xlfn.ANCHORARRAY\(B1\)\*2/);
+  expect((await xmlOf(path, "xl/metadata.xml")).match(/fDynamic="1"/g)).toHaveLength(1);
+  expect(await schemaErrors(await fs.readBytes(path), "xlsx")).toEqual([]);
+});
+
+test("a subtotal leaves out the rows that a filter hides", async () => {
+  const rows = [10, 20, 30].map((value, at) => `<row${at === 1 ? ' hidden="1"' : ""}><c><v>${value}</v></c></row>`);
+  const sheet = sheetOf(`${rows.join("")}<row><c><f>SUBTOTAL(9,A1:A3)</f><v>40</v></c></row>`);
+  const filter =
+    '<autoFilter ref="A1:A3"><filterColumn colId="0"><filters><filter val="30"/></filters></filterColumn></autoFilter>';
+  const totalIn = async (xml) =>
+    (await call("readRows", await call("update", await put(handmade(xml), "xlsx"), { A1: 11 })))[3][0];
+  expect(await totalIn(sheet.replace("</sheetData>", `$&${filter}`))).toBe(41);
+  expect(await totalIn(sheet)).toBe(61);
+});
+
+test("a formula written through exceljs means what was typed", async () => {
+  const path = await put(
+    excel([
+      [1, 10],
+      [2, 20],
+      [f("SUM(A1:A2*B1:B2)"), f("ROUND(6.7*0.15,2)")],
+    ]),
+    "xlsx",
+  );
+  expect((await call("readRows", await call("recalculate", path)))[2]).toEqual([50, 1.01]);
 });
