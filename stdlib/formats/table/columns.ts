@@ -157,7 +157,7 @@ export function readColumn(
 ): Column {
   const { untyped } = conventions;
   if (found.isTyped) return { kind: found.kind, spelt: values, plain: values, clean: values, faults: new Map() };
-  const isLabels = found.kind === "number" && !untyped && areCodes(header, values);
+  const isLabels = found.kind === "number" && !untyped && !conventions.hasOnlyText && areCodes(header, values);
   const kind = isLabels ? "text" : found.kind;
   const plain = untyped ? values.map((value) => (value === "" ? null : value)) : values;
   const column: Column = { kind, spelt: values, plain, clean: plain.slice(), faults: new Map() };

@@ -10,6 +10,8 @@ export type DateOrder = "dmy" | "mdy";
 export interface Conventions {
   /** The file has only text, so plain numbers and dates are not faults. */
   untyped: boolean;
+  /** A workbook has even its amounts as text, so digits stored so were not chosen to be codes. */
+  hasOnlyText: boolean;
   /** From the options, which win, and from the rest of the file, for a column that gives no sign itself. */
   decimal: { given: DecimalMark | undefined; file: DecimalMark | undefined };
   dateOrder: { given: DateOrder | undefined; file(shape: string): DateOrder | undefined };
@@ -64,6 +66,10 @@ export function conventionsOf(
   const byCustom = (shape: string): DateOrder[] => (shape === "n.n.y" || (given ?? file) === "comma" ? ["dmy"] : []);
   return {
     untyped: untyped !== undefined,
+    hasOnlyText:
+      surveys.some(
+        ({ kind, numbers }) => kind === "number" && numbers.some((cell) => cell && cell.point !== cell.comma),
+      ) && !columns.some((values) => values.some((value) => typeof value === "number")),
     decimal: { given, file },
     dateOrder: { given: options.dateOrder, file: (shape) => settle(orders.get(shape) ?? [], byCustom(shape)) },
   };

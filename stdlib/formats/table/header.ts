@@ -15,9 +15,21 @@ export interface Header {
 export const SAMPLE_ROWS = 100;
 const MAX_PREAMBLE = 40;
 const MAX_LEVELS = 4;
+const NO_FIGURE_YET = /^(pending|tb[acd]|unknown|missing|error|open|free|cancell?ed|absent|not |no )/i;
 
 function isAfterGap(lines: Line[], at: number): boolean {
   return Number(lines[at]?.index) > Number(lines[at - 1]?.index) + 1;
+}
+
+/** Whether two words name columns, one of them of figures, and aren't a record that lacks its figure. */
+function isHeaderPair(line: Line, below: Line[]): boolean {
+  const texts = [...line.texts];
+  const isName = ([column, text]: [number, string]): boolean =>
+    text.length > 2 && !NO_FIGURE_YET.test(text) && !below.some((each) => each.texts.get(column) === text);
+  const capitals = texts.filter(([, text]) => /^\p{Lu}/u.test(text)).length;
+  return (
+    line.figures.size === 0 && capitals !== 1 && texts.every(isName) && below.length > 1 && headsFigures(line, below)
+  );
 }
 
 /** Whether what seemed the header is only a caption, such as `Report | Q3`, above the real one. */
@@ -28,6 +40,8 @@ function isCaptionOf(lines: Line[], at: number, laterAt: number): boolean {
   const isWider = later.size > line.size;
   const isOwnTable = line.isLabels && between.length > 1 && (line.size > 2 || !isWider);
   if (isOwnTable || between.some(({ size }) => size > line.size)) return false;
+  if (laterAt === at + 1 && line.size === 2 && later.size === 2 && isHeaderPair(later, lines.slice(laterAt + 1)))
+    return true;
   // Where the line already heads figures, words in their place are a record's "pending".
   if (!isWider && line.isLabels && between.length > 0 && headsFigures(line, between)) return false;
   if (headsFigures(later, lines.slice(laterAt + 1))) return isWider || isAfterGap(lines, laterAt);

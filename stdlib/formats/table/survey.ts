@@ -24,7 +24,8 @@ type Spelling =
 const SPELLINGS_KEPT = 2000;
 /** A column whose first so many cells are all words is text, and the rest is not looked at. */
 const WORDS_THAT_SETTLE = 1000;
-const DATE_NAME = /(?<![a-z])(?<!to.)(date|datum|fecha|dob)(?![a-z])|(?<=\p{L}{3})datum$/iu;
+const DATE_NAME =
+  /(?<![a-z])(?<!to.)(date|datum|fecha|dob)(?![a-z])|^(day|when|joined|hired|born|birthday|created|updated|modified|expir(y|es)|deadline|timestamp)$|[ _](at|on)$|(?<=\p{L}{3})datum$/iu;
 const HOURS_NAME = /hour|hrs|work|start|end|stunde|zeit|heure|hora|tid|shift/i;
 
 function spellingOf(text: string): Spelling {

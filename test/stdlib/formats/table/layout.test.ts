@@ -37,6 +37,8 @@ test.each([
     "Reporting;Points / Date;that day / 2024-01-05;4",
     "Reporting Date|Points that day",
   ],
+  ["a banner as wide as two columns", "Details;Values / Category;Cost / Rent;12 / Food;3", "Category|Cost"],
+  ["a first record that lacks its figure", "Name;Cost / Ann;Pending / Bob;12 / Cyd;3", "Name|Cost"],
   ["one year", "Region;2024 / North;5 / South;7", "Region|2024"],
   ["numbered weeks", "Team;1;2;3;4 / Ops;5;9;2;2", "Team|1|2|3|4"],
   ["a spacer column", "Team;;Jan;Feb;;Sum / Ops;;5;9;;14 / IT;;1;2;;3", "Team|Jan|Feb|Sum"],
