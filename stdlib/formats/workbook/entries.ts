@@ -1,5 +1,5 @@
 import { shown } from "../../../src/support/arguments.js";
-import { formulaFault } from "../formulas/parse.js";
+import { typedFault } from "../formulas/typed-fault.js";
 import { parseDate } from "../table/dates.js";
 import { cornerOf, MAX_COLUMNS, MAX_ROWS, type Position, parseArea, placeOf } from "./address.js";
 import { DateValue, dateAt, dateKindOf, timeFromText, type Value, withOffset } from "./values.js";
@@ -62,7 +62,7 @@ function toEntry(input: unknown): Entry {
   const isFormula = typeof formula === "string" && /[^=\s]/.test(formula) && formula.length <= MAX_FORMULA_LENGTH;
   const isWellFormed = Object.keys(rest).length === 0 && (format === undefined || typeof format === "string");
   if (isWellFormed && isFormula) {
-    const fault = formulaFault(formula);
+    const fault = typedFault(formula);
     if (fault) throw new TypeError(`the formula ${shown(formula)}, which Excel refuses: ${fault}`);
     return { value: undefined, formula, format: format ?? (MAKES_DATE.test(formula) ? "yyyy-mm-dd" : undefined) };
   }

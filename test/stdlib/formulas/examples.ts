@@ -215,6 +215,10 @@ export const EXAMPLES = {
     'FILTERXML("<a>","//a")': "#VALUE!",
   },
   dates: {
+    '"1Oct 21"+0': 44470,
+    '"1-October 2021"+0': 44470,
+    '"2021-10"+0': 44470,
+    '"1 item 2"+0': "#VALUE!",
     "DATE(1900,2,29)": 60,
     "DATE(24,1,1)": 8767,
     "DAY(0)": 0,

@@ -84,7 +84,7 @@ export class Translator implements Translation {
     // A name that is still being compiled calls itself, perhaps by way of others, and its inputs are not all known.
     if (defined.translator !== this) this.findsCells ||= defined.translator.findsCells || !defined.expression;
     this.inputs.push(...new Set(defined.translator.inputs));
-    return (scope) => within(scope, undefined, defined.expression as Expression);
+    return (scope) => within(scope, undefined, defined.expression ?? refuse("it is nested too deeply"));
   }
 
   private translate(node: Syntax, setting: Setting, operators: typeof OPERATORS): Expression {

@@ -1,6 +1,6 @@
 import { DateValue, serialOf, type Value } from "../../workbook/values.js";
 import type { Sheet, Workbook } from "../../workbook/workbook.js";
-import { checkArraySize, MAX_ARRAY_VALUES } from "./limits.js";
+import { checkArraySize, MAX_ARRAY_VALUES, MAX_RANGE_VALUES } from "./limits.js";
 import { CellRange, errorOf, type Scalar, ValueArray } from "./operands.js";
 import { languageOf, putsDayFirst } from "./region.js";
 
@@ -56,7 +56,7 @@ export class CellReader {
     this.settle(sheet, top, left, bottom, right);
     const stored = this.sheet(sheet).rows;
     const held = Math.max(Math.min(rows, stored.length - top), 1);
-    checkArraySize(held * columns);
+    checkArraySize(held * columns, MAX_RANGE_VALUES);
     const key = held * columns >= MIN_KEPT_VALUES ? `${sheet} ${top} ${left} ${right}` : undefined;
     const cells = (key && this.strips.get(key)) || [];
     const had = cells.length;

@@ -49,11 +49,18 @@ function monthFirst(text: string, dates: DateConventions): string {
   return isSame || !dates.isDayFirst() ? text : `${b}${mark}${a}${text.slice(found.length)}`;
 }
 
+/** Excel lets a date mix its separators, or leave one out, where the parser doesn't: `1Oct 21`, `2021-10`. */
+function evenlySpaced(text: string): string {
+  return text
+    .replace(/^ *(\d\d?)[-/ ]*([a-z]{3,9})[-/, ]*(\d)/i, "$1 $2 $3")
+    .replace(/^(\d{4})([-/])\d\d?$/, (all, _, mark) => `${all}${mark}1`);
+}
+
 /** The number that text would be if typed in an English Excel: `1,250`, `5%`, `$3`, `3/15/2024`, `10:30`. */
 export function numberInText(text: string, dates: DateConventions): number | undefined {
   if (PLAIN_NUMBER.test(text)) return Number.isFinite(Number(text)) ? toDigits(Number(text)) : undefined;
   if (text.length > MAX_TYPED_LENGTH || !/\d/.test(text) || /[\t\n\r\u00a0]/.test(text)) return undefined;
-  const value = parseValue(monthFirst(text, dates))?.value;
+  const value = (parseValue(monthFirst(text, dates)) ?? parseValue(evenlySpaced(text)))?.value;
   if (typeof value !== "number") return undefined;
   if (!dates.date1904 || !/\d[-/] *\d+[-/]|^ *\d+[-/]\d+ *$|[a-z]{3}/i.test(text)) return value;
   return value >= DAYS_BEFORE_1904 ? value - DAYS_BEFORE_1904 : undefined;

@@ -16,6 +16,8 @@ export function refuse(reason: string): never {
 
 /** Four whole columns, at 8 to 24 bytes a value. The unused rows of a range don't count. */
 export const MAX_ARRAY_VALUES = 4_200_000;
+/** As many as a sheet may span, since they are in memory already. */
+export const MAX_RANGE_VALUES = 20_000_000;
 /** Values read or made by one formula, with the text that it makes. It takes a few seconds. */
 export const MAX_STEPS = 100_000_000;
 /** A call of a function, and of a `LAMBDA`, takes about as long as this many steps. */
@@ -25,6 +27,6 @@ export const MAX_CALL_DEPTH = 1024;
 /** Excel's limit for a cell. */
 export const MAX_TEXT = 32_767;
 
-export function checkArraySize(values: number): void {
-  if (values > MAX_ARRAY_VALUES) refuse(`it needs an array of over ${MAX_ARRAY_VALUES.toLocaleString("en")} values`);
+export function checkArraySize(values: number, most = MAX_ARRAY_VALUES): void {
+  if (values > most) refuse(`it needs an array of over ${most.toLocaleString("en")} values`);
 }

@@ -1,4 +1,5 @@
-import { RE2JS } from "re2js";
+import { createRequire } from "node:module";
+import type { RE2JS } from "re2js";
 import { toText } from "../core/coerce.js";
 import type { Evaluation } from "../core/evaluation.js";
 import { MAX_TEXT, refuse } from "../core/limits.js";
@@ -25,6 +26,8 @@ let latest: { key: string; pattern: RE2JS } | undefined;
 /** It matches in linear time, so no pattern can hang a calculation, but it has no lookaround and no back references. */
 export function patternOf(source: string, ignoresCase: boolean): RE2JS {
   const key = `${ignoresCase} ${source}`;
+  // Few workbooks need the library, so it is loaded at the first call.
+  const { RE2JS } = createRequire(import.meta.url)("re2js") as typeof import("re2js");
   try {
     if (latest?.key !== key) latest = { key, pattern: RE2JS.compile(source, ignoresCase ? RE2JS.CASE_INSENSITIVE : 0) };
     return latest.pattern;

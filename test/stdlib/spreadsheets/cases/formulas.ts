@@ -80,7 +80,6 @@ test("update leaves no stale value where it can't calculate, even under IFERROR"
 
 test.each([
   ["B1+1", "it depends on itself"],
-  ["SUM()", "SUM can't have 0 argument"],
   ["Nowhere!A1", "there is no sheet Nowhere"],
   ["[1]Prices!A1", "another file"],
   ["SUM(SEQUENCE(1000000,1000))", "an array of over 4,200,000 values"],
@@ -196,4 +195,8 @@ test("a formula written through exceljs means what was typed", async () => {
     "xlsx",
   );
   expect((await call("readRows", await call("recalculate", path)))[2]).toEqual([50, 1.01]);
+});
+
+test("a call with the wrong number of arguments is refused, since Excel would not open the file", async () => {
+  await expect(call("write", "/tmp/few.xlsx", [[f("1+ROUND(B1)")]])).rejects.toThrow("ROUND can't have 1 argument");
 });
