@@ -1,6 +1,6 @@
 import type { Area } from "../workbook/address.js";
 import { isBlank } from "../workbook/values.js";
-import { findHeader, type Header } from "./header.js";
+import { findHeader, type Header, SAMPLE_ROWS } from "./header.js";
 import {
   type CellGrid,
   filledRows,
@@ -137,6 +137,7 @@ function stacked(grid: CellGrid, area: Area): Area[] {
   const isAfterGap = (at: number): boolean => Number(rows[at]) > Number(rows[at - 1]) + 1;
   const parts: Area[] = [];
   let start = 0;
+  let settled: Header | undefined;
   for (let gap = 1; gap < rows.length; gap++) {
     if (!isAfterGap(gap)) continue;
     let at = gap;
@@ -149,12 +150,15 @@ function stacked(grid: CellGrid, area: Area): Area[] {
     if (!line.isLabels || line.size < 2 || title.some((_, up) => up > 0 && isAfterGap(gap + up))) continue;
     const part = { ...area, top: rows[start] as number, bottom: rows[gap - 1] as number };
     const below = rows.slice(at + 1, at + 1 + ROWS_COMPARED).map((_, down) => lineOf(at + 1 + down));
-    const current = findHeader(grid, part);
+    // A header is found from the first rows, so more of them change nothing.
+    const current = settled ?? findHeader(grid, part);
+    settled = gap - start >= SAMPLE_ROWS ? current : undefined;
     const isOnlyTitles =
       current.below.length === 0 || [...current.lines, ...current.below].every(({ size }) => size < 2);
     if (!isOnlyTitles && startsAnother(line, title, below, current)) {
       parts.push(part);
       start = gap;
+      settled = undefined;
     }
     gap = at;
   }

@@ -1,4 +1,4 @@
-import { DateValue, isBlank, textOf } from "../workbook/values.js";
+import { DateValue, isBlank, textOf, type Value } from "../workbook/values.js";
 import type { Sheet } from "../workbook/workbook.js";
 import { isPlaceholder, labelOf, type RowLabel } from "./labels.js";
 import { isBoldAt } from "./lines.js";
@@ -67,6 +67,14 @@ export class SignReader {
       if (isUsual) for (const index of blanks) this.lacking[index] = 1;
       return isUsual;
     });
+  }
+
+  /** Whether a record has every word and date that a row has, as those of its group do. */
+  sharesKeys(index: number, record: number): boolean {
+    const isKey = (values: Value[], at: number): boolean => !this.isAmount[at] && values[index] !== null;
+    return this.table.columns.every(
+      (values, at) => !isKey(values, at) || textOf(values[index]) === textOf(values[record]),
+    );
   }
 
   holds(index: number, text: string): boolean {

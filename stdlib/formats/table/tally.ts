@@ -87,6 +87,13 @@ export class Tally {
     this.records[this.count++] = index;
   }
 
+  /** Where the run starts of the latest records that pass a test. */
+  startOfLatest(passes: (record: number) => boolean): number {
+    let start = this.count;
+    while (start > 0 && passes(this.records[start - 1] as number)) start--;
+    return start;
+  }
+
   /** A quick test: whether any figure of the row is near the sum since `start`, or that of all. */
   isNear(index: number, start: number): boolean {
     if (start === this.outgrown) return false;

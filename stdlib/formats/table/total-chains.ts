@@ -41,7 +41,8 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
     const isLike =
       signs !== undefined &&
       ((signs.name === first.name && first.name !== "") || (first.missing > 0 && signs.missing > 0));
-    if (signs && signs.own <= Math.max(1, first.own) && (pending !== 1 || isLike || first.described < 2)) {
+    const fits = signs && (first.missing === 0 || signs.missing > 0);
+    if (fits && signs.own <= Math.max(1, first.own) && (pending !== 1 || isLike || first.described < 2)) {
       links.push(index);
       hasGrand ||= pending === 0;
       addsUp ||= pending > 1;

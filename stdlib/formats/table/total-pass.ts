@@ -121,7 +121,7 @@ export class TotalPass {
     return true;
   }
 
-  private bestSum(at: number, { label, missing, own }: RowSigns): Agreement | undefined {
+  private bestSum(at: number, { label, missing, own, described }: RowSigns): Agreement | undefined {
     const { tally, starts } = this;
     const index = this.order[at] as number;
     const isNamed = label !== undefined && own === 0;
@@ -133,7 +133,15 @@ export class TotalPass {
       if (found && isSound && found.hits.length > (best?.hits.length ?? 0)) best = found;
     };
     for (const start of [...starts.slice(-SECTIONS_BACK).reverse(), 0]) consider(start, true);
-    const reach = (isNamed || missing > 0) && this.reread < MAX_ROWS_REREAD ? Math.min(RECORDS_BACK, tally.count) : 0;
+    if (missing > 0 && own === 0 && described > 0 && this.reread < MAX_ROWS_REREAD) {
+      const start = tally.startOfLatest((record) => this.search.signs.sharesKeys(index, record));
+      this.reread += tally.count - start;
+      consider(start, true);
+    }
+    const reach =
+      best?.misses !== 0 && (isNamed || missing > 0) && this.reread < MAX_ROWS_REREAD
+        ? Math.min(RECORDS_BACK, tally.count)
+        : 0;
     for (let back = 2; back <= reach; back++) consider(tally.count - back, false);
     this.reread += reach;
     if (best || at < this.order.length - 1 || !(isNamed || missing > 0)) return best;

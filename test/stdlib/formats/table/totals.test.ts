@@ -72,6 +72,7 @@ test.each([
   ],
   ["after a blank row", "Shop;N / a;100 / b;200 / c;350 /  / Zbir;650", [6]],
   ["that is a mean to the cent", "Shop;N / a;1200.5 / b;800 / c;99.25 / Prosek;699.92", [5]],
+  ["of some groups only", "R;S;N / E;e;19 / N;a;125 / N;b;200 / N;;325 / S;c;50 / S;d;50 / S;;100 / W;f;3", [5, 8]],
   ["of hours", "Who;Hours / a;7:30 / b;8:15 / c;26:30 / Zbir;42:15", [5]],
   [
     "of each day",
