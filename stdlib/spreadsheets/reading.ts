@@ -6,7 +6,6 @@ import { profileColumn, shortened } from "../formats/table/profile.js";
 import { cellsOf, type Table } from "../formats/table/table.js";
 import { addressOf, areaText } from "../formats/workbook/address.js";
 import { openTables } from "../formats/workbook/open.js";
-import { asSeen } from "../formats/workbook/seen.js";
 import { isBlank, toCell, type Value } from "../formats/workbook/values.js";
 import { checkSize, findSheet, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
 import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
@@ -79,7 +78,7 @@ function gridOf(
   sheet: Sheet,
   options: TableOptions,
 ): { height: number; rowAt(index: number): Value[]; warnings: string[] } {
-  let { rows } = asSeen(sheet, false);
+  let { rows } = sheet;
   let ambiguous: TableFinding[] = [];
   if (book.untyped && !options.raw) {
     const headerRow = options.headerRow ?? mainTable(sheet).headerRow + 1;

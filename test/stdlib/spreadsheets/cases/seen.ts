@@ -74,6 +74,7 @@ const MARKED = excel(
 
 async function expectMarked(path) {
   const result = await call("read", path);
+  expect((await call("readRows", path))[4]).toEqual(["Cancelled", 9]);
   expect(values(result)).toEqual([
     ["10^6 cells", 1],
     ["within ~~60~~30 days", 2],
