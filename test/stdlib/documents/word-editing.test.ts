@@ -160,6 +160,13 @@ test("comments get replies, are resolved, and go with their text", async () => {
   }
 });
 
+test("a comment on a note's words goes on its number", async () => {
+  const footnotes = `<w:footnote w:id="1">${paragraph("Source")}</w:footnote>`;
+  const { call, markup } = opened('<w:p><w:r><w:footnoteReference w:id="1"/></w:r></w:p>', { footnotes });
+  await call("edit", "a.docx", [{ op: "comment", on: "Source", text: "Which?" }]);
+  expect(markup("a.docx")).toMatch(/commentRangeStart.*footnoteReference.*commentRangeEnd/);
+});
+
 test("a deleted picture leaves the file, and untouched parts keep their bytes", async () => {
   const { call, files, markup } = opened(CONTRACT, { numbering, header: paragraph("Top") });
   const header = markup("a.docx", "word/header1.xml");

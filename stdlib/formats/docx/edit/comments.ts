@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
-import { valued } from "../markup.js";
+import { everyShown, valued } from "../markup.js";
 import { commentsIn, threadKey } from "../read/comments.js";
 import type { WordFile } from "../word-file.js";
 import { paragraphOf, propertiesOf } from "../write/text.js";
@@ -79,8 +79,12 @@ function anchorsOf(word: WordFile, comments: readonly XmlElement[]): XmlElement[
 
 /** Gives the new comment's id. */
 export function addComment(tracker: Tracker, { passage, start, end }: Match, author: string, text: string): string {
-  const runs = passage.isolate(start, end);
-  const [comment, opening, closing, reference] = newComment(tracker.word, author, text);
+  const { word } = tracker;
+  // Microsoft's validator refuses a comment inside a note, so it goes on the note's number in the body.
+  const note = passage.last.ancestor("w:footnote", "w:endnote");
+  const number = note && everyShown(word.body, `${note.name}Reference`).find((each) => word.noteOf(each) === note);
+  const runs = number?.parent ? [number.parent] : passage.isolate(start, end);
+  const [comment, opening, closing, reference] = newComment(word, author, text);
   tracker.place(runs[0] as XmlElement, "before", opening);
   tracker.place(runs.at(-1) as XmlElement, "after", closing, reference);
   return comment.attributes["w:id"] ?? "";

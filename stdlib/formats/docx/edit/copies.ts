@@ -9,6 +9,7 @@ const SINGULAR =
 /** Makes a copy fit to stand beside its original: it gets ids of its own, and loses its bookmarks and comments. */
 export function renewIds(word: WordFile, copy: XmlElement): XmlElement {
   const ranges = new Map<string, number>();
+  const shapes = new Map<string | undefined, string>();
   for (const each of [copy, ...copy.descendants()]) {
     const { name, attributes } = each;
     if (SINGULAR.test(name)) each.remove();
@@ -18,8 +19,12 @@ export function renewIds(word: WordFile, copy: XmlElement): XmlElement {
     } else if (markKind(each)) each.set({ "w:id": word.newId() });
     else if (name === "wp:docPr") each.set({ id: word.newId() });
     else if (name === "w:id") each.set({ "w:val": word.newId() });
-    else if (/^v:(?!shapetype)/.test(name) && attributes.id) each.set({ id: `shape${word.newId()}` });
-    else each.set({ "w14:paraId": undefined, "w14:textId": undefined });
+    else if (name.startsWith("v:")) {
+      // A shape names the definition of its outline, which comes before it, as "#id".
+      if (attributes.id)
+        each.set({ id: shapes.set(`#${attributes.id}`, `shape${word.newId()}`).get(`#${attributes.id}`) });
+      if (shapes.has(attributes.type)) each.set({ type: `#${shapes.get(attributes.type)}` });
+    } else each.set({ "w14:paraId": undefined, "w14:textId": undefined });
   }
   return copy;
 }
