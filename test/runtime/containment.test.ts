@@ -195,5 +195,5 @@ test("a call that would swamp the host is refused, and the script can go on", as
     for (let i = 0; i < 50; i++) doubled = [doubled, doubled];
     const refusal = (value) => probe.size(value).catch((error) => error.message);
     return [await refusal(doubled), await refusal(new Uint8Array(129 * 2 ** 20)), await refusal([1])];`);
-  expect(refusals).toEqual([expect.stringMatching(/at most 5,000,000 values/), expect.stringMatching(/128 MB/), 3]);
+  expect(refusals).toEqual([expect.stringMatching(/at most 6,000,000 values/), expect.stringMatching(/128 MB/), 3]);
 });

@@ -6,8 +6,8 @@ import { fileURLToPath } from "node:url";
 import { Link } from "../wire/link.js";
 import { type Command, FIRST_PIPE, type Freed, type Report } from "../wire/protocol.js";
 
-/** The most values in one call's arguments, which the host has to hold as objects. */
-const MAX_CALL_VALUES = 5_000_000;
+/** The most values in one call's arguments, which the host has to hold as objects: room for 500,000 records of ten. */
+const MAX_CALL_VALUES = 6_000_000;
 /** Added to the grace before a terminated worker counts as stuck, since freeing a large heap takes a while. */
 const TERMINATE_MS = 500;
 const STDERR_KEPT = 8192;

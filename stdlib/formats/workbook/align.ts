@@ -82,10 +82,11 @@ function alignLines(before: string[], after: string[]): Alignment {
     }
   }
   pairRun();
-  const taken = new Set(places);
+  // What is written past the old end fills empty cells, and moves nothing.
+  const [taken, end] = [new Set(places), (places.findLast((place) => place !== undefined) ?? -1) + 1];
   return {
-    placeOf: (line) => (line < before.length ? places[line] : line + after.length - before.length),
-    inserted: spansOf(after.length, (line) => !taken.has(line)),
+    placeOf: (line) => (line < before.length ? places[line] : line + end - before.length),
+    inserted: spansOf(end, (line) => !taken.has(line)),
     deleted: spansOf(before.length, (line) => places[line] === undefined),
   };
 }

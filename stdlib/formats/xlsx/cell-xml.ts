@@ -7,6 +7,9 @@ import { spellString } from "./strings.js";
 /** Text with nothing to escape and no space to keep, as most is. */
 const PLAIN_TEXT = /^(?! )[ !#-%'-;=?-^`-~\xa1-\u1fff]*(?<! )$/;
 
+/** What follows the address of a cell, by its style. */
+const STYLE_ATTRIBUTES: string[] = [];
+
 function inlineText(text: string): string {
   if (PLAIN_TEXT.test(text)) return `<is><t>${text}</t></is>`;
   return `<is><t${/^\s|\s$|\n/.test(text) ? ' xml:space="preserve"' : ""}>${escapeXml(spellString(text))}</t></is>`;
@@ -35,8 +38,11 @@ export function cellXml(
   formula: Formula | undefined,
   date1904: boolean,
 ): string {
+  STYLE_ATTRIBUTES[style] ??= style ? `" s="${style}"` : '"';
+  const start = `<c r="${address}${STYLE_ATTRIBUTES[style]}`;
+  if (!formula && typeof value === "number") return `${start}><v>${value}</v></c>`;
   const [type, markup] = storedValue(value, formula !== undefined, date1904);
-  const open = `<c r="${address}"${style ? ` s="${style}"` : ""}${type ? ` t="${type}"` : ""}`;
+  const open = `${start}${type ? ` t="${type}"` : ""}`;
   if (!formula) return markup ? `${open}>${markup}</c>` : `${open}/>`;
   const metadata = formula.metadata === undefined ? "" : ` cm="${escapeXml(formula.metadata)}"`;
   const array = formula.area ? ` t="array" ref="${areaText(formula.area)}"` : "";

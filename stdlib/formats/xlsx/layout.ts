@@ -57,40 +57,63 @@ export function linesIn(value: Value | undefined, { width, wraps }: ColumnLayout
     .reduce((sum, line) => sum + Math.max(1, Math.ceil((textWidth(line) * SLACK) / (width - PADDING))), 0);
 }
 
+/** What one pass over a column finds. */
+interface ColumnSurvey {
+  /** Those with no format of their own. */
+  numbers: number[];
+  dates: Set<DateValue>;
+  /** The widest of the figures that have their own format, and of the text. */
+  figures: number;
+  words: number;
+  /** Figures less texts. */
+  balance: number;
+  hasBreaks: boolean;
+}
+
+function surveyColumn(
+  { rows, hasHeader, cellFormats }: Draft,
+  column: number,
+  measure: ReturnType<typeof createRuler>,
+): ColumnSurvey {
+  const found: ColumnSurvey = { numbers: [], dates: new Set(), figures: 0, words: 0, balance: 0, hasBreaks: false };
+  for (let row = Number(hasHeader); row < rows.length; row++) {
+    const value = rows[row]?.[column] ?? null;
+    if (typeof value === "number" || value instanceof DateValue) {
+      const own = cellFormats.size === 0 ? undefined : cellFormats.get(keyOf({ row, column }));
+      if (own) found.figures = Math.max(found.figures, measure(value, own));
+      else if (typeof value === "number") found.numbers.push(value);
+      else found.dates.add(value);
+      found.balance++;
+    } else if (value !== null) {
+      const text = typeof value === "string" ? value : textOf(value);
+      const isBroken = text.includes("\n");
+      found.hasBreaks ||= isBroken;
+      found.balance--;
+      if (text.length * 2 <= found.words || found.words >= MAX_WIDTH) continue;
+      for (const line of isBroken ? text.split("\n") : [text]) found.words = Math.max(found.words, textWidth(line));
+    }
+  }
+  return found;
+}
+
 /** Formats and a width that show all of a column. */
 export function layOutColumn(draft: Draft, column: number): ColumnLayout {
-  const start = draft.hasHeader ? 1 : 0;
   const header = draft.hasHeader ? textOf(draft.rows[0]?.[column]) : "";
-  const values = draft.rows.slice(start).map((cells) => cells?.[column] ?? null);
-  const ownFormat = (at: number): string | undefined =>
-    draft.cellFormats.size === 0 ? undefined : draft.cellFormats.get(keyOf({ row: start + at, column }));
-  const numbers = values.filter((value, at): value is number => typeof value === "number" && !ownFormat(at));
+  const measure = createRuler();
+  const { numbers, dates, balance, hasBreaks, ...widths } = surveyColumn(draft, column, measure);
   const given = draft.columnFormats[column];
   const numberFormat = given ?? numberFormatFor(header, numbers);
-  const fullest = (format: string, value: (typeof values)[number]): string => {
-    const needed = (value instanceof DateValue && !ownDateFormat(value) && dateFormatFor(value)) || "";
-    return needed.length > format.length ? needed : format;
-  };
-  const dateFormat = given ?? values.reduce(fullest, "");
-  const measure = createRuler();
-  let [figures, words, balance, hasBreaks] = [0, header ? textWidth(header) + BUTTON : 0, 0, false];
-  values.forEach((value, at) => {
-    if (typeof value === "number" || value instanceof DateValue) {
-      const format =
-        ownFormat(at) ?? (typeof value === "number" ? numberFormat : (given ?? ownDateFormat(value) ?? dateFormat));
-      figures = Math.max(figures, measure(value, format));
-      balance++;
-    } else if (value !== null) {
-      const text = textOf(value);
-      hasBreaks ||= text.includes("\n");
-      if (text.length * 2 > words && words < MAX_WIDTH)
-        words = text
-          .split("\n")
-          .map(textWidth)
-          .reduce((a, b) => Math.max(a, b), words);
-      balance--;
-    }
-  });
+  let dateFormat = given ?? "";
+  for (const date of given ? [] : dates) {
+    const needed = (!ownDateFormat(date) && dateFormatFor(date)) || "";
+    if (needed.length > dateFormat.length) dateFormat = needed;
+  }
+  let { figures } = widths;
+  // In one format, no number is wider than the highest or the lowest.
+  const ends = numbers.length === 0 ? [] : [Math.max, Math.min].map((pick) => numbers.reduce((a, b) => pick(a, b)));
+  for (const number of ends) figures = Math.max(figures, measure(number, numberFormat));
+  for (const date of dates) figures = Math.max(figures, measure(date, given ?? ownDateFormat(date) ?? dateFormat));
+  const words = Math.max(widths.words, header ? textWidth(header) + BUTTON : 0);
   const width = Math.max(MIN_WIDTH, padded(figures), Math.min(padded(words), MAX_WIDTH));
   return { width, numberFormat, dateFormat, isFigures: balance > 0, wraps: hasBreaks || padded(words) > MAX_WIDTH };
 }

@@ -20,6 +20,8 @@ export interface PartRule {
   open(name: string, tag: XmlScanner, parent: string): void;
   /** `tag.textBefore()` is the text of an element that has no children, unless `tag.empty`. */
   close?(name: string, tag: XmlScanner): void;
+  /** Among a sheet's rows: where the run of rows ends that no rule need see. `prefixes` are those in force. */
+  passOverRows?(text: string, start: number, prefixes: ReadonlyMap<string, string>): number;
   end?(): void;
 }
 

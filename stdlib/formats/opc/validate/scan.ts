@@ -45,7 +45,7 @@ class PartScan {
       const forbidden = forbiddenIn(text);
       if (forbidden) this.report("character", `holds a raw ${shown(forbidden)}, which XML forbids`, ESCAPING);
       const tag = new XmlScanner(text);
-      while (tag.next()) {
+      for (this.passOverRows(tag); tag.next(); this.passOverRows(tag)) {
         if (this.written.length === 0) this.outside(tag.textBefore());
         if (!tag.closing) this.open(tag);
         if (tag.closing || tag.empty) this.close(tag);
@@ -54,6 +54,13 @@ class PartScan {
     }
     if (!this.rules || this.written.length > 0) throw new XmlError("the XML ends early");
     for (const rule of this.rules) rule.end?.();
+  }
+
+  private passOverRows(tag: XmlScanner): void {
+    const depth = this.written.length - 1;
+    if (this.names[depth] !== "x:sheetData" || this.written[depth] !== "sheetData") return;
+    const { uris } = this.scopes[depth] as NamespaceScope;
+    for (const rule of this.rules ?? []) tag.end = rule.passOverRows?.(tag.source, tag.end, uris) ?? tag.end;
   }
 
   private outside(text: string): void {

@@ -1,6 +1,7 @@
 import { shown } from "../../../../src/support/arguments.js";
 import { formulaFault } from "../../formulas/parse.js";
 import { type Area, areaText, columnOf, MAX_COLUMNS, MAX_ROWS, parseArea } from "../../workbook/address.js";
+import { plainRowPattern } from "./plain-rows.js";
 import type { PartRule, ReportFault } from "./rule.js";
 
 const FORMULAS = new Set([
@@ -11,6 +12,7 @@ const FORMULAS = new Set([
   "x:definedName",
   "x:calculatedColumnFormula",
 ]);
+const SCANNED_ROWS = 1000;
 const IN_ORDER = "Write each row once, from the top, and each of its cells once, from the left.";
 
 /** Formulas that differ only in their digits have one syntax, so a column that was filled down is parsed once. */
@@ -42,7 +44,19 @@ export function soundCells(lengths: { strings: number; styles: number }, report:
   let address: string | undefined;
   let type: string | undefined;
   const place = (): string => address ?? `a cell of row ${row}`;
+  let plainRow: RegExp | undefined;
   return {
+    passOverRows(text, start, prefixes): number {
+      // A small sheet is scanned sooner than the pattern is compiled.
+      if (row < SCANNED_ROWS) return start;
+      plainRow ??= plainRowPattern(lengths, prefixes.has("x14ac"));
+      plainRow.lastIndex = start;
+      for (let end = start; ; end = plainRow.lastIndex) {
+        const next = Number(plainRow.exec(text)?.[1]);
+        if (!(next > row && next <= MAX_ROWS)) return end;
+        row = next;
+      }
+    },
     open(name, tag, parent): void {
       if (name === "x:c" && parent === "x:row") {
         address = tag.attribute("r");

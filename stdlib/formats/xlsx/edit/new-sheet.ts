@@ -72,7 +72,8 @@ function* rowsXml(
     const number = `${row + 1}`;
     let markup = `<row r="${number}"${height > LINE_HEIGHT ? ` ht="${height}" customHeight="1"` : ""}>`;
     for (let column = 0; column < columns.length; column++) {
-      const [layout, value] = [columns[column] as ColumnLayout, cells[column] ?? null];
+      const layout = columns[column] as ColumnLayout;
+      const value = cells[column] ?? null;
       const formula = isPlain ? undefined : formulas.get(keyOf({ row, column }));
       let format = isPlain ? undefined : cellFormats.get(keyOf({ row, column }));
       if (typeof value === "number") format ??= layout.numberFormat;

@@ -10,8 +10,8 @@ import { type RowContent, type StoredCell, type StoredFormula, StoredRow, withPr
 
 /** Rows that are held as cells at one time, which takes several times the room of their text. */
 const OPEN_ROWS = 256;
-/** Text is turned to bytes in pieces of about this length, so that no string holds a whole large sheet. */
-const PIECE_LENGTH = 1 << 18;
+/** Rows pass between text and bytes in pieces of about this length: short enough that the text dies young. */
+const PIECE_LENGTH = 1 << 15;
 /** The start of a sheet, where its rows begin, is looked for in this many bytes, and then in four times as many. */
 const HEAD_BYTES = 1 << 14;
 const SHEET_DATA = /<((?:[\w.-]+:)?)sheetData\s*(\/?)>/;
@@ -61,6 +61,7 @@ export class SheetEditor {
   private stored: Array<StoredRow | undefined> | undefined;
   private readonly opened = new Set<StoredRow>();
   private isChanged = false;
+  private hasFormulas: boolean | undefined;
   /** What has been written since the sheet's `dimension` was last made to hold it. */
   private written: Area | undefined;
 
@@ -84,8 +85,8 @@ export class SheetEditor {
 
   /** False only if it has none. It doesn't take the rows apart. */
   get mayHaveFormulas(): boolean {
-    if (this.stored) return this.stored.some((row) => row?.mayHaveFormulas());
-    return this.unread.some((piece) => asBuffer(piece).includes(`<${this.prefix}f`));
+    this.hasFormulas ??= this.unread.some((piece) => asBuffer(piece).includes(`<${this.prefix}f`));
+    return this.hasFormulas;
   }
 
   row(row: number): Readonly<RowContent> | undefined {
@@ -110,6 +111,7 @@ export class SheetEditor {
     this.changeRow(position.row, ({ cells }) => {
       cells[position.column] = cell;
     });
+    if (cell?.formula) this.hasFormulas = true;
     if (cell) this.written = spanning(this.written ?? areaAt(position), areaAt(position));
   }
 
@@ -133,7 +135,7 @@ export class SheetEditor {
 
   /** With `clue`, rows whose markup lacks that text may be passed over. */
   *formulaCells(clue = ""): Generator<[Position, StoredCell, StoredFormula]> {
-    if (!this.stored && !this.mayHaveFormulas) return;
+    if (!this.mayHaveFormulas) return;
     for (let row = 0; row < this.height; row++) {
       if (!this.rows[row]?.mayHaveFormulas(clue)) continue;
       const cells = this.row(row)?.cells ?? [];
@@ -158,7 +160,7 @@ export class SheetEditor {
   /** Replaces all its rows with these, which are markup with no prefix. */
   replaceRows(rows: Iterable<string>): void {
     this.unread = bytesOf(rows);
-    this.stored = undefined;
+    this.stored = this.hasFormulas = undefined;
     this.isChanged = true;
   }
 
@@ -225,6 +227,7 @@ export class SheetEditor {
         }
       }
     }
+    this.hasFormulas = this.mayHaveFormulas;
     this.unread = [];
     return rows;
   }

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { Package } from "../../../../stdlib/formats/opc/package.js";
+import { savePackage } from "../../../../stdlib/formats/opc/save.js";
 import { plain } from "../../../support/pictures.js";
 import { schemaErrors } from "../../../support/schema.js";
 import { Bench, costs } from "./bench.js";
@@ -204,4 +206,27 @@ test("says when a chart covers cells, and when a sort leaves cells behind", asyn
     { op: "sortRows", at: "A2:A4", by: "A" },
   );
   expect(bench.warnings).toMatch(/covers what C3 holds.*\n.*cells beside Costs!A2:A4 were not sorted/);
+});
+
+test("a fault far down a large sheet, where sound rows are passed over, still stops a save", async () => {
+  const bench = new Bench();
+  await bench.call(
+    "write",
+    Array.from({ length: 1500 }, (_, n) => ({ A: n, B: `t${n}` })),
+  );
+  const [{ parts }, name] = [bench, "xl/worksheets/sheet1.xml"];
+  const faults = [
+    ['r="B1400"', 'r="B1401"', "out of order"],
+    ['r="B1400"', 'r="A1400"', "out of order"],
+    [/<row r="1400">.*?<\/row>/, "$&$&", "row 1400 out of order"],
+    [/(?<=r="A1400" s=")\d+/, "99", "a style that"],
+    ["><v>1398<", ' t="s"><v>1398<', "a shared string that"],
+    ["<v>1398<", "<v>1e999<", "as its number"],
+    ["t1398", "t & 1398", "XML forbids"],
+  ];
+  for (const [from, to, message] of faults) {
+    const file = Package.open(bench.bytes, "/a.xlsx");
+    file.require(name).replace(parts[name].replace(from, to));
+    expect(() => savePackage(file)).toThrow(message);
+  }
 });
