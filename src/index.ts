@@ -19,7 +19,7 @@ export { ScriptError } from "./scripts/errors.js";
 export { AccessError, PathError } from "./support/errors.js";
 export type { Finding, TextSection } from "./support/findings.js";
 export { decodeText } from "./support/text.js";
-export type { Presentation, Vision } from "./verbs/context.js";
+export type { Presentation, Vision, Waiver } from "./verbs/context.js";
 export type { Tool, ToolResult, VerbEvent } from "./verbs/types.js";
 export { matchGlob } from "./vfs/glob.js";
 export { normalizePath } from "./vfs/paths.js";

@@ -1,5 +1,6 @@
 import type { CallScope } from "../modules/call-scope.js";
 import { Checker } from "../modules/checks/check-file.js";
+import { FigureChecker } from "../modules/checks/figures.js";
 import { buildReference, type Reference } from "../modules/reference.js";
 import { Modules } from "../modules/registry.js";
 import { Outlines, parsesAsScript, vetScript, withDeclarations } from "../modules/script-files.js";
@@ -106,6 +107,7 @@ export function assemble({ options, settings, runner, warnings, warn }: Start): 
       await parts.conflicts.look();
     },
     checker: new Checker(modules),
+    figures: new FigureChecker(modules, workspace),
     callbacks: options,
     openedAt: Date.now(),
     reference(): Reference {

@@ -98,6 +98,7 @@ const OPTION_NAMES: ReadonlyArray<keyof EnvironmentOptions> = [
   "vision",
   "onPresent",
   "refuseFindings",
+  "userMessages",
   "onAsk",
   "onVerb",
   "onSave",

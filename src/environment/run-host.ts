@@ -6,10 +6,12 @@ import { resolveImport } from "../scripts/resolve.js";
 import type { ResolvedImport } from "../scripts/types.js";
 import type { EnvFs } from "../workspace/env-fs.js";
 import { type Channel, createHandle, sessionChannel } from "../workspace/handle.js";
+import type { ChartRecord } from "../workspace/provenance.js";
 import type { Session } from "../workspace/session.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { ENDED } from "./activity.js";
 import { Concealed } from "./concealed.js";
+import { noteCharts } from "./drawn-charts.js";
 import { Passwords } from "./passwords.js";
 
 /** One try at a run. A runner's death can cost a run its first. */
@@ -18,6 +20,7 @@ interface Attempt {
   channel: Channel;
   /** Stops the adapter work of this try. */
   adapters: AbortController;
+  charts: ChartRecord[];
   stdout: string[];
   stderr: string[];
   /** False once it has called something with effects outside the tree. */
@@ -69,6 +72,7 @@ export class ScriptHost implements RunHost {
   call(module: string, member: readonly string[], args: unknown[]): Promise<unknown> {
     const { attempt } = this;
     this.passwords.find(args);
+    noteCharts(attempt.charts, args);
     attempt.repeatable &&= this.modules.mounted.get(module)?.adapter.repeatable === true;
     const { signal } = attempt.adapters;
     const warn = (message: string): void => (signal.aborted ? undefined : this.output("stderr", `${message}\n`));
@@ -95,6 +99,7 @@ export class ScriptHost implements RunHost {
       session,
       channel: sessionChannel(session),
       adapters: new AbortController(),
+      charts: [],
       stdout: [],
       stderr: [],
       repeatable: true,

@@ -9,7 +9,7 @@ import type { FileChange } from "../vfs/changes.js";
 import { PartialWriteError } from "../vfs/partial.js";
 import { ancestors, isSystemPath, isUnder } from "../vfs/paths.js";
 import { newRunId } from "../workspace/ids.js";
-import { pathsIn, stampOutputs } from "../workspace/provenance.js";
+import { type ChartRecord, pathsIn, stampOutputs } from "../workspace/provenance.js";
 import { appendRun, runRecord } from "../workspace/run-log.js";
 import type { Session } from "../workspace/session.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -35,7 +35,7 @@ export interface RunsOptions {
 }
 
 type Started = ScriptRequest & { id: string };
-type Ended = Started & { passwords: Passwords };
+type Ended = Started & { passwords: Passwords; charts: ChartRecord[] };
 
 /** Runs scripts, each as a transaction, and logs them. */
 export class Runs {
@@ -74,7 +74,12 @@ export class Runs {
     adapters.abort(ENDED);
     const { concealed, passwords } = host;
     passwords.find(args);
-    const logged = { ...request, args: concealed.inValue(args), passwords };
+    const logged = {
+      ...request,
+      args: concealed.inValue(args),
+      passwords,
+      charts: concealed.inValue(host.attempt.charts),
+    };
     const { outcome, changed } = await this.land(logged, session, concealed.inOutcome(ended));
     const run = {
       id,
@@ -112,6 +117,7 @@ export class Runs {
           at: new Date().toISOString(),
           script: request.path,
           args: request.passwords.inValue(request.args),
+          charts: request.charts,
         });
         return { outcome, changed: await this.commit(request, session, changes, outcome) };
       } catch (error) {

@@ -33,8 +33,15 @@ export function withEvents(options: EnvironmentOptions, emit: Emit): Environment
       onPresent &&
       (async (file) => {
         await onPresent(file);
-        const { path, name, mediaType, bytes, findings } = file;
-        emit("present", { path, name, mediaType, size: bytes.byteLength, findings: findings.length });
+        const { path, name, mediaType, bytes, findings, accepted } = file;
+        emit("present", {
+          path,
+          name,
+          mediaType,
+          size: bytes.byteLength,
+          findings: findings.length,
+          ...(accepted && { accepted }),
+        });
       }),
     execution: {
       ...execution,

@@ -1,4 +1,4 @@
-import type { Finding, TextSection } from "../support/findings.js";
+import type { Finding, TextSection, TieOut, TieOutRequest } from "../support/findings.js";
 import type { EnvFs } from "../workspace/env-fs.js";
 
 /** How a module recognises its files. `detect` beats magic, and magic beats an extension. */
@@ -90,5 +90,10 @@ export interface Adapter {
   check?(path: string, fs: EnvFs, ctx: AdapterContext, originals: readonly OriginalFile[]): Promise<Finding[]>;
   /** The text of a file that it handles, for `grep` and for finding leftover placeholders. */
   text?(path: string, fs: EnvFs, ctx: AdapterContext): Promise<TextSection[]>;
+  /**
+   * Holds the figures of a deliverable, in any office format or plain text, against each other and its inputs. The first
+   * module that has it is asked.
+   */
+  tieOut?(request: TieOutRequest, ctx: AdapterContext): Promise<TieOut>;
   close?(): void | Promise<void>;
 }

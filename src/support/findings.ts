@@ -15,3 +15,49 @@ export interface TextSection {
   where: string;
   text: string;
 }
+
+/** A chart's data as a script gave it, for a file that keeps only the drawing. */
+export interface DrawnChart {
+  type: string;
+  title: string;
+  labels: string[];
+  series: Array<{ name: string; values: Array<number | null> }>;
+  /** Written after each value, such as `%`. */
+  suffix: string;
+}
+
+/** A file and its bytes. `text` stands in for a format that only its own module reads. */
+export interface FileToRead {
+  path: string;
+  bytes: Uint8Array;
+  text?: string | undefined;
+}
+
+/** A deliverable, and all that its figures may have come from. */
+export interface TieOutRequest {
+  file: FileToRead;
+  /** What it may be an edit of. */
+  originals: FileToRead[];
+  /** The files that its runs read, and that no script worked out. */
+  inputs: FileToRead[];
+  /** Other files that the agent may have read a figure in. Undefined until `wantsOthers` asks for them. */
+  others?: FileToRead[] | undefined;
+  /** The code and arguments of the runs that made it. None if it was written by hand. */
+  scripts: Array<{ path: string; text: string }>;
+  /** What the person wrote, and what the agent's other tools answered. Undefined if the host doesn't say. */
+  told: string[] | undefined;
+  /** What other runs printed, with the code that printed it. */
+  printed: Array<{ output: string; code: string }>;
+  charts: DrawnChart[];
+  maxFileBytes: number;
+}
+
+/** What came of holding a deliverable's figures against each other and against its inputs. */
+export interface TieOut {
+  findings: Finding[];
+  /** In words: what was looked for, and what could not be. */
+  checked: string[];
+  unchecked: string[];
+  /** A figure was not found in `inputs`, so the request should be made again with `others`. */
+  wantsOthers?: boolean;
+}

@@ -16,6 +16,7 @@ export function askUserVerb(ask: NonNullable<HostCallbacks["onAsk"]>): Verb<type
       if (typeof answer !== "string" || answer.trim() === "") {
         throw new Error("the user gave no answer. Go on with your best assumption, and say what you assumed.");
       }
+      call.figures.noteAnswer(answer);
       return fitted(call, answer, "txt");
     },
   });

@@ -1,5 +1,6 @@
 import type { CallScope } from "../modules/call-scope.js";
 import type { Checker } from "../modules/checks/check-file.js";
+import type { FigureChecker } from "../modules/checks/figures.js";
 import type { Reference } from "../modules/reference.js";
 import type { Modules } from "../modules/registry.js";
 import type { Outlines } from "../modules/script-files.js";
@@ -20,17 +21,28 @@ export interface Vision {
   }): string | Promise<string>;
 }
 
+/** A finding that the agent chose to leave, and why. */
+export interface Waiver {
+  finding: Finding;
+  reason: string;
+}
+
 /** A file that the agent hands over. */
 export interface Presentation {
   path: string;
   name: string;
   bytes: Uint8Array;
   mediaType: string;
+  /** The agent's line for the person, then a line for each waiver. */
   caption: string;
   /** What the checks found wrong with it, a stale input included. */
   findings: Finding[];
-  /** The agent's reason for presenting it in spite of the findings. */
+  waivers: Waiver[];
+  /** The waivers' reasons, one to a line. */
   accepted?: string;
+  /** In words, what the checks looked for and what they could not. */
+  checked: string[];
+  unchecked: string[];
   /** Null unless a script wrote it. */
   provenance: Provenance | null;
 }
@@ -42,6 +54,8 @@ export interface HostCallbacks {
   onAsk?: ((question: { question: string; options?: string[] }) => string | Promise<string>) | undefined;
   /** Default true: `present` refuses a file with findings unless the agent gives a reason. */
   refuseFindings?: boolean | undefined;
+  /** What the person has written, so that a figure of theirs is not taken for made up. A Glove agent's is found by itself. */
+  userMessages?: (() => readonly string[] | Promise<readonly string[]>) | undefined;
 }
 
 export interface Counters {
@@ -79,6 +93,7 @@ export interface VerbContext {
   workspace: Workspace;
   modules: Modules;
   checker: Checker;
+  figures: FigureChecker;
   outlines: Outlines;
   callbacks: HostCallbacks;
   counters: Counters;

@@ -44,6 +44,8 @@ function tidied(given: unknown, { properties = {} }: JsonSchema): unknown {
 }
 
 function meant(text: string, field: JsonSchema | undefined): unknown {
+  // Where text will do too, only an object can have been meant as JSON.
+  if (field?.anyOf?.some(({ type }) => type === "string") && !text.startsWith("{")) return text;
   if (field?.type !== "string") return parsed(text);
   // As with "UTF-8" for "utf8".
   return field.enum?.find((choice) => choice === text.toLowerCase().replace("-", "")) ?? text;

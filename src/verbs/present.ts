@@ -1,18 +1,21 @@
 import * as z from "zod/mini";
 import { messageOf } from "../support/errors.js";
+import type { Finding } from "../support/findings.js";
 import { formatBytes } from "../support/sizes.js";
 import { basename, isUnder } from "../vfs/paths.js";
 import { provenanceOf } from "../workspace/provenance.js";
 import type { Presentation } from "./context.js";
 import { less, paged, plural } from "./reply/budget.js";
-import { findingLine, findingsFor } from "./reply/deliverables.js";
+import { findingLine, reviewOf } from "./reply/deliverables.js";
 import { mediaTypeOf } from "./reply/media-types.js";
 import { defineVerb, described, pathInput, someText, type Verb } from "./verb.js";
+import { captionWith, idsOf, takesOneReason, waiversFor } from "./waivers.js";
 
+const reason = z.string().check(z.trim());
 const input = z.strictObject({
   path: pathInput,
   caption: someText,
-  accept: z.optional(described(z.string().check(z.trim()), "why its findings are fine, if it has any")),
+  accept: z.optional(described(z.union([reason, z.record(z.string(), reason)]), "why a finding is fine")),
 });
 
 export function presentVerb(deliver: (file: Presentation) => unknown): Verb<typeof input> {
@@ -20,7 +23,8 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
     name: "present",
     description: "Check a finished file in /out and hand it to the user.",
     input,
-    usage: "caption is a line for the user, and accept is a reason, in words.",
+    usage:
+      "caption is a line for the user, and accept is a reason, in words, or an object with one for each finding's id.",
     mutates: false,
     async run({ path, caption, accept }, call) {
       const { workspace } = call;
@@ -31,12 +35,22 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
           `only files in /out can be presented. First call cp ${JSON.stringify({ from: path, to: `/out/${name}` })}`,
         );
       }
-      const findings = await findingsFor(call, path, content);
-      const listed = (headline: string): string =>
-        `${headline}\n${paged(findings.map(findingLine), less(call.budget, `${headline}\n`), (left) => `${left} more; describe lists them`)}`;
-      if (findings.length > 0 && !accept && call.callbacks.refuseFindings !== false) {
-        const advice = 'Fix each and present it again, or if it is meant to be so, add "accept":"<why this is fine>".';
-        throw new Error(listed(`${path} was not presented: it has ${plural(findings.length, "finding")}. ${advice}`));
+      const { findings, checked, unchecked } = await reviewOf(call, path, content);
+      const waivers = waiversFor(findings, accept);
+      const open = findings.filter((finding) => !waivers.some((waiver) => waiver.finding === finding));
+      const ids = idsOf(findings);
+      const idOf = (finding: Finding): string => ids[findings.indexOf(finding)] as string;
+      const listed = (headline: string, lineOf: (finding: Finding) => string): string =>
+        `${headline}\n${paged(open.map(lineOf), less(call.budget, `${headline}\n`), (left) => `${left} more; describe lists them`)}`;
+      if (open.length > 0 && call.callbacks.refuseFindings !== false) {
+        const isOne = takesOneReason(findings);
+        const way = isOne
+          ? '"<why this is fine>"'
+          : `{"${idOf(open[0] as Finding)}":"<why this one is fine>"}, with a reason for each [id]`;
+        const count = `${plural(open.length, "finding")}${waivers.length > 0 ? " with no reason" : ""}`;
+        const advice = `Fix each and present it again, or if it is meant to be so, add "accept":${way}. The user is shown the reason.`;
+        const lineOf = (finding: Finding): string => findingLine(finding) + (isOne ? "" : ` [${idOf(finding)}]`);
+        throw new Error(listed(`${path} was not presented: it has ${count}. ${advice}`, lineOf));
       }
       const provenance = await provenanceOf(workspace.tree, path);
       try {
@@ -48,11 +62,11 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
           name,
           bytes: await content.copy(call.signal),
           mediaType: mediaTypeOf(path),
-          caption,
-          findings,
-          provenance,
+          caption: captionWith(caption, waivers),
+          ...{ findings, waivers, checked, unchecked, provenance },
         };
-        await deliver(accept && findings.length > 0 ? { ...file, accepted: accept } : file);
+        const accepted = [...new Set(waivers.map(({ reason }) => reason))].join("\n");
+        await deliver(accepted ? { ...file, accepted } : file);
       } catch (cause) {
         throw new Error(
           `${path} was not delivered: ${messageOf(cause)}. It is still in the tree; try again, or tell the user.`,
@@ -60,7 +74,11 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
         );
       }
       const done = `presented ${path} (${formatBytes(content.size)})`;
-      return findings.length > 0 && !accept ? listed(`${done}, with ${plural(findings.length, "finding")}:`) : done;
+      const scope = Object.entries({ Checked: checked, "Not checked": unchecked })
+        .flatMap(([heading, items]) => (items.length > 0 ? `\n${heading}: ${items.join("; ")}.` : []))
+        .join("");
+      if (open.length > 0) return listed(`${done}, with ${plural(open.length, "finding")}:`, findingLine) + scope;
+      return `${done}${waivers.length > 0 ? `, with ${plural(waivers.length, "finding")} waived. Tell the user why.` : ""}${scope}`;
     },
   });
 }

@@ -38,6 +38,9 @@ export const runScriptVerb = defineVerb({
       const message = cut(error, less(share(call.budget, 0.5), note)) + note;
       throw new VerbFailure(message, (await runOutput(run, call, less(call.budget, `${message}\n`))).join("\n"));
     }
+    const script = await fileAt(call.workspace.view, path);
+    const code = `${new TextDecoder().decode(await script?.content.bytes())}\n(${JSON.stringify(args)})`;
+    call.figures.notePrinted(run.id, `${run.json ?? ""}\n${run.stdout}`, run.conceal(code));
     const headline = `ok (${run.durationMs}ms)`;
     const trailer = run.changed.length > 0 ? [await changesOf(run, call)] : [];
     const output = await runOutput(run, call, less(call.budget, [headline, ...trailer].join("\n")));

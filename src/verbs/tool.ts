@@ -5,7 +5,7 @@ import { parseInput, schemaOf } from "./input.js";
 import { budgetOf, cut, less, share } from "./reply/budget.js";
 import { withPathHint } from "./reply/path-hints.js";
 import type { Tool, ToolResult, VerbEvent } from "./types.js";
-import { type Verb, VerbFailure } from "./verb.js";
+import { type Verb, type VerbCall, VerbFailure } from "./verb.js";
 
 export interface ToolHost {
   context: VerbContext;
@@ -23,10 +23,10 @@ export function toolOf(verb: Verb, host: ToolHost): Tool {
     description,
     jsonSchema: schemaOf(verb) as Record<string, unknown>,
     mutates,
-    async do(input, _display, _agent, signal) {
+    async do(input, _display, agent, signal) {
       const { workspace } = host.context;
       const [started, mutations] = [performance.now(), workspace.mutations];
-      const result = await perform(verb, host, input, signal);
+      const result = await perform(verb, host, input, { agent, signal });
       const durationMs = Math.round(performance.now() - started);
       host.onVerb({ name, ok: result.status === "success", durationMs, mutated: workspace.mutations > mutations });
       return result;
@@ -38,7 +38,7 @@ async function perform(
   verb: Verb,
   host: ToolHost,
   given: unknown,
-  signal: AbortSignal | undefined,
+  { agent, signal }: Pick<VerbCall, "agent" | "signal">,
 ): Promise<ToolResult> {
   const { context } = host;
   const whole = budgetOf(context.workspace.limits);
@@ -49,7 +49,7 @@ async function perform(
     notices = cut(notes.join(""), share(whole, 0.25));
     budget = less(whole, notices);
     if (signal?.aborted) throw new Error(`${verb.name} was cancelled before it started, and changed nothing.`);
-    const reply = await verb.run(parseInput(verb, given), { ...context, signal, budget });
+    const reply = await verb.run(parseInput(verb, given), { ...context, agent, signal, budget });
     return { status: "success", data: cut(reply, budget) + notices };
   } catch (error) {
     if (error instanceof EnvLimitError) context.counters.limitHits++;

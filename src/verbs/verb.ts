@@ -5,6 +5,8 @@ import type { Budget } from "./reply/budget.js";
 
 export interface VerbCall extends VerbContext {
   signal: AbortSignal | undefined;
+  /** The Glove agent that made the call, if one did. */
+  agent?: unknown;
   /** What the reply may take. */
   budget: Budget;
 }

@@ -7,6 +7,7 @@ import { childPath, normalizePath } from "../vfs/paths.js";
 import { filePaths, sortEntries, walk } from "../vfs/tree.js";
 import type { EnvFs } from "./env-fs.js";
 import { appendFile, copy, remove, writeFile } from "./file-operations.js";
+import type { Listing } from "./listings.js";
 import type { Reader } from "./overlay.js";
 import type { Session } from "./session.js";
 import type { Workspace } from "./workspace.js";
@@ -18,7 +19,7 @@ export interface Channel {
   /** The bytes of a file that the caller has opened, shared or as a copy. */
   bytes(content: Content, as: "bytes" | "copy"): Promise<Uint8Array>;
   /** Told the paths that a listing gave away. */
-  showed(paths: readonly string[]): void;
+  showed(paths: readonly string[], listing?: Omit<Listing, "paths">): void;
 }
 
 /** Each change is committed by itself. */
@@ -38,8 +39,10 @@ export function sessionChannel(session: Session): Channel {
     read: (work) => turns.take(() => work(session)),
     change: (_op, work) => turns.take(() => work(session)),
     bytes: (content, as) => content[as](content.held ? undefined : session.signal),
-    showed(paths): void {
+    showed(paths, listing): void {
       for (const path of paths) session.touched.add(path);
+      if (listing && !session.listings.has(listing.of))
+        session.listings.set(listing.of, { ...listing, paths: [...paths] });
     },
   };
 }
@@ -88,12 +91,15 @@ export function createHandle(workspace: Workspace, channel: () => Channel, { sha
     async readdir(path) {
       const entries = sortEntries(await read(path, (reader, at) => reader.children(at)));
       const dir = normalizePath(path);
-      channel().showed(entries.map(({ name }) => childPath(dir, name)));
+      channel().showed(
+        entries.map(({ name }) => childPath(dir, name)),
+        { by: "folder", of: dir },
+      );
       return entries;
     },
     async glob(pattern) {
       const paths = await channel().read((reader) => globFiles(reader, pattern));
-      channel().showed(paths);
+      channel().showed(paths, { by: "glob", of: pattern });
       return paths;
     },
     async stat(path) {

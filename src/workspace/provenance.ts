@@ -1,10 +1,12 @@
+import type { DrawnChart } from "../support/findings.js";
 import { pace } from "../support/pace.js";
 import type { FileChange, SystemRecord } from "../vfs/changes.js";
-import { isSystemPath } from "../vfs/paths.js";
+import { isSystemPath, isUnder } from "../vfs/paths.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Json } from "../vfs/types.js";
 import { type PackedDetails, packDetails, unpackDetails } from "./details.js";
 import { anyFenced } from "./fences.js";
+import type { Listing } from "./listings.js";
 import { type Original, originalsFor, originalsIn } from "./originals.js";
 import { originsOf } from "./origins.js";
 import { fileAt } from "./overlay.js";
@@ -25,21 +27,30 @@ export interface Provenance {
   inputs: Array<{ path: string; sha256: string }>;
 }
 
+/** A chart that a run drew, and the files that the calls with it named. */
+export interface ChartRecord {
+  into: string[];
+  chart: DrawnChart;
+}
+
 /** One run in the making of a file. */
 export interface Making extends Provenance {
+  /** Each is left out if it is empty, and release 0.1.0 stored neither. */
+  listings?: Listing[];
+  charts?: ChartRecord[];
   /** Where the run wrote the file, and where it was copied or moved to. */
   copy?: { from: string; to: string } | undefined;
 }
 
 /** `earlier` has the runs that made the files which this one read and then changed or removed, oldest first. */
-type Details = Provenance & { earlier?: Making[] };
+type Details = Making & { earlier?: Making[] };
 
 /** Gives each file that a run's session wrote the run's provenance. Files that it only moved keep their own. */
 export async function stampOutputs(
   tree: Tree,
   session: Session,
   changes: readonly FileChange[],
-  run: Omit<Provenance, "inputs">,
+  { charts = [], ...run }: Omit<Making, "inputs" | "listings" | "copy">,
 ): Promise<void> {
   await pace();
   const writes = changes.filter((change) => change.op === "write");
@@ -68,7 +79,10 @@ export async function stampOutputs(
     ...making,
     inputs: making.inputs.filter(({ path }) => !altered.has(path) && !session.stored.written(path)),
   })).sort((a, b) => (a.runId < b.runId ? -1 : 1));
-  const details = { ...run, inputs, ...(earlier.length > 0 && { earlier }) };
+  // Scratch files come and go, and the reference and the log are no data.
+  const listings = [...session.listings.values()].filter(({ of }) => !isUnder(of, "/tmp") && !isSystemPath(of));
+  const lists = Object.entries({ earlier, listings, charts }).filter(([, list]) => list.length > 0);
+  const details = { ...run, inputs, ...Object.fromEntries(lists) };
   const shared = packDetails(details, outputs.length);
   let outOfLine: PackedDetails | undefined;
   for (const { path, entry } of outputs) {
@@ -89,8 +103,8 @@ export async function stampOutputs(
 export async function provenanceOf(tree: Tree, path: string): Promise<Provenance | null> {
   const last = (await new Lineages(tree).of(path)).at(-1);
   if (!last) return null;
-  const { copy: _copy, ...provenance } = last;
-  return structuredClone(provenance);
+  const { runId, at, script, args, inputs } = last;
+  return structuredClone({ runId, at, script, args, inputs });
 }
 
 /** What a file may be an edit of, but for any that is fenced. */

@@ -5,6 +5,7 @@ import type { Content } from "../vfs/content.js";
 import { isUnder } from "../vfs/paths.js";
 import type { Tree } from "../vfs/tree.js";
 import type { VfsEntry, VfsStat } from "../vfs/types.js";
+import type { Listing } from "./listings.js";
 import { Overlay, type Reader } from "./overlay.js";
 import { type Growth, plan } from "./plan.js";
 import type { Quota } from "./quota.js";
@@ -38,6 +39,8 @@ export class Session implements Reader {
   readonly inputs = new Map<string, Content>();
   /** Every path that it named or was shown, so that its run can be hidden if one is fenced later. */
   readonly touched = new Set<string>();
+  /** The folders that it listed and the globs that it matched, as each first was. */
+  readonly listings = new Map<string, Listing>();
   /** The provenance that written files bring with them. */
   readonly origins = new Map<string, SystemRecord | null>();
   private readonly rules: Rules;

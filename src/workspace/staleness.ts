@@ -1,6 +1,8 @@
 import { pace } from "../support/pace.js";
-import { isUnder } from "../vfs/paths.js";
+import { isSystemPath, isUnder } from "../vfs/paths.js";
 import type { Json } from "../vfs/types.js";
+import { globFiles } from "./handle.js";
+import { folderPaths } from "./listings.js";
 import { fileAt, type Reader } from "./overlay.js";
 import { Lineages, type Making } from "./provenance.js";
 import type { Workspace } from "./workspace.js";
@@ -68,7 +70,8 @@ export class StalenessCheck {
     return [];
   }
 
-  private async verdictOn({ runId, inputs }: Making): Promise<Verdict> {
+  private async verdictOn(making: Making): Promise<Verdict> {
+    const { runId, inputs } = making;
     // A run that another built on is recorded without the inputs which that one changed.
     const key = `${runId} ${inputs.length}`;
     const known = this.verdicts.get(key);
@@ -85,6 +88,37 @@ export class StalenessCheck {
       const reruns = await this.rerunsFor(path);
       if (reruns.length > 0) verdict.staleInputs.push(reruns);
     }
+    verdict.changes.push(...(await this.arrivalsFor(making)));
     return verdict;
+  }
+
+  /** The files that a run's globs and folders would now give it too. */
+  private async arrivalsFor({ script, listings = [] }: Making): Promise<string[]> {
+    const arrivals: string[] = [];
+    for (const { by, of, paths } of listings) {
+      const known = new Set(paths);
+      for (const path of await (by === "glob" ? globFiles : folderPaths)(this.view, of)) {
+        if (known.has(path) || isUnder(path, "/tmp") || isSystemPath(path) || !(await this.isNews(path, script)))
+          continue;
+        arrivals.push(by === "glob" ? `${path}, which matches ${of}, was added` : `${path} was added to ${of}`);
+      }
+    }
+    return arrivals;
+  }
+
+  /** What the script wrote itself is no news to it, nor is what was made from that, nor an empty folder. */
+  private async isNews(path: string, script: string, seen = new Set<string>()): Promise<boolean> {
+    await pace();
+    seen.add(path);
+    if ((await this.view.lookup(path))?.kind === "dir") {
+      for (const inner of await folderPaths(this.view, path)) if (await this.isNews(inner, script, seen)) return true;
+      return false;
+    }
+    for (const making of await this.lineages.of(path)) {
+      if (making.script === script) return false;
+      for (const input of making.inputs)
+        if (!seen.has(input.path) && !(await this.isNews(input.path, script, seen))) return false;
+    }
+    return true;
   }
 }

@@ -1,5 +1,6 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter } from "../../src/modules/types.js";
+import { tieOut } from "../calls/tie-out.js";
 import { UNLOCK_TYPES } from "../calls/unlock/binding.js";
 import { validated } from "../calls/validated.js";
 import { withChartType } from "../formats/charts/types.js";
@@ -52,6 +53,7 @@ export function documents(): Adapter {
     reexports: Object.fromEntries(DOCX_NAMES.split(/,\s+/).map((member) => [member, { library: "docx", member }])),
     create: bindings,
     text: (path, fs, ctx) => engines(fs, ctx)("any-document", "sections", [path]),
+    tieOut,
     check: validated((path, fs, ctx) => engines(fs, ctx)("any-document", "check", [path])),
   });
 }

@@ -2,6 +2,7 @@ import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { callEngine } from "../calls/engine-call.js";
+import { tieOut } from "../calls/tie-out.js";
 import { UNLOCK_TYPES, unlockBinding } from "../calls/unlock/binding.js";
 import { validated } from "../calls/validated.js";
 import { withChartType } from "../formats/charts/types.js";
@@ -66,6 +67,7 @@ export function slides(): Adapter {
         unlock: unlockBinding(fs, ctx),
       }) satisfies typeof Api & typeof import("../calls/unlock/api.js"),
     text: (path, fs, ctx) => reader("sections", fs, ctx)(path),
+    tieOut,
     check: validated((path, fs, ctx) => reader("check", fs, ctx)(path)),
   });
 }

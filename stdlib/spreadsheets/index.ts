@@ -3,6 +3,7 @@ import type { Adapter, AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { runEngine } from "../calls/engine-call.js";
 import { inPathOrder } from "../calls/path-turns.js";
+import { tieOut } from "../calls/tie-out.js";
 import { UNLOCK_TYPES, unlockBinding } from "../calls/unlock/binding.js";
 import { validated } from "../calls/validated.js";
 import type { Source } from "../formats/inputs.js";
@@ -92,6 +93,7 @@ export function spreadsheets({ cacheCells = 1_000_000 }: SpreadsheetsOptions = {
     libraries: [exceljsLibrary],
     reexports: { Workbook: { library: "exceljs", member: "Workbook" } },
     create: (fs, ctx) => ({ ...bindings(fs, ctx, cacheCells), unlock: unlockBinding(fs, ctx) }),
+    tieOut,
     check: validated(async (path, fs, ctx, originals) =>
       ctx.offload(ENGINE, "check", [path, await sourceOf(path, fs), originals]),
     ),

@@ -1,4 +1,5 @@
 import { shown } from "../../src/support/arguments.js";
+import { lastAnalysis } from "../formats/figures/inputs/last-analysis.js";
 import { type Analysis, analyse, type TableOptions } from "../formats/table/analyse.js";
 import { chooseSheet } from "../formats/table/choose.js";
 import type { OpenOptions } from "../formats/workbook/open.js";
@@ -12,6 +13,9 @@ export type RecordOptions = TableOptions & OpenOptions & { sheet?: string | numb
 const WARNINGS_SHOWN = 6;
 /** The changes that a script's author is told of without asking, since they decide what is counted. */
 const TOLD: readonly TableFindingKind[] = ["totals-rows", "trailing-notes"];
+
+/** The options that choose among what an analysis has, and change nothing in it. */
+const LEAVE_THE_READING = ["sheet", "drop", "clean", "offset", "limit", "formulas"];
 
 export function warningsOf(path: string, findings: readonly TableFinding[]): string[] {
   const more = findings.length - WARNINGS_SHOWN;
@@ -55,6 +59,12 @@ export async function openTable(
   const sheet = sheets[0] as Sheet;
   const analysis = analyse(book, sheet, options);
   const { findings, changes } = analysis;
+  const isUsual = Object.entries(options).every(([name, value]) => !value || LEAVE_THE_READING.includes(name));
+  const isKept =
+    isUsual &&
+    options.headerRow === undefined &&
+    analysis.whole.rows.length * analysis.columns.length <= call.cacheCells;
+  lastAnalysis.keep(isKept ? { bytes: call.bytes, book, sheet, analysis } : undefined);
   const unclear = options.clean === false ? [] : findings.filter(isAmbiguity);
   if (unclear.length > 0) {
     throw new RangeError(

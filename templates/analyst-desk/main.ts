@@ -23,6 +23,7 @@ async function main(): Promise<boolean> {
     const dir = options.out ? fromUser(options.out) : resolve("results", new Date().toISOString().replace(/\D/g, ""));
     return runTasks(dir, tasksNamed(rest), options);
   }
+  if (command === "slips") return (await import("./commands/slips.js")).scoreSlips(rest);
   const [dir, ...names] = rest;
   if (!dir || (command !== "inputs" && command !== "grade")) throw new UsageError(USAGE);
   if (command === "grade") return gradeFolder(fromUser(dir), tasksNamed(names), options);

@@ -7,6 +7,7 @@ export const USAGE = `Usage: npm start -- COMMAND [options]
   run [TASK...]           have a model do the tasks, and grade them
   inputs DIR [TASK...]    write each task's request and inputs to DIR/TASK
   grade DIR [TASK...]     grade the files in DIR/TASK, or in DIR
+  slips [SET|NAME...]     see which scripted slips present stops, and that it passes careful work
 
 The tasks are ${TASKS.map(({ name }) => name).join(", ")}. Without any, it takes all five.
 

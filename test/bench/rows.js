@@ -1,4 +1,5 @@
 import { EDITING_ROWS } from "./rows/editing.js";
+import { figuresByParse, figuresByRead } from "./rows/figures.js";
 import { FORMULA_ROWS } from "./rows/formulas.js";
 import { MESSAGE_ROWS } from "./rows/messages.js";
 import { PDF_ROWS } from "./rows/pdf.js";
@@ -27,6 +28,8 @@ export const ROWS = {
   ...STORED_ROWS,
   readWorkbook,
   writeWorkbook,
+  figuresByRead,
+  figuresByParse,
   redlineContract,
   compareContracts,
   ...FORMULA_ROWS,

@@ -1,26 +1,54 @@
 import { messageOf } from "../../support/errors.js";
-import type { Finding } from "../../support/findings.js";
+import type { Finding, TieOut } from "../../support/findings.js";
 import type { Content } from "../../vfs/content.js";
+import { isUnder } from "../../vfs/paths.js";
 import { originalsOf } from "../../workspace/provenance.js";
 import { clip } from "../../workspace/run-log.js";
 import { type Staleness, StalenessCheck } from "../../workspace/staleness.js";
+import { toldTo } from "../told.js";
 import type { VerbCall } from "../verb.js";
 import { someOf } from "./budget.js";
 
 /** A call that is cut can't be made, so this is nearly all that a line of a reply holds. */
 const MAX_CALLS_CHARACTERS = 1500;
 
-/** Everything that speaks against handing a file over: its own faults, and inputs that have changed since. */
-export async function findingsFor(call: VerbCall, path: string, content: Content): Promise<Finding[]> {
+/** After these there is nothing to read figures from. */
+const UNREADABLE = /^(wont-open|empty|unchecked|invalid-package)$/;
+
+/** Everything that speaks against handing a file over: its own faults, its figures, and inputs that have changed since. */
+export async function reviewOf(call: VerbCall, path: string, content: Content): Promise<TieOut> {
   const originals = await originalsOf(call.workspace.tree, path);
-  const findings = await call
+  const own = await call
     .withAdapters(call.signal, (scope) => call.checker.findings(scope, path, content, originals))
     .catch((error: unknown): Finding[] => {
       const message = `It could not be checked: ${messageOf(error)}.`;
       return [{ kind: "unchecked", where: "the file", message, fix: "Check a part of it in a script." }];
     });
   const stale = await staleFinding(new StalenessCheck(call.workspace), path);
-  return stale ? [...findings, stale] : findings;
+  const skipped = (why: string): TieOut => ({ findings: [], checked: [], unchecked: [`its figures${why}`] });
+  const isRead = !own.some(({ kind }) => UNREADABLE.test(kind));
+  // A stale file's figures came from inputs that are no longer there to compare.
+  const { findings, checked, unchecked } =
+    !isRead || stale || !isUnder(path, "/out")
+      ? skipped("")
+      : await call
+          .withAdapters(call.signal, async (scope) =>
+            call.figures.tieOut(scope, { path, content, originals, told: await toldTo(call) }),
+          )
+          .catch((error: unknown) => skipped(`, since ${messageOf(error)}`));
+  return {
+    findings: [...own, ...findings, ...(stale ? [stale] : [])],
+    checked: [...(isRead ? ["its form"] : []), ...checked],
+    unchecked: [
+      ...(isRead ? [] : ["its form"]),
+      ...unchecked,
+      ...(checked.length > 0 ? ["that its figures are the right ones for the request"] : []),
+    ],
+  };
+}
+
+export async function findingsFor(call: VerbCall, path: string, content: Content): Promise<Finding[]> {
+  return (await reviewOf(call, path, content)).findings;
 }
 
 export async function staleFinding(check: StalenessCheck, path: string): Promise<Finding | null> {

@@ -1,0 +1,1 @@
+export { tieOut } from "../formats/figures/tie-out.js";

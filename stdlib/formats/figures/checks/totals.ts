@@ -1,0 +1,229 @@
+import type { Finding } from "../../../../src/support/findings.js";
+import { labelOf } from "../../table/labels.js";
+import { andMore, roundStep, type Shown, worded } from "../figure.js";
+import type { Paper, PaperRow, PaperTable } from "../paper/paper.js";
+import type { ScriptFacts } from "../script.js";
+
+type Part = Shown & { row: PaperRow };
+
+const NOT_ADDED = /\b(average|avg|mean|median|std|deviation|rate|ratio|per|price|unit cost|score|index|rank|aov)\b|\//i;
+/** The total of such a column may be one of its rows, or lie among them. */
+const MAY_BE_AMONG =
+  /\b(min|max|lowest|highest|largest|smallest|first|last|balance|running|cumul|ytd|growth|change|margin)/i;
+/** A row that is no part of a total, but another fact beside it. */
+const KEY_FIGURE =
+  /\b(average|avg|mean|median|ratio|largest|smallest|highest|lowest|number of|price|per unit)\b|^(orders|count|rows|records|customers|transactions|invoices)$/i;
+const ADDED =
+  /revenue|sales|amount|costs?\b|spen[dt]|total|sum|value|paid|budget|actual|profit|income|units|qty|quantity|hours|orders|count/i;
+/** One customer may be in two rows. */
+const OVERLAPS =
+  /distinct|unique|customers|clients|users|people|visitors|accounts|suppliers|vendors|donors|members|respondents|products|skus/i;
+const PART_OF_ANOTHER = /^\W*(of which|thereof|incl|including|davon|dont|memo)|^[-–•↳]/i;
+const DEDUCTED =
+  /less\b|minus|discount|refund|return|credit|rebate|deposit|paid|deduct|allowance|cost|expens|withh|depreciation|treasury/i;
+export const ONLY_SOME =
+  /\b(top|largest|biggest|highest|lowest|bottom|leading|selected|main|key|first|sample|excerpt|extract)\b/i;
+const COUNTS = "no one two three four five six seven eight nine ten".split(" ");
+const NO_VALUE = /^[-–—\s\p{Sc}]*$|^(n\/?a|nil|none)$/iu;
+/** Sums that end at a total are tried from so many starting rows. */
+const MAX_STARTS = 400;
+
+/** In a shorter list, a row may well be the sum of the next two by chance. */
+const LEAST_NESTED = 12;
+const MOST_RATIO = 3;
+
+const sumOf = (parts: readonly Shown[]): number => parts.reduce((sum, { value }) => sum + value, 0);
+
+/** Whether some rows, each of them rounded, could add up to a figure. */
+export function addsUp(parts: readonly Shown[], total: Shown, isRounded: boolean, sum = sumOf(parts)): boolean {
+  const finest = parts.reduce(
+    (least, part) => Math.min(least, isRounded && part.value ? roundStep(part) : part.step),
+    Infinity,
+  );
+  // 1,200 among figures with cents is exact, but 1.2M beside 950k is not.
+  const stepOf = (shown: Shown): number => (/\d\s?[kmbt]/i.test(shown.text) ? shown.step : finest);
+  const slack =
+    parts.reduce((all, part) => all + stepOf(part), isRounded ? Math.max(total.step, finest) : total.step) / 2;
+  return parts.length > 0 && Math.abs(Math.abs(sum) - Math.abs(total.value)) <= slack * 1.0001;
+}
+
+/** Without the rows that are the sum of the few just before or after them, whatever they are called. */
+function withoutGroups(parts: readonly Part[]): Part[][] {
+  const leaves = (list: readonly Part[]): Part[] =>
+    list.filter(
+      (part, at) =>
+        !list.slice(at + 2, at + 30).some((_, more) => addsUp(list.slice(at + 1, at + 3 + more), part, false)),
+    );
+  return parts.length > MAX_STARTS ? [] : [leaves(parts), leaves(parts.toReversed())];
+}
+
+function isSomeSum(total: Part, above: Part[], below: Part[], isRounded: boolean): boolean {
+  const ties = (parts: readonly Part[]): boolean => {
+    const net = parts.reduce(
+      (sum, { value, row }, at) => sum + (at > 0 && DEDUCTED.test(row.label) ? -Math.abs(value) : value),
+      0,
+    );
+    const rest = 2 * Number(parts[0]?.value) - sumOf(parts);
+    return [sumOf(parts), net, ...(parts.length === 2 ? [rest] : [])].some((sum) =>
+      addsUp(parts, total, isRounded, sum),
+    );
+  };
+  const plain = (parts: Part[]): Part[] =>
+    parts.filter(({ row }) => !row.isTotal && labelOf(row.label) !== "statistic");
+  const lastTotal = above.findLastIndex(({ row }) => row.isTotal);
+  const [section, subtotals] = [above.slice(lastTotal + 1), above.filter(({ row }) => row.isTotal)];
+  const nextTotal = below.findIndex(({ row }) => row.isTotal);
+  const sets = [
+    ...[above, section, below, below.slice(0, Math.max(nextTotal, 0))].flatMap((parts) => [plain(parts), parts]),
+    ...[plain(above), plain(section), plain(below)].flatMap((parts) => [
+      parts.filter(({ row }) => !PART_OF_ANOTHER.test(row.label)),
+      ...withoutGroups(parts),
+    ]),
+    below.filter(({ row }) => row.isTotal),
+    ...subtotals.slice(-MAX_STARTS).flatMap((_, at, all) => [all.slice(at), [...all.slice(at), ...section]]),
+  ];
+  // In a statement, a total may close any block of rows. Under a plain list it must have them all.
+  const isBlock = subtotals.length > 0 || labelOf(total.row.label) === "within" || below.length > 0;
+  const starts = isBlock ? above.slice(-MAX_STARTS).flatMap((_, at, all) => [all.slice(at), plain(all.slice(at))]) : [];
+  return [...sets, ...starts].some(ties);
+}
+
+/** Whether a figure in a total's row is meant as something else than a sum. */
+function isNoSum(header: string, total: Shown, parts: readonly Shown[], hasShares: boolean): boolean {
+  const values = parts.map(({ value }) => value);
+  const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+  const isAmong = total.value >= least - total.step && total.value <= most + total.step;
+  if (total.unit === "%") return !hasShares;
+  if (NOT_ADDED.test(header) || addsUp(parts, total, false, sumOf(parts) / parts.length)) return true;
+  if (isAmong && !(ADDED.test(header) && !MAY_BE_AMONG.test(header) && total.value !== most)) return true;
+  return OVERLAPS.test(header) && total.value >= most && total.value < sumOf(parts);
+}
+
+/** Whether a long list has rows that are parts of others, to a depth that can't be told from its figures. */
+function isNested(parts: readonly Part[]): boolean {
+  const isUnder = (part: Part, at: number): boolean =>
+    at > 0 && part.row.label.startsWith(`${parts[at - 1]?.row.label} - `);
+  return (
+    parts.some(isUnder) ||
+    (parts.length >= LEAST_NESTED && withoutGroups(parts).some(({ length }) => length < parts.length - 1))
+  );
+}
+
+/** Whether a total is right, and only its place or its spelling misleads. */
+function isMisplaced({ rows }: PaperTable, column: number, total: Shown, parts: readonly Shown[]): boolean {
+  const records = rows.filter(({ isTotal }) => !isTotal);
+  const beside = [column - 1, column + 1].map((at) => records.flatMap(({ numbers }) => numbers[at] ?? []));
+  const strays = records.flatMap(({ numbers }) =>
+    numbers[column] ? [] : numbers.filter((shown) => shown !== undefined),
+  );
+  const isThousands = /^\d{1,3}\.\d{3}$/.test(total.text) && parts.every(({ step }) => step === 1);
+  const isShifted =
+    beside.some((some) => addsUp(some, total, false)) &&
+    rows.some(({ isTotal, numbers }) => isTotal && !numbers.at(-1));
+  return (
+    isThousands || isShifted || strays.slice(0, MAX_STARTS).some((stray) => addsUp([...parts, stray], total, false))
+  );
+}
+
+function columnFault(table: PaperTable, index: number, column: number, isRounded: boolean): Finding[] {
+  const { rows, headers, heading, isList } = table;
+  const [row, header = ""] = [rows[index] as PaperRow, headers[column]];
+  const shown = row.numbers[column];
+  const partsIn = (some: PaperRow[]): Part[] =>
+    some.flatMap((each) => (each.numbers[column] ? { ...each.numbers[column], row: each } : []));
+  const [above, below] = [partsIn(rows.slice(0, index)), partsIn(rows.slice(index + 1))];
+  const own = above.slice(above.findLastIndex((part) => part.row.isTotal) + 1);
+  const parts = (own.length > 1 ? own : above).filter((part) => !part.row.isTotal);
+  if (!shown || parts.length < 2) return [];
+  const isUnread = ({ texts, numbers }: PaperRow): boolean =>
+    !numbers[column] && !NO_VALUE.test(texts[column] ?? "") && /\d/.test(texts[column] ?? "");
+  const units = new Set([shown, ...parts].map(({ unit }) => unit));
+  // A list of key figures has a total of one thing among figures for others.
+  const isKeyFigures = parts.some((part) => KEY_FIGURE.test(part.row.label));
+  const isNamedTotal =
+    labelOf(row.label) === "within" &&
+    (isList || headers.length < 3 || /metric|measure|kpi|indicator/i.test(headers[0] ?? ""));
+  if (rows.slice(0, index).some(isUnread) || units.size > (units.has("") && !units.has("%") && !isList ? 2 : 1))
+    return [];
+  if (isKeyFigures || (isNamedTotal && (below.length > 0 || /metric|measure|kpi|indicator/i.test(headers[0] ?? ""))))
+    return [];
+  const sum = sumOf(parts);
+  const hasShares = Math.round(shown.value) === 100 && parts.every(({ value }) => value < 100) && sum < 200;
+  if (isNoSum(header, shown, parts, hasShares) || isSomeSum({ ...shown, row }, above, below, isRounded)) return [];
+  // "Total for Leeds" under a list of every town is of a part.
+  const isOfPart =
+    labelOf(row.label) === "within" && !(shown.value / sum > 1 / MOST_RATIO && shown.value / sum < MOST_RATIO);
+  if (isOfPart || isMisplaced(table, column, shown, parts) || (sum > shown.value && isNested(parts))) return [];
+  const isOfAll =
+    ONLY_SOME.test(`${heading} ${headers[0]}`) || /\b(all|overall|company|whole|entire)\b/i.test(row.label);
+  if (isOfAll && shown.value > sum) return [];
+  const sign = shown.unit === "%" ? "%" : "";
+  return [
+    {
+      kind: sign ? "shares-not-100" : "wrong-total",
+      where: row.placeOf(column),
+      message: `${JSON.stringify(row.label)} is ${shown.text}${header && ` under ${JSON.stringify(header)}`}, but its ${parts.length} rows add up to ${worded(sum)}${sign}.`,
+      fix: "Work the total and the rows out from the same records. If it has more than is listed, add a row for the rest.",
+    },
+  ];
+}
+
+/** A column of totals across, judged by the rows in which it does add up. */
+function rowFaults({ headers, rows }: PaperTable, isRounded: boolean): Finding[] {
+  const column = headers.findLastIndex((header) => /^(firm|bare)$/.test(labelOf(header) ?? ""));
+  const filled = rows.filter(
+    ({ numbers, label }) => numbers[column] && numbers[column].unit !== "%" && !NOT_ADDED.test(label),
+  );
+  if (column < 2 || filled.length < 2) return [];
+  const partsIn = ({ numbers }: PaperRow, from: number): Shown[] =>
+    numbers.slice(from, column).filter((shown) => shown !== undefined);
+  const ties = (row: PaperRow, from: number): boolean =>
+    addsUp(partsIn(row, from), row.numbers[column] as Shown, isRounded);
+  const starts = Array.from(
+    { length: column - 1 },
+    (_, from) =>
+      filled.filter((row) => ties(row, from) && partsIn(row, from).filter(({ value }) => value).length > 1).length,
+  );
+  const isPeriod = (header: string): boolean =>
+    /^(q[1-4]|h[12]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|w(ee)?k|\d{4}-)/i.test(header);
+  const periods = headers.findIndex(isPeriod);
+  const areAllPeriods = periods !== -1 && periods < column - 1 && headers.slice(periods, column).every(isPeriod);
+  const from = areAllPeriods ? periods : starts.indexOf(Math.max(...starts));
+  const isRead = ({ texts, numbers }: PaperRow): boolean =>
+    texts.slice(from, column).every((text, at) => numbers[from + at] || NO_VALUE.test(text));
+  const wrong = filled.filter((row) => !ties(row, from) && isRead(row) && partsIn(row, from).length > 1);
+  const isAverage = (row: PaperRow): boolean =>
+    Number(row.numbers[column]?.value) <= Math.max(...partsIn(row, from).map(({ value }) => value));
+  const [first] = wrong.filter((row) => !isAverage(row));
+  if (!first || (!areAllPeriods && Number(starts[from]) < Math.max(2, wrong.length * 2))) return [];
+  const message = `The total of ${JSON.stringify(first.label)} is ${first.texts[column]}, but the figures in its row add up to ${worded(sumOf(partsIn(first, from)))}${andMore(wrong.length)}.`;
+  return [
+    {
+      kind: "wrong-total",
+      where: first.placeOf(column),
+      message,
+      fix: "Work the total out from the figures that are shown.",
+    },
+  ];
+}
+
+/** Totals that are not the sum of their rows: for each table, the first of each kind. */
+export function wrongTotals({ tables, text }: Paper, { code }: ScriptFacts): Finding[] {
+  const isRounded =
+    /nearest|round(ed|ing)/.test(text) ||
+    /\)\s*\*\s*(1e\d|1_?000|500?\b)|\/\s*100\)\s*\*\s*100|toPrecision|SignificantDigits/.test(code);
+  return tables.flatMap((found) => {
+    // The words that say so may be anywhere near it.
+    const listed = found.rows.filter(({ isTotal }) => !isTotal).length;
+    const isTop = new RegExp(
+      `\\b(top|largest|biggest) (${listed}|${COUNTS[listed]})\\b|\\b(${listed}|${COUNTS[listed]}) (largest|biggest)`,
+    ).test(text);
+    const table = isTop ? { ...found, heading: "top" } : found;
+    const totals = [...table.rows.keys()].filter((index) => table.rows[index]?.isTotal).slice(-MAX_STARTS / 10);
+    const down = totals.flatMap((index) =>
+      table.headers.flatMap((_, column) => columnFault(table, index, column, isRounded)),
+    );
+    const all = [...down, ...rowFaults(table, isRounded)];
+    return all.filter(({ kind }, at) => all.findIndex((each) => each.kind === kind) === at);
+  });
+}

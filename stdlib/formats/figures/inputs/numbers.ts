@@ -1,0 +1,44 @@
+import { figuresInProse, scaleNamed } from "../figure.js";
+import type { Dataset } from "./dataset.js";
+
+/** The numbers that something holds. The 12 of a date is no source for "12%", so percentages are listed apart. */
+export interface Numbers {
+  plain: number[];
+  percents: number[];
+  /** Its words say that some are in thousands or millions. */
+  areScaled?: boolean;
+}
+
+const PERCENT_NAME = /%|rate|pct|percent|growth|margin|share|change|churn|yoy|discount|ratio/i;
+
+export function joinedNumbers(all: readonly Numbers[]): Numbers {
+  return {
+    plain: all.flatMap(({ plain }) => plain),
+    percents: all.flatMap(({ percents }) => percents),
+    areScaled: all.some(({ areScaled }) => areScaled),
+  };
+}
+
+/** Under both decimal marks, since a short text may not say which it uses. */
+export function numbersIn(text: string): Numbers {
+  const bare = text.match(/\d+(?:\.\d+)?/g)?.map(Number) ?? [];
+  const figures = (["point", "comma"] as const).flatMap((mark) => figuresInProse(text, mark));
+  const percents = figures
+    .filter(({ unit, before }) => unit === "%" || PERCENT_NAME.test(before))
+    .map(({ value }) => value);
+  return {
+    plain: [...bare, ...figures.map(({ value }) => value)],
+    percents: [...percents, ...asPercents(bare)],
+    areScaled: scaleNamed(text) > 1 || /_(k|m|mn|000s?)\b/i.test(text),
+  };
+}
+
+export function asPercents(numbers: readonly number[]): number[] {
+  return numbers.filter((number) => Math.abs(number) < 1).map((fraction) => fraction * 100);
+}
+
+/** The numbers of the columns whose names say that they are percentages. */
+export function percentColumns(datasets: readonly Dataset[]): Numbers {
+  const fields = datasets.flatMap((dataset) => dataset.fields).filter(({ name }) => PERCENT_NAME.test(name));
+  return { plain: [], percents: fields.flatMap(({ clean }) => clean.filter((value) => typeof value === "number")) };
+}

@@ -1,0 +1,163 @@
+import type { FileToRead, Finding, TieOut, TieOutRequest } from "../../../src/support/findings.js";
+import { chartMismatches } from "./checks/charts.js";
+import { inputFaults } from "./checks/input-faults.js";
+import { wrongShares } from "./checks/shares.js";
+import { splitNames } from "./checks/split-names.js";
+import { wrongStatements } from "./checks/stated.js";
+import { wrongTotals } from "./checks/totals.js";
+import { printedNumbers, type TypedFigure, typedFigures, typedFindings, untraced } from "./checks/typed.js";
+import { decimalMarkOf, type Figure, figuresInProse, standsFor } from "./figure.js";
+import { Aggregates } from "./inputs/aggregates.js";
+import { type Dataset, stacked } from "./inputs/dataset.js";
+import { joinedNumbers, type Numbers, numbersIn } from "./inputs/numbers.js";
+import { type Evidence, evidenceIn } from "./inputs/open.js";
+import { type Paper, paperOf } from "./paper/paper.js";
+import { readPages } from "./paper/read.js";
+import { type ScriptFacts, scriptFacts } from "./script.js";
+
+/** A run that gathers from more tables is judged by their stack, and by the first of them. */
+const MAX_TABLES = 40;
+/** Each typed figure is a finding of its own, up to so many. */
+const MAX_TYPED = 6;
+/** A file with more typed figures than this is data that was entered, and the first will do to show it. */
+const MAX_TRACED = 100;
+const NAMED_INPUTS = 3;
+
+function disagreements(paper: Paper, inputs: readonly Aggregates[], script: ScriptFacts): Finding[] {
+  const inTables = [...wrongTotals(paper, script), ...wrongShares(paper, inputs), ...chartMismatches(paper)];
+  const stated = wrongStatements(paper, inputs).filter(({ kind }) => !inTables.some((each) => each.kind === kind));
+  return [...inTables, ...stated];
+}
+
+function aggregatesOf(evidence: readonly Evidence[], script: ScriptFacts, { text }: Paper): Aggregates[] {
+  const datasets = evidence.flatMap((each) => each.datasets).filter(({ roles }) => roles.length > 0);
+  const alike = new Map<string, [Dataset, ...Dataset[]]>();
+  for (const dataset of datasets) {
+    const key = dataset.fields.map(({ name, kind }) => `${name.toLowerCase()} ${kind}`).join();
+    alike.get(key)?.push(dataset) ?? alike.set(key, [dataset]);
+  }
+  const stacks = [...alike.values()].filter(({ length }) => length > 1).map(stacked);
+  return [...datasets.slice(0, MAX_TABLES), ...stacks].map((dataset) => new Aggregates(dataset, script, text));
+}
+
+async function evidenceFrom(files: readonly FileToRead[], maxFileBytes: number): Promise<Evidence[]> {
+  const evidence: Evidence[] = [];
+  for (const file of files) evidence.push(await evidenceIn(file, maxFileBytes));
+  return evidence;
+}
+
+function named(evidence: readonly Evidence[]): string {
+  const paths = evidence.slice(0, NAMED_INPUTS).map(({ path }) => path);
+  return paths.join(", ") + (evidence.length > NAMED_INPUTS ? ` and ${evidence.length - NAMED_INPUTS} more` : "");
+}
+
+interface Tracing {
+  request: TieOutRequest;
+  paper: Paper;
+  script: ScriptFacts;
+  evidence: Evidence[];
+  inputs: Aggregates[];
+  quoted: Figure[];
+}
+
+/** Looks for typed figures in what the runs read, and only then in the other files. */
+async function traceTyped(
+  typed: TypedFigure[],
+  tracing: Tracing,
+): Promise<Omit<TieOut, "checked"> & { checked?: string[] }> {
+  const { request, paper, script, evidence, inputs, quoted } = tracing;
+  const checked = ["typed amounts against the inputs"];
+  const numbers = (): Numbers =>
+    joinedNumbers([
+      numbersIn(request.told?.join("\n") ?? ""),
+      printedNumbers(request.printed),
+      ...evidence.map((each) => each.numbers()),
+    ]);
+  let left = typed.length > 0 ? untraced(typed.slice(0, MAX_TRACED), numbers(), inputs, quoted) : [];
+  if (left.length === 0) return { findings: [], checked, unchecked: [] };
+  if (!request.others) return { findings: [], unchecked: [], wantsOthers: true };
+  const others = await evidenceFrom(request.others, request.maxFileBytes);
+  const more = aggregatesOf(others, script, paper);
+  const { explained } = inputFaults(
+    more,
+    left.map(({ figure }) => figure),
+    { paper, script, told: "", quoted: [] },
+  );
+  const allQuoted = [...quoted, ...others.flatMap((each) => each.quoted)];
+  left = untraced(
+    left.filter(({ figure }) => !explained.has(figure)),
+    joinedNumbers(others.map((each) => each.numbers())),
+    [...inputs, ...more],
+    allQuoted,
+  );
+  if (left.length === 0) return { findings: [], checked, unchecked: [] };
+  // A picture that a script read is a logo or a chart. One that it didn't may be what the agent read the figure in.
+  const opaque = [
+    ...evidence.filter(({ path }) => !/\.(png|jpe?g|gif|webp|[ot]tf)$/i.test(path) || script.code.includes("env:ocr")),
+    ...others,
+  ].filter(({ isOpaque }) => isOpaque);
+  const subject = `typed amounts such as ${left[0]?.figure.text}`;
+  if (opaque.length > 0) return { findings: [], unchecked: [`${subject}, which may be in ${named(opaque)}`] };
+  const hasGrounds = [...evidence, ...others].some((each) => !each.isOpaque) || quoted.some(({ unit }) => unit !== "");
+  if (!hasGrounds) return { findings: [], unchecked: [`${subject}, with no input to find them in`] };
+  return { findings: typedFindings(left, MAX_TYPED), checked, unchecked: [] };
+}
+
+/** Holds a deliverable's figures against each other, and against what it was made from. */
+export async function tieOut(request: TieOutRequest): Promise<TieOut> {
+  const { file, maxFileBytes } = request;
+  const pages = await readPages(file, maxFileBytes);
+  if (!pages) return { findings: [], checked: [], unchecked: ["its figures, which can't be read in this format"] };
+  const drawn =
+    pages.charts.length > 0 ? [] : request.charts.map((chart) => ({ ...chart, where: "a chart", heading: "" }));
+  const paper = paperOf({ ...pages, charts: [...pages.charts, ...drawn] });
+  const scans = pages.hasScans ? ["figures in its scanned pages"] : [];
+  const before: Paper[] = [];
+  for (const original of request.originals) {
+    const old = await readPages(original, maxFileBytes).catch(() => undefined);
+    if (old) before.push(paperOf(old));
+  }
+  const likeness = ({ value, before: label }: Figure): string => `${value} ${label}`;
+  const inherited = new Set(before.flatMap(({ figures }) => figures.map(likeness)));
+  const figures = paper.figures.filter((figure) => !inherited.has(likeness(figure)));
+
+  const script = scriptFacts(request.scripts);
+  const evidence = figures.length > 0 ? await evidenceFrom(request.inputs, maxFileBytes) : [];
+  const inputs = aggregatesOf(evidence, script, paper);
+  const told = request.told?.join("\n") ?? "";
+  const quoted = [...figuresInProse(told, decimalMarkOf([told])), ...evidence.flatMap((each) => each.quoted)];
+  const faults = inputFaults(inputs, figures, { paper, script, told: told.toLowerCase(), quoted });
+  // A total of a table's rows stands or falls with them.
+  const isTotal = (figure: Figure): boolean =>
+    paper.figures.some((sum) => sum.parts && standsFor({ ...figure, step: figure.step + sum.step }, sum.value));
+  const typed = typedFigures(figures, script).filter(({ figure }) => !faults.explained.has(figure) && !isTotal(figure));
+  const traced = await traceTyped(typed, { request, paper, script, evidence, inputs, quoted });
+
+  const ofItself = (each: Paper): Finding[] => [
+    ...inputs.flatMap((input) => splitNames(input, each)),
+    ...disagreements(each, inputs, script),
+  ];
+  const old = new Set(before.flatMap(ofItself).map(({ message }) => message));
+  const own = ofItself(paper).filter(({ message }) => !old.has(message));
+  const splits = own.filter(({ kind }) => kind === "split-name");
+  const findings = [
+    ...faults.findings.filter(({ kind }) => kind !== "split-name" || splits.length === 0),
+    ...own.filter((finding) => !splits.includes(finding) || finding === splits[0]),
+    ...traced.findings,
+  ];
+  const tabular = evidence.filter(({ datasets }) => datasets.length > 0);
+  const hasTables = paper.tables.length > 0;
+  const checked = [
+    ...(hasTables
+      ? [`its ${paper.charts.length > 0 ? "totals, shares and charts" : "totals and shares"} against its tables`]
+      : []),
+    ...(tabular.length > 0 ? [`its figures for known slips in reading ${named(tabular)}`] : []),
+    ...(figures.length > 0 ? (traced.checked ?? []) : []),
+  ];
+  return {
+    findings,
+    checked,
+    unchecked: [...scans, ...traced.unchecked],
+    ...(traced.wantsOthers && { wantsOthers: true }),
+  };
+}
