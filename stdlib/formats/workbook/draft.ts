@@ -1,5 +1,5 @@
 import { didYouMean, shown } from "../../../src/support/arguments.js";
-import { keyOf, type Position } from "./address.js";
+import { keyOf, MAX_COLUMNS, MAX_ROWS, type Position } from "./address.js";
 import { dateFormatFor, entryAt, inheritedFormat, textFormulaWarning } from "./entries.js";
 import { textOf, type Value } from "./values.js";
 import { emptySheet, type Sheet, valueAt } from "./workbook.js";
@@ -81,6 +81,8 @@ export function draftOf(
     const row = draft.rows.length;
     const cells = keys && given ? inOrder(record, given) : [...(record as unknown[])];
     for (let column = 0; column < cells.length; column++) {
+      // Most cells of a large table are numbers, which need no converting.
+      if (Number.isFinite(cells[column]) && row < MAX_ROWS && column < MAX_COLUMNS) continue;
       const entry = entryAt(name, { row, column }, cells[column]);
       if (entry.formula !== undefined) draft.formulas.set(keyOf({ row, column }), { row, column, text: entry.formula });
       if (entry.format !== undefined) draft.cellFormats.set(keyOf({ row, column }), entry.format);
