@@ -4,25 +4,9 @@ import { pace } from "../../src/support/pace.js";
 import type { Json } from "../../src/vfs/types.js";
 import { hasCode, StoreError } from "../errors.js";
 import { eachEntry } from "../pace.js";
-import { isPackName } from "./names.js";
+import { type Blob, blobFrom, isCount, type Spelled, spelled } from "./blob.js";
 
-/** Where some bytes are, and what they must hash to. */
-export interface Blob {
-  readonly hash: string;
-  /** Empty for no bytes, which would otherwise keep a pack from being collected. */
-  readonly pack: string;
-  readonly offset: number;
-  readonly size: number;
-}
-
-export function isCount(value: unknown): value is number {
-  return Number.isSafeInteger(value) && (value as number) >= 0;
-}
-
-export function isBlob(value: unknown): value is Blob {
-  const { hash, pack, offset, size } = (value ?? {}) as Record<string, unknown>;
-  return typeof hash === "string" && isCount(offset) && isCount(size) && (size === 0 || isPackName(pack));
-}
+export { type Blob, isBlob, isCount } from "./blob.js";
 
 export function isListOf<T>(value: unknown, isItem: (item: unknown) => item is T): value is T[] {
   return Array.isArray(value) && value.every(isItem);
@@ -49,7 +33,7 @@ export interface Document<Header> {
 }
 
 /** A blob is spelled out at its first mention, and is its index among those after that. */
-type Mention = number | [hash: string, pack: string, offset: number, size: number];
+type Mention = number | Spelled;
 /** A string starts the table of that name. A lone key is a deletion. */
 type Line = string | [key: string, value?: Json, ...blobs: Mention[]];
 
@@ -75,12 +59,12 @@ export async function encodeDocument<Header>({ header, tables }: Document<Header
     batch = "";
   };
   const mentioned = new Map<string, number>();
-  const mention = ({ hash, pack, offset, size }: Blob): Mention => {
+  const mention = (blob: Blob): Mention => {
     // By place, because one content may be in two packs, and what is read back must name the packs that we think.
-    const place = `${pack}@${offset}`;
+    const place = `${blob.pack}@${blob.offset}`;
     const index = mentioned.get(place);
     if (index === undefined) mentioned.set(place, mentioned.size);
-    return index ?? [hash, pack, offset, size];
+    return index ?? spelled(blob);
   };
   for (const [name, rows] of tables) {
     write(name);
@@ -97,13 +81,10 @@ export async function decodeDocument(bytes: Uint8Array): Promise<Document<unknow
   const header: unknown = JSON.parse(text.toString("utf8", 0, headerEnd));
   const tables = new Map<string, Rows>();
   const mentioned: Blob[] = [];
-  let pack = "";
   const resolve = (mention: unknown): Blob => {
     if (!Array.isArray(mention)) return (isCount(mention) && mentioned[mention]) || refuse("a row has an unknown blob");
-    // Neighbours share a pack, so they can share its name too.
-    if (pack !== mention[1]) pack = mention[1];
-    const blob = { hash: mention[0], pack, offset: mention[2], size: mention[3] };
-    mentioned.push(isBlob(blob) ? blob : refuse("a row has a malformed blob"));
+    const blob = blobFrom(mention) ?? refuse("a row has a malformed blob");
+    mentioned.push(blob);
     return blob;
   };
   let rows: Map<string, Row | null> | undefined;

@@ -9,6 +9,7 @@ import { BUILTIN_IMPORTS } from "./builtins/index.js";
 import { type CallScope, currentScope, inScope } from "./call-scope.js";
 import { defineAdapter } from "./define-adapter.js";
 import { bestMatch } from "./file-match.js";
+import { largeFiles } from "./large-files.js";
 import type { Adapter, AdapterContext, Bindings, Library } from "./types.js";
 
 export interface MountedModule {
@@ -85,7 +86,7 @@ export class Modules {
   }
 
   /** The module that reads a file, or that renders it. */
-  moduleFor(claim: "handles" | "renders", path: string, bytes: Uint8Array): MountedModule | undefined {
+  moduleFor(claim: "handles" | "handlesLarge" | "renders", path: string, bytes: Uint8Array): MountedModule | undefined {
     return bestMatch(this.mounted.values(), ({ adapter }) => adapter[claim], { path, bytes });
   }
 
@@ -122,6 +123,7 @@ export class Modules {
       get signal(): AbortSignal {
         return scope().signal;
       },
+      ...largeFiles(scope),
       offload: (url, exported, args) => this.offload(scope(), url, exported, args, repeatable),
       warn: (message) => scope().warn(`env:${name}: ${message}`),
       conceal: (value) => scope().conceal?.(value),

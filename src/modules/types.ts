@@ -41,6 +41,12 @@ export interface AdapterContext {
    * and the result are copied as by `structuredClone`.
    */
   offload<Result = unknown>(moduleUrl: URL | string, name: string, args: readonly unknown[]): Promise<Result>;
+  /** Up to so many bytes from the start of a file of any size, without fetching the rest. */
+  readStart(path: string, bytes: number): Promise<Uint8Array>;
+  /** Streams a file of any size from the tree to a new file on the host's disk, which the module removes. */
+  toDisk(path: string, hostFile: string): Promise<void>;
+  /** Moves a finished file of any size from the host's disk into the tree. It is gone from the disk even if refused. */
+  fromDisk(hostFile: string, path: string): Promise<void>;
   /** Tells the model something beside the result: it joins the current run's stderr. */
   warn(message: string): void;
   /** Hides a secret that a script handed over from the current run's result, error, output and logged arguments. */
@@ -72,6 +78,8 @@ export interface Adapter {
   version?: string;
   /** Files for its `describe(path)` binding, and for `check` and `text`. */
   handles?: FileMatch;
+  /** Files over `limits.maxWholeFileBytes` that its `describe(path)` can stream. Only their start is matched. */
+  handlesLarge?: FileMatch;
   /** Files for its `render(input, outDir, { pages })` binding, which `view_image` uses. */
   renders?: FileMatch;
   /** True if its calls change nothing but the tree, so that a run can be repeated when a runner dies under it. */

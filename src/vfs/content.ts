@@ -2,6 +2,18 @@ import { eachPiece, PIECE_BYTES, pace } from "../support/pace.js";
 
 type Fetch = (signal?: AbortSignal) => Promise<Uint8Array>;
 
+/** Bytes that are kept elsewhere and can be read in part. */
+export interface Source {
+  /** Exactly the bytes of a range, in order. A piece is at most about a megabyte, and nobody changes it. */
+  pieces(from: number, to: number, signal?: AbortSignal): AsyncIterable<Uint8Array>;
+}
+
+interface Range {
+  from?: number;
+  to?: number;
+  signal?: AbortSignal | undefined;
+}
+
 /** Marks another writer's version of a file. Until it is read, a write over it is based on the version before. */
 export interface Incoming {
   /** Null if the file was not there. */
@@ -19,10 +31,10 @@ export class Content {
   incoming: Incoming | undefined;
   /** Until it is saved: the offset from which all its bytes were appended. Two appends never count as one. */
   appendedFrom: number | undefined;
-  private readonly source: Uint8Array | Fetch;
+  private readonly source: Uint8Array | Fetch | Source;
   private digest: string | undefined;
 
-  private constructor(size: number, source: Uint8Array | Fetch, digest?: string) {
+  private constructor(size: number, source: Uint8Array | Fetch | Source, digest?: string) {
     this.size = size;
     this.source = source;
     this.digest = digest;
@@ -63,9 +75,43 @@ export class Content {
     return new Content(size, fetch, sha256);
   }
 
+  static streamed(size: number, source: Source, sha256?: string): Content {
+    return new Content(size, source, sha256);
+  }
+
+  /** The shared bytes, or a range of them, a piece at a time. The event loop turns between pieces. */
+  async *pieces({ from = 0, to = this.size, signal }: Range = {}): AsyncGenerator<Uint8Array> {
+    const { source } = this;
+    const end = Math.min(to, this.size);
+    if (from >= end) return;
+    const parts =
+      "pieces" in source ? source.pieces(from, end, signal) : [(await this.bytes(signal)).subarray(from, end)];
+    for await (const part of parts) {
+      for (let at = 0; at < part.length; at += PIECE_BYTES) {
+        await pace();
+        signal?.throwIfAborted();
+        yield part.subarray(at, at + PIECE_BYTES);
+      }
+    }
+  }
+
+  /** A range of the shared bytes, as far as there are any. */
+  async slice(from: number, to: number, signal?: AbortSignal): Promise<Uint8Array> {
+    if (!("pieces" in this.source)) return (await this.bytes(signal)).subarray(from, to);
+    const bytes = new Uint8Array(Math.max(0, Math.min(to, this.size) - from));
+    let at = 0;
+    for await (const piece of this.pieces({ from, to, signal })) {
+      bytes.set(piece, at);
+      at += piece.length;
+    }
+    return bytes;
+  }
+
   /** The shared bytes. Never change them or hand them to a caller: use `copy` for that. */
   async bytes(signal?: AbortSignal): Promise<Uint8Array> {
-    return typeof this.source === "function" ? this.source(signal) : this.source;
+    const { source } = this;
+    if ("pieces" in source) return this.slice(0, this.size, signal);
+    return typeof source === "function" ? source(signal) : source;
   }
 
   /** Notes that a writer is being shown this version, so that what it writes next is based on it. */
@@ -81,6 +127,7 @@ export class Content {
   }
 
   async copy(signal?: AbortSignal): Promise<Uint8Array> {
+    if ("pieces" in this.source) return this.bytes(signal);
     const bytes = await this.bytes(signal);
     const copy = new Uint8Array(bytes.length);
     await eachPiece(bytes, (piece, at) => copy.set(piece, at));
@@ -89,7 +136,7 @@ export class Content {
 
   /** The shared bytes, if they are in memory. */
   get held(): Uint8Array | undefined {
-    return typeof this.source === "function" ? undefined : this.source;
+    return ArrayBuffer.isView(this.source) ? this.source : undefined;
   }
 
   /** Whether both are in memory and equal. */
@@ -103,8 +150,14 @@ export class Content {
   }
 
   async hash(): Promise<string> {
-    this.digest ??= await sha256(await this.bytes());
+    this.digest ??= await (this.held ? sha256(this.held) : this.hashInPieces());
     return this.digest;
+  }
+
+  private async hashInPieces(): Promise<string> {
+    const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
+    for await (const piece of this.pieces()) hash.update(piece);
+    return hash.digest("hex");
   }
 
   async equals(other: Content): Promise<boolean> {

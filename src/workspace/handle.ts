@@ -18,6 +18,8 @@ export interface Channel {
   change(op: string, work: (session: Session) => Promise<void>): Promise<void>;
   /** The bytes of a file that the caller has opened, shared or as a copy. */
   bytes(content: Content, as: "bytes" | "copy"): Promise<Uint8Array>;
+  /** For a file that the caller has opened, and will read by itself. */
+  shown(content: Content): Content;
   /** Told the paths that a listing gave away. */
   showed(paths: readonly string[], listing?: Omit<Listing, "paths">): void;
 }
@@ -28,6 +30,7 @@ export function directChannel(workspace: Workspace): Channel {
     read: (work) => work(workspace.view),
     change: (op, work) => workspace.transact({ op }, work),
     bytes: (content, as) => content.seen()[as](),
+    shown: (content) => content.seen(),
     showed: () => {},
   };
 }
@@ -39,6 +42,7 @@ export function sessionChannel(session: Session): Channel {
     read: (work) => turns.take(() => work(session)),
     change: (_op, work) => turns.take(() => work(session)),
     bytes: (content, as) => content[as](content.held ? undefined : session.signal),
+    shown: (content) => content,
     showed(paths, listing): void {
       for (const path of paths) session.touched.add(path);
       if (listing && !session.listings.has(listing.of))

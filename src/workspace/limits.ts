@@ -5,6 +5,8 @@ export interface Limits {
   /** The files in the tree, together. Undo data and checkpoints have budgets of their own, of this size. */
   maxVfsBytes: number;
   maxFileBytes: number;
+  /** The largest file that a call may hold in memory. A larger one can only be streamed. */
+  maxWholeFileBytes: number;
   /** Files and directories, together. Without it, empty files could fill the host's memory. */
   maxEntries: number;
   maxToolResponseBytes: number;
@@ -18,6 +20,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
   runTimeoutMs: 30_000,
   maxVfsBytes: 128 * MIB,
   maxFileBytes: 32 * MIB,
+  maxWholeFileBytes: 32 * MIB,
   maxEntries: 200_000,
   maxToolResponseBytes: 8192,
   maxToolResponseLines: 200,
