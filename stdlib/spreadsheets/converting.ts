@@ -1,12 +1,13 @@
 import { checkArguments, optionsOf, pathArgument } from "../../src/support/arguments.js";
 import { type Outcome, written } from "../calls/engine-call.js";
 import { csvText } from "../formats/csv/csv-text.js";
+import { sourceOptions, tableOptions } from "../formats/table/options.js";
+import { openTable, type RecordOptions } from "../formats/table/records.js";
 import { cellsOf } from "../formats/table/table.js";
 import { checkColumns, draftFrom } from "../formats/workbook/draft.js";
 import type { Value } from "../formats/workbook/values.js";
 import type { Call } from "./call.js";
-import { readOptions, sourceOptions, tableOptions, writeOptions } from "./options.js";
-import { openTable, type RecordOptions } from "./records.js";
+import { readOptions, writeOptions } from "./options.js";
 import { saveDrafts } from "./writing.js";
 
 /** The records that `read` gives, to be written in another format. A table with no header gets none. */

@@ -1,34 +1,15 @@
 import * as z from "zod/mini";
+import { countOption, sheetOption, sourceOptions, tableOptions } from "../formats/table/options.js";
 
-const count = z.int().check(z.minimum(0));
 const flag = z.optional(z.boolean());
-const delimiter = z.optional(
-  z.string().check(z.refine((text) => /^[^"\r\n]+$/.test(text), 'a separator, such as ";"')),
-);
-
-export const sourceOptions = {
-  delimiter,
-  encoding: z.optional(z.string()),
-  decimal: z.optional(z.enum([".", ","])),
-  dateOrder: z.optional(z.enum(["dmy", "mdy"])),
-  headerRow: z.optional(count),
-};
 
 export const gridOptions = {
-  sheet: z.optional(z.union([z.string(), z.int()])),
+  sheet: sheetOption,
   ...sourceOptions,
-  offset: z._default(count, 0),
-  limit: z.optional(count),
+  offset: z._default(countOption, 0),
+  limit: z.optional(countOption),
   raw: flag,
   formulas: flag,
-};
-
-export const tableOptions = {
-  table: z.optional(z.union([z.string(), z.int()])),
-  range: z.optional(z.string()),
-  clean: flag,
-  keep: z.optional(z.array(z.enum(["totals", "notes", "headers", "hiddenColumns"]))),
-  drop: z.optional(z.array(z.enum(["duplicates", "totals", "notes", "headers", "hidden"]))),
 };
 
 export const readOptions = { ...gridOptions, ...tableOptions };
@@ -39,7 +20,7 @@ export const writeOptions = {
   noHeader: flag,
   formats: z.optional(z.record(z.string(), z.string())),
   operations: z.optional(z.array(z.unknown())),
-  delimiter,
+  delimiter: sourceOptions.delimiter,
 };
 
 /** Cells are checked as they are converted, which names the cell and is much faster. */

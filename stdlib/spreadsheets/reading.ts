@@ -2,18 +2,19 @@ import { checkArguments, optionsOf, pathArgument } from "../../src/support/argum
 import type { Outcome } from "../calls/engine-call.js";
 import { analyse, type TableOptions } from "../formats/table/analyse.js";
 import { mainTable } from "../formats/table/layout.js";
+import { sourceOptions } from "../formats/table/options.js";
 import { profileColumn, shortened } from "../formats/table/profile.js";
+import { isAmbiguity, openTable, warningsOf } from "../formats/table/records.js";
 import { cellsOf, type Table } from "../formats/table/table.js";
 import { addressOf, areaText } from "../formats/workbook/address.js";
 import { openTables } from "../formats/workbook/open.js";
+import { openSheets } from "../formats/workbook/open-sheets.js";
 import { isBlank, toCell, type Value } from "../formats/workbook/values.js";
 import { checkSize, findSheet, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
 import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
 import type { Cell, Records, Summary, TableFinding } from "./api.js";
 import type { Call } from "./call.js";
-import { gridOptions, type Parsed, readOptions, sourceOptions } from "./options.js";
-import { isAmbiguity, openTable, warningsOf } from "./records.js";
-import { openSheets } from "./source.js";
+import { gridOptions, type Parsed, readOptions } from "./options.js";
 
 const SAMPLE_ROWS = 3;
 /** The finding about other tables has their whole count. */

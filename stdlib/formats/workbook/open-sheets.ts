@@ -1,7 +1,12 @@
 import { createHash } from "node:crypto";
-import { type OpenOptions, openTables } from "../formats/workbook/open.js";
-import { lacksValue, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
-import type { Call } from "./call.js";
+import type { Source } from "../inputs.js";
+import { type OpenOptions, openTables } from "./open.js";
+import { lacksValue, type Sheet, type Workbook } from "./workbook.js";
+
+export interface CachedSource extends Source {
+  /** The file stays parsed for a while if it has no more cells than this. */
+  cacheCells: number;
+}
 
 /** Long enough for a script to describe a file and then read it page by page. */
 const KEPT_MS = 5000;
@@ -16,7 +21,7 @@ function forget(): void {
 /** Some of a file's sheets, which must not be changed: the file stays parsed for a while if they are small enough. */
 export async function openSheets(
   path: string,
-  call: Call,
+  source: CachedSource,
   options: OpenOptions,
   choose: (book: Workbook) => number[],
 ): Promise<{ book: Workbook; sheets: Sheet[] }> {
@@ -24,17 +29,17 @@ export async function openSheets(
     path,
     options.encoding,
     options.delimiter,
-    createHash("sha256").update(call.bytes).digest("hex"),
+    createHash("sha256").update(source.bytes).digest("hex"),
   ]);
   const kept = latest?.key === key ? latest.book : undefined;
   forget();
-  const book = kept ?? (await openTables(path, call, options));
+  const book = kept ?? (await openTables(path, source, options));
   const indexes = choose(book);
   const sheets = indexes.map((index) => book.sheet(index));
   // Libraries such as openpyxl and exceljs save formulas without their values.
   const lacking = sheets.some((sheet) => [...sheet.formulas.values()].some((formula) => lacksValue(sheet, formula)));
-  if (lacking) await (await import("../formats/formulas/calculate.js")).calculate(book, []);
+  if (lacking) await (await import("../formulas/calculate.js")).calculate(book, []);
   const cells = sheets.reduce((sum, { rows }) => rows.reduce((inner, row) => inner + (row?.length ?? 0), sum), 0);
-  if (cells <= call.cacheCells) latest = { key, book, timer: setTimeout(forget, KEPT_MS).unref() };
+  if (cells <= source.cacheCells) latest = { key, book, timer: setTimeout(forget, KEPT_MS).unref() };
   return { book, sheets };
 }

@@ -1,12 +1,11 @@
-import { shown } from "../../src/support/arguments.js";
-import { lastAnalysis } from "../formats/figures/inputs/last-analysis.js";
-import { type Analysis, analyse, type TableOptions } from "../formats/table/analyse.js";
-import { chooseSheet } from "../formats/table/choose.js";
-import type { OpenOptions } from "../formats/workbook/open.js";
-import { findSheet, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
-import type { TableFinding, TableFindingKind } from "./api.js";
-import type { Call } from "./call.js";
-import { openSheets } from "./source.js";
+import { shown } from "../../../src/support/arguments.js";
+import type { TableFinding, TableFindingKind } from "../../spreadsheets/api.js";
+import { lastAnalysis } from "../figures/inputs/last-analysis.js";
+import type { OpenOptions } from "../workbook/open.js";
+import { type CachedSource, openSheets } from "../workbook/open-sheets.js";
+import { findSheet, type Sheet, type Workbook } from "../workbook/workbook.js";
+import { type Analysis, analyse, type TableOptions } from "./analyse.js";
+import { chooseSheet } from "./choose.js";
 
 export type RecordOptions = TableOptions & OpenOptions & { sheet?: string | number | undefined };
 
@@ -46,14 +45,14 @@ function choiceWarnings(book: Workbook, { name }: Sheet, { sheet, table }: Recor
 /** The table of a file, for every call that gives or copies its records. A value that could be read two ways is an error. */
 export async function openTable(
   path: string,
-  call: Call,
+  source: CachedSource,
   options: RecordOptions,
 ): Promise<{ sheet: Sheet; analysis: Analysis; warnings: string[] }> {
   if (options.raw && options.clean) throw new TypeError("give raw or clean, not both.");
   if (options.range !== undefined && options.table !== undefined) throw new TypeError("give range or table, not both.");
   const both = options.drop?.find((kind) => options.keep?.includes(kind));
   if (both) throw new TypeError(`${shown(both)} is in both keep and drop. Give it in one.`);
-  const { book, sheets } = await openSheets(path, call, options, (opened) => [
+  const { book, sheets } = await openSheets(path, source, options, (opened) => [
     chooseSheet(opened, options.sheet, options),
   ]);
   const sheet = sheets[0] as Sheet;
@@ -63,8 +62,8 @@ export async function openTable(
   const isKept =
     isUsual &&
     options.headerRow === undefined &&
-    analysis.whole.rows.length * analysis.columns.length <= call.cacheCells;
-  lastAnalysis.keep(isKept ? { bytes: call.bytes, book, sheet, analysis } : undefined);
+    analysis.whole.rows.length * analysis.columns.length <= source.cacheCells;
+  lastAnalysis.keep(isKept ? { bytes: source.bytes, book, sheet, analysis } : undefined);
   const unclear = options.clean === false ? [] : findings.filter(isAmbiguity);
   if (unclear.length > 0) {
     throw new RangeError(
