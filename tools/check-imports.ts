@@ -19,6 +19,7 @@ const LAYOUT = [
   "src/environment/",
   "src/glove/",
   "src/foundry/",
+  "src/ai-sdk/",
   "src/index.ts",
   "src/execution/",
   "stdlib/",

@@ -1,18 +1,11 @@
 // What `tools`, `call` and `mcp` give an agent.
-import { AsyncLocalStorage } from "node:async_hooks";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { extname, resolve } from "node:path";
 import type { Command } from "commander";
-import {
-  type EnvironmentOptions,
-  type Presentation,
-  safeName,
-  type Tool,
-  type ToolResult,
-  type Vision,
-} from "foundry-workbench";
+import { type EnvironmentOptions, type Presentation, safeName } from "foundry-workbench";
 import { MOTION_LIMITS } from "foundry-workbench/stdlib";
 import { codeOf } from "../support/errors.js";
+import { attach } from "../verbs/extras.js";
 import { addLimitOption, type LimitOptions, warn } from "./environment.js";
 import { addGrantOptions, type GrantOptions, grantedModules } from "./grants.js";
 import { standardModules } from "./modules.js";
@@ -21,15 +14,6 @@ import type { StoreOptions } from "./store.js";
 export interface AgentOptions extends StoreOptions, LimitOptions, GrantOptions {
   out: string;
 }
-
-/** What a verb gave beside its reply. */
-interface Extras {
-  /** Where `present` wrote its file. */
-  file?: string;
-  image?: { bytes: Uint8Array; mediaType: string };
-}
-
-const extrasOfCall = new AsyncLocalStorage<Extras>();
 
 export function addAgentOptions(command: Command): Command {
   return addGrantOptions(addLimitOption(command)).option(
@@ -52,18 +36,6 @@ export function agentParts(options: AgentOptions): EnvironmentOptions {
   };
 }
 
-/** For a client whose own model can see: the image goes back with the reply. */
-export const attachImage: Vision = {
-  describe({ bytes, mediaType }) {
-    attach({ image: { bytes, mediaType } });
-    return "Here is the image. Answer your question from it.";
-  },
-};
-
-function attach(extras: Extras): void {
-  Object.assign(extrasOfCall.getStore() ?? {}, extras);
-}
-
 /** Never replaces a different file: the new one gets a number. */
 async function deliver(folder: string, { name, bytes }: Presentation): Promise<string> {
   await mkdir(folder, { recursive: true });
@@ -80,13 +52,4 @@ async function deliver(folder: string, { name, bytes }: Presentation): Promise<s
       if ((await readFile(file).catch(() => undefined))?.equals(bytes)) return file;
     }
   }
-}
-
-export async function callVerb(tool: Tool, input: unknown, signal: AbortSignal): Promise<ToolResult & Extras> {
-  const extras: Extras = {};
-  return { ...(await extrasOfCall.run(extras, () => tool.do(input, undefined, undefined, signal))), ...extras };
-}
-
-export function replyText({ message, data, file }: ToolResult & Extras): string {
-  return [message, data, file && `It is in ${file}`].filter(Boolean).join("\n");
 }

@@ -4,7 +4,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Tool, WorkingEnvironment } from "foundry-workbench";
 import type { Workspace } from "foundry-workbench/persistence";
 import { messageOf } from "../support/errors.js";
-import { callVerb, replyText } from "./agent.js";
+import { callVerb, replyText } from "../verbs/extras.js";
 import { preambleOf, warn } from "./environment.js";
 import { interruption } from "./exit.js";
 import { manifest } from "./package.js";
@@ -32,10 +32,7 @@ async function answer(workspace: Workspace, tool: Tool, input: unknown, signal: 
     (error: unknown) => `\nThis is not saved yet, so tell the user: ${messageOf(error)}`,
   );
   const content: CallToolResult["content"] = [{ type: "text", text: replyText(result) + unsaved }];
-  if (result.image) {
-    const { bytes, mediaType } = result.image;
-    content.push({ type: "image", data: Buffer.from(bytes).toString("base64"), mimeType: mediaType });
-  }
+  if (result.image) content.push({ type: "image", data: result.image.base64, mimeType: result.image.mediaType });
   return { content, isError: result.status === "error" || unsaved !== "" };
 }
 

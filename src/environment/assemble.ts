@@ -7,8 +7,12 @@ import { Outlines, parsesAsScript, vetScript, withDeclarations } from "../module
 import type { LoadedSkill } from "../modules/skills.js";
 import type { Runner } from "../runtime/types.js";
 import { isStoredScript } from "../scripts/kinds.js";
+import { messageOf } from "../support/errors.js";
 import { TimeLimit } from "../support/time-limit.js";
-import type { Counters, VerbContext } from "../verbs/context.js";
+import type { Counters, HostCallbacks, VerbContext } from "../verbs/context.js";
+import { verbsFor } from "../verbs/index.js";
+import { type ToolHost, toolOf } from "../verbs/tool.js";
+import type { Tool } from "../verbs/types.js";
 import { ObeyingTree } from "../vfs/access/stored-rules.js";
 import { treeOf } from "../vfs/foreign.js";
 import { inMemoryFs } from "../vfs/memory.js";
@@ -21,7 +25,7 @@ import { ConflictWatch } from "./conflicts.js";
 import { historyFile, orientation } from "./env-files.js";
 import { liveContext } from "./live-context.js";
 import { Notices } from "./notices.js";
-import type { EnvironmentOptions, Settings } from "./options.js";
+import { type EnvironmentOptions, type Settings, tell } from "./options.js";
 import { withPreamble } from "./preamble.js";
 import { Runs } from "./runs.js";
 import { missingImports } from "./startup.js";
@@ -49,7 +53,10 @@ export interface Parts extends VerbContext, SurveyContext {
   /** Tells the host. */
   warn(message: string): void;
   /** A system prompt with our preamble before it. */
-  withPreamble(prompt: string, toolPrefix: string | undefined): string;
+  withPreamble(prompt: string, toolPrefix: string | undefined, callbacks?: HostCallbacks): string;
+  /** The verbs that these callbacks allow. */
+  toolsFor(callbacks: HostCallbacks): Tool[];
+  /** Null while the tree is empty, and when it can't be read. */
   liveContext(): Promise<string | null>;
 }
 
@@ -114,13 +121,29 @@ export function assemble({ options, settings, runner, warnings, warn }: Start): 
       reference ??= buildReference(modules, skills);
       return reference;
     },
-    withPreamble: (prompt, toolPrefix) => withPreamble(parts, prompt, toolPrefix),
-    liveContext: () => liveContext(parts),
+    withPreamble: (prompt, toolPrefix, callbacks = options) => withPreamble({ modules, callbacks }, prompt, toolPrefix),
+    toolsFor: (callbacks) => toolsFor(parts, callbacks),
+    liveContext: () =>
+      liveContext(parts).catch((error: unknown) => {
+        // A store that is down for a moment must not end the turn.
+        warn(`live context could not be made: ${messageOf(error)}`);
+        return null;
+      }),
     run: (request) => runs.run(request),
     troubles: async () => [...(await missingImports(workspace, modules, outlines)), ...notices.lasting()],
     withAdapters: (signal, work) => withAdapters(parts, signal, work),
   };
   return parts;
+}
+
+function toolsFor(parts: Parts, callbacks: HostCallbacks): Tool[] {
+  const host: ToolHost = {
+    context: { ...parts, callbacks },
+    onVerb: (event) => tell(parts.callbacks.onVerb, event),
+    catchUp: parts.catchUp,
+    takeNotices: () => parts.notices.take(),
+  };
+  return verbsFor(host.context).map((verb) => toolOf(verb, host));
 }
 
 function withAdapters<Result>(

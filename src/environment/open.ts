@@ -1,7 +1,5 @@
 import { documentedModules } from "../modules/reference.js";
 import { loadSkill } from "../modules/skills.js";
-import { verbsFor } from "../verbs/index.js";
-import { type ToolHost, toolOf } from "../verbs/tool.js";
 import { storeRules } from "../vfs/access/stored-rules.js";
 import { normalizePath } from "../vfs/paths.js";
 import { snapshotOf } from "../vfs/snapshot-format.js";
@@ -9,7 +7,7 @@ import { createHandle, directChannel } from "../workspace/handle.js";
 import { migrateUpstream } from "../workspace/upstream.js";
 import { assemble, type Parts, type Start } from "./assemble.js";
 import { followKeeper } from "./follow-keeper.js";
-import { type EnvironmentOptions, tell, unknownOptions } from "./options.js";
+import { type EnvironmentOptions, unknownOptions } from "./options.js";
 import { changedVersions, hiddenFiles, makeDirectories, missingImports } from "./startup.js";
 import { exportFiles, mountFile } from "./transfer.js";
 import type { RunResult, WorkingEnvironment } from "./types.js";
@@ -36,13 +34,7 @@ export async function openEnvironment(start: Start): Promise<{ env: WorkingEnvir
     throw error;
   }
 
-  const host: ToolHost = {
-    context: parts,
-    onVerb: (event) => tell(options.onVerb, event),
-    catchUp: parts.catchUp,
-    takeNotices: () => parts.notices.take(),
-  };
-  const tools = verbsFor(parts).map((verb) => toolOf(verb, host));
+  const tools = parts.toolsFor(options);
   const channel = directChannel(workspace);
   const env: WorkingEnvironment = {
     tools,

@@ -3,12 +3,14 @@ import type { VerbContext } from "../verbs/context.js";
 
 const PREAMBLE_HEADING = "# Your working environment";
 
-export function withPreamble(context: VerbContext, prompt: string, toolPrefix = ""): string {
+type Offer = Pick<VerbContext, "modules" | "callbacks">;
+
+export function withPreamble(context: Offer, prompt: string, toolPrefix = ""): string {
   return prompt.startsWith(PREAMBLE_HEADING) ? prompt : `${buildPreamble(context, toolPrefix)}\n\n${prompt}`;
 }
 
 /** What the model is told once. Nothing in it depends on the tree, so a provider's prompt cache keeps hitting. */
-function buildPreamble({ modules, callbacks }: VerbContext, toolPrefix: string): string {
+function buildPreamble({ modules, callbacks }: Offer, toolPrefix: string): string {
   const tool = (name: string): string => toolPrefix + name;
   const libraries = [...modules.libraries.keys()];
   const look = callbacks.vision ? `, and look at it with ${tool("view_image")}` : "";

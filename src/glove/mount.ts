@@ -1,6 +1,5 @@
 import { partsOf } from "../environment/create.js";
 import type { WorkingEnvironment } from "../environment/types.js";
-import { messageOf } from "../support/errors.js";
 import type { Tool } from "../verbs/types.js";
 
 /** What we use of a glove-core agent. */
@@ -38,12 +37,5 @@ export function inform(agent: Omit<MountableAgent, "fold">, options: MountOption
   const prompt = agent.getSystemPrompt?.();
   if (options.prime !== false && prompt !== undefined)
     agent.setSystemPrompt?.(parts.withPreamble(prompt, options.toolPrefix));
-  if (options.liveContext === false) return;
-  agent.addContextProvider?.(() =>
-    parts.liveContext().catch((error: unknown) => {
-      // A store that is down for a moment must not end the turn.
-      parts.warn(`live context could not be made: ${messageOf(error)}`);
-      return null;
-    }),
-  );
+  if (options.liveContext !== false) agent.addContextProvider?.(parts.liveContext);
 }

@@ -1,12 +1,12 @@
 import type { VerbCall } from "./verb.js";
 
 /** What we use of a glove-core agent, which hands itself to each tool. */
-interface Agent {
+export interface ToldAgent {
   getSystemPrompt?(): string;
-  store?: { getMessages?(): Promise<Message[]> };
+  store?: { getMessages?(): Promise<ToldMessage[]> };
 }
 
-interface Message {
+export interface ToldMessage {
   sender: string;
   text?: string;
   content?: Array<{ text?: string }>;
@@ -22,7 +22,7 @@ const OWN_TOOL =
 /** The latest of a long conversation. */
 const MAX_CHARACTERS = 500_000;
 
-function wordsIn(message: Message): string[] {
+function wordsIn(message: ToldMessage): string[] {
   const { sender, text = "", content = [], tool_results: results } = message;
   if (results)
     return results.flatMap(({ tool_name: name, result }) =>
@@ -38,7 +38,7 @@ function wordsIn(message: Message): string[] {
 
 /** What the agent was told: by the person, its system prompt and other tools. Undefined if neither it nor the host says. */
 export async function toldTo({ agent, callbacks }: VerbCall): Promise<string[] | undefined> {
-  const glove = agent as Agent | undefined;
+  const glove = agent as ToldAgent | undefined;
   const [given, messages] = await Promise.all([callbacks.userMessages?.(), glove?.store?.getMessages?.()]);
   if (!given && !messages) return undefined;
   const said = [...(messages ?? []).flatMap(wordsIn), ...(given ?? [])].join("\n");

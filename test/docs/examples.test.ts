@@ -34,6 +34,9 @@ test.each(pagesWith("ts"))("the programs in %s run", async (page) => {
   const files = {
     ...(await samples()),
     "node_modules/glove-foundry/index.js": "exports.defineAgent = (agent) => agent;",
+    // The reader's own model, for the AI SDK.
+    "model.js": `${textOf("test/support/sdk-model.ts")}\nexport const model = sdkModel([["describe", { path: "/inbox/q3.xlsx" }]]);`,
+    "package.json": '{ "type": "module" }',
   };
   for (const { code } of codeBlocks(textOf(page), "ts")) await runProgram(code, files);
 });

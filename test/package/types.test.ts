@@ -10,6 +10,10 @@ test("the published types import only what a user has installed", () => {
     const packages = Array.from(code.matchAll(/(?:from |import[ (])"(?!\.|node:)([^"]+)"/g), ([, name]) => name);
     return packages.filter((name) => !(name in dependencies)).map((name) => `${file}: ${name}`);
   });
-  // A host that mounts a browser or a sandbox has this peer.
-  expect(foreign).toEqual(["src/execution/types.d.ts: glove-js"]);
+  // A host that imports one of these entry points has its peer.
+  expect(foreign.sort()).toEqual([
+    "src/ai-sdk/settings.d.ts: ai",
+    "src/ai-sdk/tool.d.ts: ai",
+    "src/execution/types.d.ts: glove-js",
+  ]);
 });

@@ -25,7 +25,8 @@ export function run(cwd: string, [program = "", ...args]: string[], input = ""):
 export async function newProject(dir: string): Promise<string> {
   cpSync("test/package/consumer", dir, { recursive: true });
   writeFileSync(join(dir, "package.json"), JSON.stringify({ name: "consumer", private: true }));
-  const imports = publicSpecifiers.map((name) => `import "${name}";\n`);
+  // That one imports the optional peer `ai`.
+  const imports = publicSpecifiers.filter((name) => !name.endsWith("/ai-sdk")).map((name) => `import "${name}";\n`);
   writeFileSync(join(dir, "entries.mjs"), imports.join(""));
   // The types of that one name the optional peer glove-js.
   writeFileSync(join(dir, "entries.mts"), imports.filter((line) => !line.includes("/execution")).join(""));
