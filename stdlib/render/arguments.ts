@@ -7,6 +7,7 @@ const parameters = {
   outDir: pathArgument.check(z.refine((path) => !/\.(png|jpe?g)$/i.test(path), "a folder, not a file")),
   options: optionsOf({
     pages: z.prefault(pagesArgument, [1]),
+    sheet: z.optional(z.union([z.string(), z.int()])),
     scale: z.prefault(between(0.05, 20), 1.5),
     maxWidth: z.optional(z.int().check(z.gte(1))),
   }),

@@ -8,7 +8,7 @@ import { isPdf } from "../formats/pdf/read/kind.js";
 import type { render } from "./api.js";
 import { ENGINE } from "./engine.js";
 import type { Converter } from "./office/converter.js";
-import { officeKind } from "./office/kind.js";
+import { officeKind, VIEWED_KINDS } from "./office/kind.js";
 import type { Settings } from "./options.js";
 import type { Rendered, Request } from "./pages.js";
 
@@ -27,17 +27,19 @@ async function draw(
   request: Request,
   { settings, convert, kinds }: Abilities,
   ctx: AdapterContext,
-): Promise<Rendered & Pick<Result, "format" | "approximate">> {
+): Promise<Rendered & Pick<Result, "format">> {
   const { path, bytes } = file;
+  const kind = imageKind(bytes) ? "image" : officeKind(bytes);
+  const isViewed = VIEWED_KINDS.includes(kind ?? "") && !settings.convertOffice;
   const run = (name: string, content = bytes): Promise<Rendered> =>
-    ctx.offload(ENGINE, name, [{ path, bytes: content }, request]);
-  if (imageKind(bytes)) return { format: "image", ...(await run("renderImage")) };
-  const kind = officeKind(bytes);
-  if (!kind && isPdf(bytes)) return { format: "pdf", ...(await run("renderPdf")) };
+    ctx.offload(ENGINE, name, [{ path, bytes: content }, request, kind]);
   if (kind === "encrypted") throw passwordNeeded(path);
+  if (request.sheet !== undefined && !(isViewed && kind === "xlsx"))
+    throw new Error(`${path} can't be drawn by sheet here. Leave out sheet, and ask for a page.`);
+  if (kind === "image") return { format: "image", ...(await run("renderImage")) };
+  if (isViewed) return { format: "office", ...(await run("renderOoxml")) };
+  if (!kind && isPdf(bytes)) return { format: "pdf", ...(await run("renderPdf")) };
   if (kind && convert) return { format: "office", ...(await run("renderPdf", await convert(file, kind, ctx))) };
-  if (kind === "pptx" && settings.schematicFallback)
-    return { format: "office", approximate: true, ...(await run("renderSchematic")) };
   if (bytes.length === 0) throw damaged(path, "it is empty");
   const what = kind ? `is a ${kind} file, and this host has no LibreOffice` : "is damaged, or of another kind";
   throw new Error(`${path} ${what}: only ${kinds} can be drawn. Use the describe tool to see what is in it.`);
@@ -52,7 +54,8 @@ export function renderBinding(abilities: Abilities, fs: EnvFs, ctx: AdapterConte
     const { notes, pages, ...about } = await draw(file, request, abilities, ctx);
     const written: Result["pages"] = [];
     for (const { png, ...page } of pages) {
-      const path = posix.join(outDir, `${posix.parse(input).name}-p${page.page}.png`);
+      const sheet = options.sheet === undefined ? "" : `-${page.sheet?.replace(/[^\p{L}\p{N}]+/gu, "_")}`;
+      const path = posix.join(outDir, `${posix.parse(input).name}${sheet}-p${page.page}.png`);
       await fs.writeFile(path, png);
       written.push({ path, ...page, bytes: png.length });
     }

@@ -1,7 +1,7 @@
 import { settleLimits } from "../../src/support/options.js";
 
 export interface RenderOptions {
-  /** LibreOffice's program. By default `soffice`, on the PATH or where macOS installs it. */
+  /** LibreOffice's program, for doc, xls, ppt, rtf and OpenDocument files. By default `soffice`, on the PATH or where macOS installs it. */
   sofficePath?: string;
   /** For one conversion: 120,000 by default. */
   officeTimeoutMs?: number;
@@ -11,22 +11,22 @@ export interface RenderOptions {
   maxPages?: number;
   /** How many copies of LibreOffice may run at once, each with a profile of its own: 2 by default. */
   profilePoolSize?: number;
-  /** Converts an Office file to PDF in place of LibreOffice. */
+  /** Converts every Office file to PDF, in place of the built-in viewer and of LibreOffice. */
   convertOffice?(
     bytes: Uint8Array,
     filename: string,
     options: { signal: AbortSignal },
   ): Uint8Array | Promise<Uint8Array>;
-  /** With no converter, draws a pptx file as a sketch. True by default. */
+  /** @deprecated Has no effect, since slides are always drawn in full. */
   schematicFallback?: boolean;
 }
 
 const LIMITS = { officeTimeoutMs: 120_000, maxWidth: 1600, maxPages: 20, profilePoolSize: 2 };
 const TYPES = { sofficePath: "string", convertOffice: "function", schematicFallback: "boolean" } as const;
 
-export type Settings = RenderOptions & typeof LIMITS & { schematicFallback: boolean };
+export type Settings = RenderOptions & typeof LIMITS;
 
 export function settle(options: RenderOptions): Settings {
   const limits = settleLimits("render", { ...options }, { limits: LIMITS, types: TYPES });
-  return { ...options, ...limits, schematicFallback: options.schematicFallback ?? true };
+  return { ...options, ...limits };
 }

@@ -5,8 +5,9 @@ import type { RenderCall } from "./arguments.js";
 export type Request = RenderCall["options"] & { maxWidth: number; maxPages: number };
 
 export interface Rendered {
-  pages: Array<{ page: number; width: number; height: number; png: Uint8Array }>;
+  pages: Array<{ page: number; width: number; height: number; png: Uint8Array; sheet?: string; range?: string }>;
   totalPages: number;
+  sheets?: Array<{ name: string; firstPage: number; pages: number }>;
   notes: string[];
 }
 

@@ -1,10 +1,14 @@
 import { imageKind } from "../formats/image/kind.js";
 import { decoding, openImage, requireSize, type TreeFile } from "../formats/image/open.js";
 import { loadSharp } from "../formats/image/raster.js";
+import type { OoxmlFormat } from "./ooxml/protocol.js";
 import { drawPages, type Rendered, type Request } from "./pages.js";
 
 export { officeToPdf } from "./office/convert.js";
-export { renderSchematic } from "./schematic/draw.js";
+
+export async function renderOoxml(file: TreeFile, request: Request, format: OoxmlFormat): Promise<Rendered> {
+  return (await import("./ooxml/draw.js")).drawOoxml(file, request, format);
+}
 
 export async function renderPdf({ path, bytes }: TreeFile, request: Request): Promise<Rendered> {
   const [{ withPdf }, { rasterise }, sharp] = await Promise.all([

@@ -19,6 +19,7 @@ export interface CellStyle extends Appearance {
   scale: number;
   /** Shrunk to fit or rotated, so that the column's width doesn't matter. */
   alwaysFits: boolean;
+  wraps: boolean;
 }
 
 /** The formats that files give only by number. Those that follow the reader's locale are in their US form. */
@@ -47,7 +48,13 @@ const BUILT_IN: ReadonlyArray<readonly [format: string, ...ids: number[]]> = [
   ["@", 49],
 ];
 
-export const PLAIN_STYLE: CellStyle = { format: "General", dateKind: undefined, scale: 1, alwaysFits: false };
+export const PLAIN_STYLE: CellStyle = {
+  format: "General",
+  dateKind: undefined,
+  scale: 1,
+  alwaysFits: false,
+  wraps: false,
+};
 
 export function builtInFormat(id: number): string | undefined {
   return BUILT_IN.find(([, ...ids]) => ids.includes(id))?.[0];
@@ -80,7 +87,7 @@ export function readStyles(part: Part | undefined): CellStyle[] {
   return listed("x:cellXfs", "x:xf").map((style) => {
     const id = Number(style.attributes.numFmtId);
     const format = formats.get(id) ?? builtInFormat(id) ?? "General";
-    const { shrinkToFit, textRotation } = style.child("x:alignment")?.attributes ?? {};
+    const { wrapText, shrinkToFit, textRotation } = style.child("x:alignment")?.attributes ?? {};
     const { size, ...font } = fonts[Number(style.attributes.fontId ?? 0)] ?? fontOf(undefined);
     return {
       ...font,
@@ -89,6 +96,7 @@ export function readStyles(part: Part | undefined): CellStyle[] {
       offset: offsetInFormat(format),
       scale: size / Number(fonts[0]?.size) || 1,
       alwaysFits: isOn(shrinkToFit) || Number(textRotation) > 0,
+      wraps: isOn(wrapText),
     };
   });
 }

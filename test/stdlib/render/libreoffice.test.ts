@@ -5,12 +5,12 @@ import { render } from "foundry-workbench/stdlib";
 import { expect, test } from "vitest";
 import { unlinkedPackage, unlinkedRtf } from "../../../stdlib/render/office/unlink.js";
 import { withModule } from "../../support/module-calls.js";
-import { BLUE, pixels, RED } from "../../support/pictures.js";
+import { BLUE, pixels } from "../../support/pictures.js";
 import { MAGENTA, plantPicture } from "../../support/planted.js";
 import { needs } from "../../support/programs.js";
 import { tempDir } from "../../support/temp.js";
 import { unzipped, zipped } from "../../support/zipped.js";
-import { deck, pdf } from "./documents.js";
+import { pdf } from "./documents.js";
 import { plainOffice } from "./office.js";
 
 const ODF = "urn:oasis:names:tc:opendocument:xmlns";
@@ -42,19 +42,6 @@ const frames = (...links) =>
     .join("");
 
 const MACROS_ALLOWED = [["Office.Common/Security/Scripting", "MacroSecurityLevel", 0]];
-
-test("a deck is drawn by LibreOffice, with page 2 as slide 2 though it is hidden", async (context) => {
-  needs(context, "soffice");
-  const { call, fs } = await withModule(render(), { "/inbox/--a 'deck'.dat": deck() });
-  const result = await call("render", "/inbox/--a 'deck'.dat", "/tmp", { pages: [2], scale: 1 });
-  expect(result).toEqual({
-    format: "office",
-    totalPages: 2,
-    pages: [expect.objectContaining({ width: 720, height: 405 })],
-  });
-  const slide = await pixels(await fs.readBytes(result.pages[0].path));
-  expect([slide.at(150, 150), slide.at(425, 280)]).toEqual([RED, BLUE]);
-});
 
 test("no link is followed and no macro runs, though LibreOffice by itself follows them", {
   timeout: 300_000,
@@ -152,12 +139,12 @@ function standIn(script) {
 test("a conversion that hangs or fails is named", async () => {
   for (const [script, officeTimeoutMs, message] of [
     ["sleep 600", 200, "officeTimeoutMs"],
-    ["exit 0", 60_000, "could not open /inbox/a.pptx"],
+    ["exit 0", 60_000, "could not open /inbox/a.odt"],
   ]) {
     const { call } = await withModule(render({ sofficePath: standIn(script).sofficePath, officeTimeoutMs }), {
-      "/inbox/a.pptx": deck(),
+      "/inbox/a.odt": openDocument("text", ""),
     });
-    await expect(call("render", "/inbox/a.pptx", "/tmp")).rejects.toThrow(message);
+    await expect(call("render", "/inbox/a.odt", "/tmp")).rejects.toThrow(message);
   }
 });
 
@@ -167,8 +154,10 @@ test("no more copies run at once than profilePoolSize", async () => {
   );
   writeFileSync(join(dir, "a.pdf"), await pdf());
   const module = render({ sofficePath, profilePoolSize: 1 });
-  const environments = await Promise.all([1, 2, 3].map(() => withModule(module, { "/inbox/a.pptx": deck() })));
-  const results = await Promise.all(environments.map(({ call }) => call("render", "/inbox/a.pptx", "/tmp")));
+  const environments = await Promise.all(
+    [1, 2, 3].map(() => withModule(module, { "/inbox/a.odt": openDocument("text", "") })),
+  );
+  const results = await Promise.all(environments.map(({ call }) => call("render", "/inbox/a.odt", "/tmp")));
   expect(results.map(({ totalPages }) => totalPages)).toEqual([3, 3, 3]);
   expect(readdirSync(dir)).not.toContain("busy");
 });

@@ -50,41 +50,19 @@ test("images are upright and on white, and each page of a TIFF is a page", async
 test("view_image sees a page, whatever the file is named", async () => {
   const vision = { describe: async ({ bytes }) => `${(await pixels(bytes)).count(RED)} red` };
   const { verb } = await withModule(bare(), { "/inbox/scan.dat": pdf() }, { vision });
-  expect((await verb("view_image", { path: "/inbox/scan.dat", prompt: "?", page: 2 })).data).toContain("450 red");
+  const { data } = await verb("view_image", { path: "/inbox/scan.dat", prompt: "?", page: 2 });
+  expect(data).toBe("450 red\n\n[Page 2 of 3.]");
 });
 
-test("without LibreOffice a deck is a sketch, and the host gets the install line", async () => {
-  const { call, fs, env } = await withModule(bare(), { "/inbox/a.pptx": deck(), "/inbox/a.docx": docx });
-  const result = await call("render", "/inbox/a.pptx", "/tmp", { pages: "all", scale: 1 });
-  expect(result).toMatchObject({
-    format: "office",
-    approximate: true,
-    totalPages: 2,
-    note: expect.stringContaining("sketches"),
-  });
-  const slide = await pixels(await fs.readBytes("/tmp/a-p2.png"));
-  expect([slide.size, slide.at(150, 150), slide.at(425, 280), slide.at(440, 280)]).toEqual([
-    [720, 405],
-    RED,
-    BLUE,
-    WHITE,
-  ]);
-  expect(slide.count(RED)).toBeGreaterThan(144 * 144 + 1000);
-  await expect(call("render", "/inbox/a.docx", "/tmp")).rejects.toThrow("this host has no LibreOffice");
+test("without LibreOffice the model is not told of the old formats, and the host gets the install line", async () => {
+  const rtf = Buffer.from("{\\rtf1 Words}");
+  const { call, env } = await withModule(bare(), { "/inbox/a.rtf": rtf });
+  await expect(call("render", "/inbox/a.rtf", "/tmp")).rejects.toThrow("this host has no LibreOffice");
   expect(env.warnings.join()).toContain("apt-get install");
-});
-
-test("the model is told only of what can be drawn", () => {
-  const told = ({ description, docs, types, renders }) => [description, docs, types, renders.extensions].join();
-  expect(told(bare())).not.toMatch(/Office|\.docx/);
-  expect(bare().renders.detect(docx)).toBe(false);
-  expect(told(bare({ schematicFallback: false }))).not.toMatch(/slide|\.pptx/);
+  const claims = ({ renders }) => [renders.detect(docx), renders.detect(rtf), renders.extensions.includes(".doc")];
+  expect(claims(bare())).toEqual([true, false, false]);
   const able = bare({ convertOffice: () => pdf() });
-  expect([able.description, able.warnings, able.renders.detect(docx)]).toEqual([
-    expect.stringContaining("Office"),
-    [],
-    true,
-  ]);
+  expect([claims(able), able.warnings]).toEqual([[true, true, true], []]);
 });
 
 test("convertOffice is asked once for a file's pages, and again when the file changes", async () => {

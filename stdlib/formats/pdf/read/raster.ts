@@ -1,3 +1,4 @@
+import { fittedScale } from "../../image/fitted-scale.js";
 import type { PdfFile, PdfPage } from "./document.js";
 import { area, type Box, compose, grown, type Matrix, transformed } from "./geometry.js";
 import { shownMatrix } from "./objects.js";
@@ -9,21 +10,16 @@ export interface Pixels {
   data: Uint8Array;
 }
 
-/** 160 MB of pixels: an A4 page at 600 to the inch. A larger page is drawn at the scale that fits. */
-const MAX_PIXELS = 40_000_000;
-const MAX_SIDE = 30_000;
 const WHITE = 0xffffffff;
 /** FPDF_ANNOT and FPDF_REVERSE_BYTE_ORDER. */
 const ANNOTATED_RGBA = 0x01 | 0x10;
 
 /** Draws a page with its annotations and form fields. `scale` is pixels to the point, lowered to meet `maxWidth`. */
-export function rasterise(pdf: PdfFile, page: number, { scale = 1, maxWidth = MAX_SIDE } = {}): Pixels {
+export function rasterise(pdf: PdfFile, page: number, zoom: { scale?: number; maxWidth?: number } = {}): Pixels {
   const { c, runtime } = pdf.engine;
   const { form } = pdf;
   return pdf.withPage(page, ({ handle, ...size }) => {
-    const longest = Math.max(size.width, size.height);
-    const most = Math.min(Math.sqrt(MAX_PIXELS / (size.width * size.height)), MAX_SIDE / longest);
-    const factor = Math.min(scale, maxWidth / size.width, most);
+    const factor = fittedScale(size, zoom);
     const width = Math.max(1, Math.round(size.width * factor));
     const height = Math.max(1, Math.round(size.height * factor));
     const bitmap = c.FPDFBitmap_Create(width, height, 1);

@@ -18,7 +18,7 @@ export interface Extent {
 /** A digit of the usual font is seven pixels wide. */
 const POINTS_PER_DIGIT = 5.25;
 const USUAL_HEIGHT = 15;
-const ANCHORS = ["xdr:twoCellAnchor", "xdr:oneCellAnchor", "xdr:absoluteAnchor"];
+export const ANCHORS = ["xdr:twoCellAnchor", "xdr:oneCellAnchor", "xdr:absoluteAnchor"];
 
 function columnPoints(sheet: SheetEditor, column: number): number {
   return isOn(columnSettings(sheet, column)?.hidden) ? 0 : widthOf(sheet, column) * POINTS_PER_DIGIT;

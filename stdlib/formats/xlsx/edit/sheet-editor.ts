@@ -164,6 +164,17 @@ export class SheetEditor {
     this.isChanged = true;
   }
 
+  /** Its XML as last flushed, with the rows that `keeps` chooses. Each other row has only what `cellsOf` gives it. */
+  xmlWith(keeps: (row: number) => boolean, cellsOf: (row: number) => string): string {
+    const { prefix, frame } = this;
+    const rows = this.rows.map((stored, row) => {
+      if (keeps(row)) return stored?.xml(row, prefix);
+      const cells = cellsOf(row);
+      return cells && withPrefix(prefix, `<row r="${row + 1}">${cells}</row>`);
+    });
+    return `${frame[0]}<${prefix}sheetData>${rows.join("")}</${prefix}sheetData>${frame[1]}`;
+  }
+
   /** Brings its part up to date. */
   flush(): void {
     const { root, prefix } = this;

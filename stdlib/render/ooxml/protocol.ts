@@ -1,0 +1,40 @@
+import type { Area } from "../../formats/workbook/address.js";
+
+export type OoxmlFormat = "docx" | "pptx" | "xlsx";
+
+/** `scale` is pixels to the point, lowered to meet `maxWidth`. */
+export interface Zoom {
+  scale: number;
+  maxWidth: number;
+}
+
+/** One page of a workbook. */
+export interface SheetPage {
+  sheet: number;
+  area: Area;
+  /** Of a chart's own sheet, which has no cells, in a screen's pixels. */
+  chart?: { width: number; height: number };
+  /** How many of the first rows and columns are repeated beside the area. */
+  frozen: { rows: number; columns: number };
+}
+
+/** RGBA, row by row. */
+export interface Drawing {
+  width: number;
+  height: number;
+  data: Uint8Array;
+  /** The characters on it that no font has. */
+  missing: string[];
+  /** Why part of it is not there. */
+  faults: string[];
+}
+
+/** What the viewer's thread does. It holds one file. */
+export interface ViewerCalls {
+  /** Gives the number of pages, slides or sheets. */
+  open(format: OoxmlFormat, bytes: Uint8Array): Promise<number>;
+  /** A number is the index of a page or slide. */
+  draw(page: number | SheetPage, zoom: Zoom): Promise<Drawing>;
+}
+
+export type ViewerReply = { value: unknown } | { failure: string; code: unknown };
