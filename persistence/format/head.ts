@@ -2,7 +2,7 @@ import { damaged, StoreError } from "../errors.js";
 import { fingerprint, randomHex } from "./names.js";
 import { type Blob, isBlob, isCount, isListOf, isString } from "./rows.js";
 
-const FORMAT = 1;
+const FORMAT = 2;
 const CHECK_DIGITS = 16;
 
 /** A writer that is further behind than this merges its save again, which repeats it at worst. */
@@ -62,10 +62,10 @@ export function unseal<T>(bytes: Uint8Array, key: string, isSound: (body: unknow
   }
   const { format, check, body } = sealed ?? {};
   if (isCount(format) && format > FORMAT) {
-    const message = `${key} is in format ${format}, and this release reads format ${FORMAT}. Upgrade foundry-workbench.`;
+    const message = `${key} is in format ${format}, and this release reads up to format ${FORMAT}. Upgrade foundry-workbench.`;
     throw new StoreError(message, "newer_format");
   }
-  if (format !== FORMAT || check !== expected) throw damaged(key, "it doesn't match its checksum");
+  if (!isCount(format) || format < 1 || check !== expected) throw damaged(key, "it doesn't match its checksum");
   if (!body || !isSound(body)) throw damaged(key, "it lacks a field, or has a malformed one");
   return body;
 }

@@ -65,13 +65,13 @@ async function changedPaths(
     const change = { path, from: nodeIn(from, path), to: nodeIn(to, path) };
     await hashAll([change.from, change.to].filter(isFile).map(({ content }) => content));
     if (!isSameNode(change.from, change.to)) paths.push(change);
-    else if (isHeld(change.to) && !isHeld(change.from)) rewritten.push(change);
+    else if (isGiven(change.to) && !isGiven(change.from)) rewritten.push(change);
   }
   return { paths, rewritten };
 }
 
-function isHeld(node: Node): boolean {
-  return isFile(node) && node.content.held !== undefined;
+function isGiven(node: Node): boolean {
+  return isFile(node) && !node.content.isStored;
 }
 
 /** Fetches nothing if the shelf is the same object. */

@@ -2,6 +2,7 @@ import type { Content } from "../../src/vfs/content.js";
 import { type CommitHeader, FILES, type VersionNote } from "../format/commit.js";
 import { type Head, REMEMBERED_SAVES } from "../format/head.js";
 import { type Blob, encodeDocument, flatten, type Rows } from "../format/rows.js";
+import { ContentWriter } from "./content-writer.js";
 import type { Repository, Tip } from "./repository.js";
 import type { PackWriter, Uploads } from "./uploads.js";
 import { type Segment, Version } from "./version.js";
@@ -18,55 +19,30 @@ const SEGMENT_RATIO = 4;
 
 /** The next commit on a tip, while it is being put together. */
 export class Draft {
-  private readonly repository: Repository;
+  readonly contents: ContentWriter;
   private readonly tip: Tip;
-  private readonly uploads: Uploads;
   private readonly writer: PackWriter;
-  private readonly added = new Map<string, Blob>();
   private readonly segments: Map<string, readonly Segment[]>;
   private readonly changes: Map<string, Rows>;
 
   constructor(repository: Repository, tip: Tip, uploads: Uploads) {
-    this.repository = repository;
     this.tip = tip;
-    this.uploads = uploads;
     this.writer = uploads.writer(tip.head.seq);
+    this.contents = new ContentWriter(repository, tip.head.floor, uploads, this.writer);
     this.segments = new Map(tip.version.segments);
     this.changes = new Map(tip.version.changes);
   }
 
-  /** Where a content is stored. It is uploaded unless a copy is safe from collection, and sound. */
-  async place(content: Content): Promise<Blob> {
-    const hash = await content.hash();
-    const own = this.uploaded(hash);
-    const stored = own ?? this.repository.locations.usable(hash, this.tip.head.floor);
-    if (stored && (own || (await this.repository.isSoundCopy(stored, content)))) return stored;
-    if (stored) this.uploads.repairs.add(hash);
-    this.repository.vouchFor(content);
-    return this.upload(hash, await content.bytes());
+  place(content: Content, earlier?: Blob): Promise<Blob> {
+    return this.contents.place(content, earlier);
   }
 
-  /** Whether placing a content would take no room. */
-  has({ knownHash = "", size }: Content): boolean {
-    return (
-      size === 0 ||
-      (this.uploaded(knownHash) ?? this.repository.locations.usable(knownHash, this.tip.head.floor)) !== undefined
-    );
+  has(content: Content): boolean {
+    return this.contents.has(content);
   }
 
-  /** Where this try or an earlier one put a content, if a collection can't have taken it since. */
   uploaded(hash: string): Blob | undefined {
-    const earlier = this.uploads.blobs.get(hash);
-    return (
-      this.added.get(hash) ??
-      (earlier && Number.parseInt(earlier.pack, 10) >= this.tip.head.floor ? earlier : undefined)
-    );
-  }
-
-  async upload(hash: string, bytes: Uint8Array): Promise<Blob> {
-    const blob = await this.writer.add(bytes, hash);
-    this.added.set(hash, blob);
-    return blob;
+    return this.contents.uploaded(hash);
   }
 
   /** Keeps what follows out of the contents' packs. */
@@ -119,7 +95,7 @@ export class Draft {
     const { segments, changes } = this;
     const blob = await this.writer.add(await encodeDocument({ header, tables: changes }));
     await this.writer.finish();
-    for (const [hash, added] of this.added) this.uploads.blobs.set(hash, added);
+    this.contents.finished();
     return {
       head: { ...head, seq: header.seq, commit: blob, saves: [id, ...head.saves].slice(0, REMEMBERED_SAVES) },
       version: new Version(header.seq, { commit: { blob, header }, segments, changes }),

@@ -1,4 +1,5 @@
 import { hasCode } from "../errors.js";
+import { packsOf } from "../format/blob.js";
 import { seal, unseal } from "../format/head.js";
 import { type Blob, isBlob, isCount, isListOf } from "../format/rows.js";
 import { history } from "./history.js";
@@ -123,8 +124,8 @@ export class Ledger {
       Math.max(known + 1, start.seq - this.allowance + 1),
     )) {
       const { blob, header } = version.commit;
-      const mark = ({ pack }: Blob): void => {
-        this.lastUsed.set(pack, Math.max(version.seq, this.lastUsed.get(pack) ?? 0));
+      const mark = (each: Blob): void => {
+        for (const pack of packsOf(each)) this.lastUsed.set(pack, Math.max(version.seq, this.lastUsed.get(pack) ?? 0));
       };
       this.times.set(version.seq, header.time);
       mark(blob);

@@ -1,3 +1,4 @@
+import { packsOf } from "../format/blob.js";
 import { type Blob, eachBlob, type Rows } from "../format/rows.js";
 
 /** Of two copies of one content the later is preferred, since it may have been uploaded to repair the other. */
@@ -11,31 +12,31 @@ export class Locations {
   /** For each pack, the latest version known to refer to it. An upload counts as the version that it is named for. */
   private readonly lastUsed = new Map<string, number>();
   /** The packs that each layer of rows refers to, so that a segment is gone through once and not at every save. */
-  private packsOf = new WeakMap<Rows, ReadonlySet<string>>();
+  private packsIn = new WeakMap<Rows, ReadonlySet<string>>();
 
   /** Of an upload whose commit has landed. */
   learn(blob: Blob): void {
-    this.use(blob.pack, Number.parseInt(blob.pack, 10));
+    for (const pack of packsOf(blob)) this.use(pack, Number.parseInt(pack, 10));
     this.offer(blob);
   }
 
   /** A version refers to every blob that its layers mention, even in a row that a later layer replaces. */
   async learnAll(rows: Rows, seq: number): Promise<void> {
-    const { packsOf } = this;
-    const known = packsOf.get(rows);
+    const { packsIn } = this;
+    const known = packsIn.get(rows);
     for (const pack of known ?? []) this.use(pack, seq);
     if (known) return;
     const packs = new Set<string>();
     let previous: string | undefined;
     await eachBlob(rows, (blob) => {
-      if (blob.pack !== previous) {
-        previous = blob.pack;
-        packs.add(blob.pack);
-        this.use(blob.pack, seq);
+      for (const pack of blob.pack !== previous || blob.list ? packsOf(blob) : []) {
+        packs.add(pack);
+        this.use(pack, seq);
       }
+      previous = blob.pack;
       this.offer(blob);
     });
-    packsOf.set(rows, packs);
+    packsIn.set(rows, packs);
   }
 
   /** A place that a commit may refer to, if it is made on a head with this floor. */
@@ -49,6 +50,10 @@ export class Locations {
     return this.lastUse(blob) >= floor;
   }
 
+  keeps(pack: string, floor: number): boolean {
+    return (this.lastUsed.get(pack) ?? -1) >= floor;
+  }
+
   /** The best place known, which may have been collected. */
   newest(hash: string): Blob | undefined {
     return this.blobs.get(hash);
@@ -56,7 +61,7 @@ export class Locations {
 
   /** Keeps a long-lived host's memory in proportion to what is stored. */
   forgetBelow(floor: number): void {
-    this.packsOf = new WeakMap();
+    this.packsIn = new WeakMap();
     for (const [hash, blob] of this.blobs) if (!this.isRetained(blob, floor)) this.blobs.delete(hash);
     for (const [pack, seq] of this.lastUsed) if (seq < floor) this.lastUsed.delete(pack);
   }
@@ -72,6 +77,7 @@ export class Locations {
   }
 
   private lastUse(blob: Blob): number {
-    return this.lastUsed.get(blob.pack) ?? -1;
+    const own = this.lastUsed.get(blob.pack) ?? -1;
+    return blob.list?.uses.reduce((least, [pack]) => Math.min(least, this.lastUsed.get(pack) ?? -1), own) ?? own;
   }
 }

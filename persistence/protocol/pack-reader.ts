@@ -1,4 +1,5 @@
 // Files' contents out of packs: cached, read ahead where a reader goes through a pack, and cancelled with their readers.
+import { mapPaced } from "../../src/support/pace.js";
 import { Slots } from "../../src/support/slots.js";
 import type { Blob } from "../format/rows.js";
 import type { ByteRange, ObjectStore } from "../stores/store.js";
@@ -13,6 +14,8 @@ const AHEAD_BYTES = 32 * MIB;
 const CACHE_ENTRY_BYTES = 256;
 /** A workspace's requests for contents. However they stall, other workspaces' connections are left free. */
 const CONCURRENT_READS = 16;
+/** Of a run's chunks. More would keep the disk waiting for the thread pool. */
+const CONCURRENT_CHECKS = 2;
 
 /** After this many reads in a row along a pack, more are likely: this many times the bytes read so far. */
 const READS_BEFORE_AHEAD = 2;
@@ -115,6 +118,24 @@ export class PackReader {
     } finally {
       if (!signal?.aborted || this.underWay.get(blobKey)?.hasFailed) this.underWay.delete(blobKey);
     }
+  }
+
+  /** The reader of a chunked file knows what comes next, so nothing is guessed. */
+  async readRun(key: string, chunks: readonly Blob[], kept: boolean, signal: AbortSignal): Promise<Uint8Array[]> {
+    const cached = chunks.map(({ offset }) => this.held.get(`${key}@${offset}`));
+    const missing = chunks.filter((_chunk, at) => !cached[at]);
+    const [first, last] = [missing[0], missing.at(-1)];
+    if (!first || !last) return cached as Uint8Array[];
+    const range = { offset: first.offset, size: last.offset + last.size - first.offset };
+    const fetched = await this.request(key, range).join(signal);
+    const checked = async (chunk: Blob): Promise<Uint8Array> => {
+      const stored = fetched?.subarray(chunk.offset - range.offset, chunk.offset - range.offset + chunk.size) ?? null;
+      // A view would keep the whole run in the cache.
+      const bytes = await this.check(chunk, stored && kept && !chunk.length ? new Uint8Array(stored) : stored);
+      if (kept) this.held.set(`${key}@${chunk.offset}`, bytes);
+      return bytes;
+    };
+    return mapPaced([...chunks.keys()], async (at) => cached[at] ?? checked(chunks[at] as Blob), CONCURRENT_CHECKS);
   }
 
   /** Notes a read, and gives the bytes that are worth fetching with it. */

@@ -1,6 +1,10 @@
+import { messageOf } from "../../src/support/errors.js";
 import { sha256 } from "../../src/vfs/content.js";
 import { damaged, MissingPack } from "../errors.js";
-import type { Blob } from "../format/rows.js";
+import type { Blob } from "../format/blob.js";
+import { type ChunkList, decodeChunkList } from "../format/chunk-list.js";
+import { inflated } from "../format/compression.js";
+import { MAX_CHUNK_BYTES } from "../format/cut.js";
 import type { ObjectStore } from "../stores/store.js";
 import { PackReader } from "./pack-reader.js";
 
@@ -41,9 +45,27 @@ export class Packs {
     return this.store.read(this.key(pack), { offset: Math.max(0, size - length), size: Math.min(size, length) });
   }
 
-  /** A file's contents, through the cache. */
+  /** A blob that is in one piece, through the cache. */
   async readContent(blob: Blob, signal?: AbortSignal): Promise<Uint8Array> {
     return blob.size === 0 ? new Uint8Array() : this.reader.read(this.key(blob.pack), blob, signal);
+  }
+
+  /** Chunks that lie end to end, in one request. They are left in the cache if they are `kept`. */
+  readRun(chunks: readonly Blob[], kept: boolean, signal: AbortSignal): Promise<Uint8Array[]> {
+    return this.reader.readRun(this.key((chunks[0] as Blob).pack), chunks, kept, signal);
+  }
+
+  /** The list of a file's chunks: through the cache, unless it must be fresh from the store. */
+  async readList(
+    blob: Blob,
+    { signal, isFresh }: { signal?: AbortSignal | undefined; isFresh?: boolean },
+  ): Promise<ChunkList> {
+    const listed = { hash: blob.list?.hash ?? "", pack: blob.pack, offset: blob.offset, size: blob.size };
+    const bytes = await (isFresh ? this.read(listed) : this.readContent(listed, signal));
+    return decodeChunkList(bytes, blob).catch((cause: unknown) => {
+      const how = `the list of chunks at offset ${blob.offset} can't be read (${messageOf(cause)})`;
+      throw damaged(this.where(blob), how, cause);
+    });
   }
 
   whole(pack: string): Promise<Uint8Array | null> {
@@ -65,7 +87,11 @@ export class Packs {
 
   private async verified(blob: Blob, bytes: Uint8Array | null): Promise<Uint8Array> {
     if (!bytes) throw new MissingPack(this.where(blob));
-    if (bytes.length === blob.size && (await sha256(bytes)) === blob.hash) return bytes;
+    const { size, length, hash } = blob;
+    const isWhole = bytes.length === size;
+    const plain =
+      length === undefined ? bytes : await inflated(bytes, Math.min(length, MAX_CHUNK_BYTES)).catch(() => null);
+    if (isWhole && plain?.length === (length ?? size) && (await sha256(plain)) === hash) return plain;
     throw damaged(this.where(blob), `the ${blob.size} bytes at offset ${blob.offset} don't match their hash`);
   }
 }

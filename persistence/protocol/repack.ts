@@ -1,4 +1,3 @@
-import { mapPaced, pace } from "../../src/support/pace.js";
 import { UNDO_SHELF } from "../../src/vfs/changes.js";
 import { hasCode } from "../errors.js";
 import { FILES, tableOfShelf } from "../format/commit.js";
@@ -7,23 +6,14 @@ import { type Blob, eachBlob, liveRows, type Row } from "../format/rows.js";
 import { eachEntry } from "../pace.js";
 import { Draft } from "./draft.js";
 import { isOlderCopy } from "./locations.js";
+import { type MostMoved, moveContents, sparsePacks } from "./move-contents.js";
 import type { Repository } from "./repository.js";
 import { Uploads } from "./uploads.js";
 
-/** A pack with less than this share in use is rewritten, which keeps the store within twice the live data. */
-const DENSE_SHARE = 0.6;
-/** Packs this small cost a request each and hold little, so they are joined once there are more than a few. */
-const SMALL_PACK_BYTES = 256 * 1024;
-const TOLERATED_SMALL_PACKS = 8;
 /** Writers come first: after losing to them this often, repacking waits for the next collection. */
 const MAX_ATTEMPTS = 3;
-/** Each is held whole while its contents are moved. */
-const CONCURRENT_PACKS = 8;
 
-export interface Repacking {
-  /** The most to read from, and to move. */
-  readonly packs: number;
-  readonly bytes: number;
+export interface Repacking extends MostMoved {
   readonly dropsUndo?: boolean;
 }
 
@@ -48,26 +38,10 @@ export async function repack(repository: Repository, most: Repacking): Promise<v
         );
       }
       const moving = sparsePacks(places.values(), await packs.list(), most);
-      if (moving.length === 0 && version.commit.header.note.reason === "repack" && !most.dropsUndo) return null;
+      if (moving.size === 0 && version.commit.header.note.reason === "repack" && !most.dropsUndo) return null;
 
       const draft = new Draft(repository, tip, uploads);
-      const move = async (blobs: Blob[]): Promise<void> => {
-        const pending = blobs.find(({ hash }) => !draft.uploaded(hash));
-        const bytes = pending ? await packs.whole(pending.pack) : null;
-        for (const blob of blobs) {
-          await pace();
-          try {
-            places.set(
-              blob.hash,
-              draft.uploaded(blob.hash) ?? (await draft.upload(blob.hash, await packs.slice(blob, bytes))),
-            );
-          } catch (error) {
-            // One damaged file stays where it is, and doesn't stop the rest from being collected.
-            if (!hasCode(error, "damaged", "collected")) throw error;
-          }
-        }
-      };
-      await mapPaced(moving, move, CONCURRENT_PACKS);
+      for (const [hash, blob] of await moveContents(repository, draft, places.values(), moving)) places.set(hash, blob);
       await draft.endContents();
       for (const [name, table] of tables) {
         const rows = new Map<string, Row>();
@@ -84,28 +58,4 @@ export async function repack(repository: Repository, most: Repacking): Promise<v
     if (!mayHaveLanded || hasCode(error, "deleted")) await uploads.discard();
     throw error;
   }
-}
-
-/** The live blobs of each pack worth rewriting, emptiest pack first. */
-function sparsePacks(live: Iterable<Blob>, sizes: ReadonlyMap<string, number>, most: Repacking): Blob[][] {
-  const packs = new Map<string, { blobs: Blob[]; used: number; size: number }>();
-  for (const blob of live) {
-    const size = sizes.get(blob.pack);
-    if (!size) continue;
-    const pack = packs.get(blob.pack) ?? { blobs: [], used: 0, size };
-    packs.set(blob.pack, pack);
-    pack.blobs.push(blob);
-    pack.used += blob.size;
-  }
-  const isSmall = ({ size }: { size: number }): boolean => size < SMALL_PACK_BYTES;
-  const joinsSmall = [...packs.values()].filter(isSmall).length > TOLERATED_SMALL_PACKS;
-  let moved = 0;
-  return [...packs.values()]
-    .filter((pack) => pack.used < pack.size * DENSE_SHARE || (joinsSmall && isSmall(pack)))
-    .sort((a, b) => a.used / a.size - b.used / b.size)
-    .slice(0, most.packs)
-    .flatMap(({ blobs, used }) => {
-      moved += used;
-      return moved <= most.bytes ? [blobs] : [];
-    });
 }

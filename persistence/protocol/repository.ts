@@ -1,5 +1,5 @@
 import { Turns } from "../../src/support/slots.js";
-import { Content } from "../../src/vfs/content.js";
+import type { Content } from "../../src/vfs/content.js";
 import { damaged, hasCode, MissingPack, StoreError } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import { type Head, isHead, newHead, seal, unseal } from "../format/head.js";
@@ -8,6 +8,7 @@ import { type Blob, eachBlob, type Layers, liveRows } from "../format/rows.js";
 import { backOff } from "../pace.js";
 import { assertConditionalWrites } from "../stores/probe.js";
 import { MAX_CONTESTED_TRIES, type ObjectStore } from "../stores/store.js";
+import { Contents } from "./contents.js";
 import { Locations } from "./locations.js";
 import { Packs } from "./packs.js";
 import { Version } from "./version.js";
@@ -45,11 +46,10 @@ export class Repository {
   readonly folder: string;
   readonly packs: Packs;
   readonly locations = new Locations();
+  readonly contents: Contents;
   tip: Tip;
   /** The latest deletion seen. No version after it refers to a pack named below it. */
   deletedAt = 0;
-  /** Contents in memory whose stored copy this process has made or checked. */
-  private readonly vouched = new WeakSet<Content>();
   private epoch: number | undefined;
   /** Reads and swaps of the head take turns, so that `tip` only moves forward. */
   private readonly atHead = new Turns();
@@ -59,6 +59,7 @@ export class Repository {
     this.id = id;
     this.folder = folderOf(id);
     this.packs = new Packs(store, this.folder);
+    this.contents = new Contents(this.packs, this.locations, (...failure) => this.anotherCopy(...failure));
     this.tip = { head: newHead(id), tag: null, version: new Version(0) };
   }
 
@@ -141,42 +142,16 @@ export class Repository {
   }
 
   content(blob: Blob): Content {
-    return Content.stored(blob.size, blob.hash, (signal) => this.readContent(blob, signal));
+    return this.contents.of(blob);
   }
 
-  /** Bytes that we were given are relied on to be stored only once the stored ones have been read. */
-  async isSoundCopy(blob: Blob, content: Content): Promise<boolean> {
-    if (!content.held || this.vouched.has(content)) return true;
-    try {
-      await this.packs.readContent(blob);
-    } catch (error) {
-      if (hasCode(error, "damaged", "collected")) return false;
-      throw error;
-    }
-    this.vouchFor(content);
-    return true;
-  }
-
-  vouchFor(content: Content): void {
-    this.vouched.add(content);
-  }
-
-  /** Collection may have moved a content, or an upload have repaired it, so a failure looks for its hash from the head. */
-  private async readContent(first: Blob, signal?: AbortSignal): Promise<Uint8Array> {
-    const failed = new Set<string>();
-    for (let blob = this.locations.newest(first.hash) ?? first; ; ) {
-      try {
-        return await this.packs.readContent(blob, signal);
-      } catch (error) {
-        if (!hasCode(error, "damaged", "collected")) throw error;
-        failed.add(blob.pack);
-        await this.refresh();
-        const copies = await this.atTip(({ version }) => this.copiesOf(first.hash, version, failed));
-        const untried = copies.find(({ pack }) => !failed.has(pack));
-        if (!untried) throw copies.length > 0 && error instanceof MissingPack ? error.asDamage() : error;
-        blob = untried;
-      }
-    }
+  /** After a read has failed, looks for the content's hash from the head. */
+  private async anotherCopy(hash: string, failed: ReadonlySet<string>, error: unknown): Promise<Blob> {
+    await this.refresh();
+    const copies = await this.atTip(({ version }) => this.copiesOf(hash, version, failed));
+    const untried = copies.find(({ pack }) => !failed.has(pack));
+    if (!untried) throw copies.length > 0 && error instanceof MissingPack ? error.asDamage() : error;
+    return untried;
   }
 
   /** Stops at the first table that has one outside the `failed` packs. */

@@ -139,7 +139,10 @@ export class Save implements Landing {
     const lost: string[] = [];
     for (const [path, node] of nodes) {
       await pace();
-      const row = isFile(node) ? await rowOf(draft, node.mtime, [node.content]) : node && { value: null, blobs: [] };
+      const earlier = rowIn(stored, path)?.blobs[0];
+      const row = isFile(node)
+        ? await rowOf(draft, node.mtime, [node.content], earlier)
+        : node && { value: null, blobs: [] };
       if (isFile(node) && !row) lost.push(path);
       else files.set(path, row ?? null);
     }
@@ -176,12 +179,12 @@ export class Save implements Landing {
   }
 }
 
-async function rowOf(draft: Draft, value: Json, contents: readonly Content[]): Promise<Row | null> {
+async function rowOf(draft: Draft, value: Json, contents: readonly Content[], earlier?: Blob): Promise<Row | null> {
   const blobs: Blob[] = [];
   try {
     for (const content of contents) {
       await pace();
-      blobs.push(await draft.place(content));
+      blobs.push(await draft.place(content, earlier));
     }
   } catch (error) {
     if (hasCode(error, "collected")) return null;

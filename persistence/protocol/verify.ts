@@ -37,17 +37,23 @@ export async function verify(repository: Repository): Promise<Verified> {
   return { ...verified, problems: verified.problems.filter(({ version }) => version >= floor) };
 }
 
+function note(byPack: Map<string, Needed>, blob: Blob, where: Omit<Problem, "message">): void {
+  const needed: Needed = byPack.get(blob.pack) ?? new Map();
+  if (blob.size > 0 && !needed.has(blob.offset)) byPack.set(blob.pack, needed.set(blob.offset, { blob, where }));
+}
+
 async function verifyFrom(repository: Repository, tip: Tip): Promise<Verified> {
   const result: Verified = { versions: 0, objects: 0, bytes: 0, problems: [] };
   const reported = new Set<string>();
   const report = (where: Omit<Problem, "message">, error: unknown): void => {
     if (!hasCode(error, "damaged", "collected")) throw error;
     const message = messageOf(error instanceof MissingPack ? error.asDamage() : error);
-    // A damaged segment is met twice: when it is read, and when its pack is checked.
-    if (where.path !== undefined || !reported.has(message)) result.problems.push({ ...where, message });
-    if (where.path === undefined) reported.add(message);
+    // A damaged segment is met twice, and a missing pack once for each of a file's chunks.
+    const problem = `${where.path ?? ""} ${message}`;
+    if (!reported.has(problem)) result.problems.push({ ...where, message });
+    reported.add(problem);
   };
-  const packs = new Map<string, Needed>();
+  const [packs, lists] = [new Map<string, Needed>(), new Map<string, Needed>()];
   const visited = new WeakSet<Segment>();
   if (tip.damage) report({ version: tip.head.seq }, tip.damage);
   let next = tip.head.seq;
@@ -55,17 +61,24 @@ async function verifyFrom(repository: Repository, tip: Tip): Promise<Verified> {
     for await (const version of history(repository.packs, await latestReadable(repository, tip), tip.head.floor)) {
       result.versions++;
       next = version.seq - 1;
-      const need = (blob: Blob, table?: string, key?: string): void => {
-        const needed: Needed = packs.get(blob.pack) ?? new Map();
-        if (blob.size === 0 || needed.has(blob.offset)) return;
-        const where = { version: version.seq, ...(table === FILES && key !== undefined && { path: key }) };
-        packs.set(blob.pack, needed.set(blob.offset, { blob, where }));
-      };
+      const need = (blob: Blob, table?: string, key?: string): void =>
+        note(blob.list ? lists : packs, blob, {
+          version: version.seq,
+          ...(table === FILES && key !== undefined && { path: key }),
+        });
       need(version.commit.blob);
       await version.eachBlob(visited, need).catch((error: unknown) => report({ version: version.seq }, error));
     }
   } catch (error) {
     report({ version: next }, error);
+  }
+  // In the order met, so that a chunk is noted for the latest version that has it.
+  for (const { blob, where } of [...lists.values()].flatMap((needed) => [...needed.values()])) {
+    const list = await repository.packs
+      .readList(blob, { isFresh: true })
+      .catch((error: unknown) => report(where, error));
+    for (const chunk of list?.chunks ?? []) note(packs, chunk, where);
+    if (!packs.has(blob.pack)) packs.set(blob.pack, new Map());
   }
   const check = async ([pack, needed]: [string, Needed]): Promise<void> => {
     const bytes = await repository.packs.whole(pack);

@@ -1,4 +1,9 @@
 import { eachPiece, PIECE_BYTES, pace } from "../support/pace.js";
+import { HashProgress } from "./hash-progress.js";
+
+/** So many of a stored file's first and last bytes can be read without fetching any of its chunks. */
+export const EDGE_BYTES = 64;
+const NO_STARTS: readonly string[] = [];
 
 type Fetch = (signal?: AbortSignal) => Promise<Uint8Array>;
 
@@ -6,6 +11,8 @@ type Fetch = (signal?: AbortSignal) => Promise<Uint8Array>;
 export interface Source {
   /** Exactly the bytes of a range, in order. A piece is at most about a megabyte, and nobody changes it. */
   pieces(from: number, to: number, signal?: AbortSignal): AsyncIterable<Uint8Array>;
+  /** The hash of all of it, if that was kept. */
+  hashed?(signal?: AbortSignal): Promise<HashProgress | undefined>;
 }
 
 interface Range {
@@ -31,7 +38,14 @@ export class Content {
   incoming: Incoming | undefined;
   /** Until it is saved: the offset from which all its bytes were appended. Two appends never count as one. */
   appendedFrom: number | undefined;
-  private readonly source: Uint8Array | Fetch | Source;
+  /** The hashes of contents that it was made from by appends, the latest first. */
+  starts = NO_STARTS;
+  /** The hash of some start of it, from which its own can be found without reading that start. */
+  hashed: HashProgress | undefined;
+  /** Whether it came from a store, and not from a writer. */
+  isStored = false;
+  /** May be replaced by another with the same bytes, to free memory. */
+  source: Uint8Array | Fetch | Source;
   private digest: string | undefined;
 
   private constructor(size: number, source: Uint8Array | Fetch | Source, digest?: string) {
@@ -71,8 +85,10 @@ export class Content {
   }
 
   /** Bytes kept elsewhere. `fetch` is called on every read, so it does its own caching. */
-  static stored(size: number, sha256: string, fetch: Fetch): Content {
-    return new Content(size, fetch, sha256);
+  static stored(size: number, sha256: string, fetch: Fetch | Source): Content {
+    const content = new Content(size, fetch, sha256);
+    content.isStored = true;
+    return content;
   }
 
   static streamed(size: number, source: Source, sha256?: string): Content {
@@ -97,7 +113,7 @@ export class Content {
 
   /** A range of the shared bytes, as far as there are any. */
   async slice(from: number, to: number, signal?: AbortSignal): Promise<Uint8Array> {
-    if (!("pieces" in this.source)) return (await this.bytes(signal)).subarray(from, to);
+    if (!this.isStreamed) return (await this.bytes(signal)).subarray(from, to);
     const bytes = new Uint8Array(Math.max(0, Math.min(to, this.size) - from));
     let at = 0;
     for await (const piece of this.pieces({ from, to, signal })) {
@@ -127,7 +143,7 @@ export class Content {
   }
 
   async copy(signal?: AbortSignal): Promise<Uint8Array> {
-    if ("pieces" in this.source) return this.bytes(signal);
+    if (this.isStreamed) return this.bytes(signal);
     const bytes = await this.bytes(signal);
     const copy = new Uint8Array(bytes.length);
     await eachPiece(bytes, (piece, at) => copy.set(piece, at));
@@ -137,6 +153,11 @@ export class Content {
   /** The shared bytes, if they are in memory. */
   get held(): Uint8Array | undefined {
     return ArrayBuffer.isView(this.source) ? this.source : undefined;
+  }
+
+  /** Whether a part of it can be read without the rest being in memory. */
+  get isStreamed(): boolean {
+    return "pieces" in this.source;
   }
 
   /** Whether both are in memory and equal. */
@@ -154,7 +175,21 @@ export class Content {
     return this.digest;
   }
 
+  async hashedSoFar(signal?: AbortSignal): Promise<HashProgress | undefined> {
+    this.hashed ??= "pieces" in this.source ? await this.source.hashed?.(signal) : undefined;
+    return this.hashed;
+  }
+
+  /** The hash of all of it, in the form that an append can go on from. */
+  async hashAll(): Promise<HashProgress> {
+    let hashed = (await this.hashedSoFar()) ?? HashProgress.NONE;
+    for await (const piece of this.pieces({ from: hashed.size })) hashed = hashed.after(piece);
+    this.hashed = hashed;
+    return hashed;
+  }
+
   private async hashInPieces(): Promise<string> {
+    if (this.starts.length > 0) return (await this.hashAll()).digest();
     const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
     for await (const piece of this.pieces()) hash.update(piece);
     return hash.digest("hex");

@@ -1,11 +1,11 @@
 import { notFound } from "../support/errors.js";
 import { pace } from "../support/pace.js";
+import { appended, encodeLike } from "../vfs/append.js";
 import type { FileChange, SystemRecord } from "../vfs/changes.js";
 import { Content } from "../vfs/content.js";
 import { rebase } from "../vfs/paths.js";
 import { planTransfer } from "../vfs/transfer.js";
 import type { Tree } from "../vfs/tree.js";
-import { appended, encodeLike } from "./append.js";
 import { carried, originsOf } from "./origins.js";
 import { fileAt, type Reader } from "./overlay.js";
 import type { ChangeOptions, Session } from "./session.js";
@@ -23,8 +23,8 @@ export function writeFile(session: Session, path: string, content: Content, opti
 export async function appendFile(session: Session, path: string, data: string | Uint8Array): Promise<void> {
   const start = (await fileAt(session, path))?.content;
   if (!start) return writeFile(session, path, Object.assign(await Content.taking(data), { appendedFrom: 0 }));
-  const more = typeof data === "string" ? encodeLike(await start.bytes(session.signal), data) : data;
-  return writeFile(session, path, await appended(start, more));
+  const more = typeof data === "string" ? encodeLike(await start.slice(0, 2, session.signal), data) : data;
+  return writeFile(session, path, await appended(start, more, session.signal));
 }
 
 export async function remove(session: Session, path: string): Promise<void> {

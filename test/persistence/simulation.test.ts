@@ -1,5 +1,6 @@
 // The real code, from its source so that a rule can be weakened, on a network whose every move comes from a seed.
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Contents } from "../../persistence/protocol/contents.js";
 import { Locations } from "../../persistence/protocol/locations.js";
 import { Repository } from "../../persistence/protocol/repository.js";
 import { verify } from "../../persistence/protocol/verify.js";
@@ -126,7 +127,7 @@ test("no schedule loses a write or leaves a reference dangling", { timeout: 3_60
 test("the simulation fails when a writer may refer to a pack below the floor", async () => {
   vi.spyOn(Locations.prototype, "isRetained").mockReturnValue(true);
   // Reading a stored copy before relying on it would hide all but the closest races.
-  vi.spyOn(Repository.prototype, "isSoundCopy").mockResolvedValue(true);
+  vi.spyOn(Contents.prototype, "isSoundCopy").mockResolvedValue(true);
   const schedules = async () => {
     for (let seed = 1; seed <= 12; seed++) await simulate(seed);
   };

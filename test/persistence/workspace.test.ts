@@ -212,7 +212,7 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
     for (const [text, code] of [
       [head.replace('"floor":0', '"floor":2'), "damaged"],
       [head.slice(0, 40), "damaged"],
-      ['{"format":2}', "newer_format"],
+      ['{"format":3}', "newer_format"],
     ]) {
       await store.swap(key, Buffer.from(text), (await store.readTagged(key)).tag);
       await expect(place.open()).rejects.toMatchObject({ code });

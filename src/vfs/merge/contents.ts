@@ -1,11 +1,13 @@
 import { codeOf } from "../../support/errors.js";
-import { eachPiece } from "../../support/pace.js";
-import { Content } from "../content.js";
+import { appended } from "../append.js";
+import { Content, EDGE_BYTES } from "../content.js";
 import { isUnder } from "../paths.js";
 
 const LINE_FEED = 0x0a;
 /** Merging holds each version as lines, in several times its size. Appends have no such limit. */
 const MAX_MERGED_BYTES = 16 * 1024 * 1024;
+/** Whether two appends are to text is judged from this much of each file and of what was added. */
+const PROBED_BYTES = 1024 * 1024;
 /** Parsing this much takes about as long as the event loop may be held. */
 const MAX_CHECKED_JSON_BYTES = 2 * 1024 * 1024;
 
@@ -26,15 +28,8 @@ export async function mergeContents(path: string, versions: Versions, parses?: S
   if (await base?.equals(ours)) return theirs;
   const isAppend = ours.isAppendedTo(base);
   if (!isAppend && (await ours.equals(theirs))) return theirs;
-  if (!isAppend && (!base || Math.max(base.size, theirs.size, ours.size) > MAX_MERGED_BYTES)) return null;
-  const [old, other, own] = await Promise.all([base ? textOf(base) : Buffer.alloc(0), textOf(theirs), textOf(ours)]);
-  if (!old || !other || !own) return null;
-  const bytes =
-    isAppend && old.equals(own.subarray(0, old.length))
-      ? await withTail(other, own.subarray(old.length), old)
-      : await (await import("./lines.js")).mergeLines(old, other, own);
-  if (!bytes || (/\.json$/i.test(path) && !isStillJson(bytes, [other, own]))) return null;
-  const merged = Content.owning(bytes);
+  const merged = isAppend && (await beginsWith(ours, base)) ? await withTail(versions) : await byLines(versions);
+  if (!merged || (/\.json$/i.test(path) && !(await isStillJson(merged, [theirs, ours])))) return null;
   const isScript = /\.m?[jt]s$/.test(path) && (parses !== undefined || isUnder(path, "/scripts"));
   return !isScript || (await parses?.(path, merged)) ? merged : null;
 }
@@ -45,31 +40,60 @@ export async function likeness(content: Content, other: Content): Promise<number
   return text && otherText ? (await import("./lines.js")).shareKept(text, otherText) : 0;
 }
 
-/** Null unless its bytes can be had, and mean the same when lines are added. A PDF can be all ASCII, and has offsets. */
-async function textOf(content: Content): Promise<Buffer | null> {
-  try {
-    const bytes = await content.bytes();
-    const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-    return text.includes(0) || text.toString("latin1", 0, 5) === "%PDF-" ? null : text;
-  } catch (error) {
-    if (codeOf(error) === "collected" || codeOf(error) === "damaged") return null;
-    throw error;
-  }
+async function byLines({ base, theirs, ours }: Versions): Promise<Content | null> {
+  if (!base || Math.max(base.size, theirs.size, ours.size) > MAX_MERGED_BYTES) return null;
+  const [old, other, own] = await Promise.all([textOf(base), textOf(theirs), textOf(ours)]);
+  const bytes = old && other && own && (await (await import("./lines.js")).mergeLines(old, other, own));
+  return bytes ? Content.owning(bytes) : null;
 }
 
-/** A tail that began a line after `old` begins one here too. */
-async function withTail(text: Buffer, tail: Buffer, old: Buffer): Promise<Uint8Array> {
+/** Null unless the bytes can be had, and mean the same when lines are added. A PDF can be all ASCII, and has offsets. */
+async function textOf(content: Content, from = 0, to: number = content.size): Promise<Buffer | null> {
+  const bytes = await content.slice(from, to).catch(unlessLost);
+  const text = bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  return !text || text.includes(0) || (from === 0 && text.toString("latin1", 0, 5) === "%PDF-") ? null : text;
+}
+
+function unlessLost(error: unknown): null {
+  if (codeOf(error) === "collected" || codeOf(error) === "damaged") return null;
+  throw error;
+}
+
+async function beginsWith(content: Content, start: Content | null): Promise<boolean> {
+  if (!start) return true;
+  const hash = await start.hash();
+  if (content.starts.includes(hash)) return true;
+  return (await sectionOf(content, 0, start.size).hash().catch(unlessLost)) === hash;
+}
+
+/** Their version, and then what ours added. A tail that began a line after the base begins one here too. */
+async function withTail({ base, theirs, ours }: Versions): Promise<Content | null> {
+  const from = base?.size ?? 0;
+  const [start, ourStart, end, oldEnd, added] = await Promise.all([
+    textOf(theirs, 0, theirs.isStreamed ? EDGE_BYTES : PROBED_BYTES),
+    textOf(ours, 0, ours.isStreamed ? EDGE_BYTES : PROBED_BYTES),
+    textOf(theirs, Math.max(0, theirs.size - 1)),
+    textOf(ours, Math.max(0, from - 2), from),
+    textOf(ours, from, from + PROBED_BYTES),
+  ]);
+  if (!start || !ourStart || !end || !oldEnd || !added) return null;
   const endsLine = (bytes: Buffer): boolean => bytes.length === 0 || bytes.at(-1) === LINE_FEED;
-  const gap = endsLine(old) && !endsLine(text) ? (old.at(-2) === 0x0d ? "\r\n" : "\n") : "";
-  const joined = Buffer.alloc(text.length + gap.length + tail.length);
-  await eachPiece(text, (piece, at) => joined.set(piece, at));
-  joined.write(gap, text.length);
-  await eachPiece(tail, (piece, at) => joined.set(piece, text.length + gap.length + at));
-  return joined;
+  const gap = endsLine(oldEnd) && !endsLine(end) ? (oldEnd.at(-2) === 0x0d ? "\r\n" : "\n") : "";
+  const tail = added.length < PROBED_BYTES ? added : sectionOf(ours, from, ours.size);
+  const merged = await appended(await appended(theirs, Buffer.from(gap)), tail);
+  merged.appendedFrom = undefined;
+  return merged;
 }
 
-function isStillJson(merged: Uint8Array, sides: readonly Uint8Array[]): boolean {
-  return merged.length <= MAX_CHECKED_JSON_BYTES && (isJson(merged) || !sides.some(isJson));
+function sectionOf(content: Content, start: number, end: number): Content {
+  return Content.streamed(end - start, {
+    pieces: (from, to, signal) => content.pieces({ from: start + from, to: start + to, signal }),
+  });
+}
+
+async function isStillJson(merged: Content, sides: readonly Content[]): Promise<boolean> {
+  if (merged.size > MAX_CHECKED_JSON_BYTES) return false;
+  return isJson(await merged.bytes()) || !(await Promise.all(sides.map((side) => side.bytes()))).some(isJson);
 }
 
 function isJson(bytes: Uint8Array): boolean {

@@ -1,0 +1,41 @@
+import { HashProgress } from "../../src/vfs/hash-progress.js";
+import { type Blob, blobFrom, lengthOf, packsOf, spelled } from "./blob.js";
+import { deflated, inflated } from "./compression.js";
+
+/** The list of a file of 100 GB. */
+const MAX_TEXT_BYTES = 64 * 1024 * 1024;
+
+/** A file as its chunks, with all that an append needs, so that an append fetches none of them. */
+export interface ChunkList {
+  readonly chunks: readonly Blob[];
+  /** The file's first bytes, which have any byte-order mark. */
+  readonly start: Uint8Array;
+  /** Its last bytes, which say whether it ends a line. */
+  readonly end: Uint8Array;
+  /** Of the whole file. It is left out for a binary file, until something is appended to it. */
+  readonly hashed: HashProgress | undefined;
+}
+
+export function encodeChunkList({ chunks, start, end, hashed }: ChunkList): Promise<Uint8Array> {
+  const [first, last] = [start, end].map((bytes) => Buffer.from(bytes).toString("base64"));
+  return deflated(
+    Buffer.from(JSON.stringify({ start: first, end: last, state: hashed?.stateInHex, chunks: chunks.map(spelled) })),
+  );
+}
+
+/** Throws an `Error` that says what is wrong, unless the bytes list the file that `blob` names. */
+export async function decodeChunkList(bytes: Uint8Array, blob: Blob): Promise<ChunkList> {
+  const stored = JSON.parse(new TextDecoder().decode(await inflated(bytes, MAX_TEXT_BYTES, bytes.length * 3)));
+  const packs = new Set(packsOf(blob));
+  const chunks = (stored.chunks as unknown[][]).map((items) => {
+    const chunk = blobFrom(items);
+    if (!chunk || chunk.list || !packs.has(chunk.pack)) throw new Error("it has a malformed chunk");
+    return chunk;
+  });
+  const length = chunks.reduce((sum, chunk) => sum + lengthOf(chunk), 0);
+  if (length !== lengthOf(blob)) throw new Error(`its chunks hold ${length} bytes, not ${lengthOf(blob)}`);
+  const [start, end] = [Buffer.from(stored.start, "base64"), Buffer.from(stored.end, "base64")];
+  const hashed = stored.state === undefined ? undefined : HashProgress.resumed(length, stored.state, end);
+  if (hashed && hashed.digest() !== blob.hash) throw new Error("it is the list of another file");
+  return { chunks, start, end, hashed };
+}

@@ -1,0 +1,109 @@
+// Moves contents out of packs that are mostly unused, so that collection can delete them.
+import { mapPaced, pace } from "../../src/support/pace.js";
+import { hasCode } from "../errors.js";
+import { type Blob, packsOf, usesOf } from "../format/blob.js";
+import type { ChunkList } from "../format/chunk-list.js";
+import type { Draft } from "./draft.js";
+import type { Repository } from "./repository.js";
+
+/** A pack with less than this share in use is rewritten, which keeps the store within twice the live data. */
+const DENSE_SHARE = 0.6;
+/** Packs this small cost a request each and hold little, so they are joined once there are more than a few. */
+const SMALL_PACK_BYTES = 256 * 1024;
+const TOLERATED_SMALL_PACKS = 8;
+/** Each is held whole while its contents are moved. */
+const CONCURRENT_PACKS = 8;
+
+export interface MostMoved {
+  /** The most packs and lists of chunks to read. */
+  readonly packs: number;
+  readonly bytes: number;
+}
+
+interface Use {
+  readonly pack: string;
+  readonly size: number;
+  used: number;
+  /** The chunked files that have something in it. */
+  readonly lists: Set<Blob>;
+}
+
+/** The packs worth rewriting, emptiest first. `live` has each content once. */
+export function sparsePacks(live: Iterable<Blob>, sizes: ReadonlyMap<string, number>, most: MostMoved): Set<string> {
+  const uses = new Map<string, Use>();
+  const counted = new Set<string>();
+  for (const blob of live) {
+    for (const [index, [pack, bytes]] of usesOf(blob).entries()) {
+      const size = sizes.get(pack);
+      if (!size) continue;
+      const use = uses.get(pack) ?? { pack, size, used: 0, lists: new Set() };
+      uses.set(pack, use);
+      if (blob.list) use.lists.add(blob);
+      // Versions of a file that use as much of a pack almost surely use the same chunks.
+      const isShared = index > 0 && counted.size === counted.add(`${pack} ${bytes}`).size;
+      if (!isShared) use.used += bytes;
+    }
+  }
+  const isSmall = ({ size }: Use): boolean => size < SMALL_PACK_BYTES;
+  const joinsSmall = [...uses.values()].filter(isSmall).length > TOLERATED_SMALL_PACKS;
+  const sparse = [...uses.values()]
+    .filter((use) => use.used < use.size * DENSE_SHARE || (joinsSmall && isSmall(use)))
+    .sort((a, b) => a.used / a.size - b.used / b.size);
+  const [chosen, read] = [new Set<string>(), new Set<Blob>()];
+  let moved = 0;
+  for (const { pack, used, lists } of sparse) {
+    const unread = [...lists].filter((blob) => !read.has(blob));
+    if (chosen.size + read.size + unread.length >= most.packs || moved + used > most.bytes) continue;
+    moved += used;
+    chosen.add(pack);
+    for (const blob of unread) read.add(blob);
+  }
+  return chosen;
+}
+
+/** Gives, by hash, the new place of each content that had something in one of the packs. What is damaged stays. */
+export async function moveContents(
+  { packs, contents }: Repository,
+  { contents: writer }: Draft,
+  live: Iterable<Blob>,
+  sparse: ReadonlySet<string>,
+): Promise<Map<string, Blob>> {
+  const affected = [...live].filter((blob) => packsOf(blob).some((pack) => sparse.has(pack)));
+  const lists = new Map<Blob, ChunkList>();
+  await mapPaced(
+    affected.filter((blob) => blob.list),
+    (blob) => contents.list(blob).then((list) => lists.set(blob, list), unlessDamaged),
+  );
+  const byPack = new Map(Array.from(sparse, (pack) => [pack, new Map<number, Blob>()]));
+  for (const blobs of [affected.filter((blob) => !blob.list), ...Array.from(lists.values(), ({ chunks }) => chunks)]) {
+    await pace();
+    for (const blob of blobs) byPack.get(blob.pack)?.set(blob.offset, blob);
+  }
+
+  const moved = new Map<string, Blob>();
+  const empty = async ([pack, blobs]: [string, Map<number, Blob>]): Promise<void> => {
+    let whole: Uint8Array | null | undefined;
+    const move = async (blob: Blob): Promise<Blob> => {
+      if (whole === undefined) whole = await packs.whole(pack);
+      await packs.slice(blob, whole);
+      return writer.move(blob, (whole as Uint8Array).subarray(blob.offset, blob.offset + blob.size));
+    };
+    for (const blob of blobs.values()) {
+      await pace();
+      const place = writer.uploadedChunk(blob.hash) ?? (await move(blob).catch(unlessDamaged));
+      if (place) moved.set(blob.hash, place);
+    }
+  };
+  await mapPaced([...byPack], empty, CONCURRENT_PACKS);
+  const places = new Map(moved);
+  for (const [{ hash }, list] of lists) {
+    const chunks = list.chunks.map((chunk) => (sparse.has(chunk.pack) && moved.get(chunk.hash)) || chunk);
+    places.set(hash, await writer.addList(hash, { ...list, chunks }));
+  }
+  return places;
+}
+
+/** One damaged file doesn't stop the rest from being collected. */
+function unlessDamaged(error: unknown): undefined {
+  if (!hasCode(error, "damaged", "collected")) throw error;
+}
