@@ -1,7 +1,8 @@
 import type { Chart } from "../formats/charts/api.js";
 
-/** Written as it is: there is no Markdown. For emphasis give spans: `[{ text: "North", bold: true }, " grew."]`. */
-export type Text = string | Array<string | { text: string; bold?: boolean; italic?: boolean }>;
+/** Written as it is, and not read as Markdown. For emphasis give spans: `[{ text: "North", bold: true }, " grew."]`. */
+export type Text =
+  string | Array<string | { text: string; bold?: boolean; italic?: boolean; link?: string; footnote?: string }>;
 
 /**
  * Numbers get thousands separators and their column's decimals; years and IDs get neither. For any other form, such as
@@ -20,10 +21,22 @@ export interface TableSpec {
 
 /** Sizes are in points. An image keeps its proportions, and nothing is drawn larger than the page allows. */
 export type Block =
+  /**
+   * With tables, footnotes, `[TOC]`, a line "Table: caption" beside a table, and a Chart as JSON in a code block of the
+   * language `chart`. Pictures' paths start from `folder`. HTML stays text.
+   */
+  | { markdown: string; folder?: string }
+  /** The contents, with page numbers and links. `depth` is 3 by default. */
+  | { toc: true; title?: string; depth?: 1 | 2 | 3 }
   | { heading: string; level?: 1 | 2 | 3 }
   | { text: Text }
   | { bullets: Text[]; numbered?: boolean }
-  | { table: TableSpec | [headers: string[], ...rows: Cell[][]] | Array<Record<string, Cell>>; caption?: string }
+  | {
+      table: TableSpec | [headers: string[], ...rows: Cell[][]] | Array<Record<string, Cell>>;
+      caption?: string;
+      /** On pages turned sideways. By default, if it is too wide to read upright. */
+      landscape?: boolean;
+    }
   | { chart: Chart; width?: number; height?: number; caption?: string }
   | { image: string; width?: number; height?: number; caption?: string }
   | { pageBreak: true };
@@ -33,14 +46,23 @@ export type Font = string | { regular: string; bold?: string };
 
 /** One spec makes a PDF or a Word file. */
 export interface Spec {
-  /** Printed at the top of the first page, and saved as metadata. */
+  /** Printed at the top of the first page, and saved as metadata. By default, the Markdown's only `#` heading. */
   title?: string;
   subtitle?: string;
-  /** Metadata only. */
+  /** Metadata. The author is also on the cover. */
   author?: string;
   subject?: string;
-  /** A short line at the foot of each page. */
+  /** Such as "en-GB" or "ar". By default it is guessed from the alphabet. */
+  language?: string;
+  /** Gives the title a page of its own. */
+  cover?: boolean | { title?: string; subtitle?: string; author?: string; date?: string };
+  /** Short lines at the top and the foot of each page. */
+  header?: string;
   footer?: string;
+  /** `color` is like "#0b6e4f", and `logo` is a picture's path. Word also takes a font's name, such as "Georgia". */
+  theme?: { font?: Font; color?: string; logo?: string };
+  /** Starts captions with "Figure 1." and "Table 1.", or with your own words. */
+  numberCaptions?: boolean | { figure: string; table: string };
   /** Default true. */
   pageNumbers?: boolean;
   /** Default "a4". */
@@ -48,7 +70,7 @@ export interface Spec {
   landscape?: boolean;
   /** Default 56 points. */
   margin?: number;
-  /** PDF only. Latin, Greek and Cyrillic need none. */
+  /** PDF only, in place of the theme's. Latin, Greek and Cyrillic need none. */
   font?: Font;
   content: Block[];
 }

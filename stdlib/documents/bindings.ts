@@ -1,6 +1,7 @@
 import type { AdapterContext } from "../../src/modules/types.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { unlockBinding } from "../calls/unlock/binding.js";
+import { isFontName } from "../formats/report/font-name.js";
 import { engines } from "./engines.js";
 
 type Api = typeof import("./api.js") & typeof import("../calls/unlock/api.js");
@@ -11,17 +12,29 @@ function fontPaths(options: unknown): unknown[] {
   return [font, font?.regular, font?.bold];
 }
 
-function imagePaths(spec: unknown): unknown[] {
-  const { content } = Object(spec);
-  return Array.isArray(content) ? content.map((block) => block?.image) : [];
+function themePaths(spec: unknown): unknown[] {
+  const { theme } = Object(spec);
+  return [theme?.logo, ...fontPaths(theme).filter((font) => !isFontName(font))];
 }
 
 export function bindings(fs: EnvFs, ctx: AdapterContext): Api {
   const call = engines(fs, ctx);
+  /** The pictures in the content of unchecked specs or operations. Markdown is parsed off the host. */
+  async function imagePaths(...holders: unknown[]): Promise<unknown[]> {
+    const blocks = holders.flatMap((holder) => Object(holder).content).map(Object);
+    const texts = blocks.filter(({ markdown }) => typeof markdown === "string" && markdown.includes("!["));
+    const inMarkdown = texts.length > 0 ? await call("markdown", "pictures", [texts], []) : [];
+    return [...blocks.map(({ image }) => image), ...inMarkdown];
+  }
   return {
     describe: (...args) => call("any-document", "describe", args),
     pdf: {
-      create: (...args) => call("pdf-create", "create", args, [...fontPaths(args[1]), ...imagePaths(args[1])]),
+      create: async (...args) =>
+        call("pdf-create", "create", args, [
+          ...fontPaths(args[1]),
+          ...themePaths(args[1]),
+          ...(await imagePaths(args[1])),
+        ]),
       describe: (...args) => call("pdf-read", "describe", args),
       extractText: (...args) => call("pdf-read", "extractText", args),
       extractTables: (...args) => call("pdf-read", "extractTables", args),
@@ -36,12 +49,17 @@ export function bindings(fs: EnvFs, ctx: AdapterContext): Api {
       fillForm: (...args) => call("pdf-edit", "fillForm", args, [args[0], ...fontPaths(args[2])]),
     },
     docx: {
-      create: (...args) => call("docx-edit", "create", args, [Object(args[2]).template, ...imagePaths(args[1])]),
+      create: async (...args) =>
+        call("docx-edit", "create", args, [
+          Object(args[2]).template,
+          ...themePaths(args[1]),
+          ...(await imagePaths(args[1])),
+        ]),
       describe: (...args) => call("docx-read", "describe", args),
       extractText: (...args) => call("docx-read", "extractText", args),
       extractImages: (...args) => call("docx-read", "extractImages", args),
       revisions: (...args) => call("docx-read", "revisions", args),
-      edit: (...args) => call("docx-edit", "edit", args, [args[0], ...[args[1]].flat().flatMap(imagePaths)]),
+      edit: async (...args) => call("docx-edit", "edit", args, [args[0], ...(await imagePaths(...[args[1]].flat()))]),
       compare: (...args) => call("docx-edit", "compare", args, args.slice(0, 2)),
       fill: (...args) => call("docx-edit", "fill", args),
       replaceText: (...args) => call("docx-edit", "replaceText", args),

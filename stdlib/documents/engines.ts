@@ -5,6 +5,7 @@ import { callEngine, type Outcome } from "../calls/engine-call.js";
 /** Each is a file of its own, so that reading a Word file loads no PDF library. */
 interface Engines {
   "any-document": typeof import("./any-document.offload.js");
+  markdown: typeof import("./markdown.offload.js");
   "pdf-create": typeof import("./pdf/pdf-create.offload.js");
   "pdf-read": typeof import("./pdf/pdf-read.offload.js");
   "pdf-edit": typeof import("./pdf/pdf-edit.offload.js");

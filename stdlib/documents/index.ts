@@ -13,6 +13,7 @@ import { engines } from "./engines.js";
 import docs from "./README.md?raw";
 import brief from "./skills/brief.md?raw";
 import filling from "./skills/fill.md?raw";
+import longReport from "./skills/long-report.md?raw";
 import reading from "./skills/read.md?raw";
 import redacting from "./skills/redact.md?raw";
 import redlining from "./skills/redline.md?raw";
@@ -34,11 +35,17 @@ const DOCX_NAMES = `Document, Paragraph, TextRun, Table, TableRow, TableCell, Im
 export function documents(): Adapter {
   return defineAdapter({
     name: "documents",
-    description: "Writes PDF and Word files from one spec, with tables and charts; reads their text; edits them",
+    description:
+      "Writes PDF and Word files from Markdown or one spec, with tables and charts; reads their text; edits them",
     types: `${withChartType(types)}\n${UNLOCK_TYPES}\n/** The docx 9 library's own, for what a spec can't say. */\nexport {\n  ${DOCX_NAMES}\n} from "docx";\n`,
     docs,
     skills: [
       { name: "pdf-brief", summary: "Write a PDF or Word brief with a table and a chart", body: brief },
+      {
+        name: "long-report",
+        summary: "Turn Markdown into a PDF or Word report with a cover and contents",
+        body: longReport,
+      },
       { name: "read-documents", summary: "Find facts in a long PDF or Word file, with their pages", body: reading },
       { name: "redact-pdf", summary: "Take names or numbers out of a PDF for good", body: redacting },
       { name: "redline", summary: "Return a Word contract with tracked changes and comments", body: redlining },

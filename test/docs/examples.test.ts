@@ -54,7 +54,12 @@ test.each(pagesWith("js"))("the scripts in %s run", async (page) => {
 
 test("every link between pages leads somewhere, and the README lists every page", () => {
   const links = (page) =>
-    Array.from(textOf(page).matchAll(/\]\((?!https?:)([^)#]+)/g), ([, target]) => join(dirname(page), target));
+    Array.from(
+      textOf(page)
+        .replace(/`[^`\n]+`/g, "")
+        .matchAll(/\]\((?!https?:)([^)#]+)/g),
+      ([, target]) => join(dirname(page), target),
+    );
   expect(pages.flatMap(links).filter((target) => !existsSync(target))).toEqual([]);
   expect(pages.slice(1).filter((page) => !links("README.md").includes(page))).toEqual([]);
 });

@@ -140,12 +140,7 @@ async function doctor(options: StoreOptions): Promise<Outcome> {
     await attempt("localBrowser", findBrowser, "missing"),
     await attempt("localSandbox", trySandbox, "missing"),
     ...OPTIONAL_FONTS.map((font) =>
-      optional(
-        font.family,
-        Boolean(optionalFontFile(font, "regular")),
-        "East Asian text",
-        `npm install ${font.package}`,
-      ),
+      optional(font.family, Boolean(optionalFontFile(font, "regular")), font.use, `npm install ${font.package}`),
     ),
     ...Object.entries(PEERS).map(([name, use]) => optional(name, isInstalled(name), use, `npm install ${name}`)),
   ];

@@ -13,6 +13,7 @@ import { changesIn } from "../../formats/docx/revisions/list.js";
 import { WordFile } from "../../formats/docx/word-file.js";
 import { createDocx } from "../../formats/docx/write/create.js";
 import { type Inputs, input } from "../../formats/inputs.js";
+import { composeReport } from "../../formats/report/compose.js";
 import { specArgument } from "../../formats/report/schema.js";
 import { Replacer, rulesArgument } from "../../formats/text/replace-text.js";
 import type { DocxCompared, DocxEdited, DocxFilled, Replaced } from "../api.js";
@@ -32,8 +33,8 @@ export async function create(args: unknown[], inputs: Inputs): Promise<Outcome<s
   });
   const stated = Object.entries(args[1] as object).flatMap(([field, value]) => (value === undefined ? [] : field));
   const template = options.template === undefined ? undefined : { word: opened(options.template, inputs), stated };
-  const { bytes, warnings } = await createDocx(path, spec, inputs, template);
-  return written(path, bytes, warnings);
+  const report = await composeReport(spec);
+  return written(path, await createDocx(path, report, inputs, template), report.warnings);
 }
 
 export async function edit(args: unknown[], inputs: Inputs): Promise<Outcome<DocxEdited>> {

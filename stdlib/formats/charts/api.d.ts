@@ -4,7 +4,7 @@ export interface Chart {
   title?: string;
   /** The categories, or a scatter chart's x values. */
   labels: Array<string | number>;
-  /** One value for each label; null is a gap. A pie has one series. `color` is like "#2b6cb0". */
+  /** One value for each label; null is a gap. `color` is like "#2b6cb0". A pie has one series. */
   series: Array<{ name: string; values: Array<number | null>; color?: string }>;
   /** For bars and areas. */
   stacked?: boolean;

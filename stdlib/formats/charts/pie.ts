@@ -1,6 +1,6 @@
 import { LEGEND, swatch } from "./heading.js";
 import { valueText } from "./numbers.js";
-import { colourAt, INK, inkOn, PALETTE } from "./palette.js";
+import { colourAfter, INK, inkOn, PALETTE } from "./palette.js";
 import { type Box, circle, type Drawing, type Point, round } from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
 import { LINE_HEIGHT, labelAt, linesAt, widest, widthOf, wrapped } from "./text.js";
@@ -24,7 +24,9 @@ function slicesOf(spec: ChartSpec, most: number): Slice[] {
     return value === null ? [] : [{ label, value }];
   });
   const merged = new Set(all.length > most ? all.toSorted((a, b) => b.value - a.value).slice(most - 1) : []);
-  const kept = all.filter((slice) => !merged.has(slice)).map((slice, at) => ({ ...slice, colour: colourAt(at) }));
+  const kept = all
+    .filter((slice) => !merged.has(slice))
+    .map((slice, at) => ({ ...slice, colour: colourAfter(spec.firstSlice, at) }));
   if (merged.size === 0) return kept;
   const value = [...merged].reduce((sum, slice) => sum + slice.value, 0);
   return [...kept, { label: `Other (${merged.size})`, value, colour: OTHER_COLOUR }];

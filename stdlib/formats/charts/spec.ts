@@ -49,10 +49,12 @@ export const chartValue = z.pipe(
   z.transform((given) => toValue(given)),
 );
 
+export const colourArgument = z.string().check(z.regex(/^#[0-9a-f]{6}$/i, 'a colour such as "#2b6cb0"'));
+
 const series = z.strictObject({
   name: z.prefault(chartWords, ""),
   values: z.array(chartValue),
-  color: z.optional(z.string().check(z.regex(/^#[0-9a-f]{6}$/i, 'a colour such as "#2b6cb0"'))),
+  color: z.optional(colourArgument),
 });
 
 const fields = {
@@ -70,7 +72,10 @@ const fields = {
 };
 
 /** A chart, checked: labels are strings, and each series has a number or null for each of them. */
-export type ChartSpec = z.output<z.ZodMiniObject<typeof fields>>;
+export type ChartSpec = z.output<z.ZodMiniObject<typeof fields>> & {
+  /** The colour that a report's theme gives a pie. */
+  firstSlice?: string;
+};
 
 type Fault = [path: PropertyKey[], expected: string];
 

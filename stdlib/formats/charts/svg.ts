@@ -1,3 +1,4 @@
+import { withDirection } from "../fonts/direction.js";
 import { FONT_FAMILY } from "../fonts/files.js";
 import { escapeXml } from "../xml/escape.js";
 import { INK } from "./palette.js";
@@ -23,7 +24,7 @@ function element(shape: Shape): string {
     "font-weight": shape.bold && "bold",
     "text-anchor": shape.anchor,
     transform: shape.rotate !== undefined && `rotate(${shape.rotate} ${x} ${y})`,
-  })}>${escapeXml(shape.text)}</text>`;
+  })}>${escapeXml(withDirection(shape.text))}</text>`;
 }
 
 /** A drawing as SVG, on white: only `rect`, `path` and `text`, styled by attributes. */

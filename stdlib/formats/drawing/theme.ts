@@ -15,10 +15,11 @@ export const COLOUR_MAP: Readonly<Record<string, string>> = {
   ...Object.fromEntries(UNMAPPED.map((name) => [name, name])),
 };
 
-/** Our own theme, set in one font. */
-export function themeElement(font: string): XmlElement {
+/** Our own theme, set in one font, and perhaps with another first accent. */
+export function themeElement(font: string, accent?: string): XmlElement {
   const values: typeof THEME_COLOURS = {
     ...THEME_COLOURS,
+    ...(accent && { accent1: accent.slice(1).toUpperCase() }),
     hlink: `${THEME_COLOURS.accent1}`,
     folHlink: `${THEME_COLOURS.accent5}`,
   };

@@ -1,8 +1,10 @@
 import { drawChart, liesSideways } from "../charts/draw.js";
 import type { Drawing } from "../charts/shapes.js";
+import type { ChartSpec } from "../charts/spec.js";
 import { embeddable, openImage, requireDecodable } from "../image/open.js";
 import { type Inputs, input } from "../inputs.js";
-import type { Block } from "./schema.js";
+import type { AskedSize } from "./components.js";
+import type { Spec } from "./schema.js";
 import { POINTS_PER_PIXEL } from "./theme.js";
 
 /** In points. */
@@ -27,7 +29,7 @@ const KEPT_PIXELS = 4000;
 const SVG_PIXELS = 4;
 
 /** A chart laid out for the space inside the margins. Its sizes are in pixels. */
-export function chartOf(block: Extract<Block, { chart: unknown }>, room: Size, warnings: Set<string>): Drawing {
+export function chartOf(block: AskedSize & { chart: ChartSpec }, room: Size, warnings: Set<string>): Drawing {
   const tallest = room.height * TALLEST_FIGURE;
   const width = Math.min(block.width ?? room.width, room.width);
   const pixels = (points: number): number => Math.floor(points / POINTS_PER_PIXEL);
@@ -44,7 +46,7 @@ export function chartOf(block: Extract<Block, { chart: unknown }>, room: Size, w
 
 /** An image at the size asked for, in its own proportions, and never larger than the page allows. */
 export async function pictureOf(
-  block: Extract<Block, { image: unknown }>,
+  block: AskedSize & { image: string },
   inputs: Inputs,
   room: Size,
   warnings: Set<string>,
@@ -65,4 +67,14 @@ export async function pictureOf(
   }
   const side = format === "svg" ? Math.ceil(SVG_PIXELS * Math.max(size.width, size.height)) : KEPT_PIXELS;
   return { ...size, type: format === "jpeg" ? "jpg" : "png", bytes: await embeddable(file, opened, side) };
+}
+
+/** The theme's logo, as large as fits in a box. */
+export async function logoOf(
+  { spec, warnings }: { spec: Spec; warnings: Set<string> },
+  inputs: Inputs,
+  box: Size,
+): Promise<Picture | undefined> {
+  const image = spec.theme?.logo;
+  return image === undefined ? undefined : pictureOf({ image, ...box }, inputs, { ...box, height: Infinity }, warnings);
 }

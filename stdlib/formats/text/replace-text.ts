@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { shown } from "../../../src/support/arguments.js";
+import { DIRECTION_MARKS } from "../fonts/scripts.js";
 
 export interface Rule {
   find: string;
@@ -47,7 +48,10 @@ export class Replacer {
   constructor(rules: readonly Rule[]) {
     this.replacements = new Map(rules.toReversed().map(({ find, replace }) => [find, replace]));
     const finds = [...this.replacements.keys()].sort((one, other) => other.length - one.length);
-    this.pattern = new RegExp(finds.map(literal).join("|"), "g");
+    this.pattern = new RegExp(
+      finds.map((find) => Array.from(find, literal).join(`${DIRECTION_MARKS.source}*`)).join("|"),
+      "g",
+    );
   }
 
   get unmatched(): string[] {
@@ -57,10 +61,11 @@ export class Replacer {
   /** Where a paragraph's text is to be replaced, and with what. */
   matches(whole: string): Array<{ start: number; end: number; text: string }> {
     this.searched.push(whole);
-    return Array.from(whole.matchAll(this.pattern), ({ index, 0: find }) => {
+    return Array.from(whole.matchAll(this.pattern), ({ index, 0: found }) => {
+      const find = this.replacements.has(found) ? found : found.replace(DIRECTION_MARKS, "");
       this.count++;
       this.found.add(find);
-      return { start: index, end: index + find.length, text: this.replacements.get(find) ?? "" };
+      return { start: index, end: index + found.length, text: this.replacements.get(find) ?? "" };
     });
   }
 

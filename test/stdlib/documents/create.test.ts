@@ -192,7 +192,7 @@ describe("pdf.create", () => {
     [{ content: [{ table: { rows: Array(5001).fill(Array(10).fill(1)) } }] }, /at most 50000 table cells/],
     [{ content: [], margin: 400 }, /margin must be small enough/],
     [{ content: [{ table: { headers: ["Regoin"], rows: [{ Region: "a" }] } }] }, /Did you mean "Region"/],
-    [{ content: [{ table: { rows: [Array(30).fill(123456)] } }] }, /30 columns is too wide.*landscape: true/],
+    [{ content: [{ table: { rows: [Array(30).fill(123456)] } }] }, /30 columns is too wide.*split its columns/],
     [{ content: [{ image: "/inbox/a.txt" }] }, /a\.txt is not a PNG, JPEG/],
     [{ content: [{ image: "/inbox/none.png" }] }, /none\.png/],
     [{ content: [], font: "/inbox/a.txt" }, /a\.txt is not a TrueType or OpenType font/],
@@ -220,17 +220,19 @@ test("docx.create makes the same spec into a file that LibreOffice prints", asyn
   await call("docx.create", "/out/a.docx", { title: "Brief", pageSize: "letter", landscape: true, content });
   const bytes = await printed(await fs.readBytes("/out/a.docx"), "docx");
   const pages = poppler("pdftotext", bytes, "-layout").split("\f").slice(0, -1).map(squeezed);
-  expect(pages[0]).toMatch(new RegExp(`^Brief A <b> & Ω 中 next 1. One 2. Two 1. Again 1 ?/ ?${pages.length}$`));
+  expect(pages[0]).toMatch(
+    new RegExp(`^Brief A <b> & Ω 中 next 1. One 2. Two 1. Again Units sold .* Alder Birch 1 ?/ ?${pages.length}$`),
+  );
   for (const page of pages.slice(1)) expect(page).toMatch(/^(Ledger )?Item Notes Amount/);
   expect(pages.at(-1)).toContain("Total 933,339.00");
-  expect(poppler("pdfimages", bytes, "-list").match(/^ +\d+ +\d+ image /gm)).toHaveLength(2);
+  expect(poppler("pdfimages", bytes, "-list").match(/^ +\d+ +\d+ image /gm)).toHaveLength(1);
   expect(poppler("pdfinfo", bytes)).toMatch(/792 x 612/);
   expect(await call("describe", "/out/a.docx")).toMatchObject({
     format: "docx",
     title: "Brief",
     headings: [{ level: 2, text: "Ledger" }],
     tables: 1,
-    images: 2,
+    images: 1,
   });
   const { images } = await call("docx.extractImages", "/out/a.docx", "/tmp/images");
   const sizes = await Promise.all(

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { shown } from "../../../../src/support/arguments.js";
+import { DIRECTION_MARKS } from "../../fonts/scripts.js";
 import { Lists } from "../lists.js";
 import { valueAt } from "../markup.js";
 import type { Story, WordFile } from "../word-file.js";
@@ -39,12 +40,12 @@ export function folded(text: string): string {
 }
 
 function patternFor(words: string): RegExp {
-  const source = folded(words).replace(/[^\w]/g, (sign) => {
-    const alike = ALIKE.find((signs) => signs.includes(sign));
+  const signs = Array.from(folded(words), (sign) => {
+    const alike = ALIKE.find((kind) => kind.includes(sign));
     if (alike) return `[${alike}]`;
     return sign === " " ? "\\s+" : sign.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
   });
-  return new RegExp(source, "g");
+  return new RegExp(signs.join(`${DIRECTION_MARKS.source}*`), "g");
 }
 
 export function locatedIn(word: WordFile, stories: readonly Story[] = word.stories): Located[] {

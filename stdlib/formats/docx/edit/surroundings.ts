@@ -3,7 +3,7 @@ import { Lists } from "../lists.js";
 import { ancestry, containerOf, everyShown, signatureOf, valueAt } from "../markup.js";
 import { formatOf } from "../revisions/marks.js";
 import type { WordFile } from "../word-file.js";
-import type { Surroundings } from "../write/blocks.js";
+import type { Surroundings } from "../write/destination.js";
 import type { ParagraphFormat } from "../write/text.js";
 import type { Passage } from "./passage.js";
 import { formatBeside } from "./words.js";

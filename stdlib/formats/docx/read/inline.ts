@@ -1,4 +1,5 @@
 import { graphicLines } from "../../drawing/graphic.js";
+import { DIRECTION_MARKS } from "../../fonts/scripts.js";
 import type { Part } from "../../opc/package.js";
 import { equationText } from "../../text/equations.js";
 import { type MarkedPiece, markedText, tickBox } from "../../text/marks.js";
@@ -88,7 +89,7 @@ export class InlineReader {
       shifted: Number(valueAt(styles.runProperty(run, "w:position"))) >= RAISED_BY,
     };
     for (const child of shownChildren(run)) {
-      if (child.name === "w:t") this.add(inFont(child.text, styles.fontOf(run)), format);
+      if (child.name === "w:t") this.add(inFont(child.text.replace(DIRECTION_MARKS, ""), styles.fontOf(run)), format);
       else this.visit(child, format);
     }
   }

@@ -1,7 +1,10 @@
+import { themeElement } from "../../drawing/theme.js";
 import type { Inputs } from "../../inputs.js";
 import { Package } from "../../opc/package.js";
-import { bodyOf, pageSizeOf, type Spec } from "../../report/schema.js";
-import { COLOURS, TITLE_RULE } from "../../report/theme.js";
+import { type Report, sectionsOf } from "../../report/compose.js";
+import type { Size } from "../../report/figures.js";
+import { isFontName } from "../../report/font-name.js";
+import { marginsOf, pageSizeOf, type Spec } from "../../report/schema.js";
 import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { namespaceUri } from "../../xml/namespaces.js";
@@ -9,21 +12,34 @@ import { Draft } from "../edit/draft.js";
 import { marginalsOf, roomIn, sectionsIn } from "../sections.js";
 import { WordFile } from "../word-file.js";
 import { BlockWriter } from "./blocks.js";
-import { addHouseStyles, styleNamed } from "./house-styles.js";
-import { fieldOf, hex, paragraphOf, propertiesOf, runOf, twips } from "./text.js";
+import { addHouseStyles, WORD_FONTS } from "./house-styles.js";
+import { coverOf, setFooter, setHeader, titleBlock } from "./page-furniture.js";
+import { spacer, twips } from "./text.js";
+
+/** The share of a margin that lies between a header or footer and the page's edge. */
+const EDGE_SHARE = 0.42;
 
 /** Someone's own file to start from. */
 export interface Template {
   word: WordFile;
-  /** The fields that the caller gave. Only those of the spec's page and footer override the template's. */
+  /** The fields that the caller gave. Only those of the spec's page, header and footer override the template's. */
   stated: readonly string[];
 }
 
-function blank(path: string): WordFile {
+/** A Word file names its font, so of a font's file only the name is used. */
+async function fontOf({ theme }: Spec, inputs: Inputs): Promise<string> {
+  const font = theme?.font ?? WORD_FONTS.text;
+  if (isFontName(font)) return font;
+  const { ownFaces } = await import("../../pdf/create/own-faces.js");
+  return ownFaces(font, inputs)?.regular.font.familyName || WORD_FONTS.text;
+}
+
+function blank(path: string, { spec, colours, language, cover }: Report, font: string): WordFile {
   // Declared beforehand, or saving would write the whole body once more to find them.
   const declared = Object.fromEntries(["w", "r", "wp", "a", "pic"].map((prefix) => [prefix, namespaceUri(prefix)]));
   const word = new WordFile(Package.create("docx", path, Object.assign(element("w:document"), { declared })));
-  addHouseStyles(word);
+  addHouseStyles(word, { colours, font, language, hasCover: !!cover, width: pageSizeOf(spec)[0] - 2 * spec.margin });
+  word.main.add("theme", themeElement(font, spec.theme?.color));
   // Without this, Word lays the file out as its 2007 version did.
   word.ensurePart("settings").append(xml`<w:compat>
     <w:compatSetting w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/></w:compat>`);
@@ -57,44 +73,40 @@ function setUpPage(section: XmlElement, spec: Spec, states: (field: keyof Spec) 
     );
   }
   if (!states("margin")) return;
-  const margin = twips(spec.margin);
-  section.put(xml`<w:pgMar w:top="${margin}" w:right="${margin}" w:bottom="${margin}" w:left="${margin}"
-    w:header="${margin >> 1}" w:footer="${margin >> 1}" w:gutter="0"/>`);
+  const margins = marginsOf(spec);
+  const [margin, top, bottom] = [twips(spec.margin), twips(margins.top), twips(margins.bottom)];
+  section.put(xml`<w:pgMar w:top="${top}" w:right="${margin}" w:bottom="${bottom}" w:left="${margin}"
+    w:header="${Math.round(top * EDGE_SHARE)}" w:footer="${Math.round(bottom * EDGE_SHARE)}" w:gutter="0"/>`);
 }
 
-function setFooter(word: WordFile, section: XmlElement, { footer, pageNumbers }: Spec): void {
-  // A footer's style may have stops of its own, at which the number would halt.
-  const style = styleNamed(word, "footer");
-  const stops = word.styles.get(style.attributes["w:val"])?.child("w:pPr", "w:tabs")?.children ?? [];
-  const right = twips(roomIn(section).width);
-  const tabs = element("w:tabs", {}, [
-    stops.map((stop) => stop.attributes["w:pos"] !== `${right}` && stop.clone().set({ "w:val": "clear" })),
-    element("w:tab", { "w:val": "right", "w:pos": right }),
-  ]);
-  const line = element("w:p", {}, [
-    propertiesOf("w:pPr", style, tabs),
-    !!footer && runOf(footer),
-    pageNumbers && [runOf("\t"), fieldOf("PAGE", ""), runOf(" / "), fieldOf("NUMPAGES", "")],
-  ]);
-  for (const old of section.all("w:footerReference")) if (old.attributes["w:type"] === "default") old.remove();
-  const { id } = word.main.add("footer", element("w:ftr", {}, line));
-  section.add(element("w:footerReference", { "w:type": "default", "r:id": id }));
+function pageOf(section: XmlElement): Size {
+  const { "w:w": width, "w:h": height } = section.child("w:pgSz")?.attributes ?? {};
+  return { width: Number(width), height: Number(height) };
 }
 
-function titleBlock(writer: BlockWriter, { title, subtitle }: Spec, isRuled: boolean): XmlElement[] {
-  const rule = xml`<w:pBdr><w:bottom w:val="single" w:sz="${TITLE_RULE.height * 8}" w:space="${TITLE_RULE.before}"
-    w:color="${hex(COLOURS.accent)}"/></w:pBdr>`;
-  const ruled = isRuled ? [rule, element("w:spacing", { "w:after": twips(TITLE_RULE.after) })] : [];
-  return [
-    ...(title ? [paragraphOf([{ text: title }], writer.styled("Title"), ...(subtitle ? [] : ruled))] : []),
-    ...(subtitle ? [paragraphOf([{ text: subtitle }], writer.styled("Subtitle"), ...ruled)] : []),
-  ];
+/** A copy of a section's set-up for a stretch of pages that starts on a new one. */
+function setUpLike(base: XmlElement, isTurned: boolean): XmlElement {
+  const [section, { width, height }] = [base.clone().removeAll("w:type"), pageOf(base)];
+  if (isTurned) section.put(element("w:pgSz", { "w:w": height, "w:h": width, "w:orient": "landscape" }));
+  return section;
 }
 
-function setProperties({ file }: WordFile, { title = "", author = "", subject = "" }: Spec): void {
+/** Joins sections. Each one's set-up goes in its last paragraph, and the last one's ends the body. */
+function joined(sections: ReadonlyArray<[content: XmlElement[], setUp: XmlElement]>): XmlElement[] {
+  return sections.flatMap(([content, setUp], at) => {
+    if (at > 0) setUp.removeAll("w:titlePg").child("w:pgNumType")?.remove();
+    if (at === sections.length - 1) return [...(content.length > 0 ? content : [element("w:p")]), setUp];
+    const ended = content.at(-1)?.name === "w:p" ? content : [...content, spacer(1)];
+    ended.at(-1)?.ensure("w:pPr").add(setUp);
+    return ended;
+  });
+}
+
+function setProperties({ file }: WordFile, { spec, language, ...report }: Report): void {
+  const { title = report.title ?? "", author = report.author ?? "", subject = "" } = spec;
   const now = new Date().toISOString().replace(/\.\d+/, "");
   const properties = xml`<cp:coreProperties><dc:title>${title}</dc:title><dc:subject>${subject}</dc:subject>
-    <dc:creator>${author}</dc:creator><cp:lastModifiedBy>${author}</cp:lastModifiedBy>
+    <dc:language>${language}</dc:language><dc:creator>${author}</dc:creator><cp:lastModifiedBy>${author}</cp:lastModifiedBy>
     <dcterms:created xsi:type="dcterms:W3CDTF">${now}</dcterms:created>
     <dcterms:modified xsi:type="dcterms:W3CDTF">${now}</dcterms:modified></cp:coreProperties>`;
   const existing = file.root.related("core-properties");
@@ -105,22 +117,46 @@ function setProperties({ file }: WordFile, { title = "", author = "", subject = 
 /** A new Word file: a template, or our blank one, with the spec's content as its body. */
 export async function createDocx(
   path: string,
-  spec: Spec,
+  report: Report,
   inputs: Inputs,
   template?: Template,
-): Promise<{ bytes: Uint8Array; warnings: Set<string> }> {
-  const word = template?.word ?? blank(path);
+): Promise<Uint8Array> {
+  const { spec, warnings } = report;
+  const font = await fontOf(spec, inputs);
+  const word = template?.word ?? blank(path, report, font);
   const draft = new Draft(word);
   const states = (field: keyof Spec): boolean => !template || template.stated.includes(field);
-  const section = emptied(word);
-  setUpPage(section, spec, states);
-  const wantsNumbers = states("pageNumbers") && spec.pageNumbers && !section.child("w:footerReference");
-  if (states("footer") || wantsNumbers) setFooter(word, section, spec);
-  const warnings = new Set<string>();
-  const writer = new BlockWriter({ word, part: word.main, room: roomIn(section), inputs, warnings, isOurs: !template });
-  const title = titleBlock(writer, spec, !template);
-  const blocks = [...title, ...(await writer.write(bodyOf(spec), title.length > 0))];
-  word.body.setChildren([...(blocks.length > 0 ? blocks : [element("w:p")]), section]);
-  setProperties(word, spec);
-  return { bytes: draft.save(path), warnings };
+  const base = emptied(word);
+  setUpPage(base, spec, states);
+  const hasFooter = states("footer") || (states("pageNumbers") && spec.pageNumbers && !base.child("w:footerReference"));
+  const [room, page] = [roomIn(base), pageOf(base)];
+  const parts = sectionsOf(report, room, page.height > page.width);
+  const hasToc = report.components.some(({ kind }) => kind === "toc");
+  const paper = { width: page.width / 20, height: page.height / 20, frame: { left: 0, top: 0, ...room } };
+  const pageNumbers = hasToc
+    ? await (await import("./estimate.js")).headingPages(report, parts, paper, font, inputs)
+    : undefined;
+  const destination = { word, part: word.main, room, inputs, warnings, report, isOurs: !template, pageNumbers };
+  const writer = new BlockWriter(destination);
+  const setUps = new Map<boolean, XmlElement>();
+  for (const isTurned of new Set(parts.map((each) => each.isTurned))) {
+    const setUp = setUpLike(base, isTurned);
+    if (spec.header || spec.theme?.logo) await setHeader(word, setUp, report, inputs);
+    if (hasFooter) setFooter(word, setUp, report);
+    setUps.set(isTurned, setUp);
+  }
+  const sections: Array<[XmlElement[], XmlElement]> = [];
+  if (report.cover) {
+    const setUp = setUpLike(base, false);
+    setUp.ensure("w:titlePg");
+    sections.push([await coverOf(destination), setUp]);
+  }
+  for (const { isTurned, components } of parts.filter((each) => !report.cover || each.components.length > 0)) {
+    const setUp = (setUps.get(isTurned) as XmlElement).clone();
+    const title = sections.length === 0 ? titleBlock(destination) : [];
+    sections.push([[...title, ...(await writer.components(components, title.length > 0, roomIn(setUp)))], setUp]);
+  }
+  word.body.setChildren(joined(sections));
+  setProperties(word, report);
+  return draft.save(path);
 }

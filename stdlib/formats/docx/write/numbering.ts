@@ -1,7 +1,8 @@
-import { COLOURS, LIST_INDENT } from "../../report/theme.js";
-import { element, xml } from "../../xml/build.js";
+import { BULLETS, LIST_INDENT } from "../../report/theme.js";
+import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { valued } from "../markup.js";
+import { LEVELS } from "../styles.js";
 import type { WordFile } from "../word-file.js";
 import { hex, twips } from "./text.js";
 
@@ -21,12 +22,32 @@ export function addList(word: WordFile, levels: XmlElement[], overrides: XmlElem
   return id;
 }
 
-/** The `w:numPr` of a new list's items. */
-export function newList(word: WordFile, numbered: boolean, coloured: boolean): XmlElement {
-  const indent = twips(LIST_INDENT + (numbered ? 4 : -4));
-  const level = xml`<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="${numbered ? "decimal" : "bullet"}"/>
-    <w:lvlText w:val="${numbered ? "%1." : "•"}"/><w:lvlJc w:val="left"/>
-    <w:pPr><w:ind w:left="${indent}" w:hanging="${indent}"/></w:pPr>
-    ${coloured && element("w:rPr", {}, valued("w:color", hex(COLOURS.accent)))}</w:lvl>`;
-  return element("w:numPr", {}, [valued("w:ilvl", 0), valued("w:numId", addList(word, [level]))]);
+/** How a list is numbered and placed. */
+interface ListLook {
+  /** The first item's number. Without one, the items have bullets. */
+  start: number | undefined;
+  depth: number;
+  /** In points: where its text starts, and how far before that its markers do. */
+  indent: number;
+  hanging: number;
+  colour: string | undefined;
+}
+
+/** The `w:numPr` of a new list's items. It has every level, for whoever edits it. */
+export function newList(word: WordFile, { start, depth, indent, hanging, colour }: ListLook): XmlElement {
+  const levels = Array.from({ length: LEVELS }, (_, level) =>
+    element("w:lvl", { "w:ilvl": level }, [
+      valued("w:start", (level === depth ? start : undefined) ?? 1),
+      valued("w:numFmt", start === undefined ? "bullet" : "decimal"),
+      valued("w:lvlText", start === undefined ? (BULLETS[level % BULLETS.length] as string) : `%${level + 1}.`),
+      valued("w:lvlJc", "left"),
+      element(
+        "w:pPr",
+        {},
+        element("w:ind", { "w:left": twips(indent + (level - depth) * LIST_INDENT), "w:hanging": twips(hanging) }),
+      ),
+      !!colour && element("w:rPr", {}, valued("w:color", hex(colour))),
+    ]),
+  );
+  return element("w:numPr", {}, [valued("w:ilvl", depth), valued("w:numId", addList(word, levels))]);
 }

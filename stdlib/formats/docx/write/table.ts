@@ -1,65 +1,55 @@
-import { type Grid, type Row, staysWithNext, UNBROKEN_LINES } from "../../report/tables/grid.js";
-import { CELL_PADDING, COLOURS, LOOKS } from "../../report/theme.js";
-import { fitColumns, type Measured } from "../../report/widths.js";
-import { lineRulerFor } from "../../text/widths.js";
-import { type Children, element, xml } from "../../xml/build.js";
+import { cellSpans, type TableComponent } from "../../report/components.js";
+import { type Row, staysWithNext, UNBROKEN_LINES } from "../../report/tables/grid.js";
+import { type Colours, LOOKS, WORD_TABLE } from "../../report/theme.js";
+import { estimatedWords, fitColumns } from "../../report/widths.js";
+import { type Children, element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { valueAt, valued } from "../markup.js";
-import type { WordFile } from "../word-file.js";
 import { styleNamed, typeSize } from "./house-styles.js";
-import { emphasis, hex, paragraphOf, sized, twips } from "./text.js";
+import type { SpanWriter } from "./spans.js";
+import { borderOf, emphasis, hex, sized, twips } from "./text.js";
 
 interface TableSetting {
   /** In points. */
   width: number;
-  captioned: boolean;
+  indent: number;
+  colours: Colours;
   /** The id of a table style of the document's, which then draws the rules in place of ours. */
   style?: string | undefined;
-}
-
-/** Word picks the fonts, so widths are estimates, in ems and on the generous side. */
-const emsOf = lineRulerFor({ size: 1, bold: true });
-
-function measured(text: string): Measured[] {
-  return Array.from(text.matchAll(/(\S+)(\s*)/g), ([, word = "", space = ""]) => ({
-    width: emsOf(word),
-    gap: 0.3,
-    endsLine: space.includes("\n"),
-  }));
 }
 
 function measure(name: string, width: number): XmlElement {
   return element(name, { "w:w": width, "w:type": "dxa" });
 }
 
-/** Its size is in eighths of a point. */
-function rule(side: string, isHeavy = false): XmlElement {
-  return element(side, {
-    "w:val": "single",
-    "w:sz": isHeavy ? 6 : 4,
-    "w:color": hex(isHeavy ? COLOURS.muted : COLOURS.rule),
-  });
-}
-
 /** What a row's cells have beyond the table's own light rules. */
-function ruling({ role }: Row, next: Row | undefined): Children {
+function ruling({ role }: Row, next: Row | undefined, colours: Colours): Children {
   return [
-    (role === "header" || next?.role === "total") && element("w:tcBorders", {}, rule("w:bottom", true)),
-    role === "header" && element("w:shd", { "w:val": "clear", "w:fill": hex(COLOURS.band) }),
+    (role === "header" || next?.role === "total") &&
+      element("w:tcBorders", {}, borderOf("w:bottom", colours.muted, 0.75)),
+    role === "header" && element("w:shd", { "w:val": "clear", "w:fill": hex(colours.band) }),
   ];
 }
 
-export function tableOf(word: WordFile, grid: Grid, { width, captioned, style }: TableSetting): XmlElement {
+export function tableOf(
+  writer: SpanWriter,
+  table: TableComponent,
+  { width, indent, colours, style }: TableSetting,
+): XmlElement {
+  const [{ word }, { grid, caption }] = [writer, table];
+  const isLeftward = writer.isLeftward(grid.rows[0]?.cells.join(" ") ?? "");
+  const rule = (side: string): XmlElement => borderOf(side, colours.rule, 0.5);
   const { columns, rows } = grid;
   const textStyle = styleNamed(word, "Table Text");
+  // LibreOffice would give a cell of figures its table's direction, and put their signs after them.
+  const paragraph = isLeftward ? [textStyle, valued("w:bidi", 0)] : [textStyle];
   const scale = typeSize(word, valueAt(textStyle)) / LOOKS.cell.size;
-  const words = columns.map((_, at) => rows.map(({ cells }) => measured(cells[at] ?? "")));
-  const { size, padding, widths } = fitColumns(grid, words, width / scale);
+  const { size, padding, widths } = fitColumns(grid, estimatedWords(grid), width / scale);
   const columnWidths = widths.map((ems) => twips((ems + 2 * padding) * size * scale));
-  const [across, down] = [twips(padding * size * scale), twips(CELL_PADDING.down - 1)];
+  const [across, down] = [twips(padding * size * scale), twips(WORD_TABLE.down)];
   const rowOf = (row: Row, index: number): XmlElement => {
     const { role, cells } = row;
-    const keepNext = (index === rows.length - 1 ? captioned : staysWithNext(grid, index)) && element("w:keepNext");
+    const keepNext = (index === rows.length - 1 ? !!caption : staysWithNext(grid, index)) && element("w:keepNext");
     const run = [
       ...emphasis("w:b", role !== "body" || undefined),
       ...(size < LOOKS.cell.size ? sized(size * scale) : []),
@@ -67,18 +57,18 @@ export function tableOf(word: WordFile, grid: Grid, { width, captioned, style }:
     const isShort = cells.every((text, at) => text.length * 0.6 < UNBROKEN_LINES * (widths[at] ?? 0));
     return element("w:tr", {}, [
       element("w:trPr", {}, [isShort && element("w:cantSplit"), role === "header" && element("w:tblHeader")]),
-      cells.map((text, at) =>
+      columns.map(({ align }, at) =>
         element("w:tc", {}, [
           element("w:tcPr", {}, [
             measure("w:tcW", columnWidths[at] ?? 0),
-            !style && ruling(row, rows[index + 1]),
+            !style && ruling(row, rows[index + 1], colours),
             role === "header" && valued("w:vAlign", "bottom"),
           ]),
-          paragraphOf(
-            [{ text }],
-            { paragraph: [textStyle], run },
+          writer.paragraph(
+            cellSpans(table, index, at),
+            { paragraph, run },
+            isLeftward && align === "left" ? "right" : align,
             keepNext,
-            columns[at]?.align !== "left" && valued("w:jc", columns[at]?.align ?? "left"),
           ),
         ]),
       ),
@@ -93,9 +83,11 @@ export function tableOf(word: WordFile, grid: Grid, { width, captioned, style }:
   return element("w:tbl", {}, [
     element("w:tblPr", {}, [
       !!style && [valued("w:tblStyle", style), valued("w:tblLook", rows[0]?.role === "header" ? "0420" : "0400")],
+      isLeftward && element("w:bidiVisual"),
       measure("w:tblW", twips(width)),
+      indent > 0 && measure("w:tblInd", twips(indent)),
       !style && element("w:tblBorders", {}, [rows.at(-1)?.role !== "total" && rule("w:bottom"), rule("w:insideH")]),
-      xml`<w:tblLayout w:type="fixed"/>`,
+      element("w:tblLayout", { "w:type": "fixed" }),
       element("w:tblCellMar", {}, margins),
     ]),
     element(

@@ -1,5 +1,6 @@
 import { extent } from "../../charts/numbers.js";
 import type { ChartSpec } from "../../charts/spec.js";
+import { runsLeftward } from "../../fonts/direction.js";
 import { type Children, element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { runStyle, type TextLook, textParagraph } from "../write-text.js";
@@ -19,6 +20,14 @@ export function flags(values: Record<string, string | number | undefined>): XmlE
 export function textStyle(look: TextLook, wrap?: "none"): XmlElement {
   const style = runStyle("a:defRPr", look);
   return xml`<c:txPr>${element("a:bodyPr", { wrap })}<a:lstStyle/><a:p><a:pPr>${style}</a:pPr></a:p></c:txPr>`;
+}
+
+/** What a legend or an axis needs if its words run from right to left. */
+export function leftwardStyle(words: readonly string[], look: TextLook): XmlElement | undefined {
+  if (!runsLeftward(words.join(" "))) return undefined;
+  const style = textStyle(look);
+  style.child("a:p", "a:pPr")?.set({ rtl: 1 });
+  return style;
 }
 
 export function titleElement(text: string | undefined, look: TextLook, upright = false): XmlElement | undefined {

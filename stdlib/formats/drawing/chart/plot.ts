@@ -1,13 +1,13 @@
 import { liesSideways } from "../../charts/draw.js";
 import { spansOf } from "../../charts/marks.js";
 import { scaleFor } from "../../charts/numbers.js";
-import { colourAt, inkOn } from "../../charts/palette.js";
+import { colourAfter, colourAt, inkOn } from "../../charts/palette.js";
 import type { ChartSpec } from "../../charts/spec.js";
 import type { Children } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { type Colour, solidFill, stroke, THEME_ACCENTS } from "../paint.js";
 import type { TextLook } from "../write-text.js";
-import { chartNode, flags, formatElement, textStyle, titleElement, valueFormat } from "./markup.js";
+import { chartNode, flags, formatElement, leftwardStyle, textStyle, titleElement, valueFormat } from "./markup.js";
 
 /** A chart as it is to be drawn. Lengths are in points. */
 export interface Plot {
@@ -51,8 +51,10 @@ function formatFor({ spec, cells }: Plot, values: number[], exactly = false): Xm
 function pieLooks({ spec, text }: Plot): Children {
   const values = spec.series[0]?.values ?? [];
   const total = values.reduce<number>((sum, value) => sum + (value ?? 0), 0);
+  const first = spec.firstSlice;
+  const fillAt = (idx: number): Colour => (first ? (colourAfter(first, idx) as Colour) : seriesColour(idx));
   const slices = values.map((_, idx) =>
-    chartNode("dPt", flags({ idx, bubble3D: 0 }), chartNode("spPr", solidFill(seriesColour(idx)), stroke("bg1", 1.5))),
+    chartNode("dPt", flags({ idx, bubble3D: 0 }), chartNode("spPr", solidFill(fillAt(idx)), stroke("bg1", 1.5))),
   );
   const unlabelled = values.map(
     (value, idx) => (value ?? 0) / total < THIN_SLICE && chartNode("dLbl", flags({ idx, delete: 1 })),
@@ -95,7 +97,11 @@ function axes(plot: Plot, sideways: boolean): Children {
     type === "scatter" ? "valAx" : "catAx",
     head(1, sideways ? "l" : "b", flags({ orientation: sideways ? "maxMin" : "minMax" })),
     [titleElement(labelTitle, text, sideways), formatElement(undefined, cells?.labels), ticks("low")],
-    [chartNode("spPr", stroke("muted", 0.75)), flags({ crossAx: 2, crosses: "autoZero" })],
+    [
+      chartNode("spPr", stroke("muted", 0.75)),
+      leftwardStyle(spec.labels, text),
+      flags({ crossAx: 2, crosses: "autoZero" }),
+    ],
     flags(type === "scatter" ? { crossBetween: "midCat" } : { auto: 0, noMultiLvlLbl: 0 }),
   );
   const ends = spansOf(spec).flatMap((spans) => spans.map((span) => span?.to ?? null));

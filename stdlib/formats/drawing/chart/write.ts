@@ -5,7 +5,7 @@ import type { XmlElement } from "../../xml/element.js";
 import { namespaceUri } from "../../xml/namespaces.js";
 import { solidFill, stateColours, stroke } from "../paint.js";
 import { type ChartRange, DataSheet, rangeElement } from "./data.js";
-import { chartNode, flags, textStyle, titleElement } from "./markup.js";
+import { chartNode, flags, leftwardStyle, textStyle, titleElement } from "./markup.js";
 import { plotArea } from "./plot.js";
 
 /** Where a chart's data is in its workbook. */
@@ -29,19 +29,6 @@ function embedded({ type, labels, labelTitle = "", series }: ChartSpec, sheet: D
   };
 }
 
-/** A chart in a few words, for those who can't see it. */
-export function chartDescription({
-  type,
-  title,
-  series,
-}: {
-  type: string;
-  title?: string | undefined;
-  series: Array<{ name: string }>;
-}): string {
-  return `${type} chart: ${title || series.map(({ name }) => name).join(", ")}`;
-}
-
 /**
  * Adds a native chart to a slide, a document or a sheet's drawing, and gives the `a:graphic` that shows it there. Its
  * size is in points. With `cells` it follows them, and without it has a workbook of its own.
@@ -63,11 +50,13 @@ export function addChart(
   const text = { size: TYPE_SIZE[format === "pptx" ? "far" : "near"], bold: false, colour: "muted" } as const;
   const formats = cells && { labels: labels.format, values: series[0]?.values.format };
   const isPie = spec.type === "pie";
+  const keys = isPie ? spec.labels : spec.series.map(({ name }) => name);
   const chart = chartNode(
     "chart",
     titleElement(spec.title, { size: text.size + 3, bold: true, colour: "tx1" }),
     plotArea({ spec, width, height, text, data, cells: formats }),
-    (isPie || series.length > 1) && chartNode("legend", flags({ legendPos: isPie ? "r" : "t", overlay: 0 })),
+    (isPie || series.length > 1) &&
+      chartNode("legend", flags({ legendPos: isPie ? "r" : "t", overlay: 0 }), leftwardStyle(keys, text)),
     flags({ autoTitleDeleted: +!spec.title, plotVisOnly: 1, dispBlanksAs: "gap" }),
   );
   // On a sheet it lies over the cells' lines.

@@ -13,7 +13,8 @@ export function ownFaces(font: Spec["font"], inputs: Inputs): OwnFaces | undefin
   const open = (path: string): Face => {
     try {
       const face = openFace(input(inputs, path));
-      face.font.layout("a");
+      if (face.font.type !== "TTF") throw new Error(`it is ${face.font.type}`);
+      face.font.glyphForCodePoint(0x20).advanceWidth;
       return face;
     } catch (cause) {
       throw new Error(`${path} is not a TrueType or OpenType font. Give a .ttf or .otf, or leave font out.`, { cause });

@@ -18,6 +18,7 @@ import { create } from "fontkit";
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
 import type { FieldValue, FormField } from "../../../documents/api.js";
 import { defaultFace, type Face, fontRuns } from "../../fonts/faces.js";
+import { RIGHT_TO_LEFT, SHAPED } from "../../fonts/scripts.js";
 import { drawsText, flattenWidgets } from "./flatten.js";
 
 /** The points between a field's text and its sides. */
@@ -114,6 +115,12 @@ export class FormFiller {
     const codes = Array.from(text.replace(/\s/g, " "), (character) => character.codePointAt(0) ?? 0);
     const latin = new Set(helvetica.getCharacterSet());
     if (!this.own && codes.every((code) => latin.has(code))) return helvetica;
+    // A field's text is drawn in one direction, as one run.
+    if (SHAPED.test(text) && (!this.own || (RIGHT_TO_LEFT.test(text) && /[\p{N}\p{sc=Latin}]/u.test(text)))) {
+      throw new Error(
+        `a field can't show ${shown(text)} in the right order and shapes. Write it with pdf.stamp, or in Latin letters.`,
+      );
+    }
     const faces = [this.own, defaultFace(), ...fontRuns(text, "regular", this.own).map(({ face }) => face)];
     const face = faces.find((each) => each && codes.every((code) => each.font.hasGlyphForCodePoint(code)));
     if (!face) throw new Error(`no one font has all of ${shown(text)}, and a field takes only one. Give a font.`);

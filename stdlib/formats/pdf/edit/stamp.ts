@@ -19,15 +19,15 @@ const DRAWN = { size: 100, leading: 125, baseline: 98 } as const;
 
 /** The text alone, on a page of its own size. */
 async function drawing({ text, opacity }: Stamp, bold: boolean, faces?: OwnFaces): Promise<Uint8Array> {
-  const { bytes } = await paintPdf(faces, (type) => {
+  return paintPdf(faces, (painter, type) => {
     const lines = type.wrap(type.words([{ text }], { bold }), Infinity);
     const width = DRAWN.size * lines.reduce((most, line) => Math.max(most, line.width), 0.1);
-    type.doc.addPage({ size: [width, lines.length * DRAWN.leading], margin: 0 }).fillOpacity(opacity);
+    painter.doc.addPage({ size: [width, lines.length * DRAWN.leading], margin: 0 }).fillOpacity(opacity);
     for (const [row, line] of lines.entries()) {
-      type.draw(line, (width - line.width * DRAWN.size) / 2, row * DRAWN.leading + DRAWN.baseline, DRAWN.size, "black");
+      const [x, baseline] = [(width - line.width * DRAWN.size) / 2, row * DRAWN.leading + DRAWN.baseline];
+      painter.text(line, { x, baseline, size: DRAWN.size, colour: "black" });
     }
   });
-  return bytes;
 }
 
 function turned(x: number, y: number, angle: number): [x: number, y: number] {

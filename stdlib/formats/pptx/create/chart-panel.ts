@@ -1,5 +1,6 @@
+import { chartDescription } from "../../charts/description.js";
 import type { ChartSpec } from "../../charts/spec.js";
-import { addChart, chartDescription } from "../../drawing/chart/write.js";
+import { addChart } from "../../drawing/chart/write.js";
 import type { Panel } from "./fitting.js";
 import { graphicFrame, label } from "./markup.js";
 

@@ -1,7 +1,7 @@
 import { shown } from "../../../../src/support/arguments.js";
+import { chartDescription } from "../../charts/description.js";
 import { readChart } from "../../drawing/chart/read.js";
 import { setChartData } from "../../drawing/chart/update.js";
-import { chartDescription } from "../../drawing/chart/write.js";
 import { graphicPart } from "../../drawing/graphic.js";
 import type { Part } from "../../opc/package.js";
 import type { XmlElement } from "../../xml/element.js";

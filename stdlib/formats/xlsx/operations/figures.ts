@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
 import { between, checkArguments, pathArgument, shown } from "../../../../src/support/arguments.js";
+import { chartDescription } from "../../charts/description.js";
 import { chartSchema } from "../../charts/spec.js";
 import type { ChartRange } from "../../drawing/chart/data.js";
-import { addChart, chartDescription } from "../../drawing/chart/write.js";
+import { addChart } from "../../drawing/chart/write.js";
 import { emu } from "../../drawing/paint.js";
 import { cornerOf, fixedReference, positionsIn, sizeOf } from "../../workbook/address.js";
 import { DateValue, textOf } from "../../workbook/values.js";

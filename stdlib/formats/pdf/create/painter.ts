@@ -1,0 +1,185 @@
+import type { Drawing, PathShape, TextShape } from "../../charts/shapes.js";
+import { inVisualOrder } from "../../fonts/direction.js";
+import type { Face } from "../../fonts/faces.js";
+import type { Picture } from "../../report/figures.js";
+import type { Frame, Painter, Pen, StructureTag } from "../../report/layout/sheet.js";
+import type { LinePiece, TextLine, Typesetter } from "../../report/layout/typesetter.js";
+import { COLOURS, POINTS_PER_PIXEL } from "../../report/theme.js";
+import { EmbeddedFace } from "./embedding.js";
+import type { ShapedRun } from "./shaping.js";
+import type { TagTree } from "./tags.js";
+
+const SHARE_BEFORE_ANCHOR = { start: 0, middle: 0.5, end: 1 } as const;
+/** In ems above the baseline: a note's mark, and the rules through and under text. */
+const RISE = { note: 0.36, struck: 0.3, link: -0.13 } as const;
+const RULE_EMS = 0.055;
+/** In points: the size of a leader's dots, and the step between them. */
+const DOTS = { size: 0.9, step: 3.5 } as const;
+
+function rounded(value: number): number {
+  return Math.round(value * 1000) / 1000;
+}
+
+/** Runs of neighbours that are alike. */
+function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
+  const groups: Item[][] = [];
+  for (const [at, item] of items.entries()) {
+    if (at > 0 && keyOf(item) === keyOf(items[at - 1] as Item)) groups.at(-1)?.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}
+
+function widthOf(pieces: readonly LinePiece[]): number {
+  return pieces.reduce((total, { width }) => total + width, 0);
+}
+
+/** Draws on a PDF's current page. */
+export class PdfPainter implements Painter {
+  readonly doc: PDFKit.PDFDocument;
+  private readonly type: Typesetter;
+  private readonly tags: TagTree | undefined;
+  private readonly linkColour: string;
+  private readonly faces = new Map<Face, EmbeddedFace>();
+  private readonly images = new WeakMap<Picture, unknown>();
+
+  constructor(doc: PDFKit.PDFDocument, type: Typesetter, tags?: TagTree, linkColour: string = COLOURS.link) {
+    [this.doc, this.type, this.tags, this.linkColour] = [doc, type, tags, linkColour];
+  }
+
+  private marked(tag: StructureTag | undefined, draw: () => void): void {
+    if (this.tags) this.tags.mark(tag, draw);
+    else draw();
+  }
+
+  /** Pieces of one face, from left to right. */
+  private glyphs(runs: readonly ShapedRun[], x: number, baseline: number, size: number): void {
+    const { face } = runs[0] as ShapedRun;
+    const embedded = this.faces.get(face) ?? new EmbeddedFace(this.doc, face);
+    this.faces.set(face, embedded);
+    const [{ kit }, { unitsPerEm }] = [embedded, face.font];
+    this.doc.page.fonts[kit.id] ??= kit.ref();
+    let [shown, start, pen, rise] = ["", 0, 0, 0];
+    for (const cluster of runs.flatMap(({ clusters }) => clusters)) {
+      for (const { hex, x: across, y, advance } of embedded.codesOf(cluster)) {
+        if (y !== rise) shown += `>] TJ ${rounded((y * size) / unitsPerEm)} Ts [<`;
+        if (start + across !== pen) shown += `> ${rounded(((pen - start - across) * 1000) / unitsPerEm)} <`;
+        [shown, pen, rise] = [shown + hex, start + across + advance, y];
+      }
+      start += cluster.advance;
+    }
+    const place = `1 0 0 -1 ${rounded(x)} ${rounded(baseline)} Tm`;
+    this.doc.addContent(`BT /${kit.id} ${rounded(size)} Tf ${place} [<${shown}>] TJ${rise ? " 0 Ts" : ""} ET`);
+  }
+
+  /** Pieces of one span, from left to right. */
+  private span(pieces: readonly LinePiece[], { x, baseline, size, colour }: Pen): void {
+    const { span, scale } = pieces[0] as LinePiece;
+    this.doc.fillColor(span.link ? this.linkColour : colour);
+    let left = x;
+    for (const group of grouped(pieces, ({ shaped }) => (shaped as ShapedRun).face)) {
+      const runs = group.map(({ shaped }) => shaped as ShapedRun);
+      this.glyphs(runs, left, baseline - (span.note ? RISE.note * size : 0), size * scale);
+      left += widthOf(group) * size;
+    }
+    for (const rule of ["struck", "link"] as const) {
+      if (span[rule]) this.doc.rect(x, baseline - (RISE[rule] + RULE_EMS / 2) * size, left - x, RULE_EMS * size).fill();
+    }
+  }
+
+  text({ pieces }: TextLine, pen: Pen): void {
+    const { baseline, size } = pen;
+    // An empty cell keeps its place in its row.
+    this.tags?.elementOf(pen.tag?.type === "P" ? undefined : pen.tag);
+    let { x } = pen;
+    for (const stretch of grouped(inVisualOrder(pieces), ({ span }) => span.link)) {
+      const [link, left] = [stretch[0]?.span.link, x];
+      const tag = link && pen.tag ? { type: "Link", parent: pen.tag } : pen.tag;
+      this.marked(tag, () => {
+        for (const group of grouped(stretch, ({ span }) => span)) {
+          this.span(group, { ...pen, x });
+          x += widthOf(group) * size;
+        }
+      });
+      if (link)
+        this.link(
+          { left, top: baseline - size, width: x - left, height: size * 1.3 },
+          link,
+          stretch[0]?.span.text ?? "",
+          tag,
+        );
+    }
+  }
+
+  link({ left, top, width, height }: Frame, target: string, words: string, tag: StructureTag | undefined): void {
+    const structParent = tag && this.tags?.elementOf(tag.type === "Link" ? tag : { type: "Link", parent: tag });
+    // pdfkit writes a String object as text, and a plain string as a name.
+    const options = { Contents: Object(words), structParent } as PDFKit.Mixins.AnnotationOption;
+    if (target.startsWith("#")) this.doc.goTo(left, top, width, height, target.slice(1), options);
+    else
+      this.doc.link(
+        left,
+        top,
+        width,
+        height,
+        target.replace(/[^!-~]+/g, (part) => encodeURI(part.toWellFormed())),
+        options,
+      );
+  }
+
+  box({ left, top, width, height }: Frame, colour: string): void {
+    this.marked(undefined, () => this.doc.rect(left, top, width, height).fill(colour));
+  }
+
+  dots(from: number, to: number, baseline: number, colour: string): void {
+    const start = Math.ceil(from / DOTS.step) * DOTS.step;
+    if (start >= to) return;
+    this.marked(undefined, () => {
+      this.doc
+        .save()
+        .lineWidth(DOTS.size)
+        .dash(DOTS.size, { space: DOTS.step - DOTS.size });
+      this.doc
+        .moveTo(start, baseline - DOTS.size / 2)
+        .lineTo(to, baseline - DOTS.size / 2)
+        .stroke(colour)
+        .restore();
+    });
+  }
+
+  /** A picture that is drawn again, as a logo is, is stored once. */
+  picture(picture: Picture, left: number, top: number, tag?: StructureTag): void {
+    const { bytes, width, height } = picture;
+    const image =
+      this.images.get(picture) ?? (this.doc as unknown as { openImage(bytes: Buffer): unknown }).openImage(bytes);
+    this.images.set(picture, image);
+    this.marked(tag, () => this.doc.image(image as Buffer, left, top, { width, height }));
+  }
+
+  private path({ d, fill, stroke, strokeWidth = 1, opacity }: PathShape): void {
+    if (opacity !== undefined) this.doc.opacity(opacity);
+    if (fill && fill !== "none") this.doc.path(d).fill(fill);
+    if (stroke) this.doc.lineWidth(strokeWidth).lineJoin("round").path(d).stroke(stroke);
+  }
+
+  private label({ text, x, y, size, fill, anchor, bold, rotate }: TextShape): void {
+    const line = this.type.line(text, { bold });
+    if (rotate) this.doc.rotate(rotate, { origin: [x, y] });
+    const pen = { x: x - line.width * size * SHARE_BEFORE_ANCHOR[anchor], baseline: y, size, colour: fill };
+    if (line.pieces.length > 0) this.span(inVisualOrder(line.pieces), pen);
+  }
+
+  /** As outlines and real text, so that it stays sharp and can be searched. */
+  chart({ shapes }: Drawing, left: number, top: number, tag: StructureTag): void {
+    this.marked(tag, () => {
+      this.doc.save().translate(left, top).scale(POINTS_PER_PIXEL);
+      for (const shape of shapes) {
+        this.doc.save();
+        if (shape.kind === "path") this.path(shape);
+        else this.label(shape);
+        this.doc.restore();
+      }
+      this.doc.restore();
+    });
+  }
+}
