@@ -27,7 +27,11 @@ export async function buildRunner(): Promise<string[]> {
         task: "src/runtime/runner/task.ts",
         worker: "node_modules/piscina/dist/worker.js",
       },
-      alias: { piscina: "./node_modules/piscina/dist/index.js", "node:assert": "./tools/build/late-assert.cjs" },
+      alias: {
+        piscina: "./node_modules/piscina/dist/index.js",
+        "node:assert": "./tools/build/late-assert.cjs",
+        "node:perf_hooks": "./tools/build/plain-clock.cjs",
+      },
     }),
     bundle({
       entryPoints: ["src/runtime/guest/boot.ts"],

@@ -61,6 +61,7 @@ export class Attempt implements Tenant, LinkHandler {
     this.#calls = new CallServer(host, this.#lease.link);
     this.#readyTimer = after(options.readyTimeoutMs, () => {
       this.#stop("runner", notReadyMessage(options));
+      options.onWarning(notReadyMessage(options));
       runner.retire();
     });
     signal.addEventListener("abort", this.#cancel);

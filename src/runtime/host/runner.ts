@@ -81,7 +81,7 @@ class RunnerPool {
       return outcome;
     } catch (error) {
       options.onWarning(`the script runner could not start: ${messageOf(error)}`);
-      return failed("runner", error instanceof NotReady ? error.message : "the script runner could not start.");
+      return failed("runner", "the script runner could not start.");
     } finally {
       this.#users--;
       this.#keep(options);
@@ -97,7 +97,7 @@ class RunnerPool {
     try {
       for (let tries = 1; ; tries++) {
         const result = await this.#try(request, options, turn, tries).catch((error) => {
-          if (error instanceof NotReady || tries === MAX_TRIES) throw error;
+          if (tries === MAX_TRIES) throw error;
           return NOT_STARTED;
         });
         if (!result || "ok" in result) return result;
@@ -119,12 +119,14 @@ class RunnerPool {
     const runner = tries === 1 ? this.#shared() : new RunnerProcess(this.#memoryMb, 1);
     let attempt: Attempt | undefined;
     try {
-      await untilReady(runner, options, request.signal);
       if (request.signal.aborted) return failed("cancelled", CANCELLED);
-      if (!runner.hasRoom) return NOT_STARTED;
+      // The run waits in its pipe while a new runner starts.
       attempt = new Attempt(runner, request, options, turn.begin);
       if (request.owner !== LONG_RUNS) this.#attempts.set(attempt, turn);
-      return await attempt.result;
+      const result = await attempt.result;
+      const problem = result && "started" in result ? await runner.ready : undefined;
+      if (problem !== undefined) throw new Error(problem);
+      return result;
     } finally {
       if (attempt) this.#attempts.delete(attempt);
       if (tries > 1) runner.retire();
@@ -178,24 +180,18 @@ class RunnerPool {
   }
 }
 
-class NotReady extends Error {}
-
 /** The timer is also what keeps the host alive meanwhile. */
-function untilReady(runner: RunnerProcess, options: RunnerOptions, signal?: AbortSignal): Promise<void> {
+function untilReady(runner: RunnerProcess, options: RunnerOptions): Promise<void> {
   return new Promise((resolve, reject) => {
-    const finish = (error?: Error): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", giveUp);
-      if (error) reject(error);
-      else resolve();
-    };
-    const giveUp = (): void => finish();
     const timer = after(options.readyTimeoutMs, () => {
-      finish(new NotReady(notReadyMessage(options)));
+      reject(new Error(notReadyMessage(options)));
       runner.retire();
     });
-    signal?.addEventListener("abort", giveUp);
-    void runner.ready.then((problem) => finish(problem === undefined ? undefined : new Error(problem)));
+    void runner.ready.then((problem) => {
+      clearTimeout(timer);
+      if (problem === undefined) resolve();
+      else reject(new Error(problem));
+    });
   });
 }
 

@@ -1,6 +1,7 @@
 // The runner's main thread. It runs no script, so it is always free to watch memory and to notice the host's death.
 import { writeSync } from "node:fs";
 import { join } from "node:path";
+import { Writable } from "node:stream";
 import type { Worker } from "node:worker_threads";
 import { Piscina } from "piscina";
 import type { Command, Report } from "../wire/protocol.js";
@@ -16,6 +17,10 @@ const THREAD_BYTES = 16 * MIB;
 const YOUNG_BYTES = 48 * MIB;
 const SPARE_WORKER_MS = 10_000;
 
+// A worker's output is piped to these. It has none to give, and the real ones would load `net` before it could start.
+const nowhere = { value: new Writable({ write: (_chunk, _encoding, done) => done() }).setMaxListeners(0) };
+Object.defineProperties(process, { stdout: nowhere, stderr: nowhere });
+
 const memoryMb = Number(process.argv[2]);
 const pool = new Piscina({
   filename: join(__dirname, "task.js"),
@@ -29,6 +34,8 @@ const pool = new Piscina({
   workerData: { memoryMb },
   // No `execArgv`: any value, even an empty list, takes the permission model off the workers.
 });
+/** A run that came sooner would make the pool start a second worker. */
+const ready = pool.run(undefined, { name: "ready" });
 /** By pipe, until the run's worker is free or gone. */
 const running = new Map<number, AbortController>();
 /** What each thread held after its last run. */
@@ -61,6 +68,7 @@ async function run(pipe: number): Promise<void> {
   running.set(pipe, controller);
   watchdog ??= setInterval(checkMemory, CHECK_MS);
   try {
+    await ready;
     const { threadId, bytes }: Footprint = await pool.run(pipe, { signal: controller.signal });
     if (footprints.size > pool.maxThreads) forgetEnded();
     footprints.set(threadId, bytes);
@@ -99,7 +107,7 @@ function terminate(pipe: number): void {
   else free(pipe, {});
 }
 
-// A worker that fails while idle is replaced, and one that can't start fails `ready` below.
+// A worker that fails while idle is replaced, and one that can't start fails `ready`.
 pool.on("error", () => {});
 process.on("uncaughtException", (error) => {
   try {
@@ -108,7 +116,7 @@ process.on("uncaughtException", (error) => {
     die();
   }
 });
-void pool.run(undefined, { name: "ready" }).then(() => report({ ready: true }));
+void ready.then(() => report({ ready: true }));
 
 let unread = "";
 process.stdin.setEncoding("utf8").on("close", die);

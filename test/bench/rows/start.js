@@ -19,7 +19,7 @@ const firstResult = (extension) => `
 
 const coldStart = (title, extension) => ({
   title,
-  target: { against: "plain", ratio: 10, goal: 5 },
+  target: { against: "plain", ratio: 6, goal: 4 },
   answer: () => "2",
   ours: () => wholeProcess(["--input-type=module", "-e", firstResult(extension)]),
   plain: () => wholeProcess(["-e", "0"]),
