@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "../src/support/errors.js";
+import { codeOf, messageOf, WorkbenchError } from "../src/support/errors.js";
 
 export type StoreErrorCode =
   | "denied"
@@ -16,7 +16,7 @@ export type StoreErrorCode =
  *
  * @example if (error instanceof StoreError && error.code === "unavailable") await tryLater();
  */
-export class StoreError extends Error {
+export class StoreError extends WorkbenchError {
   override name = "StoreError";
   readonly code: StoreErrorCode;
 

@@ -16,7 +16,7 @@ export { defineTools, type ToolFunction } from "./modules/define-tools.js";
 export type { InstalledSkill, SkillSource } from "./modules/skills.js";
 export type { Adapter, AdapterContext, FileMatch, Library, OriginalFile, Recipe } from "./modules/types.js";
 export { ScriptError } from "./scripts/errors.js";
-export { AccessError, PathError } from "./support/errors.js";
+export { AccessError, PathError, WorkbenchError } from "./support/errors.js";
 export type { Finding, TextSection } from "./support/findings.js";
 export { decodeText } from "./support/text.js";
 export type { Presentation, Vision, Waiver } from "./verbs/context.js";

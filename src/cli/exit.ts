@@ -1,10 +1,11 @@
 import { CommanderError } from "commander";
 import { StoreError } from "foundry-workbench/persistence";
+import { WorkbenchError } from "../support/errors.js";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, store: 3, interrupted: 130 } as const;
 
 /** The command was typed wrongly, in a way that the parser can't see. */
-export class UsageError extends Error {
+export class UsageError extends WorkbenchError {
   override name = "UsageError";
 }
 

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { withSignals } from "../net/abort.js";
 import { NetworkRefusal } from "../net/policy.js";
-import { messageOf, PathError } from "../support/errors.js";
+import { messageOf, PathError, WorkbenchError } from "../support/errors.js";
 import { parseInput, schemaOf } from "../verbs/input.js";
 import type { Verb } from "../verbs/verb.js";
 import { EnvLimitError } from "../workspace/limits.js";
@@ -9,7 +9,7 @@ import type { TreeLink } from "./tree-link.js";
 import type { Operation, OperationResult } from "./types.js";
 
 /** A failure with a code to branch on. */
-export class OperationError extends Error {
+export class OperationError extends WorkbenchError {
   readonly code: string;
 
   constructor(code: string, message: string) {

@@ -119,7 +119,6 @@ export class Modules {
     const scope = (): CallScope => this.scope();
     return {
       name,
-      readOnly: false,
       get signal(): AbortSignal {
         return scope().signal;
       },

@@ -32,8 +32,6 @@ export interface Library {
 
 export interface AdapterContext {
   readonly name: string;
-  /** Always false: nothing runs when a script is saved. */
-  readonly readOnly: boolean;
   /** Aborts when the current run or verb ends, times out or is cancelled. Read it at each call. */
   readonly signal: AbortSignal;
   /**

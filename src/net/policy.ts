@@ -1,4 +1,5 @@
 import type { Duplex } from "node:stream";
+import { WorkbenchError } from "../support/errors.js";
 import { shown } from "../support/options.js";
 import { domainsIn, hostOf, originOf, originsIn } from "./origins.js";
 
@@ -31,7 +32,7 @@ export const NETWORK_OPTIONS = [
 ] as const satisfies ReadonlyArray<keyof NetworkOptions>;
 
 /** The policy said no, so nothing was sent. */
-export class NetworkRefusal extends Error {
+export class NetworkRefusal extends WorkbenchError {
   override name = "NetworkRefusal";
 
   constructor(url: URL, reason: string) {

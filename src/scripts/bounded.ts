@@ -1,6 +1,8 @@
 // Parsing that can't stall the host: in short slices on its thread, or else in another process.
+
 import { setImmediate } from "node:timers/promises";
 import { type Context, createContext, Script } from "node:vm";
+import { WorkbenchError } from "../support/errors.js";
 import { ScriptError, type Source, tooDeep } from "./errors.js";
 import type { Apart } from "./types.js";
 
@@ -27,7 +29,7 @@ export interface Job<Input, Result> {
 /** What a job comes to in another process, where an error would lose its class and fields. */
 type Outcome<Result> = { result: Result } | { fault: Pick<ScriptError, "message" | "line" | "column"> };
 
-class TooSlowForHost extends Error {}
+class TooSlowForHost extends WorkbenchError {}
 
 let caller: { script: Script; context: Context } | undefined;
 

@@ -1,3 +1,4 @@
+import { WorkbenchError } from "../support/errors.js";
 import { LINE_BREAK, type Position } from "./positions.js";
 
 /** How much of a long line an error shows on each side of the fault. */
@@ -9,7 +10,7 @@ export interface Source {
 }
 
 /** A script that can't be saved or loaded as it is written. */
-export class ScriptError extends Error {
+export class ScriptError extends WorkbenchError {
   override name = "ScriptError";
   readonly path: string;
   readonly line: number | undefined;

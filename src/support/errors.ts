@@ -1,8 +1,11 @@
 export type PathErrorCode =
   "invalid_path" | "not_found" | "is_directory" | "not_directory" | "not_text" | "access_denied" | "changed";
 
+/** What every error class of ours extends. A wrong argument is a plain `TypeError` or `RangeError`. */
+export class WorkbenchError extends Error {}
+
 /** A path that can't be used as asked. Branch on `code`. */
-export class PathError extends Error {
+export class PathError extends WorkbenchError {
   override name = "PathError";
   readonly code: PathErrorCode;
 

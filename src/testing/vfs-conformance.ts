@@ -1,9 +1,9 @@
 import { ok, rejects, deepStrictEqual as same } from "node:assert";
-import { messageOf } from "../support/errors.js";
+import { messageOf, WorkbenchError } from "../support/errors.js";
 import type { Vfs } from "../vfs/types.js";
 
 /** A tree broke the contract. `check` names the part. */
-export class ConformanceError extends Error {
+export class ConformanceError extends WorkbenchError {
   override name = "ConformanceError";
   readonly check: string;
 

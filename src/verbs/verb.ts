@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { WorkbenchError } from "../support/errors.js";
 import { normalizePath } from "../vfs/paths.js";
 import type { VerbContext } from "./context.js";
 import type { Budget } from "./reply/budget.js";
@@ -27,7 +28,7 @@ export function defineVerb<Input extends z.ZodMiniObject>(verb: Verb<Input>): Ve
 }
 
 /** A failure with more to show than its message, such as a run's output. */
-export class VerbFailure extends Error {
+export class VerbFailure extends WorkbenchError {
   readonly detail: string;
 
   constructor(message: string, detail: string) {

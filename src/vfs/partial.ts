@@ -1,10 +1,10 @@
-import { messageOf } from "../support/errors.js";
+import { messageOf, WorkbenchError } from "../support/errors.js";
 
 /** Enough names to act on, in a message that stays short. */
 const MOST_NAMED = 20;
 
 /** A change set failed part-way, on storage that can't take it back. */
-export class PartialWriteError extends Error {
+export class PartialWriteError extends WorkbenchError {
   override name = "PartialWriteError";
   /** The paths that were changed before the failure. */
   readonly landed: readonly string[];

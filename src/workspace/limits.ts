@@ -1,3 +1,5 @@
+import { WorkbenchError } from "../support/errors.js";
+
 const MIB = 1024 * 1024;
 
 export interface Limits {
@@ -29,7 +31,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
 });
 
 /** An operation would pass a limit. `limit` is the option's name. */
-export class EnvLimitError extends Error {
+export class EnvLimitError extends WorkbenchError {
   override name = "EnvLimitError";
   readonly limit: string;
 

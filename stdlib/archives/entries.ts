@@ -1,3 +1,4 @@
+import { WorkbenchError } from "../../src/support/errors.js";
 import type { Entry } from "./api.js";
 
 /** An entry as its format gives it. */
@@ -21,7 +22,7 @@ export interface NewEntry {
 export const MAX_ENTRIES = 20_000;
 
 /** A refusal that is already worded for the model, as against a parser's error. */
-export class ArchiveError extends Error {}
+export class ArchiveError extends WorkbenchError {}
 
 /** What macOS adds to an archive. `._invoice.pdf` would otherwise be taken for a PDF. */
 const FINDER_FILE = /(^|\/)(__MACOSX(\/|$)|(\._[^/]*|\.DS_Store|Icon\r)$)/;

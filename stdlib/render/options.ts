@@ -17,12 +17,10 @@ export interface RenderOptions {
     filename: string,
     options: { signal: AbortSignal },
   ): Uint8Array | Promise<Uint8Array>;
-  /** @deprecated Has no effect, since slides are always drawn in full. */
-  schematicFallback?: boolean;
 }
 
 const LIMITS = { officeTimeoutMs: 120_000, maxWidth: 1600, maxPages: 20, profilePoolSize: 2 };
-const TYPES = { sofficePath: "string", convertOffice: "function", schematicFallback: "boolean" } as const;
+const TYPES = { sofficePath: "string", convertOffice: "function" } as const;
 
 export type Settings = RenderOptions & typeof LIMITS;
 

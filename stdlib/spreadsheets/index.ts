@@ -20,8 +20,6 @@ import type { BindingName } from "./spreadsheets.offload.js";
 export interface SpreadsheetsOptions {
   /** The file last read stays parsed for a few seconds if it has no more cells than this. Default 1,000,000. */
   cacheCells?: number;
-  /** Accepted for upstream's sake. Every sheet is scanned without building a tree, whatever its size. */
-  streamBytes?: number;
 }
 
 const ENGINE = new URL("./spreadsheets.offload.js", import.meta.url);

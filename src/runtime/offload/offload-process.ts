@@ -5,6 +5,7 @@ import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { WorkbenchError } from "../../support/errors.js";
 import { EnvLimitError } from "../../workspace/limits.js";
 import { Link, type Reply } from "../wire/link.js";
 import { kill } from "./processes.js";
@@ -20,7 +21,7 @@ const WATCHDOG_MS = 3000;
 const LAST_WORDS_MS = 200;
 
 /** The process was ended by someone else, such as the kernel when the machine is short of memory. */
-export class Killed extends Error {}
+export class Killed extends WorkbenchError {}
 
 /** One offload process, from the host's side. It keeps the host alive only during a call. */
 export class OffloadProcess {

@@ -1,5 +1,7 @@
+import { WorkbenchError } from "../../../src/support/errors.js";
+
 /** A fault that already names its file and cause, as against a parser's. */
-export class UnlockError extends Error {}
+export class UnlockError extends WorkbenchError {}
 
 export function wrongPassword(path: string): UnlockError {
   return new UnlockError(`the password is wrong for ${path}. It is case-sensitive; ask for it again, don't guess.`);

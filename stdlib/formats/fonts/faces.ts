@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { create, type Font } from "fontkit";
+import { WorkbenchError } from "../../../src/support/errors.js";
 import { type FontStyle, fontFile, OPTIONAL_FONTS, optionalFontFile } from "./files.js";
 import { CJK, SHAPED } from "./scripts.js";
 
@@ -76,7 +77,7 @@ function nameCharacter(character: string): string {
 }
 
 /** A character that no font covers. */
-export class MissingGlyphError extends Error {
+export class MissingGlyphError extends WorkbenchError {
   override name = "MissingGlyphError";
 
   constructor(character: string, text: string) {

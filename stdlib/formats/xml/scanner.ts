@@ -1,7 +1,8 @@
+import { WorkbenchError } from "../../../src/support/errors.js";
 import { unescapeXml } from "./escape.js";
 
 /** XML that is not well formed. */
-export class XmlError extends Error {
+export class XmlError extends WorkbenchError {
   override name = "XmlError";
 }
 

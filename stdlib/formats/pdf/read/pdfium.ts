@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { init, type WrappedPdfiumModule } from "@embedpdf/pdfium";
+import { WorkbenchError } from "../../../../src/support/errors.js";
 import { OPTIONAL_FONTS, optionalFontFile } from "../../fonts/files.js";
 
 interface Runtime {
@@ -97,7 +98,7 @@ async function start(): Promise<Pdfium> {
 
 let started: Promise<Pdfium> | undefined;
 
-export class PdfiumFailure extends Error {}
+export class PdfiumFailure extends WorkbenchError {}
 
 /** Why a document could not be opened, as `FPDF_GetLastError` gives it. */
 export const LOAD_ERRORS = { password: 4, security: 5 } as const;
