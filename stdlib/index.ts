@@ -11,4 +11,5 @@ export * from "./render/index.js";
 export * from "./secret/index.js";
 export * from "./slides/index.js";
 export * from "./spreadsheets/index.js";
+export * from "./sql/index.js";
 export * from "./unlock/index.js";

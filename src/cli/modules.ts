@@ -6,5 +6,6 @@ export function standardModules(): Adapter[] {
   return [
     ...[stdlib.documents(), stdlib.spreadsheets(), stdlib.slides(), stdlib.charts(), stdlib.images(), stdlib.render()],
     ...[stdlib.ocr(), stdlib.archives(), stdlib.email(), stdlib.media(), stdlib.motion(), stdlib.unlock()],
+    stdlib.sql(),
   ];
 }

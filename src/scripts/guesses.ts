@@ -13,6 +13,7 @@ const GUESSES: Guess[] = [
     names: /^(?:xlsx?|excel|sheetjs|sheets?$|workbooks?|(?:node|read|write)-(?:xlsx|excel)|openpyxl|pandas)/,
     instead: [["env:spreadsheets"], ["exceljs"]],
   },
+  { names: /duckdb|sql|parquet|arrow$|^(?:arquero|polars|nodejs-polars)$/, instead: [["env:sql", "query"]] },
   { names: /^papa|csv|^d3-dsv$/, instead: [["env:std", "csv"]] },
   { names: /^json5?$/, instead: [["env:std", "json"]] },
   { names: /^(?:js-)?base-?64|^bytes$|^iconv/, instead: [["env:std", "bytes"]] },

@@ -55,16 +55,40 @@ export async function transcode(
   return Buffer.concat(pieces);
 }
 
-function* strictly(bytes: Uint8Array, options: TextOptions, keep?: Keep): Steps<string> {
-  const encoding = getBOMEncoding(bytes) ?? normalizeEncoding(options.encoding ?? "utf-8");
+/** A strict decoder for a text that begins with these bytes, and the error for when it throws. */
+function decoderFor(
+  start: Uint8Array,
+  options: TextOptions,
+): [InstanceType<typeof TextDecoder>, (cause: unknown) => Error] {
+  const encoding = getBOMEncoding(start) ?? normalizeEncoding(options.encoding ?? "utf-8");
   const examples = `such as "windows-1252", "shift_jis" or "utf-16le"`;
   if (encoding === null) throw new RangeError(`unknown encoding "${options.encoding}": use a name ${examples}`);
+  const message = `${options.path ?? "the data"} is not valid ${encoding} text. Give the encoding option, ${examples}.`;
+  return [new TextDecoder(encoding, { fatal: true }), (cause) => new PathError(message, "not_text", { cause })];
+}
+
+function* strictly(bytes: Uint8Array, options: TextOptions, keep?: Keep): Steps<string> {
+  const [decoder, notText] = decoderFor(bytes, options);
   try {
-    return yield* inPieces(bytes, new TextDecoder(encoding, { fatal: true }), keep);
+    return yield* inPieces(bytes, decoder, keep);
   } catch (cause) {
-    const message = `${options.path ?? "the data"} is not valid ${encoding} text. Give the encoding option, ${examples}.`;
-    throw new PathError(message, "not_text", { cause });
+    throw notText(cause);
   }
+}
+
+/** `decodeText` for bytes that are never whole in memory. */
+export async function* decodePieces(pieces: AsyncIterable<Uint8Array>, options: TextOptions): AsyncIterable<string> {
+  let decoding: ReturnType<typeof decoderFor> | undefined;
+  const decode = (piece: Uint8Array, stream: boolean): string => {
+    decoding ??= decoderFor(piece, options);
+    try {
+      return decoding[0].decode(piece, { stream });
+    } catch (cause) {
+      throw decoding[1](cause);
+    }
+  };
+  for await (const piece of pieces) yield decode(piece, true);
+  yield decode(new Uint8Array(), false);
 }
 
 export function assertTextFile(bytes: Uint8Array, options: TextFileOptions): void {

@@ -3,8 +3,8 @@ import { NO_DELIMITER } from "./dialect.js";
 import { splitCsv } from "./split.js";
 
 /** Exports write `="007"` to make Excel keep the zeros. */
-function unwrapped(field: string): string {
-  return field.replace(/^="([^"]*)"$/, "$1");
+export function unwrapped(field: string): string {
+  return field[0] === "=" ? field.replace(/^="([^"]*)"$/, "$1") : field;
 }
 
 export function readCsv(path: string, source: string, given: string | undefined): Workbook {

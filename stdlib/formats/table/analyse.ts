@@ -4,7 +4,7 @@ import type { Value } from "../workbook/values.js";
 import type { Sheet, Workbook } from "../workbook/workbook.js";
 import { type Choice, chooseTable } from "./choose.js";
 import { type Column, readColumn } from "./columns.js";
-import { conventionsOf, type DateOrder } from "./conventions.js";
+import { type Conventions, conventionsOf, type DateOrder } from "./conventions.js";
 import { createCurrencyReader, currenciesListed, otherCurrencies } from "./currencies.js";
 import type { Layout } from "./layout.js";
 import { footRows, linesOfText } from "./notes.js";
@@ -38,6 +38,7 @@ export interface Analysis {
   setAside: Array<[index: number, kind: RowKind]>;
   /** The columns of `whole` that the sheet has: each one's kind and conventions, and its cells before and after cleaning. */
   columns: Column[];
+  conventions: Conventions;
   findings: TableFinding[];
   changes: TableFinding[];
 }
@@ -61,7 +62,7 @@ function interpret(
   layout: Layout,
   table: Table,
   options: TableOptions,
-): { columns: Column[]; rowsOfKind: Record<RowKind, number[]>; doubtful: number[]; notData: Set<number> } {
+): Pick<Analysis, "columns" | "conventions" | "rowsOfKind"> & { doubtful: number[]; notData: Set<number> } {
   const headers = [...new Set([...unitsRow(table), ...repeatedHeaders(table, layout.header)])].sort((a, b) => a - b);
   const lines = linesOfText(sheet, table, new Set(headers));
   const notData = new Set([...headers, ...lines]);
@@ -80,7 +81,7 @@ function interpret(
   const duplicates = duplicateRows(cleaned.columns, notData);
   const hidden = sheet.hiddenRows.size ? table.rows.flatMap((row, at) => (sheet.hiddenRows.has(row) ? [at] : [])) : [];
   const rowsOfKind = { totals, notes, headers, duplicates, hidden };
-  return { columns, rowsOfKind, notData, doubtful: doubtful.filter((index) => !notData.has(index)) };
+  return { columns, conventions, rowsOfKind, notData, doubtful: doubtful.filter((index) => !notData.has(index)) };
 }
 
 /**
@@ -117,7 +118,7 @@ export function analyse(book: Workbook, stored: Sheet, options: TableOptions = {
     layout,
     layout.columns.filter(({ hidden }) => showsAll || !hidden),
   );
-  const { columns, rowsOfKind, doubtful, notData } = interpret(book, sheet, layout, table, options);
+  const { columns, conventions, rowsOfKind, doubtful, notData } = interpret(book, sheet, layout, table, options);
   const added = raw
     ? []
     : findCurrencies(sheet, table, columns, notData).filter(([name]) => !table.headers.includes(name));
@@ -168,5 +169,5 @@ export function analyse(book: Workbook, stored: Sheet, options: TableOptions = {
     aside.size === 0 ? items : items.filter((_, index) => !aside.has(index));
   const kept = { ...whole, rows: without(whole.rows), columns: whole.columns.map(without) };
   const setAside = [...aside].sort(([a], [b]) => a - b);
-  return { layout, all, table: kept, whole, rowsOfKind, setAside, columns, findings, changes };
+  return { layout, all, table: kept, whole, rowsOfKind, setAside, columns, conventions, findings, changes };
 }

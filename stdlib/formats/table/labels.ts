@@ -34,6 +34,8 @@ const PATTERNS: ReadonlyArray<readonly [RowLabel, RegExp]> = [
   ["within", new RegExp(`^${WORD}[\\s:(,-]|[\\s(-]${WORD}[:)]?$|${PHRASES}`, "iu")],
 ];
 const MAX_LENGTH = 60;
+/** Finds the texts that may label a total, without regard to case. RE2 reads it too, so it has no lookahead. */
+export const TOTAL_PATTERN = `(?:^|[\\s(*-])(?:${FIRM}|${BARE})(?:$|[\\s:(),*-])|^(?:${STATISTIC}):?$|(?:summ[ae]|totaal|ergebnis)$`;
 
 export function labelOf(text: string): RowLabel | undefined {
   if (text.length > MAX_LENGTH) return undefined;

@@ -47,7 +47,7 @@ export async function openTable(
   path: string,
   source: CachedSource,
   options: RecordOptions,
-): Promise<{ sheet: Sheet; analysis: Analysis; warnings: string[] }> {
+): Promise<{ book: Workbook; sheet: Sheet; analysis: Analysis; warnings: string[] }> {
   if (options.raw && options.clean) throw new TypeError("give raw or clean, not both.");
   if (options.range !== undefined && options.table !== undefined) throw new TypeError("give range or table, not both.");
   const both = options.drop?.find((kind) => options.keep?.includes(kind));
@@ -71,5 +71,5 @@ export async function openTable(
     );
   }
   const told = [...changes.filter(({ kind }) => TOLD.includes(kind)), ...findings];
-  return { sheet, analysis, warnings: [...choiceWarnings(book, sheet, options), ...warningsOf(path, told)] };
+  return { book, sheet, analysis, warnings: [...choiceWarnings(book, sheet, options), ...warningsOf(path, told)] };
 }

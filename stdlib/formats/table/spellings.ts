@@ -4,7 +4,7 @@ import { namesCodes, narrowed } from "./numbers.js";
 const [SPACE, DOT, TILDE] = [32, 46, 126];
 
 /** Without spaces and invisible marks at its ends, with single ordinary spaces inside, and with accents joined. */
-function tidied(text: string): string {
+export function tidied(text: string): string {
   return text
     .normalize()
     .replace(/[\0\u200b\ufeff]/g, "")
@@ -80,9 +80,13 @@ function plainness(text: string): number {
 
 /**
  * The texts of a column that should be spelt otherwise. Those that differ only by case, spaces or a final dot take their
- * commonest spelling, and `twins` are those that had another.
+ * commonest spelling, and `twins` are those that had another. `weights` has the counts, if `values` has each text once.
  */
-export function respellings(header: string, values: readonly Value[]): { to: Map<string, string>; twins: Set<string> } {
+export function respellings(
+  header: string,
+  values: readonly Value[],
+  weights?: ReadonlyMap<string, number>,
+): { to: Map<string, string>; twins: Set<string> } {
   const to = new Map<string, string>();
   const counts = countSuspects(values, to);
   const isCode = namesCodes(header);
@@ -96,7 +100,7 @@ export function respellings(header: string, values: readonly Value[]): { to: Map
     const votes = new Map<string, number>();
     for (const text of texts) {
       const tidy = to.get(text) ?? text;
-      votes.set(tidy, (votes.get(tidy) ?? plainness(tidy)) + Number(counts.get(text)));
+      votes.set(tidy, (votes.get(tidy) ?? plainness(tidy)) + Number((weights ?? counts).get(text)));
     }
     const [usual] = [...votes].reduce((most, each) => (each[1] > most[1] ? each : most));
     for (const text of texts.filter((each) => each !== usual)) {

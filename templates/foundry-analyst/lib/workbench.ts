@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { type Assembly, defineWorkingEnvironment, type Presentation, type Vfs } from "foundry-workbench";
-import { charts, documents, images, render, slides, spreadsheets } from "foundry-workbench/stdlib";
+import { charts, documents, images, render, slides, spreadsheets, sql } from "foundry-workbench/stdlib";
 import { hostDirectory, inMemoryFs, mountFs, withAccess, withMeta } from "foundry-workbench/vfs";
 import { visionModel } from "./models.js";
 import { persistence, store } from "./storage.js";
@@ -38,7 +38,7 @@ export const workbench = defineWorkingEnvironment({
   mount: { prime: false },
   options: ({ assembly }) => ({
     filesystem: layeredTree(),
-    stdlib: [documents(), spreadsheets(), slides(), charts(), images(), render({ profilePoolSize: 1 })],
+    stdlib: [documents(), spreadsheets(), sql(), slides(), charts(), images(), render({ profilePoolSize: 1 })],
     execution: { memoryMb: Number(process.env.WORKBENCH_MEMORY_MB || DEFAULT_MEMORY_MB) },
     // The limit is wall time, and a unit may have only half a core.
     limits: { runTimeoutMs: 120_000 },

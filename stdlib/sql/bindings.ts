@@ -1,0 +1,88 @@
+import type { AdapterContext } from "../../src/modules/types.js";
+import { shown } from "../../src/support/options.js";
+import type { EnvFs } from "../../src/workspace/env-fs.js";
+import type { Outcome } from "../calls/engine-call.js";
+import { inPathOrder } from "../calls/path-turns.js";
+import type * as Api from "./api.js";
+import { type Job, OUTPUT_FILE, type Plan, type ScratchFile } from "./job.js";
+
+const ENGINE = new URL("./sql.offload.js", import.meta.url);
+/** Each is copied and opened by itself. */
+const MAX_FILES = 2000;
+
+/** A file whose name only looks like a glob, as `report [1].csv` does, is that file. */
+async function pathsOf(fs: EnvFs, pattern: string): Promise<string[]> {
+  const stat = await fs.stat(pattern);
+  if (stat?.kind === "dir") {
+    throw new TypeError(`${pattern} is a folder. Name its files with a glob, such as '${pattern}/*.csv'.`);
+  }
+  if (stat || !/[*?[{]/.test(pattern)) return [pattern];
+  const paths = await fs.glob(pattern);
+  if (paths.length === 0) throw new RangeError(`no file matches ${shown(pattern)}. Use ls to see what is there.`);
+  if (paths.length <= MAX_FILES) return paths;
+  throw new RangeError(
+    `${shown(pattern)} matches ${paths.length} files, and a table may have ${MAX_FILES}. Write parts of them to Parquet with { output }, and query those.`,
+  );
+}
+
+/** Takes a script's records out of the options, so that they are copied to the engine only once. */
+function withoutRecords(options: unknown): { rest: unknown; records: Job["records"] } {
+  const { tables } = Object(options);
+  if (typeof tables !== "object" || tables === null || Array.isArray(tables)) return { rest: options, records: [] };
+  const records: Job["records"] = [];
+  const files = Object.entries(tables).filter(([name, table]) => {
+    const { rows, columns, headers } = Array.isArray(table) ? { rows: table } : Object(table);
+    if (Array.isArray(rows)) records.push({ name, rows, columns: columns ?? headers });
+    return !Array.isArray(rows);
+  });
+  return { rest: { ...Object(options), tables: Object.fromEntries(files) }, records };
+}
+
+export function bindings(fs: EnvFs, ctx: AdapterContext, spillBytes: number): typeof Api {
+  async function fetched({ sources }: Plan, folder: string): Promise<ScratchFile[][]> {
+    const copies = new Map<string, ScratchFile>();
+    const copy = async (path: string): Promise<ScratchFile> => {
+      const file = `${folder}/input-${copies.size}`;
+      await ctx.toDisk(path, file);
+      return { path, file, size: Number((await fs.stat(path))?.size) };
+    };
+    const files: ScratchFile[][] = [];
+    for (const source of sources) {
+      const paths = await pathsOf(fs, source.path);
+      for (const path of paths) if (!copies.has(path)) copies.set(path, await copy(path));
+      files.push(paths.map((path) => copies.get(path) as ScratchFile));
+    }
+    return files;
+  }
+
+  async function perform<Result>(name: string, plan: Plan, records: Job["records"]): Promise<Result> {
+    const disk = process.getBuiltinModule("node:fs/promises");
+    const scratch = await disk.realpath(process.getBuiltinModule("node:os").tmpdir());
+    const folder = await disk.mkdtemp(`${scratch}/workbench-sql-`);
+    try {
+      const { maxFileBytes, maxWholeFileBytes } = fs.limits;
+      const limits = { maxFileBytes, maxWholeFileBytes, spillBytes };
+      const job: Job = { ...plan, folder, files: await fetched(plan, folder), records, limits };
+      const { result, warnings = [] } = await ctx.offload<Outcome<Result>>(ENGINE, name, [job]);
+      if (plan.output !== undefined) await ctx.fromDisk(`${folder}/${OUTPUT_FILE}`, plan.output);
+      for (const warning of warnings) ctx.warn(warning);
+      return result;
+    } finally {
+      await disk.rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+
+  async function call<Result>(name: string, args: unknown[], records: Job["records"]): Promise<Result> {
+    const plan = await ctx.offload<Plan>(ENGINE, "plan", [name, args]);
+    const paths = [plan.output, ...plan.sources.map(({ path }) => path)];
+    return inPathOrder(ctx, paths, () => perform<Result>(name, plan, records));
+  }
+
+  return {
+    query: (...args: unknown[]): Promise<never> => {
+      const { rest, records } = withoutRecords(args[1]);
+      return call("query", [args[0], rest, ...args.slice(2)], records);
+    },
+    describe: (...args) => call("describe", args, []),
+  };
+}

@@ -1,0 +1,66 @@
+import { formatBytes } from "../../src/support/sizes.js";
+import type { Job } from "./job.js";
+import { mixedWarnings } from "./relation.js";
+import { columnsOf, type QueryTable } from "./tables.js";
+
+/** What a query is put in, so that it can only read. It is on a line of its own, before the query's first. */
+export const WRAPPER = "select * from (\n";
+const NAMES_SHOWN = 40;
+
+function listed(names: string[]): string {
+  const distinct = [...new Set(names)];
+  return (
+    distinct
+      .slice(0, NAMES_SHOWN)
+      .map((name) => JSON.stringify(name))
+      .join(", ") + (distinct.length > NAMES_SHOWN ? ", …" : "")
+  );
+}
+
+function adviceOn(message: string, tables: QueryTable[]): string[] {
+  if (/^Binder Error: .*(not found in FROM clause|does not have a column|does not exist on)/.test(message)) {
+    return tables.map(
+      (table) => `The columns of ${table.name}: ${listed(columnsOf([table]).map(({ name }) => name))}.`,
+    );
+  }
+  if (/^Catalog Error: Table with name/.test(message)) {
+    return ["A table is a path in single quotes, such as '/inbox/a.csv', or a name in { tables }."];
+  }
+  if (/sum\(INTERVAL\)/.test(message)) return ["For hours, use sum(epoch(column)) / 3600."];
+  if (!/VARCHAR|Could not convert string/.test(message)) return [];
+  return tables
+    .flatMap(({ parts }) => parts.flatMap(({ path, relation }) => mixedWarnings(path, relation.columns())))
+    .slice(0, 3);
+}
+
+/** DuckDB's error in the tree's terms, without its advice on settings that a script can't change. */
+export function explained(error: Error, job: Job, tables: QueryTable[]): Error {
+  if (/^Out of Memory Error/.test(error.message)) {
+    const limit =
+      /temp_directory/.test(error.message) && /offload/.test(error.message)
+        ? `more than ${formatBytes(job.limits.spillBytes)} of scratch space (spillBytes)`
+        : "more memory than it may have (execution.memoryMb)";
+    return new RangeError(
+      `the query needs ${limit}. Filter or group earlier, select fewer columns, or check the conditions of its joins.`,
+    );
+  }
+  if (/^Permission Error/.test(error.message)) {
+    return new TypeError(
+      "SQL can open only files of the tree, each named by a quoted path right after FROM or JOIN, or in { tables }.",
+    );
+  }
+  const paths = new Map(job.files.flat().map(({ file, path }) => [file, path]));
+  let { message } = error;
+  for (const [file, path] of [...paths].reverse()) message = message.replaceAll(file, () => path);
+  message = message
+    .replace(/\n\tCandidate functions:[\s\S]*?(?=\n\nLINE|$)/, "")
+    .replace(/\n\nLINE 1: [\s\S]*/, "")
+    .replace(/\n\nLINE (\d+): (.*)\n( *)/, (_, line, text, indent) => `\nLINE ${line - 1}: ${text}\n${indent}`)
+    .replace(
+      /\n(Did you mean "(pg_|sqlite_|duckdb_|workbench_|information_schema).*|Please try installing[\s\S]*|Try .*(auto_detect|ignore_errors)[\s\S]*)/,
+      "",
+    )
+    .replaceAll(job.folder, "");
+  error.message = [message.trimEnd(), ...adviceOn(message, tables)].join("\n");
+  return error;
+}

@@ -1,0 +1,113 @@
+// Decides a large file's shape from a sample of its rows, by the analysis that `read` makes of a whole file.
+import { decodeText } from "../../../src/support/text.js";
+import { dialectWith, findDialect } from "../../formats/csv/dialect.js";
+import type { Dialect } from "../../formats/csv/scan.js";
+import { type Analysis, analyse } from "../../formats/table/analyse.js";
+import { findTables } from "../../formats/table/layout.js";
+import type { RecordOptions } from "../../formats/table/records.js";
+import { openWorkbook } from "../../formats/workbook/open.js";
+import { emptySheet, type Workbook } from "../../formats/workbook/workbook.js";
+import type { ScratchFile } from "../job.js";
+import { bytesAt, MAX_ROW_BYTES, wholeRows, withFeeds } from "./text-file.js";
+
+export interface Sample {
+  book: Workbook;
+  dialect: Dialect;
+  /** The file's first rows, and then some from further on and its last. */
+  rows: string[][];
+  /** How many of them follow each other from the top. */
+  firstRows: number;
+  /** The lines before those, such as `sep=;`. */
+  preface: number;
+  /** The most cells that a row has. */
+  width: number;
+  /** It ends with the mark by which DOS programs end a file. */
+  hasEndMark: boolean;
+  analysis: Analysis;
+}
+
+const FIRST_BYTES = 32 * 1024;
+const MIN_FIRST_ROWS = 200;
+/** Places further on, the end among them. In a sorted file they show what its first rows can't, such as a 13th day. */
+const [SPOTS, SPOT_BYTES] = [8, 4096];
+/** No text has it. */
+const NO_SEPARATOR = "\x1f";
+
+async function firstRowsOf(
+  source: ScratchFile,
+  given: string | undefined,
+): Promise<Omit<Sample, "analysis" | "hasEndMark" | "firstRows"> & { read: number }> {
+  const { path, file, size } = source;
+  for (let length = FIRST_BYTES; ; length *= 4) {
+    const bytes = await bytesAt(file, 0, length);
+    const read = length >= size ? size : Math.max(bytes.lastIndexOf(10), bytes.lastIndexOf(13)) + 1;
+    const isLast = length >= size || length > MAX_ROW_BYTES;
+    // A binary file is named as one, and not as text in another encoding.
+    if (bytes.includes(0))
+      await openWorkbook(
+        path,
+        { bytes: bytes.subarray(0, read), maxFileBytes: length },
+        { delimiter: NO_SEPARATOR },
+      ).catch((error) => {
+        if (!(error instanceof SyntaxError)) throw error;
+      });
+    const text = withFeeds(decodeText(bytes.subarray(0, read), { path }));
+    const cut = wholeRows(text, given === undefined ? findDialect(text) : dialectWith(text, given));
+    if (cut.rows.length < MIN_FIRST_ROWS && !isLast) continue;
+    // If no row ends, the whole text gives the error that says why.
+    const whole =
+      cut.rows.length < MIN_FIRST_ROWS && length <= MAX_ROW_BYTES * 4 && cut.length < text.length / 2
+        ? text
+        : text.slice(0, cut.length);
+    const book = await openWorkbook(path, { bytes: Buffer.from(whole), maxFileBytes: length }, { delimiter: given });
+    const rows = book.sheet(0).rows as string[][];
+    const width = rows.reduce((most, cells) => Math.max(most, cells.length), 1);
+    const dialect = dialectWith(text, width > 1 ? String(book.untyped?.delimiter) : NO_SEPARATOR);
+    return { book, dialect, rows, width, read, preface: Math.max(0, cut.rows.length - rows.length) };
+  }
+}
+
+/** Rows from a place that may be inside a quoted cell, so they start after the first that looks whole. */
+function rowsWithin(text: string, dialect: Dialect, width: number): string[][] {
+  const { rows } = wholeRows(text.slice(text.indexOf("\n") + 1), dialect);
+  const first = rows.findIndex((cells) => cells.length === width);
+  return first === -1 ? [] : rows.slice(first + 1);
+}
+
+export async function sampleOf(source: ScratchFile, options: RecordOptions): Promise<Sample> {
+  const { path, file, size } = source;
+  const { read, ...first } = await firstRowsOf(source, options.delimiter);
+  const { book, dialect } = first;
+  const rows = [...first.rows];
+  const usual = Number(rows.at(-1)?.length);
+  const length = Math.min(
+    Math.max(SPOT_BYTES, Math.ceil((20 * read) / rows.length)),
+    Math.floor((size - read) / SPOTS),
+  );
+  let hasEndMark = false;
+  for (let spot = 1; spot <= SPOTS && length > 0; spot++) {
+    const end = read + Math.floor(((size - read) * spot) / SPOTS);
+    const text = withFeeds((await bytesAt(file, end - length, length)).toString());
+    hasEndMark = text.endsWith("\x1a");
+    rows.push(...rowsWithin(spot === SPOTS ? `${text.replace("\x1a", "")}\n` : text, dialect, usual));
+  }
+  const sheet = { ...emptySheet("Sheet1"), rows };
+  const analysis = analyse(book, sheet, options);
+  const isAlone = (analysis.all.length > 0 ? analysis.all : findTables(sheet)).every(
+    ({ area }) => area.top <= analysis.layout.area.top,
+  );
+  const isSideBySide = analysis.all.some(
+    ({ area }) => area.left > analysis.layout.area.right || area.right < analysis.layout.area.left,
+  );
+  if (
+    analysis.layout.headerRow >= first.rows.length ||
+    !isAlone ||
+    (isSideBySide && analysis.layout.area.bottom < rows.length / 2)
+  ) {
+    throw new RangeError(
+      `${path} has several tables, one under another, and a file this large must have only one. Ask for each in a file of its own.`,
+    );
+  }
+  const width = rows.reduce((most, cells) => Math.max(most, cells.length), first.width);
+  return { ...first, rows, firstRows: first.rows.length, width, hasEndMark, analysis };
+}

@@ -1,0 +1,95 @@
+import type { Outcome } from "../calls/engine-call.js";
+import { shortened } from "../formats/table/profile.js";
+import type { SqlValue, TableSummary } from "./api.js";
+import { Database, quotedName } from "./database.js";
+import { explained, WRAPPER } from "./errors.js";
+import type { Job } from "./job.js";
+import { writeOutput } from "./output.js";
+import { start } from "./params.js";
+import { createRestorers } from "./relation.js";
+import { readResult } from "./results.js";
+import { columnsOf, openTables, type QueryTable, warningsAbout, withTables } from "./tables.js";
+
+export { plan } from "./plan.js";
+
+/** What a script's heap holds with room to spare. */
+const [MAX_CELLS, MAX_RESULT_BYTES] = [5_000_000, 64 * 1024 * 1024];
+const SAMPLE_ROWS = 3;
+
+async function perform<Result>(
+  job: Job,
+  work: (database: Database, tables: QueryTable[]) => Promise<Outcome<Result>>,
+): Promise<Outcome<Result>> {
+  const database = await Database.open(job);
+  let tables: QueryTable[] = [];
+  try {
+    tables = await openTables(database, job);
+    const { result, warnings = [] } = await withTables(database, job, tables, () => work(database, tables));
+    return { result, warnings: [...warningsAbout(tables), ...warnings] };
+  } catch (error) {
+    throw explained(error as Error, job, tables);
+  } finally {
+    database.close();
+  }
+}
+
+/** As JSON for each column, for the script to parse, so that the host's thread never does. */
+async function encodedRows(
+  database: Database,
+  job: Job,
+  select: string,
+  tables: QueryTable[],
+): Promise<Outcome<unknown>> {
+  const result = await start(database, select, job.params);
+  const columns = result.columnNames();
+  const pieces = columns.map((): string[] => []);
+  let [cells, size] = [0, 0];
+  const warnings = await readResult(result, createRestorers(columnsOf(tables)), (batch) => {
+    for (const [at, values] of batch.entries()) {
+      const piece = JSON.stringify(values).slice(1, -1);
+      pieces[at]?.push(piece);
+      cells += values.length;
+      size += piece.length;
+    }
+    if (cells <= MAX_CELLS && size <= MAX_RESULT_BYTES) return;
+    throw new RangeError(
+      'the result is over 5 million values or 64 MB, which is too much for a script. Group it, add a LIMIT, or write it to a file with { output: "/out/result.csv" }.',
+    );
+  });
+  const rows = columns.map((name, at) => [name, Buffer.from(`[${pieces[at]?.join(",")}]`)]);
+  return { result: { $json: Buffer.from(JSON.stringify({ columns })), $columns: { rows } }, warnings };
+}
+
+export function query(job: Job): Promise<Outcome<unknown>> {
+  const select = `${WRAPPER}${job.sql}\n)`;
+  return perform(job, async (database, tables) => {
+    if (job.output === undefined) return encodedRows(database, job, select, tables);
+    const { columns, totalRows, warnings } = await writeOutput(
+      database,
+      job,
+      select,
+      createRestorers(columnsOf(tables)),
+    );
+    return { result: { columns, output: job.output, totalRows }, warnings };
+  });
+}
+
+export async function describe(job: Job): Promise<Outcome<TableSummary>> {
+  const { result, warnings = [] } = await perform(job, async (database, tables) => {
+    const [{ name, parts }] = tables as [QueryTable];
+    const [[rows] = []] = await database.rows(`select count(*) from ${quotedName(name)}`);
+    const first = await start(database, `from ${quotedName(name)} limit ${SAMPLE_ROWS}`);
+    const columns = first.columnNames().map((column, at) => ({ name: column, type: String(first.columnType(at)) }));
+    const sample: TableSummary["sample"] = [];
+    const brief = (value: SqlValue = null): SqlValue => (typeof value === "string" ? shortened(value) : value);
+    await readResult(first, createRestorers(columnsOf(tables)), (batch) => {
+      for (const index of batch[0]?.keys() ?? []) {
+        sample.push(Object.fromEntries(columns.map((column, at) => [column.name, brief(batch[at]?.[index])])));
+      }
+    });
+    const format = [...new Set(parts.map(({ relation }) => relation.format))].join(", ");
+    const bytes = job.files.flat().reduce((sum, { size }) => sum + size, 0);
+    return { result: { path: name, format, bytes, rows: Number(rows), columns, sample } };
+  });
+  return { result: { ...result, ...(warnings.length > 0 && { notes: warnings }) } };
+}

@@ -1,0 +1,125 @@
+// A file over `maxWholeFileBytes` is scanned by DuckDB from a sample's shape. It must give what `read` gives of it whole.
+import { spreadsheets, sql } from "foundry-workbench/stdlib";
+import { expect, test } from "vitest";
+import { withModule } from "../../support/module-calls.js";
+
+const ROWS = process.env.WORKBENCH_LONG_TESTS ? 60_000 : 6000;
+/** Between two of the places that are sampled. */
+const UNSEEN = Math.round(ROWS * (process.env.WORKBENCH_LONG_TESTS ? 0.3 : 0.27));
+const REGIONS = ["North", "South", "East", "West"];
+const PATH = "/inbox/big.csv";
+
+const cents = (index) => ((index * 7919) % 250_000) + 1;
+const day = (index) => new Date(Date.UTC(2024, 0, 1 + Math.floor((index * 360) / ROWS))).toISOString().slice(0, 10);
+const record = (index) => [
+  String(1000 + index),
+  day(index),
+  REGIONS[index % 4],
+  `Customer ${(index * 31) % 997}`,
+  (cents(index) / 100).toFixed(2),
+];
+const HEADER = ["id", "day", "region", "customer", "amount"];
+const records = () => Array.from({ length: ROWS }, (_, index) => record(index));
+const sumOf = (rows) => (rows.reduce((sum, row) => sum + Math.round(row[4] * 100), 0) / 100).toFixed(2);
+const csv = (rows, separator = ",", end = "\n") => rows.map((row) => row.join(separator) + end).join("");
+
+/** The plain file, with these cells in rows that no sample has. */
+function planted(...cells: Array<[column: number, text: string]>) {
+  const rows = records();
+  for (const [at, [column, text]] of cells.entries()) rows[UNSEEN + at][column] = text;
+  return csv([HEADER, ...rows]);
+}
+
+function inserted(...odd) {
+  return csv([HEADER, ...records().toSpliced(UNSEEN, 0, ...odd)]);
+}
+
+function grouped(size, totalOf) {
+  const rows = records();
+  const groups = Array.from({ length: Math.ceil(ROWS / size) }, (_, at) => rows.slice(at * size, (at + 1) * size));
+  return csv([HEADER, ...groups.flatMap((group) => [...group, totalOf(sumOf(group))])]);
+}
+
+function german() {
+  const amount = (text) => Number(text).toLocaleString("de", { minimumFractionDigits: 2 });
+  const rows = records().map(([id, iso, region, customer, value]) => [
+    id.padStart(8, "0"),
+    iso.split("-").reverse().join("."),
+    region.replace("South", "Süd"),
+    customer,
+    `${amount(value)} €`,
+  ]);
+  const foot = [["Summe", "", "", "", `${amount(sumOf(records()))} €`], [], ["Quelle: Buchhaltung"]];
+  return csv([["Umsatz 2024"], [], HEADER, ...rows, ...foot], ";", "\r\n");
+}
+
+const FILES: Record<string, () => string | Buffer> = {
+  "a title, decimal commas, padded codes, a total and a note": german,
+  "the same in UTF-16": () => Buffer.from(`\ufeff${german()}`, "utf16le"),
+  "a mark, a line that names the separator, and no last line end": () =>
+    `\ufeffsep=|\n${csv([HEADER, ...records()], "|").trimEnd()}`,
+  "no header": () => csv(records()),
+  "one column": () => csv([["amount"], ...records().map((row) => [`${row[0]}${row[0]}${row[4]}`])]),
+  "spaces after the commas": () => csv([HEADER, ...records()], ", "),
+  "more decimals, a time and other spellings late in the file": () =>
+    planted(
+      [4, "1.23456"],
+      [4, '"$1,200.50"'],
+      [4, "n/a"],
+      [4, "(12.00)"],
+      [1, "2024-03-01 10:30"],
+      [1, "5 March 2024"],
+    ),
+  "a late code with a leading zero": () => planted([0, "00123"]),
+  "late text among the amounts": () => planted([4, "pending"]),
+  "late spellings of names": () =>
+    planted([2, "north "], [2, "Central"], [3, "CUSTOMER  5"], [3, "Ｃustomer 7"], [3, ""]),
+  "quoted line ends and a stray quotation": () => planted([3, '"Two\r\nlines, ""quoted"""'], [3, '"Dune" by Herbert']),
+  "a repeated header, an empty row and a short one": () =>
+    inserted(HEADER, ["", "", "", "", ""], ["7", "2024-04-01", "East"]),
+  "labelled subtotals, far apart": () => grouped(UNSEEN, (sum) => ["Subtotal", "", "", "", sum]),
+  "subtotals with no label, close together": () => grouped(150, (sum) => ["", "", "", "", sum]),
+  "a customer called Total, and a total under only two columns": () =>
+    csv([
+      ["customer", "amount"],
+      ...records().map((row, at) => [at === UNSEEN ? "Total Fitness" : row[3], row[4]]),
+      ["Total", sumOf(records())],
+    ]),
+};
+
+const scanning = (content) => withModule(sql(), { [PATH]: content }, { limits: { maxWholeFileBytes: 50_000 } });
+
+test.each(Object.keys(FILES))("a scan gives the records that read does: %s", async (name) => {
+  const content = FILES[name]();
+  const whole = await (await withModule(spreadsheets(), { [PATH]: content })).call("read", PATH);
+  const { columns, rows } = await (await scanning(content)).call("query", `select * from '${PATH}'`);
+  expect(columns).toEqual(whole.headers);
+  expect(rows.length).toBe(whole.rows.length);
+  const at = rows.findIndex((row, index) => JSON.stringify(row) !== JSON.stringify(whole.rows[index]));
+  expect(rows[at]).toEqual(whole.rows[at]);
+});
+
+test("a query that never looks at a total's label still leaves it out, and says so", async () => {
+  const { run } = await scanning(grouped(UNSEEN, (sum) => ["", "", "", "Subtotal", sum]));
+  const { result, stderr } = await run("query", `select sum(amount) as sum from '${PATH}'`);
+  expect(result.rows).toEqual([{ sum: Number(sumOf(records())) }]);
+  expect(stderr).toMatch(/totals and notes were set aside, such as "Subtotal/);
+});
+
+test.each([
+  [/row \d+ has 6 cells, and the table has 5 columns/, () => planted([3, "Alder, Inc"])],
+  [/not closed properly/, () => planted([3, '"Alder'])],
+  [/not valid utf-8 text. Give the encoding/, () => Buffer.from(planted([3, "Müller"]), "latin1")],
+  [/"day" has "03\/04\/2024", which can be read in two ways/, () => planted([1, "03/04/2024"])],
+])("a row that doesn't fit is an error: %s", async (message, content) => {
+  await expect((await scanning(content())).call("query", `from '${PATH}'`)).rejects.toThrow(message);
+});
+
+test("takes an encoding, and describe counts its records", async () => {
+  const { call } = await scanning(Buffer.from(german().replaceAll("€", "\x80"), "latin1"));
+  expect(await call("describe", PATH, { encoding: "windows-1252" })).toMatchObject({
+    format: "csv",
+    rows: ROWS,
+    sample: [{ id: "00001000", day: "2024-01-01T00:00:00.000Z", amount: 0.01 }, { region: "Süd" }, {}],
+  });
+});
