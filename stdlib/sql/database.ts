@@ -1,5 +1,4 @@
 import { availableParallelism } from "node:os";
-import { getHeapStatistics } from "node:v8";
 import {
   type DuckDBConnection,
   DuckDBInstance,
@@ -19,8 +18,9 @@ const NO_EXTENSIONS = {
   allow_community_extensions: "false",
   allow_persistent_secrets: "false",
 };
+const MIB = 1024 * 1024;
 /** What DuckDB asks for each thread. */
-const THREAD_BYTES = 125 * 1024 * 1024;
+const THREAD_BYTES = 125 * MIB;
 export const CALLBACK = "workbench_callback";
 
 export const quotedName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
@@ -64,8 +64,8 @@ export class Database {
   }
 
   static async open({ folder, limits }: Job): Promise<Database> {
-    // The heap may grow to the whole process's limit. DuckDB's own is soft, so it gets half.
-    const memory = Math.floor(getHeapStatistics().heap_size_limit / 2);
+    // The offload process is started with its limit. DuckDB's own is soft, so it gets half.
+    const memory = (Number(/--max-old-space-size=(\d+)/.exec(process.execArgv.join())?.[1]) * MIB) / 2;
     const instance = await DuckDBInstance.create(":memory:", {
       ...NO_EXTENSIONS,
       memory_limit: `${memory}B`,

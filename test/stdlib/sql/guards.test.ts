@@ -86,9 +86,10 @@ test("access rules and zones hold for what it reads and writes", async () => {
 });
 
 test("a result, a file and the scratch space each have a limit, and say what to do", async () => {
-  const options = { limits: { maxFileBytes: 1_000_000 }, execution: { memoryMb: 200 } };
+  const options = { limits: { maxFileBytes: 1_000_000 }, execution: { memoryMb: 256 } };
   const { call } = await withModule(sql({ spillBytes: 1_000_000 }), {}, options);
-  await expect(call("query", "select repeat('x', 10000) from range(1e12::bigint)")).rejects.toThrow(/\{ output:/);
+  const roomy = await withModule(sql());
+  await expect(roomy.call("query", "select repeat('x', 10000) from range(1e12::bigint)")).rejects.toThrow(/\{ output:/);
   await expect(call("query", "from range(1e12::bigint)", { output: "/out/a.csv" })).rejects.toThrow(/maxFileBytes/);
   const sort = "select repeat('x', 200) || range as text from range(1e9::bigint) order by hash(range)";
   await expect(call("query", sort, { output: "/out/a.parquet" })).rejects.toThrow(/976.6 KB of scratch space/);
