@@ -4,7 +4,7 @@ import type { EnvFs } from "../../src/workspace/env-fs.js";
 import type { Outcome } from "../calls/engine-call.js";
 import { inPathOrder } from "../calls/path-turns.js";
 import type * as Api from "./api.js";
-import { type Job, OUTPUT_FILE, type Plan, type ScratchFile } from "./job.js";
+import { type FileCopy, OUTPUT_FILE, type SqlJob, type SqlPlan } from "./job.js";
 
 const ENGINE = new URL("./sql.offload.js", import.meta.url);
 /** Each is copied and opened by itself. */
@@ -26,10 +26,10 @@ async function pathsOf(fs: EnvFs, pattern: string): Promise<string[]> {
 }
 
 /** Takes a script's records out of the options, so that they are copied to the engine only once. */
-function withoutRecords(options: unknown): { rest: unknown; records: Job["records"] } {
+function withoutRecords(options: unknown): { rest: unknown; records: SqlJob["records"] } {
   const { tables } = Object(options);
   if (typeof tables !== "object" || tables === null || Array.isArray(tables)) return { rest: options, records: [] };
-  const records: Job["records"] = [];
+  const records: SqlJob["records"] = [];
   const files = Object.entries(tables).filter(([name, table]) => {
     const { rows, columns, headers } = Array.isArray(table) ? { rows: table } : Object(table);
     if (Array.isArray(rows)) records.push({ name, rows, columns: columns ?? headers });
@@ -39,30 +39,30 @@ function withoutRecords(options: unknown): { rest: unknown; records: Job["record
 }
 
 export function bindings(fs: EnvFs, ctx: AdapterContext, spillBytes: number): typeof Api {
-  async function fetched({ sources }: Plan, folder: string): Promise<ScratchFile[][]> {
-    const copies = new Map<string, ScratchFile>();
-    const copy = async (path: string): Promise<ScratchFile> => {
+  async function fetched({ sources }: SqlPlan, folder: string): Promise<FileCopy[][]> {
+    const copies = new Map<string, FileCopy>();
+    const copy = async (path: string): Promise<FileCopy> => {
       const file = `${folder}/input-${copies.size}`;
       await ctx.toDisk(path, file);
       return { path, file, size: Number((await fs.stat(path))?.size) };
     };
-    const files: ScratchFile[][] = [];
+    const files: FileCopy[][] = [];
     for (const source of sources) {
       const paths = await pathsOf(fs, source.path);
       for (const path of paths) if (!copies.has(path)) copies.set(path, await copy(path));
-      files.push(paths.map((path) => copies.get(path) as ScratchFile));
+      files.push(paths.map((path) => copies.get(path) as FileCopy));
     }
     return files;
   }
 
-  async function perform<Result>(name: string, plan: Plan, records: Job["records"]): Promise<Result> {
+  async function perform<Result>(name: string, plan: SqlPlan, records: SqlJob["records"]): Promise<Result> {
     const disk = process.getBuiltinModule("node:fs/promises");
     const scratch = await disk.realpath(process.getBuiltinModule("node:os").tmpdir());
     const folder = await disk.mkdtemp(`${scratch}/workbench-sql-`);
     try {
       const { maxFileBytes, maxWholeFileBytes } = fs.limits;
       const limits = { maxFileBytes, maxWholeFileBytes, spillBytes };
-      const job: Job = { ...plan, folder, files: await fetched(plan, folder), records, limits };
+      const job: SqlJob = { ...plan, folder, files: await fetched(plan, folder), records, limits };
       const { result, warnings = [] } = await ctx.offload<Outcome<Result>>(ENGINE, name, [job]);
       if (plan.output !== undefined) await ctx.fromDisk(`${folder}/${OUTPUT_FILE}`, plan.output);
       for (const warning of warnings) ctx.warn(warning);
@@ -72,8 +72,8 @@ export function bindings(fs: EnvFs, ctx: AdapterContext, spillBytes: number): ty
     }
   }
 
-  async function call<Result>(name: string, args: unknown[], records: Job["records"]): Promise<Result> {
-    const plan = await ctx.offload<Plan>(ENGINE, "plan", [name, args]);
+  async function call<Result>(name: string, args: unknown[], records: SqlJob["records"]): Promise<Result> {
+    const plan = await ctx.offload<SqlPlan>(ENGINE, "plan", [name, args]);
     const paths = [plan.output, ...plan.sources.map(({ path }) => path)];
     return inPathOrder(ctx, paths, () => perform<Result>(name, plan, records));
   }

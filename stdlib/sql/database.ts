@@ -7,7 +7,7 @@ import {
   INTEGER,
   VARCHAR,
 } from "@duckdb/node-api";
-import type { Job } from "./job.js";
+import type { SqlJob } from "./job.js";
 
 /** Is given a batch of texts, and returns one for each. Throwing stops the query. */
 export type Callback = (texts: Array<string | null>) => Array<string | null>;
@@ -63,7 +63,7 @@ export class Database {
     connection.registerScalarFunction(callback);
   }
 
-  static async open({ folder, limits }: Job): Promise<Database> {
+  static async open({ folder, limits }: SqlJob): Promise<Database> {
     // The offload process is started with its limit. DuckDB's own is soft, so it gets half.
     const memory = (Number(/--max-old-space-size=(\d+)/.exec(process.execArgv.join())?.[1]) * MIB) / 2;
     const instance = await DuckDBInstance.create(":memory:", {

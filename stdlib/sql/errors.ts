@@ -1,5 +1,5 @@
 import { formatBytes } from "../../src/support/sizes.js";
-import type { Job } from "./job.js";
+import type { SqlJob } from "./job.js";
 import { mixedWarnings } from "./relation.js";
 import { columnsOf, type QueryTable } from "./tables.js";
 
@@ -34,7 +34,7 @@ function adviceOn(message: string, tables: QueryTable[]): string[] {
 }
 
 /** DuckDB's error in the tree's terms, without its advice on settings that a script can't change. */
-export function explained(error: Error, job: Job, tables: QueryTable[]): Error {
+export function explained(error: Error, job: SqlJob, tables: QueryTable[]): Error {
   if (/^Out of Memory Error/.test(error.message)) {
     const limit =
       /temp_directory/.test(error.message) && /offload/.test(error.message)

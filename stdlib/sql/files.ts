@@ -5,7 +5,7 @@ import { formatBytes } from "../../src/support/sizes.js";
 import { openTable, type RecordOptions } from "../formats/table/records.js";
 import { castTo, MAX_PLACES } from "./column-type.js";
 import { type Database, quotedName, quotedText } from "./database.js";
-import type { Job, ScratchFile } from "./job.js";
+import type { FileCopy, SqlJob } from "./job.js";
 import { LargeCsv } from "./large/large-csv.js";
 import { asUtf8, bytesAt } from "./large/text-file.js";
 import { loadValues, type Relation } from "./relation.js";
@@ -22,7 +22,7 @@ async function native(database: Database, format: string, from: string): Promise
 }
 
 /** JSON's numbers load as binary fractions, so the columns that are amounts are made exact again. */
-async function openJson(database: Database, { file, size }: ScratchFile): Promise<Relation> {
+async function openJson(database: Database, { file, size }: FileCopy): Promise<Relation> {
   const largest = Math.min(size, MAX_JSON_OBJECT_BYTES);
   const from = `read_json(${quotedText(file)}, sample_size = -1, maximum_object_size = ${largest}, dateformat = 'iso', timestampformat = '%Y-%m-%dT%H:%M:%S.%gZ', hive_partitioning = false)`;
   const empty = await database.connection.run(`from ${from} limit 0`);
@@ -41,7 +41,7 @@ async function openJson(database: Database, { file, size }: ScratchFile): Promis
   return { format: "json", columns: () => columns, select: () => select, warnings: () => [] };
 }
 
-async function openWhole(database: Database, job: Job, source: ScratchFile, options: RecordOptions): Promise<Relation> {
+async function openWhole(database: Database, job: SqlJob, source: FileCopy, options: RecordOptions): Promise<Relation> {
   const { path, file, size } = source;
   const { maxWholeFileBytes } = job.limits;
   if (size > maxWholeFileBytes) {
@@ -68,8 +68,8 @@ function refuseOptions(path: string, format: string, options: RecordOptions): vo
 /** `isScanned` says that a CSV file is to be read by DuckDB as the query runs, and not loaded first. */
 export async function openFile(
   database: Database,
-  job: Job,
-  source: ScratchFile,
+  job: SqlJob,
+  source: FileCopy,
   options: RecordOptions,
   isScanned: boolean,
 ): Promise<Relation> {

@@ -2,7 +2,7 @@
 // names into a scratch folder, and the engine then does the job there.
 import type { RecordOptions } from "../formats/table/records.js";
 
-export interface Plan {
+export interface SqlPlan {
   sql: string;
   /** The tables that are files, each by the name that the query has for it. */
   sources: Array<{ name: string; path: string; options: RecordOptions }>;
@@ -15,7 +15,7 @@ export interface Plan {
   mixesColumns?: boolean;
 }
 
-export interface ScratchFile {
+export interface FileCopy {
   /** In the tree. */
   path: string;
   /** On the host's disk. */
@@ -23,10 +23,10 @@ export interface ScratchFile {
   size: number;
 }
 
-export interface Job extends Plan {
+export interface SqlJob extends SqlPlan {
   folder: string;
   /** Those of each source. */
-  files: ScratchFile[][];
+  files: FileCopy[][];
   records: Array<{ name: string; rows: unknown[]; columns: unknown }>;
   limits: { maxFileBytes: number; maxWholeFileBytes: number; spillBytes: number };
 }

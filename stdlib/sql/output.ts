@@ -5,9 +5,9 @@ import { formatBytes } from "../../src/support/sizes.js";
 import { guarded } from "../formats/csv/csv-text.js";
 import { MAX_ROWS } from "../formats/workbook/address.js";
 import { draftOf } from "../formats/workbook/draft.js";
-import type { Cell } from "../spreadsheets/api.js";
+import type { SqlValue } from "./api.js";
 import { type Database, quotedName, quotedText } from "./database.js";
-import { type Job, OUTPUT_FILE } from "./job.js";
+import { OUTPUT_FILE, type SqlJob } from "./job.js";
 import { start } from "./params.js";
 import { readResult } from "./results.js";
 
@@ -23,9 +23,9 @@ const MAX_WORKBOOK_CELLS = 5_000_000;
 
 async function writeWorkbook(
   database: Database,
-  job: Job,
+  job: SqlJob,
   select: string,
-  restorers: Map<string, (text: string) => Cell>,
+  restorers: Map<string, (text: string) => SqlValue>,
 ): Promise<Written> {
   const path = String(job.output);
   const result = await start(database, select, job.params);
@@ -46,7 +46,7 @@ async function writeWorkbook(
 }
 
 /** Stops the query as soon as its file is over the limit, which would otherwise be met only with a full disk. */
-async function withinLimit<Result>(database: Database, job: Job, work: () => Promise<Result>): Promise<Result> {
+async function withinLimit<Result>(database: Database, job: SqlJob, work: () => Promise<Result>): Promise<Result> {
   const { maxFileBytes } = job.limits;
   let isOver = false;
   const timer = setInterval(() => {
@@ -65,7 +65,7 @@ async function withinLimit<Result>(database: Database, job: Job, work: () => Pro
   }
 }
 
-async function copyOut(database: Database, job: Job, select: string): Promise<Written> {
+async function copyOut(database: Database, job: SqlJob, select: string): Promise<Written> {
   const isParquet = /\.parquet$/i.test(String(job.output));
   const described = (await (await start(database, `describe ${select}`, job.params)).getRows()) as Array<
     [string, string]
@@ -96,9 +96,9 @@ async function copyOut(database: Database, job: Job, select: string): Promise<Wr
 
 export function writeOutput(
   database: Database,
-  job: Job,
+  job: SqlJob,
   select: string,
-  restorers: Map<string, (text: string) => Cell>,
+  restorers: Map<string, (text: string) => SqlValue>,
 ): Promise<Written> {
   return /\.xlsx$/i.test(String(job.output))
     ? writeWorkbook(database, job, select, restorers)

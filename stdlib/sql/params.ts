@@ -17,7 +17,7 @@ import {
 import { didYouMean, shown } from "../../src/support/arguments.js";
 import { MAX_PLACES, placesOf, WHOLE_DIGITS } from "./column-type.js";
 import type { Database } from "./database.js";
-import type { Job } from "./job.js";
+import type { SqlJob } from "./job.js";
 
 /** The type for some values, and each as that type. A rate such as 0.19 is a decimal, so that amounts stay exact. */
 function typed(name: string, values: unknown[]): [DuckDBType, DuckDBValue[]] {
@@ -48,7 +48,7 @@ function typed(name: string, values: unknown[]): [DuckDBType, DuckDBValue[]] {
 export async function start(
   { connection }: Database,
   sql: string,
-  params: Job["params"] = {},
+  params: SqlJob["params"] = {},
 ): ReturnType<Database["connection"]["stream"]> {
   const given = new Map(
     Array.isArray(params) ? params.map((value, at) => [String(at + 1), value]) : Object.entries(params),

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { checkArguments, optionsOf, pathArgument, shown } from "../../src/support/arguments.js";
 import { sheetOption, sourceOptions, tableOptions } from "../formats/table/options.js";
-import type { Plan } from "./job.js";
+import type { SqlPlan } from "./job.js";
 import { readStatement } from "./statement.js";
 
 const MAX_SQL_CHARACTERS = 1_000_000;
@@ -21,7 +21,7 @@ const queryOptions = optionsOf({
   ),
 });
 
-async function planQuery(args: unknown[]): Promise<Plan> {
+async function planQuery(args: unknown[]): Promise<SqlPlan> {
   const { sql, options } = checkArguments(
     `query("select * from '/inbox/a.csv' join b using (id) where day > $day", { tables: { b: records }, params: { day } })`,
     args,
@@ -41,7 +41,7 @@ async function planQuery(args: unknown[]): Promise<Plan> {
   return { ...statement, sources: [...named, ...quoted], params, output };
 }
 
-function planDescribe(args: unknown[]): Plan {
+function planDescribe(args: unknown[]): SqlPlan {
   const { path, options } = checkArguments('describe("/inbox/orders.parquet")', args, {
     path: pathArgument,
     options: optionsOf(fileOptions),
@@ -51,6 +51,6 @@ function planDescribe(args: unknown[]): Plan {
 }
 
 /** Checks a call's arguments, and says which files it needs. */
-export async function plan(name: "query" | "describe", args: unknown[]): Promise<Plan> {
+export async function plan(name: "query" | "describe", args: unknown[]): Promise<SqlPlan> {
   return name === "query" ? planQuery(args) : planDescribe(args);
 }

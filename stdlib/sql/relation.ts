@@ -1,6 +1,6 @@
 import { shown } from "../../src/support/arguments.js";
 import type { Value } from "../formats/workbook/values.js";
-import type { Cell } from "../spreadsheets/api.js";
+import type { SqlValue } from "./api.js";
 import { type ColumnType, castableText, castTo, typeOf } from "./column-type.js";
 import { type Database, quotedName } from "./database.js";
 
@@ -56,8 +56,8 @@ export function mixedWarnings(path: string, columns: RelationColumn[]): string[]
 }
 
 /** By a column's name, what turns the texts of a mixed column back into the numbers and booleans that they were. */
-export function createRestorers(all: RelationColumn[]): Map<string, (text: string) => Cell> {
-  const restorers = new Map<string, (text: string) => Cell>();
+export function createRestorers(all: RelationColumn[]): Map<string, (text: string) => SqlValue> {
+  const restorers = new Map<string, (text: string) => SqlValue>();
   for (const name of new Set(all.flatMap((column) => (column.values ? column.name : [])))) {
     const namesakes = all.filter((column) => column.name === name);
     if (namesakes.some(({ type }) => !type || type.family === "text")) continue;

@@ -10,7 +10,6 @@ import {
 } from "@duckdb/node-api";
 import { shown } from "../../src/support/arguments.js";
 import { timeOf } from "../formats/workbook/values.js";
-import type { Cell } from "../spreadsheets/api.js";
 import type { SqlValue } from "./api.js";
 
 const DAY_MICROS = 86_400_000_000;
@@ -52,7 +51,7 @@ function createConverter(inexact: (text: string) => void): DuckDBValueConverter<
 /** Reads a result to its end, and calls `take` with each batch of it, by column. Gives warnings. */
 export async function readResult(
   result: DuckDBResult,
-  restorers: Map<string, (text: string) => Cell>,
+  restorers: Map<string, (text: string) => SqlValue>,
   take: (columns: SqlValue[][]) => void,
 ): Promise<string[]> {
   const warnings = new Map<string, string>();

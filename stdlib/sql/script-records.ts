@@ -2,7 +2,7 @@ import { shown } from "../../src/support/arguments.js";
 import { inOrder } from "../formats/workbook/draft.js";
 import { dateFromIso, timeFromText, type Value } from "../formats/workbook/values.js";
 import { type Database, quotedName, quotedText } from "./database.js";
-import type { Job } from "./job.js";
+import type { SqlJob } from "./job.js";
 import { loadValues, type Relation } from "./relation.js";
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d{3})?Z)?$/;
@@ -30,7 +30,7 @@ function plainValue(input: unknown, place: () => string): Value {
   throw new TypeError(`${place()} is ${String(input)}. Mend the calculation behind it, or give null.`);
 }
 
-function headersOf({ name, rows, columns }: Job["records"][number]): string[] {
+function headersOf({ name, rows, columns }: SqlJob["records"][number]): string[] {
   const headers = new Set<string>(Array.isArray(columns) ? columns.map(String) : []);
   for (const [index, row] of rows.entries()) {
     if (!isNested(row) || Array.isArray(row)) {
@@ -43,7 +43,7 @@ function headersOf({ name, rows, columns }: Job["records"][number]): string[] {
 }
 
 /** An array of a script's. Its values are taken as they are, and arrays and objects become lists and structs. */
-export async function openRecords(database: Database, records: Job["records"][number]): Promise<Relation> {
+export async function openRecords(database: Database, records: SqlJob["records"][number]): Promise<Relation> {
   const headers = headersOf(records);
   const rows = records.rows.map((row) => inOrder(row, headers));
   const nested = headers.filter((_, at) => rows.some((cells) => isNested(cells[at])));

@@ -3,12 +3,12 @@ import { shortened } from "../formats/table/profile.js";
 import type { SqlValue, TableSummary } from "./api.js";
 import { Database, quotedName } from "./database.js";
 import { explained, WRAPPER } from "./errors.js";
-import type { Job } from "./job.js";
+import type { SqlJob } from "./job.js";
 import { writeOutput } from "./output.js";
 import { start } from "./params.js";
 import { createRestorers } from "./relation.js";
 import { readResult } from "./results.js";
-import { columnsOf, openTables, type QueryTable, warningsAbout, withTables } from "./tables.js";
+import { columnsOf, openQueryTables, type QueryTable, warningsAbout, withTables } from "./tables.js";
 
 export { plan } from "./plan.js";
 
@@ -17,13 +17,13 @@ const [MAX_CELLS, MAX_RESULT_BYTES] = [5_000_000, 64 * 1024 * 1024];
 const SAMPLE_ROWS = 3;
 
 async function perform<Result>(
-  job: Job,
+  job: SqlJob,
   work: (database: Database, tables: QueryTable[]) => Promise<Outcome<Result>>,
 ): Promise<Outcome<Result>> {
   const database = await Database.open(job);
   let tables: QueryTable[] = [];
   try {
-    tables = await openTables(database, job);
+    tables = await openQueryTables(database, job);
     const { result, warnings = [] } = await withTables(database, job, tables, () => work(database, tables));
     return { result, warnings: [...warningsAbout(tables), ...warnings] };
   } catch (error) {
@@ -36,7 +36,7 @@ async function perform<Result>(
 /** As JSON for each column, for the script to parse, so that the host's thread never does. */
 async function encodedRows(
   database: Database,
-  job: Job,
+  job: SqlJob,
   select: string,
   tables: QueryTable[],
 ): Promise<Outcome<unknown>> {
@@ -60,7 +60,7 @@ async function encodedRows(
   return { result: { $json: Buffer.from(JSON.stringify({ columns })), $columns: { rows } }, warnings };
 }
 
-export function query(job: Job): Promise<Outcome<unknown>> {
+export function query(job: SqlJob): Promise<Outcome<unknown>> {
   const select = `${WRAPPER}${job.sql}\n)`;
   return perform(job, async (database, tables) => {
     if (job.output === undefined) return encodedRows(database, job, select, tables);
@@ -74,7 +74,7 @@ export function query(job: Job): Promise<Outcome<unknown>> {
   });
 }
 
-export async function describe(job: Job): Promise<Outcome<TableSummary>> {
+export async function describe(job: SqlJob): Promise<Outcome<TableSummary>> {
   const { result, warnings = [] } = await perform(job, async (database, tables) => {
     const [{ name, parts }] = tables as [QueryTable];
     const [[rows] = []] = await database.rows(`select count(*) from ${quotedName(name)}`);

@@ -2,7 +2,7 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { shown } from "../../src/support/arguments.js";
 import { CALLBACK, openParser } from "./database.js";
-import type { Plan } from "./job.js";
+import type { SqlPlan } from "./job.js";
 
 interface Token {
   /** In bytes. */
@@ -92,7 +92,7 @@ function pathsIn(tokens: Token[]): string[] {
 
 export async function readStatement(
   given: string,
-): Promise<Pick<Plan, "sql" | "isPreview" | "namesFilename" | "mixesColumns"> & { paths: string[] }> {
+): Promise<Pick<SqlPlan, "sql" | "isPreview" | "namesFilename" | "mixesColumns"> & { paths: string[] }> {
   if (given.includes("\0")) throw new TypeError("sql has a NUL character. Pass such a value in { params }.");
   const { sql, tokens } = withoutReaders(given, await tokensOf(given));
   refuseOtherWork(tokens);

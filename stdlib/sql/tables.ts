@@ -2,7 +2,7 @@ import { shown } from "../../src/support/arguments.js";
 import { type Database, quotedName, quotedText } from "./database.js";
 import { inOneScale } from "./decimals.js";
 import { openFile } from "./files.js";
-import type { Job, ScratchFile } from "./job.js";
+import type { FileCopy, SqlJob } from "./job.js";
 import { mixedWarnings, type Relation, type RelationColumn } from "./relation.js";
 import { openRecords } from "./script-records.js";
 
@@ -19,7 +19,7 @@ const MAX_ATTEMPTS = 200;
 const WARNINGS_SHOWN = 12;
 
 /** The smallest files are loaded, up to the limit for one whole file in all. The others are scanned. */
-function scannedFiles({ files, limits }: Job): Set<ScratchFile> {
+function scannedFiles({ files, limits }: SqlJob): Set<FileCopy> {
   let total = 0;
   const bySize = [...new Set(files.flat())].sort((a, b) => a.size - b.size);
   return new Set(
@@ -30,7 +30,7 @@ function scannedFiles({ files, limits }: Job): Set<ScratchFile> {
   );
 }
 
-export async function openTables(database: Database, job: Job): Promise<QueryTable[]> {
+export async function openQueryTables(database: Database, job: SqlJob): Promise<QueryTable[]> {
   const scanned = scannedFiles(job);
   const tables: QueryTable[] = [];
   for (const [at, { name, path, options }] of job.sources.entries()) {
@@ -61,7 +61,7 @@ export function columnsOf(tables: QueryTable[]): RelationColumn[] {
   return tables.flatMap(({ parts }) => parts.flatMap(({ relation }) => relation.columns()));
 }
 
-function selectsOf(table: QueryTable, job: Job): string[] {
+function selectsOf(table: QueryTable, job: SqlJob): string[] {
   const isOfFiles = job.sources.some(({ name }) => name === table.name);
   const addsPath = job.namesFilename && isOfFiles && !columnsOf([table]).some(({ name }) => /^filename$/i.test(name));
   return table.parts.map(({ path, relation }) =>
@@ -69,7 +69,7 @@ function selectsOf(table: QueryTable, job: Job): string[] {
   );
 }
 
-async function createViews(database: Database, job: Job, tables: QueryTable[]): Promise<void> {
+async function createViews(database: Database, job: SqlJob, tables: QueryTable[]): Promise<void> {
   const own = tables.flatMap((table) => selectsOf(table, job));
   // Only a Parquet file's own decimals can be so wide that stacking them would round them.
   const stacksParquet = tables.some(
@@ -85,7 +85,7 @@ async function createViews(database: Database, job: Job, tables: QueryTable[]): 
 /** Does some work on the tables, and again for as long as it meets something in a large file that changes them. */
 export async function withTables<Result>(
   database: Database,
-  job: Job,
+  job: SqlJob,
   tables: QueryTable[],
   work: () => Promise<Result>,
 ): Promise<Result> {

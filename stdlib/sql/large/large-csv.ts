@@ -2,7 +2,7 @@
 // Whatever the sample didn't show is noticed as the query runs, learnt, and the query run again.
 import { type RecordOptions, warningsOf } from "../../formats/table/records.js";
 import { type Database, quotedName, quotedText } from "../database.js";
-import type { ScratchFile } from "../job.js";
+import type { FileCopy } from "../job.js";
 import type { Relation, RelationColumn } from "../relation.js";
 import { CellReader, type SampledColumn } from "./cells.js";
 import { RowFilter } from "./row-filter.js";
@@ -44,13 +44,13 @@ export class LargeCsv implements Relation {
   private readonly filter: RowFilter;
   private readonly scanned: ScannedColumn[];
   private readonly isPreview: boolean;
-  private source: ScratchFile;
+  private source: FileCopy;
   /** `source` is our own plain copy. */
   private isCopy = false;
 
   private constructor(
     database: Database,
-    source: ScratchFile,
+    source: FileCopy,
     sample: Sample,
     options: RecordOptions,
     isPreview: boolean,
@@ -77,12 +77,7 @@ export class LargeCsv implements Relation {
     });
   }
 
-  static async open(
-    database: Database,
-    file: ScratchFile,
-    options: RecordOptions,
-    isPreview: boolean,
-  ): Promise<LargeCsv> {
+  static async open(database: Database, file: FileCopy, options: RecordOptions, isPreview: boolean): Promise<LargeCsv> {
     refuseWholeFileOptions(file.path, options);
     const source = await asUtf8(file, options.encoding, true);
     const csv = new LargeCsv(database, source, await sampleOf(source, options), options, isPreview);

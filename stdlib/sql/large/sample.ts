@@ -7,7 +7,7 @@ import { findTables } from "../../formats/table/layout.js";
 import type { RecordOptions } from "../../formats/table/records.js";
 import { openWorkbook } from "../../formats/workbook/open.js";
 import { emptySheet, type Workbook } from "../../formats/workbook/workbook.js";
-import type { ScratchFile } from "../job.js";
+import type { FileCopy } from "../job.js";
 import { bytesAt, MAX_ROW_BYTES, wholeRows, withFeeds } from "./text-file.js";
 
 export interface Sample {
@@ -34,7 +34,7 @@ const [SPOTS, SPOT_BYTES] = [8, 4096];
 const NO_SEPARATOR = "\x1f";
 
 async function firstRowsOf(
-  source: ScratchFile,
+  source: FileCopy,
   given: string | undefined,
 ): Promise<Omit<Sample, "analysis" | "hasEndMark" | "firstRows"> & { read: number }> {
   const { path, file, size } = source;
@@ -74,7 +74,7 @@ function rowsWithin(text: string, dialect: Dialect, width: number): string[][] {
   return first === -1 ? [] : rows.slice(first + 1);
 }
 
-export async function sampleOf(source: ScratchFile, options: RecordOptions): Promise<Sample> {
+export async function sampleOf(source: FileCopy, options: RecordOptions): Promise<Sample> {
   const { path, file, size } = source;
   const { read, ...first } = await firstRowsOf(source, options.delimiter);
   const { book, dialect } = first;

@@ -6,7 +6,7 @@ import { decodePieces } from "../../../src/support/text.js";
 import { unwrapped } from "../../formats/csv/csv.js";
 import { csvLine } from "../../formats/csv/csv-text.js";
 import { type Dialect, scanRows } from "../../formats/csv/scan.js";
-import type { ScratchFile } from "../job.js";
+import type { FileCopy } from "../job.js";
 
 const PIECE_BYTES = 1024 * 1024;
 /** DuckDB's own limit is near this. */
@@ -24,22 +24,18 @@ export async function bytesAt(file: string, position: number, length: number): P
   }
 }
 
-function piecesOf({ path, file }: ScratchFile, encoding?: string): AsyncIterable<string> {
+function piecesOf({ path, file }: FileCopy, encoding?: string): AsyncIterable<string> {
   return decodePieces(createReadStream(file, { highWaterMark: PIECE_BYTES }), { path, encoding });
 }
 
-async function copyOf(source: ScratchFile, pieces: AsyncIterable<string>): Promise<ScratchFile> {
+async function copyOf(source: FileCopy, pieces: AsyncIterable<string>): Promise<FileCopy> {
   const file = `${source.file}-${copies++}`;
   await writeFile(file, pieces);
   return { path: source.path, file, size: (await stat(file)).size };
 }
 
 /** The file itself, or a copy if it is in another encoding. `keepsMark` is for a reader that skips UTF-8's own. */
-export async function asUtf8(
-  source: ScratchFile,
-  encoding: string | undefined,
-  keepsMark = false,
-): Promise<ScratchFile> {
+export async function asUtf8(source: FileCopy, encoding: string | undefined, keepsMark = false): Promise<FileCopy> {
   const start = (await bytesAt(source.file, 0, 3)).toString("latin1");
   const isMarked = /^(\xff\xfe|\xfe\xff)/.test(start) || (start === "\xef\xbb\xbf" && !keepsMark);
   return isMarked || !/^utf-?8$/i.test(encoding ?? "utf8") ? copyOf(source, piecesOf(source, encoding)) : source;
@@ -62,9 +58,9 @@ export const withFeeds = (text: string): string => (text.includes("\r") ? text.r
  * and every quote escaped. `skip` is the number of rows before the first record.
  */
 export function plainCopy(
-  source: ScratchFile,
+  source: FileCopy,
   { dialect, skip, width }: { dialect: Dialect; skip: number; width: number },
-): Promise<ScratchFile> {
+): Promise<FileCopy> {
   let count = 0;
   const lineOf = (cells: string[]): string => {
     if (++count <= skip || cells.length === 0) return "";
