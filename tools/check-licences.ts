@@ -2,7 +2,9 @@
 import { readFileSync } from "node:fs";
 
 const PERMISSIVE = new Set(
-  "0BSD Apache-2.0 BlueOak-1.0.0 BSD-2-Clause BSD-3-Clause CC0-1.0 ISC MIT MIT-0 OFL-1.1 Unlicense Zlib".split(" "),
+  "0BSD Apache-2.0 BlueOak-1.0.0 BSD-2-Clause BSD-3-Clause CC0-1.0 ISC MIT MIT-0 OFL-1.1 PSF-2.0 Unlicense Zlib".split(
+    " ",
+  ),
 );
 
 /** The one exception: sharp's packages hold libvips, a shared library that npm installs apart and a user can replace. */

@@ -61,7 +61,8 @@ test("a stack overflow in the middle of a call gives the script's own error, and
   const seen = await result(`${IS_OWN}
     const { readFileSync } = await import("node:fs");
     const errors = [];
-    let text = readFileSync("/tmp/a.txt", "utf8");
+    // V8 compiles a regular expression on its second use, and aborts the runner if the stack is full then.
+    let text = readFileSync("/tmp/a.txt", "utf8") && readFileSync("/tmp/a.txt", "utf8");
     (function dive() {
       try { dive(); } catch {
         try { text = readFileSync("/tmp/a.txt", "utf8"); } catch (error) { errors.push(error); throw error; }

@@ -4,7 +4,8 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 
 const entries = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).exports).filter(
-  (entry) => !entry.endsWith(".json"),
+  // Whoever imports our entry for the AI SDK has loaded that already.
+  (entry) => !entry.endsWith(".json") && entry !== "./ai-sdk",
 );
 
 /** The debugger names every script that a process has loaded, by `import` or by `require`. */
