@@ -9,7 +9,7 @@ import { assemble, type Parts, type Start } from "./assemble.js";
 import { followKeeper } from "./follow-keeper.js";
 import { type EnvironmentOptions, unknownOptions } from "./options.js";
 import { changedVersions, hiddenFiles, makeDirectories, missingImports } from "./startup.js";
-import { exportFiles, mountFile } from "./transfer.js";
+import { exportFiles, mountFiles } from "./transfer.js";
 import type { RunResult, WorkingEnvironment } from "./types.js";
 
 export async function openEnvironment(start: Start): Promise<{ env: WorkingEnvironment; parts: Parts }> {
@@ -46,7 +46,8 @@ export async function openEnvironment(start: Start): Promise<{ env: WorkingEnvir
     counters: parts.counters,
     warnings: parts.warnings,
     runScript: (path, args = {}, { timeoutMs, signal } = {}) => runScript(parts, path, args, { timeoutMs, signal }),
-    mount: (source, destination) => mountFile(workspace, source, destination),
+    mount: (source, destination) => mountFiles(workspace, [[destination, source]]),
+    mountAll: (files) => mountFiles(workspace, Object.entries(files)),
     export: (glob) => exportFiles(workspace, glob),
     snapshot: async () => workspace.tree.findKeeper()?.snapshot() ?? snapshotOf(await workspace.tree.capture()),
     warmup: () => runner.warmup(),

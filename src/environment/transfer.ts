@@ -10,10 +10,15 @@ import type { Workspace } from "../workspace/workspace.js";
 /** A file on the host's disk, bytes, or text. */
 export type MountSource = string | URL | Uint8Array | { text: string };
 
-export async function mountFile(workspace: Workspace, source: MountSource, destination: string): Promise<void> {
-  const path = normalizePath(destination);
-  const content = await contentOf(workspace, source, path);
-  await workspace.transact(MOUNTED.cause, (session) => writeFile(session, path, content, MOUNTED.options));
+export async function mountFiles(workspace: Workspace, files: Array<[string, MountSource]>): Promise<void> {
+  const contents: Array<[string, Content]> = [];
+  for (const [destination, source] of files) {
+    const path = normalizePath(destination);
+    contents.push([path, await contentOf(workspace, source, path)]);
+  }
+  await workspace.transact(MOUNTED.cause, async (session) => {
+    for (const [path, content] of contents) await writeFile(session, path, content, MOUNTED.options);
+  });
 }
 
 async function contentOf({ quota }: Workspace, source: MountSource, path: string): Promise<Content> {

@@ -35,6 +35,8 @@ export interface WorkingEnvironment {
   /** Resolves whether the script succeeds or fails. */
   runScript(path: string, args?: unknown, options?: { timeoutMs?: number; signal?: AbortSignal }): Promise<RunResult>;
   mount(source: MountSource, destination: string): Promise<void>;
+  /** Mounts each source at its path in one change: all of them or none, and never split between saves. */
+  mountAll(files: Record<string, MountSource>): Promise<void>;
   export(glob: string): Promise<Array<{ path: string; bytes: Uint8Array }>>;
   /** What would be lost with this process. It never holds part of a run. */
   snapshot(): Promise<Snapshot>;

@@ -45,6 +45,8 @@ export interface Presentation {
   unchecked: string[];
   /** Null unless a script wrote it. */
   provenance: Provenance | null;
+  /** The Office files that it may be an edit of, as they were before any script changed them. */
+  originals: Array<{ path: string; read(): Promise<Uint8Array> }>;
 }
 
 /** The host's side of the verbs that reach a person or a model. Each verb exists only if its callback does. */

@@ -3,7 +3,7 @@ import { messageOf } from "../support/errors.js";
 import type { Finding } from "../support/findings.js";
 import { formatBytes } from "../support/sizes.js";
 import { basename, isUnder } from "../vfs/paths.js";
-import { provenanceOf } from "../workspace/provenance.js";
+import { originalsOf, provenanceOf } from "../workspace/provenance.js";
 import type { Presentation } from "./context.js";
 import { less, paged, plural } from "./reply/budget.js";
 import { findingLine, reviewOf } from "./reply/deliverables.js";
@@ -53,6 +53,10 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
         throw new Error(listed(`${path} was not presented: it has ${count}. ${advice}`, lineOf));
       }
       const provenance = await provenanceOf(workspace.tree, path);
+      const originals = (await originalsOf(workspace.tree, path)).map((original) => ({
+        path: original.path,
+        read: () => original.content.copy(),
+      }));
       try {
         // What the user is handed must outlive this process.
         await workspace.tree.findKeeper()?.flush();
@@ -63,7 +67,7 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
           bytes: await content.copy(call.signal),
           mediaType: mediaTypeOf(path),
           caption: captionWith(caption, waivers),
-          ...{ findings, waivers, checked, unchecked, provenance },
+          ...{ findings, waivers, checked, unchecked, provenance, originals },
         };
         const accepted = [...new Set(waivers.map(({ reason }) => reason))].join("\n");
         await deliver(accepted ? { ...file, accepted } : file);
