@@ -1,44 +1,46 @@
 import { posix } from "node:path";
-import { safeName, type Vfs, type WorkingEnvironment } from "foundry-workbench";
-import { Refusal } from "./refusal.js";
+import { safeName, type WorkingEnvironment } from "foundry-workbench";
+import type { Journal } from "./journal.js";
 
-const MAX_LISTED_A_FOLDER = 200;
-
-export interface ListedFile {
+export interface Upload {
   path: string;
-  size: number;
+  /** What the person calls it, which differs from its path if that name was taken. */
+  name: string;
   mtime: number;
 }
 
-export interface Folder {
-  path: string;
-  /** The newest first. */
-  files: ListedFile[];
-  unlisted: number;
-}
+/** The person's uploads. None replaces another: a name that is taken gets a number. */
+export class Inbox {
+  constructor(
+    private readonly env: WorkingEnvironment,
+    private readonly names: Journal<Record<string, string>>,
+  ) {}
 
-/** The tree's files, by their top folder. */
-export async function foldersOf(tree: Vfs): Promise<Folder[]> {
-  const folders = new Map<string, ListedFile[]>(["/inbox", "/out", "/scripts"].map((path) => [path, []]));
-  for (const path of await tree.files()) {
-    const top = /^\/[^/]+(?=\/)/.exec(path)?.[0] ?? "/";
-    const stat = await tree.stat(path);
-    if (!folders.has(top)) folders.set(top, []);
-    if (stat) folders.get(top)?.push({ path, size: stat.size, mtime: stat.mtime });
+  /** Puts the files in /inbox as one change, and returns their paths. Call it for one drop at a time. */
+  async receive(files: File[]): Promise<string[]> {
+    const contents: Record<string, Uint8Array> = {};
+    const names: Record<string, string> = {};
+    for (const file of files) {
+      const { base, name, ext } = posix.parse(safeName(file.name));
+      let path = `/inbox/${base}`;
+      for (let number = 2; path in names || (await this.env.fs.exists(path)); number++)
+        path = `/inbox/${name}-${number}${ext}`;
+      contents[path] = new Uint8Array(await file.arrayBuffer());
+      names[path] = base;
+    }
+    await this.env.mountAll(contents);
+    this.names.add(names);
+    return Object.keys(names);
   }
-  return Array.from(folders, ([path, files]) => ({
-    path,
-    files: files.sort((a, b) => b.mtime - a.mtime).slice(0, MAX_LISTED_A_FOLDER),
-    unlisted: Math.max(0, files.length - MAX_LISTED_A_FOLDER),
-  }));
-}
 
-/** Puts an upload in /inbox and returns its path. A name that is taken gets a number. Call it for one file at a time. */
-export async function receive(env: WorkingEnvironment, given: string, bytes: Uint8Array): Promise<string> {
-  if (bytes.length === 0) throw new Refusal(400, "It is empty.");
-  const { name, ext } = posix.parse(safeName(given));
-  let path = `/inbox/${name}${ext}`;
-  for (let number = 2; await env.fs.exists(path); number++) path = `/inbox/${name}-${number}${ext}`;
-  await env.mount(bytes, path);
-  return path;
+  /** The newest first. */
+  async uploads(): Promise<Upload[]> {
+    const names = new Map(this.names.entries.flatMap(Object.entries<string>));
+    const uploads: Upload[] = [];
+    for (const path of await this.env.fs.glob("/inbox/**")) {
+      const mtime = (await this.env.fs.stat(path))?.mtime ?? 0;
+      uploads.push({ path, name: names.get(path) ?? posix.basename(path), mtime });
+    }
+    return uploads.sort((a, b) => b.mtime - a.mtime || b.path.length - a.path.length);
+  }
 }

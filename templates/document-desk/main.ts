@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Desk } from "./desk.js";
 import { serve } from "./server.js";
@@ -10,7 +9,7 @@ if (existsSync(".env")) process.loadEnvFile();
 try {
   const desk = await Desk.open(process.env.DESK_DATA || ".workbench");
   // There is no login, so only this machine may connect.
-  const server = createServer(serve(desk)).listen(Number(process.env.PORT || 4180), "127.0.0.1");
+  const server = serve(desk).listen(Number(process.env.PORT || 4180), "127.0.0.1");
   await once(server, "listening");
 
   for (const signal of ["SIGINT", "SIGTERM"]) {

@@ -1,16 +1,13 @@
 import { readFile } from "node:fs/promises";
-import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { posix } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { EnvLimitError, PathError } from "foundry-workbench";
+import { WebSocketServer } from "ws";
 import type { Desk } from "./desk.js";
-import { previewOf } from "./preview.js";
-import { Refusal } from "./refusal.js";
+import { listingOf } from "./listing.js";
+import { FULL, MIB, Refusal, refusalFor } from "./refusal.js";
 
-const MIB = 1024 * 1024;
 const MAX_MESSAGE_BYTES = MIB;
-/** A browser would wait three seconds before it looked for a restarted desk. */
-const RECONNECT_MS = 500;
 const PUBLIC_FILE = /^GET \/([a-z]+\.(html|css|js))$/;
 const MEDIA_TYPES: Record<string, string> = { html: "text/html", css: "text/css", js: "text/javascript" };
 
@@ -26,61 +23,70 @@ const HEADERS = new Map([
   ["cache-control", "no-store"],
 ]);
 
-export function serve(desk: Desk): RequestListener {
-  return async (request, response) => {
+export function serve(desk: Desk): Server {
+  const server = createServer(async (request, response) => {
     response.setHeaders(HEADERS);
     try {
-      assertOwnPage(request);
+      if (!isOwnPage(request))
+        throw new Refusal(
+          403,
+          `The desk answers only its own page. Type http://127.0.0.1:${request.socket.localPort} into the address bar.`,
+        );
       await route(desk, request, response);
     } catch (error) {
-      response.statusCode = statusOf(error);
-      if (response.statusCode === 500) console.error(error);
-      sendJson(response, { error: (error as Error).message });
+      const { status, message } = refusalFor(error);
+      response.statusCode = status;
+      sendJson(response, { error: message });
     }
-  };
+  });
+  // A browser allows a site six connections for all its tabs, but doesn't count WebSockets among them.
+  const sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: 1,
+    verifyClient: ({ req }: { req: IncomingMessage }) => isOwnPage(req),
+  });
+  return server.on("upgrade", (request, connection, head) =>
+    sockets.handleUpgrade(request, connection, head, (socket) => {
+      const leave = desk.follow((event) => socket.send(JSON.stringify(event)));
+      socket.on("close", leave).on("error", leave);
+    }),
+  );
 }
 
 /** Any site that the user visits can send requests to loopback, even under a name of its own that points there. */
-function assertOwnPage({ headers, socket }: IncomingMessage): void {
+function isOwnPage({ headers, socket }: IncomingMessage): boolean {
   const { host = "", origin = `http://${host}`, "sec-fetch-site": site = "none" } = headers;
   const own = [`127.0.0.1:${socket.localPort}`, `localhost:${socket.localPort}`];
-  if (!own.includes(host) || origin !== `http://${host}` || (site !== "none" && site !== "same-origin"))
-    throw new Refusal(403, `The desk answers only its own page. Type http://${own[0]} into the address bar.`);
+  return own.includes(host) && origin === `http://${host}` && (site === "none" || site === "same-origin");
 }
 
 async function route(desk: Desk, request: IncomingMessage, response: ServerResponse): Promise<unknown> {
   const { pathname, searchParams: query } = new URL(request.url ?? "/", "http://desk");
   const path = query.get("path") ?? "";
   const version = query.has("version") ? Number(query.get("version")) : undefined;
+  const count = (name: string): number => Math.max(1, Math.floor(Number(query.get(name))) || 1);
   const action = `${request.method} ${pathname === "/" ? "/index.html" : pathname}`;
   switch (action) {
-    case "GET /events":
-      response.setHeader("content-type", "text/event-stream").write(`retry: ${RECONNECT_MS}\n\n`);
-      return response.on(
-        "close",
-        desk.follow((event) => response.write(`data: ${JSON.stringify(event)}\n\n`)),
-      );
     case "GET /listing":
-      return sendJson(response, await desk.listing());
+      return sendJson(response, await listingOf(desk.workspace, count("versions")));
     case "GET /preview": {
-      const left = new AbortController();
-      response.on("close", () => left.abort());
-      const file = { path, bytes: await desk.read(path, version) };
-      return sendJson(response, await previewOf(file, Number(query.get("page") ?? 1), left.signal));
+      const place = { page: count("page"), sheet: count("sheet"), isPrinted: query.get("isPrinted") === "true" };
+      return sendJson(response, await desk.viewer.preview({ path, bytes: await desk.read(path, version) }, place));
     }
     case "GET /download":
       return sendDownload(response, posix.basename(path), await desk.read(path, version));
-    case "POST /upload": {
-      const bytes = await bodyOf(request, desk.env.limits.maxFileBytes);
-      return sendJson(response, { path: await desk.upload(query.get("name") ?? "", bytes) });
-    }
+    case "POST /upload":
+      return sendJson(response, { paths: await desk.upload(await filesIn(request, desk.env.limits.maxVfsBytes)) });
+    case "POST /delete":
+      return sendJson(response, await desk.remove(path));
     case "POST /message": {
-      const text = (await bodyOf(request, MAX_MESSAGE_BYTES)).toString().trim();
+      const tooLong = "The message is too long. Save it as a file, and add that.";
+      const text = (await bodyOf(request, MAX_MESSAGE_BYTES, tooLong)).toString().trim();
       if (!text) throw new Refusal(400, "The message is empty.");
-      return sendJson(response, desk.send(text));
+      return sendJson(response, desk.conversation.send(text));
     }
     case "POST /cancel":
-      return sendJson(response, await desk.cancel());
+      return sendJson(response, await desk.conversation.cancel());
     case "POST /restore":
       return sendJson(response, await desk.restore(Number(version)));
     default:
@@ -88,11 +94,19 @@ async function route(desk: Desk, request: IncomingMessage, response: ServerRespo
   }
 }
 
-function bodyOf(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
+function bodyOf(request: IncomingMessage, maxBytes: number, tooLarge: string): Promise<Buffer> {
   const length = request.headers["content-length"];
   if (length === undefined) throw new Refusal(411, "The request needs a Content-Length.");
-  if (Number(length) > maxBytes) throw new Refusal(413, `It is larger than the limit of ${maxBytes / MIB} MB.`);
+  if (Number(length) > maxBytes) throw new Refusal(413, tooLarge);
   return buffer(request);
+}
+
+async function filesIn(request: IncomingMessage, maxBytes: number): Promise<File[]> {
+  const headers = { "content-type": request.headers["content-type"] ?? "" };
+  const form = await new Response(await bodyOf(request, maxBytes, FULL), { headers }).formData().catch(() => {
+    throw new Refusal(400, "The files did not arrive whole. Add them again.");
+  });
+  return form.getAll("file").filter((file) => typeof file !== "string") as File[];
 }
 
 function sendJson(response: ServerResponse, value: unknown): void {
@@ -111,11 +125,4 @@ async function sendPublic(response: ServerResponse, action: string): Promise<voi
   const bytes = name && (await readFile(new URL(`./public/${name}`, import.meta.url)).catch(() => undefined));
   if (!bytes) throw new Refusal(404, `The desk has no ${action}.`);
   response.setHeader("content-type", `${MEDIA_TYPES[extension]}; charset=utf-8`).end(bytes);
-}
-
-function statusOf(error: unknown): number {
-  if (error instanceof Refusal) return error.status;
-  if (error instanceof EnvLimitError) return 413;
-  // A RangeError is a version that is not kept.
-  return error instanceof PathError || error instanceof RangeError ? 404 : 500;
 }

@@ -1,3 +1,5 @@
+import type { Options } from "../document-desk/scripts/lib/options.js";
+
 /** One message, as `main.ts` hands it to a new process. */
 export interface Job {
   /** Its place in the conversation, from 1. */
@@ -5,8 +7,8 @@ export interface Job {
   text: string;
   /** The table to attach. */
   file: string;
-  /** Options for reading it, where the user gave any. */
-  read: Record<string, unknown>;
+  /** What the user decided on the command line. */
+  options: Options;
   /** The folder that keeps the tree between messages. */
   store: string;
   /** The folder for what the agent presents. */

@@ -13,7 +13,13 @@ Turns a table (xlsx, xls, ods or CSV) into a PDF brief, then reuses the script o
 Without NEXT_FILE the second message sends FILE again. Without any file, it makes two sample workbooks.
 
   --out DIR             where to keep the tree and the PDFs (default: a new folder in .workbench)
+  --amount COLUMN       the column to add up, or '' to count rows
+  --by COLUMN           the column to group by, or month, quarter or year
   --sheet NAME          the sheet to read
+  --table NUMBER        the table to read, of several on a sheet
+  --currency NAME       of several currencies, the one to add up
+  --repeats drop        leaves out rows that repeat an earlier one
+  --doubtful count|drop for a row that may be a total
   --encoding NAME       for a CSV that is not UTF-8, such as windows-1252
   --decimal . | ,       for numbers such as 1.234
   --date-order dmy|mdy  for dates such as 01/02/2024`;
@@ -33,7 +39,13 @@ function commandLine(): { files: string[]; values: Record<string, string | boole
   const text = { type: "string" } as const;
   const options = {
     out: text,
+    amount: text,
+    by: text,
     sheet: text,
+    table: text,
+    currency: text,
+    repeats: text,
+    doubtful: text,
     encoding: text,
     decimal: text,
     "date-order": text,
@@ -48,7 +60,7 @@ function commandLine(): { files: string[]; values: Record<string, string | boole
 }
 
 const { files, values } = commandLine();
-const { out, help, "date-order": dateOrder, ...rest } = values;
+const { out, help, table, "date-order": dateOrder, ...rest } = values;
 if (help) {
   console.log(USAGE);
   process.exit(0);
@@ -83,7 +95,7 @@ for (const [index, request] of requests.entries()) {
     number: index + 1,
     store: join(dir, "store"),
     outbox: join(dir, `message-${index + 1}`),
-    read: { ...rest, dateOrder },
+    options: { ...rest, dateOrder, table: table && Number(table) } as Job["options"],
   };
   const { status, output } = spawnSync(process.execPath, [...START_MESSAGE, JSON.stringify(job)], {
     stdio: ["ignore", "inherit", "inherit", "pipe"],
@@ -92,7 +104,7 @@ for (const [index, request] of requests.entries()) {
     .split("\n")
     .filter(Boolean);
   if (status !== 0 || paths.length === 0) {
-    console.error("\nNothing was delivered. `npm start -- --help` lists the options for reading a file.");
+    console.error("\nNothing was delivered. `npm start -- --help` lists the options.");
     process.exit(1);
   }
   delivered.push(...paths);

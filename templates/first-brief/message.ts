@@ -34,7 +34,7 @@ if (job.number === 1) console.log(provider ? `Model: ${provider}.` : NO_PROVIDER
 console.log(`\nMessage ${job.number}: ${job.text}`);
 
 const name = basename(job.file);
-const options = Object.keys(job.read).length > 0 ? ` Read it with the options ${JSON.stringify(job.read)}.` : "";
+const options = Object.keys(job.options).length > 0 ? ` Use the options ${JSON.stringify(job.options)}.` : "";
 const { text } = await runFoundryTurn(
   {
     model: modelFor(provider, job),
@@ -63,4 +63,4 @@ const { text } = await runFoundryTurn(
     },
   },
 );
-console.log(`  agent: ${text}`);
+console.log(`  agent: ${text.replaceAll("\n", "\n         ")}`);

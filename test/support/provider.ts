@@ -8,7 +8,7 @@ import { onTestFinished } from "vitest";
 type Move = { tool: string; input: object } | { say: Array<string | Promise<unknown>> } | { fail: number };
 
 /** A server on loopback that streams as OpenAI's API does. It answers each request with the next of `moves`. */
-export async function fakeProvider(moves: Move[]) {
+export async function fakeProvider(moves: Move[], atEnd: (stop: () => void) => void = onTestFinished) {
   const requests: Array<{ key?: string; body: any }> = [];
   const server = createServer(async (request, response) => {
     requests.push({ key: request.headers.authorization, body: await json(request) });
@@ -23,6 +23,6 @@ export async function fakeProvider(moves: Move[]) {
     response.end("data: [DONE]\n\n");
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  onTestFinished(() => void server.close());
+  atEnd(() => void server.close());
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, moves };
 }

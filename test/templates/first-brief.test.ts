@@ -32,9 +32,7 @@ test("two messages in two processes make two briefs with the right totals, from 
   const { stdout } = await node(["--import", "tsx", "templates/first-brief/main.ts", "--out", dir]);
   expect(stdout).toMatch(/a scripted model makes the calls/);
   expect(new Set(stdout.match(/process \d+/g)).size).toBe(2);
-  expect([stdout.match(/> write_file/g).length, stdout.match(/> run_script \/scripts\/summarise.ts/g).length]).toEqual([
-    1, 2,
-  ]);
+  expect(stdout.match(/(?<=> )\w+(?= \/scripts\/summarise.ts)/g)).toEqual(["write_file", "run_script", "run_script"]);
   for (const [index, quarter] of ["q3", "q4"].entries()) {
     const pdf = join(dir, `message-${index + 1}`, "brief.pdf");
     expect(stdout).toContain(pdf);
@@ -62,7 +60,7 @@ test("a user's own CSV, as a European spreadsheet saves it", async (context) => 
   );
   await expect(start([file, "--out", dir])).rejects.toMatchObject({
     code: 1,
-    stdout: expect.stringMatching(/could not summarise.*encoding/),
+    stdout: expect.stringMatching(/Köln, Zürich \(Western European\): add --encoding windows-1252/),
   });
   await start([file, "--out", dir, "--encoding", "windows-1252"]);
   expect(textOf(join(dir, "message-2", "brief.pdf"))).toMatch(

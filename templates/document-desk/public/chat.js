@@ -1,7 +1,10 @@
 // Draws the conversation from the server's events.
-import { button, byId, element, quiet, sizeOf, timeOf } from "./page.js";
-import { downloadLink, openFile } from "./preview.js";
+import { cardOf } from "./card.js";
+import { send, setBusy } from "./composer.js";
+import { button, byId, element } from "./page.js";
 
+/** The lines that end a reply with answers to choose from. */
+const CHOICES = /(?:\n→ .+)+\s*$/;
 /** Of what a running script has printed, the end is shown. */
 const MAX_PROGRESS_LENGTH = 2000;
 
@@ -12,12 +15,6 @@ let steps = [];
 let draft;
 
 const add = (className, ...children) => log.appendChild(element("div", { className }, ...children));
-
-export function setBusy(isBusy) {
-  byId("send").hidden = isBusy;
-  byId("stop").hidden = !isBusy;
-  log.ariaBusy = String(isBusy);
-}
 
 /** Also ends a turn that the server never finished, because it was killed. */
 export function endTurn(problem) {
@@ -31,6 +28,7 @@ export function endTurn(problem) {
 export const chat = {
   user({ text }) {
     endTurn("Interrupted.");
+    for (const choices of log.querySelectorAll(".choices")) choices.remove();
     add("user", text);
     setBusy(true);
   },
@@ -39,7 +37,13 @@ export const chat = {
     draft.append(text);
   },
   agent({ text }) {
-    (draft ?? add("agent")).textContent = text;
+    (draft ?? add("agent")).textContent = text.replace(CHOICES, "");
+    const labels = CHOICES.exec(text)?.[0].trimEnd().split("\n→ ").slice(1);
+    if (labels)
+      add(
+        "choices",
+        labels.map((label) => button(label, () => send(label))),
+      );
     draft = undefined;
   },
   call({ id, name, input }) {
@@ -64,41 +68,6 @@ export const chat = {
     step.details.append(element("pre", {}, text));
     step.progress.remove();
   },
-  presented(file) {
-    add(
-      "presented",
-      element("h3", {}, file.name, quiet(` ${sizeOf(file.size)}`, "span")),
-      element("p", {}, file.caption),
-      findingsView(file),
-      provenanceView(file.provenance),
-      element(
-        "footer",
-        {},
-        downloadLink(file, "primary"),
-        button("Preview", () => openFile(file)),
-      ),
-    );
-  },
+  presented: (file) => log.append(cardOf(file)),
   done: ({ problem }) => endTurn(problem),
 };
-
-function findingsView({ findings, accepted }) {
-  if (findings.length === 0) return element("p", { className: "passed" }, "Checked, with no findings");
-  const items = findings.map(({ where, message }) => element("li", {}, `${where}: ${message}`));
-  const reason = accepted && element("p", {}, `The agent's reason for sending it: ${accepted}`);
-  return element("div", { className: "findings" }, element("ul", {}, items), reason);
-}
-
-function provenanceView(provenance) {
-  if (!provenance) return quiet("Not made by a script, so it has no record of its sources");
-  const { script, at, args, inputs } = provenance;
-  const sources = inputs.map(({ path }) => path).filter((path) => !path.startsWith("/scripts/"));
-  const from = sources.length > 2 ? `${sources.length} files` : sources.join(" and ");
-  const lines = inputs.map(({ path, sha256 }) => `${path}, SHA-256 ${sha256.slice(0, 12)}`);
-  return element(
-    "details",
-    {},
-    element("summary", { className: "quiet" }, `Made by ${script}`, from && ` from ${from}`),
-    element("pre", {}, [timeOf(at), `Arguments: ${JSON.stringify(args)}`, ...lines].join("\n")),
-  );
-}

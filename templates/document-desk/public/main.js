@@ -1,9 +1,13 @@
+// Follows the desk's events, and hands each to the part of the page that it is for.
 import { chat, endTurn } from "./chat.js";
-import { refreshFiles, upload } from "./files.js";
-import { byId, complain, notify, post, showPane } from "./page.js";
-import { loadPreview } from "./preview.js";
+import { deliveries, refreshFiles } from "./files.js";
+import { clearNotices, notify } from "./notices.js";
+import { byId, keepingFocus, OFFLINE, showPane } from "./page.js";
+import { loadPreview, refreshPreview } from "./preview.js";
+import { uploads } from "./uploads.js";
 
-const [message, picker, scroller, drop] = ["message", "picker", "scroller", "drop"].map(byId);
+const RECONNECT_MS = 500;
+const [scroller, log] = ["scroller", "log"].map(byId);
 
 function showStatus(className, textContent) {
   Object.assign(byId("model"), { className, textContent });
@@ -11,82 +15,86 @@ function showStatus(className, textContent) {
 
 /** False while the server is replaying the conversation. */
 let isLive = false;
-let lastPresented;
+/** Whether the end of the conversation is kept in sight: until the person scrolls up from it. */
+let isFollowing = true;
+
 const handlers = {
   ...chat,
+  user(event) {
+    chat.user(event);
+    isFollowing = true;
+  },
   presented(file) {
     chat.presented(file);
-    lastPresented = file;
-    if (isLive) loadPreview(file);
+    deliveries.push(file);
+    if (!isLive) return;
+    loadPreview(file);
+    refreshFiles();
   },
-  ready({ provider, isBusy }) {
+  done(event) {
+    chat.done(event);
+    if (isLive && !log.checkVisibility()) byId("chat-tab").classList.add("news");
+  },
+  ready({ provider, isBusy, maxFileBytes }) {
     isLive = true;
+    uploads.maxFileBytes = maxFileBytes;
     if (provider) showStatus("", `Model: ${provider}`);
     else showStatus("scripted", "No API key is set: a scripted model answers");
+    clearNotices("connection");
     if (!isBusy) endTurn("Interrupted.");
-    if (lastPresented && byId("preview-bar").hidden) loadPreview(lastPresented);
-    scroller.scrollTop = scroller.scrollHeight;
     handlers.saved();
+    if (deliveries.length > 0 && byId("preview-bar").hidden) loadPreview(deliveries.at(-1));
   },
-  saved: () => refreshFiles().catch(complain),
-  warning: ({ text }) => notify(text, "problem"),
+  saved() {
+    clearNotices("unsaved");
+    refreshFiles();
+    refreshPreview();
+  },
+  restored({ version }) {
+    clearNotices("room", "action");
+    notify("files", `Your files are back as they were in version ${version}.`);
+    refreshFiles();
+    refreshPreview({ isCurrent: true });
+  },
+  unsaved: ({ text }) => notify("unsaved", text, "problem"),
 };
 
-const events = new EventSource("/events");
-events.onopen = () => {
-  isLive = false;
-  endTurn();
-  byId("log").replaceChildren();
-};
-events.onerror = () => showStatus("problem", "The desk is not running. Reconnecting…");
-events.onmessage = ({ data }) => {
-  const event = JSON.parse(data);
-  const isAtEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 80;
-  const follows = isLive && (event.type === "user" || isAtEnd());
-  handlers[event.type](event);
-  if (follows) scroller.scrollTop = scroller.scrollHeight;
-};
-
-let uploads = Promise.resolve();
-function queueUploads(list) {
-  uploads = Promise.all([uploads, upload([...list])]);
+function connect() {
+  const socket = new WebSocket(`ws://${location.host}/events`);
+  socket.onopen = () =>
+    keepingFocus(() => {
+      isLive = false;
+      deliveries.length = 0;
+      endTurn();
+      log.replaceChildren();
+    });
+  socket.onmessage = ({ data }) => {
+    const event = JSON.parse(data);
+    keepingFocus(() => handlers[event.type](event));
+  };
+  socket.onclose = () => {
+    showStatus("problem", OFFLINE);
+    setTimeout(connect, RECONNECT_MS);
+  };
 }
+connect();
 
-byId("composer").onsubmit = async (event) => {
-  event.preventDefault();
-  const text = message.value;
-  message.value = "";
-  await uploads;
-  // A refusal stays for a message that was sent before it came.
-  for (const line of byId("notices").querySelectorAll(":not(.problem), .seen")) line.remove();
-  for (const line of byId("notices").children) line.classList.add("seen");
-  await post("/message", {}, text).catch((error) => {
-    message.value ||= text;
-    complain(error);
-  });
+let lastTop = 0;
+scroller.onscroll = () => {
+  const { scrollHeight, scrollTop, clientHeight } = scroller;
+  if (scrollHeight - scrollTop - clientHeight < 40) isFollowing = true;
+  else if (scrollTop < lastTop) isFollowing = false;
+  lastTop = scrollTop;
 };
-message.onkeydown = (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  if (!byId("send").hidden) byId("composer").requestSubmit();
+// Opening a step or a list of changes is reading, too.
+log.onclick = ({ target }) => {
+  if (target.closest("summary")) isFollowing = false;
 };
-byId("stop").onclick = () => post("/cancel").catch(complain);
+// The end also moves when the pane is shown again, a notice comes or a phone's keyboard opens.
+const follower = new ResizeObserver(() => {
+  if (isFollowing) scroller.scrollTop = scroller.scrollHeight;
+  lastTop = scroller.scrollTop;
+});
+for (const part of [scroller, log]) follower.observe(part);
+
 for (const tab of document.querySelectorAll("nav button")) tab.onclick = () => showPane(tab.value);
-
-byId("attach").onclick = () => picker.click();
-picker.onchange = () => {
-  queueUploads(picker.files);
-  picker.value = "";
-};
-document.ondragenter = ({ dataTransfer }) => {
-  drop.hidden = !dataTransfer.types.includes("Files");
-};
-drop.ondragover = (event) => event.preventDefault();
-drop.ondragleave = () => {
-  drop.hidden = true;
-};
-drop.ondrop = (event) => {
-  event.preventDefault();
-  drop.hidden = true;
-  queueUploads(event.dataTransfer.files);
-};

@@ -17,11 +17,15 @@ export function urlOf(route, query = {}) {
   return `${route}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined))}`;
 }
 
-/** Gives the server's answer, or throws its reason for refusing. */
+export const OFFLINE = "The desk is not running. Start it again with npm start.";
+
+/** Gives the server's answer, or throws its reason for refusing. `topic` is what must change for that to pass. */
 export async function ask(route, query, options) {
-  const response = await fetch(urlOf(route, query), options);
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
+  const [response, answer] = await fetch(urlOf(route, query), options)
+    .then(async (response) => [response, await response.json()])
+    .catch(() => Promise.reject(Object.assign(new Error(OFFLINE), { topic: "connection" })));
+  if (!response.ok)
+    throw Object.assign(new Error(answer.error), { topic: { 409: "turn", 413: "room" }[response.status] });
   return answer;
 }
 
@@ -36,16 +40,26 @@ export function sizeOf(bytes) {
 
 export const timeOf = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
+/** A button that is `disabled` would lose the focus. */
+export function setEnabled(control, isEnabled) {
+  control.ariaDisabled = String(!isEnabled);
+}
+
+/** Makes a change to the page. If that removes or hides what had the focus, its successor by `id` or its pane gets it. */
+export function keepingFocus(change) {
+  const focused = document.activeElement;
+  const pane = focused.closest("#files, #chat, #preview");
+  change();
+  if (!pane || (document.activeElement !== document.body && document.activeElement.checkVisibility())) return;
+  const shownPane = byId(document.body.dataset.pane);
+  [byId(focused.id), pane, shownPane].find((next) => next?.checkVisibility())?.focus({ preventScroll: true });
+}
+
 /** On a narrow screen, one pane is shown at a time. */
 export function showPane(name) {
-  document.body.dataset.pane = name;
+  keepingFocus(() => {
+    document.body.dataset.pane = name;
+  });
   for (const tab of document.querySelectorAll("nav button")) tab.ariaPressed = String(tab.value === name);
+  byId(`${name}-tab`).classList.remove("news");
 }
-
-/** Adds a line above the message box, which stays until the next message. */
-export function notify(text, className = "") {
-  showPane("chat");
-  return byId("notices").appendChild(element("li", { className }, text));
-}
-
-export const complain = (error) => notify(error.message, "problem");

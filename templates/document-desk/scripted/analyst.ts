@@ -1,53 +1,144 @@
-// What answers when no provider's key is set. It makes the calls that a model would, and they really run.
-import { readFileSync } from "node:fs";
+// What answers when no provider's key is set: it makes a brief of a table, and asks what it can't tell.
 import { posix } from "node:path";
-import type { Vfs } from "foundry-workbench";
-import { type ScriptedCall, type ScriptedResult, scriptedModel } from "foundry-workbench/testing";
+import type { EnvFs } from "foundry-workbench";
+import { scriptedModel } from "foundry-workbench/testing";
 import type { ModelAdapter } from "glove-core";
-import { foldersOf } from "./files.js";
+import type { Inbox, Upload } from "../inbox.js";
+import type { Journal } from "../journal.js";
+import { meant } from "../scripts/lib/names.js";
+import type { Choice } from "../scripts/lib/options.js";
+import type { Args, Outcome } from "../scripts/summarise.js";
+import { brief, briefScripts, type Calls, SCRIPT } from "./brief.js";
+import { type Request, requestIn } from "./request.js";
 
-const SCRIPT = "/scripts/summarise.ts";
-const TABLE = /\.(xlsx|xlsm|xls|ods|csv|tsv)$/i;
-const OPTION = /\b(sheet|amount|by|encoding|decimal|dateOrder)=(?:"([^"]*)"|(\S[^\s.,;]*))/g;
+const TABLE = /\.(xls[xmb]?|ods|csv|tsv)$/i;
+/** These may have a table in them, so they are tried when they are named or there is nothing else. */
+const MAYBE_TABLE = /\.(txt|pdf|docx|html?|xml)$/i;
+const MOST_FILES_OFFERED = 12;
 
-export function scriptedAnalyst(tree: Vfs): ModelAdapter {
+/** One reply, as the scripted model remembers it. */
+export interface Exchange {
+  args: Partial<Args>;
+  outcome: Outcome;
+  /** When the table was uploaded, since its path may be used again. */
+  uploaded: number | undefined;
+  at: number;
+}
+
+export interface Surroundings {
+  fs: EnvFs;
+  inbox: Inbox;
+  memory: Journal<Exchange>;
+}
+
+export function scriptedAnalyst(around: Surroundings): ModelAdapter {
   return scriptedModel(({ messages }) =>
-    analyst(tree, messages.findLast((message) => !message.framework_context)?.text ?? ""),
+    analyst(around, messages.findLast((message) => !message.framework_context)?.text ?? ""),
   ) as ModelAdapter;
 }
 
-async function* analyst(tree: Vfs, request: string): AsyncGenerator<ScriptedCall, string, ScriptedResult> {
-  const [inbox] = await foldersOf(tree);
-  const uploads = inbox?.files.map(({ path }) => path) ?? [];
-  const tables = uploads.filter((path) => TABLE.test(path));
-  const named = uploads.filter((path) => request.includes(posix.basename(path))).sort((a, b) => b.length - a.length);
-  const input = named[0] ?? tables[0] ?? uploads[0];
-  if (!input)
+async function* analyst({ fs, inbox, memory }: Surroundings, message: string): Calls<string> {
+  const uploads = await inbox.uploads();
+  if (uploads.length === 0)
     return "Upload a table first: an Excel, OpenDocument or CSV file. I will make a one-page PDF brief of it.";
+  const exchanges = memory.entries.filter(({ args, uploaded }) =>
+    uploads.some(({ path, mtime }) => !args.input || (path === args.input && mtime === uploaded)),
+  );
+  const { args, remark, doubt } = understand(message, uploads, exchanges);
+  const reply = (outcome: Outcome, said: Partial<Args>): string => {
+    const uploaded = uploads.find(({ path }) => path === said.input)?.mtime;
+    memory.add({ args: said, outcome, uploaded, at: Date.now() });
+    return [remark, outcome.text, ...outcome.choices.map(({ label }) => `→ ${label}`)].filter(Boolean).join("\n");
+  };
+  const whichFile = (text: string, some = uploads.filter(({ path }) => TABLE.test(path))): string => {
+    const choices = some.map(({ path }) => ({ label: posix.basename(path), options: { input: path } }));
+    const question = some.length > 0 ? `${text} Which do you mean?` : `${text} Upload it first.`;
+    return reply(
+      { text: question, choices: choices.slice(0, MOST_FILES_OFFERED) },
+      { ...args, input: undefined, subject: undefined },
+    );
+  };
+  if (doubt || !args.input) return whichFile(doubt?.text ?? "", doubt?.among);
+  if (!TABLE.test(args.input) && !MAYBE_TABLE.test(args.input))
+    return `I can only summarise tables, and ${posix.basename(args.input)} is not one. A real model could work on it.`;
 
-  const name = posix.basename(input);
-  yield { tool: "describe", input: { path: input } };
-  if (!TABLE.test(input)) return `I can only summarise tables, and ${name} is not one. A real model could work on it.`;
-
-  const isReuse = await tree.exists(SCRIPT);
-  if (!isReuse) {
-    const content = readFileSync(new URL("./scripts/summarise.ts", import.meta.url), "utf8");
-    yield { tool: "write_file", input: { path: SCRIPT, content } };
+  let isReuse = true;
+  for (const script of briefScripts()) {
+    if ((await fs.readFile(script.path).catch(() => "")) === script.content) continue;
+    isReuse = false;
+    yield { tool: "write_file", input: script };
   }
-  const output = `/out/${posix.parse(input).name}-brief.pdf`;
-  const options = Array.from(request.matchAll(OPTION), ([, key, quoted, bare]) => [key, quoted ?? bare]);
-  const args = { input, output, ...Object.fromEntries(options) };
-  const run = yield { tool: "run_script", input: { path: SCRIPT, args } };
-  if (run.status !== "success") {
-    const advice = 'To give me an option, write it in your message, as in encoding=windows-1252 or sheet="Q3 orders".';
-    return `I could not summarise ${name}. ${run.message?.split("\n", 1)[0]}\n\n${advice}`;
-  }
+  const full = { ...settledFor(args, exchanges), ...args, input: args.input };
+  const outcome = yield* brief(full);
+  if (outcome.isOtherSubject) return whichFile(`I found no file or column called “${args.subject}”.`);
+  const kept = outcome.brief ? `\nI ${isReuse ? "reused" : "wrote and kept"} ${SCRIPT}.` : "";
+  return reply({ ...outcome, text: outcome.text + kept }, full);
+}
 
-  const caption: string = JSON.parse(/^result: (.*)$/m.exec(run.data)?.[1] ?? "{}").headline;
-  const first = yield { tool: "present", input: { path: output, caption } };
-  if (first.status === "success")
-    return `Here is the brief on ${name}. I ${isReuse ? "reused" : "wrote and kept"} ${SCRIPT}.`;
-  const accept = "A scripted model can't revise its script.";
-  const second = yield { tool: "present", input: { path: output, caption, accept } };
-  return second.status === "success" ? "Read the findings before you send this brief on." : String(second.message);
+interface Understanding {
+  args: Partial<Args>;
+  remark?: string | undefined;
+  /** Why the file can't be told, and those that it may be. */
+  doubt?: { text: string; among?: Upload[] };
+}
+
+function understand(message: string, uploads: Upload[], exchanges: Exchange[]): Understanding {
+  const last = exchanges.at(-1);
+  const tables = uploads.filter(({ path }) => TABLE.test(path));
+  const fresh = tables.find(({ mtime }) => !last || mtime > last.at);
+  const isAsking = last !== undefined && !last.outcome.brief && last.outcome.choices.length > 0;
+  const request = requestIn(message, uploads);
+  // "decimal=," shares a word with the label of the opposite answer.
+  const isLoose = isAsking && Object.keys(request.options).length === 0;
+  const choice = last && chosen(message, last.outcome.choices, isLoose);
+  if (choice) return { args: { ...(isAsking ? last.args : { input: last.args.input }), ...choice.options } };
+
+  const asked = { ...request.options, request: request.words };
+  const doubt = doubtAbout(request);
+  if (doubt) return { args: asked, doubt };
+  const [named, older] = request.named;
+  const input = named?.path ?? fresh?.path ?? last?.args.input ?? (tables[0] ?? uploads[0])?.path;
+  // Among several tables, or with a number in it, a subject that is no column is likely to be a file that isn't here.
+  const subject = tables.length > 1 || /\d/.test(request.subject ?? "") ? request.subject : undefined;
+  const isAnswer = isAsking && (last.args.input ?? input) === input;
+  const open = isAnswer ? without(last.args, Object.keys(last.outcome.choices[0]?.options ?? {})) : {};
+  return {
+    args: { ...open, ...asked, input, subject },
+    remark:
+      older &&
+      `${named?.name} was uploaded more than once. I used the newest, kept as ${posix.basename(String(input))}.`,
+  };
+}
+
+function doubtAbout({ named, unknown }: Request): Understanding["doubt"] {
+  if (unknown) return { text: `I have no file called ${unknown}.` };
+  const isSeveral = new Set(named.map(({ name }) => name.toLowerCase())).size > 1;
+  return isSeveral ? { text: "A brief is on one file.", among: named } : undefined;
+}
+
+/** A button sends its label. If `isLoose`, a telling part of one will do, or its value. */
+function chosen(message: string, choices: Choice[], isLoose: boolean): Choice | undefined {
+  const labels = choices.map(({ label }) => label);
+  const label = isLoose ? meant(message, labels) : message;
+  const byValue = choices.filter(({ options }) => isLoose && Object.values(options).includes(message));
+  return choices.find((choice) => choice.label === label) ?? byValue[0];
+}
+
+/** What was settled about this file before: how to read it, and the last brief's columns. */
+function settledFor(
+  { input, sheet: otherSheet, table: otherTable }: Partial<Args>,
+  exchanges: Exchange[],
+): Partial<Args> {
+  const earlier = exchanges.filter(({ args }) => args.input === input);
+  const { encoding, decimal, dateOrder } = earlier.at(-1)?.args ?? {};
+  if (otherSheet) return { encoding, decimal, dateOrder };
+  const { args, outcome } = earlier.findLast((exchange) => exchange.outcome.brief) ?? {};
+  const { sheet, table, currency, repeats, doubtful } = args ?? {};
+  if (otherTable) return { encoding, decimal, dateOrder, sheet };
+  const last = outcome?.brief && { amount: outcome.brief.amount, by: outcome.brief.by };
+  return { encoding, decimal, dateOrder, sheet, table, currency, repeats, doubtful, last };
+}
+
+function without<Value extends object>(value: Value, keys: string[]): Partial<Value> {
+  return Object.fromEntries(Object.entries(value).filter(([key]) => !keys.includes(key))) as Partial<Value>;
 }

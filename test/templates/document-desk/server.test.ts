@@ -1,10 +1,10 @@
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { appendFileSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { WebSocket } from "ws";
 import { installedTemplate } from "../../support/installed-template.js";
 import { fakeProvider } from "../../support/provider.js";
 import { tempDir } from "../../support/temp.js";
@@ -25,19 +25,15 @@ async function call(...args: Parameters<typeof open>) {
   return { status: response.statusCode, headers: response.headers, text: await text(response) };
 }
 
-/** Sends a message, and gives the agent's reply. */
+/** Sends a message, and waits for the turn to end. */
 async function reply(url: string, message: string) {
-  const stream = await open(`${url}/events`);
-  await call(`${url}/message`, message);
-  let [isLive, said] = [false, ""];
-  for await (const line of createInterface(stream)) {
-    const event = line.startsWith("data: ") ? JSON.parse(line.slice("data: ".length)) : {};
-    if (event.type === "agent") said = event.text;
-    if (isLive && event.type === "done") break;
-    isLive ||= event.type === "ready";
+  const socket = new WebSocket(`${url}/events`);
+  for await (const [data] of on(socket, "message")) {
+    const { type } = JSON.parse(data);
+    if (type === "ready") await call(`${url}/message`, message);
+    if (type === "done") break;
   }
-  stream.destroy();
-  return said;
+  socket.close();
 }
 
 test("it answers only its own page, and gives files only as downloads", async () => {
@@ -52,6 +48,7 @@ test("it answers only its own page, and gives files only as downloads", async ()
   ]) {
     expect((await call(`${url}/upload?name=refused.txt`, "x", headers)).status).toBe(403);
     expect((await call(`${url}/listing`, undefined, headers)).status).toBe(403);
+    expect((await once(new WebSocket(`${url}/events`, { headers }), "error"))[0].message).toContain("401");
   }
   const own = { host: `localhost:${port}`, origin: `http://localhost:${port}` };
   expect(await call(`${url}/listing`, undefined, own)).toMatchObject({
@@ -59,11 +56,14 @@ test("it answers only its own page, and gives files only as downloads", async ()
     text: expect.not.stringContaining("refused"),
   });
 
-  const upload = async (name, body = "<b>x</b>") =>
-    JSON.parse((await call(`${url}/upload?${new URLSearchParams({ name })}`, body)).text);
+  const upload = async (name, content = "<b>x</b>") => {
+    const body = new FormData();
+    body.append("file", new File([content], name));
+    return (await (await fetch(`${url}/upload`, { method: "POST", body })).json()).paths[0];
+  };
   const same = await Promise.all(["1", "2", "3"].map((body) => upload("a.html", body)));
-  expect(same.map(({ path }) => path).sort()).toEqual(["/inbox/a-2.html", "/inbox/a-3.html", "/inbox/a.html"]);
-  expect(await upload("../scripts/x\r\n\u202e.js")).toEqual({ path: "/inbox/x.js" });
+  expect(same.sort()).toEqual(["/inbox/a-2.html", "/inbox/a-3.html", "/inbox/a.html"]);
+  expect(await upload("../scripts/x\r\n\u202e.js")).toBe("/inbox/x.js");
   expect((await call(`${url}/download?path=/inbox/a.html`)).headers).toMatchObject({
     "content-type": "application/octet-stream",
     "content-disposition": expect.stringMatching(/^attachment;/),
@@ -78,19 +78,6 @@ test("it answers only its own page, and gives files only as downloads", async ()
     expect((await call(url + missing)).status).toBe(404);
 });
 
-test("the scripted model says what it needs, and takes options from the message", async () => {
-  const { url } = await startDesk(app, { DESK_DATA: tempDir() });
-  expect(await reply(url, "Hello")).toMatch(/^Upload a table first/);
-  await call(`${url}/upload?name=notes.txt`, "Not a table");
-  expect(await reply(url, "Hello")).toMatch(/notes.txt is not one/);
-  await call(
-    `${url}/upload?name=umsatz.csv`,
-    Buffer.from("Stadt;Betrag\r\nKöln;1.200,50\r\nZürich;99,25\r\n", "latin1"),
-  );
-  expect(await reply(url, "A brief")).toMatch(/could not summarise umsatz.csv.*encoding=windows-1252/s);
-  expect(await reply(url, "Use encoding=windows-1252.")).toMatch(/^Here is the brief on umsatz.csv/);
-});
-
 test("the model remembers the conversation after a restart, even if its last line was cut short", async () => {
   let release;
   const provider = await fakeProvider([{ say: ["Noted."] }, { say: [new Promise((resolve) => (release = resolve))] }]);
@@ -100,13 +87,14 @@ test("the model remembers the conversation after a restart, even if its last lin
   expect(await first.stop("SIGTERM")).toEqual([0, null]);
   appendFileSync(join(env.DESK_DATA, "desk/messages.jsonl"), '\n{"sender":"us');
 
-  const { url } = await startDesk(app, env);
+  const { url, stop } = await startDesk(app, env);
   await call(`${url}/message`, "Who am I?");
   expect([(await call(`${url}/message`, "Well?")).status, (await call(`${url}/restore?version=1`, "")).status]).toEqual(
     [409, 409],
   );
   await expect.poll(() => provider.requests.length, { timeout: 90_000 }).toBe(2);
   release();
+  await stop("SIGTERM");
   const sent = provider.requests[1].body.messages.slice(1).map(({ content }) => content);
   expect(sent).toEqual(["My name is Ada", "Noted.", "Who am I?"]);
 });

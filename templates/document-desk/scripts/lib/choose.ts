@@ -1,0 +1,138 @@
+// Settles what to add up, and by what: as the person said, or else by what the columns hold.
+import { type Amount, hasMixedUnits, holdsNumbers, namesPeriod } from "./amounts.js";
+import { meant, mentioned, wordsOf } from "./names.js";
+import { type Choice, type Options, Question } from "./options.js";
+import type { Row, Table } from "./table.js";
+
+/** Two columns whose scores are closer than this are a toss-up. */
+const CLEAR_LEAD = 1.5;
+const CATEGORY = /regi[oa]|[ck]ategor|depart|abteilung|country|team|segment|produ[ck]t|type/;
+const CURRENCY = /\p{Sc}|(?<![a-z])(usd|eur|gbp|chf|jpy|cad|aud|inr|sek|nok|dkk|pln)(?![a-z])/iu;
+const PERIODS = ["month", "quarter", "year"];
+
+export interface Wishes extends Options {
+  /** The person's words, which may mention columns. */
+  request?: string;
+  /** The columns of the last brief on this file, which hold unless others are asked for. */
+  last?: Pick<Options, "amount" | "by">;
+}
+
+export const labelOf = (column: string): string => (/^[A-Z]$/.test(column) ? `Column ${column}` : column);
+export const amountChoice = (amount: string): Choice => ({
+  label: amount ? `Add up ${labelOf(amount)}` : "Count the rows",
+  options: { amount },
+});
+export const groupChoice = (by: string): Choice => ({ label: `By ${labelOf(by)}`, options: { by } });
+
+export function dateColumnOf({ headers, rows }: Table): string | undefined {
+  return headers.find(
+    (name) => rows.filter((row) => /^\d{4}-\d\d-\d\dT/.test(String(row[name]))).length > rows.length / 2,
+  );
+}
+
+/** The columns that the person's words mention. A letter for a heading is too short to tell from a word. */
+function mentionedIn({ request = "" }: Wishes, { headers }: Table): string[] {
+  return mentioned(
+    request,
+    headers.filter((name) => !/^[A-Z]$/.test(name)),
+  );
+}
+
+/** "" is no column: the rows are counted. */
+export function chooseAmount(table: Table, amounts: Amount[], wishes: Wishes): string {
+  const names = amounts.map(({ name }) => name);
+  const ask = (question: string, some: string[]): Question => new Question(question, [...some, ""].map(amountChoice));
+  const grouped = wishes.by && meant(wishes.by, table.headers);
+  const spoken = mentionedIn(wishes, table).filter((name) => names.includes(name) && name !== grouped);
+  // "The total revenue" asks for Revenue, even where a column is called Total.
+  const wanted = spoken.length > 1 ? spoken.filter((name) => !/^totals?$/i.test(name)) : spoken;
+  if (wishes.amount === undefined && wanted.length > 1) throw ask("A brief adds up one column. Which first?", wanted);
+  const last = table.headers.includes(String(wishes.last?.amount)) ? wishes.last?.amount : undefined;
+  const typed = wishes.amount ?? wanted[0] ?? last;
+  if (typed === "") return "";
+  const [best, ...rest] = amounts.filter(({ name }) => name !== grouped);
+  const numeric = table.headers.filter((name) => names.includes(name) || holdsNumbers(table.rows, name));
+  const amount = typed === undefined ? best?.name : meant(typed, numeric);
+  if (typed !== undefined && !amount)
+    throw ask(`No column of figures is plainly “${typed}”. What shall I add up?`, names);
+  if (typed === undefined && best) {
+    const close = rest.filter(({ score }) => best.score - score < CLEAR_LEAD);
+    if (best.score < 0) throw ask("No column is plainly one of amounts. What shall I do?", names);
+    if (close.length > 0)
+      throw ask(
+        "More than one column could be the main amount. Which shall I add up?",
+        [best, ...close].map(({ name }) => name),
+      );
+  }
+  if (amount && hasMixedUnits(table, amount)) {
+    const why = `${amount} mixes currencies or units, so a total would mean nothing. Convert it to one, or pick another.`;
+    throw ask(
+      why,
+      names.filter((name) => name !== amount),
+    );
+  }
+  return amount ?? "";
+}
+
+/** The columns and periods that are worth grouping by, the likeliest first. */
+export function groupingsOf(table: Table, amounts: Amount[]): string[] {
+  const { headers, rows, findings } = table;
+  const date = dateColumnOf(table);
+  const scoreOf = (name: string): number => {
+    const cells = rows.map((row) => row[name]).filter((cell) => cell !== null);
+    const distinct = new Set(cells).size;
+    const isDigits = cells.every((cell) => /\d/.test(String(cell)));
+    const signs: Array<[boolean, number]> = [
+      [CATEGORY.test(wordsOf(name).join(" ")), 2],
+      [distinct < cells.length, 1],
+      [distinct <= cells.length / 2, 1],
+      [distinct <= 12, 1],
+      [isDigits && !namesPeriod(name), -2],
+      [name === date, -2],
+      [findings.some(({ kind, column }) => kind === "mixed-currencies" && column === name), -4],
+      [cells.length < rows.length / 2, -4],
+      [distinct < 2, -8],
+    ];
+    return signs.reduce((sum, [holds, points]) => sum + (holds ? points : 0), 0);
+  };
+  const scored = headers
+    .filter((name) => !amounts.some((amount) => amount.name === name && amount.score >= 0))
+    .map((name) => ({ name, score: scoreOf(name) }));
+  const months = new Set(rows.map((row) => date && String(row[date]).slice(0, 7)));
+  if (months.size > 1 && !meant("month", headers)) scored.push({ name: "month", score: 0.5 });
+  return scored.sort((a, b) => b.score - a.score).map(({ name }) => name);
+}
+
+export function chooseGrouping(table: Table, groupings: string[], amount: string, wishes: Wishes): string | undefined {
+  const others = groupings.filter((name) => name !== amount);
+  const periods = dateColumnOf(table) ? PERIODS : [];
+  if (wishes.by === undefined) {
+    const last = [...table.headers, ...periods].find((name) => name === wishes.last?.by && name !== amount);
+    return mentionedIn(wishes, table).find((name) => others.includes(name)) ?? last ?? others[0];
+  }
+  const by = meant(wishes.by.replace(/^column /i, ""), table.headers) ?? meant(wishes.by, periods);
+  if (!by) throw new Question(`No column is plainly “${wishes.by}”. What shall I group by?`, others.map(groupChoice));
+  return by;
+}
+
+/** The column that says which of several currencies an amount is in. One that names its own currency has none. */
+export function currencyColumnOf(table: Table, amount: string): string | undefined {
+  if (table.headers.includes(`${amount} currency`)) return `${amount} currency`;
+  const hasSign = table.changes.some(({ kind, column }) => kind === "currency-signs" && column === amount);
+  if (!amount || hasSign || CURRENCY.test(amount)) return undefined;
+  const isListed = (name: string): boolean => !holdsNumbers(table.rows, name) && !hasMixedUnits(table, name);
+  return table.findings.find(({ kind, column = "" }) => kind === "mixed-currencies" && isListed(column))?.column;
+}
+
+/** The rows to add up: all of them, or those in the currency that the person picks. */
+export function rowsInOneCurrency(table: Table, amount: string, { currency }: Options): Row[] {
+  const column = currencyColumnOf(table, amount);
+  if (!column || currency === "") return table.rows;
+  const rows = table.rows.filter((row) => row[column] === currency);
+  if (rows.length > 0) return rows;
+  const all = [...new Set(table.rows.flatMap((row) => row[column] ?? []))].map(String);
+  throw new Question(`${column} has ${all.join(", ")}, which can't be added together. Which rows shall I add up?`, [
+    ...all.map((each) => ({ label: `Only ${each}`, options: { currency: each } })),
+    { label: `All: ${amount} is in one currency`, options: { currency: "" } },
+  ]);
+}

@@ -1,0 +1,122 @@
+// Reads a file's table, and turns what stands in the way into a question for the person.
+import { readFile } from "env:fs";
+import { type Cell, describe, type Records, read } from "env:spreadsheets";
+import { meant } from "./names.js";
+import { type Choice, type Options, Question } from "./options.js";
+
+export type Row = Record<string, Cell>;
+export type Table = Records & { sheets: string[] };
+
+const ENCODINGS = {
+  "windows-1252": "Western European",
+  "windows-1250": "Central European",
+  "windows-1254": "Turkish",
+  "windows-1257": "Baltic",
+  macintosh: "older Mac",
+  "windows-1251": "Cyrillic",
+  "windows-1253": "Greek",
+  "windows-1255": "Hebrew",
+  "windows-1256": "Arabic",
+  shift_jis: "Japanese",
+  gbk: "Simplified Chinese",
+  big5: "Traditional Chinese",
+  "euc-kr": "Korean",
+};
+/** No real word has a control character or a stray sign in it, or Latin letters beside another alphabet's. */
+const GARBLED = /[\p{C}]|\p{L}[^\p{L}\p{M}\p{Sc}’–²³°]\p{L}|(?=.*[a-z])(?=.*(?!\p{sc=Latin})\p{L})/u;
+const SAMPLE_WORDS = 3;
+
+export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+export async function tableOf(input: string, options: Options): Promise<Table> {
+  const { encoding, decimal, dateOrder, table } = options;
+  const name = fileName(input);
+  const source = { encoding, decimal, dateOrder };
+  const summary = await describe(input, source).catch(async (error: Error) => {
+    throw await whyUnreadable(input, error.message.replaceAll(input, ""));
+  });
+  const names = summary.sheets.map((sheet) => sheet.name);
+  const sheet = options.sheet && meant(options.sheet, names);
+  if (options.sheet && !sheet) {
+    const choices = names.map((each) => ({ label: `The sheet ${each}`, options: { sheet: each } }));
+    throw new Question(`${name} has no sheet that is plainly “${options.sheet}”. Which do you mean?`, choices);
+  }
+  const how = { ...source, sheet, table, drop: options.repeats === "drop" ? ["duplicates" as const] : [] };
+  const records = await read(input, how).catch(async () => {
+    const { findings } = await read(input, { ...how, clean: false, limit: 1 }).catch(() => ({ findings: [] }));
+    throw ambiguityIn(name, findings) ?? new Question(`I found no table in ${name}.`);
+  });
+  const hasNumbers = records.rows.some((row) => Object.values(row).some((cell) => typeof cell === "number"));
+  if (/\.(xls\w?|ods)$/i.test(name) && /^[ct]sv$/.test(summary.format) && !hasNumbers)
+    throw new Question(
+      `${name} is plain text, not a workbook, and has no figures. Save it from your spreadsheet again.`,
+    );
+  if (records.totalRows <= (records.headerRow === 0 ? 1 : 0))
+    throw new Question(`${name} has only one line, with no rows under it, so there is nothing to add up.`);
+  return { ...records, rows: withoutDoubtful(name, records, options), sheets: names };
+}
+
+async function whyUnreadable(input: string, message: string): Promise<Question> {
+  const name = fileName(input);
+  if (/password|encrypted/.test(message))
+    return new Question(`${name} is locked with a password. Save a copy without one, and upload that.`);
+  const choices = /encoding/.test(message) ? await encodingsOf(input) : [];
+  return choices.length > 0
+    ? new Question(`${name} doesn't say which alphabet it is in. Which of these looks right?`, choices)
+    : new Question(`I can't read ${name} as a table. If it opens in your spreadsheet, save it again as xlsx or CSV.`);
+}
+
+/** A few of the file's words as each encoding spells them, for the person to recognise. */
+async function encodingsOf(input: string): Promise<Choice[]> {
+  const choices = new Map<string, Choice>();
+  for (const [encoding, name] of Object.entries(ENCODINGS)) {
+    const text = await readFile(input, { encoding }).catch(() => "");
+    const seen = new Set<string>();
+    const words: string[] = [];
+    for (const [word] of text.matchAll(/[A-Za-z]{0,20}[^\0-\x7f\s](?:[A-Za-z]|[^\0-\x7f\s]){0,20}/g)) {
+      const before = seen.size;
+      for (const letter of word.replace(/[a-z]/gi, "")) seen.add(letter);
+      if (seen.size > before && words.push(word) === SAMPLE_WORDS) break;
+    }
+    const sample = words.join(", ");
+    const isFirst = choices.size === 0 && text !== "";
+    if (!choices.has(sample) && (isFirst || (sample && !words.some((word) => GARBLED.test(word)))))
+      choices.set(sample, { label: `${sample} (${name})`.trim(), options: { encoding } });
+  }
+  return [...choices.values()];
+}
+
+function ambiguityIn(name: string, findings: Records["findings"]): Question | undefined {
+  const number = findings.find(({ kind }) => kind === "ambiguous-numbers");
+  if (number) {
+    const [, whole, mark, rest] = /(\d+)([.,])(\d+)/.exec(number.example) ?? [];
+    const [decimal, other] = mark === "," ? ([",", "."] as const) : ([".", ","] as const);
+    const word = mark === "," ? "comma" : "point";
+    return new Question(`In ${name}, ${number.column} has ${number.example}. Which is that?`, [
+      { label: `${whole}${rest}: the ${word} marks thousands`, options: { decimal: other } },
+      { label: `About ${Math.round(Number(`${whole}.${rest}`))}: the ${word} marks decimals`, options: { decimal } },
+    ]);
+  }
+  const date = findings.find(({ kind }) => kind === "ambiguous-dates");
+  return (
+    date &&
+    new Question(`In ${name}, ${date.column} has ${date.example}. Which comes first, the day or the month?`, [
+      { label: "Day first", options: { dateOrder: "dmy" } },
+      { label: "Month first", options: { dateOrder: "mdy" } },
+    ])
+  );
+}
+
+/** `read` keeps a row that it can't tell from a total, and only the person knows. */
+function withoutDoubtful(name: string, { rows, findings }: Records, { doubtful }: Options): Row[] {
+  const finding = findings.find(({ kind, count }) => kind === "possible-totals" && count === 1);
+  if (!finding || doubtful === "count") return rows;
+  const firstOf = (row: Row): string => String(Object.values(row).find((cell) => cell !== null));
+  const alike = rows.filter((row) => `${finding.example},`.startsWith(`${firstOf(row)},`));
+  if (alike.length !== 1) return rows;
+  if (doubtful === "drop") return rows.filter((row) => row !== alike[0]);
+  throw new Question(`Row ${finding.row} of ${name} (${finding.example}) may be a total of other rows. Is it?`, [
+    { label: "Yes, it is a total: leave it out", options: { doubtful: "drop" } },
+    { label: "No, count it", options: { doubtful: "count" } },
+  ]);
+}

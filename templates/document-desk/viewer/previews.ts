@@ -1,0 +1,106 @@
+// What the page shows of each kind of file. A file's own HTML or SVG never reaches the page as markup.
+import type { WorkingEnvironment } from "foundry-workbench";
+
+const MAX_TEXT_LENGTH = 50_000;
+const ROWS_A_PAGE = 100;
+const WORKBOOK = /\.(xls[xmb]?|xlt[xm]|ods)$/;
+const DELIMITED = /\.[ct]sv$/;
+const PAGED = /\.(pdf|do[ct][xm]?|rtf|p(pt|ps|ot)[xm]?|od[tp]|svg|png|jpe?g|jfif|gif|webp|tiff?|avif)$/;
+const MAIL = /\.(eml|msg)$/;
+const ARCHIVE = /\.(zip|tar|tgz|gz)$/;
+const ELSEWHERE = "Download it to open it in another program.";
+
+/** A file in an environment of its own. `run` runs one of the viewer's scripts, once for the same arguments. */
+export interface Shown {
+  env: WorkingEnvironment;
+  path: string;
+  bytes: Uint8Array;
+  run<Result>(script: string, args: object): Promise<Result>;
+}
+
+/** A page of a document, or of a sheet's rows. `isPrinted` asks for a workbook's pages in place of its grid. */
+export interface Place {
+  page: number;
+  sheet: number;
+  isPrinted: boolean;
+}
+
+export interface Preview {
+  note?: string | undefined;
+  picture?: string;
+  text?: string;
+  grid?: { rows: unknown[][]; firstRow: number; sheets: string[] };
+  pages?: number;
+  isWorkbook?: boolean;
+}
+
+export async function previewOf(file: Shown, place: Place): Promise<Preview> {
+  const { path, bytes } = file;
+  const start = Buffer.from(bytes.subarray(0, 12)).toString("latin1");
+  const isWorkbook = WORKBOOK.test(path);
+  if (/^BM.{4}\0{4}/s.test(start)) return { picture: dataUrl("bmp", bytes) };
+  if (/^.{4}ftyp(hei|hev)/s.test(start) || /\.hei[cf]$/.test(path))
+    return { note: "This is a HEIC photo, which the desk can't read. Export it as JPEG, and upload that." };
+  try {
+    if (isWorkbook) return { ...(await (place.isPrinted ? drawn(file, place) : grid(file, place))), isWorkbook };
+    if (DELIMITED.test(path)) return await grid(file, place).catch(() => written(bytes));
+    if (MAIL.test(path)) return cut(await file.run<string>("mail", { path }));
+    if (ARCHIVE.test(path)) return await listed(file);
+    if (PAGED.test(path)) return await drawn(file, place);
+    const isText = !bytes.subarray(0, 8192).includes(0) || /^(\xff\xfe|\xfe\xff)/.test(start);
+    if (isText && !start.startsWith("%PDF")) return written(bytes);
+    return await drawn(file, place).catch(() => ({ note: `The desk can't show this kind of file. ${ELSEWHERE}` }));
+  } catch (error) {
+    return { note: whyNotShown((error as Error).message), isWorkbook: isWorkbook && place.isPrinted };
+  }
+}
+
+function whyNotShown(message: string): string {
+  if (/password|encrypted/.test(message))
+    return "This file is locked with a password. To see it here, save a copy without one and upload that.";
+  if (/LibreOffice/.test(message)) return `The desk needs LibreOffice to show this kind of file. ${ELSEWHERE}`;
+  if (/limit|too large/.test(message)) return `This file is too large to show here. ${ELSEWHERE}`;
+  return `This file is damaged, or is not what its name says. ${ELSEWHERE}`;
+}
+
+function dataUrl(format: string, bytes: Uint8Array): string {
+  return `data:image/${format};base64,${Buffer.from(bytes).toString("base64")}`;
+}
+
+async function drawn({ env, path, run }: Shown, { page }: Place): Promise<Preview> {
+  const { png, pages, isSketch } = await run<{ png: string; pages: number; isSketch: boolean }>("draw", { path, page });
+  const note = isSketch ? "This is a sketch of the page. Download the file to see how it really looks." : undefined;
+  return { picture: dataUrl("png", await env.fs.readBytes(png)), pages, note };
+}
+
+async function grid({ env, path, run }: Shown, { page, sheet }: Place): Promise<Preview> {
+  const args = { path, sheet, rowsAPage: ROWS_A_PAGE, raw: DELIMITED.test(path) };
+  const { dir, pages, sheets, note } = await run<{ dir: string; pages: number; sheets: string[]; note?: string }>(
+    "grid",
+    args,
+  );
+  const rows = JSON.parse(await env.fs.readFile(`${dir}/${page}.json`));
+  return { grid: { rows, firstRow: (page - 1) * ROWS_A_PAGE + 1, sheets }, pages, note };
+}
+
+async function listed({ path, run }: Shown): Promise<Preview> {
+  const { names, isLocked } = await run<{ names: string[]; isLocked: boolean }>("entries", { path });
+  const count = `An archive of ${names.length} ${names.length === 1 ? "file" : "files"}`;
+  return { ...cut(names.join("\n")), note: `${count}${isLocked ? ", locked with a password" : ""}.` };
+}
+
+function written(bytes: Uint8Array): Preview {
+  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] as number];
+  const { text = "", note } = cut(new TextDecoder(encoding).decode(bytes.subarray(0, 4 * MAX_TEXT_LENGTH + 4)));
+  return {
+    text,
+    note: text.includes("\ufffd")
+      ? "Some letters can't be shown, as the file doesn't say which alphabet it is in."
+      : note,
+  };
+}
+
+function cut(text: string): Preview {
+  const note = text.length > MAX_TEXT_LENGTH ? "This is the start. Download the file for the rest." : undefined;
+  return { text: text.slice(0, MAX_TEXT_LENGTH), note };
+}
