@@ -70,7 +70,7 @@ async function route(desk: Desk, request: IncomingMessage, response: ServerRespo
     case "GET /listing":
       return sendJson(response, await listingOf(desk.workspace, count("versions")));
     case "GET /preview": {
-      const place = { page: count("page"), sheet: count("sheet"), isPrinted: query.get("isPrinted") === "true" };
+      const place = { page: count("page"), sheet: count("sheet"), isDrawn: query.get("isDrawn") === "true" };
       return sendJson(response, await desk.viewer.preview({ path, bytes: await desk.read(path, version) }, place));
     }
     case "GET /download":

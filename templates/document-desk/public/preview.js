@@ -2,7 +2,7 @@ import { gridView } from "./grid.js";
 import { ask, button, byId, element, keepingFocus, nameOf, quiet, setEnabled, showPane, urlOf } from "./page.js";
 
 const ZOOMS = [0.5, 0.75, 1, 1.5, 2, 3];
-const [bar, body, pageBox, printed] = ["preview-bar", "preview-body", "page", "printed"].map(byId);
+const [bar, body, pageBox, drawnToggle] = ["preview-bar", "preview-body", "page", "drawn"].map(byId);
 
 /** The file on show: the `place` that is wanted of it, and the last `preview` that came. */
 let open;
@@ -21,7 +21,7 @@ export function openFile(file) {
 }
 
 export function loadPreview({ path, version }) {
-  open = { file: { path, version }, place: { page: 1, sheet: 1, isPrinted: false }, preview: {} };
+  open = { file: { path, version }, place: { page: 1, sheet: 1, isDrawn: false }, preview: {} };
   const title = element("h2", { title: path }, nameOf(path), version && quiet(` version ${version}`, "span"));
   bar.replaceChildren(title, downloadLink(open.file));
   bar.hidden = false;
@@ -76,8 +76,8 @@ function draw({ note, picture, text, grid }) {
 }
 
 function drawControls() {
-  const { page, sheet, isPrinted } = open.place;
-  const { pages = 1, picture, text, grid, isWorkbook } = open.preview;
+  const { page, sheet, isDrawn } = open.place;
+  const { pages = 1, picture, text, grid, sheets = [], isWorkbook } = open.preview;
   const tabOf = (name, at) =>
     button(name, () => go({ sheet: at + 1, page: 1 }), { id: `sheet ${at}`, ariaPressed: String(at + 1 === sheet) });
   keepingFocus(() => {
@@ -87,9 +87,9 @@ function drawControls() {
     pageBox.value = page;
     setEnabled(byId("previous"), page > 1);
     setEnabled(byId("next"), page < pages);
-    Object.assign(printed, { hidden: !isWorkbook, ariaPressed: String(isPrinted) });
-    byId("sheets").hidden = !grid?.sheets.length;
-    byId("sheets").replaceChildren(...(grid?.sheets ?? []).map(tabOf));
+    Object.assign(drawnToggle, { hidden: !isWorkbook, ariaPressed: String(isDrawn) });
+    byId("sheets").hidden = sheets.length === 0;
+    byId("sheets").replaceChildren(...sheets.map(tabOf));
   });
 }
 
@@ -112,7 +112,7 @@ byId("next").onclick = () => turnTo(open.place.page + 1);
 byId("smaller").onclick = () => zoomBy(-1);
 byId("larger").onclick = () => zoomBy(1);
 pageBox.onchange = () => turnTo(Number.parseInt(pageBox.value, 10));
-printed.onclick = () => go({ isPrinted: !open.place.isPrinted, page: 1 });
+drawnToggle.onclick = () => go({ isDrawn: !open.place.isDrawn, page: 1 });
 document.onkeydown = ({ key, target, altKey, metaKey }) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
   if (step && open && !altKey && !metaKey && body.checkVisibility() && !target.matches("input, textarea"))

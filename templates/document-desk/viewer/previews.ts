@@ -18,18 +18,19 @@ export interface Shown {
   run<Result>(script: string, args: object): Promise<Result>;
 }
 
-/** A page of a document, or of a sheet's rows. `isPrinted` asks for a workbook's pages in place of its grid. */
+/** A page of a document, or of a sheet's rows. `isDrawn` asks for a picture of a sheet in place of its values. */
 export interface Place {
   page: number;
   sheet: number;
-  isPrinted: boolean;
+  isDrawn: boolean;
 }
 
 export interface Preview {
   note?: string | undefined;
   picture?: string;
   text?: string;
-  grid?: { rows: unknown[][]; firstRow: number; sheets: string[] };
+  grid?: { rows: unknown[][]; firstRow: number };
+  sheets?: string[] | undefined;
   pages?: number;
   isWorkbook?: boolean;
 }
@@ -42,7 +43,11 @@ export async function previewOf(file: Shown, place: Place): Promise<Preview> {
   if (/^.{4}ftyp(hei|hev)/s.test(start) || /\.hei[cf]$/.test(path))
     return { note: "This is a HEIC photo, which the desk can't read. Export it as JPEG, and upload that." };
   try {
-    if (isWorkbook) return { ...(await (place.isPrinted ? drawn(file, place) : grid(file, place))), isWorkbook };
+    if (isWorkbook && place.isDrawn) {
+      const { sheets } = hasDrawnSheets(path) ? await grid(file, { ...place, page: 1 }) : {};
+      return { ...(await drawn(file, place)), sheets, isWorkbook };
+    }
+    if (isWorkbook) return { ...(await grid(file, place)), isWorkbook };
     if (DELIMITED.test(path)) return await grid(file, place).catch(() => written(bytes));
     if (MAIL.test(path)) return cut(await file.run<string>("mail", { path }));
     if (ARCHIVE.test(path)) return await listed(file);
@@ -51,7 +56,7 @@ export async function previewOf(file: Shown, place: Place): Promise<Preview> {
     if (isText && !start.startsWith("%PDF")) return written(bytes);
     return await drawn(file, place).catch(() => ({ note: `The desk can't show this kind of file. ${ELSEWHERE}` }));
   } catch (error) {
-    return { note: whyNotShown((error as Error).message), isWorkbook: isWorkbook && place.isPrinted };
+    return { note: whyNotShown((error as Error).message), isWorkbook: isWorkbook && place.isDrawn };
   }
 }
 
@@ -63,14 +68,20 @@ function whyNotShown(message: string): string {
   return `This file is damaged, or is not what its name says. ${ELSEWHERE}`;
 }
 
+/** Older workbooks are drawn as they would print, with all their sheets in one run of pages. */
+function hasDrawnSheets(path: string): boolean {
+  return /\.xl[st][xm]$/.test(path);
+}
+
 function dataUrl(format: string, bytes: Uint8Array): string {
   return `data:image/${format};base64,${Buffer.from(bytes).toString("base64")}`;
 }
 
-async function drawn({ env, path, run }: Shown, { page }: Place): Promise<Preview> {
-  const { png, pages, isSketch } = await run<{ png: string; pages: number; isSketch: boolean }>("draw", { path, page });
-  const note = isSketch ? "This is a sketch of the page. Download the file to see how it really looks." : undefined;
-  return { picture: dataUrl("png", await env.fs.readBytes(png)), pages, note };
+async function drawn({ env, path, run }: Shown, { page, sheet }: Place): Promise<Preview> {
+  const args = { path, page, sheet: hasDrawnSheets(path) ? sheet : undefined };
+  const { png, note, ...rest } = await run<Preview & { png: string }>("draw", args);
+  const picture = dataUrl("png", await env.fs.readBytes(png));
+  return { ...rest, picture, note: note && "Some of this may not be drawn as it is. Download the file to be sure." };
 }
 
 async function grid({ env, path, run }: Shown, { page, sheet }: Place): Promise<Preview> {
@@ -80,7 +91,7 @@ async function grid({ env, path, run }: Shown, { page, sheet }: Place): Promise<
     args,
   );
   const rows = JSON.parse(await env.fs.readFile(`${dir}/${page}.json`));
-  return { grid: { rows, firstRow: (page - 1) * ROWS_A_PAGE + 1, sheets }, pages, note };
+  return { grid: { rows, firstRow: (page - 1) * ROWS_A_PAGE + 1 }, sheets, pages, note };
 }
 
 async function listed({ path, run }: Shown): Promise<Preview> {

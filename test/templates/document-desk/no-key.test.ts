@@ -153,7 +153,7 @@ test("a restore is confirmed, the preview follows it, and a deleted file goes", 
   await shown("First");
   await page.getByLabel("Delete note.txt").click();
   await shown("That file is no longer among your files. Look for it under History.");
-  expect(await focused(page)).toBe("files");
+  await eventually(() => focused(page)).toBe("files");
   await add(page, { "note.txt": "Second" });
   await shown("Second");
 
@@ -196,7 +196,7 @@ test("pages turn by button, key and number, no click is lost, and they zoom", as
   expect((await picture.boundingBox()).width).toBeCloseTo(2 * width, 0);
 });
 
-test("a workbook is a grid with its sheets' tabs, and can be seen as printed", async () => {
+test("a workbook is a grid with its sheets' tabs, and can be drawn with its formats", async () => {
   const orders = Array.from({ length: 250 }, (_, at) => [`Order ${at + 1}`, at + 0.5]);
   await add(page, { "book.xlsx": await workbook({ Notes: [["<b>Hello</b>"]], Orders: orders }) });
   await open(page, "book.xlsx");
@@ -209,6 +209,9 @@ test("a workbook is a grid with its sheets' tabs, and can be seen as printed", a
     "Order 250",
     "249.5",
   ]);
+  await page.getByRole("button", { name: "Formats and charts" }).click();
+  await page.getByAltText("Page 1 of book.xlsx").waitFor();
+  expect(await page.locator("#sheets [aria-pressed=true]").textContent()).toBe("Orders");
 });
 
 test("a photo, a mail, a zip and a locked file are shown, or get a sentence for a person", async () => {

@@ -184,7 +184,7 @@ test("an edited workbook, Word file and deck each show what changed", async () =
       `${imports} export default async () => {
       await sheets.write("/out/costs.xlsx", [{ Item: "Rent", Cost: 950 }, { Item: "Heat", Cost: 80 }]);
       await docx.create("/out/terms.docx", { content: [{ text: "Payment is due in sixty days." }] });
-      await slides.create({ slides: [{ title: "Plan", bullets: ["Hire"] }, { title: "Risks", bullets: ["Rain"] }] }, "/out/plan.pptx");
+      await slides.create({ title: "Q3", slides: [{ title: "Plan", bullets: ["Hire"] }, { title: "Risks", bullets: ["Rain"] }] }, "/out/plan.pptx");
     };`,
     ),
   );
@@ -197,7 +197,7 @@ test("an edited workbook, Word file and deck each show what changed", async () =
       `${imports} export default async () => {
       await sheets.edit("/inbox/costs.xlsx", [{ op: "set", at: "B2", value: 975 }], { output: "/out/costs.xlsx" });
       await docx.edit("/inbox/terms.docx", [{ op: "replace", find: "sixty", with: "thirty" }], { output: "/out/terms.docx" });
-      await slides.edit("/inbox/plan.pptx", [{ op: "remove", slide: 2 }], { output: "/out/plan.pptx" });
+      await slides.edit("/inbox/plan.pptx", [{ op: "remove", slide: 3 }], { output: "/out/plan.pptx" });
     };`,
     ),
     ...run("again", `${imports} export default () => sheets.update("/out/costs.xlsx", { A3: "Gas" });`),
@@ -210,7 +210,7 @@ test("an edited workbook, Word file and deck each show what changed", async () =
     "Sheet1!A3: “Heat” → “Gas”",
     expect.stringMatching(/^Removed “sixty” in “Payment/),
     expect.stringMatching(/^Added “thirty” in “Payment/),
-    "Removed slide 2, “Risks”",
+    "Removed slide 3, “Risks”",
   ]);
   expect((await download(page, page.locator(".presented").last())).name).toBe("plan.pptx");
 });

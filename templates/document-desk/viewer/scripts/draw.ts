@@ -1,7 +1,15 @@
 import { render } from "env:render";
 
-/** Draws one page. */
-export default async function draw({ path, page }: { path: string; page: number }): Promise<object> {
-  const { pages, totalPages, approximate } = await render(path, "/tmp", { pages: [page], scale: 2.5, maxWidth: 1800 });
-  return { png: pages[0]?.path, pages: totalPages, isSketch: approximate };
+/** Draws one page, of the file or of one of its sheets. */
+export default async function draw({
+  path,
+  page,
+  sheet,
+}: {
+  path: string;
+  page: number;
+  sheet?: number;
+}): Promise<object> {
+  const { pages, totalPages, note } = await render(path, "/tmp", { pages: [page], sheet, scale: 2.5, maxWidth: 1800 });
+  return { png: pages[0]?.path, pages: totalPages, note };
 }
