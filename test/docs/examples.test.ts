@@ -11,7 +11,9 @@ const pages = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)
   path.endsWith(".md"),
 );
 const textOf = (page) => readFileSync(page, "utf8");
-const pagesWith = (language) => pages.filter((page) => codeBlocks(textOf(page), language).length > 0);
+// The tutorial's blocks need each other, so it has a test of its own.
+const pagesWith = (language) =>
+  pages.filter((page) => page !== "docs/tutorial.md" && codeBlocks(textOf(page), language).length > 0);
 
 const ROWS = [
   ["region", "product", "units", "amount"],
