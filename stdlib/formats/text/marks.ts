@@ -1,4 +1,5 @@
 // How formatting that changes a text's meaning is written in plain text, in every format.
+import { stretchesOf } from "../../../src/support/stretches.js";
 
 /** A stretch of text in one format. */
 export interface MarkedPiece {
@@ -13,16 +14,6 @@ const ORNAMENT = /^[®©™℠°*†‡′″'’ºª⁰¹²³⁴-⁹]+$/;
 const ORDINAL_ENDING = /^(?:st|nd|rd|th|e|er|re|ère|ème|eme|º|ª)$/;
 const ONE_TERM = /^(?:[-+−]?\d+(?:\.\d+)?|\p{L}+|.|\([^()]*\))$/u;
 
-/** Neighbours that `key` can't tell apart, together. */
-function grouped(pieces: readonly MarkedPiece[], key: (piece: MarkedPiece) => unknown): MarkedPiece[][] {
-  const groups: MarkedPiece[][] = [];
-  for (const [at, piece] of pieces.entries()) {
-    if (at > 0 && key(piece) === key(pieces[at - 1] as MarkedPiece)) groups.at(-1)?.push(piece);
-    else groups.push([piece]);
-  }
-  return groups;
-}
-
 /** Marks each line or cell of a text by itself, and leaves the spaces at its ends outside. */
 function marking(text: string, mark: (words: string) => string): string {
   return text.replace(/\S(?:[^\t\n]*\S)?/g, mark);
@@ -33,7 +24,7 @@ function signOf({ raised, lowered }: MarkedPiece): string {
 }
 
 function withScripts(pieces: readonly MarkedPiece[]): string {
-  const groups = grouped(pieces, signOf);
+  const groups = stretchesOf(pieces, (last, piece) => signOf(last) === signOf(piece));
   const texts = groups.map((group) => group.map(({ text }) => text).join(""));
   const marked = texts.map((text, at) => {
     const sign = signOf(groups[at]?.[0] as MarkedPiece);
@@ -54,7 +45,7 @@ function withScripts(pieces: readonly MarkedPiece[]): string {
 export function markedText(pieces: readonly MarkedPiece[]): string {
   const filled = pieces.filter(({ text }) => text !== "");
   if (!filled.some((piece) => piece.struck || signOf(piece))) return filled.map(({ text }) => text).join("");
-  return grouped(filled, ({ struck }) => !!struck)
+  return stretchesOf(filled, (last, { struck }) => !last.struck === !struck)
     .map((group) => (group[0]?.struck ? marking(withScripts(group), (words) => `~~${words}~~`) : withScripts(group)))
     .join("");
 }

@@ -66,7 +66,8 @@ test.for(["pdf", "docx"])("in %s, Hebrew, Arabic, Latin and figures are in order
   expect(await findings(path)).toEqual([]);
   const bytes = await fs.readBytes(path);
   if (format === "docx") expect(await schemaErrors(bytes, "docx")).toEqual([]);
-  const lines = [...new Set(linesOf(format === "pdf" ? bytes : await printed(bytes, "docx")))];
+  const pdf = format === "pdf" ? bytes : await printed(bytes, "docx");
+  const lines = [...new Set(linesOf(pdf))];
   const expected = [
     ...LINES.map(([, words]) => words.join(" ")),
     "שינוי אזור",
@@ -76,6 +77,18 @@ test.for(["pdf", "docx"])("in %s, Hebrew, Arabic, Latin and figures are in order
   ];
   for (const line of expected) expect(lines).toContain(line);
   expect(lines.join(" ").split(" ")).toEqual(expect.arrayContaining(["17%", "38%"]));
+  await fs.writeFile("/tmp/printed.pdf", pdf);
+  const { text } = await call("pdf.extractText", "/tmp/printed.pdf");
+  expect(text.split("\n")).toEqual(expect.arrayContaining([...LINES.map(([typed]) => typed), "צפון\t-12%"]));
+});
+
+test("a Latin name in a Hebrew line is found and redacted", async (context) => {
+  needs(context, "pdftotext");
+  const { call, fs } = await desk();
+  await call("pdf.create", "/tmp/a.pdf", { pageNumbers: false, content: [{ text: "כך אמרה Imke Voss (מנהלת) היום" }] });
+  await call("pdf.redact", "/tmp/a.pdf", "/tmp/b.pdf", { text: ["Imke Voss"] });
+  expect(linesOf(await fs.readBytes("/tmp/b.pdf"))[0]).toMatch(/^היום .מנהלת. אמרה כך$/);
+  expect((await call("pdf.extractText", "/tmp/a.pdf")).text).toBe("כך אמרה Imke Voss (מנהלת) היום");
 });
 
 test("the marks that keep a figure in order don't hide it from reading or editing a Word file", async () => {

@@ -149,3 +149,38 @@ test("a theme's font is embedded in a PDF, and named in a Word file", async (con
   const parts = unzipped(await made("docx", spec, { "/inbox/f.ttf": font }));
   expect(parts["word/styles.xml"]).toContain('w:ascii="JetBrains Mono');
 });
+
+describe.each(["pdf", "docx"])("the checks on the figures of a %s", (format) => {
+  const regions = Object.entries({ North: 2540, South: 3490, West: 560, East: 7800 });
+  const chart = {
+    type: "bar",
+    labels: regions.map(([name]) => name),
+    series: [{ values: regions.map(([, sold]) => sold) }],
+  };
+  const chapters = regions.flatMap(([name, sold]) => [
+    { pageBreak: true },
+    { markdown: `# ${name}\n\n${name} sold $${sold}^[Net.]` },
+  ]);
+
+  async function kindsFound(...last) {
+    const { call, findings } = await desk({
+      "/inbox/sales.csv": `region,amount\n${regions.join("\n")}\nTotal,14390\n`,
+    });
+    const content = [{ toc: true }, ...chapters, { heading: "Total" }, { chart }, ...last];
+    const path = await call(`${format}.create`, `/out/a.${format}`, {
+      cover: true,
+      title: "Sales",
+      header: "Q3 2025",
+      content,
+    });
+    return (await findings(path)).map(({ kind }) => kind);
+  }
+
+  test("take no page number, contents or footnote's mark for a figure, and still find a wrong total", async () => {
+    const rows = regions.map(([name, sold]) => `| ${name} | ${sold}^[Gross.] |\n`).join("");
+    const table = (total) => ({ markdown: `| Region | Amount |\n|-|-|\n${rows}| Total | ${total}^[All.] |` });
+    expect(await kindsFound()).toEqual([]);
+    expect(await kindsFound(table(14390))).toEqual([]);
+    expect(await kindsFound(table(14890))).toContain("wrong-total");
+  });
+});

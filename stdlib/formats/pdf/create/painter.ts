@@ -1,3 +1,4 @@
+import { stretchesOf } from "../../../../src/support/stretches.js";
 import type { Drawing, PathShape, TextShape } from "../../charts/shapes.js";
 import { inVisualOrder } from "../../fonts/direction.js";
 import type { Face } from "../../fonts/faces.js";
@@ -20,14 +21,8 @@ function rounded(value: number): number {
   return Math.round(value * 1000) / 1000;
 }
 
-/** Runs of neighbours that are alike. */
-function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
-  const groups: Item[][] = [];
-  for (const [at, item] of items.entries()) {
-    if (at > 0 && keyOf(item) === keyOf(items[at - 1] as Item)) groups.at(-1)?.push(item);
-    else groups.push([item]);
-  }
-  return groups;
+function faceOf({ shaped }: LinePiece): Face {
+  return (shaped as ShapedRun).face;
 }
 
 function widthOf(pieces: readonly LinePiece[]): number {
@@ -77,7 +72,7 @@ export class PdfPainter implements Painter {
     const { span, scale } = pieces[0] as LinePiece;
     this.doc.fillColor(span.link ? this.linkColour : colour);
     let left = x;
-    for (const group of grouped(pieces, ({ shaped }) => (shaped as ShapedRun).face)) {
+    for (const group of stretchesOf(pieces, (last, piece) => faceOf(last) === faceOf(piece))) {
       const runs = group.map(({ shaped }) => shaped as ShapedRun);
       this.glyphs(runs, left, baseline - (span.note ? RISE.note * size : 0), size * scale);
       left += widthOf(group) * size;
@@ -92,11 +87,11 @@ export class PdfPainter implements Painter {
     // An empty cell keeps its place in its row.
     this.tags?.elementOf(pen.tag?.type === "P" ? undefined : pen.tag);
     let { x } = pen;
-    for (const stretch of grouped(inVisualOrder(pieces), ({ span }) => span.link)) {
+    for (const stretch of stretchesOf(inVisualOrder(pieces), (last, { span }) => last.span.link === span.link)) {
       const [link, left] = [stretch[0]?.span.link, x];
       const tag = link && pen.tag ? { type: "Link", parent: pen.tag } : pen.tag;
       this.marked(tag, () => {
-        for (const group of grouped(stretch, ({ span }) => span)) {
+        for (const group of stretchesOf(stretch, (last, { span }) => last.span === span)) {
           this.span(group, { ...pen, x });
           x += widthOf(group) * size;
         }

@@ -6,6 +6,7 @@ import { type Concealment, hiddenGlyphs } from "./hidden.js";
 import { type PageObject, pageBox, pageObjects, without } from "./objects.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
 import { type PageShape, pageShapes } from "./shapes.js";
+import { inTypedOrder } from "./typed-order.js";
 
 /** What is drawn on a page. It can be put to PDFium only while that page is open. */
 export interface PageContent {
@@ -29,7 +30,7 @@ function shownGlyphs(page: PdfPage, objects: PageObject[], all: Glyph[], hidden:
   const under = new BoxIndex([...hidden.keys()]);
   if (!shown.some(({ box }) => under.meeting(box).length > 0) && [...hidden.values()].every(({ by }) => by === "blank"))
     return shown;
-  const others = without(page.engine, affected, () => pageGlyphs(page, objects));
+  const others = without(page.engine, affected, () => inTypedOrder(pageGlyphs(page, objects)));
   const partly = shown.filter(({ object }) => affected.has(object));
   if (others.length + partly.length <= shown.length) return shown;
   return [...others, ...partly].sort((one, other) => one.object.order - other.object.order);
@@ -37,7 +38,7 @@ function shownGlyphs(page: PdfPage, objects: PageObject[], all: Glyph[], hidden:
 
 export function contentOf(pdf: PdfFile, page: PdfPage, annotations = pageAnnotations(pdf, page)): PageContent {
   const objects = pageObjects(page);
-  const [box, all, shapes] = [pageBox(page), pageGlyphs(page, objects), pageShapes(page, objects)];
+  const [box, all, shapes] = [pageBox(page), inTypedOrder(pageGlyphs(page, objects)), pageShapes(page, objects)];
   const hidden = hiddenGlyphs(pdf, { page, box, glyphs: all, shapes, annotations });
   const glyphs = shownGlyphs(page, objects, all, hidden);
   return { page, box, objects, shapes, annotations, painted: all, glyphs, phrases: phrasesOf(glyphs), hidden };

@@ -23,6 +23,8 @@ export interface Glyph extends Placement {
   /** Its place in PDFium's own order, and the white space before it there. */
   index: number;
   after: "glyph" | "space" | "gap" | "line";
+  /** It is the next that was typed, though in a line that runs both ways it may lie far from the one before. */
+  continues?: boolean;
   bold: boolean;
   struck: boolean;
 }

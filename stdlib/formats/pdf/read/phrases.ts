@@ -10,7 +10,7 @@ export interface Phrase extends Placement {
 }
 
 /** Gaps, in ems. Between two separate drawings with no space typed, a narrower one already parts cells. */
-const GAP = { word: 0.15, drawing: 0.6, cell: 1.5, number: 4 } as const;
+const GAP = { word: 0.15, drawing: 0.6, cell: 1.5 } as const;
 /** Forms that fonts use for plain letters: ligatures, radicals and Arabic shapes. */
 const PRESENTATION_FORMS = /[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]/g;
 
@@ -40,14 +40,12 @@ export function apart(one: Placement, other: Placement): number {
 /** What comes between a phrase and the next glyph, or nothing if that starts another. */
 function joint(phrase: Phrase, glyph: Glyph): string | undefined {
   const last = phrase.glyphs.at(-1) as Glyph;
+  if (glyph.continues && glyph.index === last.index + 1) return glyph.after === "space" ? " " : "";
   const em = Math.max(last.size, glyph.size);
   const gap = apart(phrase, glyph) / em;
   const redrawn = last.object !== glyph.object;
   const backwards = redrawn && glyph.end < last.start - em && !RIGHT_TO_LEFT.test(phrase.text + glyph.text);
   if (!sameLine(last, glyph) || backwards) return undefined;
-  // A number in Arabic or Hebrew text starts at its far end.
-  const isFarEnd = glyph.end < last.start && /\d/.test(glyph.text) && RIGHT_TO_LEFT.test(last.text);
-  if (isFarEnd && gap < GAP.number) return " ";
   if (gap > (redrawn && glyph.after !== "space" && last.object !== NO_OBJECT ? GAP.drawing : GAP.cell))
     return undefined;
   if (glyph.after === "space" || last.object === NO_OBJECT) return " ";

@@ -1,4 +1,5 @@
 // Nearly every PDF paints its text in reading order, so that order is kept, and changed only where it is plainly not.
+import { stretchesOf } from "../../../../src/support/stretches.js";
 import { CJK } from "../../fonts/scripts.js";
 import { apart, type Phrase, sameLine } from "./phrases.js";
 
@@ -58,18 +59,9 @@ function separateColumns(phrases: readonly Phrase[]): Phrase[] {
   return [...pieces, phrases.slice(done)].flat();
 }
 
-function runsOf<Item>(items: readonly Item[], continues: (last: Item, item: Item) => boolean): Item[][] {
-  const runs: Item[][] = [];
-  for (const [at, item] of items.entries()) {
-    if (at > 0 && continues(items[at - 1] as Item, item)) runs.at(-1)?.push(item);
-    else runs.push([item]);
-  }
-  return runs;
-}
-
 /** Tables of figures that were painted a column at a time, row by row. */
 function joinTableColumns(phrases: readonly Phrase[]): Phrase[] {
-  const stacks = runsOf(
+  const stacks = stretchesOf(
     phrases,
     (last, phrase) =>
       last.direction === phrase.direction && phrase.baseline > last.baseline && apart(last, phrase) < phrase.size,
@@ -80,7 +72,7 @@ function joinTableColumns(phrases: readonly Phrase[]): Phrase[] {
     const paired = right.filter(({ baseline, start }) => (ends.get(Math.round(baseline)) ?? Infinity) < start).length;
     return paired >= Math.max(LEAST_LINES, 0.7 * Math.min(left.length, right.length));
   };
-  return runsOf(stacks, beside).flatMap((group) =>
+  return stretchesOf(stacks, beside).flatMap((group) =>
     group.length > 1 && group.slice(1).some((stack) => share(stack, isFigure) >= 0.6)
       ? group.flat().sort((one, other) => Math.round(one.baseline) - Math.round(other.baseline))
       : group.flat(),
@@ -110,7 +102,7 @@ function placeNotes(phrases: readonly Phrase[], notes: readonly Phrase[]): Phras
 /** A form's labels are painted in any order, so one with little prose is read from top to bottom. */
 function byPlace(phrases: readonly Phrase[]): Phrase[] {
   const downward = phrases.toSorted((one, other) => one.direction - other.direction || one.baseline - other.baseline);
-  return runsOf(downward, sameLine).flatMap((line) => line.sort((one, other) => one.start - other.start));
+  return stretchesOf(downward, sameLine).flatMap((line) => line.sort((one, other) => one.start - other.start));
 }
 
 export function inReadingOrder(phrases: readonly Phrase[], notes: readonly Phrase[], isForm: boolean): Phrase[] {

@@ -92,9 +92,8 @@ function matchesAlong(lines: readonly Phrase[], wording: Wording): Glyph[][] {
   const [pieces, owners]: [string[], Array<Glyph | undefined>] = [[], []];
   for (const { glyphs } of lines) {
     for (const [at, glyph] of glyphs.entries()) {
-      const isSpaced =
-        at > 0 &&
-        (glyph.after === "space" || glyph.after === "gap" || apart(glyphs[at - 1] as Glyph, glyph) > 0.2 * glyph.size);
+      const isApart = at > 0 && !glyph.continues && apart(glyphs[at - 1] as Glyph, glyph) > 0.2 * glyph.size;
+      const isSpaced = glyph.after === "space" || glyph.after === "gap" || isApart;
       // An accent that is drawn apart from its letter is folded away like any other.
       pieces.push(at === 0 ? "\n" : isSpaced ? " " : "", /^[´¨¯˘˙˚˜˝¸˛ˆˇ]$/.test(glyph.text) ? "" : glyph.text);
       owners.push(undefined, glyph);

@@ -79,6 +79,9 @@ function isRuledOff(upright: readonly Ruling[], from: number, to: number, height
 
 function continuesRun(last: Glyph, glyph: Glyph, upright: readonly Ruling[]): boolean {
   const em = Math.max(last.size, glyph.size);
+  const isRuled = (): boolean =>
+    isRuledOff(upright, Math.min(last.end, glyph.end), Math.max(last.start, glyph.start), glyph.baseline - 0.3 * em);
+  if (glyph.continues && glyph.index === last.index + 1) return glyph.after === "glyph" || !isRuled();
   const gap = apart(last, glyph) / em;
   if (!sameLine(last, glyph) || (glyph.end < last.start && !RIGHT_TO_LEFT.test(glyph.text + last.text) && gap > 0.3)) {
     return false;
@@ -94,10 +97,7 @@ function continuesRun(last: Glyph, glyph: Glyph, upright: readonly Ruling[]): bo
     last.object !== glyph.object || RIGHT_TO_LEFT.test(glyph.text)
       ? gap > 0.1 || glyph.after !== "glyph"
       : areDigits || gap > 0.33;
-  return !(
-    mayPart &&
-    isRuledOff(upright, Math.min(last.end, glyph.end), Math.max(last.start, glyph.start), glyph.baseline - 0.3 * em)
-  );
+  return !(mayPart && isRuled());
 }
 
 /** Glyphs that were painted one after another with no more than a space between. */
