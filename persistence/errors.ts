@@ -61,3 +61,8 @@ export function warn(what: string, error: unknown): void {
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return codes.includes(codeOf(error) as string);
 }
+
+/** For work that can do without a stored object which is damaged or gone. */
+export function unlessDamaged(error: unknown): undefined {
+  if (!hasCode(error, "damaged", "collected")) throw error;
+}

@@ -56,6 +56,10 @@ export function lengthOf({ length, size }: Blob): number {
   return length ?? size;
 }
 
+export function lengthOfAll(chunks: readonly Blob[]): number {
+  return chunks.reduce((sum, chunk) => sum + lengthOf(chunk), 0);
+}
+
 /** Every pack that must stay for a blob to be read. */
 export function packsOf({ pack, list }: Blob): readonly string[] {
   return list ? [pack, ...list.uses.map(([name]) => name)] : [pack];

@@ -1,5 +1,5 @@
 import { HashProgress } from "../../src/vfs/hash-progress.js";
-import { type Blob, blobFrom, lengthOf, packsOf, spelled } from "./blob.js";
+import { type Blob, blobFrom, isCount, lengthOf, lengthOfAll, packsOf, spelled } from "./blob.js";
 import { deflated, inflated } from "./compression.js";
 
 /** The list of a file of 100 GB. */
@@ -14,13 +14,14 @@ export interface ChunkList {
   readonly end: Uint8Array;
   /** Of the whole file. It is left out for a binary file, until something is appended to it. */
   readonly hashed: HashProgress | undefined;
+  /** The line feeds in each chunk, so that a line is found without those before it. A binary file has none. */
+  readonly lines: readonly number[] | undefined;
 }
 
-export function encodeChunkList({ chunks, start, end, hashed }: ChunkList): Promise<Uint8Array> {
+export function encodeChunkList({ chunks, start, end, hashed, lines }: ChunkList): Promise<Uint8Array> {
   const [first, last] = [start, end].map((bytes) => Buffer.from(bytes).toString("base64"));
-  return deflated(
-    Buffer.from(JSON.stringify({ start: first, end: last, state: hashed?.stateInHex, chunks: chunks.map(spelled) })),
-  );
+  const stored = { start: first, end: last, state: hashed?.stateInHex, lines, chunks: chunks.map(spelled) };
+  return deflated(Buffer.from(JSON.stringify(stored)));
 }
 
 /** Throws an `Error` that says what is wrong, unless the bytes list the file that `blob` names. */
@@ -32,10 +33,12 @@ export async function decodeChunkList(bytes: Uint8Array, blob: Blob): Promise<Ch
     if (!chunk || chunk.list || !packs.has(chunk.pack)) throw new Error("it has a malformed chunk");
     return chunk;
   });
-  const length = chunks.reduce((sum, chunk) => sum + lengthOf(chunk), 0);
+  const length = lengthOfAll(chunks);
   if (length !== lengthOf(blob)) throw new Error(`its chunks hold ${length} bytes, not ${lengthOf(blob)}`);
   const [start, end] = [Buffer.from(stored.start, "base64"), Buffer.from(stored.end, "base64")];
   const hashed = stored.state === undefined ? undefined : HashProgress.resumed(length, stored.state, end);
   if (hashed && hashed.digest() !== blob.hash) throw new Error("it is the list of another file");
-  return { chunks, start, end, hashed };
+  const { lines } = stored;
+  if (lines && (lines.length !== chunks.length || !lines.every(isCount))) throw new Error("it miscounts its lines");
+  return { chunks, start, end, hashed, lines };
 }

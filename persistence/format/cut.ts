@@ -14,10 +14,10 @@ for (let at = 0, number = 0x2545f491; at < GEAR.length; at++) {
   GEAR[at] = number;
 }
 
-export async function* cut(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+export async function* cutIntoChunks(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   let rest: Uint8Array = new Uint8Array();
   for await (const piece of pieces) {
-    rest = joined(rest, piece);
+    rest = endToEnd(rest, piece);
     for (let end = firstCut(rest); end > 0; end = firstCut(rest)) {
       yield rest.subarray(0, end);
       rest = rest.subarray(end);
@@ -27,7 +27,7 @@ export async function* cut(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<Ui
 }
 
 /** Always a plain Uint8Array, since the loop below is half as fast once it has met two kinds. */
-function joined(first: Uint8Array, second: Uint8Array): Uint8Array {
+function endToEnd(first: Uint8Array, second: Uint8Array): Uint8Array {
   const bytes = new Uint8Array(first.length + second.length);
   bytes.set(first);
   bytes.set(second, first.length);

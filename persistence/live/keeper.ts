@@ -66,6 +66,10 @@ export class TreeKeeper implements Keeper {
     return this.replica.home;
   }
 
+  get isInStore(): boolean {
+    return !this.home.isWhole;
+  }
+
   flush(): Promise<void> {
     this.waiting ??= this.turns.take(() => {
       this.waiting = undefined;

@@ -1,4 +1,4 @@
-import { type Blob, lengthOf } from "../format/blob.js";
+import { type Blob, lengthOf, lengthOfAll } from "../format/blob.js";
 import type { ChunkList } from "../format/chunk-list.js";
 import type { Packs } from "./packs.js";
 
@@ -23,7 +23,7 @@ export async function* readChunks(
   { chunks, start, end }: ChunkList,
   { from, to, signal }: { from: number; to: number; signal?: AbortSignal | undefined },
 ): AsyncGenerator<Uint8Array> {
-  const size = chunks.reduce((sum, chunk) => sum + lengthOf(chunk), 0);
+  const size = lengthOfAll(chunks);
   if (to <= start.length) return yield start.subarray(from, to);
   if (from >= size - end.length) return yield end.subarray(from - size + end.length, to - size + end.length);
   const runs = runsOf(chunks, from, to);

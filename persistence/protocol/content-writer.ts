@@ -1,10 +1,11 @@
 import { looksBinary } from "../../src/support/text.js";
 import { type Content, EDGE_BYTES, sha256 } from "../../src/vfs/content.js";
-import { hasCode } from "../errors.js";
-import { type Blob, lengthOf, packsOf } from "../format/blob.js";
+import { countByte, LINE_FEED } from "../../src/vfs/large-text.js";
+import { unlessDamaged } from "../errors.js";
+import { type Blob, lengthOf, lengthOfAll, packsOf } from "../format/blob.js";
 import { type ChunkList, encodeChunkList } from "../format/chunk-list.js";
 import { compressedIfSmaller } from "../format/compression.js";
-import { cut, MAX_CHUNK_BYTES, MIN_CHUNK_BYTES } from "../format/cut.js";
+import { cutIntoChunks, MAX_CHUNK_BYTES, MIN_CHUNK_BYTES } from "../format/cut.js";
 import type { Contents } from "./contents.js";
 import type { Locations } from "./locations.js";
 import type { PackWriter, Uploads } from "./uploads.js";
@@ -25,6 +26,10 @@ interface Store {
   readonly contents: Contents;
   readonly locations: Locations;
 }
+
+type Chunks = Pick<ChunkList, "chunks" | "lines">;
+
+const NOTHING_KEPT: Chunks = { chunks: [], lines: [] };
 
 /** Bytes on their way into a pack. */
 interface Prepared {
@@ -60,19 +65,21 @@ export class ContentWriter {
     if (stored) this.uploads.repairs.add(hash);
     contents.vouchFor(content);
     // A repair must not lean on what may be the damage.
-    const kept = stored ? [] : await this.chunksOfStart(content);
-    if (kept.length === 0 && content.size <= ONE_BLOB_BYTES)
-      return this.add(await prepared(hash, await content.bytes()));
-    if (kept.length === 0) for (const blob of [earlier, stored]) this.noteNearby(await this.chunksOf(blob));
-    const from = kept.reduce((sum, chunk) => sum + lengthOf(chunk), 0);
-    const chunks = [...kept, ...(await this.placeChunks(content, from))];
+    const kept = stored ? NOTHING_KEPT : await this.keptOfStart(content);
+    const isNew = kept.chunks.length === 0;
+    if (isNew && content.size <= ONE_BLOB_BYTES) return this.add(await prepared(hash, await content.bytes()));
+    if (isNew) for (const blob of [earlier, stored]) this.noteNearby((await this.listOf(blob))?.chunks ?? []);
+    const isText = isNew ? !looksBinary(await content.slice(0, MIN_CHUNK_BYTES)) : kept.lines !== undefined;
+    const rest = await this.placeChunks(content, lengthOfAll(kept.chunks), isText);
+    const chunks = [...kept.chunks, ...rest.chunks];
     this.noteNearby(chunks);
-    const isGrowing = kept.length > 0 || content.starts.length > 0;
-    const hashed =
-      isGrowing || !looksBinary(await content.slice(0, MIN_CHUNK_BYTES)) ? await content.hashAll() : undefined;
-    const start = await content.slice(0, EDGE_BYTES);
-    const end = await content.slice(content.size - EDGE_BYTES, content.size);
-    return this.addList(hash, { chunks, start, end, hashed });
+    return this.addList(hash, {
+      chunks,
+      start: await content.slice(0, EDGE_BYTES),
+      end: await content.slice(content.size - EDGE_BYTES, content.size),
+      hashed: isText || content.starts.length > 0 ? await content.hashAll() : undefined,
+      lines: rest.lines && kept.lines?.concat(rest.lines),
+    });
   }
 
   /** Whether placing a content would take no room. */
@@ -97,7 +104,7 @@ export class ContentWriter {
     const uses = new Map<string, number>();
     for (const { pack, size } of new Set(list.chunks)) uses.set(pack, (uses.get(pack) ?? 0) + size);
     const place = await this.writer.add(await encodeChunkList(list));
-    const length = list.chunks.reduce((sum, chunk) => sum + lengthOf(chunk), 0);
+    const length = lengthOfAll(list.chunks);
     const blob = { ...place, hash, length, list: { hash: place.hash, uses: [...uses] } };
     this.store.contents.remember(blob, list);
     this.added.set(hash, blob);
@@ -122,48 +129,47 @@ export class ContentWriter {
   }
 
   /** The chunks that a content which was appended to can keep. */
-  private async chunksOfStart({ starts, size }: Content): Promise<Blob[]> {
+  private async keptOfStart(content: Content): Promise<Chunks> {
+    const { starts, size } = content;
     const start = size > ONE_GROWING_BLOB_BYTES ? starts.map((hash) => this.known(hash)).find(Boolean) : undefined;
-    const chunks = start?.list ? await this.chunksOf(start) : start?.size ? [start] : [];
-    let added = size - chunks.reduce((sum, chunk) => sum + lengthOf(chunk), 0);
+    const all = start?.list ? await this.listOf(start) : start?.size ? await asOneChunk(start, content) : undefined;
+    const chunks = [...(all?.chunks ?? [])];
+    let added = size - lengthOfAll(chunks);
     for (let last = chunks.at(-1); last; last = chunks.at(-1)) {
       if (lengthOf(last) >= MIN_CHUNK_BYTES || lengthOf(last) > added * JOINED_RATIO) break;
       added += lengthOf(last);
       chunks.pop();
     }
-    return chunks;
+    return chunks.length > 0 ? { chunks, lines: all?.lines?.slice(0, chunks.length) } : NOTHING_KEPT;
   }
 
-  /** None, if its list can't be read. */
-  private async chunksOf(blob: Blob | undefined): Promise<Blob[]> {
-    try {
-      return blob?.list ? [...(await this.store.contents.list(blob)).chunks] : [];
-    } catch (error) {
-      if (hasCode(error, "damaged", "collected")) return [];
-      throw error;
-    }
+  /** Undefined if it has none that can be read. */
+  private async listOf(blob: Blob | undefined): Promise<ChunkList | undefined> {
+    return blob?.list && this.store.contents.list(blob).catch(unlessDamaged);
   }
 
   private noteNearby(chunks: readonly Blob[]): void {
     for (const chunk of chunks) this.nearby.set(chunk.hash, chunk);
   }
 
-  private async placeChunks(content: Content, from: number): Promise<Blob[]> {
+  private async placeChunks(content: Content, from: number, isText: boolean): Promise<Chunks> {
     const chunks: Blob[] = [];
+    const lines: number[] | undefined = isText ? [] : undefined;
     const waiting: Array<Promise<Prepared | Blob>> = [];
     const placeNext = async (): Promise<void> => {
       const next = (await waiting.shift()) as Prepared | Blob;
       chunks.push("bytes" in next ? (this.uploadedChunk(next.hash) ?? (await this.add(next))) : next);
     };
-    for await (const bytes of cut(content.pieces({ from }))) {
+    for await (const bytes of cutIntoChunks(content.pieces({ from }))) {
       const hash = await sha256(bytes);
+      lines?.push(countByte(LINE_FEED, bytes));
       waiting.push(this.storedChunk(hash).then<Prepared | Blob>((stored) => stored ?? prepared(hash, bytes)));
       // Its failure is met when its turn comes.
       waiting.at(-1)?.catch(() => {});
       if (waiting.length > CHUNKS_AHEAD) await placeNext();
     }
     while (waiting.length > 0) await placeNext();
-    return chunks;
+    return { chunks, lines };
   }
 
   /** The same, if it is in one piece. */
@@ -183,4 +189,11 @@ export class ContentWriter {
 
 async function prepared(hash: string, bytes: Uint8Array): Promise<Prepared> {
   return { hash, length: bytes.length, bytes: (await compressedIfSmaller(bytes)) ?? bytes };
+}
+
+/** The blob that a content begins with, as its first chunk. */
+async function asOneChunk(blob: Blob, content: Content): Promise<Chunks> {
+  let lines = 0;
+  for await (const piece of content.pieces({ to: lengthOf(blob) })) lines += countByte(LINE_FEED, piece);
+  return { chunks: [blob], lines: [lines] };
 }

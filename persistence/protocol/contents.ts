@@ -1,4 +1,4 @@
-import { Content, type Source } from "../../src/vfs/content.js";
+import { Content, type LineMark, type Source } from "../../src/vfs/content.js";
 import { hasCode } from "../errors.js";
 import { type Blob, lengthOf } from "../format/blob.js";
 import type { ChunkList } from "../format/chunk-list.js";
@@ -61,9 +61,13 @@ export class Contents {
   }
 
   private sourceOf(blob: Blob): Source {
-    const hashed = async (signal?: AbortSignal): Promise<ChunkList["hashed"]> =>
-      this.fromAnyCopy(blob, async (copy) => copy.list && (await this.list(copy, signal)).hashed);
-    return { pieces: (from, to, signal) => this.pieces(blob, from, to, signal), hashed };
+    const listed = (signal?: AbortSignal): Promise<ChunkList | undefined> =>
+      this.fromAnyCopy(blob, async (copy) => copy.list && this.list(copy, signal));
+    return {
+      pieces: (from, to, signal) => this.pieces(blob, from, to, signal),
+      hashed: async (signal) => (await listed(signal))?.hashed,
+      lineMarks: async (signal) => lineMarksOf(await listed(signal)),
+    };
   }
 
   private whole(first: Blob, signal?: AbortSignal): Promise<Uint8Array> {
@@ -108,4 +112,12 @@ export class Contents {
     if (!hasCode(error, "damaged", "collected")) throw error;
     return this.anotherCopy(hash, failed.add(pack), error);
   }
+}
+
+function lineMarksOf(list: ChunkList | undefined): LineMark[] {
+  let mark = { offset: 0, lines: 0 };
+  return (list?.lines ?? []).map((lines, at) => {
+    mark = { offset: mark.offset + lengthOf(list?.chunks[at] as Blob), lines: mark.lines + lines };
+    return mark;
+  });
 }

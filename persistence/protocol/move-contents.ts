@@ -1,6 +1,6 @@
 // Moves contents out of packs that are mostly unused, so that collection can delete them.
 import { mapPaced, pace } from "../../src/support/pace.js";
-import { hasCode } from "../errors.js";
+import { unlessDamaged } from "../errors.js";
 import { type Blob, packsOf, usesOf } from "../format/blob.js";
 import type { ChunkList } from "../format/chunk-list.js";
 import type { Draft } from "./draft.js";
@@ -101,9 +101,4 @@ export async function moveContents(
     places.set(hash, await writer.addList(hash, { ...list, chunks }));
   }
   return places;
-}
-
-/** One damaged file doesn't stop the rest from being collected. */
-function unlessDamaged(error: unknown): undefined {
-  if (!hasCode(error, "damaged", "collected")) throw error;
 }

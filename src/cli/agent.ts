@@ -1,11 +1,14 @@
 // What `tools`, `call` and `mcp` give an agent.
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+
+import { createReadStream } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
 import { extname, resolve } from "node:path";
 import type { Command } from "commander";
 import { type EnvironmentOptions, type Presentation, safeName } from "foundry-workbench";
 import { MOTION_LIMITS } from "foundry-workbench/stdlib";
 import { codeOf } from "../support/errors.js";
 import { attach } from "../verbs/extras.js";
+import { hashOfPieces } from "../vfs/content.js";
 import { addLimitOption, type LimitOptions, warn } from "./environment.js";
 import { addGrantOptions, type GrantOptions, grantedModules } from "./grants.js";
 import { standardModules } from "./modules.js";
@@ -37,7 +40,7 @@ export function agentParts(options: AgentOptions): EnvironmentOptions {
 }
 
 /** Never replaces a different file: the new one gets a number. */
-async function deliver(folder: string, { name, bytes }: Presentation): Promise<string> {
+async function deliver(folder: string, { name, stream }: Presentation): Promise<string> {
   await mkdir(folder, { recursive: true });
   const plain = safeName(name);
   const extension = extname(plain);
@@ -45,11 +48,12 @@ async function deliver(folder: string, { name, bytes }: Presentation): Promise<s
   for (let number = 1; ; number++) {
     const file = resolve(folder, `${stem}${number > 1 ? `-${number}` : ""}${extension}`);
     try {
-      await writeFile(file, bytes, { flag: "wx" });
+      await writeFile(file, stream(), { flag: "wx" });
       return file;
     } catch (error) {
       if (codeOf(error) !== "EEXIST") throw error;
-      if ((await readFile(file).catch(() => undefined))?.equals(bytes)) return file;
+      if ((await hashOfPieces(createReadStream(file)).catch(() => undefined)) === (await hashOfPieces(stream())))
+        return file;
     }
   }
 }

@@ -1,7 +1,8 @@
 // Files on this machine that a command names. "-" is standard input or output.
-import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
+import { lstat, mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { progress } from "./output.js";
 
 export const STANDARD_STREAM = "-";
@@ -21,8 +22,22 @@ export async function readHostFile(file: string): Promise<Buffer> {
   return readFile(file);
 }
 
-export async function writeHostFile(file: string, data: string | Uint8Array, mode?: number): Promise<void> {
-  if (file === STANDARD_STREAM) return void process.stdout.write(data);
+export async function writeHostFile(
+  file: string,
+  data: string | AsyncIterable<Uint8Array>,
+  mode?: number,
+): Promise<void> {
+  if (file === STANDARD_STREAM)
+    return pipeline(typeof data === "string" ? [data] : data, process.stdout, { end: false });
   await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, data, { mode });
+  const old = await lstat(file).catch(() => undefined);
+  if (typeof data === "string" || (old && !old.isFile())) return writeFile(file, data, { mode });
+  // A stream can fail part-way, which must leave no short file, and no loss of the one that was there.
+  const partial = `${file}.${process.pid}.partial`;
+  try {
+    await writeFile(partial, data, { mode: mode ?? old?.mode });
+    await rename(partial, file);
+  } finally {
+    await rm(partial, { force: true });
+  }
 }

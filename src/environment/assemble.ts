@@ -83,12 +83,13 @@ export function assemble({ options, settings, runner, warnings, warn }: Start): 
     ...{ tree, limits, readOnlyPaths },
     conversation: new Conversation(options.conversation),
     parses: parsesAsScript,
+    hasSql: () => modules.mounted.has("sql"),
     withViews: (stored) => withGeneratedFiles(withDeclarations(stored, outlines), generatedFiles),
     vet: (path, content, after) => vetScript(modules.imports, { path, content, after }),
     annotate: (path, entry) => (isStoredScript(path) ? outlines.annotate(path, entry) : undefined),
   });
   const idleScope = { channel: directChannel(workspace), signal: new AbortController().signal, warn };
-  const modules = new Modules({ workspace, memoryMb: execution.memoryMb, idleScope });
+  const modules: Modules = new Modules({ workspace, memoryMb: execution.memoryMb, idleScope });
   const counters: Counters = {
     limitHits: 0,
     spillovers: 0,

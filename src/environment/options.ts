@@ -6,8 +6,9 @@ import type { HostCallbacks } from "../verbs/context.js";
 import type { VerbEvent } from "../verbs/types.js";
 import type { SaveNotice } from "../vfs/keeper.js";
 import { normalizePath } from "../vfs/paths.js";
+import { isTree } from "../vfs/tree.js";
 import type { Vfs } from "../vfs/types.js";
-import { DEFAULT_LIMITS, type Limits } from "../workspace/limits.js";
+import { defaultLimits, type Limits } from "../workspace/limits.js";
 
 export interface ProgressEvent {
   /** The script run's id, as `history` shows it. */
@@ -114,6 +115,7 @@ export function unknownOptions(options: EnvironmentOptions): string[] {
 /** Fills in the defaults, and refuses what can't work. */
 export function settle(options: EnvironmentOptions): Settings {
   const {
+    filesystem,
     limits = {},
     execution = {},
     readOnlyPaths = [],
@@ -127,12 +129,18 @@ export function settle(options: EnvironmentOptions): Settings {
   const dirs = readOnlyPaths.map(normalizePath);
   if (dirs.includes("/")) throw new TypeError('readOnlyPaths can\'t hold "/": name the directories to protect');
   return {
-    limits: Object.freeze(
-      settleLimits("limits", { ...limits }, { limits: DEFAULT_LIMITS, mayBeZero: ["maxVersionsPerFile"] }),
+    limits: settledLimits(
+      limits,
+      filesystem !== undefined && isTree(filesystem) && filesystem.findKeeper()?.isInStore === true,
     ),
     execution: settleLimits("execution", { ...execution }, EXECUTION),
     readOnlyPaths: dirs,
   };
+}
+
+export function settledLimits(given: Partial<Limits> | undefined, isInStore: boolean): Readonly<Limits> {
+  const limits = defaultLimits({ ...given }, isInStore);
+  return Object.freeze(settleLimits("limits", { ...given }, { limits, mayBeZero: ["maxVersionsPerFile"] }));
 }
 
 /** Calls an observer of the host's. Its failure, now or later, is not ours. */

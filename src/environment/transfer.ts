@@ -1,14 +1,16 @@
 // Files in and out of the tree, for the host.
-import { readFile, stat } from "node:fs/promises";
-import { mapPaced } from "../support/pace.js";
+import { open, readFile, stat } from "node:fs/promises";
+import { mapPaced, PIECE_BYTES } from "../support/pace.js";
 import { Content } from "../vfs/content.js";
 import { normalizePath } from "../vfs/paths.js";
+import { COPIED_BYTES, copied } from "../vfs/scratch-file.js";
 import { MOUNTED, writeFile } from "../workspace/file-operations.js";
 import { globFiles } from "../workspace/handle.js";
+import { tooLargeToHold } from "../workspace/whole-file.js";
 import type { Workspace } from "../workspace/workspace.js";
 
-/** A file on the host's disk, bytes, or text. */
-export type MountSource = string | URL | Uint8Array | { text: string };
+/** A file on the host's disk, bytes, a stream of them, or text. */
+export type MountSource = string | URL | Uint8Array | AsyncIterable<Uint8Array> | { text: string };
 
 export async function mountFiles(workspace: Workspace, files: Array<[string, MountSource]>): Promise<void> {
   const contents: Array<[string, Content]> = [];
@@ -22,24 +24,41 @@ export async function mountFiles(workspace: Workspace, files: Array<[string, Mou
 }
 
 async function contentOf({ quota }: Workspace, source: MountSource, path: string): Promise<Content> {
-  if (source instanceof Uint8Array) return Content.copyOf(source);
+  const check = (size: number): void => quota.assertFileFits(path, size);
   if (typeof source === "string" || source instanceof URL) {
     const file = await stat(source);
     if (!file.isFile())
       throw new TypeError(`mount takes one file, and ${source} is not one. For a folder, use hostDirectory.`);
-    quota.assertFileFits(path, file.size);
-    return Content.owning(await readFile(source));
+    check(file.size);
+    if (file.size <= COPIED_BYTES) return Content.owning(await readFile(source));
+    return copied((await open(source)).createReadStream({ highWaterMark: PIECE_BYTES }), check);
   }
+  if (source instanceof Uint8Array || isStream(source)) return copied(source, check);
   if (typeof source?.text === "string") return Content.taking(source.text);
-  throw new TypeError("mount takes a path on the host, a Uint8Array or { text }");
+  throw new TypeError("mount takes a path on the host, a Uint8Array, a stream or { text }");
+}
+
+function isStream(source: unknown): source is AsyncIterable<Uint8Array> {
+  return Symbol.asyncIterator in Object(source);
 }
 
 export async function exportFiles(
-  { view }: Workspace,
+  workspace: Workspace,
   glob: string,
 ): Promise<Array<{ path: string; bytes: Uint8Array }>> {
+  const { view } = workspace;
   return mapPaced(await globFiles(view, glob), async (path) => ({
     path,
-    bytes: await (await view.open(path)).content.copy(),
+    bytes: await exportable(workspace, path, (await view.open(path)).content).copy(),
   }));
+}
+
+function exportable(workspace: Workspace, path: string, content: Content): Content {
+  if (!workspace.isLarge(content)) return content;
+  throw tooLargeToHold(
+    path,
+    content.size,
+    workspace.limits,
+    "Read it in parts, with fs.readBytes(path, { start, end }).",
+  );
 }

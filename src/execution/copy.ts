@@ -1,6 +1,8 @@
 // Files between the tree and any sandbox that has the contract's file operations.
+
 import { posix } from "node:path";
 import * as z from "zod/mini";
+import { heldLimits } from "../support/held-limits.js";
 import { formatBytes } from "../support/sizes.js";
 import { pathInput, someText } from "../verbs/verb.js";
 import { EnvLimitError } from "../workspace/limits.js";
@@ -73,14 +75,14 @@ async function entriesOf(call: Call, path: string): Promise<Entry[]> {
 }
 
 async function copyOut(call: Call, tree: TreeLink, from: string, to: string): Promise<object> {
-  const { maxFileBytes, maxVfsBytes } = tree.fs.limits;
+  const { file, total } = heldLimits(tree.fs.limits);
   const files = new Map<string, Uint8Array>();
   const skipped: string[] = [];
   let [bytes, seen] = [0, 0];
   async function takeFile(source: string, target: string): Promise<void> {
     const content = await pull(call, source, (size) => {
-      const [limit, most] = size > maxFileBytes ? ["maxFileBytes", maxFileBytes] : ["maxVfsBytes", maxVfsBytes];
-      if (size <= maxFileBytes && bytes + size <= maxVfsBytes) return;
+      const { name: limit, bytes: most } = size > file.bytes ? file : total;
+      if (size <= file.bytes && bytes + size <= total.bytes) return;
       throw new EnvLimitError(`${source} (${formatBytes(size)}) would pass ${formatBytes(most)} (${limit}).`, limit);
     });
     files.set(target, content);

@@ -5,6 +5,7 @@ import { looksBinary } from "../support/text.js";
 import { extensionFor } from "../verbs/reply/media-types.js";
 import { fromBase64 } from "../vfs/base64.js";
 import { Content } from "../vfs/content.js";
+import { copied } from "../vfs/scratch-file.js";
 import { receive, safeName } from "../workspace/inbox.js";
 import type { Emit } from "./events.js";
 import type { Assembly, ContentPart, Upload, WorkbenchSpec } from "./types.js";
@@ -12,6 +13,8 @@ import type { Assembly, ContentPart, Upload, WorkbenchSpec } from "./types.js";
 const DATA_URL = /^data:[^,]*;base64,/;
 /** Formats that others are built on, so the sender's media type says more than their first bytes do. */
 const CONTAINERS = ["application/zip", "application/xml", "application/x-cfb"];
+/** Of a large attachment, enough to tell its type. */
+const PROBED_BYTES = 4 * 1024 * 1024;
 
 /** What became of one attachment. `part` is the part of the message that carried it, if one did. */
 export type Arrival = { name: string; part: ContentPart | undefined } & (
@@ -21,7 +24,8 @@ export type Arrival = { name: string; part: ContentPart | undefined } & (
 
 interface Incoming extends Pick<Upload, "name" | "mediaType"> {
   part?: ContentPart;
-  bytes(): Promise<Uint8Array>;
+  /** `check` throws for a size that is over the limit. */
+  content(check: (size: number) => void): Promise<Content>;
 }
 
 /** Puts a message's attachments in /inbox. One that fails is reported, and the others still land. */
@@ -50,17 +54,24 @@ function isInline({ source }: ContentPart): boolean {
 }
 
 function fromPart(part: ContentPart): Incoming {
-  async function bytes(): Promise<Uint8Array> {
+  async function content(): Promise<Content> {
     const data = base64Of(part);
     if (data === undefined) throw new Error("it has no data");
-    return fromBase64(data, "its data");
+    return Content.owning(await fromBase64(data, "its data"));
   }
-  return { part, name: part.name, mediaType: part.source?.media_type, bytes };
+  return { part, name: part.name, mediaType: part.source?.media_type, content };
 }
 
 function fromUpload({ name, mediaType, bytes }: Upload): Incoming {
   // A copy, since the tree keeps these bytes and the application may reuse its own.
-  return { name, mediaType, bytes: async () => new Uint8Array(typeof bytes === "function" ? await bytes() : bytes) };
+  return {
+    name,
+    mediaType,
+    content: async (check) => {
+      const given = typeof bytes === "function" ? await bytes() : bytes;
+      return copied(given instanceof ArrayBuffer ? new Uint8Array(given) : given, check);
+    },
+  };
 }
 
 async function land(parts: Parts, incoming: Incoming, emit: Emit): Promise<Arrival> {
@@ -69,16 +80,17 @@ async function land(parts: Parts, incoming: Incoming, emit: Emit): Promise<Arriv
   const declared = extensionFor(String(incoming.mediaType));
   let name = safeName(given, declared);
   try {
-    const bytes = await incoming.bytes();
+    const content = await incoming.content((size) => parts.workspace.quota.assertFileFits(`/inbox/${name}`, size));
+    const bytes = content.held ?? (await content.slice(0, PROBED_BYTES));
     const isPicture = part?.type === "image";
     const lacksExtension = safeName(given, ".x") !== safeName(given);
     const found = isPicture || lacksExtension ? await typeOfContent(bytes) : undefined;
     const own = found && (extensionFor(found.mime) || `.${found.ext}`);
     const guessed = own && !CONTAINERS.includes(found.mime) ? own : declared || own;
     name = safeName(given, guessed || (looksBinary(bytes) ? "" : ".txt"));
-    const path = await receive(parts.workspace, name, Content.owning(bytes));
-    emit("attachment", { name, path, size: bytes.byteLength });
-    return { name, part, path, size: bytes.byteLength, pictureType: isPicture ? found?.mime : undefined };
+    const path = await receive(parts.workspace, name, content);
+    emit("attachment", { name, path, size: content.size });
+    return { name, part, path, size: content.size, pictureType: isPicture ? found?.mime : undefined };
   } catch (thrown) {
     const error = messageOf(thrown);
     const message = `The attachment ${name} is not in /inbox: ${error}`;

@@ -33,12 +33,12 @@ export function withEvents(options: EnvironmentOptions, emit: Emit): Environment
       onPresent &&
       (async (file) => {
         await onPresent(file);
-        const { path, name, mediaType, bytes, findings, accepted } = file;
+        const { path, name, mediaType, size, findings, accepted } = file;
         emit("present", {
           path,
           name,
           mediaType,
-          size: bytes.byteLength,
+          size,
           findings: findings.length,
           ...(accepted && { accepted }),
         });

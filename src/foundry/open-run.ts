@@ -2,12 +2,14 @@ import { resolved } from "../../persistence/effects.js";
 import { isScope, workspaceIdOf } from "../../persistence/scope.js";
 import { createWorkingEnvironment, partsOf } from "../environment/create.js";
 import { followKeeper } from "../environment/follow-keeper.js";
+import { settledLimits } from "../environment/options.js";
 import type { WorkingEnvironment } from "../environment/types.js";
 import { messageOf } from "../support/errors.js";
 import { treeOf } from "../vfs/foreign.js";
 import type { Keeper } from "../vfs/keeper.js";
 import { inMemoryFs } from "../vfs/memory.js";
 import { restore } from "../vfs/snapshot.js";
+import { lazyStates } from "../vfs/snapshot-format.js";
 import { sourceOf } from "../vfs/stored-snapshot.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Snapshot } from "../vfs/types.js";
@@ -73,7 +75,10 @@ async function fromOptions(spec: WorkbenchSpec, context: CreateContext, emit: Em
   }
   const { definitionId, agentId, conversationId } = context.assembly;
   const conversation = options.conversation ?? JSON.stringify([definitionId, agentId, conversationId]);
-  return createWorkingEnvironment({ ...withEvents(options, emit), filesystem, conversation });
+  // The tree gets its keeper later, but a lazy snapshot can only have come from a store.
+  const limits =
+    context.snapshot && lazyStates.has(context.snapshot) ? settledLimits(options.limits, true) : { ...options.limits };
+  return createWorkingEnvironment({ ...withEvents(options, emit), filesystem, limits, conversation });
 }
 
 /** One tree object that served two owners would give the first one's files to the second, and save them there. */

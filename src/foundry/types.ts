@@ -15,8 +15,8 @@ export interface ContentPart {
 export interface Upload {
   name?: string | undefined;
   mediaType?: string | undefined;
-  /** If the function fails, the model is told that this file did not arrive, and the message goes on. */
-  bytes: Uint8Array | (() => Promise<Uint8Array>);
+  /** If the function fails, the model is told that this file did not arrive, and the message goes on. A stream is never held whole. */
+  bytes: Uint8Array | (() => Promise<Uint8Array | AsyncIterable<Uint8Array>>);
 }
 
 export interface FoundryEvent {

@@ -55,40 +55,38 @@ export async function transcode(
   return Buffer.concat(pieces);
 }
 
-/** A strict decoder for a text that begins with these bytes, and the error for when it throws. */
-function decoderFor(
-  start: Uint8Array,
-  options: TextOptions,
-): [InstanceType<typeof TextDecoder>, (cause: unknown) => Error] {
-  const encoding = getBOMEncoding(start) ?? normalizeEncoding(options.encoding ?? "utf-8");
-  const examples = `such as "windows-1252", "shift_jis" or "utf-16le"`;
-  if (encoding === null) throw new RangeError(`unknown encoding "${options.encoding}": use a name ${examples}`);
-  const message = `${options.path ?? "the data"} is not valid ${encoding} text. Give the encoding option, ${examples}.`;
-  return [new TextDecoder(encoding, { fatal: true }), (cause) => new PathError(message, "not_text", { cause })];
+function* strictly(bytes: Uint8Array, options: TextOptions, keep?: Keep): Steps<string> {
+  return yield* inPieces(bytes, strictDecoder(options, bytes), keep);
 }
 
-function* strictly(bytes: Uint8Array, options: TextOptions, keep?: Keep): Steps<string> {
-  const [decoder, notText] = decoderFor(bytes, options);
-  try {
-    return yield* inPieces(bytes, decoder, keep);
-  } catch (cause) {
-    throw notText(cause);
-  }
+/** Is given a text's bytes a piece at a time, and last is called with none. */
+type PieceDecoder = (bytes?: Uint8Array) => string;
+
+/** Decodes by the byte-order mark of the text's `start`, else `encoding`, else UTF-8. Bytes that don't fit throw. */
+export function strictDecoder(options: TextOptions, start?: Uint8Array): PieceDecoder {
+  const encoding = (start && getBOMEncoding(start)) ?? normalizeEncoding(options.encoding ?? "utf-8");
+  const examples = `such as "windows-1252", "shift_jis" or "utf-16le"`;
+  if (encoding === null) throw new RangeError(`unknown encoding "${options.encoding}": use a name ${examples}`);
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  return (bytes) => {
+    try {
+      decoder ??= new TextDecoder(encoding, { fatal: true });
+      return decoder.decode(bytes, { stream: bytes !== undefined });
+    } catch (cause) {
+      const message = `${options.path ?? "the data"} is not valid ${encoding} text. Give the encoding option, ${examples}.`;
+      throw new PathError(message, "not_text", { cause });
+    }
+  };
 }
 
 /** `decodeText` for bytes that are never whole in memory. */
 export async function* decodePieces(pieces: AsyncIterable<Uint8Array>, options: TextOptions): AsyncIterable<string> {
-  let decoding: ReturnType<typeof decoderFor> | undefined;
-  const decode = (piece: Uint8Array, stream: boolean): string => {
-    decoding ??= decoderFor(piece, options);
-    try {
-      return decoding[0].decode(piece, { stream });
-    } catch (cause) {
-      throw decoding[1](cause);
-    }
-  };
-  for await (const piece of pieces) yield decode(piece, true);
-  yield decode(new Uint8Array(), false);
+  let decode: PieceDecoder | undefined;
+  for await (const piece of pieces) {
+    decode ??= strictDecoder(options, piece);
+    yield decode(piece);
+  }
+  yield decode?.() ?? "";
 }
 
 export function assertTextFile(bytes: Uint8Array, options: TextFileOptions): void {
@@ -116,20 +114,26 @@ export async function searchableText(bytes: Uint8Array): Promise<string> {
   if (encoding === null && bytes.length <= PIECE_BYTES) {
     return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
   }
-  return paced(inPieces(bytes, new TextDecoder(encoding ?? "utf-8")));
+  const decoder = new TextDecoder(encoding ?? "utf-8");
+  return paced(inPieces(bytes, (piece) => decoder.decode(piece, { stream: piece !== undefined })));
 }
 
-function* inPieces(bytes: Uint8Array, decoder: InstanceType<typeof TextDecoder>, keep: Keep = String): Steps<string> {
+function* inPieces(bytes: Uint8Array, decode: PieceDecoder, keep: Keep = String): Steps<string> {
   let text = "";
   let at = 0;
   for (; at + PIECE_BYTES < bytes.length; at += PIECE_BYTES) {
-    text += keep(decoder.decode(bytes.subarray(at, at + PIECE_BYTES), { stream: true }));
+    text += keep(decode(bytes.subarray(at, at + PIECE_BYTES)));
     yield;
   }
-  return text + keep(decoder.decode(bytes.subarray(at)));
+  return text + keep(decode(bytes.subarray(at)) + decode());
 }
 
 /** What ends a text's lines. Some Mac programs still save a carriage return alone. */
 export function newlineOf(text: string | Buffer): "\n" | "\r" {
   return text.includes("\n") || !text.includes("\r") ? "\n" : "\r";
+}
+
+/** A copy. A string that was sliced from another keeps all of that one in memory. */
+export function detached(text: string): string {
+  return text.length > PIECE_BYTES ? text : structuredClone(text);
 }

@@ -31,7 +31,11 @@ export interface Waiver {
 export interface Presentation {
   path: string;
   name: string;
+  size: number;
+  /** Asking for it throws if the file is over `limits.maxWholeFileBytes`. */
   bytes: Uint8Array;
+  /** The bytes of a file of any size, as `writeFile` and `Readable.from` take them. */
+  stream(): AsyncIterable<Uint8Array>;
   mediaType: string;
   /** The agent's line for the person, then a line for each waiver. */
   caption: string;

@@ -2,7 +2,8 @@ import * as z from "zod/mini";
 import { functionAt } from "../modules/bindings.js";
 import { JSON_RESULT } from "../runtime/wire/tokens.js";
 import { messageOf, notFound } from "../support/errors.js";
-import { lineWindow } from "../vfs/lines.js";
+import type { Content } from "../vfs/content.js";
+import { startOf, windowOf } from "../vfs/large-text.js";
 import { isUnder } from "../vfs/paths.js";
 import { findingsFor } from "./reply/deliverables.js";
 import { fitJson } from "./reply/json.js";
@@ -40,8 +41,9 @@ async function ofDirectory({ workspace }: VerbCall, path: string): Promise<Summa
 
 async function ofFile(call: VerbCall, path: string): Promise<Summary> {
   const { content } = await call.workspace.view.open(path);
-  const bytes = await content.seen().bytes(call.signal);
-  const module = call.modules.moduleFor("handles", path, bytes);
+  const isLarge = call.workspace.isLarge(content.seen());
+  const bytes = await (isLarge ? startOf(content, call.signal) : content.bytes(call.signal));
+  const module = call.modules.moduleFor(isLarge ? "handlesLarge" : "handles", path, bytes);
   let summary: Summary;
   if (module && functionAt(module.bindings, ["describe"])) {
     const { name } = module.adapter;
@@ -50,13 +52,15 @@ async function ofFile(call: VerbCall, path: string): Promise<Summary> {
       .then(
         (result) => ({ module: `env:${name}`, ...fieldsOf(result) }),
         async (error: unknown) => ({
-          ...(await ofBytes(path, bytes)),
+          ...(await ofBytes(call, path, content)),
           moduleError: `env:${name}: ${messageOf(error)}`,
         }),
       );
   } else {
-    summary = await ofBytes(path, bytes);
-    if (summary.binary)
+    summary = await ofBytes(call, path, content);
+    if (isLarge)
+      summary.note ??= `It is too large to read whole. ${call.workspace.waysToStream(path, !summary.binary)}`;
+    else if (summary.binary)
       summary.note = "No mounted module reads this format. A script can get its bytes with readBytes.";
   }
   // What isn't a deliverable is checked too, where a module knows what to look for.
@@ -73,12 +77,13 @@ function fieldsOf(result: unknown): Summary {
   return typeof value === "object" && value !== null && !Array.isArray(value) ? { ...value } : { summary: value };
 }
 
-async function ofBytes(path: string, bytes: Uint8Array): Promise<Summary> {
+async function ofBytes({ signal }: VerbCall, path: string, content: Content): Promise<Summary> {
+  const bytes = await startOf(content, signal);
   const binary = isBinary(bytes);
-  const summary = { kind: "file", bytes: bytes.byteLength, binary };
+  const summary = { kind: "file", bytes: content.size, binary };
   if (binary) return { ...summary, head: Buffer.from(bytes.subarray(0, HEAD_BYTES)).toString("hex") };
   try {
-    const window = await lineWindow(bytes, { path, first: 1, count: PREVIEW_LINES });
+    const window = await windowOf(content, { path, first: 1, count: PREVIEW_LINES, signal });
     return { ...summary, lines: window.total, preview: await quoted(window, PREVIEW_LINE_CHARACTERS) };
   } catch (error) {
     return { ...summary, note: messageOf(error) };

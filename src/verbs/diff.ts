@@ -46,9 +46,11 @@ async function ofFile(
   const { path, label, old, now } = file;
   if (!old && !now) throw notFound(path);
   if (old && (await now?.equals(old))) return `${path} is the same as in ${label}`;
-  const [before, after] = await Promise.all([(old ?? NOTHING).bytes(), (now ?? NOTHING).bytes()]);
   const size = (content: Content | null): string => (content ? formatBytes(content.size) : "no file");
   const sizes = `${size(old)} in ${label}, ${size(now)} now`;
+  if ([old, now].some((content) => content && call.workspace.isLarge(content)))
+    return `${path} differs, and is too large to compare by lines: ${sizes}`;
+  const [before, after] = await Promise.all([(old ?? NOTHING).bytes(), (now ?? NOTHING).bytes()]);
   if ([before, after].some(isBinary)) return `${path} is binary and differs: ${sizes}`;
   const hunks = await call.withAdapters(call.signal, (scope) =>
     call.modules.offload<string | null>(scope, ENGINE, "hunksBetween", [path, before, after]),

@@ -19,8 +19,9 @@ export const editFileVerb = defineVerb({
   mutates: true,
   run: ({ path, old_str, new_str }, call) =>
     call.workspace.transact({ op: "edit" }, async (session) => {
-      const bytes = await (await session.open(path)).content.bytes(call.signal);
-      assertText(call, path, bytes);
+      const file = call.workspace.whole(path, (await session.open(path)).content);
+      await assertText(call, path, file);
+      const bytes = await file.bytes(call.signal);
       if (!isUnicode(bytes))
         throw new Error(`${path} is not UTF-8. Change it in a script, with readFile(path, { encoding }) from env:fs.`);
       // UTF-8 is edited as bytes, since decoding a large file would hold up the host.

@@ -1,12 +1,15 @@
 import * as z from "zod/mini";
 import { notFound } from "../support/errors.js";
-import { mapPaced, pace } from "../support/pace.js";
+import { pace } from "../support/pace.js";
+import { detached } from "../support/text.js";
+import { Content } from "../vfs/content.js";
 import { globMatcher } from "../vfs/glob.js";
+import { startOf } from "../vfs/large-text.js";
 import { basename, isUnder } from "../vfs/paths.js";
-import { compileLineSearch, type LineSearch } from "../vfs/search-lines.js";
+import { compileLineSearch, type LineMatch, type LineSearch } from "../vfs/search-lines.js";
 import { filePaths, walk } from "../vfs/tree.js";
 import { type Budget, clipLine, head, less, lineBudget, Page, plural, share } from "./reply/budget.js";
-import { isBinary, isUnicode } from "./reply/lines.js";
+import { assertText, isBinary, isUnicode } from "./reply/lines.js";
 import { defineVerb, described, rootByDefault, type VerbCall, wholeNumber } from "./verb.js";
 
 const MAX_MATCHES = 200;
@@ -18,7 +21,9 @@ const STRETCHES_AT_ONCE = 1000;
 
 /** Text to search, and how a place in it is cited. */
 interface Haystack {
-  bytes: Uint8Array;
+  content: Content;
+  /** All of a small content. */
+  start: Uint8Array;
   place(line: number): string;
 }
 
@@ -76,8 +81,8 @@ async function searchAll(
     const haystacks = named ?? (await haystacksOf(call, path, false));
     if (!haystacks) skipped.push(path);
     for (const haystack of haystacks ?? []) {
-      if (!isAscii && !isUnicode(haystack.bytes)) legacy ??= path;
-      for (const group of await matchLines(searcher, haystack, { context, limit: most + 1 - found }, call.budget)) {
+      if (!isAscii && !isUnicode(wholeLines(haystack))) legacy ??= path;
+      for (const group of await matchLines(searcher, haystack, { context, limit: most + 1 - found }, call)) {
         if (found === most || !group.every((line) => page.add(line))) {
           const way = found === most && most < MAX_MATCHES ? "raise max_matches, or narrow" : "narrow";
           return {
@@ -117,37 +122,50 @@ async function filesToSearch({ workspace }: VerbCall, dir: string, glob: string 
 
 /** Undefined for a binary file, unless it was named and a module can give its text. */
 async function haystacksOf(call: VerbCall, path: string, named: boolean): Promise<Haystack[] | undefined> {
-  const bytes = await (await call.workspace.view.open(path)).content.bytes(call.signal);
-  if (!isBinary(bytes)) return [{ bytes, place: (line) => `${path}:${line}` }];
+  const { content } = await call.workspace.view.open(path);
+  const start = await startOf(content, call.signal);
+  if (!isBinary(start)) return [{ content, start, place: (line) => `${path}:${line}` }];
   if (!named) return undefined;
+  if (call.workspace.isLarge(content)) await assertText(call, path, content);
+  const bytes = await content.bytes(call.signal);
   const sections = await call.withAdapters(call.signal, (scope) => call.checker.text(scope, path, bytes));
   if (!sections) throw new Error(`${path} is a binary file, and no mounted module gives its text. Use describe on it.`);
   if (sections.every(({ text }) => text.trim() === ""))
     throw new Error(`${path} has no text to search: it may be a scan. Use describe on it.`);
-  return sections.map(({ where, text }) => ({ bytes: Buffer.from(text), place: () => `${path}:${where}` }));
+  return sections.map(({ where, text }) => {
+    const start = Buffer.from(text);
+    return { content: Content.owning(start), start, place: () => `${path}:${where}` };
+  });
+}
+
+/** The start of a large file may end in the middle of a character. */
+function wholeLines({ content, start }: Haystack): Uint8Array {
+  return start.length === content.size ? start : start.subarray(0, start.findLastIndex((byte) => byte < 0x80) + 1);
 }
 
 async function matchLines(
   searcher: LineSearch,
-  { bytes, place }: Haystack,
+  { content, start, place }: Haystack,
   options: { context: number; limit: number },
-  budget: Budget,
+  { budget, signal }: VerbCall,
 ): Promise<string[][]> {
-  const matches = await searcher.search(bytes, options);
-  if (matches.length === 0) return [];
-  const excerpts = await mapPaced(matches, ({ text }) => excerpt(searcher, text, budget), 1);
   // The lines around a match must leave room for it.
-  const aside = share(budget, 1 / (options.context + 1));
+  const aside = (text: string): string => detached(clipLine(text, share(budget, 1 / (options.context + 1))));
+  const matches: LineMatch[] = [];
+  for await (const match of searcher.matches(content, start, { ...options, signal })) {
+    const text = detached(await excerpt(searcher, match, budget));
+    matches.push({ line: match.line, text, before: match.before.map(aside), after: match.after.map(aside) });
+  }
   let shownUpTo = 0;
   return matches.map((match, index) => {
     const next = matches[index + 1]?.line ?? Infinity;
     const around = (texts: string[], first: number): string[] =>
       texts.flatMap((text, at) =>
-        first + at > shownUpTo && first + at < next ? [`${place(first + at)}- ${clipLine(text, aside)}`] : [],
+        first + at > shownUpTo && first + at < next ? [`${place(first + at)}- ${text}`] : [],
       );
     const lines = [
       ...around(match.before, match.line - match.before.length),
-      `${place(match.line)}: ${excerpts[index]}`,
+      `${place(match.line)}: ${match.text}`,
       ...around(match.after, match.line + 1),
     ];
     shownUpTo = match.line + match.after.length;
@@ -156,12 +174,12 @@ async function matchLines(
 }
 
 /** Of a long line, the part with the match. It is found by searching overlapping stretches as if they were lines. */
-async function excerpt(searcher: LineSearch, text: string, budget: Budget): Promise<string> {
+async function excerpt(searcher: LineSearch, { text, column = 0 }: LineMatch, budget: Budget): Promise<string> {
   const step = Math.ceil(lineBudget(budget).bytes / 8);
   if (text.length <= step * 2) return clipLine(text, budget);
   const start = await firstMatchingStretch(searcher, text, step);
-  if (start === 0 || head(text, lineBudget(budget)) === text) return clipLine(text, budget);
-  return `[from column ${start + 1}] …${clipLine(text.slice(start), budget)}`;
+  if (column + start === 0 || head(text, lineBudget(budget)) === text) return clipLine(text, budget);
+  return `[from column ${column + start + 1}] …${clipLine(text.slice(start), budget)}`;
 }
 
 async function firstMatchingStretch(searcher: LineSearch, text: string, step: number): Promise<number> {
@@ -177,9 +195,10 @@ async function firstMatchingStretch(searcher: LineSearch, text: string, step: nu
 async function skippedNote({ workspace, modules }: VerbCall, skipped: string[]): Promise<string | undefined> {
   const [first] = skipped;
   if (first === undefined) return undefined;
-  const bytes = await (await workspace.view.open(first)).content.bytes();
-  const way = modules.moduleFor("handles", first, bytes)?.adapter.text
-    ? `: to search a document, give it as path, as in ${first}`
-    : "";
+  const { content } = await workspace.view.open(first);
+  const way =
+    !workspace.isLarge(content) && modules.moduleFor("handles", first, await content.bytes())?.adapter.text
+      ? `: to search a document, give it as path, as in ${first}`
+      : "";
   return `${plural(skipped.length, "binary file")} not searched${way}`;
 }

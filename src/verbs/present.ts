@@ -2,13 +2,15 @@ import * as z from "zod/mini";
 import { messageOf } from "../support/errors.js";
 import type { Finding } from "../support/findings.js";
 import { formatBytes } from "../support/sizes.js";
+import type { Content } from "../vfs/content.js";
 import { basename, isUnder } from "../vfs/paths.js";
 import { originalsOf, provenanceOf } from "../workspace/provenance.js";
+import { tooLargeToHold } from "../workspace/whole-file.js";
 import type { Presentation } from "./context.js";
 import { less, paged, plural } from "./reply/budget.js";
 import { findingLine, reviewOf } from "./reply/deliverables.js";
 import { mediaTypeOf } from "./reply/media-types.js";
-import { defineVerb, described, pathInput, someText, type Verb } from "./verb.js";
+import { defineVerb, described, pathInput, someText, type Verb, type VerbCall } from "./verb.js";
 import { captionWith, idsOf, takesOneReason, waiversFor } from "./waivers.js";
 
 const reason = z.string().check(z.trim());
@@ -64,13 +66,12 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
         const file = {
           path,
           name,
-          bytes: await content.copy(call.signal),
           mediaType: mediaTypeOf(path),
           caption: captionWith(caption, waivers),
           ...{ findings, waivers, checked, unchecked, provenance, originals },
         };
         const accepted = [...new Set(waivers.map(({ reason }) => reason))].join("\n");
-        await deliver(accepted ? { ...file, accepted } : file);
+        await deliver(await withContent(call, accepted ? { ...file, accepted } : file, content));
       } catch (cause) {
         throw new Error(
           `${path} was not delivered: ${messageOf(cause)}. It is still in the tree; try again, or tell the user.`,
@@ -85,4 +86,27 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
       return `${done}${waivers.length > 0 ? `, with ${plural(waivers.length, "finding")} waived. Tell the user why.` : ""}${scope}`;
     },
   });
+}
+
+/** What can't be copied or may throw is not enumerable, so that a host can spread, clone or log the rest. */
+async function withContent(
+  { workspace, signal }: VerbCall,
+  file: Omit<Presentation, "size" | "bytes" | "stream">,
+  content: Content,
+): Promise<Presentation> {
+  const refuse = (): never => {
+    throw tooLargeToHold(
+      file.path,
+      content.size,
+      workspace.limits,
+      "The host's onPresent must read it with file.stream()",
+    );
+  };
+  async function* stream(): AsyncGenerator<Uint8Array> {
+    for await (const piece of content.pieces({ signal })) yield new Uint8Array(piece);
+  }
+  const bytes = workspace.isLarge(content)
+    ? { get: refuse }
+    : { value: await content.copy(signal), enumerable: true, writable: true };
+  return Object.defineProperties({ ...file, size: content.size }, { bytes, stream: { value: stream } }) as Presentation;
 }

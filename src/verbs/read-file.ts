@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
-import { type LineWindow, lineWindow } from "../vfs/lines.js";
+import { Content } from "../vfs/content.js";
+import { startOf, windowOf } from "../vfs/large-text.js";
+import type { LineWindow } from "../vfs/lines.js";
 import { head, lineBudget, Page, plural, share } from "./reply/budget.js";
 import { assertText, isBinary } from "./reply/lines.js";
 import { defineVerb, described, pathInput, type Verb, type VerbCall, wholeNumber } from "./verb.js";
@@ -30,22 +32,25 @@ export function readFileVerb(hasPages: boolean): Verb<typeof textInput | typeof 
 async function readFile(input: z.output<typeof pagedInput>, call: VerbCall): Promise<string> {
   const { path, page, start_line: first = 1, end_line: last = Infinity, start_column: column = 1 } = input;
   if (last < first) throw new Error(`end_line ${last} is before start_line ${first}.`);
-  const file = await (await call.workspace.view.open(path)).content.seen().bytes(call.signal);
-  if (page === undefined && !/^utf-?16/i.test(input.encoding ?? "")) assertText(call, path, file);
-  const { bytes, encoding, name } =
+  const { workspace, signal } = call;
+  const file = (await workspace.view.open(path)).content.seen();
+  if (page === undefined && !/^utf-?16/i.test(input.encoding ?? "")) await assertText(call, path, file);
+  const { content, encoding, name } =
     page === undefined
-      ? { bytes: file, encoding: input.encoding, name: path }
-      : { bytes: await pageText(call, path, file, page), encoding: undefined, name: `page ${page} of ${path}` };
+      ? { content: file, encoding: input.encoding, name: path }
+      : { content: await pageText(call, path, file, page), encoding: undefined, name: `page ${page} of ${path}` };
   const count = Math.min(last - first + 1, call.budget.lines);
-  const window = await lineWindow(bytes, { path, encoding, first, count });
+  const window = await windowOf(content, { path, encoding, first, count, signal });
   if (window.total === 0) return `(${name} is empty)`;
   if (first > window.total)
     throw new Error(`${name} has ${plural(window.total, "line")}, so start_line ${first} is past its end.`);
   return numbered(call, window, { first, last: Math.min(last, window.total), column });
 }
 
-async function pageText(call: VerbCall, path: string, bytes: Uint8Array, page: number): Promise<Uint8Array> {
-  if (!isBinary(bytes)) throw new Error(`${path} is text, and has no pages. Leave out page, or give start_line.`);
+async function pageText(call: VerbCall, path: string, file: Content, page: number): Promise<Content> {
+  if (!isBinary(await startOf(file, call.signal)))
+    throw new Error(`${path} is text, and has no pages. Leave out page, or give start_line.`);
+  const bytes = await call.workspace.whole(path, file).bytes(call.signal);
   const sections = await call.withAdapters(call.signal, (scope) => call.checker.text(scope, path, bytes));
   const parts = (sections ?? []).flatMap(({ where, text }) => {
     const [, number, part] = PLACE.exec(where) ?? [];
@@ -59,7 +64,7 @@ async function pageText(call: VerbCall, path: string, bytes: Uint8Array, page: n
   if (page > pages) throw new Error(`${path} has no page ${page}: its pages are 1 to ${pages}.`);
   const text = parts.flatMap((part) => (part.number === page ? [part.text] : [])).join("\n");
   if (text.trim() === "") throw new Error(`page ${page} of ${path} has no text: it may be a scan. Use describe on it.`);
-  return Buffer.from(text);
+  return Content.taking(text);
 }
 
 async function numbered(

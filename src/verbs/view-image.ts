@@ -37,7 +37,9 @@ export function viewImageVerb(vision: Vision, canRender: boolean): Verb<typeof i
     input,
     mutates: false,
     async run({ path, prompt, page = 1, sheet }, call) {
-      const file = await (await call.workspace.view.open(path)).content.seen().copy(call.signal);
+      const file = await call.workspace
+        .whole(path, (await call.workspace.view.open(path)).content.seen())
+        .copy(call.signal);
       const { bytes, caption } = await pictureOf(call, path, file, page, sheet);
       const answer = await askModel("the vision model", call.signal, (signal) =>
         vision.describe({ bytes, mediaType: imageTypeOf(bytes) ?? "image/png", prompt, signal }),

@@ -1,5 +1,5 @@
 import { eachPiece, PIECE_BYTES } from "../support/pace.js";
-import { Content, type Source } from "./content.js";
+import { Content, type LineMark, type Source } from "./content.js";
 
 /** For bytes that `extended` made, the buffer that they are the start of. Nothing else has been put in the rest. */
 const roomAfter = new WeakMap<Uint8Array, Uint8Array>();
@@ -25,16 +25,20 @@ class Joined implements Source {
       at += part.size;
     }
   }
+
+  async lineMarks(signal?: AbortSignal): Promise<readonly LineMark[]> {
+    return (await this.parts[0]?.lineMarks(signal)) ?? [];
+  }
 }
 
 /** The contents that a content is made of: itself, unless appends made it. */
-export function partsOf(content: Content): readonly Content[] {
+export function joinedParts(content: Content): readonly Content[] {
   return content.source instanceof Joined ? content.source.parts : [content];
 }
 
 /** A content with more bytes at its end. It costs what the new bytes do, whatever the size of the old. */
 export async function appended(start: Content, more: Uint8Array | Content, signal?: AbortSignal): Promise<Content> {
-  const parts = [...partsOf(start)];
+  const parts = [...joinedParts(start)];
   const last = parts.at(-1) as Content;
   const isCopied = last.size <= MOST_COPIED_BYTES && (last.held || !last.isStreamed);
   if (more instanceof Content) parts.push(more);

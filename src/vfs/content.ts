@@ -13,6 +13,14 @@ export interface Source {
   pieces(from: number, to: number, signal?: AbortSignal): AsyncIterable<Uint8Array>;
   /** The hash of all of it, if that was kept. */
   hashed?(signal?: AbortSignal): Promise<HashProgress | undefined>;
+  /** In order, as far as its lines were counted. */
+  lineMarks?(signal?: AbortSignal): Promise<readonly LineMark[]>;
+}
+
+/** How many lines have ended before an offset. */
+export interface LineMark {
+  readonly offset: number;
+  readonly lines: number;
 }
 
 interface Range {
@@ -123,6 +131,13 @@ export class Content {
     return bytes;
   }
 
+  /** A range of it as a content of its own, as far as there are bytes. */
+  section(start: number, end: number): Content {
+    return Content.streamed(Math.max(0, Math.min(end, this.size) - start), {
+      pieces: (from, to, signal) => this.pieces({ from: start + from, to: start + to, signal }),
+    });
+  }
+
   /** The shared bytes. Never change them or hand them to a caller: use `copy` for that. */
   async bytes(signal?: AbortSignal): Promise<Uint8Array> {
     const { source } = this;
@@ -175,6 +190,10 @@ export class Content {
     return this.digest;
   }
 
+  async lineMarks(signal?: AbortSignal): Promise<readonly LineMark[]> {
+    return ("pieces" in this.source && (await this.source.lineMarks?.(signal))) || [];
+  }
+
   async hashedSoFar(signal?: AbortSignal): Promise<HashProgress | undefined> {
     this.hashed ??= "pieces" in this.source ? await this.source.hashed?.(signal) : undefined;
     return this.hashed;
@@ -190,9 +209,7 @@ export class Content {
 
   private async hashInPieces(): Promise<string> {
     if (this.starts.length > 0) return (await this.hashAll()).digest();
-    const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
-    for await (const piece of this.pieces()) hash.update(piece);
-    return hash.digest("hex");
+    return hashOfPieces(this.pieces());
   }
 
   async equals(other: Content): Promise<boolean> {
@@ -207,5 +224,11 @@ export async function sha256(bytes: Uint8Array): Promise<string> {
   // Handing it to the thread pool would first copy it whole.
   const hash = crypto.createHash("sha256");
   await eachPiece(bytes, (piece) => hash.update(piece));
+  return hash.digest("hex");
+}
+
+export async function hashOfPieces(pieces: AsyncIterable<Uint8Array>): Promise<string> {
+  const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
+  for await (const piece of pieces) hash.update(piece);
   return hash.digest("hex");
 }

@@ -1,13 +1,17 @@
 import { notFound } from "../support/errors.js";
 import { assertCount } from "../support/options.js";
 import { mapPaced, pace } from "../support/pace.js";
+import type { Content } from "./content.js";
 import { globMatcher } from "./glob.js";
+import { startOf } from "./large-text.js";
 import { normalizePath, rebase } from "./paths.js";
 import { compileLineSearch } from "./search-lines.js";
 import { filesAt, type Tree } from "./tree.js";
 
 /** Files fetched together, so that a store's latency is paid once for all of them. */
 const READ_AHEAD = 16;
+/** A larger file is searched as it is, a piece at a time. */
+const MAX_REWRITTEN_BYTES = 32 * 1024 * 1024;
 const MAX_CONTEXT_LINES = 1000;
 
 export interface GrepSpec {
@@ -46,7 +50,7 @@ export async function globFiles(tree: Tree, pattern: string, path = "/"): Promis
 export async function grepFiles(
   tree: Tree,
   spec: GrepSpec,
-  searched: (path: string, bytes: Uint8Array) => Uint8Array = (_path, bytes) => bytes,
+  searched?: (path: string, bytes: Uint8Array) => Uint8Array,
 ): Promise<GrepMatch[]> {
   const { query, path = "/", glob, contextLines = 2, limit = 200 } = spec;
   assertCount("contextLines", contextLines);
@@ -62,16 +66,20 @@ export async function grepFiles(
     : globFiles(tree, glob.includes("/") ? glob : `**/${glob}`, path));
   const found: GrepMatch[] = [];
   for (let at = 0; at < files.length && found.length < limit; at += READ_AHEAD) {
-    const read = async (file: string): Promise<[string, Uint8Array]> => [
-      file,
-      await (await tree.open(file)).content.bytes(),
-    ];
-    for (const [file, bytes] of await mapPaced(files.slice(at, at + READ_AHEAD), read)) {
-      for (const { line, text, ...context } of await searcher.search(searched(file, bytes), {
-        context: contextLines,
-        limit: limit - found.length,
-      })) {
-        found.push({ path: file, line, text, ...(contextLines > 0 && { context }) });
+    const read = async (file: string): Promise<[string, Content, Uint8Array]> => {
+      const { content } = await tree.open(file);
+      return [file, content, await startOf(content)];
+    };
+    for (const [file, content, start] of await mapPaced(files.slice(at, at + READ_AHEAD), read)) {
+      const options = { context: contextLines, limit: limit - found.length };
+      const isWhole = content.size <= MAX_REWRITTEN_BYTES;
+      if (!isWhole && searched?.(file, start).length === 0) continue;
+      const matches =
+        searched && isWhole
+          ? await searcher.search(searched(file, await content.bytes()), options)
+          : searcher.matches(content, start, options);
+      for await (const { line, text, before, after } of matches) {
+        found.push({ path: file, line, text, ...(contextLines > 0 && { context: { before, after } }) });
       }
     }
   }

@@ -18,6 +18,8 @@ export interface Writer {
 
 /** Saves a tree to a store shortly after each change. */
 export interface Keeper {
+  /** False if the tree is saved as one snapshot, and so must fit in memory. */
+  readonly isInStore: boolean;
   writer: Writer | undefined;
   /** Stores a file that is about to be written, unless another writer has stored a different one at its path. */
   claim(path: string, entry: FileEntry): Promise<boolean>;

@@ -10,6 +10,8 @@ export interface LineStart {
   text: string;
   /** The characters of the line that come after `text`. */
   more: number;
+  /** Set if it is known to end otherwise than with the file's newline alone. */
+  ending?: "\r\n";
 }
 
 /** Nothing is decoded until it is asked for. */

@@ -1,10 +1,12 @@
 // Contents that are too large for memory wait on the host's disk.
 import type { FileHandle } from "node:fs/promises";
-import { PIECE_BYTES } from "../support/pace.js";
+import { eachPiece, PIECE_BYTES } from "../support/pace.js";
 import { Content, type Source } from "./content.js";
 
 /** Up to this size a content is kept in memory. */
 const HELD_BYTES = 4 * 1024 * 1024;
+/** Copying this much at once takes about as long as the event loop may be held. */
+export const COPIED_BYTES: number = 32 * 1024 * 1024;
 
 const disk = (): typeof import("node:fs/promises") => process.getBuiltinModule("node:fs/promises");
 
@@ -67,25 +69,38 @@ export class ScratchFile {
   }
 }
 
-/** A content of bytes that arrive in pieces, and that nothing changes afterwards. `check` is told each size reached. */
-export async function gathered(pieces: AsyncIterable<Uint8Array>, check?: (size: number) => void): Promise<Content> {
+/** A content of bytes that arrive in pieces, which their sender may reuse. `check` is told each size reached. */
+async function gathered(pieces: AsyncIterable<Uint8Array>, check: (size: number) => void): Promise<Content> {
   const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
   const waiting: Uint8Array[] = [];
   let [size, file] = [0, undefined as ScratchFile | undefined];
   try {
     for await (const piece of pieces) {
+      if (!(piece instanceof Uint8Array)) throw new TypeError(`a stream must give bytes, got ${typeof piece}`);
       size += piece.length;
-      check?.(size);
-      waiting.push(piece);
-      if (size <= HELD_BYTES) continue;
-      file ??= await ScratchFile.create();
-      for (const each of waiting.splice(0)) await Promise.all([file.add(each), hash.update(each)]);
+      check(size);
+      await eachPiece(piece, (part) => hash.update(part));
+      if (size <= HELD_BYTES) waiting.push(new Uint8Array(piece));
+      else {
+        file ??= await ScratchFile.create();
+        for (const each of [...waiting.splice(0), piece]) await file.add(each);
+      }
     }
   } catch (error) {
     await file?.close();
     throw error;
   }
   return file ? Content.streamed(size, file.from(0), hash.digest("hex")) : Content.copyOf(Buffer.concat(waiting));
+}
+
+/** A copy of what the host gives, which goes to the disk if it is large. */
+export async function copied(
+  given: Uint8Array | AsyncIterable<Uint8Array>,
+  check: (size: number) => void,
+): Promise<Content> {
+  if (!(given instanceof Uint8Array)) return gathered(given, check);
+  check(given.length);
+  return given.length > COPIED_BYTES ? gathered(Content.owning(given).pieces(), check) : Content.copyOf(given);
 }
 
 /** Takes over a file on the host's disk, which is then gone from its folder. */

@@ -1,5 +1,7 @@
 import { pace } from "../support/pace.js";
-import { looksBinary, newlineOf, searchableText } from "../support/text.js";
+import { detached, looksBinary, newlineOf, searchableText } from "../support/text.js";
+import type { Content } from "./content.js";
+import { type TextBlock, textBlocks } from "./large-text.js";
 import { type LineMatcher, regexMatcher } from "./line-matcher.js";
 import { literalPrefilter, type Prefilter, regexPrefilter } from "./prefilter.js";
 
@@ -12,15 +14,24 @@ const BLOCK_OVERLAP = 128;
 export interface LineMatch {
   /** From 1. */
   line: number;
-  /** The whole line, however long, without its line ending. */
+  /** The whole line, without its line ending. Of one over 32 MB it is a part, with `column` characters before it. */
   text: string;
+  column?: number;
   before: string[];
   after: string[];
 }
 
+interface SearchOptions {
+  context?: number;
+  limit?: number;
+  signal?: AbortSignal | undefined;
+}
+
 export interface LineSearch {
   /** The matching lines of a file. A binary file has none. */
-  search(bytes: Uint8Array, options?: { context?: number; limit?: number }): Promise<LineMatch[]>;
+  search(bytes: Uint8Array, options?: SearchOptions): Promise<LineMatch[]>;
+  /** The same, for a file of any size. `start` is what `startOf` gives. A match holds on to nothing but its own lines. */
+  matches(content: Content, start: Uint8Array, options: SearchOptions): AsyncIterable<LineMatch>;
 }
 
 /** Prepares a search that takes linear time. By default the pattern is plain text, in any letter case. */
@@ -35,36 +46,81 @@ export async function compileLineSearch(
   const prefilter = regex ? regexPrefilter(pattern) : literalPrefilter(pattern);
   const matches = await matcherFor(pattern, prefilter, regex, caseSensitive);
   const candidates = prefilter?.source ? new RegExp(prefilter.source, caseSensitive ? "u" : "iu") : undefined;
-  return {
-    async search(bytes, { context = 0, limit = Number.POSITIVE_INFINITY } = {}) {
-      await pace();
-      if (looksBinary(bytes)) return [];
-      const text = await searchableText(bytes);
-      const newline = newlineOf(text);
-      const found: LineMatch[] = [];
-      let line = 1;
-      let start = 0;
-      while (start < text.length && found.length < limit) {
-        const hit = candidates ? await nextCandidate(text, start, candidates) : start;
-        if (hit === -1) break;
-        let end = lineEnd(text, newline, start);
-        for (; end < hit; end = lineEnd(text, newline, start)) {
-          start = end + 1;
-          line++;
-        }
-        const candidate = lineAt(text, start, end);
-        const matched = matches(candidate);
-        if (matched === true || (matched !== false && (await matched))) {
-          found.push({ line, text: candidate, ...around(text, newline, start, end, context) });
-        }
+  const inText = async (text: string, newline: string, context: number, limit: number): Promise<LineMatch[]> => {
+    const found: LineMatch[] = [];
+    let line = 1;
+    let start = 0;
+    while (start < text.length && found.length < limit) {
+      const hit = candidates ? await nextCandidate(text, start, candidates) : start;
+      if (hit === -1) break;
+      let end = lineEnd(text, newline, start);
+      for (; end < hit; end = lineEnd(text, newline, start)) {
         start = end + 1;
         line++;
-        const turn = pace();
-        if (turn) await turn;
       }
-      return found;
+      const candidate = lineAt(text, start, end);
+      const matched = matches(candidate);
+      if (matched === true || (matched !== false && (await matched))) {
+        found.push({ line, text: candidate, ...around(text, newline, start, end, context) });
+      }
+      start = end + 1;
+      line++;
+      const turn = pace();
+      if (turn) await turn;
+    }
+    return found;
+  };
+  const search: LineSearch["search"] = async (bytes, { context = 0, limit = Number.POSITIVE_INFINITY } = {}) => {
+    await pace();
+    if (looksBinary(bytes)) return [];
+    const text = await searchableText(bytes);
+    return inText(text, newlineOf(text), context, limit);
+  };
+  return {
+    search,
+    async *matches(content, start, options) {
+      if (start.length === content.size) yield* await search(start, options);
+      else if (!looksBinary(start)) yield* inBlocks(textBlocks(content, start, options.signal), inText, options);
     },
   };
+}
+
+/** A match near the edge of a block takes its context from the blocks beside it. */
+async function* inBlocks(
+  blocks: AsyncIterable<TextBlock>,
+  inText: (text: string, newline: string, context: number, limit: number) => Promise<LineMatch[]>,
+  { context = 0, limit = Number.POSITIVE_INFINITY }: SearchOptions,
+): AsyncGenerator<LineMatch> {
+  const waiting: LineMatch[] = [];
+  let [left, passed, latest, recent] = [limit, 0, 0, [] as string[]];
+  for await (const { text, newline, column } of blocks) {
+    const first = column > 0 ? lineEnd(text, newline, 0) : -1;
+    const opening = waiting.length > 0 ? around(text, newline, 0, first, context).after : [];
+    for (const { after } of waiting) after.push(...opening.slice(0, context - after.length).map(detached));
+    for (const match of await inText(text, newline, context, left + Number(latest > passed))) {
+      const line = passed + match.line;
+      if (line === latest) continue;
+      const before = lastOf([...recent, ...match.before], context).map(detached);
+      const part = match.line === 1 && column > 0 && { column };
+      if (left-- > 0)
+        waiting.push({ line, text: detached(match.text), before, after: match.after.map(detached), ...part });
+      latest = line;
+    }
+    while (waiting[0]?.after.length === context) yield waiting.shift() as LineMatch;
+    if (left <= 0 && waiting.length === 0) return;
+    left = Math.max(0, left);
+    let end = 0;
+    for (let at = text.indexOf(newline); at !== -1; at = text.indexOf(newline, end)) {
+      end = at + 1;
+      passed++;
+    }
+    recent = lastOf([...recent, ...around(text, newline, end, text.length, context).before], context);
+  }
+  yield* waiting;
+}
+
+function lastOf(lines: string[], count: number): string[] {
+  return lines.slice(Math.max(0, lines.length - count));
 }
 
 async function matcherFor(

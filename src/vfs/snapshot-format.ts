@@ -1,5 +1,6 @@
 import { isDirectory, messageOf } from "../support/errors.js";
 import { atOnce, paced, type Steps } from "../support/pace.js";
+import { formatBytes } from "../support/sizes.js";
 import { encodeBase64, exactBase64 } from "./base64.js";
 import { type FileEntry, LOOSE_FILES, type Shelf, type SystemRecord, type TreeState } from "./changes.js";
 import { Content } from "./content.js";
@@ -11,6 +12,9 @@ import type { Snapshot } from "./types.js";
 /** What each lazy snapshot stands for. */
 export const lazyStates: WeakMap<Snapshot, TreeState> = new WeakMap();
 
+/** As base64, a little more would pass the length that a string can have. */
+const MAX_SNAPSHOT_FILE_BYTES = 383 * 1024 * 1024;
+
 /** The portable form of a captured tree. */
 export async function snapshotOf(state: TreeState): Promise<Snapshot> {
   const all = new Map([...state.files, ...(await packRecords(state))]);
@@ -18,6 +22,10 @@ export async function snapshotOf(state: TreeState): Promise<Snapshot> {
   const files: Snapshot["files"] = [];
   for (const path of [...all.keys()].sort()) {
     const { content, mtime } = all.get(path) as FileEntry;
+    if (content.size > MAX_SNAPSHOT_FILE_BYTES) {
+      const sizes = `${formatBytes(content.size)}, and a snapshot holds files of up to ${formatBytes(MAX_SNAPSHOT_FILE_BYTES)}`;
+      throw new RangeError(`${path} is ${sizes}. To copy a stored workspace of any size, use its fork.`);
+    }
     for (const dir of ancestors(path)) dirs.add(dir);
     files.push({ path, data: await encodeBase64(await content.bytes()), mtime });
   }

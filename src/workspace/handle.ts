@@ -1,3 +1,4 @@
+import { assertCount } from "../support/options.js";
 import { pace } from "../support/pace.js";
 import { Turns } from "../support/slots.js";
 import { readTextFile } from "../support/text.js";
@@ -5,12 +6,15 @@ import { Content } from "../vfs/content.js";
 import { globMatcher } from "../vfs/glob.js";
 import { childPath, normalizePath } from "../vfs/paths.js";
 import { filePaths, sortEntries, walk } from "../vfs/tree.js";
-import type { EnvFs } from "./env-fs.js";
+import type { EnvFs, FileRange } from "./env-fs.js";
 import { appendFile, copy, remove, writeFile } from "./file-operations.js";
 import type { Listing } from "./listings.js";
 import type { Reader } from "./overlay.js";
 import type { Session } from "./session.js";
 import type { Workspace } from "./workspace.js";
+
+/** A range of this size can always be read, so that streams work however low `maxWholeFileBytes` is. */
+const ANY_RANGE_BYTES = 4 * 1024 * 1024;
 
 /** Where a handle's calls go. */
 export interface Channel {
@@ -64,9 +68,12 @@ export function createHandle(workspace: Workspace, channel: () => Channel, { sha
     const target = normalizePath(path);
     return channel().change(op, (session) => work(session, target));
   };
-  const bytesAt = async (path: string, as: "bytes" | "copy"): Promise<Uint8Array> => {
+  const bytesAt = async (path: string, as: "bytes" | "copy", range?: FileRange): Promise<Uint8Array> => {
     const through = channel();
-    return through.bytes((await read(path, (tree, at) => tree.open(at))).content, as);
+    const { content } = await read(path, (tree, at) => tree.open(at));
+    const wanted = range ? sectionOf(through.shown(content), range) : content;
+    const isPiece = range && wanted.size <= ANY_RANGE_BYTES;
+    return through.bytes(isPiece ? wanted : workspace.whole(normalizePath(path), wanted), as);
   };
   const transfer = async (op: "mv" | "cp", from: string, to: string): Promise<void> =>
     change(op, from, (session, at) => copy(session, workspace.tree, at, normalizePath(to), op === "mv"));
@@ -83,7 +90,8 @@ export function createHandle(workspace: Workspace, channel: () => Channel, { sha
       const encoding = typeof options === "string" ? options : options?.encoding;
       return readTextFile(await bytesAt(path, "bytes"), { path, encoding, instead: "Use readBytes." });
     },
-    readBytes: (path) => bytesAt(path, sharesBytes ? "bytes" : "copy"),
+    readBytes: (path, range) =>
+      bytesAt(path, sharesBytes ? "bytes" : "copy", typeof range === "object" ? range : undefined),
     async writeFile(path, data) {
       const own = taken(path, data);
       await change("write", path, async (session, at) => writeFile(session, at, await Content.taking(own)));
@@ -132,6 +140,12 @@ export async function globFiles(reader: Reader, pattern: string): Promise<string
     if (matches(path)) found.push(path);
   }
   return found;
+}
+
+function sectionOf(content: Content, { start = 0, end = content.size }: FileRange): Content {
+  assertCount("start", start);
+  assertCount("end", end);
+  return content.section(start, end);
 }
 
 function asWritable(data: unknown): string | Uint8Array {

@@ -5,10 +5,13 @@ import type { Content } from "../vfs/content.js";
 import { isUnder } from "../vfs/paths.js";
 import type { Tree } from "../vfs/tree.js";
 import type { VfsEntry, VfsStat } from "../vfs/types.js";
+import type { HeldBytes } from "./held-bytes.js";
+import type { Limits } from "./limits.js";
 import type { Listing } from "./listings.js";
 import { Overlay, type Reader } from "./overlay.js";
 import { type Growth, plan } from "./plan.js";
 import type { Quota } from "./quota.js";
+import { tooLargeToHold } from "./whole-file.js";
 import { STANDARD_DIRS, type Zones } from "./zones.js";
 
 const OVER = new Error("the run that asked for this file has ended");
@@ -18,6 +21,8 @@ export interface Rules {
   tree: Tree;
   zones: Zones;
   quota: Quota;
+  limits: Limits;
+  held: HeldBytes;
   /** Adds the generated files to the stored ones. */
   withViews(stored: Reader): Reader;
   /** Throws if a file may not be written with this content. `after` is the tree with the whole change made. */
@@ -84,14 +89,14 @@ export class Session implements Reader {
 
   /** Stages all of the changes or, if a zone, rule, limit or check refuses one, none of them. */
   async change(requested: readonly FileChange[], options: ChangeOptions = {}): Promise<void> {
-    const { tree, zones, quota } = this.rules;
+    const { tree, zones, quota, held } = this.rules;
     for (const change of requested) {
       await pace();
       this.touched.add(change.path);
       zones.assertAllows(change, options);
       if (zones.readOnlyPaths.length > 0) zones.assertAllows({ ...change, path: tree.realPath(change.path) }, options);
       await tree.assertWritable(change.path, { subtree: change.op === "rm" });
-      if (change.op === "write") quota.assertFileFits(change.path, change.entry.content.size);
+      if (change.op === "write") this.assertFits(change.path, change.entry.content);
     }
     const { changes, growth, files, after } = await plan(this.stored, [...requested, ...keptDirs(requested)]);
     const total = { bytes: this.growth.bytes + growth.bytes, entries: this.growth.entries + growth.entries };
@@ -102,6 +107,9 @@ export class Session implements Reader {
     for (const change of options.vet === false ? [] : changes) {
       await pace();
       if (change.op === "write") await this.rules.vet(change.path, change.entry.content, this.rules.withViews(after));
+    }
+    for (const change of tree.findKeeper()?.isInStore ? changes : []) {
+      if (change.op === "write") await held.add(change.entry.content);
     }
     if (this.ended) throw new Error("the run that made this change has ended");
     for (const change of changes) this.stored.put(change);
@@ -117,6 +125,13 @@ export class Session implements Reader {
     this.ended = true;
     this.reads?.abort(OVER);
     return this.stored.changes();
+  }
+
+  private assertFits(path: string, { size }: Content): void {
+    const { tree, quota, limits } = this.rules;
+    quota.assertFileFits(path, size);
+    if (size <= limits.maxWholeFileBytes || (tree.keepsByReference(path) && !isUnder(path, "/scripts"))) return;
+    throw tooLargeToHold(path, size, limits, "A file in that place is held whole. Put it elsewhere, such as in /out.");
   }
 }
 

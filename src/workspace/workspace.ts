@@ -1,10 +1,12 @@
 import { pace, paced } from "../support/pace.js";
 import { Turns } from "../support/slots.js";
 import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
+import type { Content } from "../vfs/content.js";
 import type { ScriptCheck } from "../vfs/merge/contents.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Conversation } from "./conversation.js";
 import { MOUNTED } from "./file-operations.js";
+import { HeldBytes } from "./held-bytes.js";
 import { newStamp } from "./ids.js";
 import type { Limits } from "./limits.js";
 import { originChange, originsOf } from "./origins.js";
@@ -15,6 +17,7 @@ import { rebased } from "./rebase.js";
 import { followedCheckpoints, noteWork } from "./rewind.js";
 import { type Rules, Session } from "./session.js";
 import { type Step, UndoLog } from "./undo-log.js";
+import { tooLargeToHold, waysToStream } from "./whole-file.js";
 import { Zones } from "./zones.js";
 
 export interface WorkspaceOptions extends Pick<Rules, "tree" | "withViews" | "vet"> {
@@ -22,6 +25,8 @@ export interface WorkspaceOptions extends Pick<Rules, "tree" | "withViews" | "ve
   conversation: Conversation;
   parses: ScriptCheck;
   readOnlyPaths: readonly string[];
+  /** Whether a message may name `env:sql`. */
+  hasSql(): boolean;
   /** Records to keep about a file that is written, or removed (`entry` is null). */
   annotate(path: string, entry: FileEntry | null): Promise<RecordChange[]> | undefined;
 }
@@ -47,6 +52,7 @@ export class Workspace implements Rules {
   readonly parses: ScriptCheck;
   readonly zones: Zones;
   readonly quota: Quota;
+  readonly held: HeldBytes = new HeldBytes();
   readonly withViews: Rules["withViews"];
   readonly vet: Rules["vet"];
   /** The tree as the model sees it. */
@@ -54,6 +60,7 @@ export class Workspace implements Rules {
   /** How many commits have changed files. */
   mutations = 0;
   private readonly annotate: WorkspaceOptions["annotate"];
+  private readonly hasSql: () => boolean;
   private readonly turns = new Turns();
   private readonly unsubscribe: () => void;
   private log: Promise<UndoLog> | undefined;
@@ -71,6 +78,7 @@ export class Workspace implements Rules {
     this.withViews = options.withViews;
     this.vet = options.vet;
     this.annotate = options.annotate;
+    this.hasSql = options.hasSql;
     this.view = options.withViews(options.tree);
     // Another environment on this tree, or a refresh, may have brought undo steps with it.
     this.unsubscribe = options.tree.subscribe((paths) => {
@@ -97,6 +105,20 @@ export class Workspace implements Rules {
 
   isFenced(path: string): boolean {
     return !this.zones.allows(path) || this.tree.access(path) !== "write";
+  }
+
+  isLarge({ size }: Content): boolean {
+    return size > this.limits.maxWholeFileBytes;
+  }
+
+  waysToStream(path: string, mayBeText = true): string {
+    return waysToStream(path, { mayBeText, hasSql: this.hasSql() });
+  }
+
+  /** For a call that is about to hold a whole file in memory. It refuses a large one, before anything is fetched. */
+  whole(path: string, content: Content): Content {
+    if (this.isLarge(content)) throw tooLargeToHold(path, content.size, this.limits, this.waysToStream(path));
+    return content;
   }
 
   /** A session that others can overtake, for a run. End it with `commit`. */

@@ -1,6 +1,6 @@
 import { shown } from "../../src/support/arguments.js";
 import type { Finding } from "../../src/support/findings.js";
-import type { Limits } from "../../src/workspace/limits.js";
+import type { HeldLimits } from "../../src/support/held-limits.js";
 import type { Unpacked } from "../calls/unpack.js";
 import { passwordNeeded } from "../formats/damage.js";
 import type { Entry, Format, Summary } from "./api.js";
@@ -51,7 +51,7 @@ export async function list(bytes: Uint8Array, { path, encoding }: ReadCall): Pro
   return (await new Archive(bytes, path, encoding).list()).map(entryOf);
 }
 
-export async function extract(bytes: Uint8Array, call: ExtractCall, limits: Limits): Promise<Extraction> {
+export async function extract(bytes: Uint8Array, call: ExtractCall, limits: HeldLimits): Promise<Extraction> {
   const archive = new Archive(bytes, call.path, call.encoding);
   const all = await archive.list();
   const entries = await chosen(all, call);
@@ -81,14 +81,14 @@ export async function create(
 }
 
 /** Verifies as many entries as the tree could hold, and reports those that would be refused. */
-export async function check(bytes: Uint8Array, { path }: ReadCall, limits: Limits): Promise<Finding[]> {
+export async function check(bytes: Uint8Array, { path }: ReadCall, limits: HeldLimits): Promise<Finding[]> {
   const archive = new Archive(bytes, path);
   const entries = await archive.list();
   let total = 0;
-  const readable = entries.filter((entry) => !entry.encrypted && entry.bytes <= limits.maxFileBytes);
+  const readable = entries.filter((entry) => !entry.encrypted && entry.bytes <= limits.file.bytes);
   const verified = readable.filter((entry) => {
     total += entry.bytes;
-    return total <= limits.maxVfsBytes;
+    return total <= limits.total.bytes;
   });
   // Listing a tar has already read all of it.
   if (archive.format === "zip") await archive.read(verified, () => {});

@@ -1,4 +1,5 @@
 import type { AdapterContext } from "../../src/modules/types.js";
+import { heldLimits } from "../../src/support/held-limits.js";
 import { Turns } from "../../src/support/slots.js";
 import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
@@ -15,7 +16,7 @@ export async function onArchive<Result>(
   name: string,
   call: { path: string },
 ): Promise<Result> {
-  return ctx.offload(ENGINE, name, [await fs.readBytes(call.path), call, fs.limits]);
+  return ctx.offload(ENGINE, name, [await fs.readBytes(call.path), call, heldLimits(fs.limits)]);
 }
 
 async function assertNothingReplaced(fs: EnvFs, dir: string, files: readonly Unpacked[]): Promise<void> {

@@ -1,6 +1,7 @@
 import { shown } from "../../src/support/arguments.js";
+import type { HeldLimits } from "../../src/support/held-limits.js";
 import { formatBytes } from "../../src/support/sizes.js";
-import { EnvLimitError, type Limits } from "../../src/workspace/limits.js";
+import { EnvLimitError } from "../../src/workspace/limits.js";
 import { distinctNames, matching } from "../calls/unpack.js";
 import { passwordNeeded } from "../formats/damage.js";
 import type { Listed } from "./archive.js";
@@ -32,21 +33,21 @@ export async function chosen(
 }
 
 /** Throws unless the entries are safe to extract, and would fit in an empty tree. It expands nothing. */
-export function requireExtractable(entries: readonly Listed[], path: string, limits: Limits): void {
+export function requireExtractable(entries: readonly Listed[], path: string, limits: HeldLimits): void {
   for (const entry of entries) {
     const fault = faultOf(entry);
     if (fault) throw new Error(`${shown(entry.name)} in ${path} ${fault}. ${LEAVE_OUT}`);
     if (entry.encrypted) throw passwordNeeded(path);
-    if (entry.bytes > limits.maxFileBytes) {
-      const limit = `the limit for one file (maxFileBytes, ${formatBytes(limits.maxFileBytes)})`;
+    if (entry.bytes > limits.file.bytes) {
+      const limit = `the limit for one file (${limits.file.name}, ${formatBytes(limits.file.bytes)})`;
       const message = `${shown(entry.name)} in ${path} expands to ${formatBytes(entry.bytes)}, over ${limit}. ${LEAVE_OUT}`;
-      throw new EnvLimitError(message, "maxFileBytes");
+      throw new EnvLimitError(message, limits.file.name);
     }
   }
   const total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
-  if (total > limits.maxVfsBytes) {
-    const limit = `the tree's limit (maxVfsBytes, ${formatBytes(limits.maxVfsBytes)})`;
-    throw new EnvLimitError(`${path} expands to ${formatBytes(total)}, over ${limit}. ${LEAVE_OUT}`, "maxVfsBytes");
+  if (total > limits.total.bytes) {
+    const limit = `${limits.total.name === "maxVfsBytes" ? "the tree's limit" : "what one call may hold"} (${limits.total.name}, ${formatBytes(limits.total.bytes)})`;
+    throw new EnvLimitError(`${path} expands to ${formatBytes(total)}, over ${limit}. ${LEAVE_OUT}`, limits.total.name);
   }
 }
 

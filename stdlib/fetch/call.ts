@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { AdapterContext } from "../../src/modules/types.js";
 import { withSignals } from "../../src/net/abort.js";
 import { placeOf } from "../../src/net/policy.js";
+import { heldLimits } from "../../src/support/held-limits.js";
 import type { Slots } from "../../src/support/slots.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
@@ -46,10 +47,9 @@ async function assertFree(fs: EnvFs, { output, overwrite }: Call): Promise<void>
 
 async function answerTo({ settings, fs }: Client, call: Call, mask: Mask, stop: AbortController): Promise<Answer> {
   const body = await bodyOf(call, fs, settings.maxUploadBytes);
+  const { file } = heldLimits(fs.limits);
   const cap =
-    fs.limits.maxFileBytes < settings.maxResponseBytes
-      ? { name: "maxFileBytes", bytes: fs.limits.maxFileBytes }
-      : { name: "maxResponseBytes", bytes: settings.maxResponseBytes };
+    file.bytes < settings.maxResponseBytes ? file : { name: "maxResponseBytes", bytes: settings.maxResponseBytes };
   const timeoutMs = Math.min(call.timeoutMs ?? Infinity, settings.timeoutMs);
   const late = `${placeOf(call.url)} took longer than ${timeoutMs} ms (timeoutMs). It may still have acted on the request.`;
   const timer = setTimeout(() => stop.abort(new EnvLimitError(late, "timeoutMs")), timeoutMs);

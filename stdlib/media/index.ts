@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
 import { findProgram } from "../../src/support/find-program.js";
+import { heldLimits } from "../../src/support/held-limits.js";
 import { settleLimits } from "../../src/support/options.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { callEngine } from "../calls/engine-call.js";
@@ -46,7 +47,7 @@ export function media(options: MediaOptions = {}): Adapter {
   const missing = ffmpeg ? (ffprobePath ?? "ffprobe") : ffmpegPath;
 
   function call<Result>(fs: EnvFs, ctx: AdapterContext, name: string, args: unknown[]): Promise<Result> {
-    const settings = { ffmpeg, ffprobe, timeoutMs, limits: { ...fs.limits } };
+    const settings = { ffmpeg, ffprobe, timeoutMs, limits: heldLimits(fs.limits) };
     const subtitles = name === "burnSubtitles" && (args[2] as { subtitles?: unknown } | undefined)?.subtitles;
     return callEngine(fs, ctx, ENGINE, "call", [name, args, settings], [args[0], subtitles].flat());
   }

@@ -51,11 +51,11 @@ export async function frames(job: MediaJob, args: unknown[]): Promise<string[]> 
     const reached = `${Number((limit / options.fps).toFixed(1))} s of ${source.duration} s`;
     job.warnings.push(`frames stopped at the limit of ${limit}, after ${reached}. Lower fps or raise limit.`);
   }
-  let room = job.limits.maxVfsBytes;
+  let room = job.limits.total.bytes;
   for (let number = 1; number <= Math.min(limit, names.length); number++) {
     const name = `frame-${String(number).padStart(4, "0")}.png`;
     room -= (await stat(join(job.folder, name))).size;
-    if (room < 0) throw tooLarge(job, "maxVfsBytes");
+    if (room < 0) throw tooLarge(job, "total");
     job.writes.push([posix.join(dir, name), await readFile(join(job.folder, name))]);
   }
   return job.writes.map(([path]) => path);

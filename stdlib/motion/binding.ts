@@ -1,6 +1,7 @@
 import type { AdapterContext } from "../../src/modules/types.js";
+import { type HeldLimits, heldLimits } from "../../src/support/held-limits.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { EnvLimitError, type Limits } from "../../src/workspace/limits.js";
+import { EnvLimitError } from "../../src/workspace/limits.js";
 import type { Outcome } from "../calls/engine-call.js";
 import type { Rendered } from "./api.js";
 import type { Settings } from "./settings.js";
@@ -16,7 +17,7 @@ export type Files = ReadonlyMap<string, Uint8Array | null>;
 
 export interface Attempt extends Call {
   files: Files;
-  limits: Limits;
+  limits: HeldLimits;
   /** How much of `timeoutMs` the attempts before have taken. */
   spentMs: number;
 }
@@ -37,9 +38,9 @@ async function readIfThere(fs: EnvFs, path: string): Promise<Uint8Array | null> 
 
 export async function renderScene(call: Call, fs: EnvFs, ctx: AdapterContext): Promise<Rendered> {
   const files = new Map<string, Uint8Array | null>();
-  const limits = { ...fs.limits };
+  const limits = heldLimits(fs.limits);
   const started = performance.now();
-  let room = limits.maxVfsBytes;
+  let room = limits.total.bytes;
   for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
     const attempt: Attempt = { ...call, files, limits, spentMs: performance.now() - started };
     const answer = await ctx.offload<Answer>(ENGINE, "attempt", [attempt]);
@@ -54,7 +55,10 @@ export async function renderScene(call: Call, fs: EnvFs, ctx: AdapterContext): P
       files.set(path, bytes);
       room -= bytes?.length ?? 0;
       if (room < 0)
-        throw new EnvLimitError("the scene's files are over limits.maxVfsBytes. Use smaller ones.", "maxVfsBytes");
+        throw new EnvLimitError(
+          `the scene's files are over limits.${limits.total.name}. Use smaller ones.`,
+          limits.total.name,
+        );
     }
   }
   throw new RangeError(

@@ -19,11 +19,11 @@ const STANDS_STILL = "Every frame is the same. Move things with useFrame(), useT
 
 async function frameFiles(job: Job, { framesFolder, shots }: Plan): Promise<Write[]> {
   const writes: Write[] = [];
-  let room = job.limits.maxVfsBytes;
+  let room = job.limits.total.bytes;
   for (let number = 0; framesFolder && number < shots; number++) {
     const bytes = await readFile(join(job.folder, frameName(number)));
     room -= bytes.length;
-    if (room < 0) throw tooLarge(job, "maxVfsBytes");
+    if (room < 0) throw tooLarge(job, "total");
     writes.push([posix.join(framesFolder, frameName(number)), bytes]);
   }
   return writes;

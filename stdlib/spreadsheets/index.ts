@@ -1,5 +1,6 @@
 import { defineAdapter } from "../../src/modules/define-adapter.js";
 import type { Adapter, AdapterContext } from "../../src/modules/types.js";
+import { heldLimits } from "../../src/support/held-limits.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { runEngine } from "../calls/engine-call.js";
 import { inPathOrder } from "../calls/path-turns.js";
@@ -42,11 +43,11 @@ async function inputsOf(name: BindingName, [path, second, options]: unknown[], f
 }
 
 async function sourceOf(path: string, fs: EnvFs): Promise<Source> {
-  return { bytes: await fs.readBytes(path), maxFileBytes: fs.limits.maxFileBytes };
+  return { bytes: await fs.readBytes(path), maxFileBytes: heldLimits(fs.limits).file.bytes };
 }
 
 function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Api {
-  const settings = { cacheCells, maxFileBytes: fs.limits.maxFileBytes };
+  const settings = { cacheCells, maxFileBytes: heldLimits(fs.limits).file.bytes };
   const bind =
     <Result>(name: BindingName) =>
     (...args: unknown[]): Promise<Result> =>

@@ -27,13 +27,14 @@ test("bytes pass through pipes unchanged, and text can't drive the terminal", as
   expect(await ok("call", "read_file", '{"path":"/out/a.txt"}')).toContain("one\\x1b[2Jtwo");
 });
 
-test("a file over the limit is refused, and --limit lets it in", async () => {
+test("a file over --limit is refused, and a large one goes in and comes out by default", async () => {
   const { run, ok } = shell({ "big.bin": Buffer.alloc(32 * 2 ** 20 + 1) });
-  expect(await run("put", "big.bin")).toMatchObject({
+  expect(await run("put", "big.bin", "--limit", "maxFileBytes=1000")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("--limit maxFileBytes="),
   });
-  expect(await ok("put", "big.bin", "--limit", "maxFileBytes=40000000")).toContain("put /inbox/big.bin");
+  expect(await ok("put", "big.bin")).toContain("put /inbox/big.bin");
+  expect(await ok("get", "/inbox/big.bin", "copy.bin")).toContain("(32 MB)");
 });
 
 test.each([

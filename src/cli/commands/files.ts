@@ -1,15 +1,16 @@
-import { existsSync, statSync } from "node:fs";
+import { createReadStream, existsSync, statSync } from "node:fs";
 import * as host from "node:path";
 import type { Command } from "commander";
 import type { Vfs } from "foundry-workbench";
 import { notFound } from "../../support/errors.js";
 import { mapPaced } from "../../support/pace.js";
 import { formatBytes } from "../../support/sizes.js";
+import { treeOf } from "../../vfs/foreign.js";
 import { basename, childPath, normalizePath } from "../../vfs/paths.js";
 import type { VfsStat } from "../../vfs/types.js";
 import { addLimitOption, type LimitOptions, withEnvironment } from "../environment.js";
 import { UsageError } from "../exit.js";
-import { assertIsFile, readHostFile, STANDARD_STREAM, writeHostFile } from "../host-files.js";
+import { assertIsFile, STANDARD_STREAM, writeHostFile } from "../host-files.js";
 import { action, columns, type Outcome, progress, timeOf } from "../output.js";
 import { type StoreOptions, withStoredWorkspace } from "../store.js";
 import { wholeNumber } from "../values.js";
@@ -47,7 +48,7 @@ async function put(options: StoreOptions & LimitOptions, file: string, given: st
   if (!isPiped) await assertIsFile(file);
   else if (given.endsWith("/")) throw new UsageError("standard input has no name, so give one: put - /inbox/data.csv");
   // A path lets the size be checked before anything is read.
-  const source = isPiped || !statSync(file).isFile() ? await readHostFile(file) : file;
+  const source = isPiped ? process.stdin : statSync(file).isFile() ? file : createReadStream(file);
   return withEnvironment(options, {}, async (env, workspace) => {
     const isFolder = !isPiped && (given.endsWith("/") || (await env.fs.stat(place))?.kind === "dir");
     const path = isFolder ? childPath(place, host.basename(file)) : place;
@@ -81,14 +82,14 @@ function targetOf(path: string, given = "."): string {
 }
 
 async function get(options: ReadOptions, path: string, given: string | undefined): Promise<Outcome | undefined> {
-  const bytes = await withTree(options, (tree) => {
+  return withTree(options, async (tree) => {
     progress(`getting ${path}`);
-    return tree.read(path);
+    const { content } = await treeOf(tree).open(normalizePath(path));
+    const file = targetOf(normalizePath(path), given);
+    await writeHostFile(file, content.pieces());
+    if (file === STANDARD_STREAM) return undefined;
+    return { json: { path, file, size: content.size }, text: `wrote ${file} (${formatBytes(content.size)})` };
   });
-  const file = targetOf(normalizePath(path), given);
-  await writeHostFile(file, bytes);
-  if (file === STANDARD_STREAM) return undefined;
-  return { json: { path, file, size: bytes.length }, text: `wrote ${file} (${formatBytes(bytes.length)})` };
 }
 
 /** The files at or under a path, and the directories that are empty. */

@@ -3,7 +3,7 @@ import { formatBytes } from "../../support/sizes.js";
 import { assertTextFile, decodeText } from "../../support/text.js";
 import { encodeBase64, exactBase64 } from "../../vfs/base64.js";
 import { type GrepSpec, globFiles, grepFiles } from "../../vfs/find.js";
-import { lineWindow } from "../../vfs/lines.js";
+import { startOf, windowOf } from "../../vfs/large-text.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
 import { normalizePath } from "../../vfs/paths.js";
 import { copyPath, movePath } from "../../vfs/transfer.js";
@@ -34,12 +34,13 @@ const read: FnDefinition<{ path: string; encoding?: string; offset?: number; lim
         (await tree.stat(path))?.size ?? 0,
         `Read some lines with offset and limit, or use ${namespace}.grep.`,
       );
-    const bytes = await (await tree.open(normalizePath(path))).content.seen().bytes();
-    if (encoding === "base64") return encodeBase64(bytes);
+    const content = (await tree.open(normalizePath(path))).content.seen();
+    if (encoding === "base64") return encodeBase64(await content.bytes());
+    const bytes = await (isSliced ? startOf(content) : content.bytes());
     assertTextFile(bytes, { path, encoding, instead: 'Pass encoding: "base64" to get its bytes.' });
     if (!isSliced) return decodeText(bytes, { path, encoding });
     const lines = await (
-      await lineWindow(bytes, { path, encoding, first: offset ?? 1, count: limit ?? Infinity })
+      await windowOf(content, { path, encoding, first: offset ?? 1, count: limit ?? Infinity })
     ).text();
     assertFits(Buffer.byteLength(lines), "Give a smaller limit.");
     return lines;

@@ -1,5 +1,6 @@
 import { codeOf } from "../../support/errors.js";
 import { assertCount, assertKeys } from "../../support/options.js";
+import { startOf } from "../../vfs/large-text.js";
 import type { Capabilities } from "../../vfs/meta/capabilities.js";
 import { DEFAULT_SEARCH_LIMIT, NO_LIMIT } from "../../vfs/meta/search-options.js";
 import type { SearchHit, SearchMethods } from "../../vfs/meta/types.js";
@@ -40,7 +41,7 @@ function searchMethods(scope: Scope): ResourceSearch {
       const hits: SearchHit[] = [];
       for (const hit of await tree.searchSemantic(query, { ...where, limit: NO_LIMIT })) {
         if (hits.length >= limit) break;
-        const type = contentTypeOf(hit.path, await (await tree.open(hit.path)).content.bytes());
+        const type = contentTypeOf(hit.path, await startOf((await tree.open(hit.path)).content));
         if (type && contentTypes.includes(type)) hits.push(hit);
       }
       return hits;

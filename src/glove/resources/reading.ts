@@ -1,12 +1,14 @@
 import { notFound } from "../../support/errors.js";
 import { assertCount } from "../../support/options.js";
 import { mapPaced } from "../../support/pace.js";
+import { formatBytes } from "../../support/sizes.js";
 import { globFiles, grepFiles } from "../../vfs/find.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
 import { newRecord } from "../../vfs/meta/record.js";
 import type { FileMeta } from "../../vfs/meta/types.js";
 import { basename, childPath } from "../../vfs/paths.js";
 import { filesAt, type Tree } from "../../vfs/tree.js";
+import { DEFAULT_LIMITS } from "../../workspace/limits.js";
 import { contentTypeOf, decodeBody, linesOf, searchedText } from "./body.js";
 import type { Scope } from "./scope.js";
 import type { ResourceBody, ResourceEntry, ResourceStat, Resources } from "./types.js";
@@ -57,7 +59,13 @@ export function readingMethods(scope: Scope): Reading {
 }
 
 export async function bodyOf(tree: Tree, path: string): Promise<ResourceBody> {
-  return decodeBody(path, await (await tree.open(path)).content.seen().bytes());
+  const { content } = await tree.open(path);
+  if (content.size > DEFAULT_LIMITS.maxWholeFileBytes) {
+    throw new RangeError(
+      `${path} is ${formatBytes(content.size)}, too large to read as a resource. Search it with grep.`,
+    );
+  }
+  return decodeBody(path, await content.seen().bytes());
 }
 
 async function metaOf(tree: Tree, path: string, mtime: number): Promise<FileMeta> {

@@ -1,4 +1,5 @@
 import type { FileToRead, TieOut, TieOutRequest } from "../../support/findings.js";
+import { heldLimits } from "../../support/held-limits.js";
 import { formatBytes } from "../../support/sizes.js";
 import type { Content } from "../../vfs/content.js";
 import type { Original } from "../../workspace/originals.js";
@@ -64,7 +65,7 @@ export class FigureChecker {
     const size = [...(byHand?.files ?? inputs).values()].reduce((sum, each) => sum + each.size, 0);
     const isTooMuch = size > MAX_INPUT_BYTES || byHand?.isAll === false;
     const request: TieOutRequest = {
-      ...{ file: { path, bytes }, scripts, charts, maxFileBytes: workspace.limits.maxFileBytes },
+      ...{ file: { path, bytes }, scripts, charts, maxFileBytes: heldLimits(workspace.limits).file.bytes },
       originals: await this.opened(scope, new Map(olds)),
       inputs: isTooMuch ? [] : await this.opened(scope, byHand?.files ?? inputs),
       others: isBrought || isTooMuch || byHand ? [] : undefined,

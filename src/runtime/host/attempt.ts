@@ -1,3 +1,4 @@
+import { heldLimits } from "../../support/held-limits.js";
 import { MAX_TIMER_MS } from "../../support/options.js";
 import { formatBytes } from "../../support/sizes.js";
 import { TimeLimit } from "../../support/time-limit.js";
@@ -49,7 +50,7 @@ export class Attempt implements Tenant, LinkHandler {
   constructor(runner: RunnerProcess, request: RunRequest, options: RunnerOptions, onStart: () => void) {
     const { entry, maxOutputBytes, host, signal } = request;
     const args = JSON.stringify(request.args) ?? "{}";
-    const maxCallBytes = Math.max(MIN_CALL_BYTES, 2 * host.fs.limits.maxFileBytes);
+    const maxCallBytes = Math.max(MIN_CALL_BYTES, 2 * heldLimits(host.fs.limits).file.bytes);
     this.result = new Promise((resolve) => {
       this.#resolve = resolve;
     });

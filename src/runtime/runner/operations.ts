@@ -49,7 +49,7 @@ export function createOperations(
       if (bytes <= maxCallBytes) return channel.call(parts, bytes);
       throw new RangeError(
         `one call can carry at most ${formatBytes(maxCallBytes)}, and a file at most limits.maxFileBytes, ` +
-          `but this is ${formatBytes(bytes)}. Split the data.`,
+          `but this is ${formatBytes(bytes)}. Split the data, or write it in parts with appendFile.`,
       );
     },
     await: (id) => channel.awaitReply(id),

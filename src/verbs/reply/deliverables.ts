@@ -1,5 +1,6 @@
 import { messageOf } from "../../support/errors.js";
 import type { Finding, TieOut } from "../../support/findings.js";
+import { formatBytes } from "../../support/sizes.js";
 import type { Content } from "../../vfs/content.js";
 import { isUnder } from "../../vfs/paths.js";
 import { originalsOf } from "../../workspace/provenance.js";
@@ -17,7 +18,13 @@ const UNREADABLE = /^(wont-open|empty|unchecked|invalid-package)$/;
 
 /** Everything that speaks against handing a file over: its own faults, its figures, and inputs that have changed since. */
 export async function reviewOf(call: VerbCall, path: string, content: Content): Promise<TieOut> {
-  const originals = await originalsOf(call.workspace.tree, path);
+  const { workspace } = call;
+  if (workspace.isLarge(content)) {
+    const stale = await staleFinding(new StalenessCheck(workspace), path);
+    const why = `since it is over ${formatBytes(workspace.limits.maxWholeFileBytes)}`;
+    return { findings: stale ? [stale] : [], checked: [], unchecked: [`its form and its figures, ${why}`] };
+  }
+  const originals = (await originalsOf(workspace.tree, path)).filter((each) => !workspace.isLarge(each.content));
   const own = await call
     .withAdapters(call.signal, (scope) => call.checker.findings(scope, path, content, originals))
     .catch((error: unknown): Finding[] => {

@@ -3,10 +3,12 @@ import { hasBytes } from "../../modules/file-match.js";
 import type { Adapter } from "../../modules/types.js";
 import { PathError } from "../../support/errors.js";
 import { looksBinary } from "../../support/text.js";
+import type { Content } from "../../vfs/content.js";
+import { startOf } from "../../vfs/large-text.js";
 import { isMarkedUtf16, type LineWindow } from "../../vfs/lines.js";
 import { extname } from "../../vfs/paths.js";
 import { clip } from "../../workspace/run-log.js";
-import type { VerbContext } from "../context.js";
+import type { VerbCall } from "../verb.js";
 
 /** The documents whose text comes by page or slide. */
 const PAGED = [".pdf", ".pptx"];
@@ -16,9 +18,16 @@ export function readsPages({ handles, text }: Adapter): boolean {
 }
 
 /** Throws for a binary file, naming what does read it. */
-export function assertText({ modules }: VerbContext, path: string, bytes: Uint8Array): void {
-  if (!isBinary(bytes)) return;
-  const adapter = modules.moduleFor("handles", path, bytes)?.adapter;
+export async function assertText(
+  { modules, workspace, signal }: VerbCall,
+  path: string,
+  content: Content,
+): Promise<void> {
+  const start = await startOf(content, signal);
+  if (!isBinary(start)) return;
+  if (workspace.isLarge(content))
+    throw new PathError(`${path} is a binary file, not text. ${workspace.waysToStream(path, false)}`, "not_text");
+  const adapter = modules.moduleFor("handles", path, await content.bytes(signal))?.adapter;
   const hasPages = adapter && readsPages(adapter) && PAGED.includes(extname(path).toLowerCase());
   const ways = [
     `Call describe ${JSON.stringify({ path })}`,

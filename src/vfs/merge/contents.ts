@@ -1,9 +1,9 @@
 import { codeOf } from "../../support/errors.js";
 import { appended } from "../append.js";
 import { Content, EDGE_BYTES } from "../content.js";
+import { LINE_FEED } from "../large-text.js";
 import { isUnder } from "../paths.js";
 
-const LINE_FEED = 0x0a;
 /** Merging holds each version as lines, in several times its size. Appends have no such limit. */
 const MAX_MERGED_BYTES = 16 * 1024 * 1024;
 /** Whether two appends are to text is judged from this much of each file and of what was added. */
@@ -63,7 +63,7 @@ async function beginsWith(content: Content, start: Content | null): Promise<bool
   if (!start) return true;
   const hash = await start.hash();
   if (content.starts.includes(hash)) return true;
-  return (await sectionOf(content, 0, start.size).hash().catch(unlessLost)) === hash;
+  return (await content.section(0, start.size).hash().catch(unlessLost)) === hash;
 }
 
 /** Their version, and then what ours added. A tail that began a line after the base begins one here too. */
@@ -79,16 +79,10 @@ async function withTail({ base, theirs, ours }: Versions): Promise<Content | nul
   if (!start || !ourStart || !end || !oldEnd || !added) return null;
   const endsLine = (bytes: Buffer): boolean => bytes.length === 0 || bytes.at(-1) === LINE_FEED;
   const gap = endsLine(oldEnd) && !endsLine(end) ? (oldEnd.at(-2) === 0x0d ? "\r\n" : "\n") : "";
-  const tail = added.length < PROBED_BYTES ? added : sectionOf(ours, from, ours.size);
+  const tail = added.length < PROBED_BYTES ? added : ours.section(from, ours.size);
   const merged = await appended(await appended(theirs, Buffer.from(gap)), tail);
   merged.appendedFrom = undefined;
   return merged;
-}
-
-function sectionOf(content: Content, start: number, end: number): Content {
-  return Content.streamed(end - start, {
-    pieces: (from, to, signal) => content.pieces({ from: start + from, to: start + to, signal }),
-  });
 }
 
 async function isStillJson(merged: Content, sides: readonly Content[]): Promise<boolean> {

@@ -1,14 +1,15 @@
 import { mkdtemp, readFile, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { HeldLimits } from "../../../src/support/held-limits.js";
 import { formatBytes } from "../../../src/support/sizes.js";
-import { EnvLimitError, type Limits } from "../../../src/workspace/limits.js";
+import { EnvLimitError } from "../../../src/workspace/limits.js";
 import { type ProgramResult, runProgram } from "../run.js";
 
 export interface JobSettings {
   ffmpeg: string;
   timeoutMs: number;
-  limits: Pick<Limits, "maxFileBytes" | "maxVfsBytes">;
+  limits: HeldLimits;
 }
 
 /** One call's work, in a folder of its own. Every file there has a name that we chose. */
@@ -62,8 +63,11 @@ export async function ffmpeg(job: Job, args: readonly string[]): Promise<string>
 }
 
 export function tooLarge(job: Job, limit: keyof Job["limits"]): Error {
-  const size = formatBytes(job.limits[limit]);
-  return new EnvLimitError(`the result would be over ${size} (limits.${limit}). Make it shorter or smaller.`, limit);
+  const { name, bytes } = job.limits[limit];
+  return new EnvLimitError(
+    `the result would be over ${formatBytes(bytes)} (limits.${name}). Make it shorter or smaller.`,
+    name,
+  );
 }
 
 export interface Made {
@@ -74,12 +78,12 @@ export interface Made {
 
 /** Has ffmpeg write one file, the same each time, and stops it when that outgrows the tree's limit. */
 export async function makeFile(job: Job, args: readonly string[], extension: string): Promise<Made> {
-  const { maxFileBytes } = job.limits;
+  const maxFileBytes = job.limits.file.bytes;
   const name = `output.${extension}`;
   const cap = Number.isSafeInteger(maxFileBytes + 1) ? ["-fs", `${maxFileBytes + 1}`] : [];
   const log = await ffmpeg(job, [...args, "-fflags", "+bitexact", "-flags", "+bitexact", ...cap, name]);
   const path = join(job.folder, name);
   const { size } = await stat(path).catch(() => ({ size: 0 }));
-  if (size > maxFileBytes) throw tooLarge(job, "maxFileBytes");
+  if (size > maxFileBytes) throw tooLarge(job, "file");
   return { bytes: size ? await readFile(path) : new Uint8Array(), log };
 }

@@ -55,28 +55,56 @@ const storedGrep = {
 const MESSAGES = 2000;
 const LINE_BYTES = 200;
 
+const line = () =>
+  `${randomBytes(LINE_BYTES / 2)
+    .toString("hex")
+    .slice(1)}\n`;
+const append = (dir, path) => message(dir, "write_file", { path, content: line(), append: true });
+
 const growingLog = {
-  title:
-    "The most requests of 2,000 messages that each add to a log (message 2,000 may move twice the bytes of message 20)",
+  title: "The most requests of 2,000 messages that each add to a log (the last may move twice the bytes of message 20)",
+  scales: true,
   unit: "requests",
   target: { most: 40 },
-  answer: () => `appended to /memory/log.md (${((MESSAGES * LINE_BYTES) / KB).toFixed(1)} KB)`,
-  async ours({ dir }) {
+  answer: (scale) => `appended to /memory/log.md (${scale > 1 ? "3.8 MB" : "390.6 KB"})`,
+  async ours({ dir, scale }) {
     const costs = [];
-    for (const _ of range(MESSAGES)) {
-      const content = `${randomBytes(LINE_BYTES)
-        .toString("hex")
-        .slice(0, LINE_BYTES - 1)}\n`;
-      costs.push(await message(dir, "write_file", { path: "/memory/log.md", content, append: true }));
-    }
+    for (const _ of range(MESSAGES * scale)) costs.push(await append(dir, "/memory/log.md"));
     const [early, late] = [costs[19], costs.at(-1)];
+    const mean = (some) => Math.round(some.reduce((sum, { bytes }) => sum + bytes, 0) / some.length / KB);
     return {
       value: Math.max(...costs.map(({ requests }) => requests)),
       answer: late.reply,
-      detail: `message 20 moves ${Math.round(early.bytes / KB)} KB, and message 2,000 ${Math.round(late.bytes / KB)} KB`,
+      detail:
+        `message 20 moves ${mean([early])} KB, and the last ${mean([late])} KB; ` +
+        `with collection, the first 200 move ${mean(costs.slice(0, 200))} KB each, and the last 200 ${mean(costs.slice(-200))} KB`,
       ...(late.bytes > 2 * early.bytes && { missed: "the bytes" }),
     };
   },
 };
 
-export const STORED_ROWS = { storedGrep, growingLog };
+/** The file is random, so that compression plays no part. */
+const tenAppends = {
+  title: "Ten small appends to a stored 20 MB file",
+  scales: true,
+  unit: "MB stored",
+  target: { most: 3 },
+  answer: (scale) => scale * 20 * MB + 10 * LINE_BYTES,
+  async ours({ dir, scale }) {
+    const { directoryStore, openWorkspace } = await import("foundry-workbench/persistence");
+    const stored = async () => (await directoryStore(dir).list("")).reduce((sum, { size }) => sum + size, 0);
+    const workspace = await openWorkspace(directoryStore(dir), "w");
+    await workspace.fs.write("/inbox/big.log", randomBytes(scale * 20 * MB).fill("text", 0, 4));
+    await workspace.close();
+    const before = await stored();
+    let moved = 0;
+    for (const _ of range(10)) moved += (await append(dir, "/inbox/big.log")).bytes;
+    return {
+      value: ((await stored()) - before) / MB,
+      answer: (await (await openWorkspace(directoryStore(dir), "w")).fs.stat("/inbox/big.log")).size,
+      detail: `each message moves ${Math.round(moved / 10 / KB)} KB`,
+    };
+  },
+};
+
+export const STORED_ROWS = { storedGrep, growingLog, tenAppends };

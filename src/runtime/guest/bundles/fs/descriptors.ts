@@ -4,14 +4,14 @@ import type { Stats } from "./entries.js";
 import { systemError } from "./errors.js";
 import { appendFile, readBytes, writeFile } from "./files.js";
 import { treePath } from "./paths.js";
+import { READ_BYTES, readRange } from "./pieces.js";
 
 interface OpenFile {
   path: string;
   flags: string;
   position: number;
-  /** What was last read, so that reading in pieces fetches the file once. */
-  cached?: Uint8Array | undefined;
-  cachedVersion?: string;
+  /** What was last fetched, so that reading in small pieces makes few calls. */
+  cached?: { start: number; end: number; version: string; bytes: Uint8Array } | undefined;
 }
 
 type Position = number | null | undefined;
@@ -65,10 +65,15 @@ export function read(descriptor: number, buffer: Uint8Array, ...rest: unknown[])
   const file = opened(descriptor, "read", /[r+]/);
   const { view, position } = span(asBytes(buffer, "the buffer"), rest);
   const version = JSON.stringify(stat(file.path));
-  if (!file.cached || file.cachedVersion !== version) file.cached = readBytes(file.path);
-  file.cachedVersion = version;
   const start = position ?? file.position;
-  const piece = file.cached.subarray(start, start + view.length);
+  let { cached } = file;
+  const isThere = cached && start >= cached.start && start + view.length <= cached.end;
+  if (!cached || !isThere || cached.version !== version) {
+    const end = start + Math.max(view.length, READ_BYTES);
+    cached = { start, end, version, bytes: readRange(file.path, start, end) };
+  }
+  file.cached = cached;
+  const piece = cached.bytes.subarray(start - cached.start, start - cached.start + view.length);
   view.set(piece);
   if (position == null) file.position += piece.length;
   return piece.length;

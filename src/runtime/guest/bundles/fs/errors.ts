@@ -2,6 +2,7 @@ const SYSTEM_ERRORS = {
   EACCES: [-13, "permission denied"],
   EBADF: [-9, "bad file descriptor"],
   EEXIST: [-17, "file already exists"],
+  EFBIG: [-27, "file too large"],
   EINVAL: [-22, "invalid argument"],
   EISDIR: [-21, "illegal operation on a directory"],
   ENOENT: [-2, "no such file or directory"],
@@ -31,7 +32,9 @@ export function systemError(code: SystemCode, syscall: string, path: string, det
 /** An error of the tree as Node would give it. The tree's words are kept where they say more than Node's. */
 export function asSystemError(error: unknown, syscall: string, path: string): unknown {
   const { code, name, message } = error as NodeJS.ErrnoException;
-  const systemCode = TREE_ERRORS.get(code) ?? TREE_ERRORS.get(name);
+  const systemCode = message?.includes("(maxWholeFileBytes,")
+    ? "EFBIG"
+    : (TREE_ERRORS.get(code) ?? TREE_ERRORS.get(name));
   if (!systemCode) return error;
   return systemError(systemCode, syscall, path, message === `no such file or directory: ${path}` ? "" : message);
 }

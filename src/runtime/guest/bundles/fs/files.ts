@@ -1,8 +1,8 @@
-import { fileText } from "../decode.js";
 import { tree, treeSync } from "../host.js";
 import { asBuffer, asBytes, encodingOf, isUtf8Label } from "../values.js";
 import { asSystemError, attempt, systemError } from "./errors.js";
 import { treePath } from "./paths.js";
+import { pieceDecoder } from "./pieces.js";
 
 type Options = string | { encoding?: string | null; flag?: string } | null;
 
@@ -14,11 +14,16 @@ export function readBytes(path: string): Uint8Array {
 }
 
 export function decoded(bytes: Uint8Array, path: string, options?: Options): Buffer | string {
+  return decoderFor(path, options)(bytes, true);
+}
+
+/** For a file's bytes in turn. Each piece but the last must be a multiple of three bytes, for the sake of base64. */
+export function decoderFor(path: string, options?: Options): (bytes: Uint8Array, isLast: boolean) => Buffer | string {
   const encoding = encodingOf(options);
-  if (encoding === undefined || encoding === "buffer") return asBuffer(bytes);
-  if (BYTE_ENCODINGS.test(encoding)) return asBuffer(bytes).toString(encoding as BufferEncoding);
+  if (encoding === undefined || encoding === "buffer") return (bytes) => asBuffer(bytes);
+  if (BYTE_ENCODINGS.test(encoding)) return (bytes) => asBuffer(bytes).toString(encoding as BufferEncoding);
   const label = encoding.replace(/^(utf16le|ucs-?2)$/i, "utf-16le");
-  return fileText(bytes, { path, encoding: label, instead: "Leave out the encoding to get a Buffer." });
+  return pieceDecoder({ path, encoding: label, instead: "Leave out the encoding to get a Buffer." });
 }
 
 export function readFile(file: unknown, options?: Options): Buffer | string {

@@ -1,7 +1,8 @@
 import type { Readable, Writable } from "node:stream";
 import { asBuffer, encodingOf, withCallback } from "../values.js";
-import { appendFile, decoded, readBytes, writeFile } from "./files.js";
+import { appendFile, decoderFor, writeFile } from "./files.js";
 import { treePath } from "./paths.js";
+import { READ_BYTES, readRange } from "./pieces.js";
 
 interface Options {
   encoding?: string;
@@ -21,20 +22,32 @@ export function createReadStream(file: unknown, options?: string | Options): Rea
   const path = treePath(file);
   const { start = 0, end = Number.POSITIVE_INFINITY, highWaterMark = CHUNK_SIZE } = settled(options);
   const encoding = encodingOf(options);
+  const decode = decoderFor(path, encoding);
   let content: Buffer | string = "";
-  let at = 0;
+  let [at, isLast] = [0, false];
   const load = (): void => {
-    const bytes = readBytes(path).subarray(start, end + 1);
-    content = decoded(bytes, path, encoding);
-    stream.bytesRead = bytes.length;
+    const from = start + stream.bytesRead;
+    const bytes = readRange(path, from, Math.min(from + READ_BYTES, end + 1));
+    isLast = bytes.length < READ_BYTES;
+    [content, at] = [decode(bytes, isLast), 0];
+    stream.bytesRead += bytes.length;
+  };
+  const open = (): void => {
+    load();
     queueMicrotask(() => announceOpen(stream));
   };
   const readable = new (streams().Readable)({
     highWaterMark,
-    // The text is decoded whole, by the same rules as readFile, so the stream has only to pass strings on.
+    // The text is decoded by the same rules as readFile, so the stream has only to pass strings on.
     ...(encoding && { encoding: "utf8" }),
-    construct: (done) => withCallback(load)(done),
+    construct: (done) => withCallback(open)(done),
     read(): void {
+      try {
+        while (at >= content.length && !isLast) load();
+      } catch (error) {
+        this.destroy(error as Error);
+        return;
+      }
       const from = at;
       at += highWaterMark;
       if (from >= content.length) this.push(null);
@@ -54,9 +67,10 @@ export function createWriteStream(file: unknown, options?: string | Options): Wr
   const path = treePath(file);
   const { flags = "w", highWaterMark = CHUNK_SIZE } = settled(options);
   let pending: Buffer[] = [];
-  let scheduled = false;
+  let [scheduled, flushed] = [false, 0];
   const flush = (): void => {
     const chunks = pending;
+    flushed = stream.bytesWritten;
     pending = [];
     if (chunks.length > 0) appendFile(path, Buffer.concat(chunks));
   };
@@ -78,7 +92,8 @@ export function createWriteStream(file: unknown, options?: string | Options): Wr
       stream.bytesWritten += chunk.length;
       if (!scheduled) setImmediate(flushLater);
       scheduled = true;
-      done();
+      if (stream.bytesWritten - flushed < READ_BYTES) done();
+      else withCallback(flush)(done);
     },
     final: (done) => withCallback(flush)(done),
   });

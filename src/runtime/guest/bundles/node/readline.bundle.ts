@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { Readable } from "node:stream";
-import { fileText } from "../decode.js";
+import { pieceDecoder, READ_BYTES } from "../fs/pieces.js";
 import { lines, wrongType } from "../values.js";
 
 /** The lines of a stream, by `for await` or by `line` events. */
@@ -25,10 +25,12 @@ class Interface extends EventEmitter {
   async *[Symbol.asyncIterator](): AsyncGenerator<string> {
     this.#started = true;
     try {
-      for (const line of await linesOf(this.#input)) {
-        if (this.#closed) return;
-        this.emit("line", line);
-        yield line;
+      for await (const some of linesOf(this.#input)) {
+        for (const line of some) {
+          if (this.#closed) return;
+          this.emit("line", line);
+          yield line;
+        }
       }
     } finally {
       this.close();
@@ -42,14 +44,29 @@ class Interface extends EventEmitter {
   }
 }
 
-/** Bytes are decoded whole, by the same rules as `readFile`. */
-async function linesOf(input: Readable): Promise<string[]> {
-  const chunks: Array<string | Buffer> = [];
-  for await (const chunk of input) chunks.push(chunk);
+/** A few megabytes of lines at a time. Bytes are decoded by the same rules as `readFile`. */
+async function* linesOf(input: Readable): AsyncGenerator<string[]> {
   const path = String(Reflect.get(input, "path") ?? "the input");
-  const instead = "Read it in chunks, without readline.";
-  const isText = chunks.every((chunk) => typeof chunk === "string");
-  return lines(isText ? chunks.join("") : fileText(Buffer.concat(chunks as Buffer[]), { path, instead }));
+  const decode = pieceDecoder({ path, instead: "Read it in chunks, without readline." });
+  const chunks: Array<string | Buffer> = [];
+  const take = (isLast: boolean): string => {
+    const taken = chunks.splice(0);
+    const isText = taken.every((chunk) => typeof chunk === "string") && (taken.length > 0 || !hadBytes);
+    hadBytes ||= !isText;
+    return isText ? taken.join("") : decode(Buffer.concat(taken as Buffer[]), isLast);
+  };
+  let [rest, size, hadBytes] = ["", 0, false];
+  for await (const chunk of input) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size < READ_BYTES) continue;
+    const text = take(false);
+    // A carriage return at the very end may be half of a line's ending.
+    const end = Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r", text.length - 2)) + 1;
+    if (end > 0) yield lines(rest + text.slice(0, end));
+    [rest, size] = [(end > 0 ? "" : rest) + text.slice(end), 0];
+  }
+  yield lines(rest + take(true));
 }
 
 export function createInterface(options: { input?: Readable } | Readable): Interface {

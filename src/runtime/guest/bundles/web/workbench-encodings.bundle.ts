@@ -1,2 +1,2 @@
-export { TextDecoder } from "@exodus/bytes/encoding.js";
-export { decodeText, decodeTextFile } from "../../../../support/text.js";
+export { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+export { assertTextFile, decodeText, decodeTextFile, strictDecoder } from "../../../../support/text.js";
