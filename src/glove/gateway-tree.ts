@@ -6,6 +6,7 @@ import { normalizePath } from "../vfs/paths.js";
 import { type ChangeListener, Tree } from "../vfs/tree.js";
 import type { Access, VfsEntry, VfsStat } from "../vfs/types.js";
 import { changeWithOrigins } from "../workspace/file-operations.js";
+import { assertNotOutdated } from "../workspace/unread.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 /** A workspace as a tree, so that memory and the REPL meet the same zones, limits, checks and undo as the verbs. */
@@ -62,6 +63,9 @@ export class GatewayTree extends Tree {
       );
       const stored = files.filter(({ path }) => !views.has(path));
       await changeWithOrigins(session, workspace.tree, stored);
+      for (const change of stored)
+        if (change.op === "write" && !change.movedFrom)
+          await assertNotOutdated(workspace, change.path, change.entry.content);
     });
   }
 

@@ -10,6 +10,7 @@ export interface ToldMessage {
   sender: string;
   text?: string;
   content?: Array<{ text?: string }>;
+  tool_calls?: Array<{ tool_name: string; input_args?: unknown }>;
   tool_results?: Array<{ tool_name: string; result?: { data?: unknown } }>;
   framework_context?: string;
   is_compaction?: boolean;
@@ -43,4 +44,12 @@ export async function toldTo({ agent, callbacks }: VerbCall): Promise<string[] |
   if (!given && !messages) return undefined;
   const said = [...(messages ?? []).flatMap(wordsIn), ...(given ?? [])].join("\n");
   return [glove?.getSystemPrompt?.() ?? "", said.slice(-MAX_CHARACTERS)];
+}
+
+/** Whether the agent's history has it reading a file. */
+export async function hasRead(agent: unknown, path: string): Promise<boolean> {
+  const messages = (await (agent as ToldAgent | undefined)?.store?.getMessages?.()) ?? [];
+  return messages
+    .flatMap(({ tool_calls: calls = [] }) => calls)
+    .some(({ tool_name: name, input_args: input }) => /read(_file)?$/.test(name) && Object(input).path === path);
 }

@@ -4,6 +4,8 @@ import { formatBytes } from "../support/sizes.js";
 import { fromBase64 } from "../vfs/base64.js";
 import { Content } from "../vfs/content.js";
 import { appendFile, writeFile } from "../workspace/file-operations.js";
+import { assertNotOutdated } from "../workspace/unread.js";
+import { hasRead } from "./told.js";
 import { defineVerb, pathInput } from "./verb.js";
 
 export const writeFileVerb = defineVerb({
@@ -16,10 +18,15 @@ export const writeFileVerb = defineVerb({
     encoding: z.optional(z.enum(["utf8", "base64"])),
   }),
   mutates: true,
-  async run({ path, content, append, encoding }, { workspace }) {
+  async run({ path, content, append, encoding }, { workspace, agent }) {
     const data = encoding === "base64" ? await fromBase64(content, "content") : content;
     const size = await workspace.transact({ op: append ? "append" : "write" }, async (session) => {
-      await (append ? appendFile(session, path, data) : writeFile(session, path, await Content.taking(data)));
+      if (append) await appendFile(session, path, data);
+      else {
+        const whole = await Content.taking(data);
+        await writeFile(session, path, whole);
+        await assertNotOutdated(workspace, path, whole, () => hasRead(agent, path));
+      }
       return (await session.lookup(path))?.size ?? 0;
     });
     return `${append ? "appended to" : "wrote"} ${path} (${formatBytes(size)})${nextStep(path)}`;

@@ -50,6 +50,8 @@ export class Content {
   starts = NO_STARTS;
   /** The hash of some start of it, from which its own can be found without reading that start. */
   hashed: HashProgress | undefined;
+  /** Whether a writer has been given its bytes, in this process. */
+  isShown = false;
   /** Whether it came from a store, and not from a writer. */
   isStored = false;
   /** May be replaced by another with the same bytes, to free memory. */
@@ -147,6 +149,7 @@ export class Content {
 
   /** Notes that a writer is being shown this version, so that what it writes next is based on it. */
   seen(): this {
+    this.isShown = true;
     if (this.incoming) this.incoming.isSeen = true;
     return this;
   }

@@ -25,6 +25,10 @@ export class Conversation {
     return { by: this.mark, ts: Date.now() };
   }
 
+  signed({ by }: Signature): boolean {
+    return by === this.mark;
+  }
+
   /** One with no id carries on from the earlier ones with none, but is not those that overlap it. */
   owns({ by, ts }: Signature): boolean {
     return by === undefined || by === this.mark || (!this.isNamed && by.startsWith(UNNAMED) && ts <= this.openedAt);

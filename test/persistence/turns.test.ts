@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { defineWorkingEnvironment } from "foundry-workbench";
 import { runFoundryTurn, scriptedModel } from "foundry-workbench/testing";
 import { cachedRemote, hostDirectory, inMemoryFs, mountFs, withMeta } from "foundry-workbench/vfs";
+import { MemoryStore } from "glove-core";
 import { describe, expect, test } from "vitest";
 import { tempDir } from "../support/temp.js";
 import { KINDS, textsOf, useStores, writeTexts } from "./support/stores.js";
@@ -20,6 +21,34 @@ async function turn(place, script, { options = {}, exclude = [] as string[], ...
 }
 
 const stored = async (place) => textsOf((await place.open(ID)).fs);
+
+test.for(["read", "wrote"])(
+  "a conversation that %s a file in an earlier message must read another's change before it replaces it",
+  async (earlier, context) => {
+    const place = await fresh("directory", context);
+    const [path, store] = ["/notes.md", new MemoryStore("a")];
+    const read = { tool: "read_file", input: { path } };
+    async function asA(script) {
+      const model = scriptedModel(script);
+      const workingEnvironment = defineWorkingEnvironment({ persistence: place.persistence({}) });
+      const history = earlier === "read" ? { store: () => store } : {};
+      await runFoundryTurn({ model, workingEnvironment, ...history }, { message: "Go", conversationId: "A" });
+      return model.results.map(({ data, message }) => message ?? data);
+    }
+    await turn(place, [write(path, "base\n")], { conversationId: "first" });
+    await asA([earlier === "read" ? read : write(path, "base\nold\n")]);
+    expect(await turn(place, [write(path, "base\nfrom B\n")], { conversationId: "B" })).toEqual([
+      "wrote /notes.md (12 B)",
+    ]);
+    const replies = await asA([write(path, "base\nfrom A\n"), read, write(path, "base\nfrom B\nfrom A\n")]);
+    expect(replies.slice(-3)).toEqual([
+      expect.stringMatching(/^another conversation has changed \/notes.md/),
+      expect.stringContaining("from B"),
+      expect.stringMatching(/^wrote/),
+    ]);
+    expect(await stored(place)).toMatchObject({ [path]: "base\nfrom B\nfrom A\n" });
+  },
+);
 
 describe.each(KINDS)("Foundry turns on the %s store", (kind) => {
   test("carry files, scripts and undo over, and a turn that only reads writes nothing", async (context) => {

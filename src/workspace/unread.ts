@@ -1,0 +1,31 @@
+import { PathError } from "../support/errors.js";
+import { looksBinary } from "../support/text.js";
+import { type Content, EDGE_BYTES } from "../vfs/content.js";
+import { fileAt } from "./overlay.js";
+import type { Workspace } from "./workspace.js";
+
+/**
+ * A model remembers a file from an earlier message, but the next message opens the latest tree. So it may not replace a
+ * text that another conversation has changed during its own until it has read it again. `hasRead` asks its history.
+ */
+export async function assertNotOutdated(
+  workspace: Workspace,
+  path: string,
+  ours: Content,
+  hasRead?: () => Promise<boolean>,
+): Promise<void> {
+  const { conversation, tree } = workspace;
+  const theirs = conversation.isNamed ? (await fileAt(tree, path))?.content : undefined;
+  // What a refresh brought in is merged.
+  if (!theirs || theirs.isShown || theirs.incoming) return;
+  const log = await workspace.undoLog();
+  const change = log.versions(path).at(-1);
+  if (!change || conversation.owns(change) || (await ours.equals(theirs))) return;
+  if (looksBinary(await theirs.slice(0, EDGE_BYTES))) return;
+  const hadBegun = log.steps("undo").some((step) => step.key < change.key && conversation.signed(step));
+  if (!hadBegun && !(await hasRead?.())) return;
+  throw new PathError(
+    `another conversation has changed ${path}, and writing it would lose that. Read it again, then write it.`,
+    "changed",
+  );
+}
