@@ -1,3 +1,5 @@
+import type { PackUse } from "./blob.js";
+import { isPackName } from "./names.js";
 import { type Blob, isBlob, isCount, isListOf, isString } from "./rows.js";
 
 /** The table of the tree itself. A file's row is its mtime and one blob; a directory's has no blob. */
@@ -26,18 +28,32 @@ export interface VersionNote {
   readonly removed: readonly string[];
 }
 
-/** A commit's first line. Its rows are each table's changes since that table's segments. */
-export interface CommitHeader {
+interface Common {
   readonly seq: number;
   readonly parent: Blob | null;
   readonly time: number;
   readonly note: VersionNote;
-  /** Each table's segments, oldest first. */
+}
+
+/** A commit's first line. Its rows are those of each table's root. */
+export interface PagedHeader extends Common {
+  /** By table, the links of its root. */
+  readonly links: Readonly<Record<string, unknown>>;
+  /** How the bytes that the tables refer to in each pack differ from the parent's. Format 1 counts as none. */
+  readonly uses: readonly PackUse[];
+}
+
+interface Format1Header extends Common {
+  /** By table, oldest first. */
   readonly segments: Readonly<Record<string, readonly Blob[]>>;
 }
 
+export type CommitHeader = PagedHeader | Format1Header;
+
 export function isCommitHeader(value: unknown): value is CommitHeader {
-  const { seq, parent, time, note, segments } = (value ?? {}) as Partial<CommitHeader>;
+  const { seq, parent, time, note, links, uses, segments } = (value ?? {}) as Partial<PagedHeader & Format1Header>;
+  const isChange = (use: unknown): use is PackUse =>
+    Array.isArray(use) && isPackName(use[0]) && Number.isSafeInteger(use[1]);
   return (
     isCount(seq) &&
     (parent === null || isBlob(parent)) &&
@@ -45,7 +61,8 @@ export function isCommitHeader(value: unknown): value is CommitHeader {
     isString(note?.reason) &&
     isCount(note.changed) &&
     [note.written, note.removed].every((paths) => isListOf(paths, isString)) &&
-    segments instanceof Object &&
-    Object.values(segments).every((blobs) => isListOf(blobs, isBlob))
+    (links === undefined
+      ? segments instanceof Object && Object.values(segments).every((blobs) => isListOf(blobs, isBlob))
+      : links instanceof Object && isListOf(uses, isChange))
   );
 }

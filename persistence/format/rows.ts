@@ -1,4 +1,4 @@
-// Files and shelves are all tables of keyed rows. Commits and segments hold rows as Brotli-compressed JSON lines.
+// Files and shelves are all tables of keyed rows. Commits and pages hold rows as Brotli-compressed JSON lines.
 import { promisify } from "node:util";
 import { pace } from "../../src/support/pace.js";
 import type { Json } from "../../src/vfs/types.js";
@@ -21,11 +21,8 @@ export interface Row {
   readonly blobs: readonly Blob[];
 }
 
-/** `null` deletes a key from the layers below. */
+/** `null` deletes a key. */
 export type Rows = ReadonlyMap<string, Row | null>;
-
-/** A table, oldest rows first. Later layers win. */
-export type Layers = readonly Rows[];
 
 export interface Document<Header> {
   readonly header: Header;
@@ -46,7 +43,7 @@ const OUTPUT_CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 10;
 /** Parsing many lines at once is much quicker, and this many take a millisecond. */
 const BATCH_BYTES = 64 * 1024;
-/** About two million files. A few hundred damaged bytes could otherwise expand until memory ran out. */
+/** A checkpoint of about two million files. A few hundred damaged bytes could otherwise expand until memory ran out. */
 const MAX_TEXT_BYTES = 256 * 1024 * 1024;
 
 export async function encodeDocument<Header>({ header, tables }: Document<Header>): Promise<Uint8Array> {
@@ -109,24 +106,6 @@ function refuse(how: string): never {
   throw new Error(how);
 }
 
-export function rowIn(layers: Layers, key: string): Row | undefined {
-  return layers.findLast((rows) => rows.has(key))?.get(key) ?? undefined;
-}
-
-/** The rows that a table has. */
-export function liveRows(layers: Layers): Promise<ReadonlyMap<string, Row>> {
-  return flatten(layers, false) as Promise<Map<string, Row>>;
-}
-
-/** Deletions are kept only if there are layers below these for them to act on. */
-export async function flatten(layers: Layers, keepDeletions: boolean): Promise<Map<string, Row | null>> {
-  const flat = new Map<string, Row | null>();
-  for (const layer of layers) {
-    await eachEntry(layer, (key, row) => (row || keepDeletions ? flat.set(key, row) : flat.delete(key)));
-  }
-  return flat;
-}
-
 export function eachBlob(rows: Rows, visit: (blob: Blob, key: string) => void): Promise<void> {
   return eachEntry(rows, (key, row) => {
     if (row?.blobs.length === 1) visit(row.blobs[0] as Blob, key);
@@ -136,8 +115,10 @@ export function eachBlob(rows: Rows, visit: (blob: Blob, key: string) => void): 
 
 async function compress(text: Buffer): Promise<Buffer> {
   if (text.length > MAX_TEXT_BYTES) {
-    const most = `${MAX_TEXT_BYTES / 2 ** 20} MB, about two million files`;
-    throw new StoreError(`a workspace's list of files or records is at most ${most}. Remove some.`, "unsupported");
+    throw new StoreError(
+      `a record, such as a checkpoint, is at most ${MAX_TEXT_BYTES / 2 ** 20} MB as text.`,
+      "unsupported",
+    );
   }
   const zlib = process.getBuiltinModule("node:zlib");
   const params = { [zlib.constants.BROTLI_PARAM_QUALITY]: BROTLI_QUALITY };

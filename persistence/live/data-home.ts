@@ -8,7 +8,6 @@ import { randomHex } from "../format/names.js";
 import { isListOf, isString } from "../format/rows.js";
 import { hashAll } from "../protocol/difference.js";
 import { merge } from "../protocol/merge.js";
-import { nodeIn } from "../protocol/states.js";
 import type { Home, Outcome } from "./home.js";
 import { withChanges } from "./replica.js";
 
@@ -33,11 +32,7 @@ export function wholeHome(name: string, storage: WholeStorage): Home {
       async function land(): Promise<Outcome> {
         const stored = await storage.read();
         await hashAll(Array.from(stored.files.values(), ({ content }) => content));
-        const theirs = {
-          at: (path: string) => nodeIn(stored, path),
-          paths: async () => new Set([...stored.dirs, ...stored.files.keys()]),
-        };
-        const merged = await merge(difference, theirs, id.slice(0, 8), author);
+        const merged = await merge(difference, stored, id.slice(0, 8), author);
         if (merged.nodes.size + difference.records.length === 0) return { merged, lost: [] };
         const saves = { ...SAVES, record: { value: [id, ...(await savesIn(stored))].slice(0, REMEMBERED_SAVES) } };
         const paths = Array.from(merged.nodes, ([path, to]) => ({ path, to }));
@@ -57,7 +52,7 @@ export function wholeHome(name: string, storage: WholeStorage): Home {
 }
 
 async function savesIn({ shelves }: TreeState): Promise<string[]> {
-  const ids = (await shelves.get(SAVES.shelf)?.load())?.get(SAVES.key)?.value;
+  const ids = (await shelves.get(SAVES.shelf)?.get(SAVES.key))?.value;
   return isListOf(ids, isString) ? ids : [];
 }
 

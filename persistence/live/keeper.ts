@@ -106,7 +106,7 @@ export class TreeKeeper implements Keeper {
   async snapshot(): Promise<Snapshot> {
     const replica = this.replica.copy();
     const keep = (tree: Tree): Keeper => new TreeKeeper(tree, replica.copy(), this.settings);
-    const snapshot = await linkedSnapshot({ state: await this.tree.capture(), keep }, this.home.isWhole);
+    const snapshot = await linkedSnapshot({ state: await this.tree.capture({ paged: true }), keep }, this.home.isWhole);
     keepers.set(snapshot, this);
     return snapshot;
   }
@@ -142,7 +142,7 @@ export class TreeKeeper implements Keeper {
     clearTimeout(this.timer);
     this.timer = undefined;
     try {
-      await this.commit(await this.tree.capture());
+      await this.commit(await this.tree.capture({ paged: true }));
       this.failures = 0;
     } catch (error) {
       if (!hasCode(error, "deleted", "unsupported", "newer_format")) this.retryLater();

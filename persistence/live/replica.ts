@@ -1,10 +1,10 @@
+import { mapPaced } from "../../src/support/pace.js";
 import type { FileChange, FileEntry, RecordChange, TreeState } from "../../src/vfs/changes.js";
+import { isFile, nodeIn, withNodes } from "../../src/vfs/nodes.js";
 import { ancestors } from "../../src/vfs/paths.js";
 import { Shelves } from "../../src/vfs/shelves.js";
 import type { Tree } from "../../src/vfs/tree.js";
-import { eachEntry } from "../pace.js";
 import { differenceOf, type Ignored, type PathChange } from "../protocol/difference.js";
-import { DIRECTORY, isFile, nodeIn } from "../protocol/states.js";
 import type { Author, Home, Landing, Outcome } from "./home.js";
 
 /**
@@ -42,7 +42,7 @@ export class Replica {
       this.base = state;
       return;
     }
-    const paths = difference.paths.map((change) => this.asMeant(change, state));
+    const paths = await mapPaced(difference.paths, (change) => this.asMeant(change, state));
     const accept = (outcome: Outcome): void => {
       const isAsWritten = outcome.lost.length === 0 && paths.every((change, at) => change === difference.paths[at]);
       const version = outcome.saved?.version ?? this.level;
@@ -101,7 +101,7 @@ export class Replica {
     let landed: { paths: PathChange[]; busy: number; files: FileChange[] } | undefined;
     const unsubscribe = tree.subscribe((named) => named.forEach(note));
     try {
-      const local = await differenceOf(this.base, await tree.capture(), ignored);
+      const local = await differenceOf(this.base, await tree.capture({ paged: true }), ignored);
       for (const { path } of local.paths) note(path);
       const ownKeys = new Set(local.records.map(recordId));
       const adopted = records.filter((change) => !ownKeys.has(recordId(change)));
@@ -123,7 +123,7 @@ export class Replica {
   }
 
   /** A change as its writer meant it: to the file's stored path, and from the version that the writer last saw. */
-  private asMeant(change: PathChange, state: TreeState): PathChange {
+  private async asMeant(change: PathChange, state: TreeState): Promise<PathChange> {
     const { from, to } = change;
     const path = this.redirects.get(change.path) ?? change.path;
     const incoming = isFile(from) ? from.content.incoming : undefined;
@@ -131,7 +131,8 @@ export class Replica {
       return path === change.path ? change : { path, from, to };
     }
     // Whoever removes a new file by itself knows of it. With its directory, it may go unnoticed.
-    const isKnown = !to && !incoming.lastSeen && ancestors(change.path).every((dir) => nodeIn(state, dir));
+    const isKnown =
+      !to && !incoming.lastSeen && (await mapPaced(ancestors(change.path), (dir) => nodeIn(state, dir))).every(Boolean);
     const lastSeen: FileEntry | undefined = incoming.lastSeen ? { content: incoming.lastSeen, mtime: 0 } : undefined;
     return { path, from: isKnown ? from : lastSeen, to };
   }
@@ -154,17 +155,8 @@ export async function withChanges(
   paths: ReadonlyArray<Pick<PathChange, "path" | "to">>,
   records: readonly RecordChange[],
 ): Promise<TreeState> {
-  const files = new Map<string, FileEntry>();
-  const dirs = new Set(state.dirs);
-  await eachEntry(state.files, (path, entry) => files.set(path, entry));
-  await eachEntry(paths, (_index, { path, to }) => {
-    if (isFile(to)) files.set(path, to);
-    else files.delete(path);
-    if (to === DIRECTORY) dirs.add(path);
-    else dirs.delete(path);
-  });
   const shelves = new Shelves();
   shelves.add(state.shelves);
   shelves.change(records);
-  return { files, dirs, shelves: shelves.capture() };
+  return { ...(await withNodes(state, new Map(paths.map(({ path, to }) => [path, to])))), shelves: shelves.capture() };
 }

@@ -1,7 +1,7 @@
-import type { FileEntry, TreeState } from "../../src/vfs/changes.js";
+import type { TreeState } from "../../src/vfs/changes.js";
+import { cutOut } from "../../src/vfs/nodes.js";
 import { isUnder, normalizePath } from "../../src/vfs/paths.js";
 import type { Tree } from "../../src/vfs/tree.js";
-import { eachEntry } from "../pace.js";
 import { checkedRetention } from "../protocol/collect.js";
 import type { Ignored } from "../protocol/difference.js";
 
@@ -41,11 +41,6 @@ export function ignoredIn(tree: Tree, { ignored }: Settings): Ignored {
   };
 }
 
-export async function withoutExcluded(state: TreeState, { exclude, ignored }: Settings): Promise<TreeState> {
-  if (exclude.length === 0) return state;
-  const files = new Map<string, FileEntry>();
-  const dirs = new Set<string>();
-  await eachEntry(state.files, (path, entry) => ignored.path(path) || files.set(path, entry));
-  await eachEntry(state.dirs, (path) => ignored.path(path) || dirs.add(path));
-  return files.size + dirs.size === state.files.size + state.dirs.size ? state : { ...state, files, dirs };
+export async function withoutExcluded(state: TreeState, { exclude }: Settings): Promise<TreeState> {
+  return (await cutOut(state, exclude)).rest;
 }

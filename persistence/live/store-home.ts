@@ -1,10 +1,8 @@
 import type { TreeState } from "../../src/vfs/changes.js";
-import { lazyShelf } from "../../src/vfs/shelves.js";
-import { hasCode } from "../errors.js";
 import { collectIfDue } from "../protocol/collect.js";
 import type { Repository } from "../protocol/repository.js";
 import { Save } from "../protocol/save.js";
-import { recordsAt, stateAt } from "../protocol/states.js";
+import { stateAt } from "../protocol/states.js";
 import type { Home } from "./home.js";
 import type { Settings } from "./settings.js";
 
@@ -18,17 +16,12 @@ export function homeIn(repository: Repository, { retentionMs }: Settings, replac
   };
 }
 
-/** The latest version known. A shelf that is collected or repaired before it is read comes from the latest by then. */
+/** The latest version known. A page that is collected or repaired before it is read comes from the latest by then. */
 export function latestState(repository: Repository): Promise<{ state: TreeState; version: number }> {
   return repository.atTip(async ({ version }) => {
-    const state = await stateAt(repository, version, (name) =>
-      lazyShelf(() =>
-        recordsAt(repository, version, name).catch((error: unknown) => {
-          if (!hasCode(error, "collected", "damaged")) throw error;
-          return repository.atTip((tip) => recordsAt(repository, tip.version, name));
-        }),
-      ),
-    );
+    const state = stateAt(repository, version, { follows: true });
+    // So that a list of files whose root is damaged fails now.
+    await state.beneath?.root();
     return { state, version: version.seq };
   });
 }

@@ -14,7 +14,7 @@ const VERSIONS_BETWEEN_STEPS = 12;
 const COMMITS_READ_A_STEP = 18;
 /** At these versions the step is a repack. */
 const VERSIONS_BETWEEN_REPACKS = 8 * VERSIONS_BETWEEN_STEPS;
-const REPACK_A_STEP = { packs: 20, bytes: 32 * 1024 * 1024 };
+const REPACK_A_STEP = { pages: 10, packs: 20, bytes: 32 * 1024 * 1024 };
 const ALL = Number.POSITIVE_INFINITY;
 
 export interface Collected {
@@ -34,7 +34,7 @@ export async function collect(repository: Repository, retentionMs: number): Prom
   await repository.refresh();
   // On a full disk nothing can be moved, and a removed file is freed only if its undo steps go too.
   const isFull = await repository.store.isFull();
-  const moving = { packs: isFull ? 0 : ALL, bytes: ALL, dropsUndo: isFull && retentionMs === 0 };
+  const moving = { pages: ALL, packs: isFull ? 0 : ALL, bytes: ALL, dropsUndo: isFull && retentionMs === 0 };
   await withRoom(repository, () => repack(repository, moving)).catch(unlessFull);
   const ledger = await Ledger.read(repository, ALL);
   const floor = (await withRoom(repository, () => raiseFloor(repository, ledger, retentionMs))) as number;
@@ -49,6 +49,8 @@ export async function collectIfDue(repository: Repository, version: number, rete
   try {
     if (version % VERSIONS_BETWEEN_REPACKS === 0) return await repack(repository, REPACK_A_STEP);
     const ledger = await Ledger.read(repository, COMMITS_READ_A_STEP);
+    // Once the floor has passed the ledger, only reading every page would bring that up to date.
+    if (retentionMs === 0) await ledger.extend(repository.tip).catch(() => {});
     const floor = await raiseFloor(repository, ledger, retentionMs);
     const round = (seq: number): number => Math.floor(seq / VERSIONS_BETWEEN_REPACKS);
     // Only a listing finds packs that no marked version names. With much history it is long, so it is made now and then.

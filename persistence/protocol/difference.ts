@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { mapPaced, pace } from "../../src/support/pace.js";
-import type { RecordChange, Records, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
+import type { RecordChange, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
 import type { Content } from "../../src/vfs/content.js";
+import { isFile, listedPath, NO_NODES, type Node, nodeIn } from "../../src/vfs/nodes.js";
+import { eachDiffering } from "../../src/vfs/paged-map.js";
+import { EMPTY_SHELF } from "../../src/vfs/shelves.js";
 import { eachEntry } from "../pace.js";
-import { isFile, type Node, nodeIn } from "./states.js";
 
 export interface PathChange {
   readonly path: string;
@@ -19,12 +21,6 @@ export interface Difference {
   /** Sorted, so parents come first and neighbours share a pack. */
   readonly paths: readonly PathChange[];
   readonly records: readonly RecordChange[];
-}
-
-/** The stored tree, which others may have changed. */
-export interface Theirs {
-  at(path: string): Node;
-  paths(): Promise<ReadonlyMap<string, unknown> | ReadonlySet<string>>;
 }
 
 /** What is neither saved nor brought in. Its absence from a tree is no deletion. */
@@ -43,26 +39,29 @@ export async function differenceOf(from: TreeState, to: TreeState, ignored: Igno
   const records = await mapPaced(shelves, (name) => changedRecords(name, from.shelves.get(name), to.shelves.get(name)));
   return {
     base: from,
-    ...(await changedPaths(from, to, ignored)),
+    ...(await changedPaths(from, to, ignored.path)),
     records: records.flat().filter(({ key }) => !ignored.record(key)),
   };
 }
 
 /** Compares by reference, then by hash. */
-async function changedPaths(
+export async function changedPaths(
   from: TreeState,
   to: TreeState,
-  ignored: Ignored,
+  isIgnored: Ignored["path"],
 ): Promise<Pick<Difference, "paths" | "rewritten">> {
   const suspects = new Set<string>();
-  const suspect = (path: string): unknown => ignored.path(path) || suspects.add(path);
+  const suspect = (path: string): unknown => isIgnored(path) || suspects.add(path);
   await eachDiffering(from.files, to.files, suspect);
   await eachEntry(from.dirs, (path) => to.dirs.has(path) || suspect(path));
   await eachEntry(to.dirs, (path) => from.dirs.has(path) || suspect(path));
+  await eachEntry(await (from.beneath ?? NO_NODES).differing(to.beneath ?? NO_NODES), (key) =>
+    suspect(listedPath(key)),
+  );
   const paths: PathChange[] = [];
   const rewritten: PathChange[] = [];
   for (const path of [...suspects].sort()) {
-    const change = { path, from: nodeIn(from, path), to: nodeIn(to, path) };
+    const change = { path, from: await nodeIn(from, path), to: await nodeIn(to, path) };
     await hashAll([change.from, change.to].filter(isFile).map(({ content }) => content));
     if (!isSameNode(change.from, change.to)) paths.push(change);
     else if (isGiven(change.to) && !isGiven(change.from)) rewritten.push(change);
@@ -74,36 +73,20 @@ function isGiven(node: Node): boolean {
   return isFile(node) && !node.content.isStored;
 }
 
-/** Fetches nothing if the shelf is the same object. */
-async function changedRecords(shelf: string, from?: Shelf, to?: Shelf): Promise<RecordChange[]> {
-  if (from === to) return [];
-  const none: Records = new Map();
-  const [before = none, after = none] = await Promise.all([from?.load(), to?.load()]);
-  const suspects: RecordChange[] = [];
-  await eachDiffering(before, after, (key) => suspects.push({ shelf, key, record: after.get(key) ?? null }));
+/** Fetches only the pages that were edited, or that the two don't share. */
+async function changedRecords(
+  shelf: string,
+  from: Shelf = EMPTY_SHELF,
+  to: Shelf = EMPTY_SHELF,
+): Promise<RecordChange[]> {
+  const keys = [...(await from.differing(to))];
+  const pairs = await mapPaced(keys, async (key) => [key, await from.get(key), await to.get(key)] as const);
   const changes: RecordChange[] = [];
-  for (const change of suspects) {
-    const earlier = before.get(change.key);
-    await hashAll([...(earlier?.contents ?? []), ...(change.record?.contents ?? [])]);
-    if (!isSameRecord(earlier, change.record)) changes.push(change);
+  for (const [key, earlier, record = null] of pairs.filter(([, before, after]) => before !== after)) {
+    await hashAll([...(earlier?.contents ?? []), ...(record?.contents ?? [])]);
+    if (!isSameRecord(earlier, record)) changes.push({ shelf, key, record });
   }
   return changes;
-}
-
-/** Visits each key whose value is not the same object in both. */
-async function eachDiffering<Value extends object>(
-  before: ReadonlyMap<string, Value>,
-  after: ReadonlyMap<string, Value>,
-  visit: (key: string) => void,
-): Promise<void> {
-  if (before === after) return;
-  let removed = before.size;
-  await eachEntry(after, (key, value) => {
-    const earlier = before.get(key);
-    if (earlier) removed--;
-    if (earlier !== value) visit(key);
-  });
-  if (removed > 0) await eachEntry(before, (key) => after.has(key) || visit(key));
 }
 
 function isSameRecord(a: SystemRecord | undefined, b: SystemRecord | null): boolean {

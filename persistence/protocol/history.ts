@@ -23,7 +23,7 @@ export async function* history(
     for (let seq = version.seq - 1; seq >= Math.max(last, version.seq - COMMITS_AHEAD); seq--) {
       tails.fetch(seq, parent.size + SLACK_BYTES);
     }
-    version = await Version.read(packs, parent, version, await tails.take(parent));
+    version = await Version.read(packs, parent, await tails.take(parent));
   }
 }
 

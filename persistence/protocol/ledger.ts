@@ -1,10 +1,11 @@
 import { hasCode } from "../errors.js";
-import { packsOf } from "../format/blob.js";
+import { type PackUse, packsOf } from "../format/blob.js";
 import { seal, unseal } from "../format/head.js";
 import { type Blob, isBlob, isCount, isListOf } from "../format/rows.js";
 import { history } from "./history.js";
+import { PackUses } from "./pack-uses.js";
 import type { Repository, Tip } from "./repository.js";
-import { type Segment, Version } from "./version.js";
+import { Version } from "./version.js";
 
 /** A walk back through the history that stopped part-way. */
 interface Walk {
@@ -13,6 +14,8 @@ interface Walk {
   /** The commit to read next, and the version that comes after it. */
   next: Blob;
   after: number;
+  /** What the commits that it has read add up to. */
+  uses?: PackUse[];
 }
 
 interface StoredLedger {
@@ -21,12 +24,17 @@ interface StoredLedger {
   floor?: number;
   times: Array<[seq: number, time: number]>;
   lastUsed: Array<[pack: string, seq: number]>;
+  uses?: PackUse[];
 }
 
 function isStoredLedger(value: unknown): value is StoredLedger {
   const isPair = (pair: unknown): pair is unknown[] => Array.isArray(pair) && typeof pair[1] === "number";
-  const { times, lastUsed, walk, floor = 0 } = value as Partial<StoredLedger>;
-  return isCount(floor) && (!walk || isBlob(walk.next)) && isListOf(times, isPair) && isListOf(lastUsed, isPair);
+  const { times, lastUsed, walk, floor = 0, uses = [] } = value as Partial<StoredLedger>;
+  return (
+    isCount(floor) &&
+    (!walk || isBlob(walk.next)) &&
+    [times, lastUsed, uses, walk?.uses ?? []].every((list) => isListOf(list, isPair))
+  );
 }
 
 /**
@@ -43,7 +51,9 @@ export class Ledger {
   /** The hash of the latest commit that it covers. */
   private through: string | undefined;
   private readonly times: Map<number, number>;
-  /** For each pack, the latest version that refers to it. */
+  /** What that commit's tables refer to. */
+  private uses: PackUses;
+  /** For each pack, a version after which only `uses` can keep it. */
   private readonly lastUsed: Map<string, number>;
 
   private constructor(repository: Repository, allowance: number, stored?: StoredLedger) {
@@ -52,6 +62,7 @@ export class Ledger {
     this.walk = stored?.walk;
     this.repository = repository;
     this.through = stored?.through;
+    this.uses = new PackUses(stored?.uses);
     this.times = new Map(stored?.times);
     this.lastUsed = new Map(stored?.lastUsed);
   }
@@ -76,14 +87,13 @@ export class Ledger {
     const { walk } = this;
     if (walk && walk.after > head.floor && walk.after <= head.seq) {
       if (this.allowance <= 0) return false;
-      if (!(await this.mark(await Version.read(this.repository.packs, walk.next, latest), walk.top, head.floor)))
-        return false;
-    } else if (walk) {
-      [this.through, this.walk] = [walk.top, undefined];
+      const next = await Version.read(this.repository.packs, walk.next);
+      if (!(await this.mark(next, walk.top, head.floor, new PackUses(walk.uses)))) return false;
     }
+    this.walk = undefined;
     // By hash, because a head that was put back from a backup uses version numbers again.
     if (!head.commit || head.commit.hash === this.through) return true;
-    return this.allowance > 0 && this.mark(latest, head.commit.hash, head.floor);
+    return this.allowance > 0 && this.mark(latest, head.commit.hash, head.floor, new PackUses());
   }
 
   /** The oldest version to keep: the one that was current at `time`. A repair leaves gaps among their numbers. */
@@ -102,20 +112,26 @@ export class Ledger {
   }
 
   isUsed(pack: string, floor: number): boolean {
-    return (this.lastUsed.get(pack) ?? -1) >= floor;
+    return this.uses.bytes.has(pack) || (this.lastUsed.get(pack) ?? -1) >= floor;
+  }
+
+  /** At least the bytes of a pack that are in use. Undefined for one that it has yet to meet. */
+  bytesUsed(pack: string): number | undefined {
+    return this.uses.bytes.get(pack);
   }
 
   write(floor: number): Promise<void> {
     const stored: StoredLedger = {
-      ...{ through: this.through, walk: this.walk, floor },
+      ...{ through: this.through, walk: this.walk, floor, uses: [...this.uses.bytes] },
       times: [...this.times].filter(([seq]) => seq >= floor),
       lastUsed: [...this.lastUsed].filter(([, seq]) => seq >= floor),
     };
     return this.repository.store.put(Ledger.key(this.repository), seal(stored));
   }
 
-  private async mark(start: Version, top: string, floor: number): Promise<boolean> {
-    const visited = new WeakSet<Segment>();
+  /** Adds up the commits' changes of use. Pages are read only if it reaches the floor before it meets what it knew. */
+  private async mark(start: Version, top: string, floor: number, uses: PackUses): Promise<boolean> {
+    const visited = new Set<string>();
     const known = [...this.times.keys()].reduce((most, seq) => (seq < start.seq ? Math.max(most, seq) : most), 0);
     for await (const version of history(
       this.repository.packs,
@@ -124,19 +140,28 @@ export class Ledger {
       Math.max(known + 1, start.seq - this.allowance + 1),
     )) {
       const { blob, header } = version.commit;
-      const mark = (each: Blob): void => {
-        for (const pack of packsOf(each)) this.lastUsed.set(pack, Math.max(version.seq, this.lastUsed.get(pack) ?? 0));
-      };
+      const { parent } = header;
+      const mark = (pack: string, seq = version.seq): unknown =>
+        this.lastUsed.set(pack, Math.max(seq, this.lastUsed.get(pack) ?? 0));
+      const isKnown = parent !== null && parent.hash === this.through;
       this.times.set(version.seq, header.time);
-      mark(blob);
-      await version.eachBlob(visited, mark);
+      mark(blob.pack);
+      if (!("links" in header)) {
+        await version.eachBlob(this.repository.packs, visited, (each) => packsOf(each).map((pack) => mark(pack)));
+      } else if (parent && !isKnown && version.seq <= floor) {
+        for (const table of version.tableNames) await uses.addTable(await version.root(table));
+      } else {
+        uses.addAll(header.uses);
+        for (const [pack, change] of header.uses) if (change < 0) mark(pack, version.seq - 1);
+      }
       this.allowance--;
-      if (!header.parent || header.parent.hash === this.through || version.seq <= floor) break;
+      if (isKnown) uses.addAll(this.uses.bytes);
+      if (!parent || isKnown || version.seq <= floor) break;
       if (this.allowance > 0) continue;
-      this.walk = { top, next: header.parent, after: version.seq };
+      this.walk = { top, next: parent, after: version.seq, uses: [...uses.bytes] };
       return false;
     }
-    [this.through, this.walk] = [top, undefined];
+    [this.through, this.walk, this.uses] = [top, undefined, uses];
     return true;
   }
 }

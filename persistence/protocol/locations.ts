@@ -11,7 +11,7 @@ export class Locations {
   private readonly blobs = new Map<string, Blob>();
   /** For each pack, the latest version known to refer to it. An upload counts as the version that it is named for. */
   private readonly lastUsed = new Map<string, number>();
-  /** The packs that each layer of rows refers to, so that a segment is gone through once and not at every save. */
+  /** The packs that each page refers to, so that it is gone through once and not at every save. */
   private packsIn = new WeakMap<Rows, ReadonlySet<string>>();
 
   /** Of an upload whose commit has landed. */
@@ -20,7 +20,7 @@ export class Locations {
     this.offer(blob);
   }
 
-  /** A version refers to every blob that its layers mention, even in a row that a later layer replaces. */
+  /** Of a page of a version's. */
   async learnAll(rows: Rows, seq: number): Promise<void> {
     const { packsIn } = this;
     const known = packsIn.get(rows);

@@ -1,13 +1,12 @@
 import { pace } from "../../src/support/pace.js";
-import type { RecordChange } from "../../src/vfs/changes.js";
+import type { RecordChange, TreeState } from "../../src/vfs/changes.js";
 import type { Writer } from "../../src/vfs/keeper.js";
 import { type Conflict, conflictRecord, copyPathOf } from "../../src/vfs/merge/conflicts.js";
 import { mergeContents } from "../../src/vfs/merge/contents.js";
+import { DIRECTORY, isFile, type Node, nodeIn, nodesBelow } from "../../src/vfs/nodes.js";
 import { ancestors, isUnder } from "../../src/vfs/paths.js";
-import { eachEntry } from "../pace.js";
-import { type Difference, isSameNode, type Theirs } from "./difference.js";
+import { type Difference, isSameNode } from "./difference.js";
 import { followMoves } from "./moves.js";
-import { DIRECTORY, isFile, type Node } from "./states.js";
 
 /** Where attachments are put. Their paths stay their own, so here a new file gives way to one that is stored. */
 const INBOX = "/inbox";
@@ -31,21 +30,22 @@ export interface Merged {
  */
 export async function merge(
   ours: Difference,
-  theirs: Theirs,
+  theirs: TreeState,
   mark: string,
   { writer, isClaim }: { writer?: Writer | undefined; isClaim?: boolean },
 ): Promise<Merged> {
   const nodes = new Map<string, Node>();
   const { changes, redirects } = await followMoves(ours, theirs, writer);
-  if (isClaim && changes.some(({ path, to }) => !isSameNode(theirs.at(path) ?? to, to))) {
+  for (const { path, to } of isClaim ? changes : []) {
+    if (isSameNode((await nodeIn(theirs, path)) ?? to, to)) continue;
     return { nodes, conflicts: [], records: [], redirects, isRefused: true };
   }
   const copies = new Map<string, string>();
-  const at = (path: string): Node => (nodes.has(path) ? nodes.get(path) : theirs.at(path));
+  const at = async (path: string): Promise<Node> => (nodes.has(path) ? nodes.get(path) : nodeIn(theirs, path));
   const nameBeside = (path: string): string => copies.set(path, copyPathOf(path, mark)).get(path) as string;
-  const makeParents = (path: string): void => {
+  const makeParents = async (path: string): Promise<void> => {
     for (const dir of ancestors(path)) {
-      const found = at(dir);
+      const found = await at(dir);
       if (isFile(found)) nodes.set(nameBeside(dir), found);
       if (found !== DIRECTORY) nodes.set(dir, DIRECTORY);
     }
@@ -54,7 +54,7 @@ export async function merge(
   const endedDirs = new Set<string>();
   for (const { path, from, to } of changes) {
     await pace();
-    const found = theirs.at(path);
+    const found = await nodeIn(theirs, path);
     const theyChanged = !isSameNode(found, from);
     if (theyChanged && isFile(found) && isFile(to)) {
       const versions = { base: isFile(from) ? from.content : null, theirs: found.content, ours: to.content };
@@ -72,19 +72,22 @@ export async function merge(
     if (theyChanged && isFile(found)) nodes.set(nameBeside(path), found);
     if (found === DIRECTORY) endedDirs.add(path);
     nodes.set(path, to);
-    if (to !== undefined) makeParents(path);
+    if (to !== undefined) await makeParents(path);
   }
 
   // What they put in a directory that we removed keeps it, or moves aside with it if our file has taken its name.
-  await eachEntry(endedDirs.size > 0 ? await theirs.paths() : new Set<string>(), (path) => {
-    const above = ancestors(path);
-    const node = above.some((dir) => endedDirs.has(dir)) && at(path);
-    if (!node) return;
-    const taken = above.find((dir) => isFile(at(dir)));
-    const place = taken ? nameBeside(taken) + path.slice(taken.length) : path;
-    if (taken) nodes.set(path, undefined).set(place, node);
-    makeParents(place);
-  });
+  for (const root of [...endedDirs].filter((path) => !ancestors(path).some((dir) => endedDirs.has(dir)))) {
+    for (const path of [...(await nodesBelow(theirs, root)).keys()].sort()) {
+      await pace();
+      const node = await at(path);
+      if (!node) continue;
+      const above = ancestors(path);
+      const taken = above[(await Promise.all(above.map(at))).findIndex(isFile)];
+      const place = taken ? nameBeside(taken) + path.slice(taken.length) : path;
+      if (taken) nodes.set(path, undefined).set(place, node);
+      await makeParents(place);
+    }
+  }
   const conflicts = Array.from(copies, ([path, keptAs]) => ({ path, keptAs }));
   return { nodes, conflicts, records: conflicts.map(conflictRecord), redirects };
 }

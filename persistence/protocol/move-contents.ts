@@ -28,8 +28,13 @@ interface Use {
   readonly lists: Set<Blob>;
 }
 
-/** The packs worth rewriting, emptiest first. `live` has each content once. */
-export function sparsePacks(live: Iterable<Blob>, sizes: ReadonlyMap<string, number>, most: MostMoved): Set<string> {
+/** The packs worth rewriting, emptiest first. `live` has each content once, and `usedInAll` covers any that it lacks. */
+export function sparsePacks(
+  live: Iterable<Blob>,
+  sizes: ReadonlyMap<string, number>,
+  most: MostMoved,
+  usedInAll: (pack: string) => number = () => 0,
+): Set<string> {
   const uses = new Map<string, Use>();
   const counted = new Set<string>();
   for (const blob of live) {
@@ -47,7 +52,7 @@ export function sparsePacks(live: Iterable<Blob>, sizes: ReadonlyMap<string, num
   const isSmall = ({ size }: Use): boolean => size < SMALL_PACK_BYTES;
   const joinsSmall = [...uses.values()].filter(isSmall).length > TOLERATED_SMALL_PACKS;
   const sparse = [...uses.values()]
-    .filter((use) => use.used < use.size * DENSE_SHARE || (joinsSmall && isSmall(use)))
+    .filter((use) => Math.max(use.used, usedInAll(use.pack)) < use.size * DENSE_SHARE || (joinsSmall && isSmall(use)))
     .sort((a, b) => a.used / a.size - b.used / b.size);
   const [chosen, read] = [new Set<string>(), new Set<Blob>()];
   let moved = 0;

@@ -1,11 +1,13 @@
 // An edit follows a file that the other side moved. A move is known as Git knows it: by what the new file holds.
-import type { FileEntry } from "../../src/vfs/changes.js";
+
+import { mapPaced, remembered } from "../../src/support/pace.js";
+import type { FileEntry, TreeState } from "../../src/vfs/changes.js";
 import type { Writer } from "../../src/vfs/keeper.js";
 import { likeness, mergeContents } from "../../src/vfs/merge/contents.js";
+import { isFile, nodeIn } from "../../src/vfs/nodes.js";
 import { basename, extname } from "../../src/vfs/paths.js";
-import { eachEntry, remembered } from "../pace.js";
-import { type Difference, isSameNode, type PathChange, type Theirs } from "./difference.js";
-import { isFile, nodeIn } from "./states.js";
+import { eachEntry } from "../pace.js";
+import { changedPaths, type Difference, isSameNode, type PathChange } from "./difference.js";
 
 /** A file that was edited as well as moved is looked for among this many new ones, each of which is fetched. */
 const MAX_CANDIDATES = 8;
@@ -20,26 +22,23 @@ export interface Followed {
   readonly redirects: Map<string, string>;
 }
 
-export async function followMoves({ base, paths }: Difference, theirs: Theirs, writer?: Writer): Promise<Followed> {
+export async function followMoves({ base, paths }: Difference, theirs: TreeState, writer?: Writer): Promise<Followed> {
   const changes = new Map<string, PathChange>();
   const crossed: Array<PathChange & { from: FileEntry }> = [];
   const ourNew: Added = [];
-  await eachEntry(paths, (_index, change) => {
+  const stored = await mapPaced(paths, ({ path }) => nodeIn(theirs, path));
+  await eachEntry(paths, (index, change) => {
     const { path, from, to } = change;
-    const found = theirs.at(path);
+    const found = stored[index];
     changes.set(path, change);
     if (from === undefined && found === undefined && isFile(to)) ourNew.push([path, to]);
     if (isFile(from) && (isFile(to) ? found === undefined : !to && isFile(found) && !isSameNode(found, from))) {
       crossed.push({ path, from, to });
     }
   });
-  const theirNew = remembered(async () => {
-    const added: Added = [];
-    await eachEntry(await theirs.paths(), (path) => {
-      const node = !nodeIn(base, path) && !changes.has(path) && theirs.at(path);
-      if (node && isFile(node)) added.push([path, node]);
-    });
-    return added;
+  const theirNew = remembered(async (): Promise<Added> => {
+    const { paths: theirChanges } = await changedPaths(base, theirs, (path) => changes.has(path));
+    return theirChanges.flatMap(({ path, from, to }): Added => (!from && isFile(to) ? [[path, to]] : []));
   });
 
   const redirects = new Map<string, string>();
@@ -55,7 +54,7 @@ export async function followMoves({ base, paths }: Difference, theirs: Theirs, w
       redirects.set(path, target);
       continue;
     }
-    const edited = theirs.at(path) as FileEntry;
+    const edited = (await nodeIn(theirs, path)) as FileEntry;
     const versions = { base: from.content, theirs: edited.content, ours: entry.content };
     const content = await mergeContents(target, versions, writer?.parses);
     if (!content) continue;

@@ -1,23 +1,28 @@
 import { UNDO_SHELF } from "../../src/vfs/changes.js";
 import { hasCode } from "../errors.js";
-import { FILES, tableOfShelf } from "../format/commit.js";
+import { tableOfShelf } from "../format/commit.js";
 import { randomHex } from "../format/names.js";
-import { type Blob, eachBlob, liveRows, type Row } from "../format/rows.js";
+import { type Blob, eachBlob, type Row } from "../format/rows.js";
 import { eachEntry } from "../pace.js";
 import { Draft } from "./draft.js";
+import { Ledger } from "./ledger.js";
 import { isOlderCopy } from "./locations.js";
 import { type MostMoved, moveContents, sparsePacks } from "./move-contents.js";
+import type { TableLink, TablePage } from "./pages.js";
 import type { Repository } from "./repository.js";
 import { Uploads } from "./uploads.js";
+import type { Version } from "./version.js";
 
 /** Writers come first: after losing to them this often, repacking waits for the next collection. */
 const MAX_ATTEMPTS = 3;
 
 export interface Repacking extends MostMoved {
+  /** The most pages to read. Each counts among the packs too. */
+  readonly pages: number;
   readonly dropsUndo?: boolean;
 }
 
-/** Commits the same tree with its tables written afresh, and with contents moved out of sparse packs. */
+/** Commits the same tree with contents moved out of sparse packs. Tables that it reads whole are written afresh. */
 export async function repack(repository: Repository, most: Repacking): Promise<void> {
   const { packs } = repository;
   const uploads = new Uploads(packs);
@@ -26,19 +31,21 @@ export async function repack(repository: Repository, most: Repacking): Promise<v
     await repository.advance(async (tip) => {
       const { version } = tip;
       if (!version.commit || ++attempts > MAX_ATTEMPTS) return null;
-      const tables = new Map<string, ReadonlyMap<string, Row>>();
+      const { tables, pagesRead, isAll } = await someRows(repository, version, most.pages);
+      if (most.dropsUndo) tables.get(tableOfShelf(UNDO_SHELF))?.clear();
       const places = new Map<string, Blob>();
-      for (const name of new Set([FILES, ...version.tableNames])) {
-        const isDropped = most.dropsUndo && name === tableOfShelf(UNDO_SHELF);
-        const table = await liveRows(isDropped ? [] : await repository.table(version, name));
-        tables.set(name, table);
+      for (const table of tables.values()) {
         await eachBlob(
           table,
           (blob) => isOlderCopy(blob, places.get(blob.hash) ?? blob) || places.set(blob.hash, blob),
         );
       }
-      const moving = sparsePacks(places.values(), await packs.list(), most);
-      if (moving.size === 0 && version.commit.header.note.reason === "repack" && !most.dropsUndo) return null;
+      const ledger = isAll ? undefined : await Ledger.read(repository, 0);
+      const usedInAll = ledger && ((pack: string) => ledger.bytesUsed(pack) ?? Number.POSITIVE_INFINITY);
+      const left = { ...most, packs: most.packs - pagesRead };
+      const moving = sparsePacks(places.values(), await packs.list(), left, usedInAll);
+      const isTidy = !isAll || version.commit.header.note.reason === "repack";
+      if (moving.size === 0 && isTidy && !most.dropsUndo) return null;
 
       const draft = new Draft(repository, tip, uploads);
       for (const [hash, blob] of await moveContents(repository, draft, places.values(), moving)) places.set(hash, blob);
@@ -48,7 +55,7 @@ export async function repack(repository: Repository, most: Repacking): Promise<v
         await eachEntry(table, (key, { value, blobs }) => {
           rows.set(key, { value, blobs: blobs.map((blob) => places.get(blob.hash) ?? blob) });
         });
-        await draft.replace(name, rows);
+        await (isAll ? draft.replace(name, rows) : draft.change(name, rows));
       }
       const next = await draft.finish(randomHex(6), { reason: "repack", changed: 0, written: [], removed: [] });
       mayHaveLanded = true;
@@ -58,4 +65,35 @@ export async function repack(repository: Repository, most: Repacking): Promise<v
     if (!mayHaveLanded || hasCode(error, "deleted")) await uploads.discard();
     throw error;
   }
+}
+
+/** By table, the rows of its root and of up to `most` pages in all. They are drawn by lot, so each row's turn comes. */
+async function someRows(
+  repository: Repository,
+  version: Version,
+  most: number,
+): Promise<{ tables: Map<string, Map<string, Row>>; pagesRead: number; isAll: boolean }> {
+  const tables = new Map<string, Map<string, Row>>();
+  if (most === Number.POSITIVE_INFINITY) {
+    for (const name of version.tableNames) tables.set(name, await repository.table(version, name).load());
+    return { tables, pagesRead: 0, isAll: true };
+  }
+  const unread: Array<{ rows: Map<string, Row>; link: TableLink }> = [];
+  const take = async (rows: Map<string, Row>, page: TablePage): Promise<void> => {
+    await repository.locations.learnAll(page.rows, version.seq);
+    await eachEntry(page.rows, (key, row) => rows.set(key, row));
+    const drawn = page.links.map((link) => ({ rows, link }));
+    for (const each of drawn) unread.splice(Math.floor(Math.random() * (unread.length + 1)), 0, each);
+  };
+  for (const name of version.tableNames) {
+    const rows = new Map<string, Row>();
+    tables.set(name, rows);
+    await take(rows, await version.root(name));
+  }
+  let pagesRead = 0;
+  for (; pagesRead < most && unread.length > 0; pagesRead++) {
+    const { rows, link } = unread.pop() as (typeof unread)[number];
+    await take(rows, await link.load());
+  }
+  return { tables, pagesRead, isAll: unread.length === 0 };
 }

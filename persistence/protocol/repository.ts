@@ -1,10 +1,13 @@
+import { remembered } from "../../src/support/pace.js";
 import { Turns } from "../../src/support/slots.js";
 import type { Content } from "../../src/vfs/content.js";
+import { type MapPage, PagedMap } from "../../src/vfs/paged-map.js";
 import { damaged, hasCode, MissingPack, StoreError } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import { type Head, isHead, newHead, seal, unseal } from "../format/head.js";
 import { fingerprint, folderOf, isPackName, randomHex } from "../format/names.js";
-import { type Blob, eachBlob, type Layers, liveRows } from "../format/rows.js";
+import { gaugeOf } from "../format/page.js";
+import { type Blob, eachBlob, type Row } from "../format/rows.js";
 import { backOff } from "../pace.js";
 import { assertConditionalWrites } from "../stores/probe.js";
 import { MAX_CONTESTED_TRIES, type ObjectStore } from "../stores/store.js";
@@ -134,11 +137,18 @@ export class Repository {
     if (this.tip.tag === null) await this.advance(async ({ head, tag }) => (tag === null ? { head } : null));
   }
 
-  /** A version's table. The places of its contents are noted, for later commits to refer to. */
-  async table(version: Version, name: string): Promise<Layers> {
-    const layers = await version.layers(name);
-    for (const rows of layers) await this.locations.learnAll(rows, version.seq);
-    return layers;
+  /** A version's table. As its pages are read, the places of their contents are noted, for later commits to refer to. */
+  table(version: Version, name: string): PagedMap<Row> {
+    const learning = (load: () => Promise<MapPage<Row>>): (() => Promise<MapPage<Row>>) =>
+      remembered(async () => {
+        const { rows, links } = await load();
+        await this.locations.learnAll(rows, version.seq);
+        return { rows, links: links.map((link) => ({ ...link, load: learning(link.load) })) };
+      });
+    return new PagedMap(
+      gaugeOf(name),
+      learning(() => version.root(name)),
+    );
   }
 
   content(blob: Blob): Content {
@@ -158,10 +168,7 @@ export class Repository {
   private async copiesOf(hash: string, version: Version, failed: ReadonlySet<string>): Promise<Blob[]> {
     const copies: Blob[] = [];
     for (const name of new Set([FILES, ...version.tableNames])) {
-      await eachBlob(
-        await liveRows(await this.table(version, name)),
-        (blob) => blob.hash === hash && copies.push(blob),
-      );
+      await eachBlob(await this.table(version, name).load(), (blob) => blob.hash === hash && copies.push(blob));
       if (copies.some(({ pack }) => !failed.has(pack))) break;
     }
     return copies;
@@ -170,7 +177,7 @@ export class Repository {
   private async versionOf({ seq, commit }: Head): Promise<Version> {
     if (!commit) return new Version(seq);
     const known = this.tip.damage ? undefined : this.tip.version;
-    const version = commit.hash === known?.commit?.blob.hash ? known : await Version.read(this.packs, commit, known);
+    const version = commit.hash === known?.commit?.blob.hash ? known : await Version.read(this.packs, commit);
     if (version.seq === seq) return version;
     throw damaged(this.packs.where(commit), `it holds version ${version.seq}, where the head says ${seq}`);
   }

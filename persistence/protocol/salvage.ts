@@ -3,7 +3,7 @@
 import { pace } from "../../src/support/pace.js";
 import { sha256 } from "../../src/vfs/content.js";
 import { hasCode } from "../errors.js";
-import { FILES, isCommitHeader } from "../format/commit.js";
+import { isCommitHeader } from "../format/commit.js";
 import { isPackName } from "../format/names.js";
 import { type Blob, decodeDocument } from "../format/rows.js";
 import { history } from "./history.js";
@@ -12,7 +12,7 @@ import type { Repository, Tip } from "./repository.js";
 import { stateAt } from "./states.js";
 import { type Committed, Version } from "./version.js";
 
-/** A commit ends its pack, and carries at most 48 KB of text for each table. */
+/** A commit ends its pack, and carries about 12 KB of text at most for each table. */
 const SEARCHED_BYTES = 256 * 1024;
 /** How a Brotli stream with the default window begins, in the low bits of its first byte. */
 const BROTLI_START = 0b1011;
@@ -39,8 +39,8 @@ export async function latestSound(repository: Repository, tip: Tip): Promise<Com
 }
 
 async function readTables(repository: Repository, version: Version): Promise<void> {
-  await stateAt(repository, version);
-  for (const name of version.tableNames.filter((table) => table !== FILES)) await version.layers(name);
+  const { beneath, shelves } = stateAt(repository, version);
+  for (const table of [beneath, ...shelves.values()]) await table?.load();
 }
 
 function succeeds(work: Promise<void>, ...failures: string[]): Promise<boolean> {

@@ -1,12 +1,14 @@
 import { pace } from "../../src/support/pace.js";
 import { type RecordChange, UNDO_SHELF } from "../../src/vfs/changes.js";
 import type { Content } from "../../src/vfs/content.js";
+import { isFile, listedPath, listKey } from "../../src/vfs/nodes.js";
+import type { PagedMap } from "../../src/vfs/paged-map.js";
 import type { Json } from "../../src/vfs/types.js";
 import { hasCode, StoreError, StoreFull } from "../errors.js";
 import { FILES, tableOfShelf, type VersionNote } from "../format/commit.js";
 import { type Head, REMEMBERED_SAVES } from "../format/head.js";
 import { randomHex } from "../format/names.js";
-import { type Blob, type Layers, liveRows, type Row, rowIn } from "../format/rows.js";
+import type { Blob, Row } from "../format/rows.js";
 import type { Author, Landing, Outcome } from "../live/home.js";
 import { eachEntry } from "../pace.js";
 import type { Difference } from "./difference.js";
@@ -14,14 +16,18 @@ import { Draft } from "./draft.js";
 import { type Merged, merge } from "./merge.js";
 import type { Repository, Tip } from "./repository.js";
 import { latestSound } from "./salvage.js";
-import { isFile, nodeOf } from "./states.js";
-import { Uploads } from "./uploads.js";
+import { stateAt } from "./states.js";
+import { PACK_BYTES, Uploads } from "./uploads.js";
 import { Version } from "./version.js";
 
 /** Enough to see what a version did, without making every open pay for a big one. */
 const NOTED_PATHS = 50;
+/** Up to this many stored contents are copied rather than looked for. */
+const FEW_CONTENTS = 16;
 
+/** By key. */
 type Changes = Map<string, Row | null>;
+type StoredFiles = PagedMap<Row>;
 
 /** One set of changes on its way into a workspace. It lands once, or leaves nothing behind. */
 export class Save implements Landing {
@@ -97,15 +103,17 @@ export class Save implements Landing {
     const isRepair = this.replacing !== undefined;
     const tip = isRepair ? await this.beforeDamage(latest) : latest;
     const draft = new Draft(repository, tip, this.uploads);
-    const stored = await repository.table(tip.version, FILES);
-    const theirs = { at: (path: string) => nodeOf(repository, rowIn(stored, path)), paths: () => liveRows(stored) };
-    const merged = await merge(difference, theirs, this.id.slice(0, 8), author);
+    for (const table of isRepair ? tip.version.tableNames : []) await draft.replace(table, new Map());
+    const version = isRepair ? new Version(tip.head.seq) : tip.version;
+    const stored = repository.table(version, FILES);
+    const merged = await merge(difference, stateAt(repository, version), this.id.slice(0, 8), author);
+    await this.findAgain(draft, version, merged);
     const { files, lost } = await this.placeFiles(draft, merged, stored);
     const shelves = await this.placeRecords(draft, [...difference.records, ...merged.records]);
     await this.repairFiles(draft, files, stored);
     if (files.size + shelves.size === 0 && !isRepair) return { outcome: { merged, lost }, next: null };
     for (const [table, rows] of [[FILES, files] as const, ...shelves]) await draft.change(table, rows);
-    const note = noteOf(files, stored, author);
+    const note = await noteOf(files, stored, author);
     const next = await draft.finish(this.id, note);
     const outcome = { merged, lost, saved: { version: next.head.seq, changed: note.changed } };
     this.tries.set(next.head.seq, outcome);
@@ -113,7 +121,7 @@ export class Save implements Landing {
     return { outcome, next };
   }
 
-  /** An empty tip whose commit is the last sound one, so that the history passes over the damage. */
+  /** A tip whose commit is the last sound one, so that the history passes over the damage. */
   private async beforeDamage(tip: Tip): Promise<Tip> {
     const { head, tag } = tip;
     if (head.seq !== this.replacing) {
@@ -122,34 +130,46 @@ export class Save implements Landing {
         "unavailable",
       );
     }
-    const commit = (await latestSound(this.repository, tip))?.commit.blob ?? null;
+    const sound = await latestSound(this.repository, tip);
+    const commit = sound?.commit.blob ?? null;
     return {
       head: { ...head, commit, floor: commit ? head.floor : head.seq + 1 },
       tag,
-      version: new Version(head.seq),
+      version: sound ?? new Version(head.seq),
     };
+  }
+
+  /** A page that was read from a version below the floor doesn't show that its contents are still kept. Reading on does. */
+  private async findAgain(draft: Draft, version: Version, { nodes }: Merged): Promise<void> {
+    const unplaced: Content[] = [];
+    const note = (content: Content): unknown => content.isStored && !draft.has(content) && unplaced.push(content);
+    await eachEntry(nodes, (_, node) => isFile(node) && note(node.content));
+    await eachEntry(this.difference.records, (_, { record }) => record?.contents?.forEach(note));
+    if (unplaced.length <= FEW_CONTENTS && unplaced.every(({ size }) => size <= PACK_BYTES)) return;
+    for (const table of version.tableNames) await this.repository.table(version, table).load();
   }
 
   private async placeFiles(
     draft: Draft,
     { nodes }: Merged,
-    stored: Layers,
+    stored: StoredFiles,
   ): Promise<{ files: Changes; lost: string[] }> {
     const files: Changes = new Map();
     const lost: string[] = [];
     for (const [path, node] of nodes) {
       await pace();
-      const earlier = rowIn(stored, path)?.blobs[0];
+      const earlier = (await stored.get(listKey(path)))?.blobs[0];
       const row = isFile(node)
         ? await rowOf(draft, node.mtime, [node.content], earlier)
         : node && { value: null, blobs: [] };
       if (isFile(node) && !row) lost.push(path);
-      else files.set(path, row ?? null);
+      else files.set(listKey(path), row ?? null);
     }
     // Bytes that were given again may be the good copy of damaged ones.
     for (const { path, to } of [...this.difference.rewritten, ...this.difference.paths]) {
       await pace();
-      const isStored = isFile(to) && !nodes.has(path) && rowIn(stored, path)?.blobs[0]?.hash === to.content.knownHash;
+      const isStored =
+        isFile(to) && !nodes.has(path) && (await stored.get(listKey(path)))?.blobs[0]?.hash === to.content.knownHash;
       if (isStored) await draft.place(to.content);
     }
     return { files, lost };
@@ -169,12 +189,12 @@ export class Save implements Landing {
   }
 
   /** Points every file whose contents were damaged at the good copy. */
-  private async repairFiles(draft: Draft, files: Changes, stored: Layers): Promise<void> {
+  private async repairFiles(draft: Draft, files: Changes, stored: StoredFiles): Promise<void> {
     const { repairs } = this.uploads;
     if (repairs.size === 0) return;
-    await eachEntry(await liveRows(stored), (path, { value, blobs: [blob] }) => {
-      const good = blob && repairs.has(blob.hash) && !files.has(path) && draft.uploaded(blob.hash);
-      if (good) files.set(path, { value, blobs: [good] });
+    await eachEntry(await stored.load(), (key, { value, blobs: [blob] }) => {
+      const good = blob && repairs.has(blob.hash) && !files.has(key) && draft.uploaded(blob.hash);
+      if (good) files.set(key, { value, blobs: [good] });
     });
   }
 }
@@ -193,12 +213,13 @@ async function rowOf(draft: Draft, value: Json, contents: readonly Content[], ea
   return { value, blobs };
 }
 
-function noteOf(files: Changes, before: Layers, { reason, run }: Author): VersionNote {
+async function noteOf(files: Changes, before: StoredFiles, { reason, run }: Author): Promise<VersionNote> {
   const written: string[] = [];
   const removed: string[] = [];
-  for (const [path, row] of files) {
-    if (row?.blobs.length) written.push(path);
-    else if (rowIn(before, path)?.blobs.length) removed.push(path);
+  for (const [key, row] of files) {
+    await pace();
+    if (row?.blobs.length) written.push(listedPath(key));
+    else if ((await before.get(key))?.blobs.length) removed.push(listedPath(key));
   }
   const changed = written.length + removed.length;
   return { reason, run, changed, written: written.slice(0, NOTED_PATHS), removed: removed.slice(0, NOTED_PATHS) };

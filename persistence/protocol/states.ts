@@ -1,13 +1,16 @@
 // Between a tree's state and a version's tables.
 
 import { shown } from "../../src/support/options.js";
-import { pace } from "../../src/support/pace.js";
-import type { FileEntry, Records, Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
+import { remembered } from "../../src/support/pace.js";
+import type { Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
+import { DIRECTORY, listedPath, listKey, NODE_GAUGE, type NodeList, type PresentNode } from "../../src/vfs/nodes.js";
+import { type Gauge, type MapPage, PagedMap, type PageSummary } from "../../src/vfs/paged-map.js";
+import { isSystemPath } from "../../src/vfs/paths.js";
 import { isWellFormed } from "../../src/vfs/record-shapes.js";
-import { lazyShelf } from "../../src/vfs/shelves.js";
-import { damaged } from "../errors.js";
+import { RECORD_GAUGE } from "../../src/vfs/shelves.js";
+import { damaged, hasCode } from "../errors.js";
 import { FILES, shelvesAmong, tableOfShelf } from "../format/commit.js";
-import { liveRows, type Row } from "../format/rows.js";
+import type { Row } from "../format/rows.js";
 import { eachEntry } from "../pace.js";
 import type { Repository } from "./repository.js";
 import type { Version } from "./version.js";
@@ -15,55 +18,73 @@ import type { Version } from "./version.js";
 /** Looser than our own trees' rule, since another `Vfs` may have had any name. */
 const NO_PATH = /^(?!\/)|\/\.{0,2}(?:\/|$)/;
 
-export const DIRECTORY = "directory";
-
-/** What is at a path. */
-export type Node = FileEntry | typeof DIRECTORY | undefined;
-
 export const EMPTY_STATE: TreeState = { files: new Map(), dirs: new Set(), shelves: new Map() };
 
-export function isFile(node: Node): node is FileEntry {
-  return typeof node === "object";
+export interface StateOptions {
+  /** Whether a page that is collected or repaired before it is read comes from the latest version by then. */
+  readonly follows?: boolean;
 }
 
-export function nodeIn(state: TreeState, path: string): Node {
-  return state.dirs.has(path) ? DIRECTORY : state.files.get(path);
+/** Fetches nothing until it is read. */
+export function stateAt(repository: Repository, version: Version, options: StateOptions = {}): TreeState {
+  const shelves = shelvesAmong(version.tableNames).map(
+    (name) => [name, shelfAt(repository, version, name, options)] as const,
+  );
+  return { ...EMPTY_STATE, beneath: listAt(repository, version, options), shelves: new Map(shelves) };
 }
 
-export function nodeOf(repository: Repository, row: Row | undefined): Node {
-  const blob = row?.blobs[0];
-  if (!blob) return row && DIRECTORY;
-  return { content: repository.content(blob), mtime: typeof row.value === "number" ? row.value : 0 };
+function listAt(repository: Repository, version: Version, options: StateOptions): NodeList {
+  const nodeOf = (key: string, { value, blobs: [blob] }: Row): PresentNode => {
+    const path = listedPath(key);
+    if (NO_PATH.test(path) || listKey(path) !== key || isSystemPath(path)) {
+      throw damaged(`version ${version.seq} of ${repository.name}`, `it lists ${shown(path)}`);
+    }
+    return blob ? { content: repository.content(blob), mtime: typeof value === "number" ? value : 0 } : DIRECTORY;
+  };
+  return viewOf(repository, version, { table: FILES, gauge: NODE_GAUGE, decode: nodeOf, ...options });
 }
 
 /** A malformed record is left out, or it would fail whatever reads its shelf for good. */
-export async function recordsAt(repository: Repository, version: Version, shelf: string): Promise<Records> {
-  const records = new Map<string, SystemRecord>();
-  for (const [key, { value, blobs }] of await liveRows(await repository.table(version, tableOfShelf(shelf)))) {
-    await pace();
+export function shelfAt(repository: Repository, version: Version, shelf: string, options: StateOptions = {}): Shelf {
+  const recordOf = (_key: string, { value, blobs }: Row): SystemRecord | undefined => {
     const record = blobs.length > 0 ? { value, contents: blobs.map((blob) => repository.content(blob)) } : { value };
-    if (isWellFormed(shelf, record)) records.set(key, record);
-  }
-  return records;
+    return isWellFormed(shelf, record) ? record : undefined;
+  };
+  return viewOf(repository, version, { table: tableOfShelf(shelf), gauge: RECORD_GAUGE, decode: recordOf, ...options });
 }
 
-/** Fetches the list of files, and nothing else. */
-export async function stateAt(
-  repository: Repository,
-  version: Version,
-  shelfOf: (name: string) => Shelf = (name) => lazyShelf(() => recordsAt(repository, version, name)),
-): Promise<TreeState> {
-  const files = new Map<string, FileEntry>();
-  const dirs = new Set<string>();
-  for (const [depth, rows] of (await repository.table(version, FILES)).entries()) {
-    await eachEntry(rows, (path, row) => {
-      if (NO_PATH.test(path)) throw damaged(`version ${version.seq} of ${repository.name}`, `it lists ${shown(path)}`);
-      const node = nodeOf(repository, row ?? undefined);
-      if (isFile(node)) files.set(path, node);
-      else files.delete(path);
-      if (node === DIRECTORY) dirs.add(path);
-      else if (depth > 0) dirs.delete(path);
+interface View<Value> extends StateOptions {
+  readonly table: string;
+  readonly gauge: Gauge<Value>;
+  decode(key: string, row: Row): Value | undefined;
+}
+
+function viewOf<Value>(repository: Repository, version: Version, view: View<Value>): PagedMap<Value> {
+  const latest = async (range: PageSummary | undefined): Promise<MapPage<Row>> => {
+    const all = await repository.atTip((tip) => repository.table(tip.version, view.table).load(sharedStart(range)));
+    return {
+      rows: new Map([...all].filter(([key]) => !range || (range.first <= key && key <= range.last))),
+      links: [],
+    };
+  };
+  const lazily = (load: () => Promise<MapPage<Row>>, range?: PageSummary): (() => Promise<MapPage<Value>>) =>
+    remembered(async () => {
+      const page = await load().catch((error: unknown) =>
+        view.follows && hasCode(error, "collected", "damaged") ? latest(range) : Promise.reject(error),
+      );
+      const rows = new Map<string, Value>();
+      await eachEntry(page.rows, (key, row) => {
+        const value = view.decode(key, row);
+        if (value !== undefined) rows.set(key, value);
+      });
+      return { rows, links: page.links.map((link) => ({ ...link, load: lazily(link.load, link) })) };
     });
-  }
-  return { files, dirs, shelves: new Map(shelvesAmong(version.tableNames).map((name) => [name, shelfOf(name)])) };
+  return new PagedMap(view.gauge, lazily(repository.table(version, view.table).root));
+}
+
+/** How all the keys of a range start. */
+function sharedStart({ first, last }: Pick<PageSummary, "first" | "last"> = { first: "", last: "" }): string {
+  let length = 0;
+  while (length < first.length && first[length] === last[length]) length++;
+  return first.slice(0, length);
 }

@@ -1,12 +1,10 @@
 import { messageOf } from "../../src/support/errors.js";
 import { mapPaced, pace } from "../../src/support/pace.js";
 import { hasCode, MissingPack } from "../errors.js";
-import { FILES } from "../format/commit.js";
 import type { Blob } from "../format/rows.js";
 import { history } from "./history.js";
 import type { Repository, Tip } from "./repository.js";
 import { latestReadable } from "./salvage.js";
-import type { Segment } from "./version.js";
 
 /** Each is held whole while it is checked. */
 const CONCURRENT_PACKS = 4;
@@ -48,26 +46,28 @@ async function verifyFrom(repository: Repository, tip: Tip): Promise<Verified> {
   const report = (where: Omit<Problem, "message">, error: unknown): void => {
     if (!hasCode(error, "damaged", "collected")) throw error;
     const message = messageOf(error instanceof MissingPack ? error.asDamage() : error);
-    // A damaged segment is met twice, and a missing pack once for each of a file's chunks.
+    // A damaged page is met twice, and a missing pack once for each of a file's chunks.
     const problem = `${where.path ?? ""} ${message}`;
     if (!reported.has(problem)) result.problems.push({ ...where, message });
     reported.add(problem);
   };
   const [packs, lists] = [new Map<string, Needed>(), new Map<string, Needed>()];
-  const visited = new WeakSet<Segment>();
+  const visited = new Set<string>();
   if (tip.damage) report({ version: tip.head.seq }, tip.damage);
   let next = tip.head.seq;
   try {
     for await (const version of history(repository.packs, await latestReadable(repository, tip), tip.head.floor)) {
       result.versions++;
       next = version.seq - 1;
-      const need = (blob: Blob, table?: string, key?: string): void =>
+      const need = (blob: Blob, path?: string): void =>
         note(blob.list ? lists : packs, blob, {
           version: version.seq,
-          ...(table === FILES && key !== undefined && { path: key }),
+          ...(path !== undefined && { path }),
         });
       need(version.commit.blob);
-      await version.eachBlob(visited, need).catch((error: unknown) => report({ version: version.seq }, error));
+      await version
+        .eachBlob(repository.packs, visited, need)
+        .catch((error: unknown) => report({ version: version.seq }, error));
     }
   } catch (error) {
     report({ version: next }, error);

@@ -1,84 +1,86 @@
-import { messageOf } from "../../src/support/errors.js";
+import { remembered } from "../../src/support/pace.js";
+import { listedPath } from "../../src/vfs/nodes.js";
 import { damaged } from "../errors.js";
-import { type CommitHeader, isCommitHeader } from "../format/commit.js";
-import { type Blob, type Document, decodeDocument, eachBlob, type Layers, type Rows } from "../format/rows.js";
-import { remembered } from "../pace.js";
+import { type CommitHeader, FILES, isCommitHeader } from "../format/commit.js";
+import { type Blob, eachBlob, type Rows } from "../format/rows.js";
+import { asOnePage, type LayeredTable, segmentRows } from "./format-1.js";
 import type { Packs } from "./packs.js";
+import { decodedAt, eachPage, NO_ROWS, pageIn, placeOf, type TablePage } from "./pages.js";
 
-/** Rows of one table that are stored once and shared by many versions. */
-export interface Segment {
-  readonly blob: Blob;
-  rows(): Promise<Rows>;
-}
+type Commit = { readonly blob: Blob; readonly header: CommitHeader };
+type Roots = ReadonlyMap<string, () => Promise<TablePage>>;
 
-function storedSegment(packs: Packs, table: string, blob: Blob): Segment {
-  return { blob, rows: remembered(async () => (await readDocument(packs, blob)).tables.get(table) ?? new Map()) };
-}
-
-/** The workspace as one commit left it. Its tables are fetched when they are first asked for. */
+/** The workspace as one commit left it. Its pages are fetched when they are first asked for. */
 export class Version {
   readonly seq: number;
   /** `null` for the empty version that comes before any commit. */
-  readonly commit: { readonly blob: Blob; readonly header: CommitHeader } | null;
-  /** By table, oldest first. */
-  readonly segments: ReadonlyMap<string, readonly Segment[]>;
-  /** By table, on top of its segments. */
-  readonly changes: ReadonlyMap<string, Rows>;
+  readonly commit: Commit | null;
+  private readonly roots: Roots;
+  /** Only in format 1. */
+  private readonly layered: readonly LayeredTable[] | undefined;
 
-  constructor(seq: number, parts: Partial<Pick<Version, "commit" | "segments" | "changes">> = {}) {
+  constructor(seq: number, commit: Commit | null = null, roots: Roots = new Map(), layered?: LayeredTable[]) {
     this.seq = seq;
-    this.commit = parts.commit ?? null;
-    this.segments = parts.segments ?? new Map();
-    this.changes = parts.changes ?? new Map();
+    this.commit = commit;
+    this.roots = roots;
+    this.layered = layered;
   }
 
-  /** Segments that `neighbour` has too are shared with it, so that they are fetched once. */
-  static async read(packs: Packs, blob: Blob, neighbour?: Version, fetched?: Uint8Array): Promise<Version> {
-    const { header, tables } = await readDocument(packs, blob, fetched);
+  static async read(packs: Packs, blob: Blob, fetched?: Uint8Array): Promise<Version> {
+    const document = await decodedAt(packs, blob, await packs.read(blob, fetched));
+    const { header, tables } = document;
     if (!isCommitHeader(header)) throw damaged(packs.where(blob), `there is no commit at offset ${blob.offset}`);
-    const segmentOf = (table: string, stored: Blob): Segment =>
-      neighbour?.segments.get(table)?.find((known) => isSamePlace(known.blob, stored)) ??
-      storedSegment(packs, table, stored);
-    const segments = new Map(
-      Object.entries(header.segments).map(([table, blobs]) => [table, blobs.map((each) => segmentOf(table, each))]),
+    if ("links" in header) {
+      const roots = Object.entries(header.links).map(([name, links]) => {
+        const root = pageIn(packs, blob, name, links, document);
+        return [name, async () => root] as const;
+      });
+      return new Version(header.seq, { blob, header }, new Map(roots));
+    }
+    const layered = Object.entries(header.segments).map(
+      ([name, segments]): LayeredTable => ({ name, segments, top: tables.get(name) ?? new Map() }),
     );
-    return new Version(header.seq, { commit: { blob, header }, segments, changes: tables });
+    const roots = layered.map((table) => [table.name, remembered(() => asOnePage(packs, table))] as const);
+    return new Version(header.seq, { blob, header }, new Map(roots), layered);
   }
 
   get tableNames(): string[] {
-    return [...this.segments.keys()];
+    return [...this.roots.keys()];
   }
 
-  async layers(name: string): Promise<Layers> {
-    const stored = await Promise.all((this.segments.get(name) ?? []).map((segment) => segment.rows()));
-    return [...stored, this.changes.get(name) ?? new Map()];
+  get isFormat1(): boolean {
+    return this.layered !== undefined;
+  }
+
+  async root(table: string): Promise<TablePage> {
+    return this.roots.get(table)?.() ?? NO_ROWS;
   }
 
   /**
-   * Visits every blob that the commit or its segments mention, with the row that does. Segments in `visited` are
-   * passed over, and the others are added to it.
+   * Visits every blob that the version refers to, with the path of the file that it is. Pages whose places are in
+   * `visited` are passed over, and the others are added to it.
    */
-  async eachBlob(visited: WeakSet<Segment>, visit: (blob: Blob, table: string, key?: string) => void): Promise<void> {
-    for (const [table, segments] of this.segments) {
-      const visitRows = (rows: Rows): Promise<void> => eachBlob(rows, (blob, key) => visit(blob, table, key));
-      await visitRows(this.changes.get(table) ?? new Map());
-      for (const segment of segments.filter((each) => !visited.has(each))) {
-        visited.add(segment);
-        visit(segment.blob, table);
-        await visitRows(await segment.rows());
-      }
+  async eachBlob(packs: Packs, visited: Set<string>, visit: (blob: Blob, path?: string) => void): Promise<void> {
+    const isPassed = (blob: Blob): boolean => {
+      const isNew = visited.size < visited.add(placeOf(blob)).size;
+      if (isNew) visit(blob);
+      return !isNew;
+    };
+    const visitRows = (table: string, rows: Rows): Promise<void> =>
+      eachBlob(rows, (blob, key) => visit(blob, table === FILES ? listedPath(key) : undefined));
+    // A writer of format 1 may rely on a blob in a row that a later layer replaces.
+    for (const { name, segments, top } of this.layered ?? []) {
+      await visitRows(name, top);
+      for (const blob of segments) if (!isPassed(blob)) await visitRows(name, await segmentRows(packs, name, blob));
+    }
+    for (const name of this.layered ? [] : this.tableNames) {
+      await eachPage(
+        await this.root(name),
+        ({ rows }) => visitRows(name, rows),
+        ({ blob }) => isPassed(blob),
+      );
     }
   }
 }
 
 export type Committed = Version & { readonly commit: object };
-
-function isSamePlace(a: Blob, b: Blob): boolean {
-  return a.pack === b.pack && a.offset === b.offset;
-}
-
-async function readDocument(packs: Packs, blob: Blob, fetched?: Uint8Array): Promise<Document<unknown>> {
-  return decodeDocument(await packs.read(blob, fetched)).catch((cause: unknown) => {
-    throw damaged(packs.where(blob), `the rows at offset ${blob.offset} can't be read (${messageOf(cause)})`, cause);
-  });
-}

@@ -1,8 +1,8 @@
 import type * as Sdk from "@aws-sdk/client-s3";
 import { assertCount, assertKeys, assertString, MAX_TIMER_MS } from "../../src/support/options.js";
+import { remembered } from "../../src/support/pace.js";
 import { sha256 } from "../../src/vfs/content.js";
 import { hasCode } from "../errors.js";
-import { remembered } from "../pace.js";
 import { type Attempt, nameOf, request, SLOWEST_BYTES_PER_MS, statusOf } from "./s3-request.js";
 import { type ByteRange, type ListedObject, ObjectStore, type Replaceable, type TaggedBytes } from "./store.js";
 

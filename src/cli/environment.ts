@@ -33,7 +33,7 @@ export function addLimitOption(command: Command): Command {
 
 /** An application that keeps metadata needs it to follow what we move and remove. */
 async function treeOf({ fs }: Workspace): Promise<Vfs> {
-  return (await (fs as Tree).capture()).shelves.has(META_SHELF) ? withMeta(fs) : fs;
+  return (await (fs as Tree).capture({ paged: true })).shelves.has(META_SHELF) ? withMeta(fs) : fs;
 }
 
 /** Does the work in an environment over the stored tree, and saves. */

@@ -131,7 +131,7 @@ export function assemble({ options, settings, runner, warnings, warn }: Start): 
         return null;
       }),
     run: (request) => runs.run(request),
-    troubles: async () => [...(await missingImports(workspace, modules, outlines)), ...notices.lasting()],
+    troubles: async () => [...(await missingImports(workspace, modules, outlines, false)), ...notices.lasting()],
     withAdapters: (signal, work) => withAdapters(parts, signal, work),
   };
   return parts;

@@ -67,7 +67,7 @@ export class ConflictWatch {
     const { conversation } = this.workspace;
     const { by } = conversation.sign();
     if (!conversation.isNamed || told.includes(by)) return [];
-    const last = (await this.workspace.undoLog()).stack(path, "undo").at(-1);
+    const last = (await this.workspace.undoLog([path])).stack(path, "undo").at(-1);
     if (last?.by !== by || last.ts > ts) return [];
     const text = `Another run changed ${path} too, and the conflict's copy has since been removed. Read it again.`;
     this.notices.addOnce(text, [path]);

@@ -75,7 +75,7 @@ async function prepare(parts: Parts, options: EnvironmentOptions): Promise<void>
   }
   const migration = await migrateUpstream(workspace.tree);
   await makeDirectories(workspace);
-  const missing = await missingImports(workspace, modules, outlines);
+  const missing = await missingImports(workspace, modules, outlines, options.strictAdapters === true);
   if (options.strictAdapters && missing.length > 0) throw new Error(`strictAdapters: ${missing.join("; ")}`);
   const versions = await changedVersions(workspace.tree, modules);
   const hidden = await hiddenFiles(workspace.tree);

@@ -3,11 +3,14 @@ import type { Outlines } from "../modules/script-files.js";
 import { isStoredScript } from "../scripts/kinds.js";
 import { mapPaced } from "../support/pace.js";
 import type { FileChange } from "../vfs/changes.js";
-import { filePaths, type Tree, walk } from "../vfs/tree.js";
+import { overviewOf } from "../vfs/overview.js";
+import type { Tree } from "../vfs/tree.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { STANDARD_DIRS } from "../workspace/zones.js";
 
 const NOTES = "notes";
+/** The newest. Each costs a record at every start, and an older one says what it lacks when it is run. */
+const MAX_SCRIPTS_CHECKED = 100;
 
 /** Makes the directories that the model is told of, wherever the tree allows it. */
 export async function makeDirectories({ tree, zones }: Workspace): Promise<void> {
@@ -36,9 +39,18 @@ export async function hiddenFiles(tree: Tree): Promise<string[]> {
 }
 
 /** One line for each stored script that imports something that is not mounted. */
-export async function missingImports({ tree }: Workspace, modules: Modules, outlines: Outlines): Promise<string[]> {
+export async function missingImports(
+  { tree }: Workspace,
+  modules: Modules,
+  outlines: Outlines,
+  isStrict: boolean,
+): Promise<string[]> {
   if ((await tree.lookup("/scripts"))?.kind !== "dir") return [];
-  const scripts = filePaths(await walk(tree, "/scripts")).filter(isStoredScript);
+  const { newest } = await overviewOf(tree, "/scripts", isStrict ? Infinity : MAX_SCRIPTS_CHECKED);
+  const scripts = newest
+    .map(({ path }) => path)
+    .filter(isStoredScript)
+    .sort();
   const lines = await mapPaced(scripts, async (path) => {
     const { imports } = await outlines.of(path, (await tree.open(path)).content);
     const missing = imports.filter((specifier) => !/^[./]/.test(specifier) && !modules.imports.has(specifier));

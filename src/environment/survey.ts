@@ -1,11 +1,11 @@
 // What is in the tree now, as lines for the model. Orientation and live context both show it, at different lengths.
 import { isRunnable } from "../scripts/kinds.js";
-import { pace } from "../support/pace.js";
 import { formatBytes } from "../support/sizes.js";
 import type { VerbContext } from "../verbs/context.js";
 import { staleFinding } from "../verbs/reply/deliverables.js";
 import { originalPathOf } from "../vfs/merge/conflicts.js";
-import { type Tree, walk } from "../vfs/tree.js";
+import { type DatedFile, type Overview, overviewOf } from "../vfs/overview.js";
+import type { Tree } from "../vfs/tree.js";
 import { clip } from "../workspace/run-log.js";
 import { StalenessCheck } from "../workspace/staleness.js";
 import { conflictCopies } from "./conflicts.js";
@@ -13,6 +13,8 @@ import { conflictCopies } from "./conflicts.js";
 const MAX_SUMMARY_CHARACTERS = 100;
 /** Each costs a look at its inputs, and perhaps a fetch. */
 const MAX_CHECKED_FOR_STALENESS = 20;
+/** Those among them that can't be run, such as tests, are passed over. */
+const MAX_SCRIPTS_LOOKED_AT = 100;
 const NEARLY_FULL = 0.9;
 
 export interface Section {
@@ -31,48 +33,48 @@ export interface SurveyContext extends Pick<VerbContext, "workspace" | "outlines
   troubles(): Promise<string[]>;
 }
 
-interface Listed {
-  path: string;
-  size: number;
-  mtime: number;
-}
+type Listed = Pick<Overview, "files" | "newest">;
 
 export async function survey(context: SurveyContext, most: number): Promise<Section[]> {
   const { workspace, outlines, openedAt } = context;
   const { tree, limits } = workspace;
-  const [inputs = [], scripts = [], outputs = []] = await Promise.all(
-    ["/inbox", "/scripts", "/out"].map((dir) => newestFirst(tree, dir)),
-  );
+  const [inputs, scripts, outputs] = await Promise.all([
+    listed(tree, "/inbox", most),
+    listed(tree, "/scripts", Math.max(most, MAX_SCRIPTS_LOOKED_AT)),
+    listed(tree, "/out", Math.max(most, MAX_CHECKED_FOR_STALENESS)),
+  ]);
   const section = async (
     title: string,
     dir: string,
-    files: Listed[],
-    line: (file: Listed) => string | Promise<string>,
+    { files, newest }: Listed,
+    line: (file: DatedFile) => string | Promise<string>,
   ): Promise<Section> => ({
-    ...{ title, dir, total: files.length },
-    lines: await Promise.all(files.slice(0, most).map(line)),
+    ...{ title, dir, total: files },
+    lines: await Promise.all(newest.slice(0, most).map(line)),
   });
-  const scriptLine = async ({ path }: Listed): Promise<string> => {
+  const scriptLine = async ({ path }: DatedFile): Promise<string> => {
     const { summary } = await outlines.of(path, (await tree.open(path)).content);
     return summary ? `${path}: ${clip(summary, MAX_SUMMARY_CHARACTERS)}` : path;
   };
 
   const warnings = (await context.troubles()).toReversed();
   // A copy from before conflicts were recorded is known by its name.
-  const named = [...inputs, ...scripts, ...outputs]
+  const named = [inputs, scripts, outputs]
+    .flatMap(({ newest }) => newest)
     .map(({ path }) => path)
     .filter((path) => originalPathOf(path) !== path);
   for (const copy of new Set([...(await conflictCopies(tree)), ...named])) {
     warnings.push(`${copy} is another run's version of a file. Compare the two, and remove one.`);
   }
   const staleness = new StalenessCheck(workspace);
-  for (const { path } of outputs.slice(0, MAX_CHECKED_FOR_STALENESS)) {
+  for (const { path } of outputs.newest.slice(0, MAX_CHECKED_FOR_STALENESS)) {
     const finding = await staleFinding(staleness, path);
     if (finding) warnings.push(`${path}: ${finding.message} ${finding.fix}`);
   }
-  if ((await workspace.quota.usage()).bytes > limits.maxVfsBytes * NEARLY_FULL) {
+  if (await workspace.quota.exceeds("bytes", limits.maxVfsBytes * NEARLY_FULL)) {
     warnings.push(`The tree is near its limit of ${formatBytes(limits.maxVfsBytes)}. Make room with rm.`);
   }
+  const runnable = scripts.newest.filter(({ path }) => isRunnable(path));
   return [
     await section(
       "Inputs",
@@ -83,7 +85,7 @@ export async function survey(context: SurveyContext, most: number): Promise<Sect
     await section(
       "Your scripts",
       "/scripts",
-      scripts.filter(({ path }) => isRunnable(path)),
+      { newest: runnable, files: scripts.files - (scripts.newest.length - runnable.length) },
       scriptLine,
     ),
     await section("Deliverables", "/out", outputs, ({ path, size }) => `${path} (${formatBytes(size)})`),
@@ -97,12 +99,6 @@ export function sectionText({ title, lines, total, dir }: Section): string {
   return [`${title}:`, ...[...lines, ...rest].map((line) => `- ${line}`)].join("\n");
 }
 
-async function newestFirst(tree: Tree, dir: string): Promise<Listed[]> {
-  if ((await tree.lookup(dir))?.kind !== "dir") return [];
-  const files: Listed[] = [];
-  for (const { path, kind, size } of await walk(tree, dir)) {
-    await pace();
-    if (kind === "file") files.push({ path, size, mtime: (await tree.lookup(path))?.mtime ?? 0 });
-  }
-  return files.sort((a, b) => b.mtime - a.mtime || (a.path < b.path ? -1 : 1));
+async function listed(tree: Tree, dir: string, most: number): Promise<Listed> {
+  return (await tree.lookup(dir))?.kind === "dir" ? overviewOf(tree, dir, most) : { files: 0, newest: [] };
 }

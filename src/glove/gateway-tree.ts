@@ -1,5 +1,5 @@
 import { declarationPath, isRunnable } from "../scripts/kinds.js";
-import type { ChangeSet, FileEntry, Records, TreeState } from "../vfs/changes.js";
+import type { ChangeSet, FileEntry, Records, Shelf, SystemRecord, TreeState } from "../vfs/changes.js";
 import { forwardMeta, hasMeta } from "../vfs/meta/capabilities.js";
 import type { MetaMethods } from "../vfs/meta/types.js";
 import { normalizePath } from "../vfs/paths.js";
@@ -51,6 +51,14 @@ export class GatewayTree extends Tree {
 
   records(shelf: string): Promise<Records> {
     return this.workspace.tree.records(shelf);
+  }
+
+  override record(shelf: string, key: string): Promise<SystemRecord | undefined> {
+    return this.workspace.tree.record(shelf, key);
+  }
+
+  override shelf(name: string): Promise<Shelf> {
+    return this.workspace.tree.shelf(name);
   }
 
   async apply({ files = [] }: ChangeSet): Promise<void> {

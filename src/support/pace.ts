@@ -92,3 +92,15 @@ export async function mapPaced<T, R>(
   if (failures.length > 0) throw failures[0];
   return results;
 }
+
+/** Calls `make` once, and again only after a failure. */
+export function remembered<T>(make: () => Promise<T>): () => Promise<T> {
+  let result: Promise<T> | undefined;
+  return () => {
+    result ??= make().catch((error: unknown) => {
+      result = undefined;
+      throw error;
+    });
+    return result;
+  };
+}

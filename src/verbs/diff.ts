@@ -33,7 +33,7 @@ export const diffVerb = defineVerb({
       const old = (await getCheckpoint(workspace, checkpoint)).files.get(path) ?? null;
       return ofFile(call, { path, label: `checkpoint ${checkpoint}`, old, now });
     }
-    const step = (await workspace.undoLog()).versions(path).at(-1);
+    const step = (await workspace.undoLog([path])).versions(path).at(-1);
     if (!step && now) throw new Error(`${path} has no earlier version to compare with.`);
     return ofFile(call, { path, label: "the previous version", old: step?.content ?? null, now });
   },

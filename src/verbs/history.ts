@@ -33,7 +33,7 @@ export function runLine({ id, ts, script, args, ok, durationMs, resultPreview, e
 }
 
 async function versions(workspace: Workspace, path: string, limit: number): Promise<string[]> {
-  const [stat, log] = await Promise.all([workspace.view.lookup(path), workspace.undoLog()]);
+  const [stat, log] = await Promise.all([workspace.view.lookup(path), workspace.undoLog([path])]);
   if (stat?.kind === "dir") throw new Error(`${path} is a directory. Name a file, or leave out path to list the runs.`);
   const [earlier, undone] = [log.versions(path), log.stack(path, "redo")];
   if (workspace.tree.access(path) === "none" || (!stat && earlier.length + undone.length === 0)) throw notFound(path);

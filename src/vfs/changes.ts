@@ -1,5 +1,6 @@
 import { eachOf, type Steps } from "../support/pace.js";
 import type { Content } from "./content.js";
+import type { PagedMap } from "./paged-map.js";
 import type { Json } from "./types.js";
 
 export interface FileEntry {
@@ -22,9 +23,7 @@ export interface SystemRecord {
 export type Records = ReadonlyMap<string, SystemRecord>;
 
 /** One shelf at one moment, which may not have been fetched yet. `capture` gives the same object until it changes. */
-export interface Shelf {
-  load(): Promise<Records>;
-}
+export type Shelf = PagedMap<SystemRecord>;
 
 /**
  * The shelf for files under `/.env` and `/.vfs` that another implementation wrote, keyed by path, each with one
@@ -60,15 +59,24 @@ export interface ChangeSet {
   readonly records?: readonly RecordChange[];
 }
 
+export const DIRECTORY = "directory";
+
+export type PresentNode = FileEntry | typeof DIRECTORY;
+
+/** A list of files and directories, by `listKey`. */
+export type NodeList = PagedMap<PresentNode>;
+
 /** A tree at one moment. It holds references only, so making one copies no file bytes. */
 export interface TreeState {
   readonly files: ReadonlyMap<string, FileEntry>;
   /** Every directory but the root. */
   readonly dirs: ReadonlySet<string>;
   readonly shelves: ReadonlyMap<string, Shelf>;
+  /** More files and directories, in a stored list that has none of the paths above. See `CaptureOptions.paged`. */
+  readonly beneath?: NodeList | undefined;
 }
 
-/** The changes that add a state's files and directories to a tree. */
+/** The changes that add a state's files and directories to a tree. It must have nothing beneath. */
 export function* changesOf(state: TreeState): Steps<FileChange[]> {
   const changes: FileChange[] = [];
   for (const path of state.dirs) changes.push({ op: "mkdir", path });

@@ -25,7 +25,7 @@ export interface Keeper {
   claim(path: string, entry: FileEntry): Promise<boolean>;
   /** Resolves once every change made before the call is durable. */
   flush(): Promise<void>;
-  /** From a store, a lazy snapshot, which lists the files and fetches nothing. */
+  /** From a store, a lazy snapshot, which fetches nothing. */
   snapshot(): Promise<Snapshot>;
   /** Returns a function that removes the listener. */
   onNotice(listener: (notice: SaveNotice) => void): () => void;

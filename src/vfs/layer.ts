@@ -1,7 +1,8 @@
 import type { AccessPolicy } from "./access/policy.js";
 import type { ChangeSet, FileEntry, Records, Shelf, SystemRecord, TreeState } from "./changes.js";
 import type { Keeper } from "./keeper.js";
-import { type CaptureOptions, type ChangeListener, Tree } from "./tree.js";
+import type { Overview } from "./overview.js";
+import { type CaptureOptions, type ChangeListener, Tree, type Usage } from "./tree.js";
 import type { Access, VfsEntry, VfsStat } from "./types.js";
 
 /** A tree that passes everything to another. A layer overrides what it changes. */
@@ -37,6 +38,18 @@ export abstract class Layer extends Tree {
     return this.inner.record(shelf, key);
   }
 
+  override shelf(name: string): Promise<Shelf> {
+    return this.inner.shelf(name);
+  }
+
+  override mostUsage(): Promise<Usage> {
+    return this.inner.mostUsage();
+  }
+
+  override overview(dir: string, most: number): Promise<Overview | undefined> {
+    return this.inner.overview(dir, most);
+  }
+
   override check(changes: ChangeSet): Promise<void> {
     return this.inner.check(changes);
   }
@@ -51,6 +64,10 @@ export abstract class Layer extends Tree {
 
   adopt(changes: ChangeSet, shelves?: ReadonlyMap<string, Shelf>): Promise<void> {
     return this.inner.adopt(changes, shelves);
+  }
+
+  override adoptState(state: TreeState): Promise<void> {
+    return this.inner.adoptState(state);
   }
 
   override realPath(path: string): string {

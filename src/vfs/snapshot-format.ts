@@ -4,6 +4,7 @@ import { formatBytes } from "../support/sizes.js";
 import { encodeBase64, exactBase64 } from "./base64.js";
 import { type FileEntry, LOOSE_FILES, type Shelf, type SystemRecord, type TreeState } from "./changes.js";
 import { Content } from "./content.js";
+import { wholeState } from "./nodes.js";
 import { ancestors, isSystemPath, normalizePath } from "./paths.js";
 import { lazyShelf } from "./shelves.js";
 import { packRecords, unpackRecords } from "./snapshot-records.js";
@@ -16,7 +17,8 @@ export const lazyStates: WeakMap<Snapshot, TreeState> = new WeakMap();
 const MAX_SNAPSHOT_FILE_BYTES = 383 * 1024 * 1024;
 
 /** The portable form of a captured tree. */
-export async function snapshotOf(state: TreeState): Promise<Snapshot> {
+export async function snapshotOf(captured: TreeState): Promise<Snapshot> {
+  const state = await wholeState(captured);
   const all = new Map([...state.files, ...(await packRecords(state))]);
   const dirs = new Set(["/", ...state.dirs]);
   const files: Snapshot["files"] = [];

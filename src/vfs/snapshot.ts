@@ -9,6 +9,7 @@ import {
 } from "./changes.js";
 import { treeOf } from "./foreign.js";
 import { InMemoryFs } from "./memory.js";
+import { wholeState } from "./nodes.js";
 import { pacedStateOf, snapshotOf } from "./snapshot-format.js";
 import { type Tree, walk } from "./tree.js";
 import type { Snapshot, Vfs } from "./types.js";
@@ -39,8 +40,8 @@ export function fromSnapshot(snapshot: Snapshot): InMemoryFs {
  */
 export async function restore(fs: Vfs, snapshot: Snapshot, options: { clear?: boolean } = {}): Promise<void> {
   const tree = treeOf(fs);
-  const state = await pacedStateOf(snapshot);
-  if (!options.clear) return tree.adoptState(state);
+  if (!options.clear) return tree.adoptState(await pacedStateOf(snapshot));
+  const state = await wholeState(await pacedStateOf(snapshot));
   const { files = [], records = [] } = await extras(tree, state);
   await tree.adopt({ files: files.concat(await paced(changesOf(state))), records }, state.shelves);
 }

@@ -1,6 +1,6 @@
-import { eachOf, pace, paced } from "../support/pace.js";
 import type { TreeState } from "./changes.js";
 import type { Keeper } from "./keeper.js";
+import { fileCount } from "./nodes.js";
 import { lazyStates, snapshotOf } from "./snapshot-format.js";
 import type { Tree } from "./tree.js";
 import type { Snapshot } from "./types.js";
@@ -21,14 +21,10 @@ export async function linkedSnapshot(source: SnapshotSource, whole: boolean): Pr
   return snapshot;
 }
 
-/** A snapshot that lists its files and fetches nothing. `fromSnapshot` and `restore` accept it; JSON does not. */
+/** A snapshot that fetches nothing, and tells only how many files it has. `fromSnapshot` and `restore` accept it. */
 async function lazySnapshot(state: TreeState): Promise<Snapshot> {
-  const { files, dirs } = state;
-  const listed: ListedFile[] = [];
-  await pace();
-  // Sorting is quick, since a stored tree's files are mostly in order.
-  await paced(eachOf([...files.keys()].sort(), (_, path) => listed.push(new ListedFile(path, files.get(path)?.mtime))));
-  const snapshot = { version: 1 as const, dirs: ["/", ...dirs].sort(), files: listed, toJSON: refuseBytes };
+  const files = new Array<Snapshot["files"][number]>(await fileCount(state)).fill(UNFETCHED_FILE);
+  const snapshot = { version: 1 as const, dirs: ["/"], files, toJSON: refuseBytes };
   lazyStates.set(snapshot, state);
   return snapshot;
 }
@@ -37,23 +33,14 @@ export function sourceOf(snapshot: Snapshot): SnapshotSource | undefined {
   return sources.get(snapshot);
 }
 
-class ListedFile {
-  readonly path: string;
-  readonly mtime: number;
-
-  constructor(path: string, mtime = 0) {
-    this.path = path;
-    this.mtime = mtime;
-  }
-
-  get data(): string {
-    return refuseBytes();
-  }
-}
+const UNFETCHED_FILE = Object.defineProperties(
+  {} as Snapshot["files"][number],
+  Object.fromEntries(["path", "data", "mtime"].map((name) => [name, { get: refuseBytes }])),
+);
 
 function refuseBytes(): never {
   throw new TypeError(
-    "this snapshot refers to a stored workspace and holds no file contents. " +
+    "this snapshot refers to a stored workspace and holds none of its files. " +
       'For one that can be turned into JSON, use `await snapshot(tree)` from "foundry-workbench/vfs".',
   );
 }

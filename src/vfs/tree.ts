@@ -1,5 +1,5 @@
 import { bookkeepingOnly, notFound, PathError } from "../support/errors.js";
-import { eachOf, pace, paced } from "../support/pace.js";
+import { pace, paced } from "../support/pace.js";
 import type { AccessPolicy } from "./access/policy.js";
 import {
   type ChangeSet,
@@ -13,7 +13,10 @@ import {
 import { checkShapeIn } from "./check-shape.js";
 import { Content } from "./content.js";
 import type { Keeper } from "./keeper.js";
+import { wholeState } from "./nodes.js";
+import { type Overview, overviewOf } from "./overview.js";
 import { childPath, isSystemPath, normalizePath } from "./paths.js";
+import { EMPTY_SHELF } from "./shelves.js";
 import type { Access, Vfs, VfsEntry, VfsStat } from "./types.js";
 
 export interface WalkEntry extends VfsEntry {
@@ -26,6 +29,13 @@ export type ChangeListener = (paths: readonly string[]) => void;
 export interface CaptureOptions {
   /** Also what is safe elsewhere: remote files, a host directory's own files and read-only mounts. */
   whole?: boolean;
+  /** Leaves a stored list of files unfetched, as the state's `beneath`. Otherwise a state has none. */
+  paged?: boolean;
+}
+
+export interface Usage {
+  bytes: number;
+  entries: number;
 }
 
 const trees = new WeakSet<object>();
@@ -71,19 +81,23 @@ export abstract class Tree implements Vfs {
 
   /** Adopts all that a state holds. */
   async adoptState(state: TreeState): Promise<void> {
-    await this.adopt({ files: await paced(changesOf(state)) }, state.shelves);
+    await this.adopt({ files: await paced(changesOf(await wholeState(state))) }, state.shelves);
   }
 
   /** What it holds where it can be changed. A read-only mount takes no room, since `rm` could not free it. */
-  async usage(): Promise<{ bytes: number; entries: number }> {
-    const used = { bytes: 0, entries: 0 };
-    const count = (_index: number, { path, size }: WalkEntry): void => {
-      if (this.access(path) !== "write") return;
-      used.bytes += size;
-      used.entries++;
-    };
-    await paced(eachOf(await walk(this, "/"), count));
-    return used;
+  async usage(): Promise<Usage> {
+    const { bytes, count } = await overviewOf(this, "/", 0, (path) => this.access(path) === "write");
+    return { bytes, entries: count };
+  }
+
+  /** No less than `usage`. It may count what rules fence, since a rule with a glob takes a walk to apply. */
+  mostUsage(): Promise<Usage> {
+    return this.usage();
+  }
+
+  /** What is below a directory, if that is known without a walk and all of it has the directory's own access. */
+  async overview(_dir: string, _most: number): Promise<Overview | undefined> {
+    return undefined;
   }
 
   /** Throws what `apply` would refuse these changes with, and changes nothing. */
@@ -94,6 +108,11 @@ export abstract class Tree implements Vfs {
   /** One record, for which a backend need not fetch the whole shelf. */
   async record(shelf: string, key: string): Promise<SystemRecord | undefined> {
     return (await this.records(shelf)).get(key);
+  }
+
+  /** A shelf at this moment, to read a part of. */
+  async shelf(name: string): Promise<Shelf> {
+    return EMPTY_SHELF.with(await this.records(name));
   }
 
   /** Whether `open` at a path gives a reference and reads nothing. */

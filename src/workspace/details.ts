@@ -2,7 +2,7 @@ import type { SystemRecord } from "../vfs/changes.js";
 import { Content } from "../vfs/content.js";
 import type { Json } from "../vfs/types.js";
 
-/** A shelf is read whole, so anything longer than this is kept out of line and fetched only when it is shown. */
+/** A record is fetched with its neighbours, so anything longer than this is kept out of line and fetched only when it is shown. */
 const INLINE_CHARACTERS = 600;
 
 /** Part of a record that can be any size. Spread `value` into the record's own, and pass `contents` on. */

@@ -6,7 +6,7 @@ import { Content } from "../vfs/content.js";
 import { rebase } from "../vfs/paths.js";
 import { planTransfer } from "../vfs/transfer.js";
 import type { Tree } from "../vfs/tree.js";
-import { carried, originsOf } from "./origins.js";
+import { carried, originOf } from "./origins.js";
 import { fileAt, type Reader } from "./overlay.js";
 import type { ChangeOptions, Session } from "./session.js";
 
@@ -52,13 +52,12 @@ export async function changeWithOrigins(
   changes: readonly FileChange[],
   copiedFrom?: (path: string) => string,
 ): Promise<void> {
-  const originAt = await originsOf(tree);
   const origins = new Map<string, SystemRecord | null>();
   for (const change of changes) {
     await pace();
     const from = change.op === "write" && (change.movedFrom ?? copiedFrom?.(change.path));
     if (!from) continue;
-    const origin = session.stored.written(from) ? session.origins.get(from) : originAt(from);
+    const origin = session.stored.written(from) ? session.origins.get(from) : await originOf(tree, from);
     if (origin) origins.set(change.path, carried(origin, from));
     // A run makes a copy of an input, but not the input that it only moves.
     else if (origin === null && change.movedFrom) origins.set(change.path, null);

@@ -1,3 +1,6 @@
+const STAMPS_A_MS = 36 ** 2;
+const TIME_DIGITS = 11;
+
 let last = 0;
 
 /**
@@ -5,10 +8,13 @@ let last = 0;
  * in one millisecond.
  */
 export function newStamp(): string {
-  const step = 36 ** 2;
-  last = Math.max(last + 1, Date.now() * step);
+  last = Math.max(last + 1, Date.now() * STAMPS_A_MS);
   const random = Math.floor(Math.random() * 36 ** 3);
-  return last.toString(36).padStart(11, "0") + random.toString(36).padStart(3, "0");
+  return last.toString(36).padStart(TIME_DIGITS, "0") + random.toString(36).padStart(3, "0");
+}
+
+export function timeOfStamp(stamp: string): number {
+  return Math.floor(Number.parseInt(stamp.slice(0, TIME_DIGITS), 36) / STAMPS_A_MS);
 }
 
 export function newRunId(): string {

@@ -6,10 +6,9 @@ const SHELF = "provenance";
 /** Not a bare path, which would put the record in that path's mount, where other tenants could read it. */
 const keyOf = (path: string): string => `@${path}`;
 
-/** Each file's provenance record, to be carried along unopened. */
-export async function originsOf(tree: Tree): Promise<(path: string) => SystemRecord | null> {
-  const records = await tree.records(SHELF);
-  return (path) => records.get(keyOf(path)) ?? null;
+/** A file's provenance record, to be carried along unopened. */
+export async function originOf(tree: Tree, path: string): Promise<SystemRecord | null> {
+  return (await tree.record(SHELF, keyOf(path))) ?? null;
 }
 
 /** The record for a copy of the file at `from`. It notes where the run wrote it, which is where a rerun will. */

@@ -9,6 +9,8 @@ export class Quota {
   private readonly limits: Limits;
   /** Measuring can mean a walk, so it is done once, kept up by our own changes, and redone before a refusal. */
   private used: Growth | undefined;
+  /** Whether `used` leaves out what is fenced. That is only worth finding out near a limit. */
+  private isExact = false;
 
   constructor(tree: Tree, limits: Limits) {
     this.tree = tree;
@@ -25,10 +27,9 @@ export class Quota {
     );
   }
 
-  async usage(): Promise<Readonly<Growth>> {
-    const used = this.used ?? (await this.tree.usage());
-    this.used ??= used;
-    return this.used;
+  /** Whether the tree holds more than this. */
+  async exceeds(measure: keyof Growth, most: number): Promise<boolean> {
+    return (await this.usage(measure, most)) > most;
   }
 
   async assertRoom(growth: Growth): Promise<void> {
@@ -45,11 +46,22 @@ export class Quota {
   /** For when files have changed by some other way than ours. */
   forget(): void {
     this.used = undefined;
+    this.isExact = false;
+  }
+
+  /** Exact if it is over `most`. */
+  private async usage(measure: keyof Growth, most: number): Promise<number> {
+    const rough = this.used ?? (await this.tree.mostUsage());
+    this.used ??= rough;
+    if (this.isExact || this.used[measure] <= most) return this.used[measure];
+    const exact = await this.tree.usage();
+    [this.used, this.isExact] = [exact, true];
+    return exact[measure];
   }
 
   private async refusal({ bytes, entries }: Growth): Promise<EnvLimitError | undefined> {
     const { maxVfsBytes, maxEntries } = this.limits;
-    const total = bytes > 0 ? (await this.usage()).bytes + bytes : 0;
+    const total = bytes > 0 ? (await this.usage("bytes", maxVfsBytes - bytes)) + bytes : 0;
     if (total > maxVfsBytes) {
       return new EnvLimitError(
         `the tree would hold ${formatBytes(total)}, over its limit (maxVfsBytes, ${formatBytes(maxVfsBytes)}). ` +
@@ -57,7 +69,7 @@ export class Quota {
         "maxVfsBytes",
       );
     }
-    if (entries <= 0 || (await this.usage()).entries + entries <= maxEntries) return undefined;
+    if (entries <= 0 || !(await this.exceeds("entries", maxEntries - entries))) return undefined;
     return new EnvLimitError(
       `the tree would hold more than ${maxEntries} files and directories (maxEntries). ` +
         "Write fewer, larger files, or make room with rm.",

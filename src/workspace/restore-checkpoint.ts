@@ -78,7 +78,7 @@ async function presumedWork(
   { ts }: Checkpoint,
   differing: Map<string, Work>,
 ): Promise<Map<string, Work>> {
-  const log = await workspace.undoLog();
+  const log = await workspace.undoLog(differing.keys());
   const isOthers = (path: string): boolean =>
     log.versions(path).some((step) => step.ts >= ts && !workspace.conversation.owns(step));
   return new Map([...differing].filter(([path]) => !isOthers(path)));
@@ -120,7 +120,7 @@ async function putBack(
   }
   await session.change(changes, AS_IT_WAS);
   // A checkpoint holds no provenance, but the step that replaced a file does.
-  const log = await workspace.undoLog();
+  const log = await workspace.undoLog(restored);
   for (const path of restored) {
     await pace();
     for (const { origin, content } of log.versions(path)) {

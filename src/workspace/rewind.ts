@@ -1,6 +1,6 @@
 // Taking one conversation's changes out of a file that others may have changed too.
 import { pace } from "../support/pace.js";
-import type { RecordChange, SystemRecord } from "../vfs/changes.js";
+import type { RecordChange, Records, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
 import { mergeContents, type ScriptCheck } from "../vfs/merge/contents.js";
 import type { Tree } from "../vfs/tree.js";
@@ -48,7 +48,7 @@ export function followFrom(checkpoint: string, signature: Signature): RecordChan
 }
 
 export async function stopFollowing(tree: Tree, checkpoint: string): Promise<RecordChange[]> {
-  const keys = [...(await tree.records(WORK_SHELF)).keys()].filter((key) => key.startsWith(`${checkpoint} `));
+  const keys = [...(await workRecords(tree, checkpoint)).keys()];
   return [
     { shelf: OWNERS_SHELF, key: checkpoint, record: null },
     ...keys.map((key) => ({ shelf: WORK_SHELF, key, record: null })),
@@ -69,7 +69,7 @@ export async function noteWork(
   change: Work,
 ): Promise<RecordChange> {
   const key = `${checkpoint} ${path}`;
-  const earlier = ownWork(rewinder, (await rewinder.tree.records(WORK_SHELF)).get(key));
+  const earlier = ownWork(rewinder, await rewinder.tree.record(WORK_SHELF, key));
   const without = earlier && (await rewound(rewinder, path, earlier, change.before));
   const [before, after] = [without === undefined ? change.before : without, change.after];
   const value = { ...rewinder.conversation.sign(), had: before !== null, has: after !== null };
@@ -79,12 +79,16 @@ export async function noteWork(
 /** By path. */
 export async function workSince(rewinder: Rewinder, checkpoint: string): Promise<Map<string, Work>> {
   const found = new Map<string, Work>();
-  for (const [key, record] of [...(await rewinder.tree.records(WORK_SHELF))]) {
+  for (const [key, record] of await workRecords(rewinder.tree, checkpoint)) {
     await pace();
-    const work = key.startsWith(`${checkpoint} `) && ownWork(rewinder, record);
+    const work = ownWork(rewinder, record);
     if (work) found.set(key.slice(checkpoint.length + 1), work);
   }
   return found;
+}
+
+async function workRecords(tree: Tree, checkpoint: string): Promise<Records> {
+  return (await tree.shelf(WORK_SHELF)).load(`${checkpoint} `);
 }
 
 function ownWork({ conversation }: Rewinder, record: SystemRecord | undefined): Work | undefined {

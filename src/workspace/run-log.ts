@@ -52,33 +52,38 @@ export function runRecord(run: RunRecord, details: RunDetails): RecordChange {
 
 /** The changes that add a run to the log and keep the log within its bounds. */
 export async function appendRun(tree: Tree, added: RecordChange, maxRuns: number): Promise<RecordChange[]> {
-  const records = await tree.records(SHELF);
+  const shelf = await tree.shelf(SHELF);
   const weight = (record: SystemRecord | null): number => record?.contents?.[0]?.size ?? 0;
-  if (records.size < maxRuns && weight(added.record) === 0) return [added];
-  // A full log is cut by a little more than it must be, so that most runs don't sort it.
-  const keep = records.size < maxRuns ? maxRuns : maxRuns - 1 - Math.floor(maxRuns / 50);
-  let bytes = weight(added.record);
-  const dropped = newestFirst(records).filter(([, record], index) => {
-    bytes += weight(record);
-    return index >= keep || bytes > MAX_DETAIL_BYTES;
-  });
-  return [added, ...dropped.map(([key]) => ({ shelf: SHELF, key, record: null }))];
+  let { count, bytes } = await shelf.totals();
+  bytes += weight(added.record);
+  // A full log is cut by a little more than it must be, so that most runs leave its old end alone.
+  const keep = count < maxRuns ? maxRuns : maxRuns - 1 - Math.floor(maxRuns / 50);
+  const isOver = (): boolean => count > keep || bytes > MAX_DETAIL_BYTES;
+  const changes = [added];
+  for await (const [key, record] of isOver() ? shelf.byTime("oldest") : []) {
+    changes.push({ shelf: SHELF, key, record: null });
+    count--;
+    bytes -= weight(record);
+    if (!isOver()) break;
+  }
+  return changes;
 }
 
 /** The latest runs, newest first, without those that touched a path that is now fenced. */
 export async function recentRuns(tree: Tree, limit: number): Promise<RunRecord[]> {
   const runs: RunRecord[] = [];
-  for (const [, record] of newestFirst(await tree.records(SHELF))) {
-    if (runs.length === limit) break;
+  for await (const [, record] of (await tree.shelf(SHELF)).byTime("newest")) {
+    // Those of one millisecond come in the order of their ids, which is oldest first.
+    if (runs.length >= limit && (record.value as { ts: string }).ts !== runs.at(-1)?.ts) break;
     await pace();
     const found = await ifVisible(tree, record);
     if (found) runs.push(found.run);
   }
-  return runs;
+  return runs.sort((a, b) => (a.ts + a.id < b.ts + b.id ? 1 : -1)).slice(0, limit);
 }
 
 export async function findRun(tree: Tree, id: string): Promise<{ run: RunRecord; details: RunDetails } | null> {
-  const record = (await tree.records(SHELF)).get(id);
+  const record = await tree.record(SHELF, id);
   return record ? ifVisible(tree, record) : null;
 }
 
@@ -87,9 +92,4 @@ async function ifVisible(tree: Tree, record: SystemRecord): Promise<{ run: RunRe
   if (await anyFenced(tree, details.touched)) return null;
   const { details: _inline, ...run } = record.value as unknown as RunRecord & { details?: Json };
   return { run, details };
-}
-
-function newestFirst(records: ReadonlyMap<string, SystemRecord>): Array<[string, SystemRecord]> {
-  const order = ([key, { value }]: [string, SystemRecord]): string => (value as { ts: string }).ts + key;
-  return [...records].sort((a, b) => (order(a) < order(b) ? 1 : -1));
 }

@@ -2,6 +2,7 @@ import { pace } from "../support/pace.js";
 import type { FileChange } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
 import { isUnder } from "../vfs/paths.js";
+import { timeOfStamp } from "./ids.js";
 import { fileAt } from "./overlay.js";
 import { isReplaced } from "./provenance.js";
 import { rewound } from "./rewind.js";
@@ -24,19 +25,19 @@ export async function revertPath(workspace: Workspace, stack: Stack, path: strin
   return workspace.transact({ op: stack, used }, async (session) => {
     workspace.zones.assertAllows({ op: "mkdir", path });
     await workspace.tree.assertWritable(path);
-    const log = await workspace.undoLog();
-    const readable = log.steps(stack).filter((step) => workspace.tree.access(step.path) !== "none");
-    const visible = readable.filter((step) => workspace.conversation.owns(step));
-    const latest = visible.findLast((step) => isUnder(step.path, path));
+    const log = await workspace.undoLog([]);
+    await log.includeUnder(path);
+    const readable = (): Step[] => log.steps(stack).filter((step) => workspace.tree.access(step.path) !== "none");
+    const latest = readable().findLast((step) => workspace.conversation.owns(step) && isUnder(step.path, path));
     if (!latest) {
-      const isOthers = stack === "undo" && readable.some((step) => isUnder(step.path, path));
+      const isOthers = stack === "undo" && readable().some((step) => isUnder(step.path, path));
       const why = isOthers
         ? `: only another conversation has changed it. ${EDIT_INSTEAD}`
         : ". history lists a file's versions.";
       throw new Error(`nothing to ${stack} for ${path}${why}`);
     }
-    await pace();
-    const together = visible.filter((step) => commitOf(step) === commitOf(latest) && isLatest(log, step));
+    await log.includeSince(timeOfStamp(commitOf(latest)));
+    const together = readable().filter((step) => commitOf(step) === commitOf(latest) && isLatest(log, step));
     const steps = together.filter((step) => isUnder(step.path, path));
     await take(workspace, session, steps, used);
     return { steps, left: together.filter((step) => !isUnder(step.path, path)).map((step) => step.path) };
@@ -49,7 +50,7 @@ export async function revertRun(workspace: Workspace, stack: Stack, id: string):
   return workspace.transact({ op: stack, used }, async (session) => {
     const found = await findRun(workspace.tree, id);
     if (!found) throw new Error(`no run has the id ${id}. history lists the runs.`);
-    const log = await workspace.undoLog();
+    const log = await workspace.undoLog(found.details.touched);
     const stepsOn = (from: Stack): Step[] => log.steps(from).filter((step) => step.run === id);
     const steps = stepsOn(stack);
     if (!steps.every((step) => workspace.conversation.owns(step))) {
@@ -85,7 +86,9 @@ async function goalOf(workspace: Workspace, session: Session, step: Step): Promi
   const { path, content: before, after, stack, key } = step;
   const now = (await fileAt(session, path))?.content ?? null;
   const isOvertaken = async (): Promise<boolean> =>
-    (await workspace.undoLog()).versions(path).some((other) => other.key > key && !workspace.conversation.owns(other));
+    (await workspace.undoLog([path]))
+      .versions(path)
+      .some((other) => other.key > key && !workspace.conversation.owns(other));
   const goal =
     after !== undefined
       ? await rewound(workspace, path, { before, after }, now)

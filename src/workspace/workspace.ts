@@ -1,4 +1,4 @@
-import { pace, paced } from "../support/pace.js";
+import { pace } from "../support/pace.js";
 import { Turns } from "../support/slots.js";
 import type { FileChange, FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
@@ -9,7 +9,7 @@ import { MOUNTED } from "./file-operations.js";
 import { HeldBytes } from "./held-bytes.js";
 import { newStamp } from "./ids.js";
 import type { Limits } from "./limits.js";
-import { originChange, originsOf } from "./origins.js";
+import { originChange, originOf } from "./origins.js";
 import { fileAt, type Reader } from "./overlay.js";
 import { type Plan, plan, sparingUnseen } from "./plan.js";
 import { Quota } from "./quota.js";
@@ -90,12 +90,13 @@ export class Workspace implements Rules {
     });
   }
 
-  undoLog(): Promise<UndoLog> {
+  /** With the steps of these files. */
+  async undoLog(paths: Iterable<string>): Promise<UndoLog> {
     this.log ??= UndoLog.load(this.tree, this.limits, this.conversation).catch((error: unknown) => {
       this.log = undefined;
       throw error;
     });
-    return this.log;
+    return (await this.log).include(paths);
   }
 
   /** Whether a checkpoint holds and rewinds a path. Shared and read-only places are not the agent's to rewind. */
@@ -188,20 +189,16 @@ export class Workspace implements Rules {
 
   private async bookkeeping(session: Session, { files, after }: Plan, cause: Cause): Promise<RecordChange[]> {
     if (files.size === 0) return [];
-    const [log, originAt, checkpoints] = await Promise.all([
-      this.undoLog(),
-      originsOf(this.tree),
-      followedCheckpoints(this),
-    ]);
+    const [log, checkpoints] = await Promise.all([this.undoLog(files), followedCheckpoints(this)]);
     const { op, run, used, undoable = true } = cause;
     const commit = newStamp();
-    const records: RecordChange[] = [];
+    const records = log.takeRekeying();
     let index = 0;
     for (const path of files) {
       await pace();
       const entry = after.written(path)?.entry ?? null;
       const taken = used?.get(path);
-      const origin = originAt(path);
+      const origin = await originOf(this.tree, path);
       // With a gap in a file's steps, undoing an earlier one would pass over this change unnoticed.
       const hasStep = undoable || log.stack(path, "undo").length > 0;
       // What the host or the user brings is not the conversation's work, so no checkpoint takes it away.
@@ -223,6 +220,6 @@ export class Workspace implements Rules {
       const next: SystemRecord | null = (entry && session.origins.get(path)) ?? null;
       if (next !== origin) records.push(originChange(path, next));
     }
-    return [...records, ...(await paced(log.trim()))];
+    return [...records, ...(await log.trim())];
   }
 }

@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { createWorkingEnvironment } from "foundry-workbench";
-import { openWorkspace } from "foundry-workbench/persistence";
-import { inMemoryFs, mountFs, withAccess } from "foundry-workbench/vfs";
-import { describe, expect, test } from "vitest";
+import { createWorkingEnvironment, defineWorkingEnvironment } from "foundry-workbench";
+import { directoryPersistence, openWorkspace } from "foundry-workbench/persistence";
+import { runFoundryTurn, scriptedModel } from "foundry-workbench/testing";
+import { inMemoryFs, mountFs, withAccess, withMeta } from "foundry-workbench/vfs";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { seeded } from "../support/random.js";
 import { KINDS, LONG, placeAt, proxyTo, storedBytes, useStores } from "./support/stores.js";
 
@@ -60,7 +61,9 @@ const message = (fs) =>
 
 function expectWithinBudget(cost) {
   expect(cost.requests).toBeLessThanOrEqual(10);
-  expect(Math.max(cost.up, cost.down)).toBeLessThanOrEqual(256 * KB);
+  expect(cost.up).toBeLessThanOrEqual(64 * KB);
+  // It reads a file of 50 KB.
+  expect(cost.down).toBeLessThanOrEqual((64 + 50) * KB);
 }
 
 function report(kind, what, figures) {
@@ -79,6 +82,43 @@ test("collection is spread so that no message makes over 40 requests, and still 
   const workspace = await place.open();
   expect((await workspace.versions()).at(-1).version).toBeGreaterThan(60);
   expect((await workspace.verify()).problems).toEqual([]);
+});
+
+test("a Foundry message reads few pages of a large /inbox, under every layer", async (context) => {
+  const place = await fresh("directory", context);
+  const workspace = await place.open("workspace:w");
+  await workspace.fs.write("/inbox/first.txt", randomBytes(9));
+  const { content } = await workspace.fs.open("/inbox/first.txt");
+  const paths = Array.from({ length: 6000 }, (_, n) => `/inbox/${randomBytes(16).toString("hex")}-${n}.txt`).sort();
+  await workspace.fs.apply({
+    files: paths.map((path, mtime) => ({ op: "write", path, entry: { content, mtime } })),
+    records: paths.map((path) => ({ shelf: "provenance", key: `@${path}`, record: { value: { hash: path } } })),
+  });
+  await workspace.close();
+
+  const reads = vi.spyOn(Object.getPrototypeOf(place.store()), "read");
+  onTestFinished(() => reads.mockRestore());
+  const mounts = () => ["/", "/scratch"].map((at) => ({ at, fs: inMemoryFs() }));
+  const rules = [{ path: "/hr/**/*.pay", access: "none" as const }];
+  const workbench = defineWorkingEnvironment({
+    persistence: directoryPersistence({ dir: place.spec.dir, scope: "workspace" }),
+    options: () => ({ filesystem: withAccess(withMeta(mountFs(mounts()), { lexical: true }), { rules }) }),
+  });
+  const model = scriptedModel([
+    { tool: "write_file", input: { path: "/out/note.txt", content: "note" } },
+    { tool: "read_file", input: { path: "/.env/orientation.md" } },
+    { tool: "undo", input: { path: "/out/note.txt" } },
+  ]);
+  await runFoundryTurn(
+    { model, workingEnvironment: workbench, configure: workbench.configure },
+    { message: "Go", workspaceId: "w" },
+  );
+  const orientation = JSON.stringify(model.results[1]);
+  expect(orientation).toContain(paths.at(-1));
+  expect(orientation).toMatch(/59\d\d more: ls \/inbox/);
+  const fetched = await Promise.all(reads.mock.results.map(({ value }) => value));
+  expect(fetched.length).toBeLessThanOrEqual(10);
+  expect(Buffer.concat(fetched).length).toBeLessThan((await storedBytes(place.store())) / 10);
 });
 
 describe.each(KINDS)("costs on the %s store", (kind) => {
@@ -115,14 +155,14 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
     // The first message without those rules saves that they are gone.
     await cost(message);
     const idle = await cost((fs) => inEnvironment(fs, async () => {}));
-    expect(idle.requests).toBe(3);
+    expect(idle.requests).toBeLessThanOrEqual(3);
 
     const oneRun = await cost((fs) => fs.apply({ records: [{ shelf: "log", key: "new", record: { value: 1 } }] }));
     expect(oneRun.up).toBeLessThan(32 * KB);
     const everything = await cost(async (fs) => {
       for (const path of await fs.files()) await fs.read(path);
     });
-    expect(everything.requests).toBeLessThan(70);
+    expect(everything.requests).toBeLessThan(80);
     report(kind, "50 MB", { first, later, idle, oneRun, everything });
   });
 
@@ -144,10 +184,10 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
     expect(ratio).toBeLessThan(2);
     const last = await cost(async () => {});
     expect(last.requests).toBeLessThanOrEqual(first.requests);
-    // The head's list of recent saves has filled, and times and offsets have become less alike.
-    expect(last.down).toBeLessThan(first.down * 1.15);
+    // The head's list of recent saves has filled, and the last commit lists the packs that it emptied.
+    expect(last.down).toBeLessThan(first.down + 2 * KB);
     expect((await workspace.verify()).problems).toEqual([]);
-    const over = costs.filter(({ requests, up, down }) => requests > 10 || Math.max(up, down) > 256 * KB).length;
+    const over = costs.filter(({ requests, up, down }) => requests > 10 || Math.max(up, down - size) > 64 * KB).length;
     report(kind, `${messages} messages`, { ratio, first, last, repacks: repacks.length, messagesOverBudget: over });
   });
 

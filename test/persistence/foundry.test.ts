@@ -17,12 +17,13 @@ async function byHand(persistence, context, work = async (_fs) => {}) {
 }
 
 describe.each(KINDS)("persistence on the %s store", (kind) => {
-  test("loads a lazy snapshot, which lists its files and refuses to be JSON", async (context) => {
+  test("loads a lazy snapshot, which counts its files and refuses to be JSON", async (context) => {
     const persistence = (await fresh(kind, context)).persistence();
     expect((await persistence.load(contextOf())).files).toEqual([]);
     await byHand(persistence, contextOf(), (fs) => writeTexts(fs, { "/a": "a" }));
     const loaded = await persistence.load(contextOf());
-    expect(loaded.files.map(({ path }) => path)).toEqual(["/a"]);
+    expect(loaded.files).toHaveProperty("length", 1);
+    expect(() => loaded.files[0].path).toThrow("snapshot(tree)");
     expect(() => JSON.stringify(loaded)).toThrow("snapshot(tree)");
   });
 

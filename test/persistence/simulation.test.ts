@@ -7,6 +7,7 @@ import { verify } from "../../persistence/protocol/verify.js";
 import { openWorkspace } from "../../persistence/workspace.js";
 import { Content } from "../../src/vfs/content.js";
 import { seeded } from "../support/random.js";
+import { putFixture } from "./support/fixtures.js";
 import { Network } from "./support/network.js";
 import { LONG, writeTexts } from "./support/stores.js";
 
@@ -90,7 +91,8 @@ async function simulate(seed: number) {
     }
   };
 
-  // Enough files that the tree has a segment, as well as changes on top of it.
+  // Some begin in format 1, which the writers race to upgrade, and some with enough files for several pages.
+  if (seed % 4 === 2) await putFixture("format-1-history", network.direct());
   const start = await openWorkspace(network.direct(), "w");
   for (let n = 0; n < (seed % 4 === 0 ? 260 : 3); n++) await writeTexts(start.fs, { [`/keep/${n}`]: `${n}` });
   await start.close();

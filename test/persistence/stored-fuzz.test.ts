@@ -108,8 +108,11 @@ const DAMAGE = {
   "a commit's header": (objects, { line }) => setCommit(objects, encoded(line(commitLines(objects), 0))),
   "the list of files"(objects, { line, below }) {
     const [header, ...rows] = commitLines(objects);
-    const files = [blobOf(objects, encoded(line(linesAt(objects, header.segments.files[0]), below(8))))];
-    setCommit(objects, encoded([{ ...header, segments: { ...header.segments, files } }, ...rows]));
+    const [link, ...others] = header.links.files;
+    const [, pack, offset, size] = link.slice(-4);
+    const page = blobOf(objects, encoded(line(linesAt(objects, { pack, offset, size }), below(8))));
+    const files = [[...link.slice(0, -4), ...Object.values(page)], ...others];
+    setCommit(objects, encoded([{ ...header, links: { ...header.links, files } }, ...rows]));
   },
   "a row or a record"(objects, { line, below }) {
     const lines = commitLines(objects);

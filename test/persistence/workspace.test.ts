@@ -260,7 +260,7 @@ describe.each(KINDS)("a workspace on the %s store", (kind) => {
   });
 });
 
-test.for(["files", "records"])("a damaged segment of %s gives way to a restore", async (table, context) => {
+test.for(["files", "records"])("a damaged page of %s gives way to a restore", async (table, context) => {
   const place = await fresh("directory", context);
   const first = await saved(await place.open(), { "/a": "a" });
   const keys = Array.from({ length: 300 }, (_, n) => `/${n}`);

@@ -42,26 +42,14 @@ describe("inMemoryFs", () => {
           ]),
         ),
     ],
-  ])("%s, leaves an adopted shelf unfetched until it is read", async (_, wrap) => {
-    let loads = 0;
-    const shelf = {
-      load: async () =>
-        loads++ >= 0
-          ? new Map([
-              ["a", { value: 1 }],
-              ["/m/b", { value: 2 }],
-            ])
-          : new Map(),
-    };
+  ])("%s, keeps a captured shelf as it was", async (_, wrap) => {
+    const source = inMemoryFs();
+    await source.apply({ records: ["a", "/m/b"].map((key, n) => ({ shelf: "runs", key, record: { value: n + 1 } })) });
     const fs = wrap(inMemoryFs());
-    await fs.adopt({}, new Map([["runs", shelf]]));
-    await put(fs, "/x");
-    expect((await fs.capture()).shelves.get("runs")).toBe(shelf);
+    await fs.adopt({}, (await source.capture()).shelves);
     await fs.apply({ records: [{ shelf: "runs", key: "a", record: null }] });
     const changed = (await fs.capture()).shelves.get("runs");
-    expect([loads, changed === shelf]).toEqual([0, false]);
     expect([...(await fs.records("runs"))]).toEqual([["/m/b", { value: 2 }]]);
-    expect((await fs.capture()).shelves.get("runs")).toBe(changed);
     await fs.apply({ records: [{ shelf: "runs", key: "c", record: { value: 3 } }] });
     expect([...(await changed.load()).keys()]).toEqual(["/m/b"]);
   });

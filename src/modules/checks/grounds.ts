@@ -4,7 +4,7 @@ import type { DrawnChart, TieOutRequest } from "../../support/findings.js";
 import { pace } from "../../support/pace.js";
 import type { Content } from "../../vfs/content.js";
 import { basename, childPath, isSystemPath, isUnder } from "../../vfs/paths.js";
-import { originsOf } from "../../workspace/origins.js";
+import { originOf } from "../../workspace/origins.js";
 import { fileAt } from "../../workspace/overlay.js";
 import { type ChartRecord, Lineages, type Making } from "../../workspace/provenance.js";
 import type { Workspace } from "../../workspace/workspace.js";
@@ -69,7 +69,7 @@ export async function otherFiles(
   { tree, view }: Workspace,
   known: ReadonlySet<string>,
 ): Promise<{ files: Map<string, Content>; isAll: boolean }> {
-  const [files, originOf] = [new Map<string, Content>(), await originsOf(tree)];
+  const files = new Map<string, Content>();
   const dirs = ["/inbox", "/"];
   let looked = 0;
   for (const dir of dirs) {
@@ -86,7 +86,8 @@ export async function otherFiles(
       )
         continue;
       if (kind === "dir") dirs.push(path);
-      else if (!originOf(path) || isUnder(path, "/inbox")) files.set(path, (await view.open(path)).content);
+      else if (isUnder(path, "/inbox") || !(await originOf(tree, path)))
+        files.set(path, (await view.open(path)).content);
     }
   }
   return { files, isAll: true };

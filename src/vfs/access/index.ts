@@ -4,6 +4,7 @@ import type { ChangeSet, FileEntry } from "../changes.js";
 import { treeOf } from "../foreign.js";
 import { Layer } from "../layer.js";
 import type { MetaMethods, SearchMethods } from "../meta/types.js";
+import type { Overview } from "../overview.js";
 import { childPath } from "../paths.js";
 import { type Tree, walk } from "../tree.js";
 import type { Access, Vfs, VfsEntry, VfsStat } from "../types.js";
@@ -51,6 +52,10 @@ class GuardedTree extends Layer {
     return this.inner.open(path);
   }
 
+  override async overview(dir: string, most: number): Promise<Overview | undefined> {
+    return this.showsAllBelow(dir) ? this.inner.overview(dir, most) : undefined;
+  }
+
   override async assertWritable(path: string, options?: { subtree?: boolean }): Promise<void> {
     await this.assertAllowed(path, options?.subtree === true);
     await this.inner.assertWritable(path, options);
@@ -87,6 +92,10 @@ class GuardedTree extends Layer {
     throw new AccessError(`${path} can't be removed: ${reason}`);
   }
 
+  private showsAllBelow(dir: string): boolean {
+    return this.policy.accessAt(dir) !== "none" && this.policy.isUniformBelow(dir);
+  }
+
   private shows(dir: string, { name, kind }: VfsEntry): boolean | Promise<boolean> {
     const path = childPath(dir, name);
     return kind === "file" ? this.policy.accessAt(path) !== "none" : this.isListed(path);
@@ -94,7 +103,8 @@ class GuardedTree extends Layer {
 
   /** A directory is not listed if all that it holds is hidden: its name may say as much as theirs. */
   private async isListed(dir: string): Promise<boolean> {
-    if (this.policy.leadsToGrant(dir)) return true;
+    // Where there may be links, a path's own rule is not the only one.
+    if (this.policy.leadsToGrant(dir) || (this.inner.isCaptured(dir) && this.showsAllBelow(dir))) return true;
     await pace();
     const entries = await this.inner.children(dir);
     if (entries.length === 0) return this.policy.accessAt(dir) !== "none";

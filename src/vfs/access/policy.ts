@@ -2,7 +2,7 @@ import { AccessError } from "../../support/errors.js";
 import { assertKeys, assertOneOf, assertString, shown } from "../../support/options.js";
 import { globMatcher } from "../glob.js";
 import { originalPathOf } from "../merge/conflicts.js";
-import { ancestors, isUnder, normalizePath } from "../paths.js";
+import { ancestors, dirname, isUnder, normalizePath } from "../paths.js";
 import type { Access } from "../types.js";
 
 /** The strictest last. */
@@ -66,6 +66,17 @@ export class Policy {
 
   leadsToGrant(dir: string): boolean {
     return dir === "/" || this.approaches.has(dir);
+  }
+
+  /** Whether all that is below a directory is sure to have the directory's own access. */
+  isUniformBelow(dir: string): boolean {
+    const divides = (at: string): boolean =>
+      this.given.rules?.some(({ path }) => {
+        if (!isGlob(path)) return normalizePath(path) !== at && isUnder(normalizePath(path), at);
+        const fixed = dirname(normalizePath(`/${path}`).replace(/[*?[{\\].*/s, ""));
+        return isUnder(fixed, at) || isUnder(at, fixed);
+      }) === true;
+    return !this.restricts || !(divides(dir) || divides(originalPathOf(dir)));
   }
 
   /** Why a path that is not writable, or not readable, is refused. */

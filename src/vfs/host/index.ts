@@ -121,8 +121,12 @@ export class HostDirectoryFs extends Tree {
     return this.shelves.records(shelf);
   }
 
+  override async shelf(name: string): Promise<Shelf> {
+    return this.shelves.shelf(name);
+  }
+
   override async record(shelf: string, key: string): Promise<SystemRecord | undefined> {
-    const record = await super.record(shelf, key);
+    const record = await this.shelves.record(shelf, key);
     if (record || shelf !== LOOSE_FILES || key !== SIDECAR_PATH) return record;
     if ((await this.disk.stat(key))?.kind !== "file") return undefined;
     const { content, mtime } = await this.disk.open(key);

@@ -1,6 +1,6 @@
 import { mapPaced, pace } from "../../support/pace.js";
 import type { FileChange, RecordChange } from "../changes.js";
-import { ancestors, isUnder } from "../paths.js";
+import { isUnder } from "../paths.js";
 import { type Tree, walk } from "../tree.js";
 import { META_SHELF, type MetaRecord, metaChange, metaOf, newRecord, rewritten } from "./record.js";
 import { INDEX_SHELF } from "./text-index.js";
@@ -53,12 +53,14 @@ export async function dropOrphans(tree: Tree, paths: readonly string[]): Promise
   // A path that a rule beneath hides only looks absent.
   const isGone = async (path: string): Promise<boolean> => tree.access(path) !== "none" && !(await tree.lookup(path));
   const absent = await mapPaced(paths, isGone);
-  const gone = new Set(paths.filter((_, index) => absent[index]));
+  const gone = paths.filter((_, index) => absent[index]);
   const changes: RecordChange[] = [];
-  for (const shelf of gone.size > 0 ? [META_SHELF, INDEX_SHELF] : []) {
-    for (const key of [...(await tree.records(shelf)).keys()]) {
-      const isBelow = gone.has(key) || ancestors(key).some((dir) => gone.has(dir));
-      if (isBelow && (await isGone(key))) changes.push({ shelf, key, record: null });
+  for (const name of gone.length > 0 ? [META_SHELF, INDEX_SHELF] : []) {
+    const shelf = await tree.shelf(name);
+    for (const path of gone) {
+      for (const key of (await shelf.load(path)).keys()) {
+        if (isUnder(key, path) && (await isGone(key))) changes.push({ shelf: name, key, record: null });
+      }
     }
   }
   return changes;

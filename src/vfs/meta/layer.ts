@@ -10,9 +10,11 @@ import {
   pathsOf,
   type RecordChange,
   type Shelf,
+  type TreeState,
 } from "../changes.js";
 import { Layer } from "../layer.js";
-import { basename, dirname, isSystemPath, normalizePath } from "../paths.js";
+import type { Overview } from "../overview.js";
+import { basename, dirname, isSystemPath, isUnder, normalizePath } from "../paths.js";
 import type { Tree } from "../tree.js";
 import type { Access, VfsEntry, VfsStat } from "../types.js";
 import { dropOrphans, followChanges } from "./follow.js";
@@ -96,14 +98,17 @@ export class MetaTree extends Layer implements MetaMethods {
     });
   }
 
+  override async overview(dir: string, most: number): Promise<Overview | undefined> {
+    const { sidecarPath } = this.settings;
+    return isUnder(sidecarPath, dir) && !isSystemPath(sidecarPath) ? undefined : this.inner.overview(dir, most);
+  }
+
   override adopt(changes: ChangeSet, shelves?: ReadonlyMap<string, Shelf>): Promise<void> {
-    return this.turns.take(async () => {
-      if (shelves?.has(LOOSE_FILES) || !isSystemPath(this.settings.sidecarPath)) this.isMigrated = false;
-      await this.passDown(
-        () => true,
-        () => this.inner.adopt(changes, shelves),
-      );
-    });
+    return this.adopting(shelves, () => this.inner.adopt(changes, shelves));
+  }
+
+  override adoptState(state: TreeState): Promise<void> {
+    return this.adopting(state.shelves, () => this.inner.adoptState(state));
   }
 
   async getMeta(path: string): Promise<FileMeta | null> {
@@ -199,6 +204,13 @@ export class MetaTree extends Layer implements MetaMethods {
       if (this.access(path) === "none" || (await this.lookup(path))) found.push([path, meta]);
     }
     return found.sort(([a], [b]) => (a < b ? -1 : 1));
+  }
+
+  private adopting(shelves: ReadonlyMap<string, Shelf> | undefined, adopt: () => Promise<void>): Promise<void> {
+    return this.turns.take(async () => {
+      if (shelves?.has(LOOSE_FILES) || !isSystemPath(this.settings.sidecarPath)) this.isMigrated = false;
+      await this.passDown(() => true, adopt);
+    });
   }
 
   private async passDown(isOwn: (path: string) => boolean, change: () => Promise<void>): Promise<void> {

@@ -42,9 +42,10 @@ export class SearchableTree extends MetaTree implements SearchMethods {
     if (terms.length > MAX_QUERY_TERMS) {
       throw new RangeError(`a query has at most ${MAX_QUERY_TERMS} different words, got ${terms.length}. Shorten it.`);
     }
-    const candidates = await this.candidates(normalizePath(path), visible);
+    const root = normalizePath(path);
+    const candidates = await this.candidates(root, visible);
     const byVector = await this.vectorRelevance(query, candidates);
-    const byWords = await this.wordRelevance(terms, candidates);
+    const byWords = await this.wordRelevance(terms, root, candidates);
     const now = Date.now();
     const hits = candidates.flatMap(({ path, stat, meta }, index): SearchHit[] => {
       const relevance = byVector[index] ?? byWords[index] ?? 0;
@@ -88,7 +89,7 @@ export class SearchableTree extends MetaTree implements SearchMethods {
   private async candidates(root: string, visible: ((path: string) => boolean) | undefined): Promise<Candidate[]> {
     await this.settled();
     const paths = await filesAt(this, root);
-    const records = await this.records(META_SHELF);
+    const records = await (await this.shelf(META_SHELF)).load(root);
     const found = await mapPaced(paths, async (path) => {
       const stat = (visible?.(path) ?? true) && (await this.lookup(path));
       return stat ? [{ path, stat, meta: metaOf(records.get(path)) }] : [];
@@ -106,10 +107,14 @@ export class SearchableTree extends MetaTree implements SearchMethods {
     });
   }
 
-  private async wordRelevance(terms: readonly string[], candidates: readonly Candidate[]): Promise<number[]> {
+  private async wordRelevance(
+    terms: readonly string[],
+    root: string,
+    candidates: readonly Candidate[],
+  ): Promise<number[]> {
     if (terms.length === 0) return [];
     const unsaved: RecordChange[] = [];
-    const termsAt = await this.index.reader(unsaved);
+    const termsAt = await this.index.reader(root, unsaved);
     const documents = await mapPaced(candidates, async ({ path, stat, meta }) => [
       await termsAt(path, stat).catch(unlessGone(NO_TERMS)),
       await termsOf([meta?.metadata.summary ?? "", ...(meta?.metadata.tags ?? [])].join("\n")),

@@ -67,9 +67,9 @@ export class TextIndex {
     return records;
   }
 
-  /** A reader of terms for one search. `unsaved` collects the index records that it had to make. */
-  async reader(unsaved: RecordChange[]): Promise<(path: string, stat: VfsStat) => Promise<Terms>> {
-    const saved = await this.tree.records(INDEX_SHELF);
+  /** A reader of terms for one search at or below `root`. `unsaved` collects the index records that it had to make. */
+  async reader(root: string, unsaved: RecordChange[]): Promise<(path: string, stat: VfsStat) => Promise<Terms>> {
+    const saved = await (await this.tree.shelf(INDEX_SHELF)).load(root);
     const byHash = new Map(
       Array.from(saved.values(), ({ value }) => [(value as IndexRecord).hash, value as IndexRecord]),
     );

@@ -1,9 +1,9 @@
 import { bookkeepingOnly, isDirectory } from "../../support/errors.js";
-import { eachOf, paced } from "../../support/pace.js";
 import { Turns } from "../../support/slots.js";
 import type { AccessPolicy } from "../access/policy.js";
 import {
   type ChangeSet,
+  type FileChange,
   type FileEntry,
   pathsOf,
   type Records,
@@ -12,17 +12,18 @@ import {
   type TreeState,
 } from "../changes.js";
 import type { Keeper } from "../keeper.js";
+import { cutOut, isFile, nodeIn } from "../nodes.js";
+import type { Overview } from "../overview.js";
 import { failureAfter, PartialWriteError } from "../partial.js";
-import { ancestors, isSystemPath, isUnder, normalizePath } from "../paths.js";
-import { type CaptureOptions, type ChangeListener, Tree } from "../tree.js";
+import { isSystemPath, isUnder, normalizePath } from "../paths.js";
+import { type CaptureOptions, type ChangeListener, Tree, type Usage } from "../tree.js";
 import type { Access, VfsEntry, VfsStat } from "../types.js";
-import { MergedRecords, ShelfJoiner } from "./records.js";
+import { joinShelf, joinStates, splitShelf } from "./join.js";
 import { outsideMounts, type Share, type Shares, shareOf, split, writableMount } from "./split.js";
 import { type Mount, type MountSpec, MountTable } from "./table.js";
 
 class MountedTree extends Tree {
   private readonly table: MountTable;
-  private readonly joiner: ShelfJoiner;
   /** Changes and captures take turns, so that neither sees half of a change set. */
   private readonly turns = new Turns();
   private subscribers = 0;
@@ -33,7 +34,6 @@ class MountedTree extends Tree {
   constructor(specs: readonly MountSpec[]) {
     super();
     this.table = new MountTable(specs);
-    this.joiner = new ShelfJoiner(this.table);
   }
 
   async lookup(path: string): Promise<VfsStat | null> {
@@ -65,9 +65,31 @@ class MountedTree extends Tree {
     return sizes.reduce((sum, size) => sum + size, 0);
   }
 
+  override async mostUsage(): Promise<Usage> {
+    const used = { bytes: 0, entries: this.table.junctions.size };
+    for (const { tree } of this.table.mounts.filter(({ isReadOnly }) => !isReadOnly)) {
+      const { bytes, entries } = await tree.mostUsage();
+      used.bytes += bytes;
+      used.entries += entries;
+    }
+    return used;
+  }
+
+  override async overview(dir: string, most: number): Promise<Overview | undefined> {
+    const mount = this.table.junctions.get(dir)?.size ? undefined : this.table.mountOf(dir);
+    const known = await mount?.ask((tree) => tree.overview(mount.inner(dir), most));
+    return (
+      mount && known && { ...known, newest: known.newest.map((file) => ({ ...file, path: mount.outer(file.path) })) }
+    );
+  }
+
   async records(shelf: string): Promise<Records> {
-    const parts = this.table.holders.map(async (mount) => [mount, await mount.tree.records(shelf)] as const);
-    return new MergedRecords(this.table, new Map(await Promise.all(parts)));
+    return (await this.shelf(shelf)).load();
+  }
+
+  override async shelf(name: string): Promise<Shelf> {
+    const parts = this.table.holders.map(async (mount) => [mount, await mount.tree.shelf(name)] as const);
+    return joinShelf(this.table, new Map(await Promise.all(parts)));
   }
 
   override async record(shelf: string, key: string): Promise<SystemRecord | undefined> {
@@ -178,37 +200,30 @@ class MountedTree extends Tree {
       });
       const shares = split(table, { files, records: changes.records?.filter(({ key }) => table.isRestorable(key)) });
       for (const [name, shelf] of shelves ?? []) {
-        for (const [mount, part] of this.joiner.split(name, shelf)) shareOf(shares, mount).shelves.set(name, part);
+        for (const [mount, part] of await splitShelf(table, shelf)) shareOf(shares, mount).shelves.set(name, part);
       }
       await this.land(shares, (tree, { files, records, shelves }) => tree.adopt({ files, records }, shelves));
     });
   }
 
+  /** The root mount takes the stored list as it is, so only what belongs to the others is fetched. */
+  override async adoptState(state: TreeState): Promise<void> {
+    const { home, mounts, junctions } = this.table;
+    if (!state.beneath || !mounts.includes(home) || !this.table.isRestorable("/")) return super.adoptState(state);
+    const { rest, cut } = await cutOut(state, this.table.mountPoints);
+    for (const dir of junctions.keys()) {
+      if (isFile(await nodeIn(rest, dir))) throw isDirectory(dir);
+    }
+    await this.turns.take(() => home.tree.adoptState({ ...rest, shelves: new Map() }));
+    const files = Array.from(
+      cut,
+      ([path, entry]): FileChange => (isFile(entry) ? { op: "write", path, entry } : { op: "mkdir", path }),
+    );
+    await this.adopt({ files }, state.shelves);
+  }
+
   capture(options?: CaptureOptions): Promise<TreeState> {
-    const { table } = this;
-    return this.turns.take(async () => {
-      const files = new Map<string, FileEntry>();
-      const dirs = new Set(options?.whole ? table.junctions.keys() : []);
-      const parts = new Map<string, Map<Mount, Shelf>>();
-      for (const mount of table.holders.filter(({ isReadOnly }) => options?.whole || !isReadOnly)) {
-        const state = await mount.ask((tree) => tree.capture(options));
-        const before = files.size + dirs.size;
-        const take = (inner: string, entry: FileEntry): void => {
-          const path = mount.outer(inner);
-          if (table.mountOf(path) === mount && !table.junctions.has(path)) files.set(path, entry);
-        };
-        await paced(eachOf(state.files, take));
-        for (const dir of state.dirs) if (table.mountOf(mount.outer(dir)) === mount) dirs.add(mount.outer(dir));
-        if (files.size + dirs.size > before) for (const dir of [...ancestors(mount.at), mount.at]) dirs.add(dir);
-        for (const [name, shelf] of state.shelves) parts.set(name, (parts.get(name) ?? new Map()).set(mount, shelf));
-      }
-      dirs.delete("/");
-      return {
-        files,
-        dirs,
-        shelves: new Map(Array.from(parts, ([name, each]) => [name, this.joiner.join(name, each)])),
-      };
-    });
+    return this.turns.take(() => joinStates(this.table, options));
   }
 
   private async reach<T>(path: string, call: (tree: Tree, inner: string) => Promise<T>): Promise<T> {

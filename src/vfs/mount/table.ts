@@ -83,6 +83,11 @@ export class MountTable {
     this.holders = [...new Set([...this.mounts, this.home])];
   }
 
+  /** Where the mounts other than the root are. */
+  get mountPoints(): string[] {
+    return this.mounts.map(({ at }) => at).filter((at) => at !== "/");
+  }
+
   mountOf(path: string): Mount | undefined {
     for (const mount of this.mounts) if (isUnder(path, mount.at)) return mount;
     return undefined;

@@ -3,7 +3,7 @@ import { directoryStore, openWorkspace, s3Persistence, s3Store } from "foundry-w
 
 const [kind, json, id, text] = process.argv.slice(2);
 const spec = JSON.parse(json);
-const limits = { maxVfsBytes: 2 ** 30 };
+const limits = { maxVfsBytes: 2 ** 30, maxEntries: 2_000_000 };
 
 const SCRIPT = `import { readFile, writeFile } from "env:fs";
 export default async () => writeFile("/out/note.txt", (await readFile("/tmp/draft.txt")).trim());`;

@@ -22,6 +22,7 @@ const LARGER_FILES = { id: "workspace:larger", count: 1000, size: 500 * KB };
 const FOR_FOUNDRY = { ...BASE, id: "workspace:foundry" };
 const FOR_COLLECTING = { ...BASE, id: "workspace:collecting" };
 const MANY_FILES = { id: "workspace:many", count: 100_000, size: 32 };
+const FEW_FILES = { ...MANY_FILES, id: "workspace:few", count: 1000 };
 
 // Imported on use, so that other rows' processes load none of this.
 const persistence = () => import("foundry-workbench/persistence");
@@ -84,22 +85,44 @@ function withProxy(given, { kind, tree, delayMs = 0 }, work) {
   });
 }
 
-function againstBudget({ requests, up, down, ...figures }) {
-  return { ...figures, value: requests, ...(Math.max(up, down) > 256 && { missed: "over 256 KB" }) };
+const MOST_REQUESTS = 10;
+
+function overBudget({ requests, up, down }, mostKb) {
+  if (Math.max(up, down) > mostKb) return { missed: `over ${mostKb} KB` };
+  return requests > MOST_REQUESTS ? { missed: `over ${MOST_REQUESTS} requests` } : {};
 }
 
+const costTree = (scale) => (scale > 1 ? MORE_FILES : BASE);
+
 const messageCost = {
-  title: "A message that changes 1 KB of a stored 50 MB, 1,000-file tree, on MinIO",
+  title: "A message that reads 50 KB and changes 1 KB of a stored 50 MB, 1,000-file tree, on MinIO (64 KB each way)",
+  scales: true,
   unit: "requests",
-  target: { most: 10 },
+  target: { most: MOST_REQUESTS },
   answer: () => true,
-  prepare: storing("s3", [BASE]),
+  prepare: (given) => storing("s3", [costTree(given.scale)])(given),
   ours: (given) =>
-    withProxy(given, { kind: "change", tree: BASE }, async (message) => {
+    withProxy(given, { kind: "change", tree: costTree(given.scale) }, async (message) => {
       // The proxy is a new server to the workspace, so the first save through it tries its conditional writes.
       await message();
-      return againstBudget(await message());
+      const figures = await message();
+      return { ...figures, value: figures.requests, ...overBudget(figures, 64) };
     }),
+};
+
+const manyTree = (scale) => ({ ...MANY_FILES, id: `${MANY_FILES.id}-${scale}`, count: MANY_FILES.count * scale });
+
+const messageAmongMany = {
+  title: "That message among 100,000 small files, on MinIO (128 KB each way; plain: among 1,000)",
+  scales: true,
+  target: { against: "plain", ratio: 1.3 },
+  answer: () => true,
+  prepare: (given) => storing("s3", [FEW_FILES, manyTree(given.scale)])(given),
+  async ours(given) {
+    const figures = await withProxy(given, { kind: "change", tree: manyTree(given.scale) }, typicalOf);
+    return { ...figures, ...overBudget(figures, 128) };
+  },
+  plain: (given) => withProxy(given, { kind: "change", tree: FEW_FILES }, typicalOf),
 };
 
 function tenTimes(kind, tree) {
@@ -190,6 +213,7 @@ const killedHost = {
 
 export const MESSAGE_ROWS = {
   messageCost,
+  messageAmongMany,
   moreFilesOnS3: tenTimes("s3", MORE_FILES),
   largerFilesOnS3: tenTimes("s3", LARGER_FILES),
   moreFiles: tenTimes("directory", MORE_FILES),
