@@ -37,7 +37,9 @@ async function draw(
   if (request.sheet !== undefined && !(isViewed && kind === "xlsx"))
     throw new Error(`${path} can't be drawn by sheet here. Leave out sheet, and ask for a page.`);
   if (kind === "image") return { format: "image", ...(await run("renderImage")) };
-  if (isViewed) return { format: "office", ...(await run("renderOoxml")) };
+  const isForConverter =
+    isViewed && kind === "docx" && convert && (await ctx.offload(ENGINE, "isLongWordFile", [file]));
+  if (isViewed && !isForConverter) return { format: "office", ...(await run("renderOoxml")) };
   if (!kind && isPdf(bytes)) return { format: "pdf", ...(await run("renderPdf")) };
   if (kind && convert) return { format: "office", ...(await run("renderPdf", await convert(file, kind, ctx))) };
   if (bytes.length === 0) throw damaged(path, "it is empty");

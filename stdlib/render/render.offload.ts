@@ -10,6 +10,19 @@ export async function renderOoxml(file: TreeFile, request: Request, format: Ooxm
   return (await import("./ooxml/draw.js")).drawOoxml(file, request, format);
 }
 
+/** Some 25 full pages. The viewer's time and memory grow with each page that it passes, far faster than a converter's. */
+const LONG_TEXT = 75_000;
+
+export async function isLongWordFile({ path, bytes }: TreeFile): Promise<boolean> {
+  const { Package } = await import("../formats/opc/package.js");
+  let length = 0;
+  for (const [xml] of Package.open(bytes, path).main.pieces("</w:p>")) {
+    length += xml.replace(/<[^<>]*>\s*/g, "").length;
+    if (length > LONG_TEXT) return true;
+  }
+  return false;
+}
+
 export async function renderPdf({ path, bytes }: TreeFile, request: Request): Promise<Rendered> {
   const [{ withPdf }, { rasterise }, sharp] = await Promise.all([
     import("../formats/pdf/read/document.js"),

@@ -4,23 +4,15 @@ import type { TreeFile } from "../formats/image/open.js";
 import type { Source } from "../formats/inputs.js";
 import { mainTable } from "../formats/table/layout.js";
 import { isIdentifier, namesIdentifiers, parseNumber } from "../formats/table/numbers.js";
-import {
-  areaText,
-  columnName,
-  contains,
-  keyOf,
-  type Position,
-  placeOf,
-  quoteSheet,
-} from "../formats/workbook/address.js";
+import { areaText, columnName, keyOf, type Position, placeOf, quoteSheet } from "../formats/workbook/address.js";
 import { openWorkbook } from "../formats/workbook/open.js";
 import { asSeen } from "../formats/workbook/seen.js";
-import { DateValue, ErrorValue, isBlank, textOf, type Value } from "../formats/workbook/values.js";
+import { type DateValue, ErrorValue, isBlank, textOf, type Value } from "../formats/workbook/values.js";
 import { lacksValue, type Sheet, sheetsOf, valueAt } from "../formats/workbook/workbook.js";
-import { CELL_PADDING, createRuler, displayed } from "../formats/xlsx/display.js";
+import { displayed } from "../formats/xlsx/display.js";
+import { FigureRoom } from "../formats/xlsx/figure-room.js";
 import { lossesAgainst } from "../formats/xlsx/losses.js";
-import { columnSpanAt, type XlsxSheet } from "../formats/xlsx/read-sheet.js";
-import { type CellStyle, PLAIN_STYLE } from "../formats/xlsx/read-styles.js";
+import type { XlsxSheet } from "../formats/xlsx/read-sheet.js";
 import { isByExcelJs, XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
 
 interface Filled extends Position {
@@ -119,38 +111,18 @@ function numbersAsText(sheet: Sheet): Finding[] {
 }
 
 function narrowColumns(path: string, sheet: XlsxSheet): Finding[] {
-  const measure = createRuler();
-  const widths: number[] = [];
-  const widthOf = (column: number): number => {
-    widths[column] ??= columnSpanAt(sheet, column)?.width ?? sheet.defaultWidth;
-    return widths[column];
-  };
-  const styleAt = ({ row, column }: Position): CellStyle =>
-    sheet.appearances[sheet.styles[row]?.[column] ?? 0] ?? PLAIN_STYLE;
-  const needed = (value: Value, position: Position): number => {
-    const { format, scale, alwaysFits } = styleAt(position);
-    const isFigure = typeof value === "number" || value instanceof DateValue;
-    return isFigure && !alwaysFits ? measure(value, format) * scale + CELL_PADDING : 0;
-  };
-  const available = (position: Position): number => {
-    const { left = position.column, right = position.column } =
-      sheet.merges.find((area) => contains(area, position)) ?? {};
-    return Array.from({ length: right - left + 1 }, (_, at) => widthOf(left + at)).reduce((sum, width) => sum + width);
-  };
-  const cells = cellsWhere(sheet, (value, position) => {
-    const [width, need] = [widthOf(position.column), needed(value, position)];
-    return width > 0 && need > width && !sheet.hiddenRows.has(position.row) && need > available(position);
-  });
+  const room = new FigureRoom(sheet);
+  const cells = cellsWhere(sheet, (value, position) => room.isTooNarrow(value, position));
   return grouped(
     sheet,
     cells,
     ({ column }) => column,
     (first, all) => {
-      const width = Math.ceil(all.reduce((most, cell) => Math.max(most, needed(cell.value, cell)), 0)) + 2;
+      const width = Math.ceil(all.reduce((most, cell) => Math.max(most, room.needed(cell.value, cell)), 0)) + 2;
       const column = JSON.stringify(`${quoteSheet(sheet.name)}!${columnName(first.column)}`);
       return {
         kind: "column-too-narrow",
-        message: `the column is too narrow to show ${displayed(first.value as number | DateValue, styleAt(first).format)}`,
+        message: `the column is too narrow to show ${displayed(first.value as number | DateValue, room.styleAt(first).format)}`,
         fix: `Make it ${width} wide: update(${JSON.stringify(path)}, {}, { widths: { ${column}: ${width} } }).`,
       };
     },

@@ -1,6 +1,6 @@
 FROM node:22-bookworm-slim
 
-# LibreOffice draws Word, Excel and PowerPoint pages for the agent to look at. All else works without it.
+# LibreOffice draws the old Office formats, and very long Word files, for the agent to look at. All else works without it.
 RUN apt-get update \
   && apt-get install -y --no-install-recommends tini libreoffice-writer libreoffice-calc libreoffice-impress \
   && rm -rf /var/lib/apt/lists/*

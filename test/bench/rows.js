@@ -3,6 +3,7 @@ import { figuresByParse, figuresByRead } from "./rows/figures.js";
 import { FORMULA_ROWS } from "./rows/formulas.js";
 import { MESSAGE_ROWS } from "./rows/messages.js";
 import { PDF_ROWS } from "./rows/pdf.js";
+import { RENDER_ROWS } from "./rows/render.js";
 import { REPORT_ROWS } from "./rows/reports.js";
 import { csv, reads, roots, warmRun } from "./rows/runs.js";
 import { cold, coldTypeScript, everyModule, idle } from "./rows/start.js";
@@ -37,4 +38,5 @@ export const ROWS = {
   ...EDITING_ROWS,
   ...PDF_ROWS,
   ...REPORT_ROWS,
+  ...RENDER_ROWS,
 };

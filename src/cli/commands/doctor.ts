@@ -35,6 +35,16 @@ const TRIALS = [
       };`,
   },
   {
+    name: "Office pages",
+    detail: "made a Word file and drew its page",
+    source: `import { docx } from "env:documents";
+      import { render } from "env:render";
+      export default async () => {
+        await docx.create("/tmp/trial.docx", { content: [{ text: "Trial" }] });
+        await render("/tmp/trial.docx", "/tmp/pages");
+      };`,
+  },
+  {
     name: "formulas",
     detail: "wrote a workbook and calculated it",
     source: `import { read, write } from "env:spreadsheets";

@@ -4,7 +4,7 @@ import { join, posix } from "node:path";
 import type { TreeFile } from "../../formats/image/open.js";
 import { runProgram } from "../../programs/run.js";
 import { OFFICE_KINDS, type OfficeKind } from "./kind.js";
-import { writeProfile } from "./profile.js";
+import { confinedTo, WITHOUT_SVG, writeProfile } from "./profile.js";
 import { MOST_CLIMBS, unlinkedPackage, unlinkedRtf } from "./unlink.js";
 
 interface LibreOffice {
@@ -24,17 +24,19 @@ function stemOf(path: string): string {
 
 async function convert(
   office: LibreOffice,
-  folder: string,
+  parent: string,
   file: TreeFile,
   from: OfficeKind,
   to: string,
 ): Promise<Buffer> {
-  const documents = join(folder, ...Array<string>(MOST_CLIMBS).fill("in"));
+  // A link could climb out of a folder that may be opened, so the file lies outside it and can't guess its name.
+  const folder = await mkdtemp(join(parent, "own-"));
+  const documents = join(parent, ...Array<string>(MOST_CLIMBS).fill("in"));
   const input = join(documents, `${stemOf(file.path)}.${from}`);
   await mkdir(documents, { recursive: true });
   await writeFile(input, file.bytes);
   const args = [
-    ...(await writeProfile(folder)),
+    ...(await writeProfile(folder, confinedTo(folder, input) + ("via" in OFFICE_KINDS[from] ? WITHOUT_SVG : ""))),
     `--infilter=${OFFICE_KINDS[from].filter}`,
     ...["--convert-to", to, "--outdir", folder, input],
   ];
@@ -47,7 +49,7 @@ async function convert(
   });
 }
 
-/** Converts with a profile that is made for this file and removed after it. */
+/** Converts with profiles that are made for this file and removed after it. */
 export async function officeToPdf(
   { path, bytes }: TreeFile,
   kind: OfficeKind,

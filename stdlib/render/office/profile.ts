@@ -1,8 +1,11 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { escapeXml } from "../../formats/xml/escape.js";
 
 type Setting = [path: string, name: string, value: string | number | boolean];
+/** `template` is a URL scheme, or a pattern that starts with a quoted URL. */
+type Provider = [template: string, service: string];
 
 /** Most of a first start goes on copying presets and, for a version newer than the profile's, on testing its graphics. */
 const ALREADY_SET_UP: Setting[] = [
@@ -24,9 +27,8 @@ const SETTINGS: Setting[] = [
   ["Office.Common/Filter/PDF/Export", "ExportHiddenSlides", true],
 ];
 
-/** The only URL schemes that LibreOffice is left with a way to open. None reaches a network. */
+/** Beside its own files, the only URL schemes that LibreOffice is left with a way to open. None reaches a network. */
 const PROVIDERS = {
-  file: "FileContentProvider",
   "vnd.sun.star.hier": "HierarchyContentProvider",
   "vnd.sun.star.pkg": "PackageContentProvider",
   "vnd.sun.star.zip": "PackageContentProvider",
@@ -38,13 +40,13 @@ function property(name: string, value: unknown): string {
   return `<prop oor:name="${name}" oor:op="fuse"><value>${value}</value></prop>`;
 }
 
-function provider([scheme, service]: [string, string]): string {
+function provider([template, service]: Provider, index: number): string {
   const properties = [
     property("ServiceName", `com.sun.star.ucb.${service}`),
-    property("URLTemplate", scheme),
+    property("URLTemplate", escapeXml(template)),
     property("Arguments", ""),
   ];
-  return `<node oor:name="${scheme}" oor:op="replace">${properties.join("")}</node>`;
+  return `<node oor:name="Provider${index}" oor:op="replace">${properties.join("")}</node>`;
 }
 
 export function itemsOf(settings: readonly Setting[]): string {
@@ -53,18 +55,29 @@ export function itemsOf(settings: readonly Setting[]): string {
     .join("\n");
 }
 
-const CONFINED = `${itemsOf(SETTINGS)}
+/** A profile's items with which LibreOffice runs no macro, and opens only these files and what is in these folders. */
+export function confinedTo(...paths: string[]): string {
+  const files = paths.map((path): Provider => [`"${pathToFileURL(path).href}"([/?#].*)?`, "FileContentProvider"]);
+  const providers = [...files, ...Object.entries(PROVIDERS)];
+  return `${itemsOf(SETTINGS)}
 <item oor:path="/org.openoffice.ucb.Configuration/ContentProviders/Local/SecondaryKeys">
-<node oor:name="Office" oor:op="replace"><node oor:name="ProviderData">${Object.entries(PROVIDERS).map(provider).join("")}</node></node>
+<node oor:name="Office" oor:op="replace"><node oor:name="ProviderData">${providers.map(provider).join("")}</node></node>
 </item>`;
+}
+
+/** A profile's item with which no picture is taken for an SVG, whose links LibreOffice opens by a way of its own. */
+export const WITHOUT_SVG = `<item oor:path="/org.openoffice.TypeDetection.GraphicFilter/Filters"><node oor:name="svg_Import" oor:op="remove"/></item>`;
 
 /** Writes a profile into a folder, and gives the arguments that start LibreOffice with it. */
-export async function writeProfile(folder: string, items = CONFINED): Promise<string[]> {
+export async function writeProfile(folder: string, items: string): Promise<string[]> {
   const registry = `<?xml version="1.0" encoding="UTF-8"?>
 <oor:items xmlns:oor="http://openoffice.org/2001/registry">${itemsOf(ALREADY_SET_UP)}${items}</oor:items>`;
   await mkdir(join(folder, "user/extensions"), { recursive: true });
   await writeFile(join(folder, "user/extensions/buildid"), BUILD_ID);
   await writeFile(join(folder, "user/registrymodifications.xcu"), registry);
-  const variables = [`-env:UserInstallation=${pathToFileURL(folder).href}`, `-env:buildid=${BUILD_ID}`];
+  const { href } = pathToFileURL(folder);
+  // It can't start unless it can open its folders of extensions.
+  const extensions = [`-env:BUNDLED_EXTENSIONS=${href}/bundled`, `-env:UNO_SHARED_PACKAGES_CACHE=${href}/shared`];
+  const variables = [`-env:UserInstallation=${href}`, `-env:buildid=${BUILD_ID}`, ...extensions];
   return [...variables, "--headless", "--norestore", "--nolockcheck"];
 }

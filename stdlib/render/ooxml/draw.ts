@@ -2,6 +2,7 @@ import { LastFile } from "../../calls/last-file.js";
 import { OPTIONAL_FONTS, optionalFontFile } from "../../formats/fonts/files.js";
 import type { TreeFile } from "../../formats/image/open.js";
 import { loadSharp } from "../../formats/image/raster.js";
+import { selectPages } from "../../formats/pdf/read/pages.js";
 import { areaText } from "../../formats/workbook/address.js";
 import { findSheet } from "../../formats/workbook/workbook.js";
 import { drawPages, type Rendered, type Request } from "../pages.js";
@@ -11,10 +12,12 @@ import type { PagedWorkbook } from "./workbook.js";
 
 interface Opened {
   workbook?: PagedWorkbook;
-  /** What the viewer holds of the file, if anything: how many pages, or which rows of a large sheet. */
-  shown?: { count: number; excerpt?: unknown } | undefined;
+  /** Set once the viewer holds the file, or this excerpt of it. */
+  shown?: { excerpt?: unknown } | undefined;
 }
 
+/** Word's own limit. */
+const MAX_DOCUMENT_PAGES = 32_767;
 const MAX_NAMED_CHARACTERS = 8;
 
 /** Kept so that a file's next page needs no new layout. */
@@ -66,9 +69,10 @@ async function drawWorkbook(file: TreeFile, opened: Opened, request: Request): P
     const excerpt = workbook.excerptOf(page);
     if (!opened.shown || opened.shown.excerpt !== excerpt) {
       opened.shown = undefined;
-      opened.shown = { count: await askViewer(file.path, "open", "xlsx", workbook.packageFor(page)), excerpt };
+      await askViewer(file.path, "open", "xlsx", workbook.packageFor(page));
+      opened.shown = { excerpt };
     }
-    return askViewer(file.path, "draw", page, request);
+    return askViewer(file.path, "draw", { ...page, tooWide: workbook.tooWideOn(page) }, request);
   });
   return {
     totalPages: pages.length,
@@ -82,11 +86,25 @@ async function drawWorkbook(file: TreeFile, opened: Opened, request: Request): P
   };
 }
 
+/** The last page that will be drawn, if the file is long enough. */
+function furthestPage({ pages, maxPages }: Request): number {
+  try {
+    return Math.max(...[...new Set(selectPages(pages, MAX_DOCUMENT_PAGES, ""))].slice(0, maxPages));
+  } catch {
+    // `drawPages` says which pages there are.
+    return 1;
+  }
+}
+
 /** Draws the pages of a Word file, the slides of a deck or the sheets of a workbook. */
 export async function drawOoxml(file: TreeFile, request: Request, format: OoxmlFormat): Promise<Rendered> {
   startViewer();
   const opened = last.read(file, () => ({}));
   if (format === "xlsx") return drawWorkbook(file, opened, request);
-  opened.shown ??= { count: await askViewer(file.path, "open", format, file.bytes) };
-  return drawWith(file.path, opened.shown.count, request, (index) => askViewer(file.path, "draw", index, request));
+  if (!opened.shown) await askViewer(file.path, "open", format, file.bytes);
+  opened.shown = {};
+  const { count, isEstimate } = await askViewer(file.path, "layOut", furthestPage(request));
+  const rendered = await drawWith(file.path, count, request, (index) => askViewer(file.path, "draw", index, request));
+  const note = `The file is long, so ${count} pages is an estimate until its last page is drawn, as is any total in a footer.`;
+  return isEstimate ? { ...rendered, notes: [note, ...rendered.notes] } : rendered;
 }

@@ -1,11 +1,13 @@
 import type { Canvas } from "@napi-rs/canvas";
+import type { DocxDocument } from "@silurus/ooxml/docx";
 import type { XlsxWorkbook } from "@silurus/ooxml/xlsx";
 import { EMU_PER_POINT } from "../../formats/drawing/paint.js";
 import { fittedScale } from "../../formats/image/fitted-scale.js";
-import type { OoxmlFormat, SheetPage, Zoom } from "./protocol.js";
+import { keyOf } from "../../formats/workbook/address.js";
+import type { OoxmlFormat, PageCount, SheetPage, Zoom } from "./protocol.js";
 
 export interface OpenFile {
-  count: number;
+  layOut(pages: number): Promise<PageCount>;
   /** Sizes the canvas and draws on it. Gives the reasons why any of the page is not there. */
   draw(canvas: Canvas, page: number | SheetPage, zoom: Zoom): Promise<string[]>;
   close(): void;
@@ -13,6 +15,8 @@ export interface OpenFile {
 
 type Options = Awaited<ReturnType<typeof loadOptions>>;
 
+/** A Word file of up to this many pages is laid out whole. */
+const SHORT_DOCUMENT = 15;
 /** A sheet is laid out in a screen's pixels. */
 const POINTS_PER_PIXEL = 0.75;
 /** In pixels. Only rows of very long wrapped text make a page this tall. */
@@ -36,16 +40,35 @@ function pixelsAcross(width: number, height: number, zoom: Zoom): number {
   return Math.max(1, Math.round(width * fittedScale({ width, height }, zoom)));
 }
 
+/** From how far into the text the pages so far have come. */
+async function estimatePages(file: DocxDocument): Promise<number> {
+  const known = file.pageCount;
+  const runs = await file.collectPageRuns(known - 1);
+  const reached = Math.max(0, ...runs.map(({ source }) => (source?.story === "body" ? (source.path[0] ?? 0) : 0)));
+  return Math.max(known + 1, Math.round((known * file.document.body.length) / Math.max(reached + 1, known)));
+}
+
+/** Laying out takes up to half a second a page, so a long file is laid out only as far as it is looked at. */
 async function openDocx(bytes: ArrayBuffer, options: Options): Promise<OpenFile> {
   const { DocxDocument } = await import("@silurus/ooxml/docx");
-  const file = await DocxDocument.load(bytes, { ...options, showTrackedChanges: true });
+  let onGrowth = (): void => {};
+  const progressively = { progressiveLayout: true, onLayoutPartial: () => onGrowth() };
+  const file = await DocxDocument.load(bytes, { ...options, ...progressively, showTrackedChanges: true });
   const [failure] = file.partFailures;
   if (failure) {
     file.destroy();
     throw new Error(failure.message);
   }
   return {
-    count: file.pageCount,
+    async layOut(pages) {
+      while (!file.layoutComplete) {
+        const grown = new Promise<void>((resolve) => (onGrowth = resolve));
+        const count = file.pageCount >= pages ? await estimatePages(file) : 0;
+        if (count > SHORT_DOCUMENT) return { count, isEstimate: true };
+        await Promise.race([grown, file.waitUntilLayoutComplete()]);
+      }
+      return { count: file.pageCount };
+    },
     async draw(canvas, page: number, zoom) {
       const { widthPt, heightPt } = file.pageSize(page);
       await file.renderPage(canvas, page, { width: pixelsAcross(widthPt, heightPt, zoom), dpr: 1 });
@@ -59,7 +82,7 @@ async function openPptx(bytes: ArrayBuffer, options: Options): Promise<OpenFile>
   const { PptxPresentation } = await import("@silurus/ooxml/pptx");
   const file = await PptxPresentation.load(bytes, options);
   return {
-    count: file.slideCount,
+    layOut: async () => ({ count: file.slideCount }),
     async draw(canvas, slide: number, zoom) {
       const width = pixelsAcross(file.slideWidth / EMU_PER_POINT, file.slideHeight / EMU_PER_POINT, zoom);
       await file.renderSlide(canvas, slide, { width, dpr: 1, skipMediaControls: true });
@@ -69,8 +92,19 @@ async function openPptx(bytes: ArrayBuffer, options: Options): Promise<OpenFile>
   };
 }
 
+/** The library cuts off the start of a figure that is too wide, which then reads as another. */
+async function hideCutFigures(file: XlsxWorkbook, { sheet, tooWide }: SheetPage): Promise<void> {
+  if (!tooWide?.size) return;
+  for (const { cells } of (await file.getWorksheet(sheet)).rows) {
+    for (const cell of cells)
+      if (tooWide.has(keyOf({ row: cell.row - 1, column: cell.col - 1 })))
+        cell.value = { type: "error", error: "#####" };
+  }
+}
+
 /** The library fits rows to their text and doesn't say how tall they came out, so their headings are measured. */
 async function drawSheet(file: XlsxWorkbook, canvas: Canvas, page: SheetPage, zoom: Zoom): Promise<string[]> {
+  await hideCutFigures(file, page);
   const { top, left, bottom, right } = page.area;
   const viewport = { row: top + 1, col: left + 1, rows: bottom - top + 1, cols: right - left + 1 };
   const panes = { freezeRows: page.frozen.rows, freezeCols: page.frozen.columns };
@@ -93,7 +127,7 @@ async function drawSheet(file: XlsxWorkbook, canvas: Canvas, page: SheetPage, zo
 async function openXlsx(bytes: ArrayBuffer, options: Options): Promise<OpenFile> {
   const file = await (await import("@silurus/ooxml/xlsx")).XlsxWorkbook.load(bytes, options);
   return {
-    count: file.sheetCount,
+    layOut: async () => ({ count: file.sheetCount }),
     draw: (canvas, page: SheetPage, zoom) => drawSheet(file, canvas, page, zoom),
     close: () => file.destroy(),
   };

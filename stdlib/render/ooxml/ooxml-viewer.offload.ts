@@ -1,5 +1,5 @@
 // The viewer's thread: it holds one Word file, deck or workbook, laid out by @silurus/ooxml, and draws its pages.
-import { parentPort } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 import { type Canvas, createCanvas } from "@napi-rs/canvas";
 import { actAsBrowser } from "./browser.js";
 import { supplyFonts, takeMissing } from "./fonts.js";
@@ -14,8 +14,9 @@ const calls: ViewerCalls = {
     held?.close();
     held = undefined;
     held = await openFile(format, bytes);
-    return held.count;
   },
+
+  layOut: (pages) => (held as OpenFile).layOut(pages),
 
   async draw(page, zoom) {
     canvas ??= createCanvas(1, 1);
@@ -37,4 +38,8 @@ async function answer(name: keyof ViewerCalls, args: unknown[]): Promise<ViewerR
 
 actAsBrowser();
 supplyFonts();
-parentPort?.on("message", async ([name, args]) => parentPort?.postMessage(await answer(name, args)));
+parentPort?.on("message", async ([number, name, args]) => {
+  parentPort?.postMessage(await answer(name, args));
+  // Until the next call, so that no layout goes on that nobody has asked for.
+  Atomics.wait(workerData as Int32Array, 0, number);
+});

@@ -16,6 +16,8 @@ export interface SheetPage {
   chart?: { width: number; height: number };
   /** How many of the first rows and columns are repeated beside the area. */
   frozen: { rows: number; columns: number };
+  /** By `keyOf`, the figures that are too wide for their cells. */
+  tooWide?: Set<number>;
 }
 
 /** RGBA, row by row. */
@@ -29,10 +31,17 @@ export interface Drawing {
   faults: string[];
 }
 
+/** Of pages, slides or sheets. */
+export interface PageCount {
+  count: number;
+  isEstimate?: boolean;
+}
+
 /** What the viewer's thread does. It holds one file. */
 export interface ViewerCalls {
-  /** Gives the number of pages, slides or sheets. */
-  open(format: OoxmlFormat, bytes: Uint8Array): Promise<number>;
+  open(format: OoxmlFormat, bytes: Uint8Array): Promise<void>;
+  /** Lays out at least this many pages, if there are so many. */
+  layOut(pages: number): Promise<PageCount>;
   /** A number is the index of a page or slide. */
   draw(page: number | SheetPage, zoom: Zoom): Promise<Drawing>;
 }

@@ -1,10 +1,11 @@
 import type { TreeFile } from "../../formats/image/open.js";
 import { Package, type Part } from "../../formats/opc/package.js";
-import { MAX_COLUMNS, MAX_ROWS } from "../../formats/workbook/address.js";
+import { keyOf, MAX_COLUMNS, MAX_ROWS } from "../../formats/workbook/address.js";
 import { lacksValue } from "../../formats/workbook/workbook.js";
 import { Calculator } from "../../formats/xlsx/edit/calculating.js";
 import { chartsIn, refreshCharts } from "../../formats/xlsx/edit/chart-caches.js";
 import { WorkbookEditor } from "../../formats/xlsx/edit/workbook-editor.js";
+import { FigureRoom } from "../../formats/xlsx/figure-room.js";
 import { XlsxWorkbook } from "../../formats/xlsx/xlsx-workbook.js";
 import { compress, writeZip, type ZipEntry } from "../../formats/zip/zip.js";
 import { type Excerpt, excerptXml, MAX_RANKED_CELLS, rankedColumns } from "./excerpt.js";
@@ -57,6 +58,20 @@ export class PagedWorkbook {
   pagesOf(sheet: number): SheetPage[] {
     this.pages[sheet] ??= this.book.hasCells(sheet) ? this.cut(sheet) : [pageOfChart(sheet, this.book.partOf(sheet))];
     return this.pages[sheet];
+  }
+
+  /** The figures on a page that Excel would show as `#####`, by `keyOf`. */
+  tooWideOn({ sheet: index, area, frozen }: SheetPage): Set<number> {
+    const sheet = this.view.sheet(index);
+    const room = new FigureRoom(sheet);
+    const found = new Set<number>();
+    for (let row = 0; row <= area.bottom; row++) {
+      if (row === frozen.rows) row = area.top;
+      sheet.rows[row]?.forEach((value, column) => {
+        if (room.isTooNarrow(value, { row, column })) found.add(keyOf({ row, column }));
+      });
+    }
+    return found;
   }
 
   /** Pages for which this is the same can be drawn from the same `packageFor`. */

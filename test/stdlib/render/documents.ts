@@ -1,7 +1,11 @@
 import { buffer } from "node:stream/consumers";
+import * as docx from "docx";
 import PDFDocument from "pdfkit";
 import PptxGenJS from "pptxgenjs";
 import { halves } from "../../support/pictures.js";
+
+export const wordFile = (...sections) => docx.Packer.toBuffer(new docx.Document({ sections }));
+export const paragraph = (run) => new docx.Paragraph({ children: [new docx.TextRun(run)] });
 
 /** Pages of 200 by 100 points. The nth has a red bar 10n points long in its top left corner. */
 export function pdf(pages = 3, options = {}) {

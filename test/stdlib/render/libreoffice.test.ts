@@ -1,16 +1,16 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { render } from "foundry-workbench/stdlib";
 import { expect, test } from "vitest";
 import { unlinkedPackage, unlinkedRtf } from "../../../stdlib/render/office/unlink.js";
 import { withModule } from "../../support/module-calls.js";
-import { BLUE, pixels } from "../../support/pictures.js";
+import { BLUE, pixels, plain } from "../../support/pictures.js";
 import { MAGENTA, plantPicture } from "../../support/planted.js";
 import { needs } from "../../support/programs.js";
 import { tempDir } from "../../support/temp.js";
 import { unzipped, zipped } from "../../support/zipped.js";
-import { pdf } from "./documents.js";
+import { paragraph, pdf, wordFile } from "./documents.js";
 import { plainOffice } from "./office.js";
 
 const ODF = "urn:oasis:names:tc:opendocument:xmlns";
@@ -48,6 +48,7 @@ test("no link is followed and no macro runs, though LibreOffice by itself follow
 }, async (context) => {
   needs(context, "soffice", "pdftoppm");
   const { dir, path, url, requests } = await plantPicture();
+  const blue = await plain(60, 60, "blue").png().toBuffer();
   const marker = join(dir, "macro-ran");
   const links = frames(`file://${path}`, url);
   const svg = (body) =>
@@ -71,7 +72,7 @@ test("no link is followed and no macro runs, though LibreOffice by itself follow
   writeFileSync(join(dir, "text.odt"), openDocument("text", `<text:p>Body${links}</text:p>`));
   writeFileSync(
     join(dir, "rich.rtf"),
-    String.raw`{\rtf1 Body {\field{\*\fldinst INCLUDEPICTURE "file://${path}" \\d}{\fldrslt }}\par}`,
+    String.raw`{\rtf1 Body {\field{\*\fldinst INCLUDEPICTURE "file://${path}" \\d}{\fldrslt }}{\pict\pngblip\picwgoal900\pichgoal900 ${blue.toString("hex")}}\par}`,
   );
   await plainOffice(dir, ["--convert-to", "doc", "text.odt"]);
   const names = ["sheet.ods", "text.doc", "rich.rtf"];
@@ -83,14 +84,19 @@ test("no link is followed and no macro runs, though LibreOffice by itself follow
   }
   expect(requests.splice(0)).not.toEqual([]);
 
-  const { call, fs } = await withModule(render());
+  // Reading a file moves its time of access on from this.
+  utimesSync(path, 0, new Date());
+  const { call, run, fs } = await withModule(render());
   for (const name of names) {
     await fs.writeFile(`/inbox/${name}`, readFileSync(join(dir, name)));
     const { pages } = await call("render", `/inbox/${name}`, "/tmp", { scale: 0.5 });
     const page = await pixels(await fs.readBytes(pages[0].path));
-    expect([name, page.count(MAGENTA), page.count(BLUE) > 0, requests]).toEqual([name, 0, name === "sheet.ods", []]);
+    expect([name, page.count(MAGENTA), page.count(BLUE) > 0, requests]).toEqual([name, 0, name !== "text.doc", []]);
   }
-  expect(existsSync(marker)).toBe(false);
+  const inner = Buffer.from(pictures["Pictures/a.svg"]).toString("hex");
+  await fs.writeFile("/inbox/svg.rtf", String.raw`{\rtf1 {\pict\pngblip\picw60\pich60 ${inner}}\par}`);
+  await run("render", "/inbox/svg.rtf", "/tmp");
+  expect([existsSync(marker), statSync(path).atimeMs]).toEqual([false, 0]);
 });
 
 test("relationships lead only to a package's own parts, in embedded packages too", () => {
@@ -146,6 +152,17 @@ test("a conversion that hangs or fails is named", async () => {
     });
     await expect(call("render", "/inbox/a.odt", "/tmp")).rejects.toThrow(message);
   }
+});
+
+test("a long Word file goes to LibreOffice where there is one", async () => {
+  const { dir, sofficePath } = standIn('cp "$here/a.pdf" a.pdf');
+  writeFileSync(join(dir, "a.pdf"), await pdf(3));
+  const { call } = await withModule(render({ sofficePath }), {
+    "/inbox/a.docx": wordFile({ children: [paragraph("word ".repeat(16_000))] }),
+    "/inbox/short.docx": wordFile({ children: [paragraph("word")] }),
+  });
+  expect((await call("render", "/inbox/a.docx", "/tmp")).totalPages).toBe(3);
+  expect((await call("render", "/inbox/short.docx", "/tmp")).totalPages).toBe(1);
 });
 
 test("no more copies run at once than profilePoolSize", async () => {

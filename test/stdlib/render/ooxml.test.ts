@@ -6,7 +6,7 @@ import { withModule } from "../../support/module-calls.js";
 import { BLUE, halves, pixels, RED, WHITE } from "../../support/pictures.js";
 import { MAGENTA, plantPicture } from "../../support/planted.js";
 import { unzipped, zipped } from "../../support/zipped.js";
-import { deck } from "./documents.js";
+import { deck, paragraph, wordFile } from "./documents.js";
 
 /** `draw` gives a file's result, with the pixels of each page. */
 async function withViewer(options = {}) {
@@ -20,8 +20,6 @@ async function withViewer(options = {}) {
   return { draw, fs, verb };
 }
 
-const wordFile = (...sections) => docx.Packer.toBuffer(new docx.Document({ sections }));
-const paragraph = (run) => new docx.Paragraph({ children: [new docx.TextRun(run)] });
 const solid = (colour) => ({ type: "pattern", pattern: "solid", fgColor: { argb: colour }, bgColor: { argb: colour } });
 const rows = (count, make) => Array.from({ length: count }, (_, at) => make(at + 1));
 
@@ -53,6 +51,34 @@ test("each page of a Word file has its own size, and a changed file is laid out 
     [[300, 200], false],
   ]);
   expect(await look(page("0000FF", "portrait"))).toEqual([[[200, 300], false]]);
+});
+
+test("a long Word file is laid out as far as it is looked at, and says when its length is an estimate", async () => {
+  const { draw } = await withViewer();
+  const page = (number) =>
+    new docx.Paragraph({
+      pageBreakBefore: number > 1,
+      text: "Words",
+      shading: { fill: number === 40 ? "FF0000" : "0000FF" },
+    });
+  const bytes = await wordFile({ children: rows(40, page) });
+  const look = async (pages) => {
+    const { totalPages, note, seen } = await draw(bytes, { pages, scale: 0.3 });
+    return [totalPages, /estimate/.test(note), seen[0].count(RED) > 0];
+  };
+  expect(await look(2)).toEqual([40, true, false]);
+  expect(await look(40)).toEqual([40, false, true]);
+  await expect(look(41)).rejects.toThrow("its pages are 1 to 40");
+});
+
+test("a figure that is too wide for its column is never shown as a part of itself", async () => {
+  const { draw, fs } = await withViewer();
+  const picture = async (value) => {
+    const build = (book) => Object.assign(book.addWorksheet("A").getCell("A1"), { value, numFmt: "#,##0.00" });
+    return Buffer.from(await fs.readBytes((await draw(workbook(build))).pages[0].path));
+  };
+  const [wide, otherWide, narrow] = [await picture(123456789012), await picture(123456789555), await picture(12)];
+  expect([wide.equals(otherWide), wide.equals(narrow)]).toEqual([true, false]);
 });
 
 test("text is as wide as in Calibri, and characters that no font has are named", async () => {
