@@ -48,7 +48,7 @@ async function estimatePages(file: DocxDocument): Promise<number> {
   return Math.max(known + 1, Math.round((known * file.document.body.length) / Math.max(reached + 1, known)));
 }
 
-/** Laying out takes up to half a second a page, so a long file is laid out only as far as it is looked at. */
+/** Laying out takes up to a second a page, so a long file is laid out only as far as it is looked at. */
 async function openDocx(bytes: ArrayBuffer, options: Options): Promise<OpenFile> {
   const { DocxDocument } = await import("@silurus/ooxml/docx");
   let onGrowth = (): void => {};
