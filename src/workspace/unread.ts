@@ -18,7 +18,7 @@ export async function assertNotOutdated(
   const theirs = conversation.isNamed ? (await fileAt(tree, path))?.content : undefined;
   // What a refresh brought in is merged.
   if (!theirs || theirs.isShown || theirs.incoming) return;
-  const log = await workspace.undoLog();
+  const log = await workspace.undoLog([path]);
   const change = log.versions(path).at(-1);
   if (!change || conversation.owns(change) || (await ours.equals(theirs))) return;
   if (looksBinary(await theirs.slice(0, EDGE_BYTES))) return;
