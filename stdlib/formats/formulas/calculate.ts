@@ -13,6 +13,7 @@ import { type FormulaTask, type SheetArea, tasksOf } from "./tasks.js";
 export type { SheetArea, SheetCell };
 
 export interface FormulaProblem {
+  cell: SheetCell;
   where: string;
   formula: string;
   reason: string;
@@ -96,6 +97,7 @@ function problems(
   reasonOf: (task: FormulaTask) => string,
 ): FormulaProblem[] {
   return tasks.map((task) => ({
+    cell: { sheet: task.sheet, row: task.row, column: task.column },
     where: placeOf(book.names[task.sheet] as string, task),
     formula: `=${task.formula.text}`,
     reason: reasonOf(task),

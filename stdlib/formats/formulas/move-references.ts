@@ -1,5 +1,6 @@
-import { parseStructRef, stringifyStructRef, tokenize } from "@borgar/fx/xlsx";
+import { parseStructRef, stringifyStructRef } from "@borgar/fx/xlsx";
 import { type Area, columnName, columnOf, parseArea, quoteSheet, unquoteSheet } from "../workbook/address.js";
+import { tokensOf } from "./parse.js";
 
 export const LOST = "#REF!";
 
@@ -35,7 +36,7 @@ function referenceIn(text: string, kind: Reference["kind"]): Reference | undefin
 
 /** A formula as its references and the text between them. */
 export function splitFormula(formula: string): Array<string | Reference> {
-  const tokens = tokenize(formula);
+  const tokens = tokensOf(formula);
   const pieces: Array<string | Reference> = [];
   for (let at = 0; at < tokens.length; at++) {
     let { type, value } = tokens[at] as (typeof tokens)[number];

@@ -12,6 +12,38 @@ const isValue = (token: Token): boolean => isLiteral(token) && token.type !== "e
 const isOperator = (token: Token | undefined, among: string): boolean =>
   token?.type === "operator" && among.includes(token.value);
 
+/** Text, or the name of a sheet. */
+const QUOTED = /"(?:[^"]|"")*"|'(?:[^']|'')*'(?=!)/g;
+/** A sheet of a file that is named by its path: `'C:\Plans\[Q2.xlsx]Costs'`. */
+const IN_FOLDER = /^'.*[\\/]\[/s;
+const PATH_MARK = /'\[path(\d+)\]_'/;
+
+/** A formula's tokens, which joined are the formula. The library alone would take a file's path for cells and names. */
+export function tokensOf(formula: string): Token[] {
+  if (!formula.includes("'!") || !formula.includes("[")) return tokenize(formula);
+  const paths: string[] = [];
+  const marked = formula.replace(QUOTED, (all) => (IN_FOLDER.test(all) ? `'[path${paths.push(all) - 1}]_'` : all));
+  return tokenize(marked).map((token) => ({
+    ...token,
+    value: token.value.replace(PATH_MARK, (all, at) => paths[Number(at)] ?? all),
+  }));
+}
+
+/** An optional parameter of `LAMBDA` is typed as a table's column is, `[scale]`, and stored as `_xlop.scale`. */
+export function withOptionalNames(tokens: Token[]): Token[] {
+  const solid = tokens.filter((token) => !isSpace(token));
+  const [callees, optional] = [[] as string[], new Set<Token>()];
+  for (const [at, token] of solid.entries()) {
+    if (isOperator(token, "({")) callees.push(solid[at - 1]?.value ?? "");
+    else if (isOperator(token, ")}")) callees.pop();
+    else if (token.value[0] === "[" && solid[at + 1]?.value === "," && /^(_xlfn\.)?LAMBDA$/i.test(callees.at(-1) ?? ""))
+      optional.add(token);
+  }
+  return tokens.map((token) =>
+    optional.has(token) ? { type: "range_named", value: `_xlop.${token.value.slice(1, -1)}` } : token,
+  );
+}
+
 /** A space is an operator only between two operands. Elsewhere the parser would sometimes take it for one. */
 function withoutLayout(tokens: Token[]): Token[] {
   const kept: Token[] = [];
@@ -67,7 +99,7 @@ function commonMistake(tokens: readonly Token[]): string | undefined {
 /** A formula's syntax tree, with or without its `=`. Throws a `SyntaxError` that says what is wrong. */
 export function parseFormula(text: string): Syntax {
   const known = text.includes("#") ? text.replace(NEWER_ERRORS, (all, name) => (name ? "#UNKNOWN!" : all)) : text;
-  const tokens = withoutLayout(withPrefixesJoined(tokenize(known)));
+  const tokens = withoutLayout(withPrefixesJoined(withOptionalNames(tokensOf(known))));
   const mistake = commonMistake(tokens);
   if (mistake) throw new SyntaxError(mistake);
   try {

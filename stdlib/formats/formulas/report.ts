@@ -1,9 +1,12 @@
 import { shown } from "../../../src/support/arguments.js";
-import type { Calculation, FormulaProblem } from "./calculate.js";
+import type { FormulaProblem } from "./calculate.js";
+
+export type ProblemKind = "failed" | "unchecked" | "errors";
+export type Problems = Record<ProblemKind, Array<Omit<FormulaProblem, "cell">>>;
 
 const PROBLEMS_SHOWN = 5;
 
-function listed(problems: FormulaProblem[], headline: string, advice: string): string[] {
+function listed(problems: Problems[ProblemKind], headline: string, advice: string): string[] {
   if (problems.length === 0) return [];
   const lines = problems
     .slice(0, PROBLEMS_SHOWN)
@@ -12,10 +15,7 @@ function listed(problems: FormulaProblem[], headline: string, advice: string): s
 }
 
 /** What the model must be told about a calculation. */
-export function calculationWarnings(
-  path: string,
-  { failed, unchecked, errors }: Pick<Calculation, "failed" | "unchecked" | "errors">,
-): string[] {
+export function calculationWarnings(path: string, { failed, unchecked, errors }: Problems): string[] {
   const workOut = "Change the formula, or work the value out in the script and write that.";
   return [
     ...listed(

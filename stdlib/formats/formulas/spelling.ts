@@ -1,8 +1,9 @@
-import { isReference, parseStructRef, stringifyStructRef, type Token, tokenize } from "@borgar/fx/xlsx";
+import { isReference, parseStructRef, stringifyStructRef, type Token } from "@borgar/fx/xlsx";
 import { contains, type Position } from "../workbook/address.js";
 import type { Workbook } from "../workbook/workbook.js";
 import { isFunctionName } from "./compile/calls.js";
 import { plainName } from "./compile/locals.js";
+import { tokensOf, withOptionalNames } from "./parse.js";
 
 const wordsOf = (text: string): Set<string> => new Set(text.split(/\s+/));
 
@@ -21,8 +22,15 @@ const NEWER = wordsOf(
 );
 /** All other functions with a dot in their name are newer too. */
 const OLD_WITH_DOT = wordsOf("ERROR.TYPE ISO.CEILING NETWORKDAYS.INTL WORKDAY.INTL");
-/** Only these can need respelling: a call, a name, a table, `@` and `#`. Arithmetic on cells doesn't. */
-const MAY_DIFFER = /[(@#[]|^[\s=]|\s$/;
+/** Only these can need respelling: a call, a name, a table, `@`, `#` and `:.`. Arithmetic on cells doesn't. */
+const MAY_DIFFER = /[(@#[]|\.:|:\.|^[\s=]|\s$/;
+const TRIMMED = /(\.:\.?|:\.)([^!:]*)$/;
+const TRIMMING: Readonly<Record<string, string>> = { ".:": "LEADING", ":.": "TRAILING", ".:.": "ALL" };
+
+/** A dot beside a range's colon leaves out the empty lines at that end. A file has a function for each form. */
+function trimmingCall(range: string): string {
+  return `_xlfn._TRO_${TRIMMING[TRIMMED.exec(range)?.[1] ?? ""]}(${range.replace(TRIMMED, ":$2")})`;
+}
 
 function prefixOf(name: string): string {
   if (name === "FILTER" || name === "SORT") return "_xlfn._xlws.";
@@ -30,9 +38,9 @@ function prefixOf(name: string): string {
   return NEWER.has(name) || SPILLING.has(name) || isDotted ? "_xlfn." : "";
 }
 
-/** The names that each `LET` and `LAMBDA` binds, and the tokens that bind optional ones. */
-function boundNames(tokens: readonly Token[]): { names: Set<string>; optional: Set<Token> } {
-  const [names, optional] = [new Set<string>(), new Set<Token>()];
+/** The names that each `LET` and `LAMBDA` binds. */
+function boundNames(tokens: readonly Token[]): Set<string> {
+  const names = new Set<string>();
   const open: Array<{ callee: string; argument: number }> = [];
   const solid = tokens.filter(({ value }) => value.trim() !== "");
   for (const [at, token] of solid.entries()) {
@@ -45,11 +53,10 @@ function boundNames(tokens: readonly Token[]): { names: Set<string>; optional: S
       solid[at + 1]?.value === "," &&
       (call?.callee === "LAMBDA" || (call?.callee === "LET" && call.argument % 2 === 0))
     ) {
-      names.add(plainName(token.value.replace(/^\[|]$/g, "")));
-      if (token.value.startsWith("[")) optional.add(token);
+      names.add(plainName(token.value));
     }
   }
-  return { names, optional };
+  return names;
 }
 
 /** Where the operand that starts at a token ends. */
@@ -81,14 +88,14 @@ export function spellerFor(book: Workbook): (typed: string, sheet: number, at: P
     const outline = typed.replace(/\d+/g, "1");
     const known = unchanged.get(outline);
     if (known !== undefined) return { text: typed, isModern: known };
-    const tokens = tokenize(typed.trim().replace(/^=/, ""));
-    const { names, optional } = boundNames(tokens);
+    const tokens = withOptionalNames(tokensOf(typed.trim().replace(/^=/, "")));
+    const names = boundNames(tokens);
     let isModern = false;
     const words = tokens.map((token) => {
       const { type, value } = token;
       const name = plainName(value);
       isModern ||= type === "func" && SPILLING.has(name);
-      if (optional.has(token)) return `_xlop.${value.slice(1, -1)}`;
+      if (/^range(_beam)?$/.test(type) && TRIMMED.test(value)) return trimmingCall(value);
       if (type === "structured") {
         const found = /^\[|@/.test(value) ? parseStructRef(value) : undefined;
         return found

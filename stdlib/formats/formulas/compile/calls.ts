@@ -3,7 +3,7 @@ import { didYouMean } from "../../../../src/support/suggest.js";
 import { callFunction, parametersFor } from "../core/call.js";
 import type { Expression } from "../core/evaluation.js";
 import { refuse } from "../core/limits.js";
-import { isError, Lambda, NA, type Scalar, VALUE, ValueArray } from "../core/operands.js";
+import { CellRange, isError, Lambda, NA, type Scalar, VALUE, ValueArray } from "../core/operands.js";
 import type { FunctionDefinition } from "../core/parameters.js";
 import { FUNCTIONS } from "../functions/all.js";
 import type { Syntax } from "../parse.js";
@@ -18,6 +18,8 @@ type Nodes = ReadonlyArray<Syntax | null>;
 type Form = (translator: Translation, nodes: Nodes, setting: Setting) => Expression | undefined;
 
 const FINDS_CELLS = new Set(["INDIRECT", "OFFSET"]);
+/** These came from the Analysis ToolPak. They map over an array, but give `#VALUE!` for a range in its place. */
+const REFUSES_RANGES = /^(EDATE|EOMONTH|WEEKNUM|YEARFRAC|(NETWORKDAYS|WORKDAY)(\.INTL)?|MROUND|QUOTIENT|ISEVEN|ISODD)$/;
 const ZERO: Syntax = { type: "Literal", value: 0, raw: "0" };
 
 const asArray = (setting: Setting, locals = setting.locals): Setting => ({
@@ -88,7 +90,14 @@ export function functionValue(name: string): Expression | undefined {
     return new Lambda((values) => {
       const taking = parametersFor(definition, values.length);
       return taking ? callFunction(definition, taking, [...values], scope) : VALUE;
-    });
+    }, !parametersFor(definition, 1));
+  };
+}
+
+function withoutRanges(expression: Expression): Expression {
+  return (scope) => {
+    const operand = expression(scope);
+    return operand instanceof CellRange && operand.size > 1 ? VALUE : scope.values(operand);
   };
 }
 
@@ -105,10 +114,16 @@ function ordinaryCall(
   const expressions = nodes.map((node, at) => {
     const [takes, before] = [taking[at]?.takes, translator.inputs.length];
     const inner = takes === "array" ? { ...setting, inArray: true } : setting;
+    // A plus sign makes an array of a range.
+    const isStrict =
+      takes === "value" &&
+      inner.inArray &&
+      REFUSES_RANGES.test(name) &&
+      !(node && "operator" in node && node.operator === "+");
     const expression =
-      node && (takes === "value" ? translator.values(node, inner) : translator.expression(node, inner));
+      node && (takes === "value" && !isStrict ? translator.values(node, inner) : translator.expression(node, inner));
     inputs.push(translator.inputs.slice(before));
-    return expression;
+    return expression && isStrict ? withoutRanges(expression) : expression;
   });
   translator.findsCells ||= FINDS_CELLS.has(name);
   if ((name === "SUMIF" || name === "AVERAGEIF") && inputs[0] && inputs[2]) {

@@ -8,10 +8,10 @@ export function plainName(name: string): string {
   return name.toUpperCase().replace(/^(_XL(FN|WS|PM|OP|ETA)\.)+/, "");
 }
 
-/** The name that `LET` or `LAMBDA` binds. It is optional if it is in square brackets, or has the file's prefix for that. */
+/** The name that `LET` or `LAMBDA` binds. A prefix says that it is optional. */
 export function bindingOf(node: Syntax | null | undefined): { name: string; isOptional: boolean } {
   if (node?.type !== "ReferenceIdentifier") return refuse("LET and LAMBDA must be given names");
-  return { name: plainName(node.value.replace(/^\[|]$/g, "")), isOptional: /^(\[|_xlop\.)/i.test(node.value) };
+  return { name: plainName(node.value), isOptional: /^_xlop\./i.test(node.value) };
 }
 
 export function localValue(scope: Evaluation, name: string): Operand | undefined {
@@ -57,6 +57,6 @@ export function lambdaExpression(
       let locals = around;
       for (const [at, { name }] of parameters.entries()) locals = { name, value: values[at], outer: locals };
       return within(scope, locals, body);
-    });
+    }, needed > 1);
   };
 }

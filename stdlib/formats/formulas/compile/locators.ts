@@ -83,6 +83,7 @@ export class Referents {
 
   /** `text` is in a formula at `origin`. Undefined if it is no reference at all. */
   find(text: string, origin: SheetCell): Referent | undefined {
+    if (/^'[^!]*[\\/]\[/.test(text)) refuse("it refers to another file");
     const plain = text.endsWith("]") ? undefined : parseA1Ref(text);
     if (!plain) return this.inTable(text, origin);
     const sheets = this.sheetsOf(plain);

@@ -153,9 +153,12 @@ export class RangeArray {
 export class Lambda {
   /** An argument that is left out is undefined. */
   readonly call: (values: ReadonlyArray<Operand | undefined>) => Operand;
+  /** Whether it can't do with one argument. */
+  readonly needsSeveral: boolean;
 
-  constructor(call: Lambda["call"]) {
+  constructor(call: Lambda["call"], needsSeveral: boolean) {
     this.call = call;
+    this.needsSeveral = needsSeveral;
   }
 }
 

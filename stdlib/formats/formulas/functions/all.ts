@@ -6,10 +6,12 @@ import { DATES } from "./dates.js";
 import { DEPRECIATION } from "./depreciation.js";
 import { DISTRIBUTIONS } from "./distributions.js";
 import { FINANCE } from "./finance.js";
+import { GROUPING } from "./grouping.js";
 import { LOGIC } from "./logic.js";
 import { LOOKUP } from "./lookup.js";
 import { MATH } from "./math.js";
 import { NUMERALS } from "./numerals.js";
+import { ODD_PERIODS } from "./odd-periods.js";
 import { PATTERNS } from "./patterns.js";
 import { REFERENCES } from "./references.js";
 import { REGRESSION } from "./regression.js";
@@ -30,10 +32,12 @@ const FAMILIES = [
   DEPRECIATION,
   DISTRIBUTIONS,
   FINANCE,
+  GROUPING,
   LOGIC,
   LOOKUP,
   MATH,
   NUMERALS,
+  ODD_PERIODS,
   PATTERNS,
   REFERENCES,
   REGRESSION,

@@ -16,7 +16,7 @@ import {
 } from "../core/parameters.js";
 import { rateWhere } from "./finance.js";
 
-const frequency = where(integer, (times) => times === 1 || times === 2 || times === 4);
+export const frequency = where(integer, (times) => times === 1 || times === 2 || times === 4);
 
 /** The coupon period in which a bond is bought. */
 interface CouponPeriod {
@@ -30,7 +30,7 @@ interface CouponPeriod {
   perYear: number;
 }
 
-function periodOf(
+export function periodOf(
   { date1904 }: Evaluation,
   settlement: number,
   maturity: number,

@@ -73,7 +73,7 @@ function sortBy(scope: Evaluation, values: ValueArray, given: ReadonlyArray<Oper
 }
 
 /** Equal for values that `UNIQUE` takes to be the same. */
-function identityOf(value: Scalar): string {
+export function identityOf(value: Scalar): string {
   return typeof value === "string" ? JSON.stringify(value.toLowerCase()) : isError(value) ? value.text : String(value);
 }
 
