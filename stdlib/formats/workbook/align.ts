@@ -8,8 +8,12 @@ import type { Sheet } from "./workbook.js";
 export interface Alignment {
   /** Where a line is in the second sheet. Undefined if it was deleted. */
   placeOf(line: number): number | undefined;
+  /** Where a range of lines is. Lines that only change places leave it as it is. */
+  spanOf(span: LineSpan): LineSpan | undefined;
   inserted: LineSpan[];
   deleted: LineSpan[];
+  /** The later places of lines that are out of their order. */
+  moved: LineSpan[];
 }
 
 /** Past this many differing lines, matching them up takes too long and says little: they are compared in place. */
@@ -17,20 +21,27 @@ const MAX_EDITS = 1000;
 /** A column is known by this many of its values. */
 const COLUMN_SAMPLE = 40;
 
-/** Each line's typed values. Formulas are left out, since they change when others move. */
-function signatures({ rows, formulas }: Sheet, axis: Axis, counts: (row: number) => boolean): string[] {
+/**
+ * Each line's typed values. Formulas are left out, since they change when others move.
+ * `placeAcross` gives the order in which the crossing lines count, or undefined for one that doesn't.
+ */
+function signatures(
+  { rows, formulas }: Sheet,
+  axis: Axis,
+  placeAcross: (line: number) => number | undefined,
+): string[] {
   const lines: string[][] = [];
   rows.forEach((values, row) => {
-    if (!counts(row)) return;
+    if (axis === COLUMNS && placeAcross(row) === undefined) return;
     values?.forEach((value, column) => {
-      if (value === undefined) return;
-      const line = axis.name === "row" ? row : column;
+      const line = axis === ROWS ? row : column;
+      const place = axis === ROWS ? placeAcross(column) : (lines[line]?.length ?? 0);
+      if (value === undefined || place === undefined || (axis === COLUMNS && place >= COLUMN_SAMPLE)) return;
       lines[line] ??= [];
-      if (axis.name === "column" && lines[line].length >= COLUMN_SAMPLE) return;
-      lines[line].push(formulas.size > 0 && formulas.has(keyOf({ row, column })) ? "=" : textOf(value));
+      lines[line][place] = formulas.size > 0 && formulas.has(keyOf({ row, column })) ? "=" : textOf(value);
     });
   });
-  return Array.from(lines, (values) => values?.join("\t") ?? "");
+  return Array.from(lines, (values) => Object.values(values ?? []).join("\t"));
 }
 
 /** The share of the shorter line's values that the other has too. */
@@ -62,47 +73,119 @@ function spansOf(count: number, isIn: (line: number) => boolean): LineSpan[] {
   return spans;
 }
 
+/** Lines that differ, and stand in the same place in the two sheets. */
+interface Run {
+  old: number[];
+  fresh: number[];
+}
+
+/** Sets the places of the lines that are the same and in order, and gives the runs between them. */
+function matchInOrder(before: string[], after: string[], places: Array<number | undefined>): Run[] {
+  const length = Math.max(before.length, after.length);
+  const differing = Array.from({ length }, (_, line) => line).filter((line) => before[line] !== after[line]);
+  // Among lines that are alike, one that is changed could as well be a deletion and an insertion. It is not.
+  const editsInPlace = 2 * differing.length - Math.abs(before.length - after.length);
+  const hunks = editsInPlace > 0 && diffArrays(before, after, { maxEditLength: Math.min(MAX_EDITS, editsInPlace) });
+  if (
+    !hunks ||
+    hunks.reduce((edits, { added, removed, count }) => edits + (added || removed ? count : 0), 0) >= editsInPlace
+  ) {
+    for (let line = 0; line < before.length; line++) if (before[line] === after[line]) places[line] = line;
+    return differing.map((line) => ({
+      old: line < before.length ? [line] : [],
+      fresh: line < after.length ? [line] : [],
+    }));
+  }
+  const runs: Run[] = [{ old: [], fresh: [] }];
+  let [from, to] = [0, 0];
+  for (const { added, removed, count } of hunks) {
+    const run = runs.at(-1) as Run;
+    for (let at = 0; at < count; at++) {
+      if (removed) run.old.push(from++);
+      else if (added) run.fresh.push(to++);
+      else places[from++] = to++;
+    }
+    if (!added && !removed) runs.push({ old: [], fresh: [] });
+  }
+  return runs;
+}
+
+/** Sets the places of the lines that are the same but elsewhere, as after a sort, and gives those places. */
+function matchMoved(
+  before: string[],
+  after: string[],
+  runs: readonly Run[],
+  places: Array<number | undefined>,
+): Set<number> {
+  const [free, moved] = [new Map<string | undefined, number[]>(), new Set<number>()];
+  for (const line of runs.flatMap(({ fresh }) => fresh).reverse()) {
+    if (!free.has(after[line])) free.set(after[line], []);
+    if (/[^\t=]/.test(after[line] ?? "")) free.get(after[line])?.push(line);
+  }
+  for (const line of runs.flatMap(({ old }) => old)) {
+    const place = free.get(before[line])?.pop();
+    if (place !== undefined) moved.add(place);
+    places[line] = place;
+  }
+  return moved;
+}
+
 function alignLines(before: string[], after: string[]): Alignment {
   const places: Array<number | undefined> = [];
-  const hunks = diffArrays(before, after, { maxEditLength: MAX_EDITS });
-  if (!hunks) return { placeOf: (line) => line, inserted: [], deleted: [] };
-  let [from, to, removed, added] = [0, 0, 0, 0];
-  const pairRun = (): void => {
-    const [old, fresh] = [before.slice(from, from + removed), after.slice(to, to + added)];
-    if (removed <= added) for (const [at, place] of paired(old, fresh).entries()) places[from + at] = to + place;
-    else for (const [at, place] of paired(fresh, old).entries()) places[from + place] = to + at;
-    [from, to, removed, added] = [from + removed, to + added, 0, 0];
-  };
-  for (const hunk of hunks) {
-    if (hunk.removed) removed += hunk.count;
-    else if (hunk.added) added += hunk.count;
-    else {
-      pairRun();
-      for (let at = 0; at < hunk.count; at++) places[from++] = to++;
-    }
+  const runs = matchInOrder(before, after, places);
+  const moved = matchMoved(before, after, runs, places);
+  for (const run of runs) {
+    const [old, fresh] = [
+      run.old.filter((line) => places[line] === undefined),
+      run.fresh.filter((line) => !moved.has(line)),
+    ];
+    const [was, now] = [old.map((line) => before[line] ?? ""), fresh.map((line) => after[line] ?? "")];
+    if (old.length <= fresh.length)
+      for (const [at, other] of paired(was, now).entries()) places[old[at] as number] = fresh[other];
+    else for (const [at, other] of paired(now, was).entries()) places[old[other] as number] = fresh[at];
   }
-  pairRun();
+  const rising = Int32Array.from(places.filter((place) => place !== undefined)).sort();
   // What is written past the old end fills empty cells, and moves nothing.
-  const [taken, end] = [new Set(places), (places.findLast((place) => place !== undefined) ?? -1) + 1];
+  const [taken, end] = [new Set(rising), (rising.at(-1) ?? -1) + 1];
+  const keptBefore = [0];
+  for (let line = 0; line < before.length; line++)
+    keptBefore.push((keptBefore[line] as number) + Number(places[line] !== undefined));
+  const ranked = (rank: number): number => rising[rank] ?? end + rank - rising.length;
+  const rankOf = (line: number): number => keptBefore[line] ?? rising.length + line - before.length;
+  const displaced = new Set(places.filter((place, line) => place !== ranked(rankOf(line))));
   return {
     placeOf: (line) => (line < before.length ? places[line] : line + end - before.length),
+    spanOf: ([first, last]) =>
+      rankOf(first) < rankOf(last + 1) ? [ranked(rankOf(first)), ranked(rankOf(last + 1) - 1)] : undefined,
     inserted: spansOf(end, (line) => !taken.has(line)),
     deleted: spansOf(before.length, (line) => places[line] === undefined),
+    moved: spansOf(end, (line) => displaced.has(line)),
   };
+}
+
+/** Gives back the lines that are in none of the spans. */
+function outside(spans: readonly LineSpan[]): (line: number) => number | undefined {
+  const lines = new Set(
+    spans.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, at) => first + at)),
+  );
+  return (line) => (lines.has(line) ? undefined : line);
 }
 
 /** Matches up two versions of a sheet, so that an inserted row is one difference and not a shift of all below it. */
 export function align(before: Sheet, after: Sheet): { rows: Alignment; columns: Alignment } {
-  const rows = alignLines(
-    ...([before, after].map((sheet) => signatures(sheet, ROWS, () => true)) as [string[], string[]]),
-  );
-  const outside =
-    (spans: LineSpan[]) =>
-    (row: number): boolean =>
-      !spans.some(([first, last]) => row >= first && row <= last);
+  const first = alignLines(signatures(before, ROWS, outside([])), signatures(after, ROWS, outside([])));
   const columns = alignLines(
-    signatures(before, COLUMNS, outside(rows.deleted)),
-    signatures(after, COLUMNS, outside(rows.inserted)),
+    signatures(before, COLUMNS, outside(first.deleted)),
+    signatures(after, COLUMNS, outside(first.inserted)),
+  );
+  const width = (sheet: Sheet): number => sheet.rows.reduce((most, values) => Math.max(most, values?.length ?? 0), 0);
+  const shared = new Set(Array.from({ length: width(before) }, (_, column) => columns.placeOf(column)));
+  if (width(after) === shared.size && columns.deleted.length + columns.moved.length === 0)
+    return { rows: first, columns };
+  // A column that came or went made every row differ, so they are matched again without it.
+  const rows = alignLines(
+    signatures(before, ROWS, columns.placeOf),
+    signatures(after, ROWS, (column) => (shared.has(column) ? column : undefined)),
   );
   return { rows, columns };
 }

@@ -55,8 +55,16 @@ export function pairSheets(before: Workbook, after: Workbook): SheetPair[] {
   });
 }
 
+function laterSpan([first, last]: LineSpan, lines: Alignment, size: number): LineSpan | undefined {
+  if (first === 0 && last === size - 1) return [first, last];
+  const place = lines.placeOf(first);
+  if (first === last) return place === undefined ? undefined : [place, place];
+  const span = lines.spanOf([first, last]);
+  return span && [span[0], last === size - 1 ? last : span[1]];
+}
+
 /** A formula as it would read had its references only followed their cells. */
-function followed(formula: string, own: SheetPair, pairs: readonly SheetPair[]): string {
+export function followed(formula: string, own: SheetPair | undefined, pairs: readonly SheetPair[]): string {
   return mapReferences(formula, (reference) => {
     const [name] = reference.sheets;
     const pair = name === undefined ? own : pairs.find(({ before }) => sameName(before.name, name));
@@ -67,14 +75,12 @@ function followed(formula: string, own: SheetPair, pairs: readonly SheetPair[]):
         : { ...reference, prefix: prefixFor([pair.after.name]) };
     const area = areaOf(reference);
     if (!area) return renamed.prefix + renamed.body;
-    const place = (line: number, { placeOf }: Alignment, size: number): number =>
-      line === size - 1 ? line : (placeOf(line) ?? line);
-    const [top, bottom] = [area.top, area.bottom].map((row) => place(row, pair.rows, MAX_ROWS)) as [number, number];
-    const [left, right] = [area.left, area.right].map((column) => place(column, pair.columns, MAX_COLUMNS)) as [
-      number,
-      number,
-    ];
-    return pointedAt(renamed, { top, left, bottom, right });
+    const rows = laterSpan([area.top, area.bottom], pair.rows, MAX_ROWS);
+    const columns = laterSpan([area.left, area.right], pair.columns, MAX_COLUMNS);
+    return pointedAt(
+      renamed,
+      rows && columns && { top: rows[0], bottom: rows[1], left: columns[0], right: columns[1] },
+    );
   });
 }
 
@@ -139,8 +145,10 @@ export function shapeDifferences(pair: SheetPair): string[] {
   const lines: Array<[string, string]> = [
     ["rows inserted", spansText(rows.inserted, rowName)],
     ["rows deleted", spansText(rows.deleted, rowName)],
+    ["rows moved or sorted", spansText(rows.moved, rowName)],
     ["columns inserted", spansText(columns.inserted, columnName)],
     ["columns deleted", spansText(columns.deleted, columnName)],
+    ["columns moved or sorted", spansText(columns.moved, columnName)],
     [
       "merged",
       merged

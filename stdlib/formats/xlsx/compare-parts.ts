@@ -1,7 +1,7 @@
 // How two xlsx files differ outside their cells' values.
 import type { Package } from "../opc/package.js";
 import { addressOf, columnName } from "../workbook/address.js";
-import { laterPlace, type SheetPair } from "../workbook/compare.js";
+import { followed, laterPlace, type SheetPair } from "../workbook/compare.js";
 import { outerXml } from "../xml/write.js";
 import { workbookContents } from "./contents.js";
 import { shownIn } from "./edit/drawings.js";
@@ -10,70 +10,81 @@ import { WorkbookEditor } from "./edit/workbook-editor.js";
 import { columnSpanAt, type XlsxSheet } from "./read-sheet.js";
 import { readStyles } from "./read-styles.js";
 
-/** Each thing that a workbook holds, by what it is called, with what there is to know of it. */
-function inventory(file: Package, nameOf: (sheet: string) => string): Map<string, string> {
-  const {
-    tables = [],
-    names = [],
-    charts = [],
-    pivots = [],
-    rules = [],
-    filters = [],
-    hasMacros,
-  } = workbookContents(file);
+/** One thing that a workbook holds beside its cells. */
+interface Holding {
+  /** What it is called, or what kind it is. */
+  what: string;
+  sheet?: string | undefined;
+  text: string;
+}
+
+/** `follow` is given each address and formula, with the sheet that it is on. */
+function inventory(file: Package, follow: (formula: string, sheet?: string) => string): Holding[] {
+  const contents = workbookContents(file);
+  const { tables = [], names = [], charts = [], pivots = [], rules = [], filters = [], hasMacros } = contents;
   const book = new WorkbookEditor(file);
-  const found = new Map<string, string>();
-  const add = (key: string, text: string | undefined | false): void => {
-    if (text) found.set(key, found.has(key) ? `${found.get(key)}; ${text}` : text);
+  const found: Holding[] = [];
+  const add = (what: string, sheet: string | undefined, text: string | undefined | false): void => {
+    if (text) found.push({ what, sheet, text });
   };
-  for (const { name, at, columns } of tables) add(`table ${name}`, `${at} (${columns.join(", ")})`);
-  for (const { name, sheet, formula } of names) add(`name ${name}${sheet ? ` on ${nameOf(sheet)}` : ""}`, formula);
+  for (const { name, sheet, at, columns } of tables)
+    add(`table ${name}`, sheet, `${follow(at, sheet)} (${columns.join(", ")})`);
+  for (const { name, sheet, formula } of names) add(`name ${name}`, sheet, follow(formula));
   for (const { sheet, number, type, series } of charts)
-    add(`chart ${number} on ${nameOf(sheet)}`, `${type} of ${series.map(({ values }) => values).join(", ")}`);
-  for (const { name, sheet, source } of pivots) add(`pivot table ${name} on ${nameOf(sheet)}`, `from ${source}`);
-  for (const { kind, sheet, at, rule } of rules) add(`${kind} on ${nameOf(sheet)}`, `${at} ${rule}`);
-  for (const { sheet, at } of filters) add(`filter on ${nameOf(sheet)}`, at);
-  add("macros", hasMacros && "a project");
+    add(`chart ${number}`, sheet, `${type} of ${series.map(({ values }) => follow(values)).join(", ")}`);
+  for (const { name, sheet, source } of pivots) add(`pivot table ${name}`, sheet, `from ${follow(source)}`);
+  for (const { kind, sheet, at, rule } of rules) add(kind, sheet, follow(`${at} ${rule}`, sheet));
+  for (const { sheet, at } of filters) add("filter", sheet, follow(at, sheet));
+  add("macros", undefined, hasMacros && "a project");
   for (const sheet of book.sheets) {
-    const [on, { root, part }, frozen] = [`on ${nameOf(book.nameOf(sheet))}`, sheet, frozenOn(sheet)];
+    const [name, { root, part }, frozen] = [book.nameOf(sheet), sheet, frozenOn(sheet)];
     const counted = (items: readonly unknown[] = []): string | false => items.length > 0 && `${items.length}`;
-    add(`frozen panes ${on}`, frozen && `${frozen.rows} row(s), ${frozen.columns} column(s)`);
-    add(`pictures ${on}`, counted(shownIn(part.related("drawing"), "xdr:pic")));
-    add(`links ${on}`, counted(root.child("x:hyperlinks")?.children));
-    for (const note of part.related("comments")?.xml.descendants("x:comment") ?? [])
-      add(
-        `notes ${on}`,
-        note
-          .descendants("x:t")
-          .map(({ text }) => text)
-          .join(""),
-      );
-    add(`page ${on}`, root.child("x:pageSetup")?.attributes.orientation === "landscape" && "landscape");
+    add("frozen panes", name, frozen && `${frozen.rows} row(s), ${frozen.columns} column(s)`);
+    add("pictures", name, counted(shownIn(part.related("drawing"), "xdr:pic")));
+    add("links", name, counted(root.child("x:hyperlinks")?.children));
+    for (const note of part.related("comments")?.xml.descendants("x:comment") ?? []) {
+      const words = note.descendants("x:t").map(({ text }) => text);
+      add("notes", name, words.join("").replace(/\s+/g, " "));
+    }
+    add("page", name, root.child("x:pageSetup")?.attributes.orientation === "landscape" && "landscape");
   }
   return found;
 }
 
 const MAX_QUOTED = 160;
 
-/** Of two lists, only what the other lacks. */
-function brief(text: string, other = ""): string {
-  const shared = new Set(other.split("; "));
-  const own =
-    text
-      .split("; ")
-      .filter((item) => !shared.has(item))
-      .join("; ") || "the rest";
-  return own.length > MAX_QUOTED ? `${own.slice(0, MAX_QUOTED)}…` : own;
+function brief(holdings: readonly Holding[]): string {
+  const text = holdings.map(({ text }) => text).join("; ");
+  return text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text;
 }
 
+/** What only followed its cells is no difference, and nor is what went with a deleted sheet. */
 export function partDifferences(before: Package, after: Package, pairs: readonly SheetPair[]): string[] {
-  const old = inventory(before, (name) => pairs.find((pair) => pair.before.name === name)?.after.name ?? name);
-  const fresh = inventory(after, (name) => name);
-  return [...new Set([...old.keys(), ...fresh.keys()])].flatMap((key) => {
-    const [was, now] = [old.get(key), fresh.get(key)];
-    if (was === now) return [];
-    if (was && now) return `${key}: was ${brief(was, now)}, now ${brief(now, was)}`;
-    return `${key} ${now ? "added" : "removed"}: ${brief(now ?? was ?? "")}`;
+  const pairOf = (sheet: string | undefined): SheetPair | undefined => pairs.find((pair) => pair.before.name === sheet);
+  const moved = inventory(before, (formula, sheet) => followed(formula, pairOf(sheet), pairs));
+  const titleOf = (what: string, sheet: string | undefined): string => (sheet ? `${what} on ${sheet}` : what);
+  const changes = new Map<string, Record<"was" | "now", Holding[]>>();
+  const note = (title: string, side: "was" | "now", holding: Holding): void => {
+    const change = changes.get(title) ?? { was: [], now: [] };
+    change[side].push(holding);
+    changes.set(title, change);
+  };
+  const fresh = inventory(after, (formula) => formula);
+  const [held, kept] = [new Set(fresh.map(({ what, sheet, text }) => titleOf(what, sheet) + text)), new Set<string>()];
+  for (const [at, old] of inventory(before, (formula) => formula).entries()) {
+    if (old.sheet !== undefined && !pairOf(old.sheet)) continue;
+    const title = titleOf(old.what, pairOf(old.sheet)?.after.name);
+    const same = [title + moved[at]?.text, title + old.text].find((each) => held.has(each));
+    if (same) kept.add(same);
+    else note(title, "was", old);
+  }
+  for (const each of fresh) {
+    const title = titleOf(each.what, each.sheet);
+    if (!kept.has(title + each.text)) note(title, "now", each);
+  }
+  return Array.from(changes, ([title, { was, now }]) => {
+    if (was.length > 0 && now.length > 0) return `${title}: was ${brief(was)}, now ${brief(now)}`;
+    return `${title} ${now.length > 0 ? "added" : "removed"}: ${brief([...was, ...now])}`;
   });
 }
 
