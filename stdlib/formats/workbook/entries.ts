@@ -17,7 +17,8 @@ const MAX_FORMULA_LENGTH = 8192;
 const ISO_DATE = /^(\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?)(?:(?<=:.*)(?:Z|([-+]\d\d:\d\d)))?$/;
 /** Dates repeat, and are slow to read. This many are remembered. */
 const KEPT_DATES = 4096;
-const MAKES_DATE = /^=?\s*(DATE|DATEVALUE|EDATE|EOMONTH|TODAY|WORKDAY)\((?:[^()]|\([^()]*\))*\)$/i;
+const MAKES_DATE =
+  /^=?\s*(DATE|DATEVALUE|EDATE|EOMONTH|TODAY|WORKDAY)\((?:[^()]|\([^()]*\))*\)(?:\s*[-+]\s*\d{1,4})?$/i;
 const FORMS = 'text, a number, a boolean, a Date, null, { formula: "SUM(B2:B9)", format? } or { value, format? }';
 
 const dates = new Map<string | number, Value>();
@@ -99,11 +100,12 @@ export function textFormulaWarning({ value, format }: Entry): string | undefined
 
 const CELL = String.raw`\$?[A-Z]{1,3}\$?\d+`;
 const KEEPS_UNITS = new RegExp(
-  String.raw`^=?(?:(SUM\(|SUBTOTAL\((?:10)?9,)|(?:AVERAGE|MEDIAN|MIN|MAX)\()(${CELL})[:,][^()]*\)$|^=?(${CELL})((?:[-+]${CELL})*)$`,
+  String.raw`^=?(?:(SUM\(|SUBTOTAL\((?:10)?9,)|(?:AVERAGE|MEDIAN|MIN|MAX)\()(${CELL})[:,][^()]*\)$|^=?(${CELL})((?:[-+](?:${CELL}|[\d.]+))*)$`,
   "i",
 );
 
-/** As in Excel, a sum or the like is shown as the first cell that it uses is. Times add up to a duration. */
+/** As in Excel, a sum or the like is shown as the first cell that it uses is. Times add up to a duration, and
+ * a date with days added is a date. */
 export function inheritedFormat(
   formula: string,
   formatAt: (position: Position) => string | undefined,
@@ -113,5 +115,10 @@ export function inheritedFormat(
   const format = area && formatAt(cornerOf(area));
   if (!format || /^(general|@)$/i.test(format)) return undefined;
   const kind = (adds || terms) && dateKindOf(format);
-  return kind === "date" ? undefined : kind === "time" ? "[h]:mm:ss" : format;
+  if (kind !== "date") return kind === "time" ? "[h]:mm:ss" : format;
+  const isDate = (term: string): boolean => {
+    const cell = /[A-Z]/i.test(term) ? parseArea(term) : undefined;
+    return cell !== undefined && dateKindOf(formatAt(cornerOf(cell)) ?? "") === "date";
+  };
+  return terms && !terms.split(/[-+]/).some(isDate) ? format : undefined;
 }

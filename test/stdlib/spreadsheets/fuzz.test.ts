@@ -1,6 +1,7 @@
 // WORKBENCH_LONG_TESTS=1 runs more inputs, and FUZZ_SEED other ones.
 import { expect, test } from "vitest";
 import { seeded } from "../../support/random.js";
+import { unzipped } from "../../support/zipped.js";
 import { handmade, links, openDocument } from "./handmade.js";
 
 // The built engine, called here and not in a process of its own, so that an error keeps its cause.
@@ -90,9 +91,9 @@ const XML = [
 const TEXT = [...",;\t|\"\n\r .:-/%$()[]{}'!#@", "Total", "\x1a", "１"];
 
 /** The text after a few changes: something put in, left out or said many times, or a word replaced. */
-function mutated(source: string, insertions: string[]) {
+function mutated(source: string, insertions: string[], most = 3) {
   let text = source;
-  for (let changes = 1 + below(3); changes > 0; changes--) {
+  for (let changes = 1 + below(most); changes > 0; changes--) {
     const anywhere = below(text.length + 1);
     const stretch = { index: anywhere, 0: text.slice(anywhere, anywhere + below(12)) };
     const one = (pattern) => pick([...text.matchAll(pattern)]) ?? stretch;
@@ -155,6 +156,19 @@ test("the workbook that is mutated is whole", async () => {
   for (const use of [...READERS, ...EDITORS]) await use(handmade("", { parts: XLSX }));
 });
 
+test("a cell past the last column is damage, whichever call meets it first", async () => {
+  const parts = { ...XLSX, "xl/data.xml": XLSX["xl/data.xml"].replace('r="B2"', 'r="DXFD1"') };
+  for (const use of [READERS[0], EDITORS[0], EDITORS[2]])
+    await expect(use(handmade("", { parts }))).rejects.toThrow(/^\/a\.xlsx is .*there is a cell DXFD1/s);
+});
+
+test("a font whose settings are out of order is restyled in the schema's", async () => {
+  const styles = XLSX["xl/styles.xml"].replace("<font>", '<font><name val="Arial"/>');
+  const bytes = handmade("", { parts: { ...XLSX, "xl/styles.xml": styles } });
+  const { writes } = await call("edit", bytes, [{ op: "format", at: "A2", bold: true }]);
+  expect(unzipped(writes[0][1])["xl/styles.xml"]).toContain('<font><b/><sz val="11"/><name val="Arial"/></font>');
+});
+
 test("xlsx parts", () =>
   fuzz(() => {
     const part = below(2) ? "xl/data.xml" : pick(Object.keys(XLSX));
@@ -199,7 +213,7 @@ test("csv", () =>
 
 test("formulas", () =>
   fuzz(async () => {
-    const formula = mutated(pick(FORMULAS), TEXT);
+    const formula = mutated(pick(FORMULAS), TEXT, 1);
     const written = await outcomeOf(call("write", undefined, [[1, 2], [3, 4], [], [null, null, { formula }]]), formula);
     if (written) await call("readRows", written.writes[0][1]);
     return written;

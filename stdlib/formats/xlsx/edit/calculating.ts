@@ -1,9 +1,11 @@
 import { type Calculation, calculate, type SheetCell } from "../../formulas/calculate.js";
+import type { Problems } from "../../formulas/report.js";
 import {
   type Area,
   areaAt,
   areaText,
   contains,
+  cornerOf,
   keyOf,
   placeOf,
   positionOf,
@@ -14,10 +16,10 @@ import { type Formula, type Sheet, valueAt } from "../../workbook/workbook.js";
 import { storedValue } from "../cell-xml.js";
 import { markSpills } from "../spills.js";
 import { XlsxWorkbook } from "../xlsx-workbook.js";
-import { cellWith, release, styleAt } from "./cell-values.js";
+import { cellWith, release, styleAt, valueIn } from "./cell-values.js";
 import { markUsersOfNames, spellOutShared } from "./formula-sites.js";
 import type { StoredFormula } from "./stored-row.js";
-import type { WorkbookEditor } from "./workbook-editor.js";
+import type { TroubledCell, WorkbookEditor } from "./workbook-editor.js";
 
 const PROBLEM_KINDS = ["failed", "unchecked", "errors"] as const;
 
@@ -64,8 +66,6 @@ function flagFormulas({ formulas }: Sheet, area: Area): void {
 
 /** Keeps a workbook's values up to date through its edits, and what there is to say about them. */
 export class Calculator {
-  /** What is still wrong after the last calculation. */
-  readonly problems: Pick<Calculation, (typeof PROBLEM_KINDS)[number]> = { failed: [], unchecked: [], errors: [] };
   private readonly book: WorkbookEditor;
 
   constructor(book: WorkbookEditor) {
@@ -104,20 +104,47 @@ export class Calculator {
     changed: Parameters<typeof calculate>[1],
     spared: readonly number[] = [],
   ): Promise<void> {
-    const { book, problems } = this;
+    const { book } = this;
     const calculation = await calculate(view, changed);
     if (calculation.altered.length > 0) markSpills(book.file, view);
     for (const index of view.names.keys()) {
       const cells = spared.includes(index) ? [] : calculation.altered.filter(({ sheet }) => sheet === index);
       if (cells.length > 0) store(book, view, index, cells);
     }
-    const hadProblems = PROBLEM_KINDS.some((kind) => problems[kind].length > 0);
-    const places = new Set(
-      hadProblems ? calculation.altered.map((cell) => placeOf(view.names[cell.sheet] ?? "", cell)) : [],
-    );
-    for (const kind of PROBLEM_KINDS) for (const { where } of calculation[kind]) places.add(where);
-    for (const kind of PROBLEM_KINDS) {
-      problems[kind] = [...problems[kind].filter(({ where }) => !places.has(where)), ...calculation[kind]];
+    this.noteProblems(calculation);
+  }
+
+  /** What is still wrong, where it now stands. A later operation may have moved, replaced or mended a formula. */
+  problems(): Problems {
+    const { book } = this;
+    const problems: Problems = { failed: [], unchecked: [], errors: [] };
+    const names = new Map(book.sheets.map((sheet) => [sheet, book.nameOf(sheet)]));
+    for (const { sheet, area, kind, formula, reason } of book.troubled) {
+      const [name, position] = [names.get(sheet), cornerOf(area)];
+      const cell = sheet.cell(position);
+      if (name === undefined || !cell?.formula) continue;
+      const isValueless = valueIn(book, cell) === null;
+      if (kind === "errors" ? cell.attributes.t !== "e" : isValueless !== (kind === "failed")) continue;
+      const { text } = cell.formula;
+      problems[kind].push({ where: placeOf(name, position), formula: text ? `=${text}` : formula, reason });
     }
+    return problems;
+  }
+
+  private noteProblems(calculation: Calculation): void {
+    const { book } = this;
+    const sheets = book.tabs.map((_, index) => (book.hasCells(index) ? book.sheet(index) : undefined));
+    const found = PROBLEM_KINDS.flatMap((kind) =>
+      calculation[kind].flatMap(({ cell, formula, reason }) => {
+        const sheet = sheets[cell.sheet];
+        return sheet ? { sheet, area: areaAt(cell), kind, formula, reason } : [];
+      }),
+    );
+    const idOf = (cell: SheetCell): string => `${cell.sheet} ${keyOf(cell)}`;
+    const cells = [calculation.altered, ...PROBLEM_KINDS.map((kind) => calculation[kind].map(({ cell }) => cell))];
+    const latest = new Set(book.troubled.length > 0 ? cells.flat().map(idOf) : []);
+    const isOld = ({ sheet, area }: TroubledCell): boolean =>
+      !latest.has(idOf({ sheet: sheets.indexOf(sheet), ...cornerOf(area) }));
+    book.troubled = [...book.troubled.filter(isOld), ...found];
   }
 }

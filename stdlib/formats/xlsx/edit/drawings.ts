@@ -1,12 +1,21 @@
 import { emu } from "../../drawing/paint.js";
 import type { Part } from "../../opc/package.js";
-import { type Area, addressOf, MAX_COLUMNS, MAX_ROWS, type Position } from "../../workbook/address.js";
+import {
+  type Area,
+  addressOf,
+  contains,
+  MAX_COLUMNS,
+  MAX_ROWS,
+  overlaps,
+  type Position,
+} from "../../workbook/address.js";
 import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { isOn } from "../markup.js";
 import { hasContent } from "./cell-values.js";
 import { columnSettings, widthOf } from "./columns.js";
 import type { SheetEditor } from "./sheet-editor.js";
+import type { StoredCell } from "./stored-row.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
 
 /** In points. */
@@ -19,6 +28,8 @@ export interface Extent {
 const POINTS_PER_DIGIT = 5.25;
 const USUAL_HEIGHT = 15;
 export const ANCHORS = ["xdr:twoCellAnchor", "xdr:oneCellAnchor", "xdr:absoluteAnchor"];
+/** The anchors that `place` made, and has itself warned of. */
+const placed = new WeakSet<XmlElement>();
 
 function columnPoints(sheet: SheetEditor, column: number): number {
   return isOn(columnSettings(sheet, column)?.hidden) ? 0 : widthOf(sheet, column) * POINTS_PER_DIGIT;
@@ -85,6 +96,39 @@ export function shownIn(
   return items.map((item) => ({ item, anchor: item.ancestor(...ANCHORS) }));
 }
 
+/** The cells whose middle a drawing hides. */
+function hiddenBy(sheet: SheetEditor, anchor: XmlElement): Area | undefined {
+  const [area, [from, to]] = [areaUnder(anchor), anchor.all("xdr:from", "xdr:to")];
+  if (!area || !from || !to) return undefined;
+  const isPastMiddle = (corner: XmlElement, offset: string, points: number): number =>
+    Number(Number(corner.child(offset)?.text) > emu(points / 2));
+  return {
+    top: area.top + isPastMiddle(from, "xdr:rowOff", rowPoints(sheet, area.top)),
+    left: area.left + isPastMiddle(from, "xdr:colOff", columnPoints(sheet, area.left)),
+    bottom: area.bottom - 1 + isPastMiddle(to, "xdr:rowOff", rowPoints(sheet, area.bottom)),
+    right: area.right - 1 + isPastMiddle(to, "xdr:colOff", columnPoints(sheet, area.right)),
+  };
+}
+
+/** Warns of values that were put in empty cells behind a drawing that the file already had. */
+export function reportCovered(book: WorkbookEditor): void {
+  for (const sheet of book.sheets) {
+    const added = book.changed.filter((change) => change.sheet === sheet && change.how === "added");
+    const anchors = added.length > 0 ? sheet.part.related("drawing")?.xml.all(...ANCHORS) : undefined;
+    for (const anchor of anchors?.filter((each) => !placed.has(each)) ?? []) {
+      const hidden = hiddenBy(sheet, anchor);
+      const isHidden = ([position, cell]: [Position, StoredCell]): boolean =>
+        hasContent(cell) && added.some(({ area }) => contains(area, position));
+      const found =
+        hidden && added.some(({ area }) => overlaps(area, hidden)) && [...sheet.cellsIn(hidden)].find(isHidden);
+      if (!found) continue;
+      book.warnings.add(
+        `${book.placeOf(sheet, found[0])} lies behind a chart, picture or shape. Insert rows or columns to make room first.`,
+      );
+    }
+  }
+}
+
 /** Puts a chart's frame or a picture on a sheet, and warns if it hides anything. */
 export function place(
   book: WorkbookEditor,
@@ -128,5 +172,7 @@ export function place(
       ),
     );
   const corners = [at("xdr:from", corner.column, 0, corner.row, 0), at("xdr:to", right, across, bottom, down)];
-  root.append(xml`<xdr:twoCellAnchor editAs="oneCell">${corners}${item}<xdr:clientData/></xdr:twoCellAnchor>`);
+  const anchor = xml`<xdr:twoCellAnchor editAs="oneCell">${corners}${item}<xdr:clientData/></xdr:twoCellAnchor>`;
+  root.append(anchor);
+  placed.add(anchor);
 }

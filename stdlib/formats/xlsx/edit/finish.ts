@@ -1,13 +1,15 @@
+import { LOST } from "../../formulas/move-references.js";
 import { calculationWarnings } from "../../formulas/report.js";
 import { savePackage } from "../../opc/save.js";
 import { areaText, quoteSheet } from "../../workbook/address.js";
 import { XmlScanner } from "../../xml/scanner.js";
 import type { Calculator } from "./calculating.js";
 import { refreshCharts } from "./chart-caches.js";
+import { reportCovered } from "./drawings.js";
 import { widenForFigures } from "./fit-columns.js";
 import { refreshPivots } from "./pivots.js";
 import { listed, reportShortRanges } from "./stretch.js";
-import type { WorkbookEditor } from "./workbook-editor.js";
+import type { ChangedCells, WorkbookEditor } from "./workbook-editor.js";
 
 const SHARED_CELL =
   /\st\s*=\s*["']s["'][^>]*>(?:[^<]*<(?:\w+:)?f\b[^>]*(?:\/>|>[^<]*<[^>]*>))?[^<]*<(?:\w+:)?v[^>]*>\s*(\d+)/g;
@@ -38,7 +40,11 @@ function forgetStrings(book: WorkbookEditor): void {
 }
 
 function reportLosses(book: WorkbookEditor): void {
-  const cells = book.changed.filter(({ how, sheet }) => how === "broken" && book.indexOf(sheet) !== -1);
+  const isUnmended = ({ sheet, area }: ChangedCells): boolean =>
+    [...sheet.cellsIn(area)].some(([, { formula }]) => formula?.text === "" || formula?.text.includes(LOST));
+  const cells = book.changed
+    .filter((each) => each.how === "broken" && book.indexOf(each.sheet) !== -1)
+    .filter(isUnmended);
   const places = new Set([
     ...cells.map(({ sheet, area }) => `${quoteSheet(book.nameOf(sheet))}!${areaText(area)}`),
     ...book.broken,
@@ -67,9 +73,10 @@ export async function finish(
     refreshPivots(book);
     reportShortRanges(book);
     reportWhatIfTables(book);
+    reportCovered(book);
   }
   reportLosses(book);
-  const { problems } = calculator;
+  const problems = calculator.problems();
   if (problems.failed.length + problems.unchecked.length > 0) book.root.ensure("x:calcPr").set({ fullCalcOnLoad: 1 });
   book.flush();
   forgetStrings(book);

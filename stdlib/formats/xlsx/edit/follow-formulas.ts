@@ -10,6 +10,7 @@ import {
 import { copierOf } from "../../formulas/tokens.js";
 import { type Area, cornerOf, type Position, sameArea, spanning } from "../../workbook/address.js";
 import type { XmlElement } from "../../xml/element.js";
+import { losesCount } from "./counted-lookups.js";
 import { type FormulaSite, markStale, mentioning, reportLoss, rewriteFormulas, siteName } from "./formula-sites.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import { cellsOf, FORMAT_RULES, INPUT_RULES } from "./sheet-ranges.js";
@@ -70,7 +71,7 @@ function isDeleted({ sheet: own, position, holder }: FormulaSite, sheet: SheetEd
 export function followInFormulas(book: WorkbookEditor, sheet: SheetEditor, change: LineChange): void {
   const [name, names, index] = [book.nameOf(sheet), book.names, book.indexOf(sheet)];
   const mentions = mentioning(name);
-  const unfollowed = new Set<string>();
+  const [unfollowed, miscounted] = [new Set<string>(), new Set<string>()];
   const spansSheet = ({ sheets }: Reference): boolean => {
     const ends = sheets.map((end) => names.findIndex((each) => sameName(each, end)));
     return ends.length === 2 && Math.min(...ends) <= index && index <= Math.max(...ends);
@@ -112,6 +113,8 @@ export function followInFormulas(book: WorkbookEditor, sheet: SheetEditor, chang
   const rewrite = (formula: string, site: FormulaSite): string => {
     if (isDeleted(site, sheet, change)) return formula;
     const { text, isBroken } = movedAnchored(formula, site);
+    if (losesCount(formula, change, (reference) => areaOnSheet(reference, site, sheet, name)))
+      miscounted.add(siteName(book, site));
     if (isBroken) reportLoss(book, site);
     else if (KNOWS_PLACES.test(formula)) {
       markStale(book, site);
@@ -126,10 +129,11 @@ export function followInFormulas(book: WorkbookEditor, sheet: SheetEditor, chang
     rewrite,
     (formula, own) => own === sheet || mentions(formula) || hasSpan(formula) || /\bINDIRECT\(/i.test(formula),
   );
-  const [example] = unfollowed;
-  if (!example) return;
-  const why = "an address in INDIRECT's text, or across several sheets, doesn't follow its cells";
-  book.warnings.add(
-    `check ${unfollowed.size} formula(s), such as the one that was in ${example}: as in Excel, ${why}.`,
-  );
+  const warn = (sites: ReadonlySet<string>, why: string): void => {
+    const [example] = sites;
+    if (example)
+      book.warnings.add(`check ${sites.size} formula(s), such as the one that was in ${example}: as in Excel, ${why}.`);
+  };
+  warn(unfollowed, "an address in INDIRECT's text, or across several sheets, doesn't follow its cells");
+  warn(miscounted, `the number typed in a lookup doesn't follow, and now means another ${change.axis.name}`);
 }

@@ -153,9 +153,10 @@ export function changeLines(book: WorkbookEditor, sheet: SheetEditor, change: Li
   followInDrawings(sheet, change);
   moveCells(sheet, change);
   for (const finish of afterwards) finish();
-  const follow = (each: ChangedCells): ChangedCells[] =>
+  const follow = <Cells extends ChangedCells>(each: Cells): Cells[] =>
     each.sheet === sheet ? movedCells(each.area, change).map((area) => ({ ...each, area })) : [each];
   [book.changed, book.restyled] = [book.changed.flatMap(follow), book.restyled.flatMap(follow)];
+  book.troubled = book.troubled.flatMap(follow);
   if (kind === "insert") book.mark(sheet, linesOf(change), "inserted");
   else book.changed.push({ sheet, area: seamOf(change), isCalculated: true });
   book.dropCalculationChain();

@@ -206,6 +206,7 @@ export class SheetEditor {
       for (const each of this.opened) each.close(this.prefix);
       this.opened.clear();
     }
+    this.part.reading(() => row.read());
     this.opened.add(row);
     return row;
   }

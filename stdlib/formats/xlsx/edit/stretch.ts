@@ -25,6 +25,8 @@ import { refOf } from "./sheet-ranges.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
 
 const SUMS_UP = /\b(SUM|SUBTOTAL|AGGREGATE|AVERAGE|COUNT|MAX|MIN|MEDIAN)\w*\(/i;
+/** A reference to all that a cell spills, as it is typed and as it is stored. */
+const SPILLS = /\d#|ANCHORARRAY\(/i;
 /** The added areas that are looked at on one sheet. More than this is a rewrite, not an addition. */
 const MAX_ADDED = 200;
 const EXAMPLES = 5;
@@ -92,7 +94,8 @@ export function sumsUp(formula: string | undefined, axis: Axis, cells: Area): bo
     const area = reference.sheets.length === 0 ? areaOf(reference) : undefined;
     if (!area) return reference.kind === "table" && !/#This Row|@/i.test(reference.body);
     const isApart = area[axis.last] < cells[axis.first] || area[axis.first] > cells[axis.last];
-    return isApart && overlaps(withSpan(area, axis, spanOf(cells, axis)), cells) && area[axis.last] > area[axis.first];
+    const isSeveral = area[axis.last] > area[axis.first] || SPILLS.test(formula ?? "");
+    return isApart && overlaps(withSpan(area, axis, spanOf(cells, axis)), cells) && isSeveral;
   };
   return formula !== undefined && SUMS_UP.test(formula) && referencesIn(formula).some(runsAlong);
 }

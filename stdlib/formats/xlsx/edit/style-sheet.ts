@@ -54,7 +54,10 @@ function changesFont(look: CellLook): boolean {
   return [bold, italic, underline, strike, size, font, color].some((value) => value !== undefined);
 }
 
-function restyleFont(font: XmlElement, look: CellLook): XmlElement {
+function restyleFont(settings: readonly XmlElement[], look: CellLook): XmlElement {
+  // Some programs write them out of the schema's order.
+  const font = element("x:font");
+  for (const setting of [...settings]) font.put(setting);
   for (const [key, name] of Object.entries(FONT_FLAGS) as Array<[keyof typeof FONT_FLAGS, string]>) {
     if (look[key]) font.put(element(name));
     else if (look[key] === false) font.removeAll(name);
@@ -123,7 +126,7 @@ export class StyleSheet {
   overlay(look: CellLook): number {
     const { format, fill } = look;
     const parts = [
-      changesFont(look) && restyleFont(element("x:font"), look),
+      changesFont(look) && restyleFont([], look),
       format !== undefined && element("x:numFmt", { numFmtId: this.formatId(format), formatCode: format }),
       fill ? xml`<x:fill><x:patternFill>${colorElement("x:bgColor", fill)}</x:patternFill></x:fill>` : undefined,
     ];
@@ -140,7 +143,10 @@ export class StyleSheet {
       (this.item(list, Number(style.attributes[id])) ?? (this.item(list, 0) as XmlElement)).clone();
     if (look.format !== undefined) style.set({ numFmtId: this.formatId(look.format), applyNumberFormat: 1 });
     if (changesFont(look)) {
-      style.set({ fontId: this.indexOf("x:fonts", restyleFont(own("x:fonts", "fontId"), look)), applyFont: 1 });
+      style.set({
+        fontId: this.indexOf("x:fonts", restyleFont(own("x:fonts", "fontId").children, look)),
+        applyFont: 1,
+      });
     }
     if (look.fill !== undefined) {
       const color = look.fill ? colorElement("x:fgColor", look.fill) : undefined;

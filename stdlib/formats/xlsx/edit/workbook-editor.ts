@@ -1,4 +1,5 @@
 import { shown } from "../../../../src/support/arguments.js";
+import type { ProblemKind } from "../../formulas/report.js";
 import type { Package, Part } from "../../opc/package.js";
 import { type Area, allowedSheetName, MAX_NAME_LENGTH, type Position, placeOf } from "../../workbook/address.js";
 import { element } from "../../xml/build.js";
@@ -20,6 +21,13 @@ export interface ChangedCells {
   isCalculated?: boolean;
 }
 
+/** A formula that a calculation could not evaluate, or that gave an error. It too follows its cell. */
+export interface TroubledCell extends ChangedCells {
+  kind: ProblemKind;
+  formula: string;
+  reason: string;
+}
+
 /** A workbook that is being changed: its sheets and styles, and a record of what the changes have reached. */
 export class WorkbookEditor {
   readonly file: Package;
@@ -29,6 +37,7 @@ export class WorkbookEditor {
   changed: ChangedCells[] = [];
   /** Cells that may now need a wider column, though their values are the same. */
   restyled: ChangedCells[] = [];
+  troubled: TroubledCell[] = [];
   /** What the operation in hand did beside what it was asked, in a few words each. */
   effects: string[] = [];
   /** Names and tables that now mean something else, until the formulas that use them are marked as changed. */

@@ -10,7 +10,7 @@ import {
   WHOLE_SHEET,
   withSpan,
 } from "../../formulas/move-areas.js";
-import { type Area, areaAt, encloses, overlaps, parseArea } from "../../workbook/address.js";
+import { type Area, areaAt, encloses, overlaps, parseArea, sizeOf } from "../../workbook/address.js";
 import { textOf } from "../../workbook/values.js";
 import { hasContent, valueIn } from "../edit/cell-values.js";
 import type { SheetArea } from "../edit/chart-caches.js";
@@ -166,6 +166,10 @@ function sorting(axis: Axis, example: string): WorkbookOperation {
   return operation(example, shape, async ({ book, calculator }, given) => {
     await calculator.update();
     const { sheet, ...whole } = locate(book, given);
+    if (sizeOf(whole.area) === 1)
+      throw new RangeError(
+        `${shown(given.at)} is one cell. Give all that is to be sorted, like "A1:D9", or a table's name.`,
+      );
     const cells = { sheet, area: withinUse({ sheet, ...whole }) };
     const keys = [given.by].flat().map((each) => {
       const { by, descending = given.descending ?? false } = typeof each === "object" ? each : { by: each };

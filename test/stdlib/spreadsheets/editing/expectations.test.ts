@@ -154,3 +154,25 @@ test("a chart that exceljs dropped is a finding, but not on a new workbook made 
   ]);
   expect([await lost(await fresh.xlsx.writeBuffer()), await lost(bench.bytes)]).toEqual([[], []]);
 });
+
+test("a date with days added is shown as a date, and the days between two are not", async () => {
+  const bench = await Bench.of(costs);
+  const formulas = ["F1+30", "F1+B2", "DATE(2024,1,5)+1", "G1-F1"].map((formula) => ({ formula }));
+  await bench.edit({ op: "set", at: "F1", rows: [["2024-01-05", ...formulas]] });
+  const shown = (await bench.call("readRows"))[0].slice(6).map((value) => `${value}`.slice(0, 10));
+  expect(shown).toEqual(["2024-02-04", "2024-01-07", "2024-01-06", "30"]);
+});
+
+test("a reference to another file by its path is left as it is", async () => {
+  const outside = "'C:\\Plans\\[Q2 plan.xlsx]It''s B2'!B2+'https://a.example/[Q2.xlsx]Costs'!B2";
+  const bench = await Bench.of((book) => {
+    costs(book).getCell("F1").value = { formula: `${outside}+B2`, result: 1 };
+  });
+  await bench.edit({ op: "insertColumns", at: "A" });
+  expect((await bench.cells("Costs")).G1).toBe(`=${outside}+C2 → 1`);
+});
+
+test("one cell is not taken for the range to sort", async () => {
+  const bench = await Bench.of(costs);
+  await expect(bench.edit({ op: "sortRows", at: "A1", by: "Item" })).rejects.toThrow('"A1" is one cell');
+});
