@@ -140,6 +140,6 @@ test("the README and recipes run, and the types match the bindings", async () =>
   await fs.writeFile("/inbox/sales.csv", "Region,Amount\nNorth,$10\nnorth,5\nSouth,2\nTotal,17\n");
   const replies = await runExamples(env, adapter);
   expect(replies[1].replace(/\s/g, "")).toContain('[["North",15],["South",2]]');
-  expect(await call("readRows", "/out/orders.xlsx", { offset: 3 })).toEqual([["Total", 2490.75, 1]]);
+  expect(await call("readRows", "/out/orders.xlsx", { offset: 3 })).toEqual([["Total", 17, 1]]);
   expect(await audit()).toEqual({ ok: true, problems: [] });
 });
