@@ -171,17 +171,28 @@ function outside(spans: readonly LineSpan[]): (line: number) => number | undefin
   return (line) => (lines.has(line) ? undefined : line);
 }
 
+/** The later columns, each spelt as its earlier self if one has its heading and most of its values. */
+function knownByHeading(old: readonly string[], fresh: readonly string[]): string[] {
+  const headingOf = (values: string): string => values.split("\t", 1)[0] ?? "";
+  const byHeading = new Map<string, string | undefined>();
+  for (const values of old) byHeading.set(headingOf(values), byHeading.has(headingOf(values)) ? undefined : values);
+  return fresh.map((values) => {
+    const earlier = /\p{L}/u.test(headingOf(values)) ? byHeading.get(headingOf(values)) : undefined;
+    return earlier && likeness(earlier, values) > 0.5 ? earlier : values;
+  });
+}
+
 /** Matches up two versions of a sheet, so that an inserted row is one difference and not a shift of all below it. */
 export function align(before: Sheet, after: Sheet): { rows: Alignment; columns: Alignment } {
   const first = alignLines(signatures(before, ROWS, outside([])), signatures(after, ROWS, outside([])));
-  const columns = alignLines(
+  const [old, fresh] = [
     signatures(before, COLUMNS, outside(first.deleted)),
     signatures(after, COLUMNS, outside(first.inserted)),
-  );
-  const width = (sheet: Sheet): number => sheet.rows.reduce((most, values) => Math.max(most, values?.length ?? 0), 0);
-  const shared = new Set(Array.from({ length: width(before) }, (_, column) => columns.placeOf(column)));
-  if (width(after) === shared.size && columns.deleted.length + columns.moved.length === 0)
-    return { rows: first, columns };
+  ];
+  const columns = alignLines(old, knownByHeading(old, fresh));
+  const shared = new Set(old.map((values, column) => (values ? columns.placeOf(column) : undefined)));
+  const hasNew = fresh.some((values, column) => values !== "" && !shared.has(column));
+  if (!hasNew && columns.deleted.length + columns.moved.length === 0) return { rows: first, columns };
   // A column that came or went made every row differ, so they are matched again without it.
   const rows = alignLines(
     signatures(before, ROWS, columns.placeOf),

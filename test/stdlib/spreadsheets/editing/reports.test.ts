@@ -81,3 +81,11 @@ test("diff passes over rules, charts and names that only followed, and finds a c
     cells: [{ cell: "Costs!D4", before: 320, after: 250, formula: "SUM(D2:D3)" }],
   });
 });
+
+test("diff knows a moved column by its heading, though one of its cells changed", async () => {
+  const bench = await Bench.of(costs);
+  await bench.edit({ op: "set", at: "B2", value: 3 }, { op: "moveColumns", at: "B", before: "A" });
+  const { structure, cells } = await differences(bench);
+  expect(structure).toEqual(["Costs: columns moved or sorted: A:B"]);
+  expect(cells.map(({ cell }) => cell)).toEqual(["Costs!A2", "Costs!D2", "Costs!D5"]);
+});
