@@ -39,7 +39,7 @@ export class PagedWorkbook {
     if (sheets.some((sheet) => [...sheet.formulas.values()].some((formula) => lacksValue(sheet, formula)))) {
       const calculator = new Calculator(book);
       await calculator.run(view, []);
-      const [first] = calculator.problems.failed;
+      const [first] = calculator.problems().failed;
       if (first) paged.notes.push(`Formulas that can't be calculated here are blank, such as ${first.where}.`);
     }
     const isBare = ({ xml }: Part): boolean =>
