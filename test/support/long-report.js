@@ -1,7 +1,7 @@
-// The Markdown of a report of about 30 pages, with made-up figures that add up.
+// The Markdown of a report of just over 30 pages, with made-up figures that add up.
 import { seeded } from "./random.js";
 
-const REGIONS = ["Highlands", "Lakes", "Borders", "Fens", "Downs", "Marches", "Dales", "Coast"];
+const REGIONS = ["Highlands", "Lakes", "Borders", "Fens", "Downs", "Marches", "Dales", "Coast", "Weald"];
 const PRODUCTS = ["Desks", "Lamps", "Chairs", "Shelves", "Rugs", "Screens"];
 const MONTHS = "January February March April May June July August September October November December".split(" ");
 const SENTENCES = [

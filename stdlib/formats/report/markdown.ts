@@ -35,6 +35,9 @@ const CHART_EXAMPLE =
 const parser = markdownIt({ html: false, linkify: true }).use(footnotes);
 // Or a file's name, such as notes.md, would become a link.
 parser.linkify.set({ fuzzyLink: false });
+// Or a bare address would swallow the footnote's mark after it.
+const addressAtStart = parser.linkify.matchAtStart.bind(parser.linkify);
+parser.linkify.matchAtStart = (text) => addressAtStart(/^\S*?(?=\[\^)/.exec(text)?.[0] ?? text);
 
 function treeOf(tokens: readonly Token[]): Branch[] {
   const open: Branch[][] = [[]];

@@ -3,7 +3,7 @@ import { timed, workbench } from "../tools.js";
 
 const PICTURE =
   '<svg xmlns="http://www.w3.org/2000/svg" width="600" height="200"><circle cx="99" cy="99" r="90"/></svg>';
-const TABLES = 9;
+const TABLES = 10;
 
 function reportRow(format, name, countTables) {
   async function ours() {

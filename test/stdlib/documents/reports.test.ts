@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { longReport } from "../../support/long-report.js";
@@ -41,12 +42,12 @@ function contentsErrors(pages: string[]) {
 
 function expectLongReport(bytes) {
   const pages = pagesOf(bytes);
-  expect(pages.length).toBeGreaterThan(25);
+  expect(pages.length).toBeGreaterThan(28);
   expect(squeezed(pages[0])).toBe(
     "Annual review Sales by region, product and month Alder Furniture, Finance March 2026",
   );
   for (const [at, page] of pages.slice(1).entries()) {
-    expect(squeezed(page)).toMatch(new RegExp(`^Running head .* ${at + 2} ?/ ?${pages.length}$`));
+    expect(squeezed(page)).toMatch(new RegExp(`^Running head .{40,} ${at + 2} ?/ ?${pages.length}$`));
     expect(HEADINGS).not.toContain(page.trim().split(/\n+/).at(-2)?.trim());
   }
   expect(pages.find((page) => page.includes("Lakes sold £"))).toMatch(/3\s+Before tax, and after returns in Lakes/);
@@ -87,6 +88,7 @@ describe("Markdown", () => {
     ["**To:** Ann\n**From**: Bo\nand **Cy**", "To: Ann\nFrom: Bo and Cy"],
     ["\n    Indented\n\n    3. three\n    4. four\n", "Indented\n3. three\n4. four"],
     ["\ufeff---\r\ntitle: 1.10\r\nlang: de\r\n---\r\n[TOC]\r\n\r\n## Eins", "1.10\nInhalt\nEins 1\nEins"],
+    ["See https://example.com/a.[^a]\n\n[^a]: Seen", "See https://example.com/a.1\n1 Seen"],
     ["Twice[^a] cited[^a]\n\n[^a]: Once", "Twice1 cited1\n1 Once"],
     ["| | |\n|-|-|\n| a\\|b | `c` |", "a|b c"],
   ])("%j is printed", async ([markdown, text], context) => {
@@ -148,6 +150,20 @@ test("a theme's font is embedded in a PDF, and named in a Word file", async (con
   expect(poppler("pdffonts", await made("pdf", spec, { "/inbox/f.ttf": font }))).toMatch(/JetBrainsMono-Light/);
   const parts = unzipped(await made("docx", spec, { "/inbox/f.ttf": font }));
   expect(parts["word/styles.xml"]).toContain('w:ascii="JetBrains Mono');
+});
+
+test("bold and italic show in a font that has neither", async (context) => {
+  needs(context, "pdftoppm");
+  const files = { "/inbox/f.ttf": readFileSync("node_modules/@expo-google-fonts/inter/300Light/Inter_300Light.ttf") };
+  const inks: number[][] = [];
+  for (const markdown of ["lll", "**lll**", "*lll*"]) {
+    const spec = { pageSize: [99, 99], margin: 9, pageNumbers: false, font: "/inbox/f.ttf", content: [{ markdown }] };
+    const grey = execFileSync("pdftoppm", ["-gray", "-r", "300", "-"], { input: await made("pdf", spec, files) });
+    inks.push([...grey.keys()].filter((at) => at > 20 && grey[at] < 128));
+  }
+  const [plain, bold, italic] = inks;
+  expect(bold.length).toBeGreaterThan(1.2 * plain.length);
+  expect(italic).not.toEqual(plain);
 });
 
 describe.each(["pdf", "docx"])("the checks on the figures of a %s", (format) => {

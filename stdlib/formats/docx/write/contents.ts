@@ -1,12 +1,12 @@
 import { type TocComponent, wordsIn } from "../../report/components.js";
-import { FIGURE_SPACE, LOOKS } from "../../report/theme.js";
+import { FIGURE_SPACE } from "../../report/theme.js";
 import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { contentIn, prepend, valued } from "../markup.js";
 import { type HouseStyle, leaderStop, styleNamed } from "./house-styles.js";
 import { putSetting } from "./settings.js";
 import type { SpanWriter } from "./spans.js";
-import { fieldCharacter, fieldOf, fieldStart, runOf, spacer } from "./text.js";
+import { fieldCharacter, fieldOf, fieldStart, runOf, twips } from "./text.js";
 
 /** Word's own table of contents. It holds the page numbers that we expect, and Word works them out again on opening. */
 export function contentsOf(
@@ -31,9 +31,11 @@ export function contentsOf(
     return line.append(element("w:hyperlink", { "w:anchor": anchor }, [contentIn(line), runOf("\t"), page]));
   });
   prepend(lines[0] as XmlElement, fieldStart(`TOC \\o "1-${depth}" \\h \\z \\u`));
-  const end = spacer(FIGURE_SPACE.after - LOOKS.toc2.after).append(fieldCharacter("end"));
+  // In a paragraph of its own, the field's end could be alone on a page.
+  const last = (lines.at(-1) as XmlElement).append(fieldCharacter("end"));
+  last.ensure("w:pPr", "w:spacing").set({ "w:after": twips(FIGURE_SPACE.after) });
   putSetting(word, valued("w:updateFields", "true"));
   return xml`<w:sdt><w:sdtPr><w:id w:val="${word.newId()}"/><w:docPartObj><w:docPartGallery w:val="Table of Contents"/>
     <w:docPartUnique/></w:docPartObj></w:sdtPr>
-    <w:sdtContent>${[!!title && lineOf(title, "TOC Heading"), lines, end]}</w:sdtContent></w:sdt>`;
+    <w:sdtContent>${[!!title && lineOf(title, "TOC Heading"), lines]}</w:sdtContent></w:sdt>`;
 }

@@ -96,10 +96,5 @@ export async function setHeader(word: WordFile, section: XmlElement, report: Rep
 export function setFooter(word: WordFile, section: XmlElement, report: Report): void {
   const [line] = addMarginal(word, section, report, "footer");
   if (report.spec.pageNumbers)
-    line.append(
-      runOf(report.isLeftward ? "\t\u200e" : "\t"),
-      ...fieldOf("PAGE", ""),
-      runOf(" / "),
-      ...fieldOf("NUMPAGES", ""),
-    );
+    line.append(runOf("\t"), ...fieldOf("PAGE", ""), runOf(" / "), ...fieldOf("NUMPAGES", ""));
 }

@@ -14,6 +14,8 @@ const SHARE_BEFORE_ANCHOR = { start: 0, middle: 0.5, end: 1 } as const;
 /** In ems above the baseline: a note's mark, and the rules through and under text. */
 const RISE = { note: 0.36, struck: 0.3, link: -0.13 } as const;
 const RULE_EMS = 0.055;
+/** In ems: how far an imitated italic leans, and the outline that makes an imitated bold. */
+const IMITATED = { slant: 0.2, outline: 0.035 } as const;
 /** In points: the size of a leader's dots, and the step between them. */
 const DOTS = { size: 0.9, step: 3.5 } as const;
 
@@ -48,8 +50,8 @@ export class PdfPainter implements Painter {
   }
 
   /** Pieces of one face, from left to right. */
-  private glyphs(runs: readonly ShapedRun[], x: number, baseline: number, size: number): void {
-    const { face } = runs[0] as ShapedRun;
+  private glyphs(runs: readonly ShapedRun[], { x, baseline, size, colour }: Pen): void {
+    const { face, lacks } = runs[0] as ShapedRun;
     const embedded = this.faces.get(face) ?? new EmbeddedFace(this.doc, face);
     this.faces.set(face, embedded);
     const [{ kit }, { unitsPerEm }] = [embedded, face.font];
@@ -63,18 +65,31 @@ export class PdfPainter implements Painter {
       }
       start += cluster.advance;
     }
-    const place = `1 0 0 -1 ${rounded(x)} ${rounded(baseline)} Tm`;
-    this.doc.addContent(`BT /${kit.id} ${rounded(size)} Tf ${place} [<${shown}>] TJ${rise ? " 0 Ts" : ""} ET`);
+    const place = `1 0 ${lacks.italic ? IMITATED.slant : 0} -1 ${rounded(x)} ${rounded(baseline)} Tm`;
+    const text = `BT /${kit.id} ${rounded(size)} Tf ${place} [<${shown}>] TJ${rise ? " 0 Ts" : ""} ET`;
+    if (!lacks.bold) this.doc.addContent(text);
+    else
+      this.doc
+        .save()
+        .strokeColor(colour)
+        .lineWidth(IMITATED.outline * size)
+        .addContent(`2 Tr ${text}`)
+        .restore();
   }
 
   /** Pieces of one span, from left to right. */
   private span(pieces: readonly LinePiece[], { x, baseline, size, colour }: Pen): void {
     const { span, scale } = pieces[0] as LinePiece;
-    this.doc.fillColor(span.link ? this.linkColour : colour);
+    const pen = {
+      baseline: baseline - (span.note ? RISE.note * size : 0),
+      size: size * scale,
+      colour: span.link ? this.linkColour : colour,
+    };
+    this.doc.fillColor(pen.colour);
     let left = x;
     for (const group of stretchesOf(pieces, (last, piece) => faceOf(last) === faceOf(piece))) {
       const runs = group.map(({ shaped }) => shaped as ShapedRun);
-      this.glyphs(runs, left, baseline - (span.note ? RISE.note * size : 0), size * scale);
+      this.glyphs(runs, { ...pen, x: left });
       left += widthOf(group) * size;
     }
     for (const rule of ["struck", "link"] as const) {

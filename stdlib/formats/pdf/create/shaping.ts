@@ -16,7 +16,12 @@ export interface Cluster {
 export interface ShapedRun extends Shaped {
   face: Face;
   clusters: Cluster[];
+  /** Emphasis that the face doesn't have, and that is to be imitated. */
+  lacks: { bold: boolean; italic: boolean };
 }
+
+/** The least weight that is bold. */
+const BOLD_WEIGHT = 600;
 
 const fonts = new WeakMap<Face, hb.Font>();
 const buffer = new hb.Buffer();
@@ -61,10 +66,15 @@ function shape(text: string, face: Face, lettering: Lettering): ShapedRun {
     cluster.text = (lettering.isLeftward ? characters.reverse() : characters).join("");
   }
   const clusters = [...byStart.values()];
+  const lacks = {
+    bold: !!lettering.bold && face.font["OS/2"]?.usWeightClass < BOLD_WEIGHT,
+    italic: !!lettering.italic && face.font.italicAngle === 0,
+  };
   return {
     text,
     face,
     clusters,
+    lacks,
     width: clusters.reduce((total, { advance }) => total + advance, 0) / face.font.unitsPerEm,
   };
 }

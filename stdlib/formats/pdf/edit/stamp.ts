@@ -22,7 +22,7 @@ async function drawing({ text, opacity }: Stamp, bold: boolean, faces?: OwnFaces
   return paintPdf(faces, (painter, type) => {
     const lines = type.wrap(type.words([{ text }], { bold }), Infinity);
     const width = DRAWN.size * lines.reduce((most, line) => Math.max(most, line.width), 0.1);
-    painter.doc.addPage({ size: [width, lines.length * DRAWN.leading], margin: 0 }).fillOpacity(opacity);
+    painter.doc.addPage({ size: [width, lines.length * DRAWN.leading], margin: 0 }).opacity(opacity);
     for (const [row, line] of lines.entries()) {
       const [x, baseline] = [(width - line.width * DRAWN.size) / 2, row * DRAWN.leading + DRAWN.baseline];
       painter.text(line, { x, baseline, size: DRAWN.size, colour: "black" });
