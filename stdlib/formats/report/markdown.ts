@@ -24,7 +24,7 @@ interface Branch {
 
 /** Of lists and quotes inside each other: Word's lists have nine levels. */
 const MAX_DEPTH = 9;
-const FRONT_MATTER = /^---\n((?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ \t#-]).*\n|\n)*?)---(?:\n|$)/;
+const FRONT_MATTER = /^\n*--- *\n((?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ \t#-]).*\n|\n)*?)--- *(?:\n|$)/;
 const EMPHASIS: Readonly<Record<string, "bold" | "italic" | "struck">> = { strong: "bold", em: "italic", s: "struck" };
 const TOC_MARK = /^\[\[?_?toc_?\]\]?$/i;
 const TABLE_CAPTION = /^Table: +/;

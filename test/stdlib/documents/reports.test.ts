@@ -87,7 +87,7 @@ describe("Markdown", () => {
     ["a <b>tag</b> &amp; [x](javascript:y) [z](file:///a)", "a <b>tag</b> & [x](javascript:y) [z](file:///a)"],
     ["**To:** Ann\n**From**: Bo\nand **Cy**", "To: Ann\nFrom: Bo and Cy"],
     ["\n    Indented\n\n    3. three\n    4. four\n", "Indented\n3. three\n4. four"],
-    ["\ufeff---\r\ntitle: 1.10\r\nlang: de\r\n---\r\n[TOC]\r\n\r\n## Eins", "1.10\nInhalt\nEins 1\nEins"],
+    ["\ufeff\r\n--- \r\ntitle: 1.10\r\nlang: de\r\n--- \r\n[TOC]\r\n\r\n## Eins", "1.10\nInhalt\nEins 1\nEins"],
     ["See https://example.com/a.[^a]\n\n[^a]: Seen", "See https://example.com/a.1\n1 Seen"],
     ["Twice[^a] cited[^a]\n\n[^a]: Once", "Twice1 cited1\n1 Once"],
     ["| | |\n|-|-|\n| a\\|b | `c` |", "a|b c"],
