@@ -34,7 +34,7 @@ export async function deflated(bytes: Uint8Array): Promise<Uint8Array> {
 export async function inflated(bytes: Uint8Array, most: number, likely: number = most): Promise<Uint8Array> {
   const options = { maxOutputLength: most, chunkSize: roomFor(likely) };
   const { inflateRaw, inflateRawSync } = zlib();
-  const out = most <= INLINE_BYTES ? inflateRawSync(bytes, options) : await promisify(inflateRaw)(bytes, options);
+  const out = likely <= INLINE_BYTES ? inflateRawSync(bytes, options) : await promisify(inflateRaw)(bytes, options);
   return new Uint8Array(out.buffer, out.byteOffset, out.length);
 }
 

@@ -1,4 +1,5 @@
 import { looksBinary } from "../../src/support/text.js";
+import { joinedParts } from "../../src/vfs/append.js";
 import { type Content, EDGE_BYTES, sha256 } from "../../src/vfs/content.js";
 import { countByte, LINE_FEED } from "../../src/vfs/large-text.js";
 import { unlessDamaged } from "../errors.js";
@@ -57,6 +58,12 @@ export class ContentWriter {
 
   /** Where a content is stored. What has a sound copy that is safe from collection, such as `earlier`, is not sent. */
   async place(content: Content, earlier?: Blob): Promise<Blob> {
+    const blob = await this.placed(content, earlier);
+    if (!content.isStored && joinedParts(content)[0]?.isStored) this.uploads.grown.set(content, blob);
+    return blob;
+  }
+
+  private async placed(content: Content, earlier: Blob | undefined): Promise<Blob> {
     const { contents, locations } = this.store;
     const hash = await content.hash();
     const own = this.uploaded(hash);

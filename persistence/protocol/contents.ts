@@ -33,6 +33,12 @@ export class Contents {
     return Content.stored(lengthOf(blob), hash, list ? this.sourceOf(blob) : (signal) => this.whole(blob, signal));
   }
 
+  /** Once it is saved, a content stops leaning on the one that it was appended to, which collection may now take. */
+  settle(content: Content, blob: Blob): void {
+    content.source = this.of(blob).source;
+    content.isStored = true;
+  }
+
   async list(blob: Blob, signal?: AbortSignal): Promise<ChunkList> {
     return this.lists.get(blob) ?? this.remember(blob, await this.packs.readList(blob, { signal }));
   }

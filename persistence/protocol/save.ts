@@ -95,6 +95,7 @@ export class Save implements Landing {
 
   private landed(outcome: Outcome): Outcome {
     for (const blob of this.uploads.blobs.values()) this.repository.locations.learn(blob);
+    for (const [content, blob] of this.uploads.grown) this.repository.contents.settle(content, blob);
     return outcome;
   }
 

@@ -1,4 +1,4 @@
-import { sha256 } from "../../src/vfs/content.js";
+import { type Content, sha256 } from "../../src/vfs/content.js";
 import { randomName } from "../format/names.js";
 import type { Blob } from "../format/rows.js";
 import type { Packs } from "./packs.js";
@@ -13,6 +13,8 @@ export class Uploads {
   readonly blobs = new Map<string, Blob>();
   /** The hashes of those that were uploaded because the stored copy is damaged. */
   readonly repairs = new Set<string>();
+  /** Contents that appends made from stored ones, with where each was put. */
+  readonly grown = new Map<Content, Blob>();
   private readonly packs: Packs;
   private readonly sent = new Map<string, Promise<void>>();
 
@@ -35,7 +37,7 @@ export class Uploads {
   async discard(): Promise<void> {
     await Promise.all(this.sent.values());
     if (this.sent.size > 0) await this.packs.deleteAll([...this.sent.keys()]).catch(() => {});
-    for (const all of [this.sent, this.blobs, this.repairs]) all.clear();
+    for (const all of [this.sent, this.blobs, this.repairs, this.grown]) all.clear();
   }
 }
 

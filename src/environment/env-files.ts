@@ -36,6 +36,9 @@ export async function orientation(context: SurveyContext, modules: Modules): Pro
     whole("Read-only", ["/std", "/skills", ...zones.readOnlyPaths.filter((path) => tree.access(path) !== "none")]),
     whole("Limits", [
       `${limits.runTimeoutMs} ms a run, ${formatBytes(limits.maxFileBytes)} a file, ${formatBytes(limits.maxVfsBytes)} in all`,
+      ...(limits.maxWholeFileBytes < limits.maxFileBytes
+        ? [`A file over ${formatBytes(limits.maxWholeFileBytes)} can't be read whole: describe names what works on it`]
+        : []),
     ]),
   ];
   return Content.copyOf(

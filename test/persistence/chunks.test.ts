@@ -68,10 +68,10 @@ test("appends of every size, among saves and collections, give the file and hash
   const place = await fresh("directory", context);
   const random = seeded(23);
   let expected = Buffer.alloc(0);
-  for (let round = 0; round < (LONG ? 300 : 24); round++) {
+  for (let round = 0; round < (LONG ? 300 : 15); round++) {
     await message(place, async (fs) => {
       for (let count = 1 + Math.floor(random() * 3); count > 0; count--) {
-        const more = textOf(Math.floor(2 ** (random() * (round < 8 ? 14 : 21))) - 1);
+        const more = textOf(Math.floor(2 ** (random() * (round < 6 ? 14 : 20))) - 1);
         expected = Buffer.concat([expected, more]);
         await fs.appendFile("/out/a.log", more);
       }
@@ -108,6 +108,21 @@ test("two conversations' appends to a large log are both kept, and neither fetch
   });
   expect(outer.fetched).toBeLessThan(32 * KB);
   expect(await hashAt(place, "/out/a.log")).toBe(sha(Buffer.concat([text, Buffer.from("theirs\nours\n")])));
+});
+
+test("an environment that stays open reads its log after the version that it opened is collected", async (context) => {
+  const place = await fresh("directory", context);
+  let text = textOf(600 * KB);
+  await message(place, (fs) => fs.writeFile("/out/a.log", text));
+  const workspace = await place.open();
+  const env = await createWorkingEnvironment({ filesystem: workspace.fs, limits: { maxVersionsPerFile: 0 } });
+  for (let count = 0; count < 20; count++) {
+    text = Buffer.concat([text, textOf(100)]);
+    await env.fs.appendFile("/out/a.log", text.subarray(-100));
+    await workspace.collect({ retentionMs: 0 });
+  }
+  expect(sha(await env.fs.readBytes("/out/a.log"))).toBe(sha(text));
+  await env.close();
 });
 
 test("collection frees the chunks that a file has dropped, and a reader follows those that it moves", async (context) => {

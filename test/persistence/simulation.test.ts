@@ -5,6 +5,7 @@ import { Locations } from "../../persistence/protocol/locations.js";
 import { Repository } from "../../persistence/protocol/repository.js";
 import { verify } from "../../persistence/protocol/verify.js";
 import { openWorkspace } from "../../persistence/workspace.js";
+import { appended } from "../../src/vfs/append.js";
 import { Content } from "../../src/vfs/content.js";
 import { seeded } from "../support/random.js";
 import { putFixture } from "./support/fixtures.js";
@@ -33,10 +34,13 @@ async function simulate(seed: number) {
   /** Hashes of acknowledged writes to the shared file, and of those that a writer replaced after seeing them. */
   const [shared, replaced] = [new Set<string>(), new Set<string>()];
   const records = new Map<string, string>();
+  /** For each writer's log, which is kept in chunks, what was last acknowledged. */
+  const logs = new Map<string, string>();
   let count = 0;
 
   const write = async (workspace, name) => {
     const { fs } = workspace;
+    let log = "";
     for (let save = 0; save < 4; save++) {
       const id = `${name}.${save}`;
       // Few texts, so that a writer often has one that is already stored, or was.
@@ -50,6 +54,12 @@ async function simulate(seed: number) {
       const sharing = random() < 0.5;
       if (sharing && (await fs.exists("/shared"))) replaced.add(await (await fs.open("/shared")).content.hash());
       if (sharing) await writeTexts(fs, { "/shared": `shared ${id}` });
+      // Each is too short to be joined to the one before, so a log's chunks are in several packs.
+      const more = `${pick(["a", "b"])}\n`.repeat([6000, 1000, 200, 900][save]);
+      const start = log ? (await fs.open(`/logs/${name}`)).content : Content.copyOf("");
+      const entry = { content: await appended(start, Buffer.from(more)), mtime: 0 };
+      await fs.apply({ files: [{ op: "write", path: `/logs/${name}`, entry }] });
+      log += more;
       const held = pick(["x", "y", "z", "undone"]).repeat(2000);
       await fs.apply({
         records: [{ shelf: "steps", key: id, record: { value: id, contents: [Content.copyOf(held)] } }],
@@ -63,6 +73,7 @@ async function simulate(seed: number) {
       for (const [path, text] of Object.entries({ ...own, [doomed]: undefined })) allowed.set(path, [text]);
       if (sharing) shared.add(await hashOf(`shared ${id}`));
       records.set(id, held);
+      logs.set(`/logs/${name}`, log);
       await network.pause();
     }
   };
@@ -104,6 +115,7 @@ async function simulate(seed: number) {
   for (const [path, texts] of allowed) {
     expect(texts, path).toContain((await fs.exists(path)) ? await textAt(fs, path) : undefined);
   }
+  for (const [path, log] of logs) expect((await textAt(fs, path)).startsWith(log), path).toBe(true);
   const versions = (await fs.files()).filter((path) => path.startsWith("/shared"));
   const present = await Promise.all(versions.map(async (path) => hashOf(await textAt(fs, path))));
   expect([...shared].filter((hash) => !replaced.has(hash) && !present.includes(hash))).toEqual([]);

@@ -23,7 +23,7 @@ export function documentEntries(bytes: Uint8Array, path: string, maxFileBytes?: 
   }
   const most = MAX_EXPANDED_BYTES * Math.max(1, (maxFileBytes ?? 0) / USUAL_FILE_BYTES);
   if (expanded > most || entries.length > MAX_PARTS) {
-    const size = `${formatBytes(most)}${maxFileBytes ? " (it follows limits.maxFileBytes)" : ""}`;
+    const size = `${formatBytes(most)}${maxFileBytes ? " (it follows limits.maxFileBytes, or maxWholeFileBytes in a store)" : ""}`;
     const limit = expanded > most ? size : `${MAX_PARTS} parts`;
     throw new Error(`${path} is too large: it expands to more than ${limit}. Ask for it in smaller pieces.`);
   }

@@ -20,4 +20,4 @@ export function rm(path: string): Promise<void>;
 /** `to` is the whole new path, not a directory to move into. */
 export function mv(from: string, to: string): Promise<void>;
 export function cp(from: string, to: string): Promise<void>;
-export const limits: { readonly runTimeoutMs: number; readonly maxFileBytes: number; readonly maxVfsBytes: number };
+export const limits: Readonly<Record<"runTimeoutMs" | "maxFileBytes" | "maxWholeFileBytes" | "maxVfsBytes", number>>;
