@@ -77,6 +77,9 @@ export class ContentWriter {
     if (isNew && content.size <= ONE_BLOB_BYTES) return this.add(await prepared(hash, await content.bytes()));
     if (isNew) for (const blob of [earlier, stored]) this.noteNearby((await this.listOf(blob))?.chunks ?? []);
     const isText = isNew ? !looksBinary(await content.slice(0, MIN_CHUNK_BYTES)) : kept.lines !== undefined;
+    // Hashing takes this thread, while compressing takes others.
+    const hashed = isText || content.starts.length > 0 ? content.hashAll() : undefined;
+    hashed?.catch(() => {});
     const rest = await this.placeChunks(content, lengthOfAll(kept.chunks), isText);
     const chunks = [...kept.chunks, ...rest.chunks];
     this.noteNearby(chunks);
@@ -84,7 +87,7 @@ export class ContentWriter {
       chunks,
       start: await content.slice(0, EDGE_BYTES),
       end: await content.slice(content.size - EDGE_BYTES, content.size),
-      hashed: isText || content.starts.length > 0 ? await content.hashAll() : undefined,
+      hashed: await hashed,
       lines: rest.lines && kept.lines?.concat(rest.lines),
     });
   }

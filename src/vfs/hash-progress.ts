@@ -42,7 +42,7 @@ export class HashProgress {
     return bytes.toString("hex");
   }
 
-  /** A megabyte takes about five milliseconds. */
+  /** A megabyte takes about ten milliseconds. */
   after(more: Uint8Array): HashProgress {
     const bytes = this.rest.length > 0 ? Buffer.concat([this.rest, more]) : more;
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
