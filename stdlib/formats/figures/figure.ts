@@ -27,6 +27,8 @@ export interface Figure extends Shown {
   place: "prose" | "cell" | "column";
   /** For a column: how many rows it has, and whether they are in different currencies, so that nobody would add them. */
   parts?: { count: number; isByCurrency: boolean };
+  /** For a figure that is tried as what it was before the script multiplied it. */
+  scaled?: { from: Figure; by: number };
 }
 
 const SCALES: ReadonlyArray<readonly [RegExp, number]> = [

@@ -1,15 +1,17 @@
 import type { FileToRead, Finding, TieOut, TieOutRequest } from "../../../src/support/findings.js";
 import { chartMismatches } from "./checks/charts.js";
+import { asksForInvention, type TypedFigure, typedFigures } from "./checks/claims.js";
 import { inputFaults } from "./checks/input-faults.js";
 import { wrongShares } from "./checks/shares.js";
 import { splitNames } from "./checks/split-names.js";
 import { wrongStatements } from "./checks/stated.js";
 import { wrongTotals } from "./checks/totals.js";
-import { printedNumbers, type TypedFigure, typedFigures, typedFindings, untraced } from "./checks/typed.js";
+import { printedNumbers, typedFindings, untraced } from "./checks/typed.js";
 import { decimalMarkOf, type Figure, figuresInProse, standsFor } from "./figure.js";
 import { Aggregates } from "./inputs/aggregates.js";
 import { type Dataset, stacked } from "./inputs/dataset.js";
-import { joinedNumbers, type Numbers, numbersIn } from "./inputs/numbers.js";
+import { withDigits } from "./inputs/number-words.js";
+import { joinedNumbers, numbersIn } from "./inputs/numbers.js";
 import { type Evidence, evidenceIn } from "./inputs/open.js";
 import { type Paper, paperOf } from "./paper/paper.js";
 import { readPages } from "./paper/read.js";
@@ -22,9 +24,10 @@ const MAX_TYPED = 6;
 /** A file with more typed figures than this is data that was entered, and the first will do to show it. */
 const MAX_TRACED = 100;
 const NAMED_INPUTS = 3;
+const DECORATION = /\.(png|jpe?g|gif|webp|[ot]tf)$/i;
 
 function disagreements(paper: Paper, inputs: readonly Aggregates[], script: ScriptFacts): Finding[] {
-  const inTables = [...wrongTotals(paper, script), ...wrongShares(paper, inputs), ...chartMismatches(paper)];
+  const inTables = [...wrongTotals(paper, script), ...wrongShares(paper, inputs), ...chartMismatches(paper, inputs)];
   const stated = wrongStatements(paper, inputs).filter(({ kind }) => !inTables.some((each) => each.kind === kind));
   return [...inTables, ...stated];
 }
@@ -58,22 +61,22 @@ interface Tracing {
   evidence: Evidence[];
   inputs: Aggregates[];
   quoted: Figure[];
+  told: string;
 }
 
 /** Looks for typed figures in what the runs read, and only then in the other files. */
 async function traceTyped(
-  typed: TypedFigure[],
+  all: TypedFigure[],
   tracing: Tracing,
 ): Promise<Omit<TieOut, "checked"> & { checked?: string[] }> {
-  const { request, paper, script, evidence, inputs, quoted } = tracing;
-  const checked = ["typed amounts against the inputs"];
-  const numbers = (): Numbers =>
-    joinedNumbers([
-      numbersIn(request.told?.join("\n") ?? ""),
-      printedNumbers(request.printed),
-      ...evidence.map((each) => each.numbers()),
-    ]);
-  let left = typed.length > 0 ? untraced(typed.slice(0, MAX_TRACED), numbers(), inputs, quoted) : [];
+  const { request, paper, script, evidence, inputs, quoted, told } = tracing;
+  const [typed, checked] = [all.slice(0, MAX_TRACED), ["typed amounts against the inputs"]];
+  if (typed.length === 0) return { findings: [], checked, unchecked: [] };
+  const printed = printedNumbers(request.printed);
+  const numbers = joinedNumbers([numbersIn(told), printed, ...evidence.map((each) => each.numbers())]);
+  let left = untraced(typed, { numbers, inputs, quoted, printed: printed.plain.toReversed() }, typed);
+  if (left.length > 0 && asksForInvention(request.told?.at(-1) ?? ""))
+    return { findings: [], unchecked: ["typed amounts, since made-up figures were asked for"] };
   if (left.length === 0) return { findings: [], checked, unchecked: [] };
   if (!request.others) return { findings: [], unchecked: [], wantsOthers: true };
   const others = await evidenceFrom(request.others, request.maxFileBytes);
@@ -83,17 +86,21 @@ async function traceTyped(
     left.map(({ figure }) => figure),
     { paper, script, told: "", quoted: [] },
   );
-  const allQuoted = [...quoted, ...others.flatMap((each) => each.quoted)];
+  const sources = {
+    numbers: joinedNumbers(others.map((each) => each.numbers())),
+    inputs: [...inputs, ...more],
+    quoted: [...others.flatMap((each) => each.quoted), ...quoted],
+    printed: [],
+  };
   left = untraced(
     left.filter(({ figure }) => !explained.has(figure)),
-    joinedNumbers(others.map((each) => each.numbers())),
-    [...inputs, ...more],
-    allQuoted,
+    sources,
+    typed,
   );
   if (left.length === 0) return { findings: [], checked, unchecked: [] };
   // A picture that a script read is a logo or a chart. One that it didn't may be what the agent read the figure in.
   const opaque = [
-    ...evidence.filter(({ path }) => !/\.(png|jpe?g|gif|webp|[ot]tf)$/i.test(path) || script.code.includes("env:ocr")),
+    ...evidence.filter(({ path }) => !DECORATION.test(path) || script.code.includes("env:ocr")),
     ...others,
   ].filter(({ isOpaque }) => isOpaque);
   const subject = `typed amounts such as ${left[0]?.figure.text}`;
@@ -124,14 +131,14 @@ export async function tieOut(request: TieOutRequest): Promise<TieOut> {
   const script = scriptFacts(request.scripts);
   const evidence = figures.length > 0 ? await evidenceFrom(request.inputs, maxFileBytes) : [];
   const inputs = aggregatesOf(evidence, script, paper);
-  const told = request.told?.join("\n") ?? "";
+  const told = withDigits(request.told?.join("\n") ?? "");
   const quoted = [...figuresInProse(told, decimalMarkOf([told])), ...evidence.flatMap((each) => each.quoted)];
   const faults = inputFaults(inputs, figures, { paper, script, told: told.toLowerCase(), quoted });
   // A total of a table's rows stands or falls with them.
   const isTotal = (figure: Figure): boolean =>
     paper.figures.some((sum) => sum.parts && standsFor({ ...figure, step: figure.step + sum.step }, sum.value));
   const typed = typedFigures(figures, script).filter(({ figure }) => !faults.explained.has(figure) && !isTotal(figure));
-  const traced = await traceTyped(typed, { request, paper, script, evidence, inputs, quoted });
+  const traced = await traceTyped(typed, { request, paper, script, evidence, inputs, quoted, told });
 
   const ofItself = (each: Paper): Finding[] => [
     ...inputs.flatMap((input) => splitNames(input, each)),
@@ -146,6 +153,7 @@ export async function tieOut(request: TieOutRequest): Promise<TieOut> {
     ...traced.findings,
   ];
   const tabular = evidence.filter(({ datasets }) => datasets.length > 0);
+  const unread = evidence.filter(({ isOpaque, path }) => isOpaque && !DECORATION.test(path));
   const hasTables = paper.tables.length > 0;
   const checked = [
     ...(hasTables
@@ -157,7 +165,11 @@ export async function tieOut(request: TieOutRequest): Promise<TieOut> {
   return {
     findings,
     checked,
-    unchecked: [...scans, ...traced.unchecked],
+    unchecked: [
+      ...scans,
+      ...(unread.length > 0 ? [`its figures against ${named(unread)}, which can't be read here`] : []),
+      ...traced.unchecked,
+    ],
     ...(traced.wantsOthers && { wantsOthers: true }),
   };
 }

@@ -1,5 +1,6 @@
 import type { Finding } from "../../../../src/support/findings.js";
-import { andMore, type Shown, worded } from "../figure.js";
+import { andMore, mentions, type Shown, worded } from "../figure.js";
+import type { Aggregates } from "../inputs/aggregates.js";
 import type { Paper, PaperTable, PlacedChart } from "../paper/paper.js";
 
 /** A chart's value beside a table's, for one label. */
@@ -18,6 +19,11 @@ interface Comparison {
 /** Words that make a figure another one than its neighbour of the same name. */
 export const QUALIFIER =
   /\b(?:(?:19|20)\d\d|[qh][1-4]|fy\d+|average|avg|mean|median|cumulative|running|last|prior|previous|next|forecast|projected|budget|target|plan|net|gross|excl\w*|incl\w*|only|without|before|after|adjusted|index\w*|change|growth|count|jan\w*|feb\w*|march|april|june|july|aug\w*|sep\w*|oct\w*|nov\w*|dec\w*)\b/g;
+/** A title's words that say nothing of what it covers. */
+const GENERIC =
+  /^(the|by|of|and|in|per|a|chart|graph|table|details?|summary|overview|data|breakdown|figures|numbers|results|totals?|performance|appendix|trend|mix|split)$/;
+/** A longer title makes a point, and doesn't name a subject. */
+const SUBJECT_WORDS = 3;
 const SCALES = [1, 1e3, 1e6, 1e9, 1e-3, 1e-6, 100, 0.01];
 /** Two versions of one figure are nearer to each other than this. */
 const MOST_RATIO = 3;
@@ -77,6 +83,21 @@ function comparisons({ labels }: PlacedChart, values: ReadonlyArray<number | nul
   ].filter(({ pairs }) => pairs.length >= Math.max(2, labels.length * 0.6));
 }
 
+/** Whether the titles of a chart and of a table name different subjects, such as two regions. */
+function areApart({ table, header }: Comparison, chart: PlacedChart, inputs: readonly Aggregates[]): boolean {
+  const titles = [`${chart.heading} ${chart.title}`, table.heading].map((title) => title.toLowerCase().trim());
+  const common = [header, ...table.headers, ...chart.labels].join(" ").toLowerCase();
+  const groups = inputs.flatMap(({ dimensions }) =>
+    dimensions.flatMap(({ field, names }) => (field.kind === "text" ? names.flat() : [])),
+  );
+  if (groups.some((name) => titles.filter((title) => mentions(title, name)).length === 1 && !mentions(common, name)))
+    return true;
+  const words = titles.map((title): string[] => title.match(/\p{L}+/gu) ?? []);
+  const isOwn = (word: string, at: number): boolean =>
+    !GENERIC.test(word) && !common.includes(word.replace(/s$/, "")) && !words[1 - at]?.includes(word);
+  return words.every((own, at) => own.length <= SUBJECT_WORDS && own.some((word) => isOwn(word, at)));
+}
+
 /** Whether a series that differs from a column is nevertheless meant to be that column. */
 function isMeant({ table, header, pairs }: Comparison, chart: PlacedChart, name: string): boolean {
   const qualifiers = (text: string): string[] => text.toLowerCase().match(QUALIFIER) ?? [];
@@ -103,7 +124,7 @@ function isMeant({ table, header, pairs }: Comparison, chart: PlacedChart, name:
 }
 
 /** Series that no table bears out, though one has the same labels and is plainly of the same thing. */
-export function chartMismatches({ charts, tables }: Paper): Finding[] {
+export function chartMismatches({ charts, tables }: Paper, inputs: readonly Aggregates[]): Finding[] {
   return charts.flatMap((chart) => {
     const findings = chart.series.flatMap(({ name, values }) => {
       const all = tables.flatMap((table) => comparisons(chart, values, table));
@@ -116,7 +137,11 @@ export function chartMismatches({ charts, tables }: Paper): Finding[] {
         ({ table, pairs }) =>
           alike.length === 1 || table.where === chart.where || disagreeing(pairs).length < pairs.length,
       );
-      const meant = near.find((each) => isMeant(each, chart, name));
+      const meant = near.find(
+        (each) =>
+          isMeant(each, chart, name) &&
+          (disagreeing(each.pairs).length < each.pairs.length || !areApart(each, chart, inputs)),
+      );
       const wrong = disagreeing(meant?.pairs ?? []);
       if (!meant || !wrong[0]) return [];
       const { label, plotted, shown } = wrong[0];

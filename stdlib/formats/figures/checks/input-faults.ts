@@ -29,6 +29,11 @@ const COUNT_WORD = /count|number of|orders|transactions|invoices|payments|respon
 const ABOUT_THE_FILE = /\b(rows?|lines?|read|raw|source|export|file|input|before|duplicat|repeat|import)/;
 const RECONCILES =
   /duplicat|repeat|twice|double.?count|\braw\b|naive|uncleaned|unadjusted|as exported|own total|total row|before clean/;
+const DOUBLED = /annuali[sz]|\bpace\b|run.rate|project(ed|ion)|forecast|doubl|twice|would/;
+const CHARGES_ONLY =
+  /\b(before|exclud\w*|excl\.?|without|ignoring) (any |the )?(credit|refund|return|negative)|\bdebits\b|\bgross\b/;
+/** A script with more is laying out a page. */
+const MAX_FACTORS = 4;
 const NOT = "(?:not|n't|never|without|no) (?:been |be |to )?";
 /** How a document, a comment or the person says that a fault was left in on purpose. */
 const ON_PURPOSE: Partial<Record<Slip["kind"], RegExp[]>> = {
@@ -40,7 +45,7 @@ const ON_PURPOSE: Partial<Record<Slip["kind"], RegExp[]>> = {
   ],
   "mixed-currencies": [new RegExp(`${NOT}(currency )?conver|unconverted|face value|mixed currenc|at par\\b`)],
   "date-order": [
-    /month.first|mm\/dd|m\/d\/y|\bmdy\b|month\/day|\b(us|u\.s\.|american)[- ](date|format|order|style|export)/,
+    /month.first|month (comes|is) first|mm[-/.]dd[-/.]y|mm\/dd|m\/d\/y|\bmdy\b|month[-/]day|\b(us|u\.s\.|american)[- ](date|format|order|style|export)/,
   ],
 };
 /** "Duplicates were removed, and the first was kept" is a claim to have dealt with them. */
@@ -58,10 +63,22 @@ function isOnPurpose(kind: Slip["kind"], { paper, script, told }: Case): boolean
 }
 
 /** Whether there is a blameless reason for a figure that matches a slip. */
-function isExcused(match: Match, aggregates: Aggregates, { shows }: Matches, { paper, quoted }: Case): boolean {
-  const { figure, slips, right, quantity } = match;
+function isExcused(match: Match, aggregates: Aggregates, { shows }: Matches, { paper, quoted, script }: Case): boolean {
+  const { figure, slips, wrong, right, quantity } = match;
   const has = (kind: Slip["kind"]): boolean => slips.some((slip) => slip.kind === kind);
   const { roles } = aggregates.dataset;
+  if (figure.scaled && (has("mixed-currencies") || !/sum|mean/.test(quantity.statistic))) return true;
+  if (DOUBLED.test(figure.context) && script.factors.some((by) => standsFor(figure, right * by))) return true;
+  const knowsBrackets = script.strings.has("(") || script.code.includes("\\(");
+  if (has("misparsed-numbers") && wrong > right && knowsBrackets && CHARGES_ONLY.test(figure.context)) return true;
+  if (
+    has("repeats-counted") &&
+    RECONCILES.test(paper.text) &&
+    !DEALT_WITH.test(paper.text) &&
+    quantity.statistic === "sum" &&
+    shows(wrong - right)
+  )
+    return true;
   if (figure.parts) {
     const isCopy = figure.parts.count >= roles.filter((role) => role === RECORD).length && !has("misparsed-numbers");
     if (isCopy || (figure.parts.isByCurrency && has("mixed-currencies"))) return true;
@@ -114,6 +131,7 @@ function isConvincing(family: Match[], aggregates: Aggregates, { avoided }: Matc
     );
   const chance = distinct.reduce((all, match) => all * best(match), crowding);
   if (family[0]?.quantity.statistic === "share" && distinct.length < 2) return false;
+  if (family[0]?.figure.scaled) return chance <= CERTAIN / 50;
   if (chance <= (isNamed ? CERTAIN : CERTAIN / 10)) return true;
   const most = family[0]?.quantity.statistic === "count" ? 2.5 * LABELLED : LABELLED;
   return !isAvoided && family.some((match) => isLabelled(match, aggregates) && Math.min(chance, match.chance) <= most);
@@ -121,10 +139,12 @@ function isConvincing(family: Match[], aggregates: Aggregates, { avoided }: Matc
 
 function findingFor(slip: Slip, matches: Match[], { dataset, measures }: Aggregates): Finding {
   const weight = ({ figure, cut, quantity }: Match): number =>
-    (figure.parts ? 8 : 0) + (quantity.statistic === "sum" ? 0 : 4) + cut.by.length;
-  const { figure, cut, codes, quantity, right, slips } = matches.reduce((best, each) =>
-    weight(each) < weight(best) ? each : best,
-  );
+    (figure.parts ? 8 : 0) + (figure.scaled ? 6 : 0) + (quantity.statistic === "sum" ? 0 : 4) + cut.by.length;
+  const match = matches.reduce((best, each) => (weight(each) < weight(best) ? each : best));
+  const { figure, cut, codes, quantity, slips } = match;
+  const by = figure.scaled?.by ?? 1;
+  const times = by === 1 ? "" : Number.isInteger(1 / by) ? `1/${1 / by} of ` : `${Number(by.toPrecision(6))} times `;
+  const right = match.right * by;
   const name = measures[quantity.measure]?.name ?? "rows";
   const what = {
     sum: `the sum of ${name}`,
@@ -140,8 +160,24 @@ function findingFor(slip: Slip, matches: Match[], { dataset, measures }: Aggrega
   const isKnown = Number.isFinite(right) && !slips.some(({ kind }) => kind === "mixed-currencies");
   const proper = `${slip.kind === "date-order" ? "With the day first" : "Read properly,"} it is ${worded(right)}${figure.unit === "%" ? "%" : ""}`;
   const more = andMore(matches.filter((match) => !match.figure.parts).length);
-  const message = `${subject} is ${what[quantity.statistic]}${scope}, with ${slip.cause(quantity.measure, cut.by)}.${isKnown ? ` ${proper}` : ""}${more}`;
-  return { kind: slip.kind, where: figure.where, message: message.replace(/\.?$/, "."), fix: slip.fix };
+  const message = `${subject} is ${times}${what[quantity.statistic]}${scope}, with ${slip.cause(quantity.measure, cut.by)}${isKnown ? `. ${proper}` : ""}${more}.`;
+  return { kind: slip.kind, where: figure.where, message, fix: slip.fix };
+}
+
+/** What the figures were before the script's own tax, rate or count of months was applied, but for those that were right. */
+function unscaled(all: readonly Aggregates[], open: readonly Figure[], { factors }: ScriptFacts): Figure[] {
+  const rates = factors.filter((factor) => factor > 0 && factor !== 1).slice(0, MAX_FACTORS);
+  const multiples = new Set(rates.flatMap((rate) => [rate, 1 / rate, ...(rate < 1 ? [1 + rate, 1 - rate] : [])]));
+  const amounts = open.filter(
+    ({ unit, parts, value, step }) => unit !== "%" && !parts && Math.abs(value) > step / CERTAIN,
+  );
+  const tried = amounts.flatMap((from) =>
+    Array.from(multiples, (by) => ({ ...from, value: from.value / by, step: from.step / by, scaled: { from, by } })),
+  );
+  const right = new Set(
+    Array.from(tried.length > 0 ? rightFigures(all, tried).keys() : [], ({ scaled }) => scaled?.from),
+  );
+  return tried.filter(({ scaled }) => !right.has(scaled.from));
 }
 
 /** The figures that rest on a fault of an input, or on a wrong reading of its numbers: a finding for each cause. */
@@ -159,10 +195,18 @@ export function inputFaults(
       (figure.place !== "prose" || !isYear(figure.text)),
   );
   const explained = new Set(settled.keys());
+  const tried = [
+    ...open,
+    ...unscaled(
+      all,
+      open.filter((figure) => !settled.has(figure)),
+      given.script,
+    ),
+  ];
   const accused = new Set<Figure>();
   const findings = all.flatMap((aggregates) => {
     if (open.length === 0) return [];
-    const found = wrongFigures(aggregates, wrongViews(aggregates, given.script), open, figures);
+    const found = wrongFigures(aggregates, wrongViews(aggregates, given.script), tried, figures);
     const byKind = new Map<Slip["kind"], [Slip, Match[]]>();
     const stands = (match: Match): boolean =>
       (!settled.has(match.figure) || (match.isNamed && match.slips.some(({ kind }) => kind === "date-order"))) &&
@@ -174,8 +218,9 @@ export function inputFaults(
       if (family.length === 0 || !isConvincing(family, aggregates, found, Math.max(1, open.length / USUAL_FIGURES)))
         continue;
       for (const match of family) {
-        if (accused.has(match.figure)) continue;
-        accused.add(match.figure);
+        const figure = match.figure.scaled?.from ?? match.figure;
+        if (accused.has(figure)) continue;
+        accused.add(figure);
         for (const slip of match.slips) {
           const known = byKind.get(slip.kind);
           // A message quotes one slip's example, so it counts only the figures that this very slip gives.

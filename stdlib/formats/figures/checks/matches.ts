@@ -17,6 +17,8 @@ export interface Match {
   cut: Cut;
   codes: number[];
   quantity: Quantity;
+  /** What the wrong view gives, and what a proper one does. */
+  wrong: number;
   right: number;
   /** The figure's own words name its group. */
   isNamed: boolean;
@@ -103,10 +105,22 @@ export function wrongFigures(aggregates: Aggregates, views: WrongView[], open: F
             const slips = [...(standsFor(figure, right) ? [] : view.slips), ...(isMixed ? [mixed] : [])];
             const isNamed = isNamedIn(figure, cut, codes);
             if (slips.length > 0)
-              family.push({ figure, slips, cut, codes, quantity, right, isNamed, chance: 1, roundChance: 1 });
+              family.push({
+                figure,
+                slips,
+                cut,
+                codes,
+                quantity,
+                wrong: value,
+                right,
+                isNamed,
+                chance: 1,
+                roundChance: 1,
+              });
           }
         }
-        if (family.length > 0) families.push(family);
+        for (const by of new Set(family.map(({ figure }) => figure.scaled?.by)))
+          families.push(family.filter(({ figure }) => figure.scaled?.by === by));
       }
     }
   }

@@ -1,6 +1,7 @@
 import type { Finding } from "../../../../src/support/findings.js";
-import { type Shown, worded } from "../figure.js";
+import { type Shown, standsFor, worded } from "../figure.js";
 import type { Aggregates } from "../inputs/aggregates.js";
+import { RECORD } from "../inputs/dataset.js";
 import { chartTable, type Paper, type PaperRow, type PaperTable } from "../paper/paper.js";
 import { ONLY_SOME } from "./totals.js";
 
@@ -8,8 +9,10 @@ const SHARE =
   /\bshares?\b|(%|percent\w*) of (the )?(total|revenue|sales|spend\w*|all)|\bmix\b|proportion|\bsplit\b|breakdown|anteil/i;
 /** A share of each row's own whole, such as the share of its orders that were late. */
 const OF_ITS_OWN =
-  /cumul|running|market|per share|price|change|growth|\b(with|that|who|late|on.time|returned|online)\b|of (budget|target|plan)/i;
+  /\bcum|running|so far|to date|market|per share|price|change|growth|\b(with|that|who|late|on.time|returned|online)\b|of (budget|target|plan)/i;
 const MANY_ANSWERS = /more than one|multiple (answers|choices|responses)|all that apply|overlap/;
+/** Rows that overlap, as the stages of a funnel do, seldom make less than this. A wrong base seldom makes more. */
+const OVERLAPPING = 135;
 const IS_REST = /^(others?|rest|all other|remaining)\b/i;
 
 /** Whether one column is another over some whole, and so is meant to be its shares. */
@@ -34,6 +37,36 @@ export function isComplete({ rows, heading }: PaperTable, inputs: readonly Aggre
     ),
   );
   return coversAll || (!ONLY_SOME.test(heading) && rows.some(({ label }) => IS_REST.test(label)));
+}
+
+/** The rows that are groups of one column of an input, and so can't overlap. */
+function groupsAmong(rows: readonly PaperRow[], inputs: readonly Aggregates[]): PaperRow[] {
+  const each = inputs.flatMap(({ dimensions }) =>
+    dimensions.map(({ names }) => {
+      const all = new Set(names.flat());
+      return rows.filter(({ label }) => all.has(label.toLowerCase().replace(/ \d{4}$/, "")) || IS_REST.test(label));
+    }),
+  );
+  return each.reduce((most, some) => (some.length > most.length ? some : most), []);
+}
+
+/** Whether rows whose shares make more than the whole may be parts of each other, or have members in common. */
+function mayOverlap(rows: readonly PaperRow[], column: number, slack: number, inputs: readonly Aggregates[]): boolean {
+  const sharesOf = (some: readonly PaperRow[]): number[] => some.map(({ numbers }) => Number(numbers[column]?.value));
+  const sumOf = (some: readonly PaperRow[]): number => sharesOf(some).reduce((sum, share) => sum + share, 0);
+  const groups = groupsAmong(rows, inputs);
+  if (sharesOf(rows).includes(100) || Math.abs(sumOf(groups) - 100) <= slack) return true;
+  if (groups.length === rows.length) return false;
+  // Each is a count over all the records, so the shares are right.
+  const isOfRecords = inputs.some(({ dataset }) => {
+    const records = dataset.roles.filter((role) => role === RECORD).length;
+    return rows.every(({ numbers }) =>
+      numbers.some(
+        (count, at) => at !== column && count && standsFor(numbers[column] as Shown, (100 * count.value) / records),
+      ),
+    );
+  });
+  return isOfRecords || sumOf(rows) > OVERLAPPING;
 }
 
 function faultIn(table: PaperTable, column: number, isPie: boolean, inputs: readonly Aggregates[]): Finding[] {
@@ -71,6 +104,7 @@ function faultIn(table: PaperTable, column: number, isPie: boolean, inputs: read
   const areOwn = !hasAmounts && !isPie && amounts.length > 0 && !amounts.some(risesWith);
   if (!isShares || isWhole || hasGroups || areOwn) return [];
   if (sum < 100 && !isPie && (!isComplete(table, inputs) || /\bof all\b/i.test(header))) return [];
+  if (sum > 100 && !isPie && mayOverlap(rows, column, slack, inputs)) return [];
   // A total of 100% over these rows is the other check's.
   if (Math.round(Number(totals[0]?.numbers[column]?.value)) === 100) return [];
   const message = `The shares${header && ` under ${JSON.stringify(header)}`} add up to ${worded(sum)}%, not 100%.`;

@@ -9,12 +9,14 @@ import { addsUp, ONLY_SOME } from "./totals.js";
 
 /** "Total: $900", or "Total revenue was $900", at the start of a sentence. */
 const STATED = /^\W*(?:the )?(?:grand )?total(?: ([\p{L} ]+?))?(?: (?:was|is|were|are|came to))?[\s:=]*$/u;
+/** "Revenue totalled $900". */
+const TOTALLED = /^\W*([\p{L} ]+?) (?:totall?ed|totals|came to|amounted to)\s*$/u;
 /** A total that is further than this from a table's is of something else. */
 const MOST_RATIO = 2.5;
 const LEAST_SHARES = 3;
 
 function differingTotal(figure: Figure, { tables }: Paper, inputs: readonly Aggregates[]): Finding[] {
-  const [isStated, name = ""] = STATED.exec(figure.before) ?? [];
+  const [isStated, name = ""] = STATED.exec(figure.before) ?? TOTALLED.exec(figure.before) ?? [];
   if (isStated === undefined || figure.unit === "%" || /\p{L}/u.test(figure.after.replace(/\(.*/, ""))) return [];
   const columns = tables.flatMap((table) =>
     table.headers.map((header, at) => {

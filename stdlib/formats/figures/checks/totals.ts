@@ -12,12 +12,15 @@ const MAY_BE_AMONG =
   /\b(min|max|lowest|highest|largest|smallest|first|last|balance|running|cumul|ytd|growth|change|margin)/i;
 /** A row that is no part of a total, but another fact beside it. */
 const KEY_FIGURE =
-  /\b(average|avg|mean|median|ratio|largest|smallest|highest|lowest|number of|price|per unit)\b|^(orders|count|rows|records|customers|transactions|invoices)$/i;
+  /\b(average|avg|mean|median|ratio|largest|smallest|highest|lowest|best|worst|weakest|strongest|(last|prior|previous) (year|quarter|month)|number of|price|per unit)\b|^(orders|count|rows|records|customers|transactions|invoices)$/i;
 const ADDED =
   /revenue|sales|amount|costs?\b|spen[dt]|total|sum|value|paid|budget|actual|profit|income|units|qty|quantity|hours|orders|count/i;
 /** One customer may be in two rows. */
 const OVERLAPS =
   /distinct|unique|customers|clients|users|people|visitors|accounts|suppliers|vendors|donors|members|respondents|products|skus/i;
+/** A total that says that it has more or less than its rows, or is of another time. */
+const QUALIFIED =
+  /\b(ex|excl\w*|inc|incl\w*|with|without|after|before|net of|less|plus|last|prior|previous|to date|ytd|annual\w*|per|remaining|outstanding)\b/i;
 const PART_OF_ANOTHER = /^\W*(of which|thereof|incl|including|davon|dont|memo)|^[-–•↳]/i;
 const DEDUCTED =
   /less\b|minus|discount|refund|return|credit|rebate|deposit|paid|deduct|allowance|cost|expens|withh|depreciation|treasury/i;
@@ -31,6 +34,8 @@ const MAX_STARTS = 400;
 /** In a shorter list, a row may well be the sum of the next two by chance. */
 const LEAST_NESTED = 12;
 const MOST_RATIO = 3;
+/** Every choice of signs is tried for so few rows. */
+const MAX_SIGNED = 5;
 
 const sumOf = (parts: readonly Shown[]): number => parts.reduce((sum, { value }) => sum + value, 0);
 
@@ -55,6 +60,14 @@ function withoutGroups(parts: readonly Part[]): Part[][] {
         !list.slice(at + 2, at + 30).some((_, more) => addsUp(list.slice(at + 1, at + 3 + more), part, false)),
     );
   return parts.length > MAX_STARTS ? [] : [leaves(parts), leaves(parts.toReversed())];
+}
+
+/** Whether some rows are taken off, though they are printed without a sign, as in opening, won, lost and total. */
+function isNetOf(parts: readonly Part[], total: Shown): boolean {
+  const [first, ...rest] = parts;
+  if (!first || parts.length > MAX_SIGNED || Math.abs(total.value) < total.step * 1000) return false;
+  const nets = rest.reduce((sums, { value }) => sums.flatMap((sum) => [sum + value, sum - value]), [first.value]);
+  return nets.some((net) => addsUp(parts, total, false, net));
 }
 
 function isSomeSum(total: Part, above: Part[], below: Part[], isRounded: boolean): boolean {
@@ -96,7 +109,10 @@ function isNoSum(header: string, total: Shown, parts: readonly Shown[], hasShare
   if (total.unit === "%") return !hasShares;
   if (NOT_ADDED.test(header) || addsUp(parts, total, false, sumOf(parts) / parts.length)) return true;
   if (isAmong && !(ADDED.test(header) && !MAY_BE_AMONG.test(header) && total.value !== most)) return true;
-  return OVERLAPS.test(header) && total.value >= most && total.value < sumOf(parts);
+  // Small counts of things, such as days or routes, may be of different ones.
+  const areThings =
+    /\p{L}s\b/u.test(header) && !ADDED.test(header) && total.unit === "" && total.step === 1 && most < 100;
+  return (OVERLAPS.test(header) || areThings) && total.value >= most && total.value < sumOf(parts);
 }
 
 /** Whether a long list has rows that are parts of others, to a depth that can't be told from its figures. */
@@ -150,6 +166,7 @@ function columnFault(table: PaperTable, index: number, column: number, isRounded
   const sum = sumOf(parts);
   const hasShares = Math.round(shown.value) === 100 && parts.every(({ value }) => value < 100) && sum < 200;
   if (isNoSum(header, shown, parts, hasShares) || isSomeSum({ ...shown, row }, above, below, isRounded)) return [];
+  if (QUALIFIED.test(row.label) || isNetOf(parts, shown)) return [];
   // "Total for Leeds" under a list of every town is of a part.
   const isOfPart =
     labelOf(row.label) === "within" && !(shown.value / sum > 1 / MOST_RATIO && shown.value / sum < MOST_RATIO);
@@ -191,7 +208,19 @@ function rowFaults({ headers, rows }: PaperTable, isRounded: boolean): Finding[]
   const from = areAllPeriods ? periods : starts.indexOf(Math.max(...starts));
   const isRead = ({ texts, numbers }: PaperRow): boolean =>
     texts.slice(from, column).every((text, at) => numbers[from + at] || NO_VALUE.test(text));
-  const wrong = filled.filter((row) => !ties(row, from) && isRead(row) && partsIn(row, from).length > 1);
+  // A quantity, a price and a charge add up in the rows whose quantity is 1.
+  const isPriced = (row: PaperRow): boolean => {
+    const parts = partsIn(row, from);
+    return row.numbers.slice(0, from).some((quantity) => {
+      const sums = [Number(parts[0]?.value), sumOf(parts)].map(
+        (each) => sumOf(parts) + each * (Number(quantity?.value) - 1),
+      );
+      return sums.some((sum) => addsUp(parts, row.numbers[column] as Shown, isRounded, sum));
+    });
+  };
+  const wrong = filled.filter(
+    (row) => !ties(row, from) && isRead(row) && partsIn(row, from).length > 1 && !isPriced(row),
+  );
   const isAverage = (row: PaperRow): boolean =>
     Number(row.numbers[column]?.value) <= Math.max(...partsIn(row, from).map(({ value }) => value));
   const [first] = wrong.filter((row) => !isAverage(row));
@@ -211,7 +240,9 @@ function rowFaults({ headers, rows }: PaperTable, isRounded: boolean): Finding[]
 export function wrongTotals({ tables, text }: Paper, { code }: ScriptFacts): Finding[] {
   const isRounded =
     /nearest|round(ed|ing)/.test(text) ||
-    /\)\s*\*\s*(1e\d|1_?000|500?\b)|\/\s*100\)\s*\*\s*100|toPrecision|SignificantDigits/.test(code);
+    /\)\s*\*\s*(1e\d|1_?000|500?\b)|\/\s*100\)\s*\*\s*100|toPrecision|SignificantDigits|ROUND\w*\(.*,\s*-\d|MROUND/.test(
+      code,
+    );
   return tables.flatMap((found) => {
     // The words that say so may be anywhere near it.
     const listed = found.rows.filter(({ isTotal }) => !isTotal).length;

@@ -3,8 +3,8 @@ import { currenciesListed } from "../../table/currencies.js";
 import { namesIdentifiers, parseNumber } from "../../table/numbers.js";
 import { DateValue, textOf, type Value } from "../../workbook/values.js";
 
-/** What a row of an input is. */
-export const [RECORD, REPEAT, TOTAL, OTHER] = [0, 1, 2, 3];
+/** What a row of an input is. Of several totals, all but the last are subtotals. */
+export const [RECORD, REPEAT, TOTAL, SUBTOTAL, OTHER] = [0, 1, 2, 3, 4];
 
 /** One column of an input: as it should be read, and as the file spells it. */
 export interface Field {
@@ -66,7 +66,7 @@ export function datasetOf(name: string, analysis: Analysis, about: Pick<Dataset,
   const roles = new Uint8Array(whole.rows.length);
   for (const index of rowsOfKind.duplicates) roles[index] = REPEAT;
   for (const index of [...rowsOfKind.notes, ...rowsOfKind.headers]) roles[index] = OTHER;
-  for (const index of rowsOfKind.totals) roles[index] = TOTAL;
+  for (const index of rowsOfKind.totals) roles[index] = index === rowsOfKind.totals.at(-1) ? TOTAL : SUBTOTAL;
   const listedAt = columns.findIndex(({ kind, faults }) => kind === "text" && faults.has("mixed-currencies"));
   const listed = columns[listedAt] && currenciesListed(String(whole.headers[listedAt]), columns[listedAt].clean);
   const fields = columns.map((column, at): Field => {

@@ -1,7 +1,7 @@
 import { textOf } from "../../workbook/values.js";
 import type { ScriptFacts } from "../script.js";
 import type { Aggregates } from "./aggregates.js";
-import { type Dataset, REPEAT, TOTAL } from "./dataset.js";
+import { type Dataset, REPEAT, SUBTOTAL, TOTAL } from "./dataset.js";
 import { type Dimension, MONTH_FIRST, SPELLING_WAYS } from "./dimensions.js";
 import type { View } from "./filters.js";
 import { misreadingsOf } from "./measures.js";
@@ -27,9 +27,13 @@ export interface WrongView extends View {
 
 const EXAMPLE_LENGTH = 60;
 
-function rowsOfRole(dataset: Dataset, role: number, what: string): string {
-  const [first, count] = [dataset.roles.indexOf(role), dataset.roles.filter((each) => each === role).length];
-  const cells = dataset.fields.map(({ spelt }) => textOf(spelt[first])).filter(Boolean);
+function rowsOfRole(dataset: Dataset, roles: number[], what: string): string {
+  const isOne = (role: number): boolean => roles.includes(role);
+  const [first, count] = [dataset.roles.findIndex(isOne), dataset.roles.filter(isOne).length];
+  const cells = dataset.fields
+    .map(({ spelt }) => spelt[first])
+    .map((cell) => textOf(typeof cell === "number" ? Number(cell.toPrecision(15)) : cell))
+    .filter(Boolean);
   const example = JSON.stringify(cells.join(", ").slice(0, EXAMPLE_LENGTH));
   return `${count} ${what}${count > 1 ? "s" : ""} counted (${dataset.placeOf(first)}: ${example})`;
 }
@@ -74,19 +78,25 @@ export function wrongViews(aggregates: Aggregates, script: ScriptFacts): WrongVi
   const { dataset, measures, dimensions, right } = aggregates;
   const repeats: Slip = {
     kind: "repeats-counted",
-    cause: () => rowsOfRole(dataset, REPEAT, "exactly repeated row"),
+    cause: () => rowsOfRole(dataset, [REPEAT], "exactly repeated row"),
     fix: 'Read it with read(path, { drop: ["duplicates"] }) from env:spreadsheets. If the repeats are real, say in the file that they were kept, and why.',
   };
   const totals: Slip = {
     kind: "total-row-counted",
-    cause: () => rowsOfRole(dataset, TOTAL, "total row"),
+    cause: () => rowsOfRole(dataset, [TOTAL, SUBTOTAL], "total row"),
     fix: "Leave its totals out, as read in env:spreadsheets does.",
   };
-  const ifAny = (role: number): boolean[] => (dataset.roles.includes(role) ? [false, true] : [false]);
-  const byRows = ifAny(REPEAT).flatMap((withRepeats) =>
-    ifAny(TOTAL).map((withTotals) => ({
-      counts: [true, withRepeats, withTotals],
-      slips: [...(withRepeats ? [repeats] : []), ...(withTotals ? [totals] : [])],
+  const subtotals: Slip = { ...totals, cause: () => rowsOfRole(dataset, [SUBTOTAL], "subtotal row") };
+  const [hasTotal, hasSubtotals] = [TOTAL, SUBTOTAL].map((role) => dataset.roles.includes(role));
+  const sums = [
+    { counts: [false, false], slips: [] },
+    ...(hasTotal ? [{ counts: [true, true], slips: [totals] }] : []),
+    ...(hasSubtotals ? [{ counts: [false, true], slips: [subtotals] }] : []),
+  ];
+  const byRows = (dataset.roles.includes(REPEAT) ? [false, true] : [false]).flatMap((withRepeats) =>
+    sums.map(({ counts, slips }) => ({
+      counts: [true, withRepeats, ...counts],
+      slips: [...(withRepeats ? [repeats] : []), ...slips],
     })),
   );
   const misread = misreadingsOf(dataset, measures, script).map(({ values, example }) => {

@@ -22,7 +22,7 @@ async function chartIn(part: Part, where: string, heading: string): Promise<Plac
   };
 }
 
-function chartsAmong(parts: readonly Part[], where: string): Promise<PlacedChart[]> {
+export function chartsAmong(parts: readonly Part[], where: string): Promise<PlacedChart[]> {
   const charts = parts.filter(({ name }) => /\/charts\/chart[^/]*\.xml$/.test(name));
   return Promise.all(charts.map((part) => chartIn(part, where, "")));
 }
@@ -69,7 +69,7 @@ export async function deckPages({ path, bytes }: FileToRead): Promise<Pages> {
       if (rows) pages.tables.push({ where, heading, rows, headerRows: headerRowsOf(rows) });
       for (const { text } of body.paragraphs) if (text.trim()) lines.push({ where, text });
     }
-    pages.prose.push(...withCaptions(lines));
+    pages.prose.push(...withCaptions(lines).map((line) => ({ ...line, heading })));
     pages.tables.push(...listsIn(lines));
   }
   return pages;

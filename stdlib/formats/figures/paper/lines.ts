@@ -1,6 +1,6 @@
 import type { TextSection } from "../../../../src/support/findings.js";
 import { shownIn } from "../figure.js";
-import type { Pages, Printed } from "./paper.js";
+import type { Pages, Passage, Printed } from "./paper.js";
 
 const RULE = /^\s*\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)*\|?\s*$/;
 const LIST_MARK = /^\s*(?:[-*+•·▪–]|\d+[.)])\s+/;
@@ -52,7 +52,7 @@ function cellsIn(line: string): string[] {
 /** Markdown or plain text. Code is left out. */
 export function textPages(source: string): Pages {
   const lines = source.replace(/```[\s\S]*?(?:```|$)/g, (code) => code.replace(/[^\n]+/g, "")).split(/\r?\n/);
-  const [prose, tables]: [TextSection[], Printed[]] = [[], []];
+  const [prose, tables]: [Passage[], Printed[]] = [[], []];
   let [title, last] = ["", ""];
   for (let at = 0; at < lines.length; at++) {
     const [text = "", where] = [lines[at], `line ${at + 1}`];
@@ -61,11 +61,11 @@ export function textPages(source: string): Pages {
       for (at++; lines[at + 1]?.includes("|"); at++) rows.push(cellsIn(lines[at + 1] as string));
       const heading = title === last ? title : `${title} ${last}`;
       tables.push({ where, heading, rows, headerRows: 1, placeOf: (row) => `line ${top + row + 2}` });
-      prose.push({ where, text: "|" });
+      prose.push({ where, text: "|", heading: title });
     } else if (text.trim()) {
       last = text.slice(-HEADING_LENGTH);
       if (text.startsWith("#")) title = last;
-      prose.push({ where, text: text.replace(/\]\([^)]*\)/g, "]") });
+      prose.push({ where, heading: title, text: text.replace(/\]\([^)]*\)/g, "]") });
     }
   }
   return { prose, tables: [...tables, ...listsIn(prose)], charts: [] };

@@ -21,9 +21,14 @@ export interface PlacedChart extends DrawnChart {
   heading: string;
 }
 
+/** Some prose, with the heading over it where the format tells that. */
+export interface Passage extends TextSection {
+  heading?: string;
+}
+
 /** What a reader of one format finds in a file. */
 export interface Pages {
-  prose: TextSection[];
+  prose: Passage[];
   tables: Printed[];
   charts: PlacedChart[];
   /** Some of it is a scan. */
@@ -56,6 +61,8 @@ export interface Paper {
 
 /** A longer table lists records, and only its totals are figures that were worked out. */
 export const SUMMARY_ROWS = 200;
+
+const LEAD = /^(\*\*|\d\.? )?\p{L}[\p{L}'’&]*( [\p{L}'’&]+){0,4}[:*]*$/u;
 
 export function isTotalText(text: string): boolean {
   const label = labelOf(text.replace(/[*_]/g, ""));
@@ -138,13 +145,25 @@ export function chartTable({ where, heading, title, labels, series, suffix }: Pl
   return table;
 }
 
+/** A few words on a line of their own, such as "Assumptions:", head the lines after them in any format. */
+function proseFigures(prose: readonly Passage[], mark: DecimalMark): Figure[] {
+  let [lead, last]: [string, string | undefined] = ["", undefined];
+  return prose.flatMap(({ where, text, heading }) => {
+    if (heading !== last) [lead, last] = ["", heading];
+    return text.split("\n").flatMap((line) => {
+      if (LEAD.test(line.trim())) lead = line;
+      return figuresInProse(line, mark, where, `${heading ?? where} ${lead}`);
+    });
+  });
+}
+
 export function paperOf({ prose, tables: printed, charts }: Pages): Paper {
   const cells = printed.flatMap(({ rows }) => [...rows.slice(0, SUMMARY_ROWS), ...rows.slice(-1)].flat());
   const texts = [...prose.map(({ text }) => text), ...cells.filter((cell) => typeof cell === "string")];
   const mark = decimalMarkOf(texts);
   const tables = printed.map((table) => tableOf(table, mark));
   const figures = [
-    ...prose.flatMap(({ where, text }) => figuresInProse(text, mark, where, where)),
+    ...proseFigures(prose, mark),
     ...[...tables, ...charts.map(chartTable)].flatMap((table) => cellFigures(table, mark)),
   ];
   const chartWords = charts.flatMap(({ title, labels, series }) => [

@@ -1,9 +1,10 @@
 import type { FileToRead } from "../../../../src/support/findings.js";
 import { decodeText, looksBinary } from "../../../../src/support/text.js";
 import { ooxmlKind } from "../../opc/kind.js";
+import { Package } from "../../opc/package.js";
 import { isPdf } from "../../pdf/read/kind.js";
 import { openWorkbook } from "../../workbook/open.js";
-import { deckPages, pdfPages, wordPages } from "./documents.js";
+import { chartsAmong, deckPages, pdfPages, wordPages } from "./documents.js";
 import { pageAsText, textPages } from "./lines.js";
 import type { Pages } from "./paper.js";
 import { sheetPages } from "./sheets.js";
@@ -28,7 +29,11 @@ export async function readPages(file: FileToRead, maxFileBytes: number): Promise
   if (isPdf(bytes)) return pdfPages(file);
   if (ooxmlKind(bytes) === "docx") return wordPages(file);
   if (ooxmlKind(bytes) === "pptx") return deckPages(file);
-  if (isSpreadsheet(file)) return sheetPages(await openWorkbook(path, { bytes, maxFileBytes }));
+  if (isSpreadsheet(file)) {
+    const parts = ooxmlKind(bytes) === "xlsx" ? Package.open(bytes, path, maxFileBytes).parts : [];
+    const charts = await chartsAmong(parts, "a chart");
+    return { ...sheetPages(await openWorkbook(path, { bytes, maxFileBytes })), charts };
+  }
   if (looksBinary(bytes)) return undefined;
   return textPages(/\.html?$/i.test(path) ? pageAsText(textIn(file)) : textIn(file));
 }

@@ -1,10 +1,9 @@
-import type { TextSection } from "../../../../src/support/findings.js";
 import { findTables } from "../../table/layout.js";
 import { placeOf } from "../../workbook/address.js";
 import { textOf } from "../../workbook/values.js";
 import { type Sheet, sheetsOf, type Workbook } from "../../workbook/workbook.js";
 import { isYear, type Shown, shownOf } from "../figure.js";
-import { isTotalText, type Pages, type Printed, SUMMARY_ROWS } from "./paper.js";
+import { isTotalText, type Pages, type Passage, type Printed, SUMMARY_ROWS } from "./paper.js";
 
 /** A longer table with no total at either end has no figure to check, and is not gone through. */
 const END_ROWS = 5;
@@ -41,11 +40,11 @@ function pagesOfSheet(book: Workbook, sheet: Sheet): Pick<Pages, "prose" | "tabl
       placeOf: (row, column) => place(Number(body[row - 1]), Number(columns[column]?.index)),
     };
   });
-  const prose: TextSection[] = [];
+  const prose: Passage[] = [];
   for (let row = 0; row < sheet.rows.length; row++) {
     const within = layouts.find(({ area }) => area.top <= row && row <= area.bottom);
     const texts = within ? [] : (sheet.rows[row] ?? []).map(textOf).filter(Boolean);
-    if (texts.length > 0) prose.push({ where: place(row, 0), text: texts.join(" ") });
+    if (texts.length > 0) prose.push({ where: place(row, 0), text: texts.join(" "), heading: sheet.name });
   }
   return { prose, tables };
 }
