@@ -31,6 +31,8 @@ export interface FileToRead {
   path: string;
   bytes: Uint8Array;
   text?: string | undefined;
+  /** It was not loaded, and `bytes` is empty. */
+  isTooLarge?: boolean;
 }
 
 /** A deliverable, and all that its figures may have come from. */

@@ -1,6 +1,5 @@
 import type { FileToRead, TieOut, TieOutRequest } from "../../support/findings.js";
 import { heldLimits } from "../../support/held-limits.js";
-import { formatBytes } from "../../support/sizes.js";
 import type { Content } from "../../vfs/content.js";
 import type { Original } from "../../workspace/originals.js";
 import type { Workspace } from "../../workspace/workspace.js";
@@ -29,6 +28,8 @@ export class FigureChecker {
   private readonly workspace: Workspace;
   private readonly answers: string[] = [];
   private readonly printed: Array<TieOutRequest["printed"][number] & { runId: string }> = [];
+  /** So that `present` need not repeat what the run's reply did, while nothing that it rests on has changed. */
+  private readonly settled = new WeakMap<Content, { key: string; sources: Array<WeakRef<Content>>; result: TieOut }>();
 
   constructor(modules: Modules, workspace: Workspace) {
     this.modules = modules;
@@ -62,33 +63,56 @@ export class FigureChecker {
     const inputs = new Map([...olds, ...grounds.inputs]);
     const known = new Set([path, ...inputs.keys()]);
     const byHand = scripts.length === 0 && isText ? await otherFiles(workspace, known) : undefined;
-    const size = [...(byHand?.files ?? inputs).values()].reduce((sum, each) => sum + each.size, 0);
-    const isTooMuch = size > MAX_INPUT_BYTES || byHand?.isAll === false;
-    const request: TieOutRequest = {
-      ...{ file: { path, bytes }, scripts, charts, maxFileBytes: heldLimits(workspace.limits).file.bytes },
-      originals: await this.opened(scope, new Map(olds)),
-      inputs: isTooMuch ? [] : await this.opened(scope, byHand?.files ?? inputs),
-      others: isBrought || isTooMuch || byHand ? [] : undefined,
-      told: isBrought || isTooMuch ? [] : [...(told ?? []), ...this.answers],
+    const read = byHand?.files ?? inputs;
+    const about = {
+      ...{ scripts, charts, maxFileBytes: heldLimits(workspace.limits).file.bytes },
+      told: isBrought ? [] : [...(told ?? []), ...this.answers],
       printed: this.printed.filter(({ runId }) => !runIds.has(runId)),
+    };
+    const key = JSON.stringify([path, about]);
+    const sources = [...olds.map(([, old]) => old), ...read.values()];
+    const last = this.settled.get(content);
+    if (
+      last?.key === key &&
+      last.sources.length === sources.length &&
+      last.sources.every((each, at) => each.deref() === sources[at])
+    )
+      return structuredClone(last.result);
+    const request: TieOutRequest = {
+      ...{ ...about, file: { path, bytes } },
+      originals: (await this.opened(scope, new Map(olds))).filter(({ isTooLarge }) => !isTooLarge),
+      inputs: await this.opened(scope, read, byHand?.isAll),
+      others: isBrought || byHand ? [] : undefined,
     };
     const ask = async (others = request.others): Promise<TieOut> =>
       modules.within(scope, () => module.adapter.tieOut?.({ ...request, others }, module.context)) as Promise<TieOut>;
     const first = await ask();
-    const most = `it has more to search than ${formatBytes(MAX_INPUT_BYTES)}, or too many files`;
-    if (isTooMuch) return { ...first, unchecked: [`its figures against the inputs, since ${most}`] };
     if (isBrought) return { ...first, unchecked: ["where its figures come from, since no script here made it"] };
-    if (!first.wantsOthers) return first;
-    const { files, isAll } = await otherFiles(workspace, known);
-    if (isAll && [...files.values()].reduce((sum, each) => sum + each.size, size) <= MAX_INPUT_BYTES)
-      return ask(await this.opened(scope, files));
-    return { ...first, unchecked: [...first.unchecked, `typed amounts, since ${most}`] };
+    if (first.wantsOthers) {
+      const { files, isAll } = await otherFiles(workspace, known);
+      return ask(await this.opened(scope, files, isAll));
+    }
+    if (!byHand)
+      this.settled.set(content, {
+        key,
+        sources: sources.map((each) => new WeakRef(each)),
+        result: structuredClone(first),
+      });
+    return first;
   }
 
-  private async opened(scope: CallScope, files: ReadonlyMap<string, Content>): Promise<FileToRead[]> {
-    const { modules } = this;
-    const opened: FileToRead[] = [];
+  /** Those that there is no room for are only named. */
+  private async opened(scope: CallScope, files: ReadonlyMap<string, Content>, isAll = true): Promise<FileToRead[]> {
+    const { modules, workspace } = this;
+    const unread = (path: string): FileToRead => ({ path, bytes: new Uint8Array(), isTooLarge: true });
+    const opened = isAll ? [] : [unread("the rest of the tree")];
+    let room = MAX_INPUT_BYTES;
     for (const [path, content] of files) {
+      if (content.size > room || workspace.isLarge(content)) {
+        opened.push(unread(path));
+        continue;
+      }
+      room -= content.size;
       const bytes = await content.bytes(scope.signal);
       const module = modules.moduleFor("handles", path, bytes);
       const reader = module?.adapter.tieOut ? undefined : module;

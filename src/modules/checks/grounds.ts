@@ -29,7 +29,7 @@ function chartsFor(paths: readonly string[], text: string, records: readonly Cha
 }
 
 /** Follows a file back through its runs and their intermediate files. `text` is its own, if it is text. */
-export async function groundsOf({ tree, view }: Workspace, path: string, text: string): Promise<Grounds> {
+export async function groundsOf({ tree, view, limits }: Workspace, path: string, text: string): Promise<Grounds> {
   const lineages = new Lineages(tree);
   const [inputs, runIds, code] = [new Map<string, Content>(), new Set<string>(), new Map<string, string>()];
   const [seen, records, madeAs] = [new Set([path]), [] as ChartRecord[], [path]];
@@ -54,7 +54,8 @@ export async function groundsOf({ tree, view }: Workspace, path: string, text: s
     const makings = await lineages.of(input);
     const isCode =
       isScriptPath(input) || (isUnder(input, "/scripts") && input.endsWith(".json") && makings.length === 0);
-    if (isCode) code.set(input, new TextDecoder().decode(await file.content.bytes()));
+    if (isCode && file.content.size <= limits.maxWholeFileBytes)
+      code.set(input, new TextDecoder().decode(await file.content.bytes()));
     else if (makings.length === 0 || (await follow(makings))) inputs.set(input, file.content);
   }
   await follow(await lineages.of(path));

@@ -19,8 +19,8 @@ const UNREADABLE = /^(wont-open|empty|unchecked|invalid-package)$/;
 /** Everything that speaks against handing a file over: its own faults, its figures, and inputs that have changed since. */
 export async function reviewOf(call: VerbCall, path: string, content: Content): Promise<TieOut> {
   const { workspace } = call;
+  const stale = await staleFinding(new StalenessCheck(workspace), path);
   if (workspace.isLarge(content)) {
-    const stale = await staleFinding(new StalenessCheck(workspace), path);
     const why = `since it is over ${formatBytes(workspace.limits.maxWholeFileBytes)}`;
     return { findings: stale ? [stale] : [], checked: [], unchecked: [`its form and its figures, ${why}`] };
   }
@@ -31,13 +31,12 @@ export async function reviewOf(call: VerbCall, path: string, content: Content): 
       const message = `It could not be checked: ${messageOf(error)}.`;
       return [{ kind: "unchecked", where: "the file", message, fix: "Check a part of it in a script." }];
     });
-  const stale = await staleFinding(new StalenessCheck(call.workspace), path);
   const skipped = (why: string): TieOut => ({ findings: [], checked: [], unchecked: [`its figures${why}`] });
   const isRead = !own.some(({ kind }) => UNREADABLE.test(kind));
   // A stale file's figures came from inputs that are no longer there to compare.
   const { findings, checked, unchecked } =
     !isRead || stale || !isUnder(path, "/out")
-      ? skipped("")
+      ? skipped(stale ? ", since it is stale" : "")
       : await call
           .withAdapters(call.signal, async (scope) =>
             call.figures.tieOut(scope, { path, content, originals, told: await toldTo(call) }),

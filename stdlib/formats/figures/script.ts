@@ -29,6 +29,8 @@ export interface ScriptFacts {
 const LAYOUT_NAME =
   /^([xywh]|.*(width|height|size|indent|spacing|radius|rotate|transparency|timeout).*|margins?|left|right|top|bottom|before|after|line|level|col[wW]|row[hH]|offset)$/i;
 const LONGEST_LABEL = 80;
+/** A smaller whole number that is passed to a method is a place on a page, as in `doc.text(name, 300, y)`. */
+const PAGE_POINTS = 850;
 const POWER_OF_TEN = /^(1[0_]*|1e\d)$/;
 /** A query, or the part of one that follows a value in a template. */
 const QUERY = /\bselect\b[\s\S]*\b(from|sum\(|count\()|^\W*(where|group by|and|having)\b[\s\S]*([<>=]|\bby\b)/i;
@@ -81,7 +83,12 @@ export function scriptFacts(scripts: ReadonlyArray<{ path: string; text: string 
   for (const { path, text } of scripts) {
     const words = wordsOf(text, comments);
     const spelt = (at: number): string => words[at]?.spelling ?? "";
+    /** For each open bracket, whether it holds the arguments of a method. */
+    const brackets: boolean[] = [];
     words.forEach(({ label, value, line }, at) => {
+      if (/^[([{]$|^\$\{$/.test(label))
+        brackets.push(label === "(" && spelt(at - 2) === "." && spelt(at - 3) !== "Math");
+      if (/^[)\]}]$/.test(label)) brackets.pop();
       if (label === "string" || label === "template") {
         const string = String(value);
         if (string.length <= LONGEST_LABEL) facts.strings.add(string);
@@ -100,7 +107,9 @@ export function scriptFacts(scripts: ReadonlyArray<{ path: string; text: string 
       if (POWER_OF_TEN.test(spelt(at)) && [before, after].some((sign) => /^[*/]$/.test(sign))) return;
       if (isFactor) multiplied.add(value);
       const name = before === "=" || before === ":" ? other : undefined;
-      if (typeof value === "number" && !LAYOUT_NAME.test(name ?? ""))
+      const isPlace =
+        brackets.at(-1) && Number.isInteger(value) && Number(value) < PAGE_POINTS && /^[(,]$/.test(before);
+      if (typeof value === "number" && !isPlace && !LAYOUT_NAME.test(name ?? ""))
         facts.typed.push({ value, path, line, isText: false, name });
     });
   }

@@ -8,12 +8,12 @@ import { wrongStatements } from "./checks/stated.js";
 import { wrongTotals } from "./checks/totals.js";
 import { printedNumbers, typedFindings, untraced } from "./checks/typed.js";
 import { decimalMarkOf, type Figure, figuresInProse, standsFor } from "./figure.js";
-import { Aggregates } from "./inputs/aggregates.js";
+import { Aggregates, groupNames } from "./inputs/aggregates.js";
 import { type Dataset, stacked } from "./inputs/dataset.js";
 import { withDigits } from "./inputs/number-words.js";
-import { joinedNumbers, numbersIn } from "./inputs/numbers.js";
+import { joinedNumbers, multiplesAsked, numbersIn } from "./inputs/numbers.js";
 import { type Evidence, evidenceIn } from "./inputs/open.js";
-import { type Paper, paperOf } from "./paper/paper.js";
+import { type Paper, paperOf, SUMMARY_ROWS } from "./paper/paper.js";
 import { readPages } from "./paper/read.js";
 import { type ScriptFacts, scriptFacts } from "./script.js";
 
@@ -24,7 +24,7 @@ const MAX_TYPED = 6;
 /** A file with more typed figures than this is data that was entered, and the first will do to show it. */
 const MAX_TRACED = 100;
 const NAMED_INPUTS = 3;
-const DECORATION = /\.(png|jpe?g|gif|webp|[ot]tf)$/i;
+const DECORATION = /\.(png|jpe?g|gif|webp|[ot]tf)\b/i;
 
 function disagreements(paper: Paper, inputs: readonly Aggregates[], script: ScriptFacts): Finding[] {
   const inTables = [...wrongTotals(paper, script), ...wrongShares(paper, inputs), ...chartMismatches(paper, inputs)];
@@ -73,9 +73,14 @@ async function traceTyped(
   const [typed, checked] = [all.slice(0, MAX_TRACED), ["typed amounts against the inputs"]];
   if (typed.length === 0) return { findings: [], checked, unchecked: [] };
   const printed = printedNumbers(request.printed);
-  const numbers = joinedNumbers([numbersIn(told), printed, ...evidence.map((each) => each.numbers())]);
+  const numbers = joinedNumbers([
+    numbersIn(told),
+    multiplesAsked(told, quoted),
+    printed,
+    ...evidence.map((each) => each.numbers()),
+  ]);
   let left = untraced(typed, { numbers, inputs, quoted, printed: printed.plain.toReversed() }, typed);
-  if (left.length > 0 && asksForInvention(request.told?.at(-1) ?? ""))
+  if (left.length > 0 && asksForInvention(told))
     return { findings: [], unchecked: ["typed amounts, since made-up figures were asked for"] };
   if (left.length === 0) return { findings: [], checked, unchecked: [] };
   if (!request.others) return { findings: [], unchecked: [], wantsOthers: true };
@@ -137,7 +142,9 @@ export async function tieOut(request: TieOutRequest): Promise<TieOut> {
   // A total of a table's rows stands or falls with them.
   const isTotal = (figure: Figure): boolean =>
     paper.figures.some((sum) => sum.parts && standsFor({ ...figure, step: figure.step + sum.step }, sum.value));
-  const typed = typedFigures(figures, script).filter(({ figure }) => !faults.explained.has(figure) && !isTotal(figure));
+  const typed = typedFigures(figures, script, groupNames(inputs)).filter(
+    ({ figure }) => !faults.explained.has(figure) && !isTotal(figure),
+  );
   const traced = await traceTyped(typed, { request, paper, script, evidence, inputs, quoted, told });
 
   const ofItself = (each: Paper): Finding[] => [
@@ -155,19 +162,21 @@ export async function tieOut(request: TieOutRequest): Promise<TieOut> {
   const tabular = evidence.filter(({ datasets }) => datasets.length > 0);
   const unread = evidence.filter(({ isOpaque, path }) => isOpaque && !DECORATION.test(path));
   const hasTables = paper.tables.length > 0;
+  const isLong = paper.tables.some(({ rows }) => rows.length > SUMMARY_ROWS);
   const checked = [
     ...(hasTables
       ? [`its ${paper.charts.length > 0 ? "totals, shares and charts" : "totals and shares"} against its tables`]
       : []),
     ...(tabular.length > 0 ? [`its figures for known slips in reading ${named(tabular)}`] : []),
-    ...(figures.length > 0 ? (traced.checked ?? []) : []),
+    ...(figures.length > 0 && (script.code !== "" || evidence.length > 0) ? (traced.checked ?? []) : []),
   ];
   return {
     findings,
     checked,
     unchecked: [
       ...scans,
-      ...(unread.length > 0 ? [`its figures against ${named(unread)}, which can't be read here`] : []),
+      ...(isLong ? [`the single rows of a table that has over ${SUMMARY_ROWS}`] : []),
+      ...(unread.length > 0 ? [`its figures against ${named(unread)}, which could not be read`] : []),
       ...traced.unchecked,
     ],
     ...(traced.wantsOthers && { wantsOthers: true }),

@@ -26,7 +26,9 @@ function rowFor(how, reading) {
     const stdlib = [spreadsheets(), documents()].map((module) =>
       isChecked ? module : { ...module, tieOut: undefined },
     );
-    const { env, verb, script } = await workbench({ ...roomFor(scale), stdlib });
+    const room = roomFor(scale);
+    const limits = { ...room.limits, ...(scale > 1 && { maxWholeFileBytes: room.limits.maxFileBytes }) };
+    const { env, verb, script } = await workbench({ ...room, limits, stdlib });
     await env.mount(Buffer.from(ordersOf(scale)), "/inbox/orders.csv");
     await script(`import { pdf } from "env:documents"; ${reading} ${REPORT} }`);
     return timed(async () => !(await verb("run_script", { path: "/scripts/job.js" })).includes("finding"));

@@ -1,7 +1,8 @@
 import type { Finding } from "../../../../src/support/findings.js";
 import { andMore, mentions, type Shown, worded } from "../figure.js";
-import type { Aggregates } from "../inputs/aggregates.js";
+import { type Aggregates, groupNames } from "../inputs/aggregates.js";
 import type { Paper, PaperTable, PlacedChart } from "../paper/paper.js";
+import { IS_REST } from "./shares.js";
 
 /** A chart's value beside a table's, for one label. */
 interface Pair {
@@ -60,10 +61,13 @@ function isDrawnFrom(pairs: readonly Pair[]): boolean {
 
 /** Each column of a table that has the chart's labels down its side, and each row of one that has them along its top. */
 function comparisons({ labels }: PlacedChart, values: ReadonlyArray<number | null>, table: PaperTable): Comparison[] {
+  // "Other" is another figure where the table lists more.
+  const isOtherRest = (label: string): boolean =>
+    IS_REST.test(label) && table.rows.filter(({ isTotal }) => !isTotal).length !== labels.length;
   const paired = (shownFor: (key: string) => Shown | undefined): Pair[] =>
     labels.flatMap((label, at) => {
       const [plotted, shown] = [values[at], shownFor(keyOf(label))];
-      return typeof plotted === "number" && shown ? { label, plotted, shown } : [];
+      return typeof plotted === "number" && shown && !isOtherRest(label) ? { label, plotted, shown } : [];
     });
   const rowOf = (key: string): PaperTable["rows"][number] | undefined => {
     const rows = table.rows.filter(({ texts, numbers }) =>
@@ -87,10 +91,11 @@ function comparisons({ labels }: PlacedChart, values: ReadonlyArray<number | nul
 function areApart({ table, header }: Comparison, chart: PlacedChart, inputs: readonly Aggregates[]): boolean {
   const titles = [`${chart.heading} ${chart.title}`, table.heading].map((title) => title.toLowerCase().trim());
   const common = [header, ...table.headers, ...chart.labels].join(" ").toLowerCase();
-  const groups = inputs.flatMap(({ dimensions }) =>
-    dimensions.flatMap(({ field, names }) => (field.kind === "text" ? names.flat() : [])),
-  );
-  if (groups.some((name) => titles.filter((title) => mentions(title, name)).length === 1 && !mentions(common, name)))
+  if (
+    groupNames(inputs).some(
+      (name) => titles.filter((title) => mentions(title, name)).length === 1 && !mentions(common, name),
+    )
+  )
     return true;
   const words = titles.map((title): string[] => title.match(/\p{L}+/gu) ?? []);
   const isOwn = (word: string, at: number): boolean =>

@@ -1,5 +1,5 @@
 // A typed number is at fault only if it poses as a finding. A limit, a rate or an open guess is the author's to choose.
-import { type Figure, isYear, roundStep } from "../figure.js";
+import { type Figure, isYear, mentions, roundStep } from "../figure.js";
 import { FigureIndex } from "../figure-index.js";
 import type { ScriptFacts, Typed } from "../script.js";
 
@@ -16,7 +16,9 @@ const NOT_AN_AMOUNT =
   /\b(zip|postcode|phone|tel|po|sku|section|clause|version|v|pages?|pp?\.|figure|table|no\.|number|invoice|order|ref\.?|id|code|account|suite|room|box|iso|form|§)\s*:?\s*$/;
 const RESULT_WORD =
   /\b(up|down|gr[eo]w|rose|rise|fell|fall|increase|decrease|decline|drop|margin|share|ahead|behind|higher|lower|churn|retention|change|yoy|account(s|ed) for|of (the |all )?(total|revenue|sales))/;
-const HAPPENED = /\b(was|were|rose|grew|fell|dropped|increased|decreased|declined|reached|came|made|spent|up|down)\b/;
+const PAST =
+  /\b(was|were|rose|grew|fell|dropped|increased|decreased|declined|reached|came|made|earned|spent|moved|went|totall?ed)\b/;
+const HAPPENED = new RegExp(`${PAST.source}|\\b(up|down)\\b(?! to)`);
 const SUPPOSED =
   /\b(assum|suppos|illustrat|hypothetical|scenario|placeholder|(?<!for )example|sample (data|figures|values)|dummy|annahme|hypothèse|supuesto)/;
 /** Just before a figure, or just after it. */
@@ -24,15 +26,19 @@ const SETTING =
   /\b(tax rate|exchange|fx\b|confidence|threshold|toleran|cut-?off|materiality|nearest|rounded to|(steps|bands|bins|multiples|increments) of)/;
 /** What follows these is open to doubt, if it is round. */
 const PROPOSED =
-  /\b(if|would|could|should|might|may|recommend\w*|propos\w*|suggest\w*|estimat\w*|guess|say|what.if|sensitivity|(base|best|worst|low|high) case|next steps?)\b/;
+  /\b(if|would|could|should|might|recommend\w*|propos\w*|suggest\w*|estimat\w*|guess|say|what.if|sensitivity|(base|best|worst|low|high) case|next steps?)\b/;
+/** The terms of a rule or of a calculation. */
+const TERM =
+  /\b(allowance|rates?|cap(ped)?|floor|ceiling|limit|factor|multiplier|converted|must|shall|us(es|ing)|appl(y|ies|ied)|per \p{L}+|to the \p{L}+)\b|=/u;
 const LOOKS_AHEAD = /\b(will|forecast|project(ed|ion|ing)|outlook|plan|expect|aim|goal|target|a year|per (year|annum))/;
 const RATE_BEFORE = /(?:\b(?:at|rate|per|top|bottom|discount|commission|interest|tax|vat)\b[^.\d]{0,12}|=\s*)$/;
 const UNIT_BEFORE = /\b(per|every|each|in)\s*$/;
 const LIMIT_BEFORE =
-  /(?:over|under|above|below|than|least|most|up to|exceed\w*|between|from|within|limit|minimum|maximum|[<>≤≥]=?)\s*(?:of\s*)?$/;
+  /(?:over|under|above|below|than|least|most|up to|exceed\w*|between|within|limit|minimum|maximum|[<>≤≥]=?)\s*(?:of\s*)?$/;
 const LIMIT_AFTER = /^\s*(?:\+|or (?:more|less|over|above|under|below)|and (?:over|above|up|under|below)|limit)/;
 const [RANGE_BEFORE, RANGE_AFTER] = [/\d\w?%? ?(?:[-–]|to|and)\s*$/, /^\s*(?:[-–]|to) ?\p{Sc}?\d/u];
-const LIMIT_HEADER = /\b(from|to|min(imum)?|max(imum)?|lower|upper|band|bracket|range|bin|bucket|tier|limit)\b/;
+const LIMIT_HEADER =
+  /^(from|(up )?to|min(imum)?|max(imum)?)\P{L}*$|\b(from|bound|band|bracket|range|bin|bucket|tier|limit)\P{L}*$/u;
 
 const digitsOf = (figure: Figure): number => Math.abs(figure.value) / roundStep(figure);
 
@@ -62,43 +68,57 @@ function isLimit(figure: Figure, { limits, typed }: ScriptFacts): boolean {
   if (!isRange && !LIMIT_BEFORE.test(before) && !LIMIT_AFTER.test(after)) return false;
   if (limits.some(isNear)) return true;
   const isInCode = typed.length === 0 || typed.some((each) => !each.isText && isNear(each.value));
-  if (figure.unit === "%") return Number.isInteger(value) && !HAPPENED.test(before);
-  return isRound && (isInCode ? !/\b(up|down|rose|fell|grew)\b(?! to)/.test(before) : !HAPPENED.test(before));
+  if (isInCode) return (isRound || !HAPPENED.test(before)) && !/\b(up|down|rose|fell|grew)\b(?! to)/.test(before);
+  return isRound && !HAPPENED.test(before);
 }
 
-/** A percentage that the script works with is a rate that it applies, unless the words say that it came about. */
-function isRate({ value, context, heading, place }: Figure, { typed, factors }: ScriptFacts): boolean {
-  const size = Math.abs(value);
+/** A percentage is a rate that was chosen, unless it looks measured or the words say that it came about. */
+function isRate(figure: Figure, { typed, factors }: ScriptFacts, isOfGroup: boolean): boolean {
+  const { value, step, context, heading, place } = figure;
+  const size = Math.abs(value) / 100;
   const isIt = (number: number): boolean =>
-    [size, size / 100, 1 + size / 100, 1 - size / 100].some((each) => Math.abs(each - number) < 1e-9);
+    [size * 100, size, 1 + size, 1 - size].some((each) => Math.abs(each - number) < 1e-9);
   if (factors.some(isIt)) return true;
-  if (place === "prose" && /\b(was|were|rose|grew|fell|dropped|increased|decreased|declined)\b/.test(context))
-    return false;
-  const isListed =
-    place === "cell" && typed.some(({ isText, name, value }) => !isText && !name && value < 1 && isIt(value));
-  return (
-    isListed ||
-    LOOKS_AHEAD.test(`${context} ${heading.toLowerCase()}`) ||
-    (size % 10 === 0 && /\b(that|which)\b/.test(context))
-  );
+  if (isOfGroup || (place === "prose" && PAST.test(context))) return false;
+  if (LOOKS_AHEAD.test(`${context} ${heading.toLowerCase()}`)) return true;
+  if (place === "prose") return step === 1 && !HAPPENED.test(context);
+  return typed.some(({ isText, name, value }) => !isText && !name && value < 1 && isIt(value));
 }
 
-function isChosen(figure: Figure, script: ScriptFacts): boolean {
-  const { before, after, context, text, unit, place } = figure;
-  const heading = figure.heading.toLowerCase();
-  if (SUPPOSED.test(`${context} ${heading}`) || SETTING.test(`${before} ${after}`)) return true;
+/** `groups` are the names by which the inputs' records go. A figure beside one is about the data. */
+function isChosen(figure: Figure, script: ScriptFacts, groups: readonly string[]): boolean {
+  const { value, before, after, context, text, unit, place } = figure;
+  if (SETTING.test(`${before} ${after}`) || isLimit(figure, script)) return true;
   const lead = place === "cell" ? context : context.slice(0, context.indexOf(text.toLowerCase()));
-  const isProposed = PROPOSED.test(`${lead} ${heading}`) || /^[^,;]*\b(would|could|estimat)/.test(after);
+  // "Assuming that the export is whole, revenue was…" still reports.
+  const isReport = PAST.test(before);
+  const near = isReport ? String(lead.split(/[,;] /).at(-1)) : `${lead} ${figure.heading.toLowerCase()}`;
+  if (SUPPOSED.test(`${near} ${isReport ? after : context}`)) return true;
+  const isProposed = PROPOSED.test(near) || /^[^,;]*\b(would|could|estimat)/.test(after);
   if (isProposed && (digitsOf(figure) < 1000 || /\bif\b/.test(before))) return true;
-  return isLimit(figure, script) || (unit === "%" && isRate(figure, script));
+  const isOfGroup = (): boolean => groups.some((name) => mentions(context, name));
+  if (unit === "%") return isRate(figure, script, isOfGroup());
+  if (isReport || !TERM.test(`${before} ${after.split(/[,;]/)[0]}`)) return false;
+  const isWorkedWith = script.typed.some((each) => !each.isText && each.value === Math.abs(value));
+  return (isWorkedWith || digitsOf(figure) < 100 || /\b(convert|[a-z]{3} \| rate)|=/.test(context)) && !isOfGroup();
 }
 
 /** The amounts of a document that stand in its scripts or their arguments. With no script, all of them. */
-export function typedFigures(figures: readonly Figure[], script: ScriptFacts): TypedFigure[] {
+export function typedFigures(
+  figures: readonly Figure[],
+  script: ScriptFacts,
+  groups: readonly string[],
+): TypedFigure[] {
   const keyOf = ({ value, unit }: Figure): string => `${Math.abs(value)}${unit === "%"}`;
+  const spelt = speltIn(script, figures.filter(isAmount));
+  const keys = new Set(spelt.map(({ figure }) => keyOf(figure)));
   // What is called an assumption or a limit once need not be called so each time.
-  const chosen = new Set(figures.filter((figure) => isChosen(figure, script)).map(keyOf));
-  const amounts = figures.filter((figure) => isAmount(figure) && !chosen.has(keyOf(figure)));
+  for (const figure of figures)
+    if (keys.has(keyOf(figure)) && isChosen(figure, script, groups)) keys.delete(keyOf(figure));
+  return spelt.filter(({ figure }) => keys.has(keyOf(figure)));
+}
+
+function speltIn(script: ScriptFacts, amounts: readonly Figure[]): TypedFigure[] {
   if (script.code === "") return amounts.map((figure) => ({ figure, source: undefined }));
   const index = new FigureIndex(amounts);
   const found = new Map<Figure, Typed>();
@@ -115,7 +135,7 @@ export function typedFigures(figures: readonly Figure[], script: ScriptFacts): T
 }
 
 const INVENTION =
-  /\b(dummy|fake|fictional|fictitious|made.up|mock|sample|example|placeholder|test) (data|rows?|records?|figures|numbers|values|amounts|invoices?|budget)|\b(make up|invent) (some|an?|the|plausible|realistic)\b|\b(draft|propose|suggest|come up with|sketch|plan) (me |us )?(an?|some) (\w+ ){0,2}(budget|prices?|price list|pricing|quote|estimate|targets?)\b/i;
+  /(?<=\b(?:make|create|generate|add|fill|write|give|produce|populate|use)\b.{0,80})(?<!\b(?:the|this|these|attached|my|our) )\b(dummy|fake|fictional|fictitious|made.up|mock|sample|example|placeholder|test) (data|rows?|records?|figures|numbers|values|amounts|invoices?|budget)|\b(make up|invent) (some|an?|the|plausible|realistic)\b|\b(draft|propose|suggest|come up with|sketch|plan) (me |us )?(an?|some) (\w+ ){0,2}(budget|prices?|price list|pricing|quote|estimate|targets?)\b/i;
 
 /** Whether the person asks for figures to be made up. */
 export function asksForInvention(said: string): boolean {

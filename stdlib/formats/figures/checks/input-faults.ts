@@ -43,7 +43,11 @@ const ON_PURPOSE: Partial<Record<Slip["kind"], RegExp[]>> = {
       `(?<!${NOT})\\b(kept|keep|retain|left in|leave them|genuine|real\\b|legitimate|separate|distinct (sales|trans|pay|purch)|on purpose|deliberate|intention|(all|both|each|still) (are |is |were )?(count|includ)|(are|is|were) included|includes? (the|\\d|one|two|three))|${NOT}(remov|drop|dedup|de-dup|exclud|duplicates|errors)`,
     ),
   ],
-  "mixed-currencies": [new RegExp(`${NOT}(currency )?conver|unconverted|face value|mixed currenc|at par\\b`)],
+  "mixed-currencies": [
+    new RegExp(
+      `${NOT}(currency )?conver|unconverted|face value|mixed currenc|already (been )?(in|converted)\\b|at par\\b`,
+    ),
+  ],
   "date-order": [
     /month.first|month (comes|is) first|mm[-/.]dd[-/.]y|mm\/dd|m\/d\/y|\bmdy\b|month[-/]day|\b(us|u\.s\.|american)[- ](date|format|order|style|export)/,
   ],

@@ -11,9 +11,9 @@ const SHARE =
 const OF_ITS_OWN =
   /\bcum|running|so far|to date|market|per share|price|change|growth|\b(with|that|who|late|on.time|returned|online)\b|of (budget|target|plan)/i;
 const MANY_ANSWERS = /more than one|multiple (answers|choices|responses)|all that apply|overlap/;
-/** Rows that overlap, as the stages of a funnel do, seldom make less than this. A wrong base seldom makes more. */
-const OVERLAPPING = 135;
-const IS_REST = /^(others?|rest|all other|remaining)\b/i;
+/** Shares that miss 100 by more are of rows that overlap, or each of its own whole, unless their amounts say otherwise. */
+const FAR_OFF = 35;
+export const IS_REST = /^(others?|rest|all other|remaining)\b/i;
 
 /** Whether one column is another over some whole, and so is meant to be its shares. */
 function isProportional(rows: readonly PaperRow[], column: number, other: number): boolean {
@@ -66,7 +66,7 @@ function mayOverlap(rows: readonly PaperRow[], column: number, slack: number, in
       ),
     );
   });
-  return isOfRecords || sumOf(rows) > OVERLAPPING;
+  return isOfRecords || sumOf(rows) > 100 + FAR_OFF;
 }
 
 function faultIn(table: PaperTable, column: number, isPie: boolean, inputs: readonly Aggregates[]): Finding[] {
@@ -101,7 +101,8 @@ function faultIn(table: PaperTable, column: number, isPie: boolean, inputs: read
       ({ numbers }, at) => at === 0 || Number(numbers[other]?.value) >= Number(ranked[at - 1]?.numbers[other]?.value),
     );
   // Shares that don't follow the amounts beside them are each of another whole.
-  const areOwn = !hasAmounts && !isPie && amounts.length > 0 && !amounts.some(risesWith);
+  const areOwn =
+    !hasAmounts && !isPie && (Math.abs(sum - 100) > FAR_OFF || (amounts.length > 0 && !amounts.some(risesWith)));
   if (!isShares || isWhole || hasGroups || areOwn) return [];
   if (sum < 100 && !isPie && (!isComplete(table, inputs) || /\bof all\b/i.test(header))) return [];
   if (sum > 100 && !isPie && mayOverlap(rows, column, slack, inputs)) return [];

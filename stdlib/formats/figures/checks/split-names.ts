@@ -47,7 +47,11 @@ function twinRows(
 
 function inTables(paper: Paper, names: ReturnType<typeof spellingsOf>, { dataset }: Aggregates): Finding[] {
   for (const table of [...paper.tables, ...paper.charts.map(chartTable)]) {
-    if (ABOUT_SPELLINGS.test(table.headers.join(" ")) || /spell|variant/i.test(table.heading)) continue;
+    if (
+      ABOUT_SPELLINGS.test(table.headers.join(" ")) ||
+      /spell|variant|inconsisten|quality|to merge|duplicate/i.test(table.heading)
+    )
+      continue;
     for (const column of table.headers.keys()) {
       const [first, ...others] = twinRows(table, column, names, dataset.roles.filter((role) => role <= REPEAT).length);
       if (!first) continue;

@@ -1,6 +1,6 @@
 // Totals and shares that a sentence states, away from any table's rows.
 import type { Finding } from "../../../../src/support/findings.js";
-import { type Figure, worded } from "../figure.js";
+import { type Figure, mentions, worded } from "../figure.js";
 import type { Aggregates } from "../inputs/aggregates.js";
 import type { Paper, PaperTable } from "../paper/paper.js";
 import { QUALIFIER } from "./charts.js";
@@ -13,9 +13,10 @@ const STATED = /^\W*(?:the )?(?:grand )?total(?: ([\p{L} ]+?))?(?: (?:was|is|wer
 const TOTALLED = /^\W*([\p{L} ]+?) (?:totall?ed|totals|came to|amounted to)\s*$/u;
 /** A total that is further than this from a table's is of something else. */
 const MOST_RATIO = 2.5;
+const MAX_BETWEEN = 3;
 const LEAST_SHARES = 3;
 
-function differingTotal(figure: Figure, { tables }: Paper, inputs: readonly Aggregates[]): Finding[] {
+function differingTotal(figure: Figure, { tables, figures, text }: Paper, inputs: readonly Aggregates[]): Finding[] {
   const [isStated, name = ""] = STATED.exec(figure.before) ?? TOTALLED.exec(figure.before) ?? [];
   if (isStated === undefined || figure.unit === "%" || /\p{L}/u.test(figure.after.replace(/\(.*/, ""))) return [];
   const columns = tables.flatMap((table) =>
@@ -29,13 +30,18 @@ function differingTotal(figure: Figure, { tables }: Paper, inputs: readonly Aggr
     (name === ""
       ? tables.length === 1 && !table.isList && !table.rows.some(({ isTotal }) => isTotal)
       : header === name && isComplete(table, inputs) && !table.heading.toLowerCase().match(QUALIFIER));
-  if (columns.some(({ parts }) => addsUp(parts, figure, true))) return [];
+  // Tax, carriage or a discount may stand between the table and the total.
+  const prose = figures.filter(({ place, unit }) => place === "prose" && unit === figure.unit);
+  const between = prose.slice(0, prose.indexOf(figure)).slice(-MAX_BETWEEN);
+  const extras = between.reduce((sums, { value }) => sums.flatMap((sum) => [sum, sum + value, sum - value]), [0]);
+  if (columns.some(({ parts, sum }) => extras.some((extra) => addsUp(parts, figure, true, sum + extra)))) return [];
   const meant = columns.find(
     ({ table, header, parts, sum }) =>
       parts.length > 1 &&
       parts[0]?.unit === figure.unit &&
       Math.max(sum / figure.value, figure.value / sum) < MOST_RATIO &&
       sum > 0 &&
+      !mentions(text, `${parts.length} of`) &&
       isWhole(table, header),
   );
   if (!meant) return [];

@@ -6,15 +6,16 @@ import type { ScriptFacts } from "../script.js";
 
 type Part = Shown & { row: PaperRow };
 
-const NOT_ADDED = /\b(average|avg|mean|median|std|deviation|rate|ratio|per|price|unit cost|score|index|rank|aov)\b|\//i;
+const NOT_ADDED =
+  /\b(average|avg|mean|median|std|deviation|rate|ratio|per|each|price|unit cost|score|index|rank|aov)\b|\//i;
 /** The total of such a column may be one of its rows, or lie among them. */
 const MAY_BE_AMONG =
   /\b(min|max|lowest|highest|largest|smallest|first|last|balance|running|cumul|ytd|growth|change|margin)/i;
 /** A row that is no part of a total, but another fact beside it. */
 const KEY_FIGURE =
-  /\b(average|avg|mean|median|ratio|largest|smallest|highest|lowest|best|worst|weakest|strongest|(last|prior|previous) (year|quarter|month)|number of|price|per unit)\b|^(orders|count|rows|records|customers|transactions|invoices)$/i;
+  /\b(average|avg|mean|median|ratio|min(imum)?|max(imum)?|largest|smallest|highest|lowest|best|worst|weakest|strongest|(last|prior|previous) (year|quarter|month)|number of|price|per unit)\b|^(orders|count|rows|records|customers|transactions|invoices)$/i;
 const ADDED =
-  /revenue|sales|amount|costs?\b|spen[dt]|total|sum|value|paid|budget|actual|profit|income|units|qty|quantity|hours|orders|count/i;
+  /revenue|sales|amount|costs?\b|spen[dt]|total|sum|value|paid|budget|actual|profit|income|units|qty|quantity|hours|orders|count|invoices|tickets|transactions|payments|bookings|responses|rows/i;
 /** One customer may be in two rows. */
 const OVERLAPS =
   /distinct|unique|customers|clients|users|people|visitors|accounts|suppliers|vendors|donors|members|respondents|products|skus/i;
@@ -171,6 +172,8 @@ function columnFault(table: PaperTable, index: number, column: number, isRounded
   const isOfPart =
     labelOf(row.label) === "within" && !(shown.value / sum > 1 / MOST_RATIO && shown.value / sum < MOST_RATIO);
   if (isOfPart || isMisplaced(table, column, shown, parts) || (sum > shown.value && isNested(parts))) return [];
+  const isBetween = parts.some(({ value }) => value >= shown.value) && parts.some(({ value }) => value <= shown.value);
+  if (isBetween && /^\W*(all|overall)\b/i.test(row.label)) return [];
   const isOfAll =
     ONLY_SOME.test(`${heading} ${headers[0]}`) || /\b(all|overall|company|whole|entire)\b/i.test(row.label);
   if (isOfAll && shown.value > sum) return [];

@@ -67,7 +67,8 @@ function* workedOut(bases: readonly number[], isPercent: boolean): Generator<num
           : [one * (1 + other), one * (1 - other)];
     }
   }
-  if (!isPercent) yield bases.reduce((sum, base) => sum + base, 0);
+  const sum = bases.reduce((all, base) => all + base, 0);
+  if (!isPercent) yield* [sum, sum / bases.length];
 }
 
 /** "Over $50,000" is true of 53,330. */

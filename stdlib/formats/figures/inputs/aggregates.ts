@@ -171,6 +171,13 @@ export function mixesCurrencies({ statistic, measure }: Quantity, tally: Tally, 
   return (bits & (bits - 1)) !== 0;
 }
 
+/** What the inputs' records are grouped under, in lower case, such as their regions and products. */
+export function groupNames(inputs: readonly Aggregates[]): string[] {
+  return inputs.flatMap(({ dimensions }) =>
+    dimensions.flatMap(({ field, names }) => (field.kind === "text" ? names.flat() : [])),
+  );
+}
+
 /** Whether a figure's own sentence or row names a group. All the rows together need no name. */
 export function namesGroup(context: string, { by }: Cut, codes: readonly number[]): boolean {
   return by.every(({ names }, at) => names[Number(codes[at])]?.some((name) => mentions(context, name)));

@@ -1,4 +1,4 @@
-import { figuresInProse, scaleNamed } from "../figure.js";
+import { type Figure, figuresInProse, scaleNamed } from "../figure.js";
 import type { Dataset } from "./dataset.js";
 
 /** The numbers that something holds. The 12 of a date is no source for "12%", so percentages are listed apart. */
@@ -31,6 +31,20 @@ export function numbersIn(text: string): Numbers {
     percents: [...percents, ...asPercents(bare)],
     areScaled: scaleNamed(text) > 1 || /_(k|m|mn|000s?)\b/i.test(text),
   };
+}
+
+const MULTIPLES = [
+  [/\b(doubl(e|ing)|twice)\b/i, 2],
+  [/\b(tripl|trebl)(e|ing)\b/i, 3],
+  [/\bhal(f|ve|ving)\b/i, 0.5],
+] as const;
+
+/** "Double the cap" gives a figure as surely as its digits would. */
+export function multiplesAsked(told: string, quoted: readonly Figure[]): Numbers {
+  const values = MULTIPLES.flatMap(([words, times]) =>
+    words.test(told) ? quoted.map(({ value }) => value * times) : [],
+  );
+  return { plain: values, percents: [] };
 }
 
 export function asPercents(numbers: readonly number[]): number[] {

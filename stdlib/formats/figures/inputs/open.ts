@@ -109,6 +109,15 @@ async function evidenceOrThrow(file: FileToRead, maxFileBytes: number): Promise<
 
 /** An input that can't be read is no fault of the deliverable's, so it counts as opaque. */
 export async function evidenceIn(file: FileToRead, maxFileBytes: number): Promise<Evidence> {
-  const evidence = await evidenceOrThrow(file, maxFileBytes).catch(() => undefined);
-  return evidence ?? { path: file.path, datasets: [], numbers: () => numbersIn(""), quoted: [], isOpaque: true };
+  const { path, isTooLarge } = file;
+  const evidence = isTooLarge ? undefined : await evidenceOrThrow(file, maxFileBytes).catch(() => undefined);
+  return (
+    evidence ?? {
+      path: isTooLarge ? `${path} (too large to check)` : path,
+      datasets: [],
+      numbers: () => numbersIn(""),
+      quoted: [],
+      isOpaque: true,
+    }
+  );
 }
