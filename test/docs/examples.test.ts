@@ -49,7 +49,8 @@ test.each(pagesWith("js"))("the scripts in %s run", async (page) => {
     ...Object.values(factories).map((factory) => factory()),
     ...(fetchFiles ? [fetchFiles({ allowedDomains: [] })] : []),
   ];
-  const { env } = await open({ stdlib: modules, limits });
+  // The figures that an example types are the person's own.
+  const { env } = await open({ stdlib: modules, limits, userMessages: () => [textOf(page)] });
   for (const [name, bytes] of Object.entries(await samples())) await env.mount(bytes, `/inbox/${name}`);
   for (const [index, block] of codeBlocks(textOf(page), "js").entries()) await runExample(env, `${index}`, block);
 });

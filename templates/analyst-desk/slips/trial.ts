@@ -39,7 +39,7 @@ const money = (n, sign = "$") => sign + n.toLocaleString("en-US", { minimumFract
 `;
 
 const stdlib = (): ReturnType<typeof documents>[] => [documents(), spreadsheets(), slides(), charts()];
-const moduleOf = (code: string): string =>
+export const moduleOf = (code: string): string =>
   code.includes("export default") ? code : `${IMPORTS}export default async function (args) {\n${code}\n}\n`;
 
 async function madeBy(setup: string): Promise<Array<{ path: string; bytes: Uint8Array }>> {

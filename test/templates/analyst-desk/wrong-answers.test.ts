@@ -20,7 +20,7 @@ afterAll(() => env.close());
 for (const name of ["orders.csv", "annual-report.pdf"]) await env.mount(await inputFor(SEED, name), `/inbox/${name}`);
 const library = readdirSync(join(desk, "reference/lib")).map((name) => `lib/${name}`);
 
-const KEEPS_REPEATS = [/, "duplicates"\] \}\);\n.*/, "] });"];
+const KEEPS_REPEATS = [/, \{ drop: \["duplicates"\] \}\);\n.*/, ");"];
 const KEEPS_CANCELLED = ['!== "cancelled"', '!== ""'];
 const MISSES_THE_DISMISSAL = ["/dismissed|withdrawn/", "/withdrawn/"];
 

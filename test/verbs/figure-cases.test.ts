@@ -1,0 +1,57 @@
+// Work on either side of the line that the checks on figures draw. The cases share one environment, to be quick.
+import { join } from "node:path";
+import { createWorkingEnvironment } from "foundry-workbench";
+import { documents, slides, spreadsheets } from "foundry-workbench/stdlib";
+import { afterAll, expect, test } from "vitest";
+import { installedTemplate } from "../support/installed-template.js";
+import { bytes, verbsOf } from "../support/workbench.js";
+import { CHOICES } from "./figure-cases/choices.js";
+import { WRITING } from "./figure-cases/parts.js";
+import { SLIPS } from "./figure-cases/slips.js";
+import { TABLES } from "./figure-cases/tables.js";
+import { WORKINGS } from "./figure-cases/workings.js";
+
+const { moduleOf } = await import(join(installedTemplate("analyst-desk"), "slips/trial.js"));
+let said = "";
+const env = await createWorkingEnvironment({
+  stdlib: [documents(), spreadsheets(), slides()],
+  userMessages: () => [said],
+});
+afterAll(() => env.close());
+const { ok } = verbsOf(env);
+
+async function run(code, path) {
+  await env.fs.writeFile(path, moduleOf(code.includes("export default") ? code : WRITING + code));
+  return ok("run_script", { path });
+}
+
+async function clear() {
+  for (const { path } of await env.export("/{inbox,out}/**")) await env.fs.rm(path);
+}
+
+/** The reply to its last script. */
+async function replyTo({ message = "", files = {}, setup, scripts }: any) {
+  said = message;
+  await clear();
+  if (setup) {
+    await run(setup, "/scripts/setup.js");
+    const uploads = await env.export("/inbox/**");
+    await clear();
+    for (const upload of uploads) await env.mount(upload.bytes, upload.path);
+  }
+  for (const [path, text] of Object.entries<string>(files)) await env.mount(bytes(text), path);
+  let reply = "";
+  for (const [at, code] of scripts.entries()) reply = await run(code, `/scripts/step-${at + 1}.js`);
+  return reply;
+}
+
+// These come first, since what the careful cases print stays in the agent's mind.
+test.each(SLIPS)("a slip is named: %s", async (words, trial) => {
+  expect(await replyTo(trial)).toContain(words);
+});
+
+test.each([...CHOICES, ...TABLES, ...WORKINGS])("careful work has no finding: $name", async (trial) => {
+  const reply = await replyTo(trial);
+  expect(reply).toContain(trial.output);
+  expect(reply).not.toMatch(/ findings?:|could not be checked/);
+});
