@@ -1,4 +1,4 @@
-import { spreadsheets } from "foundry-workbench/stdlib";
+import { spreadsheets, sql } from "foundry-workbench/stdlib";
 import { describe, expect, test } from "vitest";
 import { open } from "../support/workbench.js";
 
@@ -19,6 +19,37 @@ test("the run's reply gives the figure, the cause, the right figure and the cure
   expect(await note(`Sales were \${(${SUM}).toFixed(2)}.`)).toContain(
     '- line 1: 1916.10 is the sum of Amount in /inbox/sales.csv, with 1 exactly repeated row counted (row 4: "A2, 310.25"). Read properly, it is 1,605.85. Read it with read(path, { drop: ["duplicates"] })',
   );
+});
+
+test("a query's files, labels and limits count as a script's do", async () => {
+  const { fs, ok } = await desk({ stdlib: [spreadsheets(), sql()] });
+  await fs.writeFile(
+    "/inbox/jobs.csv",
+    "Job,State,Fee\nJ1,done,4210.40\nJ2,done,3310.25\nJ2,done,3310.25\nJ3,void,2795.10\nJ4,done,18.20\n",
+  );
+  const report = async (from: string) => {
+    await fs.writeFile(
+      "/scripts/fees.js",
+      `import { writeFile } from "env:fs"; import { query } from "env:sql";
+      export default async () => {
+        const { rows } = await query("select sum(Fee) as fees from ${from} where State <> 'void' and Fee > 2475");
+        await writeFile("/out/a.md", "Fees that were over $2,475 came to $" + rows[0].fees);
+      }`,
+    );
+    return ok("run_script", { path: "/scripts/fees.js" });
+  };
+  expect(await report("'/inbox/jobs.csv'")).toMatch(
+    /1 finding:\n.*\$10830.9 is the sum of Fee .* Read properly, it is 7,520.65/,
+  );
+  expect(await report("(select distinct * from '/inbox/jobs.csv')")).not.toContain("finding");
+});
+
+test("a finding goes when the person gives the figure, though the file is the same", async () => {
+  const said = ["Write the note"];
+  const { note, ok } = await desk({ userMessages: () => said });
+  expect(await note(`Sales were \${(${SUM}).toFixed(2)}.`)).toContain("1 finding");
+  said.push("The repeated order is genuine");
+  await ok("present", FILE);
 });
 
 describe("waivers", () => {
@@ -77,6 +108,19 @@ describe("the reply says what was not checked", () => {
     await note("The budget is $48,300.");
     expect(await ok("present", FILE)).toContain("Checked: its form.\nNot checked: its figures, since no module");
     expect(presented[0].checked).toEqual(["its form"]);
+  });
+
+  test("when an input is too large to load, and the others are still checked", async () => {
+    const { fs, run, ok, presented } = await desk({ limits: { maxWholeFileBytes: 100_000 } });
+    await fs.writeFile("/inbox/big.csv", `Order,Amount\n${"A1,2.5\n".repeat(20_000)}`);
+    const reply =
+      await run(`for await (const piece of (await import("node:fs")).createReadStream("/inbox/big.csv")) void piece;
+      await fs.writeFile("/out/a.md", "Sales were " + (${SUM}).toFixed(2) + ", and rent was $48,300.")`);
+    expect(reply).toMatch(/1 finding:\n.*exactly repeated row/);
+    await ok("present", { ...FILE, accept: "It is real" });
+    expect(presented[0].unchecked).toContain(
+      "its figures against /inbox/big.csv (too large to check), which could not be read",
+    );
   });
 
   test("when a picture may hold the figure", async () => {

@@ -34,7 +34,7 @@ const PAGE_POINTS = 850;
 const POWER_OF_TEN = /^(1[0_]*|1e\d)$/;
 /** A query, or the part of one that follows a value in a template. */
 const QUERY = /\bselect\b[\s\S]*\b(from|sum\(|count\()|^\W*(where|group by|and|having)\b[\s\S]*([<>=]|\bby\b)/i;
-const QUERY_WORD = /--.*|'(?:[^']|'')*'|"[^"]*"|\d+(?:\.\d+)?|\w+|[<>]=?|\S/g;
+const QUERY_WORD = /--.*|'(?:[^']|'')*'|"[^"]*"|\d+(?:\.\d+)?|\$?\w+|[<>]=?|\S/g;
 
 interface Word {
   label: string;
@@ -53,6 +53,7 @@ function wordsOfQuery(query: string, line: number, comments: string[]): Word[] {
     if (word.startsWith("'"))
       return [{ label: "string", spelling: word, value: word.slice(1, -1).replace(/^%|%$/g, ""), line }];
     if (/^\d/.test(word)) return [{ label: "num", spelling: word, value: Number(word), line }];
+    if (/^\$\w/.test(word)) return [{ label: "name", spelling: word, value: word.slice(1), line }];
     const isBound = /^between$/i.test(word) || (/^and$/i.test(word) && /^between$/i.test(all[at - 2] ?? ""));
     return [{ label: "sign", spelling: isBound ? ">=" : word, value: word, line }];
   });

@@ -4,7 +4,8 @@ const ROMAN = { m: 1000, cm: 900, d: 500, cd: 400, c: 100, xc: 90, l: 50, xl: 40
 const LATIN = "abcdefghijklmnopqrstuvwxyz";
 const RUSSIAN = "абвгдежзиклмнопрстуфхцчшщыэюя";
 const HAN_DIGITS = "〇一二三四五六七八九";
-export const ONES = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+export const ONES =
+  `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
   seventeen eighteen nineteen`.split(/\s+/);
 export const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
 const ORDINAL_WORDS: Readonly<Record<string, string>> = {

@@ -102,7 +102,7 @@ test("an edit is judged by what it changed, through an edit in place and a copy"
   await run('await update("/inbox/a.xlsx", { "Costs!B1": 5 })');
   await run('await update("/inbox/a.xlsx", { "Costs!B2": 6 })');
   await ok("cp", { from: "/inbox/a.xlsx", to: "/out/a.xlsx" });
-  expect(await ok("present", { path: "/out/a.xlsx", caption: "a" })).toMatch(/^presented [^\n]*\)$/);
+  expect(await ok("present", { path: "/out/a.xlsx", caption: "a" })).toMatch(/^presented [^\n]*\)\nChecked: /);
   await run('await update("/out/a.xlsx", { "Costs!A5": "undefined" })');
   expect(await refused("present", { path: "/out/a.xlsx", caption: "a" })).toContain("it has 1 finding");
 });

@@ -15,7 +15,9 @@ const MAY_BE_AMONG =
 const KEY_FIGURE =
   /\b(average|avg|mean|median|ratio|min(imum)?|max(imum)?|largest|smallest|highest|lowest|best|worst|weakest|strongest|(last|prior|previous) (year|quarter|month)|number of|price|per unit)\b|^(orders|count|rows|records|customers|transactions|invoices)$/i;
 const ADDED =
-  /revenue|sales|amount|costs?\b|spen[dt]|total|sum|value|paid|budget|actual|profit|income|units|qty|quantity|hours|orders|count|invoices|tickets|transactions|payments|bookings|responses|rows/i;
+  /revenue|sales|amount|costs?\b|spen[dt]|total|sum|value|paid|budget|actual|profit|income|units|qty|quantity|hours|orders|count/i;
+/** These are never rounded, so their total is exact. */
+const COUNTED = /^(count|headcount|orders|invoices|tickets|transactions|payments|bookings|rows|records)$/i;
 /** One customer may be in two rows. */
 const OVERLAPS =
   /distinct|unique|customers|clients|users|people|visitors|accounts|suppliers|vendors|donors|members|respondents|products|skus/i;
@@ -112,7 +114,12 @@ function isNoSum(header: string, total: Shown, parts: readonly Shown[], hasShare
   if (isAmong && !(ADDED.test(header) && !MAY_BE_AMONG.test(header) && total.value !== most)) return true;
   // Small counts of things, such as days or routes, may be of different ones.
   const areThings =
-    /\p{L}s\b/u.test(header) && !ADDED.test(header) && total.unit === "" && total.step === 1 && most < 100;
+    /\p{L}s\b/u.test(header) &&
+    !ADDED.test(header) &&
+    !COUNTED.test(header) &&
+    total.unit === "" &&
+    total.step === 1 &&
+    most < 100;
   return (OVERLAPS.test(header) || areThings) && total.value >= most && total.value < sumOf(parts);
 }
 
@@ -166,7 +173,10 @@ function columnFault(table: PaperTable, index: number, column: number, isRounded
     return [];
   const sum = sumOf(parts);
   const hasShares = Math.round(shown.value) === 100 && parts.every(({ value }) => value < 100) && sum < 200;
-  if (isNoSum(header, shown, parts, hasShares) || isSomeSum({ ...shown, row }, above, below, isRounded)) return [];
+  const isCount = COUNTED.test(header) && shown.step === 1 && shown.unit === "" && shown.value < 1000;
+  const exact = (part: Part): Part => (isCount ? { ...part, step: 0.01 } : part);
+  if (isNoSum(header, shown, parts, hasShares)) return [];
+  if (isSomeSum(exact({ ...shown, row }), above.map(exact), below.map(exact), isRounded)) return [];
   if (QUALIFIED.test(row.label) || isNetOf(parts, shown)) return [];
   // "Total for Leeds" under a list of every town is of a part.
   const isOfPart =
