@@ -8,7 +8,7 @@ import { wrongStatements } from "./checks/stated.js";
 import { wrongTotals } from "./checks/totals.js";
 import { printedNumbers, typedFindings, untraced } from "./checks/typed.js";
 import { decimalMarkOf, type Figure, figuresInProse, standsFor } from "./figure.js";
-import { Aggregates, groupNames } from "./inputs/aggregates.js";
+import { Aggregates } from "./inputs/aggregates.js";
 import { type Dataset, stacked } from "./inputs/dataset.js";
 import { withDigits } from "./inputs/number-words.js";
 import { joinedNumbers, multiplesAsked, numbersIn } from "./inputs/numbers.js";
@@ -142,7 +142,7 @@ export async function tieOut(request: TieOutRequest): Promise<TieOut> {
   // A total of a table's rows stands or falls with them.
   const isTotal = (figure: Figure): boolean =>
     paper.figures.some((sum) => sum.parts && standsFor({ ...figure, step: figure.step + sum.step }, sum.value));
-  const typed = typedFigures(figures, script, groupNames(inputs)).filter(
+  const typed = typedFigures(figures, script, inputs).filter(
     ({ figure }) => !faults.explained.has(figure) && !isTotal(figure),
   );
   const traced = await traceTyped(typed, { request, paper, script, evidence, inputs, quoted, told });

@@ -128,4 +128,21 @@ export const CHOICES = [
     FREIGHT +
       `await md("Spend was " + money(total) + ". Percentages may not add up to 100% because of rounding. Changes within ±2% are shown as flat. A 95% confidence interval is used.");`,
   ),
+  onProducts(
+    "board memo",
+    `await pdf.create("/out/a.pdf", { content: [{ markdown: ["# Range review 2025", "## Summary", "Revenue grew " + pc(total / last - 1) + " to " + money(total) + ". Gross margin was " + pc(1 - cost / total) + ". The top 3 products made up " + pc(sum(rows.slice(0, 3), r => r.Revenue) / total, 0) + " of sales.", "## Products", table(["#", "Product", "Units", "Revenue", "vs LY", "Margin"], ...rows.map((r, i) => [i + 1, r.Product, r.Units.toLocaleString("en-US"), money(r.Revenue), (r.Revenue > r["Revenue last year"] ? "+" : "") + pc(r.Revenue / r["Revenue last year"] - 1), pc(1 - r.Cost / r.Revenue)]), ["", "Total", sum(rows, r => r.Units).toLocaleString("en-US"), money(total), "+" + pc(total / last - 1), pc(1 - cost / total)]), "## Actions", "1. Raise toaster prices by 3-5%.", "2. Review any line that was down more than 2%.", "3. Cut grinder cost by $2.50 a unit.", "4. Aim for $250K in 2026.", "5. Cap promotional spend at $15,000."].join("\\n\\n") }] });`,
+    { output: "/out/a.pdf" },
+  ),
+  onFreight(
+    "method note",
+    `await md("Total spend was " + money(total) + ".", "Invoices were grouped as small (<$1,000), medium ($1,000-$3,000) and large (>$3,000). Differences of $0.01 were ignored. Outliers were defined as charges above $4,500. Amounts were rounded to the nearest $10. " + rows.filter(r => r.Charge > 4500).length + " were outliers.");`,
+  ),
+  onProducts(
+    "german",
+    `const e = n => n.toLocaleString("de-DE", { style: "currency", currency: "EUR" }); await md("# Bericht", "Der Umsatz betrug " + e(total) + ". Produkte über 20.000 € Umsatz:", table(["Produkt", "Umsatz"], ...rows.filter(r => r.Revenue > 20000).map(r => [r.Product, e(r.Revenue)])), "zzgl. 19 % MwSt.: " + e(total * 0.19));`,
+  ),
+  onProducts(
+    "commission tiers",
+    `const T = [[0, 0.02], [20000, 0.035], [45000, 0.05]]; await md(table(["Revenue above", "Commission"], ...T.map(([a, r]) => [money(a), pc(r)])), table(["Product", "Commission"], ...rows.map(r => [r.Product, money(r.Revenue * T.findLast(t => r.Revenue >= t[0])[1])])));`,
+  ),
 ];

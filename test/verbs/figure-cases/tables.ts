@@ -112,4 +112,19 @@ export const TABLES = [
     `await write("/out/a.xlsx", [...by.map(([Carrier, Charge]) => ({ Carrier, Charge })), { Carrier: "Total", Charge: { formula: "SUM(B2:B6)" } }], { operations: [{ op: "chart", at: "E2", type: "pie", labels: "A2:A6", series: [{ name: "Charge", values: "B2:B6" }] }] });`,
     TO_WORKBOOK,
   ),
+  onFreight(
+    "mom pivot",
+    `const M = [1,2,3,4,5,6], m = k => sum(rows.filter(r => +r.Shipped.slice(5, 7) === k), r => r.Charge); await md(table(["", "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Total"], ["Charges", ...M.map(k => money(m(k))), money(total)], ["Running", ...M.map(k => money(sum(M.slice(0, k), m))), money(total)], ["Carriers", ...M.map(k => new Set(rows.filter(r => +r.Shipped.slice(5, 7) === k).map(r => r.Carrier)).size), 5], ["Change", "", ...M.slice(1).map(k => money(m(k) - m(k - 1))), ""]));`,
+  ),
+  onFreight(
+    "quarters and months",
+    `const m = k => sum(rows.filter(r => +r.Shipped.slice(5, 7) === k), r => r.Charge), l = (n, x) => [n, ...[m(1), m(2), m(3), m(1) + m(2) + m(3), m(4), m(5), m(6), m(4) + m(5) + m(6), total].map(v => money(v * x))]; await md(table(["", "Jan", "Feb", "Mar", "Q1", "Apr", "May", "Jun", "Q2", "Total"], l("Net", 1), l("Tax", 0.2)));`,
+  ),
+  onProducts(
+    "chart in euros",
+    deck(
+      `[{ title: "Revenue in EUR", chart: { type: "bar", labels: rows.map(r => r.Product), series: [{ name: "Revenue", values: rows.map(r => r.Revenue * 0.92) }] } }, { title: "Revenue by product", table: [["Product", "Revenue"], ...rows.map(r => [r.Product, money(r.Revenue)])] }]`,
+    ),
+    TO_DECK,
+  ),
 ];

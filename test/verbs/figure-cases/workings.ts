@@ -1,5 +1,16 @@
 // Careful work whose figures follow from what it was given, though they look typed or look like a slip.
-import { CONTRACT, DECK, FREIGHT, inputs, onFiles, PRODUCT_FILES, PRODUCTS, TO_DECK, TO_WORKBOOK } from "./parts.js";
+import {
+  CONTRACT,
+  DECK,
+  FREIGHT,
+  inputs,
+  onFiles,
+  onProducts,
+  PRODUCT_FILES,
+  PRODUCTS,
+  TO_DECK,
+  TO_WORKBOOK,
+} from "./parts.js";
 
 export const WORKINGS = [
   onFiles(
@@ -136,5 +147,37 @@ export const WORKINGS = [
     },
     `const { rows } = await read("/inbox/o.csv"); await md("Sales were " + money(sum(rows, r => r.Amount), "£"));`,
     { message: "Total sales please. The amounts are already in sterling." },
+  ),
+  onProducts("lakh", `await md("Budget: ₹2,50,000. Revenue " + money(total, "₹"));`, {
+    message: "Our budget is 2.5 lakh",
+  }),
+  onProducts("shorthand message", `await md("Target: $1,500,000, with $80,000 for ads and $2,000,000 as stretch.");`, {
+    message: "target 1.5m, ads 80K, stretch 2 mil",
+  }),
+  onFiles(
+    "cleaning log",
+    inputs.FREIGHT_REPEATED,
+    `const all = (await read("/inbox/freight.csv")).rows, { rows } = await read("/inbox/freight.csv", { drop: ["duplicates"] }); await md(table(["Step", "Invoices", "Charges"], ["Received", all.length, money(sum(all, r => r.Charge))], ["Removed", all.length - rows.length, money(sum(all, r => r.Charge) - sum(rows, r => r.Charge))], ["Total", rows.length, money(sum(rows, r => r.Charge))]));`,
+  ),
+  {
+    name: "contract review",
+    setup: CONTRACT,
+    message: "Review this contract for me.",
+    scripts: [
+      `await md("- The cap of £250,000 is about 3 times the annual fee; market practice is 100-150% of fees (£84,000-£126,000).", "- Ask for a day rate of £550.", "- Ten extra days cost £6,500.");`,
+    ],
+    output: "/out/a.md",
+  },
+  onFiles(
+    "json input",
+    {
+      "/inbox/k.json": JSON.stringify({
+        invoices: [
+          { id: "a", amount_cents: 482150 },
+          { id: "b", amount_cents: 129900 },
+        ],
+      }),
+    },
+    `await md("Invoice a is for $4,821.50 and b for $1,299.00, $6,120.50 in all.");`,
   ),
 ];

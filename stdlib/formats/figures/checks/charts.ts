@@ -25,6 +25,7 @@ const GENERIC =
   /^(the|by|of|and|in|per|a|chart|graph|table|details?|summary|overview|data|breakdown|figures|numbers|results|totals?|performance|appendix|trend|mix|split)$/;
 /** A longer title makes a point, and doesn't name a subject. */
 const SUBJECT_WORDS = 3;
+const CONVERSION = /\p{Sc}(?!\s?\d)|\b(EUR|USD|GBP|CHF|JPY|CAD|AUD|euros?|dollars|pounds|VAT|tax)\b/iu;
 const SCALES = [1, 1e3, 1e6, 1e9, 1e-3, 1e-6, 100, 0.01];
 /** Two versions of one figure are nearer to each other than this. */
 const MOST_RATIO = 3;
@@ -117,6 +118,10 @@ function isMeant({ table, header, pairs }: Comparison, chart: PlacedChart, name:
     .toSorted((a, b) => a.plotted - b.plotted)
     .map((pair, at) => ({ ...pair, shown: sorted[at] as Shown }));
   if (sets(own, its) || sets(its, own)) return false;
+  const rate = Number(pairs[0]?.shown.value) / Number(pairs[0]?.plotted);
+  const isConverted = pairs.every(({ plotted, shown }) => Math.abs((plotted * rate) / shown.value - 1) < 0.005);
+  if (isConverted && CONVERSION.test(`${name} ${chart.title} ${chart.heading} ${header} ${table.heading}`))
+    return false;
   const isNamed =
     keyOf(header) !== "" && (keyOf(name) === keyOf(header) || keyOf(chart.title).startsWith(keyOf(header)));
   const isTelling = pairs.some(({ shown }) => Math.abs(shown.value) >= shown.step * 20);

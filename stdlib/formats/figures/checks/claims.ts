@@ -1,6 +1,7 @@
 // A typed number is at fault only if it poses as a finding. A limit, a rate or an open guess is the author's to choose.
 import { type Figure, isYear, mentions, roundStep } from "../figure.js";
 import { FigureIndex } from "../figure-index.js";
+import { type Aggregates, groupNames } from "../inputs/aggregates.js";
 import type { ScriptFacts, Typed } from "../script.js";
 
 /** An amount that a document shows because a script or its author spelt it out. */
@@ -26,7 +27,7 @@ const SETTING =
   /\b(tax rate|exchange|fx\b|confidence|threshold|toleran|cut-?off|materiality|nearest|rounded to|(steps|bands|bins|multiples|increments) of)/;
 /** What follows these is open to doubt, if it is round. */
 const PROPOSED =
-  /\b(if|would|could|should|might|recommend\w*|propos\w*|suggest\w*|estimat\w*|guess|say|what.if|sensitivity|(base|best|worst|low|high) case|next steps?)\b/;
+  /\b(if|would|could|should|might|recommend\w*|propos\w*|suggest\w*|estimat\w*|guess|say|what.if|sensitivity|(base|best|worst|low|high) case|next steps?|actions?|aim)\b|^\W*(?:\d+[.)] )?(cut|raise|reduce|lower|lift|cap|set|ask|negotiate|offer|allow|invest|consider)\b/;
 /** The terms of a rule or of a calculation. */
 const TERM =
   /\b(allowance|rates?|cap(ped)?|floor|ceiling|limit|factor|multiplier|converted|must|shall|us(es|ing)|appl(y|ies|ied)|per \p{L}+|to the \p{L}+)\b|=/u;
@@ -36,15 +37,15 @@ const UNIT_BEFORE = /\b(per|every|each|in)\s*$/;
 const LIMIT_BEFORE =
   /(?:over|under|above|below|than|least|most|up to|exceed\w*|between|within|limit|minimum|maximum|[<>≤≥]=?)\s*(?:of\s*)?$/;
 const LIMIT_AFTER = /^\s*(?:\+|or (?:more|less|over|above|under|below)|and (?:over|above|up|under|below)|limit)/;
-const [RANGE_BEFORE, RANGE_AFTER] = [/\d\w?%? ?(?:[-–]|to|and)\s*$/, /^\s*(?:[-–]|to) ?\p{Sc}?\d/u];
+const [RANGE_BEFORE, RANGE_AFTER] = [/\d\w?%? ?(?:[-–]|to|and)\s*\p{Sc}?$/u, /^\s*(?:[-–]|to) ?\p{Sc}?\d/u];
 const LIMIT_HEADER =
-  /^(from|(up )?to|min(imum)?|max(imum)?)\P{L}*$|\b(from|bound|band|bracket|range|bin|bucket|tier|limit)\P{L}*$/u;
+  /^(from|(up )?to|min(imum)?|max(imum)?)\P{L}*$|\b(from|bound|band|bracket|range|bin|bucket|tier|limit|above|over|under|below|up to)\P{L}*$/u;
 
 const digitsOf = (figure: Figure): number => Math.abs(figure.value) / roundStep(figure);
 
 function isAmount(figure: Figure): boolean {
   const { text, value, unit, place, before, after, context, step } = figure;
-  if (place === "column" || value === 0 || isYear(text)) return false;
+  if (place === "column" || Math.abs(value) <= 0.05 || isYear(text)) return false;
   if (unit === "%") return Math.abs(value) !== 100 && RESULT_WORD.test(context) && !RATE_BEFORE.test(before);
   if (digitsOf(figure) === 1 && UNIT_BEFORE.test(before)) return false;
   if (/\p{Sc}|^[A-Z]{3}$|kr/u.test(unit))
@@ -66,7 +67,7 @@ function isLimit(figure: Figure, { limits, typed }: ScriptFacts): boolean {
   const isRange = RANGE_BEFORE.test(before) || RANGE_AFTER.test(after);
   if (place === "cell" ? LIMIT_HEADER.test(after) : isRange && !HAPPENED.test(before)) return isRound;
   if (!isRange && !LIMIT_BEFORE.test(before) && !LIMIT_AFTER.test(after)) return false;
-  if (limits.some(isNear)) return true;
+  if (limits.some(isNear) || (isRound && /\b(any|every|that|which|whose)\b/.test(before))) return true;
   const isInCode = typed.length === 0 || typed.some((each) => !each.isText && isNear(each.value));
   if (isInCode) return (isRound || !HAPPENED.test(before)) && !/\b(up|down|rose|fell|grew)\b(?! to)/.test(before);
   return isRound && !HAPPENED.test(before);
@@ -85,10 +86,20 @@ function isRate(figure: Figure, { typed, factors }: ScriptFacts, isOfGroup: bool
   return typed.some(({ isText, name, value }) => !isText && !name && value < 1 && isIt(value));
 }
 
-/** `groups` are the names by which the inputs' records go. A figure beside one is about the data. */
-function isChosen(figure: Figure, script: ScriptFacts, groups: readonly string[]): boolean {
+/** In any language, a number that the script holds records against, and that parts them, is a limit. */
+function partsRecords({ value }: Figure, { limits }: ScriptFacts, inputs: readonly Aggregates[]): boolean {
+  const parts = (values: Float64Array): boolean =>
+    values.some((each) => each < value) && values.some((each) => each > value);
+  return (
+    limits.includes(value) &&
+    inputs.some(({ measures }) => measures.some(({ values, fields }) => fields.length === 1 && parts(values)))
+  );
+}
+
+function isChosen(figure: Figure, script: ScriptFacts, inputs: readonly Aggregates[]): boolean {
   const { value, before, after, context, text, unit, place } = figure;
-  if (SETTING.test(`${before} ${after}`) || isLimit(figure, script)) return true;
+  if (SETTING.test(`${before} ${after}`) || isLimit(figure, script) || partsRecords(figure, script, inputs))
+    return true;
   const lead = place === "cell" ? context : context.slice(0, context.indexOf(text.toLowerCase()));
   // "Assuming that the export is whole, revenue was…" still reports.
   const isReport = PAST.test(before);
@@ -96,7 +107,8 @@ function isChosen(figure: Figure, script: ScriptFacts, groups: readonly string[]
   if (SUPPOSED.test(`${near} ${isReport ? after : context}`)) return true;
   const isProposed = PROPOSED.test(near) || /^[^,;]*\b(would|could|estimat)/.test(after);
   if (isProposed && (digitsOf(figure) < 1000 || /\bif\b/.test(before))) return true;
-  const isOfGroup = (): boolean => groups.some((name) => mentions(context, name));
+  // A figure beside a region's or a product's name is about the data.
+  const isOfGroup = (): boolean => groupNames(inputs).some((name) => mentions(context, name));
   if (unit === "%") return isRate(figure, script, isOfGroup());
   if (isReport || !TERM.test(`${before} ${after.split(/[,;]/)[0]}`)) return false;
   const isWorkedWith = script.typed.some((each) => !each.isText && each.value === Math.abs(value));
@@ -107,14 +119,14 @@ function isChosen(figure: Figure, script: ScriptFacts, groups: readonly string[]
 export function typedFigures(
   figures: readonly Figure[],
   script: ScriptFacts,
-  groups: readonly string[],
+  inputs: readonly Aggregates[],
 ): TypedFigure[] {
   const keyOf = ({ value, unit }: Figure): string => `${Math.abs(value)}${unit === "%"}`;
   const spelt = speltIn(script, figures.filter(isAmount));
   const keys = new Set(spelt.map(({ figure }) => keyOf(figure)));
   // What is called an assumption or a limit once need not be called so each time.
   for (const figure of figures)
-    if (keys.has(keyOf(figure)) && isChosen(figure, script, groups)) keys.delete(keyOf(figure));
+    if (keys.has(keyOf(figure)) && isChosen(figure, script, inputs)) keys.delete(keyOf(figure));
   return spelt.filter(({ figure }) => keys.has(keyOf(figure)));
 }
 

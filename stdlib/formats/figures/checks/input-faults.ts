@@ -89,7 +89,7 @@ function isExcused(match: Match, aggregates: Aggregates, { shows }: Matches, { p
   }
   if (quantity.statistic === "count" && ABOUT_THE_FILE.test(figure.context)) return true;
   const isBeside = !has("mixed-currencies") && !has("date-order") && shows(right);
-  if (isBeside && (has("misparsed-numbers") || RECONCILES.test(paper.text))) return true;
+  if (isBeside && (has("misparsed-numbers") || RECONCILES.test(paper.text) || shows(wrong - right))) return true;
   if (quoted.some(({ value }) => Math.abs(value) === Math.abs(figure.value))) return true;
   if (figure.parts || has("date-order") || quantity.statistic !== "sum" || /total|\bsum/.test(figure.before))
     return false;

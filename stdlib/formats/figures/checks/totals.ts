@@ -236,7 +236,13 @@ function rowFaults({ headers, rows }: PaperTable, isRounded: boolean): Finding[]
   );
   const isAverage = (row: PaperRow): boolean =>
     Number(row.numbers[column]?.value) <= Math.max(...partsIn(row, from).map(({ value }) => value));
-  const [first] = wrong.filter((row) => !isAverage(row));
+  const isSum = (row: PaperRow): boolean => {
+    const [total, parts] = [row.numbers[column] as Shown, partsIn(row, from).map((part) => ({ ...part, row }))];
+    // Quarters may stand among their months.
+    const isOfLeaves = withoutGroups(parts).some((leaves) => addsUp(leaves, total, isRounded));
+    return !isAverage(row) && !isOfLeaves && !isNoSum(row.label, total, parts, false);
+  };
+  const [first] = wrong.filter(isSum);
   if (!first || (!areAllPeriods && Number(starts[from]) < Math.max(2, wrong.length * 2))) return [];
   const message = `The total of ${JSON.stringify(first.label)} is ${first.texts[column]}, but the figures in its row add up to ${worded(sumOf(partsIn(first, from)))}${andMore(wrong.length)}.`;
   return [

@@ -1,8 +1,9 @@
 import type { Finding, TieOutRequest } from "../../../../src/support/findings.js";
-import { andMore, type Figure, isYear, roundStep, standsFor } from "../figure.js";
+import { andMore, type Figure, figuresInProse, isYear, roundStep, standsFor } from "../figure.js";
 import { Density, FigureIndex } from "../figure-index.js";
 import { type Aggregates, namesGroup, quantitiesOf } from "../inputs/aggregates.js";
 import { RECORD } from "../inputs/dataset.js";
+import { withDigits } from "../inputs/number-words.js";
 import { asPercents, type Numbers, numbersIn } from "../inputs/numbers.js";
 import { scriptFacts } from "../script.js";
 import type { TypedFigure } from "./claims.js";
@@ -14,6 +15,7 @@ const THICK = 0.15;
 
 /** Few enough numbers for nothing to follow from them by chance. */
 const FEW = 12;
+const MOST_COUNTED = 100;
 /** A sum is given by the day, week, month, quarter or year, or doubled. */
 const PERIODS = [2, 3, 4, 12, 52];
 
@@ -27,7 +29,8 @@ export function printedNumbers(printed: TieOutRequest["printed"]): Numbers {
 }
 
 /** What a figure may be worked out from in one step: the inputs' totals, and those of the groups that it names. */
-function basesFor({ context, heading }: Figure, { inputs: all, quoted, printed }: Sources): number[][] {
+function basesFor(figure: Figure, { inputs: all, quoted, printed }: Sources): number[][] {
+  const { context, heading } = figure;
   const [near, far, periods]: [number[], number[], number[]] = [[], [], []];
   for (const aggregates of all) {
     for (const cut of aggregates.cuts.filter(({ by }) => by.length < 2)) {
@@ -47,7 +50,13 @@ function basesFor({ context, heading }: Figure, { inputs: all, quoted, printed }
   const said = valuesOf(quoted);
   const some = (values: number[]): number[] => [...new Set(values)].filter(Boolean).slice(0, MAX_BASES);
   const lists = [near, said, printed, [...near, ...periods], [...near, ...said], [...near, ...said, ...far]];
-  return lists.map(some);
+  // "Ten days cost £6,500" gives one of its two numbers itself.
+  const own = figuresInProse(withDigits(context), "point").filter(
+    ({ unit, value }) => unit === "" && value < MOST_COUNTED,
+  );
+  const products = valuesOf(own).flatMap((count) => some([...said, ...near]).map((base) => count * base));
+  const counted = products.filter((product) => standsFor(figure, product)).map((product) => [product]);
+  return [...lists, ...counted].map(some);
 }
 
 function valuesOf(figures: readonly Figure[]): number[] {
@@ -134,6 +143,8 @@ export function untraced(open: TypedFigure[], sources: Sources, typed: readonly 
     for (const figure of index.at(number)) {
       if (figure.unit !== "%") (Math.abs(figure.value) === Math.abs(number) ? exact : rounded).add(figure);
     }
+    for (const figure of numbers.areCents ? index.at(number / 100) : [])
+      if (figure.unit !== "%" && figure.step < 1) exact.add(figure);
     // A statement may be in thousands or millions.
     for (const scale of [1e3, 1e6]) {
       for (const figure of index.at(number * scale)) {

@@ -1,10 +1,19 @@
 import { ONES, TENS } from "../../text/numerals.js";
 
-const SCALES: Readonly<Record<string, number>> = { thousand: 1e3, grand: 1e3, million: 1e6, billion: 1e9 };
+const SCALES: Readonly<Record<string, number>> = {
+  thousand: 1e3,
+  grand: 1e3,
+  lakh: 1e5,
+  lakhs: 1e5,
+  mil: 1e6,
+  million: 1e6,
+  crore: 1e7,
+  billion: 1e9,
+};
 const PARTS: Readonly<Record<string, number>> = { half: 0.5, quarter: 0.25 };
 const WORD = [...TENS, ...ONES, "hundred", ...Object.keys(SCALES), ...Object.keys(PARTS)].join("|");
 const SPELT = new RegExp(
-  `(?:\\b\\d+(?:\\.\\d+)? (?=grand\\b))?\\b(?:${WORD})\\b(?:[ -](?:and |of )?(?:a )?(?:${WORD})\\b)*`,
+  `(?:\\b\\d+(?:\\.\\d+)? (?=(?:grand|lakhs?|mil|crore)\\b))?\\b(?:${WORD})\\b(?:[ -](?:and |of )?(?:a )?(?:${WORD})\\b)*`,
   "gi",
 );
 
@@ -23,6 +32,6 @@ function numberOf(words: string): number {
 /** English text with "half a million" as 500000, and "five per cent" as 5 per cent. */
 export function withDigits(text: string): string {
   return text.replace(SPELT, (words) =>
-    /^(one|half|quarter|grand|thousand|million|billion)$/i.test(words) ? words : String(numberOf(words)),
+    /^(one|half|quarter|grand|thousand|mil|million|billion)$/i.test(words) ? words : String(numberOf(words)),
   );
 }

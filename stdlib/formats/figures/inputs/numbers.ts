@@ -7,6 +7,8 @@ export interface Numbers {
   percents: number[];
   /** Its words say that some are in thousands or millions. */
   areScaled?: boolean;
+  /** Its words say that some are in cents. */
+  areCents?: boolean;
 }
 
 const PERCENT_NAME = /%|rate|pct|percent|growth|margin|share|change|churn|yoy|discount|ratio/i;
@@ -15,6 +17,7 @@ export function joinedNumbers(all: readonly Numbers[]): Numbers {
   return {
     plain: all.flatMap(({ plain }) => plain),
     percents: all.flatMap(({ percents }) => percents),
+    areCents: all.some(({ areCents }) => areCents),
     areScaled: all.some(({ areScaled }) => areScaled),
   };
 }
@@ -29,6 +32,7 @@ export function numbersIn(text: string): Numbers {
   return {
     plain: [...bare, ...figures.map(({ value }) => value)],
     percents: [...percents, ...asPercents(bare)],
+    areCents: /(?<![a-z])(cents|pence|minor)(?![a-z])|[a-z]Cents/i.test(text),
     areScaled: scaleNamed(text) > 1 || /_(k|m|mn|000s?)\b/i.test(text),
   };
 }
