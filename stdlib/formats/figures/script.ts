@@ -108,9 +108,11 @@ export function scriptFacts(scripts: ReadonlyArray<{ path: string; text: string 
       if (POWER_OF_TEN.test(spelt(at)) && [before, after].some((sign) => /^[*/]$/.test(sign))) return;
       if (isFactor) multiplied.add(value);
       const name = before === "=" || before === ":" ? other : undefined;
+      // What is only compared with is never printed.
+      const isCompared = [before, after].some((sign) => /^([<>]=?|[=!]==?)$/.test(sign));
       const isPlace =
         brackets.at(-1) && Number.isInteger(value) && Number(value) < PAGE_POINTS && /^[(,]$/.test(before);
-      if (typeof value === "number" && !isPlace && !LAYOUT_NAME.test(name ?? ""))
+      if (typeof value === "number" && !isPlace && !isCompared && !LAYOUT_NAME.test(name ?? ""))
         facts.typed.push({ value, path, line, isText: false, name });
     });
   }

@@ -7,7 +7,7 @@ import { splitNames } from "./checks/split-names.js";
 import { wrongStatements } from "./checks/stated.js";
 import { wrongTotals } from "./checks/totals.js";
 import { printedNumbers, typedFindings, untraced } from "./checks/typed.js";
-import { decimalMarkOf, type Figure, figuresInProse, standsFor } from "./figure.js";
+import { decimalMarkOf, type Figure, figuresInProse, roundStep, standsFor } from "./figure.js";
 import { Aggregates } from "./inputs/aggregates.js";
 import { type Dataset, stacked } from "./inputs/dataset.js";
 import { withDigits } from "./inputs/number-words.js";
@@ -142,8 +142,14 @@ export async function tieOut(request: TieOutRequest): Promise<TieOut> {
   // A total of a table's rows stands or falls with them.
   const isTotal = (figure: Figure): boolean =>
     paper.figures.some((sum) => sum.parts && standsFor({ ...figure, step: figure.step + sum.step }, sum.value));
+  // The scale of a chart that was drawn on the page.
+  const isTick = (figure: Figure): boolean =>
+    drawn.length > 0 &&
+    figure.place === "prose" &&
+    !/\p{L}{3}/u.test(figure.context) &&
+    Math.abs(figure.value) < roundStep(figure) * 100;
   const typed = typedFigures(figures, script, inputs).filter(
-    ({ figure }) => !faults.explained.has(figure) && !isTotal(figure),
+    ({ figure }) => !faults.explained.has(figure) && !isTotal(figure) && !isTick(figure),
   );
   const traced = await traceTyped(typed, { request, paper, script, evidence, inputs, quoted, told });
 

@@ -145,4 +145,11 @@ export const CHOICES = [
     "commission tiers",
     `const T = [[0, 0.02], [20000, 0.035], [45000, 0.05]]; await md(table(["Revenue above", "Commission"], ...T.map(([a, r]) => [money(a), pc(r)])), table(["Product", "Commission"], ...rows.map(r => [r.Product, money(r.Revenue * T.findLast(t => r.Revenue >= t[0])[1])])));`,
   ),
+  onProducts(
+    "numbers of the code that a tick and a share equal by accident",
+    `const step = 20000, faint = 0.035;
+  await pdf.create("/out/a.pdf", { title: "Range", content: [{ chart: { type: "bar", labels: rows.map((r) => r.Product), series: [{ name: "Revenue", values: rows.map((r) => r.Revenue) }] } },
+    { table: { headers: ["Line", "Share"], rows: rows.map((r) => [r.Product, pc(r.Revenue / total)]) } }] });`,
+    { output: "/out/a.pdf" },
+  ),
 ];

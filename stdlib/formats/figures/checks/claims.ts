@@ -122,12 +122,25 @@ export function typedFigures(
   inputs: readonly Aggregates[],
 ): TypedFigure[] {
   const keyOf = ({ value, unit }: Figure): string => `${Math.abs(value)}${unit === "%"}`;
-  const spelt = speltIn(script, figures.filter(isAmount));
+  const spelt = withoutAccidents(speltIn(script, figures.filter(isAmount)), figures);
   const keys = new Set(spelt.map(({ figure }) => keyOf(figure)));
   // What is called an assumption or a limit once need not be called so each time.
   for (const figure of figures)
     if (keys.has(keyOf(figure)) && isChosen(figure, script, inputs)) keys.delete(keyOf(figure));
   return spelt.filter(({ figure }) => keys.has(keyOf(figure)));
+}
+
+/** A share or a round amount in a column that was calculated may equal some number of the code by accident. */
+function withoutAccidents(spelt: TypedFigure[], figures: readonly Figure[]): TypedFigure[] {
+  const all = new Set(spelt.map(({ figure }) => figure));
+  return spelt.filter(({ figure, source }) => {
+    if (figure.place !== "cell" || source?.isText !== false || (figure.unit !== "%" && digitsOf(figure) >= 10))
+      return true;
+    const column = figures.filter(
+      ({ place, after, heading }) => place === "cell" && after === figure.after && heading === figure.heading,
+    );
+    return column.filter((each) => all.has(each)).length * 2 > column.length;
+  });
 }
 
 function speltIn(script: ScriptFacts, amounts: readonly Figure[]): TypedFigure[] {
