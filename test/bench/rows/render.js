@@ -14,7 +14,7 @@ function paging(title, create) {
   async function ours() {
     const { documents, render, spreadsheets } = await import("foundry-workbench/stdlib");
     const stdlib = [documents(), spreadsheets(), render({ sofficePath: "/nowhere/soffice" })];
-    const { script } = await workbench({ stdlib });
+    const { script } = await workbench({ stdlib, limits: { runTimeoutMs: 240_000 } });
     const path = await (await script(`${IMPORTS} export default () => ${create};`))();
     const timedPage = async (page) => {
       const call = `(await render("${path}", "/tmp", { pages: ${page} })).pages[0].page`;
