@@ -101,6 +101,10 @@ export class RemoteFiles implements Backing {
     if (last.made) keep(last.made);
   }
 
+  get prefix(): string {
+    return this.settings.prefix;
+  }
+
   get canUpdate(): boolean {
     return typeof this.store.update === "function";
   }

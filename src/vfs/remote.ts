@@ -1,9 +1,9 @@
-import { PathError } from "../support/errors.js";
+import { codeOf, PathError } from "../support/errors.js";
 import { assertCount, assertKeys, assertString } from "../support/options.js";
 import type { FileEntry, TreeState } from "./changes.js";
 import { Content, type Incoming, sha256 } from "./content.js";
 import { mergeContents } from "./merge/contents.js";
-import { isUnder } from "./paths.js";
+import { dirname, isSystemPath, isUnder } from "./paths.js";
 import { RemoteFiles, type RemoteStore } from "./remote-files.js";
 import type { CaptureOptions } from "./tree.js";
 import { WriteThroughTree } from "./write-through.js";
@@ -11,6 +11,8 @@ import { WriteThroughTree } from "./write-through.js";
 export interface CachedRemoteOptions {
   /** A folder in the store, such as "memory/ada". */
   prefix?: string;
+  /** Puts `prefix` before each key as it is, with no `/` after it. By default, only if it has such files already. */
+  exactPrefix?: boolean;
   /** Whether to keep recently used contents in memory. Default true. */
   cacheContent?: boolean;
   /** Default 32 MiB. */
@@ -34,13 +36,21 @@ export class CachedRemoteFs extends WriteThroughTree {
     const missing = (["get", "put", "delete", "list"] as const).filter((name) => typeof store?.[name] !== "function");
     if (missing.length > 0)
       throw new TypeError(`cachedRemote takes a store, got a value without ${missing.join(", ")}`);
-    assertKeys("cachedRemote", options, ["prefix", "cacheContent", "maxCacheBytes", "deleteConcurrency"]);
+    assertKeys("cachedRemote", options, [
+      "prefix",
+      "exactPrefix",
+      "cacheContent",
+      "maxCacheBytes",
+      "deleteConcurrency",
+    ]);
     const { prefix = "", cacheContent = true, maxCacheBytes = 32 * 1024 * 1024, deleteConcurrency = 16 } = options;
     assertString("prefix", prefix);
     assertCount("maxCacheBytes", maxCacheBytes);
     assertCount("deleteConcurrency", deleteConcurrency, 1);
+    const isExact =
+      prefix === "" || prefix.endsWith("/") || (options.exactPrefix ?? (await wasUsedExactly(store, prefix)));
     const remote = new RemoteFiles(store, {
-      prefix: prefix === "" || prefix.endsWith("/") ? prefix : `${prefix}/`,
+      prefix: isExact ? prefix : `${prefix}/`,
       maxCacheBytes: cacheContent ? maxCacheBytes : 0,
       deleteConcurrency,
     });
@@ -96,6 +106,8 @@ export class CachedRemoteFs extends WriteThroughTree {
       const current = await this.remote.readAfresh(path);
       if (current && (incoming?.isSeen === false || (await sha256(current)) !== hash)) throw changedByAnother(path);
     }
+    // So that `wasUsedExactly` still knows it once its last such file has gone.
+    if (/[^/]$/.test(this.remote.prefix)) await this.remote.mkdir("/.env");
     await super.remove(root);
     for (const [path] of inside) this.known.delete(path);
   }
@@ -111,6 +123,19 @@ export class CachedRemoteFs extends WriteThroughTree {
   override async capture(options?: CaptureOptions): Promise<TreeState> {
     return options?.whole ? super.capture(options) : { files: new Map(), dirs: new Set(), shelves: new Map() };
   }
+}
+
+/**
+ * Release 0.1.0 stored /a.md under the prefix "ada" as "adaa.md". Keys such as "adam/a.md" don't show that it did,
+ * since they may be a neighbour's folder, unless the prefix ends in a separator of its own, as "ada-" does.
+ */
+async function wasUsedExactly(store: RemoteStore, prefix: string): Promise<boolean> {
+  if ((await store.list(`${prefix}/`)).length > 0) return false;
+  // Credentials may be good for the folder alone.
+  const near = await store.list(prefix).catch((error) => (codeOf(error) === "denied" ? [] : Promise.reject(error)));
+  const paths = near.filter(({ key }) => key.startsWith(prefix)).map(({ key }) => `/${key.slice(prefix.length)}`);
+  const hasSeparator = /[^\p{L}\p{N}]$/u.test(prefix);
+  return paths.some((path) => path !== "/" && (hasSeparator || dirname(path) === "/" || isSystemPath(path)));
 }
 
 function changedByAnother(path: string): PathError {

@@ -97,6 +97,18 @@ describe.each(KINDS)("on the %s store", (kind) => {
     expect((await store.list("")).map(({ key }) => key)).toEqual(["users/1/a", "users/10/a"]);
   });
 
+  test("cachedRemote opens what release 0.1.0 stored under a prefix with no last slash", async (context) => {
+    const store = (await fresh(kind, context)).store();
+    for (const key of ["adaa.md", "adanotes/b.md", "bo-notes/b.md", "cynotes/b.md"])
+      await store.put(key, Buffer.from("x"));
+    const ada = await cachedRemote(store, { prefix: "ada" });
+    expect(await textsOf(ada)).toEqual({ "/a.md": "x", "/notes/b.md": "x" });
+    await ada.rm("/a.md");
+    for (const options of [{ prefix: "ada" }, { prefix: "bo-" }, { prefix: "cy", exactPrefix: true }]) {
+      expect(await textsOf(await cachedRemote(store, options))).toEqual({ "/notes/b.md": "x" });
+    }
+  });
+
   test("cachedRemote merges overlapping writes, and refuses those that would lose another's", async (context) => {
     const place = await fresh(kind, context);
     await writeTexts(await cachedRemote(place.store()), { "/log": "0\n", "/one": "0", "/gone": "0" });
