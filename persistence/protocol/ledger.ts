@@ -1,11 +1,16 @@
 import { hasCode } from "../errors.js";
 import { type PackUse, packsOf } from "../format/blob.js";
+import { compressedIfSmaller, inflated } from "../format/compression.js";
 import { seal, unseal } from "../format/head.js";
 import { type Blob, isBlob, isCount, isListOf } from "../format/rows.js";
 import { history } from "./history.js";
 import { PackUses } from "./pack-uses.js";
 import type { Repository, Tip } from "./repository.js";
 import { Version } from "./version.js";
+
+/** Far above that of a million kept versions. */
+const MAX_LEDGER_BYTES = 256 * 1024 * 1024;
+const TYPICAL_COMPRESSION = 3;
 
 /** A walk back through the history that stopped part-way. */
 interface Walk {
@@ -73,7 +78,10 @@ export class Ledger {
 
   static async read(repository: Repository, allowance: number): Promise<Ledger> {
     const key = Ledger.key(repository);
-    const bytes = await repository.store.read(key);
+    const stored = await repository.store.read(key);
+    // A small one is stored as it is.
+    const bytes =
+      stored && (await inflated(stored, MAX_LEDGER_BYTES, stored.length * TYPICAL_COMPRESSION).catch(() => stored));
     try {
       return new Ledger(repository, allowance, bytes ? unseal(bytes, key, isStoredLedger) : undefined);
     } catch (error) {
@@ -120,13 +128,14 @@ export class Ledger {
     return this.uses.bytes.get(pack);
   }
 
-  write(floor: number): Promise<void> {
+  async write(floor: number): Promise<void> {
     const stored: StoredLedger = {
       ...{ through: this.through, walk: this.walk, floor, uses: [...this.uses.bytes] },
       times: [...this.times].filter(([seq]) => seq >= floor),
       lastUsed: [...this.lastUsed].filter(([, seq]) => seq >= floor),
     };
-    return this.repository.store.put(Ledger.key(this.repository), seal(stored));
+    const bytes = seal(stored);
+    await this.repository.store.put(Ledger.key(this.repository), (await compressedIfSmaller(bytes)) ?? bytes);
   }
 
   /** Adds up the commits' changes of use. Pages are read only if it reaches the floor before it meets what it knew. */

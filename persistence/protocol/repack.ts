@@ -15,6 +15,8 @@ import type { Version } from "./version.js";
 
 /** Writers come first: after losing to them this often, repacking waits for the next collection. */
 const MAX_ATTEMPTS = 3;
+/** S3 takes a request for each of these. */
+const PACKS_A_LISTING = 1000;
 
 export interface Repacking extends MostMoved {
   /** The most pages to read. Each counts among the packs too. */
@@ -42,8 +44,9 @@ export async function repack(repository: Repository, most: Repacking): Promise<v
       }
       const ledger = isAll ? undefined : await Ledger.read(repository, 0);
       const usedInAll = ledger && ((pack: string) => ledger.bytesUsed(pack) ?? Number.POSITIVE_INFINITY);
-      const left = { ...most, packs: most.packs - pagesRead };
-      const moving = sparsePacks(places.values(), await packs.list(), left, usedInAll);
+      const sizes = await packs.list();
+      const left = { ...most, packs: most.packs - pagesRead - Math.floor(sizes.size / PACKS_A_LISTING) };
+      const moving = sparsePacks(places.values(), sizes, left, usedInAll);
       const isTidy = !isAll || version.commit.header.note.reason === "repack";
       if (moving.size === 0 && isTidy && !most.dropsUndo) return null;
 

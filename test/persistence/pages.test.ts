@@ -1,5 +1,7 @@
 // From the source, to look at the pages themselves. Long names make a table deep with few rows.
+
 import { expect, test } from "vitest";
+import { history } from "../../persistence/protocol/history.js";
 import { Ledger } from "../../persistence/protocol/ledger.js";
 import { PackUses } from "../../persistence/protocol/pack-uses.js";
 import { Repository } from "../../persistence/protocol/repository.js";
@@ -91,5 +93,34 @@ test("a tree that is open while its pages are collected still reads them", async
   await tree.apply({ files: [{ op: "write", path: "/copy", entry: held[1] }] });
   expect(await textsOf(tree)).toEqual({ ...(await textsOf(first.fs)), "/copy": "1".repeat(50) });
   expect((await workspace.verify()).problems).toEqual([]);
+  await workspace.close();
+});
+
+test("a ledger that catches up in steps knows exactly which packs each floor needs", async () => {
+  const random = seeded(2);
+  const store = new Network(random).direct();
+  const workspace = await openWorkspace(store, "w");
+  // Too few versions for a step of collection to come by itself.
+  for (const saves of [3, 8]) {
+    for (let n = 0; n < saves; n++) {
+      await (workspace.fs as any).apply(changesBy(random, 12));
+      await workspace.fs.write("/replaced", Buffer.from(`${saves} ${n}`));
+      await workspace.flush();
+    }
+    const repository = await Repository.open(store, "w");
+    for (let isDone = false; !isDone; ) {
+      const ledger = await Ledger.read(repository, 2);
+      isDone = await ledger.extend(repository.tip);
+      await ledger.write(0);
+    }
+    const [ledger, needed] = [await Ledger.read(repository, 0), new Set<string>()];
+    const packs = [...(await repository.packs.list()).keys()].sort();
+    for await (const version of history(repository.packs, repository.tip.version, 0)) {
+      needed.add(version.commit.blob.pack);
+      await version.eachBlob(repository.packs, new Set(), ({ pack }) => needed.add(pack));
+      expect(packs.filter((pack) => ledger.isUsed(pack, version.seq))).toEqual([...needed].sort());
+    }
+    await workspace.fs.rm("/a");
+  }
   await workspace.close();
 });

@@ -1,11 +1,11 @@
 // What a stored tree costs in requests and bytes. They are counted at a directory store, and are the same on S3.
 import { randomBytes, randomUUID } from "node:crypto";
-import { range } from "../tools.js";
+import { median, range } from "../tools.js";
 
 const [KB, MB] = [1024, 1024 * 1024];
 
 /** One message, on a store with a cold cache. Gives its reply, and what it moved. */
-async function message(dir, verb, input) {
+async function message(dir, verb, input, ...earlier) {
   const { createWorkingEnvironment } = await import("foundry-workbench");
   const { directoryStore, openWorkspace } = await import("foundry-workbench/persistence");
   const store = directoryStore(dir);
@@ -22,7 +22,9 @@ async function message(dir, verb, input) {
   }
   const workspace = await openWorkspace(store, "w");
   const env = await createWorkingEnvironment({ filesystem: workspace.fs, conversation: "one" });
-  const { data } = await env.tools.find(({ name }) => name === verb).do(input);
+  const call = (name, given) => env.tools.find((tool) => tool.name === name).do(given);
+  for (const [name, given] of earlier) await call(name, given);
+  const { data } = await call(verb, input);
   await env.close();
   await workspace.close();
   return { ...cost, reply: data };
@@ -83,6 +85,34 @@ const growingLog = {
   },
 };
 
+const NOTE_SCRIPT = `import { writeFile } from "env:fs";
+export default async ({ n, text }) => { await writeFile("/out/note-" + n + ".txt", text); };`;
+
+const growingHistory = {
+  title: "Message 2,000 over message 20, when each runs a script that makes a new file, after a checkpoint",
+  scales: true,
+  unit: "times the bytes",
+  target: { most: 2 },
+  answer: () => true,
+  async ours({ dir, scale }) {
+    const script = { path: "/scripts/note.js", content: NOTE_SCRIPT };
+    await message(dir, "checkpoint", { action: "fork", name: "start" }, ["write_file", script]);
+    const costs = [];
+    for (const n of range(MESSAGES * scale + 5)) {
+      costs.push(await message(dir, "run_script", { path: script.path, args: { n, text: line() } }));
+    }
+    // A root fills and empties over some messages, so those on either side count too.
+    const [early, late] = [costs.slice(14, 25), costs.slice(-11)].map((some) => median(some.map(({ bytes }) => bytes)));
+    const most = Math.max(...costs.map(({ requests }) => requests));
+    return {
+      value: late / early,
+      answer: costs.every(({ reply }, n) => reply.includes(`/out/note-${n}.txt`)),
+      detail: `${Math.round(early / KB)} KB and ${Math.round(late / KB)} KB; ${most} requests at most`,
+      ...(most > 40 && { missed: "over 40 requests" }),
+    };
+  },
+};
+
 /** The file is random, so that compression plays no part. */
 const tenAppends = {
   title: "Ten small appends to a stored 20 MB file",
@@ -107,4 +137,4 @@ const tenAppends = {
   },
 };
 
-export const STORED_ROWS = { storedGrep, growingLog, tenAppends };
+export const STORED_ROWS = { storedGrep, growingLog, growingHistory, tenAppends };
