@@ -98,3 +98,16 @@ test.for([0, 1, 2])(
     await expectHistory(place);
   },
 );
+
+test.for(KINDS)("format 2 opens with its history, its pages and its chunks, on %s", async (kind, context) => {
+  const place = await copyFixture("format-2", await fresh(kind, context));
+  const { fs } = await place.open();
+  const lines = (count, word) => Array.from({ length: count }, (_, n) => `${word} ${n % 50}\n`).join("");
+  expect(await textsOf(fs)).toMatchObject({
+    "/data/compressed.txt": lines(1000, "row"),
+    "/data/chunked.log": lines(80_000, "entry") + lines(12, "appended"),
+    "/data/empty": "",
+  });
+  expect(await fs.list("/deep")).toHaveLength(100);
+  await expectHistory(place);
+});
