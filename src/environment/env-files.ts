@@ -5,7 +5,7 @@ import { formatBytes } from "../support/sizes.js";
 import { runLine } from "../verbs/history.js";
 import { spillFiles } from "../verbs/reply/spill.js";
 import { Content } from "../vfs/content.js";
-import { listCheckpoints } from "../workspace/checkpoints.js";
+import { ownCheckpointNames } from "../workspace/checkpoints.js";
 import { recentRuns } from "../workspace/run-log.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type SurveyContext, sectionText, survey } from "./survey.js";
@@ -25,10 +25,7 @@ export async function orientation(context: SurveyContext, modules: Modules): Pro
   const sections = [
     ...(await survey(context, MAX_LINES_A_SECTION)),
     whole("Latest runs", (await recentRuns(tree, RUNS_SHOWN)).map(runLine)),
-    whole(
-      "Checkpoints",
-      (await listCheckpoints(workspace)).filter(({ isOwn }) => isOwn).map(({ name }) => name),
-    ),
+    whole("Checkpoints", await ownCheckpointNames(workspace)),
     whole(
       "Modules, with types in /std and recipes in /skills",
       documentedModules(modules).map(({ name, description }) => `env:${name}: ${description}`),

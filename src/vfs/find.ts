@@ -2,9 +2,9 @@ import { notFound } from "../support/errors.js";
 import { assertCount } from "../support/options.js";
 import { mapPaced, pace } from "../support/pace.js";
 import type { Content } from "./content.js";
-import { globMatcher } from "./glob.js";
+import { globMatcher, globRoot } from "./glob.js";
 import { startOf } from "./large-text.js";
-import { normalizePath, rebase } from "./paths.js";
+import { isUnder, normalizePath, rebase } from "./paths.js";
 import { compileLineSearch } from "./search-lines.js";
 import { filesAt, type Tree } from "./tree.js";
 
@@ -39,7 +39,8 @@ export async function globFiles(tree: Tree, pattern: string, path = "/"): Promis
   const matches = globMatcher(pattern);
   const isRelative = !pattern.startsWith("/");
   const found: string[] = [];
-  for (const file of await filesAt(tree, root)) {
+  const fixed = isRelative ? root : globRoot(pattern);
+  for (const file of await filesAt(tree, isUnder(fixed, root) ? fixed : root)) {
     await pace();
     if (matches(file) || (isRelative && matches(rebase(file, root, "/")))) found.push(file);
   }

@@ -1,4 +1,5 @@
 import { PathError } from "../support/errors.js";
+import { normalizePath } from "./paths.js";
 
 const MAX_PATTERN_LENGTH = 1024;
 const MAX_ALTERNATIVES = 64;
@@ -23,6 +24,11 @@ export function globMatcher(pattern: string): (path: string) => boolean {
   }
   const matchers = alternatives.map(compile);
   return (path) => matchers.some((matches) => matches(path));
+}
+
+/** The directory that all of a glob's matches are in. */
+export function globRoot(pattern: string): string {
+  return normalizePath(`/${/^([^*?{]*)\//.exec(pattern)?.[1] ?? ""}`);
 }
 
 /**

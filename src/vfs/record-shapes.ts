@@ -31,6 +31,7 @@ const making = { runId: text, at: text, script: text, args: present, inputs: lis
 const VALUES = new Map<string, Check>([
   ["undo", fields({ path, stack: text, op: text, ts: time, run: optional(text), by: optional(text) })],
   ["conflicts", fields({ path, keptAs: path, ts: time, told: optional(list(text)) })],
+  ["conversations", fields({ stamp: text })],
   ["checkpoint-owners", fields({ by: text, ts: time })],
   ["checkpoint-work", fields({ by: text, ts: time })],
   [

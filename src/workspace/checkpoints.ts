@@ -6,7 +6,7 @@ import { walk } from "../vfs/tree.js";
 import type { Signature } from "./conversation.js";
 import { newStamp } from "./ids.js";
 import { EnvLimitError } from "./limits.js";
-import { followFrom, stopFollowing } from "./rewind.js";
+import { followedCheckpoints, followedCount, followFrom, stopFollowing } from "./rewind.js";
 import type { Workspace } from "./workspace.js";
 
 const SHELF = "checkpoints";
@@ -63,6 +63,13 @@ export async function listCheckpoints(workspace: Workspace): Promise<Checkpoint[
   const records = await workspace.tree.records(SHELF);
   const checkpoints = Array.from(records, ([name, record]) => visibleCheckpoint(workspace, name, record));
   return checkpoints.sort((a, b) => a.created.localeCompare(b.created));
+}
+
+/** Oldest first. Their long lists of files are fetched only if some are from release 0.1.0, which noted no owners. */
+export async function ownCheckpointNames(workspace: Workspace): Promise<string[]> {
+  const { count } = await (await workspace.tree.shelf(SHELF)).totals();
+  if (count === (await followedCount(workspace.tree))) return (await followedCheckpoints(workspace)).map(nameIn);
+  return (await listCheckpoints(workspace)).filter(({ isOwn }) => isOwn).map(({ name }) => name);
 }
 
 /** The conversation's own of that name or, if it has none, the latest that another made. */

@@ -3,7 +3,7 @@ import { pace } from "../support/pace.js";
 import { Turns } from "../support/slots.js";
 import { readTextFile } from "../support/text.js";
 import { Content } from "../vfs/content.js";
-import { globMatcher } from "../vfs/glob.js";
+import { globMatcher, globRoot } from "../vfs/glob.js";
 import { childPath, normalizePath } from "../vfs/paths.js";
 import { filePaths, sortEntries, walk } from "../vfs/tree.js";
 import type { EnvFs, FileRange } from "./env-fs.js";
@@ -132,7 +132,7 @@ export function createHandle(workspace: Workspace, channel: () => Channel, { sha
 /** The files that a glob matches, sorted. Only the directory that it starts in is walked. */
 export async function globFiles(reader: Reader, pattern: string): Promise<string[]> {
   const matches = globMatcher(pattern);
-  const root = normalizePath(`/${/^([^*?{]*)\//.exec(pattern)?.[1] ?? ""}`);
+  const root = globRoot(pattern);
   if ((await reader.lookup(root))?.kind !== "dir") return [];
   const found: string[] = [];
   for (const path of filePaths(await walk(reader, root))) {

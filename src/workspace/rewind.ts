@@ -55,10 +55,21 @@ export async function stopFollowing(tree: Tree, checkpoint: string): Promise<Rec
   ];
 }
 
-/** The keys of the conversation's checkpoints. */
+/** The keys of the conversation's checkpoints, oldest first. */
 export async function followedCheckpoints({ tree, conversation }: Rewinder): Promise<string[]> {
-  const owners = [...(await tree.records(OWNERS_SHELF))];
-  return owners.filter(([, { value }]) => conversation.owns(value as unknown as Signature)).map(([key]) => key);
+  const owners = Array.from(await tree.records(OWNERS_SHELF), ([key, { value }]) => ({
+    key,
+    ...(value as unknown as Signature),
+  }));
+  return owners
+    .filter((owner) => conversation.owns(owner))
+    .sort((a, b) => a.ts - b.ts)
+    .map(({ key }) => key);
+}
+
+/** Of every conversation's checkpoints. */
+export async function followedCount(tree: Tree): Promise<number> {
+  return (await tree.records(OWNERS_SHELF)).size;
 }
 
 /** Adds a change to what has been done since a checkpoint. */

@@ -18,11 +18,10 @@ export async function assertNotOutdated(
   const theirs = conversation.isNamed ? (await fileAt(tree, path))?.content : undefined;
   // What a refresh brought in is merged.
   if (!theirs || theirs.isShown || theirs.incoming) return;
-  const log = await workspace.undoLog([path]);
-  const change = log.versions(path).at(-1);
+  const change = (await workspace.undoLog([path])).versions(path).at(-1);
   if (!change || conversation.owns(change) || (await ours.equals(theirs))) return;
   if (looksBinary(await theirs.slice(0, EDGE_BYTES))) return;
-  const hadBegun = log.steps("undo").some((step) => step.key < change.key && conversation.signed(step));
+  const hadBegun = await conversation.wroteBefore(tree, change.key);
   if (!hadBegun && !(await hasRead?.())) return;
   throw new PathError(
     `another conversation has changed ${path}, and writing it would lose that. Read it again, then write it.`,

@@ -220,6 +220,7 @@ export class Workspace implements Rules {
       const next: SystemRecord | null = (entry && session.origins.get(path)) ?? null;
       if (next !== origin) records.push(originChange(path, next));
     }
-    return [...records, ...(await log.trim())];
+    const first = index > 0 ? await this.conversation.noteChange(this.tree, commit) : [];
+    return [...records, ...first, ...(await log.trim())];
   }
 }

@@ -4,6 +4,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { rounds } from "../support/fuzz.js";
 import { seeded } from "../support/random.js";
 import { inFoundryData, inStore, openMessage } from "./support/conversations.js";
+import { copyFixture } from "./support/fixtures.js";
 import { useStores } from "./support/stores.js";
 
 const fresh = useStores();
@@ -167,6 +168,8 @@ async function simulate(storage, seed: number) {
 
 const STORAGES = {
   "a directory": async (context) => inStore(await fresh("directory", context)),
+  "a directory in format 1": async (context) =>
+    inStore(await copyFixture("format-1-history", await fresh("directory", context))),
   S3: async (context) => inStore(await fresh("s3", context)),
   "Foundry's data adapter": async () => inFoundryData(),
   "cachedRemote on a directory": async (context) => inStore(await fresh("directory", context), { remoteMemory: true }),

@@ -89,11 +89,14 @@ test("a Foundry message reads few pages of a large /inbox, under every layer", a
   const workspace = await place.open("workspace:w");
   await workspace.fs.write("/inbox/first.txt", randomBytes(9));
   const { content } = await workspace.fs.open("/inbox/first.txt");
-  const paths = Array.from({ length: 6000 }, (_, n) => `/inbox/${randomBytes(16).toString("hex")}-${n}.txt`).sort();
+  const paths = Array.from({ length: 3000 }, (_, n) => `/inbox/${randomBytes(16).toString("hex")}-${n}.txt`).sort();
   await workspace.fs.apply({
     files: paths.map((path, mtime) => ({ op: "write", path, entry: { content, mtime } })),
     records: paths.map((path) => ({ shelf: "provenance", key: `@${path}`, record: { value: { hash: path } } })),
   });
+  await inEnvironment(workspace.fs, ({ tools }) =>
+    tools.find(({ name }) => name === "checkpoint").do({ action: "fork", name: "c" }),
+  );
   await workspace.close();
 
   const reads = vi.spyOn(Object.getPrototypeOf(place.store()), "read");
@@ -107,6 +110,7 @@ test("a Foundry message reads few pages of a large /inbox, under every layer", a
   const model = scriptedModel([
     { tool: "write_file", input: { path: "/out/note.txt", content: "note" } },
     { tool: "read_file", input: { path: "/.env/orientation.md" } },
+    { tool: "present", input: { path: "/out/note.txt", caption: "A note" } },
     { tool: "undo", input: { path: "/out/note.txt" } },
   ]);
   await runFoundryTurn(
@@ -115,7 +119,7 @@ test("a Foundry message reads few pages of a large /inbox, under every layer", a
   );
   const orientation = JSON.stringify(model.results[1]);
   expect(orientation).toContain(paths.at(-1));
-  expect(orientation).toMatch(/59\d\d more: ls \/inbox/);
+  expect(orientation).toMatch(/29\d\d more: ls \/inbox/);
   const fetched = await Promise.all(reads.mock.results.map(({ value }) => value));
   expect(fetched.length).toBeLessThanOrEqual(10);
   expect(Buffer.concat(fetched).length).toBeLessThan((await storedBytes(place.store())) / 10);

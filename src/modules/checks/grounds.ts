@@ -74,6 +74,7 @@ export async function otherFiles(
   const dirs = ["/inbox", "/"];
   let looked = 0;
   for (const dir of dirs) {
+    if (dir !== "/" && ((await tree.overview(dir, 0))?.count ?? 0) > MAX_LOOKED_AT) return { files, isAll: false };
     for (const { name, kind } of (await tree.lookup(dir))?.kind === "dir" ? await tree.children(dir) : []) {
       await pace();
       const path = childPath(dir, name);

@@ -1,8 +1,8 @@
 import { AccessError } from "../../support/errors.js";
 import { assertKeys, assertOneOf, assertString, shown } from "../../support/options.js";
-import { globMatcher } from "../glob.js";
+import { globMatcher, globRoot } from "../glob.js";
 import { originalPathOf } from "../merge/conflicts.js";
-import { ancestors, dirname, isUnder, normalizePath } from "../paths.js";
+import { ancestors, isUnder, normalizePath } from "../paths.js";
 import type { Access } from "../types.js";
 
 /** The strictest last. */
@@ -73,7 +73,7 @@ export class Policy {
     const divides = (at: string): boolean =>
       this.given.rules?.some(({ path }) => {
         if (!isGlob(path)) return normalizePath(path) !== at && isUnder(normalizePath(path), at);
-        const fixed = dirname(normalizePath(`/${path}`).replace(/[*?[{\\].*/s, ""));
+        const fixed = globRoot(path);
         return isUnder(fixed, at) || isUnder(at, fixed);
       }) === true;
     return !this.restricts || !(divides(dir) || divides(originalPathOf(dir)));
