@@ -1,7 +1,17 @@
 import { join } from "node:path";
 import { createWorkingEnvironment, type Presentation, type WorkingEnvironment } from "foundry-workbench";
 import { directoryStore, openWorkspace, type Workspace } from "foundry-workbench/persistence";
-import { archives, charts, documents, email, images, render, slides, spreadsheets } from "foundry-workbench/stdlib";
+import {
+  archives,
+  charts,
+  documents,
+  email,
+  images,
+  render,
+  slides,
+  spreadsheets,
+  sql,
+} from "foundry-workbench/stdlib";
 import { createAgent } from "./agent.js";
 import { Conversation } from "./conversation.js";
 import { Events, type Listener } from "./events.js";
@@ -30,7 +40,7 @@ export class Desk {
     const workspace = await openWorkspace(directoryStore(dir), "default", { retentionMs: RETENTION_MS });
     const env = await createWorkingEnvironment({
       filesystem: workspace.fs,
-      stdlib: [documents(), spreadsheets(), slides(), charts(), images(), render(), archives(), email()],
+      stdlib: [documents(), spreadsheets(), sql(), slides(), charts(), images(), render(), archives(), email()],
       limits: LIMITS,
       execution: { onProgress: ({ text }) => desk.events.tell({ type: "progress", text }) },
       onPresent: (file) => desk.deliver(file),

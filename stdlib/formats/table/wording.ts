@@ -81,7 +81,10 @@ const WORDINGS: Readonly<Record<TableFindingKind, Wording>> = {
 
 export function exampleOf(values: ReadonlyArray<Value | undefined>, length?: number): string {
   const filled = values.filter((value) => !isBlank(value));
-  return shortened(filled.map(textOf).join(", "), length);
+  // A calculated figure has an error past the 15 digits that Excel shows.
+  const asShown = (value: Value | undefined): string =>
+    textOf(typeof value === "number" ? Number(value.toPrecision(15)) : value);
+  return shortened(filled.map(asShown).join(", "), length);
 }
 
 export function isMendable(kind: TableFindingKind): boolean {

@@ -70,7 +70,7 @@ async function* analyst({ fs, inbox, memory }: Surroundings, message: string): C
   }
   const full = { ...settledFor(args, exchanges), ...args, input: args.input };
   const outcome = yield* brief(full);
-  if (outcome.isOtherSubject) return whichFile(`I found no file or column called “${args.subject}”.`);
+  if (outcome.isOtherSubject) return whichFile(`I found no file, sheet or column called “${args.subject}”.`);
   const kept = outcome.brief ? `\nI ${isReuse ? "reused" : "wrote and kept"} ${SCRIPT}.` : "";
   return reply({ ...outcome, text: outcome.text + kept }, full);
 }
@@ -98,8 +98,8 @@ function understand(message: string, uploads: Upload[], exchanges: Exchange[]): 
   if (doubt) return { args: asked, doubt };
   const [named, older] = request.named;
   const input = named?.path ?? fresh?.path ?? last?.args.input ?? (tables[0] ?? uploads[0])?.path;
-  // Among several tables, or with a number in it, a subject that is no column is likely to be a file that isn't here.
-  const subject = tables.length > 1 || /\d/.test(request.subject ?? "") ? request.subject : undefined;
+  // Any words may describe a table that was just added, but "sales q4" is a file's name.
+  const subject = !fresh || /\d/.test(request.subject ?? "") ? request.subject : undefined;
   const isAnswer = isAsking && (last.args.input ?? input) === input;
   const open = isAnswer ? without(last.args, Object.keys(last.outcome.choices[0]?.options ?? {})) : {};
   return {

@@ -13,7 +13,7 @@ const OPTION = new RegExp(
 const PHRASE = String.raw`\s+(?:the\s+)?["“']?([^,;.!?"”\n]+)`;
 const GROUPING = new RegExp(String.raw`\b(?:by|per|for each|nach|par|por(?! favor))${PHRASE}`, "i");
 const SHEET = new RegExp(String.raw`\b(?:the|from|on|use) (?:sheet|tab)${PHRASE}`, "i");
-const SUBJECT = new RegExp(String.raw`\b(?:on|of|from|about|for|use|summari[sz]e)${PHRASE}`, "i");
+const SUBJECT = new RegExp(String.raw`\b(on|of|from|about|for|use|summari[sz]e)${PHRASE}`, "i");
 const FILE_NAME = /[^\s"“'(]+\.(?:xls[xmb]?|ods|[ct]sv|txt|pdf|docx?|pptx?|json|zip)\b/i;
 /** Words that ask for a brief without saying on what. */
 const FILLER =
@@ -47,10 +47,7 @@ export function requestIn(message: string, uploads: Upload[]): Request {
 
   // Without its ending, a name counts only where it can't be the grouping or the word "brief".
   const plain = words.replace(SHEET, ",").replace(/\b(?:by|per)\s+\S+/i, ",");
-  const about = SUBJECT.exec(plain)?.[1] ?? "";
-  const subject = wordsOf(about)
-    .filter((word) => !FILLER.test(word))
-    .join(" ");
+  const subject = subjectOf(plain);
   const stems = [...new Set(uploads.flatMap(namesOf).map(stemOf))];
   const telling = stems.filter((stem) => !wordsOf(stem).every((word) => FILLER.test(word)));
   const whole = subject && meant(subject, stems);
@@ -58,6 +55,17 @@ export function requestIn(message: string, uploads: Upload[]): Request {
   const found = whole ? [whole] : /\d/.test(subject) ? [] : mentioned(plain, telling);
   const isNamed = (upload: Upload): boolean => namesOf(upload).some((name) => found.includes(stemOf(name)));
   return { ...request, named: uploads.filter(isNamed), subject: found.length > 0 ? undefined : subject || undefined };
+}
+
+/** What follows "a brief on", unless it only points at a table, as "this one" does, or says who it is for. */
+function subjectOf(words: string): string {
+  const [, lead = "", phrase = ""] = SUBJECT.exec(words) ?? [];
+  const [about = ""] = phrase.split(/\s(?:for|with|as|in|into|to|and|so|that)\s/i);
+  if (/^(this|these|that|it)\b/i.test(about) || (/for/i.test(lead) && !/\d/.test(about))) return "";
+  return about
+    .split(/\s+/)
+    .filter((word) => !wordsOf(word).every((part) => FILLER.test(part)))
+    .join(" ");
 }
 
 const stemOf = (name: string): string => posix.parse(name).name;

@@ -12,7 +12,7 @@ import {
   rowsInOneCurrency,
   type Wishes,
 } from "./lib/choose.js";
-import { mentioned } from "./lib/names.js";
+import { meant, mentioned } from "./lib/names.js";
 import { notesOn } from "./lib/notes.js";
 import { type Choice, Question } from "./lib/options.js";
 import { breakdown, counted, spanOf, titleOf, totalOf } from "./lib/report.js";
@@ -43,7 +43,8 @@ const MOST_ANSWERS = 24;
 export default async function summarise(args: Args): Promise<Outcome> {
   try {
     const table = await tableOf(args.input, args);
-    if (args.subject && mentioned(args.subject, [...table.headers, table.sheet]).length === 0)
+    const known = [...table.headers, table.sheet];
+    if (args.subject && !meant(args.subject, known) && mentioned(args.subject, known).length === 0)
       return { text: "", choices: [], isOtherSubject: true };
     return await briefOn(table, args);
   } catch (error) {
@@ -103,7 +104,9 @@ function otherCuts({ findings, sheets, sheet, rows }: Table, amounts: Amount[], 
     has("duplicate-rows") > 0 ? [{ label: "Leave out the duplicates", options: { repeats: "drop" } }] : [],
     groupings.filter(repeats).map(groupChoice),
     amounts.filter(({ isAdditive }) => isAdditive).map(({ name }) => amountChoice(name)),
-    sheets.filter((name) => name !== sheet).map((name) => ({ label: `The sheet ${name}`, options: { sheet: name } })),
+    sheets
+      .filter(({ name, hasFigures }) => hasFigures && name !== sheet)
+      .map(({ name }) => ({ label: `The sheet ${name}`, options: { sheet: name } })),
     tables.map((table) => ({ label: `Table ${table}`, options: { table } })),
   ];
   return kinds.flatMap((choices) => choices.slice(0, MOST_OF_A_KIND));

@@ -214,3 +214,11 @@ test("an edited workbook, Word file and deck each show what changed", async () =
   ]);
   expect((await download(page, page.locator(".presented").last())).name).toBe("plan.pptx");
 });
+
+test("the model can query an upload in SQL", async () => {
+  await add(page, { "sales.csv": "Region,Amount\nNorth,5\nNorth,7\n" });
+  const sql = "select sum(Amount) as total from '/inbox/sales.csv'";
+  provider.moves.push(...run("sum", `import { query } from "env:sql"; export default () => query("${sql}");`));
+  await ask(page, "Add it up");
+  expect(await page.locator(".step").last().textContent()).toContain('"total":12');
+});

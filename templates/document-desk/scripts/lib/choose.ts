@@ -33,7 +33,7 @@ export function dateColumnOf({ headers, rows }: Table): string | undefined {
 /** The columns that the person's words mention. A letter for a heading is too short to tell from a word. */
 function mentionedIn({ request = "" }: Wishes, { headers }: Table): string[] {
   return mentioned(
-    request,
+    request.replace(/one.page/i, ""),
     headers.filter((name) => !/^[A-Z]$/.test(name)),
   );
 }

@@ -28,6 +28,7 @@ export function mentioned(text: string, names: readonly string[]): string[] {
 
 /** The one name that `typed` means: all of it, a part that no other has, or the start of "Sales rep, please". */
 export function meant(typed: string, names: readonly string[]): string | undefined {
+  if (typed === "") return undefined;
   const key = keyOf(typed);
   const tries = [
     names.filter((name) => name === typed),

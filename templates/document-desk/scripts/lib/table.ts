@@ -5,7 +5,7 @@ import { meant } from "./names.js";
 import { type Choice, type Options, Question } from "./options.js";
 
 export type Row = Record<string, Cell>;
-export type Table = Records & { sheets: string[] };
+export type Table = Records & { sheets: Array<{ name: string; hasFigures: boolean }> };
 
 const ENCODINGS = {
   "windows-1252": "Western European",
@@ -28,7 +28,7 @@ const SAMPLE_WORDS = 3;
 
 export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
-export async function tableOf(input: string, options: Options): Promise<Table> {
+export async function tableOf(input: string, options: Options & { subject?: string }): Promise<Table> {
   const { encoding, decimal, dateOrder, table } = options;
   const name = fileName(input);
   const source = { encoding, decimal, dateOrder };
@@ -36,7 +36,7 @@ export async function tableOf(input: string, options: Options): Promise<Table> {
     throw await whyUnreadable(input, error.message.replaceAll(input, ""));
   });
   const names = summary.sheets.map((sheet) => sheet.name);
-  const sheet = options.sheet && meant(options.sheet, names);
+  const sheet = meant(options.sheet ?? options.subject ?? "", names);
   if (options.sheet && !sheet) {
     const choices = names.map((each) => ({ label: `The sheet ${each}`, options: { sheet: each } }));
     throw new Question(`${name} has no sheet that is plainly “${options.sheet}”. Which do you mean?`, choices);
@@ -53,7 +53,11 @@ export async function tableOf(input: string, options: Options): Promise<Table> {
     );
   if (records.totalRows <= (records.headerRow === 0 ? 1 : 0))
     throw new Question(`${name} has only one line, with no rows under it, so there is nothing to add up.`);
-  return { ...records, rows: withoutDoubtful(name, records, options), sheets: names };
+  const sheets = summary.sheets.map(({ name, profile }) => ({
+    name,
+    hasFigures: profile.some(({ type }) => type === "number"),
+  }));
+  return { ...records, rows: withoutDoubtful(name, records, options), sheets };
 }
 
 async function whyUnreadable(input: string, message: string): Promise<Question> {
@@ -68,7 +72,7 @@ async function whyUnreadable(input: string, message: string): Promise<Question> 
 
 /** A few of the file's words as each encoding spells them, for the person to recognise. */
 async function encodingsOf(input: string): Promise<Choice[]> {
-  const choices = new Map<string, Choice>();
+  const choices = new Map<string, Choice & { isGarbled: boolean }>();
   for (const [encoding, name] of Object.entries(ENCODINGS)) {
     const text = await readFile(input, { encoding }).catch(() => "");
     const seen = new Set<string>();
@@ -79,11 +83,13 @@ async function encodingsOf(input: string): Promise<Choice[]> {
       if (seen.size > before && words.push(word) === SAMPLE_WORDS) break;
     }
     const sample = words.join(", ");
-    const isFirst = choices.size === 0 && text !== "";
-    if (!choices.has(sample) && (isFirst || (sample && !words.some((word) => GARBLED.test(word)))))
-      choices.set(sample, { label: `${sample} (${name})`.trim(), options: { encoding } });
+    const isGarbled = words.some((word) => GARBLED.test(word));
+    if (sample && !choices.has(sample))
+      choices.set(sample, { label: `${sample} (${name})`, options: { encoding }, isGarbled });
   }
-  return [...choices.values()];
+  const [commonest] = choices.values();
+  const likely = [...choices.values()].filter(({ isGarbled }) => !isGarbled);
+  return [...likely, ...(commonest?.isGarbled ? [commonest] : [])].map(({ label, options }) => ({ label, options }));
 }
 
 function ambiguityIn(name: string, findings: Records["findings"]): Question | undefined {
