@@ -18,11 +18,18 @@ Without NEXT_FILE the second message sends FILE again. Without any file, it make
   --sheet NAME          the sheet to read
   --table NUMBER        the table to read, of several on a sheet
   --currency NAME       of several currencies, the one to add up
-  --repeats drop        leaves out rows that repeat an earlier one
+  --repeats count|drop  for rows that repeat an earlier one
   --doubtful count|drop for a row that may be a total
   --encoding NAME       for a CSV that is not UTF-8, such as windows-1252
   --decimal . | ,       for numbers such as 1.234
   --date-order dmy|mdy  for dates such as 01/02/2024`;
+
+const ALLOWED = {
+  decimal: [".", ","],
+  "date-order": ["dmy", "mdy"],
+  repeats: ["count", "drop"],
+  doubtful: ["count", "drop"],
+};
 
 /** glove-core comes before the TypeScript loader, which would spend seconds on its thousand modules. */
 const START_MESSAGE = [
@@ -66,6 +73,11 @@ if (help) {
   process.exit(0);
 }
 if (files.length > 2) stop(USAGE);
+for (const [name, allowed] of Object.entries(ALLOWED)) {
+  const value = values[name];
+  if (typeof value === "string" && !allowed.includes(value))
+    stop(`--${name} takes ${allowed.join(" or ")}, not ${value}`);
+}
 
 // npm runs scripts in the package's folder, and says in INIT_CWD where the user was.
 const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);

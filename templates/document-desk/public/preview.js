@@ -59,6 +59,9 @@ async function go(change) {
   // The file has changed, and may no longer have this page or sheet.
   if (old.stamp && preview.stamp && old.stamp !== preview.stamp) return loadPreview(mine.file);
   body.ariaBusy = "false";
+  keepingFocus(() => {
+    bar.lastChild.hidden = !preview.stamp;
+  });
   if (drawn !== mine.drawn) draw(preview);
 }
 

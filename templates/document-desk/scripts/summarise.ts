@@ -3,6 +3,7 @@ import { exists } from "env:fs";
 import { type Amount, amountsOf } from "./lib/amounts.js";
 import {
   amountChoice,
+  askAboutRepeats,
   chooseAmount,
   chooseGrouping,
   currencyColumnOf,
@@ -16,7 +17,7 @@ import { meant, mentioned } from "./lib/names.js";
 import { notesOn } from "./lib/notes.js";
 import { type Choice, Question } from "./lib/options.js";
 import { breakdown, counted, spanOf, titleOf, totalOf } from "./lib/report.js";
-import { fileName, type Table, tableOf } from "./lib/table.js";
+import { fileName, type Row, type Table, tableOf } from "./lib/table.js";
 
 export interface Args extends Wishes {
   input: string;
@@ -59,11 +60,9 @@ async function briefOn(whole: Table, args: Args): Promise<Outcome> {
   const amount = chooseAmount(whole, amounts, args);
   const groupings = groupingsOf(whole, amounts);
   const by = chooseGrouping(whole, groupings, amount, args);
-  if (
-    !amount &&
-    (!by || (whole.headers.length === 1 && new Set(whole.rows.map((row) => row[by])).size === whole.rows.length))
-  )
+  if (!amount && (!by || !hasRepeats(whole.rows, by)))
     throw new Question(`${file} has no figures to add up, and no groups to count.`);
+  askAboutRepeats(whole, amounts, args);
   const table = { ...whole, rows: rowsInOneCurrency(whole, amount, args) };
   const { rows } = table;
   const isPart = rows.length < whole.rows.length;
@@ -98,11 +97,10 @@ async function briefOn(whole: Table, args: Args): Promise<Outcome> {
 
 function otherCuts({ findings, sheets, sheet, rows }: Table, amounts: Amount[], groupings: string[]): Choice[] {
   const has = (wanted: string): number => findings.find(({ kind }) => kind === wanted)?.count ?? 0;
-  const repeats = (name: string): boolean => new Set(rows.map((row) => row[name])).size < rows.length;
   const tables = has("other-tables") > 0 ? Array.from({ length: has("other-tables") + 1 }, (_, at) => at + 1) : [];
   const kinds: Choice[][] = [
     has("duplicate-rows") > 0 ? [{ label: "Leave out the duplicates", options: { repeats: "drop" } }] : [],
-    groupings.filter(repeats).map(groupChoice),
+    groupings.filter((name) => hasRepeats(rows, name)).map(groupChoice),
     amounts.filter(({ isAdditive }) => isAdditive).map(({ name }) => amountChoice(name)),
     sheets
       .filter(({ name, hasFigures }) => hasFigures && name !== sheet)
@@ -110,6 +108,10 @@ function otherCuts({ findings, sheets, sheet, rows }: Table, amounts: Amount[], 
     tables.map((table) => ({ label: `Table ${table}`, options: { table } })),
   ];
   return kinds.flatMap((choices) => choices.slice(0, MOST_OF_A_KIND));
+}
+
+function hasRepeats(rows: Row[], column: string): boolean {
+  return new Set(rows.map((row) => row[column])).size < rows.length;
 }
 
 function slugOf(text: string): string {

@@ -48,6 +48,9 @@ describe("the amount is chosen by what the columns hold", () => {
     ["Ticket ID,Status / 17,Open / 23,Shut / 31,Open", /^Rows by Status: The table has 3 rows/],
     ["Team,Budget,Actual / Red,100,120 / Blue,250,210", /Which shall I add up\? \| Add up Budget \| Add up Actual/],
     ["Paikka;Osasto / 4100;IT / 4200;HR", /No column is plainly one of amounts.*Count the rows/],
+    ["Name,Emp / Ann,8002035 / Bo,8002107 / Cy,8002468", /No column is plainly one of amounts/],
+    ["Отдел;Счёт;Расход / ИТ;4100;100,5 / Кадры;4200;200,25", /^Расход by Отдел.* 300.75,/],
+    ["Alue;Tili;Arvo / Itä;4100;100 / Länsi;4200;250 / Etelä;4300;75", /Which shall I add up\? \| Add up Arvo/],
     ["Region,Amount / North,$10 / South,€12", /^Amount mixes currencies/],
     ["Region,Currency,Amount / North,USD,10 / South,EUR,12", /Only USD \| Only EUR/],
     ["Region;Umsatz", /only one line/],
@@ -77,7 +80,8 @@ test("each answer to a question gives its own total", async () => {
   const mixed = "Region,Currency,Amount / North,USD,10 / South,EUR,12 / West,EUR,5";
   expect(await outcome(mixed, { currency: "EUR" })).toMatch(/ 17, over 2 rows in EUR/);
   const repeated = "Order,Region,Amount / A1,North,10.5 / A2,South,12 / A1,North,10.5";
-  expect(await outcome(repeated)).toMatch(/ 33.00, over 3/);
+  expect(await outcome(repeated)).toMatch(/^Row 4 .* exactly repeats an earlier row/);
+  expect(await outcome(repeated, { repeats: "count" })).toMatch(/ 33.00, over 3/);
   expect(await outcome(repeated, { repeats: "drop" })).toMatch(/ 22.50, over 2/);
   const cyrillic = "Region;Amount / \xcc\xee\xf1\xea\xe2\xe0;5 / \xd2\xf3\xeb\xe0;7";
   expect(await outcome(cyrillic, {}, "latin1")).toContain("| Москва, Тула (Cyrillic) |");

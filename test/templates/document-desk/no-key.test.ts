@@ -271,3 +271,15 @@ test("a drop of 205 files is one version, its refusals come first, and the lists
   await page.getByText("Show older versions").click();
   await eventually(() => page.locator("#versions > li").last().textContent()).toMatch(/Restore.*sales-q3.csv/);
 });
+
+test("a drop that doesn't fit says what to do, until room is made", async () => {
+  await drop(
+    page,
+    Array.from({ length: 5 }, (_, at) => [`film-${at}.bin`, 26 * 1024 * 1024]),
+  );
+  expect(await notices()).toEqual([
+    "5 files: not uploaded. The desk has no room for this. Delete some files under Files, or add fewer at a time.",
+  ]);
+  await page.getByLabel("Delete book.xlsx").click();
+  await eventually(notices).toEqual(["book.xlsx is deleted. Its earlier versions are under History."]);
+});

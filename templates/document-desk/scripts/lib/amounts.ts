@@ -17,6 +17,8 @@ interface Figures {
   filled: number[];
 }
 
+/** Of a column with nothing for or against it. */
+export const PLAIN_SCORE = 2;
 /** Enough rows to tell a relation from chance, and few enough to try every three columns. */
 const [SAMPLED_ROWS, RELATED_COLUMNS] = [200, 24];
 
@@ -27,14 +29,16 @@ const PERIOD = /^(fiscal )?(year|quarter|month|week|day|jahr|monat|annee|mois|an
 const MEASURE =
   /\b(age|alter|edad|rate|ratio|percent(age)?|pct|prozent|taux|lat(itude)?|lon(gitude)?|lng|temp(erature?)?|rating|score|grade|average|avg|mean|median)\b/;
 const PRICE =
-  /price|preis|prix|precio|preco|prezzo|prijs|\bpris|cena|цена|[单単] [价価]|\b(unit cost|per|each|unitari[oa])\b/;
+  /price|preis|prix|precio|preco|prezzo|prijs|fiyat|\bpris|cena|цена|[单単] [价価]|\b(unit cost|per|each|unitari[oa])\b/;
 const MONEY =
-  /revenue|amount|sales|total|value|cost|spend|income|salary|umsatz|betrag|summe|gesamt|kosten|montant|chiffre|vente|venta|venda|importe?o?\b|ingreso|valor|ricav|omzet|bedrag|belopp?|kwota|tutar|сумма|выручка|金 [额額]|売 上|销 售|\b(usd|eur|gbp|chf)\b/;
+  /revenue|amount|sales|total|value|cost|spend|income|salary|umsatz|betrag|summe|gesamt|kosten|montant|chiffre|vente|venta|venda|importe?o?\b|ingreso|valor|ricav|omzet|bedrag|belopp?|kwota|tutar|toplam|\bwert\b|сумма|выручка|金 [额額]|売 上|销 售|\b(usd|eur|gbp|chf)\b/;
 const EXTRA = /\b(tax|vat|gst|mwst|ust|tva|iva|btw|moms|discount|rabatt|fees?|tip|shipping|commission)\b|steuer|税|ндс/;
 const QUANTITY = /\b(units|qty|quantity|count|hours|menge|anzahl|stuck|quantite|cantidad|quantita|aantal)\b|数 量/;
 
 /** camelCase is taken apart, so that "OrderID" has the word "id". */
 const spelt = (name: string): string => wordsOf(name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")).join(" ");
+const isNamed = ({ name }: Figures): boolean => MONEY.test(spelt(name)) || QUANTITY.test(spelt(name));
+const hasCents = ({ filled }: Figures): boolean => filled.some((value) => !Number.isInteger(value));
 const isNear = (one: number, other: number): boolean => Math.abs(one - other) <= 0.011 + Math.abs(other) * 1e-6;
 
 export const namesPeriod = (name: string): boolean => PERIOD.test(spelt(name));
@@ -65,57 +69,66 @@ export function amountsOf(table: Table): Amount[] {
     .filter((name) => holdsNumbers(table.rows, name))
     .map(figuresOf)
     .filter((column) => !isLabel(column));
-  const related = columns.slice(-RELATED_COLUMNS);
+  const related = columns.filter((column) => isNamed(column) || !isSequence(column)).slice(-RELATED_COLUMNS);
   const roles = rolesOf(related);
-  const isSuspect = (column: Figures): boolean => !roles.has(column) && looksLikeCodes(column, table);
   const amounts = columns.map((column): Amount => {
     const { name, filled } = column;
     const [words, role] = [spelt(name), roles.get(column)];
-    const hasCents = filled.some((value) => !Number.isInteger(value));
-    const isRate = name.includes("%") || (hasCents && filled.every((value) => Math.abs(value) <= 1));
+    const isRate = name.includes("%") || (hasCents(column) && filled.every((value) => Math.abs(value) <= 1));
     const isMeasure = isRate || role === "balance" || (MEASURE.test(words) && !/total/.test(words));
     const isPrice = PRICE.test(words) && !/total|gesamt/.test(words) && role !== "product";
-    const isSmall = related.some((other) => !isSuspect(other) && isSmallBeside(column, other));
+    const isSmall = related.some((other) => (hasCents(other) || isNamed(other)) && isSmallBeside(column, other));
     const hasSign = table.changes.some(({ kind, column }) => kind === "currency-signs" && column === name);
-    const isNamed = MONEY.test(words) || QUANTITY.test(words);
+    const mayBeCodes = !isNamed(column) && !isPrice && !hasSign && !role;
     const signs: Array<[boolean, number]> = [
       [role === "product", 4],
       [role === "sum", 3],
       [hasSign || /\p{Sc}/u.test(name) || table.headers.includes(`${name} currency`), 2],
       [MONEY.test(words) && !EXTRA.test(words) && !isPrice, 2],
-      [hasCents, 1],
+      [hasCents(column), 1],
       [role === "factor" || isPrice || EXTRA.test(words) || isSmall, -1.5],
-      [!isNamed && !isPrice && !hasSign && isSuspect(column), -4],
+      [mayBeCodes && isOneLength(column), -1],
+      [mayBeCodes && (isSequence(column) || looksLikeCodes(column, table)), -4],
       [isMeasure, -6],
     ];
-    const score = signs.reduce((sum, [holds, points]) => sum + (holds ? points : 0), 2);
-    return { name, score, isAdditive: score >= 0 && !isPrice && (role !== "factor" || QUANTITY.test(words)) };
+    const score = signs.reduce((sum, [holds, points]) => sum + (holds ? points : 0), PLAIN_SCORE);
+    const isDoubtful = isPrice || (mayBeCodes && isOneLength(column)) || (role === "factor" && !QUANTITY.test(words));
+    return { name, score, isAdditive: score >= 0 && !isDoubtful };
   });
   const mixed = table.headers
     .filter((name) => hasMixedUnits(table, name))
-    .map((name) => ({ name, score: PRICE.test(spelt(name)) ? 0 : 2, isAdditive: false }));
+    .map((name) => ({ name, score: PRICE.test(spelt(name)) ? 0 : PLAIN_SCORE, isAdditive: false }));
   return [...amounts, ...mixed].sort((a, b) => b.score - a.score);
 }
 
-/** Years, row numbers, and whole numbers under a name for codes. */
+/** Whole numbers under a name for codes or periods. */
 function isLabel({ name, filled }: Figures): boolean {
-  if (!filled.every(Number.isInteger)) return false;
   const words = spelt(name);
-  if (PERIOD.test(words) || name.includes("#") || (CODE.test(words) && !/total|amount|balance/.test(words)))
-    return true;
-  if (MONEY.test(words) || QUANTITY.test(words)) return false;
+  const isCode = name.includes("#") || (CODE.test(words) && !/total|amount|balance/.test(words));
+  return filled.every(Number.isInteger) && (isCode || PERIOD.test(words));
+}
+
+/** Row numbers, or years. */
+function isSequence({ filled }: Figures): boolean {
   const isCounting = filled.slice(0, SAMPLED_ROWS).every((value, at) => value === Number(filled[0]) + at);
-  return filled.length >= 3 && (isCounting || filled.every((value) => value >= 1990 && value <= 2040));
+  const isYear = (value: number): boolean => Number.isInteger(value) && value >= 1990 && value <= 2040;
+  return filled.length >= 3 && (isCounting || filled.every(isYear));
+}
+
+/** Whole numbers, all with as many digits, and three at least. */
+function isOneLength({ filled }: Figures): boolean {
+  const { length } = String(filled[0]);
+  return filled.every((value) => Number.isInteger(value) && value >= 100 && String(value).length === length);
 }
 
 /** Whole numbers that stand before the text that they label, or that are of one length and all start alike. */
-function looksLikeCodes({ name, filled }: Figures, { headers, rows }: Table): boolean {
+function looksLikeCodes(column: Figures, { headers, rows }: Table): boolean {
+  const { name, filled } = column;
   if (!filled.every((value) => Number.isInteger(value) && value > 0)) return false;
   const [least, most] = filled.reduce(
     ([low, high], value) => [Math.min(low, value), Math.max(high, value)],
     [Number.POSITIVE_INFINITY, 0],
   );
-  const isOneLength = String(least).length === String(most).length;
   const isText = (other: string): boolean => rows.some((row) => typeof row[other] === "string");
   const before = headers.slice(0, headers.indexOf(name));
   const after = headers.slice(before.length + 1);
@@ -124,11 +137,8 @@ function looksLikeCodes({ name, filled }: Figures, { headers, rows }: Table): bo
     (other, at) => isText(other) && after.slice(at).some((last) => holdsNumbers(rows, last)),
   );
   const isAlike = least >= 1000 && most < least * 1.1 && filled.some((value) => value % 10 !== 0);
-  return (
-    isOneLength &&
-    least >= 100 &&
-    (isAmongLabels || (isAlike && headers.some((other) => other !== name && holdsNumbers(rows, other))))
-  );
+  const isSerial = least >= 100_000 || headers.some((other) => other !== name && holdsNumbers(rows, other));
+  return isOneLength(column) && (isAmongLabels || (isAlike && isSerial));
 }
 
 /** Whether nearly every row that has these figures passes the test, and at least two do. */
@@ -160,9 +170,8 @@ function rolesOf(columns: Figures[]): Map<Figures, Role> {
       // With no column of quantities, a total is still a whole number of times its price.
       const isMultiple = ([total = 0, price = 0]: number[]): boolean =>
         isNear(Math.round(total / price) * price, total);
-      const hasCents = one.filled.some((value) => !Number.isInteger(value));
       const isLarger = result.values.some((value, row) => value > 1.5 * Number(one.values[row]));
-      if (hasCents && isLarger && one.filled.every((value) => value > 1) && mostly([result, one], isMultiple))
+      if (hasCents(one) && isLarger && one.filled.every((value) => value > 1) && mostly([result, one], isMultiple))
         roles.set(result, "product").set(one, "factor");
       for (const two of others.slice(index + 1)) {
         if (!varies(one) || !varies(two)) continue;

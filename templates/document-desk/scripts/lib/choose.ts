@@ -1,5 +1,5 @@
 // Settles what to add up, and by what: as the person said, or else by what the columns hold.
-import { type Amount, hasMixedUnits, holdsNumbers, namesPeriod } from "./amounts.js";
+import { type Amount, hasMixedUnits, holdsNumbers, namesPeriod, PLAIN_SCORE } from "./amounts.js";
 import { meant, mentioned, wordsOf } from "./names.js";
 import { type Choice, type Options, Question } from "./options.js";
 import type { Row, Table } from "./table.js";
@@ -56,7 +56,10 @@ export function chooseAmount(table: Table, amounts: Amount[], wishes: Wishes): s
   if (typed !== undefined && !amount)
     throw ask(`No column of figures is plainly “${typed}”. What shall I add up?`, names);
   if (typed === undefined && best) {
-    const close = rest.filter(({ score }) => best.score - score < CLEAR_LEAD);
+    const rivals = rest.filter(({ score }) => score >= 0);
+    // Among many columns of a kind, being the largest says little.
+    const isOneOfMany = rivals.length > 1 && best.score <= PLAIN_SCORE;
+    const close = isOneOfMany ? rivals : rest.filter(({ score }) => best.score - score < CLEAR_LEAD);
     if (best.score < 0) throw ask("No column is plainly one of amounts. What shall I do?", names);
     if (close.length > 0)
       throw ask(
@@ -135,4 +138,25 @@ export function rowsInOneCurrency(table: Table, amount: string, { currency }: Op
     ...all.map((each) => ({ label: `Only ${each}`, options: { currency: each } })),
     { label: `All: ${amount} is in one currency`, options: { currency: "" } },
   ]);
+}
+
+/** Rows that are alike may be two sales. With one order number they may as well be one, exported twice. */
+export function askAboutRepeats(table: Table, amounts: Amount[], { repeats }: Options): void {
+  const { rows, headers, findings } = table;
+  const found = findings.find(({ kind }) => kind === "duplicate-rows");
+  if (!found || repeats) return;
+  const isKey = (name: string): boolean =>
+    name !== dateColumnOf(table) &&
+    !amounts.some((amount) => amount.name === name && amount.score >= 0) &&
+    rows.every((row) => /\d/.test(String(row[name]))) &&
+    new Set(rows.map((row) => row[name])).size === rows.length - found.count;
+  if (!headers.some(isKey)) return;
+  const more = found.count > 1 ? `, as do ${found.count - 1} more` : "";
+  throw new Question(
+    `Row ${found.row} (${found.example}) exactly repeats an earlier row${more}. Should repeats count?`,
+    [
+      { label: "No, leave out the duplicates", options: { repeats: "drop" } },
+      { label: "Yes, count every row", options: { repeats: "count" } },
+    ],
+  );
 }

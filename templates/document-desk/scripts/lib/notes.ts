@@ -15,7 +15,7 @@ const DONE: Wordings = {
   placeholders: "Without a value",
 };
 const LEFT: Wordings = {
-  "duplicate-rows": "Counted, though they are duplicates of an earlier row",
+  "duplicate-rows": "Kept and counted, though they are duplicates of an earlier row",
   "possible-totals": "Counted, though they could be totals",
   "hidden-rows": "Counted, though hidden",
   "extra-cells": "With more fields than the header, so perhaps shifted",

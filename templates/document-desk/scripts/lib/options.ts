@@ -12,7 +12,7 @@ export interface Options extends Pick<SourceOptions, "encoding" | "decimal" | "d
   by?: string;
   /** Of several currencies, the one to add up, or "" if the amounts are all in one. */
   currency?: string;
-  /** For rows that repeat an earlier one. They are counted by default. */
+  /** For rows that repeat an earlier one. */
   repeats?: "count" | "drop";
   /** For a row that could be a total or a record. */
   doubtful?: "count" | "drop";
