@@ -7,6 +7,8 @@ export interface Upload {
   /** What the person calls it, which differs from its path if that name was taken. */
   name: string;
   mtime: number;
+  /** The same for files that were added together. */
+  drop?: number | undefined;
 }
 
 /** The person's uploads. None replaces another: a name that is taken gets a number. */
@@ -35,11 +37,15 @@ export class Inbox {
 
   /** The newest first. */
   async uploads(): Promise<Upload[]> {
-    const names = new Map(this.names.entries.flatMap(Object.entries<string>));
+    const names = new Map(
+      this.names.entries.flatMap((entry, drop) =>
+        Object.entries(entry).map(([path, name]) => [path, { name, drop }] as const),
+      ),
+    );
     const uploads: Upload[] = [];
     for (const path of await this.env.fs.glob("/inbox/**")) {
       const mtime = (await this.env.fs.stat(path))?.mtime ?? 0;
-      uploads.push({ path, name: names.get(path) ?? posix.basename(path), mtime });
+      uploads.push({ path, name: posix.basename(path), ...names.get(path), mtime });
     }
     return uploads.sort((a, b) => b.mtime - a.mtime || b.path.length - a.path.length);
   }

@@ -3,7 +3,7 @@ import { button, element, nameOf, quiet, sizeOf, timeOf } from "./page.js";
 import { downloadLink, openFile } from "./preview.js";
 
 /** A longer list of changes starts folded. */
-const MAX_OPEN_CHANGES = 8;
+const MAX_OPEN_CHANGES = 15;
 
 const listOf = (lines) =>
   element(

@@ -21,13 +21,19 @@ export function openFile(file) {
 }
 
 export function loadPreview({ path, version }) {
-  open = { file: { path, version }, place: { page: 1, sheet: 1, isDrawn: false }, preview: {} };
+  open?.left.abort();
+  open = {
+    left: new AbortController(),
+    file: { path, version },
+    place: { page: 1, sheet: 1, isDrawn: false },
+    preview: {},
+  };
   const title = element("h2", { title: path }, nameOf(path), version && quiet(` version ${version}`, "span"));
   bar.replaceChildren(title, downloadLink(open.file));
   bar.hidden = false;
   zoomBy(ZOOMS.indexOf(1) - ZOOMS.indexOf(zoom));
   draw({ note: "Loading…" });
-  go({});
+  go({ page: 1 });
 }
 
 /** After the files have changed. `isCurrent` also leaves an old version for the file as it is now. */
@@ -50,7 +56,9 @@ async function go(change) {
   let preview;
   do {
     place = mine.place;
-    preview = await ask("/preview", { ...mine.file, ...place }).catch(({ message }) => ({ note: message }));
+    preview = await ask("/preview", { ...mine.file, ...place }, { signal: mine.left.signal }).catch(({ message }) => ({
+      note: message,
+    }));
   } while (open === mine && place !== mine.place);
   mine.isLoading = false;
   if (open !== mine) return;

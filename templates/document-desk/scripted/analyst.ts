@@ -97,6 +97,9 @@ function understand(message: string, uploads: Upload[], exchanges: Exchange[]): 
   const doubt = doubtAbout(request);
   if (doubt) return { args: asked, doubt };
   const [named, older] = request.named;
+  const together = tables.filter(({ drop }) => drop !== undefined && drop === fresh?.drop);
+  if (!named && together.length > 1)
+    return { args: asked, doubt: { text: "You added several tables.", among: together } };
   const input = named?.path ?? fresh?.path ?? last?.args.input ?? (tables[0] ?? uploads[0])?.path;
   // Any words may describe a table that was just added, but "sales q4" is a file's name.
   const subject = !fresh || /\d/.test(request.subject ?? "") ? request.subject : undefined;

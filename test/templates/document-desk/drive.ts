@@ -28,12 +28,12 @@ export async function startDesk(cwd: string, env: Record<string, string>, args =
 }
 
 let browser: Browser | undefined;
+atEnd(() => browser?.close());
 
 /** A page with a profile of its own. `problems` collects what it throws, and what its content security policy refuses. */
 export async function openPage(url: string) {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   browser ??= await launchChromium(await import("playwright-core"), { executablePath });
-  atEnd(() => browser?.close());
   const page = await (await browser.newContext({ viewport: { width: 1280, height: 800 } })).newPage();
   page.setDefaultTimeout(60_000);
   const problems: string[] = [];

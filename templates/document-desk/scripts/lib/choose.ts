@@ -6,7 +6,8 @@ import type { Row, Table } from "./table.js";
 
 /** Two columns whose scores are closer than this are a toss-up. */
 const CLEAR_LEAD = 1.5;
-const CATEGORY = /regi[oa]|[ck]ategor|depart|abteilung|country|team|segment|produ[ck]t|type/;
+/** Usual headings of groups. Where all else is equal, the earlier wins. */
+const CATEGORIES = [/regi[oa]/, /[ck]ategor/, /depart|abteilung/, /country/, /team/, /segment/, /produ[ck]t/, /type/];
 const CURRENCY = /\p{Sc}|(?<![a-z])(usd|eur|gbp|chf|jpy|cad|aud|inr|sek|nok|dkk|pln)(?![a-z])/iu;
 const PERIODS = ["month", "quarter", "year"];
 
@@ -85,8 +86,9 @@ export function groupingsOf(table: Table, amounts: Amount[]): string[] {
     const cells = rows.map((row) => row[name]).filter((cell) => cell !== null);
     const distinct = new Set(cells).size;
     const isDigits = cells.every((cell) => /\d/.test(String(cell)));
+    const usual = CATEGORIES.findIndex((heading) => heading.test(wordsOf(name).join(" ")));
     const signs: Array<[boolean, number]> = [
-      [CATEGORY.test(wordsOf(name).join(" ")), 2],
+      [usual >= 0, 2 - usual / 100],
       [distinct < cells.length, 1],
       [distinct <= cells.length / 2, 1],
       [distinct <= 12, 1],

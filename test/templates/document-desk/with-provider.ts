@@ -1,5 +1,4 @@
-// One desk in a browser, with a local server that speaks OpenAI's API.
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { installedTemplate } from "../../support/installed-template.js";
 import { needs } from "../../support/programs.js";
 import { fakeProvider } from "../../support/provider.js";
@@ -18,9 +17,6 @@ import {
   startDesk,
   turn,
 } from "./drive.js";
-
-// A browser, a server and its children share the cores.
-vi.setConfig({ testTimeout: 300_000, hookTimeout: 300_000 });
 
 const app = installedTemplate("document-desk");
 const write = (path, content) => ({ tool: "write_file", input: { path, content } });

@@ -1,4 +1,3 @@
-// One desk with no key, in a browser. The tests go on from each other, as a person's session does.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,7 +6,7 @@ import { createWorkingEnvironment } from "foundry-workbench";
 import { documents } from "foundry-workbench/stdlib";
 import JSZip from "jszip";
 import sharp from "sharp";
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { installedTemplate } from "../../support/installed-template.js";
 import { needs } from "../../support/programs.js";
 import {
@@ -24,9 +23,6 @@ import {
   say,
   startDesk,
 } from "./drive.js";
-
-// A browser, a server and its children share the cores.
-vi.setConfig({ testTimeout: 300_000, hookTimeout: 300_000 });
 
 const app = installedTemplate("document-desk");
 const textOf = ({ path }) => execFileSync("pdftotext", ["-layout", path, "-"], { encoding: "utf8" });
@@ -140,7 +136,8 @@ test("a file with no rows, and text that is named as a workbook, are refused", a
     "letter.xlsx": "Dear Ann,\nthanks, and goodbye\n",
     "song.mp3": "x",
   });
-  expect(await ask(page, "bare.csv")).toMatch(/^bare.csv has only one line, with no rows under it/);
+  expect(await ask(page, "A brief")).toMatch(/^You added several tables. Which do you mean/);
+  expect(await choose(page, "bare.csv")).toMatch(/^bare.csv has only one line, with no rows under it/);
   expect(await ask(page, "letter.xlsx")).toMatch(/^letter.xlsx is plain text, not a workbook/);
   expect(await ask(page, "song.mp3")).toMatch(/song.mp3 is not one/);
 });
