@@ -101,7 +101,7 @@ function otherCuts({ findings, sheets, sheet, rows }: Table, amounts: Amount[], 
   const kinds: Choice[][] = [
     has("duplicate-rows") > 0 ? [{ label: "Leave out the duplicates", options: { repeats: "drop" } }] : [],
     groupings.filter((name) => hasRepeats(rows, name)).map(groupChoice),
-    amounts.filter(({ isAdditive }) => isAdditive).map(({ name }) => amountChoice(name)),
+    amounts.filter(({ score }) => score > 0).map(({ name }) => amountChoice(name)),
     sheets
       .filter(({ name, hasFigures }) => hasFigures && name !== sheet)
       .map(({ name }) => ({ label: `The sheet ${name}`, options: { sheet: name } })),

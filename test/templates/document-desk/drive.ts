@@ -4,11 +4,17 @@ import { createInterface } from "node:readline";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, expect } from "vitest";
 import { launchChromium } from "../../../src/net/chromium.js";
+import { installedTemplate } from "../../support/installed-template.js";
 
 const endings: Array<() => unknown> = [];
-/** Desks and pages last for the whole file, so that its tests can share them. */
 export const atEnd = (end: () => unknown) => void endings.push(end);
-afterAll(() => Promise.all(endings.splice(0).map((end) => end())));
+
+/** The desk's folder. What is started from it lasts for the whole suite, so that its tests can share it. */
+export function installedDesk() {
+  const app = installedTemplate("document-desk");
+  afterAll(() => Promise.all(endings.splice(0).map((end) => end())));
+  return app;
+}
 
 /** Starts the desk in `cwd`, with no provider's key but those given. */
 export async function startDesk(cwd: string, env: Record<string, string>, args = ["main.js"]) {
@@ -28,13 +34,14 @@ export async function startDesk(cwd: string, env: Record<string, string>, args =
 }
 
 let browser: Browser | undefined;
-atEnd(() => browser?.close());
+afterAll(() => browser?.close());
 
 /** A page with a profile of its own. `problems` collects what it throws, and what its content security policy refuses. */
 export async function openPage(url: string) {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   browser ??= await launchChromium(await import("playwright-core"), { executablePath });
   const page = await (await browser.newContext({ viewport: { width: 1280, height: 800 } })).newPage();
+  atEnd(() => page.context().close());
   page.setDefaultTimeout(60_000);
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(error.message));

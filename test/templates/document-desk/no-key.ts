@@ -7,7 +7,6 @@ import { documents } from "foundry-workbench/stdlib";
 import JSZip from "jszip";
 import sharp from "sharp";
 import { beforeEach, expect, test } from "vitest";
-import { installedTemplate } from "../../support/installed-template.js";
 import { needs } from "../../support/programs.js";
 import {
   add,
@@ -18,13 +17,14 @@ import {
   eventually,
   focused,
   gate,
+  installedDesk,
   open,
   openPage,
   say,
   startDesk,
 } from "./drive.js";
 
-const app = installedTemplate("document-desk");
+const app = installedDesk();
 const textOf = ({ path }) => execFileSync("pdftotext", ["-layout", path, "-"], { encoding: "utf8" });
 const csv = (lines: string) => lines.replaceAll(" / ", "\r\n");
 const notices = () => page.locator("#notices span").allTextContents();

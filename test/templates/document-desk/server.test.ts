@@ -5,12 +5,11 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { WebSocket } from "ws";
-import { installedTemplate } from "../../support/installed-template.js";
 import { fakeProvider } from "../../support/provider.js";
 import { tempDir } from "../../support/temp.js";
-import { startDesk } from "./drive.js";
+import { installedDesk, startDesk } from "./drive.js";
 
-const app = installedTemplate("document-desk");
+const app = installedDesk();
 
 async function open(url: string, body?: string | Buffer, headers = {}) {
   const [response] = await once(

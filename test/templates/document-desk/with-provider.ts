@@ -1,5 +1,4 @@
 import { beforeEach, expect, test } from "vitest";
-import { installedTemplate } from "../../support/installed-template.js";
 import { needs } from "../../support/programs.js";
 import { fakeProvider } from "../../support/provider.js";
 import {
@@ -11,6 +10,7 @@ import {
   eventually,
   focused,
   gate,
+  installedDesk,
   open,
   openPage,
   say,
@@ -18,7 +18,7 @@ import {
   turn,
 } from "./drive.js";
 
-const app = installedTemplate("document-desk");
+const app = installedDesk();
 const write = (path, content) => ({ tool: "write_file", input: { path, content } });
 const run = (name, content) => [
   write(`/scripts/${name}.js`, content),
@@ -115,8 +115,8 @@ test("a reload keeps the draft, and the start of a reply that is streaming", asy
 test("seven tabs all follow the conversation", async () => {
   const tabs = [];
   for (let count = 1; count < 7; count++) {
-    tabs.push(await page.context().newPage());
-    await tabs.at(-1).goto(desk.url);
+    const [tab] = await Promise.all([page.waitForEvent("popup"), page.evaluate(() => void window.open("/"))]);
+    tabs.push(tab);
     await tabs.at(-1).getByText("Model: openai").waitFor();
   }
   provider.moves.push({ say: ["To every tab"] });
