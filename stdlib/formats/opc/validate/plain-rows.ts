@@ -15,14 +15,16 @@ function below(limit: number): string {
 
 /**
  * Matches a whole row in which no check could find anything, as nearly all of a large sheet's are: its cells are in
- * order and in that row, and hold sound values with no formula. The first group is its number.
+ * order and in that row, and hold sound values. Only its formulas remain to be parsed. The first group is its number.
  */
 export function plainRowPattern(lengths: { strings: number; styles: number }, knowsDescent: boolean): RegExp {
   const attributes = [...ROW_ATTRIBUTES, ...(knowsDescent ? ["x14ac:dyDescent"] : [])].map(
     (name) => `(?: ${name}="[\\w.:]*")?`,
   );
+  const formula = String.raw`<f(?: t="shared")?(?: ref="[A-Z\d:]+")?(?: si="\d+")?(?:/>|>[^<]*</f>)`;
   const contents = [
-    String.raw`(?: t="[nb]")?><v>-?\d{1,99}(?:\.\d+)?(?:[eE][-+]?\d\d?)?</v></c>`,
+    String.raw`(?: t="[nb]")?>(?:${formula})?<v>-?\d{1,99}(?:\.\d+)?(?:[eE][-+]?\d\d?)?</v></c>`,
+    ` t="(?:str|e)">${formula}<v>[^<]*</v></c>`,
     ` t="s"><v>${below(lengths.strings)}</v></c>`,
     ' t="inlineStr"><is><t(?: xml:space="preserve")?>[^<]*</t></is></c>',
     "/>",

@@ -1,6 +1,7 @@
 import { shown } from "../../../../src/support/arguments.js";
 import { formulaFault } from "../../formulas/parse.js";
 import { type Area, areaText, columnOf, MAX_COLUMNS, MAX_ROWS, parseArea } from "../../workbook/address.js";
+import { unescapeXml } from "../../xml/escape.js";
 import { plainRowPattern } from "./plain-rows.js";
 import type { PartRule, ReportFault } from "./rule.js";
 
@@ -14,10 +15,20 @@ const FORMULAS = new Set([
 ]);
 const SCANNED_ROWS = 1000;
 const IN_ORDER = "Write each row once, from the top, and each of its cells once, from the left.";
+const FORMULA_TEXT = />([^<]+)<\/f>/g;
 
 /** Formulas that differ only in their digits have one syntax, so a column that was filled down is parsed once. */
-export function parsingFormulas(report: ReportFault): PartRule {
+function faultFinder(): (formula: string) => string | undefined {
   const faults = new Map<string, string | undefined>();
+  return (formula) => {
+    const shape = formula.replace(/\d+/g, "1");
+    if (!faults.has(shape)) faults.set(shape, formulaFault(formula));
+    return faults.get(shape);
+  };
+}
+
+export function parsingFormulas(report: ReportFault): PartRule {
+  const faultOf = faultFinder();
   let cell: string | undefined;
   return {
     open(name, tag): void {
@@ -27,9 +38,7 @@ export function parsingFormulas(report: ReportFault): PartRule {
     close(name, tag): void {
       const text = FORMULAS.has(name) && !tag.empty && tag.textBefore();
       if (!text) return;
-      const shape = text.replace(/\d+/g, "1");
-      if (!faults.has(shape)) faults.set(shape, formulaFault(text));
-      const fault = faults.get(shape);
+      const fault = faultOf(text);
       if (fault === undefined) return;
       const place = cell && (name === "x:f" || name === "x:definedName") ? ` in ${cell}` : "";
       const fix = "Mend it, with English function names and commas between arguments.";
@@ -45,6 +54,11 @@ export function soundCells(lengths: { strings: number; styles: number }, report:
   let type: string | undefined;
   const place = (): string => address ?? `a cell of row ${row}`;
   let plainRow: RegExp | undefined;
+  const faultOf = faultFinder();
+  const parses = (markup: string): boolean => {
+    for (const [, text = ""] of markup.matchAll(FORMULA_TEXT)) if (faultOf(unescapeXml(text))) return false;
+    return true;
+  };
   return {
     passOverRows(text, start, prefixes): number {
       // A small sheet is scanned sooner than the pattern is compiled.
@@ -52,8 +66,10 @@ export function soundCells(lengths: { strings: number; styles: number }, report:
       plainRow ??= plainRowPattern(lengths, prefixes.has("x14ac"));
       plainRow.lastIndex = start;
       for (let end = start; ; end = plainRow.lastIndex) {
-        const next = Number(plainRow.exec(text)?.[1]);
-        if (!(next > row && next <= MAX_ROWS)) return end;
+        const found = plainRow.exec(text);
+        const next = Number(found?.[1]);
+        if (!(found && next > row && next <= MAX_ROWS)) return end;
+        if (found[0].includes("</f>") && !parses(found[0])) return end;
         row = next;
       }
     },
