@@ -7,6 +7,17 @@ import { writeFile } from "../workspace/file-operations.js";
 import type { CallScope } from "./call-scope.js";
 import type { AdapterContext } from "./types.js";
 
+/** False if the file has gone, or the disk has no links. */
+function linked(file: string, name: string): Promise<boolean> {
+  return process
+    .getBuiltinModule("node:fs/promises")
+    .link(file, name)
+    .then(
+      () => true,
+      () => false,
+    );
+}
+
 export function largeFiles(scope: () => CallScope): Pick<AdapterContext, "readStart" | "toDisk" | "fromDisk"> {
   const open = async (path: string): Promise<Content> => {
     const { channel } = scope();
@@ -14,7 +25,13 @@ export function largeFiles(scope: () => CallScope): Pick<AdapterContext, "readSt
   };
   return {
     readStart: async (path, bytes) => new Uint8Array(await (await open(path)).slice(0, bytes, scope().signal)),
-    toDisk: async (path, hostFile) => copyToDisk(await open(path), hostFile, scope().signal),
+    async toDisk(path, hostFile, { keepIn } = {}) {
+      const content = await open(path);
+      const kept = keepIn && content.knownHash && `${keepIn}/${content.knownHash}`;
+      if (kept && (await linked(kept, hostFile))) return;
+      await copyToDisk(content, hostFile, scope().signal);
+      if (kept) await linked(hostFile, kept);
+    },
     async fromDisk(hostFile, path) {
       const [target, content] = [normalizePath(path), await takenFromDisk(hostFile)];
       await scope().channel.change("write", (session) => writeFile(session, target, content));

@@ -41,8 +41,11 @@ export interface AdapterContext {
   offload<Result = unknown>(moduleUrl: URL | string, name: string, args: readonly unknown[]): Promise<Result>;
   /** Up to so many bytes from the start of a file of any size, without fetching the rest. */
   readStart(path: string, bytes: number): Promise<Uint8Array>;
-  /** Streams a file of any size from the tree to a new file on the host's disk, which the module removes. */
-  toDisk(path: string, hostFile: string): Promise<void>;
+  /**
+   * Streams a file of any size from the tree to a new file on the host's disk, which the module removes. `keepIn` is a
+   * folder on the same disk in which copies stay, by their hashes, for later calls to link to. Never change such a file.
+   */
+  toDisk(path: string, hostFile: string, options?: { keepIn?: string | undefined }): Promise<void>;
   /** Moves a finished file of any size from the host's disk into the tree. It is gone from the disk even if refused. */
   fromDisk(hostFile: string, path: string): Promise<void>;
   /** Tells the model something beside the result: it joins the current run's stderr. */

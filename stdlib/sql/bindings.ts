@@ -9,6 +9,8 @@ import { type FileCopy, OUTPUT_FILE, type SqlJob, type SqlPlan } from "./job.js"
 const ENGINE = new URL("./sql.offload.js", import.meta.url);
 /** Each is copied and opened by itself. */
 const MAX_FILES = 2000;
+/** A smaller file is copied again in no time. */
+const MIN_KEPT_BYTES = 1024 * 1024;
 
 /** A file whose name only looks like a glob, as `report [1].csv` does, is that file. */
 async function pathsOf(fs: EnvFs, pattern: string): Promise<string[]> {
@@ -39,12 +41,13 @@ function withoutRecords(options: unknown): { rest: unknown; records: SqlJob["rec
 }
 
 export function bindings(fs: EnvFs, ctx: AdapterContext, spillBytes: number): typeof Api {
-  async function fetched({ sources }: SqlPlan, folder: string): Promise<FileCopy[][]> {
+  async function fetched({ sources, keepIn }: SqlPlan, folder: string): Promise<FileCopy[][]> {
     const copies = new Map<string, FileCopy>();
     const copy = async (path: string): Promise<FileCopy> => {
       const file = `${folder}/input-${copies.size}`;
-      await ctx.toDisk(path, file);
-      return { path, file, size: Number((await fs.stat(path))?.size) };
+      const size = Number((await fs.stat(path))?.size);
+      await ctx.toDisk(path, file, size < MIN_KEPT_BYTES ? {} : { keepIn });
+      return { path, file, size };
     };
     const files: FileCopy[][] = [];
     for (const source of sources) {

@@ -10,8 +10,10 @@ export interface ColumnType {
 /** A number with more decimal places is the result of arithmetic, and no amount. */
 export const MAX_PLACES = 9;
 
-/** With fewer, a product of two decimals would overflow at 18 digits. With the most, 38, DuckDB would round to mix them. */
+/** The digits before the point of a wide decimal, as many as a BIGINT has. */
 export const WHOLE_DIGITS = 19;
+/** DuckDB is much quicker with a decimal of no more digits, and any exact number fits in them with its cents. */
+export const QUICK_DIGITS = 18;
 
 export function placesOf(number: number): number {
   if (Number.isSafeInteger(number)) return 0;
@@ -46,7 +48,7 @@ export function castTo({ family, detail }: ColumnType, text: string): string {
   if (family === "boolean") return `(${text})::boolean`;
   if (family !== "number") return text;
   if (detail === 0 || detail > MAX_PLACES) return `(${text})::${detail ? "double" : "bigint"}`;
-  return `(${text})::decimal(${WHOLE_DIGITS + detail}, ${detail})`;
+  return `(${text})::decimal(${detail > 2 ? WHOLE_DIGITS + detail : QUICK_DIGITS}, ${detail})`;
 }
 
 export function castableText(value: Value | undefined): string | null {

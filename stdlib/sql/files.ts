@@ -7,6 +7,7 @@ import { castTo, MAX_PLACES } from "./column-type.js";
 import { type Database, quotedName, quotedText } from "./database.js";
 import type { FileCopy, SqlJob } from "./job.js";
 import { LargeCsv } from "./large/large-csv.js";
+import type { Scanning } from "./large/scanning.js";
 import { asUtf8, bytesAt } from "./large/text-file.js";
 import { loadValues, type Relation } from "./relation.js";
 
@@ -65,13 +66,13 @@ function refuseOptions(path: string, format: string, options: RecordOptions): vo
   if (given) throw new TypeError(`${path} is ${format}, which has its own types, so it takes no { ${given[0]} }.`);
 }
 
-/** `isScanned` says that a CSV file is to be read by DuckDB as the query runs, and not loaded first. */
+/** With `scanning`, a CSV file is read by DuckDB as the query runs, and not loaded first. */
 export async function openFile(
   database: Database,
   job: SqlJob,
   source: FileCopy,
   options: RecordOptions,
-  isScanned: boolean,
+  scanning: Scanning | undefined,
 ): Promise<Relation> {
   const { path, file } = source;
   const start = (await bytesAt(file, 0, PROBE_BYTES)).toString("latin1");
@@ -86,6 +87,6 @@ export async function openFile(
   }
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a zip's signature has them
   const isDocument = /^(PK\x03\x04|\xd0\xcf\x11\xe0|%PDF-|\s*<)/.test(start);
-  if (isScanned && !isDocument) return LargeCsv.open(database, source, options, job.isPreview);
+  if (scanning && !isDocument) return LargeCsv.open(database, source, options, scanning);
   return openWhole(database, job, source, options);
 }

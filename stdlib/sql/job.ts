@@ -8,11 +8,14 @@ export interface SqlPlan {
   sources: Array<{ name: string; path: string; options: RecordOptions }>;
   params?: Record<string, unknown> | unknown[] | undefined;
   output?: string | undefined;
+  /** Where the host may keep copies of large files for later queries. */
+  keepIn?: string;
   /** It only shows a table's first rows. */
   isPreview: boolean;
   namesFilename?: boolean;
   /** It may put values from several expressions in one column. */
   mixesColumns?: boolean;
+  multiplies?: boolean;
 }
 
 export interface FileCopy {

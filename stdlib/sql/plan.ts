@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { checkArguments, optionsOf, pathArgument, shown } from "../../src/support/arguments.js";
 import { sheetOption, sourceOptions, tableOptions } from "../formats/table/options.js";
 import type { SqlPlan } from "./job.js";
+import { keptCopies } from "./kept-copies.js";
 import { readStatement } from "./statement.js";
 
 const MAX_SQL_CHARACTERS = 1_000_000;
@@ -52,5 +53,5 @@ function planDescribe(args: unknown[]): SqlPlan {
 
 /** Checks a call's arguments, and says which files it needs. */
 export async function plan(name: "query" | "describe", args: unknown[]): Promise<SqlPlan> {
-  return name === "query" ? planQuery(args) : planDescribe(args);
+  return { ...(name === "query" ? await planQuery(args) : planDescribe(args)), keepIn: keptCopies() };
 }

@@ -24,6 +24,7 @@ const REFUSED = new RegExp(
 );
 const RESHAPES = /^(where|group|order|join|distinct|qualify|union|except|intersect|pivot|unpivot|summarize|\()$/;
 const MIXES = /^(union|except|intersect|case|if|ifnull|coalesce|greatest|least|unpivot|values|list_value|\[)$/;
+const BEFORE_STAR = /^(select|distinct|[(,.])$/;
 
 let parser: Promise<DuckDBConnection> | undefined;
 
@@ -90,9 +91,7 @@ function pathsIn(tokens: Token[]): string[] {
   return [...paths];
 }
 
-export async function readStatement(
-  given: string,
-): Promise<Pick<SqlPlan, "sql" | "isPreview" | "namesFilename" | "mixesColumns"> & { paths: string[] }> {
+export async function readStatement(given: string): Promise<Omit<SqlPlan, "sources"> & { paths: string[] }> {
   if (given.includes("\0")) throw new TypeError("sql has a NUL character. Pass such a value in { params }.");
   const { sql, tokens } = withoutReaders(given, await tokensOf(given));
   refuseOtherWork(tokens);
@@ -111,5 +110,6 @@ export async function readStatement(
     isPreview,
     namesFilename: words.includes("filename"),
     mixesColumns: words.some((word) => MIXES.test(word)),
+    multiplies: words.some((word, at) => word.startsWith("*") && !BEFORE_STAR.test(words[at - 1] ?? "")),
   };
 }

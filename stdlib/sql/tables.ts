@@ -1,6 +1,6 @@
 import { shown } from "../../src/support/arguments.js";
 import { type Database, quotedName, quotedText } from "./database.js";
-import { inOneScale } from "./decimals.js";
+import { withWideDecimals } from "./decimals.js";
 import { openFile } from "./files.js";
 import type { FileCopy, SqlJob } from "./job.js";
 import { mixedWarnings, type Relation, type RelationColumn } from "./relation.js";
@@ -35,11 +35,13 @@ export async function openQueryTables(database: Database, job: SqlJob): Promise<
   const tables: QueryTable[] = [];
   for (const [at, { name, path, options }] of job.sources.entries()) {
     const parts: QueryTable["parts"] = [];
+    const scanning = { isPreview: job.isPreview, toCount: new Set<string>(), hasOddRows: false };
     for (const file of job.files[at] ?? []) {
-      const relation = await openFile(database, job, file, options, scanned.has(file));
+      const relation = await openFile(database, job, file, options, scanned.has(file) ? scanning : undefined);
       if (relation.columns().length > 0) parts.push({ path: file.path, relation });
     }
-    if (parts.length === 0) throw new RangeError(`${path} is empty, so it has no columns to query.`);
+    if (parts.length === 0)
+      throw new RangeError(`${path} has no table to query: the file, or the sheet that was chosen, is empty.`);
     tables.push({ name, parts });
   }
   for (const records of job.records) {
@@ -75,7 +77,8 @@ async function createViews(database: Database, job: SqlJob, tables: QueryTable[]
   const stacksParquet = tables.some(
     ({ parts }) => parts.length > 1 && parts.some(({ relation }) => relation.format === "parquet"),
   );
-  const selects = job.mixesColumns || stacksParquet ? await inOneScale(database, own) : own;
+  const inOneScale = job.mixesColumns || stacksParquet;
+  const selects = inOneScale || job.multiplies ? await withWideDecimals(database, own, inOneScale) : own;
   for (const { name, parts } of tables) {
     const stacked = selects.splice(0, parts.length).join(" union all by name ");
     await database.connection.run(`create or replace view ${quotedName(name)} as ${stacked}`);

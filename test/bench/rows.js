@@ -6,6 +6,7 @@ import { PDF_ROWS } from "./rows/pdf.js";
 import { RENDER_ROWS } from "./rows/render.js";
 import { REPORT_ROWS } from "./rows/reports.js";
 import { csv, reads, roots, warmRun } from "./rows/runs.js";
+import { SQL_ROWS } from "./rows/sql.js";
 import { cold, coldTypeScript, everyModule, idle } from "./rows/start.js";
 import { STORED_ROWS } from "./rows/stored.js";
 import { bigCommit, checkpoint, grep, writes } from "./rows/tree.js";
@@ -37,6 +38,7 @@ export const ROWS = {
   ...FORMULA_ROWS,
   ...EDITING_ROWS,
   ...PDF_ROWS,
+  ...SQL_ROWS,
   ...REPORT_ROWS,
   ...RENDER_ROWS,
 };

@@ -71,7 +71,7 @@ export class CellReader {
     const units = new Set(Array.from(this.signs.values(), (each) => parseNumber(each.trim())?.unit ?? ""));
     const usual = usualCells(text, this.column, this.type, [...units].filter(Boolean));
     const slow = `case when ${text} is not null then ${castTo(this.type, this.slowly(text))} end`;
-    return usual.length > 0 ? `coalesce(case ${usual.join(" ")} end, ${slow})` : slow;
+    return `coalesce(${[...usual, slow].join(", ")})`;
   }
 
   learn(): boolean {

@@ -7,6 +7,7 @@ import type { Relation, RelationColumn } from "../relation.js";
 import { CellReader, type SampledColumn } from "./cells.js";
 import { RowFilter } from "./row-filter.js";
 import { type Sample, sampleOf } from "./sample.js";
+import type { Scanning } from "./scanning.js";
 import { asUtf8, MAX_ROW_BYTES, plainCopy, withFeeds } from "./text-file.js";
 import { TextReader } from "./texts.js";
 
@@ -20,7 +21,7 @@ interface ScannedColumn {
 
 const ROWS_COMPARED = 50;
 /** What a sample can say of a whole file. */
-const SAMPLE_FINDINGS = ["no-header", "mixed-currencies", "other-tables"];
+const SAMPLE_FINDINGS = ["no-header", "mixed-currencies", "other-tables", "extra-cells"];
 
 function refuseWholeFileOptions(path: string, { sheet, table, range, clean, drop }: RecordOptions): void {
   const given = {
@@ -43,7 +44,7 @@ export class LargeCsv implements Relation {
   private readonly sample: Sample;
   private readonly filter: RowFilter;
   private readonly scanned: ScannedColumn[];
-  private readonly isPreview: boolean;
+  private readonly scanning: Scanning;
   private source: FileCopy;
   /** `source` is our own plain copy. */
   private isCopy = false;
@@ -53,16 +54,16 @@ export class LargeCsv implements Relation {
     source: FileCopy,
     sample: Sample,
     options: RecordOptions,
-    isPreview: boolean,
+    scanning: Scanning,
   ) {
     const { table, conventions } = sample.analysis;
     const { path } = source;
     this.database = database;
     this.source = source;
     this.sample = sample;
-    this.isPreview = isPreview;
+    this.scanning = scanning;
     this.format = sample.book.format;
-    this.filter = new RowFilter(database, path, sample, options);
+    this.filter = new RowFilter(database, path, sample, options, scanning);
     const records = table.rows.filter((row) => this.filter.isRecord(row)).map((row) => sample.rows[row] as string[]);
     this.scanned = table.indexes.map((index, at) => {
       const texts = records.map((cells) => cells[index] ?? "");
@@ -77,11 +78,12 @@ export class LargeCsv implements Relation {
     });
   }
 
-  static async open(database: Database, file: FileCopy, options: RecordOptions, isPreview: boolean): Promise<LargeCsv> {
+  static async open(database: Database, file: FileCopy, options: RecordOptions, scanning: Scanning): Promise<LargeCsv> {
     refuseWholeFileOptions(file.path, options);
     const source = await asUtf8(file, options.encoding, true);
-    const csv = new LargeCsv(database, source, await sampleOf(source, options), options, isPreview);
+    const csv = new LargeCsv(database, source, await sampleOf(source, options), options, scanning);
     if (!(await csv.isReadAlike())) await csv.makePlain();
+    await csv.learn(undefined);
     return csv;
   }
 
@@ -96,15 +98,14 @@ export class LargeCsv implements Relation {
   select(): string {
     const list = this.scanned.map((column) => {
       const { text, sampled, cells } = column;
-      if (cells?.isText) column.texts ??= new TextReader(this.database, sampled, this.isPreview);
+      if (cells?.isText) column.texts ??= new TextReader(this.database, sampled, this.scanning);
       return `${(column.texts ?? cells)?.valueOf(text) ?? `coalesce(${text}, '')`} as ${quotedName(sampled.name)}`;
     });
     return `select ${list.join(", ")} from ${this.scan()} where ${this.filter.condition()}`;
   }
 
   warnings(): string[] {
-    const { analysis, firstRows } = this.sample;
-    const findings = analysis.findings.filter(({ kind, row }) => SAMPLE_FINDINGS.includes(kind) && row <= firstRows);
+    const findings = this.sample.analysis.findings.filter(({ kind }) => SAMPLE_FINDINGS.includes(kind));
     return [...this.filter.warnings(), ...warningsOf(`A sample of ${this.source.path}`, findings)];
   }
 
@@ -138,7 +139,7 @@ export class LargeCsv implements Relation {
   }
 
   private skipped(): number {
-    return this.sample.preface + this.sample.analysis.layout.headerRow + 1;
+    return this.sample.preface + this.sample.top;
   }
 
   private scan(more = ""): string {
@@ -151,10 +152,10 @@ export class LargeCsv implements Relation {
 
   /** Whether DuckDB finds the same cells as we do in the first records. */
   private async isReadAlike(): Promise<boolean> {
-    const { rows, firstRows, analysis, hasEndMark } = this.sample;
+    const { rows, firstRows, top, hasEndMark } = this.sample;
     const spelt = (all: Array<Array<string | null>>): string[] =>
       all.map((cells) => withFeeds(cells.join("\n")).replace(/\n+$/, "")).filter(Boolean);
-    const ours = rows.slice(analysis.layout.headerRow + 1, firstRows).slice(0, ROWS_COMPARED);
+    const ours = rows.slice(top, firstRows).slice(0, ROWS_COMPARED);
     const scan = this.scan(`, parallel = false, buffer_size = ${MAX_ROW_BYTES + 1}`);
     const theirs = spelt(await this.database.rows<string[]>(`from ${scan} limit ${ROWS_COMPARED}`).catch(() => []));
     return !hasEndMark && spelt(ours).every((line, at) => line === theirs[at]);

@@ -3,94 +3,38 @@
 // the analysis that `read` makes, on a table in which each run of records between them is reduced to its sums.
 import { shown } from "../../../src/support/arguments.js";
 import { type Analysis, analyse } from "../../formats/table/analyse.js";
-import { labelOf, TOTAL_PATTERN } from "../../formats/table/labels.js";
-import { namesIdentifiers, parseNumber } from "../../formats/table/numbers.js";
+import { labelOf } from "../../formats/table/labels.js";
+import { parseNumber } from "../../formats/table/numbers.js";
 import type { RecordOptions } from "../../formats/table/records.js";
 import { exampleOf } from "../../formats/table/wording.js";
 import type { Value } from "../../formats/workbook/values.js";
 import { emptySheet } from "../../formats/workbook/workbook.js";
 import { type Database, quotedText } from "../database.js";
+import { LAST_ROWS, mayHaveTotals, type SeenColumn, seenColumns, testsFor } from "./odd-rows.js";
 import type { Sample } from "./sample.js";
-
-/** A column of the table, as the file's first records show it. */
-interface Seen {
-  /** In the file's rows. */
-  index: number;
-  sql: string;
-  heading: string;
-  texts: Set<string>;
-  isAmount: boolean;
-  isFilled: boolean;
-  /** None of its cells begins with a letter. */
-  isFigures: boolean;
-  decimal: "point" | "comma";
-}
+import type { Scanning } from "./scanning.js";
 
 const MAX_ODD_ROWS = 20_000;
 /** The records that are kept whole: the first, to show what one is like, and those before each odd row. */
 const [FIRST_KEPT, KEPT_BEFORE] = [100, 4];
 const BETWEEN_CELLS = "\x1f";
 
-function seenColumns({ analysis, rows, firstRows }: Sample): Seen[] {
-  const records = analysis.table.rows.filter((row) => row < firstRows).map((row) => rows[row] as string[]);
-  return analysis.columns.map(({ kind, decimal = "point" }, at) => {
-    const index = Number(analysis.table.indexes[at]);
-    const texts = new Set(records.map((cells) => cells[index] ?? ""));
-    const isAmount = kind === "number" && !namesIdentifiers(String(analysis.table.headers[at]));
-    const heading = rows[analysis.layout.headerRow]?.[index] ?? "";
-    const isFigures = [...texts].every((text) => text < ":");
-    return { index, sql: `c${index}`, heading, texts, isAmount, isFilled: !texts.has(""), isFigures, decimal };
-  });
-}
-
-/** A name such as "Total Fitness" is no label if records have it. */
-function hasLabel({ sql, texts }: Seen): string {
-  const pattern = new RegExp(TOTAL_PATTERN, "iu");
-  const names = [...texts].filter((text) => pattern.test(text)).map(quotedText);
-  const test = `regexp_matches(${sql}, ${quotedText(TOTAL_PATTERN)}, 'i')`;
-  return names.length > 0 ? `(${test} and not list_contains([${names}], ${sql}))` : test;
-}
-
-/** `quick` is for every row of every query. `close` picks, of the rows that it finds, those worth judging. */
-function testsFor(all: Seen[]): { quick: string; close: string; witnesses: Seen[] } {
-  const describing = all.filter(({ isAmount }) => !isAmount).sort((a, b) => b.texts.size - a.texts.size);
-  const filled = [...describing, ...all.filter(({ isAmount }) => isAmount)].filter(({ isFilled }) => isFilled);
-  // A total keeps only what its group shares, so it lacks what varies most.
-  const witnesses = filled.slice(0, 2);
-  const words = describing.filter(({ isFigures }) => !isFigures);
-  const isBlank = `coalesce(${all.map(({ sql }) => sql)}) is null`;
-  const misfits = (witnesses.length > 0 ? witnesses : all).flatMap(({ sql, heading, isFigures }) => {
-    if (isFigures && witnesses.length > 0 && heading >= ":") return `${sql} >= ':'`;
-    return heading ? `${sql} = ${quotedText(heading)}` : [];
-  });
-  const hasFigureWitness = witnesses.some(({ isFigures, isAmount }) => isFigures && !isAmount);
-  const quick = [
-    ...(witnesses.length > 0 ? witnesses.map(({ sql }) => `${sql} is null`) : [isBlank]),
-    ...misfits,
-    ...(hasFigureWitness ? [] : words.slice(0, 3).map(hasLabel)),
-  ];
-  const usual = filled.some(({ isAmount }) => !isAmount) ? filled.filter(({ isAmount }) => !isAmount) : filled;
-  const lacksHalf =
-    usual.length > 0
-      ? `2 * (${usual.map(({ sql }) => `(${sql} is null)::int`).join(" + ")}) >= ${usual.length}`
-      : isBlank;
-  return { quick: quick.join(" or "), close: [lacksHalf, ...misfits, ...words.map(hasLabel)].join(" or "), witnesses };
-}
-
 export class RowFilter {
   private readonly database: Database;
   private readonly path: string;
   private readonly sample: Sample;
   private readonly options: RecordOptions;
-  private readonly seen: Seen[];
+  private readonly scanning: Scanning;
+  private readonly seen: SeenColumn[];
   private readonly tests: ReturnType<typeof testsFor>;
   private readonly judge: (expression: string) => string;
   /** The rows that aren't records, by their cells. */
   private readonly aside = new Map<string, { kind: string; cells: Value[] }>();
   private doubtful: string[] = [];
-  private state: "sampled" | "stopped" | "judged" = "sampled";
+  private isJudged = false;
 
-  constructor(database: Database, path: string, sample: Sample, options: RecordOptions) {
+  constructor(database: Database, path: string, sample: Sample, options: RecordOptions, scanning: Scanning) {
+    this.scanning = scanning;
     this.database = database;
     this.path = path;
     this.sample = sample;
@@ -98,11 +42,12 @@ export class RowFilter {
     this.seen = seenColumns(sample);
     this.tests = testsFor(this.seen);
     this.note(sample.analysis, sample.rows);
+    scanning.hasOddRows ||= mayHaveTotals(sample);
     this.judge = database.register((keys) =>
       keys.map((key) => {
         if (this.aside.has(String(key))) return null;
-        if (this.state === "judged") return "";
-        this.state = "stopped";
+        if (this.isJudged) return "";
+        scanning.hasOddRows = true;
         throw new Error("the file's odd rows have to be judged");
       }),
     );
@@ -115,17 +60,20 @@ export class RowFilter {
     return row < this.sample.firstRows || !isOdd;
   }
 
+  private get keepsAll(): boolean {
+    return (["totals", "notes", "headers"] as const).every((kind) => this.options.keep?.includes(kind));
+  }
+
   condition(): string {
-    const keepsAll = (["totals", "notes", "headers"] as const).every((kind) => this.options.keep?.includes(kind));
-    if (keepsAll) return `coalesce(${this.seen.map(({ sql }) => sql)}) is not null`;
+    if (this.keepsAll) return `coalesce(${this.seen.map(({ sql }) => sql)}) is not null`;
     if (this.aside.size === 0) {
-      return this.state === "judged"
+      return this.isJudged
         ? "true"
         : `case when ${this.tests.quick} then ${this.judge("null")} is not null else true end`;
     }
     const key = `concat_ws(${quotedText(BETWEEN_CELLS)}, ${this.seen.map(({ sql }) => `coalesce(${sql}, '')`)})`;
     // A row of the sample may have been set aside though it looks like a record.
-    const [witness = this.seen[0] as Seen] = this.tests.witnesses;
+    const [witness = this.seen[0] as SeenColumn] = this.tests.witnesses;
     const texts = new Set(Array.from(this.aside.values(), ({ cells }) => String(cells[witness.index] ?? "")));
     const isListed = `${witness.sql} in (${Array.from(texts, quotedText)})`;
     const keys = Array.from(this.aside.keys(), quotedText);
@@ -133,14 +81,18 @@ export class RowFilter {
   }
 
   async learn(from: string): Promise<boolean> {
-    if (this.state !== "stopped") return false;
+    if (this.isJudged || this.keepsAll || !this.scanning.hasOddRows) return false;
     const { book, rows: sampled, analysis } = this.sample;
-    const top = sampled.slice(0, analysis.layout.headerRow + 1);
+    const top = sampled.slice(0, this.sample.top);
     const rows: Value[][] = [...top, ...(await this.reduced(from))];
     const judged = analyse(
       book,
       { ...emptySheet("Sheet1"), rows },
-      { ...this.options, headerRow: top.length, range: `${analysis.layout.area.top + 1}:${rows.length}` },
+      {
+        ...this.options,
+        headerRow: analysis.layout.headerRow + 1,
+        range: `${analysis.layout.area.top + 1}:${rows.length}`,
+      },
     );
     this.note(judged, rows);
     this.doubtful = judged.findings.filter(({ kind }) => kind === "possible-totals").map(({ example }) => example);
@@ -153,7 +105,7 @@ export class RowFilter {
       else if (isStatistic && lacks.length > 1 && !this.options.keep?.includes("totals"))
         this.setAside("totals", cells);
     }
-    this.state = "judged";
+    this.isJudged = true;
     return true;
   }
 
@@ -194,7 +146,7 @@ export class RowFilter {
     const found = await this.database.rows<Array<string | number | bigint | boolean | null>>(
       `select *, row_number() over () as place ${sums.join("")}
        from (select *, case when ${this.tests.quick} then coalesce(${this.tests.close}, false) else false end as odd from ${from})
-       qualify odd or place <= ${FIRST_KEPT} or lag(odd) over () or ${isNear.join(" or ")} limit ${most + 1}`,
+       qualify odd or place <= ${FIRST_KEPT} or lead(odd, ${LAST_ROWS}) over () is null or lag(odd) over () or ${isNear.join(" or ")} limit ${most + 1}`,
     );
     if (found.length > most) {
       const example = exampleOf(found.find((cells) => cells[width])?.slice(0, width) as Value[]);

@@ -1,9 +1,8 @@
 // Decides a large file's shape from a sample of its rows, by the analysis that `read` makes of a whole file.
-import { decodeText } from "../../../src/support/text.js";
+import { decodeTextFile } from "../../../src/support/text.js";
 import { dialectWith, findDialect } from "../../formats/csv/dialect.js";
 import type { Dialect } from "../../formats/csv/scan.js";
 import { type Analysis, analyse } from "../../formats/table/analyse.js";
-import { findTables } from "../../formats/table/layout.js";
 import type { RecordOptions } from "../../formats/table/records.js";
 import { openWorkbook } from "../../formats/workbook/open.js";
 import { emptySheet, type Workbook } from "../../formats/workbook/workbook.js";
@@ -17,7 +16,9 @@ export interface Sample {
   rows: string[][];
   /** How many of them follow each other from the top. */
   firstRows: number;
-  /** The lines before those, such as `sep=;`. */
+  /** How many come before the first record: titles and the header. */
+  top: number;
+  /** The lines before them all, such as `sep=;`. */
   preface: number;
   /** The most cells that a row has. */
   width: number;
@@ -32,33 +33,22 @@ const MIN_FIRST_ROWS = 200;
 const [SPOTS, SPOT_BYTES] = [8, 4096];
 /** No text has it. */
 const NO_SEPARATOR = "\x1f";
+const NOT_TEXT = "SQL reads CSV, Parquet, JSON and workbooks. If it is compressed, unpack it first.";
 
 async function firstRowsOf(
   source: FileCopy,
   given: string | undefined,
-): Promise<Omit<Sample, "analysis" | "hasEndMark" | "firstRows"> & { read: number }> {
+): Promise<Omit<Sample, "analysis" | "hasEndMark" | "firstRows" | "top"> & { read: number }> {
   const { path, file, size } = source;
   for (let length = FIRST_BYTES; ; length *= 4) {
     const bytes = await bytesAt(file, 0, length);
     const read = length >= size ? size : Math.max(bytes.lastIndexOf(10), bytes.lastIndexOf(13)) + 1;
-    const isLast = length >= size || length > MAX_ROW_BYTES;
-    // A binary file is named as one, and not as text in another encoding.
-    if (bytes.includes(0))
-      await openWorkbook(
-        path,
-        { bytes: bytes.subarray(0, read), maxFileBytes: length },
-        { delimiter: NO_SEPARATOR },
-      ).catch((error) => {
-        if (!(error instanceof SyntaxError)) throw error;
-      });
-    const text = withFeeds(decodeText(bytes.subarray(0, read), { path }));
+    const text = withFeeds(decodeTextFile(bytes.subarray(0, read), { path, instead: NOT_TEXT }));
     const cut = wholeRows(text, given === undefined ? findDialect(text) : dialectWith(text, given));
-    if (cut.rows.length < MIN_FIRST_ROWS && !isLast) continue;
-    // If no row ends, the whole text gives the error that says why.
-    const whole =
-      cut.rows.length < MIN_FIRST_ROWS && length <= MAX_ROW_BYTES * 4 && cut.length < text.length / 2
-        ? text
-        : text.slice(0, cut.length);
+    const isShort = cut.rows.length < MIN_FIRST_ROWS;
+    if (isShort && length < Math.min(size, MAX_ROW_BYTES)) continue;
+    // Where the rows end early, the whole text gives the error that says why.
+    const whole = isShort && cut.length < text.length / 2 ? text : text.slice(0, cut.length);
     const book = await openWorkbook(path, { bytes: Buffer.from(whole), maxFileBytes: length }, { delimiter: given });
     const rows = book.sheet(0).rows as string[][];
     const width = rows.reduce((most, cells) => Math.max(most, cells.length), 1);
@@ -79,7 +69,7 @@ export async function sampleOf(source: FileCopy, options: RecordOptions): Promis
   const { read, ...first } = await firstRowsOf(source, options.delimiter);
   const { book, dialect } = first;
   const rows = [...first.rows];
-  const usual = Number(rows.at(-1)?.length);
+  const usual = Number(rows.findLast((cells) => cells.length > first.width / 2)?.length);
   const length = Math.min(
     Math.max(SPOT_BYTES, Math.ceil((20 * read) / rows.length)),
     Math.floor((size - read) / SPOTS),
@@ -93,21 +83,20 @@ export async function sampleOf(source: FileCopy, options: RecordOptions): Promis
   }
   const sheet = { ...emptySheet("Sheet1"), rows };
   const analysis = analyse(book, sheet, options);
-  const isAlone = (analysis.all.length > 0 ? analysis.all : findTables(sheet)).every(
-    ({ area }) => area.top <= analysis.layout.area.top,
-  );
-  const isSideBySide = analysis.all.some(
-    ({ area }) => area.left > analysis.layout.area.right || area.right < analysis.layout.area.left,
-  );
-  if (
-    analysis.layout.headerRow >= first.rows.length ||
-    !isAlone ||
-    (isSideBySide && analysis.layout.area.bottom < rows.length / 2)
-  ) {
+  const { area, headerRow } = analysis.layout;
+  if (headerRow >= first.rows.length || analysis.all.some((other) => other.area.top > area.bottom)) {
     throw new RangeError(
-      `${path} has several tables, one under another, and a file this large must have only one. Ask for each in a file of its own.`,
+      `${path} has another table under its first, and a file this large must have only one. Ask for each in a file of its own.`,
     );
   }
   const width = rows.reduce((most, cells) => Math.max(most, cells.length), first.width);
-  return { ...first, rows, firstRows: first.rows.length, width, hasEndMark, analysis };
+  return {
+    ...first,
+    rows,
+    firstRows: first.rows.length,
+    top: Math.max(headerRow + 1, area.top),
+    width,
+    hasEndMark,
+    analysis,
+  };
 }

@@ -4,6 +4,7 @@ import { shown } from "../../../src/support/arguments.js";
 import { respellings, tidied } from "../../formats/table/spellings.js";
 import { type Database, quotedText } from "../database.js";
 import type { SampledColumn } from "./cells.js";
+import type { Scanning } from "./scanning.js";
 import { withFeeds } from "./text-file.js";
 
 /** A column whose sample has more different texts is sure to have others. */
@@ -32,10 +33,11 @@ export class TextReader {
   private to: Map<string, string>;
   /** Once the spellings are counted: the SQL for those that are to be changed, or "". */
   private twins: string | undefined;
-  private wantsCount = false;
+  private readonly toCount: Set<string>;
 
   /** A preview, which compares no texts, goes by the sample's spellings. */
-  constructor(database: Database, sampled: SampledColumn, isPreview: boolean) {
+  constructor(database: Database, sampled: SampledColumn, { isPreview, toCount }: Scanning) {
+    this.toCount = toCount;
     this.database = database;
     this.sampled = sampled;
     this.to = respellings(
@@ -47,7 +49,7 @@ export class TextReader {
     this.categories = areTidy && distinct.length <= MAX_CATEGORIES ? distinct : [];
     if (isPreview) this.twins = [...this.to.keys()].map(quotedText).join();
     this.stop = database.register(() => {
-      this.wantsCount = true;
+      toCount.add(sampled.name);
       throw new Error("the column's spellings have to be counted");
     });
     this.respell = database.register((texts) =>
@@ -69,8 +71,8 @@ export class TextReader {
 
   /** `text` is the column in `from`. */
   async learn(text: string, from: string): Promise<boolean> {
-    if (!this.wantsCount) return false;
     const { path, name } = this.sampled;
+    if (this.twins !== undefined || !this.toCount.has(name)) return false;
     const found = await this.database.rows<[string, bigint]>(
       `with counted as materialized (
          select text, count(*) as count, ${likenessOf("text")} as likeness from (select trim(${text}) as text from ${from}) group by text)
@@ -92,7 +94,6 @@ export class TextReader {
     const twins = [...this.to.keys()];
     this.twins =
       twins.length > 0 ? `from ${await this.database.load(1, twins.length, (row) => twins[row] ?? null)}` : "";
-    this.wantsCount = false;
     return true;
   }
 }

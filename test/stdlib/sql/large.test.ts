@@ -3,9 +3,9 @@ import { spreadsheets, sql } from "foundry-workbench/stdlib";
 import { expect, test } from "vitest";
 import { withModule } from "../../support/module-calls.js";
 
-const ROWS = process.env.WORKBENCH_LONG_TESTS ? 60_000 : 6000;
+const ROWS = process.env.WORKBENCH_LONG_TESTS ? 60_000 : 3000;
 /** Between two of the places that are sampled. */
-const UNSEEN = Math.round(ROWS * (process.env.WORKBENCH_LONG_TESTS ? 0.3 : 0.27));
+const UNSEEN = Math.round(ROWS * 0.29);
 const REGIONS = ["North", "South", "East", "West"];
 const PATH = "/inbox/big.csv";
 
@@ -58,6 +58,8 @@ const FILES: Record<string, () => string | Buffer> = {
   "the same in UTF-16": () => Buffer.from(`\ufeff${german()}`, "utf16le"),
   "a mark, a line that names the separator, and no last line end": () =>
     `\ufeffsep=|\n${csv([HEADER, ...records()], "|").trimEnd()}`,
+  "a total with no label that fills every column": () =>
+    csv([["customer", "amount"], ...records().map((row) => row.slice(3)), ["Company", sumOf(records())]]),
   "no header": () => csv(records()),
   "one column": () => csv([["amount"], ...records().map((row) => [`${row[0]}${row[0]}${row[4]}`])]),
   "spaces after the commas": () => csv([HEADER, ...records()], ", "),
@@ -104,6 +106,13 @@ test("a query that never looks at a total's label still leaves it out, and says 
   const { result, stderr } = await run("query", `select sum(amount) as sum from '${PATH}'`);
   expect(result.rows).toEqual([{ sum: Number(sumOf(records())) }]);
   expect(stderr).toMatch(/totals and notes were set aside, such as "Subtotal/);
+});
+
+test("the files of a glob are each held to their own shape", async () => {
+  const { call, fs } = await scanning(planted([2, "NORTH"]));
+  await fs.writeFile("/inbox/de.csv", german());
+  const { rows } = await call("query", "select count(distinct region) as n, sum(amount) as sum from '/inbox/*.csv'");
+  expect(rows).toEqual([{ n: 5, sum: 2 * Number(sumOf(records())) }]);
 });
 
 test.each([

@@ -125,6 +125,11 @@ describe("values", () => {
     expect(stderr).toContain("9007199254740993, with more digits than a number holds");
   });
 
+  test("a product of large amounts doesn't overflow", async () => {
+    const { rows } = await desk({ "/inbox/loans.csv": "loan,a,b\nx,4000000000.25,80000.01\n" });
+    expect(await rows("select a*b as n from '/inbox/loans.csv'")).toEqual([{ n: "320000040020000.0025" }]);
+  });
+
   test("sums of different scales aren't rounded when they share a column", async () => {
     const { call, fs } = await desk({ "/inbox/load.csv": "item,kg\na,1.5\nb,2.5\nc,0.1\n" });
     const text = `select sum(kg) as n from '/inbox/load.csv' union all select sum(kg * 0.125) from '/inbox/load.csv'
@@ -175,7 +180,7 @@ describe("output", () => {
       module: "env:sql",
       format: "parquet",
       rows: 3,
-      columns: [{ name: "day", type: "DATE" }, { type: "VARCHAR" }, {}, { name: "amount", type: "DECIMAL(21,2)" }, {}],
+      columns: [{ name: "day", type: "DATE" }, { type: "VARCHAR" }, {}, { name: "amount", type: "DECIMAL(18,2)" }, {}],
       sample: [{ customer: "Alder", wide: "27021597764222979" }, {}, {}],
     });
   });

@@ -1,0 +1,25 @@
+// Fetching a large file takes longer than querying it, so its copy is kept for the next query. It is kept in the offload
+// process's own folder, which goes when that process does, even if the host is killed.
+import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+
+const FOLDER = resolve("sql-copies");
+const KEPT_MS = 60_000;
+const KEPT_BYTES = 4 * 1024 ** 3;
+
+let timer: NodeJS.Timeout | undefined;
+
+/** Gives the folder, without the copies that were used longest ago if it holds too much. */
+export function keptCopies(): string {
+  mkdirSync(FOLDER, { recursive: true });
+  const copies = readdirSync(FOLDER).map((name) => ({ file: join(FOLDER, name), ...statSync(join(FOLDER, name)) }));
+  let total = 0;
+  // Each use makes a link, which sets the time of change.
+  for (const { file, size } of copies.sort((a, b) => b.ctimeMs - a.ctimeMs)) {
+    total += size;
+    if (total > KEPT_BYTES) rmSync(file);
+  }
+  clearTimeout(timer);
+  timer = setTimeout(() => rmSync(FOLDER, { recursive: true, force: true, maxRetries: 3 }), KEPT_MS).unref();
+  return FOLDER;
+}
