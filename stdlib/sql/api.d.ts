@@ -6,6 +6,7 @@ export type Param = string | number | bigint | boolean | Date | null;
 export interface FileTable {
   path: string;
   sheet?: string | number;
+  /** For JSON, the key that holds the list of records. */
   table?: string | number;
   range?: string;
   headerRow?: number;

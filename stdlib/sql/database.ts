@@ -19,6 +19,8 @@ const NO_EXTENSIONS = {
   allow_persistent_secrets: "false",
 };
 const MIB = 1024 * 1024;
+/** `execution.memoryMb`, with which the offload process was started. */
+export const MEMORY_BYTES = Number(/--max-old-space-size=(\d+)/.exec(process.execArgv.join())?.[1]) * MIB;
 /** What DuckDB asks for each thread. */
 const THREAD_BYTES = 125 * MIB;
 export const CALLBACK = "workbench_callback";
@@ -64,8 +66,8 @@ export class Database {
   }
 
   static async open({ folder, limits }: SqlJob): Promise<Database> {
-    // The offload process is started with its limit. DuckDB's own is soft, so it gets half.
-    const memory = (Number(/--max-old-space-size=(\d+)/.exec(process.execArgv.join())?.[1]) * MIB) / 2;
+    // DuckDB's own limit is soft, so it gets half.
+    const memory = MEMORY_BYTES / 2;
     const instance = await DuckDBInstance.create(":memory:", {
       ...NO_EXTENSIONS,
       memory_limit: `${memory}B`,
@@ -77,7 +79,8 @@ export class Database {
     if (Number.isFinite(limits.spillBytes))
       await connection.run(`set max_temp_directory_size = '${limits.spillBytes}B'`);
     await connection.run(
-      `set TimeZone = 'UTC'; set allowed_directories = [${quotedText(folder)}];
+      `set TimeZone = 'UTC'; set ieee_floating_point_ops = false; set error_on_division_by_zero = false;
+       set allowed_directories = [${quotedText(folder)}];
        set enable_external_access = false; set lock_configuration = true`,
     );
     return new Database(instance, connection);

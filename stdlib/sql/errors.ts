@@ -26,6 +26,7 @@ function adviceOn(message: string, tables: QueryTable[]): string[] {
   if (/^Catalog Error: Table with name/.test(message)) {
     return ["A table is a path in single quotes, such as '/inbox/a.csv', or a name in { tables }."];
   }
+  if (/template type .* 'contains/.test(message)) return ["Give the list its column's type, as in $days::date[]."];
   if (/sum\(INTERVAL\)/.test(message)) return ["For hours, use sum(epoch(column)) / 3600."];
   if (!/VARCHAR|Could not convert string/.test(message)) return [];
   return tables

@@ -1,45 +1,24 @@
 // Chooses how each file is read. Its content decides, and not its name.
 import { readFile } from "node:fs/promises";
-import { DuckDBTypeId } from "@duckdb/node-api";
 import { formatBytes } from "../../src/support/sizes.js";
 import { openTable, type RecordOptions } from "../formats/table/records.js";
-import { castTo, MAX_PLACES } from "./column-type.js";
-import { type Database, quotedName, quotedText } from "./database.js";
+import { type Database, MEMORY_BYTES, quotedText } from "./database.js";
 import type { FileCopy, SqlJob } from "./job.js";
+import { openJson } from "./json.js";
 import { LargeCsv } from "./large/large-csv.js";
 import type { Scanning } from "./large/scanning.js";
 import { asUtf8, bytesAt } from "./large/text-file.js";
 import { loadValues, type Relation } from "./relation.js";
 
 const PROBE_BYTES = 4096;
-/** One object may be a whole file. */
-const MAX_JSON_OBJECT_BYTES = 64 * 1024 * 1024;
+/** Loading a CSV file takes up to 32 times its size in memory. */
+export const MOST_HELD_BYTES = MEMORY_BYTES / 32;
 
 /** A file that DuckDB reads by itself. */
 async function native(database: Database, format: string, from: string): Promise<Relation> {
   const described = await database.rows<[string]>(`describe from ${from}`);
   const columns = described.map(([name]) => ({ name }));
   return { format, columns: () => columns, select: () => `select * from ${from}`, warnings: () => [] };
-}
-
-/** JSON's numbers load as binary fractions, so the columns that are amounts are made exact again. */
-async function openJson(database: Database, { file, size }: FileCopy): Promise<Relation> {
-  const largest = Math.min(size, MAX_JSON_OBJECT_BYTES);
-  const from = `read_json(${quotedText(file)}, sample_size = -1, maximum_object_size = ${largest}, dateformat = 'iso', timestampformat = '%Y-%m-%dT%H:%M:%S.%gZ', hive_partitioning = false)`;
-  const empty = await database.connection.run(`from ${from} limit 0`);
-  const columns = empty.columnNames().map((name) => ({ name }));
-  const doubles = columns
-    .filter((_, at) => empty.columnTypeId(at) === DuckDBTypeId.DOUBLE)
-    .map(({ name }) => quotedName(name));
-  const placesIn = (name: string): string =>
-    `max(if(abs(${name}) < 1e15 and ${name}::varchar not like '%e%', length(split_part(${name}::varchar, '.', 2)), if(${name} is null, 1, 99)))`;
-  const [places = []] = doubles.length > 0 ? await database.rows(`select ${doubles.map(placesIn)} from ${from}`) : [];
-  const exact = doubles.flatMap((name, at) => {
-    const detail = Number(places[at]);
-    return detail > MAX_PLACES ? [] : `${castTo({ family: "number", detail }, `${name}::varchar`)} as ${name}`;
-  });
-  const select = `select * ${exact.length > 0 ? `replace (${exact})` : ""} from ${from}`;
-  return { format: "json", columns: () => columns, select: () => select, warnings: () => [] };
 }
 
 async function openWhole(database: Database, job: SqlJob, source: FileCopy, options: RecordOptions): Promise<Relation> {
@@ -81,12 +60,16 @@ export async function openFile(
     return native(database, "parquet", `read_parquet(${quotedText(file)}, hive_partitioning = false)`);
   }
   if (/\.(json|jsonl|ndjson)$/i.test(path) || /^(\xef\xbb\xbf)?\s*(\[\s*[{[]|\{\s*")/.test(start)) {
-    const { encoding, ...rest } = options;
+    const { encoding, table, ...rest } = options;
     refuseOptions(path, "JSON", rest);
-    return openJson(database, await asUtf8(source, encoding));
+    return openJson(database, await asUtf8(source, encoding), table);
   }
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a zip's signature has them
   const isDocument = /^(PK\x03\x04|\xd0\xcf\x11\xe0|%PDF-|\s*<)/.test(start);
-  if (scanning && !isDocument) return LargeCsv.open(database, source, options, scanning);
-  return openWhole(database, job, source, options);
+  if (!scanning || isDocument) return openWhole(database, job, source, options);
+  // What a scan can't do, such as choosing among tables, is still open to a file that `read` could take.
+  return LargeCsv.open(database, source, options, scanning).catch((error: unknown) => {
+    if (source.size > Math.min(job.limits.maxWholeFileBytes, MOST_HELD_BYTES)) throw error;
+    return openWhole(database, job, source, options);
+  });
 }

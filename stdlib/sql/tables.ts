@@ -1,7 +1,7 @@
 import { shown } from "../../src/support/arguments.js";
 import { type Database, quotedName, quotedText } from "./database.js";
 import { withWideDecimals } from "./decimals.js";
-import { openFile } from "./files.js";
+import { MOST_HELD_BYTES, openFile } from "./files.js";
 import type { FileCopy, SqlJob } from "./job.js";
 import { mixedWarnings, type Relation, type RelationColumn } from "./relation.js";
 import { openRecords } from "./script-records.js";
@@ -14,18 +14,21 @@ export interface QueryTable {
 
 /** A smaller file is quicker to load than to sample. */
 const MIN_SCANNED_BYTES = 256 * 1024;
+/** Loading so much takes a second or two, and scanning it a tenth of that. */
+const MAX_LOADED_BYTES = 8 * 1024 * 1024;
 /** Each attempt learns something that a sample didn't show, of which a column has only a few kinds. */
 const MAX_ATTEMPTS = 200;
 const WARNINGS_SHOWN = 12;
 
-/** The smallest files are loaded, up to the limit for one whole file in all. The others are scanned. */
+/** The smallest files are loaded, up to a total. The others are scanned. */
 function scannedFiles({ files, limits }: SqlJob): Set<FileCopy> {
+  const most = Math.min(limits.maxWholeFileBytes, MAX_LOADED_BYTES, MOST_HELD_BYTES);
   let total = 0;
   const bySize = [...new Set(files.flat())].sort((a, b) => a.size - b.size);
   return new Set(
     bySize.filter(({ size }) => {
       total += size;
-      return total > limits.maxWholeFileBytes && size >= Math.min(MIN_SCANNED_BYTES, limits.maxWholeFileBytes);
+      return total > most && size >= Math.min(MIN_SCANNED_BYTES, most);
     }),
   );
 }

@@ -46,8 +46,8 @@ export class CellReader {
   private column!: Column;
   private readonly sampled: SampledColumn;
   private readonly slowly: (expression: string) => string;
-  /** A cell of the sample for each sign that it has. */
-  private signs = new Map<string, string>();
+  /** A cell of the sample for each sign that it has. Most queries never need them. */
+  private signs: Map<string, string> | undefined;
   private known = new Map<string, string | null>();
   /** Cells that the last attempt met, and that the column's type doesn't allow for. */
   private surprises: string[] = [];
@@ -68,7 +68,8 @@ export class CellReader {
 
   /** The SQL for its value, given that for its text. */
   valueOf(text: string): string {
-    const units = new Set(Array.from(this.signs.values(), (each) => parseNumber(each.trim())?.unit ?? ""));
+    const dressed = this.column.kind === "number" ? this.sampled.texts.filter((each) => /[^-\d.,]/.test(each)) : [];
+    const units = new Set(dressed.map((each) => parseNumber(each.trim())?.unit ?? ""));
     const usual = usualCells(text, this.column, this.type, [...units].filter(Boolean));
     const slow = `case when ${text} is not null then ${castTo(this.type, this.slowly(text))} end`;
     return `coalesce(${[...usual, slow].join(", ")})`;
@@ -96,7 +97,7 @@ export class CellReader {
     }
     this.type = typeOf(this.column.clean);
     this.known = new Map(texts.map((text, index) => [text, castableText(this.column.clean[index])]));
-    this.signs = new Map(this.isText ? [] : Array.from(this.known.keys(), (text) => [signOf(text), text]));
+    this.signs = undefined;
   }
 
   /** A surprise is null, and the result that it spoils is thrown away. */
@@ -104,7 +105,9 @@ export class CellReader {
     const { name, conventions } = this.sampled;
     if (this.known.size > MAX_KNOWN) this.known.clear();
     const fresh = [...new Set(texts)].filter((text): text is string => text !== null && !this.known.has(text));
-    const values = [...fresh, ...this.signs.values()];
+    this.signs ??= new Map(this.sampled.texts.map((text) => [signOf(text), text]));
+    const { signs } = this;
+    const values = [...fresh, ...signs.values()];
     const { kind } = this.column;
     const numbers = values.map((text) => parseNumber(text.trim()));
     const dates = kind === "date" ? values.map((text) => parseDate(text.trim())) : [];
@@ -115,8 +118,7 @@ export class CellReader {
     fresh.forEach((text, index) => {
       const needed = typeOf([clean[index] ?? null], this.type);
       const fits = needed.family === this.type.family && needed.detail === this.type.detail;
-      if (clean[index] === null || (fits && this.signs.has(signOf(text))))
-        this.known.set(text, castableText(clean[index]));
+      if (clean[index] === null || (fits && signs.has(signOf(text)))) this.known.set(text, castableText(clean[index]));
       else if (this.surprises.length < MAX_SURPRISES) this.surprises.push(text);
     });
     if (this.surprises.length >= MAX_SURPRISES) throw new Error("the column's type has to be decided again");

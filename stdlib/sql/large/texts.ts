@@ -9,6 +9,8 @@ import { withFeeds } from "./text-file.js";
 
 /** A column whose sample has more different texts is sure to have others. */
 const MAX_CATEGORIES = 300;
+/** More texts than this are quicker to look up than to compare in turn. */
+const MAX_COMPARED = 10;
 const MAX_TWINS = 500_000;
 const UNTIDY = "'^\\s|\\s$|  |[\\r\\x00\\x{200b}\\x{feff}\\x{2028}\\x{2029}]|[^\\P{Zs} ]'";
 const [WIDE, NARROW] = [0xff01, 0x21].map((first) =>
@@ -59,8 +61,11 @@ export class TextReader {
 
   valueOf(text: string): string {
     if (this.twins === undefined) {
+      const known = this.categories.map(quotedText);
       const isKnown =
-        this.categories.length > 0 ? `list_contains([${this.categories.map(quotedText)}], ${text})` : "false";
+        known.length > MAX_COMPARED
+          ? `try_cast(${text} as enum(${known})) is not null`
+          : ["false", ...known.map((each) => `${text} = ${each}`)].join(" or ");
       return `case when ${isKnown} or ${text} is null then ${text} else ${this.stop(text)} end`;
     }
     const trimmed = `trim(${text})`;

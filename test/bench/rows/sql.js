@@ -22,7 +22,7 @@ async function storedTree(store, scale) {
   const { directoryStore, openWorkspace } = await import("foundry-workbench/persistence");
   const { sql } = await import("foundry-workbench/stdlib");
   const workspace = await openWorkspace(directoryStore(store), "w");
-  const options = { filesystem: workspace.fs, stdlib: [sql()], ...(scale > 0 && { limits: LARGE }) };
+  const options = { filesystem: workspace.fs, stdlib: [sql()], ...(scale > 1 && { limits: LARGE }) };
   return { workspace, ...(await workbench(options)) };
 }
 

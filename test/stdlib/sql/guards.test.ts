@@ -1,6 +1,7 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { sql } from "foundry-workbench/stdlib";
 import { inMemoryFs, withAccess } from "foundry-workbench/vfs";
@@ -116,4 +117,15 @@ test("a cancel stops the query, and leaves no scratch folder", async () => {
   expect((await running).message).toMatch(/cancel/i);
   await expect.poll(own, { timeout: 10_000 }).toEqual([]);
   expect(await fs.exists("/out/a.csv")).toBe(false);
+});
+
+test("without DuckDB the module is left out, and the host is given the install line", () => {
+  const cwd = tempDir();
+  for (const name of ["dist", "package.json"]) symlinkSync(resolve(name), join(cwd, name));
+  const program = 'console.log((await import("foundry-workbench/stdlib")).sql().unavailable)';
+  const output = execFileSync(process.execPath, ["--preserve-symlinks", "--input-type=module", "-e", program], {
+    cwd,
+    env: {},
+  });
+  expect(String(output)).toContain("npm install @duckdb/node-api");
 });

@@ -19,12 +19,12 @@ test("a query's files are inputs: in provenance, for staleness and in the checks
   await fs.writeFile("/inbox/jan.csv", "item,amount\nDesk,12000.5\nLamp,2750.25\nMat,310\n");
   await fs.writeFile("/scripts/total.js", SCRIPT);
   await ok("run_script", { path: "/scripts/total.js" });
-  await ok("present", { path: "/out/note.md" });
-  await ok("present", { path: "/out/all.csv" });
+  await ok("present", { path: "/out/note.md", caption: "Sales" });
+  await ok("present", { path: "/out/all.csv", caption: "Sales" });
   expect(presented[1].provenance.inputs.map(({ path }) => path)).toContain("/inbox/jan.csv");
 
   await fs.writeFile("/inbox/feb.csv", "item,amount\nDesk,900\n");
-  const reply = async () => JSON.stringify(await call("present", { path: "/out/note.md" }));
+  const reply = async () => JSON.stringify(await call("present", { path: "/out/note.md", caption: "Sales" }));
   expect(await reply()).toContain("/inbox/feb.csv, which matches /inbox/*.csv, was added");
 
   await ok("run_script", { path: "/scripts/total.js", args: { typed: "18,342.75" } });

@@ -60,6 +60,7 @@ const FILES: Record<string, () => string | Buffer> = {
     `\ufeffsep=|\n${csv([HEADER, ...records()], "|").trimEnd()}`,
   "a total with no label that fills every column": () =>
     csv([["customer", "amount"], ...records().map((row) => row.slice(3)), ["Company", sumOf(records())]]),
+  "a late spelling among many categories": () => planted([3, "CUSTOMER 55"]).replace(/(?<=Customer \d)\d*(?=\d,)/g, ""),
   "no header": () => csv(records()),
   "one column": () => csv([["amount"], ...records().map((row) => [`${row[0]}${row[0]}${row[4]}`])]),
   "spaces after the commas": () => csv([HEADER, ...records()], ", "),

@@ -70,6 +70,18 @@ describe("tables", () => {
     expect(await rows(text, { tables })).toEqual([{ city: "Oslo", name: "Imke", year: 2023, fees: 0.3, target: 5 }]);
   });
 
+  test("JSON keeps codes and mixed values, has exact amounts, and may hold its records under a key", async () => {
+    const data = [
+      { id: "007", sent: "2024-01-05T10:00:00Z", due: "01/02/2024", size: 1, fee: 1.1 },
+      { id: "008", sent: "2024-01-06T10:00:00.5Z", due: "03/04/2024", size: "n/a", fee: 2.2 },
+    ];
+    const { rows } = await desk({ "/inbox/a.json": `\ufeff${JSON.stringify({ page: 1, data })}` });
+    const tables = { t: { path: "/inbox/a.json", table: "data" } };
+    expect(await rows("select * replace (hour(sent) as sent, sum(fee) over () as fee) from t", { tables })).toEqual(
+      data.map((record) => ({ ...record, sent: 10, fee: 3.3 })),
+    );
+  });
+
   test("a glob stacks its files by column name, and says which lack one", async () => {
     const { run } = await desk({
       "/inbox/m/1.csv": "id,amount,fee\n1,1.5,\n",
