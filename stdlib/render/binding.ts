@@ -39,7 +39,14 @@ async function draw(
   if (kind === "image") return { format: "image", ...(await run("renderImage")) };
   const isForConverter =
     isViewed && kind === "docx" && convert && (await ctx.offload(ENGINE, "isLongWordFile", [file]));
-  if (isViewed && !isForConverter) return { format: "office", ...(await run("renderOoxml")) };
+  if (isViewed && !isForConverter) {
+    try {
+      return { format: "office", ...(await run("renderOoxml")) };
+    } catch (error) {
+      // LibreOffice needs less memory for a long file.
+      if (!convert || request.sheet !== undefined || (error as { limit?: string }).limit !== "memoryMb") throw error;
+    }
+  }
   if (!kind && isPdf(bytes)) return { format: "pdf", ...(await run("renderPdf")) };
   if (kind && convert) return { format: "office", ...(await run("renderPdf", await convert(file, kind, ctx))) };
   if (bytes.length === 0) throw damaged(path, "it is empty");

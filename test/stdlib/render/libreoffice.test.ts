@@ -165,6 +165,16 @@ test("a long Word file goes to LibreOffice where there is one", async () => {
   expect((await call("render", "/inbox/short.docx", "/tmp")).totalPages).toBe(1);
 });
 
+test("a file that takes the viewer past the memory limit goes to LibreOffice", async () => {
+  const { dir, sofficePath } = standIn('cp "$here/a.pdf" a.pdf');
+  writeFileSync(join(dir, "a.pdf"), await pdf(3));
+  const files = {
+    "/inbox/a.docx": wordFile({ children: Array.from({ length: 100 }, () => paragraph("a ".repeat(300))) }),
+  };
+  const { call } = await withModule(render({ sofficePath }), files, { execution: { memoryMb: 64 } });
+  expect((await call("render", "/inbox/a.docx", "/tmp")).totalPages).toBe(3);
+});
+
 test("no more copies run at once than profilePoolSize", async () => {
   const { dir, sofficePath } = standIn(
     'mkdir "$here/busy" || exit; sleep 0.3; cp "$here/a.pdf" a.pdf; rmdir "$here/busy"',
