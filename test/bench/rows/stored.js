@@ -113,7 +113,7 @@ const growingHistory = {
   },
 };
 
-/** The file is random, so that compression plays no part. */
+/** The text is random, so that compression plays little part. */
 const tenAppends = {
   title: "Ten small appends to a stored 20 MB file",
   scales: true,
@@ -124,7 +124,7 @@ const tenAppends = {
     const { directoryStore, openWorkspace } = await import("foundry-workbench/persistence");
     const stored = async () => (await directoryStore(dir).list("")).reduce((sum, { size }) => sum + size, 0);
     const workspace = await openWorkspace(directoryStore(dir), "w");
-    await workspace.fs.write("/inbox/big.log", randomBytes(scale * 20 * MB).fill("text", 0, 4));
+    await workspace.fs.write("/inbox/big.log", Buffer.from(randomBytes(scale * 15 * MB).toString("base64")));
     await workspace.close();
     const before = await stored();
     let moved = 0;
