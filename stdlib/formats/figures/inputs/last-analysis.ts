@@ -8,8 +8,8 @@ interface Analysed {
   analysis: Analysis;
 }
 
-/** Long enough for a script to make its deliverable from the table that it read. */
-const KEPT_MS = 5000;
+/** As long as a run may take by default, so that on a busy machine too it outlasts the making of the deliverable. */
+const KEPT_MS = 30_000;
 
 let last: (Analysed & { timer: NodeJS.Timeout }) | undefined;
 
