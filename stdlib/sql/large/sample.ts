@@ -1,5 +1,6 @@
 // Decides a large file's shape from a sample of its rows, by the analysis that `read` makes of a whole file.
-import { decodeTextFile } from "../../../src/support/text.js";
+import { isUtf8 } from "node:buffer";
+import { decodeText, decodeTextFile } from "../../../src/support/text.js";
 import { dialectWith, findDialect } from "../../formats/csv/dialect.js";
 import type { Dialect } from "../../formats/csv/scan.js";
 import { type Analysis, analyse } from "../../formats/table/analyse.js";
@@ -43,7 +44,10 @@ async function firstRowsOf(
   for (let length = FIRST_BYTES; ; length *= 4) {
     const bytes = await bytesAt(file, 0, length);
     const read = length >= size ? size : Math.max(bytes.lastIndexOf(10), bytes.lastIndexOf(13)) + 1;
-    const text = withFeeds(decodeTextFile(bytes.subarray(0, read), { path, instead: NOT_TEXT }));
+    // Some exports pad their texts with NULs, which alone don't make a file binary.
+    const decode = isUtf8(bytes.subarray(0, read)) ? decodeText : decodeTextFile;
+    const named = { path, instead: NOT_TEXT };
+    const text = withFeeds(decode(bytes.subarray(0, read), named));
     const cut = wholeRows(text, given === undefined ? findDialect(text) : dialectWith(text, given));
     const isShort = cut.rows.length < MIN_FIRST_ROWS;
     if (isShort && length < Math.min(size, MAX_ROW_BYTES)) continue;

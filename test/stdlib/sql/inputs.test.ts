@@ -41,3 +41,18 @@ test("the kept copy of a large file is not used once the file has changed", asyn
     for (const _ of [1, 2]) expect((await env.runScript("/scripts/most.js")).result).toEqual([{ n }]);
   }
 });
+
+test("the checks name an input that is too large for them, and don't load it", async () => {
+  const presented = [];
+  const { env, fs, ok } = await open({
+    stdlib: [sql(), spreadsheets()],
+    limits: { maxWholeFileBytes: 50_000 },
+    onPresent: (file) => void presented.push(file),
+  });
+  await env.mount(Buffer.from(`item,amount\n${"Desk,12.5\n".repeat(9000)}`), "/inbox/jan.csv");
+  expect(JSON.parse(await ok("describe", { path: "/inbox/jan.csv" }))).toMatchObject({ module: "env:sql", rows: 9000 });
+  await fs.writeFile("/scripts/total.js", SCRIPT);
+  await ok("run_script", { path: "/scripts/total.js" });
+  await ok("present", { path: "/out/note.md", caption: "Sales" });
+  expect(presented[0].unchecked.join()).toContain("/inbox/jan.csv");
+});

@@ -63,7 +63,8 @@ const FILES: Record<string, () => string | Buffer> = {
   "a late spelling among many categories": () => planted([3, "CUSTOMER 55"]).replace(/(?<=Customer \d)\d*(?=\d,)/g, ""),
   "no header": () => csv(records()),
   "one column": () => csv([["amount"], ...records().map((row) => [`${row[0]}${row[0]}${row[4]}`])]),
-  "spaces after the commas": () => csv([HEADER, ...records()], ", "),
+  "spaces after the commas, and names padded with NULs": () =>
+    csv([HEADER, ...records()], ", ").replaceAll("East", "East\0\0"),
   "more decimals, a time and other spellings late in the file": () =>
     planted(
       [4, "1.23456"],
