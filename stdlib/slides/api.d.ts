@@ -119,6 +119,8 @@ export type Operation =
   | ({
       op: "chartData";
       title?: string;
+      /** False drops whatever else the chart's embedded workbook holds, such as workings. */
+      keepWorkbook?: boolean;
       labels?: Array<string | number | Array<string | number>>;
       /** `x` is for a scatter chart whose series differ in it, and `sizes` for a bubble chart. */
       series: Array<{ name?: string; values: Array<number | null>; x?: number[]; sizes?: number[] }>;

@@ -52,7 +52,7 @@ export async function edit(args: unknown[], inputs: Inputs): Promise<Outcome<Edi
   const warnings = new Set<string>();
   const deck = Deck.open(input(inputs, path), path);
   const editor = new DeckEditor(deck, await picturesOf(operations, inputs, warnings), warnings);
-  editor.apply(operations);
+  await editor.apply(operations);
   const result = { path: output, ...editor.finish() };
   return { ...written(output, savePackage(deck.file, output), warnings), result };
 }

@@ -1,6 +1,6 @@
 import type { Part } from "../../opc/package.js";
 import { columnName } from "../../workbook/address.js";
-import { draftFrom } from "../../workbook/draft.js";
+import { type Draft, draftFrom } from "../../workbook/draft.js";
 import { DateValue, serialOf } from "../../workbook/values.js";
 import { createWorkbook } from "../../xlsx/create.js";
 import { element } from "../../xml/build.js";
@@ -50,6 +50,8 @@ export function rangeElement(name: string, range: ChartRange, date1904 = false):
 
 /** The sheet that "Edit Data" opens: a column for each range, under its name. */
 export class DataSheet {
+  /** The values of each reference that it has given. */
+  readonly ranges = new Map<string, ChartValue[][]>();
   private readonly columns: Array<{ cells: ChartValue[]; format: string | undefined }> = [];
 
   /** Puts a range in the next columns, and gives it and its name as references to them. */
@@ -60,17 +62,22 @@ export class DataSheet {
       this.columns.push({ cells: [at === 0 && name ? name : null, ...values], format });
     }
     const last = `$${columnName(this.columns.length - 1)}$${(range.columns[0]?.length ?? 0) + 1}`;
-    return {
+    const added = {
       name: { formula: `${SHEET}!$${first}$1`, columns: [[name]] },
       range: { ...range, formula: `${SHEET}!$${first}$2:${last}` },
     };
+    for (const { formula, columns } of Object.values(added)) this.ranges.set(formula, columns);
+    return added;
+  }
+
+  draft(name: string): Draft {
+    const height = Math.max(...this.columns.map(({ cells }) => cells.length));
+    const rows = Array.from({ length: height }, (_, row) => this.columns.map(({ cells }) => cells[row] ?? null));
+    return { ...draftFrom(name, rows, true), columnFormats: this.columns.map(({ format }) => format) };
   }
 
   /** Embeds the workbook in a chart's part, and gives the relationship's id. */
   embedIn(chart: Part): string {
-    const height = Math.max(...this.columns.map(({ cells }) => cells.length));
-    const rows = Array.from({ length: height }, (_, row) => this.columns.map(({ cells }) => cells[row] ?? null));
-    const draft = { ...draftFrom(SHEET, rows, true), columnFormats: this.columns.map(({ format }) => format) };
-    return chart.add("package", createWorkbook("data.xlsx", draft)).id;
+    return chart.add("package", createWorkbook("data.xlsx", this.draft(SHEET))).id;
   }
 }

@@ -17,6 +17,7 @@ const numbers = z.array(chartValue);
 /** Other data for a chart that exists. A grouped label is a list, outermost first. */
 export const newDataFields = {
   title: z.optional(chartWords),
+  keepWorkbook: z._default(z.boolean(), true),
   labels: z.optional(
     z
       .array(z.union([plainLabel, z.array(plainLabel).check(z.minLength(1))]))

@@ -27,7 +27,9 @@ function replaceInSheets(book: Package, formulas: string[], replacer: Replacer, 
   for (const { attributes } of main.xml.descendants("x:sheet")) {
     const { name = "", "r:id": id } = attributes;
     if (replacer.replace([name])[0] !== name)
-      warn(`a chart's workbook still has a sheet named ${shown(name)}. chartData gives it a new workbook.`);
+      warn(
+        `a chart's workbook still has a sheet named ${shown(name)}. chartData with keepWorkbook: false gives it a new workbook.`,
+      );
     const areas = formulas.flatMap((formula) => {
       const at = formula.lastIndexOf("!");
       return (unquoteSheet(formula.slice(0, at)) === name && parseArea(formula.slice(at + 1))) || [];

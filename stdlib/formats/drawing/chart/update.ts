@@ -1,8 +1,12 @@
+import { shown } from "../../../../src/support/arguments.js";
+import { messageOf } from "../../../../src/support/errors.js";
+import { ooxmlKind } from "../../opc/kind.js";
 import type { Part } from "../../opc/package.js";
 import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { rewriteText } from "../edit-text.js";
 import { DataSheet } from "./data.js";
+import type { ChartWorkbook } from "./keep-workbook.js";
 import { flags, titleElement } from "./markup.js";
 import { type NewData, requireLengths } from "./new-data.js";
 import { readChart } from "./read.js";
@@ -28,14 +32,37 @@ function setTitle(root: XmlElement, text: string): void {
   }
 }
 
-/** Gives a chart other data, and a new workbook that holds just that. It keeps its kind and its looks. */
-export function setChartData(chart: Part, data: NewData, warn: (text: string) => void): void {
+const WAY_OUT = "keepWorkbook: false gives it a new workbook with only its data.";
+
+function unkept(cause: unknown): never {
+  throw new Error(`the chart's workbook can't be updated: ${messageOf(cause)} ${WAY_OUT}`, { cause });
+}
+
+/** The chart's embedded workbook, if it holds more than the chart shows. */
+async function workbookToKeep(chart: Part, warn: (text: string) => void): Promise<ChartWorkbook | undefined> {
+  const part = chart.related("package") ?? chart.related("oleObject");
+  if (!part) return undefined;
+  if (ooxmlKind(part.bytes()) !== "xlsx" || /\.xlsb$/i.test(part.name)) {
+    warn("its workbook was not an .xlsx, and is replaced by one that has only the new data.");
+    return undefined;
+  }
+  const { ChartWorkbook } = await import("./keep-workbook.js");
+  const book = new ChartWorkbook(part, chart.xml);
+  const { otherSheets } = book;
+  if (otherSheets.length === 0) return undefined;
+  warn(`its workbook has other cells, on ${shown(otherSheets)}, which are kept and may hold old figures. ${WAY_OUT}`);
+  return book;
+}
+
+/** Gives a chart other data, in its workbook too. It keeps its kind and its looks. */
+export async function setChartData(chart: Part, data: NewData, warn: (text: string) => void): Promise<void> {
   const [root, old, sheet] = [chart.xml, readChart(chart), new DataSheet()];
   const [first] = old.series;
   if (!first)
     throw new RangeError("the chart has no series whose looks new ones could take. Add a slide with a new chart.");
   const labels = data.labels ?? first.points.map(({ label }) => (label.length > 1 ? label : (label[0] ?? "")));
   requireLengths(data, labels);
+  const book = data.keepWorkbook ? await workbookToKeep(chart, warn).catch(unkept) : undefined;
   const isClassic = root.name === "c:chartSpace";
   if (isClassic) setClassic(root, old, data, labels, sheet, warn);
   else setExtended(root, old, data, labels, sheet);
@@ -46,7 +73,8 @@ export function setChartData(chart: Part, data: NewData, warn: (text: string) =>
     if (link) chart.unlink(link.id);
     source.remove();
   }
-  const id = { "r:id": sheet.embedIn(chart) };
+  const kept = await book?.withData(root, sheet, warn).catch(unkept);
+  const id = { "r:id": kept ? chart.link("package", kept).id : sheet.embedIn(chart) };
   if (isClassic) root.add(element("c:externalData", id, flags({ autoUpdate: 0 })));
   else root.descendants("cx:data")[0]?.before(element("cx:externalData", id));
 }

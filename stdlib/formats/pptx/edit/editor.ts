@@ -41,7 +41,7 @@ export class DeckEditor {
     this.warnings = warnings;
   }
 
-  apply(operations: readonly SlideOperation[]): void {
+  async apply(operations: readonly SlideOperation[]): Promise<void> {
     for (const [index, operation] of operations.entries()) {
       const slide =
         "slide" in operation && operation.slide !== undefined
@@ -49,7 +49,7 @@ export class DeckEditor {
           : "";
       this.label = `operations[${index}] (${operation.op}${slide}): `;
       try {
-        this.accounts.push(this.run(operation));
+        this.accounts.push(await this.run(operation));
       } catch (cause) {
         throw new Error(`${this.label}${messageOf(cause)} Nothing was written.`, { cause });
       }
@@ -87,7 +87,7 @@ export class DeckEditor {
 
   private readonly warn = (text: string): void => void this.warnings.add(this.label + text);
 
-  private run(operation: SlideOperation): Account {
+  private async run(operation: SlideOperation): Promise<Account> {
     switch (operation.op) {
       case "add":
         return this.add(operation);
@@ -133,7 +133,7 @@ export class DeckEditor {
               .map(shownText),
           );
         const title = titleOf();
-        const did = editShape(this.deck, part, operation, this.pictures, this.warn);
+        const did = await editShape(this.deck, part, operation, this.pictures, this.warn);
         this.arePropertiesStale ||= titleOf() !== title;
         return (place) => `${place(part)}: ${did}`;
       }

@@ -29,19 +29,19 @@ const OPERATIONS = {
   deleteRows: ["table", "deleted rows of"],
 } as const;
 
-function setChart(
-  shape: Shape,
-  data: Extract<ShapeOperation, { op: "chartData" }>,
-  warn: (text: string) => void,
-): void {
+function chartIn(shape: Shape): Part {
   const chart = graphicPart(shape.part, graphicDataOf(shape.element));
   if (!chart)
     throw new RangeError(
       `the chart ${shown(shape.name)} is missing from the file. Remove it, and add a slide with a new one.`,
     );
-  setChartData(chart, data, warn);
+  return chart;
+}
+
+/** Brings what the slide says about a chart up to date with its new data. */
+function followChart(shape: Shape): void {
   dropFallback(shape);
-  const { type, titles, series } = readChart(chart);
+  const { type, titles, series } = readChart(chartIn(shape));
   const isLost = ({ attributes: { seriesIdx, categoryIdx } }: XmlElement): boolean =>
     Number(seriesIdx) >= series.length || Number(categoryIdx) >= (series[0]?.points.length ?? 0);
   dropAnimations(
@@ -54,15 +54,16 @@ function setChart(
 }
 
 /** Applies an operation on one shape of a slide, and says what it did. */
-export function editShape(
+export async function editShape(
   deck: Deck,
   slide: Part,
   operation: ShapeOperation,
   pictures: ReadonlyMap<string | undefined, SlidePicture>,
   warn: (text: string) => void,
-): string {
+): Promise<string> {
   const [wanted, did] = OPERATIONS[operation.op];
   const shape = findShape(deck, slide, operation.shape, wanted);
+  if (operation.op === "chartData") await setChartData(chartIn(shape), operation, warn);
   unlinking(slide, () => {
     switch (operation.op) {
       case "setText": {
@@ -76,7 +77,7 @@ export function editShape(
       case "setPicture":
         return setPicture(shape, pictures.get(operation.image) as SlidePicture, operation.fit);
       case "chartData":
-        return setChart(shape, operation, warn);
+        return followChart(shape);
       case "removeShape":
         return removeShape(slide, shape.element);
       case "setCell":

@@ -1,0 +1,145 @@
+// A chart's workbook often holds more than the chart shows: workings, totals, notes. New data goes in among those.
+import { shown } from "../../../../src/support/arguments.js";
+import { Package, type Part } from "../../opc/package.js";
+import {
+  type Area,
+  areaAt,
+  contains,
+  fixedReference,
+  keyOf,
+  MAX_COLUMNS,
+  MAX_ROWS,
+  type Position,
+  parseArea,
+  spanning,
+  unquoteSheet,
+} from "../../workbook/address.js";
+import { textOf } from "../../workbook/values.js";
+import { addDrafts } from "../../xlsx/edit/add-drafts.js";
+import { Calculator } from "../../xlsx/edit/calculating.js";
+import { hasContent, shownValueIn } from "../../xlsx/edit/cell-values.js";
+import { finish } from "../../xlsx/edit/finish.js";
+import { enterCells } from "../../xlsx/edit/grow-tables.js";
+import type { SheetEditor } from "../../xlsx/edit/sheet-editor.js";
+import { WorkbookEditor } from "../../xlsx/edit/workbook-editor.js";
+import type { XmlElement } from "../../xml/element.js";
+import type { ChartValue, DataSheet } from "./data.js";
+
+const RANGES = ["c:tx", "c:cat", "c:val", "c:xVal", "c:yVal", "c:bubbleSize"];
+const EVERY_CELL: Area = { top: 0, left: 0, bottom: MAX_ROWS - 1, right: MAX_COLUMNS - 1 };
+
+interface Cells {
+  sheet: SheetEditor;
+  area: Area;
+}
+
+/** What is to be written on each sheet, by the cell's key. */
+type Writes = Map<SheetEditor, Map<number, [Position, ChartValue]>>;
+
+/** The elements that say which cells a chart's series show. */
+function referencesIn(root: XmlElement): XmlElement[] {
+  const ranges = root.descendants("c:ser").flatMap((series) => series.all(...RANGES));
+  return [...ranges.flatMap((range) => range.descendants("c:f")), ...root.descendants("cx:f")];
+}
+
+function note(writes: Writes, sheet: SheetEditor, position: Position, value: ChartValue): void {
+  writes.set(sheet, (writes.get(sheet) ?? new Map()).set(keyOf(position), [position, value]));
+}
+
+/** A chart's embedded workbook. Open it before the chart changes, since it notes which cells were the chart's. */
+export class ChartWorkbook {
+  private readonly part: Part;
+  private readonly book: WorkbookEditor;
+  private readonly old: Array<Cells & { series: XmlElement | undefined; range: string | undefined }>;
+
+  constructor(part: Part, chart: XmlElement) {
+    this.part = part;
+    const book = new WorkbookEditor(Package.open(part.bytes(), part.name));
+    this.book = book;
+    this.old = referencesIn(chart).flatMap((reference) => {
+      const at = reference.text.lastIndexOf("!");
+      const index = book.names.indexOf(unquoteSheet(reference.text.slice(0, at)));
+      const area = book.hasCells(index) && parseArea(reference.text.slice(at + 1));
+      const [series, range] = [reference.ancestor("c:ser"), reference.ancestor(...RANGES)?.name];
+      return area ? { sheet: book.sheet(index), area, series, range } : [];
+    });
+  }
+
+  /** The names of the sheets that hold more than the chart's data, and the heading of its labels. */
+  get otherSheets(): string[] {
+    const { book, old } = this;
+    const hasOthers = (sheet: SheetEditor): boolean => {
+      const areas = old.flatMap((each) => (each.sheet === sheet ? each.area : []));
+      const { top: row, left: column } = areas.reduce(spanning, areas[0] ?? EVERY_CELL);
+      if (areas.length > 0) areas.push(areaAt({ row, column }));
+      for (const [position, cell] of sheet.cellsIn(EVERY_CELL)) {
+        if (areas.some((area) => contains(area, position))) continue;
+        if (cell.formula || textOf(shownValueIn(book, cell)).trim()) return true;
+      }
+      return false;
+    };
+    return book.sheets.filter(hasOthers).map((sheet) => book.nameOf(sheet));
+  }
+
+  /** Gives a copy with the new data, where the old was or else on a new sheet, and points the chart at it. */
+  async withData(chart: XmlElement, data: DataSheet, warn: (text: string) => void): Promise<Part> {
+    const { book, part } = this;
+    const calculator = new Calculator(book);
+    const writes: Writes = new Map();
+    for (const { sheet, area } of this.old)
+      for (const [position] of sheet.cellsIn(area)) note(writes, sheet, position, null);
+    const references = referencesIn(chart);
+    const fresh: Writes = new Map();
+    const places = references.map((reference) => this.place(reference, data, fresh));
+    const fits = places.every((place) => place !== undefined);
+    for (const [sheet, cells] of fits ? fresh : []) for (const cell of cells.values()) note(writes, sheet, ...cell);
+    for (const [sheet, cells] of writes)
+      enterCells(
+        book,
+        sheet,
+        Array.from(cells.values(), ([position, value]) => [position, { value }]),
+      );
+    if (fits) for (const [at, reference] of references.entries()) reference.text = places[at] as string;
+    else {
+      let name = "ChartData";
+      for (let number = 2; book.names.some((each) => each.toLowerCase() === name.toLowerCase()); number++)
+        name = `ChartData${number}`;
+      await addDrafts(book, calculator, [data.draft(name)]);
+      for (const reference of references) reference.text = reference.text.replace(/^[^!]*/, name);
+      warn(
+        `the new data doesn't fit its workbook's old cells, so those are emptied and it is on the sheet ${shown(name)}.`,
+      );
+    }
+    const { bytes, warnings } = await finish(book, calculator, part.name);
+    warnings.forEach(warn);
+    // Another chart may share the stored one.
+    const copy = part.copy(() => undefined);
+    copy.replace(bytes);
+    return copy;
+  }
+
+  /** Lays a range from where its old one started, and gives its reference. Undefined if other cells are in the way. */
+  private place(reference: XmlElement, data: DataSheet, writes: Writes): string | undefined {
+    const own = this.old.filter(({ series }) => series && series === reference.ancestor("c:ser"));
+    const was = (...names: Array<string | undefined>): Cells | undefined =>
+      own.find(({ range }) => names.includes(range));
+    const [start, values] = [was(reference.ancestor(...RANGES)?.name), was("c:val", "c:yVal")?.area];
+    const columns = data.ranges.get(reference.text);
+    if (!start || !values || !columns) return undefined;
+    const { sheet, area } = start;
+    const isAcross =
+      values.top === values.bottom && (values.left < values.right || was("c:tx")?.area.top === values.top);
+    let filled = areaAt({ row: area.top, column: area.left });
+    for (const [level, column] of columns.entries()) {
+      for (const [at, value] of column.entries()) {
+        const position = { row: area.top + (isAcross ? level : at), column: area.left + (isAcross ? at : level) };
+        const wasOwn = this.old.some((each) => each.sheet === sheet && contains(each.area, position));
+        const [, taken = value] = writes.get(sheet)?.get(keyOf(position)) ?? [];
+        if (taken !== value || (!wasOwn && hasContent(sheet.cell(position)))) return undefined;
+        note(writes, sheet, position, value);
+        filled = spanning(filled, areaAt(position));
+      }
+    }
+    return fixedReference(this.book.nameOf(sheet), filled);
+  }
+}
