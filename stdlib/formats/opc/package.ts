@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { damaged, passwordNeeded } from "../damage.js";
 import { element, xml } from "../xml/build.js";
-import type { XmlElement } from "../xml/element.js";
+import { XmlElement } from "../xml/element.js";
 import { isStrict, namespaceUri } from "../xml/namespaces.js";
+import { declareStrict } from "../xml/write.js";
 import { documentEntries } from "../zip/document.js";
 import { asBuffer, writeZip, type ZipEntry } from "../zip/zip.js";
 import { ContentTypes } from "./content-types.js";
@@ -66,7 +67,6 @@ export class Part extends PartContent {
 
   /**
    * Adds a part, with its name, content type and relationship. `part-kinds.ts` lists the types.
-   *
    * @example const { id, part } = presentation.add("slide", xml`<p:sld>…</p:sld>`);
    */
   add(type: string, content: PartData, options: { id?: string; kind?: PartKind } = {}): PartLink {
@@ -268,7 +268,6 @@ export class Package {
   }
 
   // The rest is for this folder alone.
-
   get contentTypes(): ContentTypes {
     this.types ??= new ContentTypes(this.part(CONTENT_TYPES)?.xml ?? element("types:Types"));
     return this.types;
@@ -283,6 +282,7 @@ export class Package {
     let number = this.lastNumbers.get(placed) ?? 1;
     while (this.part(named(number)) || this.part(relationshipsName(named(number)))) number++;
     if (placed.includes("#")) this.lastNumbers.set(placed, number);
+    if (content instanceof XmlElement && this.isStrict) declareStrict(content);
     const part = new Part(this, named(number), content);
     this.byKey.set(partKey(part.name), part);
     this.contentTypes.set(part.name, contentType);
@@ -290,7 +290,10 @@ export class Package {
   }
 
   relationshipUri(type: string): string {
-    const strict = this.root.relationships.some(({ uri }) => isStrict(uri));
-    return `${PART_KINDS[this.format][type]?.base ?? namespaceUri("r", strict)}/${type}`;
+    return `${PART_KINDS[this.format][type]?.base ?? namespaceUri("r", this.isStrict)}/${type}`;
+  }
+
+  private get isStrict(): boolean {
+    return this.root.relationships.some(({ uri }) => isStrict(uri));
   }
 }

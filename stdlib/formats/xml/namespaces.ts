@@ -27,6 +27,7 @@ const NAMESPACES: Readonly<Record<string, readonly [uri: string, strict?: string
   c: [`${OPEN}/drawingml/2006/chart`, `${STRICT}/drawingml/chart`],
   cdr: [`${OPEN}/drawingml/2006/chartDrawing`, `${STRICT}/drawingml/chartDrawing`],
   dgm: [`${OPEN}/drawingml/2006/diagram`, `${STRICT}/drawingml/diagram`],
+  tbl: [`${OPEN}/drawingml/2006/table`, `${STRICT}/drawingml/table`],
   pic: [`${OPEN}/drawingml/2006/picture`, `${STRICT}/drawingml/picture`],
   a14: [`${MICROSOFT}/drawing/2010/main`],
   a16: [`${MICROSOFT}/drawing/2014/main`],
@@ -82,6 +83,11 @@ export function namespaceUri(key: string, strict = false): string | undefined {
   if (key === "" || key.startsWith("{")) return key.slice(1, -1);
   const uris = Object.hasOwn(NAMESPACES, key) ? NAMESPACES[key] : undefined;
   return (strict ? uris?.[1] : undefined) ?? uris?.[0];
+}
+
+/** A namespace's URI in the strict form of the standard. One that has no such form stays as it is. */
+export function strictUri(uri: string): string {
+  return namespaceUri(namespaceKey(uri), true) ?? uri;
 }
 
 export function isStrict(uri: string): boolean {

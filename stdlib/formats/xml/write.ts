@@ -1,6 +1,6 @@
 import type { XmlElement } from "./element.js";
 import { escapeAttribute, escapeXml } from "./escape.js";
-import { isStrict, namespaceKey, namespaceUri, splitName } from "./namespaces.js";
+import { isStrict, namespaceKey, namespaceUri, splitName, strictUri } from "./namespaces.js";
 
 /** The URI of each prefix in force. */
 type Prefixes = ReadonlyMap<string, string>;
@@ -10,6 +10,9 @@ const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 const UNPREFIXED = new Set(["x", "rels", "types", "ep", "op", "xtc"]);
 /** Later additions to the formats. A root must tell older programs to pass over them. */
 const IGNORABLE = /^(w1[4-6][a-z]*|wp14|x14ac|xr)$/;
+
+/** Until it is joined, a piece is a tree of small strings, many times the size of its text. */
+const PIECES_HELD = 2048;
 
 function prefixFor(key: string, prefixes: Prefixes, isAttribute: boolean): string | undefined {
   if (key === "xml" || namespaceUri(key) === undefined) return key;
@@ -42,7 +45,8 @@ class Spelling {
 }
 
 class Writer {
-  readonly pieces: string[] = [];
+  private readonly finished: string[] = [];
+  private pieces: string[] = [];
   /** The namespaces that an element below the root had to declare for itself. */
   readonly lacking = new Set<string>();
   private readonly strict: boolean;
@@ -72,7 +76,8 @@ class Writer {
     const name = spell(element.name, false);
     let attributes = "";
     for (const [each, value = ""] of Object.entries(element.attributes)) {
-      attributes += ` ${spell(each, true)}="${escapeAttribute(value)}"`;
+      const isNamespace = this.strict && element.name === "a:graphicData" && each === "uri";
+      attributes += ` ${spell(each, true)}="${escapeAttribute(isNamespace ? strictUri(value) : value)}"`;
     }
     const isEmpty = element.children.length === 0 && element.text === "";
     this.pieces.push(`<${name}${declarations}${attributes}${isEmpty ? "/>" : `>${escapeText(element.text)}`}`);
@@ -81,6 +86,13 @@ class Writer {
       if (child.tail) this.pieces.push(escapeText(child.tail));
     }
     if (!isEmpty) this.pieces.push(`</${name}>`);
+    if (this.pieces.length < PIECES_HELD) return;
+    this.finished.push(this.pieces.join(""));
+    this.pieces = [];
+  }
+
+  get text(): string {
+    return this.finished.join("") + this.pieces.join("");
   }
 }
 
@@ -93,6 +105,15 @@ function freePrefix(key: string, taken: Prefixes): string {
   let prefix = stem;
   for (let number = 1; taken.has(prefix); number++) prefix = `${stem}_${number}`;
   return prefix;
+}
+
+/** Makes a new part's XML strict, by declaring its root's namespace so: the others follow that one. */
+export function declareStrict(root: XmlElement): void {
+  const [key] = splitName(root.name);
+  const uri = namespaceUri(key, true) ?? "";
+  if (!isStrict(uri)) return;
+  const declared = Object.entries(root.declared ?? {}).map(([prefix, each]) => [prefix, strictUri(each)]);
+  root.declared = { [UNPREFIXED.has(key) ? "" : key]: uri, ...Object.fromEntries(declared) };
 }
 
 function written(root: XmlElement): Writer {
@@ -121,10 +142,10 @@ function declareAtRoot(root: XmlElement, keys: Iterable<string>): void {
 export function writeXml(root: XmlElement): string {
   const first = written(root);
   if (first.lacking.size > 0) declareAtRoot(root, first.lacking);
-  return DECLARATION + (first.lacking.size > 0 ? written(root) : first).pieces.join("");
+  return DECLARATION + (first.lacking.size > 0 ? written(root) : first).text;
 }
 
 /** One element's XML, with the declarations that it needs: for comparing two, or as a key. */
 export function outerXml(element: XmlElement): string {
-  return written(element).pieces.join("");
+  return written(element).text;
 }

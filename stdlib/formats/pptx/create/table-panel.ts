@@ -6,6 +6,7 @@ import { type Needs, shareWidth, sum } from "../../report/tables/share-width.js"
 import { lineRulerFor } from "../../text/widths.js";
 import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
+import { namespaceUri } from "../../xml/namespaces.js";
 import { LEADING } from "../measure/lines.js";
 import type { Frame } from "../read/geometry.js";
 import type { Stage } from "./design.js";
@@ -24,7 +25,7 @@ const TALLEST_HEADER = 0.4;
 const LEAST_ROWS = 3;
 /** PowerPoint's "No Style, No Grid". The cells say how they look. */
 const PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}";
-const TABLE_URI = "http://schemas.openxmlformats.org/drawingml/2006/table";
+const TABLE_URI = namespaceUri("tbl") as string;
 
 /** A grid, with each column's needs in ems, padding included. */
 interface Sheet extends Grid {
