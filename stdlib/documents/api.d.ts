@@ -273,7 +273,7 @@ export type DocxOperation =
   | ({ op: "delete"; find: string; all?: boolean } & Which)
   | ({ op: "delete"; paragraph: string; through?: string } & Which)
   | ({ op: "delete" } & ({ table: Named } | { picture: number } | { comment: number }))
-  /** By default at the table's end. `table` may be left out if there is only one, or the row is named by words. */
+  /** By default at the table's end, but above a total. `table` may be left out if there is only one, or the row is named by words. */
   | { op: "insertRows"; table?: Named; after?: Named; before?: Named; rows: Array<Array<string | number | null>> }
   | { op: "deleteRows"; table?: Named; row: Named; count?: number }
   | { op: "setCell"; table?: Named; row: Named; column: Named; text: string | number | null }

@@ -5,7 +5,7 @@ import { markDifferences } from "../../formats/docx/compare/redline.js";
 import { Draft } from "../../formats/docx/edit/draft.js";
 import { DEFAULT_AUTHOR, WordEditor } from "../../formats/docx/edit/editor.js";
 import { authorArgument, operationsArgument } from "../../formats/docx/edit/operations.js";
-import { replaceInStory } from "../../formats/docx/edit/replace-text.js";
+import { remainsOf, replaceInLabels, replaceInStory } from "../../formats/docx/edit/replace-text.js";
 import { Tracker } from "../../formats/docx/edit/tracker.js";
 import { Filler } from "../../formats/docx/fill/filler.js";
 import { isRecord } from "../../formats/docx/fill/values.js";
@@ -73,9 +73,22 @@ export function replaceText(args: unknown[], inputs: Inputs): Outcome<Replaced> 
     .map((story) => ({ part: story.part.name, replacements: replaceInStory(word, story, replacer, tracker) }))
     .filter(({ replacements }) => replacements > 0);
   replacer.requireMatch(path);
+  if (options.parts === "all" && options.track === undefined) replaceInLabels(word, new Replacer(rules));
   const output = options.output ?? path;
   const result = { path: output, replacements: replacer.count, parts, unmatched: replacer.unmatched };
-  return { result, writes: [[output, draft.save(output)]] };
+  const bytes = draft.save(output);
+  // Text that one rule removes, another may have written.
+  const gone = rules.filter(
+    ({ find }) => options.parts === "all" && !rules.some(({ replace }) => replace.includes(find)),
+  );
+  return {
+    result,
+    writes: [[output, bytes]],
+    warnings: remainsOf(
+      word,
+      gone.map(({ find }) => find),
+    ),
+  };
 }
 
 export function compare(args: unknown[], inputs: Inputs): Outcome<DocxCompared> {

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { pathArgument } from "../../../src/support/arguments.js";
 import { chartSchema, colourArgument } from "../charts/spec.js";
+import { numberText } from "../text/number-text.js";
 import type { Span } from "./components.js";
 import { isLanguage } from "./language.js";
 import { tableSchema } from "./tables/grid.js";
@@ -23,7 +24,7 @@ export const LINK = /^(?:https?:\/\/|mailto:|tel:|#)/i;
 
 const length = z.number().check(z.positive());
 const side = z.number().check(z.gte(MIN_TEXT_POINTS), z.lte(MAX_PAGE_POINTS));
-export const plain = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
+export const plain = z.pipe(z.union([z.string(), z.number()]), z.transform(numberText));
 const flag = z.optional(z.boolean());
 const words = z.optional(plain);
 const span = z.strictObject({

@@ -1,13 +1,14 @@
 import * as z from "zod/mini";
 import { shown } from "../../../src/support/arguments.js";
 import { DIRECTION_MARKS } from "../fonts/scripts.js";
+import { numberText } from "./number-text.js";
 
 export interface Rule {
   find: string;
   replace: string;
 }
 
-const replacement = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
+const replacement = z.pipe(z.union([z.string(), z.number()]), z.transform(numberText));
 
 /** `{ find: replace }` or `[{ find, replace }]`. */
 export const rulesArgument = z

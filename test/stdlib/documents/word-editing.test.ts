@@ -224,3 +224,82 @@ test("a file that is created, redlined and compared meets the schema", async () 
   await call("edit", "a.docx", [{ op: "reply", to: changes[0].match(/\d+/)[0], text: "So." }]);
   expect(await schemaErrors(files.get("a.docx"), "docx")).toEqual([]);
 }, 60_000);
+
+test.for([
+  [["Desk", "Total"], "Item Desk New Total"],
+  [["Desk", "Subtotal", "VAT", "Total"], "Item Desk New Subtotal VAT Total"],
+  [["Desk", "Subtotal", "Lamp", "Subtotal", "Total"], "Item Desk Subtotal Lamp New Subtotal Total"],
+  [["Desk", "Total care plan"], "Item Desk Total care plan New"],
+] as const)("a new row goes above the totals of %j", async ([labels, expected]) => {
+  const { call, text } = opened(table(["Item"], ...labels.map((label) => [label])) + paragraph(""));
+  await call("edit", "a.docx", [{ op: "insertRows", rows: [["New"]] }]);
+  expect((await text("a.docx")).replaceAll("\n", " ")).toBe(expected);
+});
+
+test("an inserted phrase doesn't run into its neighbours", async () => {
+  const { call, text } = opened(paragraph("Interest is 8% a year (fixed) on the fee."));
+  await call("edit", "a.docx", [
+    { op: "insert", after: "8%", text: "above base rate" },
+    { op: "insert", before: "fixed", text: "for now" },
+    { op: "insert", after: "fee", text: "s and costs" },
+    { op: "insert", after: "costs", text: ", if any" },
+  ]);
+  expect(await text("a.docx")).toBe(
+    "Interest is 8% above base rate a year (for now fixed) on the fees and costs, if any.",
+  );
+});
+
+test("a comment can be on words that a tracked change deletes, ours or theirs", async () => {
+  const theirs =
+    '<w:del w:id="1" w:author="Them"><w:r><w:delText xml:space="preserve"> in total, ever</w:delText></w:r></w:del>';
+  const desk = opened(`${paragraph("Fees may rise.")}<w:p>${run("The cap is £5") + theirs}</w:p>`);
+  const operations = [
+    { op: "delete", paragraph: "may rise" },
+    { op: "comment", on: "may rise", text: "No." },
+    { op: "comment", on: "in total", text: "Why?" },
+  ];
+  await desk.call("edit", "a.docx", operations, { track: "Us" });
+  const { comments } = await desk.call("revisions", "a.docx");
+  expect(comments.map(({ on }) => on)).toEqual(["may rise", "in total"]);
+  expect(await schemaErrors(desk.files.get("a.docx"), "docx")).toEqual([]);
+  await desk.call("edit", "a.docx", [{ op: "reject" }]);
+  expect(await desk.text("a.docx")).toBe("Fees may rise.\nThe cap is £5 in total, ever");
+});
+
+test("a name that is replaced throughout leaves the properties too, and a warning says where it stays", async () => {
+  const desk = wordCalls();
+  await desk.call("create", "a.docx", { title: "For Acme", content: [{ text: "Acme pays." }] });
+  await desk.call("edit", "a.docx", [{ op: "comment", on: "pays", text: "Ask Acme." }]);
+  const { warnings } = await desk.call("replaceText", "a.docx", { Acme: "Alder" }, { output: "b.docx" });
+  expect(desk.markup("b.docx", "docProps/core.xml")).toContain("For Alder");
+  expect(warnings).toEqual([`"Acme" is still in the file's comments.`]);
+  const edited = await desk.call("edit", "a.docx", [{ op: "replace", find: "Acme", with: "Alder", all: true }]);
+  expect(edited.warnings).toEqual([`"Acme" is still in the file's properties, comments.`]);
+});
+
+test("what is added to a Strict file is Strict", async () => {
+  const file = Package.open(wordFile(paragraph("Signed")), "a.docx");
+  for (const part of file.parts)
+    part.replace(
+      part
+        .text()
+        .replace(
+          /schemas.openxmlformats.org\/(wordprocessingml|drawingml|officeDocument)\/2006/g,
+          "purl.oclc.org/ooxml/$1",
+        ),
+    );
+  const { call, files } = wordCalls({ "a.docx": file.toBytes(), "a.png": await png() });
+  const chart = { type: "bar", labels: ["A"], series: [{ name: "B", values: [1] }] };
+  const content = [{ markdown: "- One[^1]\n\n[^1]: Note" }, { image: "a.png" }, { chart }];
+  await call("edit", "a.docx", [
+    { op: "comment", on: "Signed", text: "Yes" },
+    { op: "insert", at: "end", content },
+  ]);
+  const markup = partsOf(files.get("a.docx")).filter(({ name }) => /\.(xml|rels)$/.test(name));
+  expect(markup.map(({ name }) => name)).toEqual(expect.arrayContaining(["word/comments.xml", "word/footnotes.xml"]));
+  expect(
+    markup
+      .filter((part) => /openxmlformats.org\/(word|drawing|officeDocument)/.test(part.text()))
+      .map(({ name }) => name),
+  ).toEqual([]);
+});

@@ -114,3 +114,40 @@ test("controls, merge fields and form fields are filled by name, and the file me
   expect(markup).not.toMatch(/showingPlcHdr|808080|MERGEFIELD/);
   expect(await schemaErrors(bytes, "docx")).toEqual([]);
 }, 60_000);
+
+test("a number loses the noise of binary arithmetic, and takes a merge field's own format", async () => {
+  const merged = (code) => `<w:p>${field(`MERGEFIELD ${code}`, "«x»")}</w:p>`;
+  const codes = [
+    'due \\# "£#,##0.00"',
+    "due \\# $,0",
+    'due \\# "#.##0,00 €"',
+    'loss \\# "0.00;(0.00)"',
+    'rate \\# "0.0%"',
+    'day \\@ "d MMMM yyyy"',
+    'typed \\# "0.00"',
+  ];
+  const data = {
+    sum: 0.1 + 0.2,
+    id: 1234567890123456,
+    due: 1200.5,
+    loss: -3,
+    rate: 12.5,
+    day: "2026-03-05",
+    typed: "1,5 €",
+  };
+  const { text } = await filled(lines("{{sum}} {{id}}") + codes.map(merged).join(""), data);
+  expect(text).toBe("0.3 1234567890123456\n£1,200.50\n$1,201\n1.200,50 €\n(3.00)\n12.5%\n5 March 2026\n1,5 €");
+});
+
+test("placeholders in the file's properties are filled", async () => {
+  const { call, markup } = wordCalls();
+  await call("create", "a.docx", { title: "To {{who}}", content: [{ text: "Hello" }] });
+  await call("fill", "a.docx", { who: "Ada" });
+  expect(markup("a.docx", "docProps/core.xml")).toContain("To Ada");
+});
+
+test.for(["{% if late %}Pay{% endif %}", "{{#each items}}{{name}}{{/each}}"])("%s is refused by name", async (text) => {
+  await expect(filled(lines("{{who}}", text), { who: "Ada" })).rejects.toThrow(
+    /which fill doesn't read. Its sections are/,
+  );
+});

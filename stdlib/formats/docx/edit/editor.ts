@@ -8,16 +8,17 @@ import type { Story, WordFile } from "../word-file.js";
 import { BlockWriter } from "../write/blocks.js";
 import { addComment, addReply, deleteComment, resolveComment } from "./comments.js";
 import { CrossReferences } from "./cross-references.js";
-import { Finder, locatedIn, type Match } from "./find.js";
+import { Finder, locatedIn, type Match, struckIn } from "./find.js";
 import { restyle } from "./format.js";
 import { shiftLastMarks } from "./last-marks.js";
 import type { OperationOf, WordOperation } from "./operations.js";
 import { blocksBetween, deleteBlocks, insertBlocks, roomAt } from "./paragraphs.js";
 import { passagesIn, splitRun } from "./passage.js";
+import { remainsOf } from "./replace-text.js";
 import { Neighbours } from "./surroundings.js";
-import { cellNamed, insertRows, rowNamed, rowsAround, setCell, tableNamed } from "./tables.js";
+import { cellNamed, insertRows, lastAboveTotals, rowNamed, rowsAround, setCell, tableNamed } from "./tables.js";
 import { Tracker } from "./tracker.js";
-import { deleteWords, insertWords, replaceWords } from "./words.js";
+import { deleteWords, insertWords, replaceWords, spacedAt } from "./words.js";
 
 /** Of comments and comparisons, when the call names none. */
 export const DEFAULT_AUTHOR = "Assistant";
@@ -54,6 +55,10 @@ export class WordEditor {
       tracker.flush();
     }
     references?.update(tracker, warnings);
+    const gone = operations.flatMap((each) =>
+      each.op === "replace" && each.all && !each.in && !each.with.includes(each.find) ? each.find : [],
+    );
+    if (gone.length > 0) for (const warning of remainsOf(word, gone)) warnings.add(warning);
     if (tracker.author !== undefined) shiftLastMarks(tracker);
     else if (tracker.marks.size > 0 && isOn(word.main.related("settings")?.xml.child("w:trackRevisions"))) {
       warnings.add(
@@ -82,7 +87,7 @@ export class WordEditor {
       case "insertRows": {
         const { table, after, before, rows } = operation;
         const named = after ?? before;
-        const row = named === undefined ? within(tableNamed(word, table), "w:tr").at(-1) : rowNamed(word, table, named);
+        const row = named === undefined ? lastAboveTotals(tableNamed(word, table)) : rowNamed(word, table, named);
         insertRows(tracker, row as XmlElement, before === undefined ? "after" : "before", rows);
         return `inserted ${rows.length} row(s)`;
       }
@@ -99,10 +104,9 @@ export class WordEditor {
         return `set a cell to ${shown(operation.text)}`;
       case "comment": {
         const stories = word.stories.filter(({ kind }) => kind !== "header" && kind !== "footer");
-        const finder = new Finder(
-          locatedIn(word, stories),
-          "the body or notes (a header or footer can have no comment)",
-        );
+        const kept = new Finder(locatedIn(word, stories), "the body or notes (a header or footer can have no comment)");
+        const struck = kept.has(operation.on) ? undefined : new Finder(struckIn(word, stories), "the deleted text");
+        const finder = struck?.has(operation.on) ? struck : kept;
         return `added comment ${addComment(tracker, finder.one(operation.on, operation), author, operation.text)}`;
       }
       case "reply":
@@ -135,8 +139,10 @@ export class WordEditor {
     const [anchor, side] = [after ?? before, before !== undefined || at === "start" ? "before" : "after"] as const;
     if (text !== undefined && typeof anchor === "string") {
       const { passage, start, end } = finder.one(anchor, operation);
-      if (text) insertWords(tracker, passage, side === "after" ? end : start, text, side);
-      return `inserted ${shown(text)}`;
+      const offset = side === "after" ? end : start;
+      const words = spacedAt(passage.text, offset, text);
+      if (words) insertWords(tracker, passage, offset, words, side);
+      return `inserted ${shown(words)}`;
     }
     const match = typeof anchor === "string" ? finder.paragraph(anchor, operation) : undefined;
     const table = typeof anchor === "object" ? tableNamed(word, anchor.table) : undefined;

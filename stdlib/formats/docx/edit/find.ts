@@ -4,7 +4,7 @@ import { DIRECTION_MARKS } from "../../fonts/scripts.js";
 import { Lists } from "../lists.js";
 import { valueAt } from "../markup.js";
 import type { Story, WordFile } from "../word-file.js";
-import { type Passage, passagesIn } from "./passage.js";
+import { type Passage, passagesIn, StruckPassage } from "./passage.js";
 
 const LISTED_MATCHES = 5;
 const NEAREST_MATCHES = 3;
@@ -50,6 +50,16 @@ function patternFor(words: string): RegExp {
 
 export function locatedIn(word: WordFile, stories: readonly Story[] = word.stories): Located[] {
   return stories.flatMap((story) => passagesIn(word, story.part.xml).map((passage) => ({ story, passage })));
+}
+
+/** The paragraphs that have tracked deletions, as they read before. */
+export function struckIn(word: WordFile, stories: readonly Story[]): Located[] {
+  return stories.flatMap((story) =>
+    story.part.xml
+      .descendants("w:p")
+      .filter((each) => each.descendants("w:del", "w:moveFrom").length > 0 && !each.ancestor("mc:Fallback"))
+      .map((paragraph) => ({ story, passage: new StruckPassage(word, [paragraph]) })),
+  );
 }
 
 /** Matches that are whole words, or else any. Part of a number is never one: "30 days" is not in "130 days". */
@@ -126,6 +136,10 @@ export class Finder {
   constructor(places: readonly Located[], where = "the document") {
     this.places = places;
     this.where = where;
+  }
+
+  has(words: string): boolean {
+    return matchesOf(this.places, words).length > 0;
   }
 
   words(words: string, choice: Choice = {}): Match[] {

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { contentArgument, plain } from "../../report/schema.js";
+import { numberText } from "../../text/number-text.js";
 
 const words = z.string().check(z.refine((text) => text.trim() !== "", "some words of the document"));
 const position = z.int().check(z.gte(1));
@@ -8,11 +9,13 @@ const id = z.pipe(z.union([z.int(), z.string().check(z.regex(/^\d+$/))]), z.tran
 const flag = z.optional(z.boolean());
 const cell = z.pipe(
   z.union([z.string(), z.number(), z.null()]),
-  z.transform((value) => `${value ?? ""}`),
+  z.transform((value) => numberText(value ?? "")),
 );
 const anchor = z.optional(z.union([words, z.strictObject({ table: name })]));
 const choice = { in: z.optional(words), occurrence: z.optional(position) };
-export const authorArgument = z.optional(z.string().check(z.trim(), z.minLength(1), z.maxLength(255)));
+export const authorArgument = z.optional(
+  z.string('an author\'s name, such as "Legal"').check(z.trim(), z.minLength(1), z.maxLength(255)),
+);
 
 function giving(least: number, most: number, ...keys: string[]): z.core.$ZodCheck<object> {
   const count = (given: object): number => keys.filter((key) => Reflect.get(given, key) !== undefined).length;

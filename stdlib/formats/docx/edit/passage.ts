@@ -21,8 +21,8 @@ function textOf(word: WordFile, node: XmlElement, run: XmlElement): string | und
   return drawn?.length === text.length ? drawn : charactersOf(node);
 }
 
-function piecesIn(word: WordFile, parent: XmlElement): Piece[] {
-  return within(parent, "w:r", "m:oMath").flatMap((run) => {
+function piecesIn(word: WordFile, parent: XmlElement, runs = within(parent, "w:r", "m:oMath")): Piece[] {
+  return runs.flatMap((run) => {
     if (run.name !== "w:r" || word.styles.isSet(run, "w:vanish")) return [];
     return shownChildren(run).flatMap((node) => {
       const text = textOf(word, node, run);
@@ -47,7 +47,7 @@ export function splitRun(
 /** Leaves a piece alone in its run, and with only its characters from `from` up to `to`. Gives the run. */
 function isolate(word: WordFile, { node, text }: Piece, from: number, to: number): XmlElement {
   const run = node.parent as XmlElement;
-  if (node.name === "w:t" && (from > 0 || to < text.length)) {
+  if (/^w:(t|delText)$/.test(node.name) && (from > 0 || to < text.length)) {
     const stored = node.set({ "xml:space": "preserve" }).text;
     const part = (characters: string): XmlElement[] =>
       characters ? [Object.assign(node.clone(), { text: characters })] : [];
@@ -123,12 +123,22 @@ export class Passage {
     return undefined;
   }
 
-  private pieces(): Piece[] {
+  protected pieces(): Piece[] {
     return this.paragraphs.flatMap((paragraph) => {
       if (paragraph.changed) return piecesIn(this.word, paragraph);
       if (!unchangedPieces.has(paragraph)) unchangedPieces.set(paragraph, piecesIn(this.word, paragraph));
       return unchangedPieces.get(paragraph) as Piece[];
     });
+  }
+}
+
+/** A paragraph as it read before its tracked changes, with the words that they delete. Only for placing comments. */
+export class StruckPassage extends Passage {
+  protected override pieces(): Piece[] {
+    const isOld = (run: XmlElement): boolean =>
+      !!run.ancestor("w:del", "w:moveFrom") || !run.ancestor("w:ins", "w:moveTo");
+    const runs = this.first.descendants("w:r").filter((run) => run.ancestor("w:p") === this.first && isOld(run));
+    return piecesIn(this.word, this.first, runs);
   }
 }
 

@@ -1,4 +1,5 @@
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
+import { isTotalLabel } from "../../table/labels.js";
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { cellsOf, type PlacedCell } from "../grid.js";
@@ -12,6 +13,9 @@ import { passagesIn } from "./passage.js";
 import { formatLike } from "./surroundings.js";
 import type { Tracker } from "./tracker.js";
 import { replaceWords } from "./words.js";
+
+/** Between an invoice's subtotal and its total stand a few rows, such as a discount, delivery and tax. */
+const MAX_ADJUSTMENTS = 3;
 
 /** A table or a row is named by its number, from 1, or by words in it. */
 type Name = number | string;
@@ -44,6 +48,27 @@ export function rowNamed(word: WordFile, table: Name | undefined, row: Name): Xm
 
 export function rowsAround(row: XmlElement): XmlElement[] {
   return within(row.ancestor("w:tbl") as XmlElement, "w:tr");
+}
+
+/** The row that new ones follow by default: the last, or the one above a closing total, and above its subtotal and tax. */
+export function lastAboveTotals(table: XmlElement): XmlElement {
+  const rows = within(table, "w:tr");
+  const isTotal = (row: XmlElement): boolean =>
+    isTotalLabel(
+      cellsOf(row)
+        .map(({ cell }) => plainText(cell).trim())
+        .find(Boolean) ?? "",
+    );
+  let first = rows.length;
+  if (first > 2 && isTotal(rows[first - 1] as XmlElement)) {
+    first--;
+    const subtotals = rows.flatMap((row, at) => (at > 1 && at < first && isTotal(row) ? at : []));
+    const [only = 0] = subtotals;
+    const isAdjusted = subtotals.length === 1 && first - only <= MAX_ADJUSTMENTS + 1;
+    if (isAdjusted) first = only;
+    else while (subtotals.includes(first - 1)) first--;
+  }
+  return rows[first - 1] as XmlElement;
 }
 
 /** By its place in the row, or by the words at the top of its column. */

@@ -32,6 +32,16 @@ function edgeAround({ paragraphs }: Passage, run: XmlElement, side: "before" | "
   return link && within(link, "w:r").at(end) === run ? link : field?.elements.at(end);
 }
 
+/** A phrase with the spaces that keep it from running into its neighbours. One word may be a prefix or an ending. */
+export function spacedAt(whole: string, offset: number, text: string): string {
+  if (!/\S\s+\S/.test(text)) return text;
+  const gap = (left: string, right: string): string =>
+    /[\p{Lu}\p{Ll}\d%)\].,;:!?”]$/u.test(left) && /^[\p{Lu}\p{Ll}\d\p{Sc}(“]/u.test(right) && !/^s\b/.test(right)
+      ? " "
+      : "";
+  return gap(whole.slice(0, offset), text) + text + gap(text, whole.slice(offset));
+}
+
 /** Inserts text at an offset, as part of the words before it (`side` is "after") or of those after it. */
 export function insertWords(
   tracker: Tracker,

@@ -1,3 +1,4 @@
+import { propertyTexts } from "../../text/properties.js";
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { unbind } from "../edit/controls.js";
@@ -13,7 +14,7 @@ import { runOf } from "../write/text.js";
 import { fillControl, fillFormField } from "./form.js";
 import { mergedText } from "./merge-fields.js";
 import { takeSection } from "./repeats.js";
-import { type Tag, Tags } from "./tags.js";
+import { PLACEHOLDER, type Tag, Tags } from "./tags.js";
 import { isRecord, type Scope, Values } from "./values.js";
 
 /** Over 400 pages of table rows, and within the default memory limit. */
@@ -51,6 +52,11 @@ export class Filler {
     const { word, values } = this;
     for (const { part } of word.stories) this.tags.mark(this.tracker, part.xml);
     for (const { part } of word.stories) this.fillIn(part.xml, values.top);
+    for (const each of propertyTexts(word.file)) {
+      each.text = each.text.replace(PLACEHOLDER, (whole, sign: string, name: string) =>
+        sign ? whole : values.text(name, values.top),
+      );
+    }
     values.requireAll();
     if (this.count === 0 && this.tags.count === 0) {
       const names = new Set(
@@ -83,7 +89,12 @@ export class Filler {
     for (const run of tags.runsIn(root)) {
       const { name, field } = tags.of(run) as Tag;
       const textOf = (each: string): string => this.values.text(each, scope);
-      run.replaceWith(runOf(field ? mergedText(field, textOf) : textOf(name), formatOf(run.child("w:rPr"))));
+      run.replaceWith(
+        runOf(
+          field ? mergedText(field, textOf, valueAt(this.word.styles.runProperty(run, "w:lang")) ?? "") : textOf(name),
+          formatOf(run.child("w:rPr")),
+        ),
+      );
       this.count++;
     }
     for (const field of fieldsIn(isInline ? [root] : everyShown(root, "w:p"))) {

@@ -11,6 +11,7 @@ import type { Field } from "../fields.js";
 import { valueAt, valued, within } from "../markup.js";
 import { formatOf } from "../revisions/marks.js";
 import { runOf } from "../write/text.js";
+import { inDatePicture } from "./pictures.js";
 
 function ticked(name: string, value: unknown): boolean {
   if (typeof value === "boolean" || value === null) return !!value;
@@ -23,29 +24,6 @@ function chosen(name: string, text: string, options: string[][]): number {
   if (at >= 0) return at;
   const names = options.map(([first = ""]) => first);
   throw new Error(`${shown(name)} must be one of ${shown(names)}, got ${shown(text)}.${didYouMean(text, names)}`);
-}
-
-/** A date in one of Word's pictures, such as "d MMMM yyyy". */
-function dateText(date: Date, picture: string, language: string): string {
-  const locale = /^[a-z]{2,3}(-[A-Z]{2})?$/.test(language) ? language : "en";
-  const named = (type: "month" | "weekday", length: number): string =>
-    new Intl.DateTimeFormat(locale, { [type]: length > 3 ? "long" : "short", day: "numeric", timeZone: "UTC" })
-      .formatToParts(date)
-      .find((part) => part.type === type)?.value ?? "";
-  return picture.replace(/'([^']*)'|d+|M+|y+|H+|m+|s+/g, (code, literal) => {
-    const numbers = {
-      d: date.getUTCDate(),
-      M: date.getUTCMonth() + 1,
-      y: date.getUTCFullYear() % 100,
-      H: date.getUTCHours(),
-      m: date.getUTCMinutes(),
-      s: date.getUTCSeconds(),
-    };
-    if (literal !== undefined) return literal;
-    if (code.length > 2)
-      return code[0] === "y" ? `${date.getUTCFullYear()}` : named(code[0] === "M" ? "month" : "weekday", code.length);
-    return `${numbers[code[0] as keyof typeof numbers]}`.padStart(code.length, "0");
-  });
 }
 
 /** Sets a control's own state, and gives what it then shows. */
@@ -75,7 +53,7 @@ function setState(properties: XmlElement, name: string, value: unknown, text: st
   const date = new Date(/^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/.test(text) ? text : Number.NaN);
   if (!picker || Number.isNaN(date.getTime())) return text;
   picker.set({ "w:fullDate": date.toISOString().replace(/\.\d+/, "") });
-  return dateText(date, valueAt(picker, "w:dateFormat") ?? "yyyy-MM-dd", valueAt(picker, "w:lid") ?? "");
+  return inDatePicture(text, valueAt(picker, "w:dateFormat") ?? "yyyy-MM-dd", valueAt(picker, "w:lid") ?? "");
 }
 
 export function fillControl(tracker: Tracker, control: XmlElement, name: string, value: unknown, text: string): void {

@@ -1,5 +1,6 @@
 // The fields of Word's mail merge: MERGEFIELD, and the IF fields that test them.
 import { type Field, instructionOf } from "../fields.js";
+import { inDatePicture, inNumberPicture } from "./pictures.js";
 
 const WORD = /["“]([^"”]*)["”]|<>|[<>]=?|=|[^\s"“<>=]+/g;
 const CASES: Readonly<Record<string, (text: string) => string>> = {
@@ -22,22 +23,24 @@ function holds(left: string, operator: string, right: string): boolean {
 }
 
 /** What a field shows. An inner field's value is put in after the instruction is split, so it is never read as one. */
-export function mergedText(field: Field, textOf: (name: string) => string): string {
+export function mergedText(field: Field, textOf: (name: string) => string, language: string): string {
   const source = field.code.map((each, at) => (typeof each === "string" ? each : `\0${at}\0`)).join("");
   const words = Array.from(source.matchAll(WORD), ([whole, quoted]) => quoted ?? whole);
   const word = (at: number): string =>
     (words[at] ?? "").replace(/\0(\d+)\0/g, (_, index) => {
       const inner = field.code[index] as Field;
       return isMerged(inner)
-        ? mergedText(inner, textOf)
+        ? mergedText(inner, textOf, language)
         : inner.result.map((run) => run.child("w:t")?.text ?? "").join("");
     });
   if (/^if$/i.test(word(0))) return word(holds(word(1), word(2), word(3)) ? 4 : 5);
   const switched = (name: string): string[] =>
     words.flatMap((each, at) => (each.toLowerCase() === name ? word(at + 1) : []));
+  const [given, [number], [date]] = [textOf(word(1)), switched("\\#"), switched("\\@")];
+  const pictured = number ? inNumberPicture(given, number) : date ? inDatePicture(given, date, language) : given;
   const text = switched("\\*").reduce(
     (value, name) => (Object.hasOwn(CASES, name.toLowerCase()) && CASES[name.toLowerCase()]?.(value)) || value,
-    textOf(word(1)),
+    pictured,
   );
   return text && switched("\\b").join("") + text + switched("\\f").join("");
 }

@@ -11,7 +11,9 @@ import { formatOf } from "../revisions/marks.js";
 import { propertiesOf } from "../write/text.js";
 import { isMerged } from "./merge-fields.js";
 
-const PLACEHOLDER = /\{\{\s*([#^/]?)\s*([^{}]*?)\s*\}\}/g;
+export const PLACEHOLDER = /\{\{\s*([#^/]?)\s*([^{}]*?)\s*\}\}/g;
+/** The loops and conditions of Jinja and Handlebars. Left alone, they would print, with both of their branches. */
+const FOREIGN = /\{%(?:p|tr|tc|r|-)?\s*(?:if|for)\s.*?%\}|\{\{\s*#(?:each|if|unless|with)\s[^{}]+\}\}/;
 /** The attribute that makes a run a tag. */
 export const TAG_NUMBER = "tag";
 
@@ -68,6 +70,11 @@ export class Tags {
     }
     tracker.flush();
     for (const passage of passagesIn(tracker.word, root)) {
+      const [foreign] = FOREIGN.exec(passage.text) ?? [];
+      if (foreign)
+        throw new Error(
+          `the template has ${shown(foreign)}, which fill doesn't read. Its sections are {{#name}}…{{/name}}, and {{^name}}…{{/name}} for the opposite. Change those tags first, with docx.replaceText.`,
+        );
       for (const { index, 0: whole, 1: sign = "", 2: name = "" } of [...passage.text.matchAll(PLACEHOLDER)].reverse()) {
         swapWords(tracker, passage, index, index + whole.length, (format) => this.runFor({ sign, name }, format));
       }

@@ -1,4 +1,5 @@
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
+import { numberText } from "../../text/number-text.js";
 
 const LISTED_NAMES = 20;
 
@@ -63,7 +64,8 @@ export class Values {
   text(name: string, scope: Scope): string {
     const value = this.need(name, scope) ?? "";
     if (value instanceof Date) return value.toISOString().replace(/T00:00:00\.000Z$/, "");
-    if (typeof value !== "object" && !Number.isNaN(value)) return `${value}`;
+    if (typeof value === "number" ? Number.isFinite(value) : typeof value !== "object")
+      return typeof value === "number" ? numberText(value) : `${value}`;
     const cure = Array.isArray(value)
       ? `Join it, or repeat it with {{#${name}}}…{{/${name}}}.`
       : "Give a string or a number.";
