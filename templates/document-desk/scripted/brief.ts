@@ -41,8 +41,7 @@ export async function* brief(args: Args): Calls<Outcome> {
 }
 
 function whyItFailed(message: string): string {
-  const font = /@expo-google-fonts\/[\w-]+/.exec(message)?.[0];
-  if (font) return `The brief needs a font for this table's alphabet. Run “npm install ${font}”, and start again.`;
-  if (/maxVfsBytes/.test(message)) return "There is no room for the brief. Delete some files, and ask again.";
-  return `I could not make the brief: ${message.split("\n", 1)[0]}`;
+  return /maxVfsBytes/.test(message)
+    ? "There is no room for the brief. Delete some files, and ask again."
+    : "I could not make the brief. The run_script step above says why. A smaller or plainer table may work.";
 }

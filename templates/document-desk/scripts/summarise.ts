@@ -1,4 +1,4 @@
-import { type Block, pdf } from "env:documents";
+import { type Block, docx, pdf } from "env:documents";
 import { exists } from "env:fs";
 import { type Amount, amountsOf } from "./lib/amounts.js";
 import {
@@ -80,8 +80,14 @@ async function briefOn(whole: Table, args: Args): Promise<Outcome> {
   if (by) content.push(...breakdown(table, by, amount));
   if (notes.length > 0) content.push({ heading: "About the data", level: 2 }, { bullets: notes.slice(0, MOST_NOTES) });
   const cut = `${labelOf(amount || "Rows")}${by ? ` by ${labelOf(by)}` : ""}`;
-  const output = args.output ?? (await freePath(`${file.replace(/\.\w+$/, "")}-${slugOf(cut)}`));
-  await pdf.create(output, { title: titleOf(file), subtitle: spanOf(table), footer: `Source: ${file}`, content });
+  const stem =
+    args.output?.replace(/\.pdf$/, "") ?? (await freeStem(`/out/${file.replace(/\.\w+$/, "")}-${slugOf(cut)}`));
+  const spec = { title: titleOf(file), subtitle: spanOf(table), footer: `Source: ${file}`, content };
+  const output = await pdf.create(`${stem}.pdf`, spec).catch((error: Error) => {
+    if (!/no font has/.test(error.message)) throw error;
+    notes.push("It is a Word file, since no font here has all of its letters for a PDF.");
+    return docx.create(`${stem}.docx`, spec);
+  });
 
   const did = `I ${amount ? `added up ${labelOf(amount)}` : "counted the rows"} in ${file}${by ? `, by ${labelOf(by)}` : ""}.`;
   return {
@@ -118,8 +124,9 @@ function slugOf(text: string): string {
   return (text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("-").slice(0, 30);
 }
 
-async function freePath(stem: string): Promise<string> {
-  let path = `/out/${stem}.pdf`;
-  for (let number = 2; await exists(path); number++) path = `/out/${stem}-${number}.pdf`;
-  return path;
+async function freeStem(wanted: string): Promise<string> {
+  let stem = wanted;
+  for (let number = 2; (await exists(`${stem}.pdf`)) || (await exists(`${stem}.docx`)); number++)
+    stem = `${wanted}-${number}`;
+  return stem;
 }

@@ -117,3 +117,8 @@ test.each([
   const request = requestIn(message, uploads);
   expect({ ...request, named: request.named.map(({ path }) => path.slice("/inbox/".length)) }).toMatchObject(expected);
 });
+
+test("letters that no font has make the brief a Word file", async () => {
+  expect(await outcome("ክልል,Amount / አማራ,10 / ሶማሌ,20")).toMatch(/^Amount by ክልል.* 30,/);
+  expect(await env.fs.exists("/out/t.docx")).toBe(true);
+});
