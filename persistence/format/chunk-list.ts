@@ -1,4 +1,6 @@
+import { pace } from "../../src/support/pace.js";
 import { HashProgress } from "../../src/vfs/hash-progress.js";
+import { eachEntry } from "../pace.js";
 import { type Blob, blobFrom, isCount, lengthOf, lengthOfAll, packsOf, spelled } from "./blob.js";
 import { deflated, inflated } from "./compression.js";
 
@@ -26,13 +28,17 @@ export function encodeChunkList({ chunks, start, end, hashed, lines }: ChunkList
 
 /** Throws an `Error` that says what is wrong, unless the bytes list the file that `blob` names. */
 export async function decodeChunkList(bytes: Uint8Array, blob: Blob): Promise<ChunkList> {
-  const stored = JSON.parse(new TextDecoder().decode(await inflated(bytes, MAX_TEXT_BYTES, bytes.length * 3)));
+  const text = await inflated(bytes, MAX_TEXT_BYTES, bytes.length * 3);
+  await pace();
+  const stored = JSON.parse(new TextDecoder().decode(text));
   const packs = new Set(packsOf(blob));
-  const chunks = (stored.chunks as unknown[][]).map((items) => {
+  const chunks: Blob[] = [];
+  await eachEntry(stored.chunks as unknown[][], (_index, items) => {
     const chunk = blobFrom(items);
     if (!chunk || chunk.list || !packs.has(chunk.pack)) throw new Error("it has a malformed chunk");
-    return chunk;
+    chunks.push(chunk);
   });
+  await pace();
   const length = lengthOfAll(chunks);
   if (length !== lengthOf(blob)) throw new Error(`its chunks hold ${length} bytes, not ${lengthOf(blob)}`);
   const [start, end] = [Buffer.from(stored.start, "base64"), Buffer.from(stored.end, "base64")];
