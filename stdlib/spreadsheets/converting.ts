@@ -54,7 +54,9 @@ export async function fromCsv(call: Call): Promise<Outcome<string>> {
   if (!picks && names.length !== table.headers.length) checkColumns("headers has", names, table.headers);
   const order = picks ? names.map((name) => table.headers.indexOf(name)) : [...names.keys()];
   const hasHeader = !noHeader && (table.hasHeader || options.headers !== undefined);
-  const rows = [...(hasHeader ? [names] : []), ...table.rows.map((cells) => order.map((at) => cells[at]))];
+  const isInOrder = order.length === table.headers.length && order.every((at, index) => at === index);
+  const records = isInOrder ? table.rows : table.rows.map((cells) => order.map((at) => cells[at]));
+  const rows = [...(hasHeader ? [names] : []), ...records];
   const draft = { ...draftFrom(sheet, rows, hasHeader), headers: names };
   const outcome = await saveDrafts(output, [draft], { ...options, delimiter: undefined }, call);
   return { ...outcome, warnings: [...table.warnings, ...(outcome.warnings ?? [])] };

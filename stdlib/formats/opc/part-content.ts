@@ -80,7 +80,12 @@ export class PartContent {
     }
   }
 
+  /** As it was stored, unless it has changed. */
+  get untouched(): ZipEntry | undefined {
+    return "stored" in this.held && !this.changed ? this.held : undefined;
+  }
+
   toEntry(): ZipEntry {
-    return "stored" in this.held && !this.changed ? this.held : compress(this.name, this.bytes());
+    return this.untouched ?? compress(this.name, this.bytes());
   }
 }

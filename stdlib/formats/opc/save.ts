@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { compressAside, writeZip } from "../zip/zip.js";
 import type { Package } from "./package.js";
 import { MAIN_TYPES } from "./part-kinds.js";
 import { newFaults } from "./validate/validate.js";
@@ -20,12 +21,25 @@ function suitExtension(file: Package, path: string): void {
   file.contentTypes.set(file.main.name, type);
 }
 
+function assertOpens(file: Package, path: string): void {
+  const [fault] = newFaults(file);
+  if (fault)
+    throw new Error(`${path} was not written, since it would not open: ${fault.part.name} ${fault.what}. ${fault.fix}`);
+}
+
 /** The bytes to write at `path`: without what edits cut off, and refused if the edits made a file that won't open. */
 export function savePackage(file: Package, path: string = file.path): Uint8Array {
   suitExtension(file, path);
   file.prune();
-  const [fault] = newFaults(file);
-  if (fault)
-    throw new Error(`${path} was not written, since it would not open: ${fault.part.name} ${fault.what}. ${fault.fix}`);
+  assertOpens(file, path);
   return file.toBytes();
+}
+
+/** The same for a file whose parts may be very large: they are compressed while they are checked. */
+export async function saveLargePackage(file: Package, path: string): Promise<Uint8Array> {
+  suitExtension(file, path);
+  file.prune();
+  const entries = Promise.all(file.parts.map((part) => part.untouched ?? compressAside(part.name, part.bytes())));
+  assertOpens(file, path);
+  return writeZip(await entries);
 }

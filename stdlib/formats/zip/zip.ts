@@ -19,6 +19,8 @@ const END = 0x06054b50;
 const END64_LOCATOR = 0x07064b50;
 const STORED = 0;
 const DEFLATED = 8;
+/** About three times as fast as the default on sheet XML, for a tenth more bytes. */
+const LEVEL = 3;
 const UTF8_NAMES = 0x800;
 /** 1 January 1980, so that the same parts always give the same bytes. */
 const DOS_EPOCH = 0x21;
@@ -85,11 +87,23 @@ export function expand({ method, stored, size, crc }: ZipEntry): Uint8Array {
   return bytes;
 }
 
+function deflated(name: string, bytes: Uint8Array, stored: Uint8Array): ZipEntry {
+  return { name, method: DEFLATED, encrypted: false, crc: zlib().crc32(bytes), size: bytes.length, stored };
+}
+
 export function compress(name: string, content: string | Uint8Array): ZipEntry {
   const bytes = typeof content === "string" ? Buffer.from(content) : content;
-  // Level 3 is about three times as fast as the default on sheet XML, for a tenth more bytes.
-  const stored = zlib().deflateRawSync(bytes, { level: 3 });
-  return { name, method: DEFLATED, encrypted: false, crc: zlib().crc32(bytes), size: bytes.length, stored };
+  return deflated(name, bytes, zlib().deflateRawSync(bytes, { level: LEVEL }));
+}
+
+/** The same on another thread. Its buffer is large enough that it seldom has to wait for this one. */
+export function compressAside(name: string, bytes: Uint8Array): Promise<ZipEntry> {
+  const options = { level: LEVEL, chunkSize: Math.max(Math.ceil(bytes.length / 4), 1024) };
+  return new Promise((resolve, reject) =>
+    zlib().deflateRaw(bytes, options, (error, stored) =>
+      error ? reject(error) : resolve(deflated(name, bytes, stored)),
+    ),
+  );
 }
 
 function dosTime(date: Date): number {
