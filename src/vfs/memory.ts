@@ -198,12 +198,13 @@ export class InMemoryFs extends Tree {
 
   /** Fetches the pages that the changes touch first, in the same turn. */
   private performOn(changes: ChangeSet, steps: (touched?: Touched) => Steps): void | Promise<void> {
-    const { beneath } = this;
-    if (!beneath) return this.perform(countOf(changes), steps);
-    if (countOf(changes) > CHANGES_AT_ONCE) {
-      return this.inSlices(async () => paced(steps(await beneath.touchedBy(changes.files ?? []))));
-    }
-    return this.turns.take(async () => atOnce(steps(await beneath.touchedBy(changes.files ?? []))));
+    const isLarge = countOf(changes) > CHANGES_AT_ONCE;
+    if (!isLarge && !this.beneath && this.turns.isIdle) return atOnce(steps());
+    const work = async (): Promise<void> => {
+      const touched = this.beneath && (await this.beneath.touchedBy(changes.files ?? []));
+      return isLarge ? paced(steps(touched)) : atOnce(steps(touched));
+    };
+    return isLarge ? this.inSlices(work) : this.turns.take(work);
   }
 
   private inSlices(work: () => Promise<void>): Promise<void> {
