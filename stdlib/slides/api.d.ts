@@ -126,7 +126,7 @@ export type Operation =
       series: Array<{ name?: string; values: Array<number | null>; x?: number[]; sizes?: number[] }>;
     } & On)
   | { op: "removeShape"; slide: Which; shape: string }
-  /** As `replaceText` does. */
+  /** As `replaceText` does, but "25%" is not in "125%". */
   | { op: "replace"; find: string; with: string | number; slide?: Which | Which[]; notes?: boolean; links?: boolean };
 
 export interface Edited {

@@ -6,6 +6,8 @@ import { numberText } from "./number-text.js";
 export interface Rule {
   find: string;
   replace: string;
+  /** Part of a number is then no match: "25%" is not in "125%". */
+  wholeNumbers?: boolean;
 }
 
 const replacement = z.pipe(z.union([z.string(), z.number()]), z.transform(numberText));
@@ -22,6 +24,12 @@ export const rulesArgument = z
 
 function literal(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** A year may follow a full stop, as it does in 31.12.2024. */
+function notInNumber(find: string, pattern: string): string {
+  const before = /^\d{4}/.test(find) ? "(?<!\\d)" : "(?<!\\d[.,]?)";
+  return (/^\d/.test(find) ? before : "") + pattern + (/\d$/.test(find) ? "(?![.,]?\\d)" : "");
 }
 
 /** What a text looks like to a reader: Word curls quotes and hardens spaces as one types. */
@@ -49,10 +57,12 @@ export class Replacer {
   constructor(rules: readonly Rule[]) {
     this.replacements = new Map(rules.toReversed().map(({ find, replace }) => [find, replace]));
     const finds = [...this.replacements.keys()].sort((one, other) => other.length - one.length);
-    this.pattern = new RegExp(
-      finds.map((find) => Array.from(find, literal).join(`${DIRECTION_MARKS.source}*`)).join("|"),
-      "g",
-    );
+    const guarded = new Set(rules.flatMap(({ find, wholeNumbers }) => (wholeNumbers ? find : [])));
+    const patterns = finds.map((find) => {
+      const pattern = Array.from(find, literal).join(`${DIRECTION_MARKS.source}*`);
+      return guarded.has(find) ? notInNumber(find, pattern) : pattern;
+    });
+    this.pattern = new RegExp(patterns.join("|"), "g");
   }
 
   get unmatched(): string[] {
@@ -93,7 +103,8 @@ export class Replacer {
     if (this.count > 0) return;
     const [text, finds] = [this.searched.join("\0"), this.unmatched];
     const near = finds.map((find) => lookalike(find).exec(text)?.[0]).find(Boolean);
-    const hint = near ? `It does have ${shown(near)}.` : "Extract its text to see the exact wording.";
+    const inNumber = near && finds.includes(near) ? ", but only as part of a longer number" : "";
+    const hint = near ? `It does have ${shown(near)}${inNumber}.` : "Extract its text to see the exact wording.";
     throw new Error(
       `${path} has none of ${shown(finds)}, so nothing was written. A match is exact, and within one paragraph. ${hint}`,
     );

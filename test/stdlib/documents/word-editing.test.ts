@@ -303,3 +303,18 @@ test("what is added to a Strict file is Strict", async () => {
       .map(({ name }) => name),
   ).toEqual([]);
 });
+
+test("deleted words leave no spare space", async () => {
+  const { call, text } = opened(paragraph("Also fees may only rise at any time."));
+  await call(
+    "edit",
+    "a.docx",
+    ["Also", "only", "at any time"].map((find) => ({ op: "delete", find })),
+  );
+  expect(await text("a.docx")).toBe("fees may rise.");
+});
+
+test("words that are read but can't be edited are named as such", async () => {
+  const { call } = opened(`<w:p>${run("Fee: ")}<m:oMath><m:r><m:t>F=2a</m:t></m:r></m:oMath></w:p>`);
+  await expect(call("edit", "a.docx", [{ op: "delete", find: "F=2a" }])).rejects.toThrow(/equation.*can't be edited/);
+});

@@ -151,3 +151,25 @@ test.for(["{% if late %}Pay{% endif %}", "{{#each items}}{{name}}{{/each}}"])("%
     /which fill doesn't read. Its sections are/,
   );
 });
+
+test("a link's address is filled for each item, and a value can't add to its query", async () => {
+  const link = (id, text) => `<w:hyperlink r:id="${id}">${run(text)}</w:hyperlink>`;
+  const body = `${lines("{{#items}}")}<w:p>${link("pay", "Pay") + link("site", "Site")}</w:p>${lines("{{/items}}")}`;
+  const template = wordFile(body, {}, ({ main }) => {
+    main.link("hyperlink", "https://example.com/?ref=%7b%7bref%7d%7d", "pay");
+    main.link("hyperlink", "http://{{site}}", "site");
+  });
+  const { call, markup } = wordCalls({ "a.docx": template });
+  await call("fill", "a.docx", { items: [{ ref: "1&x=2" }, { ref: "B" }], site: "https://example.org/a?b" });
+  const urls = new Set((await call("extractText", "a.docx")).links.map(({ url }) => url));
+  expect([...urls]).toEqual([
+    "https://example.com/?ref=1%26x%3D2",
+    "https://example.org/a?b",
+    "https://example.com/?ref=B",
+  ]);
+  expect(markup("a.docx", "word/_rels/document.xml.rels")).not.toMatch(/%7b|\{\{/);
+});
+
+test("the text FALSE leaves a section out", async () => {
+  expect((await filled(lines("{{#late}}Pay{{/late}}{{^late}}Thanks{{/late}}"), { late: "FALSE" })).text).toBe("Thanks");
+});

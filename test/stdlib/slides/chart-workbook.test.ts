@@ -85,3 +85,14 @@ test("keepWorkbook: false leaves only the new data", async () => {
   const { sheets, warnings } = await updated(WORKED, ["A"], [1], { keepWorkbook: false });
   expect([Object.keys(sheets), warnings]).toEqual([["Sheet1"], ""]);
 });
+
+test("series fill the old columns in order, and go on beside them", async () => {
+  const series = ["Before", "Sales", "Next"].map((name, at) => ({ name, values: [at, at + 10] }));
+  const { sheets } = await updated(WORKED, ["A", "B"], [], { series });
+  expect(sheets["Q2 data"]).toEqual([
+    ["Region", "Before", "Sales", "Next"],
+    ["A", 0, 1, 2],
+    ["B", 10, 11, 12],
+    ["Total", 10],
+  ]);
+});

@@ -479,3 +479,18 @@ test.each([
 ])("a bad operation is named, with what was found instead (%#)", async (operation, message) => {
   await expect(edited([{ op: "remove", slide: 5 }, operation])).rejects.toThrow(message);
 });
+
+test("a figure is replaced only where it is whole, and a number is written without binary noise", async () => {
+  const deck = await create([{ title: "25% of 125%, 0.25% and $40 of $40,500 by 31.12.2024", table }]);
+  const swaps = Object.entries({ "25%": "30%", $40: "$45", 2024: "2025" });
+  const bytes = await edited(
+    [
+      ...swaps.map(([find, text]) => ({ op: "replace", find, with: text })),
+      { op: "setCell", slide: 2, row: 2, column: 2, text: 0.1 + 0.2 },
+    ],
+    deck,
+  );
+  expect(titles(bytes)[1]).toBe("30% of 125%, 0.25% and $45 of $40,500 by 31.12.2025");
+  expect(read("extract", bytes)[1].tables[0][1]).toEqual(["North", "0.3"]);
+  await expect(edited([{ op: "replace", find: "25%", with: "" }], bytes)).rejects.toThrow("part of a longer number");
+});

@@ -18,7 +18,7 @@ import { remainsOf } from "./replace-text.js";
 import { Neighbours } from "./surroundings.js";
 import { cellNamed, insertRows, lastAboveTotals, rowNamed, rowsAround, setCell, tableNamed } from "./tables.js";
 import { Tracker } from "./tracker.js";
-import { deleteWords, insertWords, replaceWords, spacedAt } from "./words.js";
+import { deleteWords, insertWords, replaceWords, spacedAt, withSpace } from "./words.js";
 
 /** Of comments and comparisons, when the call names none. */
 export const DEFAULT_AUTHOR = "Assistant";
@@ -173,7 +173,7 @@ export class WordEditor {
         );
         const isWhole = !hasObjects && (passage.text.slice(0, start) + passage.text.slice(end)).trim() === "";
         if (isWhole) deleteBlocks(tracker, passage.paragraphs);
-        else deleteWords(tracker, passage, start, end);
+        else deleteWords(tracker, passage, ...withSpace(passage.text, start, end));
       });
     }
     if (paragraph !== undefined) {

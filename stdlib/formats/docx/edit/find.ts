@@ -110,11 +110,14 @@ function nearestTo(places: readonly Located[], words: string): string[] {
 
 function notFound(places: readonly Located[], words: string, where: string): Error {
   const nearest = nearestTo(places, words).map((text) => JSON.stringify(text));
+  const body = places[0]?.passage.word.body;
+  const hasFixed = body?.descendants("c:chart", "cx:chart", "dgm:relIds", "m:oMath", "w:altChunk", "w:ddList").length;
   const hints = [
     nearest.length > 0 ? `Nearest: ${nearest.join(", ")}.` : "docx.extractText gives the wording.",
     /[\n\t]/.test(words) && "A match lies within one paragraph or cell.",
     /~~|\^|\[e?\d+\]|^\s*(?:•|\(?\w{1,4}[.)]\s)/.test(words) &&
       "Leave out list numbers, note numbers and the marks ^ and ~~.",
+    hasFixed && "The words of a chart, SmartArt, equation, embedded file or form field's list can't be edited.",
   ];
   return new Error(`${shown(words)} is not in ${where}. ${hints.filter(Boolean).join(" ")}`);
 }

@@ -94,6 +94,14 @@ export function swapWords(
   if (run) tracker.markAll(run, "w:ins");
 }
 
+/** A stretch to delete, with the space that would be left doubled, first, last or before a full stop. */
+export function withSpace(whole: string, start: number, end: number): [start: number, end: number] {
+  const [before, after] = [whole.slice(0, start), whole.slice(end)];
+  if (/^\s|\s$/.test(whole.slice(start, end))) return [start, end];
+  if (before.endsWith(" ") && /^(?:$|[ )]|[.,;:!?](?!\w))/.test(after)) return [start - 1, end];
+  return /(?:^|[(\t])$/.test(before) && after.startsWith(" ") ? [start, end + 1] : [start, end];
+}
+
 /** Deletes a stretch, with the pictures, equations and references to notes that stand inside it. */
 export function deleteWords(tracker: Tracker, passage: Passage, start: number, end: number): void {
   const runs = passage.isolate(start, end);

@@ -1,3 +1,4 @@
+import type { Part } from "../../opc/package.js";
 import { propertyTexts } from "../../text/properties.js";
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
@@ -12,6 +13,7 @@ import { removeBlock, removeRow, removeWithHolders } from "../revisions/removal.
 import type { WordFile } from "../word-file.js";
 import { runOf } from "../write/text.js";
 import { fillControl, fillFormField } from "./form.js";
+import { filledAddress } from "./links.js";
 import { mergedText } from "./merge-fields.js";
 import { takeSection } from "./repeats.js";
 import { PLACEHOLDER, type Tag, Tags } from "./tags.js";
@@ -39,19 +41,24 @@ export class Filler {
   private readonly tracker: Tracker;
   private readonly lists: Lists;
   private readonly tags = new Tags();
-  /** Controls and form fields that an inner section has dealt with. */
+  /** Controls, links and form fields that an inner section has dealt with. */
   private readonly done = new WeakSet<XmlElement>();
   private copies = 0;
+  /** The one that is being filled. */
+  private part: Part;
 
   constructor(word: WordFile, data: Record<string, unknown>) {
-    [this.word, this.values] = [word, new Values(data)];
+    [this.word, this.part, this.values] = [word, word.main, new Values(data)];
     [this.tracker, this.lists] = [new Tracker(word, undefined), new Lists(word)];
   }
 
   fill(): void {
     const { word, values } = this;
     for (const { part } of word.stories) this.tags.mark(this.tracker, part.xml);
-    for (const { part } of word.stories) this.fillIn(part.xml, values.top);
+    for (const { part } of word.stories) {
+      this.part = part;
+      this.fillIn(part.xml, values.top);
+    }
     for (const each of propertyTexts(word.file)) {
       each.text = each.text.replace(PLACEHOLDER, (whole, sign: string, name: string) =>
         sign ? whole : values.text(name, values.top),
@@ -86,6 +93,7 @@ export class Filler {
       this.section(runs[at] as XmlElement, tags.closing(runs.slice(at)), scope, isInline);
     }
     this.controls(root, scope);
+    this.links(root, scope);
     for (const run of tags.runsIn(root)) {
       const { name, field } = tags.of(run) as Tag;
       const textOf = (each: string): string => this.values.text(each, scope);
@@ -108,10 +116,23 @@ export class Filler {
     this.tracker.flush();
   }
 
+  private links(root: XmlElement, scope: Scope): void {
+    for (const link of root.descendants("w:hyperlink").filter((each) => !this.done.has(each))) {
+      this.done.add(link);
+      const stored = this.part.relationship(link.attributes["r:id"])?.target ?? "";
+      const address = filledAddress(stored, (name) => this.values.text(name, scope));
+      if (address === undefined) continue;
+      link.set({ "r:id": this.part.link("hyperlink", address).id });
+      this.count++;
+    }
+  }
+
   private section(open: XmlElement, close: XmlElement, scope: Scope, isInline: boolean): void {
     const { sign, name } = this.tags.of(open) as Tag;
     const value = this.values.need(name, scope);
-    const items: unknown[] = Array.isArray(value) ? value : value || value === 0 ? [value] : [];
+    // A table that was read as text spells it out.
+    const isOff = typeof value === "string" ? /^(false)?$/i.test(value) : !value && value !== 0;
+    const items: unknown[] = Array.isArray(value) ? value : isOff ? [] : [value];
     const scopes = sign === "^" ? (items.length > 0 ? [] : [scope]) : this.scopesOf(items, name, scope);
     const { span, spent } = takeSection(
       open,

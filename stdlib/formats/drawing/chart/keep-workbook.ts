@@ -33,6 +33,12 @@ interface Cells {
   area: Area;
 }
 
+/** Where a series goes: in the cells of an old one, or so many lines beyond them. */
+interface Slot {
+  series: XmlElement | undefined;
+  beyond: number;
+}
+
 /** What is to be written on each sheet, by the cell's key. */
 type Writes = Map<SheetEditor, Map<number, [Position, ChartValue]>>;
 
@@ -40,6 +46,15 @@ type Writes = Map<SheetEditor, Map<number, [Position, ChartValue]>>;
 function referencesIn(root: XmlElement): XmlElement[] {
   const ranges = root.descendants("c:ser").flatMap((series) => series.all(...RANGES));
   return [...ranges.flatMap((range) => range.descendants("c:f")), ...root.descendants("cx:f")];
+}
+
+function seriesIn(root: XmlElement): XmlElement[] {
+  const orderOf = (series: XmlElement): number => Number(series.child("c:order")?.attributes.val);
+  return root.descendants("c:ser").sort((one, other) => orderOf(one) - orderOf(other));
+}
+
+function nameOf(series: XmlElement): string {
+  return series.child("c:tx")?.descendants("c:v")[0]?.text ?? "";
 }
 
 function note(writes: Writes, sheet: SheetEditor, position: Position, value: ChartValue): void {
@@ -50,12 +65,15 @@ function note(writes: Writes, sheet: SheetEditor, position: Position, value: Cha
 export class ChartWorkbook {
   private readonly part: Part;
   private readonly book: WorkbookEditor;
+  /** The old series, in order. */
+  private readonly names: Map<XmlElement, string>;
   private readonly old: Array<Cells & { series: XmlElement | undefined; range: string | undefined }>;
 
   constructor(part: Part, chart: XmlElement) {
     this.part = part;
     const book = new WorkbookEditor(Package.open(part.bytes(), part.name));
     this.book = book;
+    this.names = new Map(seriesIn(chart).map((series) => [series, nameOf(series)]));
     this.old = referencesIn(chart).flatMap((reference) => {
       const at = reference.text.lastIndexOf("!");
       const index = book.names.indexOf(unquoteSheet(reference.text.slice(0, at)));
@@ -90,7 +108,8 @@ export class ChartWorkbook {
       for (const [position] of sheet.cellsIn(area)) note(writes, sheet, position, null);
     const references = referencesIn(chart);
     const fresh: Writes = new Map();
-    const places = references.map((reference) => this.place(reference, data, fresh));
+    const slots = this.slotsIn(chart);
+    const places = references.map((each) => this.place(each, slots.get(each.ancestor("c:ser")), data, fresh));
     const fits = places.every((place) => place !== undefined);
     for (const [sheet, cells] of fits ? fresh : []) for (const cell of cells.values()) note(writes, sheet, ...cell);
     for (const [sheet, cells] of writes)
@@ -118,17 +137,31 @@ export class ChartWorkbook {
     return copy;
   }
 
+  /** Series that were all there before keep their cells. Otherwise they fill the old ones in order, as when a quarter rolls on. */
+  private slotsIn(chart: XmlElement): Map<XmlElement | undefined, Slot> {
+    const [before, now] = [[...this.names.keys()], seriesIn(chart)];
+    const areKnown = now.every((series) => this.names.get(series) === nameOf(series));
+    return new Map(
+      now.map((series, at) => {
+        const last = Math.min(at, before.length - 1);
+        return [series, areKnown ? { series, beyond: 0 } : { series: before[last], beyond: at - last }];
+      }),
+    );
+  }
+
   /** Lays a range from where its old one started, and gives its reference. Undefined if other cells are in the way. */
-  private place(reference: XmlElement, data: DataSheet, writes: Writes): string | undefined {
-    const own = this.old.filter(({ series }) => series && series === reference.ancestor("c:ser"));
+  private place(reference: XmlElement, slot: Slot | undefined, data: DataSheet, writes: Writes): string | undefined {
+    const range = reference.ancestor(...RANGES)?.name;
+    const own = this.old.filter(({ series }) => series && series === slot?.series);
     const was = (...names: Array<string | undefined>): Cells | undefined =>
-      own.find(({ range }) => names.includes(range));
-    const [start, values] = [was(reference.ancestor(...RANGES)?.name), was("c:val", "c:yVal")?.area];
-    const columns = data.ranges.get(reference.text);
-    if (!start || !values || !columns) return undefined;
-    const { sheet, area } = start;
+      own.find((each) => names.includes(each.range));
+    const [start, values, columns] = [was(range), was("c:val", "c:yVal")?.area, data.ranges.get(reference.text)];
+    if (!slot || !start || !values || !columns) return undefined;
     const isAcross =
       values.top === values.bottom && (values.left < values.right || was("c:tx")?.area.top === values.top);
+    const beyond = range === "c:cat" || range === "c:xVal" ? 0 : slot.beyond;
+    const { sheet } = start;
+    const area = { top: start.area.top + (isAcross ? beyond : 0), left: start.area.left + (isAcross ? 0 : beyond) };
     let filled = areaAt({ row: area.top, column: area.left });
     for (const [level, column] of columns.entries()) {
       for (const [at, value] of column.entries()) {

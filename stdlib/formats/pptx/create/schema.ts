@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { pathArgument } from "../../../../src/support/arguments.js";
 import { chartSchema } from "../../charts/spec.js";
 import { tableSchema } from "../../report/tables/grid.js";
+import { numberText } from "../../text/number-text.js";
 import { xmlSafe } from "../../xml/escape.js";
 
 /** Continuations count. Far more than anyone presents. */
@@ -21,7 +22,7 @@ export function cleanText(text: string): string {
 
 export const words = z.pipe(
   z.union([z.string().check(z.maxLength(MAX_CHARACTERS)), z.number()]),
-  z.transform((given) => cleanText(String(given))),
+  z.transform((given) => cleanText(numberText(given))),
 );
 const metric = z.strictObject({ value: words, caption: z.prefault(words, "") });
 export type Metric = z.output<typeof metric>;

@@ -120,7 +120,11 @@ export class DeckEditor {
       }
       case "replace": {
         const slides = operation.slide?.map((name) => this.part(name));
-        const { count } = this.replace([{ find: operation.find, replace: operation.with }], operation, slides).all;
+        const { count } = this.replace(
+          [{ find: operation.find, replace: operation.with, wholeNumbers: true }],
+          operation,
+          slides,
+        ).all;
         return () => `replaced ${shown(operation.find)} ${count === 1 ? "once" : `${count} times`}`;
       }
       default: {

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { pathArgument } from "../../../../src/support/arguments.js";
 import { newDataFields } from "../../drawing/chart/new-data.js";
+import { numberText } from "../../text/number-text.js";
 import { cleanText, MAX_CELLS, MAX_SLIDES, slideFields, words } from "../create/schema.js";
 
 /** Ten for each slide of the longest deck. */
@@ -52,7 +53,7 @@ export const operationsSchema = z
       operation("removeShape", { slide, shape: z.string() }),
       operation("replace", {
         find: z.string().check(z.minLength(1)),
-        with: z.pipe(z.union([z.string(), z.number()]), z.transform(String)),
+        with: z.pipe(z.union([z.string(), z.number()]), z.transform(numberText)),
         slide: z.optional(slides),
         notes: z._default(z.boolean(), true),
         links: z._default(z.boolean(), false),

@@ -1,6 +1,7 @@
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
 import { rewriteText } from "../../drawing/edit-text.js";
 import { isTotalLabel } from "../../table/labels.js";
+import { numberText } from "../../text/number-text.js";
 import type { XmlElement } from "../../xml/element.js";
 import { cellTexts } from "../read/content.js";
 import { isOn } from "../read/geometry.js";
@@ -128,7 +129,7 @@ export class TableEdit {
       );
     }
     const isGrouped = typeof value === "number" && this.texts.some((texts) => GROUPED.test(texts[column] ?? ""));
-    const text = isGrouped ? value.toLocaleString("en-US", { maximumSignificantDigits: 15 }) : `${value}`;
+    const text = isGrouped ? value.toLocaleString("en-US", { maximumSignificantDigits: 15 }) : numberText(value);
     rewriteText(
       cell,
       text.split("\n").map((line) => ({ text: line })),
