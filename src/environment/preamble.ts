@@ -32,7 +32,7 @@ function buildPreamble({ modules, callbacks }: Offer, toolPrefix: string): strin
     "",
     "Scripts can import:",
     ...documentedModules(modules).map(({ name, description }) => `- env:${name}: ${description}`),
-    `- ${["node:fs", "node:path", ...libraries].join(", ")}: the usual APIs, with paths in this tree`,
+    `- ${["node:fs", "node:path", ...libraries].join(", ")}: the usual APIs over this tree, for what no env: module does`,
     ...(toolPrefix ? ["", `Replies and recipes name these tools without their prefix "${toolPrefix}".`] : []),
   ].join("\n");
 }

@@ -53,7 +53,9 @@ export function buildReference(modules: Modules, skills: readonly LoadedSkill[])
 }
 
 function importLine(modules: Modules, name: string): string {
-  const names = (modules.imports.get(`env:${name}`)?.exports ?? []).filter((exported) => exported !== "default");
+  // A library's own names would lead away from the module's calls.
+  const hidden = ["default", ...Object.keys(modules.mounted.get(name)?.adapter.reexports ?? {})];
+  const names = (modules.imports.get(`env:${name}`)?.exports ?? []).filter((exported) => !hidden.includes(exported));
   return `import { ${names.slice(0, EXPORTS_SHOWN).join(", ")} } from "env:${name}";`;
 }
 

@@ -1,5 +1,103 @@
 import type { Chart } from "../formats/charts/api.js";
 
+/** A PDF's or Word file's summary, whatever it is named. */
+export function describe(path: string): Promise<PdfSummary | DocxSummary>;
+
+/** A function that returns a string returns the path that it wrote. */
+export const pdf: {
+  create(path: string, spec: Spec): Promise<string>;
+  describe(path: string): Promise<PdfSummary>;
+  extractText(path: string, options?: { pages?: Pages }): Promise<PdfText>;
+  /** Ruled or not. For typed records without the totals, use `read` from env:spreadsheets. */
+  extractTables(path: string, options?: { pages?: Pages }): Promise<PdfTable[]>;
+  /** Ignores case, accents and line breaks. It finds "Ann" in "Annual" too, unless `wholeWords`. */
+  find(path: string, text: string, options?: { pages?: Pages; wholeWords?: boolean }): Promise<PdfMatch[]>;
+  /**
+   * Takes what `find` finds out of the file, metadata included, and draws black boxes. `areas` are for a signature or a
+   * scan. It throws if the words remain, or if a page is a scan that is not among `checkedPages`.
+   */
+  redact(
+    input: string,
+    output: string,
+    options: {
+      text?: string | string[];
+      areas?: Array<PageArea & { page: number }>;
+      wholeWords?: boolean;
+      checkedPages?: Pages;
+    },
+  ): Promise<PdfRedaction>;
+  merge(inputs: string[], output: string): Promise<string>;
+  /** In the order given. */
+  extractPages(input: string, output: string, pages: Pages): Promise<string>;
+  /** Writes `<name>-<page>.pdf` for each page. */
+  split(input: string, dir: string): Promise<string[]>;
+  /** Without `output` it changes the file itself. */
+  setMetadata(
+    input: string,
+    metadata: {
+      title?: string;
+      author?: string;
+      subject?: string;
+      keywords?: string | string[];
+      creator?: string;
+      producer?: string;
+    },
+    output?: string,
+  ): Promise<string>;
+  /** By default at the bottom right, with opacity 0.35. At the center it is turned 45 degrees. */
+  stamp(
+    input: string,
+    output: string,
+    options: {
+      text: string;
+      position?: "top-left" | "top-right" | "bottom-left" | "bottom-right" | "center";
+      size?: number;
+      opacity?: number;
+      rotate?: number;
+      pages?: Pages;
+      font?: Font;
+    },
+  ): Promise<string>;
+  readForm(path: string): Promise<Form>;
+  /** Without `output` it changes the file itself. `flatten` makes the values part of the page. */
+  fillForm(
+    path: string,
+    values: Record<string, FieldValue>,
+    options?: { output?: string; font?: Font; flatten?: boolean; allowXfa?: boolean },
+  ): Promise<FilledForm>;
+};
+
+export const docx: {
+  /** A `template` gives its styles, headers, footers and page set-up, and none of its text. */
+  create(path: string, spec: Spec, options?: { template?: string }): Promise<string>;
+  describe(path: string): Promise<DocxSummary>;
+  extractText(path: string): Promise<DocxText>;
+  extractImages(path: string, dir: string): Promise<DocxImages>;
+  /**
+   * Applies the operations in order, all or none. `track` records them as that author's tracked changes. Without
+   * `output` it changes the file itself.
+   */
+  edit(path: string, operations: DocxOperation[], options?: { output?: string; track?: string }): Promise<DocxEdited>;
+  revisions(path: string): Promise<DocxRevisions>;
+  /** Writes `after`, with what differs from `before` as tracked changes. */
+  compare(before: string, after: string, output: string, options?: { author?: string }): Promise<DocxCompared>;
+  /**
+   * Fills `{{name}}`, `{{a.b}}`, merge fields, and content controls by their tag or title. `{{#name}}…{{/name}}` repeats
+   * rows or paragraphs for an array, or keeps them if true; `{{^name}}` is the opposite. It throws if a value is
+   * missing, and null is blank. Without `output` it changes the file itself.
+   */
+  fill(template: string, data: Record<string, unknown>, options?: { output?: string }): Promise<DocxFilled>;
+  /**
+   * Replaces literal text in one pass, keeping its formatting, even where Word has split it into runs. Without `output`
+   * it changes the file itself. It throws if nothing matches.
+   */
+  replaceText(
+    path: string,
+    rules: Record<string, string | number> | Array<{ find: string; replace: string | number }>,
+    options?: { output?: string; parts?: "all" | "body"; track?: string },
+  ): Promise<Replaced>;
+};
+
 /** Written as it is, and not read as Markdown. For emphasis give spans: `[{ text: "North", bold: true }, " grew."]`. */
 export type Text =
   string | Array<string | { text: string; bold?: boolean; italic?: boolean; link?: string; footnote?: string }>;
@@ -330,101 +428,3 @@ export interface Replaced {
   /** The texts that were not found. */
   unmatched: string[];
 }
-
-/** A PDF's or Word file's summary, whatever it is named. */
-export function describe(path: string): Promise<PdfSummary | DocxSummary>;
-
-/** A function that returns a string returns the path that it wrote. */
-export const pdf: {
-  create(path: string, spec: Spec): Promise<string>;
-  describe(path: string): Promise<PdfSummary>;
-  extractText(path: string, options?: { pages?: Pages }): Promise<PdfText>;
-  /** Ruled or not. For typed records without the totals, use `read` from env:spreadsheets. */
-  extractTables(path: string, options?: { pages?: Pages }): Promise<PdfTable[]>;
-  /** Ignores case, accents and line breaks. It finds "Ann" in "Annual" too, unless `wholeWords`. */
-  find(path: string, text: string, options?: { pages?: Pages; wholeWords?: boolean }): Promise<PdfMatch[]>;
-  /**
-   * Takes what `find` finds out of the file, metadata included, and draws black boxes. `areas` are for a signature or a
-   * scan. It throws if the words remain, or if a page is a scan that is not among `checkedPages`.
-   */
-  redact(
-    input: string,
-    output: string,
-    options: {
-      text?: string | string[];
-      areas?: Array<PageArea & { page: number }>;
-      wholeWords?: boolean;
-      checkedPages?: Pages;
-    },
-  ): Promise<PdfRedaction>;
-  merge(inputs: string[], output: string): Promise<string>;
-  /** In the order given. */
-  extractPages(input: string, output: string, pages: Pages): Promise<string>;
-  /** Writes `<name>-<page>.pdf` for each page. */
-  split(input: string, dir: string): Promise<string[]>;
-  /** Without `output` it changes the file itself. */
-  setMetadata(
-    input: string,
-    metadata: {
-      title?: string;
-      author?: string;
-      subject?: string;
-      keywords?: string | string[];
-      creator?: string;
-      producer?: string;
-    },
-    output?: string,
-  ): Promise<string>;
-  /** By default at the bottom right, with opacity 0.35. At the center it is turned 45 degrees. */
-  stamp(
-    input: string,
-    output: string,
-    options: {
-      text: string;
-      position?: "top-left" | "top-right" | "bottom-left" | "bottom-right" | "center";
-      size?: number;
-      opacity?: number;
-      rotate?: number;
-      pages?: Pages;
-      font?: Font;
-    },
-  ): Promise<string>;
-  readForm(path: string): Promise<Form>;
-  /** Without `output` it changes the file itself. `flatten` makes the values part of the page. */
-  fillForm(
-    path: string,
-    values: Record<string, FieldValue>,
-    options?: { output?: string; font?: Font; flatten?: boolean; allowXfa?: boolean },
-  ): Promise<FilledForm>;
-};
-
-export const docx: {
-  /** A `template` gives its styles, headers, footers and page set-up, and none of its text. */
-  create(path: string, spec: Spec, options?: { template?: string }): Promise<string>;
-  describe(path: string): Promise<DocxSummary>;
-  extractText(path: string): Promise<DocxText>;
-  extractImages(path: string, dir: string): Promise<DocxImages>;
-  /**
-   * Applies the operations in order, all or none. `track` records them as that author's tracked changes. Without
-   * `output` it changes the file itself.
-   */
-  edit(path: string, operations: DocxOperation[], options?: { output?: string; track?: string }): Promise<DocxEdited>;
-  revisions(path: string): Promise<DocxRevisions>;
-  /** Writes `after`, with what differs from `before` as tracked changes. */
-  compare(before: string, after: string, output: string, options?: { author?: string }): Promise<DocxCompared>;
-  /**
-   * Fills `{{name}}`, `{{a.b}}`, merge fields, and content controls by their tag or title. `{{#name}}…{{/name}}` repeats
-   * rows or paragraphs for an array, or keeps them if true; `{{^name}}` is the opposite. It throws if a value is
-   * missing, and null is blank. Without `output` it changes the file itself.
-   */
-  fill(template: string, data: Record<string, unknown>, options?: { output?: string }): Promise<DocxFilled>;
-  /**
-   * Replaces literal text in one pass, keeping its formatting, even where Word has split it into runs. Without `output`
-   * it changes the file itself. It throws if nothing matches.
-   */
-  replaceText(
-    path: string,
-    rules: Record<string, string | number> | Array<{ find: string; replace: string | number }>,
-    options?: { output?: string; parts?: "all" | "body"; track?: string },
-  ): Promise<Replaced>;
-};

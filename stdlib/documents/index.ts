@@ -35,12 +35,16 @@ const DOCX_NAMES = `Document, Paragraph, TextRun, Table, TableRow, TableCell, Im
 export function documents(): Adapter {
   return defineAdapter({
     name: "documents",
-    description:
-      "Writes PDF and Word files from Markdown or one spec, with tables and charts; reads their text; edits them",
+    description: "Writes PDF and Word reports; reads, edits, redlines, fills and redacts",
     types: `${withChartType(types)}\n${UNLOCK_TYPES}\n/** The docx 9 library's own, for what a spec can't say. */\nexport {\n  ${DOCX_NAMES}\n} from "docx";\n`,
     docs,
     skills: [
-      { name: "pdf-brief", summary: "Write a PDF or Word brief with a table and a chart", body: brief },
+      {
+        name: "pdf-brief",
+        summary: "Report on a table: a PDF or Word brief with a chart",
+        body: brief,
+        needs: ["spreadsheets"],
+      },
       {
         name: "long-report",
         summary: "Turn Markdown into a PDF or Word report with a cover and contents",

@@ -54,7 +54,7 @@ function bindings(fs: EnvFs, ctx: AdapterContext): typeof import("./api.js") {
 export function images(): Adapter {
   return defineAdapter({
     name: "images",
-    description: 'Resizes, converts, crops, combines and writes on images; also import sharp from "sharp"',
+    description: "Resizes, converts, crops, combines and writes on images",
     types,
     docs,
     skills: [

@@ -54,7 +54,7 @@ export function media(options: MediaOptions = {}): Adapter {
 
   return defineAdapter({
     name: "media",
-    description: "Describes, cuts, joins and converts video and sound; frames, loudness, subtitles, slideshows",
+    description: "Cuts, joins, converts and captions video and sound",
     types,
     docs,
     skills: [{ name: "captioned-clip", summary: "Cut a video, caption it and even out its sound", body: recipe }],

@@ -1,5 +1,29 @@
 import type { Chart } from "../formats/charts/api.js";
 
+/**
+ * Writes a deck and returns its path. The spec comes first. What is too long for a slide is shrunk a little, or
+ * else continued on the next, with a warning. A `template` is any deck: its layouts and theme are used, and its slides
+ * are left out.
+ */
+export function create(spec: Deck, output: string, options?: { template?: string }): Promise<string>;
+/** Applies all the operations or none, and keeps all else. Without `output`, it edits in place. */
+export function edit(path: string, operations: Operation[], options?: { output?: string }): Promise<Edited>;
+export function describe(path: string): Promise<DeckSummary>;
+/** Every slide's text, in the order of the show. */
+export function extract(path: string): Promise<SlideText[]>;
+/** The same as one text, under "## Slide N: Title" headings. */
+export function outline(path: string): Promise<string>;
+/**
+ * Replaces exact text within paragraphs, and keeps the formatting: in slides, notes, charts' labels, comments, layouts,
+ * masters and properties. It throws if nothing matches. `slides` (2, [1, 3] or "2-4") limits it to those. Links'
+ * addresses change only with `links: true`. Without `output`, it edits in place.
+ */
+export function replaceText(
+  path: string,
+  rules: Record<string, string | number> | Array<{ find: string; replace: string | number }>,
+  options?: { slides?: number | number[] | string; notes?: boolean; links?: boolean; output?: string },
+): Promise<Replaced>;
+
 type Cell = string | number | boolean | null;
 
 export interface Metric {
@@ -144,27 +168,3 @@ export interface Replaced {
   /** The texts that were found nowhere. */
   unmatched: string[];
 }
-
-/**
- * Writes a deck and returns its path. The spec comes first. What is too long for a slide is shrunk a little, or
- * else continued on the next, with a warning. A `template` is any deck: its layouts and theme are used, and its slides
- * are left out.
- */
-export function create(spec: Deck, output: string, options?: { template?: string }): Promise<string>;
-/** Applies all the operations or none, and keeps all else. Without `output`, it edits in place. */
-export function edit(path: string, operations: Operation[], options?: { output?: string }): Promise<Edited>;
-export function describe(path: string): Promise<DeckSummary>;
-/** Every slide's text, in the order of the show. */
-export function extract(path: string): Promise<SlideText[]>;
-/** The same as one text, under "## Slide N: Title" headings. */
-export function outline(path: string): Promise<string>;
-/**
- * Replaces exact text within paragraphs, and keeps the formatting: in slides, notes, charts' labels, comments, layouts,
- * masters and properties. It throws if nothing matches. `slides` (2, [1, 3] or "2-4") limits it to those. Links'
- * addresses change only with `links: true`. Without `output`, it edits in place.
- */
-export function replaceText(
-  path: string,
-  rules: Record<string, string | number> | Array<{ find: string; replace: string | number }>,
-  options?: { slides?: number | number[] | string; notes?: boolean; links?: boolean; output?: string },
-): Promise<Replaced>;

@@ -40,12 +40,12 @@ function imagePaths(list: unknown): unknown[] {
 export function slides(): Adapter {
   return defineAdapter({
     name: "slides",
-    description: "Writes PowerPoint decks from a spec, with tables and native charts; reads and edits any deck",
+    description: "Writes, reads and edits PowerPoint decks, with tables and charts",
     types: `${withChartType(types)}\n${UNLOCK_TYPES}\n${LIBRARY_TYPES}`,
     docs,
     skills: [
       { name: "board-deck", summary: "Write a deck with headline figures, a chart and a table", body: boardDeck },
-      { name: "custom-deck", summary: "Design a deck of your own with pptxgenjs", body: customDeck },
+      { name: "custom-deck", summary: "Only for a layout that board-deck can't give: pptxgenjs", body: customDeck },
       { name: "update-deck", summary: "Update last quarter's deck: figures, charts, slides", body: updateDeck },
     ],
     handles: { extensions: [".pptx", ".pptm", ".ppsx", ".potx"], detect: (bytes) => ooxmlKind(bytes) === "pptx" },

@@ -1,3 +1,38 @@
+/** Each sheet's columns, and what would make a total wrong. Call it before calculating. */
+export function describe(path: string, options?: SourceOptions): Promise<Summary>;
+export function sheets(path: string): Promise<string[]>;
+/** A table's records, cleaned and without its totals and notes. Numbers are numbers in CSV too; "007" stays text. */
+export function read(path: string, options?: ReadOptions): Promise<Records>;
+/** The whole grid, so rows[0][0] is A1. */
+export function readRows(path: string, options?: GridOptions): Promise<Cell[][]>;
+
+// These return the path that they wrote. Formulas are calculated; any that can't be is named on stderr.
+
+/** A finished-looking .xlsx, or .csv or .tsv, by the name. */
+export function write(path: string, rows: Rows, options?: WriteOptions): Promise<string>;
+export function writeSheets(path: string, sheets: Record<string, Rows>, options?: WriteOptions): Promise<string>;
+/** Adds records after the last and above any total, in the sheet's column order. Creates the file or the sheet if need be. */
+export function append(path: string, rows: Rows, options?: WriteOptions): Promise<string>;
+/** Applies all the operations, in order, or none. What points at a cell follows it. Without `output`, it edits in place. */
+export function edit(path: string, operations: WorkbookEdit[], options?: { output?: string }): Promise<EditedWorkbook>;
+/** What differs between two versions of a workbook. A reference that only followed its cell is no difference. */
+export function diff(before: string, after: string, options?: { limit?: number }): Promise<Differences>;
+/** Short for an edit that sets cells: { "Sheet1!C5": 12 }. */
+export function update(
+  path: string,
+  cells: Record<string, Input>,
+  options?: { output?: string /** { "Sheet1!C": 14 } */; widths?: Record<string, number> },
+): Promise<string>;
+/** Gives every formula its value. Call it after saving through exceljs, which calculates nothing. */
+export function recalculate(input: string, output?: string): Promise<string>;
+/** `delimiter` is the output's. */
+export function toCsv(input: string, output: string, options?: ReadOptions): Promise<string>;
+export function fromCsv(
+  input: string,
+  output: string,
+  options?: WriteOptions & SourceOptions & Pick<ReadOptions, "clean" | "keep" | "drop" | "table" | "range">,
+): Promise<string>;
+
 /** A date is ISO text ("2024-01-05T00:00:00.000Z", or with the file's offset), a time or duration "10:30:00", a formula its value, an error its code. */
 export type Cell = string | number | boolean | null;
 
@@ -332,38 +367,3 @@ export interface Differences {
   cells: CellDifference[];
   totalCells: number;
 }
-
-/** Each sheet's columns, and what would make a total wrong. Call it before calculating. */
-export function describe(path: string, options?: SourceOptions): Promise<Summary>;
-export function sheets(path: string): Promise<string[]>;
-/** A table's records, cleaned and without its totals and notes. Numbers are numbers in CSV too; "007" stays text. */
-export function read(path: string, options?: ReadOptions): Promise<Records>;
-/** The whole grid, so rows[0][0] is A1. */
-export function readRows(path: string, options?: GridOptions): Promise<Cell[][]>;
-
-// These return the path that they wrote. Formulas are calculated; any that can't be is named on stderr.
-
-/** A finished-looking .xlsx, or .csv or .tsv, by the name. */
-export function write(path: string, rows: Rows, options?: WriteOptions): Promise<string>;
-export function writeSheets(path: string, sheets: Record<string, Rows>, options?: WriteOptions): Promise<string>;
-/** Adds records after the last and above any total, in the sheet's column order. Creates the file or the sheet if need be. */
-export function append(path: string, rows: Rows, options?: WriteOptions): Promise<string>;
-/** Applies all the operations, in order, or none. What points at a cell follows it. Without `output`, it edits in place. */
-export function edit(path: string, operations: WorkbookEdit[], options?: { output?: string }): Promise<EditedWorkbook>;
-/** What differs between two versions of a workbook. A reference that only followed its cell is no difference. */
-export function diff(before: string, after: string, options?: { limit?: number }): Promise<Differences>;
-/** Short for an edit that sets cells: { "Sheet1!C5": 12 }. */
-export function update(
-  path: string,
-  cells: Record<string, Input>,
-  options?: { output?: string /** { "Sheet1!C": 14 } */; widths?: Record<string, number> },
-): Promise<string>;
-/** Gives every formula its value. Call it after saving through exceljs, which calculates nothing. */
-export function recalculate(input: string, output?: string): Promise<string>;
-/** `delimiter` is the output's. */
-export function toCsv(input: string, output: string, options?: ReadOptions): Promise<string>;
-export function fromCsv(
-  input: string,
-  output: string,
-  options?: WriteOptions & SourceOptions & Pick<ReadOptions, "clean" | "keep" | "drop" | "table" | "range">,
-): Promise<string>;

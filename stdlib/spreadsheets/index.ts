@@ -61,11 +61,11 @@ function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Ap
     readRows: bind("readRows"),
     write: bind("write"),
     writeSheets: bind("writeSheets"),
+    edit: bind("edit"),
+    diff: bind("diff"),
     toCsv: bind("toCsv"),
     fromCsv: bind("fromCsv"),
     append: bind("append"),
-    edit: bind("edit"),
-    diff: bind("diff"),
     update: bind("update"),
     recalculate: bind("recalculate"),
   };
@@ -84,8 +84,12 @@ export function spreadsheets({ cacheCells = 1_000_000 }: SpreadsheetsOptions = {
     docs,
     skills: [
       { name: "summarise-a-table", summary: "Clean a table and total it by group", body: summarise },
-      { name: "build-a-workbook", summary: "Write a styled workbook with formulas", body: buildWorkbook },
-      { name: "edit-a-workbook", summary: "Add rows, format or chart, and keep all else", body: editWorkbook },
+      { name: "build-a-workbook", summary: "Write a new workbook with formulas and a chart", body: buildWorkbook },
+      {
+        name: "edit-a-workbook",
+        summary: "Change an existing workbook: cells, rows, formats, charts",
+        body: editWorkbook,
+      },
     ],
     handles: { extensions: [".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv"], detect: isWorkbook },
     repeatable: true,

@@ -26,7 +26,7 @@ export function sql(options: SqlOptions = {}): Adapter {
   const { spillBytes } = settleLimits("sql", { ...options }, { limits: { spillBytes: 8 * 1024 ** 3 } });
   return defineAdapter({
     name: "sql",
-    description: "SQL over CSV, Parquet, JSON and workbooks of any size: joins, groups and windows",
+    description: "SQL over CSV, Parquet, JSON and workbooks of any size",
     types,
     docs,
     skills: [

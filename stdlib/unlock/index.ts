@@ -13,7 +13,7 @@ import docs from "./README.md?raw";
 export function unlock(): Adapter {
   return defineAdapter({
     name: "unlock",
-    description: "Decrypts a password-protected PDF, xlsx, docx, pptx or zip file to a new path",
+    description: "Decrypts a password-protected PDF, Office or zip file",
     types: UNLOCK_TYPES,
     docs,
     repeatable: true,
