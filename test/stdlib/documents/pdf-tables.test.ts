@@ -47,6 +47,38 @@ test.each([true, false])("empty cells keep their columns and wrapped ones are wh
   expect((await textOf(bytes)).split("\n")).toEqual(flat(LEDGER).map((row) => row.join("\t")));
 });
 
+describe("a printed spreadsheet, with text flush left and figures flush right in cells that touch", () => {
+  const print = (rows) => (doc) => {
+    doc.fontSize(10);
+    for (const [down, row] of rows.entries()) {
+      for (const [at, text] of row.entries()) {
+        const x = /^\d/.test(text) ? 129 - doc.widthOfString(text) : 51;
+        if (text) doc.text(text, x + 80 * at, 60 + 14 * down, bare);
+      }
+    }
+  };
+  const BOOK = [
+    ["Date", "Details", "Out", "In", "Note"],
+    ["13/03/2024", "First deposit", "", "1,000.00", "cash"],
+    ["14/03/2024", "Office rent", "800.00", "", ""],
+    ["15/03/2024", "Pay for March", "", "2,400.00", "late"],
+    ["20/03/2024", "Power", "90.50", "", ""],
+  ];
+  const SALES = [
+    ["Region", "Jan", "Feb", "Mar"],
+    ["North", "120", "135", "150"],
+    ["South", "80", "", "70"],
+    ["East", "60", "45", "90"],
+  ];
+  test.each([
+    ["figures under their own headings", SALES],
+    ["a figure apart from the text after it", BOOK],
+    ["its columns on a page with no header", BOOK.slice(1).map((row) => row.slice(0, 4))],
+  ])("keeps %s", async (_, rows) => {
+    expect(await rowsIn(print(rows))).toEqual([rows]);
+  });
+});
+
 test("a table on a turned page reads the same", async () => {
   const paint = (doc) => table(doc.rotate(-90).translate(-800, 0), LEDGER, { grid: true });
   expect(await rowsIn(paint)).toEqual([flat(LEDGER)]);

@@ -76,9 +76,16 @@ function withoutIndents(places: readonly number[], lines: readonly Piece[][]): n
     around(between(lines, kept[at] as number, Infinity).flat()).start -
     around(between(lines, -Infinity, kept[at] as number).flat()).end;
   for (;;) {
-    const [narrowest] = [...kept.keys()].filter(isIndent).sort((one, other) => room(one) - room(other));
-    if (narrowest === undefined) return kept;
-    kept.splice(narrowest, 1);
+    const indents = [...kept.keys()].filter(isIndent);
+    // A heading that is flush left is nearer to the figures before it than to its own. Only one pairing leaves none over.
+    const startsPairs = (at: number): boolean => {
+      let end = at;
+      while (indents.includes(end)) end++;
+      return !indents.includes(at - 1) && (end - at) % 2 === 1;
+    };
+    const dropped = indents.find(startsPairs) ?? indents.sort((one, other) => room(one) - room(other))[0];
+    if (dropped === undefined) return kept;
+    kept.splice(dropped, 1);
   }
 }
 

@@ -14,7 +14,6 @@ import {
   type Piece,
   type PieceLine,
   piecesOf,
-  runsIn,
   turnedPieces,
   wordCount,
 } from "./pieces.js";
@@ -143,10 +142,7 @@ function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly
   const drawn = rulesOf(shapes, direction);
   const rules = { ...drawn, level: joined([...drawn.level, ...typed]) };
   const pieces = piecesOf(
-    runsIn(
-      facing.filter((glyph) => !fillers.has(glyph)),
-      rules.upright,
-    ),
+    facing.filter((glyph) => !fillers.has(glyph)),
     rules.upright,
   );
   const led = new Set(

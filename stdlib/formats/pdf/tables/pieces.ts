@@ -3,6 +3,7 @@ import { union } from "../read/geometry.js";
 import type { Glyph } from "../read/glyphs.js";
 import { apart, phrasesOf, sameLine } from "../read/phrases.js";
 import { areaOf, around, type Extent, middleOf } from "./area.js";
+import { tightCellStarts } from "./cell-starts.js";
 import { passes, type Ruling, rulesBetween } from "./rules.js";
 
 /** One line of one cell, or of a paragraph. Its `parts` are what it would split into, were a column to end within it. */
@@ -100,11 +101,11 @@ function continuesRun(last: Glyph, glyph: Glyph, upright: readonly Ruling[]): bo
   return !(mayPart && isRuled());
 }
 
-/** Glyphs that were painted one after another with no more than a space between. */
-export function runsIn(glyphs: readonly Glyph[], upright: readonly Ruling[]): Piece[] {
+/** Glyphs that were painted one after another with no more than a space between. Each of `starts` begins a run. */
+function runsIn(glyphs: readonly Glyph[], upright: readonly Ruling[], starts: ReadonlySet<Glyph>): Piece[] {
   const runs: Glyph[][] = [];
   for (const [at, glyph] of glyphs.entries()) {
-    if (at > 0 && continuesRun(glyphs[at - 1] as Glyph, glyph, upright)) runs.at(-1)?.push(glyph);
+    if (at > 0 && !starts.has(glyph) && continuesRun(glyphs[at - 1] as Glyph, glyph, upright)) runs.at(-1)?.push(glyph);
     else runs.push([glyph]);
   }
   return runs.map((run) => pieceOf(run));
@@ -167,13 +168,15 @@ function continuesPiece(runs: readonly Piece[], at: number): boolean {
   );
 }
 
-/** Joins the runs on a line that a reader takes for one stretch of text. */
-export function piecesOf(runs: readonly Piece[], upright: readonly Ruling[]): Piece[] {
-  return linesOf(runs).flatMap(({ pieces: line }) => {
+/** Joins the glyphs on a line that a reader takes for one stretch of text. */
+export function piecesOf(glyphs: readonly Glyph[], upright: readonly Ruling[]): Piece[] {
+  const starts = tightCellStarts(glyphs);
+  return linesOf(runsIn(glyphs, upright, starts)).flatMap(({ pieces: line }) => {
     const groups: Piece[][] = [];
     for (const [at, run] of line.entries()) {
       const last = line[at - 1];
-      if (last && continuesPiece(line, at) && !isRuledOff(upright, last.end, run.start, middleOf(run))) {
+      const goesOn = last && !starts.has(run.glyphs[0] as Glyph) && continuesPiece(line, at);
+      if (goesOn && !isRuledOff(upright, last.end, run.start, middleOf(run))) {
         groups.at(-1)?.push(run);
       } else groups.push([run]);
     }
