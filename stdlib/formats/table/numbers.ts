@@ -7,8 +7,12 @@ export interface NumberText {
   unit: string;
 }
 
-const CURRENCY =
-  "[A-Z]{0,2}\\p{Sc}|USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|INR|BRL|MXN|SEK|NOK|DKK|PLN|ZAR|SGD|HKD|KRW|CZK|HUF|RON|TRY|RUB|AED|SAR|ILS|THB|IDR|NGN|KES|[kK]r\\.?|S?Fr\\.|zł|Kč|Ft|lei|Rs\\.?|円|元";
+/** Not every ISO code, since `TOP 10` and `ALL 5` are no amounts. */
+const CURRENCY = [
+  "[A-Z]{0,2}\\p{Sc}|USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|INR|BRL|MXN|SEK|NOK|DKK|PLN|ZAR|SGD|HKD|KRW|CZK|HUF|RON|TRY|RUB",
+  "AED|SAR|ILS|THB|IDR|NGN|KES|UAH|BGN|RSD|ISK|MYR|TWD|VND|PKR|BDT|LKR|EGP|QAR|KWD|CLP|KZT|GHS|XOF|XAF|RMB",
+  "[kK]r\\.?|S?Fr\\.|zł|Kč|Ft|lei|R[sp]\\.?|(?<!^)(?:TL|Euro|đ)|(?:руб|грн|лв|дин)\\.?|р\\.|ر\\.س\\.?|د\\.إ\\.?|บาท|円|元|원",
+].join("|");
 /** A bare `m` or `k` right after the digits is not here, since it may mean millions or thousands. */
 const MEASURE = "[kmµ]?g|[kcm]m|(?<= )[mshtlLVW]|m[lLs²³]|lbs?|oz|min|hrs?|pcs|[kMG]?Hz|[kM]Wh?|[kKMGT]B|°[CF]";
 const DRESSED = new RegExp(
@@ -29,11 +33,21 @@ const MEASURE_NAME =
   /\b(per|by|of|total|sum|average|avg|count|amount|balance|value|price|costs?|fees?|bill|sales|revenue|rate|size|length|area|coverage|saldo|solde)\b/i;
 const MAX_LENGTH = 40;
 const SIGNS: Readonly<Record<string, number>> = { "": 1, "+": 1, "-": -1, "()": -1 };
-const SAME_CURRENCY: Readonly<Record<string, string>> = { USD: "$", US$: "$", EUR: "€", GBP: "£", JPY: "¥", INR: "₹" };
+const SAME_CURRENCY: Readonly<Record<string, string>> = {
+  USD: "$",
+  Euro: "€",
+  TL: "₺",
+  TRY: "₺",
+  US$: "$",
+  EUR: "€",
+  GBP: "£",
+  JPY: "¥",
+  INR: "₹",
+};
 
 /** Digits that a number would change: a leading zero, more than Excel's 15, a phone number, a code like `12E3`. */
 export function isIdentifier(text: string): boolean {
-  return /^(0\d+|\d{16,}|\+\d[\d ]{7,}|\d+[eE]\d+)$/.test(text);
+  return /^(0\d+|\d{16,}|\+\d[\d ]{7,}|\d+[eE]\d+)$/.test(narrowed(text));
 }
 
 function wordsOf(header: string): string {
@@ -59,10 +73,15 @@ export function currencyNamed(text: string): string | undefined {
   return ONLY_CURRENCY.test(text) ? (SAME_CURRENCY[text] ?? text) : undefined;
 }
 
-/** East Asian keyboards type `１２．５`. */
+/** With ASCII's digits and signs: East Asian keyboards type `１２．５`, and Arabic ones `١٢٫٥`, with marks of direction. */
 export function narrowed(text: string): string {
-  if (!/[\uff01-\uffe5]/.test(text)) return text;
-  return text.replace(/[\uff01-\uff5e\uffe5]+/g, (wide) => wide.normalize("NFKC"));
+  if (!/[\u061c-\uffe5]/.test(text)) return text;
+  return text
+    .replace(/\p{Bidi_C}/gu, "")
+    .replace(/[\uff01-\uff5e\uffe5]+/g, (wide) => wide.normalize("NFKC"))
+    .replace(/[٠-٩۰-۹๐-๙]/g, (digit) => String(digit.charCodeAt(0) % 16))
+    .replace(/[०-९০-৯]/g, (digit) => String((digit.charCodeAt(0) % 16) - 6))
+    .replace(/[٪٫٬]/g, (sign) => "%.'".charAt("٪٫٬".indexOf(sign)));
 }
 
 /** `text` must be trimmed. */
@@ -72,7 +91,10 @@ export function parseNumber(text: string): NumberText | undefined {
   if (/^-?(0|[1-9]\d{0,14})\.(\d\d?|\d{4,17})$/.test(text)) return { point: Number(text), comma: undefined, unit: "" };
   // No currency or unit has four small letters, so most words are told at once.
   if (text.length > MAX_LENGTH || /[a-z]{4}|^[A-Z][a-z]{2}/.test(text)) return undefined;
-  const dashed = narrowed(text).replace(/[−–]/g, "-");
+  // Japanese accounts mark a loss with a triangle, and Turkish puts the percent sign first.
+  const dashed = narrowed(text)
+    .replace(/[−–]|^△\s*/g, "-")
+    .replace(/^(-?)%\s?([\d.,]+)$/, "$1$2%");
   const match = DRESSED.exec(dashed.replace(DASH_FOR_CENTS, (_, mark = ",") => `${mark}00`));
   if (!match || isIdentifier(text) || IP_ADDRESS.test(text)) return undefined;
   const [, outer = "", before, inner = "", digits = "", close = "", after, last = ""] = match;

@@ -2,6 +2,7 @@ import { DateValue, isBlank, textOf, type Value } from "../workbook/values.js";
 import type { Sheet } from "../workbook/workbook.js";
 import { isPlaceholder, labelOf, type RowLabel } from "./labels.js";
 import { isBoldAt } from "./lines.js";
+import { monthNamed } from "./months.js";
 import { namesIdentifiers } from "./numbers.js";
 import type { Survey } from "./survey.js";
 import type { Table } from "./table.js";
@@ -75,6 +76,16 @@ export class SignReader {
     return this.table.columns.every(
       (values, at) => !isKey(values, at) || textOf(values[index]) === textOf(values[record]),
     );
+  }
+
+  /** Whether a full row is named for the month beside a record's, as March is after February. */
+  isNextMonth(index: number, record: number | undefined, { name, label, missing }: RowSigns): boolean {
+    if (record === undefined || label || missing > 0) return false;
+    const beside = this.table.columns.find((values) => values[index] === name)?.[record];
+    const monthOf = (text: Value | undefined): number =>
+      typeof text === "string" && /^\p{L}{3,}\.?$/u.test(text) ? monthNamed(text) : 0;
+    const month = monthOf(beside);
+    return month > 0 && monthOf(name) > 0 && [1, 11].includes(Math.abs(monthOf(name) - month));
   }
 
   holds(index: number, text: string): boolean {

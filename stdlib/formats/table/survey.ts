@@ -1,7 +1,7 @@
 import { DateValue, dateAt, dateFromSerial, type Value } from "../workbook/values.js";
 import { type DateText, parseClock, parseDate } from "./dates.js";
 import { isPlaceholder, isTotalLabel } from "./labels.js";
-import { isIdentifier, type NumberText, namesCodes, parseNumber } from "./numbers.js";
+import { isIdentifier, type NumberText, namesCodes, narrowed, parseNumber } from "./numbers.js";
 
 /** What a column mostly holds, and what each of its text cells could spell. */
 export interface Survey {
@@ -92,7 +92,7 @@ export function survey(
     if (spelling.kind === "date") found.dates[index] = spelling.date;
     if (spelling.kind !== "number") continue;
     found.numbers[index] = spelling.number;
-    hasQuantities ||= /\D/.test(value.trim());
+    hasQuantities ||= /\D/.test(narrowed(value).trim());
   }
   // One `08123` among whole numbers makes them all postcodes.
   if (counts.identifier > 0 && !hasQuantities && counts.date === 0) return found;

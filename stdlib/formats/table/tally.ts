@@ -39,7 +39,7 @@ export function amountsIn(values: readonly Value[]): Float64Array {
 }
 
 /** Small counts agree so often that they are worth half a digit. */
-function digitsOf(amount: number): number {
+export function digitsOf(amount: number): number {
   if (Number.isInteger(amount) && Math.abs(amount) < 10) return 0.5;
   const [digits = ""] = Number(Math.abs(amount).toPrecision(MAX_DIGITS)).toExponential().split("e");
   return digits.replace(".", "").length;

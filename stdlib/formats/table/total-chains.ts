@@ -40,7 +40,9 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
     const signs = closes ? reader.read(index, record) : undefined;
     const isLike =
       signs !== undefined &&
-      ((signs.name === first.name && first.name !== "") || (first.missing > 0 && signs.missing > 0));
+      ((signs.name === first.name && first.name !== "") ||
+        (first.missing > 0 && signs.missing > 0) ||
+        (first.isBold && signs.isBold));
     const fits = signs && (first.missing === 0 || signs.missing > 0);
     if (fits && signs.own <= Math.max(1, first.own) && (pending !== 1 || isLike || first.described < 2)) {
       links.push(index);
@@ -58,7 +60,7 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
   }
   const isKnown = [...totals].some((total) => isSame(Number(columns[0]?.[total]), Number(sums[0])));
   const isTelling =
-    isAlike || (digits >= 1 && (hasGrand || isKnown)) || (first.described < 2 && digits * Math.min(runs, 3) > 5);
+    isAlike || isKnown || (digits >= 1 && hasGrand) || (first.described < 2 && digits * Math.min(runs, 3) > 5);
   const holds = runs > 1 && addsUp && isTelling && (pending === 0 || (isAlike && runs > 2 && pending <= MAX_FOOT_ROWS));
   return holds ? links : undefined;
 }

@@ -108,6 +108,7 @@ export class TotalPass {
       this.isInFoot(at, signs) ||
       ((signs.isBold || this.isAtEnd(at)) && this.isBalance(index, signs)) ||
       (signs.label && signs.label !== "statistic" ? this.byLabel(at, signs, sum) : this.bySum(at, signs, sum));
+    if (verdict !== false && search.signs.isNextMonth(index, this.record, signs)) return false;
     if (verdict === undefined) search.doubtful.set(index, signs);
     if (signs.isBold && signs.missing > 0) search.headingLike.set(index, signs);
     if (!verdict) return false;
@@ -150,11 +151,13 @@ export class TotalPass {
     return isNamed || Number(again?.digits) > 2 ? again : undefined;
   }
 
-  private byFormula(index: number, { own, missing, label, described }: RowSigns, sum: Agreement | undefined): boolean {
+  private byFormula(index: number, signs: RowSigns, sum: Agreement | undefined): boolean {
+    const { own, missing, label, described, isBold } = signs;
     const { summaries = 0, sources = [] } = this.search.formulas.get(index) ?? {};
     if (this.step === -1 || own > 1) return false;
-    const derives = sources.length > 0 && sources.every((source) => this.search.sure.has(source));
-    if (summaries === 0) return derives && this.summed !== undefined;
+    const isTotal = (source: number): boolean => this.search.sure.has(source);
+    if (summaries === 0)
+      return sources.some(isTotal) && (isBold || (sources.every(isTotal) && this.summed !== undefined));
     const figures = this.search.signs.amounts.filter((values) => Number(values[index])).length;
     if (own === 0 && (missing > 0 || label !== undefined)) return true;
     // A full record may have a summary beside it, in columns of its own.
@@ -241,7 +244,8 @@ export class TotalPass {
     if (!sum || sum.hits.length < sum.misses + (missing > 0 ? 0 : 1)) return false;
     // A group of one record has a total too, which looks like those of the others.
     if (sum.terms < 2) {
-      if (missing === 0 || sum.misses > 0 || sum.start !== this.starts.at(-1)) return false;
+      if (sum.misses > 0 || sum.start !== this.starts.at(-1)) return false;
+      if (missing === 0) return described < 2 && (isBold || this.search.sure.size > 0) && this.isChain(at, signs, sum);
       return this.found > 0 ? signs.blanks === this.blanks : signs.own === 0 && this.isChain(at, signs, sum);
     }
     if (sum.digits < 1 && described === 0 && missing === 0) return false;
@@ -249,7 +253,10 @@ export class TotalPass {
     const isOverSubtotals = this.summed !== undefined && sum.start < this.summed;
     const isEntry = missing === 0 && described > 1 && signs.isNumbered;
     const isWeak = sum.cancels && sum.digits < 4;
-    if (isBold || isOverSubtotals || (!isEntry && !isWeak && this.isChain(at, signs, sum))) return true;
+    // People also make a record bold, to point it out.
+    const isSetOff = isBold && (missing > 0 || this.found > 0 || this.isAtEnd(at) || sum.digits + sum.terms > 4);
+    if (isSetOff || isOverSubtotals || (!isEntry && !isWeak && this.isChain(at, signs, sum))) return true;
+    if (isBold) return undefined;
     if (missing > 0) {
       const needed = described === 0 ? 1 : signs.own === 0 ? 1.5 : 3;
       const shown = sum.digits + Math.min(sum.terms - 2, 2) + Number(this.isAtEnd(at)) + Number(this.found > 0);

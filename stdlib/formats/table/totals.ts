@@ -1,5 +1,6 @@
 import type { Sheet } from "../workbook/workbook.js";
 import { type RowSigns, SignReader } from "./row-signs.js";
+import { statementResults } from "./statement.js";
 import type { Survey } from "./survey.js";
 import type { Table } from "./table.js";
 import { formulasByRow } from "./total-formulas.js";
@@ -50,6 +51,9 @@ export function findTotals(
   const { sure, doubtful, headingLike } = search;
   new TotalPass(search, 1).run();
   new TotalPass(search, -1).run();
+  for (const index of statementResults(table, skipped, search.signs)) {
+    if (!sure.has(index)) sure.set(index, search.signs.read(index, undefined));
+  }
   adoptLikes(sure, doubtful, ({ name }) => name);
   adoptLikes(sure, headingLike, ({ isBold, blanks }) => (isBold ? blanks : ""));
   const sorted = (indexes: Iterable<number>): number[] => [...indexes].sort((a, b) => a - b);

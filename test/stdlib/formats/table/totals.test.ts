@@ -43,6 +43,16 @@ test.each([
     "R;S;N / North;;300 / North;a;100 / North;b;200 / South;;120 / South;c;50 / South;d;70",
     [2, 5],
   ],
+  [
+    "on top of each group, though some have one record",
+    "R;N / East;410 / a;410 / North;1730 / b;1200 / c;530 / West;77 / d;77 / Grand Total;2217",
+    [2, 4, 7, 9],
+  ],
+  [
+    "in a statement of profit and loss",
+    "Line;N / a;5210 / b;1834 / Revenue;7044 / c;2911 / Gross;4133 / d;1805 / e;612 / Overheads;2417 / Operating;1716 / f;343 / Net;1373",
+    [4, 6, 9, 10, 12],
+  ],
   ["of rounded figures", "Land;Share / a;33.3 / b;33.3 / c;33.3 / Total;100.0", [5]],
   ["that is out of date", `${COSTS} / Total;5300`, [6]],
   ["in the column of dates", "Day;N / 2024-01-05;3 / 2024-01-06;4 / Zbir;7", [4]],
@@ -93,6 +103,8 @@ test.each([
     "Day;N / 2024-01-01;125.5 / 2024-01-02;250.25 / 2024-01-03;10 / 2024-01-04;3 / 2024-01-05;388.75",
   ],
   ["is the sum of all, and has a number", "Ref;N / A-1;125.5 / A-2;250.25 / A-3;10 / A-4;3 / A-5;388.75"],
+  ["is the sum of all, and is the next month", "Month;N / Januar;1204.55 / Februar;980.2 / März;2184.75"],
+  ["is a sum or a difference of round figures", "K;N / a;500 / b;200 / c;300 / d;100 / e;200 / f;50 / g;150 / h;70"],
   ["is the mean", "Shop;N / a;10 / b;30 / c;20"],
   ["is called Total Fitness", "Gym;N / Flex;120 / Core;75 / Total Fitness;310"],
   ["is called Total Fitness and is the sum of two", "Gym;N / Flex;100 / Core;200 / Total Fitness;300 / Pulse;90"],
@@ -119,6 +131,32 @@ test.each([
 test("a row that can't be told is kept, and named", () => {
   expect(typed("Firm;N / Shell;380 / BP;240 / Total;260").findings).toEqual(["possible-totals"]);
   expect(typed("Shop;N / a;125 / b;250 / c;375").findings).toEqual(["possible-totals"]);
+});
+
+test("a bold record that is the sum of two others is kept, and named", async () => {
+  const rows = [
+    ["Client", "Due"],
+    ["Ash", 500],
+    ["Elm", 250],
+    ["Oak", 750],
+    ["Yew", 120],
+    ["Fir", 340],
+  ];
+  const book = excel(rows, (sheet) => Object.assign(sheet.getRow(4), { font: { bold: true } }));
+  expect(await opened(book)).toMatchObject({ aside: [], findings: ["possible-totals"] });
+});
+
+test("a bold formula that takes a record from a total is a total", async () => {
+  const rows = [
+    ["Line", "N"],
+    ["a", 500],
+    ["b", 200],
+    ["In", { formula: "SUM(B2:B3)", result: 700 }],
+    ["c", 300],
+    ["Left", { formula: "B4-B5", result: 400 }],
+  ];
+  const book = excel(rows, (sheet) => Object.assign(sheet.getRow(6), { font: { bold: true } }));
+  expect((await opened(book)).aside).toEqual([4, 6]);
 });
 
 test("a formula over its own column shows a total, and a running total or a counter doesn't", async () => {
