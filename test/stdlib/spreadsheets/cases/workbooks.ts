@@ -173,7 +173,7 @@ test("a host that allows larger files allows them to expand further", async () =
     ...zipEntries(handmade(sheetOf(""))),
     { ...compress("xl/media/a.bin", ""), size: 500 * 2 ** 20 },
   ]);
-  await expect(grid(bytes)).rejects.toThrow("more than 400 MB (it follows limits.maxFileBytes)");
+  await expect(grid(bytes)).rejects.toThrow("more than 400 MB (it follows limits.maxFileBytes");
   const roomy = await openDesk({ limits: { maxFileBytes: 64 * 2 ** 20 } });
   expect(await roomy.call("sheets", await roomy.put(bytes))).toEqual(["Data"]);
 });
