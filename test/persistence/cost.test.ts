@@ -33,7 +33,7 @@ async function meter(place, options = {}) {
     const workspace = await openWorkspace(store(), "w", options);
     await work(workspace.fs);
     await workspace.close();
-    return { requests: traffic.requests.length, up: traffic.up, down: traffic.down };
+    return { requests: traffic.requests.length, up: traffic.up, down: traffic.down, version: workspace.version };
   };
   // The proxy is another server, which is probed at its first save.
   await cost((fs) => fs.mkdir("/probed"));
@@ -144,6 +144,8 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
         });
       }),
     );
+    // How often that saved depends on the clock. The messages below must not be those that host a step of collection.
+    for (let n = 0; (await cost((fs) => fs.mkdir(`/tmp/${n}`))).version % 12 > 5; n++);
     const later = await cost(message);
     expectWithinBudget(later);
     const rules = [{ path: "/private", access: "none" as const }];
