@@ -72,6 +72,8 @@ describe("a printed spreadsheet, with text flush left and figures flush right in
   ];
   test.each([
     ["figures under their own headings", SALES],
+    ["them there under an empty corner", SALES.with(0, ["", "Jan", "Feb", "Mar"])],
+    ["them there beside an empty column", SALES.map((row, at) => [...row, at === 0 ? "Note" : ""])],
     ["a figure apart from the text after it", BOOK],
     ["its columns on a page with no header", BOOK.slice(1).map((row) => row.slice(0, 4))],
   ])("keeps %s", async (_, rows) => {

@@ -35,7 +35,7 @@ export function tightCellStarts(glyphs: readonly Glyph[]): Set<Glyph> {
     if (isAfresh && spaced.has(last.object) && spaced.has(glyph.object)) starts.add(glyph);
   }
   for (const [place, column] of afterFigures) {
-    const isShown = clear.has(place) || column.filter(({ object }) => spaced.has(object)).length > LEAST_ROWS;
+    const isShown = clear.has(place) || (spaced.size > 0 && column.length > LEAST_ROWS);
     if (column.length >= LEAST_ROWS && isShown) for (const glyph of column) starts.add(glyph);
   }
   return starts;

@@ -58,9 +58,17 @@ function between(lines: readonly Piece[][], start: number, end: number): Piece[]
 /** Drops the gaps that no line has text on both sides of: an indent, or a heading that is not over its figures. */
 function withoutIndents(places: readonly number[], lines: readonly Piece[][]): number[] {
   const kept = [...places];
+  const sidesOf = (at: number): [Piece[][], Piece[][]] => [
+    between(lines, kept[at - 1] ?? -Infinity, kept[at] as number),
+    between(lines, kept[at] as number, kept[at + 1] ?? Infinity),
+  ];
+  const isAfterHeading = (at: number): boolean => {
+    const [left, right] = sidesOf(at);
+    const first = right.findIndex((pieces) => pieces.length > 0);
+    return left.slice(first).every((pieces) => pieces.length === 0) && share(right.flat(), isValue) > 0.5;
+  };
   const isIndent = (at: number): boolean => {
-    const left = between(lines, kept[at - 1] ?? -Infinity, kept[at] as number);
-    const right = between(lines, kept[at] as number, kept[at + 1] ?? Infinity);
+    const [left, right] = sidesOf(at);
     if (left.some((pieces, row) => pieces.length > 0 && right[row]?.length)) return false;
     return (
       at === 0 ||
@@ -83,7 +91,10 @@ function withoutIndents(places: readonly number[], lines: readonly Piece[][]): n
       while (indents.includes(end)) end++;
       return !indents.includes(at - 1) && (end - at) % 2 === 1;
     };
-    const dropped = indents.find(startsPairs) ?? indents.sort((one, other) => room(one) - room(other))[0];
+    const dropped =
+      indents.find(startsPairs) ??
+      indents.find(isAfterHeading) ??
+      indents.sort((one, other) => room(one) - room(other))[0];
     if (dropped === undefined) return kept;
     kept.splice(dropped, 1);
   }
