@@ -1,4 +1,4 @@
-import type { Finding, TextSection, TieOut, TieOutRequest } from "../support/findings.js";
+import type { FileToRead, Finding, TextSection, TieOut, TieOutRequest } from "../support/findings.js";
 import type { EnvFs } from "../workspace/env-fs.js";
 
 /** How a module recognises its files. `detect` beats magic, and magic beats an extension. */
@@ -103,6 +103,10 @@ export interface Adapter {
    * Holds the figures of a deliverable, in any office format or plain text, against each other and its inputs. The first
    * module that has it is asked.
    */
-  tieOut?(request: TieOutRequest, ctx: AdapterContext): Promise<TieOut>;
+  tieOut?: {
+    (request: TieOutRequest, ctx: AdapterContext): Promise<TieOut>;
+    /** Is given a large input while its run is still going, to prepare for the request that is likely to follow. */
+    readAhead?(file: FileToRead, maxFileBytes: number, ctx: AdapterContext): Promise<void>;
+  };
   close?(): void | Promise<void>;
 }

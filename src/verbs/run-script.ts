@@ -31,6 +31,10 @@ export const runScriptVerb = defineVerb({
       throw new Error(
         `${path} is not a script: only JavaScript and TypeScript run here. Give a .js or .ts file as path, and its inputs in args.`,
       );
+    const script = await fileAt(call.workspace.view, path);
+    const code = `${new TextDecoder().decode(await script?.content.bytes())}\n(${JSON.stringify(args)})`;
+    // Whatever goes wrong there, the check itself meets and reports.
+    void call.withAdapters(call.signal, (scope) => call.figures.readAhead(scope, code)).catch(() => {});
     const run = await call.run({ path, args: args as Json, timeoutMs, signal: call.signal });
     if (!run.ok) {
       const note = `\nThe run failed after ${run.durationMs}ms${whatIsKept(run)}.`;
@@ -38,8 +42,6 @@ export const runScriptVerb = defineVerb({
       const message = cut(error, less(share(call.budget, 0.5), note)) + note;
       throw new VerbFailure(message, (await runOutput(run, call, less(call.budget, `${message}\n`))).join("\n"));
     }
-    const script = await fileAt(call.workspace.view, path);
-    const code = `${new TextDecoder().decode(await script?.content.bytes())}\n(${JSON.stringify(args)})`;
     call.figures.notePrinted(run.id, `${run.json ?? ""}\n${run.stdout}`, run.conceal(code));
     const headline = `ok (${run.durationMs}ms)`;
     const trailer = run.changed.length > 0 ? [await changesOf(run, call)] : [];

@@ -1,1 +1,1 @@
-export { tieOut } from "../formats/figures/tie-out.js";
+export { readAhead, tieOut } from "../formats/figures/tie-out.js";

@@ -1,20 +1,22 @@
 // Work on either side of the line that the checks on figures draw. The cases share one environment, to be quick.
 import { join } from "node:path";
 import { createWorkingEnvironment } from "foundry-workbench";
-import { documents, slides, spreadsheets } from "foundry-workbench/stdlib";
+import { documents, slides, spreadsheets, sql } from "foundry-workbench/stdlib";
 import { afterAll, expect, test } from "vitest";
+import { rounds } from "../support/fuzz.js";
 import { installedTemplate } from "../support/installed-template.js";
 import { bytes, verbsOf } from "../support/workbench.js";
 import { CHOICES } from "./figure-cases/choices.js";
 import { WRITING } from "./figure-cases/parts.js";
 import { SLIPS } from "./figure-cases/slips.js";
 import { TABLES } from "./figure-cases/tables.js";
+import { TRADES } from "./figure-cases/trades.js";
 import { WORKINGS } from "./figure-cases/workings.js";
 
 const { moduleOf } = await import(join(installedTemplate("analyst-desk"), "slips/trial.js"));
 let said = "";
 const env = await createWorkingEnvironment({
-  stdlib: [documents(), spreadsheets(), slides()],
+  stdlib: [documents(), spreadsheets(), slides(), sql()],
   userMessages: () => [said],
 });
 afterAll(() => env.close());
@@ -45,13 +47,19 @@ async function replyTo({ message = "", files = {}, setup, scripts }: any) {
   return reply;
 }
 
+/** Each case is a whole run with its checks, so the quick form takes every third. */
+const some = (cases: any[]) => cases.filter((_, at) => at % rounds(3, 1) === 0);
+
 // These come first, since what the careful cases print stays in the agent's mind.
-test.each(SLIPS)("a slip is named: %s", async (words, trial) => {
+test.each(some(SLIPS))("a slip is named: %s", async (words, trial) => {
   expect(await replyTo(trial)).toContain(words);
 });
 
-test.each([...CHOICES, ...TABLES, ...WORKINGS])("careful work has no finding: $name", async (trial) => {
-  const reply = await replyTo(trial);
-  expect(reply).toContain(trial.output);
-  expect(reply).not.toMatch(/ findings?:|could not be checked/);
-});
+test.each(some([...CHOICES, ...TABLES, ...TRADES, ...WORKINGS]))(
+  "careful work has no finding: $name",
+  async (trial) => {
+    const reply = await replyTo(trial);
+    expect(reply).toContain(trial.output);
+    expect(reply).not.toMatch(/ findings?:|could not be checked/);
+  },
+);

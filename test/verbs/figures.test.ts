@@ -21,6 +21,17 @@ test("the run's reply gives the figure, the cause, the right figure and the cure
   );
 });
 
+test("an input that is analysed during the run is judged as it is afterwards", async () => {
+  const { fs, note } = await desk();
+  const sales = Array.from({ length: 12_000 }, (_, at) => `A${at},${100 + (at % 977)}.25,${"a note ".repeat(12)}\n`);
+  const report = async (rows: string[]) => {
+    await fs.writeFile("/inbox/sales.csv", `Order,Amount,Note\n${rows.join("")}`);
+    return note(`Sales were \${(${SUM}).toFixed(2)}.`);
+  };
+  expect(await report([...sales, sales[5]])).toContain("with 1 exactly repeated row counted");
+  expect(await report(sales)).not.toContain("finding");
+});
+
 test("a query's files, labels and limits count as a script's do", async () => {
   const { fs, ok } = await desk({ stdlib: [spreadsheets(), sql()] });
   await fs.writeFile(
@@ -121,6 +132,12 @@ describe("the reply says what was not checked", () => {
     expect(presented[0].unchecked).toContain(
       "its figures against /inbox/big.csv (too large to check), which could not be read",
     );
+  });
+
+  test("when nothing shows that a typed number is a result, or that a total is of its rows", async () => {
+    const { note, ok } = await desk();
+    await note("Mahngebühr: 17,50 €\n\n| Ort | Netto |\n|---|---|\n| Bonn | 40 |\n| Köln | 60 |\n| Total TTC | 120 |");
+    expect(await ok("present", FILE)).toMatch(/Not checked: totals that .* "Total TTC".* typed numbers .* 17,50 €/);
   });
 
   test("when a picture may hold the figure", async () => {

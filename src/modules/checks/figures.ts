@@ -1,7 +1,9 @@
 import type { FileToRead, TieOut, TieOutRequest } from "../../support/findings.js";
 import { heldLimits } from "../../support/held-limits.js";
 import type { Content } from "../../vfs/content.js";
+import { isUnder } from "../../vfs/paths.js";
 import type { Original } from "../../workspace/originals.js";
+import { fileAt } from "../../workspace/overlay.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { CallScope } from "../call-scope.js";
 import type { Modules } from "../registry.js";
@@ -11,6 +13,9 @@ const TEXT_WITH_FIGURES = /\.(md|markdown|txt|html?|csv|tsv)$/i;
 const OFFICE = /\.(pdf|do[ct][xm]|p(pt|ps|ot)[xm]|xls[xmb]?|ods)$/i;
 /** The inputs are copied to the process that reads them, so no more than this are. */
 const MAX_INPUT_BYTES = 96 * 1024 * 1024;
+const NAMED_TABLE = /(?<=["'`])\/[^"'`\n*]+\.[ct]sv(?=["'`])/gi;
+/** A smaller table is analysed in less time than it takes to start a process for it. */
+const LEAST_AHEAD_BYTES = 1024 * 1024;
 /** What the agent may still have in mind of its latest runs, and of the person's answers. */
 const [KEPT, KEPT_CHARACTERS] = [20, 50_000];
 
@@ -44,6 +49,24 @@ export class FigureChecker {
   /** A figure that one run printed may be typed into the next. */
   notePrinted(runId: string, output: string, code: string): void {
     if (this.printed.push({ runId, output: output.slice(0, KEPT_CHARACTERS), code }) > KEPT) this.printed.shift();
+  }
+
+  /**
+   * Has a large table analysed while the script that parses it by itself is still running, so that the check on what it
+   * writes finds that done. `code` is the script with its arguments.
+   */
+  async readAhead(scope: CallScope, code: string): Promise<void> {
+    const { modules, workspace } = this;
+    const module = [...modules.mounted.values()].find(({ adapter }) => adapter.tieOut);
+    if (!module || !code.includes("/out") || !/\bread(File|Bytes)/.test(code)) return;
+    for (const path of new Set(code.match(NAMED_TABLE))) {
+      const content = isUnder(path, "/out") ? undefined : (await fileAt(workspace.view, path))?.content;
+      if (!content || content.size < LEAST_AHEAD_BYTES || workspace.isLarge(content)) continue;
+      const file = { path, bytes: await content.bytes(scope.signal) };
+      const maxFileBytes = heldLimits(workspace.limits).file.bytes;
+      // Only one analysis is kept.
+      return modules.within(scope, () => module.adapter.tieOut?.readAhead?.(file, maxFileBytes, module.context));
+    }
   }
 
   async tieOut(scope: CallScope, { path, content, originals, told }: Deliverable): Promise<TieOut> {

@@ -5,7 +5,7 @@ import { inputFaults } from "./checks/input-faults.js";
 import { wrongShares } from "./checks/shares.js";
 import { splitNames } from "./checks/split-names.js";
 import { wrongStatements } from "./checks/stated.js";
-import { wrongTotals } from "./checks/totals.js";
+import { DOUBT, wrongTotals } from "./checks/totals.js";
 import { printedNumbers, typedFindings, untraced } from "./checks/typed.js";
 import { decimalMarkOf, type Figure, figuresInProse, roundStep, standsFor } from "./figure.js";
 import { Aggregates } from "./inputs/aggregates.js";
@@ -13,7 +13,7 @@ import { type Dataset, stacked } from "./inputs/dataset.js";
 import { withDigits } from "./inputs/number-words.js";
 import { joinedNumbers, multiplesAsked, numbersIn } from "./inputs/numbers.js";
 import { type Evidence, evidenceIn } from "./inputs/open.js";
-import { type Paper, paperOf, SUMMARY_ROWS } from "./paper/paper.js";
+import { type Pages, type Paper, paperOf, SUMMARY_ROWS } from "./paper/paper.js";
 import { readPages } from "./paper/read.js";
 import { type ScriptFacts, scriptFacts } from "./script.js";
 
@@ -27,7 +27,11 @@ const NAMED_INPUTS = 3;
 const DECORATION = /\.(png|jpe?g|gif|webp|[ot]tf)\b/i;
 
 function disagreements(paper: Paper, inputs: readonly Aggregates[], script: ScriptFacts): Finding[] {
-  const inTables = [...wrongTotals(paper, script), ...wrongShares(paper, inputs), ...chartMismatches(paper, inputs)];
+  const inTables = [
+    ...wrongTotals(paper, script, inputs),
+    ...wrongShares(paper, inputs),
+    ...chartMismatches(paper, inputs),
+  ];
   const stated = wrongStatements(paper, inputs).filter(({ kind }) => !inTables.some((each) => each.kind === kind));
   return [...inTables, ...stated];
 }
@@ -70,8 +74,9 @@ async function traceTyped(
   tracing: Tracing,
 ): Promise<Omit<TieOut, "checked"> & { checked?: string[] }> {
   const { request, paper, script, evidence, inputs, quoted, told } = tracing;
-  const [typed, checked] = [all.slice(0, MAX_TRACED), ["typed amounts against the inputs"]];
-  if (typed.length === 0) return { findings: [], checked, unchecked: [] };
+  const claims = all.filter(({ isClaim }) => isClaim).slice(0, MAX_TRACED);
+  const [typed, checked] = [all.slice(0, 2 * MAX_TRACED), ["typed amounts against the inputs"]];
+  if (claims.length === 0) return { findings: [], checked, unchecked: [] };
   const printed = printedNumbers(request.printed);
   const numbers = joinedNumbers([
     numbersIn(told),
@@ -79,7 +84,7 @@ async function traceTyped(
     printed,
     ...evidence.map((each) => each.numbers()),
   ]);
-  let left = untraced(typed, { numbers, inputs, quoted, printed: printed.plain.toReversed() }, typed);
+  let left = untraced(claims, { numbers, inputs, quoted, printed: printed.plain.toReversed() }, typed);
   if (left.length > 0 && asksForInvention(told))
     return { findings: [], unchecked: ["typed amounts, since made-up figures were asked for"] };
   if (left.length === 0) return { findings: [], checked, unchecked: [] };
@@ -115,10 +120,15 @@ async function traceTyped(
   return { findings: typedFindings(left, MAX_TYPED), checked, unchecked: [] };
 }
 
-/** Holds a deliverable's figures against each other, and against what it was made from. */
-export async function tieOut(request: TieOutRequest): Promise<TieOut> {
+/** Analyses an input, which this process then keeps for a while. */
+export async function readAhead(file: FileToRead, maxFileBytes: number): Promise<void> {
+  await evidenceIn(file, maxFileBytes);
+}
+
+/** Holds a deliverable's figures against each other, and against what it was made from. `read` is its pages, if known. */
+export async function tieOut(request: TieOutRequest, read?: Pages): Promise<TieOut> {
   const { file, maxFileBytes } = request;
-  const pages = await readPages(file, maxFileBytes);
+  const pages = read ?? (await readPages(file, maxFileBytes));
   if (!pages) return { findings: [], checked: [], unchecked: ["its figures, which can't be read in this format"] };
   const drawn =
     pages.charts.length > 0 ? [] : request.charts.map((chart) => ({ ...chart, where: "a chart", heading: "" }));
@@ -148,10 +158,18 @@ export async function tieOut(request: TieOutRequest): Promise<TieOut> {
     figure.place === "prose" &&
     !/\p{L}{3}/u.test(figure.context) &&
     Math.abs(figure.value) < roundStep(figure) * 100;
-  const typed = typedFigures(figures, script, inputs).filter(
-    ({ figure }) => !faults.explained.has(figure) && !isTotal(figure) && !isTick(figure),
-  );
+  const isOpen = ({ figure }: TypedFigure): boolean =>
+    !faults.explained.has(figure) && !isTotal(figure) && !isTick(figure);
+  // A script that reads nothing has its subjects from what the agent read by itself.
+  const seen = evidence.length > 0 ? evidence : await evidenceFrom(request.others ?? [], maxFileBytes);
+  const typed = typedFigures(figures, {
+    ...{ paper, script, inputs: seen === evidence ? inputs : aggregatesOf(seen, script, paper) },
+    quoted: before.length > 0 ? [] : seen.flatMap((each) => each.quoted),
+  }).filter(isOpen);
+  if (typed.length > 0 && evidence.length === 0 && !request.others)
+    return { findings: [], checked: [], unchecked: [], wantsOthers: true };
   const traced = await traceTyped(typed, { request, paper, script, evidence, inputs, quoted, told });
+  const chosen = typed.find(({ isClaim }) => !isClaim)?.figure;
 
   const ofItself = (each: Paper): Finding[] => [
     ...inputs.flatMap((input) => splitNames(input, each)),
@@ -159,10 +177,11 @@ export async function tieOut(request: TieOutRequest): Promise<TieOut> {
   ];
   const old = new Set(before.flatMap(ofItself).map(({ message }) => message));
   const own = ofItself(paper).filter(({ message }) => !old.has(message));
+  const doubt = own.find(({ kind }) => kind === DOUBT);
   const splits = own.filter(({ kind }) => kind === "split-name");
   const findings = [
     ...faults.findings.filter(({ kind }) => kind !== "split-name" || splits.length === 0),
-    ...own.filter((finding) => !splits.includes(finding) || finding === splits[0]),
+    ...own.filter((finding) => finding.kind !== DOUBT && (!splits.includes(finding) || finding === splits[0])),
     ...traced.findings,
   ];
   const tabular = evidence.filter(({ datasets }) => datasets.length > 0);
@@ -183,7 +202,9 @@ export async function tieOut(request: TieOutRequest): Promise<TieOut> {
       ...scans,
       ...(isLong ? [`the single rows of a table that has over ${SUMMARY_ROWS}`] : []),
       ...(unread.length > 0 ? [`its figures against ${named(unread)}, which could not be read`] : []),
+      ...(doubt ? [doubt.message] : []),
       ...traced.unchecked,
+      ...(chosen ? [`typed numbers that may be the author's choice, such as ${chosen.text}`] : []),
     ],
     ...(traced.wantsOthers && { wantsOthers: true }),
   };

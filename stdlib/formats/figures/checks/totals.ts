@@ -1,8 +1,13 @@
 import type { Finding } from "../../../../src/support/findings.js";
 import { labelOf } from "../../table/labels.js";
-import { andMore, roundStep, type Shown, worded } from "../figure.js";
+import { andMore, mentions, roundStep, type Shown, worded } from "../figure.js";
+import type { Aggregates } from "../inputs/aggregates.js";
+import { RECORD } from "../inputs/dataset.js";
 import type { Paper, PaperRow, PaperTable } from "../paper/paper.js";
 import type { ScriptFacts } from "../script.js";
+
+/** The kind of what is no finding, but is named as not checked. */
+export const DOUBT = "doubt";
 
 type Part = Shown & { row: PaperRow };
 
@@ -21,9 +26,6 @@ const COUNTED = /^(count|headcount|orders|invoices|tickets|transactions|payments
 /** One customer may be in two rows. */
 const OVERLAPS =
   /distinct|unique|customers|clients|users|people|visitors|accounts|suppliers|vendors|donors|members|respondents|products|skus/i;
-/** A total that says that it has more or less than its rows, or is of another time. */
-const QUALIFIED =
-  /\b(ex|excl\w*|inc|incl\w*|with|without|after|before|net of|less|plus|last|prior|previous|to date|ytd|annual\w*|per|remaining|outstanding)\b/i;
 const PART_OF_ANOTHER = /^\W*(of which|thereof|incl|including|davon|dont|memo)|^[-–•↳]/i;
 const DEDUCTED =
   /less\b|minus|discount|refund|return|credit|rebate|deposit|paid|deduct|allowance|cost|expens|withh|depreciation|treasury/i;
@@ -36,7 +38,6 @@ const MAX_STARTS = 400;
 
 /** In a shorter list, a row may well be the sum of the next two by chance. */
 const LEAST_NESTED = 12;
-const MOST_RATIO = 3;
 /** Every choice of signs is tried for so few rows. */
 const MAX_SIGNED = 5;
 
@@ -149,7 +150,42 @@ function isMisplaced({ rows }: PaperTable, column: number, total: Shown, parts: 
   );
 }
 
-function columnFault(table: PaperTable, index: number, column: number, isRounded: boolean): Finding[] {
+/** Whether a row says "total" and no more than its column and its rows say. "Total with tax" claims something else. */
+function claimsSum({ heading, headers }: PaperTable, row: PaperRow, column: number, parts: readonly Part[]): boolean {
+  const label = row.label.toLowerCase();
+  if (/^\W*(all|overall)\b/.test(label)) return false;
+  if (labelOf(label) !== "within") return true;
+  const titles = `${heading} ${headers[0]} ${headers[column]}`.toLowerCase();
+  const isSaid = (word: string): boolean =>
+    labelOf(word) !== undefined ||
+    titles.includes(word.replace(/s$/, "")) ||
+    parts.every((part) => mentions(part.row.label.toLowerCase(), word));
+  const sumsBeside = row.numbers.some((other, at) => {
+    const beside = parts.flatMap((part) => part.row.numbers[at] ?? []);
+    return other && other.unit === row.numbers[column]?.unit && beside.length > 1 && addsUp(beside, other, false);
+  });
+  return sumsBeside || (label.match(/[\p{L}\d]+/gu) ?? []).every(isSaid);
+}
+
+/** Whether a total's row counts an input's records, and the rows above are no groups of it, so may have some in common. */
+function haveRecordsInCommon(total: Part, parts: readonly Part[], inputs: readonly Aggregates[]): boolean {
+  const labels = parts.map(({ row }) => row.label.toLowerCase());
+  const isOfRecords = ({ dataset, dimensions }: Aggregates): boolean => {
+    const records = dataset.roles.filter((role) => role === RECORD).length;
+    return (
+      total.row.numbers.some((shown) => shown?.value === records) &&
+      !dimensions.some(({ names }) => labels.every((label) => names.some((spellings) => spellings.includes(label))))
+    );
+  };
+  return sumOf(parts) > total.value && /^%?$/.test(total.unit) && inputs.some(isOfRecords);
+}
+
+interface Setting {
+  isRounded: boolean;
+  inputs: readonly Aggregates[];
+}
+
+function columnFault(table: PaperTable, index: number, column: number, { isRounded, inputs }: Setting): Finding[] {
   const { rows, headers, heading, isList } = table;
   const [row, header = ""] = [rows[index] as PaperRow, headers[column]];
   const shown = row.numbers[column];
@@ -164,29 +200,23 @@ function columnFault(table: PaperTable, index: number, column: number, isRounded
   const units = new Set([shown, ...parts].map(({ unit }) => unit));
   // A list of key figures has a total of one thing among figures for others.
   const isKeyFigures = parts.some((part) => KEY_FIGURE.test(part.row.label));
-  const isNamedTotal =
-    labelOf(row.label) === "within" &&
-    (isList || headers.length < 3 || /metric|measure|kpi|indicator/i.test(headers[0] ?? ""));
   if (rows.slice(0, index).some(isUnread) || units.size > (units.has("") && !units.has("%") && !isList ? 2 : 1))
     return [];
-  if (isKeyFigures || (isNamedTotal && (below.length > 0 || /metric|measure|kpi|indicator/i.test(headers[0] ?? ""))))
-    return [];
+  if (isKeyFigures) return [];
   const sum = sumOf(parts);
   const hasShares = Math.round(shown.value) === 100 && parts.every(({ value }) => value < 100) && sum < 200;
   const isCount = COUNTED.test(header) && shown.step === 1 && shown.unit === "" && shown.value < 1000;
   const exact = (part: Part): Part => (isCount ? { ...part, step: 0.01 } : part);
   if (isNoSum(header, shown, parts, hasShares)) return [];
   if (isSomeSum(exact({ ...shown, row }), above.map(exact), below.map(exact), isRounded)) return [];
-  if (QUALIFIED.test(row.label) || isNetOf(parts, shown)) return [];
-  // "Total for Leeds" under a list of every town is of a part.
-  const isOfPart =
-    labelOf(row.label) === "within" && !(shown.value / sum > 1 / MOST_RATIO && shown.value / sum < MOST_RATIO);
-  if (isOfPart || isMisplaced(table, column, shown, parts) || (sum > shown.value && isNested(parts))) return [];
-  const isBetween = parts.some(({ value }) => value >= shown.value) && parts.some(({ value }) => value <= shown.value);
-  if (isBetween && /^\W*(all|overall)\b/i.test(row.label)) return [];
-  const isOfAll =
-    ONLY_SOME.test(`${heading} ${headers[0]}`) || /\b(all|overall|company|whole|entire)\b/i.test(row.label);
-  if (isOfAll && shown.value > sum) return [];
+  if (isNetOf(parts, shown) || isMisplaced(table, column, shown, parts) || (sum > shown.value && isNested(parts)))
+    return [];
+  const title = `${heading} ${headers[0]}`;
+  const isOfMore = shown.value > sum && (ONLY_SOME.test(title) || mentions(title, String(parts.length)));
+  if (isOfMore || !claimsSum(table, row, column, parts) || haveRecordsInCommon({ ...shown, row }, parts, inputs)) {
+    const message = `totals that may be of something else than the rows above them, such as ${JSON.stringify(row.label)}`;
+    return [{ kind: DOUBT, where: row.placeOf(column), message, fix: "" }];
+  }
   const sign = shown.unit === "%" ? "%" : "";
   return [
     {
@@ -256,7 +286,7 @@ function rowFaults({ headers, rows }: PaperTable, isRounded: boolean): Finding[]
 }
 
 /** Totals that are not the sum of their rows: for each table, the first of each kind. */
-export function wrongTotals({ tables, text }: Paper, { code }: ScriptFacts): Finding[] {
+export function wrongTotals({ tables, text }: Paper, { code }: ScriptFacts, inputs: readonly Aggregates[]): Finding[] {
   const isRounded =
     /nearest|round(ed|ing)/.test(text) ||
     /\)\s*\*\s*(1e\d|1_?000|500?\b)|\/\s*100\)\s*\*\s*100|toPrecision|SignificantDigits|ROUND\w*\(.*,\s*-\d|MROUND/.test(
@@ -271,7 +301,7 @@ export function wrongTotals({ tables, text }: Paper, { code }: ScriptFacts): Fin
     const table = isTop ? { ...found, heading: "top" } : found;
     const totals = [...table.rows.keys()].filter((index) => table.rows[index]?.isTotal).slice(-MAX_STARTS / 10);
     const down = totals.flatMap((index) =>
-      table.headers.flatMap((_, column) => columnFault(table, index, column, isRounded)),
+      table.headers.flatMap((_, column) => columnFault(table, index, column, { isRounded, inputs })),
     );
     const all = [...down, ...rowFaults(table, isRounded)];
     return all.filter(({ kind }, at) => all.findIndex((each) => each.kind === kind) === at);

@@ -1,0 +1,1 @@
+export { pdfPages } from "../formats/figures/paper/documents.js";
