@@ -7,6 +7,7 @@ import { rounds } from "../support/fuzz.js";
 import { installedTemplate } from "../support/installed-template.js";
 import { bytes, verbsOf } from "../support/workbench.js";
 import { CHOICES } from "./figure-cases/choices.js";
+import { OFFICES } from "./figure-cases/offices.js";
 import { WRITING } from "./figure-cases/parts.js";
 import { SLIPS } from "./figure-cases/slips.js";
 import { TABLES } from "./figure-cases/tables.js";
@@ -47,15 +48,15 @@ async function replyTo({ message = "", files = {}, setup, scripts }: any) {
   return reply;
 }
 
-/** Each case is a whole run with its checks, so the quick form takes every third. */
-const some = (cases: any[]) => cases.filter((_, at) => at % rounds(3, 1) === 0);
+/** Each case is a whole run with its checks, so the quick form takes every fifth. */
+const some = (cases: any[]) => cases.filter((_, at) => at % rounds(5, 1) === 0);
 
 // These come first, since what the careful cases print stays in the agent's mind.
 test.each(some(SLIPS))("a slip is named: %s", async (words, trial) => {
   expect(await replyTo(trial)).toContain(words);
 });
 
-test.each(some([...CHOICES, ...TABLES, ...TRADES, ...WORKINGS]))(
+test.each(some([...CHOICES, ...OFFICES, ...TABLES, ...TRADES, ...WORKINGS]))(
   "careful work has no finding: $name",
   async (trial) => {
     const reply = await replyTo(trial);

@@ -66,7 +66,7 @@ test("a finding goes when the person gives the figure, though the file is the sa
 describe("waivers", () => {
   test("each is for one finding, and reaches the host and the caption", async () => {
     const { note, ok, refused, presented } = await desk();
-    await note("The budget is $48,300, and the reserve $7,450.");
+    await note("The budget is $48,300, and the reserve was $7,450.");
     expect(await refused("present", { ...FILE, accept: "Both are fine" })).toMatch(
       /\[typed-figure-1\]\n.*\[typed-figure-2\]$/,
     );
@@ -96,7 +96,7 @@ describe("waivers", () => {
 test("a figure from the host's userMessages or from ask_user is the person's own", async () => {
   const { note, ok } = await desk({ userMessages: () => ["Our budget is 48.3k"], onAsk: () => "Keep 7450 back" });
   await ok("ask_user", { question: "What is the reserve?" });
-  expect(await note("The budget is $48,300, and the reserve $7,450.")).not.toContain("finding");
+  expect(await note("The budget is $48,300, and the reserve was $7,450.")).not.toContain("finding");
 });
 
 test("a figure isn't made true by a run that only prints it", async () => {
@@ -136,7 +136,7 @@ describe("the reply says what was not checked", () => {
 
   test("when nothing shows that a typed number is a result, or that a total is of its rows", async () => {
     const { note, ok } = await desk();
-    await note("Mahngebühr: 17,50 €\n\n| Ort | Netto |\n|---|---|\n| Bonn | 40 |\n| Köln | 60 |\n| Total TTC | 120 |");
+    await note("Mahngebühr: 17,50 €\n\n| Ort | Netto |\n|---|---|\n| Bonn | 20 |\n| Köln | 30 |\n| Total TTC | 60 |");
     expect(await ok("present", FILE)).toMatch(/Not checked: totals that .* "Total TTC".* typed numbers .* 17,50 €/);
   });
 

@@ -34,7 +34,7 @@ const PAST = /\b(was|were)\b/;
 const SUPPOSED =
   /\b(assum|suppos|illustrat|hypothetical|scenario|placeholder|parameter|inputs\b|(?<!for )example|sample (data|figures|values)|dummy|annahme|hypothèse|supuesto)/;
 const PROPOSED =
-  /\b(if|would|could|should|might|must|shall|new|recommend\w*|propos\w*|suggest\w*|estimat\w*|guess|say|what.if|sensitivity|(base|best|worst|low|high) case|next steps?|actions?|aim|set)\b/;
+  /\b(if|would|could|should|might|must|shall|new|recommend\w*|propos\w*|suggest\w*|estimat\w*|guess|say|what.if|sensitivity|(base|best|worst|low|high) case|next steps?|actions?|aim|goals?|set)\b/;
 /** After a figure, or in its header. */
 const BOUND = /^\s*(\+|[-–] ?\p{Sc}?\d|(or|and) (more|less|over|above|under|below|up))/u;
 const BOUND_HEADER = /\b(above|over|under|below|from|up to|limit|threshold|band|min|max)\b/;
@@ -81,22 +81,27 @@ function subjectsOf({ inputs, paper: { text }, quoted }: Setting): Subjects {
 /** Whether its own words give a figure as the value of one of the subjects. */
 function isValueOf(figure: Figure, { results, groups }: Subjects): boolean {
   const { before, after, place, unit, step, value, context, text } = figure;
+  const isRound = digitsOf(figure) < 100;
   const names = (words: string, all: string[]): boolean => all.some((name) => mentions(words, name));
   if (unit === "%" ? step >= 1 : Math.abs(value) < LEAST_RESULT) return false;
   if (place === "cell") {
     if (BOUND_HEADER.test(after)) return false;
     // Under a bare year or quarter, the row alone says what a figure is.
     if (names(before, groups) && (names(after, results) || !/\p{L}{4}/u.test(after))) return true;
-    return (
-      names(before, results) ||
-      (unit !== "%" && digitsOf(figure) >= 100 && (names(after, results) || AMOUNTS.test(after)))
-    );
+    return names(before, results) || (unit !== "%" && !isRound && (names(after, results) || AMOUNTS.test(after)));
   }
   // A headline figure has only a caption.
   if (!/\p{L}/u.test(before)) return context.split(" ").length <= 4 && names(context.replace(text, ""), results);
-  if (unit !== "%" && REPORTED.test(before)) return true;
-  const isLinked = (name: string): boolean =>
-    mentions(before, name) && LINK.test(before.slice(before.lastIndexOf(name) + name.length));
+  if (unit !== "%" && !isRound && REPORTED.test(before)) return true;
+  const isLinked = (name: string): boolean => {
+    const at = before.lastIndexOf(name);
+    const link = before.slice(at + name.length);
+    if (!mentions(before, name) || !LINK.test(link)) return false;
+    // Round numbers are what people choose, so one must be reported, or be all that its sentence says.
+    return (
+      !isRound || PAST.test(link) || (/^\W*(the |our |total )*$/.test(before.slice(0, at)) && /:|is|are/.test(link))
+    );
+  };
   return [...results, ...groups].some(isLinked) || results.some((name) => after.startsWith(` in ${name}`));
 }
 

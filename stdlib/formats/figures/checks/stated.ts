@@ -5,7 +5,8 @@ import type { Aggregates } from "../inputs/aggregates.js";
 import type { Paper, PaperTable } from "../paper/paper.js";
 import { QUALIFIER } from "./charts.js";
 import { isComplete } from "./shares.js";
-import { addsUp, ONLY_SOME } from "./totals.js";
+import { addsUp } from "./sums.js";
+import { ONLY_SOME } from "./totals.js";
 
 /** "Total: $900", or "Total revenue was $900", at the start of a sentence. */
 const STATED = /^\W*(?:the )?(?:grand )?total(?: ([\p{L} ]+?))?(?: (?:was|is|were|are|came to))?[\s:=]*$/u;

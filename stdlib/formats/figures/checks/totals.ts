@@ -1,15 +1,14 @@
 import type { Finding } from "../../../../src/support/findings.js";
 import { labelOf } from "../../table/labels.js";
-import { andMore, mentions, roundStep, type Shown, worded } from "../figure.js";
+import { andMore, mentions, type Shown, worded } from "../figure.js";
 import type { Aggregates } from "../inputs/aggregates.js";
 import { RECORD } from "../inputs/dataset.js";
 import type { Paper, PaperRow, PaperTable } from "../paper/paper.js";
 import type { ScriptFacts } from "../script.js";
+import { addsUp, isNetOf, isSomeSum, MAX_STARTS, type Part, sumOf, withoutGroups } from "./sums.js";
 
 /** The kind of what is no finding, but is named as not checked. */
 export const DOUBT = "doubt";
-
-type Part = Shown & { row: PaperRow };
 
 const NOT_ADDED =
   /\b(average|avg|mean|median|std|deviation|rate|ratio|per|each|price|unit cost|score|index|rank|aov)\b|\//i;
@@ -26,84 +25,13 @@ const COUNTED = /^(count|headcount|orders|invoices|tickets|transactions|payments
 /** One customer may be in two rows. */
 const OVERLAPS =
   /distinct|unique|customers|clients|users|people|visitors|accounts|suppliers|vendors|donors|members|respondents|products|skus/i;
-const PART_OF_ANOTHER = /^\W*(of which|thereof|incl|including|davon|dont|memo)|^[-–•↳]/i;
-const DEDUCTED =
-  /less\b|minus|discount|refund|return|credit|rebate|deposit|paid|deduct|allowance|cost|expens|withh|depreciation|treasury/i;
 export const ONLY_SOME =
   /\b(top|largest|biggest|highest|lowest|bottom|leading|selected|main|key|first|sample|excerpt|extract)\b/i;
 const COUNTS = "no one two three four five six seven eight nine ten".split(" ");
 const NO_VALUE = /^[-–—\s\p{Sc}]*$|^(n\/?a|nil|none)$/iu;
-/** Sums that end at a total are tried from so many starting rows. */
-const MAX_STARTS = 400;
 
 /** In a shorter list, a row may well be the sum of the next two by chance. */
 const LEAST_NESTED = 12;
-/** Every choice of signs is tried for so few rows. */
-const MAX_SIGNED = 5;
-
-const sumOf = (parts: readonly Shown[]): number => parts.reduce((sum, { value }) => sum + value, 0);
-
-/** Whether some rows, each of them rounded, could add up to a figure. */
-export function addsUp(parts: readonly Shown[], total: Shown, isRounded: boolean, sum = sumOf(parts)): boolean {
-  const finest = parts.reduce(
-    (least, part) => Math.min(least, isRounded && part.value ? roundStep(part) : part.step),
-    Infinity,
-  );
-  // 1,200 among figures with cents is exact, but 1.2M beside 950k is not.
-  const stepOf = (shown: Shown): number => (/\d\s?[kmbt]/i.test(shown.text) ? shown.step : finest);
-  const slack =
-    parts.reduce((all, part) => all + stepOf(part), isRounded ? Math.max(total.step, finest) : total.step) / 2;
-  return parts.length > 0 && Math.abs(Math.abs(sum) - Math.abs(total.value)) <= slack * 1.0001;
-}
-
-/** Without the rows that are the sum of the few just before or after them, whatever they are called. */
-function withoutGroups(parts: readonly Part[]): Part[][] {
-  const leaves = (list: readonly Part[]): Part[] =>
-    list.filter(
-      (part, at) =>
-        !list.slice(at + 2, at + 30).some((_, more) => addsUp(list.slice(at + 1, at + 3 + more), part, false)),
-    );
-  return parts.length > MAX_STARTS ? [] : [leaves(parts), leaves(parts.toReversed())];
-}
-
-/** Whether some rows are taken off, though they are printed without a sign, as in opening, won, lost and total. */
-function isNetOf(parts: readonly Part[], total: Shown): boolean {
-  const [first, ...rest] = parts;
-  if (!first || parts.length > MAX_SIGNED || Math.abs(total.value) < total.step * 1000) return false;
-  const nets = rest.reduce((sums, { value }) => sums.flatMap((sum) => [sum + value, sum - value]), [first.value]);
-  return nets.some((net) => addsUp(parts, total, false, net));
-}
-
-function isSomeSum(total: Part, above: Part[], below: Part[], isRounded: boolean): boolean {
-  const ties = (parts: readonly Part[]): boolean => {
-    const net = parts.reduce(
-      (sum, { value, row }, at) => sum + (at > 0 && DEDUCTED.test(row.label) ? -Math.abs(value) : value),
-      0,
-    );
-    const rest = 2 * Number(parts[0]?.value) - sumOf(parts);
-    return [sumOf(parts), net, ...(parts.length === 2 ? [rest] : [])].some((sum) =>
-      addsUp(parts, total, isRounded, sum),
-    );
-  };
-  const plain = (parts: Part[]): Part[] =>
-    parts.filter(({ row }) => !row.isTotal && labelOf(row.label) !== "statistic");
-  const lastTotal = above.findLastIndex(({ row }) => row.isTotal);
-  const [section, subtotals] = [above.slice(lastTotal + 1), above.filter(({ row }) => row.isTotal)];
-  const nextTotal = below.findIndex(({ row }) => row.isTotal);
-  const sets = [
-    ...[above, section, below, below.slice(0, Math.max(nextTotal, 0))].flatMap((parts) => [plain(parts), parts]),
-    ...[plain(above), plain(section), plain(below)].flatMap((parts) => [
-      parts.filter(({ row }) => !PART_OF_ANOTHER.test(row.label)),
-      ...withoutGroups(parts),
-    ]),
-    below.filter(({ row }) => row.isTotal),
-    ...subtotals.slice(-MAX_STARTS).flatMap((_, at, all) => [all.slice(at), [...all.slice(at), ...section]]),
-  ];
-  // In a statement, a total may close any block of rows. Under a plain list it must have them all.
-  const isBlock = subtotals.length > 0 || labelOf(total.row.label) === "within" || below.length > 0;
-  const starts = isBlock ? above.slice(-MAX_STARTS).flatMap((_, at, all) => [all.slice(at), plain(all.slice(at))]) : [];
-  return [...sets, ...starts].some(ties);
-}
 
 /** Whether a figure in a total's row is meant as something else than a sum. */
 function isNoSum(header: string, total: Shown, parts: readonly Shown[], hasShares: boolean): boolean {
@@ -112,7 +40,9 @@ function isNoSum(header: string, total: Shown, parts: readonly Shown[], hasShare
   const isAmong = total.value >= least - total.step && total.value <= most + total.step;
   if (total.unit === "%") return !hasShares;
   if (NOT_ADDED.test(header) || addsUp(parts, total, false, sumOf(parts) / parts.length)) return true;
-  if (isAmong && !(ADDED.test(header) && !MAY_BE_AMONG.test(header) && total.value !== most)) return true;
+  // "Cost of an hour" is no plain cost.
+  const isPlain = ADDED.test(header) && header.split(/\s+/).length <= 2;
+  if (isAmong && !(isPlain && !MAY_BE_AMONG.test(header) && total.value !== most)) return true;
   // Small counts of things, such as days or routes, may be of different ones.
   const areThings =
     /\p{L}s\b/u.test(header) &&
@@ -162,7 +92,9 @@ function claimsSum({ heading, headers }: PaperTable, row: PaperRow, column: numb
     parts.every((part) => mentions(part.row.label.toLowerCase(), word));
   const sumsBeside = row.numbers.some((other, at) => {
     const beside = parts.flatMap((part) => part.row.numbers[at] ?? []);
-    return other && other.unit === row.numbers[column]?.unit && beside.length > 1 && addsUp(beside, other, false);
+    // Zeros and small numbers add up by chance.
+    if (!other || Math.abs(other.value) < other.step * 100) return false;
+    return other.unit === row.numbers[column]?.unit && beside.length > 1 && addsUp(beside, other, false);
   });
   return sumsBeside || (label.match(/[\p{L}\d]+/gu) ?? []).every(isSaid);
 }
