@@ -1,3 +1,4 @@
+import { sumBy } from "../../src/support/lists.js";
 import { isPackName } from "./names.js";
 
 /** Where some bytes are, and what they must hash to. */
@@ -57,7 +58,7 @@ export function lengthOf({ length, size }: Blob): number {
 }
 
 export function lengthOfAll(chunks: readonly Blob[]): number {
-  return chunks.reduce((sum, chunk) => sum + lengthOf(chunk), 0);
+  return sumBy(chunks, lengthOf);
 }
 
 /** Every pack that must stay for a blob to be read. */

@@ -1,3 +1,4 @@
+import { sum } from "../../src/support/lists.js";
 import { mapPaced, pace } from "../../src/support/pace.js";
 import { countBefore, linkHolding, type PageSummary } from "../../src/vfs/paged-map.js";
 import { gaugeOf, isAlwaysRead, linkBytes, rowBytes, spelledLink, summaryOfAll, summaryOfRow } from "../format/page.js";
@@ -20,7 +21,6 @@ type Run = KeyedRow[] | TableLink[];
 
 const isLinks = (run: Run): run is TableLink[] => run.length > 0 && !Array.isArray(run[0]);
 const bytesOf = (item: KeyedRow | TableLink): number => ("blob" in item ? linkBytes(item) : rowBytes(...item));
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
 /** Changes a table by writing again the pages that the changes fall in, and those above them. */
 export class TableWriter {

@@ -1,12 +1,12 @@
 // What is in the tree now, as lines for the model. Orientation and live context both show it, at different lengths.
 import { isRunnable } from "../scripts/kinds.js";
 import { formatBytes } from "../support/sizes.js";
+import { clip } from "../support/wording.js";
 import type { VerbContext } from "../verbs/context.js";
 import { staleFinding } from "../verbs/reply/deliverables.js";
 import { originalPathOf } from "../vfs/merge/conflicts.js";
 import { type DatedFile, type Overview, overviewOf } from "../vfs/overview.js";
 import type { Tree } from "../vfs/tree.js";
-import { clip } from "../workspace/run-log.js";
 import { StalenessCheck } from "../workspace/staleness.js";
 import { conflictCopies } from "./conflicts.js";
 

@@ -2,6 +2,7 @@
 
 import { posix } from "node:path";
 import * as z from "zod/mini";
+import { asBuffer } from "../support/bytes.js";
 import { heldLimits } from "../support/held-limits.js";
 import { formatBytes } from "../support/sizes.js";
 import { pathInput, someText } from "../verbs/verb.js";
@@ -35,7 +36,7 @@ function unreadable(name: string): OperationError {
 async function push(call: Call, path: string, bytes: Uint8Array): Promise<void> {
   for (let at = 0; at === 0 || at < bytes.length; at += CHUNK_BYTES) {
     const chunk = bytes.subarray(at, at + CHUNK_BYTES);
-    const base64 = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString("base64");
+    const base64 = asBuffer(chunk).toString("base64");
     await call("writeFile", { path, options: { base64, createParents: true, ...(at > 0 && { append: true }) } });
   }
 }

@@ -1,6 +1,6 @@
 import { messageOf } from "../support/errors.js";
 import { assertOneOf, settleLimits } from "../support/options.js";
-import { clip } from "../workspace/run-log.js";
+import { clip } from "../support/wording.js";
 import { copyOperations } from "./copy.js";
 import { guidance, type Kind, scriptDescription } from "./guidance.js";
 import { dataOf, type LinkedOperation, OperationError, Scope } from "./operation.js";

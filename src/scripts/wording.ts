@@ -1,3 +1,4 @@
+import { clip, firstFew } from "../support/wording.js";
 import type { Members } from "./targets.js";
 import type { ModuleRequest, RequestedName } from "./types.js";
 
@@ -15,12 +16,11 @@ export function isIdentifier(name: string): boolean {
 }
 
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > MAX_NAME_LENGTH ? `${text.slice(0, MAX_NAME_LENGTH)}…` : text);
+  return JSON.stringify(clip(text, MAX_NAME_LENGTH));
 }
 
 export function listed(names: readonly string[]): string {
-  const rest = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : "";
-  return names.slice(0, MAX_LISTED).join(", ") + rest;
+  return firstFew(names, MAX_LISTED);
 }
 
 export function namesIn(members: Members | null): string[] {

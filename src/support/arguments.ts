@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { sumBy } from "./lists.js";
 import { shown } from "./options.js";
 import { didYouMean } from "./suggest.js";
 
@@ -38,7 +39,7 @@ function innermost(issue: Issue): Issue {
     if (each.code !== "unrecognized_keys") return 1;
     return each.keys.length * (each.path.length === 0 ? FOREIGN_KEY_COST : 1);
   };
-  const cost = (issues: Issue[]): number => issues.reduce((sum, each) => sum + slips(each), 0);
+  const cost = (issues: Issue[]): number => sumBy(issues, slips);
   const [best] = issue.errors.filter((issues) => !issues.some(missed)).sort((a, b) => cost(a) - cost(b));
   const inner = best && firstOf(best);
   return inner ? innermost({ ...inner, path: [...issue.path, ...inner.path] }) : issue;

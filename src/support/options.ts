@@ -1,4 +1,5 @@
 // Checks of what a host or a model passes in. A misspelt option must not leave a rule silently unapplied.
+import { clip } from "./wording.js";
 
 /** Node fires a longer timer at once. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -13,7 +14,7 @@ export function shown(value: unknown): string {
   } catch {
     text = String(value);
   }
-  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
+  return clip(text, SHOWN_CHARACTERS);
 }
 
 export function assertKeys(what: string, given: unknown, known: readonly string[]): void {

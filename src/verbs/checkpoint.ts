@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
+import { plural } from "../support/wording.js";
 import { dropCheckpoint, forkCheckpoint, listCheckpoints } from "../workspace/checkpoints.js";
 import { restoreCheckpoint } from "../workspace/restore-checkpoint.js";
-import { plural, someOf } from "./reply/budget.js";
+import { someOf } from "./reply/budget.js";
 import { defineVerb } from "./verb.js";
 
 const NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/i;

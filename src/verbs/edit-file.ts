@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { ScriptError } from "../scripts/errors.js";
+import { asBuffer } from "../support/bytes.js";
 import { pace } from "../support/pace.js";
 import { newlineOf, transcode } from "../support/text.js";
 import { encodeLike } from "../vfs/append.js";
@@ -26,9 +27,7 @@ export const editFileVerb = defineVerb({
         throw new Error(`${path} is not UTF-8. Change it in a script, with readFile(path, { encoding }) from env:fs.`);
       // UTF-8 is edited as bytes, since decoding a large file would hold up the host.
       const isWide = isMarkedUtf16(bytes);
-      const text = isWide
-        ? await transcode(bytes, { path })
-        : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+      const text = isWide ? await transcode(bytes, { path }) : asBuffer(bytes);
       // read_file doesn't show carriage returns, so the model can't know to type them.
       const newline = text.includes("\r\n") ? "\r\n" : newlineOf(text);
       const withReturns = (part: string): string => part.replace(/\r?\n/g, newline);

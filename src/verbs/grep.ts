@@ -2,13 +2,14 @@ import * as z from "zod/mini";
 import { notFound } from "../support/errors.js";
 import { pace } from "../support/pace.js";
 import { detached } from "../support/text.js";
+import { plural } from "../support/wording.js";
 import { Content } from "../vfs/content.js";
 import { globMatcher } from "../vfs/glob.js";
 import { startOf } from "../vfs/large-text.js";
 import { basename, isUnder } from "../vfs/paths.js";
 import { compileLineSearch, type LineMatch, type LineSearch } from "../vfs/search-lines.js";
 import { filePaths, walk } from "../vfs/tree.js";
-import { type Budget, clipLine, head, less, lineBudget, Page, plural, share } from "./reply/budget.js";
+import { type Budget, clipLine, head, less, lineBudget, Page, share } from "./reply/budget.js";
 import { assertText, isBinary, isUnicode } from "./reply/lines.js";
 import { defineVerb, described, rootByDefault, type VerbCall, wholeNumber } from "./verb.js";
 

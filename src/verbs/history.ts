@@ -1,12 +1,13 @@
 import * as z from "zod/mini";
 import { notFound } from "../support/errors.js";
 import { formatBytes } from "../support/sizes.js";
+import { clip, plural } from "../support/wording.js";
 import { provenanceOf } from "../workspace/provenance.js";
-import { clip, findRun, type RunRecord, recentRuns } from "../workspace/run-log.js";
+import { findRun, type RunRecord, recentRuns } from "../workspace/run-log.js";
 import { StalenessCheck } from "../workspace/staleness.js";
 import type { Step } from "../workspace/undo-log.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { paged, plural, someOf } from "./reply/budget.js";
+import { paged, someOf } from "./reply/budget.js";
 import { staleFinding } from "./reply/deliverables.js";
 import { defineVerb, pathInput, wholeNumber } from "./verb.js";
 

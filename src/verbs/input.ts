@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { type JsonSchema, typeOf } from "../modules/schema-types.js";
-import { clip } from "../workspace/run-log.js";
+import { clip } from "../support/wording.js";
 import type { Verb } from "./verb.js";
 
 /** By input, which every environment shares, where some verbs are made for each. */

@@ -3,10 +3,10 @@ import { isStoredScript } from "../scripts/kinds.js";
 import { notFound } from "../support/errors.js";
 import { pace } from "../support/pace.js";
 import { formatBytes } from "../support/sizes.js";
+import { clip } from "../support/wording.js";
 import { childPath } from "../vfs/paths.js";
 import { sortEntries } from "../vfs/tree.js";
 import type { VfsStat } from "../vfs/types.js";
-import { clip } from "../workspace/run-log.js";
 import { clipLine, Page } from "./reply/budget.js";
 import { defineVerb, rootByDefault, type VerbCall, wholeNumber } from "./verb.js";
 

@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
+import { plural } from "../support/wording.js";
 import { Content } from "../vfs/content.js";
 import { startOf, windowOf } from "../vfs/large-text.js";
 import type { LineWindow } from "../vfs/lines.js";
-import { head, lineBudget, Page, plural, share } from "./reply/budget.js";
+import { head, lineBudget, Page, share } from "./reply/budget.js";
 import { assertText, isBinary } from "./reply/lines.js";
 import { defineVerb, described, pathInput, type Verb, type VerbCall, wholeNumber } from "./verb.js";
 

@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import { isScriptPath } from "../scripts/kinds.js";
 import { messageOf, notFound } from "../support/errors.js";
+import { plural } from "../support/wording.js";
 import { isUnder } from "../vfs/paths.js";
 import type { Json } from "../vfs/types.js";
 import { fileAt } from "../workspace/overlay.js";
 import type { Run } from "./context.js";
-import { cut, less, paged, plural, share, someOf } from "./reply/budget.js";
+import { cut, less, paged, share, someOf } from "./reply/budget.js";
 import { findingLine, findingsFor } from "./reply/deliverables.js";
 import { runOutput } from "./reply/run-output.js";
 import { withSourceLine } from "./reply/source-line.js";

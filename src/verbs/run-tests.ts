@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
 import { isTestPath } from "../scripts/kinds.js";
 import { notFound } from "../support/errors.js";
+import { plural } from "../support/wording.js";
 import { filePaths, walk } from "../vfs/tree.js";
-import { less, paged, plural } from "./reply/budget.js";
+import { less, paged } from "./reply/budget.js";
 import { withSourceLine } from "./reply/source-line.js";
 import { defineVerb, pathInput, VerbFailure } from "./verb.js";
 

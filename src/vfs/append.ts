@@ -1,3 +1,4 @@
+import { sumBy } from "../support/lists.js";
 import { eachPiece, PIECE_BYTES } from "../support/pace.js";
 import { Content, type LineMark, type Source } from "./content.js";
 
@@ -44,7 +45,7 @@ export async function appended(start: Content, more: Uint8Array | Content, signa
   if (more instanceof Content) parts.push(more);
   else if (isCopied) parts[parts.length - 1] = await extended(last, more, signal);
   else parts.push(Content.owning(more));
-  const size = parts.reduce((sum, part) => sum + part.size, 0);
+  const size = sumBy(parts, (part) => part.size);
   const content = parts.length > 1 ? Content.streamed(size, new Joined(parts)) : (parts[0] as Content);
   const hash = start.knownHash;
   content.appendedFrom = start.appendedFrom ?? start.size;

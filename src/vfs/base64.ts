@@ -1,3 +1,4 @@
+import { asBuffer } from "../support/bytes.js";
 import { pace, paced, type Steps } from "../support/pace.js";
 
 /** A multiple of three, so that pieces join without padding. One takes about a millisecond. */
@@ -7,7 +8,7 @@ const PIECE_CHARACTERS = 1024 * 1024;
 const STRAY = /[^\w+/-]/;
 
 export async function encodeBase64(bytes: Uint8Array): Promise<string> {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const buffer = asBuffer(bytes);
   let text = "";
   for (let at = 0; at < buffer.length; at += PIECE_BYTES) {
     await pace();

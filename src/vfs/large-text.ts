@@ -1,14 +1,15 @@
 // The lines of a text file that is too large to hold, read a piece at a time.
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { asBuffer } from "../support/bytes.js";
 import { PIECE_BYTES } from "../support/pace.js";
 import { newlineOf, strictDecoder, type TextOptions } from "../support/text.js";
 import type { Content, LineMark } from "./content.js";
 import { type LineStart, type LineWindow, lineWindow } from "./lines.js";
 
 /** Up to this size, a file is read whole. */
-export const SMALL_TEXT_BYTES: number = 2 * PIECE_BYTES;
+const SMALL_TEXT_BYTES: number = 2 * PIECE_BYTES;
 /** Enough of a file to tell its kind, its encoding and what ends its lines. */
-export const START_BYTES = 64 * 1024;
+const START_BYTES = 64 * 1024;
 export const LINE_FEED = 0x0a;
 
 /** A longer line is searched in parts, which overlap by the longest match that is sure to be found. */
@@ -32,7 +33,7 @@ export function startOf(content: Content, signal?: AbortSignal): Promise<Uint8Ar
 }
 
 export function countByte(byte: number, bytes: Uint8Array): number {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const buffer = asBuffer(bytes);
   let count = 0;
   for (let at = 0; at < buffer.length; at++) if (buffer[at] === byte) count++;
   return count;
@@ -140,8 +141,7 @@ async function* alignedPieces(
 ): AsyncGenerator<Buffer> {
   let rest: Buffer = Buffer.alloc(0);
   for await (const piece of content.pieces({ from, signal })) {
-    const bytes =
-      rest.length > 0 ? Buffer.concat([rest, piece]) : Buffer.from(piece.buffer, piece.byteOffset, piece.length);
+    const bytes = rest.length > 0 ? Buffer.concat([rest, piece]) : asBuffer(piece);
     rest = bytes.subarray(bytes.length - (bytes.length % width));
     yield bytes.subarray(0, bytes.length - rest.length);
   }

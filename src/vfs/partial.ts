@@ -1,4 +1,5 @@
 import { messageOf, WorkbenchError } from "../support/errors.js";
+import { firstFew } from "../support/wording.js";
 
 /** Enough names to act on, in a message that stays short. */
 const MOST_NAMED = 20;
@@ -10,9 +11,8 @@ export class PartialWriteError extends WorkbenchError {
   readonly landed: readonly string[];
 
   constructor(landed: readonly string[], cause: unknown) {
-    const more = landed.length > MOST_NAMED ? ` and ${landed.length - MOST_NAMED} more` : "";
-    const named = landed.slice(0, MOST_NAMED).join(", ");
-    super(`${messageOf(cause)}. These changes had already landed: ${named}${more}. The rest did not.`, { cause });
+    const named = firstFew(landed, MOST_NAMED);
+    super(`${messageOf(cause)}. These changes had already landed: ${named}. The rest did not.`, { cause });
     this.landed = landed;
   }
 }

@@ -1,3 +1,5 @@
+import { sumBy } from "../support/lists.js";
+
 /** A native regular expression with no repetition takes at most this many steps for each character. */
 const MAX_ATOMS = 32;
 const MAX_BRANCHES = 32;
@@ -64,7 +66,7 @@ function longestRun(tokens: readonly string[]): Prefilter {
 
 /** A class rules out fewer lines than a character does. */
 function weightOf(run: readonly string[]): number {
-  return run.reduce((sum, atom) => sum + (SIMPLE_CLASS.test(atom) ? 1 : 3), 0);
+  return sumBy(run, (atom) => (SIMPLE_CLASS.test(atom) ? 1 : 3));
 }
 
 function atomOf(token: string): string | undefined {

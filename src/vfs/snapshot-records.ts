@@ -1,5 +1,6 @@
 // Bookkeeping as files of a snapshot. docs/tree.md describes the form.
 
+import { groupBy } from "../support/lists.js";
 import { pace } from "../support/pace.js";
 import { type FileEntry, LOOSE_FILES, type Records, type Shelf, type SystemRecord, type TreeState } from "./changes.js";
 import { Content } from "./content.js";
@@ -95,10 +96,7 @@ export function unpackRecords(files: Map<string, FileEntry>): Map<string, Shelf>
   const packed = parsePacked(bytes);
   const contents = new Map(Object.entries(packed.contents).map(([hash, paths]) => [hash, share(files, paths)]));
   for (const path of files.keys()) if (isUnder(path, OWN_AREA)) files.delete(path);
-  const byShelf = new Map<string, PackedRecord[]>();
-  for (const record of packed.records) {
-    if (!byShelf.get(record.shelf)?.push(record)) byShelf.set(record.shelf, [record]);
-  }
+  const byShelf = groupBy(packed.records, ({ shelf }) => shelf);
   return new Map(Array.from(byShelf, ([name, records]) => [name, lazyShelf(() => resolve(records, contents))]));
 }
 

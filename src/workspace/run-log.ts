@@ -1,4 +1,5 @@
 import { pace } from "../support/pace.js";
+import { clip } from "../support/wording.js";
 import type { RecordChange, SystemRecord } from "../vfs/changes.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Json } from "../vfs/types.js";
@@ -30,10 +31,6 @@ export interface RunDetails {
   touched: string[];
   /** The directories that it made, which undoing it removes. */
   madeDirs: string[];
-}
-
-export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 export function runRecord(run: RunRecord, details: RunDetails): RecordChange {

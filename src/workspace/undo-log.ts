@@ -1,3 +1,4 @@
+import { sumBy } from "../support/lists.js";
 import { mapPaced, pace } from "../support/pace.js";
 import { type RecordChange, UNDO_SHELF as SHELF, type Shelf, type SystemRecord } from "../vfs/changes.js";
 import { Content } from "../vfs/content.js";
@@ -191,7 +192,7 @@ export class UndoLog {
     this.isWhole = true;
     const steps = [...this.files.values()].flat();
     this.count = steps.length;
-    this.bytes = steps.reduce((sum, { content }) => sum + (content?.size ?? 0), 0);
+    this.bytes = sumBy(steps, ({ content }) => content?.size ?? 0);
   }
 
   private async includeKeys(prefix: string): Promise<void> {

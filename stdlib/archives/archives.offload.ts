@@ -1,6 +1,7 @@
 import { shown } from "../../src/support/arguments.js";
 import type { Finding } from "../../src/support/findings.js";
 import type { HeldLimits } from "../../src/support/held-limits.js";
+import { sumBy } from "../../src/support/lists.js";
 import type { Unpacked } from "../calls/unpack.js";
 import { passwordNeeded } from "../formats/damage.js";
 import type { Entry, Format, Summary } from "./api.js";
@@ -33,7 +34,7 @@ function summaryOf(file: { path: string; format: Format; bytes: number }, entrie
     entries: entries.length,
     files: entries.length - directories,
     directories,
-    uncompressedBytes: entries.reduce((sum, { bytes }) => sum + bytes, 0),
+    uncompressedBytes: sumBy(entries, ({ bytes }) => bytes),
     sample: entries.slice(0, SAMPLE_ENTRIES).map(entryOf),
   };
 }

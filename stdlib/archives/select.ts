@@ -1,5 +1,6 @@
 import { shown } from "../../src/support/arguments.js";
 import type { HeldLimits } from "../../src/support/held-limits.js";
+import { sumBy } from "../../src/support/lists.js";
 import { formatBytes } from "../../src/support/sizes.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
 import { distinctNames, matching } from "../calls/unpack.js";
@@ -44,7 +45,7 @@ export function requireExtractable(entries: readonly Listed[], path: string, lim
       throw new EnvLimitError(message, limits.file.name);
     }
   }
-  const total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
+  const total = sumBy(entries, ({ bytes }) => bytes);
   if (total > limits.total.bytes) {
     const limit = `${limits.total.name === "maxVfsBytes" ? "the tree's limit" : "what one call may hold"} (${limits.total.name}, ${formatBytes(limits.total.bytes)})`;
     throw new EnvLimitError(`${path} expands to ${formatBytes(total)}, over ${limit}. ${LEAVE_OUT}`, limits.total.name);

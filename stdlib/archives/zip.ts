@@ -1,7 +1,8 @@
 import { configure, type FileEntry, Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from "@zip.js/zip.js";
 import { shown } from "../../src/support/arguments.js";
+import { asBuffer } from "../../src/support/bytes.js";
 import { decodeText } from "../../src/support/text.js";
-import { asBuffer, compress, expand, writeZip, type ZipEntry } from "../formats/zip/zip.js";
+import { compress, expand, writeZip, type ZipEntry } from "../formats/zip/zip.js";
 import { ArchiveError, type NewEntry, type StoredEntry } from "./entries.js";
 
 const STORED = 0;

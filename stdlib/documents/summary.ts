@@ -1,10 +1,12 @@
+import { clip } from "../../src/support/wording.js";
+
 /** What an outline may take of `describe`'s reply, in characters of JSON. */
 const OUTLINE_BUDGET = 5000;
 const ENTRY_OVERHEAD = 32;
 const SHOWN_CHARACTERS = 120;
 
 export function clipped(text: string, length = SHOWN_CHARACTERS): string {
-  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+  return clip(text, length);
 }
 
 /** An outline that fits in a reply: deeper levels go first, then entries evenly throughout. */

@@ -1,6 +1,6 @@
 import { TextDecoder } from "@exodus/bytes/encoding.js";
 import PostalMime, { type Attachment, decodeWords, type Email, type Address as Mailboxes } from "postal-mime";
-import { asBuffer } from "../formats/zip/zip.js";
+import { asBuffer } from "../../src/support/bytes.js";
 import type { Address } from "./api.js";
 import { headersStart } from "./kind.js";
 import { addressOf, EML_TYPE, type Mail, type Part } from "./mail.js";

@@ -1,5 +1,5 @@
+import { asBuffer } from "../../src/support/bytes.js";
 import { hasOleStream } from "../formats/opc/kind.js";
-import { asBuffer } from "../formats/zip/zip.js";
 
 /** Room for the long signatures and routing headers that servers put first. */
 const PEEKED_BYTES = 32 * 1024;

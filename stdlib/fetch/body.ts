@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
+import { sumBy } from "../../src/support/lists.js";
 import { pace } from "../../src/support/pace.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
@@ -16,7 +17,7 @@ const BYTES = "application/octet-stream";
 
 /** As `Buffer.concat`, which would hold the host's thread for the whole of a large body. */
 export async function joined(pieces: readonly Uint8Array[]): Promise<Buffer<ArrayBuffer>> {
-  const whole = Buffer.alloc(pieces.reduce((sum, { length }) => sum + length, 0));
+  const whole = Buffer.alloc(sumBy(pieces, ({ length }) => length));
   let at = 0;
   for (const piece of pieces) {
     await pace();

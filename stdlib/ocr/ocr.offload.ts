@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { checkArguments, optionsOf, pathArgument, shown } from "../../src/support/arguments.js";
+import { sumBy } from "../../src/support/lists.js";
 import type { Outcome } from "../calls/engine-call.js";
 import { type Inputs, input } from "../formats/inputs.js";
 import { pageRanges, pagesArgument, selectPages } from "../formats/pdf/read/pages.js";
@@ -98,7 +99,7 @@ export async function recognize([settings, ...args]: Call, inputs: Inputs): Outc
         source: format,
         language,
         text: pages.map(({ text }) => text).join("\n\f\n"),
-        characters: pages.reduce((sum, { text }) => sum + text.length, 0),
+        characters: sumBy(pages, ({ text }) => text.length),
         pages,
         totalPages: pageCount,
         confidence: meanConfidence(

@@ -1,3 +1,4 @@
+import { sumBy } from "../../src/support/lists.js";
 import type { Page } from "./api.js";
 import { type Grey, imageOf, padded, turned } from "./grey.js";
 import { textOfWords } from "./layout.js";
@@ -24,8 +25,8 @@ export function meanConfidence<Item extends { confidence: number }>(
   items: readonly Item[],
   weigh: (item: Item) => number,
 ): number {
-  const total = items.reduce((sum, item) => sum + weigh(item), 0);
-  return total && Math.round(items.reduce((sum, item) => sum + item.confidence * weigh(item), 0) / total);
+  const total = sumBy(items, weigh);
+  return total && Math.round(sumBy(items, (item) => item.confidence * weigh(item)) / total);
 }
 
 function confidenceOf(words: readonly Word[]): number {
@@ -35,7 +36,7 @@ function confidenceOf(words: readonly Word[]): number {
 /** How much was surely read. A single mark can look like a letter any way up. */
 function sureCharacters({ words }: Reading): number {
   const sure = words.filter(({ text, confidence }) => text.length > 1 && confidence >= SURE_CONFIDENCE);
-  return sure.reduce((sum, { text }) => sum + text.length, 0);
+  return sumBy(sure, ({ text }) => text.length);
 }
 
 async function read(page: Grey, languages: Languages): Promise<Reading> {

@@ -1,5 +1,6 @@
 import { shown } from "../../src/support/arguments.js";
 import type { Finding, TextSection } from "../../src/support/findings.js";
+import { groupBy, sumBy } from "../../src/support/lists.js";
 import type { TreeFile } from "../formats/image/open.js";
 import type { Source } from "../formats/inputs.js";
 import { mainTable } from "../formats/table/layout.js";
@@ -40,8 +41,7 @@ function grouped<Cell extends Position>(
   groupOf: (cell: Cell) => unknown,
   word: (first: Cell, all: Cell[]) => Omit<Finding, "where">,
 ): Finding[] {
-  const groups = new Map<unknown, [Cell, ...Cell[]]>();
-  for (const cell of cells) groups.get(groupOf(cell))?.push(cell) ?? groups.set(groupOf(cell), [cell]);
+  const groups = groupBy(cells, groupOf);
   return Array.from(groups.values(), (all) => {
     const { kind, message, fix } = word(all[0], all);
     const more = all.length > 1 ? ` (and ${all.length - 1} more like it)` : "";
@@ -159,7 +159,7 @@ export async function text(path: string, source: Source): Promise<TextSection[]>
   return sheetsOf(book).flatMap((stored) => {
     const sheet = asSeen(stored, true);
     const { rows } = sheet;
-    if (rows.reduce((sum, values) => sum + (values?.length ?? 0), 0) <= CELLS_NAMED) {
+    if (sumBy(rows, (values) => values?.length ?? 0) <= CELLS_NAMED) {
       return cellsWhere(sheet, (value) => !isBlank(value)).map(({ row, column, value }) => ({
         where: place(sheet, columnName(column) + (row + 1)),
         text: textOf(value),

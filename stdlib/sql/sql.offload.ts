@@ -1,3 +1,4 @@
+import { sumBy } from "../../src/support/lists.js";
 import type { Outcome } from "../calls/engine-call.js";
 import { shortened } from "../formats/table/profile.js";
 import type { SqlValue, TableSummary } from "./api.js";
@@ -88,7 +89,7 @@ export async function describe(job: SqlJob): Promise<Outcome<TableSummary>> {
       }
     });
     const format = [...new Set(parts.map(({ relation }) => relation.format))].join(", ");
-    const bytes = job.files.flat().reduce((sum, { size }) => sum + size, 0);
+    const bytes = sumBy(job.files.flat(), ({ size }) => size);
     return { result: { path: name, format, bytes, rows: Number(rows), columns, sample } };
   });
   return { result: { ...result, ...(warnings.length > 0 && { notes: warnings }) } };

@@ -6,7 +6,7 @@ import { type Adapter, createWorkingEnvironment } from "foundry-workbench";
 import { listWorkspaces } from "foundry-workbench/persistence";
 import { OPTIONAL_FONTS, optionalFontFile } from "../../../stdlib/formats/fonts/files.js";
 import { messageOf } from "../../support/errors.js";
-import { plural } from "../../verbs/reply/budget.js";
+import { plural } from "../../support/wording.js";
 import { EXIT } from "../exit.js";
 import { GRANTS } from "../grants.js";
 import { standardModules } from "../modules.js";

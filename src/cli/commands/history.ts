@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { Snapshot } from "foundry-workbench";
 import { listWorkspaces, type Workspace, type WorkspaceVersion } from "foundry-workbench/persistence";
 import { formatBytes } from "../../support/sizes.js";
-import { plural } from "../../verbs/reply/budget.js";
+import { plural } from "../../support/wording.js";
 import { readHostFile, STANDARD_STREAM, writeHostFile } from "../host-files.js";
 import { action, columns, type Outcome, progress, report, timeOf } from "../output.js";
 import { type StoreOptions, storeOf, withStoredWorkspace, withWorkspace } from "../store.js";

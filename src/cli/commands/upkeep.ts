@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { listWorkspaces, StoreError, type Workspace } from "foundry-workbench/persistence";
 import { formatBytes } from "../../support/sizes.js";
-import { plural } from "../../verbs/reply/budget.js";
+import { plural } from "../../support/wording.js";
 import { EXIT } from "../exit.js";
 import { action, type Outcome, progress } from "../output.js";
 import { type StoreOptions, storeOf, withStoredWorkspace } from "../store.js";

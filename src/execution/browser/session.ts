@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, BrowserContext, BrowserContextOptions, CDPSession, Page } from "playwright-core";
 import type { NetworkPolicy } from "../../net/policy.js";
-import { clip } from "../../workspace/run-log.js";
+import { clip } from "../../support/wording.js";
 import { Downloads } from "./downloads.js";
 import { watchErrorPages } from "./error-page.js";
 import { Guard } from "./guard.js";

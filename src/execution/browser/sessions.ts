@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { stripVTControlCharacters } from "node:util";
 import { unlessAborted, withSignals } from "../../net/abort.js";
 import { shown } from "../../support/options.js";
-import { clip } from "../../workspace/run-log.js";
+import { clip } from "../../support/wording.js";
 import { OperationError } from "../operation.js";
 import type { BrowserSettings, Session } from "./session.js";
 

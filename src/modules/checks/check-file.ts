@@ -1,5 +1,6 @@
 import { messageOf } from "../../support/errors.js";
 import type { Finding, TextSection } from "../../support/findings.js";
+import { sumBy } from "../../support/lists.js";
 import { looksBinary } from "../../support/text.js";
 import type { Content } from "../../vfs/content.js";
 import { extname } from "../../vfs/paths.js";
@@ -113,7 +114,7 @@ export class Checker {
       return this.modules.offload(scope, ENGINE, "checkPlainText", [path, bytes]);
     }
     const sections = (await this.text(scope, path, bytes)) ?? [];
-    if (sections.reduce((sum, { text }) => sum + text.length, 0) <= INLINE_CHARACTERS) return findLeftovers(sections);
+    if (sumBy(sections, ({ text }) => text.length) <= INLINE_CHARACTERS) return findLeftovers(sections);
     return this.modules.offload(scope, ENGINE, "findLeftovers", [sections]);
   }
 }

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+import { escapeRegExp } from "../../support/patterns.js";
 
 const SYSTEM_FOLDERS = ["/usr", "/opt", "/etc", "/var", "/proc", "/nix", "/snap", "/Applications"];
 
@@ -13,7 +14,7 @@ export function hideHostPaths(message: string, places: readonly string[]): strin
     .filter((root) => dirname(root) !== root)
     .flatMap((root) => [root, encodeURI(root)])
     .sort((a, b) => b.length - a.length)
-    .map((root) => root.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    .map(escapeRegExp);
   const paths = new RegExp(`(?:file://|(?<![\\w./-]))(?:${roots.join("|")})(?![\\w-])([\\\\/][^\\s'"):,]*)?`, "g");
   return message
     .replace(paths, (_path, rest = "") => rest.split(/[\\/]/).at(-1) || "(host folder)")

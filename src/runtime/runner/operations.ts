@@ -1,4 +1,5 @@
 import { isUint8Array } from "node:util/types";
+import { sumBy } from "../../support/lists.js";
 import { formatBytes } from "../../support/sizes.js";
 import type { PortOperations } from "../guest/types.js";
 import { decode } from "../wire/decode.js";
@@ -44,7 +45,7 @@ export function createOperations(
   return {
     call(given): number {
       const parts = listOf(given).map(checkedPart);
-      const bytes = parts.reduce((sum, part) => sum + part.length, 0);
+      const bytes = sumBy(parts, (part) => part.length);
       if (parts.length === 0) throw new TypeError("the call was malformed");
       if (bytes <= maxCallBytes) return channel.call(parts, bytes);
       throw new RangeError(

@@ -1,5 +1,6 @@
 import { Buffer, isUtf8 } from "node:buffer";
 import { isUint8Array } from "node:util/types";
+import { asBuffer } from "../../support/bytes.js";
 
 /** Eight times the default file limit, and a quarter of the default memory limit. */
 const MAX_INFLATED_BYTES = 256 * 1024 * 1024;
@@ -83,7 +84,7 @@ function oneOf<Name extends string>(names: readonly Name[], given: unknown, what
 
 function view(bytes: unknown): Buffer {
   if (!isUint8Array(bytes)) throw new TypeError(`expected bytes, got ${typeof bytes}`);
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  return asBuffer(bytes);
 }
 
 /** Node cuts small buffers from a pool, which holds other runs' data too. */

@@ -1,5 +1,5 @@
+import { clip, firstFew } from "../../support/wording.js";
 import type { Limits } from "../../workspace/limits.js";
-import { clip } from "../../workspace/run-log.js";
 
 /** Room in a reply. Bytes are UTF-8. */
 export interface Budget {
@@ -85,10 +85,5 @@ export function paged(lines: readonly string[], budget: Budget, rest: (left: num
 
 /** A few names, and how many more there are. */
 export function someOf(names: readonly string[], most = 5): string {
-  const shown = names.slice(0, most).map((name) => clip(name, 160));
-  return shown.join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : /(ch|s)$/.test(noun) ? "es" : "s"}`;
+  return firstFew(names, most, (name) => clip(name, 160));
 }

@@ -1,10 +1,10 @@
 import { messageOf } from "../../support/errors.js";
 import type { Finding, TieOut } from "../../support/findings.js";
 import { formatBytes } from "../../support/sizes.js";
+import { clip } from "../../support/wording.js";
 import type { Content } from "../../vfs/content.js";
 import { isUnder } from "../../vfs/paths.js";
 import { originalsOf } from "../../workspace/provenance.js";
-import { clip } from "../../workspace/run-log.js";
 import { type Staleness, StalenessCheck } from "../../workspace/staleness.js";
 import { toldTo } from "../told.js";
 import type { VerbCall } from "../verb.js";

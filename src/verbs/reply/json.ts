@@ -1,4 +1,4 @@
-import { clip } from "../../workspace/run-log.js";
+import { clip } from "../../support/wording.js";
 import type { Budget } from "./budget.js";
 
 /** Ever tighter bounds on a list's items (and an object's keys) and on a string's length. */

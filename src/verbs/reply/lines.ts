@@ -3,11 +3,11 @@ import { hasBytes } from "../../modules/file-match.js";
 import type { Adapter } from "../../modules/types.js";
 import { PathError } from "../../support/errors.js";
 import { looksBinary } from "../../support/text.js";
+import { clip } from "../../support/wording.js";
 import type { Content } from "../../vfs/content.js";
 import { startOf } from "../../vfs/large-text.js";
 import { isMarkedUtf16, type LineWindow } from "../../vfs/lines.js";
 import { extname } from "../../vfs/paths.js";
-import { clip } from "../../workspace/run-log.js";
 import type { VerbCall } from "../verb.js";
 
 /** The documents whose text comes by page or slide. */

@@ -1,8 +1,8 @@
 import { isScriptPath } from "../../scripts/kinds.js";
+import { clip } from "../../support/wording.js";
 import { lineWindow } from "../../vfs/lines.js";
 import { normalizePath } from "../../vfs/paths.js";
 import { fileAt, type Reader } from "../../workspace/overlay.js";
-import { clip } from "../../workspace/run-log.js";
 import type { Run } from "../context.js";
 
 const FRAME = /^ {4}at (?:[^\n(]*\()?(\/[^\n(]*):(\d+):\d+\)?$/m;

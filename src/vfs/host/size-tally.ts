@@ -1,3 +1,4 @@
+import { sum, sumBy } from "../../support/lists.js";
 import { mapPaced } from "../../support/pace.js";
 import type { FileChange } from "../changes.js";
 import { type Tree, walk } from "../tree.js";
@@ -19,7 +20,7 @@ export class SizeTally {
   async total(): Promise<number> {
     if (this.known && performance.now() < this.known.until) return this.known.bytes;
     const entries = await walk(this.tree, "/");
-    const bytes = entries.reduce((sum, { size }) => sum + size, 0);
+    const bytes = sumBy(entries, ({ size }) => size);
     this.known = entries.length > SMALL_TREE ? { bytes, until: performance.now() + TRUSTED_MS } : undefined;
     return bytes;
   }
@@ -43,6 +44,6 @@ export class SizeTally {
       async ([path, size]) => size - ((await this.tree.lookup(path))?.size ?? 0),
     );
     await change();
-    known.bytes += growth.reduce((sum, bytes) => sum + bytes, 0);
+    known.bytes += sum(growth);
   }
 }

@@ -1,3 +1,4 @@
+import { asBuffer } from "../../support/bytes.js";
 import { codeOf } from "../../support/errors.js";
 import { appended } from "../append.js";
 import { Content, EDGE_BYTES } from "../content.js";
@@ -50,7 +51,7 @@ async function byLines({ base, theirs, ours }: Versions): Promise<Content | null
 /** Null unless the bytes can be had, and mean the same when lines are added. A PDF can be all ASCII, and has offsets. */
 async function textOf(content: Content, from = 0, to: number = content.size): Promise<Buffer | null> {
   const bytes = await content.slice(from, to).catch(unlessLost);
-  const text = bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const text = bytes && asBuffer(bytes);
   return !text || text.includes(0) || (from === 0 && text.toString("latin1", 0, 5) === "%PDF-") ? null : text;
 }
 

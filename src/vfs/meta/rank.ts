@@ -1,3 +1,4 @@
+import { sum } from "../../support/lists.js";
 import { pace } from "../../support/pace.js";
 import { countOf, type Terms } from "./terms.js";
 
@@ -41,8 +42,4 @@ export function recency(time: number, now: number): number {
 
 function dot(a: readonly number[], b: readonly number[]): number {
   return a.reduce((total, value, index) => total + value * (b[index] ?? 0), 0);
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

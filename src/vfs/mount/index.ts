@@ -1,4 +1,5 @@
 import { bookkeepingOnly, isDirectory } from "../../support/errors.js";
+import { sum } from "../../support/lists.js";
 import { Turns } from "../../support/slots.js";
 import type { AccessPolicy } from "../access/policy.js";
 import {
@@ -62,7 +63,7 @@ class MountedTree extends Tree {
   async totalSize(): Promise<number> {
     const trees = new Set(this.table.mounts.map(({ tree }) => tree));
     const sizes = await Promise.all(Array.from(trees, (tree) => tree.totalSize()));
-    return sizes.reduce((sum, size) => sum + size, 0);
+    return sum(sizes);
   }
 
   override async mostUsage(): Promise<Usage> {

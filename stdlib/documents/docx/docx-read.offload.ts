@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { checkArguments, pathArgument } from "../../../src/support/arguments.js";
 import type { Finding, TextSection } from "../../../src/support/findings.js";
+import { sumBy } from "../../../src/support/lists.js";
 import type { Outcome, UnpackedOutcome } from "../../calls/engine-call.js";
 import { LastFile } from "../../calls/last-file.js";
 import { plainText } from "../../formats/docx/markup.js";
@@ -76,7 +77,7 @@ export function describe(args: unknown[], inputs: Inputs): Outcome<DocxSummary> 
     bytes: input(inputs, path).length,
     title: clipped(content.title ?? properties?.child("dc:title")?.text ?? "") || null,
     paragraphs: paragraphs.length,
-    words: paragraphs.reduce((total, each) => total + (each.match(/\S+/g)?.length ?? 0), 0),
+    words: sumBy(paragraphs, (each) => each.match(/\S+/g)?.length ?? 0),
     characters: text.length,
     tables: content.tables.length,
     images: imagesOf(word).length,

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { checkArguments, optionsOf, pathArgument } from "../../../src/support/arguments.js";
 import type { Finding, TextSection } from "../../../src/support/findings.js";
+import { sumBy } from "../../../src/support/lists.js";
 import type { Outcome } from "../../calls/engine-call.js";
 import { LastFile } from "../../calls/last-file.js";
 import { type Inputs, input } from "../../formats/inputs.js";
@@ -127,7 +128,7 @@ function summaryOf(survey: Survey, pdf: PdfFile, inputs: Inputs): PdfSummary {
     producer: meta("Producer"),
     encrypted: engine.c.FPDF_GetSecurityHandlerRevision(handle) >= 0,
     kind: kindOf(pages),
-    characters: pages.reduce((total, { text }) => total + text.length, 0),
+    characters: sumBy(pages, ({ text }) => text.length),
     scannedPages: rangesOf(pages, ({ kind }) => kind === "scanned"),
     ...noted(
       unreadable(path, pages, inputs),
@@ -156,7 +157,7 @@ export function extractText(args: unknown[], inputs: Inputs): Promise<Outcome<Pd
       path,
       pages,
       text: pages.map((page) => page.text).join("\n\f\n"),
-      characters: pages.reduce((total, page) => total + page.text.length, 0),
+      characters: sumBy(pages, (page) => page.text.length),
       kind: kindOf(pages),
       ...(comments.length > 0 && { comments }),
       ...(links.length > 0 && { links }),

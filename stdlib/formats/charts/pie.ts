@@ -1,3 +1,4 @@
+import { sumBy } from "../../../src/support/lists.js";
 import { LEGEND, swatch } from "./heading.js";
 import { valueText } from "./numbers.js";
 import { colourAfter, INK, inkOn, PALETTE } from "./palette.js";
@@ -28,7 +29,7 @@ function slicesOf(spec: ChartSpec, most: number): Slice[] {
     .filter((slice) => !merged.has(slice))
     .map((slice, at) => ({ ...slice, colour: colourAfter(spec.firstSlice, at) }));
   if (merged.size === 0) return kept;
-  const value = [...merged].reduce((sum, slice) => sum + slice.value, 0);
+  const value = sumBy([...merged], (slice) => slice.value);
   return [...kept, { label: `Other (${merged.size})`, value, colour: OTHER_COLOUR }];
 }
 
@@ -38,7 +39,7 @@ function percent(share: number): string {
 }
 
 function drawSlices(drawing: Drawing, slices: Slice[], [x, y]: Point, radius: number): void {
-  const total = slices.reduce((sum, { value }) => sum + value, 0);
+  const total = sumBy(slices, ({ value }) => value);
   const pointAt = (turn: number, reach = radius): Point => [
     round(x + reach * Math.sin(turn * 2 * Math.PI)),
     round(y - reach * Math.cos(turn * 2 * Math.PI)),

@@ -1,5 +1,6 @@
 // A section is a stretch of pages with one set-up. Its `w:sectPr` is in its last paragraph, or last in the body.
 import type { Size } from "../report/figures.js";
+import { TWIPS_PER_POINT } from "../units.js";
 import type { XmlElement } from "../xml/element.js";
 
 /** In twentieths of a point: the page and margins that Word uses where a file states none. */
@@ -31,5 +32,8 @@ export function roomIn(section: XmlElement | undefined): Size {
   const columns = stated("w:cols", "w:num", 1) || 1;
   const width =
     inside("w:w", UNSTATED.width, "w:left", "w:right") - (columns - 1) * stated("w:cols", "w:space", UNSTATED.gap);
-  return { width: width / columns / 20, height: inside("w:h", UNSTATED.height, "w:top", "w:bottom") / 20 };
+  return {
+    width: width / columns / TWIPS_PER_POINT,
+    height: inside("w:h", UNSTATED.height, "w:top", "w:bottom") / TWIPS_PER_POINT,
+  };
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../src/support/lists.js";
 import type { XmlElement } from "../xml/element.js";
 import { oneLine, paragraphTexts } from "./read-text.js";
 
@@ -9,8 +10,7 @@ export function diagramItems(data: XmlElement): Array<{ text: string; level: num
     .map(({ attributes }) => attributes)
     .filter(({ type = "parOf" }) => type === "parOf")
     .sort((one, other) => Number(other.srcOrd) - Number(one.srcOrd));
-  const below = new Map<string | undefined, typeof links>();
-  for (const link of links) below.get(link.srcId)?.push(link) ?? below.set(link.srcId, [link]);
+  const below = groupBy(links, ({ srcId }) => srcId);
   const owned = new Set(links.flatMap(({ destId, parTransId, sibTransId }) => [destId, parTransId, sibTransId]));
   const roots = [...points].filter(([id]) => !owned.has(id)).reverse();
   const pending = roots.map(([id, { attributes }]) => ({ id, level: attributes.type === "doc" ? -1 : 0 }));

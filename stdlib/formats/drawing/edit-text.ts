@@ -1,4 +1,5 @@
 import type { Replacer } from "../text/replace-text.js";
+import { sharedLength } from "../text/shared-length.js";
 import { element } from "../xml/build.js";
 import type { XmlElement } from "../xml/element.js";
 import { xmlSafe } from "../xml/escape.js";
@@ -40,20 +41,14 @@ function plainStyle(style: XmlElement): XmlElement {
   return copy.set({ baseline: undefined, strike: undefined, err: undefined });
 }
 
-/** How many characters two lists of words have in common at their starts. */
-function commonLength(one: string[], other: string[]): number {
-  const differs = one.findIndex((word, at) => word !== other[at]);
-  return one.slice(0, differs === -1 ? undefined : differs).join("").length;
-}
-
 /** Other text in a paragraph's looks. With `keep`, the words that stay at its start and end keep their own. */
 function rewritten(model: XmlElement, text: string, keep: boolean): XmlElement {
   const runs = model.all("a:r", "a:fld");
   const isPlain = model.children.every((piece) => piece.name === "a:r" || charactersOf(piece) === "");
   const old = keep && isPlain ? runs.map(charactersOf).join("") : "";
   const words = (whole: string): string[] => whole.match(/\s+|\S+/g) ?? [];
-  const start = commonLength(words(old), words(text));
-  const end = commonLength(words(old.slice(start)).reverse(), words(text.slice(start)).reverse());
+  const start = sharedLength(words(old), words(text));
+  const end = sharedLength(words(old.slice(start)).reverse(), words(text.slice(start)).reverse());
   const between = (from: number, to: number): Array<{ text: string; style: XmlElement | undefined }> => {
     let at = 0;
     return runs.flatMap((run) => {

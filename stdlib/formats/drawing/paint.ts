@@ -1,8 +1,8 @@
 import { PALETTE } from "../charts/palette.js";
+import { EMU_PER_POINT } from "../units.js";
 import { element, xml } from "../xml/build.js";
 import type { XmlElement } from "../xml/element.js";
 
-export const EMU_PER_POINT = 12_700;
 export const THEME_ACCENTS = 6;
 
 /** A colour of the file's theme, one of our two tints of them, or `#2b6cb0`. */

@@ -1,9 +1,9 @@
 // ECMA-376 document encryption, as set out in Microsoft's [MS-OFFCRYPTO].
 import { createDecipheriv, createHmac, hash } from "node:crypto";
 import cfb from "cfb";
+import { asBuffer } from "../../../src/support/bytes.js";
 import type { XmlElement } from "../xml/element.js";
 import { parseXml } from "../xml/parse.js";
-import { asBuffer } from "../zip/zip.js";
 import { unsupported, wrongPassword } from "./errors.js";
 
 interface Locked {

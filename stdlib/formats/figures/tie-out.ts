@@ -1,4 +1,5 @@
 import type { FileToRead, Finding, TieOut, TieOutRequest } from "../../../src/support/findings.js";
+import { firstFew } from "../../../src/support/wording.js";
 import { chartMismatches } from "./checks/charts.js";
 import { asksForInvention, type TypedFigure, typedFigures } from "./checks/claims.js";
 import { inputFaults } from "./checks/input-faults.js";
@@ -54,8 +55,7 @@ async function evidenceFrom(files: readonly FileToRead[], maxFileBytes: number):
 }
 
 function named(evidence: readonly Evidence[]): string {
-  const paths = evidence.slice(0, NAMED_INPUTS).map(({ path }) => path);
-  return paths.join(", ") + (evidence.length > NAMED_INPUTS ? ` and ${evidence.length - NAMED_INPUTS} more` : "");
+  return firstFew(evidence, NAMED_INPUTS, ({ path }) => path);
 }
 
 interface Tracing {

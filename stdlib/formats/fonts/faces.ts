@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { create, type Font } from "fontkit";
+import { asBuffer } from "../../../src/support/bytes.js";
 import { WorkbenchError } from "../../../src/support/errors.js";
 import { type FontStyle, fontFile, OPTIONAL_FONTS, optionalFontFile } from "./files.js";
 import { CJK, SHAPED } from "./scripts.js";
@@ -27,7 +28,7 @@ const opened = new Map<string, Face | undefined>();
 
 /** Opens a TrueType or OpenType font; of a collection, the first. */
 export function openFace(bytes: Uint8Array): Face {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const buffer = asBuffer(bytes);
   const file = create(buffer);
   return { bytes: buffer, font: "fonts" in file ? (file.fonts[0] as Font) : file };
 }

@@ -11,7 +11,6 @@ export interface Axis {
 
 export const ROWS: Axis = { name: "row", first: "top", last: "bottom", size: MAX_ROWS };
 export const COLUMNS: Axis = { name: "column", first: "left", last: "right", size: MAX_COLUMNS };
-export const WHOLE_SHEET: Area = { top: 0, left: 0, bottom: MAX_ROWS - 1, right: MAX_COLUMNS - 1 };
 
 /** Both ends included. */
 export type LineSpan = readonly [first: number, last: number];

@@ -27,7 +27,7 @@ const TOKEN = new RegExp(
 );
 
 /** The formula with each token replaced by what `replace` gives for it. */
-export function mapTokens(formula: string, replace: (token: Token) => string): string {
+function mapTokens(formula: string, replace: (token: Token) => string): string {
   return formula.replace(
     TOKEN,
     (text, sheet?: string, area?: string, name?: string, selector?: string, call?: string) => {

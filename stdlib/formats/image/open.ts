@@ -1,7 +1,7 @@
 import type { Metadata, Sharp, SharpOptions } from "sharp";
+import { asBuffer } from "../../../src/support/bytes.js";
 import { damaged } from "../damage.js";
 import { unescapeXml } from "../xml/escape.js";
-import { asBuffer } from "../zip/zip.js";
 import { imageKind } from "./kind.js";
 import { loadSharp, requireGlyphs } from "./raster.js";
 

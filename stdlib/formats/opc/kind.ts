@@ -1,4 +1,5 @@
-import { asBuffer, isZip, zipEntries } from "../zip/zip.js";
+import { asBuffer } from "../../../src/support/bytes.js";
+import { isZip, zipEntries } from "../zip/zip.js";
 
 /** `encrypted` is any password-protected Office file: which kind it holds can't be seen. */
 export type OoxmlKind = "xlsx" | "docx" | "pptx" | "ods" | "encrypted";

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
+import { asBuffer } from "../../../src/support/bytes.js";
 import { damaged, passwordNeeded } from "../damage.js";
 import { element, xml } from "../xml/build.js";
 import { XmlElement } from "../xml/element.js";
 import { isStrict, namespaceUri } from "../xml/namespaces.js";
 import { declareStrict } from "../xml/write.js";
 import { documentEntries } from "../zip/document.js";
-import { asBuffer, writeZip, type ZipEntry } from "../zip/zip.js";
+import { writeZip, type ZipEntry } from "../zip/zip.js";
 import { ContentTypes } from "./content-types.js";
 import { ooxmlKind } from "./kind.js";
 import { PartContent, type PartData } from "./part-content.js";

@@ -1,9 +1,10 @@
+import { asBuffer } from "../../../src/support/bytes.js";
 import { damaged } from "../damage.js";
 import { XmlElement } from "../xml/element.js";
 import { parseXml } from "../xml/parse.js";
 import { writeXml } from "../xml/write.js";
 import { entryBytes, entryText } from "../zip/document.js";
-import { asBuffer, compress, type ZipEntry } from "../zip/zip.js";
+import { compress, type ZipEntry } from "../zip/zip.js";
 
 /** What a part can be given to hold. */
 export type PartData = XmlElement | string | Uint8Array;

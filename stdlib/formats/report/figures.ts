@@ -3,9 +3,9 @@ import type { Drawing } from "../charts/shapes.js";
 import type { ChartSpec } from "../charts/spec.js";
 import { embeddable, openImage, requireDecodable } from "../image/open.js";
 import { type Inputs, input } from "../inputs.js";
+import { POINTS_PER_PIXEL } from "../units.js";
 import type { AskedSize } from "./components.js";
 import type { Spec } from "./schema.js";
-import { POINTS_PER_PIXEL } from "./theme.js";
 
 /** In points. */
 export interface Size {

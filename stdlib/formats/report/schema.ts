@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { pathArgument } from "../../../src/support/arguments.js";
+import { sumBy } from "../../../src/support/lists.js";
 import { chartSchema, colourArgument } from "../charts/spec.js";
 import { numberText } from "../text/number-text.js";
 import type { Span } from "./components.js";
@@ -112,7 +113,7 @@ export function pageSizeOf({ pageSize, landscape }: Spec): [width: number, heigh
 
 function cellsIn({ content }: Spec): number {
   const rows = content.flatMap((block) => ("table" in block ? block.table.rows : []));
-  return rows.reduce((total, row) => total + Object.keys(row).length, 0);
+  return sumBy(rows, (row) => Object.keys(row).length);
 }
 
 export const specArgument = fields.check(

@@ -87,7 +87,5 @@ export function headingLook(level: number): Look {
   return [LOOKS.heading1, LOOKS.heading2, LOOKS.heading3][level - 1] ?? LOOKS.heading4;
 }
 
-export const POINTS_PER_PIXEL = 0.75;
-
 /** In Word: the empty paragraphs around a table, and the margin above and below a cell's text. */
 export const WORD_TABLE = { before: 2, after: 10, down: 3.5 } as const;

@@ -1,6 +1,7 @@
+import { sum } from "../../../src/support/lists.js";
 import { lineRulerFor } from "../text/widths.js";
 import type { Grid } from "./tables/grid.js";
-import { type Needs, shareWidth, sum } from "./tables/share-width.js";
+import { type Needs, shareWidth } from "./tables/share-width.js";
 import { CELL_PADDING, LOOKS } from "./theme.js";
 
 /** A word, in ems: `gap` is the space after it. */

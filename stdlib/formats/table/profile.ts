@@ -1,3 +1,4 @@
+import { clip } from "../../../src/support/wording.js";
 import type { ColumnProfile } from "../../spreadsheets/api.js";
 import { DateValue, ErrorValue, isBlank, toCell, type Value } from "../workbook/values.js";
 
@@ -11,7 +12,7 @@ function typeOf(value: Value): ColumnProfile["type"] {
 }
 
 export function shortened(text: string, length = SHOWN_LENGTH): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
+  return clip(text, length);
 }
 
 /** The type is that of most cells, and the range is over those. */

@@ -1,5 +1,5 @@
 import type { TableFinding, TableFindingKind } from "../../spreadsheets/api.js";
-import { type Area, areaText, contains } from "../workbook/address.js";
+import { areaText, contains, overlaps } from "../workbook/address.js";
 import { isBlank } from "../workbook/values.js";
 import { lacksValue, type Sheet, type Workbook } from "../workbook/workbook.js";
 import type { Layout } from "./layout.js";
@@ -7,10 +7,6 @@ import { exampleOf, worded } from "./wording.js";
 
 /** How many other tables a message names. */
 const TABLES_NAMED = 6;
-
-function overlap(one: Area, other: Area): boolean {
-  return one.top <= other.bottom && other.top <= one.bottom && one.left <= other.right && other.left <= one.right;
-}
 
 /** What is wrong around a table. `all` is the sheet's tables, and `guessed` that no option said where the header is. */
 export function sheetFindings(
@@ -29,7 +25,7 @@ export function sheetFindings(
   const overflows = (row: number): boolean =>
     Number(sheet.rows[row]?.length) > fields && sheet.rows[row]?.slice(fields).every(isBlank) === false;
   const unknown = [...sheet.formulas.values()].filter((each) => lacksValue(sheet, each) && contains(layout.area, each));
-  const others = all.filter(({ area }) => !overlap(area, layout.area));
+  const others = all.filter(({ area }) => !overlaps(area, layout.area));
   const named = others.slice(0, TABLES_NAMED).map((each) => `${all.indexOf(each) + 1} at ${areaText(each.area)}`);
   return [
     ...about("hidden-sheet", sheet.hidden ? layout.rows : []),

@@ -1,5 +1,5 @@
 // How formatting that changes a text's meaning is written in plain text, in every format.
-import { stretchesOf } from "../../../src/support/stretches.js";
+import { stretchesOf } from "../../../src/support/lists.js";
 
 /** A stretch of text in one format. */
 export interface MarkedPiece {

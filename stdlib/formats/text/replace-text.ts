@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { shown } from "../../../src/support/arguments.js";
+import { escapeRegExp } from "../../../src/support/patterns.js";
 import { DIRECTION_MARKS } from "../fonts/scripts.js";
 import { numberText } from "./number-text.js";
 
@@ -22,10 +23,6 @@ export const rulesArgument = z
   )
   .check(z.refine((rules) => rules.length > 0 && rules.every(({ find }) => find !== ""), "one or more texts to find"));
 
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
-
 /** A year may follow a full stop, as it does in 31.12.2024. */
 function notInNumber(find: string, pattern: string): string {
   const before = /^\d{4}/.test(find) ? "(?<!\\d)" : "(?<!\\d[.,]?)";
@@ -34,7 +31,7 @@ function notInNumber(find: string, pattern: string): string {
 
 /** What a text looks like to a reader: Word curls quotes and hardens spaces as one types. */
 function lookalike(text: string): RegExp {
-  const loose = literal(text)
+  const loose = escapeRegExp(text)
     .replace(/\s+/g, "\\s+")
     .replace(/['‘’]/g, "['‘’]")
     .replace(/["“”]/g, '["“”]')
@@ -59,7 +56,7 @@ export class Replacer {
     const finds = [...this.replacements.keys()].sort((one, other) => other.length - one.length);
     const guarded = new Set(rules.flatMap(({ find, wholeNumbers }) => (wholeNumbers ? find : [])));
     const patterns = finds.map((find) => {
-      const pattern = Array.from(find, literal).join(`${DIRECTION_MARKS.source}*`);
+      const pattern = Array.from(find, escapeRegExp).join(`${DIRECTION_MARKS.source}*`);
       return guarded.has(find) ? notInNumber(find, pattern) : pattern;
     });
     this.pattern = new RegExp(patterns.join("|"), "g");

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { sumBy } from "../../../src/support/lists.js";
 import { type Axis, COLUMNS, type LineSpan, ROWS } from "../formulas/move-areas.js";
 import { keyOf } from "./address.js";
 import { textOf } from "./values.js";
@@ -86,10 +87,7 @@ function matchInOrder(before: string[], after: string[], places: Array<number | 
   // Among lines that are alike, one that is changed could as well be a deletion and an insertion. It is not.
   const editsInPlace = 2 * differing.length - Math.abs(before.length - after.length);
   const hunks = editsInPlace > 0 && diffArrays(before, after, { maxEditLength: Math.min(MAX_EDITS, editsInPlace) });
-  if (
-    !hunks ||
-    hunks.reduce((edits, { added, removed, count }) => edits + (added || removed ? count : 0), 0) >= editsInPlace
-  ) {
+  if (!hunks || sumBy(hunks, ({ added, removed, count }) => (added || removed ? count : 0)) >= editsInPlace) {
     for (let line = 0; line < before.length; line++) if (before[line] === after[line]) places[line] = line;
     return differing.map((line) => ({
       old: line < before.length ? [line] : [],

@@ -1,3 +1,4 @@
+import { plural } from "../../../src/support/wording.js";
 import type { Records } from "../../spreadsheets/api.js";
 
 /** What a sheet holds beside its cells. */
@@ -9,9 +10,7 @@ export function attachmentsOf(
   comments: NonNullable<Records["comments"]>,
   unread: Readonly<Record<string, number>> = {},
 ): Attachments {
-  const others = Object.entries(unread).flatMap(([what, count]) =>
-    count === 0 ? [] : `${count} ${what}${count === 1 ? "" : "s"}`,
-  );
+  const others = Object.entries(unread).flatMap(([what, count]) => (count === 0 ? [] : plural(count, what)));
   return {
     ...(links.length > 0 && { links }),
     ...(comments.length > 0 && { comments }),

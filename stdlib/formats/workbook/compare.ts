@@ -1,4 +1,5 @@
 import { shown } from "../../../src/support/arguments.js";
+import { firstFew } from "../../../src/support/wording.js";
 import type { Cell, CellDifference } from "../../spreadsheets/api.js";
 import type { LineSpan } from "../formulas/move-areas.js";
 import { areaOf, mapReferences, pointedAt, prefixFor, sameName } from "../formulas/move-references.js";
@@ -122,10 +123,9 @@ export function* differingCells(pair: SheetPair, pairs: readonly SheetPair[]): G
 }
 
 function spansText(spans: readonly LineSpan[], name: (line: number) => string): string {
-  const texts = spans
-    .slice(0, SPANS_LISTED)
-    .map(([first, last]) => (first === last ? name(first) : `${name(first)}:${name(last)}`));
-  return texts.join(", ") + (spans.length > SPANS_LISTED ? ` and ${spans.length - SPANS_LISTED} more` : "");
+  return firstFew(spans, SPANS_LISTED, ([first, last]) =>
+    first === last ? name(first) : `${name(first)}:${name(last)}`,
+  );
 }
 
 /** How a sheet's rows, columns and merges differ, a line each. */

@@ -1,10 +1,11 @@
+import { asBuffer } from "../../../src/support/bytes.js";
 import { decodeText } from "../../../src/support/text.js";
 import { damaged } from "../damage.js";
 import type { Source } from "../inputs.js";
 import { hasOleStream, ooxmlKind } from "../opc/kind.js";
 import { Package } from "../opc/package.js";
 import { XlsxWorkbook } from "../xlsx/xlsx-workbook.js";
-import { asBuffer, isZip } from "../zip/zip.js";
+import { isZip } from "../zip/zip.js";
 import { readOds } from "./ods.js";
 import type { Workbook } from "./workbook.js";
 

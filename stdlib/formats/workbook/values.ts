@@ -1,12 +1,8 @@
 import type { Cell } from "../../spreadsheets/api.js";
+import { DAY_MS, DAYS_TO_1904, END_SERIAL, LEAP_BUG_SERIAL } from "./serials.js";
 
-const DAY_MS = 86_400_000;
 /** Serial 0 of the 1900 system, for dates after its imaginary 29 February 1900. */
 const EPOCH_MS = Date.UTC(1899, 11, 30);
-const LEAP_BUG_SERIAL = 60;
-/** 1 January 10000. */
-const END_SERIAL = 2_958_466;
-const DAYS_TO_1904 = 1462;
 
 /** What a number format makes of a number: a `time` has no day, and a `duration` runs past 24 hours. */
 export type DateKind = "date" | "time" | "duration";

@@ -1,6 +1,6 @@
 // The fonts of an xls file's cells, which SheetJS doesn't give. The records are those of [MS-XLS], section 2.4.
 import { CFB } from "@e965/xlsx";
-import { asBuffer } from "../zip/zip.js";
+import { asBuffer } from "../../../src/support/bytes.js";
 import { keyOf } from "./address.js";
 import type { RunStyle } from "./workbook.js";
 

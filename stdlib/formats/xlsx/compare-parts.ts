@@ -1,4 +1,6 @@
 // How two xlsx files differ outside their cells' values.
+
+import { clip } from "../../../src/support/wording.js";
 import type { Package } from "../opc/package.js";
 import { addressOf, columnName } from "../workbook/address.js";
 import { followed, laterPlace, type SheetPair } from "../workbook/compare.js";
@@ -55,7 +57,7 @@ const MAX_QUOTED = 160;
 
 function brief(holdings: readonly Holding[]): string {
   const text = holdings.map(({ text }) => text).join("; ");
-  return text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text;
+  return clip(text, MAX_QUOTED);
 }
 
 /** What only followed its cells is no difference, and nor is what went with a deleted sheet. */

@@ -1,4 +1,5 @@
 import type { Finding } from "../../../src/support/findings.js";
+import { plural } from "../../../src/support/wording.js";
 import type { Package } from "../opc/package.js";
 import type { XlsxWorkbook } from "./xlsx-workbook.js";
 
@@ -39,7 +40,7 @@ function isCopyOf(book: XlsxWorkbook, original: XlsxWorkbook): boolean {
 export function lossesAgainst(book: XlsxWorkbook, original: XlsxWorkbook): Finding[] {
   const lost = DROPPED.flatMap(([what, types]) => {
     const missing = count(original.file, types) - count(book.file, types);
-    return missing > 0 ? `${missing} ${what}${missing > 1 ? "s" : ""}` : [];
+    return missing > 0 ? plural(missing, what) : [];
   });
   if (lost.length === 0 || !isCopyOf(book, original)) return [];
   return [

@@ -2,10 +2,11 @@ import { shiftFormula } from "../formulas/tokens.js";
 import type { Part } from "../opc/package.js";
 import { columnOf, keyOf, MAX_COLUMNS, MAX_ROWS, parseArea } from "../workbook/address.js";
 import type { Attachments } from "../workbook/attachments.js";
+import { DAY_MS } from "../workbook/serials.js";
 import { type DateValue, dateFromIso, ErrorValue, timeOf, type Value } from "../workbook/values.js";
 import { checkSize, emptySheet, type Formula, type Sheet } from "../workbook/workbook.js";
 import { XmlScanner } from "../xml/scanner.js";
-import { isOn } from "./markup.js";
+import { isTrue } from "../xml/values.js";
 import { PlainCell } from "./plain-cell.js";
 import { readAttachments, type StoredLink } from "./read-attachments.js";
 import { type CellStyle, numberAs } from "./read-styles.js";
@@ -113,7 +114,7 @@ class SheetReader {
 
   private startRow(): void {
     this.moveTo(rowIndex(this.tag, this.row));
-    if (isOn(this.tag.attribute("hidden"))) this.sheet.hiddenRows.add(this.row);
+    if (isTrue(this.tag.attribute("hidden"))) this.sheet.hiddenRows.add(this.row);
   }
 
   private moveTo(row: number): void {
@@ -175,7 +176,7 @@ class SheetReader {
     if (type === "str" || type === "inlineStr") return decodeString(stored);
     if (stored.trim() === "") return undefined;
     if (type === "s") return this.sharedString(Number(stored));
-    if (type === "b") return isOn(stored.trim());
+    if (type === "b") return isTrue(stored.trim());
     if (type === "d") return dateFromIso(stored) ?? storedTime(stored);
     // Libraries write NaN and Infinity as they come, and Excel then refuses the file.
     return type === "e" || !Number.isFinite(Number(stored))
@@ -232,7 +233,7 @@ class SheetReader {
     const { tag, sheet } = this;
     if (tag.opens("col")) {
       const { min, max, width, hidden, style } = tag.attributes();
-      const shown = isOn(hidden) ? 0 : width === undefined ? undefined : Number(width);
+      const shown = isTrue(hidden) ? 0 : width === undefined ? undefined : Number(width);
       sheet.columns.push({ first: Number(min) - 1, last: Number(max) - 1, width: shown, style: Number(style ?? 0) });
       const end = shown === 0 ? Math.min(Number(max), MAX_COLUMNS) : 0;
       for (let column = Math.max(Number(min) - 1, 0); column < end; column++) sheet.hiddenColumns.add(column);
@@ -240,7 +241,7 @@ class SheetReader {
       const { ref = "", ":id": id, location } = tag.attributes();
       this.links.push({ cell: ref, id, location });
     } else if (tag.opens("sheetPr")) {
-      sheet.isFiltered ||= isOn(tag.attribute("filterMode"));
+      sheet.isFiltered ||= isTrue(tag.attribute("filterMode"));
     } else if (tag.opens("customSheetViews")) {
       // Their filters are not in force.
       tag.readText();
@@ -259,7 +260,7 @@ class SheetReader {
 /** Strict files store a time of day as `10:30:00`. */
 function storedTime(text: string): Value {
   const onFirstDay = Date.parse(`1970-01-01T${text.replace(/^T|Z$/g, "")}Z`);
-  return Number.isNaN(onFirstDay) ? text : timeOf(onFirstDay / 86_400_000);
+  return Number.isNaN(onFirstDay) ? text : timeOf(onFirstDay / DAY_MS);
 }
 
 /** Fills a blank sheet from its part. */

@@ -9,7 +9,7 @@ import {
 } from "../workbook/values.js";
 import type { Appearance } from "../workbook/workbook.js";
 import type { XmlElement } from "../xml/element.js";
-import { isOn } from "./markup.js";
+import { isTrue } from "../xml/values.js";
 
 export interface CellStyle extends Appearance {
   dateKind: DateKind | undefined;
@@ -69,8 +69,8 @@ export function numberAs(number: number, style: CellStyle | undefined, date1904:
 function fontOf(font: XmlElement | undefined): Omit<Appearance, "format"> & { size: number } {
   const setting = (name: string): string | undefined => font?.child(name) && (font.child(name)?.attributes.val ?? "1");
   return {
-    bold: isOn(setting("x:b")),
-    struck: isOn(setting("x:strike")),
+    bold: isTrue(setting("x:b")),
+    struck: isTrue(setting("x:strike")),
     raised: setting("x:vertAlign") === "superscript",
     font: setting("x:name"),
     size: Number(setting("x:sz")),
@@ -95,8 +95,8 @@ export function readStyles(part: Part | undefined): CellStyle[] {
       dateKind: dateKindOf(format),
       offset: offsetInFormat(format),
       scale: size / Number(fonts[0]?.size) || 1,
-      alwaysFits: isOn(shrinkToFit) || Number(textRotation) > 0,
-      wraps: isOn(wrapText),
+      alwaysFits: isTrue(shrinkToFit) || Number(textRotation) > 0,
+      wraps: isTrue(wrapText),
     };
   });
 }

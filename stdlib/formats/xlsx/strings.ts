@@ -3,7 +3,7 @@ import { markedRuns } from "../workbook/seen.js";
 import type { RunStyle } from "../workbook/workbook.js";
 import { XML_FORBIDDEN } from "../xml/escape.js";
 import { XmlScanner } from "../xml/scanner.js";
-import { isOn } from "./markup.js";
+import { isTrue } from "../xml/values.js";
 
 /** A shared string with no runs and nothing to decode, as most are. */
 const PLAIN_STRING = /<si><t>[^<&_\r]*<\/t><\/si>/y;
@@ -45,7 +45,7 @@ export function readString(tag: XmlScanner, element: string): CellText {
       pieces.push({ ...run, text: own });
     } else if (tag.opens("rPh")) tag.readText();
     else if (tag.opens("r")) run = {};
-    else if (tag.opens("strike")) run.struck = isOn(tag.attribute("val") ?? "1");
+    else if (tag.opens("strike")) run.struck = isTrue(tag.attribute("val") ?? "1");
     else if (tag.opens("rFont")) run.font = tag.attribute("val");
     else if (tag.opens("vertAlign")) {
       run.raised = tag.attribute("val") === "superscript";

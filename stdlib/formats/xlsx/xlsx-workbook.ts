@@ -3,7 +3,7 @@ import type { Package, Part } from "../opc/package.js";
 import { type Position, parseArea } from "../workbook/address.js";
 import type { Value } from "../workbook/values.js";
 import type { DefinedName, NamedTable, Workbook } from "../workbook/workbook.js";
-import { isOn } from "./markup.js";
+import { isTrue } from "../xml/values.js";
 import { blankSheet, readSheet, type SheetContext, type XlsxSheet } from "./read-sheet.js";
 import { numberAs, readStyles } from "./read-styles.js";
 import { decodeString, readSharedStrings } from "./strings.js";
@@ -52,8 +52,8 @@ export class XlsxWorkbook implements Workbook {
       if (!link && id !== "") throw damaged(file.path, `its sheet "${name}" is missing`);
       return link?.type === "worksheet" ? file.require(link.target) : undefined;
     });
-    this.date1904 = isOn(main.xml.child("x:workbookPr")?.attributes.date1904);
-    this.roundsAsShown = !isOn(main.xml.child("x:calcPr")?.attributes.fullPrecision ?? "1");
+    this.date1904 = isTrue(main.xml.child("x:workbookPr")?.attributes.date1904);
+    this.roundsAsShown = !isTrue(main.xml.child("x:calcPr")?.attributes.fullPrecision ?? "1");
     this.hasStoredFormulas = !isByExcelJs(main);
     this.definedNames = (main.xml.child("x:definedNames")?.all("x:definedName") ?? []).map(({ attributes, text }) => ({
       name: attributes.name ?? "",

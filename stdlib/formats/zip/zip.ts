@@ -1,3 +1,5 @@
+import { asBuffer } from "../../../src/support/bytes.js";
+
 /** Not imported, since this file is on the way to every start. `require` also works in the bundles for scripts. */
 export const zlib = (): typeof import("node:zlib") => require("node:zlib");
 
@@ -26,10 +28,6 @@ const UTF8_NAMES = 0x800;
 const DOS_EPOCH = 0x21;
 const MADE_ON_UNIX = 3;
 const IN_ZIP64 = 0xffffffff;
-
-export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-}
 
 export function isZip(bytes: Uint8Array): boolean {
   return bytes.length >= 4 && asBuffer(bytes).readUInt32LE(0) === LOCAL;

@@ -1,8 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Sharp } from "sharp";
+import { asBuffer } from "../../../src/support/bytes.js";
 import { MAX_PIXELS, type TreeFile } from "../../formats/image/open.js";
-import { asBuffer } from "../../formats/zip/zip.js";
 import { requireResultSize } from "../resized.js";
 import { isPlainObject } from "./chain.js";
 

@@ -1,7 +1,8 @@
 // What exceljs uses of four packages, which would bring a JavaScript deflate and much of Node's fs along.
 import { createReadStream, rmSync } from "node:fs";
 import { PassThrough, Readable, Transform, Writable } from "node:stream";
-import { asBuffer, compress, writeZip, type ZipEntry } from "../../formats/zip/zip.js";
+import { asBuffer } from "../../../src/support/bytes.js";
+import { compress, writeZip, type ZipEntry } from "../../formats/zip/zip.js";
 import { OpenedWorkbook } from "./opened.js";
 
 /** Text is parsed in pieces of this size, so that rows come out as they are read. */

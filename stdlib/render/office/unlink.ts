@@ -1,11 +1,12 @@
 // LibreOffice's own setting against links misses some formats, so a file loses its links before LibreOffice sees it.
 import { posix } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { asBuffer } from "../../../src/support/bytes.js";
 import { damaged } from "../../formats/damage.js";
 import { keepRelationshipsInside } from "../../formats/opc/isolate.js";
 import { Package, type Part } from "../../formats/opc/package.js";
 import { unescapeXml } from "../../formats/xml/escape.js";
-import { asBuffer, isZip } from "../../formats/zip/zip.js";
+import { isZip } from "../../formats/zip/zip.js";
 
 /** How many folders a relationship may climb. The file is opened that far down in a private folder. */
 export const MOST_CLIMBS = 3;

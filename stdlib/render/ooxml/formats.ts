@@ -1,8 +1,8 @@
 import type { Canvas } from "@napi-rs/canvas";
 import type { DocxDocument } from "@silurus/ooxml/docx";
 import type { XlsxWorkbook } from "@silurus/ooxml/xlsx";
-import { EMU_PER_POINT } from "../../formats/drawing/paint.js";
 import { fittedScale } from "../../formats/image/fitted-scale.js";
+import { EMU_PER_POINT, POINTS_PER_PIXEL } from "../../formats/units.js";
 import { keyOf } from "../../formats/workbook/address.js";
 import type { OoxmlFormat, PageCount, SheetPage, Zoom } from "./protocol.js";
 
@@ -17,8 +17,6 @@ type Options = Awaited<ReturnType<typeof loadOptions>>;
 
 /** A Word file of up to this many pages is laid out whole. */
 const SHORT_DOCUMENT = 15;
-/** A sheet is laid out in a screen's pixels. */
-const POINTS_PER_PIXEL = 0.75;
 /** In pixels. Only rows of very long wrapped text make a page this tall. */
 const MAX_SHEET_SIDE = 12_000;
 

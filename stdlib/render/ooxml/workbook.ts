@@ -1,6 +1,6 @@
 import type { TreeFile } from "../../formats/image/open.js";
 import { Package, type Part } from "../../formats/opc/package.js";
-import { keyOf, MAX_COLUMNS, MAX_ROWS } from "../../formats/workbook/address.js";
+import { keyOf, WHOLE_SHEET } from "../../formats/workbook/address.js";
 import { lacksValue } from "../../formats/workbook/workbook.js";
 import { Calculator } from "../../formats/xlsx/edit/calculating.js";
 import { chartsIn, refreshCharts } from "../../formats/xlsx/edit/chart-caches.js";
@@ -14,7 +14,6 @@ import { pageOfChart, pagesOfSheet } from "./sheet-pages.js";
 
 /** The viewer is given about this many cells of a sheet at once. */
 const EXCERPT_CELLS = 5000;
-const EVERY_CELL = { top: 0, left: 0, bottom: MAX_ROWS - 1, right: MAX_COLUMNS - 1 };
 
 /** A workbook as Excel would show it on opening it, cut into pages. */
 export class PagedWorkbook {
@@ -45,7 +44,7 @@ export class PagedWorkbook {
     const isBare = ({ xml }: Part): boolean =>
       xml.descendants("c:numRef").some((ref) => !ref.child("c:numCache", "c:pt"));
     if (chartsIn(book).some(isBare)) {
-      for (const sheet of book.sheets) book.mark(sheet, EVERY_CELL);
+      for (const sheet of book.sheets) book.mark(sheet, WHOLE_SHEET);
       refreshCharts(book);
     }
     // To Excel the first fill is none, whatever it says.

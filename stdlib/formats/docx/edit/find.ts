@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { shown } from "../../../../src/support/arguments.js";
+import { escapeRegExp } from "../../../../src/support/patterns.js";
 import { DIRECTION_MARKS } from "../../fonts/scripts.js";
 import { Lists } from "../lists.js";
 import { valueAt } from "../markup.js";
@@ -43,7 +44,7 @@ function patternFor(words: string): RegExp {
   const signs = Array.from(folded(words), (sign) => {
     const alike = ALIKE.find((kind) => kind.includes(sign));
     if (alike) return `[${alike}]`;
-    return sign === " " ? "\\s+" : sign.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
+    return sign === " " ? "\\s+" : escapeRegExp(sign);
   });
   return new RegExp(signs.join(`${DIRECTION_MARKS.source}*`), "g");
 }

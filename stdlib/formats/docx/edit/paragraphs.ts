@@ -1,5 +1,6 @@
 // Adding and removing whole paragraphs and tables.
 import type { Size } from "../../report/figures.js";
+import { TWIPS_PER_POINT } from "../../units.js";
 import type { XmlElement } from "../../xml/element.js";
 import { blockBeside, blocksIn, containerOf, runsOn, within } from "../markup.js";
 import { roomIn, sectionsIn } from "../sections.js";
@@ -18,7 +19,8 @@ export function roomAt({ body }: WordFile, block: XmlElement): Size {
   const { "w:w": width, "w:type": unit } = block.ancestor("w:tc")?.child("w:tcPr", "w:tcW")?.attributes ?? {};
   const row = block.ancestor("w:tr");
   if (!row) return page;
-  const whole = unit === "dxa" && Number(width) > 0 ? Number(width) / 20 : page.width / within(row, "w:tc").length;
+  const whole =
+    unit === "dxa" && Number(width) > 0 ? Number(width) / TWIPS_PER_POINT : page.width / within(row, "w:tc").length;
   return { ...page, width: Math.max(whole - CELL_MARGINS, CELL_MARGINS) };
 }
 
@@ -51,7 +53,7 @@ function isGoing(block: XmlElement): boolean {
 }
 
 /** The nearest block on one side that stays when changes are accepted. */
-export function stayingBeside(block: XmlElement, step: 1 | -1): XmlElement | undefined {
+function stayingBeside(block: XmlElement, step: 1 | -1): XmlElement | undefined {
   let found = blockBeside(block, step);
   while (found && isGoing(found)) found = blockBeside(found, step);
   return found;

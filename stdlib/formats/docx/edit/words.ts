@@ -1,4 +1,6 @@
 // Changing the words of one paragraph.
+
+import { sharedLength } from "../../text/shared-length.js";
 import { isSymbolFont } from "../../text/symbol-fonts.js";
 import type { XmlElement } from "../../xml/element.js";
 import { fieldsIn, instructionOf } from "../fields.js";
@@ -110,12 +112,6 @@ export function deleteWords(tracker: Tracker, passage: Passage, start: number, e
   const isObject = ({ name }: XmlElement): boolean => /^(w:(\w+noteReference|drawing|pict|object)|m:r)$/.test(name);
   for (const each of inside) if (each.descendants().some(isObject)) tracker.markAll(each, "w:del");
   swapWords(tracker, passage, start, end);
-}
-
-/** How many characters at the start, or the end, of two texts are the same. */
-function sharedLength(one: readonly string[], other: readonly string[]): number {
-  const at = one.findIndex((character, index) => character !== other[index]);
-  return (at === -1 ? one : one.slice(0, at)).join("").length;
 }
 
 /**

@@ -5,6 +5,7 @@ import { type Report, sectionsOf } from "../../report/compose.js";
 import type { Size } from "../../report/figures.js";
 import { isFontName } from "../../report/font-name.js";
 import { marginsOf, pageSizeOf, type Spec } from "../../report/schema.js";
+import { TWIPS_PER_POINT } from "../../units.js";
 import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { namespaceUri } from "../../xml/namespaces.js";
@@ -60,7 +61,7 @@ function emptied(word: WordFile): XmlElement {
 function setUpPage(section: XmlElement, spec: Spec, states: (field: keyof Spec) => boolean): void {
   if (states("pageSize") || states("landscape")) {
     const own = ["w:w", "w:h"]
-      .map((side) => Number(section.child("w:pgSz")?.attributes[side]) / 20)
+      .map((side) => Number(section.child("w:pgSz")?.attributes[side]) / TWIPS_PER_POINT)
       .sort((a, b) => a - b);
     const pageSize = states("pageSize") || !own.every(Boolean) ? spec.pageSize : (own as [number, number]);
     const [width, height] = pageSizeOf({ ...spec, pageSize });
@@ -132,7 +133,11 @@ export async function createDocx(
   const [room, page] = [roomIn(base), pageOf(base)];
   const parts = sectionsOf(report, room, page.height > page.width);
   const hasToc = report.components.some(({ kind }) => kind === "toc");
-  const paper = { width: page.width / 20, height: page.height / 20, frame: { left: 0, top: 0, ...room } };
+  const paper = {
+    width: page.width / TWIPS_PER_POINT,
+    height: page.height / TWIPS_PER_POINT,
+    frame: { left: 0, top: 0, ...room },
+  };
   const pageNumbers = hasToc
     ? await (await import("./estimate.js")).headingPages(report, parts, paper, font, inputs)
     : undefined;

@@ -2,7 +2,7 @@ import { emu } from "../../drawing/paint.js";
 import type { Part } from "../../opc/package.js";
 import { descriptionOf, type FigureComponent } from "../../report/components.js";
 import type { Picture, Size } from "../../report/figures.js";
-import { POINTS_PER_PIXEL } from "../../report/theme.js";
+import { POINTS_PER_PIXEL } from "../../units.js";
 import { xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { namespaceUri } from "../../xml/namespaces.js";

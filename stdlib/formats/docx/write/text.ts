@@ -1,6 +1,7 @@
 import { directedStretches, hasLeftward, levelsOf, runsLeftward } from "../../fonts/direction.js";
 import { RIGHT_TO_LEFT } from "../../fonts/scripts.js";
 import { type Span, wordsIn } from "../../report/components.js";
+import { TWIPS_PER_POINT } from "../../units.js";
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { xmlSafe } from "../../xml/escape.js";
@@ -15,7 +16,7 @@ export interface ParagraphFormat {
 export const PLAIN: ParagraphFormat = { paragraph: [], run: [] };
 
 export function twips(points: number): number {
-  return Math.round(points * 20);
+  return Math.round(points * TWIPS_PER_POINT);
 }
 
 export function hex(colour: string): string {

@@ -7,12 +7,11 @@ import {
   contains,
   fixedReference,
   keyOf,
-  MAX_COLUMNS,
-  MAX_ROWS,
   type Position,
   parseArea,
   spanning,
   unquoteSheet,
+  WHOLE_SHEET,
 } from "../../workbook/address.js";
 import { textOf } from "../../workbook/values.js";
 import { addDrafts } from "../../xlsx/edit/add-drafts.js";
@@ -26,7 +25,6 @@ import type { XmlElement } from "../../xml/element.js";
 import type { ChartValue, DataSheet } from "./data.js";
 
 const RANGES = ["c:tx", "c:cat", "c:val", "c:xVal", "c:yVal", "c:bubbleSize"];
-const EVERY_CELL: Area = { top: 0, left: 0, bottom: MAX_ROWS - 1, right: MAX_COLUMNS - 1 };
 
 interface Cells {
   sheet: SheetEditor;
@@ -88,9 +86,9 @@ export class ChartWorkbook {
     const { book, old } = this;
     const hasOthers = (sheet: SheetEditor): boolean => {
       const areas = old.flatMap((each) => (each.sheet === sheet ? each.area : []));
-      const { top: row, left: column } = areas.reduce(spanning, areas[0] ?? EVERY_CELL);
+      const { top: row, left: column } = areas.reduce(spanning, areas[0] ?? WHOLE_SHEET);
       if (areas.length > 0) areas.push(areaAt({ row, column }));
-      for (const [position, cell] of sheet.cellsIn(EVERY_CELL)) {
+      for (const [position, cell] of sheet.cellsIn(WHOLE_SHEET)) {
         if (areas.some((area) => contains(area, position))) continue;
         if (cell.formula || textOf(shownValueIn(book, cell)).trim()) return true;
       }

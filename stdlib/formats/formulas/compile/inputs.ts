@@ -5,7 +5,7 @@ import type { Locator, SheetCell } from "./locators.js";
 
 // A formula's inputs are the cells that it may read. These are the two ways in which it reads cells that it doesn't name.
 
-export function rangesAt(inputs: readonly Locator[], at: SheetCell): CellRange[] {
+function rangesAt(inputs: readonly Locator[], at: SheetCell): CellRange[] {
   return inputs.flatMap((locate) => rangesOf(locate(at)) ?? []);
 }
 

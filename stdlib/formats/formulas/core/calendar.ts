@@ -1,11 +1,9 @@
+import { DAY_MS, DAYS_TO_1904, END_SERIAL, LEAP_BUG_SERIAL } from "../../workbook/serials.js";
 import { NUM } from "./operands.js";
 import { type FunctionParameter, number, refined, strictNumber } from "./parameters.js";
 
-const DAY_MS = 86_400_000;
-/** The serials of 1 January 1970 and 1904, and 1 January 10000, in the 1900 system. */
-const [UNIX_EPOCH, EPOCH_1904, END] = [25_569, 1462, 2_958_466];
-/** The 1900 system has a 29 February 1900, which never was. */
-const FALSE_LEAP_DAY = 60;
+/** The serial of 1 January 1970, in the 1900 system. */
+const UNIX_EPOCH = 25_569;
 
 /** Months count from 1. */
 export interface CalendarDay {
@@ -15,17 +13,17 @@ export interface CalendarDay {
 }
 
 export function dayOf(serial: number, date1904: boolean): CalendarDay {
-  const days = Math.floor(serial) + (date1904 ? EPOCH_1904 : 0);
+  const days = Math.floor(serial) + (date1904 ? DAYS_TO_1904 : 0);
   if (days === 0) return { year: 1900, month: 1, day: 0 };
-  if (days === FALSE_LEAP_DAY) return { year: 1900, month: 2, day: 29 };
-  const date = new Date((days + (days < FALSE_LEAP_DAY ? 1 : 0) - UNIX_EPOCH) * DAY_MS);
+  if (days === LEAP_BUG_SERIAL) return { year: 1900, month: 2, day: 29 };
+  const date = new Date((days + (days < LEAP_BUG_SERIAL ? 1 : 0) - UNIX_EPOCH) * DAY_MS);
   return { year: date.getUTCFullYear(), month: date.getUTCMonth() + 1, day: date.getUTCDate() };
 }
 
 /** A month or day past its end runs on into the next. */
 export function serialOfDay(year: number, month: number, day: number, date1904: boolean): number {
   const first = Date.UTC(year, month - 1, 1) / DAY_MS + UNIX_EPOCH;
-  return first + day - 1 - (date1904 ? EPOCH_1904 : first <= FALSE_LEAP_DAY ? 1 : 0);
+  return first + day - 1 - (date1904 ? DAYS_TO_1904 : first <= LEAP_BUG_SERIAL ? 1 : 0);
 }
 
 export function daysInMonth(year: number, month: number): number {
@@ -34,11 +32,11 @@ export function daysInMonth(year: number, month: number): number {
 
 /** From 0 for Sunday. */
 export function weekdayOf(serial: number, date1904: boolean): number {
-  return (((Math.floor(serial) + (date1904 ? EPOCH_1904 : 0) + 6) % 7) + 7) % 7;
+  return (((Math.floor(serial) + (date1904 ? DAYS_TO_1904 : 0) + 6) % 7) + 7) % 7;
 }
 
 export function validDate(serial: number, date1904: boolean): number | typeof NUM {
-  return serial >= 0 && serial < END - (date1904 ? EPOCH_1904 : 0) ? serial : NUM;
+  return serial >= 0 && serial < END_SERIAL - (date1904 ? DAYS_TO_1904 : 0) ? serial : NUM;
 }
 
 /** The same day of a later month, or that month's last if it is shorter or `toEnd` is set. */
@@ -73,7 +71,7 @@ export function daysBetween(start: number, end: number, basis: number, date1904:
 }
 
 /** The length of the year that a basis divides by, between two dates in order. */
-export function yearLength(start: number, end: number, basis: number, date1904: boolean): number {
+function yearLength(start: number, end: number, basis: number, date1904: boolean): number {
   if (basis !== 1) return basis === 3 ? 365 : 360;
   const [from, to] = [dayOf(start, date1904), dayOf(end, date1904)];
   if (from.year === to.year || end > addMonths(from, 12, false, date1904)) {

@@ -64,7 +64,7 @@ export function factorial(count: number): number {
   return product;
 }
 
-export function combinations(from: number, taken: number): number {
+function combinations(from: number, taken: number): number {
   if (taken < 0 || taken > from) return 0;
   let count = 1;
   for (let at = 1; at <= Math.min(taken, from - taken) && Number.isFinite(count); at++)

@@ -1,11 +1,12 @@
-import { stretchesOf } from "../../../../src/support/stretches.js";
+import { stretchesOf, sumBy } from "../../../../src/support/lists.js";
 import type { Drawing, PathShape, TextShape } from "../../charts/shapes.js";
 import { inVisualOrder } from "../../fonts/direction.js";
 import type { Face } from "../../fonts/faces.js";
 import type { Picture } from "../../report/figures.js";
 import type { Frame, Painter, Pen, StructureTag } from "../../report/layout/sheet.js";
 import type { LinePiece, TextLine, Typesetter } from "../../report/layout/typesetter.js";
-import { COLOURS, POINTS_PER_PIXEL } from "../../report/theme.js";
+import { COLOURS } from "../../report/theme.js";
+import { POINTS_PER_PIXEL } from "../../units.js";
 import { EmbeddedFace } from "./embedding.js";
 import type { ShapedRun } from "./shaping.js";
 import type { TagTree } from "./tags.js";
@@ -28,7 +29,7 @@ function faceOf({ shaped }: LinePiece): Face {
 }
 
 function widthOf(pieces: readonly LinePiece[]): number {
-  return pieces.reduce((total, { width }) => total + width, 0);
+  return sumBy(pieces, ({ width }) => width);
 }
 
 /** Draws on a PDF's current page. */

@@ -1,4 +1,5 @@
 import * as hb from "harfbuzzjs";
+import { sumBy } from "../../../../src/support/lists.js";
 import { defaultFace, type Face, fontRuns, MissingGlyphError } from "../../fonts/faces.js";
 import type { FontStyle } from "../../fonts/files.js";
 import { SHAPED } from "../../fonts/scripts.js";
@@ -75,7 +76,7 @@ function shape(text: string, face: Face, lettering: Lettering): ShapedRun {
     face,
     clusters,
     lacks,
-    width: clusters.reduce((total, { advance }) => total + advance, 0) / face.font.unitsPerEm,
+    width: sumBy(clusters, ({ advance }) => advance) / face.font.unitsPerEm,
   };
 }
 

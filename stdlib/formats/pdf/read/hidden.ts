@@ -1,4 +1,6 @@
 // Shapes and colours say which text may be unseen. Drawing the page with and without it then says which is.
+
+import { groupBy } from "../../../../src/support/lists.js";
 import type { Annotation } from "./annotations.js";
 import type { PdfFile, PdfPage } from "./document.js";
 import { area, type Box, BoxIndex, grown, holdsCentre, intersection, meets, union } from "./geometry.js";
@@ -25,12 +27,6 @@ export const SCAN_COVER = 0.7;
 const MOST_LAYERS = 12;
 const OPAQUE = 250;
 
-function byObject(glyphs: readonly Glyph[]): Map<PageObject, Glyph[]> {
-  const groups = new Map<PageObject, Glyph[]>();
-  for (const glyph of glyphs) if (!groups.get(glyph.object)?.push(glyph)) groups.set(glyph.object, [glyph]);
-  return groups;
-}
-
 function coversOf({ shapes, annotations }: Scene): BoxIndex<PageShape> {
   const laidOn = annotations
     .filter(({ kind }) => kind === "cover" || kind === "highlight" || kind === "words")
@@ -54,7 +50,7 @@ function suspectsIn(scene: Scene): Record<"doubtful" | "certain", Map<Glyph, Con
   const isScan = ({ kind, box }: PageShape): boolean =>
     kind === "picture" && area(intersection(box, scene.box)) >= SCAN_COVER * area(scene.box);
   const hasPictures = scene.shapes.some(({ kind }) => kind === "picture" || kind === "drawing");
-  for (const [object, glyphs] of byObject(scene.glyphs)) {
+  for (const [object, glyphs] of groupBy(scene.glyphs, ({ object }) => object)) {
     const box = union(glyphs.map((glyph) => glyph.box));
     if (!meets(box, scene.box)) continue;
     const [near, colour] = [covers.meeting(box), colourOf(engine, object)];
@@ -83,7 +79,7 @@ function suspectsIn(scene: Scene): Record<"doubtful" | "certain", Map<Glyph, Con
 /** Text by its layer's name. A form can belong to a layer with no mark that PDFium shows. */
 function layersIn({ page: { engine }, glyphs }: Scene, pdf: PdfFile): Array<[name: string, glyphs: Glyph[]]> {
   const layers = new Map<string | PageObject, Glyph[]>();
-  for (const [object, own] of pdf.mayHaveLayers ? byObject(glyphs) : []) {
+  for (const [object, own] of pdf.mayHaveLayers ? groupBy(glyphs, ({ object }) => object) : []) {
     const layer = layerOf(engine, object) ?? object.parent;
     if (layer === undefined || isUnpainted(engine, object)) continue;
     const key = layers.size < MOST_LAYERS || layers.has(layer) ? layer : "";
@@ -101,7 +97,7 @@ export function hiddenGlyphs(pdf: PdfFile, scene: Scene): Map<Glyph, Concealment
     const around = intersection(union(glyphs.map(({ box }) => box)), scene.box);
     if (area(around) === 0) return [];
     const whole = new Sketch(page, around);
-    const rest = without(page.engine, byObject(glyphs).keys(), () => new Sketch(page, around));
+    const rest = without(page.engine, groupBy(glyphs, ({ object }) => object).keys(), () => new Sketch(page, around));
     return glyphs.filter(({ box }) => !whole.differs(rest, box));
   };
   for (const [name, glyphs] of layersIn(scene, pdf)) {

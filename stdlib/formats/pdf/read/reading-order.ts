@@ -1,5 +1,5 @@
 // Nearly every PDF paints its text in reading order, so that order is kept, and changed only where it is plainly not.
-import { stretchesOf } from "../../../../src/support/stretches.js";
+import { stretchesOf } from "../../../../src/support/lists.js";
 import { CJK } from "../../fonts/scripts.js";
 import { apart, type Phrase, sameLine } from "./phrases.js";
 

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { escapeRegExp } from "../../../../src/support/patterns.js";
 import { CJK } from "../../fonts/scripts.js";
 import { type Box, readingMatrix, transformed, union } from "./geometry.js";
 import type { Glyph } from "./glyphs.js";
@@ -51,7 +52,7 @@ export class Wording {
     const parts = folded(text)
       .trim()
       .split(/(?<=[^\s-])[\s-]+(?=[^\s-])/);
-    const words = parts.map((word) => Array.from(word, (letter) => letter.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&")));
+    const words = parts.map((word) => Array.from(word, escapeRegExp));
     const isUnspaced = CJK.test(text);
     const exact = words
       .map((letters) => letters.join(isUnspaced ? "\\s*" : "(?:-\\s*\\n|\\u00ad)?"))

@@ -1,3 +1,4 @@
+import { sumBy } from "../../../../src/support/lists.js";
 import type { PdfPage } from "./document.js";
 import { type Box, compose, grown, intersection } from "./geometry.js";
 import { boundsOf, clipOf, colourOf, type PageObject, type PaintColour, readMatrix } from "./objects.js";
@@ -85,7 +86,7 @@ function pathShapes(engine: Pdfium, object: PageObject): PageShape[] {
       .slice(1)
       .flatMap((point, at) => (point.curved ? [] : [boxAround([points[at] as PathPoint, point])]))
       .filter((side) => thickness(side) < SLANT);
-    const straight = sides.reduce((total, side) => total + length(side), 0);
+    const straight = sumBy(sides, length);
     // Rounded corners leave most of a rectangle's sides straight.
     const isSquare = sides.length === points.length - 1 || straight > 1.4 * (length(box) + thickness(box));
     if (fill && thickness(box) <= RULE_WIDTH) add("rule", box, true);

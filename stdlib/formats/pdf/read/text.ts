@@ -1,3 +1,4 @@
+import { sumBy } from "../../../../src/support/lists.js";
 import type { PageTable } from "../tables/grid.js";
 import { pageTables } from "../tables/page-tables.js";
 import { contentOf, type PageContent } from "./content.js";
@@ -54,7 +55,7 @@ export function isGarbled(text: string): boolean {
 /** How much of a page its images take. */
 export function pictureShare({ box, objects, shapes }: PageContent): number {
   const images = shapes.filter(({ kind, order }) => kind === "picture" && objects[order]?.kind === "image");
-  return images.reduce((total, image) => total + area(intersection(image.box, box)), 0) / area(box);
+  return sumBy(images, (image) => area(intersection(image.box, box))) / area(box);
 }
 
 export function kindOf(content: PageContent): PageText["kind"] {

@@ -1,6 +1,6 @@
 // PDFium turns right-to-left words round, but in a mixed line it also turns Latin words, signs and brackets. So such a
 // line's order is worked out again from where its glyphs lie: ordering it for display a second time undoes the first.
-import { stretchesOf } from "../../../../src/support/stretches.js";
+import { stretchesOf } from "../../../../src/support/lists.js";
 import { hasLeftward, inVisualOrder, levelsOf } from "../../fonts/direction.js";
 import type { Glyph } from "./glyphs.js";
 import { sameLine } from "./phrases.js";

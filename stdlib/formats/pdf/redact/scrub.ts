@@ -28,7 +28,7 @@ import { operationsIn } from "../syntax/operations.js";
 import { decoded } from "./eraser.js";
 
 /** What stands where the words were. */
-export const BLANK = "***";
+const BLANK = "***";
 /** Strings that are settings, and no one's words. */
 const TECHNICAL = new Set([
   "DA",

@@ -1,4 +1,6 @@
 // A chart's labels line up as a table's cells do. It is known by its axis, its bars or its curves.
+
+import { groupBy } from "../../../../src/support/lists.js";
 import { share } from "../read/reading-order.js";
 import { around, type Extent, encloses, middleOf, overlap, overlapDown, widthOf } from "./area.js";
 import { isAmount, type Piece, wordCount } from "./pieces.js";
@@ -17,16 +19,10 @@ const LEAST_STROKES = 6;
 const amountOf = ({ text }: Piece): number => Number(text.replace(/[−–(]/, "-").replace(/[^\d.-]/g, ""));
 const heightOf = ({ top, bottom }: Extent): number => bottom - top;
 
-function grouped<Item>(items: readonly Item[], key: (item: Item) => unknown): Item[][] {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items) if (!groups.get(key(item))?.push(item)) groups.set(key(item), [item]);
-  return [...groups.values()];
-}
-
 /** Figures, one under another, that count down in equal steps at equal distances. */
 function scalesIn(pieces: readonly Piece[]): Piece[][] {
   const amounts = pieces.filter(isAmount).sort((one, other) => one.baseline - other.baseline);
-  return grouped(amounts, ({ end }) => Math.round(end / 4)).flatMap((column) => {
+  return [...groupBy(amounts, ({ end }) => Math.round(end / 4)).values()].flatMap((column) => {
     const scales: Piece[][] = [];
     for (const [at, piece] of column.entries()) {
       const [before, last] = [column[at - 2], column[at - 1]];
@@ -65,7 +61,7 @@ export function plotsIn(pieces: readonly Piece[], { level }: Rulings, { drawings
 /** Rectangles of one thickness that stand on one line, and end in different places. */
 function barsIn(panels: readonly Extent[]): Extent[][] {
   const sets = (base: keyof Extent, tip: keyof Extent, thickness: (bar: Extent) => number): Extent[][] =>
-    grouped(panels, (bar) => `${Math.round(bar[base] / 2)} ${Math.round(thickness(bar) / 2)}`).filter(
+    [...groupBy(panels, (bar) => `${Math.round(bar[base] / 2)} ${Math.round(thickness(bar) / 2)}`).values()].filter(
       (bars) => new Set(bars.map((bar) => Math.round(bar[tip] / 2))).size >= Math.max(LEAST_BARS, 0.6 * bars.length),
     );
   return [...sets("start", "end", heightOf), ...sets("bottom", "top", widthOf)];

@@ -49,7 +49,7 @@ function entryOf(piece: Piece, columns: readonly ColumnRoom[]): PlacedPiece {
   return { piece, first: within, last: within };
 }
 
-export function isWalled({ columns, rules }: TableFrame, column: number, height: number): boolean {
+function isWalled({ columns, rules }: TableFrame, column: number, height: number): boolean {
   const [before, { start }] = [columns[column - 1], columns[column] as ColumnRoom];
   const from = Math.min(start - 1, Math.max(before?.text.end ?? start, before?.start ?? start));
   return rulesBetween(rules.upright, from, start + 4).some((rule) => passes(rule, height));

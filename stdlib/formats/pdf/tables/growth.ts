@@ -1,4 +1,6 @@
 // A table with no lattice is grown from its fullest row, down and then up, while lines keep to its columns.
+
+import { sumBy } from "../../../../src/support/lists.js";
 import { share } from "../read/reading-order.js";
 import { centreOf, overlap, type Stretch, widthOf } from "./area.js";
 import { isAmount, isCaption, isValue, isYear, type Piece, type PieceLine, wordCount } from "./pieces.js";
@@ -41,7 +43,7 @@ export class Growth {
   /** The gaps between columns that a line's text runs across. */
   private blocked({ pieces }: PieceLine): number {
     const parts = pieces.flatMap((piece) => (piece.parts.length > 0 && pieces.length > 1 ? piece.parts : [piece]));
-    return parts.reduce((total, piece) => total + Math.max(0, this.under(piece).length - 1), 0);
+    return sumBy(parts, (piece) => Math.max(0, this.under(piece).length - 1));
   }
 
   private leavesStub({ pieces: [first] }: PieceLine): boolean {

@@ -1,4 +1,4 @@
-import { sum } from "../../report/tables/share-width.js";
+import { sum } from "../../../../src/support/lists.js";
 import { heightOf, type Line, linesOf } from "../measure/lines.js";
 import { filledParagraphs } from "../read/content.js";
 import { boundsOf, type Frame, swung } from "../read/geometry.js";

@@ -1,4 +1,4 @@
-import { sum } from "../../report/tables/share-width.js";
+import { sum } from "../../../../src/support/lists.js";
 import { area, type Frame } from "../read/geometry.js";
 import { common, isOpaque, isRectangle, type Mark } from "./marks.js";
 

@@ -1,8 +1,9 @@
+import { sum } from "../../../../src/support/lists.js";
 import { emu, solidFill } from "../../drawing/paint.js";
 import { textParagraph } from "../../drawing/write-text.js";
 import { CJK } from "../../fonts/scripts.js";
 import type { Grid, Row } from "../../report/tables/grid.js";
-import { type Needs, shareWidth, sum } from "../../report/tables/share-width.js";
+import { type Needs, shareWidth } from "../../report/tables/share-width.js";
 import { lineRulerFor } from "../../text/widths.js";
 import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";

@@ -1,4 +1,5 @@
 import { shown } from "../../../../src/support/arguments.js";
+import { asBuffer } from "../../../../src/support/bytes.js";
 import { replaceInChart } from "../../drawing/chart/replace.js";
 import { replaceInParagraph } from "../../drawing/edit-text.js";
 import { charactersOf } from "../../drawing/read-text.js";
@@ -6,7 +7,7 @@ import { Package, type Part } from "../../opc/package.js";
 import { propertyTexts } from "../../text/properties.js";
 import { Replacer, type Rule } from "../../text/replace-text.js";
 import type { XmlElement } from "../../xml/element.js";
-import { asBuffer, isZip } from "../../zip/zip.js";
+import { isZip } from "../../zip/zip.js";
 import type { Deck } from "../read/deck.js";
 import { dropThumbnail } from "./traces.js";
 

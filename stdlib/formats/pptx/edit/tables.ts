@@ -1,10 +1,11 @@
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
+import { sumBy } from "../../../../src/support/lists.js";
 import { rewriteText } from "../../drawing/edit-text.js";
 import { isTotalLabel } from "../../table/labels.js";
 import { numberText } from "../../text/number-text.js";
 import type { XmlElement } from "../../xml/element.js";
+import { isTrue } from "../../xml/values.js";
 import { cellTexts } from "../read/content.js";
-import { isOn } from "../read/geometry.js";
 import type { Shape, Table } from "../read/shapes.js";
 
 export type CellValue = string | number;
@@ -16,7 +17,7 @@ function cellsOf(row: XmlElement | undefined): XmlElement[] {
 }
 
 function isCovered({ attributes }: XmlElement): boolean {
-  return isOn(attributes.hMerge) || isOn(attributes.vMerge);
+  return isTrue(attributes.hMerge) || isTrue(attributes.vMerge);
 }
 
 /** A row or column has an id for merging two people's copies, which its copy can't share. */
@@ -27,7 +28,7 @@ function copyOf(model: XmlElement): XmlElement {
 }
 
 function sumOf(elements: XmlElement[], attribute: string): number {
-  return elements.reduce((sum, { attributes }) => sum + (Number(attributes[attribute]) || 0), 0);
+  return sumBy(elements, ({ attributes }) => Number(attributes[attribute]) || 0);
 }
 
 /** One change to a table on a slide. Rows and columns count from 1, and the header is row 1. */
@@ -115,7 +116,7 @@ export class TableEdit {
 
   private bodyEnd(): number {
     const hasTotal =
-      isOn(this.table.child("a:tblPr")?.attributes.lastRow) || isTotalLabel(this.texts.at(-1)?.[0] ?? "");
+      isTrue(this.table.child("a:tblPr")?.attributes.lastRow) || isTotalLabel(this.texts.at(-1)?.[0] ?? "");
     return this.texts.length - +(hasTotal && this.texts.length > 2);
   }
 
@@ -207,7 +208,7 @@ export class TableEdit {
       this.rows.some((row) =>
         cellsOf(row)
           .slice(Math.min(count, old - 1))
-          .some(({ attributes }) => isOn(attributes.hMerge)),
+          .some(({ attributes }) => isTrue(attributes.hMerge)),
       )
     ) {
       throw new RangeError(

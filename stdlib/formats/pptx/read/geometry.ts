@@ -1,5 +1,6 @@
-import { EMU_PER_POINT } from "../../drawing/paint.js";
+import { EMU_PER_POINT } from "../../units.js";
 import type { XmlElement } from "../../xml/element.js";
+import { isTrue } from "../../xml/values.js";
 
 /** In points. */
 export interface Frame {
@@ -20,10 +21,6 @@ const UNITS_PER_DEGREE = 60_000;
 /** A length in EMU, as points. */
 export function points(length: string | undefined, fallback = 0): number {
   return length === undefined ? fallback : Number(length) / EMU_PER_POINT || 0;
-}
-
-export function isOn(flag: string | undefined): boolean {
-  return flag === "1" || flag === "true";
 }
 
 export function isOff(flag: string | undefined): boolean {
@@ -71,7 +68,7 @@ export function outOfGroup({ frame, rotation }: Placement, transform: XmlElement
   const [across, down] = [inner.width ? outer.width / inner.width : 1, inner.height ? outer.height / inner.height : 1];
   const [width, height] = [frame.width * across, frame.height * down];
   const [left, top] = [(frame.x - inner.x) * across, (frame.y - inner.y) * down];
-  const x = outer.x + (isOn(transform?.attributes.flipH) ? outer.width - left - width : left);
-  const y = outer.y + (isOn(transform?.attributes.flipV) ? outer.height - top - height : top);
+  const x = outer.x + (isTrue(transform?.attributes.flipH) ? outer.width - left - width : left);
+  const y = outer.y + (isTrue(transform?.attributes.flipV) ? outer.height - top - height : top);
   return { frame: swung({ x, y, width, height }, group), rotation: rotation + group.rotation };
 }

@@ -1,3 +1,4 @@
+import { firstFew } from "../../../../src/support/wording.js";
 import type { SlideText } from "../../../slides/api.js";
 import { graphicLines } from "../../drawing/graphic.js";
 import { charactersOf, isInvisible, oneLine, paragraphTexts } from "../../drawing/read-text.js";
@@ -69,14 +70,13 @@ function hasWords({ element, kind }: Shape): boolean {
 }
 
 function listed(shapes: Shape[]): string {
-  const names = shapes.slice(0, MAX_NAMED).map(({ element, name }) => {
+  return firstFew(shapes, MAX_NAMED, ({ element, name }) => {
     const description = element.children[0]?.child("p:cNvPr")?.attributes.descr ?? "";
     // Some programs put the picture itself there.
     return JSON.stringify(
       (/^(data:|$)/.test(description) ? name : oneLine([description])).slice(0, MAX_NAME_CHARACTERS),
     );
   });
-  return names.join(", ") + (shapes.length > MAX_NAMED ? ` and ${shapes.length - MAX_NAMED} more` : "");
 }
 
 function noteOf({ width, height }: Deck, { shapes }: Slide): string {

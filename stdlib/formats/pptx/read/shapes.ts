@@ -1,6 +1,7 @@
 import type { Part } from "../../opc/package.js";
 import type { XmlElement } from "../../xml/element.js";
-import { isOn, outOfGroup, type Placement, placementOf, points } from "./geometry.js";
+import { isTrue } from "../../xml/values.js";
+import { outOfGroup, type Placement, placementOf, points } from "./geometry.js";
 import { type Inheritance, type TextBody, textBodyOf } from "./text.js";
 
 type Maybe = XmlElement | undefined;
@@ -92,7 +93,7 @@ function tableOf(table: XmlElement, inheritance: Inheritance): Table {
     body: textBodyOf(element.child("a:txBody"), inheritance, element.child("a:tcPr")),
     columnSpan: Number(element.attributes.gridSpan) || 1,
     rowSpan: Number(element.attributes.rowSpan) || 1,
-    merged: isOn(element.attributes.hMerge) || isOn(element.attributes.vMerge),
+    merged: isTrue(element.attributes.hMerge) || isTrue(element.attributes.vMerge),
   });
   return {
     widths: (table.child("a:tblGrid")?.all("a:gridCol") ?? []).map(({ attributes }) => points(attributes.w)),
@@ -140,7 +141,7 @@ export function shapeOf(element: XmlElement, groups: XmlElement[], sources: Sour
     ids: labels.map(({ id = "" }) => id),
     name: labels[0]?.name ?? "",
     placed: transform !== undefined,
-    hidden: labels.some(({ hidden }) => isOn(hidden)),
+    hidden: labels.some(({ hidden }) => isTrue(hidden)),
     role,
     fill: element.name === "p:sp" ? paintOf(looks, element.child("p:style", "a:fillRef")) : undefined,
     outlined: paintOf(lines, element.child("p:style", "a:lnRef")) !== undefined,

@@ -1,7 +1,8 @@
 import { listMarkers } from "../../drawing/lists.js";
 import { charactersOf, firstAttribute, firstChild, paragraphText, share } from "../../drawing/read-text.js";
 import type { XmlElement } from "../../xml/element.js";
-import { isOn, points } from "./geometry.js";
+import { isTrue } from "../../xml/values.js";
+import { points } from "./geometry.js";
 
 type Maybe = XmlElement | undefined;
 
@@ -92,7 +93,7 @@ function paragraphOf(element: XmlElement, styles: Maybe[], fonts: Maybe, autofit
     return {
       text: firstAttribute(properties, "cap") === "all" ? text.toUpperCase() : text,
       size: size * (share(autofit?.attributes.fontScale) || 1),
-      bold: isOn(firstAttribute(properties, "b")),
+      bold: isTrue(firstAttribute(properties, "b")),
       font: fontOf(properties, fonts),
     };
   };

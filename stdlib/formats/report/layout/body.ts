@@ -1,3 +1,4 @@
+import { POINTS_PER_PIXEL } from "../../units.js";
 import {
   type Caption,
   type Component,
@@ -10,17 +11,7 @@ import {
   wordsIn,
 } from "../components.js";
 import { chartOf, pictureOf } from "../figures.js";
-import {
-  BULLETS,
-  CAPTION_GAP,
-  FIGURE_SPACE,
-  headingLook,
-  LIST_INDENT,
-  LOOKS,
-  POINTS_PER_PIXEL,
-  QUOTE,
-  TOC_INDENT,
-} from "../theme.js";
+import { BULLETS, CAPTION_GAP, FIGURE_SPACE, headingLook, LIST_INDENT, LOOKS, QUOTE, TOC_INDENT } from "../theme.js";
 import type { Flow, Strip } from "./flow.js";
 import {
   baselineOf,

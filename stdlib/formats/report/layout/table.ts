@@ -1,6 +1,6 @@
+import { sum } from "../../../../src/support/lists.js";
 import { cellSpans, type TableComponent } from "../components.js";
 import { type Row, staysWithNext, UNBROKEN_LINES } from "../tables/grid.js";
-import { sum } from "../tables/share-width.js";
 import { CELL_PADDING, FIGURE_SPACE, LOOKS, WORD_TABLE } from "../theme.js";
 import { estimatedWords, fitColumns } from "../widths.js";
 import { heightOf, type Strip } from "./flow.js";

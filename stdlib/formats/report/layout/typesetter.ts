@@ -1,4 +1,5 @@
 import { LineBreaker } from "linebreak";
+import { sumBy } from "../../../../src/support/lists.js";
 import { levelsOf, runsLeftward } from "../../fonts/direction.js";
 import type { Span } from "../components.js";
 import type { Measured } from "../widths.js";
@@ -79,7 +80,7 @@ function isSpace({ shaped }: LinePiece): boolean {
 
 function wordOf(pieces: LinePiece[], endsLine: boolean, voice: Voice): Word {
   const end = pieces.findLastIndex((piece) => !isSpace(piece)) + 1;
-  const widthOf = (some: LinePiece[]): number => some.reduce((total, { width }) => total + width, 0);
+  const widthOf = (some: LinePiece[]): number => sumBy(some, ({ width }) => width);
   return { pieces, width: widthOf(pieces.slice(0, end)), gap: widthOf(pieces.slice(end)), endsLine, voice };
 }
 

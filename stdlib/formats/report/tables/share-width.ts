@@ -1,11 +1,9 @@
+import { sum } from "../../../../src/support/lists.js";
+
 /** The widths that a column needs: for its longest word, and for its longest cell on one line. */
 export interface Needs {
   least: number;
   most: number;
-}
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 /** Shares `space` between columns. Short ones stay on one line, and the long ones wrap. */

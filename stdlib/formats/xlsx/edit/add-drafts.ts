@@ -1,4 +1,4 @@
-import { WHOLE_SHEET } from "../../formulas/move-areas.js";
+import { WHOLE_SHEET } from "../../workbook/address.js";
 import type { Draft } from "../../workbook/draft.js";
 import type { Calculator } from "./calculating.js";
 import { addSheet, fillSheet } from "./new-sheet.js";

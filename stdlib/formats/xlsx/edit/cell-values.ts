@@ -1,8 +1,8 @@
 import type { Position } from "../../workbook/address.js";
 import { dateFromIso, dateFromSerial, dateKindOf, ErrorValue, type Value } from "../../workbook/values.js";
 import { XmlScanner } from "../../xml/scanner.js";
+import { isTrue } from "../../xml/values.js";
 import { storedValue } from "../cell-xml.js";
-import { isOn } from "../markup.js";
 import { decodeString, readString } from "../strings.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import type { StoredCell, StoredFormula } from "./stored-row.js";
@@ -26,7 +26,7 @@ export function valueIn(book: WorkbookEditor, cell: StoredCell | undefined): Val
     if (type === "str" || type === "inlineStr") return decodeString(text);
     if (text.trim() === "") return null;
     if (type === "s") return book.strings[Number(text)] ?? "";
-    if (type === "b") return isOn(text.trim());
+    if (type === "b") return isTrue(text.trim());
     if (type === "d") return dateFromIso(text)?.serial ?? text;
     return type === "e" ? new ErrorValue(text) : Number(text);
   }
@@ -56,7 +56,7 @@ export function styleAt(sheet: SheetEditor, position: Position): number {
   const row = sheet.row(position.row);
   const own = row?.cells[position.column];
   if (own) return own.style;
-  if (isOn(row?.attributes.customFormat)) return Number(row?.attributes.s ?? 0);
+  if (isTrue(row?.attributes.customFormat)) return Number(row?.attributes.s ?? 0);
   const number = position.column + 1;
   const span = sheet.root
     .child("x:cols")

@@ -42,7 +42,7 @@ function cellsMeant(book: WorkbookEditor, formula: string, depth = 0): SheetArea
 }
 
 /** A range of whole rows or columns, without the blank part past the sheet's last cell. */
-export function usedPart({ sheet, area }: SheetArea): Area {
+function usedPart({ sheet, area }: SheetArea): Area {
   const isOpenEnded = sizeOf(area) > 2 ** 13;
   return isOpenEnded ? { ...area, bottom: Math.max(area.top, Math.min(area.bottom, sheet.height - 1)) } : area;
 }

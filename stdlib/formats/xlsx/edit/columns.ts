@@ -1,11 +1,5 @@
-import {
-  COLUMNS,
-  type LineChange,
-  type LineSpan,
-  movedCells,
-  WHOLE_SHEET,
-  withSpan,
-} from "../../formulas/move-areas.js";
+import { COLUMNS, type LineChange, type LineSpan, movedCells, withSpan } from "../../formulas/move-areas.js";
+import { WHOLE_SHEET } from "../../workbook/address.js";
 import { element } from "../../xml/build.js";
 import type { Attributes, XmlElement } from "../../xml/element.js";
 import type { SheetEditor } from "./sheet-editor.js";
@@ -36,7 +30,7 @@ export function columnSettings(sheet: SheetEditor, column: number): XmlElement["
   return listed(sheet).find((each) => spanOfColumn(each)[0] <= column && column <= spanOfColumn(each)[1])?.attributes;
 }
 
-export function usualWidth({ root }: SheetEditor): number {
+function usualWidth({ root }: SheetEditor): number {
   const { defaultColWidth, baseColWidth = "8" } = root.child("x:sheetFormatPr")?.attributes ?? {};
   return Number(defaultColWidth) || USUAL_WIDTH + Number(baseColWidth) - 8;
 }

@@ -11,7 +11,7 @@ import {
 } from "../../workbook/address.js";
 import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
-import { isOn } from "../markup.js";
+import { isTrue } from "../../xml/values.js";
 import { hasContent } from "./cell-values.js";
 import { columnSettings, widthOf } from "./columns.js";
 import type { SheetEditor } from "./sheet-editor.js";
@@ -32,12 +32,12 @@ export const ANCHORS = ["xdr:twoCellAnchor", "xdr:oneCellAnchor", "xdr:absoluteA
 const placed = new WeakSet<XmlElement>();
 
 function columnPoints(sheet: SheetEditor, column: number): number {
-  return isOn(columnSettings(sheet, column)?.hidden) ? 0 : widthOf(sheet, column) * POINTS_PER_DIGIT;
+  return isTrue(columnSettings(sheet, column)?.hidden) ? 0 : widthOf(sheet, column) * POINTS_PER_DIGIT;
 }
 
 function rowPoints(sheet: SheetEditor, row: number): number {
   const { ht, hidden } = sheet.row(row)?.attributes ?? {};
-  return isOn(hidden)
+  return isTrue(hidden)
     ? 0
     : Number(ht ?? sheet.root.child("x:sheetFormatPr")?.attributes.defaultRowHeight ?? USUAL_HEIGHT);
 }

@@ -6,10 +6,18 @@ import {
   movedCells,
   movedLine,
   ROWS,
-  WHOLE_SHEET,
   withSpan,
 } from "../../formulas/move-areas.js";
-import { type Area, areaText, encloses, overlaps, parseArea, sameArea, sizeOf } from "../../workbook/address.js";
+import {
+  type Area,
+  areaText,
+  encloses,
+  overlaps,
+  parseArea,
+  sameArea,
+  sizeOf,
+  WHOLE_SHEET,
+} from "../../workbook/address.js";
 import { emptyCell, hasContent, release } from "./cell-values.js";
 import { followChartPoints } from "./chart-caches.js";
 import { moveColumnSettings } from "./columns.js";

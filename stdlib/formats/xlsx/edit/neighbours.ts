@@ -1,17 +1,17 @@
 // New rows and columns take after those beside them.
 
-import {
-  type Axis,
-  crossing,
-  type LineSpan,
-  positionOn,
-  ROWS,
-  spanOf,
-  WHOLE_SHEET,
-  withSpan,
-} from "../../formulas/move-areas.js";
+import { type Axis, crossing, type LineSpan, positionOn, ROWS, spanOf, withSpan } from "../../formulas/move-areas.js";
 import { copierOf } from "../../formulas/tokens.js";
-import { type Area, areaAt, areaText, encloses, overlaps, type Position, spanning } from "../../workbook/address.js";
+import {
+  type Area,
+  areaAt,
+  areaText,
+  encloses,
+  overlaps,
+  type Position,
+  spanning,
+  WHOLE_SHEET,
+} from "../../workbook/address.js";
 import { emptyCell, hasContent } from "./cell-values.js";
 import { changeColumns, columnSettings } from "./columns.js";
 import { spellOutShared } from "./formula-sites.js";

@@ -1,3 +1,4 @@
+import { sumBy } from "../../../../src/support/lists.js";
 import { isTotalLabel } from "../../table/labels.js";
 import { areaText, columnName, keyOf, quoteSheet } from "../../workbook/address.js";
 import type { Draft } from "../../workbook/draft.js";
@@ -105,7 +106,7 @@ export function fillSheet(book: WorkbookEditor, sheet: SheetEditor, draft: Draft
   const widths = columns.map(({ width }, at) => element("x:col", { min: at + 1, max: at + 1, width, customWidth: 1 }));
   if (width > 0) root.add(element("x:cols", {}, widths));
   if (isFiltered) root.add(element("x:autoFilter", { ref: through(filterEnd) }));
-  const isWide = columns.reduce((sum, { width }) => sum + width, 0) > PORTRAIT_WIDTH;
+  const isWide = sumBy(columns, ({ width }) => width) > PORTRAIT_WIDTH;
   root.ensure("x:sheetPr", "x:pageSetUpPr").set({ fitToPage: 1 });
   root.add(element("x:pageSetup", { orientation: isWide ? "landscape" : "portrait", fitToHeight: 0 }));
   if (!hasHeader) return;

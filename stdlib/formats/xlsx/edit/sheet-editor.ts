@@ -1,10 +1,10 @@
+import { asBuffer } from "../../../../src/support/bytes.js";
 import type { Part } from "../../opc/package.js";
 import { type Area, areaAt, areaText, type Position, parseArea, spanning } from "../../workbook/address.js";
 import type { XmlElement } from "../../xml/element.js";
 import { parseXml } from "../../xml/parse.js";
 import { XmlScanner } from "../../xml/scanner.js";
 import { writeXml } from "../../xml/write.js";
-import { asBuffer } from "../../zip/zip.js";
 import { rowIndex } from "../read-sheet.js";
 import { type RowContent, type StoredCell, type StoredFormula, StoredRow, withPrefix } from "./stored-row.js";
 

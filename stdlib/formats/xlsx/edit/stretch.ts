@@ -1,4 +1,6 @@
 // Ranges that end just where lines were added: they are stretched over them, or reported.
+
+import { firstFew } from "../../../../src/support/wording.js";
 import { type Axis, COLUMNS, ROWS, spanOf, withSpan } from "../../formulas/move-areas.js";
 import {
   areaOf,
@@ -84,8 +86,7 @@ export function stretchRanges(
 }
 
 export function listed(items: readonly string[]): string {
-  const more = items.length - EXAMPLES;
-  return items.slice(0, EXAMPLES).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return firstFew(items, EXAMPLES);
 }
 
 /** Whether a formula in one of these cells is a total of the lines before or after them. */

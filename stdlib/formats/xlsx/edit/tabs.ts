@@ -1,6 +1,5 @@
 // Changes to a workbook's list of sheets.
 
-import { WHOLE_SHEET } from "../../formulas/move-areas.js";
 import {
   LOST,
   mapReferences,
@@ -12,6 +11,7 @@ import {
   withTableParts,
 } from "../../formulas/move-references.js";
 import type { Part } from "../../opc/package.js";
+import { WHOLE_SHEET } from "../../workbook/address.js";
 import { spellString } from "../strings.js";
 import { release } from "./cell-values.js";
 import {

@@ -4,7 +4,7 @@ import type { Package, Part } from "../../opc/package.js";
 import { type Area, allowedSheetName, MAX_NAME_LENGTH, type Position, placeOf } from "../../workbook/address.js";
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
-import { isOn } from "../markup.js";
+import { isTrue } from "../../xml/values.js";
 import { decodeString, readSharedStrings, spellString } from "../strings.js";
 import { SheetEditor } from "./sheet-editor.js";
 import { bareStyles, StyleSheet } from "./style-sheet.js";
@@ -54,7 +54,7 @@ export class WorkbookEditor {
   constructor(file: Package) {
     this.file = file;
     this.root = file.main.xml;
-    this.date1904 = isOn(this.root.child("x:workbookPr")?.attributes.date1904);
+    this.date1904 = isTrue(this.root.child("x:workbookPr")?.attributes.date1904);
   }
 
   /** The `sheet` elements, in the order of the tabs. */

@@ -1,16 +1,7 @@
 import * as z from "zod/mini";
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
-import {
-  type Axis,
-  COLUMNS,
-  crossing,
-  positionOn,
-  ROWS,
-  spanOf,
-  WHOLE_SHEET,
-  withSpan,
-} from "../../formulas/move-areas.js";
-import { type Area, areaAt, encloses, overlaps, parseArea, sizeOf } from "../../workbook/address.js";
+import { type Axis, COLUMNS, crossing, positionOn, ROWS, spanOf, withSpan } from "../../formulas/move-areas.js";
+import { type Area, areaAt, encloses, overlaps, parseArea, sizeOf, WHOLE_SHEET } from "../../workbook/address.js";
 import { textOf } from "../../workbook/values.js";
 import { hasContent, valueIn } from "../edit/cell-values.js";
 import type { SheetArea } from "../edit/chart-caches.js";

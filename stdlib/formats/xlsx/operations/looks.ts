@@ -12,6 +12,7 @@ import {
   sizeOf,
 } from "../../workbook/address.js";
 import { element } from "../../xml/build.js";
+import { isTrue } from "../../xml/values.js";
 import { emptyCell, hasContent, styleAt } from "../edit/cell-values.js";
 import type { SheetArea } from "../edit/chart-caches.js";
 import { changeColumns } from "../edit/columns.js";
@@ -24,7 +25,6 @@ import type { Written } from "../edit/stored-row.js";
 import { type CellLook, SIDES } from "../edit/style-sheet.js";
 import { tablesOn } from "../edit/table-editor.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
-import { isOn } from "../markup.js";
 import {
   cellsName,
   colorField,
@@ -93,7 +93,7 @@ function restyle(
   const isOpen = !border && (isWholeColumns(area) || isWholeRows(area));
   for (const position of positionsIn(used)) {
     const cell = sheet.cell(position);
-    if (isOpen && !cell && isWholeColumns(area) && !isOn(sheet.row(position.row)?.attributes.customFormat)) continue;
+    if (isOpen && !cell && isWholeColumns(area) && !isTrue(sheet.row(position.row)?.attributes.customFormat)) continue;
     const own = border ? { ...look, borders: bordersAt(border, used, position) } : look;
     sheet.put(position, { ...(cell ?? emptyCell(0)), style: styles.restyled(styleAt(sheet, position), own) });
   }

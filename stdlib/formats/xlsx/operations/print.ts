@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
 import { between, wholeBetween } from "../../../../src/support/arguments.js";
-import { COLUMNS, ROWS, spanOf, WHOLE_SHEET, withSpan } from "../../formulas/move-areas.js";
+import { COLUMNS, ROWS, spanOf, withSpan } from "../../formulas/move-areas.js";
 import { areaOf, referencesIn } from "../../formulas/move-references.js";
-import { fixedReference } from "../../workbook/address.js";
+import { POINTS_PER_INCH } from "../../units.js";
+import { fixedReference, WHOLE_SHEET } from "../../workbook/address.js";
 import { element } from "../../xml/build.js";
 import { flag, isWholeColumns, locate, operation, placeField, sheetField, sheetIndex } from "./operation.js";
 
 const PAPERS = { letter: 1, legal: 5, A3: 8, A4: 9, A5: 11 } as const;
-const POINTS_PER_INCH = 72;
 const [AREA_NAME, TITLES_NAME] = ["_xlnm.Print_Area", "_xlnm.Print_Titles"];
 /** Excel allows 255 characters, with its codes. */
 const margin = z.optional(z.nullable(z.string().check(z.maxLength(200))));
