@@ -57,9 +57,15 @@ export class TreeKeeper implements Keeper {
     this.settings = settings;
     this.ignored = ignoredIn(tree, settings);
     tree.keeper = this;
-    this.unsubscribe = tree.subscribe(() => this.saveSoon());
     // The tree may have had files of its own before the stored ones were restored into it.
     this.saveSoon();
+    let opening = this.timer;
+    this.unsubscribe = tree.subscribe(() => {
+      // The first change gets the whole delay, or a slow start would save half of a command's work as a version.
+      if (opening === this.timer) opening?.refresh();
+      opening = undefined;
+      this.saveSoon();
+    });
   }
 
   get home(): Home {
