@@ -1,7 +1,7 @@
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { fuzzRandom, rounds } from "../../support/fuzz.js";
-import { drawn } from "./desk.js";
+import { desk, drawn } from "./desk.js";
 import { on, textOf } from "./pdf-files.js";
 
 const bare = { lineBreak: false };
@@ -228,6 +228,16 @@ test.each([
   ],
 ])("%s is no table", async (_, paint) => {
   expect(await tablesIn(paint)).toEqual([]);
+});
+
+test.each([6, 9])("a table under a chart of %i sideways bars is whole, and has none of the chart", async (count) => {
+  const values = [800, 500, 273, 120, 120, 100, 100, 78, 50].slice(0, count);
+  const labels = values.map((_, at) => `Office ${"ABCDEFGHI"[at]}`);
+  const rows = [["Item", "Amount", "Share"], ...labels.map((label, at) => [label, values[at].toFixed(2), "10.0%"])];
+  const chart = { type: "bar", horizontal: true, labels, series: [{ name: "Amount", values }] };
+  const { call } = await desk();
+  await call("pdf.create", "/tmp/a.pdf", { content: [{ chart }, { table: rows }] });
+  expect(await call("pdf.extractTables", "/tmp/a.pdf")).toMatchObject([{ rows }]);
 });
 
 describe("a table that runs over pages", () => {

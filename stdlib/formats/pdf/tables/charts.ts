@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../../../src/support/lists.js";
 import { share } from "../read/reading-order.js";
-import { around, type Extent, encloses, middleOf, overlap, overlapDown, widthOf } from "./area.js";
+import { around, centreOf, type Extent, encloses, middleOf, overlap, overlapDown, widthOf } from "./area.js";
 import { isAmount, type Piece, wordCount } from "./pieces.js";
 import { type Rulings, rulesBetween } from "./rules.js";
 
@@ -38,8 +38,32 @@ function scalesIn(pieces: readonly Piece[]): Piece[][] {
   });
 }
 
-/** The plots beside upright axes. A chart's lines point at its figures, where a table's pass between them. */
-export function plotsIn(pieces: readonly Piece[], { level }: Rulings, { drawings, panels }: Artwork): Extent[] {
+/** A chart's lines point at its figures, where a table's pass between them. */
+export function plotsIn(pieces: readonly Piece[], rules: Rulings, artwork: Artwork): Extent[] {
+  return [...besideUprightAxes(pieces, rules, artwork), ...overLevelAxes(pieces, rules)];
+}
+
+/** Sideways bars stand over a row of figures that count up in equal steps, each at the foot of a line. */
+function overLevelAxes(pieces: readonly Piece[], { upright }: Rulings): Extent[] {
+  return grouped(pieces.filter(isAmount), ({ baseline }) => Math.round(baseline)).flatMap((row) => {
+    if (row.length < LEAST_BARS) return [];
+    const ticks = row.sort((one, other) => one.start - other.start);
+    const [first, second] = ticks as [Piece, Piece];
+    const step = amountOf(second) - amountOf(first);
+    if (!ticks.every((tick, at) => Math.abs(amountOf(tick) - amountOf(first) - at * step) < 0.01 * step)) return [];
+    const [axis, em] = [around(ticks), first.size];
+    const lines = ticks.map((tick) =>
+      rulesBetween(upright, centreOf(tick) - 0.3 * em, centreOf(tick) + 0.3 * em).find(
+        ({ end }) => end < axis.bottom && end > axis.top - 2 * em,
+      ),
+    );
+    if (!lines.every((line) => line !== undefined)) return [];
+    // The longest bar's figure may stand past the last line.
+    return [{ ...axis, end: axis.end + 5 * em, top: Math.min(...lines.map(({ start }) => start)) }];
+  });
+}
+
+function besideUprightAxes(pieces: readonly Piece[], { level }: Rulings, { drawings, panels }: Artwork): Extent[] {
   return scalesIn(pieces).flatMap((scale) => {
     const axis = around(scale);
     const { size: em } = scale[0] as Piece;
