@@ -79,7 +79,7 @@ export class Modules {
     scope: CallScope,
     url: URL | string,
     name: string,
-    args: readonly unknown[],
+    args: Parameters<typeof offload>[2],
     repeatable = true,
   ): Promise<Result> {
     return offload(url, name, args, { signal: scope.signal, memoryMb: this.options.memoryMb, owner: this, repeatable });
@@ -124,6 +124,7 @@ export class Modules {
       },
       ...largeFiles(scope),
       offload: (url, exported, args) => this.offload(scope(), url, exported, args, repeatable),
+      offloadInFolder: (url, exported, use) => this.offload(scope(), url, exported, use, repeatable),
       warn: (message) => scope().warn(`env:${name}: ${message}`),
       conceal: (value) => scope().conceal?.(value),
       hasModule: (other) => this.mounted.has(other),

@@ -39,6 +39,15 @@ export interface AdapterContext {
    * and the result are copied as by `structuredClone`.
    */
   offload<Result = unknown>(moduleUrl: URL | string, name: string, args: readonly unknown[]): Promise<Result>;
+  /**
+   * `offload` for work on files. `use` fills a scratch folder, gives `call` its arguments, and takes what the call left.
+   * The folder is then removed, even if the host is killed. A repeatable module's `use` may be run again, in a new one.
+   */
+  offloadInFolder<Result>(
+    moduleUrl: URL | string,
+    name: string,
+    use: (folder: string, call: (args: readonly unknown[]) => Promise<unknown>) => Promise<Result>,
+  ): Promise<Result>;
   /** Up to so many bytes from the start of a file of any size, without fetching the rest. */
   readStart(path: string, bytes: number): Promise<Uint8Array>;
   /**

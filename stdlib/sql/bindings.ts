@@ -58,21 +58,16 @@ export function bindings(fs: EnvFs, ctx: AdapterContext, spillBytes: number): ty
     return files;
   }
 
-  async function perform<Result>(name: string, plan: SqlPlan, records: SqlJob["records"]): Promise<Result> {
-    const disk = process.getBuiltinModule("node:fs/promises");
-    const scratch = await disk.realpath(process.getBuiltinModule("node:os").tmpdir());
-    const folder = await disk.mkdtemp(`${scratch}/workbench-sql-`);
-    try {
+  function perform<Result>(name: string, plan: SqlPlan, records: SqlJob["records"]): Promise<Result> {
+    return ctx.offloadInFolder(ENGINE, name, async (folder, run) => {
       const { maxFileBytes, maxWholeFileBytes } = fs.limits;
       const limits = { maxFileBytes, maxWholeFileBytes, spillBytes };
       const job: SqlJob = { ...plan, folder, files: await fetched(plan, folder), records, limits };
-      const { result, warnings = [] } = await ctx.offload<Outcome<Result>>(ENGINE, name, [job]);
+      const { result, warnings = [] } = (await run([job])) as Outcome<Result>;
       if (plan.output !== undefined) await ctx.fromDisk(`${folder}/${OUTPUT_FILE}`, plan.output);
       for (const warning of warnings) ctx.warn(warning);
       return result;
-    } finally {
-      await disk.rm(folder, { recursive: true, force: true, maxRetries: 3 });
-    }
+    });
   }
 
   async function call<Result>(name: string, args: unknown[], records: SqlJob["records"]): Promise<Result> {

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtempSync, realpathSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -23,11 +23,15 @@ const LAST_WORDS_MS = 200;
 /** The process was ended by someone else, such as the kernel when the machine is short of memory. */
 export class Killed extends WorkbenchError {}
 
+/** Puts files in a folder, makes the call, and takes what it left there. */
+export type FolderUse = (folder: string, call: (args: readonly unknown[]) => Promise<unknown>) => Promise<unknown>;
+
 /** One offload process, from the host's side. It keeps the host alive only during a call. */
 export class OffloadProcess {
   readonly memoryMb: number;
   readonly loaded = new Set<string>();
   usable = true;
+  readonly #folder: string;
   readonly #child: ChildProcess;
   readonly #link: Link;
   readonly #children = new Set<number>();
@@ -36,12 +40,14 @@ export class OffloadProcess {
   #answer: ((reply: Reply | undefined) => void) | undefined;
   #overMemory = false;
   #spent = false;
+  #isLending = false;
 
   constructor(memoryMb: number) {
     const folder = realpathSync(mkdtempSync(join(tmpdir(), "workbench-")));
     const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
     const entry = fileURLToPath(new URL("./offload-main.offload.js", import.meta.url));
     this.memoryMb = memoryMb;
+    this.#folder = folder;
     this.#child = spawn(
       process.execPath,
       [...OPTIMISE_LATER, `--max-old-space-size=${memoryMb}`, entry, `${memoryMb}`, folder],
@@ -88,6 +94,28 @@ export class OffloadProcess {
       this.#answer = undefined;
       signal.removeEventListener("abort", cancel);
       this.#child.unref();
+      if (this.#spent && !this.#isLending) this.end();
+    }
+  }
+
+  /** Lends `use` a folder inside its own, which therefore goes even if the host is killed. */
+  async callInFolder([url, name]: OffloadCall, use: FolderUse, signal: AbortSignal): Promise<unknown> {
+    const call = async (args: readonly unknown[]): Promise<unknown> => {
+      signal.throwIfAborted();
+      if (!this.usable) throw this.#causeOfDeath();
+      return this.call([url, name, args], signal);
+    };
+    let folder: string | undefined;
+    this.#isLending = true;
+    try {
+      folder = await mkdtemp(join(this.#folder, "call-"));
+      return await use(folder, call);
+    } catch (error) {
+      // The folder went with the process.
+      throw !this.usable && !signal.aborted ? this.#causeOfDeath() : error;
+    } finally {
+      if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+      this.#isLending = false;
       if (this.#spent) this.end();
     }
   }

@@ -6,7 +6,7 @@ import { withSignals } from "../../net/abort.js";
 import { TimeLimit } from "../../support/time-limit.js";
 import { EnvLimitError } from "../../workspace/limits.js";
 import { FairQueue, type Turn } from "../host/fair-queue.js";
-import { Killed, OffloadProcess } from "./offload-process.js";
+import { type FolderUse, Killed, OffloadProcess } from "./offload-process.js";
 import type { OffloadCall } from "./protocol.js";
 
 const CORES = availableParallelism();
@@ -44,14 +44,15 @@ const idle = new Map<OffloadProcess, NodeJS.Timeout>();
 export async function offload<Result = unknown>(
   moduleUrl: URL | string,
   name: string,
-  args: readonly unknown[],
+  args: readonly unknown[] | FolderUse,
   { signal, memoryMb, owner = signal, repeatable }: OffloadOptions,
 ): Promise<Result> {
   const url = typeof moduleUrl === "string" && isAbsolute(moduleUrl) ? pathToFileURL(moduleUrl) : new URL(moduleUrl);
   if (queue.waiting >= MAX_WAITING) {
     throw new EnvLimitError(`the host is busy, with ${MAX_WAITING} calls waiting. Try again shortly.`, "offloadQueue");
   }
-  const job: Job = { call: [url.href, name, args], memoryMb, owner, repeatable };
+  const [given, use] = typeof args === "function" ? [[], args] : [args, undefined];
+  const job: Job = { call: [url.href, name, given], use, memoryMb, owner, repeatable };
   let queued: Promise<Turn | undefined> | undefined;
   try {
     return (await withSignals([signal], async (waiting) => {
@@ -68,6 +69,7 @@ export async function offload<Result = unknown>(
 
 interface Job extends Required<Omit<OffloadOptions, "signal">> {
   call: OffloadCall;
+  use: FolderUse | undefined;
 }
 
 /**
@@ -109,12 +111,12 @@ function trySpare(
   });
 }
 
-async function perform({ call, memoryMb, repeatable }: Job, signal: AbortSignal): Promise<unknown> {
+async function perform({ call, use, memoryMb, repeatable }: Job, signal: AbortSignal): Promise<unknown> {
   for (let tries = 1; ; tries++) {
     signal.throwIfAborted();
     const worker = (tries === 1 && takeIdle(call[0], memoryMb)) || new OffloadProcess(memoryMb);
     try {
-      return await worker.call(call, signal);
+      return await (use ? worker.callInFolder(call, use, signal) : worker.call(call, signal));
     } catch (error) {
       if (!(error instanceof Killed && repeatable && tries < MAX_TRIES)) throw error;
     } finally {

@@ -1,14 +1,14 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join, resolve } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { sql } from "foundry-workbench/stdlib";
 import { inMemoryFs, withAccess } from "foundry-workbench/vfs";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { withModule } from "../../support/module-calls.js";
 import { tempDir } from "../../support/temp.js";
-import { open } from "../../support/workbench.js";
 
 const FILES = { "/inbox/a.csv": "id,amount\n1,5\n" };
 
@@ -96,27 +96,31 @@ test("a result, a file and the scratch space each have a limit, and say what to 
   await expect(call("query", sort, { output: "/out/a.parquet" })).rejects.toThrow(/976.6 KB of scratch space/);
 });
 
-test("a cancel stops the query, and leaves no scratch folder", async () => {
+test.each(["a cancel", "a kill of the host"])("%s stops the query, and leaves no scratch folder", async (how) => {
   const folder = tempDir();
-  vi.stubEnv("TMPDIR", folder);
-  onTestFinished(() => void vi.unstubAllEnvs());
-  const { fs, call } = await open({ stdlib: [sql()] });
-  await fs.writeFile("/inbox/a.csv", FILES["/inbox/a.csv"]);
-  await fs.writeFile(
-    "/scripts/long.js",
-    `import { query } from "env:sql";
-     export default () => query("select range from '/inbox/a.csv', range(1e15::bigint) where hash(range) = 1", { output: "/out/a.csv" });`,
-  );
-  const own = () => readdirSync(folder).filter((name) => name.startsWith("workbench-sql-"));
-  const cancel = new AbortController();
-  const running = call("run_script", { path: "/scripts/long.js" }, cancel.signal);
-  await expect
-    .poll(() => own().flatMap((name) => readdirSync(join(folder, name))), { timeout: 20_000 })
-    .toContain("output");
-  cancel.abort();
-  expect((await running).message).toMatch(/cancel/i);
-  await expect.poll(own, { timeout: 10_000 }).toEqual([]);
-  expect(await fs.exists("/out/a.csv")).toBe(false);
+  const script = `import { query } from "env:sql";
+    export default () => query("select range from '/inbox/a.csv', range(1e15::bigint) where hash(range) = 1", { output: "/out/a.csv" });`;
+  const program = `import { createWorkingEnvironment } from "foundry-workbench";
+    import { sql } from "foundry-workbench/stdlib";
+    const env = await createWorkingEnvironment({ stdlib: [sql()] });
+    await env.fs.writeFile("/inbox/a.csv", "id,amount\\n1,2\\n");
+    await env.fs.writeFile("/scripts/long.js", ${JSON.stringify(script)});
+    const cancel = new AbortController();
+    process.stdin.on("data", () => cancel.abort());
+    const { message } = await env.runScript("/scripts/long.js", {}, { signal: cancel.signal }).then(({ error }) => ({ message: error }), (error) => error);
+    console.log(JSON.stringify([message, await env.fs.exists("/out/a.csv")]));`;
+  const host = spawn(process.execPath, ["--input-type=module", "-e", program], {
+    env: { ...process.env, TMPDIR: folder },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  onTestFinished(() => void host.kill("SIGKILL"));
+  const left = () => readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => /call-/.test(name));
+  await expect.poll(() => left().join(), { timeout: 30_000 }).toContain("output");
+  if (how === "a cancel") {
+    host.stdin.write("cancel");
+    expect(JSON.parse((await once(host.stdout, "data"))[0])).toEqual([expect.stringMatching(/cancel/i), false]);
+  } else host.kill("SIGKILL");
+  await expect.poll(left, { timeout: 10_000 }).toEqual([]);
 });
 
 test("without DuckDB the module is left out, and the host is given the install line", () => {
