@@ -11,7 +11,7 @@ export interface FirstLink {
   rest: readonly number[];
 }
 
-/** How many earlier sections a total may reach back over. */
+/** How many earlier sections a total may reach back over, unless it is that of them all. */
 export const SECTIONS_BACK = 50;
 /** Rows under a grand total that may be its tax, average and the like. */
 export const MAX_FOOT_ROWS = 12;
@@ -35,7 +35,10 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
     const isSumSince = (mark: number[]): boolean =>
       columns.every((values, each) => isSame(Number(values[index]), Number(sums[each]) - Number(mark[each])));
     // Only a row that lacks something can be the total of just one subtotal.
-    const earlier = (): number[][] => marks.slice(-SECTIONS_BACK, reader.lacking[index] ? -1 : -2);
+    const earlier = (): number[][] => [
+      ...marks.slice(0, marks.length > SECTIONS_BACK ? 1 : 0),
+      ...marks.slice(-SECTIONS_BACK, reader.lacking[index] ? -1 : -2),
+    ];
     const closes = pending > 0 ? isSumSince(marks.at(-1) ?? []) : earlier().some(isSumSince);
     const signs = closes ? reader.read(index, record) : undefined;
     const isLike =
