@@ -1,9 +1,10 @@
 // The tests, in SQL, for the rows of a large file that may not be records.
 import { TOTAL_PATTERN } from "../../formats/table/labels.js";
-import { namesIdentifiers } from "../../formats/table/numbers.js";
+import { namesIdentifiers, parseNumber } from "../../formats/table/numbers.js";
 import type { Value } from "../../formats/workbook/values.js";
 import { quotedText } from "../database.js";
 import type { Sample } from "./sample.js";
+import { SumFinder } from "./sum-finder.js";
 
 /** A column of the table, as the file's first records show it. */
 export interface SeenColumn {
@@ -16,11 +17,15 @@ export interface SeenColumn {
   isFilled: boolean;
   /** None of its cells begins with a letter. */
   isFigures: boolean;
+  /** Each record has a number of its own here. */
+  isSerial: boolean;
   decimal: "point" | "comma";
 }
 
 /** A total under the records is among the last so many rows. */
 export const LAST_ROWS = 4;
+/** Each is read in every query. */
+const MAX_WATCHED = 3;
 
 export function seenColumns({ analysis, rows, firstRows }: Sample): SeenColumn[] {
   const records = analysis.table.rows.filter((row) => row < firstRows).map((row) => rows[row] as string[]);
@@ -30,7 +35,10 @@ export function seenColumns({ analysis, rows, firstRows }: Sample): SeenColumn[]
     const isAmount = kind === "number" && !namesIdentifiers(String(analysis.table.headers[at]));
     const heading = rows[analysis.layout.headerRow]?.[index] ?? "";
     const isFigures = [...texts].every((text) => text < ":");
-    return { index, sql: `c${index}`, heading, texts, isAmount, isFilled: !texts.has(""), isFigures, decimal };
+    const isFilled = !texts.has("");
+    const isSerial =
+      !isAmount && isFilled && texts.size === records.length && [...texts].every((text) => /^\d+$/.test(text));
+    return { index, sql: `c${index}`, heading, texts, isAmount, isFilled, isFigures, isSerial, decimal };
   });
 }
 
@@ -66,6 +74,58 @@ export function testsFor(all: SeenColumn[]): { quick: string; close: string; wit
       ? `2 * (${usual.map(({ sql }) => `(${sql} is null)::int`).join(" + ")}) >= ${usual.length}`
       : isBlank;
   return { quick: quick.join(" or "), close: [lacksHalf, ...misfits, ...words.map(hasLabel)].join(" or "), witnesses };
+}
+
+/** The SQL for a cell's amount, or null if it has a unit or is no number. */
+export function plainAmount({ sql, decimal }: SeenColumn): string {
+  const plain = decimal === "comma" ? `replace(replace(${sql}, '.', ''), ',', '.')` : `replace(${sql}, ',', '')`;
+  return `try_cast(${plain} as double)`;
+}
+
+export const amountIn = (text: string, { decimal }: SeenColumn): number =>
+  Number(parseNumber(text.trim())?.[decimal] ?? 0);
+
+/** Whether a total could look just like a record. Among numbered records, it lacks its number. */
+export const canHideTotals = (all: SeenColumn[]): boolean =>
+  all.some(({ isAmount }) => isAmount) && !all.some(({ isSerial }) => isSerial);
+
+/**
+ * The signs of totals that look like records. Those of short groups show in the first rows (`areSeen`). That of a longer
+ * group is at least the sum of those rows, which `tests` look for.
+ */
+export function hiddenTotals(
+  all: SeenColumn[],
+  { rows, top, firstRows }: Sample,
+): { areSeen: boolean; tests: string[] } {
+  if (!canHideTotals(all)) return { areSeen: false, tests: [] };
+  const amounts = all.filter(({ isAmount }) => isAmount);
+  const first = rows.slice(top, firstRows);
+  const figures = first.map((cells) => amounts.map((column) => amountIn(cells[column.index] ?? "", column)));
+  const finder = new SumFinder(amounts.length);
+  for (const row of figures) finder.add(row, false);
+  let areSeen = finder.places.size > 0;
+  const tests = amounts.flatMap((column, at) => {
+    const values = figures.map((row) => row[at] as number);
+    const sizes = values.map(Math.abs);
+    const size = sizes.reduce((sum, each) => sum + each, 0);
+    // It may be a total on top.
+    areSeen ||= sizes.slice(0, LAST_ROWS).some((each) => each > size / LAST_ROWS);
+    if (size === 0) return [];
+    // Amounts that cancel out have a small sum, which records would often pass.
+    const least = Math.max(0.9 * Math.abs(values.reduce((sum, each) => sum + each, 0)), size / 10);
+    const digitsOf = (amount: number): number => String(Math.trunc(amount)).length;
+    const dress = first.reduce(
+      (fewest, cells, row) =>
+        sizes[row]
+          ? Math.min(fewest, String(cells[column.index]).trim().length - digitsOf(Number(sizes[row])))
+          : fewest,
+      Number.POSITIVE_INFINITY,
+    );
+    const bare = plainAmount({ ...column, sql: `regexp_replace(${column.sql}, '[^0-9.,]', '', 'g')` });
+    // A text's length is much quicker to find than its amount.
+    return `case when strlen(${column.sql}) >= ${digitsOf(least) + dress} then abs(coalesce(${plainAmount(column)}, ${bare})) >= ${least} end`;
+  });
+  return { areSeen, tests: tests.slice(-MAX_WATCHED) };
 }
 
 /** Whether the sample has a row that only the whole file's sums can judge: a doubtful one, or a last that dwarfs the rest. */

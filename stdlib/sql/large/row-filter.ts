@@ -4,15 +4,25 @@
 import { shown } from "../../../src/support/arguments.js";
 import { type Analysis, analyse } from "../../formats/table/analyse.js";
 import { labelOf } from "../../formats/table/labels.js";
-import { parseNumber } from "../../formats/table/numbers.js";
 import type { RecordOptions } from "../../formats/table/records.js";
 import { exampleOf } from "../../formats/table/wording.js";
 import type { Value } from "../../formats/workbook/values.js";
 import { emptySheet } from "../../formats/workbook/workbook.js";
 import { type Database, quotedText } from "../database.js";
-import { LAST_ROWS, mayHaveTotals, type SeenColumn, seenColumns, testsFor } from "./odd-rows.js";
+import {
+  amountIn,
+  canHideTotals,
+  hiddenTotals,
+  LAST_ROWS,
+  mayHaveTotals,
+  plainAmount,
+  type SeenColumn,
+  seenColumns,
+  testsFor,
+} from "./odd-rows.js";
 import type { Sample } from "./sample.js";
 import type { Scanning } from "./scanning.js";
+import { SumFinder } from "./sum-finder.js";
 
 const MAX_ODD_ROWS = 20_000;
 /** The records that are kept whole: the first, to show what one is like, and those before each odd row. */
@@ -27,6 +37,8 @@ export class RowFilter {
   private readonly scanning: Scanning;
   private readonly seen: SeenColumn[];
   private readonly tests: ReturnType<typeof testsFor>;
+  /** The tests for an amount so large that the odd rows have to be judged. */
+  private readonly outsize: string[];
   private readonly judge: (expression: string) => string;
   /** The rows that aren't records, by their cells. */
   private readonly aside = new Map<string, { kind: string; cells: Value[] }>();
@@ -42,7 +54,9 @@ export class RowFilter {
     this.seen = seenColumns(sample);
     this.tests = testsFor(this.seen);
     this.note(sample.analysis, sample.rows);
-    scanning.hasOddRows ||= mayHaveTotals(sample);
+    const hidden = hiddenTotals(this.seen, sample);
+    this.outsize = hidden.tests;
+    scanning.hasOddRows ||= hidden.areSeen || mayHaveTotals(sample);
     this.judge = database.register((keys) =>
       keys.map((key) => {
         if (this.aside.has(String(key))) return null;
@@ -66,10 +80,9 @@ export class RowFilter {
 
   condition(): string {
     if (this.keepsAll) return `coalesce(${this.seen.map(({ sql }) => sql)}) is not null`;
+    const quick = [this.tests.quick, ...(this.isJudged ? [] : this.outsize)].join(" or ");
     if (this.aside.size === 0) {
-      return this.isJudged
-        ? "true"
-        : `case when ${this.tests.quick} then ${this.judge("null")} is not null else true end`;
+      return this.isJudged ? "true" : `case when ${quick} then ${this.judge("null")} is not null else true end`;
     }
     const key = `concat_ws(${quotedText(BETWEEN_CELLS)}, ${this.seen.map(({ sql }) => `coalesce(${sql}, '')`)})`;
     // A row of the sample may have been set aside though it looks like a record.
@@ -77,7 +90,7 @@ export class RowFilter {
     const texts = new Set(Array.from(this.aside.values(), ({ cells }) => String(cells[witness.index] ?? "")));
     const isListed = `${witness.sql} in (${Array.from(texts, quotedText)})`;
     const keys = Array.from(this.aside.keys(), quotedText);
-    return `case when ${this.tests.quick} then ${this.judge(key)} is not null when ${isListed} then ${key} not in (${keys}) else true end`;
+    return `case when ${quick} then ${this.judge(key)} is not null when ${isListed} then ${key} not in (${keys}) else true end`;
   }
 
   async learn(from: string): Promise<boolean> {
@@ -129,30 +142,53 @@ export class RowFilter {
     for (const [index, kind] of setAside) this.setAside(kind, rows[Number(whole.rows[index])] as Value[]);
   }
 
+  /** The SQL for whether the row at `place` adds up a run of others. */
+  private async addsUp(from: string, values: string[], isOdd: string): Promise<string> {
+    if (!canHideTotals(this.seen)) return "false";
+    const finder = new SumFinder(values.length);
+    for await (const chunk of await this.database.connection.stream(`select ${isOdd}, ${values} from ${from}`)) {
+      const [odd = [], ...columns] = chunk.getColumns();
+      for (let row = 0; row < odd.length; row++) {
+        finder.add(
+          columns.map((column) => column[row] as number),
+          odd[row] as boolean,
+        );
+      }
+      if (finder.places.size > MAX_ODD_ROWS) break;
+    }
+    if (finder.places.size > MAX_ODD_ROWS) throw this.tooMany("that add up the rows beside them");
+    if (finder.places.size === 0) return "false";
+    // With IN it would become a join, which need not keep the rows' order.
+    return `try_cast(place::varchar as enum(${Array.from(finder.places, (place) => `'${place}'`)})) is not null`;
+  }
+
+  private tooMany(which: string): Error {
+    return new RangeError(
+      `${this.path} has over ${MAX_ODD_ROWS.toLocaleString("en")} rows ${which}. In { tables }, give the file { path, keep: ["totals", "notes", "headers"] }, and choose its rows with WHERE.`,
+    );
+  }
+
   /** The odd rows and the records before each. The first record after a gap has the amounts of all that are left out. */
   private async reduced(from: string): Promise<Value[][]> {
     const amounts = this.seen.filter(({ isAmount }) => isAmount);
-    const sums = amounts.map(({ sql, decimal }) => {
-      const parse = this.database.register((texts) =>
-        texts.map((text) => String(parseNumber(String(text).trim())?.[decimal] ?? 0)),
-      );
-      const plain = decimal === "comma" ? `replace(replace(${sql}, '.', ''), ',', '.')` : `replace(${sql}, ',', '')`;
-      const value = `coalesce(try_cast(${plain} as double), case when ${sql} is not null then ${parse(sql)}::double end, 0)`;
-      return `, fsum(${value}) over (rows unbounded preceding)`;
+    const values = amounts.map((column) => {
+      const parse = this.database.register((texts) => texts.map((text) => String(amountIn(String(text), column))));
+      return `coalesce(${plainAmount(column)}, case when ${column.sql} is not null then ${parse(column.sql)}::double end, 0)`;
     });
+    const sums = values.map((value) => `, fsum(${value}) over (rows unbounded preceding)`);
+    const isOdd = `case when ${this.tests.quick} then coalesce(${this.tests.close}, false) else false end`;
+    const addsUp = await this.addsUp(from, values, isOdd);
     const isNear = Array.from({ length: KEPT_BEFORE }, (_, at) => `lead(odd, ${at + 1}) over ()`);
     const { width } = this.sample;
     const most = FIRST_KEPT + MAX_ODD_ROWS * (KEPT_BEFORE + 1);
     const found = await this.database.rows<Array<string | number | bigint | boolean | null>>(
-      `select *, row_number() over () as place ${sums.join("")}
-       from (select *, case when ${this.tests.quick} then coalesce(${this.tests.close}, false) else false end as odd from ${from})
+      `select * exclude (place), place ${sums.join("")}
+       from (select *, ${isOdd} or ${addsUp} as odd from (select *, row_number() over () as place from ${from}))
        qualify odd or place <= ${FIRST_KEPT} or lead(odd, ${LAST_ROWS}) over () is null or lag(odd) over () or ${isNear.join(" or ")} limit ${most + 1}`,
     );
     if (found.length > most) {
       const example = exampleOf(found.find((cells) => cells[width])?.slice(0, width) as Value[]);
-      throw new RangeError(
-        `${this.path} has over ${MAX_ODD_ROWS.toLocaleString("en")} rows that may not be records, such as ${shown(example)}. In { tables }, give the file { path, keep: ["totals", "notes", "headers"] }, and choose its rows with WHERE.`,
-      );
+      throw this.tooMany(`that may not be records, such as ${shown(example)}`);
     }
     return found.map((row, at) => {
       const cells = row.slice(0, width).map((cell) => (cell ?? "") as Value);

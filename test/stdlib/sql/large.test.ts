@@ -40,6 +40,18 @@ function grouped(size, totalOf) {
   return csv([HEADER, ...groups.flatMap((group) => [...group, totalOf(sumOf(group))])]);
 }
 
+/** Each group's total has no label that we know, and no empty cell. */
+function filled(size, { isOnTop = false, end = [] } = {}) {
+  const rows = records();
+  const groups = Array.from({ length: Math.ceil(ROWS / size) }, (_, at) => {
+    const group = rows.slice(at * size, (at + 1) * size);
+    const branch = `Branch ${String.fromCharCode(65 + (at % 26))}`;
+    const lines = group.map((row) => [branch, row[2], row[4]]);
+    return lines.toSpliced(isOnTop ? 0 : size, 0, [branch, "Everywhere", sumOf(group)]);
+  });
+  return csv([["branch", "region", "amount"], ...groups.flat(), ...end]);
+}
+
 function german() {
   const amount = (text) => Number(text).toLocaleString("de", { minimumFractionDigits: 2 });
   const rows = records().map(([id, iso, region, customer, value]) => [
@@ -83,6 +95,7 @@ const FILES: Record<string, () => string | Buffer> = {
     inserted(HEADER, ["", "", "", "", ""], ["7", "2024-04-01", "East"]),
   "labelled subtotals, far apart": () => grouped(UNSEEN, (sum) => ["Subtotal", "", "", "", sum]),
   "subtotals with no label, close together": () => grouped(150, (sum) => ["", "", "", "", sum]),
+  "an amount that dwarfs the rest, and is no total": () => planted([4, "98765432.10"]).replace(/^\w+,[^,]+,/gm, ""),
   "a customer called Total, and a total under only two columns": () =>
     csv([
       ["customer", "amount"],
@@ -108,6 +121,16 @@ test("a query that never looks at a total's label still leaves it out, and says 
   const { result, stderr } = await run("query", `select sum(amount) as sum from '${PATH}'`);
   expect(result.rows).toEqual([{ sum: Number(sumOf(records())) }]);
   expect(stderr).toMatch(/totals and notes were set aside, such as "Subtotal/);
+});
+
+test.each([
+  ["far apart", () => filled(UNSEEN + 400)],
+  ["close together, with a total", () => filled(40, { end: [["Company", "Everywhere", sumOf(records())]] })],
+  ["on top of their groups", () => filled(UNSEEN, { isOnTop: true })],
+])("subtotals that fill every column are not added in: %s", async (_, content) => {
+  const { call } = await scanning(content());
+  const { rows } = await call("query", `select count(*) as n, sum(amount) as sum from '${PATH}'`);
+  expect(rows).toEqual([{ n: ROWS, sum: Number(sumOf(records())) }]);
 });
 
 test("the files of a glob are each held to their own shape", async () => {
