@@ -1,6 +1,6 @@
 import type { Assembly, Upload } from "foundry-workbench";
 import { z } from "zod";
-import { store } from "./storage.js";
+import { getStream } from "./storage.js";
 
 const Payload = z.object({ files: z.array(z.string()) });
 
@@ -18,7 +18,7 @@ export function uploadsOf({ request, workspaceId }: Assembly): Upload[] {
       const segments = [encodeURIComponent(workspaceId), ...key.split("/")];
       if (segments.some((segment) => /^\.{0,2}$|\\/.test(segment)))
         throw new Error(`a key is a relative path with no "..", got ${JSON.stringify(key)}`);
-      return store.get(["uploads", ...segments].join("/"));
+      return getStream(["uploads", ...segments].join("/"));
     },
   }));
 }

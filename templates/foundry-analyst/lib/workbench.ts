@@ -3,7 +3,7 @@ import { type Assembly, defineWorkingEnvironment, type Presentation, type Vfs } 
 import { charts, documents, images, render, slides, spreadsheets, sql } from "foundry-workbench/stdlib";
 import { hostDirectory, inMemoryFs, mountFs, withAccess, withMeta } from "foundry-workbench/vfs";
 import { visionModel } from "./models.js";
-import { persistence, store } from "./storage.js";
+import { persistence, putStream } from "./storage.js";
 import { uploadsOf } from "./uploads.js";
 
 /** For a unit of 768 MiB. The workbench's own default, 1,024, would let a script take the unit down. */
@@ -24,10 +24,10 @@ function layeredTree(): Vfs {
 /** Keeps the file as it was presented, and tells the run's observers where. Send it on from here if you prefer. */
 async function deliver(
   { runId, controls }: Assembly,
-  { name, bytes, mediaType, caption }: Presentation,
+  { name, size, stream, mediaType, caption }: Presentation,
 ): Promise<void> {
   const key = `deliveries/${encodeURIComponent(runId)}/${name}`;
-  await store.put(key, bytes);
+  await putStream(key, size, stream());
   controls.emit({ type: "analyst.delivered", data: { key, mediaType, caption } });
 }
 

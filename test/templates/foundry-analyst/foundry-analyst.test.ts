@@ -47,6 +47,14 @@ async function budget(...amounts) {
 }
 
 const gatewayVariables = ({ url }) => ({ MODEL_PROVIDER: "openai", MODEL_BASE_URL: url, MODEL_API_KEY: "gateway-key" });
+const bucketVariables = (s3) =>
+  s3 && {
+    WORKBENCH_BUCKET: s3.bucket,
+    AWS_ENDPOINT_URL: s3.client.endpoint,
+    AWS_REGION: s3.client.region,
+    AWS_ACCESS_KEY_ID: s3.client.credentials.accessKeyId,
+    AWS_SECRET_ACCESS_KEY: s3.client.credentials.secretAccessKey,
+  };
 const memory = (method, ...args) => ({ tool: "memory", input: { method, args } });
 const BRIEF = `import { pdf } from "env:documents";
 import { read } from "env:spreadsheets";
@@ -78,14 +86,11 @@ test.for(["a directory", "a bucket"])("the agent delivers, remembers and reruns,
     ...brief("/inbox/june.xlsx"),
   ]);
   const variables = {
-    ...{ DATA_DIR, ...gatewayVariables(gateway), MODEL: "talks", VISION_MODEL: "sees" },
-    ...(s3 && {
-      WORKBENCH_BUCKET: s3.bucket,
-      AWS_ENDPOINT_URL: s3.client.endpoint,
-      AWS_REGION: s3.client.region,
-      AWS_ACCESS_KEY_ID: s3.client.credentials.accessKeyId,
-      AWS_SECRET_ACCESS_KEY: s3.client.credentials.secretAccessKey,
-    }),
+    DATA_DIR,
+    ...gatewayVariables(gateway),
+    MODEL: "talks",
+    VISION_MODEL: "sees",
+    ...bucketVariables(s3),
   };
   async function delivered({ events }) {
     const input = await store.get(events.find(({ type }) => type === "analyst.delivered").data.key);
@@ -121,6 +126,23 @@ test.for(["a directory", "a bucket"])("the agent delivers, remembers and reruns,
   expect(JSON.stringify(gateway.requests)).not.toContain(data);
   expect(await listWorkspaces(store)).toEqual(["agent:default:analyst:default"]);
   expect(existsSync(join(DATA_DIR, "workbench"))).toBe(!s3);
+});
+
+test.for(["a directory", "a bucket"])("a file over 32 MB is taken and presented, with %s", async (place, context) => {
+  const DATA_DIR = tempDir();
+  const s3 = place === "a bucket" ? await minio(context) : undefined;
+  const store = s3 ? s3Store(s3) : directoryStore(join(DATA_DIR, "workbench"));
+  const log = Buffer.alloc(40 * 1024 * 1024, "a line of the log\n");
+  await store.put("uploads/default/big.log", log);
+  const gateway = await fakeProvider([
+    { tool: "cp", input: { from: "/inbox/big.log", to: "/out/big.log" } },
+    { tool: "present", input: { path: "/out/big.log", caption: "The log" } },
+  ]);
+  const variables = { DATA_DIR, ...gatewayVariables(gateway), ...bucketVariables(s3) };
+  const [{ events }] = await send(variables, { message: "Send it back", payload: { files: ["big.log"] } });
+  const delivered = events.find(({ type }) => type === "analyst.delivered");
+  expect(delivered, JSON.stringify(gateway.requests.at(-1).body.messages.slice(1))).toBeDefined();
+  expect(log.equals(await store.get(delivered.data.key))).toBe(true);
 });
 
 test("the agent is refused with components as a list, its profile outside a memory file, or an empty schema", async () => {
