@@ -47,7 +47,9 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
         (first.missing > 0 && signs.missing > 0) ||
         (first.isBold && signs.isBold));
     const fits = signs && (first.missing === 0 || signs.missing > 0);
-    if (fits && signs.own <= Math.max(1, first.own) && (pending !== 1 || isLike || first.described < 2)) {
+    // The total of all belongs to no group, so it has a name of its own in that column too.
+    const mostOwn = Math.max(pending === 0 && index === rest.at(-1) && !signs?.isNumbered ? 2 : 1, first.own);
+    if (fits && signs.own <= mostOwn && (pending !== 1 || isLike || first.described < 2)) {
       links.push(index);
       hasGrand ||= pending === 0;
       addsUp ||= pending > 1;

@@ -99,7 +99,8 @@ export class TotalPass {
     const { search, starts, tally } = this;
     const index = this.order[at] as number;
     const signs = search.signs.read(index, this.record ?? this.order[at + 1]);
-    if (signs.own > 2 || (signs.own === 2 && !signs.label)) return false;
+    const endsChain = at === this.order.length - 1 && this.promised.has(index);
+    if (signs.own > 2 || (signs.own === 2 && !signs.label && !endsChain)) return false;
     const sum = this.bestSum(at, signs);
     const verdict =
       this.promised.has(index) ||
