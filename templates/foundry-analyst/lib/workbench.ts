@@ -6,8 +6,8 @@ import { visionModel } from "./models.js";
 import { persistence, putStream } from "./storage.js";
 import { uploadsOf } from "./uploads.js";
 
-/** For a unit of 768 MiB. The workbench's own default, 1,024, would let a script take the unit down. */
-const DEFAULT_MEMORY_MB = 256;
+/** Enough to draw a Word file of 13 pages. The workbench's own default, 1,024, would let a script take the unit down. */
+const DEFAULT_MEMORY_MB = 384;
 
 /** What was saved is restored into `/`. The corpus ships with the application, and is never saved. */
 function layeredTree(): Vfs {
