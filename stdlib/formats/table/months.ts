@@ -1,4 +1,5 @@
-const ENGLISH = "january february march april may june july august september october november december".split(" ");
+export const ENGLISH_MONTHS: readonly string[] =
+  "january february march april may june july august september october november december".split(" ");
 /** Croatian is left out: its "listopad" is October, and the Polish and Czech one November. */
 const LANGUAGES = "de de-AT fr es it pt nl sv da nb fi pl cs sk sl hu ro el tr ru uk bg ca".split(" ");
 /** Abbreviations that Excel writes and `Intl` doesn't. */
@@ -32,7 +33,7 @@ function load(language: string): void {
 /** From 1, or 0 if no month is called so in the common European languages. */
 export function monthNamed(name: string): number {
   const wanted = folded(name);
-  const english = ENGLISH.findIndex((month) => month.startsWith(wanted)) + 1;
+  const english = ENGLISH_MONTHS.findIndex((month) => month.startsWith(wanted)) + 1;
   if (english > 0) return english;
   while (!known.has(wanted) && unloaded.length > 0) load(unloaded.shift() as string);
   return known.get(wanted) ?? 0;

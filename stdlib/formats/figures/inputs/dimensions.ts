@@ -1,4 +1,5 @@
 import { parseDate } from "../../table/dates.js";
+import { ENGLISH_MONTHS } from "../../table/months.js";
 import { DateValue, textOf, type Value } from "../../workbook/values.js";
 import type { ScriptFacts } from "../script.js";
 import { type Dataset, type Field, REPEAT } from "./dataset.js";
@@ -17,7 +18,6 @@ export interface Dimension {
 
 /** A column with more different values names records, not groups. */
 const MAX_GROUPS = 5000;
-const MONTHS = "january february march april may june july august september october november december".split(" ");
 /** How a script may fail to see that two spellings are one name. */
 const SAME_NAME: Record<string, (spelt: string, label: string, script: ScriptFacts) => boolean> = {
   exactly: (spelt, label) => spelt === label,
@@ -59,7 +59,7 @@ function byWords(field: Field, { roles }: Dataset, script: ScriptFacts): Dimensi
 
 const PERIODS: ReadonlyArray<(year: string, month: number) => [label: string, ...names: string[]]> = [
   (year, month) => {
-    const [name = "", digits] = [MONTHS[month], String(month + 1).padStart(2, "0")];
+    const [name = "", digits] = [ENGLISH_MONTHS[month], String(month + 1).padStart(2, "0")];
     return [`${year}-${digits}`, name, name.slice(0, 3), name.slice(0, 4), `${digits}/${year}`, `${month + 1}/${year}`];
   },
   (year, month) => [`${year}-Q${Math.floor(month / 3) + 1}`, `q${Math.floor(month / 3) + 1}`],
