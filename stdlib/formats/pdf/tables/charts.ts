@@ -45,7 +45,7 @@ export function plotsIn(pieces: readonly Piece[], rules: Rulings, artwork: Artwo
 
 /** Sideways bars stand over a row of figures that count up in equal steps, each at the foot of a line. */
 function overLevelAxes(pieces: readonly Piece[], { upright }: Rulings): Extent[] {
-  return grouped(pieces.filter(isAmount), ({ baseline }) => Math.round(baseline)).flatMap((row) => {
+  return [...groupBy(pieces.filter(isAmount), ({ baseline }) => Math.round(baseline)).values()].flatMap((row) => {
     if (row.length < LEAST_BARS) return [];
     const ticks = row.sort((one, other) => one.start - other.start);
     const [first, second] = ticks as [Piece, Piece];
