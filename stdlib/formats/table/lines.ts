@@ -96,8 +96,10 @@ export function holdsFigures(column: number, lines: readonly Line[]): boolean {
 /** Whether a word of this line stands over a column of figures, or a year or date over amounts. */
 export function headsFigures(line: Line, below: readonly Line[]): boolean {
   const near = below.slice(0, 2 * ROWS_COMPARED);
+  // An amount such as 2000 looks like a year too.
+  const mostAlike = (column: number): number => (/^\d{4}$/.test(line.texts.get(column) ?? "") ? near.length / 4 : 0);
   const overAmounts = (column: number): boolean =>
-    holdsFigures(column, near) && !near.some(({ periods }) => periods.has(column));
+    holdsFigures(column, near) && near.filter(({ periods }) => periods.has(column)).length <= mostAlike(column);
   return (
     line.words.some((column) => holdsFigures(column, near)) ||
     (line.periods.size === line.figures.size && [...line.periods].some(overAmounts))

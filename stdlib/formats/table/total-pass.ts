@@ -170,6 +170,7 @@ export class TotalPass {
     const { label, missing, own, described } = signs;
     const isNamed = label === "statistic" && own === 0;
     const isInFoot = summed === 0 && order.length - at <= MAX_FOOT_ROWS;
+    const isSummary = isInFoot && (missing > 0 || (described <= 1 && this.found > 1 && this.starts.length === 2));
     const isBare = missing > 0 && described <= 1 && at === order.length - 1 && tally.count > 2;
     const isLone = this.step === 1 && described <= 1 && own <= 1 && at === order.length - 1 && tally.count > 2;
     const mean = isLone ? tally.asSum(order[at] as number, 0, false, tally.count) : undefined;
@@ -180,14 +181,12 @@ export class TotalPass {
       summed !== undefined || (next !== undefined && this.search.signs.read(next, this.record).label === "statistic");
     if (isNamed && missing > 0 && described === 0 && hasCompany) return true;
     // "Max" is also a name, and some record is always the greatest.
-    const any = isNamed ? hasCompany || isApart || missing > 1 : isInFoot && missing > 0;
+    const any = isNamed ? hasCompany || isApart || missing > 1 : isSummary;
     return [summed ?? Number(this.starts.findLast((start) => start < tally.count) ?? 0), 0].some((start) => {
       this.reread += tally.count - start;
       const found = tally.asStatistic(order[at] as number, start, any);
       if (!found || found.terms < 2 || found.hits.length < found.misses) return false;
-      return (
-        isNamed || (isInFoot && (missing > 0 || at === order.length - 1)) || found.digits > (described === 0 ? 2 : 3)
-      );
+      return isNamed || isSummary || (isInFoot && at === order.length - 1) || found.digits > (described === 0 ? 2 : 3);
     });
   }
 

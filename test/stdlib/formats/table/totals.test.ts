@@ -63,6 +63,11 @@ test.each([
     `${SALES} / Zbir;;35.75 / Prosek;;8.94 / Najmanje;;1 / Najviše;;20.25`,
     [6, 7, 8, 9],
   ],
+  [
+    "with the same, in two columns",
+    `${COSTS} / Total;5485 / Prosek;1371.25 / Najviše;4020 / Najmanje;150`,
+    [6, 7, 8, 9],
+  ],
   ["after its average", `${COSTS} / Average;1371.25 / Total;5485`, [6, 7]],
   ["that is only an average", `${SALES} / Prosek;;8.9375`, [6]],
   [
@@ -126,6 +131,11 @@ test.each([
   ["has only a name", "Name;Town;N / a;x;1 / b;; / c;y;5 / d;;"],
 ])("a record that %s is kept", (_, text) => {
   expect(typed(text).aside).toEqual([]);
+});
+
+test("a year heads a statement, though one of its amounts looks like a year", () => {
+  const text = "Line;2026 / a;5000 / b;2000 / Total income;7000 / c;1200 / d;3100 / Total costs;4300 / Profit;2700";
+  expect(typed(text)).toMatchObject({ headers: ["Line", "2026"], aside: [4, 7, 8] });
 });
 
 test("a row that can't be told is kept, and named", () => {
