@@ -20,6 +20,7 @@ Without NEXT_FILE the second message sends FILE again. Without any file, it make
   --currency NAME       of several currencies, the one to add up
   --repeats count|drop  for rows that repeat an earlier one
   --doubtful count|drop for a row that may be a total
+  --blanks fill|keep    for rows with no group, under one that has its name
   --encoding NAME       for a CSV that is not UTF-8, such as windows-1252
   --decimal . | ,       for numbers such as 1.234
   --date-order dmy|mdy  for dates such as 01/02/2024`;
@@ -29,6 +30,7 @@ const ALLOWED = {
   "date-order": ["dmy", "mdy"],
   repeats: ["count", "drop"],
   doubtful: ["count", "drop"],
+  blanks: ["fill", "keep"],
 };
 
 /** glove-core comes before the TypeScript loader, which would spend seconds on its thousand modules. */
@@ -53,6 +55,7 @@ function commandLine(): { files: string[]; values: Record<string, string | boole
     currency: text,
     repeats: text,
     doubtful: text,
+    blanks: text,
     encoding: text,
     decimal: text,
     "date-order": text,

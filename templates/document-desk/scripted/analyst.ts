@@ -12,7 +12,7 @@ import { brief, briefScripts, type Calls, SCRIPT } from "./brief.js";
 import { type Request, requestIn } from "./request.js";
 
 const TABLE = /\.(xls[xmb]?|ods|csv|tsv)$/i;
-/** These may have a table in them, so they are tried when they are named or there is nothing else. */
+/** These may have a table in them, so they are tried when they are named, or no table is as new. */
 const MAYBE_TABLE = /\.(txt|pdf|docx|html?|xml)$/i;
 const MOST_FILES_OFFERED = 12;
 
@@ -85,7 +85,8 @@ interface Understanding {
 function understand(message: string, uploads: Upload[], exchanges: Exchange[]): Understanding {
   const last = exchanges.at(-1);
   const tables = uploads.filter(({ path }) => TABLE.test(path));
-  const fresh = tables.find(({ mtime }) => !last || mtime > last.at);
+  const added = uploads.filter(({ mtime }) => !last || mtime > last.at);
+  const fresh = added.find(({ path }) => TABLE.test(path)) ?? added.find(({ path }) => MAYBE_TABLE.test(path));
   const isAsking = last !== undefined && !last.outcome.brief && last.outcome.choices.length > 0;
   const request = requestIn(message, uploads);
   // "decimal=," shares a word with the label of the opposite answer.
@@ -127,19 +128,12 @@ function chosen(message: string, choices: Choice[], isLoose: boolean): Choice | 
   return choices.find((choice) => choice.label === label) ?? byValue[0];
 }
 
-/** What was settled about this file before: how to read it, and the last brief's columns. */
-function settledFor(
-  { input, sheet: otherSheet, table: otherTable }: Partial<Args>,
-  exchanges: Exchange[],
-): Partial<Args> {
+/** What was settled about this file before: how to read it, and how its last brief was made. */
+function settledFor({ input }: Partial<Args>, exchanges: Exchange[]): Partial<Args> {
   const earlier = exchanges.filter(({ args }) => args.input === input);
   const { encoding, decimal, dateOrder } = earlier.at(-1)?.args ?? {};
-  if (otherSheet) return { encoding, decimal, dateOrder };
-  const { args, outcome } = earlier.findLast((exchange) => exchange.outcome.brief) ?? {};
-  const { sheet, table, currency, repeats, doubtful } = args ?? {};
-  if (otherTable) return { encoding, decimal, dateOrder, sheet };
-  const last = outcome?.brief && { amount: outcome.brief.amount, by: outcome.brief.by };
-  return { encoding, decimal, dateOrder, sheet, table, currency, repeats, doubtful, last };
+  const last = earlier.findLast(({ outcome }) => outcome.brief)?.outcome.brief?.options;
+  return { encoding, decimal, dateOrder, last };
 }
 
 function without<Value extends object>(value: Value, keys: string[]): Partial<Value> {

@@ -1,7 +1,7 @@
 // What the scripted model understands of a message.
 import { posix } from "node:path";
 import type { Upload } from "../inbox.js";
-import { meant, mentioned, wordsOf } from "../scripts/lib/names.js";
+import { isFiller, meant, mentioned } from "../scripts/lib/names.js";
 import type { Options } from "../scripts/lib/options.js";
 
 const KEYS = "sheet|amount|by|encoding|decimal|date[ -]?order|currency";
@@ -15,9 +15,6 @@ const GROUPING = new RegExp(String.raw`\b(?:by|per|for each|nach|par|por(?! favo
 const SHEET = new RegExp(String.raw`\b(?:the|from|on|use) (?:sheet|tab)${PHRASE}`, "i");
 const SUBJECT = new RegExp(String.raw`\b(on|of|from|about|for|use|summari[sz]e)${PHRASE}`, "i");
 const FILE_NAME = /[^\s"“'(]+\.(?:xls[xmb]?|ods|[ct]sv|txt|pdf|docx?|pptx?|json|zip)\b/i;
-/** Words that ask for a brief without saying on what. */
-const FILLER =
-  /^(a|an|the|this|that|these|it|its|me|my|our|us|one|new|newest|latest|last|same|other|file|table|data|sheet|spreadsheet|workbook|upload|uploaded|i|just|totals?|figures|numbers|brief|summary|report|pdf|page|please|again|now|too|and|with|of|in)$/;
 
 export interface Request {
   options: Options;
@@ -49,7 +46,7 @@ export function requestIn(message: string, uploads: Upload[]): Request {
   const plain = words.replace(SHEET, ",").replace(/\b(?:by|per)\s+\S+/i, ",");
   const subject = subjectOf(plain);
   const stems = [...new Set(uploads.flatMap(namesOf).map(stemOf))];
-  const telling = stems.filter((stem) => !wordsOf(stem).every((word) => FILLER.test(word)));
+  const telling = stems.filter((stem) => !isFiller(stem));
   const whole = subject && meant(subject, stems);
   // "sales q4" is not sales.csv.
   const found = whole ? [whole] : /\d/.test(subject) ? [] : mentioned(plain, telling);
@@ -64,7 +61,7 @@ function subjectOf(words: string): string {
   if (/^(this|these|that|it)\b/i.test(about) || (/for/i.test(lead) && !/\d/.test(about))) return "";
   return about
     .split(/\s+/)
-    .filter((word) => !wordsOf(word).every((part) => FILLER.test(part)))
+    .filter((word) => !isFiller(word))
     .join(" ");
 }
 

@@ -11,39 +11,40 @@ import {
   groupingsOf,
   labelOf,
   rowsInOneCurrency,
-  type Wishes,
 } from "./lib/choose.js";
 import { meant, mentioned } from "./lib/names.js";
 import { notesOn } from "./lib/notes.js";
-import { type Choice, Question } from "./lib/options.js";
-import { breakdown, counted, spanOf, titleOf, totalOf } from "./lib/report.js";
-import { fileName, type Row, type Table, tableOf } from "./lib/table.js";
+import { type Choice, type Options, Question, type Wishes } from "./lib/options.js";
+import { averageOf, breakdown, counted, spanOf, titleOf, totalOf } from "./lib/report.js";
+import { type Row, withGroupsFilled, withRun } from "./lib/rows.js";
+import { fileName, settled, sheetChoice, summaryOf, type Table, tableOf } from "./lib/table.js";
 
 export interface Args extends Wishes {
   input: string;
   /** By default a new file in /out, named for the table and its columns. */
   output?: string;
-  /** What the person wants a brief on, where that names no file. It must then be a column or a sheet. */
-  subject?: string;
 }
 
 /** A brief and other ways to cut it, or what stopped it and the answers to choose from. */
 export interface Outcome {
   text: string;
   choices: Choice[];
-  brief?: { output: string; caption: string; amount: string; by: string | undefined };
+  brief?: { output: string; caption: string; options: Options };
   isOtherSubject?: boolean;
 }
 
+const AVERAGE = /\b(averages?|avg|mean|durchschnitt|moyenne|promedio)\b/i;
 const MOST_NOTES = 5;
 const MOST_OF_A_KIND = 3;
 /** A run's reply has room for about this many. */
 const MOST_ANSWERS = 24;
 
 /** Writes a one-page PDF brief on a table: its main amount, in total and by its main category. */
-export default async function summarise(args: Args): Promise<Outcome> {
+export default async function summarise(given: Args): Promise<Outcome> {
   try {
-    const table = await tableOf(args.input, args);
+    const summary = await summaryOf(given.input, given);
+    const args = { ...given, ...settled(summary, given) };
+    const table = withRun(await tableOf(summary, args), args.amount ?? args.last?.amount);
     const known = [...table.headers, table.sheet];
     if (args.subject && !meant(args.subject, known) && mentioned(args.subject, known).length === 0)
       return { text: "", choices: [], isOtherSubject: true };
@@ -63,11 +64,14 @@ async function briefOn(whole: Table, args: Args): Promise<Outcome> {
   if (!amount && (!by || !hasRepeats(whole.rows, by)))
     throw new Question(`${file} has no figures to add up, and no groups to count.`);
   askAboutRepeats(whole, amounts, args);
-  const table = { ...whole, rows: rowsInOneCurrency(whole, amount, args) };
+  const filled = by ? { ...whole, rows: withGroupsFilled(whole.rows, by, args) } : whole;
+  const table = { ...whole, rows: rowsInOneCurrency(filled, amount, args) };
   const { rows } = table;
   const isPart = rows.length < whole.rows.length;
+  const hasAverages = amount !== "" && AVERAGE.test(args.request ?? "") && !AVERAGE.test(amount);
+  const average = hasAverages ? ` The average is ${averageOf(rows, amount)}.` : "";
   const headline = amount
-    ? `${labelOf(amount)} comes to ${totalOf(rows, amount)}, over ${counted(rows.length)}${isPart ? ` in ${args.currency}` : ""}.`
+    ? `${labelOf(amount)} comes to ${totalOf(rows, amount)}, over ${counted(rows.length)}${isPart ? ` in ${args.currency}` : ""}.${average}`
     : `The table has ${counted(rows.length)}.`;
   const others = amounts.filter(
     ({ name, isAdditive }) => isAdditive && name !== amount && !currencyColumnOf(whole, name),
@@ -77,7 +81,7 @@ async function briefOn(whole: Table, args: Args): Promise<Outcome> {
 
   const content: Block[] = [{ text: [{ text: headline, bold: true }] }];
   if (totals.length > 0) content.push({ text: `Other totals: ${totals.join("; ")}.` });
-  if (by) content.push(...breakdown(table, by, amount));
+  if (by) content.push(...breakdown(table, by, amount, hasAverages));
   if (notes.length > 0) content.push({ heading: "About the data", level: 2 }, { bullets: notes.slice(0, MOST_NOTES) });
   const cut = `${labelOf(amount || "Rows")}${by ? ` by ${labelOf(by)}` : ""}`;
   const stem =
@@ -89,6 +93,8 @@ async function briefOn(whole: Table, args: Args): Promise<Outcome> {
     return docx.create(`${stem}.docx`, spec);
   });
 
+  const { sheet, currency, repeats, doubtful, blanks } = args;
+  const options = { amount, by, sheet, table: args.table, currency, repeats, doubtful, blanks };
   const did = `I ${amount ? `added up ${labelOf(amount)}` : "counted the rows"} in ${file}${by ? `, by ${labelOf(by)}` : ""}.`;
   return {
     text: [did, ...notes].join("\n"),
@@ -97,21 +103,27 @@ async function briefOn(whole: Table, args: Args): Promise<Outcome> {
       amounts.filter(({ name }) => name !== amount),
       groupings.filter((name) => name !== by),
     ),
-    brief: { output, caption: `${cut}, from ${file}. ${headline}`, amount, by },
+    brief: { output, caption: `${cut}, from ${file}. ${headline}`, options },
   };
 }
 
-function otherCuts({ findings, sheets, sheet, rows }: Table, amounts: Amount[], groupings: string[]): Choice[] {
-  const has = (wanted: string): number => findings.find(({ kind }) => kind === wanted)?.count ?? 0;
-  const tables = has("other-tables") > 0 ? Array.from({ length: has("other-tables") + 1 }, (_, at) => at + 1) : [];
+function otherCuts({ findings, sheets, sheet, range, rows }: Table, amounts: Amount[], groupings: string[]): Choice[] {
+  const { tables = [] } = sheets.find(({ name }) => name === sheet) ?? {};
   const kinds: Choice[][] = [
-    has("duplicate-rows") > 0 ? [{ label: "Leave out the duplicates", options: { repeats: "drop" } }] : [],
+    findings.some(({ kind }) => kind === "duplicate-rows")
+      ? [{ label: "Leave out the duplicates", options: { repeats: "drop" } }]
+      : [],
     groupings.filter((name) => hasRepeats(rows, name)).map(groupChoice),
     amounts.filter(({ score }) => score > 0).map(({ name }) => amountChoice(name)),
     sheets
-      .filter(({ name, hasFigures }) => hasFigures && name !== sheet)
-      .map(({ name }) => ({ label: `The sheet ${name}`, options: { sheet: name } })),
-    tables.map((table) => ({ label: `Table ${table}`, options: { table } })),
+      .filter(({ name, profile }) => name !== sheet && profile.some(({ type }) => type === "number"))
+      .map(({ name }) => sheetChoice(name)),
+    tables
+      .filter((each) => each.range !== range)
+      .map(({ table, captions, headers }) => ({
+        label: `Table ${table}: ${(captions.at(-1) ?? headers.join(", ")).slice(0, 40)}`,
+        options: { table },
+      })),
   ];
   return kinds.flatMap((choices) => choices.slice(0, MOST_OF_A_KIND));
 }

@@ -53,6 +53,8 @@ describe("the amount is chosen by what the columns hold", () => {
     ["Alue;Tili;Arvo / Itä;4100;100 / Länsi;4200;250 / Etelä;4300;75", /Which shall I add up\? \| Add up Arvo/],
     ["Region,Amount / North,$10 / South,€12", /^Amount mixes currencies/],
     ["Region,Currency,Amount / North,USD,10 / South,EUR,12", /Only USD \| Only EUR/],
+    ["Name,Project,Hours,Rate / Ann,Apollo,7:30,50 / Bo,Apollo,8:15,60 / Ann,Zeus,2:15,50", /^Hours by .* 18.00,/],
+    ["Name,Start,Pay / Ann,7:30,50 / Bo,8:15,65", /^Pay by Name.* 115,/],
     ["Region;Umsatz", /only one line/],
     ["Region;2025;2026", /only one line/],
     ["Dear Ann / Thank you for the letter / Yours", /no figures to add up/],
@@ -70,6 +72,8 @@ test.each([
   [{ request: "Wie viele Units je Product?" }, /^Units by Product/],
   [{ last: { amount: "Units", by: "Region" }, by: "Product" }, /^Units by Product/],
   [{ by: "Product line" }, /^No column is plainly “Product line”.*By Region \| By Product \| By Sales Rep/],
+  [{ request: "the average revenue" }, /^Revenue by Region.* 359.50,.* The average is 119.83/],
+  [{ request: "How much for lamps?" }, /^Revenue by Product/],
   [{ amount: "profit" }, /^No column of figures is plainly “profit”.*Add up Revenue \| Add up Units/],
   [{ amount: "Region" }, /^No column of figures/],
 ])("columns are matched as people type them: %j", async (args, expected) =>
@@ -85,6 +89,19 @@ test("each answer to a question gives its own total", async () => {
   expect(await outcome(repeated, { repeats: "drop" })).toMatch(/ 22.50, over 2/);
   const cyrillic = "Region;Amount / \xcc\xee\xf1\xea\xe2\xe0;5 / \xd2\xf3\xeb\xe0;7";
   expect(await outcome(cyrillic, {}, "latin1")).toContain("| Москва, Тула (Cyrillic) |");
+});
+
+test("a row under the total is counted only if the person says so", async () => {
+  const late = "Area,Sales / South,100.5 / North,200 / East,50 / Total,350.5 / Islands,31";
+  expect(await outcome(late)).toMatch(/“Islands, 31” may be worked out from other rows/);
+  expect(await outcome(late, { doubtful: "drop" })).toMatch(/ 350.50, over 3/);
+  expect(await outcome(late, { doubtful: "count" })).toMatch(/ 381.50, over 4/);
+});
+
+test("months side by side can be added together", async () => {
+  const wide = "Team,Jan,Feb,Mar / Red,10,25,30 / Blue,5,6,7 / Green,100,220,300";
+  expect(await outcome(wide)).toContain("| Add up Jan to Mar |");
+  expect(await outcome(wide, { amount: "Jan to Mar" })).toMatch(/^Jan to Mar by Team.* 703,/);
 });
 
 const uploads = [

@@ -112,6 +112,27 @@ test("a cover sheet, a total and an average are not added up, nor are codes", as
   );
 });
 
+test("a sheet named in passing is used and kept, and a group named once covers the rows under it", async () => {
+  const month = (cost: number) => [
+    ["Team", "Item", "Cost"],
+    ["IT", "Laptop", cost],
+    [null, "Cable", 7],
+    ["HR", "Course", 30],
+    [null, "Advert", 12],
+  ];
+  await add(page, { "teams.xlsx": await workbook({ January: month(100), February: month(200) }) });
+  expect(await ask(page, "February, by team")).toContain("Team is blank in 2 of 4 rows.");
+  expect(await choose(page, "Yes, the same as above")).toContain("Cost comes to 249,");
+  expect(await ask(page, "And the average?")).toMatch(/The average is 62.25.*no findings/s);
+  expect(textOf(await download(page, page.locator(".presented").last()))).toMatch(/IT +2 +207 +103.50/);
+  expect(await ask(page, "Now January")).toContain("Team is blank");
+});
+
+test("a table saved as text is the one that was just added", async () => {
+  await add(page, { "export.txt": csv("Shop\tSales / North\t5 / South\t7") });
+  expect(await ask(page, "A brief")).toContain("from export.txt. Sales comes to 12,");
+});
+
 test("questions come with buttons, and the answers are remembered, even after a crash", async () => {
   await add(page, { "umsatz.csv": Buffer.from(csv("Region;Plan;Ist / Nord;1.250;1.100 / Süd;2.500;2.750"), "latin1") });
   await add(page, { "other.csv": csv("A,B / x,1 / y,2") });

@@ -1,6 +1,7 @@
 // Tells which columns hold amounts. The figures and how they relate count most, since that holds in any language.
 import { wordsOf } from "./names.js";
-import type { Row, Table } from "./table.js";
+import type { Row } from "./rows.js";
+import type { Table } from "./table.js";
 
 export interface Amount {
   name: string;
@@ -74,7 +75,8 @@ export function amountsOf(table: Table): Amount[] {
   const amounts = columns.map((column): Amount => {
     const { name, filled } = column;
     const [words, role] = [spelt(name), roles.get(column)];
-    const isRate = name.includes("%") || (hasCents(column) && filled.every((value) => Math.abs(value) <= 1));
+    const isFraction = hasCents(column) && filled.every((value) => Math.abs(value) <= 1);
+    const isRate = name.includes("%") || (isFraction && !table.durations.includes(name));
     const isMeasure = isRate || role === "balance" || (MEASURE.test(words) && !/total/.test(words));
     const isPrice = PRICE.test(words) && !/total|gesamt/.test(words) && role !== "product";
     const isSmall = related.some((other) => (hasCents(other) || isNamed(other)) && isSmallBeside(column, other));
@@ -86,6 +88,7 @@ export function amountsOf(table: Table): Amount[] {
       [hasSign || /\p{Sc}/u.test(name) || table.headers.includes(`${name} currency`), 2],
       [MONEY.test(words) && !EXTRA.test(words) && !isPrice, 2],
       [hasCents(column), 1],
+      [table.durations.includes(name), 2],
       [role === "factor" || isPrice || EXTRA.test(words) || isSmall, -1.5],
       [mayBeCodes && isOneLength(column), -1],
       [mayBeCodes && (isSequence(column) || looksLikeCodes(column, table)), -4],

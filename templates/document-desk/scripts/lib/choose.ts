@@ -1,22 +1,18 @@
 // Settles what to add up, and by what: as the person said, or else by what the columns hold.
 import { type Amount, hasMixedUnits, holdsNumbers, namesPeriod, PLAIN_SCORE } from "./amounts.js";
-import { meant, mentioned, wordsOf } from "./names.js";
-import { type Choice, type Options, Question } from "./options.js";
-import type { Row, Table } from "./table.js";
+import { isFiller, meant, mentioned, wordsOf } from "./names.js";
+import { type Choice, type Options, Question, type Wishes } from "./options.js";
+import { type Row, runName } from "./rows.js";
+import type { Table } from "./table.js";
 
 /** Two columns whose scores are closer than this are a toss-up. */
 const CLEAR_LEAD = 1.5;
 /** Usual headings of groups. Where all else is equal, the earlier wins. */
 const CATEGORIES = [/regi[oa]/, /[ck]ategor/, /depart|abteilung/, /country/, /team/, /segment/, /produ[ck]t/, /type/];
 const CURRENCY = /\p{Sc}|(?<![a-z])(usd|eur|gbp|chf|jpy|cad|aud|inr|sek|nok|dkk|pln)(?![a-z])/iu;
+/** A column with more values than this is not searched for the person's words. */
+const MOST_VALUES = 200;
 const PERIODS = ["month", "quarter", "year"];
-
-export interface Wishes extends Options {
-  /** The person's words, which may mention columns. */
-  request?: string;
-  /** The columns of the last brief on this file, which hold unless others are asked for. */
-  last?: Pick<Options, "amount" | "by">;
-}
 
 export const labelOf = (column: string): string => (/^[A-Z]$/.test(column) ? `Column ${column}` : column);
 export const amountChoice = (amount: string): Choice => ({
@@ -62,11 +58,12 @@ export function chooseAmount(table: Table, amounts: Amount[], wishes: Wishes): s
     const isOneOfMany = rivals.length > 1 && best.score <= PLAIN_SCORE;
     const close = isOneOfMany ? rivals : rest.filter(({ score }) => best.score - score < CLEAR_LEAD);
     if (best.score < 0) throw ask("No column is plainly one of amounts. What shall I do?", names);
+    const tied = [best, ...close].map(({ name }) => name);
     if (close.length > 0)
-      throw ask(
-        "More than one column could be the main amount. Which shall I add up?",
-        [best, ...close].map(({ name }) => name),
-      );
+      throw ask("More than one column could be the main amount. Which shall I add up?", [
+        ...tied,
+        ...runOf(table, tied),
+      ]);
   }
   if (amount && hasMixedUnits(table, amount)) {
     const why = `${amount} mixes currencies or units, so a total would mean nothing. Convert it to one, or pick another.`;
@@ -76,6 +73,28 @@ export function chooseAmount(table: Table, amounts: Amount[], wishes: Wishes): s
     );
   }
   return amount ?? "";
+}
+
+/** Three or more side by side, as months are, may be meant together. */
+function runOf({ headers }: Table, columns: string[]): string[] {
+  const run = headers.filter((name) => columns.includes(name));
+  const from = headers.indexOf(String(run[0]));
+  return run.length > 2 && run.every((name, at) => name === headers[from + at]) ? [runName(run)] : [];
+}
+
+/** A value that the person's words mention, as "sales in the North" does. */
+export function valueMentioned(
+  { rows, headers, sheet }: Table,
+  { request = "" }: Wishes,
+): { column: string; value: string } | undefined {
+  for (const column of headers) {
+    const texts = new Set(rows.map((row) => row[column]).filter((cell) => typeof cell === "string"));
+    if (texts.size < 2 || texts.size > MOST_VALUES) continue;
+    const telling = [...texts].filter((text) => text.length > 2 && !isFiller(text));
+    const value = mentioned(request, telling).find((text) => !meant(text, [...headers, sheet]));
+    if (value) return { column, value };
+  }
+  return undefined;
 }
 
 /** The columns and periods that are worth grouping by, the likeliest first. */
@@ -113,7 +132,8 @@ export function chooseGrouping(table: Table, groupings: string[], amount: string
   const periods = dateColumnOf(table) ? PERIODS : [];
   if (wishes.by === undefined) {
     const last = [...table.headers, ...periods].find((name) => name === wishes.last?.by && name !== amount);
-    return mentionedIn(wishes, table).find((name) => others.includes(name)) ?? last ?? others[0];
+    const spoken = mentionedIn(wishes, table).find((name) => others.includes(name));
+    return spoken ?? valueMentioned(table, wishes)?.column ?? last ?? others[0];
   }
   const by = meant(wishes.by.replace(/^column /i, ""), table.headers) ?? meant(wishes.by, periods);
   if (!by) throw new Question(`No column is plainly “${wishes.by}”. What shall I group by?`, others.map(groupChoice));

@@ -11,6 +11,12 @@ export function wordsOf(text: string): string[] {
   );
 }
 
+/** Words that ask for a brief without saying on what. */
+const FILLER =
+  /^(a|an|the|this|that|these|it|its|me|my|our|us|one|new|newest|latest|last|same|other|file|table|data|sheet|spreadsheet|workbook|upload|uploaded|i|just|totals?|figures|numbers|brief|summary|report|pdf|page|please|again|now|too|and|with|of|in)$/;
+
+export const isFiller = (text: string): boolean => wordsOf(text).every((word) => FILLER.test(word));
+
 /** The same for "Sales reps" and "sales_rep", with a space at each end so that only whole words match. */
 function keyOf(text: string): string {
   const singular = (word: string): string => word.replace(/(?<=..)ies$/, "y").replace(/(?<=...)s$/, "");

@@ -1,7 +1,9 @@
 // What a reader should know about the rows behind a total.
 import type { TableFinding, TableFindingKind } from "env:spreadsheets";
-import type { Options } from "./options.js";
+import { valueMentioned } from "./choose.js";
+import type { Wishes } from "./options.js";
 import { counted } from "./report.js";
+import { cellsOf } from "./rows.js";
 import type { Table } from "./table.js";
 
 type Wordings = Partial<Record<TableFindingKind, string>>;
@@ -26,19 +28,24 @@ const LEFT: Wordings = {
 };
 
 /** Only of the whole table and of the columns that the brief uses. */
-export function notesOn(table: Table, [amount, by]: Array<string | undefined>, { doubtful }: Options): string[] {
+export function notesOn(table: Table, [amount, by]: Array<string | undefined>, wishes: Wishes): string[] {
   const worded =
     (wordings: Wordings, columns: unknown[]) =>
     ({ kind, column, count, row, example }: TableFinding) =>
       wordings[kind] && columns.includes(column)
         ? `${wordings[kind]}: ${counted(count)} (${count > 1 ? "such as " : ""}row ${row}, “${example}”).`
         : [];
-  const left = doubtful === "drop" ? { ...LEFT, "possible-totals": DONE["totals-rows"] } : LEFT;
+  const [dropped] = wishes.doubtful === "drop" ? table.doubtful : [];
+  const isDropped = ({ kind, count }: TableFinding): boolean => !!dropped && kind === "possible-totals" && count === 1;
+  const spoken = valueMentioned(table, wishes);
   const others = table.findings.find(({ kind }) => kind === "other-tables");
   return [
+    ...(spoken ? [`The total is of every ${spoken.column}: “${spoken.value}” is not picked out or left out.`] : []),
+    ...(dropped ? [`Left out, as you said: ${counted(table.doubtful.length)}, from “${cellsOf(dropped)}”.`] : []),
+    ...(table.durations.includes(String(amount)) ? [`${amount} is in hours, so 7:30 is 7.5.`] : []),
     ...(table.sheets.length > 1 ? [`Only the sheet “${table.sheet}” is covered, of ${table.sheets.length}.`] : []),
     ...(others ? [`Only the table at ${table.range} is covered, of ${others.count + 1} on its sheet.`] : []),
-    ...table.findings.flatMap(worded(left, [undefined, amount])),
+    ...table.findings.filter((each) => !isDropped(each)).flatMap(worded(LEFT, [undefined, amount])),
     ...table.changes.flatMap(worded(DONE, [undefined, amount, by])),
   ];
 }

@@ -16,6 +16,17 @@ export interface Options extends Pick<SourceOptions, "encoding" | "decimal" | "d
   repeats?: "count" | "drop";
   /** For a row that could be a total or a record. */
   doubtful?: "count" | "drop";
+  /** For rows with no group, under one that has its name. */
+  blanks?: "fill" | "keep";
+}
+
+export interface Wishes extends Options {
+  /** The person's words, which may mention columns or a sheet. */
+  request?: string;
+  /** What they want a brief on, where that names no file. It must then be a column or a sheet. */
+  subject?: string;
+  /** How the last brief on this file was made, which holds unless something else is asked for. */
+  last?: Options;
 }
 
 export interface Choice {

@@ -2,9 +2,10 @@
 import type { Block } from "env:documents";
 import type { Cell } from "env:spreadsheets";
 import { dateColumnOf, labelOf } from "./choose.js";
-import type { Row, Table } from "./table.js";
+import { type Row, sum } from "./rows.js";
+import type { Table } from "./table.js";
 
-type Group = { name: string; rows: number; total: number };
+type Group = { name: string; rows: Row[]; total: number };
 type Show = (value: number) => string;
 
 const MOST_GROUPS = 8;
@@ -13,10 +14,7 @@ const MOST_PERIODS = 12;
 export const counted = (count: number): string => `${count.toLocaleString("en-US")} ${count === 1 ? "row" : "rows"}`;
 
 /** Without a column, each row counts as one. */
-function sum(rows: Row[], column: string): number {
-  if (!column) return rows.length;
-  return rows.reduce((total, row) => total + (typeof row[column] === "number" ? row[column] : 0), 0);
-}
+const sizeOf = (rows: Row[], column: string): number => (column ? sum(rows, column) : rows.length);
 
 /** With as many decimals as the column's figures were written with, or two if they were calculated. */
 function formatFor(rows: Row[], column: string): Show {
@@ -31,21 +29,35 @@ function formatFor(rows: Row[], column: string): Show {
 
 export const totalOf = (rows: Row[], column: string): string => formatFor(rows, column)(sum(rows, column));
 
+/** Of the rows that have a figure. */
+export function averageOf(rows: Row[], column: string): string {
+  const count = rows.filter((row) => typeof row[column] === "number").length;
+  const digits = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+  return count > 0 ? (sum(rows, column) / count).toLocaleString("en-US", digits) : "";
+}
+
 /** A chart and a table of the amount by group, under a line on the leaders. */
-export function breakdown(table: Table, by: string, amount: string): Block[] {
+export function breakdown(table: Table, by: string, amount: string, hasAverages: boolean): Block[] {
   const { rows } = table;
   const show = formatFor(rows, amount);
   const all = groupsOf(table, by, amount);
   const isInOrder = !table.headers.includes(by) && all.length <= MOST_PERIODS;
   const groups = isInOrder ? all.toSorted((a, b) => a.name.localeCompare(b.name)) : largestOf(all);
-  const total = sum(rows, amount);
+  const total = sizeOf(rows, amount);
   const hasShares = total > 0 && groups.every((group) => group.total >= 0);
   const line = (group: Group): Cell[] => [
-    ...[group.name, group.rows],
+    ...[group.name, group.rows.length],
     ...(amount ? [show(group.total)] : []),
+    ...(hasAverages ? [averageOf(group.rows, amount)] : []),
     ...(hasShares ? [`${((100 * group.total) / total).toFixed(1)}%`] : []),
   ];
-  const headers = [labelOf(by), "Rows", ...(amount ? [labelOf(amount)] : []), ...(hasShares ? ["Share"] : [])];
+  const headers = [
+    labelOf(by),
+    "Rows",
+    ...(amount ? [labelOf(amount)] : []),
+    ...(hasAverages ? ["Average"] : []),
+    ...(hasShares ? ["Share"] : []),
+  ];
   const series = [{ name: labelOf(amount || "Rows"), values: groups.map((group) => group.total) }];
   const chart: Block = { chart: { type: "bar", labels: groups.map(({ name }) => name), series }, height: 170 };
   const [first, second] = all;
@@ -59,7 +71,7 @@ export function breakdown(table: Table, by: string, amount: string): Block[] {
         ]
       : []),
     ...(new Set(series[0]?.values).size > 1 ? [chart] : []),
-    { table: { headers, rows: groups.map(line), total: line({ name: "Total", rows: rows.length, total }) } },
+    { table: { headers, rows: groups.map(line), total: line({ name: "Total", rows, total }) } },
   ];
 }
 
@@ -77,8 +89,8 @@ function groupsOf(table: Table, by: string, amount: string): Group[] {
   const members = Map.groupBy(table.rows, (row) => nameOf(row) || "(blank)");
   const groups = Array.from(members, ([name, some]) => ({
     name: name.slice(0, 60),
-    rows: some.length,
-    total: sum(some, amount),
+    rows: some,
+    total: sizeOf(some, amount),
   }));
   return groups.sort((a, b) => b.total - a.total);
 }
@@ -93,10 +105,10 @@ function periodOf(date: string, period: string): string {
 function largestOf(groups: Group[]): Group[] {
   if (groups.length <= MOST_GROUPS) return groups;
   const rest = groups.slice(MOST_GROUPS - 1);
-  const add = (key: "rows" | "total"): number => rest.reduce((total, group) => total + group[key], 0);
+  const total = rest.reduce((all, group) => all + group.total, 0);
   return [
     ...groups.slice(0, MOST_GROUPS - 1),
-    { name: `${rest.length} others`, rows: add("rows"), total: add("total") },
+    { name: `${rest.length} others`, rows: rest.flatMap(({ rows }) => rows), total },
   ];
 }
 

@@ -1,11 +1,17 @@
 // Reads a file's table, and turns what stands in the way into a question for the person.
 import { readFile } from "env:fs";
-import { type Cell, describe, type Records, read } from "env:spreadsheets";
-import { meant } from "./names.js";
-import { type Choice, type Options, Question } from "./options.js";
+import { describe, type Records, read, type Summary } from "env:spreadsheets";
+import { isFiller, meant, mentioned } from "./names.js";
+import { type Choice, Question, type Wishes } from "./options.js";
+import { doubtfulIn, durationsIn, inHours, type Row, withoutDoubtful } from "./rows.js";
 
-export type Row = Record<string, Cell>;
-export type Table = Records & { sheets: Array<{ name: string; hasFigures: boolean }> };
+export interface Table extends Records {
+  sheets: Summary["sheets"];
+  /** Rows that may be totals, whether or not the person kept them. */
+  doubtful: Row[];
+  /** Columns such as "7:30", now in hours. */
+  durations: string[];
+}
 
 const ENCODINGS = {
   "windows-1252": "Western European",
@@ -28,20 +34,43 @@ const SAMPLE_WORDS = 3;
 
 export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
-export async function tableOf(input: string, options: Options & { subject?: string }): Promise<Table> {
-  const { encoding, decimal, dateOrder, table } = options;
-  const name = fileName(input);
-  const source = { encoding, decimal, dateOrder };
-  const summary = await describe(input, source).catch(async (error: Error) => {
+export function summaryOf(input: string, { encoding, decimal, dateOrder }: Wishes): Promise<Summary> {
+  return describe(input, { encoding, decimal, dateOrder }).catch(async (error: Error) => {
     throw await whyUnreadable(input, error.message.replaceAll(input, ""));
   });
-  const names = summary.sheets.map((sheet) => sheet.name);
-  const sheet = meant(options.sheet ?? options.subject ?? "", names);
-  if (options.sheet && !sheet) {
-    const choices = names.map((each) => ({ label: `The sheet ${each}`, options: { sheet: each } }));
-    throw new Question(`${name} has no sheet that is plainly “${options.sheet}”. Which do you mean?`, choices);
+}
+
+/** Adds the sheet that is meant, and the last brief's answers if that was on the same table. */
+export function settled(summary: Summary, wishes: Wishes): Wishes {
+  const { amount, by, ...answers } = wishes.last ?? {};
+  const sheet = sheetOf(summary, wishes) ?? answers.sheet;
+  const isSame = sheet === answers.sheet && (wishes.table ?? answers.table) === answers.table;
+  return { ...(isSame ? answers : {}), ...wishes, sheet };
+}
+
+function sheetOf({ path, sheets }: Summary, { sheet, subject, request = "", by }: Wishes): string | undefined {
+  const names = sheets.map(({ name }) => name);
+  const named = meant(sheet ?? subject ?? "", names);
+  if (sheet && !named) {
+    const question = `${fileName(path)} has no sheet that is plainly “${sheet}”. Which do you mean?`;
+    throw new Question(question, names.map(sheetChoice));
   }
-  const how = { ...source, sheet, table, drop: options.repeats === "drop" ? ["duplicates" as const] : [] };
+  // "A summary of sales by month" names no sheet, though there may be one for each of those words.
+  const columns = [by ?? "", ...sheets.flatMap(({ headers }) => headers)];
+  const spoken = mentioned(request, names).filter(
+    (name) => !isFiller(name) && !columns.some((column) => mentioned(column, [name]).length > 0),
+  );
+  return named ?? (spoken.length === 1 ? spoken[0] : undefined);
+}
+
+export const sheetChoice = (sheet: string): Choice => ({ label: `The sheet ${sheet}`, options: { sheet } });
+
+export async function tableOf(summary: Summary, options: Wishes): Promise<Table> {
+  const { encoding, decimal, dateOrder, sheet, table } = options;
+  const { path: input, sheets } = summary;
+  const name = fileName(input);
+  const drop = options.repeats === "drop" ? ["duplicates" as const] : [];
+  const how = { encoding, decimal, dateOrder, sheet, table, drop };
   const records = await read(input, how).catch(async () => {
     const { findings } = await read(input, { ...how, clean: false, limit: 1 }).catch(() => ({ findings: [] }));
     throw ambiguityIn(name, findings) ?? new Question(`I found no table in ${name}.`);
@@ -53,11 +82,9 @@ export async function tableOf(input: string, options: Options & { subject?: stri
     );
   if (records.totalRows <= (records.headerRow === 0 ? 1 : 0))
     throw new Question(`${name} has only one line, with no rows under it, so there is nothing to add up.`);
-  const sheets = summary.sheets.map(({ name, profile }) => ({
-    name,
-    hasFigures: profile.some(({ type }) => type === "number"),
-  }));
-  return { ...records, rows: withoutDoubtful(name, records, options), sheets };
+  const [doubtful, durations] = [doubtfulIn(records), durationsIn(records)];
+  const rows = inHours(withoutDoubtful(name, records.rows, doubtful, options), durations);
+  return { ...records, rows, sheets, doubtful, durations };
 }
 
 async function whyUnreadable(input: string, message: string): Promise<Question> {
@@ -111,18 +138,4 @@ function ambiguityIn(name: string, findings: Records["findings"]): Question | un
       { label: "Month first", options: { dateOrder: "mdy" } },
     ])
   );
-}
-
-/** `read` keeps a row that it can't tell from a total, and only the person knows. */
-function withoutDoubtful(name: string, { rows, findings }: Records, { doubtful }: Options): Row[] {
-  const finding = findings.find(({ kind, count }) => kind === "possible-totals" && count === 1);
-  if (!finding || doubtful === "count") return rows;
-  const firstOf = (row: Row): string => String(Object.values(row).find((cell) => cell !== null));
-  const alike = rows.filter((row) => `${finding.example},`.startsWith(`${firstOf(row)},`));
-  if (alike.length !== 1) return rows;
-  if (doubtful === "drop") return rows.filter((row) => row !== alike[0]);
-  throw new Question(`Row ${finding.row} of ${name} (${finding.example}) may be a total of other rows. Is it?`, [
-    { label: "Yes, it is a total: leave it out", options: { doubtful: "drop" } },
-    { label: "No, count it", options: { doubtful: "count" } },
-  ]);
 }
