@@ -18,6 +18,8 @@ Without NEXT_FILE the second message sends FILE again. Without any file, it make
   --sheet NAME          the sheet to read
   --table NUMBER        the table to read, of several on a sheet
   --currency NAME       of several currencies, the one to add up
+  --part NAME           of money in and money out, the rows to add up
+  --first-row heading|record  for a first row such as "Item, 2026"
   --repeats count|drop  for rows that repeat an earlier one
   --doubtful count|drop for a row that may be a total
   --blanks fill|keep    for rows with no group, under one that has its name
@@ -31,6 +33,7 @@ const ALLOWED = {
   repeats: ["count", "drop"],
   doubtful: ["count", "drop"],
   blanks: ["fill", "keep"],
+  "first-row": ["heading", "record"],
 };
 
 /** glove-core comes before the TypeScript loader, which would spend seconds on its thousand modules. */
@@ -56,6 +59,8 @@ function commandLine(): { files: string[]; values: Record<string, string | boole
     repeats: text,
     doubtful: text,
     blanks: text,
+    part: text,
+    "first-row": text,
     encoding: text,
     decimal: text,
     "date-order": text,
@@ -70,7 +75,7 @@ function commandLine(): { files: string[]; values: Record<string, string | boole
 }
 
 const { files, values } = commandLine();
-const { out, help, table, "date-order": dateOrder, ...rest } = values;
+const { out, help, table, "date-order": dateOrder, "first-row": firstRow, ...rest } = values;
 if (help) {
   console.log(USAGE);
   process.exit(0);
@@ -110,7 +115,7 @@ for (const [index, request] of requests.entries()) {
     number: index + 1,
     store: join(dir, "store"),
     outbox: join(dir, `message-${index + 1}`),
-    options: { ...rest, dateOrder, table: table && Number(table) } as Job["options"],
+    options: { ...rest, dateOrder, firstRow, table: table && Number(table) } as Job["options"],
   };
   const { status, output } = spawnSync(process.execPath, [...START_MESSAGE, JSON.stringify(job)], {
     stdio: ["ignore", "inherit", "inherit", "pipe"],

@@ -67,17 +67,19 @@ async function briefOn(whole: Table, args: Args): Promise<Outcome> {
   const filled = by ? { ...whole, rows: withGroupsFilled(whole.rows, by, args) } : whole;
   const table = { ...whole, rows: rowsInOneCurrency(filled, amount, args) };
   const { rows } = table;
-  const isPart = rows.length < whole.rows.length;
+  const only = rows.length < whole.rows.length && args.currency;
+  const scope = [args.part, only].flatMap((each) => (each ? ` in ${each}` : [])).join("");
   const hasAverages = amount !== "" && AVERAGE.test(args.request ?? "") && !AVERAGE.test(amount);
   const average = hasAverages ? ` The average is ${averageOf(rows, amount)}.` : "";
   const headline = amount
-    ? `${labelOf(amount)} comes to ${totalOf(rows, amount)}, over ${counted(rows.length)}${isPart ? ` in ${args.currency}` : ""}.${average}`
-    : `The table has ${counted(rows.length)}.`;
+    ? `${labelOf(amount)} comes to ${totalOf(rows, amount)}, over ${counted(rows.length)}${scope}.${average}`
+    : `The table has ${counted(rows.length)}${scope}.`;
   const others = amounts.filter(
     ({ name, isAdditive }) => isAdditive && name !== amount && !currencyColumnOf(whole, name),
   );
   const totals = others.slice(0, MOST_NOTES).map(({ name }) => `${labelOf(name)} ${totalOf(rows, name)}`);
   const notes = notesOn(table, [amount, by], args);
+  if (amounts.length === 0) notes.unshift("No column has amounts that I can read as numbers, so the rows are counted.");
 
   const content: Block[] = [{ text: [{ text: headline, bold: true }] }];
   if (totals.length > 0) content.push({ text: `Other totals: ${totals.join("; ")}.` });
@@ -93,8 +95,8 @@ async function briefOn(whole: Table, args: Args): Promise<Outcome> {
     return docx.create(`${stem}.docx`, spec);
   });
 
-  const { sheet, currency, repeats, doubtful, blanks } = args;
-  const options = { amount, by, sheet, table: args.table, currency, repeats, doubtful, blanks };
+  const { sheet, currency, repeats, doubtful, blanks, part, firstRow } = args;
+  const options = { amount, by, sheet, table: args.table, currency, repeats, doubtful, blanks, part, firstRow };
   const did = `I ${amount ? `added up ${labelOf(amount)}` : "counted the rows"} in ${file}${by ? `, by ${labelOf(by)}` : ""}.`;
   return {
     text: [did, ...notes].join("\n"),

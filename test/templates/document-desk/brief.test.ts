@@ -98,6 +98,22 @@ test("a row under the total is counted only if the person says so", async () => 
   expect(await outcome(late, { doubtful: "count" })).toMatch(/ 381.50, over 4/);
 });
 
+test("a year over a column is not an amount, and money in is not added to money out", async () => {
+  const accounts =
+    "Rivi,2026 / Tuotteet,5000 / Palvelut,2000 / Total A,7000 / Vuokra,1200 / Palkat,3100 / Total B,4300 / Voitto,2700";
+  expect(await outcome(accounts)).toMatch(/^Is the first row, “Rivi, 2026”/);
+  expect(await outcome(accounts, { firstRow: "heading" })).toContain("“Total B, 4300” and “Voitto, 2700” may be");
+  const answers = { firstRow: "heading", doubtful: "drop" };
+  expect(await outcome(accounts, answers)).toMatch(/Only Total A \| Only Total B \| All of them$/);
+  expect(await outcome(accounts, { ...answers, part: "Total B" })).toMatch(/ 4,300, over 2 rows in Total B/);
+  const named = "Line,Amount / Goods,5000 / Work,2000 / Total income,7000 / Rent,1200 / Pay,3100 / Total costs,4300";
+  expect(await outcome(named)).toContain("Only Total income | Only Total costs");
+  const bank = "Payee,Type,Amount / Shop,DR,45.20 / Employer,CR,2000 / Rent,DR,800";
+  expect(await outcome(bank)).toContain("Only DR | Only CR");
+  expect(await outcome(bank, { part: "DR" })).toMatch(/ 845.20, over 2 rows in DR/);
+  expect(await outcome(bank.replaceAll("DR,", "DR,-"))).toMatch(/ 1,154.80, over 3/);
+});
+
 test("months side by side can be added together", async () => {
   const wide = "Team,Jan,Feb,Mar / Red,10,25,30 / Blue,5,6,7 / Green,100,220,300";
   expect(await outcome(wide)).toContain("| Add up Jan to Mar |");

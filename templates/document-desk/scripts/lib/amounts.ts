@@ -1,6 +1,6 @@
 // Tells which columns hold amounts. The figures and how they relate count most, since that holds in any language.
 import { wordsOf } from "./names.js";
-import type { Row } from "./rows.js";
+import { isNear, isYear, type Row } from "./rows.js";
 import type { Table } from "./table.js";
 
 export interface Amount {
@@ -40,7 +40,6 @@ const QUANTITY = /\b(units|qty|quantity|count|hours|menge|anzahl|stuck|quantite|
 const spelt = (name: string): string => wordsOf(name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")).join(" ");
 const isNamed = ({ name }: Figures): boolean => MONEY.test(spelt(name)) || QUANTITY.test(spelt(name));
 const hasCents = ({ filled }: Figures): boolean => filled.some((value) => !Number.isInteger(value));
-const isNear = (one: number, other: number): boolean => Math.abs(one - other) <= 0.011 + Math.abs(other) * 1e-6;
 
 export const namesPeriod = (name: string): boolean => PERIOD.test(spelt(name));
 
@@ -114,7 +113,6 @@ function isLabel({ name, filled }: Figures): boolean {
 /** Row numbers, or years. */
 function isSequence({ filled }: Figures): boolean {
   const isCounting = filled.slice(0, SAMPLED_ROWS).every((value, at) => value === Number(filled[0]) + at);
-  const isYear = (value: number): boolean => Number.isInteger(value) && value >= 1990 && value <= 2040;
   return filled.length >= 3 && (isCounting || filled.every(isYear));
 }
 

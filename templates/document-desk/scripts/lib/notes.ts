@@ -36,12 +36,15 @@ export function notesOn(table: Table, [amount, by]: Array<string | undefined>, w
         ? `${wordings[kind]}: ${counted(count)} (${count > 1 ? "such as " : ""}row ${row}, “${example}”).`
         : [];
   const [dropped] = wishes.doubtful === "drop" ? table.doubtful : [];
-  const isDropped = ({ kind, count }: TableFinding): boolean => !!dropped && kind === "possible-totals" && count === 1;
+  const isDropped = ({ kind, count }: TableFinding): boolean =>
+    !!dropped && kind === "possible-totals" && count <= table.doubtful.length;
   const spoken = valueMentioned(table, wishes);
   const others = table.findings.find(({ kind }) => kind === "other-tables");
   return [
     ...(spoken ? [`The total is of every ${spoken.column}: “${spoken.value}” is not picked out or left out.`] : []),
-    ...(dropped ? [`Left out, as you said: ${counted(table.doubtful.length)}, from “${cellsOf(dropped)}”.`] : []),
+    ...(dropped
+      ? [`Left out, as you said: ${counted(table.doubtful.length)}, from “${cellsOf(dropped, table.headers)}”.`]
+      : []),
     ...(table.durations.includes(String(amount)) ? [`${amount} is in hours, so 7:30 is 7.5.`] : []),
     ...(table.sheets.length > 1 ? [`Only the sheet “${table.sheet}” is covered, of ${table.sheets.length}.`] : []),
     ...(others ? [`Only the table at ${table.range} is covered, of ${others.count + 1} on its sheet.`] : []),

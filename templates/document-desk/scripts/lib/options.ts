@@ -12,6 +12,10 @@ export interface Options extends Pick<SourceOptions, "encoding" | "decimal" | "d
   by?: string;
   /** Of several currencies, the one to add up, or "" if the amounts are all in one. */
   currency?: string;
+  /** Of money in and money out, the rows to add up, or "" for all. */
+  part?: string;
+  /** For a first row such as "Item, 2026". */
+  firstRow?: "heading" | "record";
   /** For rows that repeat an earlier one. */
   repeats?: "count" | "drop";
   /** For a row that could be a total or a record. */

@@ -3,7 +3,8 @@ import { readFile } from "env:fs";
 import { describe, type Records, read, type Summary } from "env:spreadsheets";
 import { isFiller, meant, mentioned } from "./names.js";
 import { type Choice, Question, type Wishes } from "./options.js";
-import { doubtfulIn, durationsIn, inHours, type Row, withoutDoubtful } from "./rows.js";
+import { rowsInOnePart } from "./parts.js";
+import { cellsOf, doubtfulIn, durationsIn, inHours, isYear, type Row, withoutDoubtful } from "./rows.js";
 
 export interface Table extends Records {
   sheets: Summary["sheets"];
@@ -71,10 +72,12 @@ export async function tableOf(summary: Summary, options: Wishes): Promise<Table>
   const name = fileName(input);
   const drop = options.repeats === "drop" ? ["duplicates" as const] : [];
   const how = { encoding, decimal, dateOrder, sheet, table, drop };
-  const records = await read(input, how).catch(async () => {
+  const found = await read(input, how).catch(async () => {
     const { findings } = await read(input, { ...how, clean: false, limit: 1 }).catch(() => ({ findings: [] }));
     throw ambiguityIn(name, findings) ?? new Question(`I found no table in ${name}.`);
   });
+  const headerRow = isHeadedByYears(found, options) ? Number(/\d+/.exec(found.range)) : undefined;
+  const records = headerRow ? await read(input, { ...how, headerRow }) : found;
   const hasNumbers = records.rows.some((row) => Object.values(row).some((cell) => typeof cell === "number"));
   if (/\.(xls\w?|ods)$/i.test(name) && /^[ct]sv$/.test(summary.format) && !hasNumbers)
     throw new Question(
@@ -83,8 +86,23 @@ export async function tableOf(summary: Summary, options: Wishes): Promise<Table>
   if (records.totalRows <= (records.headerRow === 0 ? 1 : 0))
     throw new Question(`${name} has only one line, with no rows under it, so there is nothing to add up.`);
   const [doubtful, durations] = [doubtfulIn(records), durationsIn(records)];
-  const rows = inHours(withoutDoubtful(name, records.rows, doubtful, options), durations);
+  const rows = inHours(rowsInOnePart(withoutDoubtful(name, records, doubtful, options), options), durations);
   return { ...records, rows, sheets, doubtful, durations };
+}
+
+/** `read` takes a first row with a number in it for a record. */
+function isHeadedByYears(
+  { headerRow, headers, rows: [first = {}, second = {}] }: Records,
+  { firstRow }: Wishes,
+): boolean {
+  const figures = Object.keys(first).filter((name) => typeof first[name] === "number");
+  const mayBe = figures.length > 0 && figures.every((name) => isYear(first[name]) && !isYear(second[name]));
+  if (headerRow > 0 || !mayBe) return false;
+  if (firstRow) return firstRow === "heading";
+  throw new Question(`Is the first row, “${cellsOf(first, headers)}”, the table's heading?`, [
+    { label: "Yes, it is the heading", options: { firstRow: "heading" } },
+    { label: "No, count it", options: { firstRow: "record" } },
+  ]);
 }
 
 async function whyUnreadable(input: string, message: string): Promise<Question> {
