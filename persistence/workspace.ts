@@ -11,7 +11,7 @@ import { checkedStore } from "./list.js";
 import { type Listeners, noticesOf, saveState, TreeKeeper, tell } from "./live/keeper.js";
 import { stateOfVersion, withRules } from "./live/old-versions.js";
 import { Replica } from "./live/replica.js";
-import { type KeepOptions, type Settings, settingsOf, withoutExcluded } from "./live/settings.js";
+import { type KeepOptions, type KeepSettings, settingsOf, withoutExcluded } from "./live/settings.js";
 import { homeIn, latestState } from "./live/store-home.js";
 import { type Collected, checkedRetention, collect, deleteWorkspace, unlessFull } from "./protocol/collect.js";
 import { history } from "./protocol/history.js";
@@ -53,7 +53,7 @@ export async function openWorkspace(
   return new Workspace(repository, settings, listeners, await keepLatest(repository, settings, listeners));
 }
 
-type WorkspaceSettings = Settings & { readonly allowDamaged: boolean };
+type WorkspaceSettings = KeepSettings & { readonly allowDamaged: boolean };
 
 /** Starts saving a tree that holds the latest version. Where that is allowed, gives its damage instead. */
 async function keepLatest(

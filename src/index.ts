@@ -28,4 +28,4 @@ export type { Snapshot, Vfs } from "./vfs/types.js";
 export type { EnvFs } from "./workspace/env-fs.js";
 export { safeName } from "./workspace/inbox.js";
 export { DEFAULT_LIMITS, EnvLimitError, type Limits } from "./workspace/limits.js";
-export type { Provenance } from "./workspace/provenance.js";
+export type { FileProvenance } from "./workspace/provenance.js";

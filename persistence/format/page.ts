@@ -4,7 +4,7 @@ import { addTotals, type Gauge, type PageSummary, totalsOf } from "../../src/vfs
 import { timeOfRecord } from "../../src/vfs/shelves.js";
 import { type Blob, blobFrom, isCount, lengthOf, packsOf, spelled } from "./blob.js";
 import { FILES } from "./commit.js";
-import { isString, type Row } from "./rows.js";
+import { isString, type ListRow } from "./rows.js";
 
 /** About what a blob, a further pack of its, and a link take as text. */
 const MENTION_BYTES = 100;
@@ -12,15 +12,15 @@ const PACK_BYTES = 30;
 const LINK_BYTES = 150;
 
 /** Where a page is, and what it holds. */
-export interface StoredLink extends PageSummary {
+export interface StoredPageLink extends PageSummary {
   readonly blob: Blob;
 }
 
-const sizeOf = ({ blobs: [blob] }: Row): number | undefined => blob && lengthOf(blob);
-const FILE_ROWS: Gauge<Row> = { size: sizeOf, time: ({ value }) => (typeof value === "number" ? value : 0) };
-const RECORD_ROWS: Gauge<Row> = { size: sizeOf, time: ({ value }) => timeOfRecord(value) };
+const sizeOf = ({ blobs: [blob] }: ListRow): number | undefined => blob && lengthOf(blob);
+const FILE_ROWS: Gauge<ListRow> = { size: sizeOf, time: ({ value }) => (typeof value === "number" ? value : 0) };
+const RECORD_ROWS: Gauge<ListRow> = { size: sizeOf, time: ({ value }) => timeOfRecord(value) };
 
-export function gaugeOf(table: string): Gauge<Row> {
+export function gaugeOf(table: string): Gauge<ListRow> {
   return table === FILES ? FILE_ROWS : RECORD_ROWS;
 }
 
@@ -29,7 +29,7 @@ export function isAlwaysRead(table: string, key: string): boolean {
   return table === FILES && key.startsWith(keysIn("/"));
 }
 
-export function summaryOfRow(gauge: Gauge<Row>, key: string, row: Row): PageSummary {
+export function summaryOfRow(gauge: Gauge<ListRow>, key: string, row: ListRow): PageSummary {
   const time = gauge.time(row);
   return { first: key, last: key, oldest: time, newest: time, ...totalsOf(gauge.size(row)) };
 }
@@ -55,7 +55,7 @@ export function summaryOfAll(parts: readonly PageSummary[]): PageSummary {
 }
 
 /** Roughly a row's size before compression. */
-export function rowBytes(key: string, { value, blobs }: Row): number {
+export function rowBytes(key: string, { value, blobs }: ListRow): number {
   const mentions = blobs.reduce((sum, blob) => sum + MENTION_BYTES + (packsOf(blob).length - 1) * PACK_BYTES, 0);
   return key.length + JSON.stringify(value).length + mentions;
 }
@@ -64,14 +64,14 @@ export function linkBytes({ first, last }: PageSummary): number {
   return first.length + last.length + LINK_BYTES;
 }
 
-export function spelledLink({ first, last, count, files, bytes, oldest, newest, blob }: StoredLink): unknown[] {
+export function spelledLink({ first, last, count, files, bytes, oldest, newest, blob }: StoredPageLink): unknown[] {
   return [first, last, count, files, bytes, oldest, newest, ...spelled(blob)];
 }
 
 /** Undefined unless they are as `spelledLink` writes them, and in order. */
-export function linksFrom(items: unknown): StoredLink[] | undefined {
+export function linksFrom(items: unknown): StoredPageLink[] | undefined {
   if (!Array.isArray(items)) return undefined;
-  const links: StoredLink[] = [];
+  const links: StoredPageLink[] = [];
   for (const item of items) {
     const [first, last, count, files, bytes, oldest, newest, ...place] = Array.isArray(item) ? item : [];
     const [blob, before] = [blobFrom(place), links.at(-1)];

@@ -16,13 +16,13 @@ export function isString(value: unknown): value is string {
   return typeof value === "string";
 }
 
-export interface Row {
+export interface ListRow {
   readonly value: Json;
   readonly blobs: readonly Blob[];
 }
 
 /** `null` deletes a key. */
-export type Rows = ReadonlyMap<string, Row | null>;
+export type Rows = ReadonlyMap<string, ListRow | null>;
 
 export interface Document<Header> {
   readonly header: Header;
@@ -84,7 +84,7 @@ export async function decodeDocument(bytes: Uint8Array): Promise<Document<unknow
     mentioned.push(blob);
     return blob;
   };
-  let rows: Map<string, Row | null> | undefined;
+  let rows: Map<string, ListRow | null> | undefined;
   const read = (line: unknown): void => {
     if (typeof line === "string") {
       rows = new Map();

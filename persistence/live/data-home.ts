@@ -8,7 +8,7 @@ import { randomHex } from "../format/names.js";
 import { isListOf, isString } from "../format/rows.js";
 import { hashAll } from "../protocol/difference.js";
 import { merge } from "../protocol/merge.js";
-import type { Home, Outcome } from "./home.js";
+import type { Home, SaveOutcome } from "./home.js";
 import { withChanges } from "./replica.js";
 
 /** The latest saves' ids, by which a writer that lost its reply finds that it landed. */
@@ -28,8 +28,8 @@ export function wholeHome(name: string, storage: WholeStorage): Home {
     isWhole: true,
     prepare(difference, author) {
       const id = randomHex(6);
-      let tried: Outcome | undefined;
-      async function land(): Promise<Outcome> {
+      let tried: SaveOutcome | undefined;
+      async function land(): Promise<SaveOutcome> {
         const stored = await storage.read();
         await hashAll(Array.from(stored.files.values(), ({ content }) => content));
         const merged = await merge(difference, stored, id.slice(0, 8), author);

@@ -11,7 +11,7 @@ export interface Author extends Pick<VersionNote, "reason" | "run"> {
   readonly isRepair?: boolean;
 }
 
-export interface Outcome {
+export interface SaveOutcome {
   readonly merged: Merged;
   /** Absent if the store had every change already, or has no versions. */
   readonly saved?: { readonly version: number; readonly changed: number };
@@ -21,9 +21,9 @@ export interface Outcome {
 
 /** One set of changes on its way into a home. */
 export interface Landing {
-  land(): Promise<Outcome>;
+  land(): Promise<SaveOutcome>;
   /** After a failure: its outcome if it landed all the same. Otherwise it never will. */
-  settle(): Promise<Outcome | undefined>;
+  settle(): Promise<SaveOutcome | undefined>;
 }
 
 /** Where a tree is kept between messages: a workspace in a store, or Foundry's data adapter. */

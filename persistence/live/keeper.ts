@@ -11,9 +11,9 @@ import { hasCode, StoreError, warn } from "../errors.js";
 import type { Ignored } from "../protocol/difference.js";
 import type { Merged } from "../protocol/merge.js";
 import { EMPTY_STATE } from "../protocol/states.js";
-import type { Author, Home, Outcome } from "./home.js";
+import type { Author, Home, SaveOutcome } from "./home.js";
 import type { Replica } from "./replica.js";
-import { ignoredIn, type Settings } from "./settings.js";
+import { ignoredIn, type KeepSettings } from "./settings.js";
 
 /** From the first unsaved change to its save: a burst shares one commit, and a kill loses well under 2 seconds. */
 const SAVE_DELAY_MS = 400;
@@ -36,7 +36,7 @@ export class TreeKeeper implements Keeper {
   writer: Writer | undefined;
   readonly tree: Tree;
   readonly replica: Replica;
-  private readonly settings: Settings;
+  private readonly settings: KeepSettings;
   private readonly ignored: Ignored;
   private readonly turns = new Turns();
   private readonly upkeep = new Turns();
@@ -50,7 +50,7 @@ export class TreeKeeper implements Keeper {
   private failures = 0;
   private stopped = false;
 
-  constructor(tree: Tree, replica: Replica, settings: Settings, listeners: Listeners = new Set()) {
+  constructor(tree: Tree, replica: Replica, settings: KeepSettings, listeners: Listeners = new Set()) {
     this.listeners = listeners;
     this.tree = tree;
     this.replica = replica;
@@ -168,7 +168,7 @@ export class TreeKeeper implements Keeper {
     return saveState(this.replica, state, this.author, this.ignored, (outcome) => this.report(outcome));
   }
 
-  private report(outcome: Outcome): void {
+  private report(outcome: SaveOutcome): void {
     const { merged, saved } = outcome;
     if (merged.conflicts.length > 0) this.conflicted.push(merged);
     for (const notice of noticesOf(outcome)) tell(this.listeners, notice);
@@ -195,7 +195,7 @@ export class TreeKeeper implements Keeper {
   }
 }
 
-export function noticesOf({ merged, saved }: Outcome): SaveNotice[] {
+export function noticesOf({ merged, saved }: SaveOutcome): SaveNotice[] {
   const conflicts = merged.conflicts.map((conflict): SaveNotice => ({ type: "conflict", ...conflict }));
   return saved ? [...conflicts, { type: "saved", ...saved }] : conflicts;
 }
@@ -212,7 +212,7 @@ export async function saveState(
   state: TreeState,
   author: Author,
   ignored: Ignored,
-  report: (outcome: Outcome) => void = () => {},
+  report: (outcome: SaveOutcome) => void = () => {},
 ): Promise<void> {
   let lost: readonly string[] = [];
   await replica.save(state, author, ignored, (outcome) => {

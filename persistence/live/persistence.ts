@@ -9,7 +9,7 @@ import type { Persistence, PersistenceContext } from "../types.js";
 import type { Home } from "./home.js";
 import { keeperOf, saveState, TreeKeeper } from "./keeper.js";
 import { Replica } from "./replica.js";
-import { type Settings, withoutExcluded } from "./settings.js";
+import { type KeepSettings, withoutExcluded } from "./settings.js";
 
 /** How many runs are remembered by id, for a host that gives `save` another context object than it gave `load`. */
 const REMEMBERED_RUNS = 64;
@@ -29,7 +29,7 @@ export interface Homes {
 }
 
 /** Foundry's `load` and `save`. A save is the difference from what its run loaded, merged into what is there by now. */
-export function loadAndSave(homes: Homes, shared: Settings): Pick<Persistence, "load" | "save"> {
+export function loadAndSave(homes: Homes, shared: KeepSettings): Pick<Persistence, "load" | "save"> {
   const byContext = new WeakMap<PersistenceContext, Run>();
   // `null` where two open runs have one id: taking one for the other could remove files that it never saw.
   const byId = new Map<string, Run | null>();

@@ -5,7 +5,7 @@ import { ancestors } from "../../src/vfs/paths.js";
 import { Shelves } from "../../src/vfs/shelves.js";
 import type { Tree } from "../../src/vfs/tree.js";
 import { differenceOf, type Ignored, type PathChange } from "../protocol/difference.js";
-import type { Author, Home, Landing, Outcome } from "./home.js";
+import type { Author, Home, Landing, SaveOutcome } from "./home.js";
 
 /**
  * One writer's copy of a workspace. Each save merges what the writer has changed since the one before, and leaves the
@@ -20,7 +20,7 @@ export class Replica {
   /** Where a file of ours is stored, if a merge put it somewhere else. */
   private readonly redirects: Map<string, string>;
   /** A save that failed. Whether it landed is found out before the next, or its changes would be made twice. */
-  private unsettled: { landing: Landing; accept(outcome: Outcome): void } | undefined;
+  private unsettled: { landing: Landing; accept(outcome: SaveOutcome): void } | undefined;
 
   constructor(home: Home, base: TreeState, redirects: ReadonlyMap<string, string> = new Map()) {
     this.home = home;
@@ -33,7 +33,12 @@ export class Replica {
   }
 
   /** Commits what has changed since the last save, and reports each commit made. */
-  async save(state: TreeState, author: Author, ignored: Ignored, report: (outcome: Outcome) => void): Promise<void> {
+  async save(
+    state: TreeState,
+    author: Author,
+    ignored: Ignored,
+    report: (outcome: SaveOutcome) => void,
+  ): Promise<void> {
     const earlier = await this.unsettled?.landing.settle();
     if (earlier) this.unsettled?.accept(earlier);
     this.unsettled = undefined;
@@ -43,7 +48,7 @@ export class Replica {
       return;
     }
     const paths = await mapPaced(difference.paths, (change) => this.asMeant(change, state));
-    const accept = (outcome: Outcome): void => {
+    const accept = (outcome: SaveOutcome): void => {
       const isAsWritten = outcome.lost.length === 0 && paths.every((change, at) => change === difference.paths[at]);
       const version = outcome.saved?.version ?? this.level;
       this.level = isAsWritten && version <= this.level + 1 ? version : -1;

@@ -12,14 +12,14 @@ export interface KeepOptions {
   retentionMs?: number;
 }
 
-export interface Settings {
+export interface KeepSettings {
   readonly exclude: readonly string[];
   readonly ignored: Ignored;
   readonly retentionMs: number;
   readonly run?: string | undefined;
 }
 
-export function settingsOf({ exclude = [], retentionMs }: KeepOptions): Settings {
+export function settingsOf({ exclude = [], retentionMs }: KeepOptions): KeepSettings {
   if (!Array.isArray(exclude)) {
     throw new TypeError(`exclude must be a list of paths, such as ["/shared"], got ${JSON.stringify(exclude)}`);
   }
@@ -34,13 +34,13 @@ export function settingsOf({ exclude = [], retentionMs }: KeepOptions): Settings
 }
 
 /** Also ignores the mounts that a tree can't restore into, so that one which is read-only today loses nothing. */
-export function ignoredIn(tree: Tree, { ignored }: Settings): Ignored {
+export function ignoredIn(tree: Tree, { ignored }: KeepSettings): Ignored {
   return {
     path: (path) => ignored.path(path) || !tree.isRestorable(path),
     record: (key) => !tree.isRestorable(key),
   };
 }
 
-export async function withoutExcluded(state: TreeState, { exclude }: Settings): Promise<TreeState> {
+export async function withoutExcluded(state: TreeState, { exclude }: KeepSettings): Promise<TreeState> {
   return (await cutOut(state, exclude)).rest;
 }

@@ -4,10 +4,10 @@ import type { Repository } from "../protocol/repository.js";
 import { Save } from "../protocol/save.js";
 import { stateAt } from "../protocol/states.js";
 import type { Home } from "./home.js";
-import type { Settings } from "./settings.js";
+import type { KeepSettings } from "./settings.js";
 
 /** A workspace in a store. `replacing` is a damaged version, whose place the first save takes. */
-export function homeIn(repository: Repository, { retentionMs }: Settings, replacing?: number): Home {
+export function homeIn(repository: Repository, { retentionMs }: KeepSettings, replacing?: number): Home {
   return {
     name: repository.name,
     isWhole: false,

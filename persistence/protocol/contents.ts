@@ -1,4 +1,4 @@
-import { Content, type LineMark, type Source } from "../../src/vfs/content.js";
+import { type ByteSource, Content, type LineMark } from "../../src/vfs/content.js";
 import { hasCode } from "../errors.js";
 import { type Blob, lengthOf } from "../format/blob.js";
 import type { ChunkList } from "../format/chunk-list.js";
@@ -66,7 +66,7 @@ export class Contents {
     this.vouched.add(stored);
   }
 
-  private sourceOf(blob: Blob): Source {
+  private sourceOf(blob: Blob): ByteSource {
     const listed = (signal?: AbortSignal): Promise<ChunkList | undefined> =>
       this.fromAnyCopy(blob, async (copy) => copy.list && this.list(copy, signal));
     return {

@@ -12,7 +12,7 @@ import type { PackWriter, Uploads } from "./uploads.js";
 import { Version } from "./version.js";
 
 /** The next commit on a tip, while it is being put together. */
-export class Draft {
+export class VersionDraft {
   readonly contents: ContentWriter;
   private readonly tip: Tip;
   private readonly writer: PackWriter;

@@ -3,7 +3,7 @@ import { mapPaced, pace } from "../../src/support/pace.js";
 import { unlessDamaged } from "../errors.js";
 import { type Blob, packsOf, usesOf } from "../format/blob.js";
 import type { ChunkList } from "../format/chunk-list.js";
-import type { Draft } from "./draft.js";
+import type { VersionDraft } from "./draft.js";
 import type { Repository } from "./repository.js";
 
 /** A pack with less than this share in use is rewritten, which keeps the store within twice the live data. */
@@ -69,7 +69,7 @@ export function sparsePacks(
 /** Gives, by hash, the new place of each content that had something in one of the packs. What is damaged stays. */
 export async function moveContents(
   { packs, contents }: Repository,
-  { contents: writer }: Draft,
+  { contents: writer }: VersionDraft,
   live: Iterable<Blob>,
   sparse: ReadonlySet<string>,
 ): Promise<Map<string, Blob>> {

@@ -3,15 +3,15 @@ import { messageOf } from "../../src/support/errors.js";
 import { mapPaced, remembered } from "../../src/support/pace.js";
 import type { MapPage, PageLink } from "../../src/vfs/paged-map.js";
 import { damaged } from "../errors.js";
-import { linksFrom, type StoredLink } from "../format/page.js";
-import { type Blob, type Document, decodeDocument, type Row } from "../format/rows.js";
+import { linksFrom, type StoredPageLink } from "../format/page.js";
+import { type Blob, type Document, decodeDocument, type ListRow } from "../format/rows.js";
 import type { Packs } from "./packs.js";
 
-export interface TablePage extends MapPage<Row> {
+export interface TablePage extends MapPage<ListRow> {
   readonly links: readonly TableLink[];
 }
 
-export interface TableLink extends StoredLink, PageLink<Row> {
+export interface TableLink extends StoredPageLink, PageLink<ListRow> {
   load(): Promise<TablePage>;
 }
 
@@ -35,16 +35,16 @@ export function pageIn(
   spelledLinks: unknown,
   { tables }: Document<unknown>,
 ): TablePage {
-  const [links, rows] = [linksFrom(spelledLinks), tables.get(table) ?? new Map<string, Row>()];
+  const [links, rows] = [linksFrom(spelledLinks), tables.get(table) ?? new Map<string, ListRow>()];
   if (!links || [...rows.values()].includes(null)) {
     throw damaged(packs.where(blob), `the page at offset ${blob.offset} is malformed`);
   }
-  const read = async ({ blob: at }: StoredLink): Promise<TablePage> => {
+  const read = async ({ blob: at }: StoredPageLink): Promise<TablePage> => {
     const document = await decodedAt(packs, at, await packs.readContent(at));
     return pageIn(packs, at, table, document.header, document);
   };
   return {
-    rows: rows as ReadonlyMap<string, Row>,
+    rows: rows as ReadonlyMap<string, ListRow>,
     links: links.map((link) => ({ ...link, id: link.blob.hash, load: remembered(() => read(link)) })),
   };
 }

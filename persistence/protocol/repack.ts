@@ -2,9 +2,9 @@ import { UNDO_SHELF } from "../../src/vfs/changes.js";
 import { hasCode } from "../errors.js";
 import { tableOfShelf } from "../format/commit.js";
 import { randomHex } from "../format/names.js";
-import { type Blob, eachBlob, type Row } from "../format/rows.js";
+import { type Blob, eachBlob, type ListRow } from "../format/rows.js";
 import { eachEntry } from "../pace.js";
-import { Draft } from "./draft.js";
+import { VersionDraft } from "./draft.js";
 import { Ledger } from "./ledger.js";
 import { isOlderCopy } from "./locations.js";
 import { type MostMoved, moveContents, sparsePacks } from "./move-contents.js";
@@ -50,11 +50,11 @@ export async function repack(repository: Repository, most: Repacking): Promise<v
       const isTidy = !isAll || version.commit.header.note.reason === "repack";
       if (moving.size === 0 && isTidy && !most.dropsUndo) return null;
 
-      const draft = new Draft(repository, tip, uploads);
+      const draft = new VersionDraft(repository, tip, uploads);
       for (const [hash, blob] of await moveContents(repository, draft, places.values(), moving)) places.set(hash, blob);
       await draft.endContents();
       for (const [name, table] of tables) {
-        const rows = new Map<string, Row>();
+        const rows = new Map<string, ListRow>();
         await eachEntry(table, (key, { value, blobs }) => {
           rows.set(key, { value, blobs: blobs.map((blob) => places.get(blob.hash) ?? blob) });
         });
@@ -75,21 +75,21 @@ async function someRows(
   repository: Repository,
   version: Version,
   most: number,
-): Promise<{ tables: Map<string, Map<string, Row>>; pagesRead: number; isAll: boolean }> {
-  const tables = new Map<string, Map<string, Row>>();
+): Promise<{ tables: Map<string, Map<string, ListRow>>; pagesRead: number; isAll: boolean }> {
+  const tables = new Map<string, Map<string, ListRow>>();
   if (most === Number.POSITIVE_INFINITY) {
     for (const name of version.tableNames) tables.set(name, await repository.table(version, name).load());
     return { tables, pagesRead: 0, isAll: true };
   }
-  const unread: Array<{ rows: Map<string, Row>; link: TableLink }> = [];
-  const take = async (rows: Map<string, Row>, page: TablePage): Promise<void> => {
+  const unread: Array<{ rows: Map<string, ListRow>; link: TableLink }> = [];
+  const take = async (rows: Map<string, ListRow>, page: TablePage): Promise<void> => {
     await repository.locations.learnAll(page.rows, version.seq);
     await eachEntry(page.rows, (key, row) => rows.set(key, row));
     const drawn = page.links.map((link) => ({ rows, link }));
     for (const each of drawn) unread.splice(Math.floor(Math.random() * (unread.length + 1)), 0, each);
   };
   for (const name of version.tableNames) {
-    const rows = new Map<string, Row>();
+    const rows = new Map<string, ListRow>();
     tables.set(name, rows);
     await take(rows, await version.root(name));
   }

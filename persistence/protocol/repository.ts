@@ -7,7 +7,7 @@ import { FILES } from "../format/commit.js";
 import { type Head, isHead, newHead, seal, unseal } from "../format/head.js";
 import { fingerprint, folderOf, isPackName, randomHex } from "../format/names.js";
 import { gaugeOf } from "../format/page.js";
-import { type Blob, eachBlob, type Row } from "../format/rows.js";
+import { type Blob, eachBlob, type ListRow } from "../format/rows.js";
 import { backOff } from "../pace.js";
 import { assertConditionalWrites } from "../stores/probe.js";
 import { MAX_CONTESTED_TRIES, type ObjectStore } from "../stores/store.js";
@@ -138,8 +138,8 @@ export class Repository {
   }
 
   /** A version's table. As its pages are read, the places of their contents are noted, for later commits to refer to. */
-  table(version: Version, name: string): PagedMap<Row> {
-    const learning = (load: () => Promise<MapPage<Row>>): (() => Promise<MapPage<Row>>) =>
+  table(version: Version, name: string): PagedMap<ListRow> {
+    const learning = (load: () => Promise<MapPage<ListRow>>): (() => Promise<MapPage<ListRow>>) =>
       remembered(async () => {
         const { rows, links } = await load();
         await this.locations.learnAll(rows, version.seq);

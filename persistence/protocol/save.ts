@@ -8,11 +8,11 @@ import { hasCode, StoreError, StoreFull } from "../errors.js";
 import { FILES, tableOfShelf, type VersionNote } from "../format/commit.js";
 import { type Head, REMEMBERED_SAVES } from "../format/head.js";
 import { randomHex } from "../format/names.js";
-import type { Blob, Row } from "../format/rows.js";
-import type { Author, Landing, Outcome } from "../live/home.js";
+import type { Blob, ListRow } from "../format/rows.js";
+import type { Author, Landing, SaveOutcome } from "../live/home.js";
 import { eachEntry } from "../pace.js";
 import type { Difference } from "./difference.js";
-import { Draft } from "./draft.js";
+import { VersionDraft } from "./draft.js";
 import { type Merged, merge } from "./merge.js";
 import type { Repository, Tip } from "./repository.js";
 import { latestSound } from "./salvage.js";
@@ -26,8 +26,8 @@ const NOTED_PATHS = 50;
 const FEW_CONTENTS = 16;
 
 /** By key. */
-type Changes = Map<string, Row | null>;
-type StoredFiles = PagedMap<Row>;
+type Changes = Map<string, ListRow | null>;
+type StoredFiles = PagedMap<ListRow>;
 
 /** One set of changes on its way into a workspace. It lands once, or leaves nothing behind. */
 export class Save implements Landing {
@@ -38,7 +38,7 @@ export class Save implements Landing {
   private readonly id = randomHex(6);
   private readonly uploads: Uploads;
   /** What each try at the head would do, by the version that it would make. */
-  private readonly tries = new Map<number, Outcome>();
+  private readonly tries = new Map<number, SaveOutcome>();
   /** The head that the last try was to replace. */
   private triedTag: string | null | undefined;
   /** Whether the store is full, so that undo steps go unsaved rather than the files. */
@@ -53,10 +53,10 @@ export class Save implements Landing {
     this.uploads = new Uploads(repository.packs);
   }
 
-  async land(): Promise<Outcome> {
+  async land(): Promise<SaveOutcome> {
     try {
       await this.repository.ensureHead();
-      let outcome: Outcome | undefined;
+      let outcome: SaveOutcome | undefined;
       await this.repository.advance(async (tip) => {
         outcome = this.outcomeIn(tip.head);
         if (outcome) return null;
@@ -64,7 +64,7 @@ export class Save implements Landing {
         outcome = made.outcome;
         return made.next;
       });
-      return this.landed(outcome as Outcome);
+      return this.landed(outcome as SaveOutcome);
     } catch (error) {
       const mayHaveLanded = this.tries.size > 0 && !hasCode(error, "deleted");
       if (!mayHaveLanded) await this.uploads.discard();
@@ -76,7 +76,7 @@ export class Save implements Landing {
   }
 
   /** A swap that seemed to fail may still be on its way. Replacing the head that it expects rules it out. */
-  async settle(): Promise<Outcome | undefined> {
+  async settle(): Promise<SaveOutcome | undefined> {
     if (this.tries.size === 0) return undefined;
     await this.repository.refresh();
     const { head } = await this.repository.advance(async (tip) =>
@@ -88,22 +88,22 @@ export class Save implements Landing {
     return undefined;
   }
 
-  private outcomeIn(head: Head): Outcome | undefined {
+  private outcomeIn(head: Head): SaveOutcome | undefined {
     const age = head.saves.indexOf(this.id);
     return age === -1 ? undefined : this.tries.get(head.seq - age);
   }
 
-  private landed(outcome: Outcome): Outcome {
+  private landed(outcome: SaveOutcome): SaveOutcome {
     for (const blob of this.uploads.blobs.values()) this.repository.locations.learn(blob);
     for (const [content, blob] of this.uploads.grown) this.repository.contents.settle(content, blob);
     return outcome;
   }
 
-  private async draftOn(latest: Tip): Promise<{ outcome: Outcome; next: { head: Head; version: Version } | null }> {
+  private async draftOn(latest: Tip): Promise<{ outcome: SaveOutcome; next: { head: Head; version: Version } | null }> {
     const { repository, difference, author } = this;
     const isRepair = this.replacing !== undefined;
     const tip = isRepair ? await this.beforeDamage(latest) : latest;
-    const draft = new Draft(repository, tip, this.uploads);
+    const draft = new VersionDraft(repository, tip, this.uploads);
     for (const table of isRepair ? tip.version.tableNames : []) await draft.replace(table, new Map());
     const version = isRepair ? new Version(tip.head.seq) : tip.version;
     const stored = repository.table(version, FILES);
@@ -141,7 +141,7 @@ export class Save implements Landing {
   }
 
   /** A page that was read from a version below the floor doesn't show that its contents are still kept. Reading on does. */
-  private async findAgain(draft: Draft, version: Version, { nodes }: Merged): Promise<void> {
+  private async findAgain(draft: VersionDraft, version: Version, { nodes }: Merged): Promise<void> {
     const unplaced: Content[] = [];
     const note = (content: Content): unknown => content.isStored && !draft.has(content) && unplaced.push(content);
     await eachEntry(nodes, (_, node) => isFile(node) && note(node.content));
@@ -151,7 +151,7 @@ export class Save implements Landing {
   }
 
   private async placeFiles(
-    draft: Draft,
+    draft: VersionDraft,
     { nodes }: Merged,
     stored: StoredFiles,
   ): Promise<{ files: Changes; lost: string[] }> {
@@ -177,7 +177,7 @@ export class Save implements Landing {
   }
 
   /** By table. A record is dropped if a content of its has been collected. */
-  private async placeRecords(draft: Draft, records: readonly RecordChange[]): Promise<Map<string, Changes>> {
+  private async placeRecords(draft: VersionDraft, records: readonly RecordChange[]): Promise<Map<string, Changes>> {
     const tables = new Map<string, Changes>();
     for (const { shelf, key, record } of records) {
       const rows = tables.get(tableOfShelf(shelf)) ?? new Map();
@@ -190,7 +190,7 @@ export class Save implements Landing {
   }
 
   /** Points every file whose contents were damaged at the good copy. */
-  private async repairFiles(draft: Draft, files: Changes, stored: StoredFiles): Promise<void> {
+  private async repairFiles(draft: VersionDraft, files: Changes, stored: StoredFiles): Promise<void> {
     const { repairs } = this.uploads;
     if (repairs.size === 0) return;
     await eachEntry(await stored.load(), (key, { value, blobs: [blob] }) => {
@@ -200,7 +200,12 @@ export class Save implements Landing {
   }
 }
 
-async function rowOf(draft: Draft, value: Json, contents: readonly Content[], earlier?: Blob): Promise<Row | null> {
+async function rowOf(
+  draft: VersionDraft,
+  value: Json,
+  contents: readonly Content[],
+  earlier?: Blob,
+): Promise<ListRow | null> {
   const blobs: Blob[] = [];
   try {
     for (const content of contents) {

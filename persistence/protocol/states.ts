@@ -10,7 +10,7 @@ import { isWellFormed } from "../../src/vfs/record-shapes.js";
 import { RECORD_GAUGE } from "../../src/vfs/shelves.js";
 import { damaged, hasCode } from "../errors.js";
 import { FILES, shelvesAmong, tableOfShelf } from "../format/commit.js";
-import type { Row } from "../format/rows.js";
+import type { ListRow } from "../format/rows.js";
 import { eachEntry } from "../pace.js";
 import type { Repository } from "./repository.js";
 import type { Version } from "./version.js";
@@ -34,7 +34,7 @@ export function stateAt(repository: Repository, version: Version, options: State
 }
 
 function listAt(repository: Repository, version: Version, options: StateOptions): NodeList {
-  const nodeOf = (key: string, { value, blobs: [blob] }: Row): PresentNode => {
+  const nodeOf = (key: string, { value, blobs: [blob] }: ListRow): PresentNode => {
     const path = listedPath(key);
     if (NO_PATH.test(path) || listKey(path) !== key || isSystemPath(path)) {
       throw damaged(`version ${version.seq} of ${repository.name}`, `it lists ${shown(path)}`);
@@ -46,7 +46,7 @@ function listAt(repository: Repository, version: Version, options: StateOptions)
 
 /** A malformed record is left out, or it would fail whatever reads its shelf for good. */
 export function shelfAt(repository: Repository, version: Version, shelf: string, options: StateOptions = {}): Shelf {
-  const recordOf = (_key: string, { value, blobs }: Row): SystemRecord | undefined => {
+  const recordOf = (_key: string, { value, blobs }: ListRow): SystemRecord | undefined => {
     const record = blobs.length > 0 ? { value, contents: blobs.map((blob) => repository.content(blob)) } : { value };
     return isWellFormed(shelf, record) ? record : undefined;
   };
@@ -56,18 +56,18 @@ export function shelfAt(repository: Repository, version: Version, shelf: string,
 interface View<Value> extends StateOptions {
   readonly table: string;
   readonly gauge: Gauge<Value>;
-  decode(key: string, row: Row): Value | undefined;
+  decode(key: string, row: ListRow): Value | undefined;
 }
 
 function viewOf<Value>(repository: Repository, version: Version, view: View<Value>): PagedMap<Value> {
-  const latest = async (range: PageSummary | undefined): Promise<MapPage<Row>> => {
+  const latest = async (range: PageSummary | undefined): Promise<MapPage<ListRow>> => {
     const all = await repository.atTip((tip) => repository.table(tip.version, view.table).load(sharedStart(range)));
     return {
       rows: new Map([...all].filter(([key]) => !range || (range.first <= key && key <= range.last))),
       links: [],
     };
   };
-  const lazily = (load: () => Promise<MapPage<Row>>, range?: PageSummary): (() => Promise<MapPage<Value>>) =>
+  const lazily = (load: () => Promise<MapPage<ListRow>>, range?: PageSummary): (() => Promise<MapPage<Value>>) =>
     remembered(async () => {
       const page = await load().catch((error: unknown) =>
         view.follows && hasCode(error, "collected", "damaged") ? latest(range) : Promise.reject(error),

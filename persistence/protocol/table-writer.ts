@@ -2,7 +2,7 @@ import { sum } from "../../src/support/lists.js";
 import { mapPaced, pace } from "../../src/support/pace.js";
 import { countBefore, linkHolding, type PageSummary } from "../../src/vfs/paged-map.js";
 import { gaugeOf, isAlwaysRead, linkBytes, rowBytes, spelledLink, summaryOfAll, summaryOfRow } from "../format/page.js";
-import { encodeDocument, type Row, type Rows } from "../format/rows.js";
+import { encodeDocument, type ListRow, type Rows } from "../format/rows.js";
 import { eachEntry } from "../pace.js";
 import type { PackUses } from "./pack-uses.js";
 import type { TableLink, TablePage } from "./pages.js";
@@ -13,8 +13,8 @@ const PAGE_BYTES = 16 * 1024;
 /** Every save and every open carries each table's root, so its rows and its links have this much each. */
 const ROOT_BYTES = 6 * 1024;
 
-type Edit = readonly [key: string, row: Row | null];
-type KeyedRow = readonly [key: string, row: Row];
+type Edit = readonly [key: string, row: ListRow | null];
+type KeyedRow = readonly [key: string, row: ListRow];
 
 /** Rows or links, in order, that are yet to be cut into pages. */
 type Run = KeyedRow[] | TableLink[];
@@ -38,7 +38,7 @@ export class TableWriter {
   /** Gives the new root. A row that falls between pages stays in the root until that is full, and so costs no page. */
   async edit(root: TablePage, changes: Rows): Promise<TablePage> {
     const rows = new Map(root.rows);
-    const below = new Map<string, Row | null>();
+    const below = new Map<string, ListRow | null>();
     await eachEntry(changes, (key, row) => {
       if (!rows.has(key) && linkHolding(root.links, key)) below.set(key, row);
       else if (row) rows.set(key, row);
@@ -129,8 +129,8 @@ function fitsRoot(items: Iterable<KeyedRow | TableLink>): boolean {
   return true;
 }
 
-async function edited(before: ReadonlyMap<string, Row>, edits: readonly Edit[]): Promise<KeyedRow[]> {
+async function edited(before: ReadonlyMap<string, ListRow>, edits: readonly Edit[]): Promise<KeyedRow[]> {
   const rows = new Map(before);
   await eachEntry(edits, (_, [key, row]) => (row ? rows.set(key, row) : rows.delete(key)));
-  return [...rows.keys()].sort().map((key) => [key, rows.get(key) as Row]);
+  return [...rows.keys()].sort().map((key) => [key, rows.get(key) as ListRow]);
 }

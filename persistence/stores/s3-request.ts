@@ -11,7 +11,7 @@ export const SLOWEST_BYTES_PER_MS = 128;
 const THROTTLED_WAIT_MS = 1000;
 const THROTTLED_ATTEMPTS = 8;
 
-export interface Attempt {
+export interface RequestAttempt {
   readonly abortSignal: AbortSignal;
   /** Puts the deadline off, because bytes have arrived. */
   progress(bytes: number): void;
@@ -29,7 +29,7 @@ export function nameOf(error: unknown): string {
 export async function request<T>(
   action: string,
   { timeoutMs, signal }: { timeoutMs: number; signal?: AbortSignal | undefined },
-  send: (attempt: Attempt) => Promise<T>,
+  send: (attempt: RequestAttempt) => Promise<T>,
 ): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     signal?.throwIfAborted();
@@ -49,7 +49,7 @@ export async function request<T>(
 function withDeadline<T>(
   timeoutMs: number,
   signal: AbortSignal | undefined,
-  send: (attempt: Attempt) => Promise<T>,
+  send: (attempt: RequestAttempt) => Promise<T>,
 ): Promise<T> {
   const controller = new AbortController();
   let deadline = performance.now() + timeoutMs;

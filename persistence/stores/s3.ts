@@ -3,7 +3,7 @@ import { assertCount, assertKeys, assertString, MAX_TIMER_MS } from "../../src/s
 import { remembered } from "../../src/support/pace.js";
 import { sha256 } from "../../src/vfs/content.js";
 import { hasCode } from "../errors.js";
-import { type Attempt, nameOf, request, SLOWEST_BYTES_PER_MS, statusOf } from "./s3-request.js";
+import { nameOf, type RequestAttempt, request, SLOWEST_BYTES_PER_MS, statusOf } from "./s3-request.js";
 import { type ByteRange, type ListedObject, ObjectStore, type Replaceable, type TaggedBytes } from "./store.js";
 
 const DEFAULT_TIMEOUT_MS = 15_000;
@@ -159,7 +159,7 @@ class S3Store extends ObjectStore {
     const Range = range && `bytes=${range.offset}-${range.offset + range.size - 1}`;
     const attempt = async (
       { sdk, client }: Connection,
-      { abortSignal, progress }: Attempt,
+      { abortSignal, progress }: RequestAttempt,
     ): Promise<TaggedBytes | null> => {
       try {
         const command = new sdk.GetObjectCommand({ Bucket: this.bucket, Key: this.prefix + key, Range });
@@ -189,7 +189,7 @@ class S3Store extends ObjectStore {
       expected === undefined ? undefined : expected === null ? { IfNoneMatch: "*" } : { IfMatch: expected };
     const hash = await sha256(bytes);
     let requests = 0;
-    const attempt = async ({ sdk, client }: Connection, { abortSignal }: Attempt): Promise<string | null> => {
+    const attempt = async ({ sdk, client }: Connection, { abortSignal }: RequestAttempt): Promise<string | null> => {
       const input = { Bucket: this.bucket, Key: this.prefix + key, Body: bytes, ...condition };
       const command = new sdk.PutObjectCommand(input);
       // Given the hash, the signer doesn't work it out on the event loop.
@@ -226,7 +226,7 @@ class S3Store extends ObjectStore {
   private async send<T>(
     verb: string,
     key: string,
-    operation: (connection: Connection, attempt: Attempt) => Promise<T>,
+    operation: (connection: Connection, attempt: RequestAttempt) => Promise<T>,
     { bytes = 0, signal }: { bytes?: number; signal?: AbortSignal | undefined } = {},
   ): Promise<T> {
     const connection = await this.connect();

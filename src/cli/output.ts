@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 
 /** What a command gives: `json` for `--json`, and otherwise `text`. */
-export interface Outcome {
+export interface CommandOutcome {
   json: unknown;
   text: string;
   exitCode?: number | undefined;
@@ -51,7 +51,7 @@ export function print(json: unknown): void {
 
 /** Makes a command's action from its work, which gets all the options and then the arguments. */
 export function action<Options, Args extends Array<string | number | undefined>>(
-  work: (options: Options, ...args: Args) => Promise<Outcome | undefined>,
+  work: (options: Options, ...args: Args) => Promise<CommandOutcome | undefined>,
 ): (this: Command) => Promise<void> {
   return async function () {
     const options = this.optsWithGlobals();

@@ -17,15 +17,15 @@ import { ObeyingTree } from "../vfs/access/stored-rules.js";
 import { treeOf } from "../vfs/foreign.js";
 import { inMemoryFs } from "../vfs/memory.js";
 import { Conversation } from "../workspace/conversation.js";
+import { Gateway } from "../workspace/gateway.js";
 import { type GeneratedFiles, withGeneratedFiles } from "../workspace/generated-files.js";
 import { directChannel, sessionChannel } from "../workspace/handle.js";
-import { Workspace } from "../workspace/workspace.js";
 import { Activity, whenAborted } from "./activity.js";
 import { ConflictWatch } from "./conflicts.js";
 import { historyFile, orientation } from "./env-files.js";
 import { liveContext } from "./live-context.js";
 import { Notices } from "./notices.js";
-import { type EnvironmentOptions, type Settings, tell } from "./options.js";
+import { type EnvironmentOptions, type EnvironmentSettings, tell } from "./options.js";
 import { withPreamble } from "./preamble.js";
 import { Runs } from "./runs.js";
 import { missingImports } from "./startup.js";
@@ -34,7 +34,7 @@ import type { SurveyContext } from "./survey.js";
 /** What is made before the rest of an environment's code is loaded. */
 export interface Start extends Pick<Parts, "runner" | "warnings" | "warn"> {
   options: EnvironmentOptions;
-  settings: Settings;
+  settings: EnvironmentSettings;
 }
 
 /** One environment's parts, joined up. The verbs see them as a `VerbContext`. */
@@ -79,7 +79,7 @@ export function assemble({ options, settings, runner, warnings, warn }: Start): 
     ]);
     return generated;
   };
-  const workspace: Workspace = new Workspace({
+  const workspace: Gateway = new Gateway({
     ...{ tree, limits, readOnlyPaths },
     conversation: new Conversation(options.conversation),
     parses: parsesAsScript,

@@ -2,7 +2,7 @@
 import type { RecordChange } from "../vfs/changes.js";
 import { CONFLICTS_SHELF, type Conflict } from "../vfs/merge/conflicts.js";
 import type { Tree } from "../vfs/tree.js";
-import type { Workspace } from "../workspace/workspace.js";
+import type { Gateway } from "../workspace/gateway.js";
 import type { Notices } from "./notices.js";
 
 /** How long a record outlasts its copy, for a conversation that has had no message since. */
@@ -28,12 +28,12 @@ function conflictText({ path, keptAs }: Conflict): string {
 
 /** Tells one environment's model and host of each conflict once. */
 export class ConflictWatch {
-  private readonly workspace: Workspace;
+  private readonly workspace: Gateway;
   private readonly notices: Notices;
   private readonly warn: (message: string) => void;
   private readonly heard = new Set<string>();
 
-  constructor(workspace: Workspace, notices: Notices, warn: (message: string) => void) {
+  constructor(workspace: Gateway, notices: Notices, warn: (message: string) => void) {
     this.workspace = workspace;
     this.notices = notices;
     this.warn = warn;

@@ -6,8 +6,8 @@ import { runLine } from "../verbs/history.js";
 import { spillFiles } from "../verbs/reply/spill.js";
 import { Content } from "../vfs/content.js";
 import { ownCheckpointNames } from "../workspace/checkpoints.js";
+import type { Gateway } from "../workspace/gateway.js";
 import { recentRuns } from "../workspace/run-log.js";
-import type { Workspace } from "../workspace/workspace.js";
 import { type SurveyContext, sectionText, survey } from "./survey.js";
 
 /** Keeps orientation to about one reply. */
@@ -47,7 +47,7 @@ export async function orientation(context: SurveyContext, modules: Modules): Pro
 }
 
 /** One run a line, oldest first. */
-export async function historyFile({ tree, limits }: Workspace): Promise<Content> {
+export async function historyFile({ tree, limits }: Gateway): Promise<Content> {
   const spills = (await spillFiles(tree)).map(({ path }) => path);
   const lines = (await recentRuns(tree, limits.maxHistoryLines)).reverse().map((run) => {
     const spill = spills.findLast((path) => path.includes(`${run.id}.`)) ?? null;

@@ -64,7 +64,7 @@ export interface EnvironmentOptions extends HostCallbacks {
   onSave?(notice: SaveNotice): unknown;
 }
 
-export interface Settings {
+export interface EnvironmentSettings {
   limits: Readonly<Limits>;
   execution: ExecutionNumbers;
   readOnlyPaths: string[];
@@ -113,7 +113,7 @@ export function unknownOptions(options: EnvironmentOptions): string[] {
 }
 
 /** Fills in the defaults, and refuses what can't work. */
-export function settle(options: EnvironmentOptions): Settings {
+export function settle(options: EnvironmentOptions): EnvironmentSettings {
   const {
     filesystem,
     limits = {},

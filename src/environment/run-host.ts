@@ -5,10 +5,10 @@ import type { OutputStream, RunHost } from "../runtime/types.js";
 import { resolveImport } from "../scripts/resolve.js";
 import type { ResolvedImport } from "../scripts/types.js";
 import type { EnvFs } from "../workspace/env-fs.js";
-import { type Channel, createHandle, sessionChannel } from "../workspace/handle.js";
+import type { Gateway } from "../workspace/gateway.js";
+import { createHandle, sessionChannel, type TreeChannel } from "../workspace/handle.js";
 import type { ChartRecord } from "../workspace/provenance.js";
 import type { Session } from "../workspace/session.js";
-import type { Workspace } from "../workspace/workspace.js";
 import { ENDED } from "./activity.js";
 import { Concealed } from "./concealed.js";
 import { noteCharts } from "./drawn-charts.js";
@@ -17,7 +17,7 @@ import { Passwords } from "./passwords.js";
 /** One try at a run. A runner's death can cost a run its first. */
 interface Attempt {
   session: Session;
-  channel: Channel;
+  channel: TreeChannel;
   /** Stops the adapter work of this try. */
   adapters: AbortController;
   charts: ChartRecord[];
@@ -33,11 +33,11 @@ export class ScriptHost implements RunHost {
   readonly concealed = new Concealed();
   readonly passwords = new Passwords();
   attempt: Attempt;
-  private readonly workspace: Workspace;
+  private readonly workspace: Gateway;
   private readonly modules: Modules;
   private readonly onOutput: RunHost["output"];
 
-  constructor(workspace: Workspace, modules: Modules, onOutput: RunHost["output"]) {
+  constructor(workspace: Gateway, modules: Modules, onOutput: RunHost["output"]) {
     this.workspace = workspace;
     this.modules = modules;
     this.onOutput = onOutput;

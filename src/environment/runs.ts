@@ -8,13 +8,13 @@ import type { Counters, Run, ScriptRequest } from "../verbs/context.js";
 import type { FileChange } from "../vfs/changes.js";
 import { PartialWriteError } from "../vfs/partial.js";
 import { ancestors, isSystemPath, isUnder } from "../vfs/paths.js";
+import type { Gateway } from "../workspace/gateway.js";
 import { newRunId } from "../workspace/ids.js";
 import { type ChartRecord, pathsIn, stampOutputs } from "../workspace/provenance.js";
 import { appendRun, runRecord } from "../workspace/run-log.js";
 import type { Session } from "../workspace/session.js";
-import type { Workspace } from "../workspace/workspace.js";
 import { type Activity, ENDED } from "./activity.js";
-import { type ExecutionOptions, type Settings, tell } from "./options.js";
+import { type EnvironmentSettings, type ExecutionOptions, tell } from "./options.js";
 import type { Passwords } from "./passwords.js";
 import { ScriptHost } from "./run-host.js";
 
@@ -25,12 +25,12 @@ const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const SEARCHED_ERROR_CHARACTERS = 5000;
 
 export interface RunsOptions {
-  workspace: Workspace;
+  workspace: Gateway;
   modules: Modules;
   runner: Runner;
   activity: Activity;
   counters: Counters;
-  execution: Settings["execution"];
+  execution: EnvironmentSettings["execution"];
   onProgress: ExecutionOptions["onProgress"];
 }
 
@@ -182,7 +182,7 @@ function scratchWrites(changes: FileChange[]): FileChange[] {
     .map((change) => (change.op === "write" ? { op: "write", path: change.path, entry: change.entry } : change));
 }
 
-async function newDirs({ tree }: Workspace, changes: FileChange[]): Promise<string[]> {
+async function newDirs({ tree }: Gateway, changes: FileChange[]): Promise<string[]> {
   const seen = new Set<string>();
   const missing: string[] = [];
   for (const { op, path } of changes) {

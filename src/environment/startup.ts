@@ -5,7 +5,7 @@ import { mapPaced } from "../support/pace.js";
 import type { FileChange } from "../vfs/changes.js";
 import { overviewOf } from "../vfs/overview.js";
 import type { Tree } from "../vfs/tree.js";
-import type { Workspace } from "../workspace/workspace.js";
+import type { Gateway } from "../workspace/gateway.js";
 import { STANDARD_DIRS } from "../workspace/zones.js";
 
 const NOTES = "notes";
@@ -13,7 +13,7 @@ const NOTES = "notes";
 const MAX_SCRIPTS_CHECKED = 100;
 
 /** Makes the directories that the model is told of, wherever the tree allows it. */
-export async function makeDirectories({ tree, zones }: Workspace): Promise<void> {
+export async function makeDirectories({ tree, zones }: Gateway): Promise<void> {
   const files: FileChange[] = [];
   for (const path of [...STANDARD_DIRS, ...zones.readOnlyPaths]) {
     const change = { op: "mkdir", path } as const;
@@ -40,7 +40,7 @@ export async function hiddenFiles(tree: Tree): Promise<string[]> {
 
 /** One line for each stored script that imports something that is not mounted. */
 export async function missingImports(
-  { tree }: Workspace,
+  { tree }: Gateway,
   modules: Modules,
   outlines: Outlines,
   isStrict: boolean,

@@ -5,14 +5,14 @@ import { Content } from "../vfs/content.js";
 import { normalizePath } from "../vfs/paths.js";
 import { COPIED_BYTES, copied } from "../vfs/scratch-file.js";
 import { MOUNTED, writeFile } from "../workspace/file-operations.js";
+import type { Gateway } from "../workspace/gateway.js";
 import { globFiles } from "../workspace/handle.js";
 import { tooLargeToHold } from "../workspace/whole-file.js";
-import type { Workspace } from "../workspace/workspace.js";
 
 /** A file on the host's disk, bytes, a stream of them, or text. */
 export type MountSource = string | URL | Uint8Array | AsyncIterable<Uint8Array> | { text: string };
 
-export async function mountFiles(workspace: Workspace, files: Array<[string, MountSource]>): Promise<void> {
+export async function mountFiles(workspace: Gateway, files: Array<[string, MountSource]>): Promise<void> {
   const contents: Array<[string, Content]> = [];
   for (const [destination, source] of files) {
     const path = normalizePath(destination);
@@ -23,7 +23,7 @@ export async function mountFiles(workspace: Workspace, files: Array<[string, Mou
   });
 }
 
-async function contentOf({ quota }: Workspace, source: MountSource, path: string): Promise<Content> {
+async function contentOf({ quota }: Gateway, source: MountSource, path: string): Promise<Content> {
   const check = (size: number): void => quota.assertFileFits(path, size);
   if (typeof source === "string" || source instanceof URL) {
     const file = await stat(source);
@@ -43,7 +43,7 @@ function isStream(source: unknown): source is AsyncIterable<Uint8Array> {
 }
 
 export async function exportFiles(
-  workspace: Workspace,
+  workspace: Gateway,
   glob: string,
 ): Promise<Array<{ path: string; bytes: Uint8Array }>> {
   const { view } = workspace;
@@ -53,7 +53,7 @@ export async function exportFiles(
   }));
 }
 
-function exportable(workspace: Workspace, path: string, content: Content): Content {
+function exportable(workspace: Gateway, path: string, content: Content): Content {
   if (!workspace.isLarge(content)) return content;
   throw tooLargeToHold(
     path,

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { askModel } from "../net/abort.js";
 import { settleLimits } from "../support/options.js";
-import { dataOf, inputsOf, OperationError, operation, Scope } from "./operation.js";
+import { dataOf, inputsOf, OperationError, OperationScope, operation } from "./operation.js";
 import type { ExecutionAdapter } from "./types.js";
 
 const question = z.strictObject({
@@ -69,7 +69,7 @@ export function withClassifier(adapter: ExecutionAdapter, options: ClassifierOpt
   if (adapter.operations.some((each) => each.name === name)) {
     throw new TypeError(`withClassifier: ${adapter.name} already has "${name}". Pass another name.`);
   }
-  const scope = new Scope();
+  const scope = new OperationScope();
   const judge = operation(scope, {
     name,
     description:

@@ -7,7 +7,7 @@ import { heldLimits } from "../support/held-limits.js";
 import { formatBytes } from "../support/sizes.js";
 import { pathInput, someText } from "../verbs/verb.js";
 import { EnvLimitError } from "../workspace/limits.js";
-import { dataOf, inputsOf, type LinkedOperation, OperationError, operation, type Scope } from "./operation.js";
+import { dataOf, inputsOf, type LinkedOperation, OperationError, type OperationScope, operation } from "./operation.js";
 import type { TreeLink } from "./tree-link.js";
 import type { Operation } from "./types.js";
 
@@ -105,7 +105,7 @@ async function copyOut(call: Call, tree: TreeLink, from: string, to: string): Pr
 }
 
 /** `copyIn` and `copyOut`, as far as a sandbox's own operations allow. */
-export function copyOperations(scope: Scope, operations: readonly Operation[]): LinkedOperation[] {
+export function copyOperations(scope: OperationScope, operations: readonly Operation[]): LinkedOperation[] {
   const find = (name: string): Operation | undefined => operations.find((each) => each.name === name);
   const callFor =
     (id: string, signal: AbortSignal): Call =>

@@ -3,7 +3,7 @@ import { assertOneOf, settleLimits } from "../support/options.js";
 import { clip } from "../support/wording.js";
 import { copyOperations } from "./copy.js";
 import { guidance, type Kind, scriptDescription } from "./guidance.js";
-import { dataOf, type LinkedOperation, OperationError, Scope } from "./operation.js";
+import { dataOf, type LinkedOperation, OperationError, OperationScope } from "./operation.js";
 import { Programs } from "./programs.js";
 import { Screenshots } from "./screenshots.js";
 import { linkTo, type TreeLink } from "./tree-link.js";
@@ -67,7 +67,7 @@ interface Wiring {
 function mount(agent: ExecutionAgent, options: ExecutionMountOptions, wiring: Wiring): ExecutionMount {
   const { adapter, surface = "script" } = options;
   const { kind, tree, screenshots } = wiring;
-  const scope = new Scope();
+  const scope = new OperationScope();
   const copies = kind === "sandbox" ? copyOperations(scope, adapter.operations) : [];
   const operations = [...adapter.operations, ...copies].filter((each: LinkedOperation) => tree || !each.needsTree);
   const functions = operations.map((each) => functionOf(each, scope, wiring));
@@ -108,7 +108,11 @@ function mount(agent: ExecutionAgent, options: ExecutionMountOptions, wiring: Wi
   };
 }
 
-function functionOf(operation: LinkedOperation, scope: Scope, { kind, tree, screenshots }: Wiring): ExecutionFunction {
+function functionOf(
+  operation: LinkedOperation,
+  scope: OperationScope,
+  { kind, tree, screenshots }: Wiring,
+): ExecutionFunction {
   const { name, description, inputSchema, needsTree } = operation;
   async function perform(args: unknown, signal: AbortSignal): Promise<unknown> {
     const result = await operation.execute(args, { signal, ...(needsTree && { tree }) });

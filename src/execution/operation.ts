@@ -57,7 +57,7 @@ function codeOf(error: unknown): string {
 }
 
 /** The calls of one adapter or mount, so that closing can stop them and wait for them. */
-export class Scope {
+export class OperationScope {
   private readonly closing = new AbortController();
   private readonly underWay = new Set<Promise<unknown>>();
 
@@ -85,7 +85,10 @@ export class Scope {
 }
 
 /** An operation that checks its input and never throws. */
-export function operation<Shape extends z.core.$ZodShape>(scope: Scope, spec: OperationSpec<Shape>): LinkedOperation {
+export function operation<Shape extends z.core.$ZodShape>(
+  scope: OperationScope,
+  spec: OperationSpec<Shape>,
+): LinkedOperation {
   const { name, description, needsTree } = spec;
   const verb = { name, input: z.strictObject(spec.input) } as unknown as Verb;
   function checked(given: unknown): z.output<z.ZodMiniObject<Shape>> {

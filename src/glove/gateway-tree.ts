@@ -6,17 +6,17 @@ import { normalizePath } from "../vfs/paths.js";
 import { type ChangeListener, Tree } from "../vfs/tree.js";
 import type { Access, VfsEntry, VfsStat } from "../vfs/types.js";
 import { changeWithOrigins } from "../workspace/file-operations.js";
+import type { Gateway } from "../workspace/gateway.js";
 import { assertNotOutdated } from "../workspace/unread.js";
-import type { Workspace } from "../workspace/workspace.js";
 
 /** A workspace as a tree, so that memory and the REPL meet the same zones, limits, checks and undo as the verbs. */
 export class GatewayTree extends Tree {
-  private readonly workspace: Workspace;
+  private readonly workspace: Gateway;
 
   private described: Promise<GatewayTree> | undefined;
 
   /** `tree` is where metadata is kept: the workspace's own tree, or a layer over it. */
-  constructor(workspace: Workspace, tree: Tree = workspace.tree) {
+  constructor(workspace: Gateway, tree: Tree = workspace.tree) {
     super();
     this.workspace = workspace;
     if (hasMeta(tree)) Object.assign(this, guardedMeta(workspace, tree));
@@ -100,7 +100,7 @@ export class GatewayTree extends Tree {
   }
 }
 
-function guardedMeta(workspace: Workspace, tree: MetaMethods): Pick<MetaMethods, "setMeta" | "replaceLinkTarget"> {
+function guardedMeta(workspace: Gateway, tree: MetaMethods): Pick<MetaMethods, "setMeta" | "replaceLinkTarget"> {
   const assertWritable = (path: string): void => {
     workspace.assertOpen();
     workspace.zones.assertAllows({ op: "mkdir", path: normalizePath(path) });

@@ -1,9 +1,9 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Channel } from "../workspace/handle.js";
+import type { TreeChannel } from "../workspace/handle.js";
 
 /** Who an adapter is working for: a run, or a verb such as `describe`. */
 export interface CallScope {
-  channel: Channel;
+  channel: TreeChannel;
   signal: AbortSignal;
   warn(message: string): void;
   conceal?(value: string): void;

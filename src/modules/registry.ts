@@ -2,8 +2,8 @@ import { offload } from "../runtime/offload/offload.js";
 import type { ProvidedModule } from "../scripts/types.js";
 import { messageOf } from "../support/errors.js";
 import type { EnvFs } from "../workspace/env-fs.js";
+import type { Gateway } from "../workspace/gateway.js";
 import { createHandle } from "../workspace/handle.js";
-import type { Workspace } from "../workspace/workspace.js";
 import { functionAt, shapesOf } from "./bindings.js";
 import { BUILTIN_IMPORTS } from "./builtins/index.js";
 import { type CallScope, currentScope, inScope } from "./call-scope.js";
@@ -19,7 +19,7 @@ export interface MountedModule {
 }
 
 export interface RegistryOptions {
-  workspace: Workspace;
+  workspace: Gateway;
   memoryMb: number;
   /** For what an adapter does outside any call, such as from a timer that it set in `create`. */
   idleScope: CallScope;

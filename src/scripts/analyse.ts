@@ -2,16 +2,16 @@ import { Script } from "node:vm";
 import type { Program } from "acorn";
 import { messageOf } from "../support/errors.js";
 import type { Content } from "../vfs/content.js";
-import { bounded, type Job } from "./bounded.js";
+import { bounded, type ParseJob } from "./bounded.js";
 import { compile } from "./compile.js";
 import { definitionsOf, type Entries, entriesOf } from "./entries.js";
-import { errorAt, ScriptError, type Source, tooDeep } from "./errors.js";
+import { errorAt, ScriptError, type ScriptSource, tooDeep } from "./errors.js";
 import { findReferences } from "./references.js";
 import { parseScript, type ScriptText, sourceOf, withoutTypes } from "./syntax.js";
 import type { Apart } from "./types.js";
-import { COMMONJS_NAMES, type Usage, usageOf } from "./usage.js";
+import { COMMONJS_NAMES, type ScriptUsage, usageOf } from "./usage.js";
 
-interface Facts extends Entries, Usage {
+interface Facts extends Entries, ScriptUsage {
   code: string;
   /** What the default export is and where, if it surely can't be called. */
   uncallableDefault: { what: string; at: number } | undefined;
@@ -20,7 +20,7 @@ interface Facts extends Entries, Usage {
 }
 
 /** All that checking and running need of a script. It holds no syntax tree, so it is cheap to keep. */
-export interface Analysis extends Facts {
+export interface ScriptAnalysis extends Facts {
   path: string;
   /** An error at an offset of the script's JavaScript. */
   faultAt(at: number, problem: string, advice: string): Promise<ScriptError>;
@@ -40,7 +40,7 @@ const UNCALLABLE: Record<string, string> = {
 /** The host goes through a module's names in one turn, to find the nearest to one that is mistyped. */
 const MAX_NAMES = 10_000;
 
-const analyses = new WeakMap<Content, Map<string, Promise<Analysis>>>();
+const analyses = new WeakMap<Content, Map<string, Promise<ScriptAnalysis>>>();
 
 function factsOf(script: ScriptText, program: Program): Facts {
   const entries = entriesOf(program);
@@ -65,7 +65,7 @@ function factsOf(script: ScriptText, program: Program): Facts {
 }
 
 /** Our parser knows newer syntax than an older Node does. Compiling runs nothing. */
-function checkWithEngine(source: Source, code: string): void {
+function checkWithEngine(source: ScriptSource, code: string): void {
   try {
     new Script(code, { filename: "script", lineOffset: -1 });
   } catch (error) {
@@ -76,7 +76,7 @@ function checkWithEngine(source: Source, code: string): void {
   }
 }
 
-export const ANALYSE: Job<undefined, Facts> = {
+export const ANALYSE: ParseJob<undefined, Facts> = {
   name: "analyse",
   async perform(step, source) {
     const { script, program } = await parseScript(step, source);
@@ -89,7 +89,7 @@ export const ANALYSE: Job<undefined, Facts> = {
 };
 
 /** Throws the error that quotes the line at an offset. Finding that line may take another parse. */
-export const QUOTE: Job<{ at: number; problem: string; advice: string }, never> = {
+export const QUOTE: ParseJob<{ at: number; problem: string; advice: string }, never> = {
   name: "quote",
   async perform(step, source, { at, problem, advice }) {
     const script = await withoutTypes(step, source);
@@ -97,7 +97,7 @@ export const QUOTE: Job<{ at: number; problem: string; advice: string }, never> 
   },
 };
 
-async function analysisOf(path: string, content: Content, apart: Apart): Promise<Analysis> {
+async function analysisOf(path: string, content: Content, apart: Apart): Promise<ScriptAnalysis> {
   const source = await sourceOf(path, content);
   return {
     ...(await bounded(ANALYSE, source, undefined, apart)),
@@ -106,8 +106,8 @@ async function analysisOf(path: string, content: Content, apart: Apart): Promise
   };
 }
 
-export function analyse(path: string, content: Content, { apart }: { apart: Apart }): Promise<Analysis> {
-  const byPath = analyses.get(content) ?? new Map<string, Promise<Analysis>>();
+export function analyse(path: string, content: Content, { apart }: { apart: Apart }): Promise<ScriptAnalysis> {
+  const byPath = analyses.get(content) ?? new Map<string, Promise<ScriptAnalysis>>();
   analyses.set(content, byPath);
   let analysis = byPath.get(path);
   if (!analysis) {

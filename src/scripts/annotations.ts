@@ -1,9 +1,9 @@
 import { offsetAt } from "./positions.js";
 import type { ScriptText } from "./syntax.js";
-import { closerOf, type Token, tokensOf } from "./typescript.js";
+import { closerOf, type ScriptToken, tokensOf } from "./typescript.js";
 
 /** A function's types, as its source spells them. */
-export interface Signature {
+export interface FunctionSignature {
   typeParameters: string;
   parameters: { optional: boolean; type: string | undefined }[];
   returns: string | undefined;
@@ -15,7 +15,7 @@ const STATEMENT_WORDS = /^(?:export|import|interface|type|declare|enum|function|
 /** The type annotations and type declarations of a TypeScript module. */
 export class Annotations {
   private readonly script: ScriptText;
-  private readonly tokens: Token[];
+  private readonly tokens: ScriptToken[];
   /** The statements that declare or import each top-level type. */
   private readonly declarations = new Map<string, string[]>();
   private readonly enums = new Set<string>();
@@ -35,8 +35,8 @@ export class Annotations {
   }
 
   /** Of the function that starts at an offset of the JavaScript. */
-  signatureAt(offset: number): Signature {
-    const signature: Signature = { typeParameters: "", parameters: [], returns: undefined };
+  signatureAt(offset: number): FunctionSignature {
+    const signature: FunctionSignature = { typeParameters: "", parameters: [], returns: undefined };
     let at = this.tokenAt(offset);
     while (at < this.tokens.length && (this.tokens[at]?.isType || !["(", "=>"].includes(this.word(at)))) at++;
     if (this.word(at) !== "(") return signature;

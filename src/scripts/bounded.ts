@@ -3,7 +3,7 @@
 import { setImmediate } from "node:timers/promises";
 import { type Context, createContext, Script } from "node:vm";
 import { WorkbenchError } from "../support/errors.js";
-import { ScriptError, type Source, tooDeep } from "./errors.js";
+import { ScriptError, type ScriptSource, tooDeep } from "./errors.js";
 import type { Apart } from "./types.js";
 
 /** Some 800 lines, and about as much as a parser that has just been loaded gets through in one slice. */
@@ -18,12 +18,12 @@ const BASE_MS = 200;
 const MS_PER_KB = 2;
 
 /** Does one piece of a job. It may be interrupted and made again, so `work` must have no effects. */
-export type Step = <Result>(work: () => Result) => Promise<Result>;
+export type ParseStep = <Result>(work: () => Result) => Promise<Result>;
 
 /** Work on a script's text. Its input and result are plain data, so that another process can do it. */
-export interface Job<Input, Result> {
+export interface ParseJob<Input, Result> {
   name: string;
-  perform(step: Step, source: Source, input: Input): Promise<Result>;
+  perform(step: ParseStep, source: ScriptSource, input: Input): Promise<Result>;
 }
 
 /** What a job comes to in another process, where an error would lose its class and fields. */
@@ -47,7 +47,7 @@ function within<Result>(timeout: number, path: string, work: () => Result): { re
   }
 }
 
-function inSlices({ path }: Source): Step {
+function inSlices({ path }: ScriptSource): ParseStep {
   return async (work) => {
     for (let attempt = 0; attempt < HOST_ATTEMPTS; attempt++) {
       await setImmediate();
@@ -59,7 +59,7 @@ function inSlices({ path }: Source): Step {
 }
 
 /** Only processor time counts against a step: on a busy machine it is given longer. */
-function inAllowance({ path, text }: Source): Step {
+function inAllowance({ path, text }: ScriptSource): ParseStep {
   const allowedMs = BASE_MS + (MS_PER_KB * text.length) / 1024;
   return async (work) => {
     for (let timeout = Math.ceil(1.25 * allowedMs); ; timeout *= 2) {
@@ -76,8 +76,8 @@ function inAllowance({ path, text }: Source): Step {
 
 /** The other process's side of `bounded`. */
 export async function performApart<Input, Result>(
-  job: Job<Input, Result>,
-  source: Source,
+  job: ParseJob<Input, Result>,
+  source: ScriptSource,
   input: Input,
 ): Promise<Outcome<Result>> {
   try {
@@ -90,8 +90,8 @@ export async function performApart<Input, Result>(
 
 /** Does a job on the host's thread if the text is short and each step is quick, and otherwise `apart`. */
 export async function bounded<Input, Result>(
-  job: Job<Input, Result>,
-  source: Source,
+  job: ParseJob<Input, Result>,
+  source: ScriptSource,
   input: Input,
   apart: Apart,
 ): Promise<Result> {

@@ -1,7 +1,7 @@
 import { pace } from "../support/pace.js";
 import type { Content } from "../vfs/content.js";
 import { isUnder } from "../vfs/paths.js";
-import { type Analysis, analyse } from "./analyse.js";
+import { analyse, type ScriptAnalysis } from "./analyse.js";
 import { ScriptError } from "./errors.js";
 import { exportAdvice, memberAdvice } from "./export-advice.js";
 import { isLibraryPath, isScriptPath, isTestPath, isTypeScriptPath } from "./kinds.js";
@@ -15,7 +15,7 @@ type Holders = Map<string, { members: Members; specifier: string }>;
 
 const ENTRY = "export default async function (args) { ... }";
 
-async function refuseRequire(analysis: Analysis, request: ModuleRequest, scope: ImportScope): Promise<never> {
+async function refuseRequire(analysis: ScriptAnalysis, request: ModuleRequest, scope: ImportScope): Promise<never> {
   const { path } = analysis;
   const { specifier, at } = request;
   const target = await findTarget(specifier, path, scope);
@@ -38,7 +38,7 @@ async function refuseRequire(analysis: Analysis, request: ModuleRequest, scope: 
   throw await analysis.faultAt(at, problem, advice);
 }
 
-async function checkImports(analysis: Analysis, scope: ImportScope): Promise<Holders> {
+async function checkImports(analysis: ScriptAnalysis, scope: ImportScope): Promise<Holders> {
   const { path } = analysis;
   const holders: Holders = new Map();
   const known = new Map<string, Members | null>();
@@ -76,7 +76,7 @@ function inImport(path: string, error: unknown): unknown {
     : error;
 }
 
-async function checkMembers(analysis: Analysis, holders: Holders, scope: ImportScope): Promise<void> {
+async function checkMembers(analysis: ScriptAnalysis, holders: Holders, scope: ImportScope): Promise<void> {
   for (const { variable, members: chain } of analysis.members) {
     await pace();
     const { specifier = "", members: outermost } = holders.get(variable) ?? {};
@@ -96,7 +96,7 @@ async function checkMembers(analysis: Analysis, holders: Holders, scope: ImportS
   }
 }
 
-async function checkEntry(analysis: Analysis): Promise<void> {
+async function checkEntry(analysis: ScriptAnalysis): Promise<void> {
   const { path, exports, requests, functions, uncallableDefault } = analysis;
   if (uncallableDefault) {
     const problem = `the default export is ${uncallableDefault.what}, and must be a function`;

@@ -103,14 +103,14 @@ export function docType(text: string | undefined, defined: ReadonlySet<string>):
   }
 }
 
-export interface Field {
+export interface DocField {
   name: string;
   type: string;
   optional: boolean;
   text?: string;
 }
 
-export function objectType(fields: Field[]): string {
+export function objectType(fields: DocField[]): string {
   const lines = [...new Map(fields.map((field) => [field.name, field])).values()].flatMap(
     ({ name, type, optional, text }) => [
       ...(text ? [`/** ${text.replaceAll("*/", "* /")} */`] : []),
@@ -121,7 +121,7 @@ export function objectType(fields: Field[]): string {
 }
 
 /** The fields that tags named `prefix` + name describe, with those of `prefix` + `name.inner` inside them. */
-export function docFields(tags: DocTag[], prefix: string, defined: ReadonlySet<string>): Field[] {
+export function docFields(tags: DocTag[], prefix: string, defined: ReadonlySet<string>): DocField[] {
   const own = tags.filter(({ name }) => name.startsWith(prefix) && /^[\w$]+$/.test(name.slice(prefix.length)));
   return [...new Map(own.map((tag) => [tag.name, tag])).values()].map(({ name, type, optional, text }) => {
     const inner = docFields(tags, `${name}.`, defined);

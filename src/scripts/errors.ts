@@ -1,10 +1,10 @@
 import { WorkbenchError } from "../support/errors.js";
-import { LINE_BREAK, type Position } from "./positions.js";
+import { LINE_BREAK, type SourcePosition } from "./positions.js";
 
 /** How much of a long line an error shows on each side of the fault. */
 const EXCERPT_REACH = 80;
 
-export interface Source {
+export interface ScriptSource {
   path: string;
   text: string;
 }
@@ -25,7 +25,7 @@ export class ScriptError extends WorkbenchError {
 }
 
 /** An error that shows the line at fault between the problem and the advice. */
-export function errorAt(source: Source, position: Position, problem: string, advice: string): ScriptError {
+export function errorAt(source: ScriptSource, position: SourcePosition, problem: string, advice: string): ScriptError {
   const { line, column } = position;
   const text = source.text.split(LINE_BREAK)[line - 1] ?? "";
   const start = Math.max(0, column - 1 - EXCERPT_REACH);

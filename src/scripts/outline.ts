@@ -1,7 +1,7 @@
 import type { AnyNode, Function as FunctionNode, Pattern } from "acorn";
 import type { Content } from "../vfs/content.js";
-import type { Annotations, Signature } from "./annotations.js";
-import { bounded, type Job } from "./bounded.js";
+import type { Annotations, FunctionSignature } from "./annotations.js";
+import { bounded, type ParseJob } from "./bounded.js";
 import { type DocComment, firstSentence, parseDocComment } from "./doc-comment.js";
 import { docFields, docType, objectType } from "./doc-types.js";
 import { definitionsOf, entriesOf } from "./entries.js";
@@ -34,7 +34,12 @@ function patternType(pattern: Pattern): string {
   return objectType(fields);
 }
 
-function signatureOf(fn: FunctionNode, doc: DocComment, typedefs: ReadonlySet<string>, written?: Signature): string {
+function signatureOf(
+  fn: FunctionNode,
+  doc: DocComment,
+  typedefs: ReadonlySet<string>,
+  written?: FunctionSignature,
+): string {
   const tags = doc.tags.filter(({ tag }) => /^(?:param|arg|argument)$/.test(tag));
   const documented = docFields(tags, "", typedefs);
   const names = new Set<string>();
@@ -143,7 +148,7 @@ function outlineOf({ script, program }: ParsedScript, annotations: Annotations |
   };
 }
 
-export const OUTLINE: Job<undefined, ScriptOutline> = {
+export const OUTLINE: ParseJob<undefined, ScriptOutline> = {
   name: "outline",
   async perform(step, source) {
     const parsed = await parseScript(step, source);

@@ -3,12 +3,12 @@ export const LINE_BREAK = /\r\n?|[\n\u2028\u2029]/g;
 const SPACE_OR_COMMENT = /\s+|\/\/.*|\/\*[\s\S]*?\*\//y;
 
 /** Counted from 1. */
-export interface Position {
+export interface SourcePosition {
   line: number;
   column: number;
 }
 
-export function positionAt(text: string, offset: number): Position {
+export function positionAt(text: string, offset: number): SourcePosition {
   const lines = text.slice(0, offset).split(LINE_BREAK);
   return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }
@@ -17,7 +17,7 @@ export function lineStarts(text: string): number[] {
   return [0, ...Array.from(text.matchAll(LINE_BREAK), (match) => match.index + match[0].length)];
 }
 
-export function offsetAt(text: string, { line, column }: Position): number {
+export function offsetAt(text: string, { line, column }: SourcePosition): number {
   return (lineStarts(text)[line - 1] ?? text.length) + column - 1;
 }
 

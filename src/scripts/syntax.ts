@@ -2,10 +2,10 @@ import type { Program } from "acorn";
 import { messageOf } from "../support/errors.js";
 import { formatBytes } from "../support/sizes.js";
 import type { Content } from "../vfs/content.js";
-import type { Step } from "./bounded.js";
-import { errorAt, ScriptError, type Source } from "./errors.js";
+import type { ParseStep } from "./bounded.js";
+import { errorAt, ScriptError, type ScriptSource } from "./errors.js";
 import { isTypeScriptPath } from "./kinds.js";
-import { offsetAt, type Position, positionAt } from "./positions.js";
+import { offsetAt, positionAt, type SourcePosition } from "./positions.js";
 
 /** Some 50,000 lines. The syntax tree of dense code takes a hundred times its size. */
 const MAX_SCRIPT_BYTES = 2 * 1024 * 1024;
@@ -14,11 +14,11 @@ const MAX_SCRIPT_BYTES = 2 * 1024 * 1024;
 let parser: Promise<typeof import("./parser.js")> | undefined;
 let typescript: Promise<typeof import("./typescript.js")> | undefined;
 
-export interface ScriptText extends Source {
+export interface ScriptText extends ScriptSource {
   /** The text without its types, line for line. */
   javascript: string;
   /** Where in `text` an offset of `javascript` came from. It may parse again, so call it inside a step. */
-  locate(offset: number): Position;
+  locate(offset: number): SourcePosition;
 }
 
 export async function textOf(path: string, content: Content): Promise<string> {
@@ -48,7 +48,7 @@ function syntaxAdvice(text: string, offset: number): string {
 }
 
 /** Both parsers throw a `SyntaxError` with an offset in `pos`. */
-function reporting<Result>(source: Source, locate: ScriptText["locate"], parse: () => Result): Result {
+function reporting<Result>(source: ScriptSource, locate: ScriptText["locate"], parse: () => Result): Result {
   try {
     return parse();
   } catch (error) {
@@ -67,7 +67,7 @@ function reporting<Result>(source: Source, locate: ScriptText["locate"], parse: 
   }
 }
 
-export async function sourceOf(path: string, content: Content): Promise<Source> {
+export async function sourceOf(path: string, content: Content): Promise<ScriptSource> {
   if (content.size > MAX_SCRIPT_BYTES) {
     const sizes = `${formatBytes(content.size)}, and a script may be at most ${formatBytes(MAX_SCRIPT_BYTES)}`;
     throw new ScriptError(`${path} is ${sizes}. Move its data to a file that it reads, or split it up.`, path);
@@ -76,11 +76,11 @@ export async function sourceOf(path: string, content: Content): Promise<Source> 
 }
 
 export async function withoutTypes(
-  step: Step,
-  source: Source,
+  step: ParseStep,
+  source: ScriptSource,
   typed = isTypeScriptPath(source.path),
 ): Promise<ScriptText> {
-  const inSource = (offset: number): Position => positionAt(source.text, offset);
+  const inSource = (offset: number): SourcePosition => positionAt(source.text, offset);
   if (!typed) return { ...source, javascript: source.text, locate: inSource };
   typescript ??= import("./typescript.js");
   const { sourcePositions, stripTypes } = await typescript;
@@ -93,13 +93,13 @@ export interface ParsedScript {
   program: Program;
 }
 
-async function parseAs(step: Step, source: Source, typed?: boolean): Promise<ParsedScript> {
+async function parseAs(step: ParseStep, source: ScriptSource, typed?: boolean): Promise<ParsedScript> {
   parser ??= import("./parser.js");
   const [{ parseModule }, script] = await Promise.all([parser, withoutTypes(step, source, typed)]);
   return { script, program: await step(() => reporting(source, script.locate, () => parseModule(script.javascript))) };
 }
 
-export async function parseScript(step: Step, source: Source): Promise<ParsedScript> {
+export async function parseScript(step: ParseStep, source: ScriptSource): Promise<ParsedScript> {
   const { path, text } = source;
   // As JavaScript, a fenced block is two templates, and may well parse.
   const fence = /^\s*(?=```)/.exec(text);

@@ -4,13 +4,13 @@ import { analyse } from "./analyse.js";
 import { isScriptPath, isTreeSpecifier } from "./kinds.js";
 import type { BindingShape, ImportScope, ProvidedModule } from "./types.js";
 
-export interface TreeFile {
+export interface ImportedFile {
   path: string;
   content: Content;
 }
 
 /** What an import names. */
-export type Target = ProvidedModule | TreeFile;
+export type ImportTarget = ProvidedModule | ImportedFile;
 
 /** Members by name, each with its own members if it is a group. */
 export type Members = Map<string, Members | undefined>;
@@ -38,7 +38,7 @@ function candidatesFor(path: string, isDirectory: boolean): string[] {
   return [...EXTENSIONS.map((extension) => path + extension), ...index];
 }
 
-export async function findTarget(specifier: string, from: string, scope: ImportScope): Promise<Target | null> {
+export async function findTarget(specifier: string, from: string, scope: ImportScope): Promise<ImportTarget | null> {
   if (!isTreeSpecifier(specifier)) return scope.modules.get(specifier) ?? null;
   const spelt = pathOf(specifier, from);
   for (const path of spelt === null ? [] : candidatesFor(spelt, /(?:^|\/)\.{0,2}$/.test(specifier))) {
@@ -69,7 +69,7 @@ export function providedExports({ exports, groups = {}, source }: ProvidedModule
 }
 
 /** What a module exports, through any `export *`, or `null` if that can't be listed. */
-export async function exportsOf(root: Target, scope: ImportScope): Promise<Members | null> {
+export async function exportsOf(root: ImportTarget, scope: ImportScope): Promise<Members | null> {
   const found: Members = new Map();
   const reached = new Map([["path" in root ? root.path : root.specifier, root]]);
   for (const target of reached.values()) {

@@ -1,10 +1,10 @@
 // The CommonJS build by its path, so that one copy of the parser serves both imports.
 import { transform } from "sucrase/dist/index.js";
 import { parse } from "sucrase/dist/parser/index.js";
-import { errorAt, type Source } from "./errors.js";
-import { lineStarts, type Position, positionAt, skipTrivia } from "./positions.js";
+import { errorAt, type ScriptSource } from "./errors.js";
+import { lineStarts, positionAt, type SourcePosition, skipTrivia } from "./positions.js";
 
-export interface Token {
+export interface ScriptToken {
   text: string;
   start: number;
   end: number;
@@ -12,7 +12,7 @@ export interface Token {
   isType: boolean;
 }
 
-export function tokensOf(text: string): Token[] {
+export function tokensOf(text: string): ScriptToken[] {
   return parse(text, false, true, false).tokens.map(({ start, end, isType }) => ({
     text: text.slice(start, end),
     start,
@@ -22,7 +22,7 @@ export function tokensOf(text: string): Token[] {
 }
 
 /** The index of the bracket that closes the one at `open`. */
-export function closerOf(tokens: Token[], open: number): number {
+export function closerOf(tokens: ScriptToken[], open: number): number {
   for (let at = open, depth = 0; at < tokens.length; at++) {
     const text = tokens[at]?.text ?? "";
     // The text between a template's backticks is a token too, and can be a bracket.
@@ -33,12 +33,12 @@ export function closerOf(tokens: Token[], open: number): number {
   return tokens.length;
 }
 
-function isTemplateText(tokens: Token[], at: number): boolean {
+function isTemplateText(tokens: ScriptToken[], at: number): boolean {
   return ["`", "}"].includes(tokens[at - 1]?.text ?? "");
 }
 
 /** Sucrase takes a namespace for a type, and would drop the code inside it. */
-function refuseNamespaces(source: Source): void {
+function refuseNamespaces(source: ScriptSource): void {
   if (!/\b(?:namespace|module)\s/.test(source.text)) return;
   const tokens = tokensOf(source.text);
   for (let at = 0; at < tokens.length; at++) {
@@ -56,7 +56,7 @@ function refuseNamespaces(source: Source): void {
 }
 
 /** The JavaScript of a TypeScript module, line for line. */
-export function stripTypes(source: Source): string {
+export function stripTypes(source: ScriptSource): string {
   const { code } = transform(source.text, { transforms: ["typescript"], disableESTransforms: true });
   refuseNamespaces(source);
   return code;
@@ -66,8 +66,8 @@ export function stripTypes(source: Source): string {
  * Takes an offset of `javascript` back to the source, by pairing off the tokens of its line. Sucrase's own source map
  * is not used: its columns are lost after the first template that opens or closes with a substitution.
  */
-export function sourcePositions({ text }: Source, javascript: string): (offset: number) => Position {
-  let code: Token[] | undefined;
+export function sourcePositions({ text }: ScriptSource, javascript: string): (offset: number) => SourcePosition {
+  let code: ScriptToken[] | undefined;
   return (offset) => {
     code ??= tokensOf(text).filter((token) => !token.isType && token.text !== "");
     const { line, column } = positionAt(javascript, offset);

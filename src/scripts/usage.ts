@@ -11,7 +11,7 @@ export interface MemberUse {
 }
 
 /** What a script does with other modules, beyond its import and export statements. */
-export interface Usage {
+export interface ScriptUsage {
   /** `import()` and `require()` of a fixed name. */
   calls: ModuleRequest[];
   members: MemberUse[];
@@ -103,7 +103,7 @@ function importCall(site: Site): ModuleRequest[] {
   return specifier === undefined ? [] : [{ kind: "dynamic", specifier, names, at: site.node.source.start }];
 }
 
-export function usageOf({ uses, special }: References, imported: ReadonlySet<string>): Usage {
+export function usageOf({ uses, special }: References, imported: ReadonlySet<string>): ScriptUsage {
   const globals = uses.filter(({ node }) => !imported.has(node.name));
   // Code that asks `typeof module` is written to run as either kind of module.
   const commonJs = globals.some(({ parent }) => parent?.node.type === "UnaryExpression") ? [] : globals;

@@ -10,7 +10,7 @@ import type { EnvFs } from "../workspace/env-fs.js";
 export type TurnIds = Omit<PersistenceContext, "data" | "signal">;
 
 /** A value, or a function that gives one for each message. */
-export type Field<Value> = Value | ((definition: TurnAgent, assembly: Assembly) => Resolvable<Value>);
+export type AgentField<Value> = Value | ((definition: TurnAgent, assembly: Assembly) => Resolvable<Value>);
 
 /** What a memory profile's factory is given. */
 export interface MemoryContext extends TurnIds, Pick<Assembly, "request" | "messageInput" | "messageText"> {
@@ -52,25 +52,25 @@ export interface TurnAgent {
   /** With one, this is a whole agent, and its model needs a `systemPrompt`. A test's few fields may leave both out. */
   description?: string;
   /** A glove-core model. */
-  model?: Field<{ name: string }>;
-  systemPrompt?: Field<string>;
-  compactionLimit?: Field<number>;
-  compactionInstructions?: Field<string>;
-  maxTurns?: Field<number>;
+  model?: AgentField<{ name: string }>;
+  systemPrompt?: AgentField<string>;
+  compactionLimit?: AgentField<number>;
+  compactionInstructions?: AgentField<string>;
+  maxTurns?: AgentField<number>;
   runTimeoutMs?: number;
   maxConcurrentRuns?: number;
-  builtins?: Field<object>;
+  builtins?: AgentField<object>;
   /** A glove-core store. Default: a new one in memory, which forgets the conversation. */
   store?(context: TurnIds): Resolvable<object>;
   /** Arguments for glove-core's `fold`. */
-  tools?: Field<readonly object[]>;
-  workingEnvironment?: Field<Pick<Workbench, "create" | "persistence" | "mount" | "close"> | undefined>;
-  repl?: Field<ReplSpec | undefined>;
+  tools?: AgentField<readonly object[]>;
+  workingEnvironment?: AgentField<Pick<Workbench, "create" | "persistence" | "mount" | "close"> | undefined>;
+  repl?: AgentField<ReplSpec | undefined>;
   /** What Foundry's `composeAgent` gives. */
   components?: { capabilities: { memory: readonly MemoryProfile[] }; native: object };
   /** Each profile's resource adapter is made, at the step where Foundry makes it. No memory tools are added. */
-  memory?: Field<ReadonlyArray<MemoryProfile | { profile: MemoryProfile }>>;
-  contextProviders?: Field<ReadonlyArray<() => unknown>>;
+  memory?: AgentField<ReadonlyArray<MemoryProfile | { profile: MemoryProfile }>>;
+  contextProviders?: AgentField<ReadonlyArray<() => unknown>>;
   configure?(glove: TurnGlove, context: TurnContext): unknown;
   run?(glove: TurnGlove, context: HandlerContext): unknown;
 }

@@ -7,7 +7,7 @@ import { type LoadedAgent, loadAgent } from "./agent-files.js";
 import { checkBrand, checkBuiltins, checkDefinition } from "./foundry-checks.js";
 import { buildGlove, mountRepl } from "./foundry-glove.js";
 import { mountProfile, selectProfiles } from "./foundry-memory.js";
-import type { Field, TurnAgent, TurnContext, TurnOptions, TurnResult } from "./foundry-types.js";
+import type { AgentField, TurnAgent, TurnContext, TurnOptions, TurnResult } from "./foundry-types.js";
 
 type Cleanup = () => unknown;
 
@@ -36,7 +36,7 @@ export async function runFoundryTurn(given: TurnAgent | URL, options: TurnOption
     onEvent?.(sent);
   };
   const assembly = assemblyFor({ message, payload, context }, { ...ids, data, controls: { signal, emit } });
-  const field = async <Value>(value: Field<Value>): Promise<Value> =>
+  const field = async <Value>(value: AgentField<Value>): Promise<Value> =>
     resolved<Value>(value instanceof Function ? value(agent, assembly) : value);
 
   const glove = await buildGlove({

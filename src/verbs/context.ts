@@ -7,8 +7,8 @@ import type { Outlines } from "../modules/script-files.js";
 import type { RunFailure } from "../runtime/types.js";
 import type { Finding } from "../support/findings.js";
 import type { Json } from "../vfs/types.js";
-import type { Provenance } from "../workspace/provenance.js";
-import type { Workspace } from "../workspace/workspace.js";
+import type { Gateway } from "../workspace/gateway.js";
+import type { FileProvenance } from "../workspace/provenance.js";
 
 /** Answers a question about an image, usually by asking a model that can see. */
 export interface Vision {
@@ -48,7 +48,7 @@ export interface Presentation {
   checked: string[];
   unchecked: string[];
   /** Null unless a script wrote it. */
-  provenance: Provenance | null;
+  provenance: FileProvenance | null;
   /** The Office files that it may be an edit of, as they were before any script changed them. */
   originals: Array<{ path: string; read(): Promise<Uint8Array> }>;
 }
@@ -96,7 +96,7 @@ export interface Run {
 
 /** What the verbs work on. */
 export interface VerbContext {
-  workspace: Workspace;
+  workspace: Gateway;
   modules: Modules;
   checker: Checker;
   figures: FigureChecker;

@@ -2,11 +2,11 @@ import * as z from "zod/mini";
 import { notFound } from "../support/errors.js";
 import { formatBytes } from "../support/sizes.js";
 import { clip, plural } from "../support/wording.js";
+import type { Gateway } from "../workspace/gateway.js";
 import { provenanceOf } from "../workspace/provenance.js";
 import { findRun, type RunRecord, recentRuns } from "../workspace/run-log.js";
 import { StalenessCheck } from "../workspace/staleness.js";
-import type { Step } from "../workspace/undo-log.js";
-import type { Workspace } from "../workspace/workspace.js";
+import type { UndoStep } from "../workspace/undo-log.js";
 import { paged, someOf } from "./reply/budget.js";
 import { staleFinding } from "./reply/deliverables.js";
 import { defineVerb, pathInput, wholeNumber } from "./verb.js";
@@ -33,7 +33,7 @@ export function runLine({ id, ts, script, args, ok, durationMs, resultPreview, e
   return `${id} ${ts} ${script} ${clip(JSON.stringify(args), SHOWN_CHARACTERS)} (${cost}) ${clip(outcome.trim(), SHOWN_CHARACTERS)}`;
 }
 
-async function versions(workspace: Workspace, path: string, limit: number): Promise<string[]> {
+async function versions(workspace: Gateway, path: string, limit: number): Promise<string[]> {
   const [stat, log] = await Promise.all([workspace.view.lookup(path), workspace.undoLog([path])]);
   if (stat?.kind === "dir") throw new Error(`${path} is a directory. Name a file, or leave out path to list the runs.`);
   const [earlier, undone] = [log.versions(path), log.stack(path, "redo")];
@@ -50,14 +50,14 @@ async function versions(workspace: Workspace, path: string, limit: number): Prom
   ];
 }
 
-async function stepLine({ tree, conversation }: Workspace, step: Step): Promise<string> {
+async function stepLine({ tree, conversation }: Gateway, step: UndoStep): Promise<string> {
   const { ts, op, run, content } = step;
   const whose = conversation.owns(step) ? "" : ", in another conversation";
   const by = op === "run" && run !== undefined && (await findRun(tree, run)) ? run : op;
   return `${new Date(ts).toISOString()} ${by}${whose}; before it: ${content ? formatBytes(content.size) : "no file"}`;
 }
 
-async function origin(workspace: Workspace, path: string): Promise<string[]> {
+async function origin(workspace: Gateway, path: string): Promise<string[]> {
   const made = await provenanceOf(workspace.tree, path);
   if (!made) return [];
   const finding = await staleFinding(new StalenessCheck(workspace), path);

@@ -1,6 +1,6 @@
 import { sumBy } from "../support/lists.js";
 import { eachPiece, PIECE_BYTES } from "../support/pace.js";
-import { Content, type LineMark, type Source } from "./content.js";
+import { type ByteSource, Content, type LineMark } from "./content.js";
 
 /** For bytes that `extended` made, the buffer that they are the start of. Nothing else has been put in the rest. */
 const roomAfter = new WeakMap<Uint8Array, Uint8Array>();
@@ -12,7 +12,7 @@ const MOST_COPIED_BYTES = PIECE_BYTES;
 const STARTS_NOTED = 4;
 
 /** Contents end to end. */
-class Joined implements Source {
+class Joined implements ByteSource {
   readonly parts: readonly Content[];
 
   constructor(parts: readonly Content[]) {

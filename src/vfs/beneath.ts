@@ -10,7 +10,7 @@ import {
   type NodeList,
   type PresentNode,
 } from "./nodes.js";
-import { addTotals, type Totals, totalsOf } from "./paged-map.js";
+import { addTotals, type PageTotals, totalsOf } from "./paged-map.js";
 import { ancestors } from "./paths.js";
 
 /** What the stored list has at the paths that some changes touch. */
@@ -25,7 +25,7 @@ export class Beneath {
   readonly list: NodeList;
   /** By key. */
   private readonly covered = new Map<string, PresentNode>();
-  private readonly coveredTotals: Totals = { count: 0, files: 0, bytes: 0 };
+  private readonly coveredTotals: PageTotals = { count: 0, files: 0, bytes: 0 };
 
   constructor(list: NodeList) {
     this.list = list;
@@ -58,7 +58,7 @@ export class Beneath {
   }
 
   /** Of what is covered below a directory. */
-  coveredBelow(dir: string): Readonly<Totals> {
+  coveredBelow(dir: string): Readonly<PageTotals> {
     if (dir === "/") return this.coveredTotals;
     const [totals, prefix] = [{ count: 0, files: 0, bytes: 0 }, keysBelow(dir)];
     for (const [key, node] of this.covered)

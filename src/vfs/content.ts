@@ -8,7 +8,7 @@ const NO_STARTS: readonly string[] = [];
 type Fetch = (signal?: AbortSignal) => Promise<Uint8Array>;
 
 /** Bytes that are kept elsewhere and can be read in part. */
-export interface Source {
+export interface ByteSource {
   /** Exactly the bytes of a range, in order. A piece is at most about a megabyte, and nobody changes it. */
   pieces(from: number, to: number, signal?: AbortSignal): AsyncIterable<Uint8Array>;
   /** The hash of all of it, if that was kept. */
@@ -55,10 +55,10 @@ export class Content {
   /** Whether it came from a store, and not from a writer. */
   isStored = false;
   /** May be replaced by another with the same bytes, to free memory. */
-  source: Uint8Array | Fetch | Source;
+  source: Uint8Array | Fetch | ByteSource;
   private digest: string | undefined;
 
-  private constructor(size: number, source: Uint8Array | Fetch | Source, digest?: string) {
+  private constructor(size: number, source: Uint8Array | Fetch | ByteSource, digest?: string) {
     this.size = size;
     this.source = source;
     this.digest = digest;
@@ -95,13 +95,13 @@ export class Content {
   }
 
   /** Bytes kept elsewhere. `fetch` is called on every read, so it does its own caching. */
-  static stored(size: number, sha256: string, fetch: Fetch | Source): Content {
+  static stored(size: number, sha256: string, fetch: Fetch | ByteSource): Content {
     const content = new Content(size, fetch, sha256);
     content.isStored = true;
     return content;
   }
 
-  static streamed(size: number, source: Source, sha256?: string): Content {
+  static streamed(size: number, source: ByteSource, sha256?: string): Content {
     return new Content(size, source, sha256);
   }
 

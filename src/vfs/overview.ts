@@ -1,5 +1,5 @@
 import { pace } from "../support/pace.js";
-import { addTotals, type Totals, totalsOf } from "./paged-map.js";
+import { addTotals, type PageTotals, totalsOf } from "./paged-map.js";
 import { childPath } from "./paths.js";
 import type { VfsEntry, VfsStat } from "./types.js";
 
@@ -10,7 +10,7 @@ export interface DatedFile {
 }
 
 /** All that is below a directory, in figures, with its newest files. */
-export interface Overview extends Totals {
+export interface Overview extends PageTotals {
   newest: DatedFile[];
 }
 

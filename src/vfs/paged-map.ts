@@ -2,7 +2,7 @@
 import { eachOf, mapPaced, pace, paced } from "../support/pace.js";
 
 /** What some rows add up to. */
-export interface Totals {
+export interface PageTotals {
   count: number;
   /** How many of them have a content, and the size of those. */
   files: number;
@@ -10,7 +10,7 @@ export interface Totals {
 }
 
 /** What a page says of one below it, so that most questions need not fetch that one. */
-export interface PageSummary extends Readonly<Totals> {
+export interface PageSummary extends Readonly<PageTotals> {
   readonly first: string;
   readonly last: string;
   readonly oldest: number;
@@ -76,7 +76,7 @@ export class PagedMap<Value> {
   }
 
   /** Fetches only the pages at the two ends of the prefix, and those that were edited. */
-  async totals(prefix = ""): Promise<Totals> {
+  async totals(prefix = ""): Promise<PageTotals> {
     const totals = { count: 0, files: 0, bytes: 0 };
     const isCounted = (link: PageSummary): boolean => {
       const isInside = link.first.startsWith(prefix) && link.last.startsWith(prefix);
@@ -159,11 +159,11 @@ export class PagedMap<Value> {
   }
 }
 
-export function totalsOf(size: number | undefined): Totals {
+export function totalsOf(size: number | undefined): PageTotals {
   return { count: 1, files: size === undefined ? 0 : 1, bytes: size ?? 0 };
 }
 
-export function addTotals(to: Totals, { count, files, bytes }: Readonly<Totals>, sign = 1): void {
+export function addTotals(to: PageTotals, { count, files, bytes }: Readonly<PageTotals>, sign = 1): void {
   to.count += sign * count;
   to.files += sign * files;
   to.bytes += sign * bytes;

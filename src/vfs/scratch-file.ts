@@ -1,7 +1,7 @@
 // Contents that are too large for memory wait on the host's disk.
 import type { FileHandle } from "node:fs/promises";
 import { eachPiece, PIECE_BYTES } from "../support/pace.js";
-import { Content, type Source } from "./content.js";
+import { type ByteSource, Content } from "./content.js";
 
 /** Up to this size a content is kept in memory. */
 const HELD_BYTES = 4 * 1024 * 1024;
@@ -48,7 +48,7 @@ export class ScratchFile {
   }
 
   /** What is there from an offset on. */
-  from(offset: number): Source {
+  from(offset: number): ByteSource {
     return { pieces: (from, to, signal) => this.read(offset + from, offset + to, signal) };
   }
 

@@ -4,10 +4,10 @@ import type { FileEntry, RecordChange, SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
 import { walk } from "../vfs/tree.js";
 import type { Signature } from "./conversation.js";
+import type { Gateway } from "./gateway.js";
 import { newStamp } from "./ids.js";
 import { EnvLimitError } from "./limits.js";
 import { followedCheckpoints, followedCount, followFrom, stopFollowing } from "./rewind.js";
-import type { Workspace } from "./workspace.js";
 
 const SHELF = "checkpoints";
 const MAX_OWN_CHECKPOINTS = 20;
@@ -39,7 +39,7 @@ export function checkpointRecord(key: string, { contents, ...value }: Taken): Re
 
 /** A checkpoint without the files that are fenced now. */
 function visibleCheckpoint(
-  { tree, conversation }: Workspace,
+  { tree, conversation }: Gateway,
   key: string,
   { value, contents = [] }: SystemRecord,
 ): Checkpoint {
@@ -59,21 +59,21 @@ function nameIn(key: string): string {
 }
 
 /** Oldest first. */
-export async function listCheckpoints(workspace: Workspace): Promise<Checkpoint[]> {
+export async function listCheckpoints(workspace: Gateway): Promise<Checkpoint[]> {
   const records = await workspace.tree.records(SHELF);
   const checkpoints = Array.from(records, ([name, record]) => visibleCheckpoint(workspace, name, record));
   return checkpoints.sort((a, b) => a.created.localeCompare(b.created));
 }
 
 /** Oldest first. Their long lists of files are fetched only if some are from release 0.1.0, which noted no owners. */
-export async function ownCheckpointNames(workspace: Workspace): Promise<string[]> {
+export async function ownCheckpointNames(workspace: Gateway): Promise<string[]> {
   const { count } = await (await workspace.tree.shelf(SHELF)).totals();
   if (count === (await followedCount(workspace.tree))) return (await followedCheckpoints(workspace)).map(nameIn);
   return (await listCheckpoints(workspace)).filter(({ isOwn }) => isOwn).map(({ name }) => name);
 }
 
 /** The conversation's own of that name or, if it has none, the latest that another made. */
-export async function getCheckpoint(workspace: Workspace, name: string): Promise<Checkpoint> {
+export async function getCheckpoint(workspace: Gateway, name: string): Promise<Checkpoint> {
   const all = await listCheckpoints(workspace);
   const named = all.filter(({ key }) => key === name || nameIn(key) === name);
   const found = named.findLast(({ isOwn }) => isOwn) ?? named.at(-1);
@@ -84,10 +84,7 @@ export async function getCheckpoint(workspace: Workspace, name: string): Promise
 }
 
 /** Saves the tree under a name, by reference: no file bytes are copied. */
-export async function forkCheckpoint(
-  workspace: Workspace,
-  name: string,
-): Promise<{ files: number; replaced: boolean }> {
+export async function forkCheckpoint(workspace: Gateway, name: string): Promise<{ files: number; replaced: boolean }> {
   const records: RecordChange[] = [];
   return workspace.transact({ op: "checkpoint", records: async () => records }, async () => {
     const { tree, conversation } = workspace;
@@ -116,7 +113,7 @@ export async function forkCheckpoint(
   });
 }
 
-async function removalOf({ tree }: Workspace, key: string): Promise<RecordChange[]> {
+async function removalOf({ tree }: Gateway, key: string): Promise<RecordChange[]> {
   return [{ shelf: SHELF, key, record: null }, ...(await stopFollowing(tree, key))];
 }
 
@@ -127,7 +124,7 @@ function tooMany(most: number, names: readonly string[]): EnvLimitError {
   );
 }
 
-async function takeCheckpoint(workspace: Workspace): Promise<Taken> {
+async function takeCheckpoint(workspace: Gateway): Promise<Taken> {
   const { tree } = workspace;
   const state = await tree.capture();
   const taken: Taken = { created: new Date().toISOString(), paths: [], dirs: [], skipped: [], contents: [] };
@@ -161,7 +158,7 @@ async function takeCheckpoint(workspace: Workspace): Promise<Taken> {
 }
 
 function assertRoom(
-  { limits }: Workspace,
+  { limits }: Gateway,
   others: Map<string, SystemRecord>,
   added: readonly Content[],
   names: readonly string[],
@@ -187,7 +184,7 @@ function assertRoom(
 }
 
 /** Another conversation's has to be named in full, so that it never goes by mistake. */
-export async function dropCheckpoint(workspace: Workspace, name: string): Promise<void> {
+export async function dropCheckpoint(workspace: Gateway, name: string): Promise<void> {
   let records: RecordChange[] = [];
   await workspace.transact({ op: "checkpoint", records: async () => records }, async () => {
     const { key, isOwn } = await getCheckpoint(workspace, name);

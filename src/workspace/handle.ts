@@ -8,16 +8,16 @@ import { childPath, normalizePath } from "../vfs/paths.js";
 import { filePaths, sortEntries, walk } from "../vfs/tree.js";
 import type { EnvFs, FileRange } from "./env-fs.js";
 import { appendFile, copy, remove, writeFile } from "./file-operations.js";
+import type { Gateway } from "./gateway.js";
 import type { Listing } from "./listings.js";
 import type { Reader } from "./overlay.js";
 import type { Session } from "./session.js";
-import type { Workspace } from "./workspace.js";
 
 /** A range of this size can always be read, so that streams work however low `maxWholeFileBytes` is. */
 const ANY_RANGE_BYTES = 4 * 1024 * 1024;
 
 /** Where a handle's calls go. */
-export interface Channel {
+export interface TreeChannel {
   read<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
   change(op: string, work: (session: Session) => Promise<void>): Promise<void>;
   /** The bytes of a file that the caller has opened, shared or as a copy. */
@@ -29,7 +29,7 @@ export interface Channel {
 }
 
 /** Each change is committed by itself. */
-export function directChannel(workspace: Workspace): Channel {
+export function directChannel(workspace: Gateway): TreeChannel {
   return {
     read: (work) => work(workspace.view),
     change: (op, work) => workspace.transact({ op }, work),
@@ -40,7 +40,7 @@ export function directChannel(workspace: Workspace): Channel {
 }
 
 /** Changes stay in the session. Calls take effect in the order made, whether or not they are awaited. */
-export function sessionChannel(session: Session): Channel {
+export function sessionChannel(session: Session): TreeChannel {
   const turns = new Turns();
   return {
     read: (work) => turns.take(() => work(session)),
@@ -59,7 +59,7 @@ export function sessionChannel(session: Session): Channel {
  * The file handle that hosts, adapters and scripts use. `channel` is asked at each call. `sharesBytes` is for a caller
  * that keeps and alters no buffer, and spares it the copies.
  */
-export function createHandle(workspace: Workspace, channel: () => Channel, { sharesBytes = false } = {}): EnvFs {
+export function createHandle(workspace: Gateway, channel: () => TreeChannel, { sharesBytes = false } = {}): EnvFs {
   const read = <Result>(path: string, work: (reader: Reader, path: string) => Promise<Result>): Promise<Result> => {
     const target = normalizePath(path);
     return channel().read((reader) => work(reader, target));

@@ -1,7 +1,7 @@
 import type { Content } from "../vfs/content.js";
 import { extname } from "../vfs/paths.js";
 import { MOUNTED, writeFile } from "./file-operations.js";
-import type { Workspace } from "./workspace.js";
+import type { Gateway } from "./gateway.js";
 
 /** Well under the 255 bytes that a disk or an object store allows a name, with room for a number. */
 const MAX_STEM_BYTES = 160;
@@ -30,7 +30,7 @@ export function safeName(given: string, fallbackExtension = ""): string {
  * the new one gets a number. The same file sent again keeps its path. In a stored tree, the path is claimed in the
  * store first, since an overlapping conversation may have taken it.
  */
-export async function receive(workspace: Workspace, name: string, content: Content): Promise<string> {
+export async function receive(workspace: Gateway, name: string, content: Content): Promise<string> {
   const extension = extname(`/${name}`);
   const stem = name.slice(0, name.length - extension.length);
   const keeper = workspace.tree.findKeeper();

@@ -17,7 +17,7 @@ const OUTPUT_HASH_LENGTH = 12;
 const PATH_IN_TEXT = /(?<=^|[\s"'(=])\/[^\s"',;)]*[^\s"',;).:]/g;
 
 /** How a file was made. */
-export interface Provenance {
+export interface FileProvenance {
   runId: string;
   /** ISO time. */
   at: string;
@@ -34,7 +34,7 @@ export interface ChartRecord {
 }
 
 /** One run in the making of a file. */
-export interface Making extends Provenance {
+export interface Making extends FileProvenance {
   /** Each is left out if it is empty, and release 0.1.0 stored neither. */
   listings?: Listing[];
   charts?: ChartRecord[];
@@ -58,7 +58,7 @@ export async function stampOutputs(
   if (outputs.length === 0) return;
   const moved = new Set(writes.filter(({ path }) => session.origins.has(path)).map(({ movedFrom }) => movedFrom));
   const lineages = new Lineages(tree);
-  const inputs: Provenance["inputs"] = [];
+  const inputs: FileProvenance["inputs"] = [];
   const altered = new Set<string>();
   // One for each script, so that a file which is updated for ever has a lineage that ends.
   const byScript = new Map<string, Making>();
@@ -100,7 +100,7 @@ export async function stampOutputs(
 }
 
 /** Null unless a run wrote the file as it is now, and all that the run names can still be read. */
-export async function provenanceOf(tree: Tree, path: string): Promise<Provenance | null> {
+export async function provenanceOf(tree: Tree, path: string): Promise<FileProvenance | null> {
   const last = (await new Lineages(tree).of(path)).at(-1);
   if (!last) return null;
   const { runId, at, script, args, inputs } = last;

@@ -4,10 +4,10 @@ import type { Content } from "../vfs/content.js";
 import { ancestors, isNormalPath } from "../vfs/paths.js";
 import { filePaths, walk } from "../vfs/tree.js";
 import { type Checkpoint, getCheckpoint } from "./checkpoints.js";
+import type { Gateway } from "./gateway.js";
 import { fileAt } from "./overlay.js";
 import { isSame, rewound, type Work, workSince } from "./rewind.js";
 import type { Session } from "./session.js";
-import type { Workspace } from "./workspace.js";
 import { STANDARD_DIRS } from "./zones.js";
 
 const AS_IT_WAS = { vet: false, byHost: true };
@@ -20,7 +20,7 @@ export interface Restored {
 }
 
 /** Takes back what the conversation has done since a checkpoint. This is an ordinary change, so each file can be undone. */
-export function restoreCheckpoint(workspace: Workspace, name: string): Promise<Restored> {
+export function restoreCheckpoint(workspace: Gateway, name: string): Promise<Restored> {
   return workspace.transact({ op: "restore" }, async (session) => {
     const checkpoint = await getCheckpoint(workspace, name);
     if (!checkpoint.isOwn) {
@@ -60,7 +60,7 @@ export function restoreCheckpoint(workspace: Workspace, name: string): Promise<R
 }
 
 /** Everyone's changes since a checkpoint, by path. */
-async function differencesFrom(workspace: Workspace, { files, skipped }: Checkpoint): Promise<Map<string, Work>> {
+async function differencesFrom(workspace: Gateway, { files, skipped }: Checkpoint): Promise<Map<string, Work>> {
   const differing = new Map<string, Work>();
   const outOfReach = new Set(skipped);
   for (const path of new Set([...files.keys(), ...filePaths(await walk(workspace.tree, "/"))])) {
@@ -74,7 +74,7 @@ async function differencesFrom(workspace: Workspace, { files, skipped }: Checkpo
 
 /** A checkpoint that names no conversation is anyone's, but for the files that another is known to have changed. */
 async function presumedWork(
-  workspace: Workspace,
+  workspace: Gateway,
   { ts }: Checkpoint,
   differing: Map<string, Work>,
 ): Promise<Map<string, Work>> {
@@ -84,7 +84,7 @@ async function presumedWork(
   return new Map([...differing].filter(([path]) => !isOthers(path)));
 }
 
-async function removeNewDirs(workspace: Workspace, session: Session, { dirs, skipped }: Checkpoint): Promise<void> {
+async function removeNewDirs(workspace: Gateway, session: Session, { dirs, skipped }: Checkpoint): Promise<void> {
   const older = new Set([...dirs, ...skipped, ...STANDARD_DIRS]);
   for (const { path, kind } of (await walk(session.stored, "/")).reverse()) {
     await pace();
@@ -97,7 +97,7 @@ async function removeNewDirs(workspace: Workspace, session: Session, { dirs, ski
 
 /** Gives the files that it wrote. One whose place another's file or directory has taken is passed over. */
 async function putBack(
-  workspace: Workspace,
+  workspace: Gateway,
   session: Session,
   { dirs }: Checkpoint,
   goals: Map<string, Content>,

@@ -1,11 +1,11 @@
 import { pace } from "../support/pace.js";
 import { isSystemPath, isUnder } from "../vfs/paths.js";
 import type { Json } from "../vfs/types.js";
+import type { Gateway } from "./gateway.js";
 import { globFiles } from "./handle.js";
 import { folderPaths } from "./listings.js";
 import { fileAt, type Reader } from "./overlay.js";
 import { Lineages, type Making } from "./provenance.js";
-import type { Workspace } from "./workspace.js";
 
 export interface Staleness {
   /** What is no longer as it was, such as `/inbox/q3.xlsx changed`. */
@@ -28,7 +28,7 @@ export class StalenessCheck {
   private readonly lineages: Lineages;
   private readonly verdicts = new Map<string, Verdict>();
 
-  constructor({ tree, view }: Workspace) {
+  constructor({ tree, view }: Gateway) {
     this.view = view;
     this.lineages = new Lineages(tree);
   }

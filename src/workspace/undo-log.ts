@@ -19,7 +19,7 @@ const keysOf = (path: string): string => `@${path}\n`;
 export type Stack = "undo" | "redo";
 
 /** A file as it was at one moment. */
-export interface Version {
+export interface FileVersion {
   /** Null where there was no file. */
   content: Content | null;
   /** Its provenance record. */
@@ -27,7 +27,7 @@ export interface Version {
 }
 
 /** The version of a file from before one change. */
-export interface Step extends Version, Signature {
+export interface UndoStep extends FileVersion, Signature {
   /** `<commit>.<n>`. Keys sort by age. */
   key: string;
   path: string;
@@ -38,12 +38,12 @@ export interface Step extends Version, Signature {
   run?: string | undefined;
 }
 
-export function commitOf(step: Step): string {
+export function commitOf(step: UndoStep): string {
   return step.key.slice(0, step.key.indexOf("."));
 }
 
 /** Its contents are the earlier version, that version's provenance, and last the later version if that is "kept". */
-export function stepRecord({ key, content, origin, after, ...fields }: Step): RecordChange {
+export function stepRecord({ key, content, origin, after, ...fields }: UndoStep): RecordChange {
   const later = after === undefined ? undefined : after ? "kept" : "absent";
   const value = { ...fields, absent: content ? undefined : true, origin: origin?.value, after: later };
   const earlier = content ? [content, ...(origin?.contents ?? [])] : after ? [NO_CONTENT] : [];
@@ -51,9 +51,9 @@ export function stepRecord({ key, content, origin, after, ...fields }: Step): Re
   return { shelf: SHELF, key: keysOf(fields.path) + key, record: { value, contents } };
 }
 
-type StoredStep = Omit<Step, "origin" | "after"> & { absent?: true; origin?: Json; after?: "kept" | "absent" };
+type StoredStep = Omit<UndoStep, "origin" | "after"> & { absent?: true; origin?: Json; after?: "kept" | "absent" };
 
-function stepOf(key: string, record: SystemRecord): Step {
+function stepOf(key: string, record: SystemRecord): UndoStep {
   const { absent, origin, after, ...fields } = record.value as unknown as StoredStep;
   const contents = [...(record.contents ?? [])];
   return {
@@ -72,9 +72,9 @@ function stepOf(key: string, record: SystemRecord): Step {
  */
 export class UndoLog {
   /** Each commit's steps. */
-  private readonly commits = new Map<string, Set<Step>>();
+  private readonly commits = new Map<string, Set<UndoStep>>();
   /** Each included file's steps, oldest first. */
-  private readonly files = new Map<string, Step[]>();
+  private readonly files = new Map<string, UndoStep[]>();
   private readonly limits: Limits;
   private readonly conversation: Conversation;
   /** As it was before our own changes, which are all to included files. */
@@ -132,17 +132,17 @@ export class UndoLog {
   }
 
   /** A file's earlier versions, whoever replaced them. Oldest first. */
-  versions(path: string): Step[] {
+  versions(path: string): UndoStep[] {
     return (this.files.get(path) ?? []).filter((step) => step.stack === "undo");
   }
 
   /** The conversation's own, oldest first. */
-  stack(path: string, stack: Stack): Step[] {
+  stack(path: string, stack: Stack): UndoStep[] {
     return (this.files.get(path) ?? []).filter((step) => step.stack === stack && this.conversation.owns(step));
   }
 
   /** Everyone's, of the included files, oldest first. */
-  steps(stack: Stack): Step[] {
+  steps(stack: Stack): UndoStep[] {
     return this.oldestFirst().flatMap((steps) => [...steps].filter((step) => step.stack === stack));
   }
 
@@ -150,7 +150,7 @@ export class UndoLog {
    * Notes a new step and returns the changes to the shelf. `used` is the step that an undo or redo took; any
    * other change ends the file's redo stack. Without a step it only does that.
    */
-  push(path: string, step: Step | undefined, used: Step | undefined): RecordChange[] {
+  push(path: string, step: UndoStep | undefined, used: UndoStep | undefined): RecordChange[] {
     const dropped = used ? [used] : this.stack(path, "redo");
     const changes = dropped.map((old) => this.remove(old));
     if (!step) return changes;
@@ -182,8 +182,8 @@ export class UndoLog {
     return this.bytes > this.limits.maxVfsBytes * share || this.count > MAX_STEPS * share;
   }
 
-  private oldestFirst(): Array<Set<Step>> {
-    return [...this.commits.keys()].sort().map((commit) => this.commits.get(commit) as Set<Step>);
+  private oldestFirst(): Array<Set<UndoStep>> {
+    return [...this.commits.keys()].sort().map((commit) => this.commits.get(commit) as Set<UndoStep>);
   }
 
   private async includeAll(): Promise<void> {
@@ -196,7 +196,7 @@ export class UndoLog {
   }
 
   private async includeKeys(prefix: string): Promise<void> {
-    const found = new Map<string, Map<string, Step>>();
+    const found = new Map<string, Map<string, UndoStep>>();
     for (const [key, record] of this.isWhole ? [] : await this.shelf.load(prefix)) {
       await pace();
       const step = stepOf(key, record);
@@ -206,17 +206,17 @@ export class UndoLog {
     for (const [path, steps] of found) {
       await pace();
       if (this.isWhole || this.files.has(path)) continue;
-      for (const key of [...steps.keys()].sort()) this.add(steps.get(key) as Step);
+      for (const key of [...steps.keys()].sort()) this.add(steps.get(key) as UndoStep);
     }
   }
 
-  private add(step: Step): void {
+  private add(step: UndoStep): void {
     const commit = commitOf(step);
-    this.commits.set(commit, (this.commits.get(commit) ?? new Set<Step>()).add(step));
+    this.commits.set(commit, (this.commits.get(commit) ?? new Set<UndoStep>()).add(step));
     this.files.set(step.path, [...(this.files.get(step.path) ?? []), step]);
   }
 
-  private remove(step: Step): RecordChange {
+  private remove(step: UndoStep): RecordChange {
     const siblings = this.commits.get(commitOf(step));
     siblings?.delete(step);
     if (siblings?.size === 0) this.commits.delete(commitOf(step));

@@ -2,32 +2,32 @@ import { pace } from "../support/pace.js";
 import type { FileChange } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
 import { isUnder } from "../vfs/paths.js";
+import type { Gateway } from "./gateway.js";
 import { timeOfStamp } from "./ids.js";
 import { fileAt } from "./overlay.js";
 import { isReplaced } from "./provenance.js";
 import { rewound } from "./rewind.js";
 import { findRun } from "./run-log.js";
 import type { Session } from "./session.js";
-import { commitOf, type Stack, type Step, type UndoLog } from "./undo-log.js";
-import type { Workspace } from "./workspace.js";
+import { commitOf, type Stack, type UndoLog, type UndoStep } from "./undo-log.js";
 
 const EDIT_INSTEAD = "Change the files by editing them.";
 
 export interface Reverted {
-  steps: Step[];
+  steps: UndoStep[];
   /** Other files of the same change, which were left as they are. */
   left: string[];
 }
 
 /** Takes one step back or forward for a file, or for the files of the last change inside a directory. */
-export async function revertPath(workspace: Workspace, stack: Stack, path: string): Promise<Reverted> {
-  const used = new Map<string, Step>();
+export async function revertPath(workspace: Gateway, stack: Stack, path: string): Promise<Reverted> {
+  const used = new Map<string, UndoStep>();
   return workspace.transact({ op: stack, used }, async (session) => {
     workspace.zones.assertAllows({ op: "mkdir", path });
     await workspace.tree.assertWritable(path);
     const log = await workspace.undoLog([]);
     await log.includeUnder(path);
-    const readable = (): Step[] => log.steps(stack).filter((step) => workspace.tree.access(step.path) !== "none");
+    const readable = (): UndoStep[] => log.steps(stack).filter((step) => workspace.tree.access(step.path) !== "none");
     const latest = readable().findLast((step) => workspace.conversation.owns(step) && isUnder(step.path, path));
     if (!latest) {
       const isOthers = stack === "undo" && readable().some((step) => isUnder(step.path, path));
@@ -45,13 +45,13 @@ export async function revertPath(workspace: Workspace, stack: Stack, path: strin
 }
 
 /** Takes back, or makes again, everything that a run changed. It does all of it or nothing. */
-export async function revertRun(workspace: Workspace, stack: Stack, id: string): Promise<Reverted> {
-  const used = new Map<string, Step>();
+export async function revertRun(workspace: Gateway, stack: Stack, id: string): Promise<Reverted> {
+  const used = new Map<string, UndoStep>();
   return workspace.transact({ op: stack, used }, async (session) => {
     const found = await findRun(workspace.tree, id);
     if (!found) throw new Error(`no run has the id ${id}. history lists the runs.`);
     const log = await workspace.undoLog(found.details.touched);
-    const stepsOn = (from: Stack): Step[] => log.steps(from).filter((step) => step.run === id);
+    const stepsOn = (from: Stack): UndoStep[] => log.steps(from).filter((step) => step.run === id);
     const steps = stepsOn(stack);
     if (!steps.every((step) => workspace.conversation.owns(step))) {
       throw new Error(`${id} is another conversation's run, and only that one can ${stack} it. ${EDIT_INSTEAD}`);
@@ -77,12 +77,12 @@ export async function revertRun(workspace: Workspace, stack: Stack, id: string):
   });
 }
 
-function isLatest(log: UndoLog, step: Step): boolean {
+function isLatest(log: UndoLog, step: UndoStep): boolean {
   return log.stack(step.path, step.stack).at(-1) === step;
 }
 
 /** What a step brings back: its own version, with whatever others have changed since. */
-async function goalOf(workspace: Workspace, session: Session, step: Step): Promise<Content | null> {
+async function goalOf(workspace: Gateway, session: Session, step: UndoStep): Promise<Content | null> {
   const { path, content: before, after, stack, key } = step;
   const now = (await fileAt(session, path))?.content ?? null;
   const isOvertaken = async (): Promise<boolean> =>
@@ -101,7 +101,12 @@ async function goalOf(workspace: Workspace, session: Session, step: Step): Promi
   );
 }
 
-async function take(workspace: Workspace, session: Session, steps: Step[], used: Map<string, Step>): Promise<void> {
+async function take(
+  workspace: Gateway,
+  session: Session,
+  steps: UndoStep[],
+  used: Map<string, UndoStep>,
+): Promise<void> {
   const mtime = Date.now();
   const removals: FileChange[] = [];
   const writes: FileChange[] = [];

@@ -1,15 +1,15 @@
 import { PathError } from "../support/errors.js";
 import { looksBinary } from "../support/text.js";
 import { type Content, EDGE_BYTES } from "../vfs/content.js";
+import type { Gateway } from "./gateway.js";
 import { fileAt } from "./overlay.js";
-import type { Workspace } from "./workspace.js";
 
 /**
  * A model remembers a file from an earlier message, but the next message opens the latest tree. So it may not replace a
  * text that another conversation has changed during its own until it has read it again. `hasRead` asks its history.
  */
 export async function assertNotOutdated(
-  workspace: Workspace,
+  workspace: Gateway,
   path: string,
   ours: Content,
   hasRead?: () => Promise<boolean>,

@@ -3,7 +3,7 @@ import PostalMime, { type Attachment, decodeWords, type Email, type Address as M
 import { asBuffer } from "../../src/support/bytes.js";
 import type { Address } from "./api.js";
 import { headersStart } from "./kind.js";
-import { addressOf, EML_TYPE, type Mail, type Part } from "./mail.js";
+import { addressOf, EML_TYPE, type Mail, type MailPart } from "./mail.js";
 
 /** A message of a mailbox file starts with `From sender date`, and then its headers. */
 const NEXT_MESSAGE = /\n\r?\nFrom \S+ .{0,40}\d\d:\d\d.{0,40}\r?\n[\w-]+:/;
@@ -39,7 +39,7 @@ async function forwardedName(content: Uint8Array): Promise<string> {
   return `${subject.replace(/[/\\]/g, "_")}.eml`;
 }
 
-async function partOf({ filename, mimeType, contentId, content: given }: Attachment): Promise<Part> {
+async function partOf({ filename, mimeType, contentId, content: given }: Attachment): Promise<MailPart> {
   const content = new Uint8Array(given as ArrayBuffer);
   const name = filename ?? (mimeType === EML_TYPE ? await forwardedName(content) : "");
   return { name, contentType: mimeType, contentId: contentId?.replace(/^<|>$/g, ""), content };

@@ -1,7 +1,7 @@
 import type { Address } from "./api.js";
 
 /** An attachment as its format gives it. The name is the sender's, so it is not safe to use. */
-export interface Part {
+export interface MailPart {
   name: string;
   contentType: string;
   contentId: string | undefined;
@@ -22,7 +22,7 @@ export interface Mail {
   headers: Record<string, string>;
   text: string | undefined;
   html: string | undefined;
-  parts: Part[];
+  parts: MailPart[];
   /** What could not be read. */
   faults: string[];
 }

@@ -6,7 +6,7 @@ import { decodeText } from "../../src/support/text.js";
 import { damaged } from "../formats/damage.js";
 import type { Address } from "./api.js";
 import { readEml } from "./eml.js";
-import { addressOf, type Mail, MSG_TYPE, type Part } from "./mail.js";
+import { addressOf, type Mail, type MailPart, MSG_TYPE } from "./mail.js";
 
 const MsgReader = library.default;
 type Reader = InstanceType<typeof MsgReader>;
@@ -86,7 +86,7 @@ function bodyOf({ body, bodyHtml, html, compressedRtf, internetCodepage = 65001 
   }
 }
 
-function partOf(reader: Reader, attachment: FieldsData): Part {
+function partOf(reader: Reader, attachment: FieldsData): MailPart {
   const { fileName, fileNameShort, name, innerMsgContentFields: inner } = attachment;
   const subject = (inner?.subject || name || "message").replace(/[/\\]/g, "_");
   return {

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { checkArguments, pathArgument, shown } from "../../src/support/arguments.js";
 import { HEADER_NAME, HEADER_VALUE } from "./credentials.js";
 
-export type FunctionName = "request" | "download" | "upload";
+export type FetchFunction = "request" | "download" | "upload";
 
 /** They frame the message, pick another host or method than the one checked, or speak to a proxy. */
 const RESERVED_HEADER =
@@ -44,13 +44,13 @@ const everything = z.strictObject({
 });
 
 type Given = z.output<typeof everything> & { url: string };
-export type Call = Omit<Given, "url" | "method" | "headers"> & {
+export type FetchCall = Omit<Given, "url" | "method" | "headers"> & {
   url: URL;
   method: string;
   headers: Record<string, string>;
 };
 
-const READERS: Record<FunctionName, (args: unknown[]) => Given> = {
+const READERS: Record<FetchFunction, (args: unknown[]) => Given> = {
   request(args) {
     const { url, options } = checkArguments('request("https://example.com/api", { method: "POST", json: {} })', args, {
       url: z.string(),
@@ -95,7 +95,7 @@ function headersOf(given: Record<string, unknown>): Record<string, string> {
 }
 
 /** Any of the three functions' arguments, checked, as one request. */
-export function callOf(name: FunctionName, args: unknown[]): Call {
+export function callOf(name: FetchFunction, args: unknown[]): FetchCall {
   const given = READERS[name](args);
   if (!URL.canParse(given.url)) {
     throw new TypeError(`url must be whole, such as "https://example.com/a", got ${shown(given.url.split("?")[0])}.`);

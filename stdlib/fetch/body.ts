@@ -4,7 +4,7 @@ import { sumBy } from "../../src/support/lists.js";
 import { pace } from "../../src/support/pace.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
-import type { Call } from "./arguments.js";
+import type { FetchCall } from "./arguments.js";
 
 /** In pieces, so that a large file is never copied to join it to its neighbours. */
 export interface Body {
@@ -33,7 +33,7 @@ function quoted(name: string): string {
 }
 
 /** What a call sends, if anything. It is refused as soon as it passes the limit. */
-export async function bodyOf(call: Call, fs: EnvFs, maxUploadBytes: number): Promise<Body | undefined> {
+export async function bodyOf(call: FetchCall, fs: EnvFs, maxUploadBytes: number): Promise<Body | undefined> {
   const pieces: Uint8Array[] = [];
   let size = 0;
   function add(data: string | Uint8Array): void {

@@ -7,22 +7,22 @@ import type { Slots } from "../../src/support/slots.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
 import type { Result } from "./api.js";
-import { type Call, callOf, type FunctionName } from "./arguments.js";
+import { callOf, type FetchCall, type FetchFunction } from "./arguments.js";
 import { bodyOf } from "./body.js";
-import { type Answer, exchange } from "./exchange.js";
+import { exchange, type HttpAnswer } from "./exchange.js";
 import { Mask } from "./mask.js";
-import type { Settings } from "./options.js";
+import type { FetchSettings } from "./options.js";
 
 /** One environment's `env:fetch`. */
 export interface Client {
-  settings: Settings;
+  settings: FetchSettings;
   fs: EnvFs;
   ctx: AdapterContext;
   slots: Slots;
 }
 
 /** Does one call of a script. Whatever leaves here, as a file, a result or an error, has been masked. */
-export async function call(client: Client, name: FunctionName, args: unknown[]): Promise<Result> {
+export async function call(client: Client, name: FetchFunction, args: unknown[]): Promise<Result> {
   const asked = callOf(name, args);
   const mask = new Mask();
   await assertFree(client.fs, asked);
@@ -39,13 +39,18 @@ export async function call(client: Client, name: FunctionName, args: unknown[]):
   }
 }
 
-async function assertFree(fs: EnvFs, { output, overwrite }: Call): Promise<void> {
+async function assertFree(fs: EnvFs, { output, overwrite }: FetchCall): Promise<void> {
   const there = output === undefined ? null : await fs.stat(output);
   if (there?.kind === "dir") throw new Error(`${output} is a directory. Give the whole path of the new file.`);
   if (there && !overwrite) throw new Error(`${output} exists. Give another path, or pass { overwrite: true }.`);
 }
 
-async function answerTo({ settings, fs }: Client, call: Call, mask: Mask, stop: AbortController): Promise<Answer> {
+async function answerTo(
+  { settings, fs }: Client,
+  call: FetchCall,
+  mask: Mask,
+  stop: AbortController,
+): Promise<HttpAnswer> {
   const body = await bodyOf(call, fs, settings.maxUploadBytes);
   const { file } = heldLimits(fs.limits);
   const cap =
@@ -56,7 +61,7 @@ async function answerTo({ settings, fs }: Client, call: Call, mask: Mask, stop: 
   return exchange({ settings, call, body, mask, cap, signal: stop.signal }).finally(() => clearTimeout(timer));
 }
 
-async function save({ settings, fs, ctx }: Client, call: Call, answer: Answer, mask: Mask): Promise<Result> {
+async function save({ settings, fs, ctx }: Client, call: FetchCall, answer: HttpAnswer, mask: Mask): Promise<Result> {
   const { status, bytes } = answer;
   const answered = `${placeOf(answer.url)} answered HTTP ${status}`;
   if (!mask.isEmpty && bytes.length > 0 && !/^(identity|utf-8|)$/i.test(answer.headers.get("content-encoding") ?? "")) {

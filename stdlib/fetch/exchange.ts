@@ -3,15 +3,15 @@ import { causeOf } from "../../src/net/dial.js";
 import { originOf } from "../../src/net/origins.js";
 import { NetworkRefusal, placeOf } from "../../src/net/policy.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
-import type { Call } from "./arguments.js";
+import type { FetchCall } from "./arguments.js";
 import { type Body, joined } from "./body.js";
 import type { Mask } from "./mask.js";
-import type { Settings } from "./options.js";
-import { type Hop, type Reply, send } from "./transport.js";
+import type { FetchSettings } from "./options.js";
+import { type Hop, type HttpReply, send } from "./transport.js";
 
 export interface Exchange {
-  settings: Settings;
-  call: Call;
+  settings: FetchSettings;
+  call: FetchCall;
   body: Body | undefined;
   /** Told each secret that the servers on the way may know. */
   mask: Mask;
@@ -19,12 +19,12 @@ export interface Exchange {
   signal: AbortSignal;
 }
 
-export type Answer = Omit<Reply, "body"> & { url: URL; bytes: Buffer };
+export type HttpAnswer = Omit<HttpReply, "body"> & { url: URL; bytes: Buffer };
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 /** Makes a call's request and follows its redirects, checking each as if it were the first. */
-export async function exchange(job: Exchange): Promise<Answer> {
+export async function exchange(job: Exchange): Promise<HttpAnswer> {
   const { settings, call, body, mask, signal } = job;
   const { policy, credentials, maxRedirects } = settings;
   let hop: Hop = { url: call.url, method: call.method, headers: call.headers, body };
@@ -70,7 +70,7 @@ function nextHop(from: Hop, status: number, location: string, mask: Mask): Hop {
 }
 
 /** The body, given up as soon as it passes the cap. */
-async function receive({ url, method }: Hop, { status, headers, body }: Reply, job: Exchange): Promise<Buffer> {
+async function receive({ url, method }: Hop, { status, headers, body }: HttpReply, job: Exchange): Promise<Buffer> {
   const { cap } = job;
   const tooLarge = (): Error => {
     const advice = "Ask for less, such as one page or a Range.";

@@ -3,8 +3,8 @@ import type { Adapter } from "../../src/modules/types.js";
 import { Slots } from "../../src/support/slots.js";
 import types from "./api.d.ts?raw";
 import type { Result } from "./api.js";
-import type { FunctionName } from "./arguments.js";
-import { type FetchOptions, type Settings, settle } from "./options.js";
+import type { FetchFunction } from "./arguments.js";
+import { type FetchOptions, type FetchSettings, settle } from "./options.js";
 import docs from "./README.md?raw";
 import recipe from "./skills/call-an-api.md?raw";
 
@@ -27,7 +27,7 @@ export function fetchFiles(options: FetchOptions): Adapter {
     create(fs, ctx) {
       const client = { settings, fs, ctx, slots: new Slots(settings.maxConcurrentRequests) };
       const binding =
-        (name: FunctionName) =>
+        (name: FetchFunction) =>
         async (...args: unknown[]): Promise<Result> =>
           (await import("./call.js")).call(client, name, args);
       return {
@@ -40,7 +40,7 @@ export function fetchFiles(options: FetchOptions): Adapter {
 }
 
 /** What the model may reach and use here, so that it needn't find out by failing. */
-function grantsOf({ policy, credentials }: Settings): string {
+function grantsOf({ policy, credentials }: FetchSettings): string {
   const hosts = policy.options.allowedOrigins ?? policy.options.allowedDomains;
   const lines = [...credentials.byAlias].map(
     ([alias, { origins }]) => `- \`credential: ${JSON.stringify(alias)}\` signs in to ${[...origins].join(", ")}.\n`,

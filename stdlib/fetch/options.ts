@@ -33,14 +33,14 @@ const LIMITS = {
 };
 const RESPONSE_HEADERS = ["content-type", "content-length", "content-encoding", "last-modified", "retry-after"];
 
-export type Settings = typeof LIMITS &
+export type FetchSettings = typeof LIMITS &
   Pick<FetchOptions, "fetch" | "signal"> & {
     policy: NetworkPolicy;
     credentials: Credentials;
     responseHeaders: string[];
   };
 
-export function settle(options: FetchOptions): Settings {
+export function settle(options: FetchOptions): FetchSettings {
   const limits = settleLimits("fetchFiles", options, {
     limits: LIMITS,
     others: [...NETWORK_OPTIONS, "fetch", "signal", "responseHeaders", "secretStore", "credentials"],

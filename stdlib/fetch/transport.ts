@@ -6,7 +6,7 @@ import { unlessAborted } from "../../src/net/abort.js";
 import { bareHost, dial } from "../../src/net/dial.js";
 import { request, tls } from "../../src/net/http.js";
 import { type Body, joined } from "./body.js";
-import type { Settings } from "./options.js";
+import type { FetchSettings } from "./options.js";
 
 /** One request on the wire. A call has one more for each redirect. */
 export interface Hop {
@@ -16,7 +16,7 @@ export interface Hop {
   body: Body | undefined;
 }
 
-export interface Reply {
+export interface HttpReply {
   status: number;
   /** In lower case, and true of `body`, which is already decompressed. */
   headers: Map<string, string>;
@@ -33,7 +33,7 @@ const DECODERS = new Map<string, () => Transform>([
 ]);
 
 /** Sends one request, and follows no redirect. Its connection lasts until the signal aborts. */
-export function send({ fetch, policy }: Settings, hop: Hop, signal: AbortSignal): Promise<Reply> {
+export function send({ fetch, policy }: FetchSettings, hop: Hop, signal: AbortSignal): Promise<HttpReply> {
   const headers = { ...USUAL_HEADERS, ...(hop.body && { "content-type": hop.body.type }), ...hop.headers };
   if (fetch) return sendThrough(fetch, { ...hop, headers }, signal);
   return dial(policy, hop.url, signal).then((socket) => sendOn(socket, { ...hop, headers }, signal));
@@ -45,7 +45,7 @@ function secured(socket: Duplex, url: URL): Duplex {
   return tls().connect({ socket, host, ...(!isIP(host) && { servername: host }) });
 }
 
-async function sendOn(socket: Duplex, { url, method, headers, body }: Hop, signal: AbortSignal): Promise<Reply> {
+async function sendOn(socket: Duplex, { url, method, headers, body }: Hop, signal: AbortSignal): Promise<HttpReply> {
   const connection = secured(socket, url);
   const message = await new Promise<IncomingMessage>((succeed, fail) => {
     const outgoing = request({
@@ -65,7 +65,11 @@ async function sendOn(socket: Duplex, { url, method, headers, body }: Hop, signa
   return { status, headers: decoded(given), body: pipeline(message, decoder(), () => {}) };
 }
 
-async function sendThrough(fetch: NonNullable<Settings["fetch"]>, hop: Hop, signal: AbortSignal): Promise<Reply> {
+async function sendThrough(
+  fetch: NonNullable<FetchSettings["fetch"]>,
+  hop: Hop,
+  signal: AbortSignal,
+): Promise<HttpReply> {
   const { url, method, headers, body } = hop;
   const init = { method, headers, body: body ? await joined(body.pieces) : null, redirect: "manual", signal } as const;
   const response = await unlessAborted(fetch(url.href, init), signal);

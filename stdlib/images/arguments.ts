@@ -129,13 +129,13 @@ const CALLS = {
   ],
 } as const;
 
-export type FunctionName = keyof typeof CALLS;
-export type Call<Name extends FunctionName> = z.output<z.ZodMiniObject<(typeof CALLS)[Name][1]>>;
+export type ImageFunction = keyof typeof CALLS;
+export type ImageCall<Name extends ImageFunction> = z.output<z.ZodMiniObject<(typeof CALLS)[Name][1]>>;
 
 /** A call's arguments by name, and the files that it reads: the image itself, then any others in order. */
-export function checkCall(name: FunctionName, args: unknown[]): { call: object; paths: string[] } {
+export function checkCall(name: ImageFunction, args: unknown[]): { call: object; paths: string[] } {
   const [example, parameters] = CALLS[name];
   const call: object = checkArguments(example, args, parameters);
-  const { input, inputs = [input], layers = [] } = call as Call<"composite"> & { inputs?: string[] };
+  const { input, inputs = [input], layers = [] } = call as ImageCall<"composite"> & { inputs?: string[] };
   return { call, paths: [...inputs, ...layers.map((layer) => layer.input)] };
 }

@@ -3,7 +3,7 @@ import type { Format } from "./api.js";
 import { FORMATS, formatNamed, formatOfPath } from "./formats.js";
 
 /** A file to write, and what to tell the model about it. */
-export interface Written {
+export interface WrittenImage {
   bytes: Uint8Array;
   notes: string[];
 }

@@ -5,27 +5,27 @@ import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { inPathOrder } from "../calls/path-turns.js";
 import { IMAGE_EXTENSIONS, imageKind } from "../formats/image/kind.js";
 import types from "./api.d.ts?raw";
-import type { FunctionName } from "./arguments.js";
-import type { Written } from "./encode.js";
+import type { ImageFunction } from "./arguments.js";
+import type { WrittenImage } from "./encode.js";
 import { ENGINE, readFiles } from "./files.js";
 import docs from "./README.md?raw";
 import { carryChain } from "./sharp/carry.js";
 import recipe from "./skills/prepare-photos.md?raw";
 
 function bindings(fs: EnvFs, ctx: AdapterContext): typeof import("./api.js") {
-  async function run<Result>(name: FunctionName, args: unknown[]): Promise<{ result: Result; call: object }> {
+  async function run<Result>(name: ImageFunction, args: unknown[]): Promise<{ result: Result; call: object }> {
     const { call, paths } = (await import("./arguments.js")).checkCall(name, args);
     return { call, result: await ctx.offload<Result>(ENGINE, name, [await readFiles(fs, paths), call]) };
   }
   const reading =
-    <Result>(name: FunctionName) =>
+    <Result>(name: ImageFunction) =>
     async (...args: unknown[]): Promise<Result> =>
       (await run<Result>(name, args)).result;
   const writing =
-    (name: FunctionName) =>
+    (name: ImageFunction) =>
     (...args: unknown[]): Promise<string> =>
       inPathOrder(ctx, args, async () => {
-        const { result, call } = await run<Written>(name, args);
+        const { result, call } = await run<WrittenImage>(name, args);
         const { output } = call as { output: string };
         await fs.writeFile(output, result.bytes);
         for (const note of result.notes) ctx.warn(note);

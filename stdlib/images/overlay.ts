@@ -4,8 +4,8 @@ import { imageKind } from "../formats/image/kind.js";
 import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from "../formats/image/open.js";
 import { loadSharp, requireGlyphs } from "../formats/image/raster.js";
 import { escapeXml } from "../formats/xml/escape.js";
-import type { Call } from "./arguments.js";
-import { encode, outputFormat, type Written } from "./encode.js";
+import type { ImageCall } from "./arguments.js";
+import { encode, outputFormat, type WrittenImage } from "./encode.js";
 
 interface Layer {
   input: Buffer;
@@ -50,7 +50,12 @@ function placed(layer: Layer, base: OpenImage, { gravity, left, top }: Placement
   };
 }
 
-async function overlaid(file: TreeFile, base: OpenImage, layers: OverlayOptions[], output: string): Promise<Written> {
+async function overlaid(
+  file: TreeFile,
+  base: OpenImage,
+  layers: OverlayOptions[],
+  output: string,
+): Promise<WrittenImage> {
   const image = base.image.toColourspace("srgb").composite(layers);
   const bytes = await decoding(
     file,
@@ -62,8 +67,8 @@ async function overlaid(file: TreeFile, base: OpenImage, layers: OverlayOptions[
 
 export async function composite(
   [file, ...files]: [TreeFile, ...TreeFile[]],
-  call: Call<"composite">,
-): Promise<Written> {
+  call: ImageCall<"composite">,
+): Promise<WrittenImage> {
   const base = await openImage(file);
   const layers: OverlayOptions[] = [];
   for (const [index, placement] of call.layers.entries()) {
@@ -80,7 +85,10 @@ export async function composite(
   return overlaid(file, base, layers, call.output);
 }
 
-export async function contactSheet(files: TreeFile[], { output, options }: Call<"contactSheet">): Promise<Written> {
+export async function contactSheet(
+  files: TreeFile[],
+  { output, options }: ImageCall<"contactSheet">,
+): Promise<WrittenImage> {
   const { cell, background, columns = Math.ceil(Math.sqrt(files.length)) } = options;
   const format = outputFormat(output);
   const gutter = Math.ceil(cell * GUTTER);
@@ -102,7 +110,7 @@ export async function contactSheet(files: TreeFile[], { output, options }: Call<
 }
 
 /** Text in its colours on a clear ground, wrapped to `width`. */
-async function lettering(options: Call<"text">["options"], size: number, width: number): Promise<Layer> {
+async function lettering(options: ImageCall<"text">["options"], size: number, width: number): Promise<Layer> {
   const { text, font, weight, gravity, left, outline, opacity, colour = options.color ?? "white" } = options;
   const sharp = await loadSharp({ text: true });
   await requireGlyphs(text);
@@ -131,7 +139,7 @@ async function lettering(options: Call<"text">["options"], size: number, width: 
   return layerOf(sharp(under.input, { raw: under.raw }).composite([await layerOf(painted(colour, input))]), opacity);
 }
 
-export async function text([file]: [TreeFile], { output, options }: Call<"text">): Promise<Written> {
+export async function text([file]: [TreeFile], { output, options }: ImageCall<"text">): Promise<WrittenImage> {
   const base = await openImage(file);
   const { padding, left, top = 0, size = Math.max(12, Math.min(base.width, base.height) / LINES_TO_A_SIDE) } = options;
   const room = base.width - (left ?? padding) - padding;

@@ -1,11 +1,11 @@
 import type { Color, Sharp } from "sharp";
 import { imageKind } from "../formats/image/kind.js";
 import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from "../formats/image/open.js";
-import type { Call } from "./arguments.js";
-import { encode, outputFormat, type Written } from "./encode.js";
+import type { ImageCall } from "./arguments.js";
+import { encode, outputFormat, type WrittenImage } from "./encode.js";
 import { requireResultSize } from "./resized.js";
 
-type Settings = Call<"convert">["options"] & { background?: string | undefined };
+type TransformSettings = ImageCall<"convert">["options"] & { background?: string | undefined };
 
 /** At this density an SVG's pixel is one of the image's. */
 const SVG_DENSITY = 72;
@@ -14,9 +14,9 @@ const SVG_DENSITY = 72;
 async function transform(
   file: TreeFile,
   output: string,
-  settings: Settings,
+  settings: TransformSettings,
   change: (opened: OpenImage, frames: number, background: Color) => Sharp,
-): Promise<Written> {
+): Promise<WrittenImage> {
   const format = outputFormat(output, settings.format);
   const kind = imageKind(file.bytes);
   if (settings.scale !== undefined && kind !== "svg") {
@@ -43,11 +43,11 @@ async function transform(
   return { bytes, notes: [...opened.notes, ...(dropped ? [`${output} has only the first of ${pages} frames.`] : [])] };
 }
 
-export function convert([file]: [TreeFile], { output, options }: Call<"convert">): Promise<Written> {
+export function convert([file]: [TreeFile], { output, options }: ImageCall<"convert">): Promise<WrittenImage> {
   return transform(file, output, options, ({ image }) => image);
 }
 
-export function resize([file]: [TreeFile], { output, options }: Call<"resize">): Promise<Written> {
+export function resize([file]: [TreeFile], { output, options }: ImageCall<"resize">): Promise<WrittenImage> {
   const { width, height, fit, withoutEnlargement } = options;
   return transform(file, output, options, (opened, frames, background) => {
     requireResultSize(opened, frames, options);
@@ -55,12 +55,12 @@ export function resize([file]: [TreeFile], { output, options }: Call<"resize">):
   });
 }
 
-export function thumbnail([file]: [TreeFile], { input, output, size }: Call<"thumbnail">): Promise<Written> {
+export function thumbnail([file]: [TreeFile], { input, output, size }: ImageCall<"thumbnail">): Promise<WrittenImage> {
   const withoutEnlargement = imageKind(file.bytes) !== "svg";
   return resize([file], { input, output, options: { width: size, height: size, fit: "inside", withoutEnlargement } });
 }
 
-export function crop([file]: [TreeFile], { output, box }: Call<"crop">): Promise<Written> {
+export function crop([file]: [TreeFile], { output, box }: ImageCall<"crop">): Promise<WrittenImage> {
   return transform(file, output, {}, ({ image, width, height }) => {
     const [right, bottom] = [box.left + box.width, box.top + box.height];
     if (right <= width && bottom <= height) return image.extract(box);
@@ -70,7 +70,7 @@ export function crop([file]: [TreeFile], { output, box }: Call<"crop">): Promise
   });
 }
 
-export function rotate([file]: [TreeFile], { output, options }: Call<"rotate">): Promise<Written> {
+export function rotate([file]: [TreeFile], { output, options }: ImageCall<"rotate">): Promise<WrittenImage> {
   const { angle = 0 } = options;
   return transform(file, output, options, ({ image, width, height }, frames, background) => {
     if (angle % 360 === 0) return image;

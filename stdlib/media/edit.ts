@@ -6,26 +6,26 @@ import { encodeVideo, streamable } from "../programs/ffmpeg/video.js";
 import { clock, fps, pathsUpTo, scale, seconds } from "./arguments.js";
 import { isVideoFormat, keptSound, MEDIA_FORMATS, type MediaFormat, soundEncoding } from "./codecs.js";
 import { rateOf } from "./probe.js";
-import { type MediaJob, open, requireBeforeEnd, requireTrack, type Source, save, tracks } from "./source.js";
-import { keptSubtitles, type Span } from "./subtitle-tracks.js";
+import { type MediaJob, type MediaSource, open, requireBeforeEnd, requireTrack, save, tracks } from "./source.js";
+import { keptSubtitles, type TimeSpan } from "./subtitle-tracks.js";
 import { cutting } from "./timing.js";
 
 /** Each one has its decoders open for the whole call. */
 const MAX_JOINED = 100;
 
 /** The start of a graph: the picture of input `at`, at the size that it is shown. */
-export function picture(source: Source, at = 0): string {
+export function picture(source: MediaSource, at = 0): string {
   const { index, width, height } = requireTrack(source, "video");
   return `[${at}:${index}]scale=${width}:${height},setsar=1`;
 }
 
 interface Changes {
-  span?: Span;
+  span?: TimeSpan;
   filters?: string[];
   crf?: number | undefined;
 }
 
-async function convert(job: MediaJob, source: Source, format: MediaFormat, changes: Changes): Promise<Made> {
+async function convert(job: MediaJob, source: MediaSource, format: MediaFormat, changes: Changes): Promise<Made> {
   const { span, filters = [], crf } = changes;
   const cut = span && cutting(source, span.start, Math.min(source.duration, span.end ?? source.duration));
   const inputs = cut?.input ?? source.input;
@@ -75,7 +75,7 @@ export async function transcode(job: MediaJob, args: unknown[]): Promise<string>
 }
 
 /** Each part is made to last exactly as long as its file, so that sound and picture stay in step. */
-function joinedSound(sources: Source[]): string {
+function joinedSound(sources: MediaSource[]): string {
   const all = sources.flatMap((source) => tracks(source, "audio").slice(0, 1));
   const rate = Math.max(...all.map(({ sampleRate = 48_000 }) => sampleRate));
   const layout = all.every(({ channels }) => channels === 1) ? "mono" : "stereo";
@@ -87,8 +87,8 @@ function joinedSound(sources: Source[]): string {
   return parts.join("");
 }
 
-function joinedPictures(sources: Source[]): string {
-  const { width, height } = requireTrack(sources[0] as Source, "video");
+function joinedPictures(sources: MediaSource[]): string {
+  const { width, height } = requireTrack(sources[0] as MediaSource, "video");
   const box = `${width}:${height}`;
   const rate = Math.max(...sources.map((source) => rateOf(source.probe, requireTrack(source, "video").index)));
   const fit = `scale=${box}:force_original_aspect_ratio=decrease,format=yuv444p,pad=${box}:-1:-1,setsar=1,fps=${rate}`;
@@ -101,7 +101,7 @@ export async function concat(job: MediaJob, args: unknown[]): Promise<string> {
     output: pathArgument,
   });
   const format = outputFormat(output, MEDIA_FORMATS);
-  const sources: Source[] = [];
+  const sources: MediaSource[] = [];
   for (const path of paths) sources.push(await open(job, path));
   const inputs = sources.flatMap(({ input }) => ["-threads", "1", ...input]);
   const join = (...kinds: string[]): string => {

@@ -7,7 +7,7 @@ import type * as Api from "./api.js";
 import { track } from "./arguments.js";
 import { isVideoFormat, MEDIA_FORMATS, SOUND_FORMATS, soundEncoding } from "./codecs.js";
 import { picture } from "./edit.js";
-import { type MediaJob, noteDamage, open, requireTrack, type Source, save, tracks } from "./source.js";
+import { type MediaJob, type MediaSource, noteDamage, open, requireTrack, save, tracks } from "./source.js";
 import { keptSubtitles } from "./subtitle-tracks.js";
 
 type Levels = Omit<Awaited<ReturnType<typeof Api.loudness>>, "path">;
@@ -43,7 +43,12 @@ function levelsIn(log: string, side: "input" | "output"): Levels {
   return { lufs: level("i"), truePeak: level("tp"), range: level("lra"), threshold: level("thresh") };
 }
 
-async function measure(job: MediaJob, source: Source, index: number, before = ""): Promise<{ log: string } & Levels> {
+async function measure(
+  job: MediaJob,
+  source: MediaSource,
+  index: number,
+  before = "",
+): Promise<{ log: string } & Levels> {
   const filter = `${before}loudnorm=print_format=json`;
   const log = await ffmpeg(job, [...source.input, "-map", `0:${index}`, "-af", filter, "-f", "null", "-"]);
   return { log, ...levelsIn(log, "input") };
@@ -58,7 +63,7 @@ export async function loudness(job: MediaJob, args: unknown[]): ReturnType<typeo
 }
 
 /** A video with new sound. Its picture is copied, if the format can hold it. */
-async function withPicture(job: MediaJob, source: Source, format: VideoFormat, sound: string[]): Promise<Made> {
+async function withPicture(job: MediaJob, source: MediaSource, format: VideoFormat, sound: string[]): Promise<Made> {
   const { index, codec } = requireTrack(source, "video");
   if (tracks(source, "audio").length > 1) job.warnings.push(`The other sound tracks of ${source.path} were left out.`);
   const subtitles = await keptSubtitles(job, source, format);

@@ -3,11 +3,11 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Outcome } from "../calls/engine-call.js";
 import { type Inputs, input } from "../formats/inputs.js";
-import { complaints, type Job, type Made, runInJob } from "../programs/ffmpeg/job.js";
+import { complaints, type FfmpegJob, type Made, runInJob } from "../programs/ffmpeg/job.js";
 import type { Stream } from "./api.js";
 import { type Probe, streamsOf } from "./probe.js";
 
-export interface MediaJob extends Job, Required<Omit<Outcome<never>, "result">> {
+export interface MediaJob extends FfmpegJob, Required<Omit<Outcome<never>, "result">> {
   ffprobe: string;
   inputs: Inputs;
   /** How many inputs have been copied into the folder. */
@@ -15,7 +15,7 @@ export interface MediaJob extends Job, Required<Omit<Outcome<never>, "result">> 
 }
 
 /** A file of the tree, as ffmpeg may read it. */
-export interface Source {
+export interface MediaSource {
   path: string;
   /** The only way that a user's file is ever given to ffmpeg. */
   input: string[];
@@ -37,7 +37,7 @@ const GUARD = ["-protocol_whitelist", "file", "-format_whitelist", SELF_CONTAINE
 const PLAYLIST = /^\W*(EXTM3U|ffconcat|playlist\]|v=0\s)|<MPD\b/;
 const KEPT_FACTS = 32;
 
-type Facts = Omit<Source, "path" | "input">;
+type Facts = Omit<MediaSource, "path" | "input">;
 
 /** By content, the least recently used first. A file is usually worked on several times, and ffprobe is slow to start. */
 const examined = new Map<string, Facts>();
@@ -72,7 +72,7 @@ async function examine(job: MediaJob, path: string, bytes: Uint8Array, guarded: 
 }
 
 /** The copy has no extension, so its format is told by its content alone. */
-export async function open(job: MediaJob, path: string, bytes = input(job.inputs, path)): Promise<Source> {
+export async function open(job: MediaJob, path: string, bytes = input(job.inputs, path)): Promise<MediaSource> {
   const name = `input-${job.copies++}`;
   await writeFile(join(job.folder, name), bytes);
   const guarded = [...GUARD, "-i", name];
@@ -83,11 +83,11 @@ export async function open(job: MediaJob, path: string, bytes = input(job.inputs
   return { path, input: guarded, ...facts };
 }
 
-export function tracks(source: Source, kind: Stream["kind"]): Source["streams"] {
+export function tracks(source: MediaSource, kind: Stream["kind"]): MediaSource["streams"] {
   return source.streams.filter((stream) => stream.kind === kind);
 }
 
-export function requireTrack(source: Source, kind: Stream["kind"], track = 0): Source["streams"][number] {
+export function requireTrack(source: MediaSource, kind: Stream["kind"], track = 0): MediaSource["streams"][number] {
   const all = tracks(source, kind);
   const found = all[track];
   if (found) return found;
@@ -97,7 +97,7 @@ export function requireTrack(source: Source, kind: Stream["kind"], track = 0): S
   throw new Error(`${source.path} has no ${kind} track, only ${kinds}.`);
 }
 
-export function requireBeforeEnd({ path, duration }: Source, name: string, time: number): void {
+export function requireBeforeEnd({ path, duration }: MediaSource, name: string, time: number): void {
   if (time >= duration) throw new RangeError(`${name} is ${time}, but ${path} is only ${duration} s long.`);
 }
 

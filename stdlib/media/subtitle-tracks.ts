@@ -2,9 +2,9 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Made, makeFile } from "../programs/ffmpeg/job.js";
 import type { VideoFormat } from "../programs/ffmpeg/video.js";
-import { type MediaJob, requireTrack, type Source, tracks } from "./source.js";
+import { type MediaJob, type MediaSource, requireTrack, tracks } from "./source.js";
 
-export interface Span {
+export interface TimeSpan {
   start: number;
   end?: number | undefined;
 }
@@ -14,14 +14,19 @@ export function isDrawn({ codec }: { codec: string }): boolean {
   return /^(dvd_|dvb_|hdmv_pgs|xsub)/.test(codec);
 }
 
-export function convertTrack(job: MediaJob, source: Source, track: number, format: string): Promise<Made> {
+export function convertTrack(job: MediaJob, source: MediaSource, track: number, format: string): Promise<Made> {
   const stream = requireTrack(source, "subtitle", track);
   if (isDrawn(stream)) throw new Error(`the subtitles of ${source.path} are pictures (${stream.codec}), not text.`);
   return makeFile(job, [...source.input, "-map", `0:${stream.index}`], format);
 }
 
 /** A track as an ASS script, within a span and timed from its start. Undefined if no line falls there. */
-export async function scriptOf(job: MediaJob, source: Source, track: number, span: Span): Promise<string | undefined> {
+export async function scriptOf(
+  job: MediaJob,
+  source: MediaSource,
+  track: number,
+  span: TimeSpan,
+): Promise<string | undefined> {
   const { start, end = Number.POSITIVE_INFINITY } = span;
   const read = (time: string): number => time.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
   const write = (time: number): string => new Date(Math.round((time - start) * 1000)).toISOString().slice(11, 22);
@@ -39,9 +44,9 @@ export async function scriptOf(job: MediaJob, source: Source, track: number, spa
  */
 export async function keptSubtitles(
   job: MediaJob,
-  source: Source,
+  source: MediaSource,
   format: VideoFormat,
-  span: Span = { start: 0 },
+  span: TimeSpan = { start: 0 },
 ): Promise<{ inputs: string[]; output: string[] }> {
   const all = tracks(source, "subtitle");
   const texts = all.filter((stream) => format !== "gif" && !isDrawn(stream));

@@ -11,7 +11,7 @@ import { encodeVideo, VIDEO_FORMATS } from "../programs/ffmpeg/video.js";
 import { track } from "./arguments.js";
 import { keptSound } from "./codecs.js";
 import { picture } from "./edit.js";
-import { type MediaJob, open, requireTrack, type Source, save } from "./source.js";
+import { type MediaJob, type MediaSource, open, requireTrack, save } from "./source.js";
 import { convertTrack, isDrawn, scriptOf } from "./subtitle-tracks.js";
 
 const SUBTITLE_FILE = /\.(srt|vtt|ass|ssa|txt)$/i;
@@ -35,7 +35,7 @@ function withStrictTimes(path: string, text: string): string {
 }
 
 /** A subtitle file, or a video that has subtitle tracks. */
-function openSubtitles(job: MediaJob, path: string, encoding: string | undefined): Promise<Source> {
+function openSubtitles(job: MediaJob, path: string, encoding: string | undefined): Promise<MediaSource> {
   if (!SUBTITLE_FILE.test(path)) return open(job, path);
   const text = decodeText(bytesOf(job.inputs, path), { path, encoding });
   return open(job, path, Buffer.from(text.trim() && withStrictTimes(path, text)));
@@ -53,7 +53,7 @@ export async function extractSubtitles(job: MediaJob, args: unknown[]): Promise<
 }
 
 /** ffmpeg's `subtitles` filter opens its file with no guard, so the text goes through `ass`, which reads only that. */
-async function drawing(job: MediaJob, source: Source, track: number): Promise<string> {
+async function drawing(job: MediaJob, source: MediaSource, track: number): Promise<string> {
   const script = await scriptOf(job, source, track, { start: 0 });
   if (!script) throw new Error(`${source.path} has no subtitle lines.`);
   await writeFile(join(job.folder, "burn.ass"), script.replace(/^(Style: Default,)Arial,/m, `$1${FONT_FAMILY},`));

@@ -1,6 +1,6 @@
 import { clock } from "./arguments.js";
 import { rateOf } from "./probe.js";
-import { requireTrack, type Source } from "./source.js";
+import { type MediaSource, requireTrack } from "./source.js";
 
 /** Formats that list their keyframes. In the others a seek can land after one, and the picture is lost until the next. */
 const INDEXED = /^(mov|matroska|avi|wav|flac)\b/;
@@ -12,7 +12,7 @@ const HOLD = "tpad=stop=-1:stop_mode=clone";
  * picture, which in a screen recording or a slideshow can be many seconds later.
  */
 export function readingFrom(
-  source: Source,
+  source: MediaSource,
   start: number,
 ): { input: string[]; picture(fps: number): string; sound: string } {
   const seeks = start > 0 && INDEXED.test(source.probe.format.format_name);
@@ -26,7 +26,7 @@ export function readingFrom(
 
 /** The options and filters that keep only the part of a source between two times. */
 export function cutting(
-  source: Source,
+  source: MediaSource,
   start: number,
   end: number,
 ): { input: string[]; picture(): string; sound: string } {

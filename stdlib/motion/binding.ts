@@ -4,18 +4,18 @@ import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
 import type { Outcome } from "../calls/engine-call.js";
 import type { Rendered } from "./api.js";
-import type { Settings } from "./settings.js";
+import type { MotionSettings } from "./settings.js";
 
-export interface Call {
+export interface MotionCall {
   name: "render" | "still";
   args: unknown[];
-  settings: Settings;
+  settings: MotionSettings;
 }
 
 /** What has been read of the tree, by absolute path. Null where there is no file. */
 export type Files = ReadonlyMap<string, Uint8Array | null>;
 
-export interface Attempt extends Call {
+export interface RenderAttempt extends MotionCall {
   files: Files;
   limits: HeldLimits;
   /** How much of `timeoutMs` the attempts before have taken. */
@@ -23,7 +23,7 @@ export interface Attempt extends Call {
 }
 
 /** The engine can't read the tree, so it names the files that it lacks and is called again. */
-export type Answer = Required<Outcome<Rendered>> | { needs: string[] };
+export type MotionAnswer = Required<Outcome<Rendered>> | { needs: string[] };
 
 const ENGINE = new URL("./motion.offload.js", import.meta.url);
 /** One for each level of imports, and of files that are named only by other files. */
@@ -36,14 +36,14 @@ async function readIfThere(fs: EnvFs, path: string): Promise<Uint8Array | null> 
   return stat?.kind === "file" ? fs.readBytes(path) : null;
 }
 
-export async function renderScene(call: Call, fs: EnvFs, ctx: AdapterContext): Promise<Rendered> {
+export async function renderScene(call: MotionCall, fs: EnvFs, ctx: AdapterContext): Promise<Rendered> {
   const files = new Map<string, Uint8Array | null>();
   const limits = heldLimits(fs.limits);
   const started = performance.now();
   let room = limits.total.bytes;
   for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
-    const attempt: Attempt = { ...call, files, limits, spentMs: performance.now() - started };
-    const answer = await ctx.offload<Answer>(ENGINE, "attempt", [attempt]);
+    const attempt: RenderAttempt = { ...call, files, limits, spentMs: performance.now() - started };
+    const answer = await ctx.offload<MotionAnswer>(ENGINE, "attempt", [attempt]);
     if ("result" in answer) {
       for (const [path, bytes] of answer.writes) await fs.writeFile(path, bytes);
       for (const warning of answer.warnings) ctx.warn(warning);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { launchChromium } from "../../src/net/chromium.js";
 import { writeFontList } from "../formats/fonts/fontconfig.js";
-import type { Settings } from "./settings.js";
+import type { MotionSettings } from "./settings.js";
 
 /** No name or address resolves, which also stops what doesn't pass through a page's routes, such as WebRTC. */
 const OFF_THE_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"];
@@ -56,7 +56,7 @@ async function close({ browser, folder }: Running): Promise<void> {
 
 /** Lends a browser, and keeps it for a while, since a scene is usually drawn, looked at and drawn again. */
 export async function withBrowser<Result>(
-  settings: Settings,
+  settings: MotionSettings,
   work: (browser: Browser) => Promise<Result>,
 ): Promise<Result> {
   const kept = resting;

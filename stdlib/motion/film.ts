@@ -1,20 +1,20 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Browser, BrowserContext } from "playwright-core";
-import { type Job, timeIsUp } from "../programs/ffmpeg/job.js";
-import type { Plan } from "./plan.js";
-import type { Modules, Report } from "./protocol.js";
-import type { Site } from "./site.js";
+import { type FfmpegJob, timeIsUp } from "../programs/ffmpeg/job.js";
+import type { RenderPlan } from "./plan.js";
+import type { SceneModules, SceneReport } from "./protocol.js";
+import type { SceneSite } from "./site.js";
 
 const PLAYER = new URL("./libraries/motion-player.js", import.meta.url);
 const MAX_LOGGED_LINES = 20;
 const MAX_MESSAGE_CHARACTERS = 1000;
 
 export interface Shoot {
-  plan: Plan;
-  modules: Modules;
-  site: Site;
-  job: Job;
+  plan: RenderPlan;
+  modules: SceneModules;
+  site: SceneSite;
+  job: FfmpegJob;
 }
 
 export interface Footage {
@@ -58,7 +58,7 @@ async function shoot(context: BrowserContext, { plan, modules, site, job }: Shoo
   const footage: Footage = { moves: false, logged: [] };
   let last: string | undefined;
   for (const [at, frame] of steps.entries()) {
-    const { error, blocked, logged } = (await evaluate(`workbenchPlayer.step(${frame})`)) as Report;
+    const { error, blocked, logged } = (await evaluate(`workbenchPlayer.step(${frame})`)) as SceneReport;
     for (const address of blocked) site.refuse(String(address));
     const room = MAX_LOGGED_LINES - footage.logged.length;
     footage.logged.push(

@@ -5,7 +5,7 @@ import type { Transform } from "sucrase";
 import { transform } from "sucrase/dist/index.js";
 import { decodeText } from "../../src/support/text.js";
 import type { Files } from "./binding.js";
-import { type Modules, REACT_MODULES } from "./protocol.js";
+import { REACT_MODULES, type SceneModules } from "./protocol.js";
 
 const CODE = /\.m?[jt]sx?$/;
 const ENDINGS = [".jsx", ".tsx", ".js", ".ts"].flatMap((ending) => [ending, `/index${ending}`]);
@@ -18,8 +18,8 @@ function specifiersIn(code: string): string[] {
 }
 
 /** React's development build, whose errors are words and not numbers. No text of the scene's leads here. */
-export function reactModules(from: string): Modules {
-  const modules: Modules = {};
+export function reactModules(from: string): SceneModules {
+  const modules: SceneModules = {};
   const ids = new Map<string, string>();
   const add = (file: string, id: string): string => {
     if (ids.has(file)) return ids.get(file) as string;
@@ -55,10 +55,10 @@ function compile(path: string, bytes: Uint8Array): string {
 }
 
 /** The scene and what it imports from the tree, and the paths that must be read before that is complete. */
-export function sceneModules(scene: string, files: Files): { modules: Modules; needs: string[] } {
+export function sceneModules(scene: string, files: Files): { modules: SceneModules; needs: string[] } {
   if (!CODE.test(scene)) throw new TypeError(`a scene is the path of a .jsx or .tsx file, got ${scene.slice(0, 80)}`);
   if (files.get(scene) === null) throw new Error(`there is no scene at ${scene}. Write it first.`);
-  const modules: Modules = {};
+  const modules: SceneModules = {};
   const wanted = new Set([scene]);
   const reached = new Set([scene]);
   for (const path of reached) {

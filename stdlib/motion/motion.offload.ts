@@ -1,14 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { inJob, type Job, tooLarge } from "../programs/ffmpeg/job.js";
+import { type FfmpegJob, inJob, tooLarge } from "../programs/ffmpeg/job.js";
 import { encodeVideo } from "../programs/ffmpeg/video.js";
 import type { Rendered } from "./api.js";
-import type { Answer, Attempt } from "./binding.js";
+import type { MotionAnswer, RenderAttempt } from "./binding.js";
 import { withBrowser } from "./browser.js";
 import { film, frameName } from "./film.js";
 import { reactModules, sceneModules } from "./modules.js";
-import { type Plan, planOf } from "./plan.js";
-import { Site } from "./site.js";
+import { planOf, type RenderPlan } from "./plan.js";
+import { SceneSite } from "./site.js";
 
 type Write = [path: string, bytes: Uint8Array];
 
@@ -17,7 +17,7 @@ const MAX_WARNINGS = 20;
 const MAX_GIF_FPS = 50;
 const STANDS_STILL = "Every frame is the same. Move things with useFrame(), useTime(), CSS animation or timers.";
 
-async function frameFiles(job: Job, { framesFolder, shots }: Plan): Promise<Write[]> {
+async function frameFiles(job: FfmpegJob, { framesFolder, shots }: RenderPlan): Promise<Write[]> {
   const writes: Write[] = [];
   let room = job.limits.total.bytes;
   for (let number = 0; framesFolder && number < shots; number++) {
@@ -29,7 +29,7 @@ async function frameFiles(job: Job, { framesFolder, shots }: Plan): Promise<Writ
   return writes;
 }
 
-async function singleFile(job: Job, { format, stage, crf }: Plan): Promise<Uint8Array | undefined> {
+async function singleFile(job: FfmpegJob, { format, stage, crf }: RenderPlan): Promise<Uint8Array | undefined> {
   if (format === "") return undefined;
   if (format === "png") return readFile(join(job.folder, frameName(0)));
   const inputs = ["-framerate", `${stage.fps}`, "-i", "frame-%04d.png"];
@@ -37,7 +37,7 @@ async function singleFile(job: Job, { format, stage, crf }: Plan): Promise<Uint8
   return (await encodeVideo(job, { inputs, graph, format, crf, fromPictures: true })).bytes;
 }
 
-export async function attempt(call: Attempt): Promise<Answer> {
+export async function attempt(call: RenderAttempt): Promise<MotionAnswer> {
   const { settings, files, limits, spentMs } = call;
   const plan = planOf(call);
   const { modules, needs } = sceneModules(plan.scene, files);
@@ -45,7 +45,7 @@ export async function attempt(call: Attempt): Promise<Answer> {
   Object.assign(modules, reactModules(settings.reactFrom));
   return inJob({ ...settings, limits }, async (job) => {
     job.deadline -= spentMs;
-    const site = new Site(plan.scene, files);
+    const site = new SceneSite(plan.scene, files);
     const { moves, logged } = await withBrowser(settings, (browser) => film(browser, { plan, modules, site, job }));
     if (site.needs.size > 0) return { needs: [...site.needs] };
 

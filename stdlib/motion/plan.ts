@@ -2,20 +2,20 @@ import { posix } from "node:path";
 import * as z from "zod/mini";
 import { between, checkArguments, optionsOf, pathArgument, wholeBetween } from "../../src/support/arguments.js";
 import { outputFormat } from "../programs/ffmpeg/output-format.js";
-import type { Call } from "./binding.js";
-import type { Stage } from "./protocol.js";
+import type { MotionCall } from "./binding.js";
+import type { SceneStage } from "./protocol.js";
 
 /** 4K video, either way up. */
 const MAX_SIDE = 4096;
 const MAX_FPS = 120;
 const USUAL_SECONDS = 3;
 
-export interface Plan {
+export interface RenderPlan {
   scene: string;
   output: string;
   /** Empty for a folder of frames. */
   format: "mp4" | "webm" | "gif" | "png" | "";
-  stage: Stage;
+  stage: SceneStage;
   /** The frames that the scene goes through, in order. The last `shots` of them are kept. */
   steps: number[];
   shots: number;
@@ -36,14 +36,14 @@ const common = {
 };
 const withFrame = { ...common, frame: z.optional(z.int().check(z.gte(0))) };
 
-export function planOf({ name, args, settings }: Call): Plan {
+export function planOf({ name, args, settings }: MotionCall): RenderPlan {
   const example = `${name}("/scenes/intro.jsx", "/out/intro.${name === "still" ? "png" : settings.formats[0]}", { fps: 30 })`;
   const { scene, output, options } = checkArguments(example, args, {
     scene: pathArgument,
     output: pathArgument,
     options: optionsOf((name === "still" ? withFrame : common) as typeof withFrame),
   });
-  const format = outputFormat<Plan["format"]>(output, name === "still" ? ["png"] : [...settings.formats, ""]);
+  const format = outputFormat<RenderPlan["format"]>(output, name === "still" ? ["png"] : [...settings.formats, ""]);
   const { fps, background, frame = 0, durationSeconds, keepFrames } = options;
   const usual = Math.max(frame + 1, Math.round(USUAL_SECONDS * fps));
   const durationInFrames =

@@ -1,6 +1,6 @@
 // What the engine and the page say to each other.
 
-export interface Stage {
+export interface SceneStage {
   fps: number;
   width: number;
   height: number;
@@ -16,16 +16,16 @@ export interface SceneModule {
 }
 
 /** Modules by id: a path for the tree's files, and a name for React's. */
-export type Modules = Record<string, SceneModule>;
+export type SceneModules = Record<string, SceneModule>;
 
 export interface Setup {
-  stage: Stage;
+  stage: SceneStage;
   scene: string;
-  modules: Modules;
+  modules: SceneModules;
 }
 
 /** What happened during a step. */
-export interface Report {
+export interface SceneReport {
   error?: string | undefined;
   /** Addresses that the page was not allowed to load. */
   blocked: string[];
@@ -35,7 +35,7 @@ export interface Report {
 /** The page's global `workbenchPlayer`. */
 export interface Player {
   load(setup: Setup): void;
-  step(frame: number): Promise<Report>;
+  step(frame: number): Promise<SceneReport>;
 }
 
 export const MOTION_MODULE = "glove/motion";

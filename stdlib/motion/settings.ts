@@ -23,7 +23,7 @@ const LIMITS = { timeoutMs: 180_000, maxFrames: 1800, maxBrowsers: 2, browserIdl
 const TYPES = { resolveFrom: "string", browserPath: "string", ffmpegPath: "string" } as const;
 
 /** A program that was not found is an empty path. */
-export interface Settings extends Readonly<typeof LIMITS> {
+export interface MotionSettings extends Readonly<typeof LIMITS> {
   browser: string;
   ffmpeg: string;
   /** A file from which React resolves. */
@@ -32,7 +32,7 @@ export interface Settings extends Readonly<typeof LIMITS> {
 }
 
 /** Finds the programs and packages, and loads none of them. */
-export function settle(options: MotionOptions): { settings: Settings; missing: string[]; warnings: string[] } {
+export function settle(options: MotionOptions): { settings: MotionSettings; missing: string[]; warnings: string[] } {
   const limits = settleLimits("motion", { ...options }, { limits: LIMITS, types: TYPES });
   const { resolveFrom = ".", browserPath, ffmpegPath = "ffmpeg" } = options;
   const browser = findProgram(...(browserPath === undefined ? USUAL_BROWSERS : [browserPath])) ?? "";

@@ -22,7 +22,7 @@ const PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,
 const TYPES: Readonly<Record<string, string>> = { ".css": "text/css", ".svg": "image/svg+xml" };
 
 /** All that a scene can load: the tree's files, each at its own path. */
-export class Site {
+export class SceneSite {
   /** Paths that were asked for, and have not been read from the tree yet. */
   readonly needs = new Set<string>();
   readonly warnings = new Set<string>();

@@ -5,7 +5,7 @@ import { callEngine } from "../calls/engine-call.js";
 import { UNLOCK_TYPES, unlockBinding } from "../calls/unlock/binding.js";
 import types from "./api.d.ts?raw";
 import docs from "./README.md?raw";
-import { type OcrOptions, type Settings, settle } from "./settings.js";
+import { type OcrOptions, type OcrSettings, settle } from "./settings.js";
 import invoices from "./skills/mailed-invoices.md?raw";
 import longScan from "./skills/read-a-long-scan.md?raw";
 
@@ -13,7 +13,7 @@ export type { OcrOptions };
 
 const ENGINE = new URL("./ocr.offload.js", import.meta.url);
 
-function bindings(fs: EnvFs, ctx: AdapterContext, settings: Settings): typeof import("./api.js") {
+function bindings(fs: EnvFs, ctx: AdapterContext, settings: OcrSettings): typeof import("./api.js") {
   const call = <Result>(name: string, args: unknown[]): Promise<Result> =>
     callEngine(fs, ctx, ENGINE, name, [settings, ...args], args.slice(0, 1));
   return {

@@ -1,14 +1,14 @@
 import type { Phrase } from "../formats/pdf/read/phrases.js";
 import { rowsOf, textOf } from "../formats/pdf/read/rows.js";
 import { blocksOf } from "./columns.js";
-import { levelled, type Word } from "./words.js";
+import { levelled, type ScannedWord } from "./words.js";
 
 /** In ems: a wider gap between words parts a table's cells. */
 const CELL_GAP = 1.2;
 
-function joined(words: readonly Word[]): Phrase[] {
+function joined(words: readonly ScannedWord[]): Phrase[] {
   const phrases: Phrase[] = [];
-  const { baseline } = words[0] as Word;
+  const { baseline } = words[0] as ScannedWord;
   for (const word of words) {
     const last = phrases.at(-1);
     if (last && word.start - last.end < CELL_GAP * Math.min(last.size, word.size)) {
@@ -19,7 +19,7 @@ function joined(words: readonly Word[]): Phrase[] {
 }
 
 /** Lays recognised words out as a PDF's own text is: columns in turn, and tabs between a table's cells. */
-export function textOfWords(words: readonly Word[]): string {
+export function textOfWords(words: readonly ScannedWord[]): string {
   return blocksOf(levelled(words).map(joined))
     .map((block) => textOf(rowsOf(block)))
     .join("\n\n");

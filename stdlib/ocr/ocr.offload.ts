@@ -6,17 +6,17 @@ import { type Inputs, input } from "../formats/inputs.js";
 import { pageRanges, pagesArgument, selectPages } from "../formats/pdf/read/pages.js";
 import type * as api from "./api.js";
 import { meanConfidence, readPage, SURE_CONFIDENCE } from "./read-page.js";
-import type { Settings } from "./settings.js";
+import type { OcrSettings } from "./settings.js";
 import { withSource } from "./source.js";
 import type { Languages } from "./tesseract.js";
 
 /** The host's settings, then the script's arguments. */
-type Call = [Settings, ...unknown[]];
+type Call = [OcrSettings, ...unknown[]];
 type OutcomeOf<Name extends keyof typeof api> = Promise<Outcome<Awaited<ReturnType<(typeof api)[Name]>>>>;
 
 const MAX_SCALE = 10;
 
-function languagesFor(lang: string, { data }: Settings): Languages {
+function languagesFor(lang: string, { data }: OcrSettings): Languages {
   return lang.split("+").map((code) => {
     const file = data.get(code);
     if (file) return [code, file];

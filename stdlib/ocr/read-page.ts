@@ -7,12 +7,12 @@ import { withoutRules } from "./rules.js";
 import { slantOf } from "./slant.js";
 import { strayWords } from "./strays.js";
 import { type Languages, linesIn } from "./tesseract.js";
-import { type Word, wordsOf } from "./words.js";
+import { type ScannedWord, wordsOf } from "./words.js";
 
 /** One way up of a page: what Tesseract was shown, and what it read. */
 interface Reading {
   shown: Grey;
-  words: Word[];
+  words: ScannedWord[];
 }
 
 /** Print that is the right way up scores above this, and print that isn't far below. */
@@ -29,7 +29,7 @@ export function meanConfidence<Item extends { confidence: number }>(
   return total && Math.round(sumBy(items, (item) => item.confidence * weigh(item)) / total);
 }
 
-function confidenceOf(words: readonly Word[]): number {
+function confidenceOf(words: readonly ScannedWord[]): number {
   return meanConfidence(words, ({ text }) => text.length);
 }
 

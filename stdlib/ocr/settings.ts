@@ -16,7 +16,7 @@ export interface OcrOptions {
   maxWidth?: number;
 }
 
-export interface Settings {
+export interface OcrSettings {
   maxPages: number;
   scale: number;
   maxWidth: number;
@@ -49,7 +49,7 @@ function checkLanguages(languages: OcrOptions["languages"]): void {
 }
 
 /** Finds the engine and the languages, and loads neither. */
-export function settle(options: OcrOptions): { settings: Settings; unavailable?: string; warnings?: string[] } {
+export function settle(options: OcrOptions): { settings: OcrSettings; unavailable?: string; warnings?: string[] } {
   const limits = settleLimits("ocr", { ...options }, KNOWN_OPTIONS);
   checkLanguages(options.languages);
   const { langPath } = options;

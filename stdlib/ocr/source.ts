@@ -6,10 +6,10 @@ import { isPdf } from "../formats/pdf/read/kind.js";
 import { rasterise } from "../formats/pdf/read/raster.js";
 import { type PageText, pageText } from "../formats/pdf/read/text.js";
 import { type Grey, greyOf } from "./grey.js";
-import type { Settings } from "./settings.js";
+import type { OcrSettings } from "./settings.js";
 
 /** A PDF or an image, as pages. */
-export interface Source {
+export interface ScanSource {
   format: "pdf" | "image";
   pageCount: number;
   /** What the page says without OCR. */
@@ -24,7 +24,7 @@ const MAX_ZOOM = 3;
 const MAX_PIXELS = 40_000_000;
 const MAX_SIDE = 30_000;
 
-function pdfSource(pdf: PdfFile, settings: Settings): Source {
+function pdfSource(pdf: PdfFile, settings: OcrSettings): ScanSource {
   return {
     format: "pdf",
     pageCount: pdf.pageCount,
@@ -37,7 +37,7 @@ function pdfSource(pdf: PdfFile, settings: Settings): Source {
 }
 
 /** Only a TIFF's frames are pages, as from a fax or a scanner. */
-async function imageSource(file: TreeFile, { maxWidth }: Settings): Promise<Source> {
+async function imageSource(file: TreeFile, { maxWidth }: OcrSettings): Promise<ScanSource> {
   const { metadata } = await openImage(file);
   return {
     format: "image",
@@ -55,8 +55,8 @@ async function imageSource(file: TreeFile, { maxWidth }: Settings): Promise<Sour
 
 export async function withSource<Result>(
   file: TreeFile,
-  settings: Settings,
-  use: (source: Source) => Result | Promise<Result>,
+  settings: OcrSettings,
+  use: (source: ScanSource) => Result | Promise<Result>,
 ): Promise<Result> {
   const { bytes, path } = file;
   if (imageKind(bytes) || bytes.length === 0) return use(await imageSource(file, settings));

@@ -1,7 +1,7 @@
 // Tesseract takes a character that stands alone, such as a quantity in a table, for a speck.
 import { type Grey, imageOf, padded } from "./grey.js";
 import { type Languages, linesIn } from "./tesseract.js";
-import { levelled, type Word, wordsOf } from "./words.js";
+import { levelled, type ScannedWord, wordsOf } from "./words.js";
 
 const INK = 150;
 /** A dense table has fewer. More are noise, and each takes a call. */
@@ -13,7 +13,7 @@ const BAND = { above: 1, below: 0.3, middle: 0.35 };
 const LETTER_GAP = 0.4;
 
 /** The page with every word that was read painted out. */
-function remainderOf({ width, height, data }: Grey, words: readonly Word[]): Grey {
+function remainderOf({ width, height, data }: Grey, words: readonly ScannedWord[]): Grey {
   const rest = new Uint8Array(data);
   for (const word of words) {
     const [top, bottom] = bandOf(word, height);
@@ -22,7 +22,7 @@ function remainderOf({ width, height, data }: Grey, words: readonly Word[]): Gre
   return { width, height, data: rest };
 }
 
-function bandOf({ baseline, size }: Word, height: number): [top: number, bottom: number] {
+function bandOf({ baseline, size }: ScannedWord, height: number): [top: number, bottom: number] {
   return [
     Math.max(0, Math.round(baseline - BAND.above * size)),
     Math.min(height - 1, Math.round(baseline + BAND.below * size)),
@@ -30,7 +30,7 @@ function bandOf({ baseline, size }: Word, height: number): [top: number, bottom:
 }
 
 /** The marks on a word's line that are as tall as a letter and no taller, as words still to be read. */
-function marksBeside(word: Word, { width, height, data }: Grey): Word[] {
+function marksBeside(word: ScannedWord, { width, height, data }: Grey): ScannedWord[] {
   const [top, bottom] = bandOf(word, height);
   const marks: Array<{ start: number; end: number; top: number; bottom: number }> = [];
   for (let x = 0; x < width; x++) {
@@ -47,15 +47,20 @@ function marksBeside(word: Word, { width, height, data }: Grey): Word[] {
 }
 
 /** Reads, one at a time, the marks that were passed over on lines where something else was read. */
-export async function strayWords(page: Grey, words: readonly Word[], languages: Languages): Promise<Word[]> {
+export async function strayWords(
+  page: Grey,
+  words: readonly ScannedWord[],
+  languages: Languages,
+): Promise<ScannedWord[]> {
   const rest = remainderOf(page, words);
-  const longest = (line: Word[]): Word =>
+  const longest = (line: ScannedWord[]): ScannedWord =>
     line.reduce((best, word) => (word.text.length > best.text.length ? word : best));
   const marks = levelled(words).flatMap((line) => marksBeside(longest(line), rest));
-  const strays: Word[] = [];
+  const strays: ScannedWord[] = [];
   for (const mark of marks.slice(0, MAX_STRAYS)) {
     // Two lines that are nearly level both hold it.
-    const isTwin = ({ start, baseline }: Word): boolean => start === mark.start && mark.baseline - baseline < mark.size;
+    const isTwin = ({ start, baseline }: ScannedWord): boolean =>
+      start === mark.start && mark.baseline - baseline < mark.size;
     if (strays.some(isTwin)) continue;
     const [top, bottom] = bandOf(mark, page.height);
     const area = { left: mark.start, top, width: mark.end - mark.start, height: bottom - top };

@@ -2,7 +2,7 @@ import type { Line } from "tesseract.js";
 import type { Phrase } from "../formats/pdf/read/phrases.js";
 
 /** A recognised word, placed in pixels. */
-export interface Word extends Phrase {
+export interface ScannedWord extends Phrase {
   confidence: number;
 }
 
@@ -10,7 +10,12 @@ export interface Word extends Phrase {
 const DESCENT = 0.25;
 
 /** Leaves out what remains of a table's rules. */
-export function wordsOf({ words, bbox: { y0: top, y1: bottom }, baseline: fitted, rowAttributes }: Line): Word[] {
+export function wordsOf({
+  words,
+  bbox: { y0: top, y1: bottom },
+  baseline: fitted,
+  rowAttributes,
+}: Line): ScannedWord[] {
   // Tesseract's own measures go astray for a cell of one character, so they are held to its box.
   const baseline = Math.min(bottom, Math.max((fitted.y0 + fitted.y1) / 2, bottom - DESCENT * (bottom - top)));
   const place = { direction: 0, baseline, size: Math.max(rowAttributes.rowHeight, bottom - top), glyphs: [] };
@@ -20,8 +25,8 @@ export function wordsOf({ words, bbox: { y0: top, y1: bottom }, baseline: fitted
 }
 
 /** From top to bottom, a level line at a time. */
-export function levelled(words: readonly Word[]): Word[][] {
-  const lines: Word[][] = [];
+export function levelled(words: readonly ScannedWord[]): ScannedWord[][] {
+  const lines: ScannedWord[][] = [];
   for (const word of words.toSorted((one, other) => one.baseline - other.baseline)) {
     const first = lines.at(-1)?.[0];
     if (first && word.baseline - first.baseline < Math.min(first.size, word.size) / 2) lines.at(-1)?.push(word);

@@ -9,14 +9,14 @@ import type { render } from "./api.js";
 import { ENGINE } from "./engine.js";
 import type { Converter } from "./office/converter.js";
 import { officeKind, VIEWED_KINDS } from "./office/kind.js";
-import type { Settings } from "./options.js";
+import type { RenderSettings } from "./options.js";
 import type { Rendered, Request } from "./pages.js";
 
 type Result = Awaited<ReturnType<typeof render>>;
 
 /** What this host can draw. */
 interface Abilities {
-  settings: Settings;
+  settings: RenderSettings;
   convert: Converter | undefined;
   /** As the model is told, such as "PDFs and images". */
   kinds: string;

@@ -22,9 +22,9 @@ export interface RenderOptions {
 const LIMITS = { officeTimeoutMs: 120_000, maxWidth: 1600, maxPages: 20, profilePoolSize: 2 };
 const TYPES = { sofficePath: "string", convertOffice: "function" } as const;
 
-export type Settings = RenderOptions & typeof LIMITS;
+export type RenderSettings = RenderOptions & typeof LIMITS;
 
-export function settle(options: RenderOptions): Settings {
+export function settle(options: RenderOptions): RenderSettings {
   const limits = settleLimits("render", { ...options }, { limits: LIMITS, types: TYPES });
   return { ...options, ...limits };
 }

@@ -5,13 +5,13 @@ import { LastFile } from "../calls/last-file.js";
 import type { TreeFile } from "../formats/image/open.js";
 import { type Inputs, input } from "../formats/inputs.js";
 import { layoutFindings } from "../formats/pptx/check/layout.js";
-import { type Content, contentOf } from "../formats/pptx/read/content.js";
+import { contentOf, type SlideMatter } from "../formats/pptx/read/content.js";
 import { Deck } from "../formats/pptx/read/deck.js";
 import { inventoryOf } from "../formats/pptx/read/inventory.js";
 import { type Remarks, remarksOf } from "../formats/pptx/read/remarks.js";
 import type { DeckSummary, SlideText } from "./api.js";
 
-type Read = Content & { slide: number; hidden: boolean; remarks: Remarks };
+type Read = SlideMatter & { slide: number; hidden: boolean; remarks: Remarks };
 type Opened = TreeFile & { deck: Deck };
 
 const lastRead = new LastFile<Read[]>();
@@ -33,7 +33,7 @@ function read({ deck, ...file }: Opened): Read[] {
   );
 }
 
-function shownLines({ title, entries }: Content): string[] {
+function shownLines({ title, entries }: SlideMatter): string[] {
   return [title, ...entries.map(({ text }) => text)];
 }
 

@@ -3,7 +3,7 @@ import { decodeText } from "../../src/support/text.js";
 import { type Outcome, written } from "../calls/engine-call.js";
 import { csvText } from "../formats/csv/csv-text.js";
 import { analyse } from "../formats/table/analyse.js";
-import { type Layout, mainTable } from "../formats/table/layout.js";
+import { mainTable, type TableLayout } from "../formats/table/layout.js";
 import { columnName } from "../formats/workbook/address.js";
 import { checkColumns, draftOf, inOrder, keysOf, setFormats } from "../formats/workbook/draft.js";
 import { entryAt } from "../formats/workbook/entries.js";
@@ -16,14 +16,14 @@ import type { CellWrite } from "../formats/xlsx/edit/write-cells.js";
 import { applyOperations } from "../formats/xlsx/operations/apply.js";
 import { createEntries } from "../formats/xlsx/operations/cells.js";
 import type { WorkbookJob } from "../formats/xlsx/operations/operation.js";
-import type { Call } from "./call.js";
+import type { WorkbookCall } from "./call.js";
 import { jobFor, saved } from "./editing.js";
 import { rowsArgument, writeOptions } from "./options.js";
 import { type SaveOptions, writeRows } from "./writing.js";
 
 /** The new rows in the order of the table's columns, and those columns' number formats. An empty sheet gets a header. */
 function fitted(
-  { area, columns }: Layout,
+  { area, columns }: TableLayout,
   rows: unknown[],
   options: SaveOptions,
 ): { lines: unknown[][]; formats: unknown[] } {
@@ -99,7 +99,7 @@ function appendRecords({ book }: WorkbookJob, opened: Workbook, rows: unknown[],
   }
 }
 
-export async function append(call: Call): Promise<Outcome<string>> {
+export async function append(call: WorkbookCall): Promise<Outcome<string>> {
   const { path, rows, options } = checkArguments(
     'append("/out/log.xlsx", [{ Region: "North", Total: 12 }])',
     call.args,

@@ -9,12 +9,12 @@ import { lacksValue, sheetsOf, type Workbook } from "../formats/workbook/workboo
 import { lookDifferences, partDifferences } from "../formats/xlsx/compare-parts.js";
 import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
 import type { CellDifference, Differences } from "./api.js";
-import type { Call } from "./call.js";
+import type { WorkbookCall } from "./call.js";
 
 /** The cells, and the lines on structure, that are listed unless more are asked for. */
 const USUAL_LIMIT = 40;
 
-export async function diff(call: Call): Promise<Outcome<Differences>> {
+export async function diff(call: WorkbookCall): Promise<Outcome<Differences>> {
   const given = checkArguments('diff("/inbox/q3.xlsx", "/out/q3.xlsx")', call.args, {
     before: pathArgument,
     after: pathArgument,

@@ -6,14 +6,14 @@ import { openTable, type RecordOptions } from "../formats/table/records.js";
 import { cellsOf } from "../formats/table/table.js";
 import { checkColumns, draftFrom } from "../formats/workbook/draft.js";
 import type { Value } from "../formats/workbook/values.js";
-import type { Call } from "./call.js";
+import type { WorkbookCall } from "./call.js";
 import { readOptions, writeOptions } from "./options.js";
 import { saveDrafts } from "./writing.js";
 
 /** The records that `read` gives, to be written in another format. A table with no header gets none. */
 async function tableIn(
   path: string,
-  call: Call,
+  call: WorkbookCall,
   options: RecordOptions,
 ): Promise<{ headers: string[]; rows: Value[][]; hasHeader: boolean; warnings: string[] }> {
   const { analysis, warnings } = await openTable(path, call, options);
@@ -29,7 +29,7 @@ async function tableIn(
   };
 }
 
-export async function toCsv(call: Call): Promise<Outcome<string>> {
+export async function toCsv(call: WorkbookCall): Promise<Outcome<string>> {
   const { input, output, options } = checkArguments('toCsv("/inbox/q3.xlsx", "/tmp/q3.csv", { sheet: 1 })', call.args, {
     input: pathArgument,
     output: pathArgument,
@@ -41,7 +41,7 @@ export async function toCsv(call: Call): Promise<Outcome<string>> {
   return written(output, Buffer.from(text), warnings);
 }
 
-export async function fromCsv(call: Call): Promise<Outcome<string>> {
+export async function fromCsv(call: WorkbookCall): Promise<Outcome<string>> {
   const { input, output, options } = checkArguments('fromCsv("/inbox/sales.csv", "/out/sales.xlsx")', call.args, {
     input: pathArgument,
     output: pathArgument,

@@ -6,7 +6,7 @@ import { cornerOf, keyOf, parseArea } from "../formats/workbook/address.js";
 import { openWorkbook } from "../formats/workbook/open.js";
 import type { Workbook } from "../formats/workbook/workbook.js";
 import { Calculator } from "../formats/xlsx/edit/calculating.js";
-import type { SheetArea } from "../formats/xlsx/edit/chart-caches.js";
+import type { ChartedArea } from "../formats/xlsx/edit/chart-caches.js";
 import { finish } from "../formats/xlsx/edit/finish.js";
 import { MAX_COLUMN_WIDTH, setWidth } from "../formats/xlsx/edit/fit-columns.js";
 import { enterCells } from "../formats/xlsx/edit/grow-tables.js";
@@ -18,10 +18,10 @@ import { createEntries } from "../formats/xlsx/operations/cells.js";
 import { locate, type WorkbookJob } from "../formats/xlsx/operations/operation.js";
 import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
 import type { EditedWorkbook } from "./api.js";
-import type { Call } from "./call.js";
+import type { WorkbookCall } from "./call.js";
 
 /** The work on a workbook that will be written at `output`. */
-export function jobFor(opened: Workbook, { inputs }: Call, output = opened.path): WorkbookJob {
+export function jobFor(opened: Workbook, { inputs }: WorkbookCall, output = opened.path): WorkbookJob {
   const { path, format } = opened;
   if (!(opened instanceof XlsxWorkbook)) {
     const advice = "Read its rows, change them, and write a new file with write(path, rows).";
@@ -44,7 +44,7 @@ export async function saved({ book, calculator }: WorkbookJob, path: string): Pr
   return written(path, bytes, warnings);
 }
 
-export async function edit(call: Call): Promise<Outcome<EditedWorkbook>> {
+export async function edit(call: WorkbookCall): Promise<Outcome<EditedWorkbook>> {
   const example =
     'edit("/inbox/q3.xlsx", [{ op: "insertRows", sheet: "Costs", at: 11, rows: [["Rent", 950]] }], { output: "/out/q3.xlsx" })';
   const { path, operations, options } = checkArguments(example, call.args, {
@@ -63,7 +63,7 @@ export async function edit(call: Call): Promise<Outcome<EditedWorkbook>> {
 }
 
 /** `Sheet1!C5`, or `C5` in a workbook of one sheet. */
-function locateOne(book: WorkbookEditor, address: string, wanted: "cell" | "column"): SheetArea {
+function locateOne(book: WorkbookEditor, address: string, wanted: "cell" | "column"): ChartedArea {
   const split = address.lastIndexOf("!");
   const area = parseArea(address.slice(split + 1).trim());
   const isRightShape = area && area.left === area.right && (area.top === area.bottom) === (wanted === "cell");
@@ -72,7 +72,7 @@ function locateOne(book: WorkbookEditor, address: string, wanted: "cell" | "colu
   throw new RangeError(`${shown(address)} does not name one ${wanted} and its sheet. Write it like ${shown(example)}.`);
 }
 
-export async function update(call: Call): Promise<Outcome<string>> {
+export async function update(call: WorkbookCall): Promise<Outcome<string>> {
   const example = 'update("/inbox/q3.xlsx", { "Sheet1!C5": 12 }, { output: "/out/q3.xlsx" })';
   const widths = z.optional(z.record(z.string(), z.number().check(z.gt(0), z.maximum(MAX_COLUMN_WIDTH))));
   const { path, cells, options } = checkArguments(example, call.args, {
@@ -103,7 +103,7 @@ export async function update(call: Call): Promise<Outcome<string>> {
   return saved(job, options.output ?? path);
 }
 
-export async function recalculate(call: Call): Promise<Outcome<string>> {
+export async function recalculate(call: WorkbookCall): Promise<Outcome<string>> {
   const { input, output = input } = checkArguments('recalculate("/out/model.xlsx")', call.args, {
     input: pathArgument,
     output: z.optional(pathArgument),

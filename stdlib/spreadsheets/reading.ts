@@ -13,7 +13,7 @@ import { isBlank, toCell, type Value } from "../formats/workbook/values.js";
 import { checkSize, findSheet, type Sheet, type Workbook } from "../formats/workbook/workbook.js";
 import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
 import type { Cell, Records, Summary, TableFinding } from "./api.js";
-import type { Call } from "./call.js";
+import type { WorkbookCall } from "./call.js";
 import { gridOptions, type Parsed, readOptions } from "./options.js";
 
 const SAMPLE_ROWS = 3;
@@ -41,7 +41,7 @@ function recordOf(table: Table, index: number): Record<string, Cell> {
   return Object.fromEntries(cellsOf(table, index).map((value, at) => [table.headers[at], toCell(value)]));
 }
 
-export async function read(call: Call): Promise<Outcome<unknown>> {
+export async function read(call: WorkbookCall): Promise<Outcome<unknown>> {
   const { path, options } = checkArguments('read("/inbox/q3.xlsx", { sheet: "Sales" })', call.args, {
     path: pathArgument,
     options: optionsOf(readOptions),
@@ -100,7 +100,7 @@ function gridOf(
   return { height, rowAt, warnings: warningsOf(book.path, ambiguous) };
 }
 
-export async function readRows(call: Call): Promise<Outcome<unknown>> {
+export async function readRows(call: WorkbookCall): Promise<Outcome<unknown>> {
   const { path, options } = checkArguments('readRows("/inbox/q3.xlsx", { sheet: 1, limit: 20 })', call.args, {
     path: pathArgument,
     options: optionsOf(gridOptions),
@@ -111,7 +111,7 @@ export async function readRows(call: Call): Promise<Outcome<unknown>> {
   return { result: { $json }, warnings };
 }
 
-export async function sheets(call: Call): Promise<Outcome<unknown>> {
+export async function sheets(call: WorkbookCall): Promise<Outcome<unknown>> {
   const { path } = checkArguments('sheets("/inbox/q3.xlsx")', call.args, { path: pathArgument });
   return { result: (await openTables(path, call)).names };
 }
@@ -148,7 +148,7 @@ function summarise(book: Workbook, sheet: Sheet, options: TableOptions): Summary
   };
 }
 
-export async function describe(call: Call): Promise<Outcome<unknown>> {
+export async function describe(call: WorkbookCall): Promise<Outcome<unknown>> {
   const { path, options } = checkArguments('describe("/inbox/q3.xlsx")', call.args, {
     path: pathArgument,
     options: optionsOf(sourceOptions),

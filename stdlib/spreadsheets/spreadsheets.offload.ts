@@ -3,7 +3,7 @@ import type { Outcome } from "../calls/engine-call.js";
 import type { TreeFile } from "../formats/image/open.js";
 import type { Source } from "../formats/inputs.js";
 import { type Inputs, input } from "../formats/inputs.js";
-import type { Settings } from "./call.js";
+import type { WorkbookSettings } from "./call.js";
 
 /** Each binding's code, loaded at its first call, so that a read waits for neither the writer nor the calculator. */
 const reading = (): Promise<typeof import("./reading.js")> => import("./reading.js");
@@ -30,7 +30,7 @@ const BINDINGS = {
 export type BindingName = keyof typeof BINDINGS;
 
 export async function run(
-  [name, args, settings]: [BindingName, unknown[], Settings],
+  [name, args, settings]: [BindingName, unknown[], WorkbookSettings],
   inputs: Inputs,
 ): Promise<Outcome<unknown>> {
   return (await BINDINGS[name]())({ ...settings, args, inputs, bytes: input(inputs, args[0] as string) });

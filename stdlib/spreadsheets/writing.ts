@@ -4,14 +4,14 @@ import { type Outcome, written } from "../calls/engine-call.js";
 import { csvText } from "../formats/csv/csv-text.js";
 import { calculate } from "../formats/formulas/calculate.js";
 import { calculationWarnings } from "../formats/formulas/report.js";
-import { type Draft, type DraftOptions, draftOf, setFormats } from "../formats/workbook/draft.js";
+import { type DraftOptions, draftOf, type SheetDraft, setFormats } from "../formats/workbook/draft.js";
 import { workbookOf } from "../formats/workbook/workbook.js";
 import { blankWorkbook } from "../formats/xlsx/create.js";
 import { addDrafts } from "../formats/xlsx/edit/add-drafts.js";
 import { Calculator } from "../formats/xlsx/edit/calculating.js";
 import { finish } from "../formats/xlsx/edit/finish.js";
 import { applyOperations } from "../formats/xlsx/operations/apply.js";
-import type { Call } from "./call.js";
+import type { WorkbookCall } from "./call.js";
 import { rowsArgument, writeOptions } from "./options.js";
 
 export interface SaveOptions extends DraftOptions {
@@ -30,7 +30,7 @@ function delimiterFor(path: string): string | undefined {
 
 async function saveText(
   path: string,
-  drafts: Draft[],
+  drafts: SheetDraft[],
   delimiter: string,
   { operations }: SaveOptions,
 ): Promise<Outcome<string>> {
@@ -47,9 +47,9 @@ async function saveText(
 /** Writes a new file of the kind that its name asks for. */
 export async function saveDrafts(
   path: string,
-  drafts: Draft[],
+  drafts: SheetDraft[],
   options: SaveOptions,
-  { inputs }: Call,
+  { inputs }: WorkbookCall,
 ): Promise<Outcome<string>> {
   const delimiter = delimiterFor(path);
   setFormats(drafts, options.formats);
@@ -66,12 +66,12 @@ export function writeRows(
   path: string,
   rows: readonly unknown[],
   options: SaveOptions,
-  call: Call,
+  call: WorkbookCall,
 ): Promise<Outcome<string>> {
   return saveDrafts(path, [draftOf(options.sheet ?? "Sheet1", rows, options)], options, call);
 }
 
-export function write(call: Call): Promise<Outcome<string>> {
+export function write(call: WorkbookCall): Promise<Outcome<string>> {
   const { path, rows, options } = checkArguments(
     'write("/out/totals.xlsx", [{ Region: "North", Total: 12 }])',
     call.args,
@@ -84,7 +84,7 @@ export function write(call: Call): Promise<Outcome<string>> {
   return writeRows(path, rows, options, call);
 }
 
-export function writeSheets(call: Call): Promise<Outcome<string>> {
+export function writeSheets(call: WorkbookCall): Promise<Outcome<string>> {
   const named = z.record(z.string(), rowsArgument);
   const { path, sheets, options } = checkArguments(
     'writeSheets("/out/q3.xlsx", { Totals: rows, Data: rows })',

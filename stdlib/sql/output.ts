@@ -11,7 +11,7 @@ import { OUTPUT_FILE, type SqlJob } from "./job.js";
 import { start } from "./params.js";
 import { readResult } from "./results.js";
 
-export interface Written {
+export interface WrittenResult {
   columns: string[];
   totalRows: number;
   warnings: string[];
@@ -26,7 +26,7 @@ async function writeWorkbook(
   job: SqlJob,
   select: string,
   restorers: Map<string, (text: string) => SqlValue>,
-): Promise<Written> {
+): Promise<WrittenResult> {
   const path = String(job.output);
   const result = await start(database, select, job.params);
   const columns = result.columnNames();
@@ -65,7 +65,7 @@ async function withinLimit<Result>(database: Database, job: SqlJob, work: () => 
   }
 }
 
-async function copyOut(database: Database, job: SqlJob, select: string): Promise<Written> {
+async function copyOut(database: Database, job: SqlJob, select: string): Promise<WrittenResult> {
   const isParquet = /\.parquet$/i.test(String(job.output));
   const described = (await (await start(database, `describe ${select}`, job.params)).getRows()) as Array<
     [string, string]
@@ -99,7 +99,7 @@ export function writeOutput(
   job: SqlJob,
   select: string,
   restorers: Map<string, (text: string) => SqlValue>,
-): Promise<Written> {
+): Promise<WrittenResult> {
   return /\.xlsx$/i.test(String(job.output))
     ? writeWorkbook(database, job, select, restorers)
     : copyOut(database, job, select);

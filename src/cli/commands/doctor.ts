@@ -10,7 +10,7 @@ import { plural } from "../../support/wording.js";
 import { EXIT } from "../exit.js";
 import { GRANTS } from "../grants.js";
 import { standardModules } from "../modules.js";
-import { action, columns, type Outcome, progress } from "../output.js";
+import { action, type CommandOutcome, columns, progress } from "../output.js";
 import { manifest } from "../package.js";
 import { type StoreOptions, storeOf } from "../store.js";
 
@@ -136,7 +136,7 @@ function isInstalled(name: string): boolean {
   }
 }
 
-async function doctor(options: StoreOptions): Promise<Outcome> {
+async function doctor(options: StoreOptions): Promise<CommandOutcome> {
   const store = storeOf(options);
   const modules = standardModules();
   const checks = [

@@ -11,7 +11,7 @@ import type { VfsStat } from "../../vfs/types.js";
 import { addLimitOption, type LimitOptions, withEnvironment } from "../environment.js";
 import { UsageError } from "../exit.js";
 import { assertIsFile, STANDARD_STREAM, writeHostFile } from "../host-files.js";
-import { action, columns, type Outcome, progress, timeOf } from "../output.js";
+import { action, type CommandOutcome, columns, progress, timeOf } from "../output.js";
 import { type StoreOptions, withStoredWorkspace } from "../store.js";
 import { wholeNumber } from "../values.js";
 
@@ -42,7 +42,7 @@ export function addFileCommands(program: Command): void {
     .action(action(ls));
 }
 
-async function put(options: StoreOptions & LimitOptions, file: string, given: string): Promise<Outcome> {
+async function put(options: StoreOptions & LimitOptions, file: string, given: string): Promise<CommandOutcome> {
   const place = normalizePath(given);
   const isPiped = file === STANDARD_STREAM;
   if (!isPiped) await assertIsFile(file);
@@ -81,7 +81,7 @@ function targetOf(path: string, given = "."): string {
   return file;
 }
 
-async function get(options: ReadOptions, path: string, given: string | undefined): Promise<Outcome | undefined> {
+async function get(options: ReadOptions, path: string, given: string | undefined): Promise<CommandOutcome | undefined> {
   return withTree(options, async (tree) => {
     progress(`getting ${path}`);
     const { content } = await treeOf(tree).open(normalizePath(path));
@@ -101,7 +101,7 @@ async function leaves(tree: Vfs, path: string): Promise<Listed[]> {
   return (await mapPaced(children, ({ name }) => leaves(tree, childPath(path, name)))).flat();
 }
 
-async function ls(options: ReadOptions, path: string): Promise<Outcome> {
+async function ls(options: ReadOptions, path: string): Promise<CommandOutcome> {
   const entries = await withTree(options, (tree) => leaves(tree, normalizePath(path)));
   const row = ({ path, kind, size, mtime }: Listed): string[] =>
     kind === "file" ? [formatBytes(size), timeOf(mtime), path] : ["", "", childPath(path, "")];

@@ -5,7 +5,7 @@ import { listWorkspaces, type Workspace, type WorkspaceVersion } from "foundry-w
 import { formatBytes } from "../../support/sizes.js";
 import { plural } from "../../support/wording.js";
 import { readHostFile, STANDARD_STREAM, writeHostFile } from "../host-files.js";
-import { action, columns, type Outcome, progress, report, timeOf } from "../output.js";
+import { action, type CommandOutcome, columns, progress, report, timeOf } from "../output.js";
 import { type StoreOptions, storeOf, withStoredWorkspace, withWorkspace } from "../store.js";
 import { parseJson, wholeNumber } from "../values.js";
 
@@ -38,7 +38,7 @@ export function addHistoryCommands(program: Command): void {
     .action(action(importTree));
 }
 
-async function workspaces(options: StoreOptions): Promise<Outcome> {
+async function workspaces(options: StoreOptions): Promise<CommandOutcome> {
   const store = storeOf(options);
   progress(`listing ${store.location}`);
   const ids = await listWorkspaces(store);
@@ -52,21 +52,21 @@ function changesOf({ changed, written, removed }: WorkspaceVersion): string {
   return named.join(" ") + (changed > named.length ? ` and ${changed - named.length} more` : "");
 }
 
-async function log(options: StoreOptions & { count: number }): Promise<Outcome> {
+async function log(options: StoreOptions & { count: number }): Promise<CommandOutcome> {
   const versions = await withStoredWorkspace(options, (workspace) => workspace.versions({ limit: options.count }));
   const rows = versions.map((it) => [String(it.version), timeOf(it.time), it.reason, it.run ?? "", changesOf(it)]);
   return { json: versions, text: columns([["VERSION", "TIME", "REASON", "RUN", "FILES"], ...rows]) };
 }
 
 /** A replaced tree stays in the history unless it was damaged, so the reply says how to get it back. */
-async function replaced(what: string, workspace: Workspace, previous: number): Promise<Outcome> {
+async function replaced(what: string, workspace: Workspace, previous: number): Promise<CommandOutcome> {
   const { version } = workspace;
   const isKept = version > previous && (await workspace.versions({ limit: 2 }))[1]?.version === previous;
   const wayBack = isKept ? `. To go back: restore ${previous}` : "";
   return { json: { version, previous }, text: `${what} is now version ${version}${wayBack}` };
 }
 
-function restore(options: StoreOptions, version: number): Promise<Outcome> {
+function restore(options: StoreOptions, version: number): Promise<CommandOutcome> {
   return withStoredWorkspace(options, async (workspace) => {
     const previous = workspace.version;
     progress(`restoring version ${version}`);
@@ -84,7 +84,7 @@ function textOf(snapshot: Snapshot): string {
   }
 }
 
-async function exportTree(options: StoreOptions & { at?: number }, file: string): Promise<Outcome | undefined> {
+async function exportTree(options: StoreOptions & { at?: number }, file: string): Promise<CommandOutcome | undefined> {
   const snapshot = await withStoredWorkspace(options, (workspace) => {
     progress(`reading every file of ${workspace.id}`);
     return workspace.export({ version: options.at });
@@ -96,7 +96,7 @@ async function exportTree(options: StoreOptions & { at?: number }, file: string)
   return { json: { file, size }, text: `wrote ${file} (${formatBytes(size)})` };
 }
 
-async function importTree(options: StoreOptions, file: string): Promise<Outcome> {
+async function importTree(options: StoreOptions, file: string): Promise<CommandOutcome> {
   const name = file === STANDARD_STREAM ? "the input" : file;
   const snapshot = parseJson(await readHostFile(file), name) as Snapshot;
   return withWorkspace(options, async (workspace) => {

@@ -5,7 +5,7 @@ import type { Command } from "commander";
 import { plural } from "../../support/wording.js";
 import { someOf } from "../../verbs/reply/budget.js";
 import { UsageError } from "../exit.js";
-import { action, columns, type Outcome, progress } from "../output.js";
+import { action, type CommandOutcome, columns, progress } from "../output.js";
 import { manifest, packageRoot, packedFiles, packSelf } from "../package.js";
 
 interface Template {
@@ -58,7 +58,7 @@ function quoted(word: string): string {
   return /^[\w./][\w./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-async function init(_options: unknown, name: string | undefined, given: string | undefined): Promise<Outcome> {
+async function init(_options: unknown, name: string | undefined, given: string | undefined): Promise<CommandOutcome> {
   const all = await templates();
   const listed = all.map(({ name, manifest }) => ({ name, description: manifest.description ?? "" }));
   const list = columns(listed.map(({ name, description }) => [name, description]));

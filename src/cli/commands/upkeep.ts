@@ -3,7 +3,7 @@ import { listWorkspaces, StoreError, type Workspace } from "foundry-workbench/pe
 import { formatBytes } from "../../support/sizes.js";
 import { plural } from "../../support/wording.js";
 import { EXIT } from "../exit.js";
-import { action, type Outcome, progress } from "../output.js";
+import { action, type CommandOutcome, progress } from "../output.js";
 import { type StoreOptions, storeOf, withStoredWorkspace } from "../store.js";
 import { duration } from "../values.js";
 
@@ -11,7 +11,7 @@ interface UpkeepOptions extends StoreOptions {
   all?: boolean;
 }
 
-type Chore = (workspace: Workspace) => Promise<Outcome & { json: object }>;
+type Chore = (workspace: Workspace) => Promise<CommandOutcome & { json: object }>;
 
 export function addUpkeepCommands(program: Command): void {
   const keep = new Option("--keep <time>", "how long a replaced version is kept, such as 0, 90m or 12h");
@@ -32,11 +32,11 @@ export function addUpkeepCommands(program: Command): void {
     );
 }
 
-async function forEachChosen(options: UpkeepOptions, doing: string, chore: Chore): Promise<Outcome> {
+async function forEachChosen(options: UpkeepOptions, doing: string, chore: Chore): Promise<CommandOutcome> {
   const store = storeOf(options);
   const ids = options.all ? await listWorkspaces(store) : [options.workspace];
   if (ids.length === 0) throw new Error(`${store.location} has no workspaces. Check --store.`);
-  const outcomes: Outcome[] = [];
+  const outcomes: CommandOutcome[] = [];
   for (const [index, id] of ids.entries()) {
     const { json, text, exitCode } = await withStoredWorkspace({ ...options, workspace: id }, (workspace) => {
       progress(`${doing} ${id} (${index + 1} of ${ids.length})`);

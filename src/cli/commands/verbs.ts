@@ -7,7 +7,7 @@ import { type AgentOptions, addAgentOptions, agentParts } from "../agent.js";
 import { preambleOf, withEnvironment } from "../environment.js";
 import { EXIT, interruption, UsageError } from "../exit.js";
 import { readHostFile, STANDARD_STREAM } from "../host-files.js";
-import { action, type Outcome, progress } from "../output.js";
+import { action, type CommandOutcome, progress } from "../output.js";
 import { parseJson } from "../values.js";
 
 export function addVerbCommands(program: Command): void {
@@ -28,7 +28,7 @@ async function offerOf(parts: EnvironmentOptions): Promise<{ preamble: string; t
   return offer;
 }
 
-async function tools(options: AgentOptions): Promise<Outcome> {
+async function tools(options: AgentOptions): Promise<CommandOutcome> {
   const offer = await offerOf(agentParts(options));
   const verbs = offer.tools.map(
     ({ name, description, jsonSchema }) => `${name} ${typeOf(jsonSchema as JsonSchema)}\n  ${description}`,
@@ -52,7 +52,7 @@ async function inputOf(json: string | undefined): Promise<unknown> {
   }
 }
 
-async function call(options: AgentOptions, verb: string, json: string | undefined): Promise<Outcome> {
+async function call(options: AgentOptions, verb: string, json: string | undefined): Promise<CommandOutcome> {
   const parts = agentParts(options);
   // A mistake should neither wait for input nor make a workspace.
   toolNamed((await offerOf(parts)).tools, verb);

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { shown } from "../../support/options.js";
 import { described } from "../../verbs/verb.js";
 import { OperationError } from "../operation.js";
-import type { Session } from "./session.js";
+import type { BrowsingSession } from "./session.js";
 import { targetInput, withTarget } from "./targets.js";
 
 /** How long a page that is readable is given to load the rest. */
@@ -44,14 +44,14 @@ export const commandInput = z.strictObject({
   acceptDialog: z.optional(z.boolean()),
 });
 
-async function settled(session: Session): Promise<object> {
+async function settled(session: BrowsingSession): Promise<object> {
   await session.awaitTabs();
   const timeout = Math.min(SETTLE_MS, session.patienceMs);
   await (await session.page()).waitForLoadState("load", { timeout }).catch(() => {});
   return session.state();
 }
 
-export async function interact(session: Session, command: z.output<typeof commandInput>): Promise<object> {
+export async function interact(session: BrowsingSession, command: z.output<typeof commandInput>): Promise<object> {
   const { op, target, acceptDialog = false } = command;
   if (command.value === undefined && ["fill", "type", "press", "select"].includes(op)) {
     throw new OperationError("invalid_input", `${op} needs a value.`);
@@ -70,7 +70,7 @@ export async function interact(session: Session, command: z.output<typeof comman
 }
 
 /** Goes to a URL, and gives its HTTP status, or nothing if it is a download. */
-export async function goTo(session: Session, url: string): Promise<number | undefined> {
+export async function goTo(session: BrowsingSession, url: string): Promise<number | undefined> {
   if (!URL.canParse(url)) {
     throw new OperationError("invalid_input", `url must be whole, such as "https://example.com/", got ${shown(url)}.`);
   }
@@ -87,7 +87,7 @@ export async function goTo(session: Session, url: string): Promise<number | unde
   }
 }
 
-export async function navigate(session: Session, url: string): Promise<object> {
+export async function navigate(session: BrowsingSession, url: string): Promise<object> {
   const status = await goTo(session, url);
   return { status, ...(await settled(session)) };
 }

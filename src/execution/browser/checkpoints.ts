@@ -5,7 +5,7 @@ import type { BrowserContext } from "playwright-core";
 import { shown } from "../../support/options.js";
 import { OperationError } from "../operation.js";
 
-export interface Checkpoint {
+export interface SavedBrowserState {
   url: string;
   viewport: { width: number; height: number } | null;
   storageState: Awaited<ReturnType<BrowserContext["storageState"]>>;
@@ -16,13 +16,13 @@ const MAX_CHECKPOINTS = 100;
 /** Saved logins. They hold cookies, so they stay out of the tree: in memory, or in a private folder of the host's. */
 export class Checkpoints {
   private readonly dir: string | undefined;
-  private readonly made = new Map<string, Checkpoint>();
+  private readonly made = new Map<string, SavedBrowserState>();
 
   constructor(dir: string | undefined) {
     this.dir = dir;
   }
 
-  async save(checkpoint: Checkpoint): Promise<string> {
+  async save(checkpoint: SavedBrowserState): Promise<string> {
     if (this.made.size >= MAX_CHECKPOINTS)
       throw new OperationError("limit", `a run makes at most ${MAX_CHECKPOINTS} checkpoints.`);
     const id = `cp-${randomUUID()}`;
@@ -33,12 +33,12 @@ export class Checkpoints {
     return id;
   }
 
-  async load(id: string): Promise<Checkpoint> {
+  async load(id: string): Promise<SavedBrowserState> {
     const made = this.made.get(id);
     if (made) return made;
     const path = this.dir !== undefined && /^cp-[\da-f-]{36}$/.test(id) && join(this.dir, `${id}.json`);
     const text = path && (await readFile(path, "utf8").catch(() => ""));
     if (!text) throw new OperationError("not_found", `there is no checkpoint ${shown(id)}. Open a new session.`);
-    return JSON.parse(text) as Checkpoint;
+    return JSON.parse(text) as SavedBrowserState;
   }
 }

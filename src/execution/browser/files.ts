@@ -4,17 +4,21 @@ import * as z from "zod/mini";
 import { formatBytes } from "../../support/sizes.js";
 import { pathInput } from "../../verbs/verb.js";
 import { basename } from "../../vfs/paths.js";
-import { OperationError, operation, type Scope } from "../operation.js";
+import { OperationError, type OperationScope, operation } from "../operation.js";
 import type { Operation } from "../types.js";
 import { goTo } from "./actions.js";
-import type { Session } from "./session.js";
+import type { BrowsingSession } from "./session.js";
 import type { Sessions } from "./sessions.js";
-import { type Target, targetInput, withTarget } from "./targets.js";
+import { type PageTarget, targetInput, withTarget } from "./targets.js";
 
 const POLL_MS = 50;
 
 /** The download that a click or a URL starts, or with neither, the oldest that is waiting. */
-async function started(session: Session, target: Target | undefined, url: string | undefined): Promise<Download> {
+async function started(
+  session: BrowsingSession,
+  target: PageTarget | undefined,
+  url: string | undefined,
+): Promise<Download> {
   const { downloads } = session;
   const earlier = new Set(target || url ? downloads.waiting : []);
   downloads.wanted = true;
@@ -36,7 +40,7 @@ async function started(session: Session, target: Target | undefined, url: string
 }
 
 /** Files between a page and the tree. */
-export function fileOperations(scope: Scope, sessions: Sessions): Operation[] {
+export function fileOperations(scope: OperationScope, sessions: Sessions): Operation[] {
   return [
     operation(scope, {
       name: "download",

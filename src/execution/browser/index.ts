@@ -4,7 +4,7 @@ import { messageOf } from "../../support/errors.js";
 import { findProgram, USUAL_BROWSERS } from "../../support/find-program.js";
 import { settleLimits } from "../../support/options.js";
 import { wholeNumber } from "../../verbs/verb.js";
-import { operation, Scope } from "../operation.js";
+import { OperationScope, operation } from "../operation.js";
 import type { ExecutionAdapter, Operation } from "../types.js";
 import { navigate } from "./actions.js";
 import { Checkpoints } from "./checkpoints.js";
@@ -50,7 +50,7 @@ export function localBrowser(options: LocalBrowserOptions = {}): ExecutionAdapte
       `localBrowser needs ${options.browserPath ?? "Chromium"}: apt-get install chromium, or set browserPath`,
     );
   }
-  const scope = new Scope();
+  const scope = new OperationScope();
   const sessions = new Sessions({ ...limits, chromium, policy });
   return {
     name: "local-browser",
@@ -68,7 +68,7 @@ export function localBrowser(options: LocalBrowserOptions = {}): ExecutionAdapte
   };
 }
 
-function sessionOperations(scope: Scope, sessions: Sessions, checkpoints: Checkpoints): Operation[] {
+function sessionOperations(scope: OperationScope, sessions: Sessions, checkpoints: Checkpoints): Operation[] {
   const sessionId = z.string();
   return [
     operation(scope, {

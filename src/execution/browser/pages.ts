@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { someText, wholeNumber } from "../../verbs/verb.js";
-import { operation, Pictured, type Scope } from "../operation.js";
+import { type OperationScope, operation, Pictured } from "../operation.js";
 import type { Operation } from "../types.js";
 import { commandInput, interact, navigate, READERS } from "./actions.js";
 import type { Sessions } from "./sessions.js";
@@ -13,7 +13,7 @@ const MAX_SCREENSHOT_HEIGHT = 4000;
 const sessionId = z.string();
 
 /** Reading and working a session's page. */
-export function pageOperations(scope: Scope, sessions: Sessions, allowEvaluate: boolean): Operation[] {
+export function pageOperations(scope: OperationScope, sessions: Sessions, allowEvaluate: boolean): Operation[] {
   const evaluate = operation(scope, {
     name: "evaluate",
     description: "Runs a JavaScript expression in the page. Gives { value }, as JSON.",

@@ -26,7 +26,7 @@ export interface BrowserSettings {
 }
 
 /** A browser process with one context and a proxy of its own, so that ending it is certain and touches no other. */
-export class Session {
+export class BrowsingSession {
   readonly settings: BrowserSettings;
   readonly guard: Guard;
   /** How long an element, a tab or a download is waited for: well inside the deadline, which would close the session. */

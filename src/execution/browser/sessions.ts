@@ -4,11 +4,11 @@ import { unlessAborted, withSignals } from "../../net/abort.js";
 import { shown } from "../../support/options.js";
 import { clip } from "../../support/wording.js";
 import { OperationError } from "../operation.js";
-import type { BrowserSettings, Session } from "./session.js";
+import type { BrowserSettings, BrowsingSession } from "./session.js";
 
 /** One adapter's open sessions. */
 export class Sessions {
-  private readonly all = new Map<string, Session>();
+  private readonly all = new Map<string, BrowsingSession>();
   private readonly settings: BrowserSettings & { maxSessions: number };
 
   constructor(settings: BrowserSettings & { maxSessions: number }) {
@@ -19,8 +19,8 @@ export class Sessions {
     return [...this.all].filter(([, session]) => session.isAlive).map(([id]) => id);
   }
 
-  async open(options: Parameters<Session["start"]>[0], signal: AbortSignal): Promise<string> {
-    const { Session } = await import("./session.js");
+  async open(options: Parameters<BrowsingSession["start"]>[0], signal: AbortSignal): Promise<string> {
+    const { BrowsingSession } = await import("./session.js");
     if (this.ids().length >= this.settings.maxSessions) {
       throw new OperationError(
         "limit",
@@ -28,7 +28,7 @@ export class Sessions {
       );
     }
     signal.throwIfAborted();
-    const [id, session] = [`br-${randomUUID()}`, new Session(this.settings)];
+    const [id, session] = [`br-${randomUUID()}`, new BrowsingSession(this.settings)];
     this.all.set(id, session);
     try {
       await unlessAborted(session.start(options), signal);
@@ -40,7 +40,11 @@ export class Sessions {
   }
 
   /** Works in a session. Nothing else can stop a page that is stuck, so a cancel or a timeout closes the session. */
-  async use<Result>(id: string, signal: AbortSignal, work: (session: Session) => Promise<Result>): Promise<Result> {
+  async use<Result>(
+    id: string,
+    signal: AbortSignal,
+    work: (session: BrowsingSession) => Promise<Result>,
+  ): Promise<Result> {
     const session = this.all.get(id);
     if (!session?.isAlive) {
       await this.close(id);

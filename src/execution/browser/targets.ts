@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { shown } from "../../support/options.js";
 import { described, wholeNumber } from "../../verbs/verb.js";
 import { OperationError } from "../operation.js";
-import type { Session } from "./session.js";
+import type { BrowsingSession } from "./session.js";
 
 const text = z.optional(z.string());
 
@@ -20,9 +20,9 @@ export const targetInput = described(
   "One of ref (from the last observe), role with name, label, text or a CSS selector",
 );
 
-export type Target = z.output<typeof targetInput>;
+export type PageTarget = z.output<typeof targetInput>;
 
-function locatorOf(page: Page, { ref, role, name, label, text, selector }: Target): Locator {
+function locatorOf(page: Page, { ref, role, name, label, text, selector }: PageTarget): Locator {
   const found = [
     ref !== undefined && page.locator(`aria-ref=${ref}`),
     role !== undefined && page.getByRole(role as "button", { name }),
@@ -36,8 +36,8 @@ function locatorOf(page: Page, { ref, role, name, label, text, selector }: Targe
 
 /** Acts on the one element that a target names. */
 export async function withTarget<Result>(
-  session: Session,
-  target: Target | undefined,
+  session: BrowsingSession,
+  target: PageTarget | undefined,
   act: (element: Locator, options: { timeout: number }) => Promise<Result>,
 ): Promise<Result> {
   const all = locatorOf(await session.page(), target ?? {});

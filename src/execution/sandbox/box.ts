@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { OperationError } from "../operation.js";
-import { Command, type CommandLimits } from "./command.js";
+import { type CommandLimits, ShellCommand } from "./command.js";
 import { confined, type Grants, prepareFolder } from "./confine.js";
 import { type Loopback, openLoopback } from "./loopback.js";
 
@@ -14,13 +14,13 @@ const CHORE = { timeoutMs: 120_000, maxOutputBytes: 16 * 2 ** 20, keptBytes: 32 
 const EMPTY = "chmod -R u+rwX /workspace /tmp; find /workspace /tmp -mindepth 1 -delete";
 
 /** One sandbox: a folder on the host, and the commands that run confined to it. */
-export class Box {
+export class ShellBox {
   readonly id: string;
   /** The agent's, by run id. */
-  readonly commands = new Map<string, Command>();
+  readonly commands = new Map<string, ShellCommand>();
   private readonly folder: string;
   private readonly grants: Grants;
-  private readonly running = new Set<Command>();
+  private readonly running = new Set<ShellCommand>();
   private preparing: Promise<void> | undefined;
   private opening: Promise<Loopback> | undefined;
   private loopback: Loopback | undefined;
@@ -50,7 +50,7 @@ export class Box {
   }
 
   /** Starts a command of the agent's. */
-  start(command: string, cwd: string, limits: CommandLimits): Command {
+  start(command: string, cwd: string, limits: CommandLimits): ShellCommand {
     const all = [...this.commands.values()];
     if (all.filter(({ finishedAt }) => !finishedAt).length >= MAX_RUNNING) {
       throw new OperationError("limit", `${MAX_RUNNING} commands are running already. Stop one, or wait for one.`);
@@ -63,7 +63,7 @@ export class Box {
   }
 
   /** Runs a script of ours inside, so that a link which a command has planted leads nowhere on the host. */
-  chore(script: [text: string, ...args: string[]], signal: AbortSignal, input?: Uint8Array): Promise<Command> {
+  chore(script: [text: string, ...args: string[]], signal: AbortSignal, input?: Uint8Array): Promise<ShellCommand> {
     return this.spawn(script, CHORE, input).wait(signal);
   }
 
@@ -76,14 +76,14 @@ export class Box {
 
   async destroy(): Promise<void> {
     await this.stop();
-    await new Command(confined(this.grants, this.folder, ["/bin/bash", "-c", EMPTY]), CHORE).ended;
+    await new ShellCommand(confined(this.grants, this.folder, ["/bin/bash", "-c", EMPTY]), CHORE).ended;
     await rm(this.folder, { recursive: true, force: true });
   }
 
-  private spawn([text = "", ...args]: string[], limits: CommandLimits, input?: Uint8Array): Command {
+  private spawn([text = "", ...args]: string[], limits: CommandLimits, input?: Uint8Array): ShellCommand {
     if (this.stopped) throw new OperationError("not_found", `the sandbox ${this.id} has been closed.`);
     const argv = ["/bin/bash", "-c", text, "bash", ...args];
-    const command = new Command(confined(this.grants, this.folder, argv, this.loopback?.enter), limits, input);
+    const command = new ShellCommand(confined(this.grants, this.folder, argv, this.loopback?.enter), limits, input);
     this.running.add(command);
     void command.ended.then(() => this.running.delete(command));
     return command;

@@ -39,7 +39,7 @@ class Output {
 }
 
 /** One confined command. When it ends or is stopped, so does everything that it started. */
-export class Command {
+export class ShellCommand {
   readonly runId = `cmd_${newStamp()}`;
   readonly startedAt = new Date().toISOString();
   readonly stdout: Output;

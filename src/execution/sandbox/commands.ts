@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { formatBytes } from "../../support/sizes.js";
 import { someText, wholeNumber } from "../../verbs/verb.js";
-import { OperationError, operation, type Scope } from "../operation.js";
+import { OperationError, type OperationScope, operation } from "../operation.js";
 import type { Operation } from "../types.js";
-import type { Box } from "./box.js";
-import type { Command } from "./command.js";
+import type { ShellBox } from "./box.js";
+import type { ShellCommand } from "./command.js";
 import { HOME } from "./confine.js";
 import { sandboxPath } from "./files.js";
 
@@ -24,22 +24,22 @@ export interface CommandSettings {
 
 /** Running commands and services. A service is a command that isn't waited for, and has no time limit. */
 export function commandOperations(
-  scope: Scope,
-  boxFor: (id: string) => Promise<Box>,
+  scope: OperationScope,
+  boxFor: (id: string) => Promise<ShellBox>,
   { maxTimeoutMs, maxOutputBytes, network }: CommandSettings,
 ): Operation[] {
   const limits = { maxOutputBytes, keptBytes: KEPT_BYTES };
   const usualMs = Math.min(USUAL_TIMEOUT_MS, maxTimeoutMs);
-  const notes: Partial<Record<Command["status"], string>> = {
+  const notes: Partial<Record<ShellCommand["status"], string>> = {
     timed_out: `It ran out of time and was stopped. timeoutMs can be up to ${maxTimeoutMs}; for a server, use startService.`,
     output_limit: `It printed over ${formatBytes(maxOutputBytes)} (maxOutputBytes) and was stopped. Send output to a file.`,
   };
-  function report({ runId, status, exitCode, stdout, stderr, startedAt, finishedAt }: Command): object {
+  function report({ runId, status, exitCode, stdout, stderr, startedAt, finishedAt }: ShellCommand): object {
     const output = { stdout: String(stdout.bytes()), stderr: String(stderr.bytes()) };
     const note = notes[status];
     return { runId, status, exitCode, ...(note && { note }), ...output, startedAt, ...(finishedAt && { finishedAt }) };
   }
-  async function commandAt({ id, runId }: { id: string; runId: string }): Promise<Command> {
+  async function commandAt({ id, runId }: { id: string; runId: string }): Promise<ShellCommand> {
     const found = (await boxFor(id)).commands.get(runId);
     if (!found)
       throw new OperationError("not_found", `there is no command ${runId}. get lists those that are running.`);
@@ -104,8 +104,8 @@ export function commandOperations(
 }
 
 async function listens(
-  box: Box,
-  service: Command,
+  box: ShellBox,
+  service: ShellCommand,
   port: number,
   withinMs: number,
   signal: AbortSignal,

@@ -3,9 +3,9 @@ import * as z from "zod/mini";
 import { someText, wholeNumber } from "../../verbs/verb.js";
 import { fromBase64 } from "../../vfs/base64.js";
 import { CHUNK_BYTES, SMALL_CHUNK_BYTES } from "../copy.js";
-import { OperationError, operation, type Scope } from "../operation.js";
+import { OperationError, type OperationScope, operation } from "../operation.js";
 import type { Operation } from "../types.js";
-import type { Box } from "./box.js";
+import type { ShellBox } from "./box.js";
 import { HOME } from "./confine.js";
 
 const MAX_TEXT_CHARACTERS = 65_536;
@@ -35,7 +35,7 @@ export function sandboxPath(path: string): string {
 }
 
 /** The contract's file operations. */
-export function fileOperations(scope: Scope, boxFor: (id: string) => Promise<Box>): Operation[] {
+export function fileOperations(scope: OperationScope, boxFor: (id: string) => Promise<ShellBox>): Operation[] {
   type Place = { id: string; path: string };
   async function run(
     at: Place,

@@ -3,9 +3,9 @@ import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { findProgram } from "../../support/find-program.js";
 import { assertOneOf, assertString, listOf, settleLimits, shown } from "../../support/options.js";
-import { OperationError, operation, Scope } from "../operation.js";
+import { OperationError, OperationScope, operation } from "../operation.js";
 import type { ExecutionAdapter, Operation } from "../types.js";
-import { Box } from "./box.js";
+import { ShellBox } from "./box.js";
 import { commandOperations } from "./commands.js";
 import { type Grants, SYSTEM_FOLDERS } from "./confine.js";
 import { fileOperations } from "./files.js";
@@ -60,19 +60,19 @@ export function localSandbox(options: LocalSandboxOptions): ExecutionAdapter {
   assertOneOf("localSandbox: cleanup", cleanup, ["retain", "destroy-created"]);
   const dir = resolve(options.dir);
   const grants = grantsOf(options, dir);
-  const boxes = new Map<string, Box>();
+  const boxes = new Map<string, ShellBox>();
   for (const id of listOf("localSandbox: sandboxIds", options.sandboxIds ?? [])) {
     if (!/^\w[\w.:@-]{0,199}$/.test(id))
       throw new TypeError(
         `a sandbox's id is up to 200 letters, digits and _.:@- characters, starting with a letter or digit, got ${shown(id)}`,
       );
-    boxes.set(id, new Box(id, dir, grants));
+    boxes.set(id, new ShellBox(id, dir, grants));
   }
-  const created = new Set<Box>();
-  const scope = new Scope();
+  const created = new Set<ShellBox>();
+  const scope = new OperationScope();
   const ids = (): string[] => [...boxes.keys()];
 
-  async function boxFor(id: string): Promise<Box> {
+  async function boxFor(id: string): Promise<ShellBox> {
     const box = boxes.get(id);
     if (box) return box.ready();
     throw new OperationError(
@@ -80,7 +80,7 @@ export function localSandbox(options: LocalSandboxOptions): ExecutionAdapter {
       `there is no sandbox ${shown(id)}. Yours: ${ids().join(", ") || "none yet"}.`,
     );
   }
-  async function destroy(box: Box): Promise<void> {
+  async function destroy(box: ShellBox): Promise<void> {
     boxes.delete(box.id);
     created.delete(box);
     await box.destroy();
@@ -92,7 +92,7 @@ export function localSandbox(options: LocalSandboxOptions): ExecutionAdapter {
         `you can't have more sandboxes (maxSandboxes). Use or destroy ${ids().join(" or ")}.`,
       );
     }
-    const box = new Box(`sb-${randomUUID()}`, dir, grants);
+    const box = new ShellBox(`sb-${randomUUID()}`, dir, grants);
     boxes.set(box.id, box);
     created.add(box);
     await box.ready().catch(async (error: unknown) => {

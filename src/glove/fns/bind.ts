@@ -4,7 +4,7 @@ import { capabilitiesOf } from "../../vfs/meta/capabilities.js";
 import type { Vfs } from "../../vfs/types.js";
 import { FILE_FNS } from "./files.js";
 import { META_FNS } from "./meta.js";
-import type { Call, FnDefinition, FsFn, FsFnsOptions, Parameter } from "./types.js";
+import type { FnCall, FnDefinition, FsFn, FsFnsOptions, Parameter } from "./types.js";
 
 const DEFAULT_MAX_READ_BYTES = 2 * 1024 * 1024;
 
@@ -14,7 +14,7 @@ const DEFAULT_MAX_READ_BYTES = 2 * 1024 * 1024;
  * @example session.registerAll(fsFns(tree))
  */
 export function fsFns(fs: Vfs, options: FsFnsOptions = {}): FsFn[] {
-  const tree = treeOf(fs) as Call["tree"];
+  const tree = treeOf(fs) as FnCall["tree"];
   const capabilities = capabilitiesOf(tree);
   assertKeys("fsFns", options, ["namespace", "maxReadBytes", "readOnly", "provenance"]);
   const { namespace = "fs", maxReadBytes = DEFAULT_MAX_READ_BYTES, readOnly = false } = options;

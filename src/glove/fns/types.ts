@@ -39,7 +39,7 @@ export interface Parameter {
   items?: Record<string, unknown>;
 }
 
-export interface Call {
+export interface FnCall {
   /** A function is offered only if the tree has the methods that it `needs`. */
   tree: Tree & MetaMethods & SearchMethods;
   namespace: string;
@@ -54,7 +54,7 @@ export interface FnDefinition<Args = never> {
   resultShape: string;
   changes?: true;
   needs?: "meta" | "search";
-  run(args: Args, call: Call): Promise<unknown>;
+  run(args: Args, call: FnCall): Promise<unknown>;
 }
 
 export const PATH: Parameter = { type: "string", description: "An absolute path" };

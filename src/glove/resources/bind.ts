@@ -8,7 +8,7 @@ import type { Tree } from "../../vfs/tree.js";
 import type { Vfs } from "../../vfs/types.js";
 import { contentTypeOf, textOf } from "./body.js";
 import { bodyOf, readingMethods } from "./reading.js";
-import { Scope } from "./scope.js";
+import { ResourceScope } from "./scope.js";
 import type { ResourceSearch, Resources, ResourcesOptions } from "./types.js";
 import { writingMethods } from "./writing.js";
 
@@ -19,7 +19,7 @@ export function lazyResources<Schema>(
   options: ResourcesOptions<Schema> = {},
 ): Resources<Schema> {
   assertKeys("vfsResources", options, ["schema", "root", "identifier"]);
-  const scope = new Scope(open, options.root ?? "/");
+  const scope = new ResourceScope(open, options.root ?? "/");
   return {
     identifier: options.identifier ?? `vfs-resources:${scope.root}`,
     schema: options.schema ?? ({ listResourceRoots: () => [{ path: scope.root }] } as Schema),
@@ -30,7 +30,7 @@ export function lazyResources<Schema>(
   };
 }
 
-function searchMethods(scope: Scope): ResourceSearch {
+function searchMethods(scope: ResourceScope): ResourceSearch {
   const searchable = (): Promise<Tree & SearchMethods> => scope.tree() as Promise<Tree & SearchMethods>;
   return {
     async searchSemantic(query, { limit = DEFAULT_SEARCH_LIMIT, path, recencyWeight, contentTypes } = {}) {

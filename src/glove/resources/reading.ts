@@ -10,7 +10,7 @@ import { basename, childPath } from "../../vfs/paths.js";
 import { filesAt, type Tree } from "../../vfs/tree.js";
 import { DEFAULT_LIMITS } from "../../workspace/limits.js";
 import { contentTypeOf, decodeBody, linesOf, searchedText } from "./body.js";
-import type { Scope } from "./scope.js";
+import type { ResourceScope } from "./scope.js";
 import type { ResourceBody, ResourceEntry, ResourceStat, Resources } from "./types.js";
 
 /** A listing does not fetch a larger file only to learn its content type. */
@@ -19,7 +19,7 @@ const FIRST_LINES: [number, number] = [1, 50];
 
 type Reading = Pick<Resources, "list" | "read" | "stat" | "exists" | "grep" | "glob" | "linksFor">;
 
-export function readingMethods(scope: Scope): Reading {
+export function readingMethods(scope: ResourceScope): Reading {
   /** The root counts as an empty directory until something is written there. */
   const isUnmade = async (tree: Tree, path: string): Promise<boolean> =>
     path === scope.root && !(await tree.lookup(path));

@@ -5,7 +5,7 @@ import type { Tree } from "../../vfs/tree.js";
 import type { Vfs } from "../../vfs/types.js";
 
 /** The part of a tree that a resource store may use. */
-export class Scope {
+export class ResourceScope {
   readonly root: string;
   private readonly open: () => Promise<Vfs>;
 

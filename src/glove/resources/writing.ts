@@ -7,14 +7,14 @@ import { movePath } from "../../vfs/transfer.js";
 import { filesAt, type Tree } from "../../vfs/tree.js";
 import { edited, encodeBody } from "./body.js";
 import { bodyOf } from "./reading.js";
-import type { Scope } from "./scope.js";
+import type { ResourceScope } from "./scope.js";
 import type { Resources } from "./types.js";
 
 const NO_METADATA = "this tree keeps no metadata. Its host can add that with withMeta(tree).";
 
 type Writing = Pick<Resources, "write" | "edit" | "mkdir" | "move" | "remove" | "setMetadata" | "replaceLinkTarget">;
 
-export function writingMethods(scope: Scope): Writing {
+export function writingMethods(scope: ResourceScope): Writing {
   // A model often sends several edits of one file at once.
   const edits = new Turns();
   return {

@@ -2,9 +2,9 @@ import type { FileToRead, TieOut, TieOutRequest } from "../../support/findings.j
 import { heldLimits } from "../../support/held-limits.js";
 import type { Content } from "../../vfs/content.js";
 import { isUnder } from "../../vfs/paths.js";
+import type { Gateway } from "../../workspace/gateway.js";
 import type { Original } from "../../workspace/originals.js";
 import { fileAt } from "../../workspace/overlay.js";
-import type { Workspace } from "../../workspace/workspace.js";
 import type { CallScope } from "../call-scope.js";
 import type { Modules } from "../registry.js";
 import { groundsOf, otherFiles } from "./grounds.js";
@@ -30,13 +30,13 @@ export interface Deliverable {
 /** Ties a deliverable's figures to each other and to its inputs, through a module that reads the formats. */
 export class FigureChecker {
   private readonly modules: Modules;
-  private readonly workspace: Workspace;
+  private readonly workspace: Gateway;
   private readonly answers: string[] = [];
   private readonly printed: Array<TieOutRequest["printed"][number] & { runId: string }> = [];
   /** So that `present` need not repeat what the run's reply did, while nothing that it rests on has changed. */
   private readonly settled = new WeakMap<Content, { key: string; sources: Array<WeakRef<Content>>; result: TieOut }>();
 
-  constructor(modules: Modules, workspace: Workspace) {
+  constructor(modules: Modules, workspace: Gateway) {
     this.modules = modules;
     this.workspace = workspace;
   }

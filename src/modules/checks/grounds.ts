@@ -4,10 +4,10 @@ import type { DrawnChart, TieOutRequest } from "../../support/findings.js";
 import { pace } from "../../support/pace.js";
 import type { Content } from "../../vfs/content.js";
 import { basename, childPath, isSystemPath, isUnder } from "../../vfs/paths.js";
+import type { Gateway } from "../../workspace/gateway.js";
 import { originOf } from "../../workspace/origins.js";
 import { fileAt } from "../../workspace/overlay.js";
 import { type ChartRecord, Lineages, type Making } from "../../workspace/provenance.js";
-import type { Workspace } from "../../workspace/workspace.js";
 
 export interface Grounds extends Pick<TieOutRequest, "scripts" | "charts"> {
   inputs: Map<string, Content>;
@@ -29,7 +29,7 @@ function chartsFor(paths: readonly string[], text: string, records: readonly Cha
 }
 
 /** Follows a file back through its runs and their intermediate files. `text` is its own, if it is text. */
-export async function groundsOf({ tree, view, limits }: Workspace, path: string, text: string): Promise<Grounds> {
+export async function groundsOf({ tree, view, limits }: Gateway, path: string, text: string): Promise<Grounds> {
   const lineages = new Lineages(tree);
   const [inputs, runIds, code] = [new Map<string, Content>(), new Set<string>(), new Map<string, string>()];
   const [seen, records, madeAs] = [new Set([path]), [] as ChartRecord[], [path]];
@@ -67,7 +67,7 @@ export async function groundsOf({ tree, view, limits }: Workspace, path: string,
 
 /** Files that the agent may have read by itself: the inbox first, then what else no script of its own worked out. */
 export async function otherFiles(
-  { tree, view }: Workspace,
+  { tree, view }: Gateway,
   known: ReadonlySet<string>,
 ): Promise<{ files: Map<string, Content>; isAll: boolean }> {
   const files = new Map<string, Content>();

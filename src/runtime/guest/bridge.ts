@@ -1,7 +1,7 @@
 import { Decoder } from "../wire/decode.js";
 import { describe, encode, Uncopyable } from "../wire/encode.js";
 import type { Reply } from "../wire/link.js";
-import type { Part } from "../wire/tokens.js";
+import type { WirePart } from "../wire/tokens.js";
 import { guard, missingAwait } from "./await-guard.js";
 import { parsedResult } from "./json-result.js";
 import { framesOf } from "./outcome.js";
@@ -45,7 +45,7 @@ export function deliver(id: number): void {
 }
 
 function send(operation: string, args: readonly unknown[]): number {
-  const parts: Part[] = [];
+  const parts: WirePart[] = [];
   try {
     for (const part of encode([operation, args], true)) parts.push(part);
     return port("call", parts);

@@ -1,7 +1,7 @@
 import { nextTurn } from "../../support/pace.js";
 import type { EnvFs } from "../../workspace/env-fs.js";
 import type { RunHost } from "../types.js";
-import { type Link, reply } from "../wire/link.js";
+import { type PipeLink, reply } from "../wire/link.js";
 
 type FsMethod = Exclude<keyof EnvFs, "limits">;
 
@@ -35,7 +35,7 @@ interface Job {
  */
 export class CallServer {
   readonly #host: RunHost;
-  readonly #link: Link;
+  readonly #link: PipeLink;
   readonly #jobs: Job[] = [];
   readonly #reads = new Set<Promise<void>>();
   readonly #underWay = new Set<Promise<void>>();
@@ -43,7 +43,7 @@ export class CallServer {
   #working = false;
   #closed = false;
 
-  constructor(host: RunHost, link: Link) {
+  constructor(host: RunHost, link: PipeLink) {
     this.#host = host;
     this.#link = link;
   }
@@ -133,7 +133,7 @@ export class CallServer {
   }
 
   /** The pipe may be serving another run by the time a slow call finishes. */
-  readonly #outlet: Pick<Link, "send"> = {
+  readonly #outlet: Pick<PipeLink, "send"> = {
     send: (id, value) => (this.#closed ? Promise.resolve() : this.#link.send(id, value)),
   };
 }

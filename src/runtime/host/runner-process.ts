@@ -3,8 +3,8 @@ import { realpathSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Link } from "../wire/link.js";
-import { type Command, FIRST_PIPE, type Freed, type Report } from "../wire/protocol.js";
+import { PipeLink } from "../wire/link.js";
+import { FIRST_PIPE, type Freed, type RunnerCommand, type RunnerReport } from "../wire/protocol.js";
 
 /** The most values in one call's arguments, which the host has to hold as objects: room for 500,000 records of ten. */
 const MAX_CALL_VALUES = 6_000_000;
@@ -25,7 +25,7 @@ export interface Tenant {
 }
 
 export interface Lease {
-  link: Link;
+  link: PipeLink;
   /** Takes the pipe from the script, which ends it if it is waiting, and terminates its worker after `graceMs`. */
   stop(graceMs: number): void;
   /** The pipe is clean, and may serve another run. */
@@ -40,7 +40,7 @@ export class RunnerProcess {
   open = true;
   readonly #child: ChildProcess;
   readonly #free: number[];
-  readonly #links = new Map<number, Link>();
+  readonly #links = new Map<number, PipeLink>();
   readonly #tenants = new Map<number, Tenant>();
   /** Workers whose run has been stopped, with the timer of the next step against each. */
   readonly #stopping = new Map<number, NodeJS.Timeout>();
@@ -71,7 +71,7 @@ export class RunnerProcess {
   /** Sets a worker to read a run from a free pipe, once there is one ready. */
   lease(tenant: Tenant): Lease {
     const pipe = this.#free.pop() as number;
-    const link = this.#links.get(pipe) ?? new Link(this.#child.stdio[pipe] as Socket, MAX_CALL_VALUES);
+    const link = this.#links.get(pipe) ?? new PipeLink(this.#child.stdio[pipe] as Socket, MAX_CALL_VALUES);
     this.#links.set(pipe, link);
     this.#crowded = this.#tenants.size + this.#stopping.size > 0;
     this.#tenants.set(pipe, tenant);
@@ -109,7 +109,7 @@ export class RunnerProcess {
     });
   }
 
-  #command(command: Command): void {
+  #command(command: RunnerCommand): void {
     this.#child.stdin?.write(`${JSON.stringify(command)}\n`);
   }
 
@@ -121,7 +121,7 @@ export class RunnerProcess {
     child.stdout?.setEncoding("utf8").on("data", (text: string) => {
       const lines = (unread + text).split("\n");
       unread = lines.pop() ?? "";
-      for (const report of lines.filter((line) => line.startsWith("{")).map((line): Report => JSON.parse(line))) {
+      for (const report of lines.filter((line) => line.startsWith("{")).map((line): RunnerReport => JSON.parse(line))) {
         if ("ready" in report) settleReady(undefined);
         else if ("freed" in report) this.#freed(report);
         else this.#overMemory = true;

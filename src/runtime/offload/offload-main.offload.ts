@@ -3,7 +3,7 @@ import type { ChildProcess } from "node:child_process";
 import { subscribe } from "node:diagnostics_channel";
 import { Socket } from "node:net";
 import { Worker } from "node:worker_threads";
-import { asError, Link, reply } from "../wire/link.js";
+import { asError, PipeLink, reply } from "../wire/link.js";
 import { NOTICE } from "../wire/protocol.js";
 import { hideHostPaths } from "./host-paths.js";
 import { CALL_PIPE, type OffloadCall, type OffloadNotice, OVERHEAD_MB } from "./protocol.js";
@@ -13,7 +13,7 @@ const folder = String(process.argv[3]);
 const watchdog = new Worker(new URL("./offload-watchdog.offload.js", import.meta.url), {
   workerData: { memoryMb, folder },
 });
-const link = new Link(new Socket({ fd: CALL_PIPE }));
+const link = new PipeLink(new Socket({ fd: CALL_PIPE }));
 let failCall: ((error: unknown) => void) | undefined;
 let damaged = false;
 

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { WorkbenchError } from "../../support/errors.js";
 import { EnvLimitError } from "../../workspace/limits.js";
-import { Link, type Reply } from "../wire/link.js";
+import { PipeLink, type Reply } from "../wire/link.js";
 import { kill } from "./processes.js";
 import { CALL_ID, CALL_PIPE, LIFELINE, type OffloadCall, type OffloadNotice } from "./protocol.js";
 
@@ -33,7 +33,7 @@ export class OffloadProcess {
   usable = true;
   readonly #folder: string;
   readonly #child: ChildProcess;
-  readonly #link: Link;
+  readonly #link: PipeLink;
   readonly #children = new Set<number>();
   /** Resolves when nothing is left of it. */
   readonly #gone: Promise<void>;
@@ -67,7 +67,7 @@ export class OffloadProcess {
     this.#child.stdio[LIFELINE]?.on("data", () => {
       this.#overMemory = true;
     });
-    this.#link = new Link(this.#child.stdio[CALL_PIPE] as Socket);
+    this.#link = new PipeLink(this.#child.stdio[CALL_PIPE] as Socket);
     this.#link.handler = {
       message: (id, value) => (id === CALL_ID ? this.#answer?.(value as Reply) : this.#note(value as OffloadNotice)),
       unreadable: (_id, error) => this.#answer?.([false, error]),

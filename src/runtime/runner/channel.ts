@@ -4,7 +4,7 @@ import { decode } from "../wire/decode.js";
 import { encode } from "../wire/encode.js";
 import { chunksOf, HEADER_BYTES, headerAt } from "../wire/frames.js";
 import { type HostNotice, NOTICE, type WorkerNotice } from "../wire/protocol.js";
-import type { Part } from "../wire/tokens.js";
+import type { WirePart } from "../wire/tokens.js";
 import { viewOf } from "./realm.js";
 
 /** A script's unanswered calls sit in the host's memory, so beyond these a new call waits for a reply first. */
@@ -30,7 +30,7 @@ function ignore(): void {}
 /** A run's pipe, from the worker's side. Everything blocks, and everything throws once the host has closed it. */
 export class Channel {
   /** Replies that have come and not been taken, in order of arrival, each with its parts reversed. */
-  readonly replies = new Map<number, Part[]>();
+  readonly replies = new Map<number, WirePart[]>();
   /** The size of each call that has no reply yet. */
   readonly unanswered = new Map<number, number>();
   closed = false;
@@ -75,7 +75,7 @@ export class Channel {
     this.#tell(notice);
   }
 
-  call(parts: Part[], bytes: number): number {
+  call(parts: WirePart[], bytes: number): number {
     this.#flush();
     Reflect.apply(ignore, undefined, STACK_PROBE);
     while (this.unanswered.size >= WINDOW_CALLS || this.#unansweredBytes > WINDOW_BYTES) this.receive();
@@ -100,7 +100,7 @@ export class Channel {
   receive(): HostNotice | undefined {
     this.#flush();
     return this.#guarded(() => {
-      const parts: Part[] = [];
+      const parts: WirePart[] = [];
       for (;;) {
         this.#need(HEADER_BYTES);
         const { id, length, binary, last } = headerAt(buffer, this.#from);
@@ -115,7 +115,7 @@ export class Channel {
     });
   }
 
-  #keep(id: number, parts: Part[]): void {
+  #keep(id: number, parts: WirePart[]): void {
     this.#unansweredBytes -= this.unanswered.get(id) ?? 0;
     this.unanswered.delete(id);
     this.replies.set(id, parts.reverse());
@@ -155,7 +155,7 @@ export class Channel {
     return count;
   }
 
-  #write(id: number, parts: Part[]): void {
+  #write(id: number, parts: WirePart[]): void {
     this.#guarded(() => {
       for (const chunk of chunksOf(id, parts.values())) {
         for (let at = 0; at < chunk.length; ) at += writeSync(this.#fd, chunk, at);

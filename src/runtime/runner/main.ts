@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Writable } from "node:stream";
 import type { Worker } from "node:worker_threads";
 import { Piscina } from "piscina";
-import type { Command, Report } from "../wire/protocol.js";
+import type { RunnerCommand, RunnerReport } from "../wire/protocol.js";
 import type { Footprint } from "./task.js";
 
 const MIB = 1024 * 1024;
@@ -42,7 +42,7 @@ const running = new Map<number, AbortController>();
 const footprints = new Map<number, number>();
 let watchdog: NodeJS.Timeout | undefined;
 
-function report(message: Report): void {
+function report(message: RunnerReport): void {
   writeSync(1, `${JSON.stringify(message)}\n`);
 }
 
@@ -123,7 +123,7 @@ process.stdin.setEncoding("utf8").on("close", die);
 process.stdin.on("data", (text: string) => {
   const lines = (unread + text).split("\n");
   unread = lines.pop() ?? "";
-  for (const command of lines.map((line): Command => JSON.parse(line))) {
+  for (const command of lines.map((line): RunnerCommand => JSON.parse(line))) {
     if ("run" in command) void run(command.run);
     else terminate(command.terminate);
   }

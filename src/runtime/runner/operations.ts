@@ -6,7 +6,7 @@ import { decode } from "../wire/decode.js";
 import { encode } from "../wire/encode.js";
 import type { Reply } from "../wire/link.js";
 import { type Ending, outputMessage, type RunStart } from "../wire/protocol.js";
-import type { Part } from "../wire/tokens.js";
+import type { WirePart } from "../wire/tokens.js";
 import type { Channel } from "./channel.js";
 import { builtinBundle, builtinName, libraryBundle, scriptFile } from "./code.js";
 import { viewOf } from "./realm.js";
@@ -54,7 +54,7 @@ export function createOperations(
       );
     },
     await: (id) => channel.awaitReply(id),
-    part(id): Part | undefined {
+    part(id): WirePart | undefined {
       const part = channel.replies.get(id)?.pop();
       if (part === undefined) channel.replies.delete(id);
       return part;
@@ -106,7 +106,7 @@ function listOf(given: readonly unknown[]): unknown[] {
   return list;
 }
 
-function checkedPart(part: unknown): Part {
+function checkedPart(part: unknown): WirePart {
   if (isUint8Array(part)) return viewOf(part);
   if (typeof part === "string" && part.length > 0 && part.length <= MAX_TEXT_PART) return part;
   throw new TypeError("the call was malformed");

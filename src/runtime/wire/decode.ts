@@ -1,4 +1,4 @@
-import { type Marker, type Part, RAW_TEXT, type Token } from "./tokens.js";
+import { type Marker, RAW_TEXT, type WirePart, type WireToken } from "./tokens.js";
 
 const VIEWS: Record<string, new (buffer: ArrayBuffer) => unknown> = {
   DataView,
@@ -47,13 +47,13 @@ export class Decoder {
   readonly #shapes: string[][] = [];
 
   /** Takes over a part's bytes, which must fill their buffer. */
-  push(part: Part): void {
+  push(part: WirePart): void {
     if (typeof part !== "string" || part[0] === RAW_TEXT) {
       this.#tally(part);
       this.#add(typeof part === "string" ? part.slice(1) : part);
       return;
     }
-    const tokens: Token[] = JSON.parse(part);
+    const tokens: WireToken[] = JSON.parse(part);
     if (!Array.isArray(tokens)) throw malformed();
     for (const token of tokens) {
       this.#tally(token);
@@ -62,7 +62,7 @@ export class Decoder {
     }
   }
 
-  #tally(token: Token | Part): void {
+  #tally(token: WireToken | WirePart): void {
     this.count++;
     this.#weight += typeof token === "string" || token instanceof Uint8Array ? 1 + token.length / BYTES_PER_VALUE : 1;
   }
@@ -112,7 +112,7 @@ export class Decoder {
   }
 }
 
-export function decode(parts: Iterable<Part>): unknown {
+export function decode(parts: Iterable<WirePart>): unknown {
   const decoder = new Decoder();
   for (const part of parts) decoder.push(part);
   if (!decoder.done) throw malformed();

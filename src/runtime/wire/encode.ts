@@ -1,4 +1,4 @@
-import { type Marker, type Part, RAW_TEXT, type Token } from "./tokens.js";
+import { type Marker, RAW_TEXT, type WirePart, type WireToken } from "./tokens.js";
 
 /** Roughly the characters in one part. */
 const PART_SIZE = 128 * 1024;
@@ -25,13 +25,13 @@ interface Container {
 }
 
 /** The parts of a value. With `plainOnly`, a class instance is refused; otherwise its own fields are copied. */
-export function* encode(root: unknown, plainOnly = false): Generator<Part, void> {
+export function* encode(root: unknown, plainOnly = false): Generator<WirePart, void> {
   const open: Container[] = [{ members: [root], keys: undefined, next: 0 }];
   const seen = new Map<object, number>();
   const shapes = new Map<string, number>();
   /** Records in a row have the same keys, which is quicker to see than to spell them. */
   let latest: { keys: string[]; marker: Marker } | undefined;
-  let tokens: Token[] = [];
+  let tokens: WireToken[] = [];
   let size = 0;
 
   const flush = (): string => {
@@ -125,7 +125,7 @@ function membersOf(value: object, keys: string[]): unknown[] {
   return members.length === keys.length ? members : keys.map((key) => (value as Record<string, unknown>)[key]);
 }
 
-function* piecesOf(text: string): Generator<Part, void> {
+function* piecesOf(text: string): Generator<WirePart, void> {
   for (let at = 0; at < text.length; at += PART_SIZE) {
     const piece = text.slice(at, at + PART_SIZE);
     // Half of a surrogate pair survives UTF-8 only as a JSON escape.
@@ -133,7 +133,7 @@ function* piecesOf(text: string): Generator<Part, void> {
   }
 }
 
-function primitiveToken(value: number | bigint | boolean | null | undefined): Token {
+function primitiveToken(value: number | bigint | boolean | null | undefined): WireToken {
   if (value === undefined) return ["undefined"];
   if (typeof value === "bigint") return ["bigint", String(value)];
   if (typeof value !== "number") return value;

@@ -1,4 +1,4 @@
-import type { Part } from "./tokens.js";
+import type { WirePart } from "./tokens.js";
 
 /**
  * A message is an id and a value, and each part of the value is a frame: its length (4 bytes), the id (4), whether it
@@ -8,7 +8,7 @@ export const HEADER_BYTES = 10;
 /** Up to this size a copy costs less than a second write. */
 const JOIN_BELOW = 16 * 1024;
 
-export interface Header {
+export interface FrameHeader {
   length: number;
   id: number;
   binary: boolean;
@@ -17,13 +17,13 @@ export interface Header {
 
 interface Frame {
   /** Absent if it is bytes that are written by themselves, straight after. */
-  part: Part | undefined;
+  part: WirePart | undefined;
   length: number;
   last: boolean;
 }
 
 /** What to write for a message. A small one is a single chunk, since each write can wake the reader. */
-export function* chunksOf(id: number, parts: Iterator<Part>): Generator<Uint8Array, void> {
+export function* chunksOf(id: number, parts: Iterator<WirePart>): Generator<Uint8Array, void> {
   let frames: Frame[] = [];
   let size = 0;
   for (let step = parts.next(); !step.done; ) {
@@ -57,7 +57,7 @@ function joined(id: number, frames: Frame[], size: number): Uint8Array {
   return chunk;
 }
 
-export function headerAt(bytes: Buffer, at: number): Header {
+export function headerAt(bytes: Buffer, at: number): FrameHeader {
   return {
     length: bytes.readUInt32LE(at),
     id: bytes.readUInt32LE(at + 4),

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import { nextTurn } from "../../support/pace.js";
 import { Decoder } from "./decode.js";
 import { encode } from "./encode.js";
-import { chunksOf, HEADER_BYTES, type Header, headerAt } from "./frames.js";
+import { chunksOf, type FrameHeader, HEADER_BYTES, headerAt } from "./frames.js";
 
 /** How long reading or writing may hold the event loop before it lets others in. */
 const SLICE_MS = 5;
@@ -16,14 +16,14 @@ export interface LinkHandler {
 }
 
 /** Messages over a socket, of any size, without holding the event loop. Failures show as the other side's exit. */
-export class Link {
+export class PipeLink {
   handler: LinkHandler | undefined;
   readonly #socket: Socket;
   readonly #maxValues: number;
   #sending: Promise<unknown> | undefined;
   #busyMs = 0;
   #spare: Buffer | undefined;
-  #frame: { header: Header; body: Buffer; filled: number } | undefined;
+  #frame: { header: FrameHeader; body: Buffer; filled: number } | undefined;
   #decoder: Decoder | Error = new Decoder();
 
   constructor(socket: Socket, maxValues = Number.POSITIVE_INFINITY) {
@@ -106,7 +106,7 @@ export class Link {
     this.#spare = at < chunk.length ? chunk.subarray(at) : undefined;
   }
 
-  #take({ id, binary, last }: Header, body: Buffer): void {
+  #take({ id, binary, last }: FrameHeader, body: Buffer): void {
     const abandoned = !binary && body.length === 0;
     if (!abandoned && this.#decoder instanceof Decoder) {
       try {
@@ -135,7 +135,7 @@ export type Reply = [ok: true, value: unknown] | [ok: false, error: Error];
 
 /** Answers call `id` with what `work` gives or throws, or else with why that can't be copied. */
 export async function reply(
-  link: Pick<Link, "send">,
+  link: Pick<PipeLink, "send">,
   id: number,
   work: () => unknown,
   explain = asError,

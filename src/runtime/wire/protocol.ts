@@ -4,10 +4,10 @@ import type { OutputStream, RunFailure } from "../types.js";
 export const FIRST_PIPE = 3;
 
 /** Lines of JSON from the host to the runner's main thread. */
-export type Command = { run: number } | { terminate: number };
+export type RunnerCommand = { run: number } | { terminate: number };
 
 /** Lines of JSON back. */
-export type Report = { ready: true } | Freed | { overMemory: true };
+export type RunnerReport = { ready: true } | Freed | { overMemory: true };
 
 /** A pipe's worker has let go of it, or has ceased to exist. */
 export interface Freed {

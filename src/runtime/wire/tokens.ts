@@ -5,12 +5,12 @@
  *
  * A part is bytes, a JSON array of tokens, or `RAW_TEXT` followed by a string.
  */
-export type Part = string | Uint8Array;
+export type WirePart = string | Uint8Array;
 
 export const RAW_TEXT = "'";
 
 /** Strings, finite numbers, booleans and null stand for themselves. A container's members follow its marker. */
-export type Token = string | number | boolean | null | Marker;
+export type WireToken = string | number | boolean | null | Marker;
 
 export type Marker =
   | [kind: "undefined"]

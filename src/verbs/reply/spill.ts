@@ -1,8 +1,8 @@
 import { Content } from "../../vfs/content.js";
 import { childPath } from "../../vfs/paths.js";
+import type { Gateway } from "../../workspace/gateway.js";
 import { newRunId } from "../../workspace/ids.js";
 import type { Reader } from "../../workspace/overlay.js";
-import type { Workspace } from "../../workspace/workspace.js";
 import type { VerbContext } from "../context.js";
 import type { VerbCall } from "../verb.js";
 import { type Budget, clipLine, head, Page } from "./budget.js";
@@ -44,7 +44,7 @@ export async function spilled(
 }
 
 /** Older files of its kind make room. Returns where to find it, as a sentence. */
-async function save(workspace: Workspace, path: string, text: string): Promise<string> {
+async function save(workspace: Gateway, path: string, text: string): Promise<string> {
   const { maxFileBytes, maxVfsBytes } = workspace.limits;
   const room = Math.floor(maxVfsBytes * TREE_SHARE);
   // A run can spill three files, and one must not push out another.

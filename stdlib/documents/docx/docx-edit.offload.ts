@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { checkArguments, optionsOf, pathArgument } from "../../../src/support/arguments.js";
 import { type Outcome, written } from "../../calls/engine-call.js";
 import { markDifferences } from "../../formats/docx/compare/redline.js";
-import { Draft } from "../../formats/docx/edit/draft.js";
+import { DocxDraft } from "../../formats/docx/edit/draft.js";
 import { DEFAULT_AUTHOR, WordEditor } from "../../formats/docx/edit/editor.js";
 import { authorArgument, operationsArgument } from "../../formats/docx/edit/operations.js";
 import { remainsOf, replaceInLabels, replaceInStory } from "../../formats/docx/edit/replace-text.js";
@@ -47,7 +47,7 @@ export async function edit(args: unknown[], inputs: Inputs): Promise<Outcome<Doc
   });
   const word = opened(path, inputs);
   const [draft, editor, output] = [
-    new Draft(word),
+    new DocxDraft(word),
     new WordEditor(word, inputs, options.track),
     options.output ?? path,
   ];
@@ -67,7 +67,7 @@ export function replaceText(args: unknown[], inputs: Inputs): Outcome<Replaced> 
     }),
   });
   const word = opened(path, inputs);
-  const [draft, replacer, tracker] = [new Draft(word), new Replacer(rules), new Tracker(word, options.track)];
+  const [draft, replacer, tracker] = [new DocxDraft(word), new Replacer(rules), new Tracker(word, options.track)];
   const parts = word.stories
     .filter(({ kind }) => options.parts === "all" || kind === "body")
     .map((story) => ({ part: story.part.name, replacements: replaceInStory(word, story, replacer, tracker) }))
@@ -100,7 +100,7 @@ export function compare(args: unknown[], inputs: Inputs): Outcome<DocxCompared> 
     options: optionsOf({ author: authorArgument }),
   });
   const word = opened(after, inputs);
-  const draft = new Draft(word);
+  const draft = new DocxDraft(word);
   const warnings = markDifferences(opened(before, inputs), word, options.author ?? DEFAULT_AUTHOR);
   const result = { path: output, changes: changesIn(word).length };
   return { result, writes: [[output, draft.save(output)]], warnings: [...warnings] };
@@ -114,7 +114,7 @@ export function fill(args: unknown[], inputs: Inputs): Outcome<DocxFilled> {
     options: optionsOf({ output: outputArgument }),
   });
   const word = opened(template, inputs);
-  const [draft, filler, output] = [new Draft(word), new Filler(word, data), options.output ?? template];
+  const [draft, filler, output] = [new DocxDraft(word), new Filler(word, data), options.output ?? template];
   filler.fill();
   const result = { path: output, filled: filler.count, unused: filler.values.unused };
   return { result, writes: [[output, draft.save(output)]] };

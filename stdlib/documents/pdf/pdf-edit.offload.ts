@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { between, checkArguments, optionsOf, pathArgument, shown } from "../../../src/support/arguments.js";
 import { type Outcome, written } from "../../calls/engine-call.js";
 import { input as bytesOf, type Inputs } from "../../formats/inputs.js";
-import { assemble, type Part } from "../../formats/pdf/edit/assemble.js";
+import { assemble, type PdfSelection } from "../../formats/pdf/edit/assemble.js";
 import { type Editable, openEditable, save } from "../../formats/pdf/edit/editable.js";
 import { adoptFields } from "../../formats/pdf/edit/flatten.js";
 import { pageRanges, pagesArgument, selectPages } from "../../formats/pdf/read/pages.js";
@@ -26,7 +26,7 @@ export async function merge(args: unknown[], inputs: Inputs): Promise<Outcome<st
     paths: z.array(pathArgument).check(z.minLength(1)),
     output: pathArgument,
   });
-  const parts: Part[] = [];
+  const parts: PdfSelection[] = [];
   for (const path of paths) {
     const source = await openEditable(path, inputs);
     parts.push({ source, pages: pagesOf(source) });

@@ -6,7 +6,7 @@ import type { Outcome } from "../../calls/engine-call.js";
 import { LastFile } from "../../calls/last-file.js";
 import { type Inputs, input } from "../../formats/inputs.js";
 import { findingsOf } from "../../formats/pdf/check/findings.js";
-import { type ReadPage, type Survey, surveyOf } from "../../formats/pdf/check/survey.js";
+import { type PageSurvey, type ReadPage, surveyOf } from "../../formats/pdf/check/survey.js";
 import { type PdfFile, withPdf } from "../../formats/pdf/read/document.js";
 import { search, shownBox } from "../../formats/pdf/read/find.js";
 import type { Matrix } from "../../formats/pdf/read/geometry.js";
@@ -22,12 +22,12 @@ type Page = PdfText["pages"][number];
 
 const LISTED_SIZES = 10;
 
-const surveys = new LastFile<Survey>();
+const surveys = new LastFile<PageSurvey>();
 
 function surveyed<Result>(
   path: string,
   inputs: Inputs,
-  use: (survey: Survey, pdf: PdfFile) => Result,
+  use: (survey: PageSurvey, pdf: PdfFile) => Result,
 ): Promise<Outcome<Result>> {
   const bytes = input(inputs, path);
   return withPdf(bytes, path, (pdf) => {
@@ -105,7 +105,7 @@ function leftOut(pages: readonly ReadPage[], { engine, handle }: PdfFile): Array
   ];
 }
 
-function summaryOf(survey: Survey, pdf: PdfFile, inputs: Inputs): PdfSummary {
+function summaryOf(survey: PageSurvey, pdf: PdfFile, inputs: Inputs): PdfSummary {
   const { engine, handle, path } = pdf;
   const meta = (key: string): string | null =>
     clipped(engine.text((buffer, length) => engine.c.FPDF_GetMetaText(handle, key, buffer, length))) || null;

@@ -9,12 +9,12 @@ import {
 } from "./categories.js";
 import { extent, type Scale, scaleFor } from "./numbers.js";
 import { INK } from "./palette.js";
-import { type Box, type Drawing, type Point, rule } from "./shapes.js";
+import { type ChartBox, type Drawing, type Point, rule } from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
 import { LINE_HEIGHT, labelAt, shortened, widest, widthOf } from "./text.js";
 
 /** Where data is drawn, whichever way the axes lie. */
-export interface Plot {
+export interface PlotArea {
   horizontal: boolean;
   /** The room that each category has along its axis. */
   band: number;
@@ -29,7 +29,12 @@ const LABEL_SHARE = 0.42;
 const AXIS_TITLE_DEPTH = LINE_HEIGHT + 6;
 
 /** Draws the titles of the left and bottom axes, and returns the room inside them. */
-function drawAxisTitles(drawing: Drawing, box: Box, left: string | undefined, bottom: string | undefined): Box {
+function drawAxisTitles(
+  drawing: Drawing,
+  box: ChartBox,
+  left: string | undefined,
+  bottom: string | undefined,
+): ChartBox {
   const inner = {
     ...box,
     left: box.left + (left ? AXIS_TITLE_DEPTH : 0),
@@ -54,7 +59,7 @@ function gridColour(value: number): string {
   return value === 0 ? INK.axis : INK.grid;
 }
 
-function drawLeftScale(drawing: Drawing, scale: Scale, plot: Box): (value: number) => number {
+function drawLeftScale(drawing: Drawing, scale: Scale, plot: ChartBox): (value: number) => number {
   const yOf = (value: number): number => plot.bottom - scale.share(value) * (plot.bottom - plot.top);
   for (const { value, text } of scale.ticks) {
     const y = yOf(value);
@@ -64,7 +69,7 @@ function drawLeftScale(drawing: Drawing, scale: Scale, plot: Box): (value: numbe
   return yOf;
 }
 
-function drawBottomScale(drawing: Drawing, scale: Scale, plot: Box): (value: number) => number {
+function drawBottomScale(drawing: Drawing, scale: Scale, plot: ChartBox): (value: number) => number {
   const xOf = (value: number): number => plot.left + scale.share(value) * (plot.right - plot.left);
   const nth = Math.ceil(((tickWidth(scale) + AXIS_GAP) * (scale.ticks.length - 1)) / (plot.right - plot.left));
   for (const [index, { value, text }] of scale.ticks.entries()) {
@@ -83,11 +88,11 @@ function valueScale(spec: ChartSpec, values: ReadonlyArray<number | null>, inter
 }
 
 /** However long the labels, a plot keeps some size. */
-function atLeastVisible(box: Box): Box {
+function atLeastVisible(box: ChartBox): ChartBox {
   return { ...box, left: Math.min(box.left, box.right - 20), top: Math.min(box.top, box.bottom - 20) };
 }
 
-function labelsUnder(spec: ChartSpec, box: Box, left: number): CategoryAxis {
+function labelsUnder(spec: ChartSpec, box: ChartBox, left: number): CategoryAxis {
   const length = Math.max(20, box.right - left);
   const upright = uprightLabels(spec.labels, length);
   if (upright) return upright;
@@ -101,7 +106,12 @@ function labelsUnder(spec: ChartSpec, box: Box, left: number): CategoryAxis {
 }
 
 /** Values up the left, categories along the bottom. */
-export function drawUprightAxes(drawing: Drawing, spec: ChartSpec, values: Array<number | null>, outer: Box): Plot {
+export function drawUprightAxes(
+  drawing: Drawing,
+  spec: ChartSpec,
+  values: Array<number | null>,
+  outer: ChartBox,
+): PlotArea {
   const box = drawAxisTitles(drawing, outer, spec.valueTitle, spec.labelTitle);
   const scaleOver = (height: number): Scale => valueScale(spec, values, height / TICK_SPACING.vertical);
   const labelsBeside = (scale: Scale): CategoryAxis => labelsUnder(spec, box, box.left + tickWidth(scale) + AXIS_GAP);
@@ -127,9 +137,9 @@ export function drawSidewaysAxes(
   drawing: Drawing,
   spec: ChartSpec,
   values: Array<number | null>,
-  outer: Box,
+  outer: ChartBox,
   margin: number,
-): Plot {
+): PlotArea {
   const box = drawAxisTitles(drawing, outer, spec.labelTitle, spec.valueTitle);
   const bottom = box.bottom - AXIS_GAP - LINE_HEIGHT;
   const labels = sideLabels(spec.labels, Math.max(20, bottom - box.top), (box.right - box.left) * LABEL_SHARE);
@@ -147,7 +157,12 @@ export function drawSidewaysAxes(
 }
 
 /** Numbers both ways. */
-export function drawScatterAxes(drawing: Drawing, spec: ChartSpec, values: Array<number | null>, outer: Box): Plot {
+export function drawScatterAxes(
+  drawing: Drawing,
+  spec: ChartSpec,
+  values: Array<number | null>,
+  outer: ChartBox,
+): PlotArea {
   const box = drawAxisTitles(drawing, outer, spec.valueTitle, spec.labelTitle);
   const xs = spec.labels.map(Number);
   const up = valueScale(spec, values, (box.bottom - box.top) / TICK_SPACING.vertical);

@@ -1,4 +1,4 @@
-import type { Box, TextShape } from "./shapes.js";
+import type { ChartBox, TextShape } from "./shapes.js";
 import { LINE_HEIGHT, labelAt, linesAt, shortened, widest, wrapped } from "./text.js";
 
 /** The labels along one axis. */
@@ -8,7 +8,7 @@ export interface CategoryAxis {
   /** What was left out or cut. */
   note?: string | undefined;
   /** `centre` gives a category's position along the axis. */
-  draw(plot: Box, centre: (index: number) => number): TextShape[];
+  draw(plot: ChartBox, centre: (index: number) => number): TextShape[];
 }
 
 export const AXIS_GAP = 8;
@@ -51,7 +51,7 @@ export function uprightLabels(labels: readonly string[], length: number, cut = f
 }
 
 /** For a run such as dates, where the labels between can be inferred: every nth, upright, if a few fit. */
-export function sampledLabels(labels: readonly string[], length: number, edges: Box): CategoryAxis | undefined {
+export function sampledLabels(labels: readonly string[], length: number, edges: ChartBox): CategoryAxis | undefined {
   const width = widest(everyNth(labels, Math.ceil(labels.length / 200)).map(({ label }) => label));
   const room = width + 2 * AXIS_GAP;
   if (room > length / 3) return undefined;

@@ -4,7 +4,7 @@ import { drawLegend, drawTitle } from "./heading.js";
 import { barMarks, lineMarks, scatterMarks, spansOf, VALUE_SIZE } from "./marks.js";
 import { valueText } from "./numbers.js";
 import { drawPie } from "./pie.js";
-import type { Box, Drawing, Shape } from "./shapes.js";
+import type { ChartBox, ChartShape, Drawing } from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
 import { widest } from "./text.js";
 
@@ -31,7 +31,7 @@ export function liesSideways(spec: ChartSpec, width: number, height: number): bo
   return widest(spec.labels) > SHORT_LABEL && !uprightLabels(spec.labels, width - SURROUND);
 }
 
-function drawPlot(drawing: Drawing, spec: ChartSpec, box: Box, sideways: boolean): Shape[] {
+function drawPlot(drawing: Drawing, spec: ChartSpec, box: ChartBox, sideways: boolean): ChartShape[] {
   const spans = spansOf(spec);
   const ends = spans.flatMap((row) => row.map((span) => span?.to ?? null));
   if (spec.type === "scatter") return scatterMarks(spec, spans, drawScatterAxes(drawing, spec, ends, box));

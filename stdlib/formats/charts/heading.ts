@@ -1,5 +1,5 @@
 import { colourAt, INK } from "./palette.js";
-import { type Box, type Drawing, type PathShape, type Point, rectangle } from "./shapes.js";
+import { type ChartBox, type Drawing, type PathShape, type Point, rectangle } from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
 import { labelAt, shortened, widthOf, wrapped } from "./text.js";
 
@@ -17,7 +17,7 @@ export function swatch([x, y]: Point, fill: string): PathShape {
 }
 
 /** Draws the title and returns the room under it. */
-export function drawTitle(drawing: Drawing, title: string | undefined, box: Box): Box {
+export function drawTitle(drawing: Drawing, title: string | undefined, box: ChartBox): ChartBox {
   if (!title) return box;
   const { lines, whole } = wrapped(title, (box.right - box.left) / TITLE.boldWidening, 2, TITLE.size);
   if (!whole) drawing.notes.push("the title was cut to fit two lines");
@@ -29,7 +29,7 @@ export function drawTitle(drawing: Drawing, title: string | undefined, box: Box)
 }
 
 /** Draws the series' names, if there are several to tell apart, and returns the room under them. */
-export function drawLegend(drawing: Drawing, spec: ChartSpec, box: Box): Box {
+export function drawLegend(drawing: Drawing, spec: ChartSpec, box: ChartBox): ChartBox {
   const { series } = spec;
   if (series.length === 1) return box;
   const rows = Math.max(1, Math.floor((drawing.height * LEGEND_SHARE) / LEGEND.rowHeight));

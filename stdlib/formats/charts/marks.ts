@@ -1,8 +1,8 @@
-import type { Plot } from "./axes.js";
+import type { PlotArea } from "./axes.js";
 import { seriesColour } from "./heading.js";
 import { valueText } from "./numbers.js";
 import { INK, inkOn } from "./palette.js";
-import { circle, type PathShape, type Point, polyline, rectangle, type Shape, type TextShape } from "./shapes.js";
+import { type ChartShape, circle, type PathShape, type Point, polyline, rectangle, type TextShape } from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
 import { labelAt, widthOf } from "./text.js";
 
@@ -49,7 +49,7 @@ interface Bar {
 }
 
 /** A bar's value: inside a stacked one, otherwise past its end, or across the axis from a negative one. */
-function valueLabel(spec: ChartSpec, plot: Plot, bar: Bar, pitch: number, brief: boolean): TextShape | undefined {
+function valueLabel(spec: ChartSpec, plot: PlotArea, bar: Bar, pitch: number, brief: boolean): TextShape | undefined {
   const text = valueText(bar.value, spec, brief);
   const size = [widthOf(text, VALUE_SIZE) + 2, VALUE_SIZE + 1] as const;
   const [across, along] = plot.horizontal ? [size[1], size[0]] : size;
@@ -71,7 +71,7 @@ function groundOf({ text, x, y, size, anchor }: TextShape): string {
   return rectangle([left - 1, y - size + 1], [left + width + 1, y + 2]);
 }
 
-export function barMarks(spec: ChartSpec, spans: Span[][], plot: Plot): Shape[] {
+export function barMarks(spec: ChartSpec, spans: Span[][], plot: PlotArea): ChartShape[] {
   const abreast = spec.stacked ? 1 : spans.length;
   const pitch = Math.min((plot.band * (plot.band < 3 ? 1 : BAR_FILL)) / abreast, THICKEST_BAR);
   const half = (abreast > 1 && pitch > 8 ? pitch - 2 : pitch) / 2;
@@ -111,7 +111,7 @@ function thinned(points: Point[]): Point[] {
 }
 
 /** The stretches of a series between its gaps, as points along the top and along the base. */
-function stretches(row: Span[], plot: Plot): Array<{ top: Point[]; base: Point[] }> {
+function stretches(row: Span[], plot: PlotArea): Array<{ top: Point[]; base: Point[] }> {
   const found: Array<{ top: Point[]; base: Point[] }> = [];
   row.forEach((span, index) => {
     if (!span) return;
@@ -123,7 +123,7 @@ function stretches(row: Span[], plot: Plot): Array<{ top: Point[]; base: Point[]
 }
 
 /** Lines, over their areas for an area chart. A point between two gaps always gets a dot, or it would not show. */
-export function lineMarks(spec: ChartSpec, spans: Span[][], plot: Plot): Shape[] {
+export function lineMarks(spec: ChartSpec, spans: Span[][], plot: PlotArea): ChartShape[] {
   const dotted = spec.type === "line" && plot.band >= DOT_SPACING && spans.length <= 6;
   const opacity = spec.stacked ? 0.75 : spans.length > 1 ? 0.18 : 0.28;
   const layers = spans.map((row, number) => {
@@ -142,7 +142,7 @@ export function lineMarks(spec: ChartSpec, spans: Span[][], plot: Plot): Shape[]
   return [...layers.flatMap(({ under }) => under), ...layers.flatMap(({ over }) => over)];
 }
 
-export function scatterMarks(spec: ChartSpec, spans: Span[][], plot: Plot): Shape[] {
+export function scatterMarks(spec: ChartSpec, spans: Span[][], plot: PlotArea): ChartShape[] {
   const count = spec.labels.length * spans.length;
   const radius = count > 2000 ? 1.5 : count > 200 ? 2.5 : 4;
   return spans.flatMap((row, number) =>

@@ -2,7 +2,7 @@ import { sumBy } from "../../../src/support/lists.js";
 import { LEGEND, swatch } from "./heading.js";
 import { valueText } from "./numbers.js";
 import { colourAfter, INK, inkOn, PALETTE } from "./palette.js";
-import { type Box, circle, type Drawing, type Point, round } from "./shapes.js";
+import { type ChartBox, circle, type Drawing, type Point, round } from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
 import { LINE_HEIGHT, labelAt, linesAt, widest, widthOf, wrapped } from "./text.js";
 
@@ -63,7 +63,7 @@ function drawSlices(drawing: Drawing, slices: Slice[], [x, y]: Point, radius: nu
 }
 
 /** A pie, with a key beside it that gives each slice's label and value. */
-export function drawPie(drawing: Drawing, spec: ChartSpec, box: Box): void {
+export function drawPie(drawing: Drawing, spec: ChartSpec, box: ChartBox): void {
   const [width, height] = [box.right - box.left, box.bottom - box.top];
   const slices = slicesOf(spec, Math.max(2, Math.min(MOST_SLICES, Math.floor(height / LEGEND.rowHeight))));
   const values = slices.map(({ value }) => valueText(value, spec));

@@ -22,18 +22,18 @@ export interface TextShape {
   rotate?: number;
 }
 
-export type Shape = PathShape | TextShape;
+export type ChartShape = PathShape | TextShape;
 
 /** Shapes in painting order, in CSS pixels from the top left. */
 export interface Drawing {
   width: number;
   height: number;
-  shapes: Shape[];
+  shapes: ChartShape[];
   /** What had to be cut or merged to fit, for the model. */
   notes: string[];
 }
 
-export interface Box {
+export interface ChartBox {
   left: number;
   top: number;
   right: number;

@@ -2,7 +2,7 @@ import { withDirection } from "../fonts/direction.js";
 import { FONT_FAMILY } from "../fonts/files.js";
 import { escapeXml } from "../xml/escape.js";
 import { INK } from "./palette.js";
-import { type Drawing, round, type Shape } from "./shapes.js";
+import { type ChartShape, type Drawing, round } from "./shapes.js";
 
 function attributes(values: Record<string, string | number | false | undefined>): string {
   return Object.entries(values)
@@ -10,7 +10,7 @@ function attributes(values: Record<string, string | number | false | undefined>)
     .join("");
 }
 
-function element(shape: Shape): string {
+function element(shape: ChartShape): string {
   if (shape.kind === "path") {
     const { d, fill = "none", stroke, strokeWidth, opacity } = shape;
     return `<path${attributes({ d, fill, stroke, "stroke-width": strokeWidth, opacity })}/>`;

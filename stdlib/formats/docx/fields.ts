@@ -2,9 +2,9 @@ import type { XmlElement } from "../xml/element.js";
 import { shownChildren, within } from "./markup.js";
 
 /** Text that Word works out from an instruction, such as `PAGE` or `MERGEFIELD Name`. */
-export interface Field {
+export interface WordField {
   /** The instruction's text, and the fields inside it. */
-  code: Array<string | Field>;
+  code: Array<string | WordField>;
   /** All of its runs, or its one `w:fldSimple`. */
   elements: XmlElement[];
   /** The runs that show its last result. */
@@ -13,7 +13,7 @@ export interface Field {
   form?: XmlElement | undefined;
 }
 
-export function instructionOf({ code }: Field): string {
+export function instructionOf({ code }: WordField): string {
   return code
     .filter((each) => typeof each === "string")
     .join("")
@@ -21,10 +21,10 @@ export function instructionOf({ code }: Field): string {
 }
 
 /** The whole fields in these paragraphs, without those of their text boxes or inside another's instruction. */
-export function fieldsIn(paragraphs: readonly XmlElement[]): Field[] {
-  const fields: Field[] = [];
-  const open: Array<Field & { showing?: boolean }> = [];
-  const close = (field: Field): void => {
+export function fieldsIn(paragraphs: readonly XmlElement[]): WordField[] {
+  const fields: WordField[] = [];
+  const open: Array<WordField & { showing?: boolean }> = [];
+  const close = (field: WordField): void => {
     const outer = open.at(-1);
     (outer && !outer.showing ? outer.code : fields).push(field);
   };
@@ -39,7 +39,7 @@ export function fieldsIn(paragraphs: readonly XmlElement[]): Field[] {
       const [type, field] = [child.attributes["w:fldCharType"], open.at(-1)];
       if (type === "begin") open.push({ code: [], elements: [each], result: [], form: child.child("w:ffData") });
       else if (type === "separate" && field) field.showing = true;
-      else if (type === "end" && field) close(open.pop() as Field);
+      else if (type === "end" && field) close(open.pop() as WordField);
       else if (field && !field.showing && /^w:(instrText|t)$/.test(child.name)) field.code.push(child.text);
     }
   };

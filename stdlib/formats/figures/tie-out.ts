@@ -13,7 +13,7 @@ import { Aggregates } from "./inputs/aggregates.js";
 import { type Dataset, stacked } from "./inputs/dataset.js";
 import { withDigits } from "./inputs/number-words.js";
 import { joinedNumbers, multiplesAsked, numbersIn } from "./inputs/numbers.js";
-import { type Evidence, evidenceIn } from "./inputs/open.js";
+import { evidenceIn, type InputEvidence } from "./inputs/open.js";
 import { type Pages, type Paper, paperOf, SUMMARY_ROWS } from "./paper/paper.js";
 import { readPages } from "./paper/read.js";
 import { type ScriptFacts, scriptFacts } from "./script.js";
@@ -37,7 +37,7 @@ function disagreements(paper: Paper, inputs: readonly Aggregates[], script: Scri
   return [...inTables, ...stated];
 }
 
-function aggregatesOf(evidence: readonly Evidence[], script: ScriptFacts, { text }: Paper): Aggregates[] {
+function aggregatesOf(evidence: readonly InputEvidence[], script: ScriptFacts, { text }: Paper): Aggregates[] {
   const datasets = evidence.flatMap((each) => each.datasets).filter(({ roles }) => roles.length > 0);
   const alike = new Map<string, [Dataset, ...Dataset[]]>();
   for (const dataset of datasets) {
@@ -48,13 +48,13 @@ function aggregatesOf(evidence: readonly Evidence[], script: ScriptFacts, { text
   return [...datasets.slice(0, MAX_TABLES), ...stacks].map((dataset) => new Aggregates(dataset, script, text));
 }
 
-async function evidenceFrom(files: readonly FileToRead[], maxFileBytes: number): Promise<Evidence[]> {
-  const evidence: Evidence[] = [];
+async function evidenceFrom(files: readonly FileToRead[], maxFileBytes: number): Promise<InputEvidence[]> {
+  const evidence: InputEvidence[] = [];
   for (const file of files) evidence.push(await evidenceIn(file, maxFileBytes));
   return evidence;
 }
 
-function named(evidence: readonly Evidence[]): string {
+function named(evidence: readonly InputEvidence[]): string {
   return firstFew(evidence, NAMED_INPUTS, ({ path }) => path);
 }
 
@@ -62,7 +62,7 @@ interface Tracing {
   request: TieOutRequest;
   paper: Paper;
   script: ScriptFacts;
-  evidence: Evidence[];
+  evidence: InputEvidence[];
   inputs: Aggregates[];
   quoted: Figure[];
   told: string;

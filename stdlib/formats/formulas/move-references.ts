@@ -5,7 +5,7 @@ import { tokensOf } from "./parse.js";
 export const LOST = "#REF!";
 
 /** One thing in this workbook that a formula refers to. */
-export interface Reference {
+export interface CellReference {
   /** As written, with its `!`, or empty. */
   prefix: string;
   /** The sheets that the prefix names: none, one, or the two ends of `Jan:Dec!`. */
@@ -15,7 +15,7 @@ export interface Reference {
   kind: "cells" | "name" | "table" | "other";
 }
 
-const KINDS: Readonly<Record<string, Reference["kind"]>> = {
+const KINDS: Readonly<Record<string, CellReference["kind"]>> = {
   range: "cells",
   range_beam: "cells",
   range_named: "name",
@@ -25,7 +25,7 @@ const PREFIX = /^(?:'(?:[^']|'')+'|(?:\[[^\]]*\])?[^'![]*)!/;
 const COORDINATE = /(\$?)(?:([A-Za-z]+)|(\d+))/g;
 
 /** Undefined if it is in another workbook. */
-function referenceIn(text: string, kind: Reference["kind"]): Reference | undefined {
+function referenceIn(text: string, kind: CellReference["kind"]): CellReference | undefined {
   const prefix = text.includes("!") ? (PREFIX.exec(text)?.[0] ?? "") : "";
   // Workbook 0 is this one.
   const named = unquoteSheet(prefix.slice(0, -1)).replace(/^\[0\]/, "");
@@ -35,9 +35,9 @@ function referenceIn(text: string, kind: Reference["kind"]): Reference | undefin
 }
 
 /** A formula as its references and the text between them. */
-export function splitFormula(formula: string): Array<string | Reference> {
+export function splitFormula(formula: string): Array<string | CellReference> {
   const tokens = tokensOf(formula);
-  const pieces: Array<string | Reference> = [];
+  const pieces: Array<string | CellReference> = [];
   for (let at = 0; at < tokens.length; at++) {
     let { type, value } = tokens[at] as (typeof tokens)[number];
     let kind = KINDS[type];
@@ -51,12 +51,12 @@ export function splitFormula(formula: string): Array<string | Reference> {
   return pieces;
 }
 
-export function referencesIn(formula: string): Reference[] {
+export function referencesIn(formula: string): CellReference[] {
   return splitFormula(formula).filter((piece) => typeof piece !== "string");
 }
 
 /** The formula with each reference replaced by the text that `replace` gives for it, if it gives any. */
-export function mapReferences(formula: string, replace: (reference: Reference) => string | undefined): string {
+export function mapReferences(formula: string, replace: (reference: CellReference) => string | undefined): string {
   let [text, isChanged] = ["", false];
   for (const piece of splitFormula(formula)) {
     const before = typeof piece === "string" ? piece : piece.prefix + piece.body;
@@ -77,12 +77,12 @@ export function prefixFor(sheets: readonly string[]): string {
 }
 
 /** `A1.:.B9` trims the blank edges of the range. */
-export function areaOf({ kind, body }: Reference): Area | undefined {
+export function areaOf({ kind, body }: CellReference): Area | undefined {
   return kind === "cells" ? parseArea(body.replaceAll(".", "")) : undefined;
 }
 
 /** The reference with the same dollar signs, and other cells or none. */
-export function pointedAt(reference: Reference, area: Area | undefined): string {
+export function pointedAt(reference: CellReference, area: Area | undefined): string {
   const { prefix, body } = reference;
   const old = areaOf(reference);
   if (!area || !old) return prefix + LOST;
@@ -97,14 +97,14 @@ export function pointedAt(reference: Reference, area: Area | undefined): string 
 }
 
 /** The table that a reference names, if it may name one, and the first and last of the columns that it picks. */
-export function tablePartsOf({ kind, body }: Reference): { table: string; columns: string[] } | undefined {
+export function tablePartsOf({ kind, body }: CellReference): { table: string; columns: string[] } | undefined {
   if (kind === "name") return { table: body, columns: [] };
   const parsed = kind === "table" ? parseStructRef(body) : undefined;
   return parsed && { table: parsed.table ?? "", columns: parsed.columns ?? [] };
 }
 
 /** A reference to a table, with other names for the table and its columns. */
-export function withTableParts(reference: Reference, table: string, columns: string[]): string {
+export function withTableParts(reference: CellReference, table: string, columns: string[]): string {
   const { prefix, body, kind } = reference;
   const parsed = kind === "table" ? parseStructRef(body) : undefined;
   if (!parsed) return prefix + table;

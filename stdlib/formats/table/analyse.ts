@@ -2,11 +2,11 @@ import type { RowKind, TableFinding, TableFindingKind } from "../../spreadsheets
 import { asSeen } from "../workbook/seen.js";
 import type { Value } from "../workbook/values.js";
 import type { Sheet, Workbook } from "../workbook/workbook.js";
-import { type Choice, chooseTable } from "./choose.js";
+import { chooseTable, type TableChoice } from "./choose.js";
 import { type Column, readColumn } from "./columns.js";
 import { type Conventions, conventionsOf, type DateOrder } from "./conventions.js";
 import { createCurrencyReader, currenciesListed, otherCurrencies } from "./currencies.js";
-import type { Layout } from "./layout.js";
+import type { TableLayout } from "./layout.js";
 import { footRows, linesOfText } from "./notes.js";
 import { duplicateRows, repeatedHeaders, unitsRow } from "./rows.js";
 import { sheetFindings } from "./sheet-findings.js";
@@ -15,7 +15,7 @@ import { cellsOf, type Table, tableOf } from "./table.js";
 import { findTotals } from "./totals.js";
 import { exampleOf, isMendable, worded } from "./wording.js";
 
-export interface TableOptions extends Choice {
+export interface TableOptions extends TableChoice {
   decimal?: "." | "," | undefined;
   dateOrder?: DateOrder | undefined;
   raw?: boolean | undefined;
@@ -25,10 +25,10 @@ export interface TableOptions extends Choice {
   drop?: readonly RowKind[] | undefined;
 }
 
-export interface Analysis {
+export interface TableAnalysis {
   /** Where the table is, and where all the sheet's tables are. */
-  layout: Layout;
-  all: Layout[];
+  layout: TableLayout;
+  all: TableLayout[];
   /** Its records: typed, cleaned and without the rows that are set aside, as the options ask. */
   table: Table;
   /** Every row under the header, and by their indexes in it, those of each kind. */
@@ -59,10 +59,10 @@ const [NOTES_QUOTED, NOTE_LENGTH] = [5, 300];
 function interpret(
   book: Workbook,
   sheet: Sheet,
-  layout: Layout,
+  layout: TableLayout,
   table: Table,
   options: TableOptions,
-): Pick<Analysis, "columns" | "conventions" | "rowsOfKind"> & { doubtful: number[]; notData: Set<number> } {
+): Pick<TableAnalysis, "columns" | "conventions" | "rowsOfKind"> & { doubtful: number[]; notData: Set<number> } {
   const headers = [...new Set([...unitsRow(table), ...repeatedHeaders(table, layout.header)])].sort((a, b) => a - b);
   const lines = linesOfText(sheet, table, new Set(headers));
   const notData = new Set([...headers, ...lines]);
@@ -106,7 +106,7 @@ function findCurrencies(sheet: Sheet, table: Table, columns: Column[], notData: 
 }
 
 /** Finds a table on a sheet, gives its records, and lists what was changed and what would still make a total wrong. */
-export function analyse(book: Workbook, stored: Sheet, options: TableOptions = {}): Analysis {
+export function analyse(book: Workbook, stored: Sheet, options: TableOptions = {}): TableAnalysis {
   const { raw = false, clean = !raw, keep = [], drop = [] } = options;
   const sheet = asSeen(stored, !raw);
   const { layout, all } = chooseTable(book, sheet, options);

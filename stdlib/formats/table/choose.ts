@@ -2,11 +2,11 @@ import { shown } from "../../../src/support/arguments.js";
 import { didYouMean } from "../../../src/support/suggest.js";
 import { type Area, areaText, parseArea } from "../workbook/address.js";
 import { findSheet, type Sheet, type Workbook } from "../workbook/workbook.js";
-import { findTables, hasFigures, type Layout, layoutOf, mainOf, mainTable, wholeOf } from "./layout.js";
+import { findTables, hasFigures, layoutOf, mainOf, mainTable, type TableLayout, wholeOf } from "./layout.js";
 import { holdsFigures } from "./lines.js";
 
 /** Which table of a sheet is meant. */
-export interface Choice {
+export interface TableChoice {
   /** A number from 1, the name that Excel has for it, or its title or first header. */
   table?: string | number | undefined;
   range?: string | undefined;
@@ -19,7 +19,7 @@ const DETAIL_LABEL = /:$|^(author|version|\w+ by)$/i;
 /** The most that a cover has of each. */
 const [COVER_LINES, COVER_COLUMNS, COVER_FORMULAS] = [30, 3, 3];
 
-function isTable({ columns, rows, headerRow }: Layout): boolean {
+function isTable({ columns, rows, headerRow }: TableLayout): boolean {
   return columns.length > 1 && rows.length > 0 && headerRow >= 0;
 }
 
@@ -47,7 +47,7 @@ function isCover(book: Workbook, sheet: Sheet): boolean {
 }
 
 /** The index of the sheet to read. By default it is the first visible one with cells that is no cover for another. */
-export function chooseSheet(book: Workbook, wanted: string | number | undefined, { table }: Choice): number {
+export function chooseSheet(book: Workbook, wanted: string | number | undefined, { table }: TableChoice): number {
   if (wanted !== undefined) return findSheet(book, wanted);
   if (book.format === "pdf" || book.format === "docx") {
     if (table !== undefined) return findSheet(book, table);
@@ -70,12 +70,12 @@ function areaOf(range: string): Area {
   return area;
 }
 
-function tableNamed(book: Workbook, sheet: Sheet, all: Layout[], table: string | number): Layout {
+function tableNamed(book: Workbook, sheet: Sheet, all: TableLayout[], table: string | number): TableLayout {
   const wanted = String(table).trim().toLowerCase();
   const declared = book.tables?.().filter((each) => book.names[each.sheet] === sheet.name) ?? [];
   const own = declared.find(({ name }) => name.toLowerCase() === wanted);
   if (own) return layoutOf(sheet, own.area, own.headerRows > 0 ? own.area.top : -1);
-  const namesOf = ({ captions, columns }: Layout): string[] => [...captions, columns[0]?.name ?? ""];
+  const namesOf = ({ captions, columns }: TableLayout): string[] => [...captions, columns[0]?.name ?? ""];
   const found =
     typeof table === "number"
       ? all[table - 1]
@@ -90,7 +90,11 @@ function tableNamed(book: Workbook, sheet: Sheet, all: Layout[], table: string |
 }
 
 /** The table to read, and all that the sheet has, which are not looked for if a range is given. */
-export function chooseTable(book: Workbook, sheet: Sheet, choice: Choice): { layout: Layout; all: Layout[] } {
+export function chooseTable(
+  book: Workbook,
+  sheet: Sheet,
+  choice: TableChoice,
+): { layout: TableLayout; all: TableLayout[] } {
   const row = choice.headerRow === undefined ? undefined : choice.headerRow - 1;
   // Each table of a document is a sheet.
   const isDocument = book.format === "pdf" || book.format === "docx";

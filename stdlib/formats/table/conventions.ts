@@ -1,7 +1,7 @@
 import type { Value } from "../workbook/values.js";
 import type { Workbook } from "../workbook/workbook.js";
 import type { DateText } from "./dates.js";
-import { type Evidence, evidenceOf, type Survey, settle } from "./survey.js";
+import { type ColumnEvidence, evidenceOf, type Survey, settle } from "./survey.js";
 
 export type DecimalMark = "point" | "comma";
 export type DateOrder = "dmy" | "mdy";
@@ -30,8 +30,8 @@ export function datesByShape(dates: Survey["dates"]): Map<string, DateText[]> {
  * For a column in which every mark has three digits after it. They are thousands if it is `$1,234`, or if it stands
  * beside `950`: with decimals, that would be `950,000`, or `1,200` would be `1,2`.
  */
-function thousandsIn(values: readonly Value[], { numbers }: Survey): Evidence<DecimalMark> {
-  const found: Evidence<DecimalMark> = new Set();
+function thousandsIn(values: readonly Value[], { numbers }: Survey): ColumnEvidence<DecimalMark> {
+  const found: ColumnEvidence<DecimalMark> = new Set();
   const whole = numbers.flatMap((cell) => (cell && cell.point === cell.comma ? Math.abs(Number(cell.point)) : []));
   const isBesideSmall = whole.some((number) => number > 0) && whole.every((number) => number < 1000);
   const isBesideHundreds = isBesideSmall && whole.some((number) => number >= 100);

@@ -1,14 +1,14 @@
 import type { Area } from "../workbook/address.js";
-import { type CellGrid, headsFigures, holdsFigures, type Line, linesIn, ROWS_COMPARED } from "./lines.js";
+import { type CellGrid, type GridLine, headsFigures, holdsFigures, linesIn, ROWS_COMPARED } from "./lines.js";
 import { headingsOf } from "./names.js";
 
 /** The top of a table. */
 export interface Header {
   /** The rows that name the columns, from the top one. None if the first row is already a record. */
-  lines: Line[];
-  above: Line[];
+  lines: GridLine[];
+  above: GridLine[];
   /** The first rows under it. */
-  below: Line[];
+  below: GridLine[];
 }
 
 /** Filled rows that are looked at, and how many of them may come before the header. */
@@ -17,12 +17,12 @@ const MAX_PREAMBLE = 40;
 const MAX_LEVELS = 4;
 const NO_FIGURE_YET = /^(pending|tb[acd]|unknown|missing|error|open|free|cancell?ed|absent|not |no )/i;
 
-function isAfterGap(lines: Line[], at: number): boolean {
+function isAfterGap(lines: GridLine[], at: number): boolean {
   return Number(lines[at]?.index) > Number(lines[at - 1]?.index) + 1;
 }
 
 /** Whether two words name columns, one of them of figures, and aren't a record that lacks its figure. */
-function isHeaderPair(line: Line, below: Line[]): boolean {
+function isHeaderPair(line: GridLine, below: GridLine[]): boolean {
   const texts = [...line.texts];
   const isName = ([column, text]: [number, string]): boolean =>
     text.length > 2 && !NO_FIGURE_YET.test(text) && !below.some((each) => each.texts.get(column) === text);
@@ -33,8 +33,8 @@ function isHeaderPair(line: Line, below: Line[]): boolean {
 }
 
 /** Whether what seemed the header is only a caption, such as `Report | Q3`, above the real one. */
-function isCaptionOf(lines: Line[], at: number, laterAt: number): boolean {
-  const [line, later] = [lines[at] as Line, lines[laterAt] as Line];
+function isCaptionOf(lines: GridLine[], at: number, laterAt: number): boolean {
+  const [line, later] = [lines[at] as GridLine, lines[laterAt] as GridLine];
   if (!later.isLabels || later.size < line.size) return false;
   const between = lines.slice(at + 1, laterAt);
   const isWider = later.size > line.size;
@@ -49,7 +49,7 @@ function isCaptionOf(lines: Line[], at: number, laterAt: number): boolean {
 }
 
 /** The line that names most columns, under any titles. */
-function widestHeading(lines: Line[]): number {
+function widestHeading(lines: GridLine[]): number {
   const sizes = lines.map(({ size }) => size).sort((a, b) => b - a);
   // One stray row must not set the width, so of many rows the second widest does.
   const width = sizes[sizes.length > ROWS_COMPARED ? 1 : 0] ?? 0;
@@ -74,12 +74,12 @@ function widestHeading(lines: Line[]): number {
 }
 
 /** The merges that start on a line, at a cell with something in it. */
-function mergesOn({ merges = [] }: CellGrid, { index, texts }: Line): Area[] {
+function mergesOn({ merges = [] }: CellGrid, { index, texts }: GridLine): Area[] {
   return merges.filter(({ top, left }) => top === index && texts.has(left));
 }
 
 /** Whether names that were too long for one row go on in the next: it has other words over every column of figures. */
-function isRestOf(heading: Line, next: Line, below: Line[]): boolean {
+function isRestOf(heading: GridLine, next: GridLine, below: GridLine[]): boolean {
   const overFigures = [...heading.texts.keys()].filter((column) => holdsFigures(column, below));
   const names = new Set(overFigures.map((column) => next.texts.get(column) ?? ""));
   const areNames = [...names].some((name) => /^\p{Lu}\p{Ll}{2}/u.test(name)) && !names.has("");
@@ -87,7 +87,7 @@ function isRestOf(heading: Line, next: Line, below: Line[]): boolean {
 }
 
 /** Whether the next line divides some of a heading's columns, as `Q1 | Q2` does under `Sales`. */
-function isDividedBy(grid: CellGrid, heading: Line, next: Line | undefined, below: Line[]): boolean {
+function isDividedBy(grid: CellGrid, heading: GridLine, next: GridLine | undefined, below: GridLine[]): boolean {
   if (next?.index !== heading.index + 1 || next.size < 2) return false;
   const merges = mergesOn(grid, heading);
   const spansWords = merges.some(({ left, right }) => left < right && next.texts.has(left) && next.texts.has(right));
@@ -103,10 +103,10 @@ function isDividedBy(grid: CellGrid, heading: Line, next: Line | undefined, belo
  * Whether a line names groups of the columns under it, so that its words belong in their names. A banner over columns
  * that already have names of their own does not.
  */
-function isGroupsOver(grid: CellGrid, upper: Line | undefined, levels: Line[], area: Area): boolean {
-  const top = levels[0] as Line;
+function isGroupsOver(grid: CellGrid, upper: GridLine | undefined, levels: GridLine[], area: Area): boolean {
+  const top = levels[0] as GridLine;
   if (upper?.index !== top.index - 1 || upper.figures.size > upper.periods.size) return false;
-  const distinct = (lines: Line[]): number => new Set(headingsOf(grid, lines, area).filter(Boolean)).size;
+  const distinct = (lines: GridLine[]): number => new Set(headingsOf(grid, lines, area).filter(Boolean)).size;
   const starts = [...upper.texts.keys()];
   const stub = Math.min(...levels.flatMap(({ texts }) => [...texts.keys()]));
   if (upper.size === 1 && Number(starts[0]) <= stub) return false;
@@ -154,7 +154,7 @@ export function findHeader(grid: CellGrid, area: Area, row?: number): Header {
   }
   let first = last;
   const hasRoom = (): boolean => last - first + 1 < MAX_LEVELS;
-  while (!isKnown && hasRoom() && isDividedBy(grid, lines[last] as Line, lines[last + 1], lines.slice(last + 2)))
+  while (!isKnown && hasRoom() && isDividedBy(grid, lines[last] as GridLine, lines[last + 1], lines.slice(last + 2)))
     last++;
   while (hasRoom() && isGroupsOver(grid, lines[first - 1], lines.slice(first, last + 1), area)) first--;
   return { lines: lines.slice(first, last + 1), above: lines.slice(0, first), below: lines.slice(last + 1) };

@@ -14,7 +14,7 @@ export interface TableColumn {
 }
 
 /** Where a table lies on a sheet and what its columns are called, before any of its values is read. */
-export interface Layout {
+export interface TableLayout {
   /** From the top of the header to the last row. */
   area: Area;
   /** The header's last row, or -1. */
@@ -38,7 +38,7 @@ export function wholeOf({ rows }: CellGrid): Area {
 }
 
 /** The table that fills an area. `headerRow` is found if it is not given, and -1 is none. */
-export function layoutOf(grid: CellGrid, within: Area, headerRow?: number): Layout {
+export function layoutOf(grid: CellGrid, within: Area, headerRow?: number): TableLayout {
   const spanned = filledColumns(grid, within);
   const bounds = { ...within, left: spanned[0] ?? 0, right: spanned.at(-1) ?? -1 };
   const header = findHeader(grid, bounds, headerRow);
@@ -61,29 +61,29 @@ export function layoutOf(grid: CellGrid, within: Area, headerRow?: number): Layo
 }
 
 /** Whether it has a header of several names, at least one of them over figures. */
-export function hasFigures({ header: { lines, below } }: Layout): boolean {
+export function hasFigures({ header: { lines, below } }: TableLayout): boolean {
   return lines.some((line) => line.size > 1 && headsFigures(line, below));
 }
 
-function weightOf(layout: Layout): number {
+function weightOf(layout: TableLayout): number {
   const { columns, rows, header } = layout;
   const isHeaded = hasFigures(layout) && header.lines.every(({ isLabels }) => isLabels || columns.length > 2);
   return columns.length * (rows.length + 1) * (isHeaded ? 1 : PLAIN_WEIGHT);
 }
 
 /** The first that is at least half as large as the largest. */
-export function mainOf(layouts: readonly Layout[]): Layout {
+export function mainOf(layouts: readonly TableLayout[]): TableLayout {
   const weights = layouts.map(weightOf);
   const most = weights.reduce((a, b) => Math.max(a, b));
-  return layouts[weights.findIndex((weight) => weight >= most / 2)] as Layout;
+  return layouts[weights.findIndex((weight) => weight >= most / 2)] as TableLayout;
 }
 
 /** A sheet's tables, from the top and then from the left. There is always one, though it may be empty. */
-export function findTables(grid: CellGrid): Layout[] {
+export function findTables(grid: CellGrid): TableLayout[] {
   const regions = regionsIn(grid, wholeOf(grid)).map((area) => layoutOf(grid, area));
   if (regions.length < 2) return [regions[0] ?? layoutOf(grid, wholeOf(grid))];
   const main = mainOf(regions);
-  const isStray = (each: Layout): boolean =>
+  const isStray = (each: TableLayout): boolean =>
     each !== main && each.rows.length + each.header.lines.length < (each.columns.length > 1 ? 2 : MAX_CAPTIONS / 3);
   const strays = regions
     .filter(isStray)
@@ -93,6 +93,6 @@ export function findTables(grid: CellGrid): Layout[] {
 }
 
 /** The table that a sheet is about. */
-export function mainTable(grid: CellGrid): Layout {
+export function mainTable(grid: CellGrid): TableLayout {
   return mainOf(findTables(grid));
 }

@@ -10,7 +10,7 @@ export type CellGrid = Pick<Sheet, "rows"> &
   Partial<Pick<Sheet, "merges" | "hiddenColumns" | "styles" | "appearances" | "headerRows">>;
 
 /** How a row looks, by the columns that hold words and those that hold figures: numbers and dates. */
-export interface Line {
+export interface GridLine {
   index: number;
   /** Its filled cells' text, by column. */
   texts: Map<number, string>;
@@ -48,7 +48,7 @@ function isSeries(texts: string[]): boolean {
   return texts.length >= MIN_SERIES && steps.every((step) => step === 1);
 }
 
-export function lineAt(grid: CellGrid, index: number, { left, right }: Area): Line {
+export function lineAt(grid: CellGrid, index: number, { left, right }: Area): GridLine {
   const cells = grid.rows[index] ?? [];
   const [texts, figures, periods] = [new Map<number, string>(), new Set<number>(), new Set<number>()];
   const words: number[] = [];
@@ -83,18 +83,18 @@ export function filledRows({ rows }: CellGrid, { top, left, bottom, right }: Are
   return found;
 }
 
-export function linesIn(grid: CellGrid, area: Area, most: number): Line[] {
+export function linesIn(grid: CellGrid, area: Area, most: number): GridLine[] {
   return filledRows(grid, area, most).map((index) => lineAt(grid, index, area));
 }
 
-export function holdsFigures(column: number, lines: readonly Line[]): boolean {
+export function holdsFigures(column: number, lines: readonly GridLine[]): boolean {
   const filled = lines.filter(({ texts, size }) => texts.has(column) && size > 1).slice(0, ROWS_COMPARED);
   const compared = filled.length > 0 ? filled : lines.filter(({ texts }) => texts.has(column)).slice(0, ROWS_COMPARED);
   return compared.filter(({ figures }) => figures.has(column)).length > compared.length / 2;
 }
 
 /** Whether a word of this line stands over a column of figures, or a year or date over amounts. */
-export function headsFigures(line: Line, below: readonly Line[]): boolean {
+export function headsFigures(line: GridLine, below: readonly GridLine[]): boolean {
   const near = below.slice(0, 2 * ROWS_COMPARED);
   // An amount such as 2000 looks like a year too.
   const mostAlike = (column: number): number => (/^\d{4}$/.test(line.texts.get(column) ?? "") ? near.length / 4 : 0);
@@ -107,6 +107,6 @@ export function headsFigures(line: Line, below: readonly Line[]): boolean {
 }
 
 /** A line as it reads. */
-export function wordingOf({ texts, size }: Line): string {
+export function wordingOf({ texts, size }: GridLine): string {
   return [...texts.values()].slice(0, size).join(" ");
 }

@@ -1,8 +1,13 @@
 import { type Area, columnName } from "../workbook/address.js";
-import type { CellGrid, Line } from "./lines.js";
+import type { CellGrid, GridLine } from "./lines.js";
 
 /** A line's text by column, with each group's name in every column that it stands over. */
-function spread({ merges = [] }: CellGrid, line: Line, lower: Line[], parents: Line[]): Map<number, string> {
+function spread(
+  { merges = [] }: CellGrid,
+  line: GridLine,
+  lower: GridLine[],
+  parents: GridLine[],
+): Map<number, string> {
   const texts = new Map(line.texts);
   const own = merges.filter(({ top, left }) => top === line.index && line.texts.has(left));
   const starts = [...line.texts.keys()];
@@ -24,7 +29,7 @@ function spread({ merges = [] }: CellGrid, line: Line, lower: Line[], parents: L
 }
 
 /** What the lines of a header call each of an area's columns, such as `Actual Jan`, or "". */
-export function headingsOf(grid: CellGrid, lines: Line[], { left, right }: Area): string[] {
+export function headingsOf(grid: CellGrid, lines: GridLine[], { left, right }: Area): string[] {
   const levels = lines.map((line, at) => spread(grid, line, lines.slice(at + 1), lines.slice(0, at)));
   return Array.from({ length: right - left + 1 }, (_, at) => {
     const parts = new Set(levels.map((texts) => texts.get(left + at) ?? ""));

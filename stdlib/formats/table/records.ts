@@ -4,7 +4,7 @@ import { lastAnalysis } from "../figures/inputs/last-analysis.js";
 import type { OpenOptions } from "../workbook/open.js";
 import { type CachedSource, openSheets } from "../workbook/open-sheets.js";
 import { findSheet, type Sheet, type Workbook } from "../workbook/workbook.js";
-import { type Analysis, analyse, type TableOptions } from "./analyse.js";
+import { analyse, type TableAnalysis, type TableOptions } from "./analyse.js";
 import { chooseSheet } from "./choose.js";
 
 export type RecordOptions = TableOptions & OpenOptions & { sheet?: string | number | undefined };
@@ -47,7 +47,7 @@ export async function openTable(
   path: string,
   source: CachedSource,
   options: RecordOptions,
-): Promise<{ book: Workbook; sheet: Sheet; analysis: Analysis; warnings: string[] }> {
+): Promise<{ book: Workbook; sheet: Sheet; analysis: TableAnalysis; warnings: string[] }> {
   if (options.raw && options.clean) throw new TypeError("give raw or clean, not both.");
   if (options.range !== undefined && options.table !== undefined) throw new TypeError("give range or table, not both.");
   const both = options.drop?.find((kind) => options.keep?.includes(kind));

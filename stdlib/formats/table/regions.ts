@@ -4,9 +4,9 @@ import { findHeader, type Header, SAMPLE_ROWS } from "./header.js";
 import {
   type CellGrid,
   filledRows,
+  type GridLine,
   headsFigures,
   holdsFigures,
-  type Line,
   lineAt,
   ROWS_COMPARED,
   wordingOf,
@@ -102,7 +102,7 @@ function sideBySide(grid: CellGrid, area: Area): Area[] {
 }
 
 /** Page numbers and dates aside, which change from one printed page to the next. */
-function titleOf(lines: Line[]): string {
+function titleOf(lines: GridLine[]): string {
   return lines
     .map(wordingOf)
     .join(" ")
@@ -110,8 +110,8 @@ function titleOf(lines: Line[]): string {
 }
 
 /** Whether a line after a gap heads another table than the one that `current` heads. */
-function startsAnother(line: Line, title: Line[], below: Line[], current: Header): boolean {
-  const spelt = (each: Line): string => [...each.texts].join().toLowerCase();
+function startsAnother(line: GridLine, title: GridLine[], below: GridLine[], current: Header): boolean {
+  const spelt = (each: GridLine): string => [...each.texts].join().toLowerCase();
   if (current.lines.some((each) => spelt(each) === spelt(line))) {
     // The same header again is a new page, unless each has a title of its own.
     return title.length > 0 && current.above.length > 0 && !titleOf(current.above).includes(titleOf(title));
@@ -133,7 +133,7 @@ function startsAnother(line: Line, title: Line[], below: Line[], current: Header
 /** Cuts an area above each header that starts another table. */
 function stacked(grid: CellGrid, area: Area): Area[] {
   const rows = filledRows(grid, area);
-  const lineOf = (at: number): Line => lineAt(grid, rows[at] as number, area);
+  const lineOf = (at: number): GridLine => lineAt(grid, rows[at] as number, area);
   const isAfterGap = (at: number): boolean => Number(rows[at]) > Number(rows[at - 1]) + 1;
   const parts: Area[] = [];
   let start = 0;
@@ -141,7 +141,7 @@ function stacked(grid: CellGrid, area: Area): Area[] {
   for (let gap = 1; gap < rows.length; gap++) {
     if (!isAfterGap(gap)) continue;
     let at = gap;
-    const title: Line[] = [];
+    const title: GridLine[] = [];
     let line = lineOf(at);
     while (line.size === 1 && line.isLabels && title.length < MAX_TITLE_LINES && at + 1 < rows.length) {
       title.push(line);

@@ -2,7 +2,7 @@ import type { TableFinding, TableFindingKind } from "../../spreadsheets/api.js";
 import { areaText, contains, overlaps } from "../workbook/address.js";
 import { isBlank } from "../workbook/values.js";
 import { lacksValue, type Sheet, type Workbook } from "../workbook/workbook.js";
-import type { Layout } from "./layout.js";
+import type { TableLayout } from "./layout.js";
 import { exampleOf, worded } from "./wording.js";
 
 /** How many other tables a message names. */
@@ -12,8 +12,8 @@ const TABLES_NAMED = 6;
 export function sheetFindings(
   book: Workbook,
   sheet: Sheet,
-  layout: Layout,
-  all: Layout[],
+  layout: TableLayout,
+  all: TableLayout[],
   guessed: boolean,
 ): TableFinding[] {
   const about = (kind: TableFindingKind, rows: number[], example?: string): TableFinding[] => {

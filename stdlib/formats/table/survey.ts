@@ -13,7 +13,7 @@ export interface Survey {
 }
 
 /** The readings that some cell could only have been written under. */
-export type Evidence<Reading> = Set<Reading>;
+export type ColumnEvidence<Reading> = Set<Reading>;
 
 type Spelling =
   | { kind: "number"; number: NumberText }
@@ -134,7 +134,7 @@ export function survey(
 export function evidenceOf<Reading extends string>(
   cells: ReadonlyArray<Record<Reading, number | undefined> | undefined>,
   [one, other]: readonly [Reading, Reading],
-): Evidence<Reading> {
+): ColumnEvidence<Reading> {
   const found = new Set<Reading>();
   for (const cell of cells) {
     if (cell && cell[one] === undefined) found.add(other);

@@ -1,6 +1,6 @@
 import { isBlank, type Value } from "../workbook/values.js";
 import { checkSize, type Sheet } from "../workbook/workbook.js";
-import type { Layout, TableColumn } from "./layout.js";
+import type { TableColumn, TableLayout } from "./layout.js";
 import { namesIdentifiers, parseNumber } from "./numbers.js";
 
 /** The rows under a header, without the blank ones, by column. */
@@ -30,7 +30,7 @@ function fillMerges({ merges }: Sheet, { rows, indexes, headers, columns }: Tabl
 }
 
 /** The cells of some of a table's columns. */
-export function tableOf(path: string, sheet: Sheet, layout: Layout, wanted: readonly TableColumn[]): Table {
+export function tableOf(path: string, sheet: Sheet, layout: TableLayout, wanted: readonly TableColumn[]): Table {
   const indexes = wanted.map(({ index }) => index);
   const shows = (row: number): boolean => indexes.some((column) => !isBlank(sheet.rows[row]?.[column]));
   const rows = wanted.length === layout.columns.length ? layout.rows : layout.rows.filter(shows);

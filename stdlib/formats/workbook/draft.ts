@@ -13,7 +13,7 @@ export interface DraftOptions {
 }
 
 /** A sheet that is about to be written. */
-export interface Draft extends Sheet {
+export interface SheetDraft extends Sheet {
   hasHeader: boolean;
   /** What options call its columns, whether or not they are written. */
   headers: string[];
@@ -50,13 +50,13 @@ export function checkColumns(option: string, given: readonly string[], real: rea
   );
 }
 
-export function draftFrom(name: string, rows: Draft["rows"], hasHeader: boolean): Draft {
+export function draftFrom(name: string, rows: SheetDraft["rows"], hasHeader: boolean): SheetDraft {
   const headers = Array.from(rows[0] ?? [], textOf);
   return { ...emptySheet(name), rows, headers, hasHeader, cellFormats: new Map(), columnFormats: [] };
 }
 
 /** Gives drafts' columns the number formats that were asked for by header. */
-export function setFormats(drafts: readonly Draft[], formats: Readonly<Record<string, string>> = {}): void {
+export function setFormats(drafts: readonly SheetDraft[], formats: Readonly<Record<string, string>> = {}): void {
   const all = drafts.flatMap(({ headers }) => headers);
   if (all.length > 0) checkColumns("formats has", Object.keys(formats), all);
   for (const draft of drafts)
@@ -68,7 +68,7 @@ export function draftOf(
   name: string,
   rows: readonly unknown[],
   { headers, noHeader, formats = {} }: DraftOptions,
-): Draft {
+): SheetDraft {
   const keys = keysOf(rows);
   const given = headers ?? keys;
   // A column that no record has is allowed, but not in place of one that was misspelt.

@@ -1,6 +1,6 @@
 import { Package } from "../opc/package.js";
 import { savePackage } from "../opc/save.js";
-import type { Draft } from "../workbook/draft.js";
+import type { SheetDraft } from "../workbook/draft.js";
 import { xml } from "../xml/build.js";
 import { addSheet, fillSheet } from "./edit/new-sheet.js";
 import { bareStyles } from "./edit/style-sheet.js";
@@ -15,7 +15,7 @@ export function blankWorkbook(path: string): WorkbookEditor {
 }
 
 /** A workbook of one sheet that has no formulas, such as a chart's own. */
-export function createWorkbook(path: string, draft: Draft): Uint8Array {
+export function createWorkbook(path: string, draft: SheetDraft): Uint8Array {
   const book = blankWorkbook(path);
   fillSheet(book, addSheet(book, draft.name), draft);
   book.flush();

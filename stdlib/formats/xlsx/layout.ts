@@ -1,6 +1,6 @@
 import { namesIdentifiers } from "../table/numbers.js";
 import { keyOf } from "../workbook/address.js";
-import type { Draft } from "../workbook/draft.js";
+import type { SheetDraft } from "../workbook/draft.js";
 import { dateFormatFor } from "../workbook/entries.js";
 import { DateValue, textOf, type Value } from "../workbook/values.js";
 import { createRuler, textWidth } from "./display.js";
@@ -71,7 +71,7 @@ interface ColumnSurvey {
 }
 
 function surveyColumn(
-  { rows, hasHeader, cellFormats }: Draft,
+  { rows, hasHeader, cellFormats }: SheetDraft,
   column: number,
   measure: ReturnType<typeof createRuler>,
 ): ColumnSurvey {
@@ -97,7 +97,7 @@ function surveyColumn(
 }
 
 /** Formats and a width that show all of a column. */
-export function layOutColumn(draft: Draft, column: number): ColumnLayout {
+export function layOutColumn(draft: SheetDraft, column: number): ColumnLayout {
   const header = draft.hasHeader ? textOf(draft.rows[0]?.[column]) : "";
   const measure = createRuler();
   const { numbers, dates, balance, hasBreaks, ...widths } = surveyColumn(draft, column, measure);

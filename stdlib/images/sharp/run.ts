@@ -14,7 +14,7 @@ import { checkChain } from "./options.js";
 import { inputsIn, pathsIn, requireOutputSize, settingsOf, supplyFiles } from "./settings.js";
 
 type Finished = ChainResult & { notes: string[] };
-export type Outcome = Finished | { lacks: string[] };
+export type SharpOutcome = Finished | { lacks: string[] };
 
 /** Only a backstop: the run's own time limit ends the process first. */
 const APART_TIMEOUT_MS = 600_000;
@@ -94,7 +94,7 @@ export async function serveChain(): Promise<void> {
   await writeFile("outcome", serialize(outcome));
 }
 
-export async function runChain(chain: Chain, files: TreeFile[]): Promise<Outcome> {
+export async function runChain(chain: Chain, files: TreeFile[]): Promise<SharpOutcome> {
   const image = await replay(chain);
   const settings = settingsOf(image);
   const given = new Set(files.map(({ path }) => path));

@@ -23,7 +23,7 @@ interface Input {
  * What sharp's methods have gathered for its native code. Until an output is asked for, they touch no file; and that
  * code opens only `file`, `textFontfile`, `withIccProfile` and `fileOut`, however a script came to set them.
  */
-export interface Settings extends Record<`extend${"Left" | "Right" | "Top" | "Bottom"}`, number> {
+export interface SharpSettings extends Record<`extend${"Left" | "Right" | "Top" | "Bottom"}`, number> {
   input: Input;
   withIccProfile: string;
   formatOut: string;
@@ -39,8 +39,8 @@ export interface Settings extends Record<`extend${"Left" | "Right" | "Top" | "Bo
 const BUILT_IN_PROFILES = /^(|srgb|p3|cmyk)$/;
 const FITS: Readonly<Record<string, string>> = { max: "inside", min: "outside", embed: "contain" };
 
-export function settingsOf(image: Sharp): Settings {
-  return (image as unknown as { options: Settings }).options;
+export function settingsOf(image: Sharp): SharpSettings {
+  return (image as unknown as { options: SharpSettings }).options;
 }
 
 /** The main input, and those to join, overlay or combine with it. */
@@ -50,7 +50,7 @@ export function inputsIn(value: unknown): Input[] {
   return "limitInputPixels" in value ? [value as unknown as Input] : Object.values(value).flatMap(inputsIn);
 }
 
-export function pathsIn(settings: Settings): string[] {
+export function pathsIn(settings: SharpSettings): string[] {
   const profile = BUILT_IN_PROFILES.test(settings.withIccProfile) ? undefined : settings.withIccProfile;
   const paths = [profile, ...inputsIn(settings).flatMap(({ file, textFontfile }) => [file, textFontfile])];
   return paths.filter((path) => path !== undefined);
@@ -58,7 +58,7 @@ export function pathsIn(settings: Settings): string[] {
 
 /** Replaces every path with the tree's file: as bytes, or where sharp insists on a path, as a copy in `folder`. */
 export async function supplyFiles(
-  settings: Settings,
+  settings: SharpSettings,
   files: ReadonlyMap<string, TreeFile>,
   folder: string,
 ): Promise<void> {

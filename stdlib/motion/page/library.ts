@@ -1,4 +1,4 @@
-import { MOTION_MODULE, type Stage } from "../protocol.js";
+import { MOTION_MODULE, type SceneStage } from "../protocol.js";
 import { Easing, interpolate, spring } from "./easing.js";
 
 /** The little of React that we use. */
@@ -17,7 +17,7 @@ interface SequenceProps {
 /** What a scene imports as `glove/motion`, and how to give it a frame's number. */
 export function motionLibrary(
   react: React,
-  { fps, width, height, durationInFrames }: Stage,
+  { fps, width, height, durationInFrames }: SceneStage,
 ): { exports: object; atFrame(frame: number, children: unknown): unknown } {
   const Frame = react.createContext(0);
   const useFrame = (): number => react.useContext(Frame);

@@ -1,4 +1,4 @@
-import { MOTION_MODULE, type Modules, REACT_MODULES } from "../protocol.js";
+import { MOTION_MODULE, REACT_MODULES, type SceneModules } from "../protocol.js";
 import { awaitBeforeFrame } from "./settle.js";
 
 const PROCESS = { env: { NODE_ENV: "development" } };
@@ -17,10 +17,10 @@ function cannotImport(specifier: string, importer: string): Error {
 }
 
 /** Gives a module's exports. `loaded` holds those that have been run, and those that need no running. */
-export function load(id: string, modules: Modules, loaded: Map<string, { exports: unknown }>): unknown {
+export function load(id: string, modules: SceneModules, loaded: Map<string, { exports: unknown }>): unknown {
   const known = loaded.get(id);
   if (known) return known.exports;
-  const { code, imports } = modules[id] as Modules[string];
+  const { code, imports } = modules[id] as SceneModules[string];
   const module = { exports: {} };
   loaded.set(id, module);
   const require = (specifier: string): unknown => {

@@ -1,5 +1,5 @@
 // Runs in the browser, before the scene does, and plays it one frame at a time.
-import { MOTION_MODULE, type Player, type Report, type Setup } from "../protocol.js";
+import { MOTION_MODULE, type Player, type SceneReport, type Setup } from "../protocol.js";
 import { advanceAnimations, rounded, seekDrawings } from "./animations.js";
 import { advanceTo, now, replaceClocks, runFrameCallbacks } from "./clock.js";
 import { motionLibrary, type React } from "./library.js";
@@ -12,7 +12,7 @@ interface ReactClient {
 }
 
 const SHOWN_PLACES = 3;
-const report: Report = { blocked: [], logged: [] };
+const report: SceneReport = { blocked: [], logged: [] };
 let show = (_frame: number): void => {};
 let fps = 1;
 
@@ -85,7 +85,7 @@ const player: Player = {
       fail(error);
     }
   },
-  async step(frame): Promise<Report> {
+  async step(frame): Promise<SceneReport> {
     await play(frame).catch(fail);
     return { error: report.error, blocked: report.blocked.splice(0), logged: report.logged.splice(0) };
   },

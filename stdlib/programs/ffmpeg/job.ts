@@ -13,7 +13,7 @@ export interface JobSettings {
 }
 
 /** One call's work, in a folder of its own. Every file there has a name that we chose. */
-export interface Job extends JobSettings {
+export interface FfmpegJob extends JobSettings {
   folder: string;
   /** When `timeoutMs` is up, as `performance.now()` tells. */
   deadline: number;
@@ -22,7 +22,7 @@ export interface Job extends JobSettings {
 
 const SHOWN_LINES = 3;
 
-export async function inJob<Result>(settings: JobSettings, work: (job: Job) => Promise<Result>): Promise<Result> {
+export async function inJob<Result>(settings: JobSettings, work: (job: FfmpegJob) => Promise<Result>): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), "job-"));
   try {
     return await work({ ...settings, folder, deadline: performance.now() + settings.timeoutMs });
@@ -31,12 +31,12 @@ export async function inJob<Result>(settings: JobSettings, work: (job: Job) => P
   }
 }
 
-export function timeIsUp({ timeoutMs }: Job): Error {
+export function timeIsUp({ timeoutMs }: FfmpegJob): Error {
   return new EnvLimitError(`stopped after ${timeoutMs} ms (timeoutMs). Make it shorter or smaller.`, "timeoutMs");
 }
 
 /** Runs a program in the job's folder, for the time that the job has left. */
-export async function runInJob(job: Job, program: string, args: readonly string[]): Promise<ProgramResult> {
+export async function runInJob(job: FfmpegJob, program: string, args: readonly string[]): Promise<ProgramResult> {
   const { folder, env } = job;
   const timeoutMs = Math.max(1, Math.ceil(job.deadline - performance.now()));
   try {
@@ -55,14 +55,14 @@ export function complaints(log: string): string {
 }
 
 /** Runs ffmpeg and gives its log. */
-export async function ffmpeg(job: Job, args: readonly string[]): Promise<string> {
+export async function ffmpeg(job: FfmpegJob, args: readonly string[]): Promise<string> {
   const quiet = ["-nostdin", "-hide_banner", "-nostats", "-loglevel", "level+info", "-y"];
   const { code, stderr } = await runInJob(job, job.ffmpeg, [...quiet, ...args]);
   if (code !== 0) throw new Error(`ffmpeg failed: ${complaints(stderr) || "it gave no reason"}`);
   return stderr;
 }
 
-export function tooLarge(job: Job, limit: keyof Job["limits"]): Error {
+export function tooLarge(job: FfmpegJob, limit: keyof FfmpegJob["limits"]): Error {
   const { name, bytes } = job.limits[limit];
   return new EnvLimitError(
     `the result would be over ${formatBytes(bytes)} (limits.${name}). Make it shorter or smaller.`,
@@ -77,7 +77,7 @@ export interface Made {
 }
 
 /** Has ffmpeg write one file, the same each time, and stops it when that outgrows the tree's limit. */
-export async function makeFile(job: Job, args: readonly string[], extension: string): Promise<Made> {
+export async function makeFile(job: FfmpegJob, args: readonly string[], extension: string): Promise<Made> {
   const maxFileBytes = job.limits.file.bytes;
   const name = `output.${extension}`;
   const cap = Number.isSafeInteger(maxFileBytes + 1) ? ["-fs", `${maxFileBytes + 1}`] : [];

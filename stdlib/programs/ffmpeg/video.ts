@@ -1,4 +1,4 @@
-import { ffmpeg, type Job, type Made, makeFile } from "./job.js";
+import { type FfmpegJob, ffmpeg, type Made, makeFile } from "./job.js";
 
 export const VIDEO_FORMATS = ["mp4", "m4v", "mov", "mkv", "webm", "gif"] as const;
 export type VideoFormat = (typeof VIDEO_FORMATS)[number];
@@ -32,7 +32,7 @@ export function streamable(format: string): string[] {
 }
 
 /** The palette has a pass of its own, because a single pass holds every frame in memory. */
-async function encodeGif(job: Job, { inputs, graph }: Encoding): Promise<Made> {
+async function encodeGif(job: FfmpegJob, { inputs, graph }: Encoding): Promise<Made> {
   await ffmpeg(job, [...inputs, "-filter_complex", `${graph},palettegen`, "-update", "1", "palette.png"]);
   const palette = inputs.filter((argument) => argument === "-i").length;
   const painted = `${graph}[frames];[frames][${palette}:v]paletteuse=dither=bayer:diff_mode=rectangle[video]`;
@@ -40,7 +40,7 @@ async function encodeGif(job: Job, { inputs, graph }: Encoding): Promise<Made> {
 }
 
 /** Encodes a video that browsers and slide programs can play. */
-export function encodeVideo(job: Job, encoding: Encoding): Promise<Made> {
+export function encodeVideo(job: FfmpegJob, encoding: Encoding): Promise<Made> {
   const { inputs, graph, format, crf, fromPictures, rest = [] } = encoding;
   if (format === "gif") return encodeGif(job, encoding);
   const matrix = fromPictures ? ":out_color_matrix=bt709" : "";

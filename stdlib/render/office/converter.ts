@@ -5,7 +5,7 @@ import { Slots } from "../../../src/support/slots.js";
 import type { TreeFile } from "../../formats/image/open.js";
 import { isPdf } from "../../formats/pdf/read/kind.js";
 import { ENGINE } from "../engine.js";
-import type { Settings } from "../options.js";
+import type { RenderSettings } from "../options.js";
 import type { OfficeKind } from "./kind.js";
 
 /** Turns an Office file into a PDF. */
@@ -15,7 +15,7 @@ const USUAL_PROGRAMS = ["soffice", "libreoffice", "/Applications/LibreOffice.app
 /** Long enough for a model to ask for a document's next page. */
 const REMEMBERED_MS = 60_000;
 
-function hostsOwn(convertOffice: NonNullable<Settings["convertOffice"]>, timeoutMs: number): Converter {
+function hostsOwn(convertOffice: NonNullable<RenderSettings["convertOffice"]>, timeoutMs: number): Converter {
   return async ({ path, bytes }, kind, ctx) => {
     const run = ctx.signal;
     const stopping = new AbortController();
@@ -38,14 +38,14 @@ function hostsOwn(convertOffice: NonNullable<Settings["convertOffice"]>, timeout
   };
 }
 
-function libreOffice(program: string, { officeTimeoutMs, profilePoolSize }: Settings): Converter {
+function libreOffice(program: string, { officeTimeoutMs, profilePoolSize }: RenderSettings): Converter {
   const slots = new Slots(profilePoolSize);
   const options = { program, timeoutMs: officeTimeoutMs };
   return (file, kind, ctx) => slots.take(() => ctx.offload(ENGINE, "officeToPdf", [file, kind, options]), ctx.signal);
 }
 
 /** The host's converter, else LibreOffice if it is there. */
-export function findConverter(settings: Settings): Converter | undefined {
+export function findConverter(settings: RenderSettings): Converter | undefined {
   if (settings.convertOffice) return hostsOwn(settings.convertOffice, settings.officeTimeoutMs);
   const program = findProgram(...(settings.sofficePath === undefined ? USUAL_PROGRAMS : [settings.sofficePath]));
   return program === undefined ? undefined : libreOffice(program, settings);

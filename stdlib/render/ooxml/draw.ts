@@ -6,7 +6,7 @@ import { selectPages } from "../../formats/pdf/read/pages.js";
 import { areaText } from "../../formats/workbook/address.js";
 import { findSheet } from "../../formats/workbook/workbook.js";
 import { drawPages, type Rendered, type Request } from "../pages.js";
-import type { Drawing, OoxmlFormat, SheetPage } from "./protocol.js";
+import type { DrawnPage, OoxmlFormat, SheetPage } from "./protocol.js";
 import { askViewer, startViewer } from "./viewer.js";
 import type { PagedWorkbook } from "./workbook.js";
 
@@ -36,7 +36,7 @@ async function drawWith(
   name: string,
   count: number,
   request: Request,
-  draw: (index: number) => Promise<Drawing>,
+  draw: (index: number) => Promise<DrawnPage>,
 ): Promise<Rendered> {
   const sharp = await loadSharp();
   const [notes, characters] = [new Set<string>(), new Set<string>()];

@@ -21,7 +21,7 @@ export interface SheetPage {
 }
 
 /** RGBA, row by row. */
-export interface Drawing {
+export interface DrawnPage {
   width: number;
   height: number;
   data: Uint8Array;
@@ -43,7 +43,7 @@ export interface ViewerCalls {
   /** Lays out at least this many pages, if there are so many. */
   layOut(pages: number): Promise<PageCount>;
   /** A number is the index of a page or slide. */
-  draw(page: number | SheetPage, zoom: Zoom): Promise<Drawing>;
+  draw(page: number | SheetPage, zoom: Zoom): Promise<DrawnPage>;
 }
 
 export type ViewerReply = { value: unknown } | { failure: string; code: unknown };

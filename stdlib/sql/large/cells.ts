@@ -41,7 +41,7 @@ function signOf(text: string): string {
   ].join();
 }
 
-export class CellReader {
+export class SqlCellReader {
   type: ColumnType = { family: "empty", detail: 0 };
   private column!: Column;
   private readonly sampled: SampledColumn;

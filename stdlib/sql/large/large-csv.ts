@@ -4,7 +4,7 @@ import { type RecordOptions, warningsOf } from "../../formats/table/records.js";
 import { type Database, quotedName, quotedText } from "../database.js";
 import type { FileCopy } from "../job.js";
 import type { Relation, RelationColumn } from "../relation.js";
-import { CellReader, type SampledColumn } from "./cells.js";
+import { type SampledColumn, SqlCellReader } from "./cells.js";
 import { RowFilter } from "./row-filter.js";
 import { type Sample, sampleOf } from "./sample.js";
 import type { Scanning } from "./scanning.js";
@@ -15,7 +15,7 @@ interface ScannedColumn {
   /** Its name in the scan. */
   text: string;
   sampled: SampledColumn;
-  cells?: CellReader | undefined;
+  cells?: SqlCellReader | undefined;
   texts?: TextReader;
 }
 
@@ -74,7 +74,7 @@ export class LargeCsv implements Relation {
         texts,
         conventions,
       };
-      return { text: `c${index}`, sampled, cells: options.raw ? undefined : new CellReader(database, sampled) };
+      return { text: `c${index}`, sampled, cells: options.raw ? undefined : new SqlCellReader(database, sampled) };
     });
   }
 

@@ -2,7 +2,7 @@
 // each row is tested. The first odd row that the sample doesn't explain stops it, and all odd rows are then judged by
 // the analysis that `read` makes, on a table in which each run of records between them is reduced to its sums.
 import { shown } from "../../../src/support/arguments.js";
-import { type Analysis, analyse } from "../../formats/table/analyse.js";
+import { analyse, type TableAnalysis } from "../../formats/table/analyse.js";
 import { labelOf } from "../../formats/table/labels.js";
 import type { RecordOptions } from "../../formats/table/records.js";
 import { exampleOf } from "../../formats/table/wording.js";
@@ -138,7 +138,7 @@ export class RowFilter {
     this.aside.set(this.seen.map(({ index }) => cells[index] ?? "").join(BETWEEN_CELLS), { kind, cells });
   }
 
-  private note({ setAside, whole }: Analysis, rows: Value[][]): void {
+  private note({ setAside, whole }: TableAnalysis, rows: Value[][]): void {
     for (const [index, kind] of setAside) this.setAside(kind, rows[Number(whole.rows[index])] as Value[]);
   }
 

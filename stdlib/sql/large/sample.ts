@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { decodeText, decodeTextFile } from "../../../src/support/text.js";
 import { dialectWith, findDialect } from "../../formats/csv/dialect.js";
 import type { Dialect } from "../../formats/csv/scan.js";
-import { type Analysis, analyse } from "../../formats/table/analyse.js";
+import { analyse, type TableAnalysis } from "../../formats/table/analyse.js";
 import type { RecordOptions } from "../../formats/table/records.js";
 import { openWorkbook } from "../../formats/workbook/open.js";
 import { emptySheet, type Workbook } from "../../formats/workbook/workbook.js";
@@ -25,7 +25,7 @@ export interface Sample {
   width: number;
   /** It ends with the mark by which DOS programs end a file. */
   hasEndMark: boolean;
-  analysis: Analysis;
+  analysis: TableAnalysis;
 }
 
 const FIRST_BYTES = 32 * 1024;

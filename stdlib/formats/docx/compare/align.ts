@@ -4,7 +4,7 @@ import { hunksBetween, tokensOf } from "../edit/hunks.js";
 const MAX_PAIRS = 40_000;
 
 /** An old item and the new one that it became, or only one of them. */
-export type Step<Item> = [old: Item, now: Item] | [old: Item, now: undefined] | [old: undefined, now: Item];
+export type AlignStep<Item> = [old: Item, now: Item] | [old: Item, now: undefined] | [old: undefined, now: Item];
 
 export function wordsIn(text: string): Set<string> {
   return new Set(tokensOf(text.toLowerCase()).filter((token) => /[\p{L}\p{N}]/u.test(token)));
@@ -22,7 +22,7 @@ function paired<Item>(
   old: readonly Item[],
   now: readonly Item[],
   score: (old: Item, now: Item) => number,
-): Step<Item>[] {
+): AlignStep<Item>[] {
   if (old.length * now.length > MAX_PAIRS) {
     const [a, b] = [old.length >> 1, now.length >> 1];
     return [...paired(old.slice(0, a), now.slice(0, b), score), ...paired(old.slice(a), now.slice(b), score)];
@@ -35,7 +35,7 @@ function paired<Item>(
       (best[a] as Float64Array)[b] = Math.max(from(a + 1, b), from(a, b + 1), own && own + from(a + 1, b + 1));
     }
   }
-  const steps: Step<Item>[] = [];
+  const steps: AlignStep<Item>[] = [];
   for (let [a, b] = [0, 0]; a < old.length || b < now.length; ) {
     if (a < old.length && from(a, b) === from(a + 1, b)) steps.push([old[a++] as Item, undefined]);
     else if (from(a, b) === from(a, b + 1)) steps.push([undefined, now[b++] as Item]);
@@ -49,7 +49,7 @@ export function align<Item extends { key: string }>(
   old: readonly Item[],
   now: readonly Item[],
   score: (old: Item, now: Item) => number,
-): Step<Item>[] {
+): AlignStep<Item>[] {
   const end = { oldStart: old.length, oldEnd: old.length, newStart: now.length, newEnd: now.length };
   const hunks = hunksBetween(
     old.map(({ key }) => key),
@@ -57,7 +57,7 @@ export function align<Item extends { key: string }>(
   );
   return [...hunks, end].flatMap(({ oldStart, oldEnd, newStart, newEnd }, at) => {
     const { oldEnd: a = 0, newEnd: b = 0 } = hunks[at - 1] ?? {};
-    const same = old.slice(a, oldStart).map((item, index): Step<Item> => [item, now[b + index] as Item]);
+    const same = old.slice(a, oldStart).map((item, index): AlignStep<Item> => [item, now[b + index] as Item]);
     return [...same, ...paired(old.slice(oldStart, oldEnd), now.slice(newStart, newEnd), score)];
   });
 }

@@ -8,7 +8,7 @@ import { blockBeside, plainText, prepend, signatureOf, textBoxesIn, valueAt, wit
 import { formatOf } from "../revisions/marks.js";
 import { align, likeness, wordsIn } from "./align.js";
 import type { Importer } from "./importer.js";
-import { keyOf, type Side } from "./keys.js";
+import { type ComparedFile, keyOf } from "./keys.js";
 import { cutRun, joinRuns, textIn, type Unit, unitsIn } from "./units.js";
 
 /** Texts that share less of their words than this are not versions of each other. */
@@ -33,7 +33,7 @@ interface Block {
   words: Set<string>;
 }
 
-function described(block: XmlElement, side: Side): Block {
+function described(block: XmlElement, side: ComparedFile): Block {
   const key = keyOf(block, side, true);
   // Blank paragraphs are all alike. Like spaces between words, they don't keep two changes apart.
   const isBlank = key === keyOf(element("w:p"), side, true);
@@ -62,10 +62,10 @@ function score(old: Block, now: Block): number {
 /** Marks in a part of the new file how it differs from a part of the old. */
 export class PartComparison {
   private readonly shared: Comparing;
-  private readonly old: Side;
-  private readonly now: Side;
+  private readonly old: ComparedFile;
+  private readonly now: ComparedFile;
 
-  constructor(shared: Comparing, old: Side, now: Side) {
+  constructor(shared: Comparing, old: ComparedFile, now: ComparedFile) {
     [this.shared, this.old, this.now] = [shared, old, now];
   }
 
@@ -85,7 +85,7 @@ export class PartComparison {
         format.find(({ name }) => name === "w:numPr"),
         "w:numId",
       );
-    const keyFor = (format: XmlElement[], { word }: Side): string =>
+    const keyFor = (format: XmlElement[], { word }: ComparedFile): string =>
       format
         .filter(({ name }) => !NOISE.test(name))
         .map((each) =>
@@ -200,7 +200,7 @@ export class PartComparison {
   private sameUnit(old: XmlElement[], now: XmlElement[]): void {
     const isCutAlike =
       old.length === now.length && old.every((run, at) => textIn(run) === textIn(now[at] as XmlElement));
-    const letters = (side: Side, runs: XmlElement[]): XmlElement[] =>
+    const letters = (side: ComparedFile, runs: XmlElement[]): XmlElement[] =>
       isCutAlike ? runs : runs.flatMap((run) => (textIn(run) ? cutRun(side, run, [...(textIn(run) ?? "")]) : []));
     const olds = letters(this.old, old);
     for (const [at, after] of letters(this.now, now).entries()) {
@@ -223,7 +223,10 @@ export class PartComparison {
       this.now.word.noteOf(now.children.at(-1) ?? now),
     ];
     if (!one || !other || old.ancestor(one.name)) return;
-    const inNotes = ({ word }: Side): Side => ({ word, part: word.main.related(`${one.name.slice(2)}s`) as Part });
+    const inNotes = ({ word }: ComparedFile): ComparedFile => ({
+      word,
+      part: word.main.related(`${one.name.slice(2)}s`) as Part,
+    });
     new PartComparison(this.shared, inNotes(this.old), inNotes(this.now)).blocks(one, other);
   }
 }

@@ -7,7 +7,7 @@ import { charactersOf, isPoint, primaryChildren, textBoxesIn, valueAt } from "..
 import type { WordFile } from "../word-file.js";
 
 /** One of the two files, at one of its parts. */
-export interface Side {
+export interface ComparedFile {
   word: WordFile;
   part: Part;
 }
@@ -26,7 +26,7 @@ export function isSilent(each: XmlElement): boolean {
 }
 
 /** What its relationships lead to: a link's address, or a digest of a picture or chart. */
-function targetsOf({ attributes }: XmlElement, { part }: Side): string {
+function targetsOf({ attributes }: XmlElement, { part }: ComparedFile): string {
   const links = Object.keys(attributes).flatMap(
     (name) => (name.startsWith("r:") && part.relationship(attributes[name])) || [],
   );
@@ -36,7 +36,7 @@ function targetsOf({ attributes }: XmlElement, { part }: Side): string {
 }
 
 /** A note, link, control or text box has an inside, which is compared by itself. With `deep`, that is in the key too. */
-export function keyOf(each: XmlElement, side: Side, deep: boolean): string {
+export function keyOf(each: XmlElement, side: ComparedFile, deep: boolean): string {
   const { name, attributes } = each;
   const inside = (parents: readonly XmlElement[]): string => parents.map((child) => keyOf(child, side, deep)).join("");
   const tag = (about: string, parents: readonly XmlElement[] = []): string =>

@@ -4,7 +4,7 @@ import { renewIds } from "../edit/copies.js";
 import { tokensOf } from "../edit/hunks.js";
 import { contentIn, signatureOf } from "../markup.js";
 import { textElement } from "../write/text.js";
-import { isSilent, keyOf, type Side } from "./keys.js";
+import { type ComparedFile, isSilent, keyOf } from "./keys.js";
 
 export interface Unit {
   key: string;
@@ -16,14 +16,14 @@ export function textIn(run: XmlElement): string | undefined {
   return run.name === "w:r" ? run.child("w:t")?.text : undefined;
 }
 
-function runLike({ word }: Side, run: XmlElement, content: XmlElement): XmlElement {
+function runLike({ word }: ComparedFile, run: XmlElement, content: XmlElement): XmlElement {
   return run
     .clone({ empty: true })
     .append(...run.all("w:rPr").map((format) => renewIds(word, format.clone())), content);
 }
 
 /** Puts a run for each of these texts in place of a run, and gives them. */
-export function cutRun(side: Side, run: XmlElement, texts: readonly string[]): XmlElement[] {
+export function cutRun(side: ComparedFile, run: XmlElement, texts: readonly string[]): XmlElement[] {
   if (texts.length < 2) return [run];
   const runs = texts.map((text) => runLike(side, run, textElement(text)));
   run.replaceWith(...runs);
@@ -31,7 +31,7 @@ export function cutRun(side: Side, run: XmlElement, texts: readonly string[]): X
 }
 
 /** A word may lie over several runs, and a run over several words. */
-function wordUnits(side: Side, runs: readonly XmlElement[]): Unit[] {
+function wordUnits(side: ComparedFile, runs: readonly XmlElement[]): Unit[] {
   const units = tokensOf(runs.map(textIn).join("")).map((key): Unit => ({ key, elements: [] }));
   let [at, used] = [0, 0];
   for (const run of runs) {
@@ -66,7 +66,7 @@ function fieldEnd(items: readonly XmlElement[], start: number): number | undefin
 }
 
 /** Splits the runs of a paragraph, link or control so that each unit has its own. `joinRuns` undoes that. */
-export function unitsIn(side: Side, parent: XmlElement): Unit[] {
+export function unitsIn(side: ComparedFile, parent: XmlElement): Unit[] {
   for (const run of parent.all("w:r")) {
     if (contentIn(run).length > 1) run.replaceWith(...contentIn(run).map((content) => runLike(side, run, content)));
   }

@@ -5,7 +5,7 @@ import { everyShown, valued } from "../markup.js";
 import { commentsIn, threadKey } from "../read/comments.js";
 import type { WordFile } from "../word-file.js";
 import { paragraphOf, propertiesOf } from "../write/text.js";
-import type { Match } from "./find.js";
+import type { TextMatch } from "./find.js";
 import type { Tracker } from "./tracker.js";
 
 const ANCHORS = ["w:commentRangeStart", "w:commentRangeEnd", "w:commentReference"];
@@ -78,7 +78,7 @@ function anchorsOf(word: WordFile, comments: readonly XmlElement[]): XmlElement[
 }
 
 /** Gives the new comment's id. */
-export function addComment(tracker: Tracker, { passage, start, end }: Match, author: string, text: string): string {
+export function addComment(tracker: Tracker, { passage, start, end }: TextMatch, author: string, text: string): string {
   const { word } = tracker;
   // Microsoft's validator refuses a comment inside a note, so it goes on the note's number in the body.
   const note = passage.last.ancestor("w:footnote", "w:endnote");

@@ -1,4 +1,4 @@
-import { type Field, fieldsIn, instructionOf } from "../fields.js";
+import { fieldsIn, instructionOf, type WordField } from "../fields.js";
 import { Lists } from "../lists.js";
 import { everyShown, plainText } from "../markup.js";
 import { formatOf } from "../revisions/marks.js";
@@ -77,7 +77,7 @@ export class CrossReferences {
     tracker.flush();
   }
 
-  private fields(): Field[] {
+  private fields(): WordField[] {
     const all = this.word.stories.flatMap(({ part }) => fieldsIn(everyShown(part.xml, "w:p")));
     return all.filter((field) => /^(?:toc\b|ref\s.*\\[rnw]\b)/i.test(instructionOf(field)));
   }

@@ -47,7 +47,7 @@ function strayFieldPieces(root: XmlElement): XmlElement[] {
 }
 
 /** A Word file that is being changed. Saving it clears away what the changes have left with no purpose. */
-export class Draft {
+export class DocxDraft {
   private readonly word: WordFile;
   private readonly controls: Controls;
   private readonly keys: Set<string>;

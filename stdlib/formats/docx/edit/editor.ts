@@ -8,7 +8,7 @@ import type { Story, WordFile } from "../word-file.js";
 import { BlockWriter } from "../write/blocks.js";
 import { addComment, addReply, deleteComment, resolveComment } from "./comments.js";
 import { CrossReferences } from "./cross-references.js";
-import { Finder, locatedIn, type Match, struckIn } from "./find.js";
+import { Finder, locatedIn, struckIn, type TextMatch } from "./find.js";
 import { restyle } from "./format.js";
 import { shiftLastMarks } from "./last-marks.js";
 import type { OperationOf, WordOperation } from "./operations.js";
@@ -120,13 +120,13 @@ export class WordEditor {
   }
 
   /** From the last match to the first, so that the offsets of those still to come hold. */
-  private onWords(verb: string, words: string, choice: object, change: (match: Match) => void): string {
+  private onWords(verb: string, words: string, choice: object, change: (match: TextMatch) => void): string {
     const matches = this.finder.words(words, choice);
     for (const match of matches.toReversed()) change(match);
     return `${verb} ${shown(words)}${matches.length > 1 ? ` ${matches.length} times` : ""}`;
   }
 
-  private replace({ story, passage, start, end }: Match, { find, with: text }: OperationOf<"replace">): void {
+  private replace({ story, passage, start, end }: TextMatch, { find, with: text }: OperationOf<"replace">): void {
     const url = story.part.relationship(passage.runAt(start)?.ancestor("w:hyperlink")?.attributes["r:id"])?.target;
     if (url?.toLowerCase().includes(find.toLowerCase()))
       this.warnings.add(`a link's words changed, and it still leads to ${url}.`);

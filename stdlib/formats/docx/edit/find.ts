@@ -20,13 +20,13 @@ export interface Located {
   passage: Passage;
 }
 
-export interface Match extends Located {
+export interface TextMatch extends Located {
   start: number;
   end: number;
 }
 
 /** Which of several matches is meant. */
-export interface Choice {
+export interface MatchChoice {
   /** Other words of the same paragraph, or row. */
   in?: string | undefined;
   occurrence?: number | undefined;
@@ -64,7 +64,7 @@ export function struckIn(word: WordFile, stories: readonly Story[]): Located[] {
 }
 
 /** Matches that are whole words, or else any. Part of a number is never one: "30 days" is not in "130 days". */
-function matchesOf(places: readonly Located[], words: string): Match[] {
+function matchesOf(places: readonly Located[], words: string): TextMatch[] {
   const pattern = patternFor(words);
   const matches = places.flatMap((place) => {
     const { text } = place.passage;
@@ -123,7 +123,7 @@ function notFound(places: readonly Located[], words: string, where: string): Err
   return new Error(`${shown(words)} is not in ${where}. ${hints.filter(Boolean).join(" ")}`);
 }
 
-function listed(matches: readonly Match[]): string {
+function listed(matches: readonly TextMatch[]): string {
   const lines = matches.slice(0, LISTED_MATCHES).map(({ story, passage: { text }, start, end }, at) => {
     const context = text.slice(Math.max(start - CONTEXT_CHARACTERS, 0), end + CONTEXT_CHARACTERS).toWellFormed();
     return `${at + 1}: ${JSON.stringify(context)}${story.kind === "body" ? "" : ` (${story.kind})`}`;
@@ -146,19 +146,19 @@ export class Finder {
     return matchesOf(this.places, words).length > 0;
   }
 
-  words(words: string, choice: Choice = {}): Match[] {
+  words(words: string, choice: MatchChoice = {}): TextMatch[] {
     return this.chosen(this.matches(words, choice), words, choice, ", or all: true");
   }
 
-  one(words: string, choice: Choice): Match {
-    return this.chosen(this.matches(words, choice), words, choice, "")[0] as Match;
+  one(words: string, choice: MatchChoice): TextMatch {
+    return this.chosen(this.matches(words, choice), words, choice, "")[0] as TextMatch;
   }
 
   /** The paragraph that has these words. One that says just them, as a heading does, comes before one that cites it. */
-  paragraph(words: string, choice: Choice = {}): Match {
+  paragraph(words: string, choice: MatchChoice = {}): TextMatch {
     const matches = this.matches(words, choice, true);
     const distinct = matches.filter(({ passage }, at) => passage !== matches[at - 1]?.passage);
-    const isContents = ({ passage: { word, last } }: Match): boolean =>
+    const isContents = ({ passage: { word, last } }: TextMatch): boolean =>
       /^toc \d/i.test(valueAt(word.styles.ofParagraph(last)[0], "w:name") ?? "");
     const preferred = [
       distinct.filter(({ passage: { text }, start, end }) => !/\p{L}/u.test(text.slice(0, start) + text.slice(end))),
@@ -168,10 +168,10 @@ export class Finder {
       each.filter((match) => !isContents(match)),
     ]);
     const best = choice.occurrence ? undefined : preferred.find((each) => each.length > 0);
-    return this.chosen(best?.length === 1 ? best : distinct, words, choice, "")[0] as Match;
+    return this.chosen(best?.length === 1 ? best : distinct, words, choice, "")[0] as TextMatch;
   }
 
-  private matches(words: string, choice: Choice, mayHaveLabel = false): Match[] {
+  private matches(words: string, choice: MatchChoice, mayHaveLabel = false): TextMatch[] {
     let { places, where } = this;
     if (choice.in !== undefined) {
       const holderOf = ({ passage }: Located): unknown => passage.last.ancestor("w:tr") ?? passage;
@@ -187,7 +187,7 @@ export class Finder {
   }
 
   /** The paragraphs that start with these words once their list numbers are put before them. */
-  private labelled(words: string): Match[] {
+  private labelled(words: string): TextMatch[] {
     const lists = this.places[0] && new Lists(this.places[0].passage.word);
     const wanted = folded(words).trim();
     return this.places.flatMap((place) => {
@@ -197,7 +197,7 @@ export class Finder {
     });
   }
 
-  private chosen(matches: Match[], words: string, { occurrence, all }: Choice, orAll: string): Match[] {
+  private chosen(matches: TextMatch[], words: string, { occurrence, all }: MatchChoice, orAll: string): TextMatch[] {
     if (occurrence ? occurrence <= matches.length : all || matches.length === 1) {
       return occurrence ? matches.slice(occurrence - 1, occurrence) : matches;
     }

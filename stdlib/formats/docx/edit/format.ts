@@ -4,7 +4,7 @@ import { valueAt, valued } from "../markup.js";
 import type { WordFile } from "../word-file.js";
 import { isHouseStyle, styleNamed } from "../write/house-styles.js";
 import { emphasis } from "../write/text.js";
-import type { Match } from "./find.js";
+import type { TextMatch } from "./find.js";
 import type { OperationOf } from "./operations.js";
 import type { Tracker } from "./tracker.js";
 
@@ -23,7 +23,7 @@ function styleProperty(word: WordFile, name: string): XmlElement {
 }
 
 /** A paragraph's style and alignment go to the whole paragraph, and the rest to the matched words. */
-export function restyle(tracker: Tracker, { passage, start, end }: Match, wanted: OperationOf<"style">): void {
+export function restyle(tracker: Tracker, { passage, start, end }: TextMatch, wanted: OperationOf<"style">): void {
   const { bold, italic, underline, highlight, color, align } = wanted;
   const style = wanted.style === undefined ? [] : [styleProperty(tracker.word, wanted.style)];
   const stated = (name: string, value: string | undefined): XmlElement[] =>

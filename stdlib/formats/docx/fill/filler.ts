@@ -17,7 +17,7 @@ import { filledAddress } from "./links.js";
 import { mergedText } from "./merge-fields.js";
 import { takeSection } from "./repeats.js";
 import { PLACEHOLDER, type Tag, Tags } from "./tags.js";
-import { isRecord, type Scope, Values } from "./values.js";
+import { isRecord, type ValueScope, Values } from "./values.js";
 
 /** Over 400 pages of table rows, and within the default memory limit. */
 const MAX_COPIES = 20_000;
@@ -85,7 +85,7 @@ export class Filler {
     if (settings?.changed) settings.unlinkUnused("mailMergeSource", "mailMergeHeaderSource", "recipientData");
   }
 
-  private fillIn(root: XmlElement, scope: Scope, isInline = false): void {
+  private fillIn(root: XmlElement, scope: ValueScope, isInline = false): void {
     const { tags } = this;
     for (let runs = tags.runsIn(root); ; runs = tags.runsIn(root)) {
       const at = runs.findIndex((run) => tags.of(run)?.sign);
@@ -116,7 +116,7 @@ export class Filler {
     this.tracker.flush();
   }
 
-  private links(root: XmlElement, scope: Scope): void {
+  private links(root: XmlElement, scope: ValueScope): void {
     for (const link of root.descendants("w:hyperlink").filter((each) => !this.done.has(each))) {
       this.done.add(link);
       const stored = this.part.relationship(link.attributes["r:id"])?.target ?? "";
@@ -127,7 +127,7 @@ export class Filler {
     }
   }
 
-  private section(open: XmlElement, close: XmlElement, scope: Scope, isInline: boolean): void {
+  private section(open: XmlElement, close: XmlElement, scope: ValueScope, isInline: boolean): void {
     const { sign, name } = this.tags.of(open) as Tag;
     const value = this.values.need(name, scope);
     // A table that was read as text spells it out.
@@ -142,13 +142,13 @@ export class Filler {
     this.repeat(span, scopes, spent);
   }
 
-  private scopesOf(items: readonly unknown[], name: string, scope: Scope): Scope[] {
+  private scopesOf(items: readonly unknown[], name: string, scope: ValueScope): ValueScope[] {
     const path = [scope[0]?.path, name].filter(Boolean).join(".");
     return items.map((value, at) => (value === true ? scope : [{ value, path: `${path}[${at}]` }, ...scope]));
   }
 
   /** Puts a filled copy of some neighbours in their place for each scope. */
-  private repeat(span: readonly XmlElement[], scopes: readonly Scope[], spent: readonly XmlElement[] = []): void {
+  private repeat(span: readonly XmlElement[], scopes: readonly ValueScope[], spent: readonly XmlElement[] = []): void {
     this.copies += scopes.length;
     if (this.copies > MAX_COPIES)
       throw new RangeError(
@@ -184,7 +184,7 @@ export class Filler {
     }
   }
 
-  private controls(parent: XmlElement, scope: Scope): void {
+  private controls(parent: XmlElement, scope: ValueScope): void {
     for (const control of within(parent, "w:sdt").filter((each) => !this.done.has(each))) {
       this.done.add(control);
       const [names, content] = [namesOf(control), control.ensure("w:sdtContent")];

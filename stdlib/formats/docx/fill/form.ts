@@ -7,7 +7,7 @@ import { deleteBlocks } from "../edit/paragraphs.js";
 import { Passage } from "../edit/passage.js";
 import type { Tracker } from "../edit/tracker.js";
 import { formatBeside } from "../edit/words.js";
-import type { Field } from "../fields.js";
+import type { WordField } from "../fields.js";
 import { valueAt, valued, within } from "../markup.js";
 import { formatOf } from "../revisions/marks.js";
 import { runOf } from "../write/text.js";
@@ -74,7 +74,7 @@ export function fillControl(tracker: Tracker, control: XmlElement, name: string,
 
 export function fillFormField(
   tracker: Tracker,
-  { form, elements, result }: Field,
+  { form, elements, result }: WordField,
   name: string,
   value: unknown,
   text: string,

@@ -1,5 +1,5 @@
 // The fields of Word's mail merge: MERGEFIELD, and the IF fields that test them.
-import { type Field, instructionOf } from "../fields.js";
+import { instructionOf, type WordField } from "../fields.js";
 import { inDatePicture, inNumberPicture } from "./pictures.js";
 
 const WORD = /["“]([^"”]*)["”]|<>|[<>]=?|=|[^\s"“<>=]+/g;
@@ -10,7 +10,7 @@ const CASES: Readonly<Record<string, (text: string) => string>> = {
   caps: (text) => text.replace(/(?<!\S)\p{L}/gu, (letter) => letter.toUpperCase()),
 };
 
-export function isMerged(field: Field): boolean {
+export function isMerged(field: WordField): boolean {
   const instruction = instructionOf(field);
   const testsOne = field.code.some((each) => typeof each !== "string" && isMerged(each));
   return /^mergefield\b/i.test(instruction) || (/^if\b/i.test(instruction) && testsOne);
@@ -23,12 +23,12 @@ function holds(left: string, operator: string, right: string): boolean {
 }
 
 /** What a field shows. An inner field's value is put in after the instruction is split, so it is never read as one. */
-export function mergedText(field: Field, textOf: (name: string) => string, language: string): string {
+export function mergedText(field: WordField, textOf: (name: string) => string, language: string): string {
   const source = field.code.map((each, at) => (typeof each === "string" ? each : `\0${at}\0`)).join("");
   const words = Array.from(source.matchAll(WORD), ([whole, quoted]) => quoted ?? whole);
   const word = (at: number): string =>
     (words[at] ?? "").replace(/\0(\d+)\0/g, (_, index) => {
-      const inner = field.code[index] as Field;
+      const inner = field.code[index] as WordField;
       return isMerged(inner)
         ? mergedText(inner, textOf, language)
         : inner.result.map((run) => run.child("w:t")?.text ?? "").join("");

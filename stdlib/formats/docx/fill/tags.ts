@@ -5,7 +5,7 @@ import type { XmlElement } from "../../xml/element.js";
 import { passagesIn } from "../edit/passage.js";
 import type { Tracker } from "../edit/tracker.js";
 import { swapWords } from "../edit/words.js";
-import { type Field, fieldsIn, instructionOf } from "../fields.js";
+import { fieldsIn, instructionOf, type WordField } from "../fields.js";
 import { everyShown } from "../markup.js";
 import { formatOf } from "../revisions/marks.js";
 import { propertiesOf } from "../write/text.js";
@@ -21,7 +21,7 @@ export interface Tag {
   /** "#" and "^" open a section, "/" closes one, and "" is a value. */
   sign: string;
   name: string;
-  field?: Field;
+  field?: WordField;
 }
 
 export class Tags {

@@ -4,7 +4,7 @@ import { numberText } from "../../text/number-text.js";
 const LISTED_NAMES = 20;
 
 /** The values in force at a place: those of the item being repeated, then those around it. */
-export type Scope = ReadonlyArray<{ value: unknown; path: string }>;
+export type ValueScope = ReadonlyArray<{ value: unknown; path: string }>;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
@@ -25,13 +25,13 @@ export class Values {
   private readonly data: Record<string, unknown>;
   private readonly used = new Set<string>();
   /** Each name that had no value, with the first place that lacked it. */
-  private readonly missing = new Map<string, Scope>();
+  private readonly missing = new Map<string, ValueScope>();
 
   constructor(data: Record<string, unknown>) {
     this.data = data;
   }
 
-  get top(): Scope {
+  get top(): ValueScope {
     return [{ value: this.data, path: "" }];
   }
 
@@ -39,7 +39,7 @@ export class Values {
     return Object.keys(this.data).filter((key) => !this.used.has(key));
   }
 
-  find(name: string, scope: Scope): unknown {
+  find(name: string, scope: ValueScope): unknown {
     if (name === ".") return scope[0]?.value;
     for (const { value } of scope) {
       const steps = keyFor(value, name) ? [name] : name.split(".");
@@ -55,13 +55,13 @@ export class Values {
   }
 
   /** As `find`, but `requireAll` will name it if it has no value. */
-  need(name: string, scope: Scope): unknown {
+  need(name: string, scope: ValueScope): unknown {
     const value = this.find(name, scope);
     if (value === undefined && !this.missing.has(name)) this.missing.set(name, scope);
     return value;
   }
 
-  text(name: string, scope: Scope): string {
+  text(name: string, scope: ValueScope): string {
     const value = this.need(name, scope) ?? "";
     if (value instanceof Date) return value.toISOString().replace(/T00:00:00\.000Z$/, "");
     if (typeof value === "number" ? Number.isFinite(value) : typeof value !== "object")

@@ -9,7 +9,7 @@ import { TWIPS_PER_POINT } from "../../units.js";
 import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { namespaceUri } from "../../xml/namespaces.js";
-import { Draft } from "../edit/draft.js";
+import { DocxDraft } from "../edit/draft.js";
 import { marginalsOf, roomIn, sectionsIn } from "../sections.js";
 import { WordFile } from "../word-file.js";
 import { BlockWriter } from "./blocks.js";
@@ -21,7 +21,7 @@ import { spacer, twips } from "./text.js";
 const EDGE_SHARE = 0.42;
 
 /** Someone's own file to start from. */
-export interface Template {
+export interface WordTemplate {
   word: WordFile;
   /** The fields that the caller gave. Only those of the spec's page, header and footer override the template's. */
   stated: readonly string[];
@@ -120,12 +120,12 @@ export async function createDocx(
   path: string,
   report: Report,
   inputs: Inputs,
-  template?: Template,
+  template?: WordTemplate,
 ): Promise<Uint8Array> {
   const { spec, warnings } = report;
   const font = await fontOf(spec, inputs);
   const word = template?.word ?? blank(path, report, font);
-  const draft = new Draft(word);
+  const draft = new DocxDraft(word);
   const states = (field: keyof Spec): boolean => !template || template.stated.includes(field);
   const base = emptied(word);
   setUpPage(base, spec, states);

@@ -1,6 +1,6 @@
 import type { Inputs } from "../../inputs.js";
 import type { Report, ReportSection } from "../../report/compose.js";
-import { layOut, type Paper } from "../../report/layout/pages.js";
+import { layOut, type PaperSetup } from "../../report/layout/pages.js";
 import { type Shaper, Typesetter } from "../../report/layout/typesetter.js";
 import { lineRulerFor } from "../../text/widths.js";
 import { WORD_FONTS } from "./house-styles.js";
@@ -9,7 +9,7 @@ import { WORD_FONTS } from "./house-styles.js";
 export async function headingPages(
   report: Report,
   sections: readonly ReportSection[],
-  paper: Paper,
+  paper: PaperSetup,
   font: string,
   inputs: Inputs,
 ): Promise<Map<string | undefined, number>> {

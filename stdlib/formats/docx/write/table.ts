@@ -1,5 +1,5 @@
 import { cellSpans, type TableComponent } from "../../report/components.js";
-import { type Row, staysWithNext, UNBROKEN_LINES } from "../../report/tables/grid.js";
+import { type GridRow, staysWithNext, UNBROKEN_LINES } from "../../report/tables/grid.js";
 import { type Colours, LOOKS, WORD_TABLE } from "../../report/theme.js";
 import { estimatedWords, fitColumns } from "../../report/widths.js";
 import { type Children, element } from "../../xml/build.js";
@@ -23,7 +23,7 @@ function measure(name: string, width: number): XmlElement {
 }
 
 /** What a row's cells have beyond the table's own light rules. */
-function ruling({ role }: Row, next: Row | undefined, colours: Colours): Children {
+function ruling({ role }: GridRow, next: GridRow | undefined, colours: Colours): Children {
   return [
     (role === "header" || next?.role === "total") &&
       element("w:tcBorders", {}, borderOf("w:bottom", colours.muted, 0.75)),
@@ -47,7 +47,7 @@ export function tableOf(
   const { size, padding, widths } = fitColumns(grid, estimatedWords(grid), width / scale);
   const columnWidths = widths.map((ems) => twips((ems + 2 * padding) * size * scale));
   const [across, down] = [twips(padding * size * scale), twips(WORD_TABLE.down)];
-  const rowOf = (row: Row, index: number): XmlElement => {
+  const rowOf = (row: GridRow, index: number): XmlElement => {
     const { role, cells } = row;
     const keepNext = (index === rows.length - 1 ? !!caption : staysWithNext(grid, index)) && element("w:keepNext");
     const run = [

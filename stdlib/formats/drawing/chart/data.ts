@@ -1,6 +1,6 @@
 import type { Part } from "../../opc/package.js";
 import { columnName } from "../../workbook/address.js";
-import { type Draft, draftFrom } from "../../workbook/draft.js";
+import { draftFrom, type SheetDraft } from "../../workbook/draft.js";
 import { DateValue, serialOf } from "../../workbook/values.js";
 import { createWorkbook } from "../../xlsx/create.js";
 import { element } from "../../xml/build.js";
@@ -70,7 +70,7 @@ export class DataSheet {
     return added;
   }
 
-  draft(name: string): Draft {
+  draft(name: string): SheetDraft {
     const height = Math.max(...this.columns.map(({ cells }) => cells.length));
     const rows = Array.from({ length: height }, (_, row) => this.columns.map(({ cells }) => cells[row] ?? null));
     return { ...draftFrom(name, rows, true), columnFormats: this.columns.map(({ format }) => format) };

@@ -7,7 +7,7 @@ import { RECORD, REPEAT } from "../inputs/dataset.js";
 import { type Slip, wrongViews } from "../inputs/slips.js";
 import type { Paper } from "../paper/paper.js";
 import type { ScriptFacts } from "../script.js";
-import { type Match, type Matches, rightFigures, wrongFigures } from "./matches.js";
+import { type FigureMatch, type FigureMatches, rightFigures, wrongFigures } from "./matches.js";
 
 export interface Case {
   paper: Paper;
@@ -67,7 +67,12 @@ function isOnPurpose(kind: Slip["kind"], { paper, script, told }: Case): boolean
 }
 
 /** Whether there is a blameless reason for a figure that matches a slip. */
-function isExcused(match: Match, aggregates: Aggregates, { shows }: Matches, { paper, quoted, script }: Case): boolean {
+function isExcused(
+  match: FigureMatch,
+  aggregates: Aggregates,
+  { shows }: FigureMatches,
+  { paper, quoted, script }: Case,
+): boolean {
   const { figure, slips, wrong, right, quantity } = match;
   const has = (kind: Slip["kind"]): boolean => slips.some((slip) => slip.kind === kind);
   const { roles } = aggregates.dataset;
@@ -99,7 +104,7 @@ function isExcused(match: Match, aggregates: Aggregates, { shows }: Matches, { p
 }
 
 /** Whether a figure's own words say that it is this quantity. */
-function isLabelled({ figure, quantity, isNamed, cut }: Match, { measures, dataset }: Aggregates): boolean {
+function isLabelled({ figure, quantity, isNamed, cut }: FigureMatch, { measures, dataset }: Aggregates): boolean {
   const { context, before, after, value } = figure;
   if (!isNamed || quantity.statistic === "share") return false;
   if (quantity.statistic === "count") {
@@ -123,11 +128,16 @@ function isLabelled({ figure, quantity, isNamed, cut }: Match, { measures, datas
   return cut.by.length > 0 || TOTAL_WORD.test(context) || mentions(context, name);
 }
 
-function isConvincing(family: Match[], aggregates: Aggregates, { avoided }: Matches, crowding: number): boolean {
+function isConvincing(
+  family: FigureMatch[],
+  aggregates: Aggregates,
+  { avoided }: FigureMatches,
+  crowding: number,
+): boolean {
   const distinct = [...new Map(family.map((match) => [match.codes.join(), match])).values()];
   const isAvoided = family.some(({ slips }) => slips.some(({ kind }) => avoided.has(kind)));
   const isNamed = family.some((match) => match.isNamed);
-  const best = ({ codes }: Match): number =>
+  const best = ({ codes }: FigureMatch): number =>
     Math.min(
       ...family
         .filter((match) => match.codes === codes)
@@ -141,8 +151,8 @@ function isConvincing(family: Match[], aggregates: Aggregates, { avoided }: Matc
   return !isAvoided && family.some((match) => isLabelled(match, aggregates) && Math.min(chance, match.chance) <= most);
 }
 
-function findingFor(slip: Slip, matches: Match[], { dataset, measures }: Aggregates): Finding {
-  const weight = ({ figure, cut, quantity }: Match): number =>
+function findingFor(slip: Slip, matches: FigureMatch[], { dataset, measures }: Aggregates): Finding {
+  const weight = ({ figure, cut, quantity }: FigureMatch): number =>
     (figure.parts ? 8 : 0) + (figure.scaled ? 6 : 0) + (quantity.statistic === "sum" ? 0 : 4) + cut.by.length;
   const match = matches.reduce((best, each) => (weight(each) < weight(best) ? each : best));
   const { figure, cut, codes, quantity, slips } = match;
@@ -211,8 +221,8 @@ export function inputFaults(
   const findings = all.flatMap((aggregates) => {
     if (open.length === 0) return [];
     const found = wrongFigures(aggregates, wrongViews(aggregates, given.script), tried, figures);
-    const byKind = new Map<Slip["kind"], [Slip, Match[]]>();
-    const stands = (match: Match): boolean =>
+    const byKind = new Map<Slip["kind"], [Slip, FigureMatch[]]>();
+    const stands = (match: FigureMatch): boolean =>
       (!settled.has(match.figure) || (match.isNamed && match.slips.some(({ kind }) => kind === "date-order"))) &&
       !isExcused(match, aggregates, found, given);
     const families = found.families.map((family) => family.filter(stands));

@@ -11,7 +11,7 @@ import {
 import { currencySlip, type Slip, type WrongView } from "../inputs/slips.js";
 
 /** A figure that is what some wrong view of an input gives. */
-export interface Match {
+export interface FigureMatch {
   figure: Figure;
   slips: Slip[];
   cut: Cut;
@@ -63,18 +63,18 @@ export function rightFigures(all: readonly Aggregates[], figures: readonly Figur
   return new Map([...found].filter(([{ value, step }, isNamed]) => isNamed || density.chance(value, step) < THICK));
 }
 
-export interface Matches {
+export interface FigureMatches {
   /** Those that come from one sum, cut one way, under one view: each makes the others more certain. */
-  families: Match[][];
+  families: FigureMatch[][];
   /** The kinds of slip that some exact figure shows were not made. */
   avoided: Set<Slip["kind"]>;
   /** Whether the document prints this number. */
   shows(value: number): boolean;
 }
 
-export function wrongFigures(aggregates: Aggregates, views: WrongView[], open: Figure[], all: Figure[]): Matches {
+export function wrongFigures(aggregates: Aggregates, views: WrongView[], open: Figure[], all: Figure[]): FigureMatches {
   const [index, printed] = [new FigureIndex(open), new FigureIndex(all)];
-  const [families, avoided] = [[] as Match[][], new Set<Slip["kind"]>()];
+  const [families, avoided] = [[] as FigureMatch[][], new Set<Slip["kind"]>()];
   const densities = new Map<string, Density>();
   const densityOf = (statistic: string, isNamed: boolean): Density => {
     const key = `${statistic} ${isNamed}`;
@@ -87,7 +87,7 @@ export function wrongFigures(aggregates: Aggregates, views: WrongView[], open: F
       const tally = view.slips.length > 0 ? aggregates.tally(cut, view) : proper;
       for (const quantity of quantitiesOf(aggregates, cut)) {
         const [named, unnamed] = [densityOf(quantity.statistic, true), densityOf(quantity.statistic, false)];
-        const family: Match[] = [];
+        const family: FigureMatch[] = [];
         for (const { slot, codes } of cut.groups) {
           const [value, right] = [quantity.valueIn(tally, slot), quantity.valueIn(proper, slot)];
           const isMixed = mixesCurrencies(quantity, tally, slot);

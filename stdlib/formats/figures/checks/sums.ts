@@ -3,7 +3,7 @@ import { labelOf } from "../../table/labels.js";
 import { roundStep, type Shown } from "../figure.js";
 import type { PaperRow } from "../paper/paper.js";
 
-export type Part = Shown & { row: PaperRow };
+export type SummedPart = Shown & { row: PaperRow };
 
 const PART_OF_ANOTHER = /^\W*(of which|thereof|incl|including|davon|dont|memo)|^[-–•↳]/i;
 const DEDUCTED =
@@ -29,8 +29,8 @@ export function addsUp(parts: readonly Shown[], total: Shown, isRounded: boolean
 }
 
 /** Without the rows that are the sum of the few just before or after them, whatever they are called. */
-export function withoutGroups(parts: readonly Part[]): Part[][] {
-  const leaves = (list: readonly Part[]): Part[] =>
+export function withoutGroups(parts: readonly SummedPart[]): SummedPart[][] {
+  const leaves = (list: readonly SummedPart[]): SummedPart[] =>
     list.filter(
       (part, at) =>
         !list.slice(at + 2, at + 30).some((_, more) => addsUp(list.slice(at + 1, at + 3 + more), part, false)),
@@ -39,15 +39,15 @@ export function withoutGroups(parts: readonly Part[]): Part[][] {
 }
 
 /** Whether some rows are taken off, though they are printed without a sign, as in opening, won, lost and total. */
-export function isNetOf(parts: readonly Part[], total: Shown): boolean {
+export function isNetOf(parts: readonly SummedPart[], total: Shown): boolean {
   const [first, ...rest] = parts;
   if (!first || parts.length > MAX_SIGNED || Math.abs(total.value) < total.step * 1000) return false;
   const nets = rest.reduce((sums, { value }) => sums.flatMap((sum) => [sum + value, sum - value]), [first.value]);
   return nets.some((net) => addsUp(parts, total, false, net));
 }
 
-export function isSomeSum(total: Part, above: Part[], below: Part[], isRounded: boolean): boolean {
-  const ties = (parts: readonly Part[]): boolean => {
+export function isSomeSum(total: SummedPart, above: SummedPart[], below: SummedPart[], isRounded: boolean): boolean {
+  const ties = (parts: readonly SummedPart[]): boolean => {
     const net = parts.reduce(
       (sum, { value, row }, at) => sum + (at > 0 && DEDUCTED.test(row.label) ? -Math.abs(value) : value),
       0,
@@ -57,7 +57,7 @@ export function isSomeSum(total: Part, above: Part[], below: Part[], isRounded: 
       addsUp(parts, total, isRounded, sum),
     );
   };
-  const plain = (parts: Part[]): Part[] =>
+  const plain = (parts: SummedPart[]): SummedPart[] =>
     parts.filter(({ row }) => !row.isTotal && labelOf(row.label) !== "statistic");
   const lastTotal = above.findLastIndex(({ row }) => row.isTotal);
   const [section, subtotals] = [above.slice(lastTotal + 1), above.filter(({ row }) => row.isTotal)];

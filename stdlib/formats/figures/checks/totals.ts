@@ -5,7 +5,7 @@ import type { Aggregates } from "../inputs/aggregates.js";
 import { RECORD } from "../inputs/dataset.js";
 import type { Paper, PaperRow, PaperTable } from "../paper/paper.js";
 import type { ScriptFacts } from "../script.js";
-import { addsUp, isNetOf, isSomeSum, MAX_STARTS, type Part, sumOf, withoutGroups } from "./sums.js";
+import { addsUp, isNetOf, isSomeSum, MAX_STARTS, type SummedPart, sumOf, withoutGroups } from "./sums.js";
 
 /** The kind of what is no finding, but is named as not checked. */
 export const DOUBT = "doubt";
@@ -55,8 +55,8 @@ function isNoSum(header: string, total: Shown, parts: readonly Shown[], hasShare
 }
 
 /** Whether a long list has rows that are parts of others, to a depth that can't be told from its figures. */
-function isNested(parts: readonly Part[]): boolean {
-  const isUnder = (part: Part, at: number): boolean =>
+function isNested(parts: readonly SummedPart[]): boolean {
+  const isUnder = (part: SummedPart, at: number): boolean =>
     at > 0 && part.row.label.startsWith(`${parts[at - 1]?.row.label} - `);
   return (
     parts.some(isUnder) ||
@@ -81,7 +81,12 @@ function isMisplaced({ rows }: PaperTable, column: number, total: Shown, parts: 
 }
 
 /** Whether a row says "total" and no more than its column and its rows say. "Total with tax" claims something else. */
-function claimsSum({ heading, headers }: PaperTable, row: PaperRow, column: number, parts: readonly Part[]): boolean {
+function claimsSum(
+  { heading, headers }: PaperTable,
+  row: PaperRow,
+  column: number,
+  parts: readonly SummedPart[],
+): boolean {
   const label = row.label.toLowerCase();
   if (/^\W*(all|overall)\b/.test(label)) return false;
   if (labelOf(label) !== "within") return true;
@@ -100,7 +105,7 @@ function claimsSum({ heading, headers }: PaperTable, row: PaperRow, column: numb
 }
 
 /** Whether a total's row counts an input's records, and the rows above are no groups of it, so may have some in common. */
-function haveRecordsInCommon(total: Part, parts: readonly Part[], inputs: readonly Aggregates[]): boolean {
+function haveRecordsInCommon(total: SummedPart, parts: readonly SummedPart[], inputs: readonly Aggregates[]): boolean {
   const labels = parts.map(({ row }) => row.label.toLowerCase());
   const isOfRecords = ({ dataset, dimensions }: Aggregates): boolean => {
     const records = dataset.roles.filter((role) => role === RECORD).length;
@@ -121,7 +126,7 @@ function columnFault(table: PaperTable, index: number, column: number, { isRound
   const { rows, headers, heading, isList } = table;
   const [row, header = ""] = [rows[index] as PaperRow, headers[column]];
   const shown = row.numbers[column];
-  const partsIn = (some: PaperRow[]): Part[] =>
+  const partsIn = (some: PaperRow[]): SummedPart[] =>
     some.flatMap((each) => (each.numbers[column] ? { ...each.numbers[column], row: each } : []));
   const [above, below] = [partsIn(rows.slice(0, index)), partsIn(rows.slice(index + 1))];
   const own = above.slice(above.findLastIndex((part) => part.row.isTotal) + 1);
@@ -138,7 +143,7 @@ function columnFault(table: PaperTable, index: number, column: number, { isRound
   const sum = sumOf(parts);
   const hasShares = Math.round(shown.value) === 100 && parts.every(({ value }) => value < 100) && sum < 200;
   const isCount = COUNTED.test(header) && shown.step === 1 && shown.unit === "" && shown.value < 1000;
-  const exact = (part: Part): Part => (isCount ? { ...part, step: 0.01 } : part);
+  const exact = (part: SummedPart): SummedPart => (isCount ? { ...part, step: 0.01 } : part);
   if (isNoSum(header, shown, parts, hasShares)) return [];
   if (isSomeSum(exact({ ...shown, row }), above.map(exact), below.map(exact), isRounded)) return [];
   if (isNetOf(parts, shown) || isMisplaced(table, column, shown, parts) || (sum > shown.value && isNested(parts)))

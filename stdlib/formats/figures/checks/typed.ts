@@ -29,7 +29,7 @@ export function printedNumbers(printed: TieOutRequest["printed"]): Numbers {
 }
 
 /** What a figure may be worked out from in one step: the inputs' totals, and those of the groups that it names. */
-function basesFor(figure: Figure, { inputs: all, quoted, printed }: Sources): number[][] {
+function basesFor(figure: Figure, { inputs: all, quoted, printed }: FigureSources): number[][] {
   const { context, heading } = figure;
   const [near, far, periods]: [number[], number[], number[]] = [[], [], []];
   for (const aggregates of all) {
@@ -106,7 +106,7 @@ function followsFrom(figure: Figure, bases: readonly number[]): boolean {
 }
 
 /** Where a typed figure may come from. */
-export interface Sources {
+export interface FigureSources {
   numbers: Numbers;
   inputs: readonly Aggregates[];
   /** The figures of the inputs' prose and of the person's words. */
@@ -132,7 +132,7 @@ function withoutNextSteps(left: TypedFigure[], shown: readonly Figure[], quoted:
 }
 
 /** Those of `open` that are in no source, and follow from nothing in them. `typed` are all that the document has. */
-export function untraced(open: TypedFigure[], sources: Sources, typed: readonly TypedFigure[]): TypedFigure[] {
+export function untraced(open: TypedFigure[], sources: FigureSources, typed: readonly TypedFigure[]): TypedFigure[] {
   const { numbers, quoted } = sources;
   const [index, density] = [new FigureIndex(open.map(({ figure }) => figure)), new Density()];
   const [exact, rounded] = [new Set<Figure>(), new Set<Figure>()];

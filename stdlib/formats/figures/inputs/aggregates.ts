@@ -5,7 +5,7 @@ import { type Dimension, dimensionsOf } from "./dimensions.js";
 import { codesIn, type Filter, filtersFor, type View } from "./filters.js";
 import { type Measure, measuresOf } from "./measures.js";
 
-export type Statistic = "sum" | "mean" | "share" | "count";
+export type AggregateKind = "sum" | "mean" | "share" | "count";
 
 /** Some of an input's rows, put in groups by no, one or two dimensions. */
 export interface Cut {
@@ -16,7 +16,7 @@ export interface Cut {
 }
 
 /** By slot. The last slot has all the rows of the cut. */
-export interface Tally {
+export interface GroupTally {
   counts: Float64Array;
   measures: Array<{ sums: Float64Array; filled: Float64Array; currencies: Int32Array }>;
 }
@@ -34,7 +34,7 @@ export class Aggregates {
   readonly cuts: Cut[];
   /** Each record once, with its numbers read properly. */
   readonly right: View;
-  private readonly rightTallies = new Map<Cut, Tally>();
+  private readonly rightTallies = new Map<Cut, GroupTally>();
   private selected: { view: View; filter: Filter; rows: Int32Array } | undefined;
 
   constructor(dataset: Dataset, script: ScriptFacts, documentText: string) {
@@ -74,7 +74,7 @@ export class Aggregates {
     this.cuts = [...cutsBy([whole, ...singles]), ...cutsBy(pairs)].slice(0, Math.max(most, singles.length + 1));
   }
 
-  tally(cut: Cut, view: View = this.right): Tally {
+  tally(cut: Cut, view: View = this.right): GroupTally {
     const known = view === this.right ? this.rightTallies.get(cut) : undefined;
     if (known) return known;
     const rows = this.rowsOf(cut.filter, view);
@@ -116,7 +116,7 @@ function added(
   values: Float64Array,
   bits: Int32Array | undefined,
   last: number,
-): Tally["measures"][number] {
+): GroupTally["measures"][number] {
   const [sums, filled, currencies] = [new Float64Array(last + 1), new Float64Array(last + 1), new Int32Array(last + 1)];
   let [total, all] = [0, 0];
   for (let at = 0; at < rows.length; at++) {
@@ -137,16 +137,16 @@ function added(
 
 /** One figure that a tally gives. `measure` is -1 for a count of rows. */
 export interface Quantity {
-  statistic: Statistic;
+  statistic: AggregateKind;
   measure: number;
-  valueIn(tally: Tally, slot: number): number;
+  valueIn(tally: GroupTally, slot: number): number;
 }
 
 export function quantitiesOf({ measures }: Aggregates, { by }: Cut): Quantity[] {
   const shareOf = (values: Float64Array | undefined, slot: number): number =>
     (100 * Number(values?.[slot])) / Number(values?.at(-1));
   const all = measures.flatMap((_, measure): Quantity[] => {
-    const sumIn = (tally: Tally, slot: number): number => Number(tally.measures[measure]?.sums[slot]);
+    const sumIn = (tally: GroupTally, slot: number): number => Number(tally.measures[measure]?.sums[slot]);
     return [
       { statistic: "sum", measure, valueIn: sumIn },
       { statistic: "mean", measure, valueIn: (tally, slot) => sumIn(tally, slot) / Number(tally.counts[slot]) },
@@ -166,7 +166,7 @@ export function quantitiesOf({ measures }: Aggregates, { by }: Cut): Quantity[] 
 }
 
 /** Whether a quantity adds amounts in different currencies. */
-export function mixesCurrencies({ statistic, measure }: Quantity, tally: Tally, slot: number): boolean {
+export function mixesCurrencies({ statistic, measure }: Quantity, tally: GroupTally, slot: number): boolean {
   const bits = tally.measures[measure]?.currencies.at(statistic === "share" ? -1 : slot) ?? 0;
   return (bits & (bits - 1)) !== 0;
 }

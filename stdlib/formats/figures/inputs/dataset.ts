@@ -1,4 +1,4 @@
-import type { Analysis } from "../../table/analyse.js";
+import type { TableAnalysis } from "../../table/analyse.js";
 import { currenciesListed } from "../../table/currencies.js";
 import { namesIdentifiers, parseNumber } from "../../table/numbers.js";
 import { DateValue, textOf, type Value } from "../../workbook/values.js";
@@ -7,9 +7,9 @@ import { DateValue, textOf, type Value } from "../../workbook/values.js";
 export const [RECORD, REPEAT, TOTAL, SUBTOTAL, OTHER] = [0, 1, 2, 3, 4];
 
 /** One column of an input: as it should be read, and as the file spells it. */
-export interface Field {
+export interface DatasetField {
   name: string;
-  kind: Analysis["columns"][number]["kind"];
+  kind: TableAnalysis["columns"][number]["kind"];
   clean: Value[];
   spelt: Value[];
   hasTwins: boolean;
@@ -25,7 +25,7 @@ export interface Dataset {
   roles: Uint8Array;
   /** Where a row is, for a message. */
   placeOf(index: number): string;
-  fields: Field[];
+  fields: DatasetField[];
   /** Its cells are all text, which a script must turn into numbers itself. */
   isText: boolean;
   delimiter?: string | undefined;
@@ -38,7 +38,7 @@ const NOT_IN_ROW_CURRENCY =
 const SAMPLE = 2000;
 
 /** The amounts of a column whose cells carry different signs, which the table's reader leaves as text. */
-function withUnits({ clean, decimal }: Analysis["columns"][number]): Pick<Field, "clean" | "currencies"> {
+function withUnits({ clean, decimal }: TableAnalysis["columns"][number]): Pick<DatasetField, "clean" | "currencies"> {
   const numbers = clean.map((value) => (typeof value === "string" ? parseNumber(value.trim()) : undefined));
   return {
     clean: clean.map((value, at) => numbers[at]?.[decimal ?? "point"] ?? numbers[at]?.comma ?? value),
@@ -47,7 +47,7 @@ function withUnits({ clean, decimal }: Analysis["columns"][number]): Pick<Field,
 }
 
 /** Whether so few things tell its rows apart that some would be the same by chance, as two coffees on one day are. */
-function repeatsByChance(fields: readonly Field[], repeats: number, roles: Uint8Array): boolean {
+function repeatsByChance(fields: readonly DatasetField[], repeats: number, roles: Uint8Array): boolean {
   const rows = Array.from(roles.subarray(0, SAMPLE).keys()).filter((index) => roles[index] === RECORD);
   const columns = fields.map(({ clean }) => rows.map((index) => textOf(clean[index])));
   const sizes = columns.map((values) => new Set(values).size);
@@ -61,7 +61,11 @@ function repeatsByChance(fields: readonly Field[], repeats: number, roles: Uint8
   return expected >= 2 && expected >= repeats / 3;
 }
 
-export function datasetOf(name: string, analysis: Analysis, about: Pick<Dataset, "isText" | "delimiter">): Dataset {
+export function datasetOf(
+  name: string,
+  analysis: TableAnalysis,
+  about: Pick<Dataset, "isText" | "delimiter">,
+): Dataset {
   const { whole, columns, rowsOfKind } = analysis;
   const roles = new Uint8Array(whole.rows.length);
   for (const index of rowsOfKind.duplicates) roles[index] = REPEAT;
@@ -69,7 +73,7 @@ export function datasetOf(name: string, analysis: Analysis, about: Pick<Dataset,
   for (const index of rowsOfKind.totals) roles[index] = index === rowsOfKind.totals.at(-1) ? TOTAL : SUBTOTAL;
   const listedAt = columns.findIndex(({ kind, faults }) => kind === "text" && faults.has("mixed-currencies"));
   const listed = columns[listedAt] && currenciesListed(String(whole.headers[listedAt]), columns[listedAt].clean);
-  const fields = columns.map((column, at): Field => {
+  const fields = columns.map((column, at): DatasetField => {
     const { kind, clean, spelt, faults, dateOrder } = column;
     const header = String(whole.headers[at]);
     const isCode = kind === "number" && namesIdentifiers(header);
@@ -93,7 +97,7 @@ export function datasetOf(name: string, analysis: Analysis, about: Pick<Dataset,
 
 /** Exports that overlap have the same record in two files. Without an id or a date, equal rows may be two months' rent. */
 function markOverlap({ roles, fields }: Dataset, fileOf: readonly number[]): void {
-  const tellsApart = ({ name, clean }: Field): boolean =>
+  const tellsApart = ({ name, clean }: DatasetField): boolean =>
     namesIdentifiers(name) || clean[0] instanceof DateValue || /^\p{L}+[-_]?\d+$/u.test(textOf(clean[0]));
   if (!fields.some(tellsApart)) return;
   const firsts = new Map<string, number>();
@@ -110,8 +114,8 @@ function markOverlap({ roles, fields }: Dataset, fileOf: readonly number[]): voi
 /** Tables with the same columns, as one. */
 export function stacked(parts: readonly [Dataset, ...Dataset[]]): Dataset {
   const fileOf = parts.flatMap(({ roles }, file) => new Array<number>(roles.length).fill(file));
-  const fields = parts[0].fields.map((field, at): Field => {
-    const own = parts.map((part) => part.fields[at] as Field);
+  const fields = parts[0].fields.map((field, at): DatasetField => {
+    const own = parts.map((part) => part.fields[at] as DatasetField);
     const currencies = own.some((each) => each.currencies)
       ? own.flatMap((each) => each.currencies ?? each.clean.map(() => undefined))
       : undefined;

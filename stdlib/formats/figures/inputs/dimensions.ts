@@ -2,11 +2,11 @@ import { parseDate } from "../../table/dates.js";
 import { ENGLISH_MONTHS } from "../../table/months.js";
 import { DateValue, textOf, type Value } from "../../workbook/values.js";
 import type { ScriptFacts } from "../script.js";
-import { type Dataset, type Field, REPEAT } from "./dataset.js";
+import { type Dataset, type DatasetField, REPEAT } from "./dataset.js";
 
 /** A way to put an input's rows in groups: by a column's words, or by the month, quarter or year of its dates. */
 export interface Dimension {
-  field: Field;
+  field: DatasetField;
   /** Each row's group, or -1. */
   codes: Int32Array;
   labels: string[];
@@ -28,7 +28,7 @@ const SAME_NAME: Record<string, (spelt: string, label: string, script: ScriptFac
 export const SPELLING_WAYS: readonly string[] = Object.keys(SAME_NAME);
 export const MONTH_FIRST = "month first";
 
-function byWords(field: Field, { roles }: Dataset, script: ScriptFacts): Dimension[] {
+function byWords(field: DatasetField, { roles }: Dataset, script: ScriptFacts): Dimension[] {
   const [known, byKey] = [new Map<Value, number>(), new Map<string, number>()];
   const labels: string[] = [];
   const codes = new Int32Array(roles.length).fill(-1);
@@ -67,7 +67,7 @@ const PERIODS: ReadonlyArray<(year: string, month: number) => [label: string, ..
 ];
 
 /** Each row's day as ISO text, or "". Where the file doesn't settle it, the day is taken to come first. */
-export function daysOf({ clean, spelt, dateOrder }: Field, order?: "mdy"): string[] {
+export function daysOf({ clean, spelt, dateOrder }: DatasetField, order?: "mdy"): string[] {
   const known = new Map<Value, string>();
   const dayOf = (value: Value, index: number): string => {
     if (value instanceof DateValue && (!order || typeof spelt[index] !== "string")) return value.text.slice(0, 10);
@@ -82,7 +82,12 @@ export function daysOf({ clean, spelt, dateOrder }: Field, order?: "mdy"): strin
 }
 
 /** Whether `new Date`, which puts the month first, would misread a column, or would be a guess that the script hides. */
-function isMisreadMonthFirst(field: Field, days: string[], monthFirst: string[], { code }: ScriptFacts): boolean {
+function isMisreadMonthFirst(
+  field: DatasetField,
+  days: string[],
+  monthFirst: string[],
+  { code }: ScriptFacts,
+): boolean {
   if (field.dateOrder) return field.dateOrder === "dmy";
   const isChosen =
     /dateOrder|\.split\(\s*["'`/]\[?\\?[-/.]|\\d[^\n]*\\d/.test(code) || !/new Date\(|Date\.parse/.test(code);
@@ -93,7 +98,7 @@ function isMisreadMonthFirst(field: Field, days: string[], monthFirst: string[],
   return !isChosen && !isPlainlyUs;
 }
 
-function byPeriod(field: Field, script: ScriptFacts): Dimension[] {
+function byPeriod(field: DatasetField, script: ScriptFacts): Dimension[] {
   const days = daysOf(field);
   const isNumeric = field.spelt
     .slice(0, MAX_GROUPS)

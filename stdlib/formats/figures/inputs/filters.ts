@@ -22,7 +22,7 @@ export interface Filter {
 const MAX_FILTERS = 80;
 const MAX_LIMITS = 6;
 const LEAST_STEM = 4;
-export const EVERY_ROW: Filter = { words: "", testIn: () => () => true };
+const EVERY_ROW: Filter = { words: "", testIn: () => () => true };
 
 export function codesIn({ way }: View, { codes, careless }: Dimension): Int32Array {
   return careless.get(way ?? "") ?? codes;

@@ -1,11 +1,11 @@
-import type { Analysis } from "../../table/analyse.js";
+import type { TableAnalysis } from "../../table/analyse.js";
 import type { Sheet, Workbook } from "../../workbook/workbook.js";
 
 interface Analysed {
   bytes: Uint8Array;
   book: Workbook;
   sheet: Sheet;
-  analysis: Analysis;
+  analysis: TableAnalysis;
 }
 
 /** As long as a run may take by default, so that on a busy machine too it outlasts the making of the deliverable. */
@@ -25,6 +25,6 @@ export const lastAnalysis = {
     last = analysed && { ...analysed, timer: setTimeout(() => lastAnalysis.keep(), KEPT_MS).unref() };
   },
   bookOf: (bytes: Uint8Array): Workbook | undefined => known(bytes)?.book,
-  of: (bytes: Uint8Array, sheet: Sheet): Analysis | undefined =>
+  of: (bytes: Uint8Array, sheet: Sheet): TableAnalysis | undefined =>
     last?.sheet === sheet ? known(bytes)?.analysis : undefined,
 };

@@ -1,11 +1,11 @@
 import { textOf } from "../../workbook/values.js";
 import type { ScriptFacts } from "../script.js";
-import type { Dataset, Field } from "./dataset.js";
+import type { Dataset, DatasetField } from "./dataset.js";
 
 /** What a script may add up: a column, or one that it works out from two. A row with no number has NaN. */
 export interface Measure {
   name: string;
-  fields: Field[];
+  fields: DatasetField[];
   values: Float64Array;
   /** A bit for each row's currency, if there are several. */
   currencies: Int32Array | undefined;
@@ -42,7 +42,7 @@ const STRIPS: ReadonlyArray<(text: string) => string> = [
   (text) => text.replace(/\D/g, ""),
 ];
 
-type Reader = (field: Field) => Float64Array;
+type Reader = (field: DatasetField) => Float64Array;
 
 const cleanValues: Reader = ({ clean }) => {
   const values = new Float64Array(clean.length);
@@ -56,7 +56,7 @@ function combined([one, other]: Float64Array[], name: string): Float64Array {
   return one.map((value, at) => (name.includes(" × ") ? value * Number(other[at]) : (value || 0) - (other[at] || 0)));
 }
 
-function currencyBits(fields: readonly Field[]): Int32Array | undefined {
+function currencyBits(fields: readonly DatasetField[]): Int32Array | undefined {
   const currencies = fields.find((field) => field.currencies)?.currencies;
   // An amount times a rate of exchange is the cure.
   if (!currencies || fields.some((field) => !field.currencies && /rate|fx/i.test(field.name))) return undefined;
@@ -67,7 +67,7 @@ function currencyBits(fields: readonly Field[]): Int32Array | undefined {
 export function measuresOf({ fields }: Dataset): Measure[] {
   const columns = fields.filter(({ kind }) => kind === "number").slice(0, MAX_COLUMNS);
   const values = new Map(columns.map((field) => [field, cleanValues(field)]));
-  const measure = (name: string, ...own: Field[]): Measure => {
+  const measure = (name: string, ...own: DatasetField[]): Measure => {
     const parts = own.map((field) => values.get(field) as Float64Array);
     return { name, fields: own, values: combined(parts, name), currencies: currencyBits(own) };
   };
@@ -92,7 +92,7 @@ function splitCell({ fields }: Dataset, column: number, row: number): string {
 function readersFor(
   dataset: Dataset,
   { code }: ScriptFacts,
-): Array<(text: string, field: Field, row: number) => number> {
+): Array<(text: string, field: DatasetField, row: number) => number> {
   // Math.abs drops signs on purpose, and a script that knows of brackets has not lost them by accident.
   const strips = code.includes("Math.abs") ? STRIPS.filter((strip) => strip("(-1)").length > 2) : STRIPS;
   const parsers = [
@@ -108,7 +108,7 @@ function readersFor(
         (text: string): number => parse(strip(text)),
         ...(isSplit
           ? [
-              (_: string, field: Field, row: number): number =>
+              (_: string, field: DatasetField, row: number): number =>
                 parse(
                   strip(
                     splitCell(dataset, dataset.fields.indexOf(field), row).replace(
@@ -131,7 +131,7 @@ export function misreadingsOf(dataset: Dataset, measures: readonly Measure[], sc
   const columns = measures.filter(({ fields }) => fields.length === 1);
   const seen = new Set<string>();
   return readersFor(dataset, script).flatMap((read) => {
-    const [misread, examples] = [new Map<Field, Float64Array>(), new Map<Field, string>()];
+    const [misread, examples] = [new Map<DatasetField, Float64Array>(), new Map<DatasetField, string>()];
     let signature = "";
     for (const {
       fields: [field],

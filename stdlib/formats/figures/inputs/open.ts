@@ -11,7 +11,7 @@ import { lastAnalysis } from "./last-analysis.js";
 import { asPercents, joinedNumbers, type Numbers, numbersIn, percentColumns } from "./numbers.js";
 
 /** What a file offers a deliverable. */
-export interface Evidence {
+export interface InputEvidence {
   path: string;
   datasets: Dataset[];
   /** Every number in it. This takes long, and is only needed when a figure was typed. */
@@ -63,7 +63,7 @@ function jsonSheets({ path }: FileToRead, text: string): Sheet[] {
   });
 }
 
-async function spreadsheetEvidence(file: FileToRead, maxFileBytes: number): Promise<Evidence> {
+async function spreadsheetEvidence(file: FileToRead, maxFileBytes: number): Promise<InputEvidence> {
   const { path, bytes } = file;
   const open = (encoding?: string): Promise<Workbook> => openWorkbook(path, { bytes, maxFileBytes }, { encoding });
   const book = lastAnalysis.bookOf(bytes) ?? (await open().catch(() => open("windows-1252")));
@@ -77,7 +77,7 @@ async function spreadsheetEvidence(file: FileToRead, maxFileBytes: number): Prom
   return { path, datasets, numbers, quoted: [], isOpaque: false };
 }
 
-async function evidenceOrThrow(file: FileToRead, maxFileBytes: number): Promise<Evidence | undefined> {
+async function evidenceOrThrow(file: FileToRead, maxFileBytes: number): Promise<InputEvidence | undefined> {
   const { path, bytes } = file;
   if (isSpreadsheet(file)) return spreadsheetEvidence(file, maxFileBytes);
   if (/\.(json|jsonl|ndjson)$/i.test(path)) {
@@ -108,7 +108,7 @@ async function evidenceOrThrow(file: FileToRead, maxFileBytes: number): Promise<
 }
 
 /** An input that can't be read is no fault of the deliverable's, so it counts as opaque. */
-export async function evidenceIn(file: FileToRead, maxFileBytes: number): Promise<Evidence> {
+export async function evidenceIn(file: FileToRead, maxFileBytes: number): Promise<InputEvidence> {
   const { path, isTooLarge } = file;
   const evidence = isTooLarge ? undefined : await evidenceOrThrow(file, maxFileBytes).catch(() => undefined);
   return (

@@ -1,6 +1,6 @@
 import type { TextSection } from "../../../../src/support/findings.js";
 import { shownIn } from "../figure.js";
-import type { Pages, Passage, Printed } from "./paper.js";
+import type { Pages, PaperPassage, Printed } from "./paper.js";
 
 const RULE = /^\s*\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)*\|?\s*$/;
 const LIST_MARK = /^\s*(?:[-*+•·▪–]|\d+[.)])\s+/;
@@ -52,7 +52,7 @@ function cellsIn(line: string): string[] {
 /** Markdown or plain text. Code is left out. */
 export function textPages(source: string): Pages {
   const lines = source.replace(/```[\s\S]*?(?:```|$)/g, (code) => code.replace(/[^\n]+/g, "")).split(/\r?\n/);
-  const [prose, tables]: [Passage[], Printed[]] = [[], []];
+  const [prose, tables]: [PaperPassage[], Printed[]] = [[], []];
   let [title, last] = ["", ""];
   for (let at = 0; at < lines.length; at++) {
     const [text = "", where] = [lines[at], `line ${at + 1}`];

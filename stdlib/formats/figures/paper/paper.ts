@@ -22,13 +22,13 @@ export interface PlacedChart extends DrawnChart {
 }
 
 /** Some prose, with the heading over it where the format tells that. */
-export interface Passage extends TextSection {
+export interface PaperPassage extends TextSection {
   heading?: string;
 }
 
 /** What a reader of one format finds in a file. */
 export interface Pages {
-  prose: Passage[];
+  prose: PaperPassage[];
   tables: Printed[];
   charts: PlacedChart[];
   /** Some of it is a scan. */
@@ -146,7 +146,7 @@ export function chartTable({ where, heading, title, labels, series, suffix }: Pl
 }
 
 /** A few words on a line of their own, such as "Assumptions:", head the lines after them in any format. */
-function proseFigures(prose: readonly Passage[], mark: DecimalMark): Figure[] {
+function proseFigures(prose: readonly PaperPassage[], mark: DecimalMark): Figure[] {
   let [lead, last]: [string, string | undefined] = ["", undefined];
   return prose.flatMap(({ where, text, heading }) => {
     if (heading !== last) [lead, last] = ["", heading];

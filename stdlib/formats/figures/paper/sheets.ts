@@ -3,7 +3,7 @@ import { placeOf } from "../../workbook/address.js";
 import { textOf } from "../../workbook/values.js";
 import { type Sheet, sheetsOf, type Workbook } from "../../workbook/workbook.js";
 import { isYear, type Shown, shownOf } from "../figure.js";
-import { isTotalText, type Pages, type Passage, type Printed, SUMMARY_ROWS } from "./paper.js";
+import { isTotalText, type Pages, type PaperPassage, type Printed, SUMMARY_ROWS } from "./paper.js";
 
 /** A longer table with no total at either end has no figure to check, and is not gone through. */
 const END_ROWS = 5;
@@ -40,7 +40,7 @@ function pagesOfSheet(book: Workbook, sheet: Sheet): Pick<Pages, "prose" | "tabl
       placeOf: (row, column) => place(Number(body[row - 1]), Number(columns[column]?.index)),
     };
   });
-  const prose: Passage[] = [];
+  const prose: PaperPassage[] = [];
   for (let row = 0; row < sheet.rows.length; row++) {
     const within = layouts.find(({ area }) => area.top <= row && row <= area.bottom);
     const texts = within ? [] : (sheet.rows[row] ?? []).map(textOf).filter(Boolean);

@@ -7,7 +7,7 @@ import { CellRange, isError, Lambda, NA, type Scalar, VALUE, ValueArray } from "
 import type { FunctionDefinition } from "../core/parameters.js";
 import { FUNCTIONS } from "../functions/all.js";
 import type { Syntax } from "../parse.js";
-import { CHOICES, type Choice, chosen, rescued, type ValueExpression } from "./choices.js";
+import { type BranchingFunction, CHOICES, chosen, rescued, type ValueExpression } from "./choices.js";
 import { stretchedTo } from "./inputs.js";
 import { bindingOf, lambdaExpression, letExpression, localValue, plainName } from "./locals.js";
 import type { Locator } from "./locators.js";
@@ -29,7 +29,7 @@ const asArray = (setting: Setting, locals = setting.locals): Setting => ({
 });
 const asInCell = (setting: Setting): Setting => ({ ...setting, inArray: setting.isArrayFormula });
 
-function choiceForm(choice: Choice): Form {
+function choiceForm(choice: BranchingFunction): Form {
   return (translator, nodes, around) => {
     if (!choice.fits(nodes.length)) return undefined;
     const setting = choice.followsCell ? asInCell(around) : around;

@@ -8,7 +8,7 @@ import { isError, NA, type Scalar, VALUE, ValueArray } from "../core/operands.js
 export type ValueExpression = (scope: Evaluation) => Scalar | ValueArray;
 
 /** A function that evaluates only the argument that it picks, and gives it as it is, even if it is a reference. */
-export interface Choice {
+export interface BranchingFunction {
   fits(count: number): boolean;
   /** Whether an argument is one that the pick depends on. The others are the branches. */
   decides(at: number, count: number): boolean;
@@ -19,7 +19,7 @@ export interface Choice {
   followsCell?: boolean;
 }
 
-export const CHOICES: Readonly<Record<string, Choice>> = {
+export const CHOICES: Readonly<Record<string, BranchingFunction>> = {
   IF: {
     fits: (count) => count === 2 || count === 3,
     decides: (at) => at === 0,
@@ -64,7 +64,7 @@ export const CHOICES: Readonly<Record<string, Choice>> = {
 
 function chooseEach(
   scope: Evaluation,
-  choice: Choice,
+  choice: BranchingFunction,
   values: Array<Scalar | ValueArray>,
   branches: readonly Expression[],
 ): ValueArray {
@@ -88,7 +88,7 @@ function chooseEach(
 }
 
 export function chosen(
-  choice: Choice,
+  choice: BranchingFunction,
   deciding: readonly ValueExpression[],
   branches: readonly Expression[],
 ): Expression {

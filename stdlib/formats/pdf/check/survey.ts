@@ -8,7 +8,7 @@ import { type Inspection, inspect } from "./findings.js";
 export type ReadPage = Omit<PageText, "rows"> & { page: number };
 
 /** What one pass over a PDF's pages tells. */
-export interface Survey {
+export interface PageSurvey {
   pages: ReadPage[];
   /** Its bookmarks, or else the lines in large type. */
   outline: OutlineEntry[];
@@ -16,7 +16,7 @@ export interface Survey {
 }
 
 /** A page's positions are dropped once it has been read, so memory doesn't grow with them. */
-export function surveyOf(pdf: PdfFile): Survey {
+export function surveyOf(pdf: PdfFile): PageSurvey {
   const bookmarks = bookmarksOf(pdf);
   const finder = new HeadingFinder();
   const inspections: Inspection[] = [];

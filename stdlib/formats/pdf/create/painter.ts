@@ -3,7 +3,7 @@ import type { Drawing, PathShape, TextShape } from "../../charts/shapes.js";
 import { inVisualOrder } from "../../fonts/direction.js";
 import type { Face } from "../../fonts/faces.js";
 import type { Picture } from "../../report/figures.js";
-import type { Frame, Painter, Pen, StructureTag } from "../../report/layout/sheet.js";
+import type { PageFrame, Painter, Pen, StructureTag } from "../../report/layout/sheet.js";
 import type { LinePiece, TextLine, Typesetter } from "../../report/layout/typesetter.js";
 import { COLOURS } from "../../report/theme.js";
 import { POINTS_PER_PIXEL } from "../../units.js";
@@ -122,7 +122,7 @@ export class PdfPainter implements Painter {
     }
   }
 
-  link({ left, top, width, height }: Frame, target: string, words: string, tag: StructureTag | undefined): void {
+  link({ left, top, width, height }: PageFrame, target: string, words: string, tag: StructureTag | undefined): void {
     const structParent = tag && this.tags?.elementOf(tag.type === "Link" ? tag : { type: "Link", parent: tag });
     // pdfkit writes a String object as text, and a plain string as a name.
     const options = { Contents: Object(words), structParent } as PDFKit.Mixins.AnnotationOption;
@@ -138,7 +138,7 @@ export class PdfPainter implements Painter {
       );
   }
 
-  box({ left, top, width, height }: Frame, colour: string): void {
+  box({ left, top, width, height }: PageFrame, colour: string): void {
     this.marked(undefined, () => this.doc.rect(left, top, width, height).fill(colour));
   }
 

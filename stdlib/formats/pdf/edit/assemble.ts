@@ -21,7 +21,7 @@ import {
 import { type Editable, save } from "./editable.js";
 
 /** Some pages of a file, counted from 1. */
-export interface Part {
+export interface PdfSelection {
   source: Editable;
   pages: readonly number[];
 }
@@ -101,7 +101,7 @@ class Assembly {
     }
   }
 
-  add({ source, pages }: Part): void {
+  add({ source, pages }: PdfSelection): void {
     const { doc } = this;
     const known = destinations.get(source.doc) ?? new Destinations(source.doc);
     destinations.set(source.doc, known);
@@ -178,7 +178,7 @@ class Assembly {
  * A new PDF of these pages, with only what they use, and with their links, named destinations, bookmarks, form fields
  * and layers. It has the first file's title, author and language.
  */
-export async function assemble(parts: readonly Part[]): Promise<{ bytes: Uint8Array; warnings: Set<string> }> {
+export async function assemble(parts: readonly PdfSelection[]): Promise<{ bytes: Uint8Array; warnings: Set<string> }> {
   const doc = await PDFDocument.create({ updateMetadata: false });
   const assembly = new Assembly(doc);
   for (const part of parts) assembly.add(part);

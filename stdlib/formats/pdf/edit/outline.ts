@@ -1,6 +1,6 @@
 import type { OutlineEntry } from "../../../documents/api.js";
 import type { PdfFile } from "../read/document.js";
-import type { Row } from "../read/rows.js";
+import type { TextRow } from "../read/rows.js";
 
 /** Also ends a loop in a damaged file. */
 const MAX_BOOKMARKS = 10_000;
@@ -35,8 +35,8 @@ export class HeadingFinder {
   private readonly charactersBySize = new Map<number, number>();
   private readonly lines: Array<{ text: string; page: number; size: number }> = [];
 
-  add(page: number, rows: readonly Row[]): void {
-    let above: Row[number] | undefined;
+  add(page: number, rows: readonly TextRow[]): void {
+    let above: TextRow[number] | undefined;
     for (const row of rows) {
       const [first] = row;
       if (!first) continue;

@@ -6,7 +6,7 @@ import { fontName, type PageObject, readMatrix } from "./objects.js";
 import { type Pdfium, SCRATCH_BYTES } from "./pdfium.js";
 
 /** Where text lies, with the page turned so that it reads from left to right and `baseline` grows downward. */
-export interface Placement {
+export interface GlyphPlacement {
   /** Degrees anticlockwise from the page's x axis. */
   direction: number;
   start: number;
@@ -15,7 +15,7 @@ export interface Placement {
   size: number;
 }
 
-export interface Glyph extends Placement {
+export interface Glyph extends GlyphPlacement {
   text: string;
   /** Around its ink, in the page's space. */
   box: Box;

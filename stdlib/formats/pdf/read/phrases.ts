@@ -1,10 +1,10 @@
 import { RIGHT_TO_LEFT } from "../../fonts/scripts.js";
 import { type MarkedPiece, markedText } from "../../text/marks.js";
-import type { Glyph, Placement } from "./glyphs.js";
+import type { Glyph, GlyphPlacement } from "./glyphs.js";
 import { NO_OBJECT } from "./objects.js";
 
 /** Text with no wide gap in it: a line of a column, or of a table's cell. */
-export interface Phrase extends Placement {
+export interface Phrase extends GlyphPlacement {
   text: string;
   glyphs: Glyph[];
 }
@@ -27,13 +27,13 @@ const ACCENTS: ReadonlyMap<string, string> = new Map([
   ...Object.entries({ "`": "\u0300", ˆ: "\u0302", "^": "\u0302", "~": "\u0303", ˇ: "\u030c" }),
 ]);
 
-export function sameLine(one: Placement, other: Placement): boolean {
+export function sameLine(one: GlyphPlacement, other: GlyphPlacement): boolean {
   const tolerance = 0.5 * Math.max(one.size, other.size);
   return one.direction === other.direction && Math.abs(one.baseline - other.baseline) < tolerance;
 }
 
 /** The room between two stretches along their line, which is negative if they overlap. */
-export function apart(one: Placement, other: Placement): number {
+export function apart(one: GlyphPlacement, other: GlyphPlacement): number {
   return Math.max(one.start, other.start) - Math.min(one.end, other.end);
 }
 

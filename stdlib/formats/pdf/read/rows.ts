@@ -3,7 +3,7 @@ import { apart, type Phrase, sameLine } from "./phrases.js";
 import { isFigure } from "./reading-order.js";
 
 /** A line of text, or the cells of a table's row. A wrapped cell is one phrase, placed at its first line. */
-export type Row = Phrase[];
+export type TextRow = Phrase[];
 
 /** More lines than this beside something else are a column of the page, not a cell. */
 const CELL_LINES = 8;
@@ -28,7 +28,7 @@ function wrapped(first: Phrase, next: Phrase): Phrase {
 }
 
 /** When text starts again higher up and to the right, the lines just before it were one wrapped cell. */
-function reopenCell(rows: Row[], phrase: Phrase): boolean {
+function reopenCell(rows: TextRow[], phrase: Phrase): boolean {
   const isLine = (back: number): boolean => {
     const [[line, other] = [], below] = [rows.at(-1 - back), back > 0 ? rows.at(-back)?.[0] : undefined];
     if (!line || other || line.end >= phrase.start) return false;
@@ -53,8 +53,8 @@ function continuesCell(last: Phrase, phrase: Phrase): boolean {
 }
 
 /** Puts a phrase in the last row, if it belongs there. `last` is the phrase before it. */
-function extendRow(rows: Row[], last: Phrase, phrase: Phrase): boolean {
-  const row = rows.at(-1) as Row;
+function extendRow(rows: TextRow[], last: Phrase, phrase: Phrase): boolean {
+  const row = rows.at(-1) as TextRow;
   const [cell, before] = [row.at(-1) as Phrase, row.at(-2)];
   const drop = (phrase.baseline - last.baseline) / phrase.size;
   // Cells that are centred on their row have baselines up to half their height apart.
@@ -68,8 +68,8 @@ function extendRow(rows: Row[], last: Phrase, phrase: Phrase): boolean {
   return true;
 }
 
-export function rowsOf(phrases: readonly Phrase[]): Row[] {
-  const rows: Row[] = [];
+export function rowsOf(phrases: readonly Phrase[]): TextRow[] {
+  const rows: TextRow[] = [];
   for (const [at, phrase] of phrases.entries()) {
     const last = phrases[at - 1];
     if (last?.direction !== phrase.direction || !extendRow(rows, last, phrase)) rows.push([phrase]);
@@ -78,7 +78,7 @@ export function rowsOf(phrases: readonly Phrase[]): Row[] {
 }
 
 /** Cells with tabs between them, and an extra tab for each empty one, so that a value stays under its header. */
-function tableLines(table: readonly Row[]): string[] {
+function tableLines(table: readonly TextRow[]): string[] {
   const rightToLeft = table.some((row) => row.some(({ text }) => RIGHT_TO_LEFT.test(text)));
   if (rightToLeft) return table.map((row) => row.map(({ text }) => text).join("\t"));
   const rows = table.map((row) => row.toSorted((one, other) => one.start - other.start));
@@ -99,12 +99,12 @@ function tableLines(table: readonly Row[]): string[] {
 }
 
 /** One line for each row, and a blank one between paragraphs. */
-export function textOf(rows: readonly Row[]): string {
+export function textOf(rows: readonly TextRow[]): string {
   const lines: string[] = [];
   for (let at = 0; at < rows.length; ) {
     const [first, above] = [rows[at]?.[0] as Phrase, rows[at - 1]?.[0]];
     let end = at + 1;
-    while ((rows[at] as Row).length > 1 && (rows[end]?.length ?? 0) > 1) end++;
+    while ((rows[at] as TextRow).length > 1 && (rows[end]?.length ?? 0) > 1) end++;
     const drop = above ? (first.baseline - above.baseline) / Math.min(first.size, above.size) : 1;
     if (drop > PARAGRAPH_LEADING || drop < 0) lines.push("");
     lines.push(tableLines(rows.slice(at, end)).join("\n"));

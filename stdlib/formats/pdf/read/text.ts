@@ -10,7 +10,7 @@ import { readMarks } from "./marks.js";
 import { boundsOf, type PageObject } from "./objects.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
 import { inReadingOrder } from "./reading-order.js";
-import { type Row, rowsOf, textOf } from "./rows.js";
+import { rowsOf, type TextRow, textOf } from "./rows.js";
 
 /** What a page holds beside the text that it shows. */
 export interface Asides {
@@ -29,7 +29,7 @@ export interface PageText {
   /** `scanned` is a page whose words, if it has any, are in a picture. */
   kind: "text" | "scanned" | "empty";
   /** The text outside its tables, with its positions. */
-  rows: Row[];
+  rows: TextRow[];
   tables: PageTable[];
   asides: Asides;
 }
@@ -105,11 +105,11 @@ function laidOut(phrases: Phrase[], tableAt: ReadonlyMap<Phrase, PageTable>): Pi
     if (table) parts.push(table, []);
     else (parts.at(-1) as Phrase[]).push(phrase);
   }
-  const rows: Row[][] = [];
+  const rows: TextRow[][] = [];
   const texts = parts.map((part) => {
     if (!Array.isArray(part)) return part.rows.map((cells) => cells.join("\t").replace(/\t+$/, "")).join("\n");
     rows.push(rowsOf(part));
-    return textOf(rows.at(-1) as Row[]);
+    return textOf(rows.at(-1) as TextRow[]);
   });
   return { text: texts.filter(Boolean).join("\n\n"), rows: rows.flat() };
 }

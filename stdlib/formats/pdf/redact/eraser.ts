@@ -16,7 +16,7 @@ import { dictAt, key, matrixOf, numbersAt, repacked, textAt, unpacked } from "..
 import { numbersOf, operationsIn, type StreamOperation, type StreamToken } from "../syntax/operations.js";
 import { usedResources } from "../syntax/resources.js";
 import type { Advances } from "./advances.js";
-import { Pen, type PenState, SHOWING, type Spot } from "./pen.js";
+import { type PenState, SHOWING, type Spot, TextPen } from "./pen.js";
 import { blanked, inlinePicture } from "./pictures.js";
 
 /** A box to empty. With `glyphs`, text of another size or direction that only passes behind it, a watermark, stays. */
@@ -143,7 +143,7 @@ export class Eraser {
   /** Nothing, if it draws nothing within the boxes. */
   async erase({ stream, resources }: DrawnStream, state: PenState, depth = 0): Promise<DrawnStream | undefined> {
     const { context } = this.doc;
-    const pen = new Pen(state, resources, this.advances);
+    const pen = new TextPen(state, resources, this.advances);
     const edits = new Map<number, StreamEdit>();
     const edit = ({ start, end }: Pick<StreamEdit, "start" | "end">, text: string): unknown =>
       edits.set(start, { start, end, text });

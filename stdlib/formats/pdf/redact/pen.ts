@@ -39,7 +39,7 @@ const MIDDLE = 0.3;
 const SETTINGS = { Tc: "letterSpace", Tw: "wordSpace", TL: "leading", Ts: "rise" } as const;
 
 /** Follows a content stream, to know where each glyph is drawn. */
-export class Pen {
+export class TextPen {
   state: PenState;
   private readonly saved: PenState[] = [];
   private line: Matrix = IDENTITY;

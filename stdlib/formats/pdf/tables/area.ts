@@ -6,35 +6,35 @@ export interface Stretch {
   end: number;
 }
 
-export interface Extent extends Stretch {
+export interface TableExtent extends Stretch {
   top: number;
   bottom: number;
 }
 
-export function areaOf(box: Box, direction: number): Extent {
+export function areaOf(box: Box, direction: number): TableExtent {
   const { left, right, bottom, top } = transformed(box, readingMatrix(direction));
   return { start: left, end: right, top: bottom, bottom: top };
 }
 
 export const widthOf = ({ start, end }: Stretch): number => end - start;
 export const centreOf = ({ start, end }: Stretch): number => (start + end) / 2;
-export const middleOf = ({ top, bottom }: Extent): number => (top + bottom) / 2;
+export const middleOf = ({ top, bottom }: TableExtent): number => (top + bottom) / 2;
 
 /** Negative if there is room between them. */
 export function overlap(one: Stretch, other: Stretch): number {
   return Math.min(one.end, other.end) - Math.max(one.start, other.start);
 }
 
-export function overlapDown(one: Extent, other: Extent): number {
+export function overlapDown(one: TableExtent, other: TableExtent): number {
   return Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
 }
 
-export function encloses(outer: Extent, inner: Extent): boolean {
+export function encloses(outer: TableExtent, inner: TableExtent): boolean {
   const [x, y] = [centreOf(inner), middleOf(inner)];
   return x >= outer.start && x <= outer.end && y >= outer.top && y <= outer.bottom;
 }
 
-export function around(areas: readonly Extent[]): Extent {
+export function around(areas: readonly TableExtent[]): TableExtent {
   const all = { start: Infinity, end: -Infinity, top: Infinity, bottom: -Infinity };
   for (const { start, end, top, bottom } of areas) {
     all.start = Math.min(all.start, start);

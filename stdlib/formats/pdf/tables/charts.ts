@@ -2,14 +2,14 @@
 
 import { groupBy } from "../../../../src/support/lists.js";
 import { share } from "../read/reading-order.js";
-import { around, centreOf, type Extent, encloses, middleOf, overlap, overlapDown, widthOf } from "./area.js";
+import { around, centreOf, encloses, middleOf, overlap, overlapDown, type TableExtent, widthOf } from "./area.js";
 import { isAmount, type Piece, wordCount } from "./pieces.js";
 import { type Rulings, rulesBetween } from "./rules.js";
 
 /** What else a page draws: curves and slanted lines, and filled rectangles. */
 export interface Artwork {
-  drawings: Extent[];
-  panels: Extent[];
+  drawings: TableExtent[];
+  panels: TableExtent[];
 }
 
 const LEAST_TICKS = 4;
@@ -17,7 +17,7 @@ const LEAST_BARS = 3;
 const LEAST_STROKES = 6;
 
 const amountOf = ({ text }: Piece): number => Number(text.replace(/[−–(]/, "-").replace(/[^\d.-]/g, ""));
-const heightOf = ({ top, bottom }: Extent): number => bottom - top;
+const heightOf = ({ top, bottom }: TableExtent): number => bottom - top;
 
 /** Figures, one under another, that count down in equal steps at equal distances. */
 function scalesIn(pieces: readonly Piece[]): Piece[][] {
@@ -39,12 +39,12 @@ function scalesIn(pieces: readonly Piece[]): Piece[][] {
 }
 
 /** A chart's lines point at its figures, where a table's pass between them. */
-export function plotsIn(pieces: readonly Piece[], rules: Rulings, artwork: Artwork): Extent[] {
+export function plotsIn(pieces: readonly Piece[], rules: Rulings, artwork: Artwork): TableExtent[] {
   return [...besideUprightAxes(pieces, rules, artwork), ...overLevelAxes(pieces, rules)];
 }
 
 /** Sideways bars stand over a row of figures that count up in equal steps, each at the foot of a line. */
-function overLevelAxes(pieces: readonly Piece[], { upright }: Rulings): Extent[] {
+function overLevelAxes(pieces: readonly Piece[], { upright }: Rulings): TableExtent[] {
   return [...groupBy(pieces.filter(isAmount), ({ baseline }) => Math.round(baseline)).values()].flatMap((row) => {
     if (row.length < LEAST_BARS) return [];
     const ticks = row.sort((one, other) => one.start - other.start);
@@ -63,7 +63,7 @@ function overLevelAxes(pieces: readonly Piece[], { upright }: Rulings): Extent[]
   });
 }
 
-function besideUprightAxes(pieces: readonly Piece[], { level }: Rulings, { drawings, panels }: Artwork): Extent[] {
+function besideUprightAxes(pieces: readonly Piece[], { level }: Rulings, { drawings, panels }: Artwork): TableExtent[] {
   return scalesIn(pieces).flatMap((scale) => {
     const axis = around(scale);
     const { size: em } = scale[0] as Piece;
@@ -83,8 +83,12 @@ function besideUprightAxes(pieces: readonly Piece[], { level }: Rulings, { drawi
 }
 
 /** Rectangles of one thickness that stand on one line, and end in different places. */
-function barsIn(panels: readonly Extent[]): Extent[][] {
-  const sets = (base: keyof Extent, tip: keyof Extent, thickness: (bar: Extent) => number): Extent[][] =>
+function barsIn(panels: readonly TableExtent[]): TableExtent[][] {
+  const sets = (
+    base: keyof TableExtent,
+    tip: keyof TableExtent,
+    thickness: (bar: TableExtent) => number,
+  ): TableExtent[][] =>
     [...groupBy(panels, (bar) => `${Math.round(bar[base] / 2)} ${Math.round(thickness(bar) / 2)}`).values()].filter(
       (bars) => new Set(bars.map((bar) => Math.round(bar[tip] / 2))).size >= Math.max(LEAST_BARS, 0.6 * bars.length),
     );
@@ -94,10 +98,10 @@ function barsIn(panels: readonly Extent[]): Extent[][] {
 /** Whether bars or curves are drawn among some text. Panels with words in them are shaded cells. */
 export function hasPlot(pieces: readonly Piece[], { drawings, panels }: Artwork, em: number): boolean {
   const text = around(pieces);
-  const isAmong = (shape: Extent): boolean => overlap(shape, text) > -em && overlapDown(shape, text) > -em;
-  const isFrame = (shape: Extent): boolean =>
+  const isAmong = (shape: TableExtent): boolean => overlap(shape, text) > -em && overlapDown(shape, text) > -em;
+  const isFrame = (shape: TableExtent): boolean =>
     widthOf(shape) > widthOf(text) - em && pieces.some((piece) => encloses(shape, piece));
-  const isCurve = (shape: Extent): boolean =>
+  const isCurve = (shape: TableExtent): boolean =>
     Math.min(widthOf(shape), heightOf(shape)) > em && Math.max(widthOf(shape), heightOf(shape)) > 3 * em;
   if (
     drawings.some(
@@ -112,6 +116,6 @@ export function hasPlot(pieces: readonly Piece[], { drawings, panels }: Artwork,
   )
     return true;
   const words = pieces.filter((piece) => wordCount(piece) > 0);
-  const isShading = (panel: Extent): boolean => words.some((piece) => encloses(panel, piece));
+  const isShading = (panel: TableExtent): boolean => words.some((piece) => encloses(panel, piece));
   return barsIn(panels.filter(isAmong)).some((bars) => share(bars, isShading) < 0.5);
 }

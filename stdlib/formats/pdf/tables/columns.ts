@@ -1,5 +1,5 @@
 import { share } from "../read/reading-order.js";
-import { around, centreOf, type Extent, middleOf, overlap, type Stretch, widthOf } from "./area.js";
+import { around, centreOf, middleOf, overlap, type Stretch, type TableExtent, widthOf } from "./area.js";
 import { isAmount, isValue, isYear, lineOf, merged, type Piece, type PieceLine } from "./pieces.js";
 import { passes, type Ruling, rulesBetween } from "./rules.js";
 
@@ -111,7 +111,7 @@ function holdsColumns(at: number, places: readonly number[], lines: readonly Pie
   return isHeaded || isStub || share(both, ([piece]) => /^[([]/.test(piece?.text ?? "")) < 0.5;
 }
 
-function ruledPlaces(lines: readonly PieceLine[], upright: readonly Ruling[], area: Extent): number[] {
+function ruledPlaces(lines: readonly PieceLine[], upright: readonly Ruling[], area: TableExtent): number[] {
   const places: number[] = [];
   for (const { at } of upright) {
     if (at - (places.at(-1) ?? area.start) <= SHIFT || at >= area.end - SHIFT) continue;
@@ -122,7 +122,7 @@ function ruledPlaces(lines: readonly PieceLine[], upright: readonly Ruling[], ar
 }
 
 /** A table's columns: those that upright rules part, and those that white space does. None is empty. */
-export function columnsOf(lines: readonly PieceLine[], upright: readonly Ruling[], area: Extent): ColumnRoom[] {
+export function columnsOf(lines: readonly PieceLine[], upright: readonly Ruling[], area: TableExtent): ColumnRoom[] {
   const ruled = ruledPlaces(lines, upright, area);
   const rows = lines.filter(({ pieces }) => pieces.length > 1).map(({ pieces }) => pieces);
   const edges = [-Infinity, ...ruled, Infinity];

@@ -1,4 +1,4 @@
-import { centreOf, type Extent, middleOf, overlap, widthOf } from "./area.js";
+import { centreOf, middleOf, overlap, type TableExtent, widthOf } from "./area.js";
 import type { ColumnRoom } from "./columns.js";
 import { isValue, merged, type Piece, type PieceLine } from "./pieces.js";
 import { passes, type Ruling, type Rulings, rulesBetween } from "./rules.js";
@@ -25,7 +25,7 @@ export interface GridCell {
 
 /** What is known of a table before its rows are. */
 export interface TableFrame {
-  area: Extent;
+  area: TableExtent;
   columns: ColumnRoom[];
   rules: Rulings;
   /** Whether rules part most of its columns. */

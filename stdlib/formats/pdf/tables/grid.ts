@@ -1,8 +1,8 @@
 import { RIGHT_TO_LEFT } from "../../fonts/scripts.js";
-import type { Placement } from "../read/glyphs.js";
+import type { GlyphPlacement } from "../read/glyphs.js";
 import { share } from "../read/reading-order.js";
 import { seam } from "../read/rows.js";
-import { around, type Extent, type Stretch } from "./area.js";
+import { around, type Stretch, type TableExtent } from "./area.js";
 import { bodyCells } from "./body.js";
 import { columnsOf, splitAtColumns } from "./columns.js";
 import { type GridCell, type PlacedLine, placed, type TableFrame } from "./entries.js";
@@ -26,7 +26,7 @@ export interface PageTable {
   /** Where each column's text lies. */
   columns: Stretch[];
   /** Its sides, and the baseline of its first line. */
-  place: Placement;
+  place: GlyphPlacement;
   /** The other lines of its page, above it and below it. */
   linesAround: { above: string[]; below: string[] };
   /** The line just above it, if that is set as a title. */
@@ -75,7 +75,7 @@ function narrowed(layout: TableFrame, lines: readonly PlacedLine[]): TableFrame 
 }
 
 /** Reads the text in an area as rows and columns. Nothing, if it has only one of either. */
-export function gridOf(given: readonly PieceLine[], pageRules: Rulings, area: Extent): FoundGrid | undefined {
+export function gridOf(given: readonly PieceLine[], pageRules: Rulings, area: TableExtent): FoundGrid | undefined {
   const rules = rulesIn(pageRules, area);
   const rough = columnsOf(given, rules.upright, area);
   if (rough.length < 2) return undefined;

@@ -17,7 +17,7 @@ export function hasAmounts({ pieces }: PieceLine): boolean {
 }
 
 /** The lines of one table so far, and the columns that they keep to. */
-export class Growth {
+export class TableGrowth {
   readonly lines: PieceLine[];
   private columns: Stretch[];
   private readonly level: readonly Ruling[];

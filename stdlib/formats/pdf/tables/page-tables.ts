@@ -1,7 +1,7 @@
 import type { Glyph } from "../read/glyphs.js";
 import { share } from "../read/reading-order.js";
 import type { PageShape } from "../read/shapes.js";
-import { areaOf, around, type Extent, encloses, median, middleOf, overlap, overlapDown, widthOf } from "./area.js";
+import { areaOf, around, encloses, median, middleOf, overlap, overlapDown, type TableExtent, widthOf } from "./area.js";
 import { type Artwork, plotsIn } from "./charts.js";
 import { fillersOf } from "./fillers.js";
 import { type FoundGrid, gridOf, type PageTable } from "./grid.js";
@@ -41,7 +41,7 @@ const TITLE_WORDS = 6;
 const TITLE_REACH = 4;
 
 /** Leaves out a title and notes that stand inside a table's frame. */
-function trimmed(all: PieceLine[], { level, upright }: Rulings, area: Extent): PieceLine[] {
+function trimmed(all: PieceLine[], { level, upright }: Rulings, area: TableExtent): PieceLine[] {
   const posts = rulesBetween(upright, area.start + 8, area.end - 8);
   const isOpen = (line: PieceLine): boolean => !posts.some((rule) => passes(rule, middleOf(line)));
   const em = median(all.map(({ size }) => size));
@@ -68,7 +68,7 @@ function trimmed(all: PieceLine[], { level, upright }: Rulings, area: Extent): P
   return bands.flat();
 }
 
-function framed({ pieces, turned, rules, artwork }: FacingPage, area: Extent): FoundGrid | undefined {
+function framed({ pieces, turned, rules, artwork }: FacingPage, area: TableExtent): FoundGrid | undefined {
   const lines = trimmed(linesOf([...pieces, ...turned].filter((piece) => encloses(area, piece))), rules, area);
   const grid = lines.length > 1 ? gridOf(lines, rules, area) : undefined;
   return grid?.layout.columns.some(({ isRuled }) => isRuled) && isTable(grid, artwork, true) ? grid : undefined;
@@ -86,7 +86,7 @@ function unframed({ rules, artwork, em }: FacingPage, lines: PieceLine[]): Found
 }
 
 /** Whether a table goes on beyond the lattices in it, as when only its header or every other row is boxed. */
-function outgrows(lines: readonly PieceLine[], lattices: readonly Extent[]): boolean {
+function outgrows(lines: readonly PieceLine[], lattices: readonly TableExtent[]): boolean {
   const isOutside = (piece: Piece): boolean => !lattices.some((area) => encloses(area, piece));
   const rows = lines.filter(({ pieces }) => pieces.length > 1);
   const outside = rows.filter(({ pieces }) => pieces.every(isOutside));
@@ -120,7 +120,7 @@ function gridsOn(sheet: FacingPage): FoundGrid[] {
     grids.push(grid);
   };
   const regions = regionsOf(linesOf(pieces), rules, em, []);
-  const crosses = (lines: PieceLine[], area: Extent): boolean =>
+  const crosses = (lines: PieceLine[], area: TableExtent): boolean =>
     lines.some((line) => line.pieces.some((piece) => encloses(area, piece)));
   for (const lines of regions) {
     const inside = lattices.filter((area) => crosses(lines, area));
@@ -155,7 +155,7 @@ function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly
     all.filter((glyph) => Math.abs(glyph.direction - direction) % 180 === 90),
     direction,
   );
-  const areasOf = (wanted: PageShape["kind"]): Extent[] =>
+  const areasOf = (wanted: PageShape["kind"]): TableExtent[] =>
     shapes.filter(({ kind }) => kind === wanted).map(({ box }) => areaOf(box, direction));
   const artwork = { drawings: areasOf("drawing"), panels: areasOf("panel") };
   const lines = linesOf(pieces);

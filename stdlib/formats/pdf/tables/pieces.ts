@@ -2,12 +2,12 @@ import { CJK, RIGHT_TO_LEFT } from "../../fonts/scripts.js";
 import { union } from "../read/geometry.js";
 import type { Glyph } from "../read/glyphs.js";
 import { apart, phrasesOf, sameLine } from "../read/phrases.js";
-import { areaOf, around, type Extent, middleOf } from "./area.js";
+import { areaOf, around, middleOf, type TableExtent } from "./area.js";
 import { tightCellStarts } from "./cell-starts.js";
 import { passes, type Ruling, rulesBetween } from "./rules.js";
 
 /** One line of one cell, or of a paragraph. Its `parts` are what it would split into, were a column to end within it. */
-export interface Piece extends Extent {
+export interface Piece extends TableExtent {
   baseline: number;
   size: number;
   text: string;
@@ -19,7 +19,7 @@ export interface Piece extends Extent {
 }
 
 /** Pieces that are level with one another, from left to right. */
-export interface PieceLine extends Extent {
+export interface PieceLine extends TableExtent {
   baseline: number;
   size: number;
   pieces: Piece[];

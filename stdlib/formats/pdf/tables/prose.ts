@@ -1,6 +1,6 @@
 // Paragraphs are set aside before tables are looked for, and the gutter beside one is a wall that no table crosses.
 import { share } from "../read/reading-order.js";
-import { around, type Extent, overlap, overlapDown, widthOf } from "./area.js";
+import { around, overlap, overlapDown, type TableExtent, widthOf } from "./area.js";
 import { isValue, linesOf, type Piece, type PieceLine, wordCount } from "./pieces.js";
 import { type Ruling, type Rulings, rulesBetween } from "./rules.js";
 
@@ -69,7 +69,7 @@ function isInTable(stack: readonly Piece[], lineAt: ReadonlyMap<Piece, PieceLine
 }
 
 /** The tallest upright line through a place that no text or rule crosses. */
-function clearAt(at: number, from: Extent, pieces: readonly Piece[], level: readonly Ruling[]): Ruling {
+function clearAt(at: number, from: TableExtent, pieces: readonly Piece[], level: readonly Ruling[]): Ruling {
   const wall = { at, start: -Infinity, end: Infinity, isEdge: false };
   const stop = (top: number, bottom: number): void => {
     if (bottom <= from.top + 1) wall.start = Math.max(wall.start, bottom);
@@ -81,7 +81,7 @@ function clearAt(at: number, from: Extent, pieces: readonly Piece[], level: read
 }
 
 function wallsBeside(
-  paragraphs: readonly Extent[],
+  paragraphs: readonly TableExtent[],
   pieces: readonly Piece[],
   level: readonly Ruling[],
   em: number,

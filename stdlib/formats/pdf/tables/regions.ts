@@ -1,6 +1,6 @@
-import { around, centreOf, type Extent, overlap } from "./area.js";
+import { around, centreOf, overlap, type TableExtent } from "./area.js";
 import { bandsAround } from "./bands.js";
-import { Growth } from "./growth.js";
+import { TableGrowth } from "./growth.js";
 import {
   isAmount,
   isCaption,
@@ -56,7 +56,7 @@ export function regionsOf(
   all: readonly PieceLine[],
   rules: Rulings,
   em: number,
-  taken: readonly Extent[],
+  taken: readonly TableExtent[],
 ): PieceLine[][] {
   const { prose, walls } = proseIn(all, rules, em);
   const lines = all.flatMap((line) => cutAtWalls(line, walls, rules.level, prose));
@@ -67,7 +67,7 @@ export function regionsOf(
   const regions: PieceLine[][] = [];
   for (const [index, seed] of seeds.sort(([, one], [, other]) => weight(other) - weight(one))) {
     if (used.has(seed)) continue;
-    const growth = new Growth(seed, rules.level, prose);
+    const growth = new TableGrowth(seed, rules.level, prose);
     const banded = bandsAround(seed, lines, rules.level, prose);
     const isBanded = banded.length > 0 && !banded.some((line) => used.has(line));
     if (isBanded) growth.take(banded.filter((line) => line !== seed));
@@ -79,7 +79,8 @@ export function regionsOf(
       ) {
         const { start, end } = growth.extent;
         const [from, to] = [Math.min(seed.top, line.top), Math.max(seed.bottom, line.bottom)];
-        const isBetween = (area: Extent): boolean => area.top > from && area.bottom < to && overlap(area, seed) > 0;
+        const isBetween = (area: TableExtent): boolean =>
+          area.top > from && area.bottom < to && overlap(area, seed) > 0;
         // A section's heading may start further out than any row's label.
         if (line.start >= end || (line.end <= start && line.start < start - 3 * em)) continue;
         if (used.has(line) || taken.some(isBetween)) return;

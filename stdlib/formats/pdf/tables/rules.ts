@@ -1,7 +1,7 @@
 import { BoxIndex } from "../read/geometry.js";
 import { alike, PAPER, type PaintColour } from "../read/objects.js";
 import type { PageShape } from "../read/shapes.js";
-import { areaOf, around, centreOf, type Extent, middleOf, overlap, type Stretch, widthOf } from "./area.js";
+import { areaOf, around, centreOf, middleOf, overlap, type Stretch, type TableExtent, widthOf } from "./area.js";
 
 /** A level line at the height `at`, or an upright one at that distance across. */
 export interface Ruling extends Stretch {
@@ -106,7 +106,7 @@ export function coverage(rules: readonly Ruling[], stretch: Stretch): number {
   return covered / widthOf(stretch);
 }
 
-export function rulesIn({ level, upright }: Rulings, area: Extent): Rulings {
+export function rulesIn({ level, upright }: Rulings, area: TableExtent): Rulings {
   const down = { start: area.top, end: area.bottom };
   return {
     level: rulesBetween(level, area.top - NEAR, area.bottom + NEAR).filter((rule) => overlap(rule, area) > 0),
@@ -115,7 +115,7 @@ export function rulesIn({ level, upright }: Rulings, area: Extent): Rulings {
 }
 
 /** The areas of the lattices: sets of rules that cross one another, with an upright one between their sides. */
-export function latticesOf({ level, upright }: Rulings): Extent[] {
+export function latticesOf({ level, upright }: Rulings): TableExtent[] {
   const groups = new Map<Ruling, Ruling[]>();
   const groupOf = (rule: Ruling): Ruling[] => groups.get(rule) ?? (groups.set(rule, [rule]).get(rule) as Ruling[]);
   for (const post of upright) {

@@ -1,8 +1,8 @@
 import { sum } from "../../../../src/support/lists.js";
-import { heightOf, type Line, linesOf } from "../measure/lines.js";
+import { heightOf, linesOf, type MeasuredLine } from "../measure/lines.js";
 import { filledParagraphs } from "../read/content.js";
 import { boundsOf, type Frame, swung } from "../read/geometry.js";
-import type { Shape, Table } from "../read/shapes.js";
+import type { Shape, SlideGrid } from "../read/shapes.js";
 import type { TextBody } from "../read/text.js";
 
 /** A shape as it is seen. */
@@ -17,7 +17,7 @@ export interface Mark {
   /** Where each line's letters are. */
   ink: Frame[];
   /** Its text as set, without blank lines at the end. */
-  lines: Line[];
+  lines: MeasuredLine[];
 }
 
 /** Widths are estimates, so a line gets this much more room before it is held to wrap. */
@@ -26,12 +26,12 @@ const DOUBT = 1.03;
 const LETTER_HEIGHT = 0.72;
 const QUOTED_CHARACTERS = 40;
 
-function setIn(body: TextBody, width: number): Line[] {
+function setIn(body: TextBody, width: number): MeasuredLine[] {
   const room = width - body.insets.left - body.insets.right;
   return [...linesOf(body.paragraphs, room, body.wraps && width > 0 ? room * DOUBT : Infinity)];
 }
 
-function tableHeight({ widths, rows }: Table): number {
+function tableHeight({ widths, rows }: SlideGrid): number {
   const heights = rows.map(({ height, cells }) =>
     cells.reduce((most, { body, merged, columnSpan, rowSpan }, column) => {
       if (merged || rowSpan > 1 || body.irregular) return most;
@@ -42,7 +42,7 @@ function tableHeight({ widths, rows }: Table): number {
   return sum(heights);
 }
 
-function inkOf(shape: Shape, lines: Line[]): Frame[] {
+function inkOf(shape: Shape, lines: MeasuredLine[]): Frame[] {
   const { frame, rotation } = shape;
   const { insets, anchor } = shape.body;
   const spare = frame.height - insets.top - insets.bottom - heightOf(lines);

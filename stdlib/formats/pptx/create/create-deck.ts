@@ -4,7 +4,7 @@ import type { Deck } from "../read/deck.js";
 import { SlideMaker } from "./new-slides.js";
 import type { SlidePicture } from "./picture-panel.js";
 import type { DeckSpec } from "./schema.js";
-import { Template } from "./stage.js";
+import { DeckTemplate } from "./stage.js";
 
 /** Gives a template the slides of a spec, in place of its own. */
 export function fillDeck(
@@ -15,7 +15,7 @@ export function fillDeck(
 ): void {
   const { root } = deck.file;
   const model = deck.parts.length > 0 ? deck.slide(Math.min(2, deck.parts.length)) : undefined;
-  const maker = new SlideMaker(new Template(deck, model), warnings, spec.footer ?? "");
+  const maker = new SlideMaker(new DeckTemplate(deck, model), warnings, spec.footer ?? "");
   const show = new Show(deck);
   for (const part of deck.parts) show.remove(part);
   show.insert([maker.cover(spec.title, spec.subtitle)]);

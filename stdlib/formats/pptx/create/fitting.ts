@@ -1,7 +1,7 @@
 import { shown } from "../../../../src/support/arguments.js";
 import { textParagraph } from "../../drawing/write-text.js";
 import type { XmlElement } from "../../xml/element.js";
-import { heightOf, type Line, linesOf } from "../measure/lines.js";
+import { heightOf, linesOf, type MeasuredLine } from "../measure/lines.js";
 import type { Frame } from "../read/geometry.js";
 import type { Slot } from "../read/layouts.js";
 import { NO_SPACING, type Paragraph } from "../read/text.js";
@@ -40,8 +40,8 @@ export function plainParagraph(text: string, font: string, size: number, bold = 
 export function linesWithin(
   paragraphs: readonly Paragraph[],
   { width, height }: Pick<Frame, "width" | "height">,
-): { lines: Line[]; height: number; whole: boolean } {
-  const lines: Line[] = [];
+): { lines: MeasuredLine[]; height: number; whole: boolean } {
+  const lines: MeasuredLine[] = [];
   for (const line of linesOf(paragraphs, width * CERTAIN)) {
     if (line.top + line.height > height) return { lines, height: heightOf(lines), whole: false };
     lines.push(line);

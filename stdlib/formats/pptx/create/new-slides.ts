@@ -7,12 +7,12 @@ import type { XmlElement } from "../../xml/element.js";
 import { setNotes } from "../edit/notes.js";
 import { isMarginal } from "../read/content.js";
 import { treeOf } from "../read/deck.js";
-import { contentSlots, type Layout, type Slot } from "../read/layouts.js";
+import { contentSlots, type SlideLayout, type Slot } from "../read/layouts.js";
 import { graphicDataOf, placeholderOf } from "../read/shapes.js";
 import { flowed, type SlideContent, slotted } from "./compose.js";
 import { fittedParagraph } from "./fitting.js";
 import { addShapes, canvas, type Drawn, filled, masterColours, slideNumber } from "./markup.js";
-import { holdsText, largest, type Template } from "./stage.js";
+import { type DeckTemplate, holdsText, largest } from "./stage.js";
 import { itemsOf, textPanel } from "./text-panel.js";
 
 /** The smallest type, in points, for the texts that can't be continued on another slide. */
@@ -35,12 +35,12 @@ function inkLike({ body }: Slot, roots: Array<XmlElement | undefined>): void {
 
 /** Makes slides from a deck's own layouts. They have yet to be given a place in the show. */
 export class SlideMaker {
-  private readonly template: Template;
+  private readonly template: DeckTemplate;
   private readonly warnings: Set<string>;
   private readonly footer: string | undefined;
 
   /** Without a `footer`, slides get what their neighbour has in its margins, or else what their layout has. */
-  constructor(template: Template, warnings: Set<string>, footer?: string) {
+  constructor(template: DeckTemplate, warnings: Set<string>, footer?: string) {
     this.template = template;
     this.warnings = warnings;
     this.footer = footer;
@@ -79,14 +79,14 @@ export class SlideMaker {
     }
   }
 
-  private layoutOf(content: SlideContent): Layout {
+  private layoutOf(content: SlideContent): SlideLayout {
     const { layout, chart, table, picture, metric = [], placeholders } = content;
     if (layout) return this.template.named(layout);
     if (itemsOf(content).length > 0 || placeholders) return this.template.layoutFor("obj");
     return this.template.layoutFor(chart || table || picture || [metric].flat().length > 0 ? "titleOnly" : "secHead");
   }
 
-  private namedTexts(layout: Layout, { placeholders = {} }: SlideContent): Map<Slot, Drawn> {
+  private namedTexts(layout: SlideLayout, { placeholders = {} }: SlideContent): Map<Slot, Drawn> {
     const slots = contentSlots(layout).filter(holdsText);
     const entries = Object.entries(placeholders).map(([name, text]): [Slot, Drawn] => {
       const slot = slots.find((each) => each.name === name);
@@ -107,8 +107,8 @@ export class SlideMaker {
   }
 
   private fitted(
-    layout: Layout,
-    type: Parameters<Template["slot"]>[1],
+    layout: SlideLayout,
+    type: Parameters<DeckTemplate["slot"]>[1],
     text: string,
     least: number,
     what: string,
@@ -117,13 +117,13 @@ export class SlideMaker {
     return filled(slot.blank, [fittedParagraph(text, slot, least, what)]);
   }
 
-  private slide(layout: Layout, shapes: XmlElement[]): Part {
+  private slide(layout: SlideLayout, shapes: XmlElement[]): Part {
     const { part } = this.template.deck.file.main.add("slide", element("p:sld", {}, [canvas(shapes), masterColours()]));
     part.link("slideLayout", layout.part);
     return part;
   }
 
-  private margins(layout: Layout): XmlElement[] {
+  private margins(layout: SlideLayout): XmlElement[] {
     const { footer, template } = this;
     const slotOf = (role: string | undefined): Slot | undefined => layout.slots.find((slot) => slot.role === role);
     if (footer === undefined && template.model && layout.type !== "title") {

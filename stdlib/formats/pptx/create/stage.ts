@@ -4,7 +4,7 @@ import { element } from "../../xml/build.js";
 import { headingOf, isMarginal, shownText } from "../read/content.js";
 import type { Deck, Slide } from "../read/deck.js";
 import { area, type Frame } from "../read/geometry.js";
-import { blankPlaceholder, contentSlots, type Layout, layoutsOf, type Slot, slotFor } from "../read/layouts.js";
+import { blankPlaceholder, contentSlots, layoutsOf, type SlideLayout, type Slot, slotFor } from "../read/layouts.js";
 import { GAP, type Stage } from "./design.js";
 import { boxSettings, filled } from "./markup.js";
 
@@ -39,12 +39,12 @@ export function largest(slots: readonly Slot[]): Slot | undefined {
 }
 
 /** A deck's layouts, and which of them suits a new slide. */
-export class Template {
+export class DeckTemplate {
   readonly deck: Deck;
-  readonly layouts: Layout[];
+  readonly layouts: SlideLayout[];
   /** The slide that new ones should look like. */
   readonly model: Slide | undefined;
-  private readonly chosen = new Map<Purpose, Layout>();
+  private readonly chosen = new Map<Purpose, SlideLayout>();
 
   constructor(deck: Deck, model?: Slide) {
     this.deck = deck;
@@ -53,7 +53,7 @@ export class Template {
     if (this.layouts.length === 0) throw new Error(`${deck.file.path} has no layouts, so no slide can be added to it.`);
   }
 
-  named(name: string): Layout {
+  named(name: string): SlideLayout {
     const { layouts } = this;
     const found =
       layouts.find((each) => each.name === name) ??
@@ -65,16 +65,16 @@ export class Template {
     );
   }
 
-  layoutFor(purpose: Purpose): Layout {
+  layoutFor(purpose: Purpose): SlideLayout {
     const [best] = this.chosen.has(purpose)
       ? [this.chosen.get(purpose)]
       : this.layouts.toSorted((one, other) => this.aptness(other, purpose) - this.aptness(one, purpose));
-    this.chosen.set(purpose, best as Layout);
-    return best as Layout;
+    this.chosen.set(purpose, best as SlideLayout);
+    return best as SlideLayout;
   }
 
   /** A layout's placeholder of this type, or else one that carries its own place and looks. */
-  slot(layout: Layout, type: "title" | "ctrTitle" | "subTitle" | "ftr"): Slot {
+  slot(layout: SlideLayout, type: "title" | "ctrTitle" | "subTitle" | "ftr"): Slot {
     const role = type === "ctrTitle" ? "title" : type;
     const own = layout.slots.find((slot) => slot.role === role && slot.placed);
     const second = type === "subTitle" ? largest(contentSlots(layout).filter(holdsText)) : undefined;
@@ -82,7 +82,7 @@ export class Template {
   }
 
   /** Where content goes on a layout: in `main`, or else where the usual layout for content has it. */
-  stage(layout: Layout, main?: Slot): Stage {
+  stage(layout: SlideLayout, main?: Slot): Stage {
     const usual = this.mainSlot(this.layoutFor("obj"));
     const title = this.slot(layout, "title").frame;
     const { frame } = main ?? usual ?? this.improvised(layout, "body");
@@ -104,7 +104,7 @@ export class Template {
   }
 
   /** The one large place for a layout's content. */
-  mainSlot(layout: Layout): Slot | undefined {
+  mainSlot(layout: SlideLayout): Slot | undefined {
     const slot = largest(
       contentSlots(layout)
         .filter(({ role, body }) => role !== "subTitle" && !body.irregular)
@@ -114,7 +114,7 @@ export class Template {
   }
 
   /** Each reason outweighs all those after it. Most layouts that people make have no type, so their placeholders tell. */
-  private aptness(layout: Layout, purpose: Purpose): number {
+  private aptness(layout: SlideLayout, purpose: Purpose): number {
     const [slots, main] = [contentSlots(layout), this.mainSlot(layout)];
     const title = layout.slots.find(({ role }) => role === "title");
     const isCover =
@@ -151,7 +151,7 @@ export class Template {
     return reasons.reduce((score, holds) => 2 * score + +holds, 0);
   }
 
-  private improvised(layout: Layout, type: string, room?: Frame): Slot {
+  private improvised(layout: SlideLayout, type: string, room?: Frame): Slot {
     const { deck, model } = this;
     const { x, y, width, height } = USUAL_PLACES[type] as Frame;
     const usual = { x: x * deck.width, y: y * deck.height, width: width * deck.width, height: height * deck.height };

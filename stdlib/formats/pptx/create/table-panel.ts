@@ -2,7 +2,7 @@ import { sum } from "../../../../src/support/lists.js";
 import { emu, solidFill } from "../../drawing/paint.js";
 import { textParagraph } from "../../drawing/write-text.js";
 import { CJK } from "../../fonts/scripts.js";
-import type { Grid, Row } from "../../report/tables/grid.js";
+import type { Grid, GridRow } from "../../report/tables/grid.js";
 import { type Needs, shareWidth } from "../../report/tables/share-width.js";
 import { lineRulerFor } from "../../text/widths.js";
 import { element, xml } from "../../xml/build.js";
@@ -66,7 +66,7 @@ function settingOf({ needs, stage }: Sheet, size: number, width: number): Settin
 
 /** How each of a row's cells fills a row of at most this height. */
 function setCells(
-  { role, cells }: Row,
+  { role, cells }: GridRow,
   { size, widths, font }: Setting,
   height: number,
 ): Array<ReturnType<typeof linesWithin>> {
@@ -79,7 +79,7 @@ function setCells(
 }
 
 /** The heights of as many rows as fit. */
-function rowHeights(rows: Row[], setting: Setting, room: number): number[] {
+function rowHeights(rows: GridRow[], setting: Setting, room: number): number[] {
   const heights: number[] = [];
   for (const row of rows) {
     const cells = setCells(row, setting, room - sum(heights));
@@ -89,7 +89,13 @@ function rowHeights(rows: Row[], setting: Setting, room: number): number[] {
   return heights;
 }
 
-function cellElement(text: string, align: string, { role }: Row, next: Row | undefined, size: number): XmlElement {
+function cellElement(
+  text: string,
+  align: string,
+  { role }: GridRow,
+  next: GridRow | undefined,
+  size: number,
+): XmlElement {
   const look = { size, bold: role !== "body", colour: role === "header" ? "bg1" : "tx1", align } as const;
   const [across, down] = [emu(PADDING.across * size), emu(PADDING.down * size)];
   const rule = (side: string, strong: boolean): XmlElement =>
@@ -124,7 +130,7 @@ function drawRows({ columns, rows }: Grid, setting: Setting, frame: Frame, airy:
 }
 
 /** A row that is taller than the room for it, as the part that fits and the rest. */
-function cutRow(row: Row, setting: Setting, room: number): [Row, Row] {
+function cutRow(row: GridRow, setting: Setting, room: number): [GridRow, GridRow] {
   const ends = setCells(row, setting, room).map(({ lines }) => lines.at(-1)?.end ?? 0);
   return [
     { ...row, cells: row.cells.map((text, at) => text.slice(0, ends[at]).trimEnd()) },
@@ -133,7 +139,7 @@ function cutRow(row: Row, setting: Setting, room: number): [Row, Row] {
 }
 
 /** The rows for this slide and those for the next, each under the header. */
-function divide({ rows, stage }: Sheet, setting: Setting, room: number): [Row[], Row[]] {
+function divide({ rows, stage }: Sheet, setting: Setting, room: number): [GridRow[], GridRow[]] {
   const header = rows.slice(0, rows[0]?.role === "header" ? 1 : 0);
   if (rowHeights(header, setting, stage.room.height * TALLEST_HEADER).length < header.length) {
     throw new RangeError("a table's first row is its header, and is too long to repeat on each slide. Shorten it.");
@@ -146,7 +152,7 @@ function divide({ rows, stage }: Sheet, setting: Setting, room: number): [Row[],
     return [rows.slice(0, at), [...header, ...rows.slice(at)]];
   }
   const left = Math.max(room - sum(heights), setting.size * (LEADING + 1));
-  const [head, tail] = cutRow(rows[header.length] as Row, setting, left);
+  const [head, tail] = cutRow(rows[header.length] as GridRow, setting, left);
   return [
     [...header, head],
     [...header, tail, ...rows.slice(header.length + 1)],

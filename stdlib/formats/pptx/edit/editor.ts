@@ -4,7 +4,7 @@ import type { Part } from "../../opc/package.js";
 import type { Rule } from "../../text/replace-text.js";
 import { SlideMaker } from "../create/new-slides.js";
 import type { SlidePicture } from "../create/picture-panel.js";
-import { Template } from "../create/stage.js";
+import { DeckTemplate } from "../create/stage.js";
 import { shownText } from "../read/content.js";
 import type { Deck } from "../read/deck.js";
 import { duplicateSlide } from "./duplicate.js";
@@ -153,7 +153,7 @@ export class DeckEditor {
     const isPlain = (part: Part | undefined): boolean =>
       part !== kept[0] && !/^(title|secHead|blank)$/.test(part?.related("slideLayout")?.xml.attributes.type ?? "");
     const model = [near, ...kept.toReversed()].find(isPlain) ?? near;
-    const maker = new SlideMaker(new Template(deck, model && deck.slideIn(model)), this.warnings);
+    const maker = new SlideMaker(new DeckTemplate(deck, model && deck.slideIn(model)), this.warnings);
     const parts = this.insert(maker.slides({ ...operation, picture: this.pictures.get(operation.image) }), operation);
     if (parts.length > 1) this.warn(`it was too much for one slide, and takes ${parts.length}.`);
     return (place) => `added ${parts.map(place).join(", ")}`;

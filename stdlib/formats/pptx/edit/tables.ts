@@ -6,7 +6,7 @@ import { numberText } from "../../text/number-text.js";
 import type { XmlElement } from "../../xml/element.js";
 import { isTrue } from "../../xml/values.js";
 import { cellTexts } from "../read/content.js";
-import type { Shape, Table } from "../read/shapes.js";
+import type { Shape, SlideGrid } from "../read/shapes.js";
 
 export type CellValue = string | number;
 
@@ -41,7 +41,7 @@ export class TableEdit {
   constructor({ element, table }: Shape) {
     this.frame = element;
     this.table = element.descendants("a:tbl")[0] as XmlElement;
-    this.texts = cellTexts(table as Table);
+    this.texts = cellTexts(table as SlideGrid);
   }
 
   private get rows(): XmlElement[] {

@@ -3,7 +3,7 @@ import { rulerFor } from "../../text/widths.js";
 import type { Paragraph, Spacing } from "../read/text.js";
 
 /** In points, from the top left of the room for text. */
-export interface Line {
+export interface MeasuredLine {
   left: number;
   top: number;
   width: number;
@@ -15,7 +15,7 @@ export interface Line {
   end: number;
 }
 
-type Stretch = Pick<Line, "width" | "size" | "end">;
+type Stretch = Pick<MeasuredLine, "width" | "size" | "end">;
 
 interface Word extends Stretch {
   /** The width of the spaces after it. */
@@ -77,7 +77,7 @@ function lengthOf({ lines, points }: Spacing, size: number): number {
 }
 
 /** Sets paragraphs in a column, lazily. Lines break at `limit`, which may differ from the column to allow for doubt. */
-export function* linesOf(paragraphs: readonly Paragraph[], width: number, limit = width): Generator<Line> {
+export function* linesOf(paragraphs: readonly Paragraph[], width: number, limit = width): Generator<MeasuredLine> {
   let top = 0;
   for (const [index, paragraph] of paragraphs.entries()) {
     const { size } = paragraph.runs[0];
@@ -95,7 +95,7 @@ export function* linesOf(paragraphs: readonly Paragraph[], width: number, limit 
   }
 }
 
-export function heightOf(lines: readonly Line[]): number {
+export function heightOf(lines: readonly MeasuredLine[]): number {
   const last = lines.at(-1);
   return last ? last.top + last.height : 0;
 }

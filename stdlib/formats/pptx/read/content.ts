@@ -1,7 +1,7 @@
 import { graphicLines } from "../../drawing/graphic.js";
 import { oneLine } from "../../drawing/read-text.js";
 import type { Deck, Slide } from "./deck.js";
-import { graphicDataOf, type Shape, type Table } from "./shapes.js";
+import { graphicDataOf, type Shape, type SlideGrid } from "./shapes.js";
 import type { Paragraph } from "./text.js";
 
 /** A paragraph, or a row of a table or of a chart's data. */
@@ -13,7 +13,7 @@ interface Entry {
   numbered?: boolean | undefined;
 }
 
-export interface Content {
+export interface SlideMatter {
   title: string;
   entries: Entry[];
   tables: string[][][];
@@ -47,7 +47,7 @@ export function headingOf({ height }: Deck, { shapes }: Slide): Shape | undefine
   );
 }
 
-export function cellTexts({ rows }: Table): string[][] {
+export function cellTexts({ rows }: SlideGrid): string[][] {
   return rows.map(({ cells }) => cells.map((cell) => (cell.merged ? "" : shownText(cell))));
 }
 
@@ -58,7 +58,7 @@ export function notesShapes(deck: Deck, { part }: Pick<Slide, "part">): Shape[] 
 }
 
 /** A slide's words, in the order that a screen reader gives them, then its footer and what its layout prints. */
-export function contentOf(deck: Deck, slide: Slide): Content {
+export function contentOf(deck: Deck, slide: Slide): SlideMatter {
   const isShown = ({ role, hidden }: Shape): boolean => role !== "sldNum" && !hidden;
   const shapes = slide.shapes.filter(isShown).sort((one, other) => +isMarginal(one) - +isMarginal(other));
   const printed = slide.decoration.filter((shape) => isShown(shape) && !isPageNumber(shape));

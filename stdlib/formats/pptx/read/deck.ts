@@ -4,7 +4,7 @@ import { Package, type Part } from "../../opc/package.js";
 import type { XmlElement } from "../../xml/element.js";
 import { isZip } from "../../zip/zip.js";
 import { isOff, points } from "./geometry.js";
-import { type Shape, type Sources, shapesIn } from "./shapes.js";
+import { type Shape, type ShapeSources, shapesIn } from "./shapes.js";
 
 export interface Slide {
   /** From 1, in the order of the show. It is 0 for a notes page, and for a slide that an edit has yet to place. */
@@ -23,7 +23,7 @@ export interface Slide {
 
 /** What the slides of one layout share. */
 interface Design extends Pick<Slide, "theme" | "decoration"> {
-  sources: Omit<Sources, "part">;
+  sources: Omit<ShapeSources, "part">;
 }
 
 /** What PowerPoint assumes of a deck that doesn't say. */

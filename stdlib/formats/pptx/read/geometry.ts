@@ -11,7 +11,7 @@ export interface Frame {
 }
 
 /** A frame, turned clockwise about its centre by so many degrees. */
-export interface Placement {
+export interface ShapePlacement {
   frame: Frame;
   rotation: number;
 }
@@ -33,7 +33,7 @@ function frameOf(transform: XmlElement | undefined, offset: string, extent: stri
   return { x: points(x), y: points(y), width: points(cx), height: points(cy) };
 }
 
-export function placementOf(transform: XmlElement | undefined): Placement {
+export function placementOf(transform: XmlElement | undefined): ShapePlacement {
   const rotation = Number(transform?.attributes.rot) / UNITS_PER_DEGREE || 0;
   return { frame: frameOf(transform, "a:off", "a:ext"), rotation };
 }
@@ -43,7 +43,7 @@ export function area({ width, height }: Frame): number {
 }
 
 /** `frame`, moved to where its centre goes when `pivot` is turned. */
-export function swung(frame: Frame, { frame: pivot, rotation }: Placement): Frame {
+export function swung(frame: Frame, { frame: pivot, rotation }: ShapePlacement): Frame {
   if (rotation === 0) return frame;
   const [sin, cos] = [Math.sin((rotation * Math.PI) / 180), Math.cos((rotation * Math.PI) / 180)];
   const across = frame.x + frame.width / 2 - (pivot.x + pivot.width / 2);
@@ -52,7 +52,7 @@ export function swung(frame: Frame, { frame: pivot, rotation }: Placement): Fram
 }
 
 /** The upright frame around a turned one. */
-export function boundsOf({ frame, rotation }: Placement): Frame {
+export function boundsOf({ frame, rotation }: ShapePlacement): Frame {
   const [sin, cos] = [Math.sin, Math.cos].map((ratio) => Math.abs(ratio((rotation * Math.PI) / 180))) as [
     number,
     number,
@@ -62,7 +62,7 @@ export function boundsOf({ frame, rotation }: Placement): Frame {
 }
 
 /** From a group's own coordinates to its parent's. */
-export function outOfGroup({ frame, rotation }: Placement, transform: XmlElement | undefined): Placement {
+export function outOfGroup({ frame, rotation }: ShapePlacement, transform: XmlElement | undefined): ShapePlacement {
   const group = placementOf(transform);
   const [outer, inner] = [group.frame, frameOf(transform, "a:chOff", "a:chExt")];
   const [across, down] = [inner.width ? outer.width / inner.width : 1, inner.height ? outer.height / inner.height : 1];

@@ -13,7 +13,7 @@ export interface Slot extends Shape {
   blank: XmlElement;
 }
 
-export interface Layout {
+export interface SlideLayout {
   part: Part;
   name: string;
   /** Such as `title`, `obj` or `secHead`. Most that people make have none. */
@@ -88,7 +88,7 @@ function layoutName({ xml: root }: Part): string {
 }
 
 /** Every master's layouts, as PowerPoint's "New Slide" lists them. */
-export function layoutsOf(deck: Deck): Layout[] {
+export function layoutsOf(deck: Deck): SlideLayout[] {
   const listed = (owner: Part, list: string): Part[] =>
     owner.xml.child(list)?.children.flatMap(({ attributes }) => owner.relationship(attributes["r:id"])?.part ?? []) ??
     [];
@@ -108,6 +108,6 @@ export function layoutsOf(deck: Deck): Layout[] {
 }
 
 /** The places for a slide's content: all but its title and what goes in the margin. */
-export function contentSlots({ slots }: Layout): Slot[] {
+export function contentSlots({ slots }: SlideLayout): Slot[] {
   return slots.filter((slot) => slot.role !== "title" && slot.placed && !isMarginal(slot));
 }

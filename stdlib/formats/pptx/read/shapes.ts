@@ -1,7 +1,7 @@
 import type { Part } from "../../opc/package.js";
 import type { XmlElement } from "../../xml/element.js";
 import { isTrue } from "../../xml/values.js";
-import { outOfGroup, type Placement, placementOf, points } from "./geometry.js";
+import { outOfGroup, placementOf, points, type ShapePlacement } from "./geometry.js";
 import { type Inheritance, type TextBody, textBodyOf } from "./text.js";
 
 type Maybe = XmlElement | undefined;
@@ -15,14 +15,14 @@ export interface TableCell {
   merged: boolean;
 }
 
-export interface Table {
+export interface SlideGrid {
   widths: number[];
   /** A row grows past its height to hold its text. */
   rows: Array<{ height: number; cells: TableCell[] }>;
 }
 
 /** Something on a slide, in the slide's coordinates. A group gives its members. */
-export interface Shape extends Placement {
+export interface Shape extends ShapePlacement {
   kind: "shape" | "picture" | "table" | "chart" | "diagram" | "object";
   element: XmlElement;
   /** The part that holds it. */
@@ -39,11 +39,11 @@ export interface Shape extends Placement {
   fill: Maybe;
   outlined: boolean;
   body: TextBody;
-  table: Table | undefined;
+  table: SlideGrid | undefined;
 }
 
 /** What a part's shapes take their defaults from. */
-export interface Sources {
+export interface ShapeSources {
   part: Part;
   layout: Maybe;
   master: Maybe;
@@ -69,7 +69,7 @@ function masterRole(role: string | undefined): string {
 }
 
 /** The shape, then the placeholders that it inherits from. */
-function ancestryOf(shape: XmlElement, { layout, master }: Sources): Maybe[] {
+function ancestryOf(shape: XmlElement, { layout, master }: ShapeSources): Maybe[] {
   const [own, role] = [placeholderOf(shape), roleOf(shape)];
   if (!own) return [shape];
   const offered = (root: Maybe): XmlElement[] =>
@@ -87,7 +87,7 @@ function paintOf(holders: Maybe[], styled: Maybe): Maybe {
   return styled?.attributes.idx === "0" ? undefined : styled;
 }
 
-function tableOf(table: XmlElement, inheritance: Inheritance): Table {
+function tableOf(table: XmlElement, inheritance: Inheritance): SlideGrid {
   const cellOf = (element: XmlElement): TableCell => ({
     element,
     body: textBodyOf(element.child("a:txBody"), inheritance, element.child("a:tcPr")),
@@ -115,11 +115,11 @@ function kindOf(element: XmlElement): Shape["kind"] {
   return FRAMED[content?.name as keyof typeof FRAMED] ?? "object";
 }
 
-export function shapeOf(element: XmlElement, groups: XmlElement[], sources: Sources): Shape {
+export function shapeOf(element: XmlElement, groups: XmlElement[], sources: ShapeSources): Shape {
   const ancestry = ancestryOf(element, sources);
   const looks = ancestry.map((each) => each?.child("p:spPr"));
   const transform = [element.child("p:xfrm"), ...looks.map((each) => each?.child("a:xfrm"))].find(Boolean);
-  const lift = (inner: Placement, group: XmlElement): Placement =>
+  const lift = (inner: ShapePlacement, group: XmlElement): ShapePlacement =>
     outOfGroup(inner, group.child("p:grpSpPr", "a:xfrm"));
   const labels = [element, ...groups].map((each) => each.children[0]?.child("p:cNvPr")?.attributes ?? {});
   const [kind, role] = [kindOf(element), roleOf(element)];
@@ -151,7 +151,7 @@ export function shapeOf(element: XmlElement, groups: XmlElement[], sources: Sour
 }
 
 /** The shapes of an `spTree`, back to front. */
-export function shapesIn(tree: Maybe, sources: Sources, groups: XmlElement[] = []): Shape[] {
+export function shapesIn(tree: Maybe, sources: ShapeSources, groups: XmlElement[] = []): Shape[] {
   return (tree?.children ?? []).flatMap((element) => {
     if (element.name === "p:grpSp") return shapesIn(element, sources, [element, ...groups]);
     if (element.name === "mc:AlternateContent") return shapesIn(element.children[0], sources, groups);

@@ -7,7 +7,7 @@ import { points } from "./geometry.js";
 type Maybe = XmlElement | undefined;
 
 /** A line break is "\n". Sizes are in points. */
-export interface Run {
+export interface SlideRun {
   text: string;
   size: number;
   bold: boolean;
@@ -24,7 +24,7 @@ export interface Paragraph {
   /** As a reader is given it, with its number and the marks of raised and struck text. */
   text: string;
   /** Never empty: a blank paragraph has a blank run, which gives its height. */
-  runs: [Run, ...Run[]];
+  runs: [SlideRun, ...SlideRun[]];
   level: number;
   /** Its `a:buChar`, `a:buAutoNum` or `a:buBlip`. */
   bullet?: Maybe;
@@ -87,7 +87,7 @@ function paragraphOf(element: XmlElement, styles: Maybe[], fonts: Maybe, autofit
   const inherited = styles.map((style) => style?.child(`a:lvl${level + 1}pPr`));
   const levels = [own, ...inherited];
   const defaults = inherited.map((each) => each?.child("a:defRPr"));
-  const runOf = (text: string, stated: Maybe): Run => {
+  const runOf = (text: string, stated: Maybe): SlideRun => {
     const properties = [stated, ...defaults];
     const size = Number(firstAttribute(properties, "sz")) / 100 || DEFAULT_SIZE;
     return {

@@ -1,5 +1,5 @@
 import type { HeadingComponent } from "../components.js";
-import type { Frame, Painter } from "./sheet.js";
+import type { PageFrame, Painter } from "./sheet.js";
 
 /** A band of the page that is never split: a line, a picture, or a table's row. */
 export interface Strip {
@@ -81,9 +81,9 @@ export function heightOf(strips: readonly Strip[]): number {
 class OpenPage {
   readonly body = new Column();
   readonly notes = new Column();
-  private readonly frame: Frame;
+  private readonly frame: PageFrame;
 
-  constructor(frame: Frame) {
+  constructor(frame: PageFrame) {
     this.frame = frame;
   }
 
@@ -106,7 +106,7 @@ class OpenPage {
 }
 
 /** Sets strips down the frame. A page is added only when there is something to put on it, so none is blank. */
-export function paginate(flow: Flow, frame: Frame): LaidPage[] {
+export function paginate(flow: Flow, frame: PageFrame): LaidPage[] {
   const pages: LaidPage[] = [];
   const waiting: Strip[] = [];
   let [page, isBroken] = [new OpenPage(frame), false];

@@ -5,20 +5,20 @@ import { COVER_DROP, LOGO, LOOKS, type Look, TITLE_RULE } from "../theme.js";
 import { flowOf } from "./body.js";
 import { type LaidPage, paginate, type Strip } from "./flow.js";
 import { paragraph } from "./paragraphs.js";
-import { type Frame, type LayoutSheet, leftIn } from "./sheet.js";
+import { type LayoutSheet, leftIn, type PageFrame } from "./sheet.js";
 import type { Typesetter } from "./typesetter.js";
 
 /** A page's size, and the part of it inside the margins. */
-export interface Paper extends Size {
-  frame: Frame;
+export interface PaperSetup extends Size {
+  frame: PageFrame;
 }
 
-export interface ReportPage extends LaidPage, Paper {
+export interface ReportPage extends LaidPage, PaperSetup {
   isCover: boolean;
 }
 
 /** The same page on its side, with the same margins. */
-export function turned({ width, height, frame }: Paper): Paper {
+export function turned({ width, height, frame }: PaperSetup): PaperSetup {
   const longer = height - width;
   return {
     width: height,
@@ -58,12 +58,19 @@ async function coverOf(lines: readonly string[], given: LayoutSheet): Promise<St
 export async function layOut(
   report: Report,
   sections: readonly ReportSection[],
-  paper: Paper,
+  paper: PaperSetup,
   tools: { type: Typesetter; inputs: Inputs; forWord: boolean },
 ): Promise<{ pages: ReportPage[]; pageNumbers: Map<string | undefined, number> }> {
   const pages: ReportPage[] = [];
   const pageNumbers = new Map<string | undefined, number>();
-  const sheetOn = ({ frame }: Paper): LayoutSheet => ({ ...tools, report, frame, page: frame, depth: 0, pageNumbers });
+  const sheetOn = ({ frame }: PaperSetup): LayoutSheet => ({
+    ...tools,
+    report,
+    frame,
+    page: frame,
+    depth: 0,
+    pageNumbers,
+  });
   if (report.cover) {
     for (const page of paginate(await coverOf(report.cover, sheetOn(paper)), paper.frame))
       pages.push({ ...page, ...paper, isCover: true });

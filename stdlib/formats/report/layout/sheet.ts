@@ -7,7 +7,7 @@ import type { Picture } from "../figures.js";
 import type { TextLine, Typesetter } from "./typesetter.js";
 
 /** In points from the page's top left corner. */
-export interface Frame {
+export interface PageFrame {
   left: number;
   top: number;
   width: number;
@@ -32,12 +32,12 @@ export interface Pen {
 
 export interface Painter {
   text(line: TextLine, pen: Pen): void;
-  box(frame: Frame, colour: string): void;
+  box(frame: PageFrame, colour: string): void;
   dots(from: number, to: number, baseline: number, colour: string): void;
   picture(picture: Picture, left: number, top: number, tag?: StructureTag): void;
   chart(drawing: Drawing, left: number, top: number, tag: StructureTag): void;
   /** `target` is an address, or `#` and an anchor. */
-  link(frame: Frame, target: string, words: string, tag: StructureTag | undefined): void;
+  link(frame: PageFrame, target: string, words: string, tag: StructureTag | undefined): void;
 }
 
 /** What laying out a component needs. */
@@ -46,9 +46,9 @@ export interface LayoutSheet {
   type: Typesetter;
   inputs: Inputs;
   /** The part of the page that it may take. */
-  frame: Frame;
+  frame: PageFrame;
   /** All of the page inside its margins. */
-  page: Frame;
+  page: PageFrame;
   /** What it is a part of. */
   parent?: StructureTag;
   /** How many lists it is in. */
@@ -63,11 +63,11 @@ export interface LayoutSheet {
 }
 
 /** A frame with less room on the side where its lines start. */
-export function indented(frame: Frame, points: number, isLeftward: boolean): Frame {
+export function indented(frame: PageFrame, points: number, isLeftward: boolean): PageFrame {
   return { ...frame, left: frame.left + (isLeftward ? 0 : points), width: frame.width - points };
 }
 
 /** The left edge of something this wide, at the left or the right of a frame. */
-export function leftIn(frame: Frame, width: number, atRight: boolean): number {
+export function leftIn(frame: PageFrame, width: number, atRight: boolean): number {
   return frame.left + (atRight ? frame.width - width : 0);
 }

@@ -1,6 +1,6 @@
 import { sum } from "../../../../src/support/lists.js";
 import { cellSpans, type TableComponent } from "../components.js";
-import { type Row, staysWithNext, UNBROKEN_LINES } from "../tables/grid.js";
+import { type GridRow, staysWithNext, UNBROKEN_LINES } from "../tables/grid.js";
 import { CELL_PADDING, FIGURE_SPACE, LOOKS, WORD_TABLE } from "../theme.js";
 import { estimatedWords, fitColumns } from "../widths.js";
 import { heightOf, type Strip } from "./flow.js";
@@ -31,7 +31,7 @@ export function table(component: TableComponent, sheet: LayoutSheet): Strip[] {
   const tag = { type: "Table", parent: sheet.parent };
 
   /** One strip, or for a tall row one for each line. A cell's lines are drawn together, so that they read in order. */
-  function stripsOf({ role, cells: texts }: Row, index: number, isRepeat = false): Strip[] {
+  function stripsOf({ role, cells: texts }: GridRow, index: number, isRepeat = false): Strip[] {
     const cells = words.map((column, at) => type.wrap(column[index] ?? [], widths[at] ?? 0));
     const look = { size, leading: leadingFor(texts.join(""), LOOKS.cell) };
     const leading = size * look.leading;

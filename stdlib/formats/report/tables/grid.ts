@@ -31,7 +31,7 @@ interface Column {
   numeric: boolean;
 }
 
-export interface Row {
+export interface GridRow {
   role: "header" | "body" | "total";
   cells: string[];
 }
@@ -39,7 +39,7 @@ export interface Row {
 /** A table as it is printed: every row has a text for every column. */
 export interface Grid {
   columns: Column[];
-  rows: Row[];
+  rows: GridRow[];
 }
 
 type GivenRow = TableSpec["rows"][number];
@@ -136,12 +136,12 @@ export function gridOf(table: TableSpec, warnings: Set<string>): Grid {
     return { numeric, align: table.align?.[at] ?? (numeric && at > 0 ? "right" : "left") };
   });
   const rows = body.map(
-    (_, index): Row => ({
+    (_, index): GridRow => ({
       role: totalled && index === body.length - 1 ? "total" : "body",
       cells: texts.map((cells) => cells[index] ?? ""),
     }),
   );
-  const header: Row = { role: "header", cells: columns.map((_, at) => headers[at] ?? "") };
+  const header: GridRow = { role: "header", cells: columns.map((_, at) => headers[at] ?? "") };
   return { columns, rows: headers.length > 0 ? [header, ...rows] : rows };
 }
 

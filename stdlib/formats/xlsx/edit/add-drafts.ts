@@ -1,11 +1,15 @@
 import { WHOLE_SHEET } from "../../workbook/address.js";
-import type { Draft } from "../../workbook/draft.js";
+import type { SheetDraft } from "../../workbook/draft.js";
 import type { Calculator } from "./calculating.js";
 import { addSheet, fillSheet } from "./new-sheet.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
 
 /** Adds sheets after the others. Their formulas are calculated first, so that the columns are laid out to fit. */
-export async function addDrafts(book: WorkbookEditor, calculator: Calculator, drafts: readonly Draft[]): Promise<void> {
+export async function addDrafts(
+  book: WorkbookEditor,
+  calculator: Calculator,
+  drafts: readonly SheetDraft[],
+): Promise<void> {
   const hasFormulas = drafts.some(({ formulas }) => formulas.size > 0);
   if (hasFormulas) await calculator.update();
   const added = drafts.map((draft) => ({ draft, sheet: addSheet(book, draft.name) }));

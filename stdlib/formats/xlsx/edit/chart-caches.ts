@@ -13,7 +13,7 @@ import { chartsOf } from "./formula-sites.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
 
-export interface SheetArea {
+export interface ChartedArea {
   sheet: SheetEditor;
   area: Area;
 }
@@ -26,7 +26,7 @@ export function chartsIn(book: WorkbookEditor): Part[] {
 }
 
 /** The cells that a chart's formula means, through a name too. Undefined where that takes a calculation. */
-function cellsMeant(book: WorkbookEditor, formula: string, depth = 0): SheetArea[] | undefined {
+function cellsMeant(book: WorkbookEditor, formula: string, depth = 0): ChartedArea[] | undefined {
   if (/\w\(/.test(formula.replace(/'(?:[^']|'')+'/g, "")) || depth > 1) return undefined;
   const found = referencesIn(formula).flatMap((reference) => {
     const index = book.names.findIndex((name) => sameName(name, reference.sheets[0]));
@@ -42,7 +42,7 @@ function cellsMeant(book: WorkbookEditor, formula: string, depth = 0): SheetArea
 }
 
 /** A range of whole rows or columns, without the blank part past the sheet's last cell. */
-function usedPart({ sheet, area }: SheetArea): Area {
+function usedPart({ sheet, area }: ChartedArea): Area {
   const isOpenEnded = sizeOf(area) > 2 ** 13;
   return isOpenEnded ? { ...area, bottom: Math.max(area.top, Math.min(area.bottom, sheet.height - 1)) } : area;
 }
@@ -55,7 +55,7 @@ function asText(book: WorkbookEditor, value: Value, style: number): string | nul
 }
 
 /** Cells' values in reading order, as a chart holds them: all text, or all numbers. */
-export function chartValues(book: WorkbookEditor, { sheet, area }: SheetArea, areNumbers: boolean): ChartValue[] {
+export function chartValues(book: WorkbookEditor, { sheet, area }: ChartedArea, areNumbers: boolean): ChartValue[] {
   return Array.from(positionsIn(area), (position) => {
     const cell = sheet.cell(position);
     const value = valueIn(book, cell);
@@ -64,7 +64,7 @@ export function chartValues(book: WorkbookEditor, { sheet, area }: SheetArea, ar
   });
 }
 
-function refreshCache(book: WorkbookEditor, holder: XmlElement, cells: SheetArea[]): void {
+function refreshCache(book: WorkbookEditor, holder: XmlElement, cells: ChartedArea[]): void {
   const { name, parent } = holder;
   const [first] = cells;
   if (name === "c:multiLvlStrRef" && first) {
@@ -106,7 +106,7 @@ export function refreshCharts(book: WorkbookEditor): void {
     for (const holder of chart.xml.descendants("c:numRef", "c:strRef", "c:multiLvlStrRef", "cx:numDim", "cx:strDim")) {
       const formula = holder.all("c:f", "cx:f")[0]?.text ?? "";
       const cells = formula.endsWith(LOST) && chart.changed ? [] : cellsMeant(book, formula);
-      const isReached = ({ sheet, area }: SheetArea): boolean =>
+      const isReached = ({ sheet, area }: ChartedArea): boolean =>
         book.changed.some((change) => change.sheet === sheet && overlaps(change.area, area));
       if (!cells || (cells.length > 0 && !cells.some(isReached))) continue;
       refreshCache(

@@ -1,5 +1,5 @@
 import { type Axis, type LineChange, movedArea, movedLine, ROWS } from "../../formulas/move-areas.js";
-import { type Reference, splitFormula } from "../../formulas/move-references.js";
+import { type CellReference, splitFormula } from "../../formulas/move-references.js";
 import type { Area } from "../../workbook/address.js";
 
 const lookupAlong = (axis: Axis): RegExp => (axis === ROWS ? /\bHLOOKUP\(/i : /\bVLOOKUP\(/i);
@@ -10,7 +10,7 @@ const TYPED_COUNT = /^\s*,\s*(\d+)\s*[,)]/;
 export function losesCount(
   formula: string,
   change: LineChange,
-  cellsOf: (reference: Reference) => Area | undefined,
+  cellsOf: (reference: CellReference) => Area | undefined,
 ): boolean {
   const { axis } = change;
   if (!lookupAlong(axis).test(formula)) return false;

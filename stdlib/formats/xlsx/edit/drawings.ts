@@ -19,7 +19,7 @@ import type { StoredCell } from "./stored-row.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
 
 /** In points. */
-export interface Extent {
+export interface DrawingExtent {
   width: number;
   height: number;
 }
@@ -42,7 +42,7 @@ function rowPoints(sheet: SheetEditor, row: number): number {
     : Number(ht ?? sheet.root.child("x:sheetFormatPr")?.attributes.defaultRowHeight ?? USUAL_HEIGHT);
 }
 
-export function extentOf(sheet: SheetEditor, { top, left, bottom, right }: Area): Extent {
+export function extentOf(sheet: SheetEditor, { top, left, bottom, right }: Area): DrawingExtent {
   const sum = (first: number, last: number, size: typeof rowPoints): number =>
     Array.from({ length: last - first + 1 }, (_, at) => size(sheet, first + at)).reduce((a, b) => a + b);
   return { width: sum(left, right, columnPoints), height: sum(top, bottom, rowPoints) };
@@ -134,7 +134,7 @@ export function place(
   book: WorkbookEditor,
   sheet: SheetEditor,
   corner: Position,
-  { width, height }: Extent,
+  { width, height }: DrawingExtent,
   item: XmlElement,
 ): void {
   const [right, across] = endOf(corner.column, width, MAX_COLUMNS, (column) => columnPoints(sheet, column));

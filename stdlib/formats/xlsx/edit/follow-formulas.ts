@@ -1,9 +1,9 @@
 import { changesContents, type LineChange, movedArea, movedCells, movedPosition } from "../../formulas/move-areas.js";
 import {
   areaOf,
+  type CellReference,
   mapReferences,
   pointedAt,
-  type Reference,
   referencesIn,
   sameName,
 } from "../../formulas/move-references.js";
@@ -24,7 +24,7 @@ const TYPED_ADDRESS = /\bINDIRECT\([^)]*"[^"]*\b[A-Z]{1,3}\$?\d/i;
 
 /** The cells that a reference means, if they are on this sheet alone. */
 export function areaOnSheet(
-  reference: Reference,
+  reference: CellReference,
   site: FormulaSite,
   sheet: SheetEditor,
   name: string,
@@ -35,7 +35,7 @@ export function areaOnSheet(
 }
 
 /** In a name, a row or column with no `$` is counted from wherever the name is used, so it stays. */
-function isRelativeName({ kind, holder }: FormulaSite, { body }: Reference, { axis }: LineChange): boolean {
+function isRelativeName({ kind, holder }: FormulaSite, { body }: CellReference, { axis }: LineChange): boolean {
   if (kind !== "name" || holder?.attributes.name?.startsWith("_xlnm.")) return false;
   return !(axis.name === "row" ? /\$\d/ : /\$[A-Z]/i).test(body);
 }
@@ -72,7 +72,7 @@ export function followInFormulas(book: WorkbookEditor, sheet: SheetEditor, chang
   const [name, names, index] = [book.nameOf(sheet), book.names, book.indexOf(sheet)];
   const mentions = mentioning(name);
   const [unfollowed, miscounted] = [new Set<string>(), new Set<string>()];
-  const spansSheet = ({ sheets }: Reference): boolean => {
+  const spansSheet = ({ sheets }: CellReference): boolean => {
     const ends = sheets.map((end) => names.findIndex((each) => sameName(each, end)));
     return ends.length === 2 && Math.min(...ends) <= index && index <= Math.max(...ends);
   };

@@ -1,7 +1,7 @@
 import { sumBy } from "../../../../src/support/lists.js";
 import { isTotalLabel } from "../../table/labels.js";
 import { areaText, columnName, keyOf, quoteSheet } from "../../workbook/address.js";
-import type { Draft } from "../../workbook/draft.js";
+import type { SheetDraft } from "../../workbook/draft.js";
 import { DateValue } from "../../workbook/values.js";
 import { element, xml } from "../../xml/build.js";
 import { cellXml } from "../cell-xml.js";
@@ -45,7 +45,7 @@ function looksOf(columns: ColumnLayout[], isFiltered: boolean): Array<Record<Row
 
 function* rowsXml(
   book: WorkbookEditor,
-  draft: Draft,
+  draft: SheetDraft,
   columns: ColumnLayout[],
   looks: Array<Record<RowRole, CellLook>>,
   totalRow: number,
@@ -90,7 +90,7 @@ function* rowsXml(
 }
 
 /** Fills a new sheet: a frozen header, columns that fit, formats, a marked totals row, and a page one wide. */
-export function fillSheet(book: WorkbookEditor, sheet: SheetEditor, draft: Draft): void {
+export function fillSheet(book: WorkbookEditor, sheet: SheetEditor, draft: SheetDraft): void {
   const { rows, hasHeader } = draft;
   const width = rows.reduce((widest, cells) => Math.max(widest, cells?.length ?? 0), 0);
   const columns = Array.from({ length: width }, (_, column) => layOutColumn(draft, column));

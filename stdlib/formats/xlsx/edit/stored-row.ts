@@ -4,19 +4,19 @@ import { XmlScanner } from "../../xml/scanner.js";
 import { columnIndex } from "../read-sheet.js";
 
 /** Attributes by their names as the file writes them. */
-export type Written = Readonly<Record<string, string | undefined>>;
+export type WrittenCell = Readonly<Record<string, string | undefined>>;
 
 export interface StoredFormula {
   readonly text: string;
   /** Such as `t`, `ref` and `si`. */
-  readonly attributes: Written;
+  readonly attributes: WrittenCell;
 }
 
 /** A cell as the file holds it, wherever it stands. */
 export interface StoredCell {
   readonly style: number;
   /** All but `r` and `s`. */
-  readonly attributes: Written;
+  readonly attributes: WrittenCell;
   readonly formula?: StoredFormula | undefined;
   /** The markup of its value, with no prefix. */
   readonly value: string;
@@ -24,7 +24,7 @@ export interface StoredCell {
 
 export interface RowContent {
   /** All but `r` and `spans`, which is only a hint. */
-  attributes: Written;
+  attributes: WrittenCell;
   /** By column, with holes. */
   cells: Array<StoredCell | undefined>;
 }
@@ -35,13 +35,13 @@ const FORMULA_TAG = /<(?:\w+:)?f[\s>]/;
 const PLAIN_FORMULA =
   /( s="\d+")?(?: t="(?:n|str|b|e)")?>(<f(?: [^>]*)?(?:\/>|>([^<]*)<\/f>))(?:<v>[^<]*<\/v>|<v\/>)?<\/c>/y;
 
-function attributesOf(tag: XmlScanner, skipped: string): Written {
+function attributesOf(tag: XmlScanner, skipped: string): WrittenCell {
   const found: Record<string, string> = {};
   for (const [name, value] of tag.writtenAttributes()) if (name !== "r" && name !== skipped) found[name] = value;
   return found;
 }
 
-function attributesXml(attributes: Written): string {
+function attributesXml(attributes: WrittenCell): string {
   let markup = "";
   for (const name in attributes) {
     const value = attributes[name];

@@ -4,9 +4,9 @@ import { firstFew } from "../../../../src/support/wording.js";
 import { type Axis, COLUMNS, ROWS, spanOf, withSpan } from "../../formulas/move-areas.js";
 import {
   areaOf,
+  type CellReference,
   mapReferences,
   pointedAt,
-  type Reference,
   referencesIn,
   sameName,
 } from "../../formulas/move-references.js";
@@ -41,7 +41,7 @@ function stopsShort(area: Area, axis: Axis, added: Area): boolean {
 }
 
 /** A running total or a moving average belongs to its own line, and is not meant to reach the next. */
-function isLocal(site: FormulaSite, { body }: Reference, sheet: SheetEditor, axis: Axis, area: Area): boolean {
+function isLocal(site: FormulaSite, { body }: CellReference, sheet: SheetEditor, axis: Axis, area: Area): boolean {
   if ((axis === ROWS ? /\$\d+:.*\$\d+$/ : /^\$.*:\$/).test(body) || site.sheet !== sheet) return false;
   const line = site.position?.[axis.name];
   return site.kind === "rule" || site.kind === "table" || line === area[axis.last] || line === area[axis.first];
@@ -91,7 +91,7 @@ export function listed(items: readonly string[]): string {
 
 /** Whether a formula in one of these cells is a total of the lines before or after them. */
 export function sumsUp(formula: string | undefined, axis: Axis, cells: Area): boolean {
-  const runsAlong = (reference: Reference): boolean => {
+  const runsAlong = (reference: CellReference): boolean => {
     const area = reference.sheets.length === 0 ? areaOf(reference) : undefined;
     if (!area) return reference.kind === "table" && !/#This Row|@/i.test(reference.body);
     const isApart = area[axis.last] < cells[axis.first] || area[axis.first] > cells[axis.last];
@@ -115,7 +115,7 @@ export function reportShortRanges(book: WorkbookEditor): void {
     const name = book.nameOf(sheet);
     const [mentions, found] = [mentioning(name), new Set<string>()];
     const own = additions.filter((change) => change.sheet === sheet).slice(0, MAX_ADDED);
-    const missesAny = (area: Area, site: FormulaSite, reference: Reference): boolean =>
+    const missesAny = (area: Area, site: FormulaSite, reference: CellReference): boolean =>
       (area.top === area.bottom ? [COLUMNS] : [ROWS]).some((axis) =>
         own.some(({ area: added, how }) => {
           if (!stopsShort(area, axis, added) || isLocal(site, reference, sheet, axis, area)) return false;

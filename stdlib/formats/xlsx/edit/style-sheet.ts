@@ -4,7 +4,7 @@ import { outerXml } from "../../xml/write.js";
 import { builtInFormat } from "../read-styles.js";
 
 export const SIDES = ["left", "right", "top", "bottom"] as const;
-export type Side = (typeof SIDES)[number];
+export type BorderSide = (typeof SIDES)[number];
 
 /** What to change about a cell's style. Colours are `#rrggbb`, and null takes a thing away. */
 export interface CellLook {
@@ -17,7 +17,7 @@ export interface CellLook {
   font?: string | undefined;
   color?: string | null | undefined;
   fill?: string | null | undefined;
-  borders?: Partial<Record<Side, { style: string; color?: string | undefined } | null>> | undefined;
+  borders?: Partial<Record<BorderSide, { style: string; color?: string | undefined } | null>> | undefined;
   align?: string | undefined;
   valign?: string | undefined;
   wrap?: boolean | undefined;

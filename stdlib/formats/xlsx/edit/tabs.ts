@@ -1,10 +1,10 @@
 // Changes to a workbook's list of sheets.
 
 import {
+  type CellReference,
   LOST,
   mapReferences,
   prefixFor,
-  type Reference,
   referencesIn,
   sameName,
   tablePartsOf,
@@ -86,7 +86,7 @@ function refuseTies(part: Part | undefined, verb: string): void {
   if (tie) throw new RangeError(`that sheet has ${tie}, so only Excel can have it ${verb}.`);
 }
 
-function withSheet(reference: Reference, old: string, name: string): string | undefined {
+function withSheet(reference: CellReference, old: string, name: string): string | undefined {
   const { sheets, body } = reference;
   return sheets.some((each) => sameName(each, old))
     ? prefixFor(sheets.map((each) => (sameName(each, old) ? name : each))) + body

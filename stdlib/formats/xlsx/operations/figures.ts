@@ -9,8 +9,8 @@ import { cornerOf, fixedReference, positionsIn, sizeOf } from "../../workbook/ad
 import { DateValue, textOf } from "../../workbook/values.js";
 import { xml } from "../../xml/build.js";
 import { shownValueIn, styleAt } from "../edit/cell-values.js";
-import { chartValues, type SheetArea } from "../edit/chart-caches.js";
-import { drawingOf, type Extent, extentOf, freeShapeId, place, shownIn } from "../edit/drawings.js";
+import { type ChartedArea, chartValues } from "../edit/chart-caches.js";
+import { type DrawingExtent, drawingOf, extentOf, freeShapeId, place, shownIn } from "../edit/drawings.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
 import {
   cellsName,
@@ -27,15 +27,15 @@ import {
 } from "./operation.js";
 
 /** In points: about nine columns by twenty rows. */
-const USUAL_CHART: Extent = { width: 480, height: 288 };
+const USUAL_CHART: DrawingExtent = { width: 480, height: 288 };
 /** A picture with no size is made no larger than this. */
-const LARGEST_PICTURE: Extent = { width: 600, height: 450 };
+const LARGEST_PICTURE: DrawingExtent = { width: 600, height: 450 };
 const CHART_EXAMPLE =
   '{ op: "chart", sheet: "Sum", at: "D2", type: "bar", labels: "Data!A2:A9", series: [{ name: "Sales", values: "Data!B2:B9" }] }';
 const side = z.optional(between(8, 3000));
 
 /** One row or column of cells, for a chart on the sheet `own`. */
-function lineOfCells(book: WorkbookEditor, own: string, at: string): SheetArea {
+function lineOfCells(book: WorkbookEditor, own: string, at: string): ChartedArea {
   const { sheet, ...whole } = locate(book, { sheet: own, at });
   const area = withinUse({ sheet, ...whole });
   if (area.top < area.bottom && area.left < area.right)
@@ -43,7 +43,7 @@ function lineOfCells(book: WorkbookEditor, own: string, at: string): SheetArea {
   return { sheet, area };
 }
 
-function chartRange(book: WorkbookEditor, cells: SheetArea, areNumbers: boolean): ChartRange {
+function chartRange(book: WorkbookEditor, cells: ChartedArea, areNumbers: boolean): ChartRange {
   const format = areNumbers ? book.styles.formatOf(styleAt(cells.sheet, cornerOf(cells.area))) : undefined;
   return {
     formula: fixedReference(book.nameOf(cells.sheet), cells.area),

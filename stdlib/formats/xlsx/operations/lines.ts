@@ -4,7 +4,7 @@ import { type Axis, COLUMNS, crossing, positionOn, ROWS, spanOf, withSpan } from
 import { type Area, areaAt, encloses, overlaps, parseArea, sizeOf, WHOLE_SHEET } from "../../workbook/address.js";
 import { textOf } from "../../workbook/values.js";
 import { hasContent, valueIn } from "../edit/cell-values.js";
-import type { SheetArea } from "../edit/chart-caches.js";
+import type { ChartedArea } from "../edit/chart-caches.js";
 import { insertLines } from "../edit/insert-lines.js";
 import { changeLines } from "../edit/move-lines.js";
 import type { SheetEditor } from "../edit/sheet-editor.js";
@@ -17,9 +17,9 @@ import {
   cellsName,
   flag,
   locate,
+  type OperationTarget,
   operation,
   placeField,
-  type Target,
   target,
   type WorkbookOperation,
   withinUse,
@@ -31,8 +31,8 @@ const countField = z.optional(z.int().check(z.minimum(1)));
 function linesAt(
   book: WorkbookEditor,
   axis: Axis,
-  given: Target & { count?: number | undefined },
-): SheetArea & { at: number; count: number } {
+  given: OperationTarget & { count?: number | undefined },
+): ChartedArea & { at: number; count: number } {
   const byNumber = axis === COLUMNS && typeof given.at === "number" && given.at > 0;
   const { sheet, area } = byNumber
     ? {
@@ -100,7 +100,7 @@ function movement(axis: Axis, example: string): WorkbookOperation {
 /** The line of an area that a key means, by its heading or its address, and whether the area's first line is that heading. */
 export function keyLine(
   book: WorkbookEditor,
-  { sheet, area }: SheetArea,
+  { sheet, area }: ChartedArea,
   axis: Axis,
   key: string | number,
 ): { line: number; isHeaded: boolean } {
@@ -126,7 +126,7 @@ export function keyLine(
 }
 
 /** The lines of an area that are records: without a table's header and totals, a heading, or a sum at the end. */
-function recordsIn(book: WorkbookEditor, { sheet, area }: SheetArea, axis: Axis, header: boolean | undefined): Area {
+function recordsIn(book: WorkbookEditor, { sheet, area }: ChartedArea, axis: Axis, header: boolean | undefined): Area {
   const table = axis === ROWS ? tablesOn(sheet).find((each) => overlaps(each.area, area)) : undefined;
   if (table && encloses(table.area, area))
     return { ...area, top: Math.max(area.top, table.body.top), bottom: Math.min(area.bottom, table.body.bottom) };

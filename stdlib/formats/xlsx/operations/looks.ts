@@ -14,14 +14,14 @@ import {
 import { element } from "../../xml/build.js";
 import { isTrue } from "../../xml/values.js";
 import { emptyCell, hasContent, styleAt } from "../edit/cell-values.js";
-import type { SheetArea } from "../edit/chart-caches.js";
+import type { ChartedArea } from "../edit/chart-caches.js";
 import { changeColumns } from "../edit/columns.js";
 import { fitColumns, MAX_COLUMN_WIDTH, setWidth } from "../edit/fit-columns.js";
 import { arraysOn } from "../edit/formula-sites.js";
 import { freeze } from "../edit/panes.js";
 import type { SheetEditor } from "../edit/sheet-editor.js";
 import { addListed, refOf, removeListed } from "../edit/sheet-ranges.js";
-import type { Written } from "../edit/stored-row.js";
+import type { WrittenCell } from "../edit/stored-row.js";
 import { type CellLook, SIDES } from "../edit/style-sheet.js";
 import { tablesOn } from "../edit/table-editor.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
@@ -73,7 +73,7 @@ function bordersAt(
   return Object.fromEntries(drawn.map((side) => [side, style === "none" ? null : { style, color }]));
 }
 
-function changeRows(sheet: SheetEditor, { top, bottom }: Area, change: (old: Written) => Written): void {
+function changeRows(sheet: SheetEditor, { top, bottom }: Area, change: (old: WrittenCell) => WrittenCell): void {
   for (let row = top; row <= bottom; row++) {
     sheet.changeRow(row, (content) =>
       Object.assign(content, { attributes: { ...content.attributes, ...change(content.attributes) } }),
@@ -83,7 +83,7 @@ function changeRows(sheet: SheetEditor, { top, bottom }: Area, change: (old: Wri
 
 function restyle(
   book: WorkbookEditor,
-  cells: SheetArea,
+  cells: ChartedArea,
   look: CellLook,
   border: z.output<typeof borderField> | undefined,
 ): void {

@@ -15,7 +15,7 @@ import {
 } from "../../workbook/address.js";
 import { emptySheet, findSheet, workbookOf } from "../../workbook/workbook.js";
 import type { Calculator } from "../edit/calculating.js";
-import type { SheetArea } from "../edit/chart-caches.js";
+import type { ChartedArea } from "../edit/chart-caches.js";
 import { tablesIn } from "../edit/table-editor.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
 
@@ -58,7 +58,7 @@ export const colorField = z.string().check(z.regex(/^#[0-9a-f]{6}$/i, 'a colour 
 /** The most cells that one operation writes or formats: a slip such as A:XFD would take hours. */
 const MAX_CELLS = 5_000_000;
 
-export interface Target {
+export interface OperationTarget {
   sheet?: string | number | undefined;
   at: string | number;
 }
@@ -79,7 +79,7 @@ export function sheetIndex({ names, file }: WorkbookEditor, wanted: string | num
 }
 
 /** The cells of a name, of a table, or of a table's column. */
-function namedCells(book: WorkbookEditor, text: string): SheetArea | undefined {
+function namedCells(book: WorkbookEditor, text: string): ChartedArea | undefined {
   const [reference] = referencesIn(text);
   const parts = reference && tablePartsOf(reference);
   const table = parts && tablesIn(book).find(({ name }) => sameName(name, parts.table));
@@ -105,7 +105,7 @@ function namedCells(book: WorkbookEditor, text: string): SheetArea | undefined {
 }
 
 /** The cells that `at` means: `B2`, `B2:D9`, `C`, `5`, any of those after `Sheet!`, a name, or a table. */
-export function locate(book: WorkbookEditor, { sheet, at }: Target): SheetArea {
+export function locate(book: WorkbookEditor, { sheet, at }: OperationTarget): ChartedArea {
   const text = `${at}`.trim().replace(/^=/, "");
   const split = text.lastIndexOf("!");
   const area = parseArea(text.slice(split + 1).trim());
@@ -125,7 +125,7 @@ export function isWholeColumns({ top, bottom }: Area): boolean {
 }
 
 /** Whole rows or columns, cut down to the part of the sheet that is in use. */
-export function withinUse({ sheet, area }: SheetArea): Area {
+export function withinUse({ sheet, area }: ChartedArea): Area {
   const bottom = isWholeColumns(area) ? Math.max(sheet.height - 1, 0) : area.bottom;
   let { right } = area;
   if (isWholeRows(area)) {
@@ -142,7 +142,7 @@ export function withinUse({ sheet, area }: SheetArea): Area {
 }
 
 /** `Data!B2:D9`, `Data!C:C` or `Data!5:7`, for a message. */
-export function cellsName(book: WorkbookEditor, { sheet, area }: SheetArea): string {
+export function cellsName(book: WorkbookEditor, { sheet, area }: ChartedArea): string {
   const { top, left, bottom, right } = area;
   const lines = isWholeRows(area)
     ? `${top + 1}:${bottom + 1}`

@@ -17,7 +17,7 @@ import { textOf } from "../../workbook/values.js";
 import { element, xml } from "../../xml/build.js";
 import { displayed } from "../display.js";
 import { shownValueIn, styleAt, valueIn } from "../edit/cell-values.js";
-import type { SheetArea } from "../edit/chart-caches.js";
+import type { ChartedArea } from "../edit/chart-caches.js";
 import { arraysOn, FILTER_NAME, spellOutShared } from "../edit/formula-sites.js";
 import { isFree } from "../edit/grow-tables.js";
 import { changeLines } from "../edit/move-lines.js";
@@ -45,14 +45,14 @@ const styleField = z
     ),
   );
 
-function endsInTotals({ sheet, area }: SheetArea): boolean {
+function endsInTotals({ sheet, area }: ChartedArea): boolean {
   const last = [...sheet.cellsIn({ ...area, top: area.bottom })];
   return (
     area.bottom > area.top + 1 && last.some(([position, cell]) => sumsUp(cell.formula?.text, ROWS, areaAt(position)))
   );
 }
 
-function dropSheetFilter(book: WorkbookEditor, { sheet }: SheetArea): void {
+function dropSheetFilter(book: WorkbookEditor, { sheet }: ChartedArea): void {
   const filter = sheet.root.child("x:autoFilter");
   const area = refOf(filter);
   if (area && filter?.child("x:filterColumn")) hideRows(book, sheet, { ...area, top: area.top + 1 }, false);
@@ -61,7 +61,7 @@ function dropSheetFilter(book: WorkbookEditor, { sheet }: SheetArea): void {
   book.define(FILTER_NAME, undefined, book.indexOf(sheet));
 }
 
-function addTable(book: WorkbookEditor, cells: SheetArea, name: string): TableEditor {
+function addTable(book: WorkbookEditor, cells: ChartedArea, name: string): TableEditor {
   const { sheet, area } = cells;
   if (area.top === area.bottom) throw new RangeError("a table needs its header row and at least one more.");
   const blocks = [...mergesOn(sheet), ...[...pivotsOn(sheet), ...arraysOn(sheet)].map((each) => each.area)];

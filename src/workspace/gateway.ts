@@ -16,11 +16,11 @@ import { Quota } from "./quota.js";
 import { rebased } from "./rebase.js";
 import { followedCheckpoints, noteWork } from "./rewind.js";
 import { type Rules, Session } from "./session.js";
-import { type Step, UndoLog } from "./undo-log.js";
+import { UndoLog, type UndoStep } from "./undo-log.js";
 import { tooLargeToHold, waysToStream } from "./whole-file.js";
 import { Zones } from "./zones.js";
 
-export interface WorkspaceOptions extends Pick<Rules, "tree" | "withViews" | "vet"> {
+export interface GatewayOptions extends Pick<Rules, "tree" | "withViews" | "vet"> {
   limits: Limits;
   conversation: Conversation;
   parses: ScriptCheck;
@@ -39,13 +39,13 @@ export interface Cause {
   /** False for what needs no way back: the host's mounts, and spilled output. */
   undoable?: boolean;
   /** For an undo or redo, the step that each file takes. */
-  used?: ReadonlyMap<string, Step>;
+  used?: ReadonlyMap<string, UndoStep>;
   /** More records for the same change set, made when it is known which files really change. */
   records?(files: ReadonlySet<string>): Promise<RecordChange[]>;
 }
 
 /** The one gateway: every change to the tree is staged in a session and committed here, one at a time. */
-export class Workspace implements Rules {
+export class Gateway implements Rules {
   readonly tree: Tree;
   readonly limits: Limits;
   readonly conversation: Conversation;
@@ -59,7 +59,7 @@ export class Workspace implements Rules {
   readonly view: Reader;
   /** How many commits have changed files. */
   mutations = 0;
-  private readonly annotate: WorkspaceOptions["annotate"];
+  private readonly annotate: GatewayOptions["annotate"];
   private readonly hasSql: () => boolean;
   private readonly turns = new Turns();
   private readonly unsubscribe: () => void;
@@ -68,7 +68,7 @@ export class Workspace implements Rules {
   private applying = false;
   private closed = false;
 
-  constructor(options: WorkspaceOptions) {
+  constructor(options: GatewayOptions) {
     this.tree = options.tree;
     this.limits = options.limits;
     this.conversation = options.conversation;
@@ -206,7 +206,7 @@ export class Workspace implements Rules {
       const before = hasStep || followed.length > 0 ? ((await fileAt(this.tree, path))?.content ?? null) : null;
       const work = { before, after: entry?.content ?? null };
       for (const checkpoint of followed) records.push(await noteWork(this, checkpoint, path, work));
-      const step: Step | undefined = hasStep
+      const step: UndoStep | undefined = hasStep
         ? {
             ...{ key: `${commit}.${index++}`, path, op, ...this.conversation.sign() },
             stack: taken?.stack === "undo" ? "redo" : "undo",
