@@ -173,3 +173,10 @@ test("a link's address is filled for each item, and a value can't add to its que
 test("the text FALSE leaves a section out", async () => {
   expect((await filled(lines("{{#late}}Pay{{/late}}{{^late}}Thanks{{/late}}"), { late: "FALSE" })).text).toBe("Thanks");
 });
+
+test("an IF field with no second text shows nothing when it is false, whatever switch follows", async () => {
+  const code = `${instruction("IF ")}${field("MERGEFIELD late", "x")}${instruction(' = "yes" " Pay now." \\* MERGEFORMAT')}`;
+  const body = `<w:p>${run("Thanks.")}${field(code, "old")}</w:p>`;
+  expect((await filled(body, { late: "no" })).text).toBe("Thanks.");
+  expect((await filled(body, { late: "yes" })).text).toBe("Thanks. Pay now.");
+});

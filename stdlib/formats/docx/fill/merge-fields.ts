@@ -33,7 +33,11 @@ export function mergedText(field: WordField, textOf: (name: string) => string, l
         ? mergedText(inner, textOf, language)
         : inner.result.map((run) => run.child("w:t")?.text ?? "").join("");
     });
-  if (/^if$/i.test(word(0))) return word(holds(word(1), word(2), word(3)) ? 4 : 5);
+  if (/^if$/i.test(word(0))) {
+    const branch = holds(word(1), word(2), word(3)) ? 4 : 5;
+    // The second text may be left out, and a switch then stands in its place.
+    return /^\\[*#@]/.test(words[branch] ?? "") ? "" : word(branch);
+  }
   const switched = (name: string): string[] =>
     words.flatMap((each, at) => (each.toLowerCase() === name ? word(at + 1) : []));
   const [given, [number], [date]] = [textOf(word(1)), switched("\\#"), switched("\\@")];
