@@ -1,3 +1,4 @@
+import { sumBy } from "../../src/support/lists.js";
 import { clip } from "../../src/support/wording.js";
 
 /** What an outline may take of `describe`'s reply, in characters of JSON. */
@@ -13,8 +14,7 @@ export function clipped(text: string, length = SHOWN_CHARACTERS): string {
 export function boundedOutline<Entry extends { level: number; text: string }>(
   all: readonly Entry[],
 ): { entries: Entry[]; note?: string } {
-  const cost = (entries: Entry[]): number =>
-    entries.reduce((total, { text }) => total + Buffer.byteLength(text) + ENTRY_OVERHEAD, 0);
+  const cost = (entries: Entry[]): number => sumBy(entries, ({ text }) => Buffer.byteLength(text) + ENTRY_OVERHEAD);
   let entries = all.map((entry) => ({ ...entry, text: clipped(entry.text) }));
   while (cost(entries) > OUTLINE_BUDGET) {
     const deepest = entries.reduce((most, { level }) => Math.max(most, level), 0);

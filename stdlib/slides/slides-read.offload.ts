@@ -5,7 +5,7 @@ import { LastFile } from "../calls/last-file.js";
 import type { TreeFile } from "../formats/image/open.js";
 import { type Inputs, input } from "../formats/inputs.js";
 import { layoutFindings } from "../formats/pptx/check/layout.js";
-import { contentOf, type SlideMatter } from "../formats/pptx/read/content.js";
+import { matterOf, type SlideMatter } from "../formats/pptx/read/content.js";
 import { Deck } from "../formats/pptx/read/deck.js";
 import { inventoryOf } from "../formats/pptx/read/inventory.js";
 import { type Remarks, remarksOf } from "../formats/pptx/read/remarks.js";
@@ -25,7 +25,7 @@ function open(name: string, args: unknown[], inputs: Inputs): Opened {
 function read({ deck, ...file }: Opened): Read[] {
   return lastRead.read(file, () =>
     Array.from(deck.slides(), (slide) => ({
-      ...contentOf(deck, slide),
+      ...matterOf(deck, slide),
       slide: slide.number,
       hidden: slide.hidden,
       remarks: remarksOf(deck, slide),

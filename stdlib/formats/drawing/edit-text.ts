@@ -3,7 +3,7 @@ import { sharedLength } from "../text/shared-length.js";
 import { element } from "../xml/build.js";
 import type { XmlElement } from "../xml/element.js";
 import { xmlSafe } from "../xml/escape.js";
-import { charactersOf } from "./read-text.js";
+import { pieceText } from "./read-text.js";
 import { styledRuns } from "./write-text.js";
 
 /** A paragraph to write. With no level, it has that of the one it replaces. */
@@ -17,8 +17,8 @@ const BARRIER = "\0";
 
 /** Replaces text in an `a:p`, across its runs. Gives whether any was. */
 export function replaceInParagraph(paragraph: XmlElement, replacer: Replacer): boolean {
-  const pieces = paragraph.children.filter((piece) => charactersOf(piece) !== "");
-  const before = pieces.map((piece) => (piece.name === "a:r" ? charactersOf(piece) : BARRIER));
+  const pieces = paragraph.children.filter((piece) => pieceText(piece) !== "");
+  const before = pieces.map((piece) => (piece.name === "a:r" ? pieceText(piece) : BARRIER));
   const after = replacer.replace(before);
   const changed = pieces.filter((run, index) => run.name === "a:r" && after[index] !== before[index]);
   for (const run of changed) {
@@ -44,15 +44,15 @@ function plainStyle(style: XmlElement): XmlElement {
 /** Other text in a paragraph's looks. With `keep`, the words that stay at its start and end keep their own. */
 function rewritten(model: XmlElement, text: string, keep: boolean): XmlElement {
   const runs = model.all("a:r", "a:fld");
-  const isPlain = model.children.every((piece) => piece.name === "a:r" || charactersOf(piece) === "");
-  const old = keep && isPlain ? runs.map(charactersOf).join("") : "";
+  const isPlain = model.children.every((piece) => piece.name === "a:r" || pieceText(piece) === "");
+  const old = keep && isPlain ? runs.map(pieceText).join("") : "";
   const words = (whole: string): string[] => whole.match(/\s+|\S+/g) ?? [];
   const start = sharedLength(words(old), words(text));
   const end = sharedLength(words(old.slice(start)).reverse(), words(text.slice(start)).reverse());
   const between = (from: number, to: number): Array<{ text: string; style: XmlElement | undefined }> => {
     let at = 0;
     return runs.flatMap((run) => {
-      const own = charactersOf(run);
+      const own = pieceText(run);
       const piece = own.slice(Math.max(0, from - at), Math.max(0, to - at));
       at += own.length;
       return piece ? { text: piece, style: run.child("a:rPr") } : [];
@@ -81,7 +81,7 @@ export function rewriteText(holder: XmlElement, paragraphs: readonly NewParagrap
     holder.all("p:txBody", "a:txBody", "c:rich", "cx:rich")[0] ??
     holder.add(element(holder.name === "a:tc" ? "a:txBody" : "p:txBody", {}, element("a:bodyPr")));
   const all = body.all("a:p");
-  const written = all.filter((paragraph) => paragraph.children.some(charactersOf));
+  const written = all.filter((paragraph) => paragraph.children.some(pieceText));
   const old = written.length > 0 ? written : [all[0] ?? element("a:p")];
   const made = (paragraphs.length > 0 ? paragraphs : [{ text: "" }]).map(({ text, level }, index) => {
     const suits = (paragraph: XmlElement): boolean => level === undefined || levelOf(paragraph) === level;

@@ -27,7 +27,7 @@ export function share(value: string | undefined): number {
 }
 
 /** The characters of one child of a paragraph: a run, a field, a break or an equation. */
-export function charactersOf(piece: XmlElement): string {
+export function pieceText(piece: XmlElement): string {
   if (piece.name === "a:br") return "\n";
   const shown = piece.child("mc:Choice") ?? piece;
   const equations = shown.descendants("m:oMath");
@@ -46,13 +46,13 @@ export function isInvisible(styles: readonly Maybe[]): boolean {
 
 function pieceOf(piece: XmlElement, defaults: readonly Maybe[]): MarkedPiece {
   const styles = [piece.child("a:rPr"), ...defaults];
-  if (piece.name !== "a:r" && piece.name !== "a:fld") return { text: charactersOf(piece) };
+  if (piece.name !== "a:r" && piece.name !== "a:fld") return { text: pieceText(piece) };
   if (isInvisible(styles)) return { text: "" };
   const font = (name: RegExp): string | undefined => firstChild(styles, name)?.attributes.typeface;
-  const signs = charactersOf(piece).replace(SYMBOL_CODES, (codes) => inFont(codes, font(/^a:sym$/)));
+  const signs = pieceText(piece).replace(SYMBOL_CODES, (codes) => inFont(codes, font(/^a:sym$/)));
   const baseline = share(firstAttribute(styles, "baseline"));
   const struck = (firstAttribute(styles, "strike") ?? "noStrike") !== "noStrike";
-  const text = signs === charactersOf(piece) ? inFont(signs, font(/^a:latin$/)) : signs;
+  const text = signs === pieceText(piece) ? inFont(signs, font(/^a:latin$/)) : signs;
   return { text, raised: baseline > 0, lowered: baseline < 0, struck };
 }
 

@@ -244,6 +244,11 @@ export class Package {
     return found;
   }
 
+  /** Drops its picture of its first page or slide, which can't be drawn again here. */
+  dropThumbnail(): void {
+    for (const { id, type } of this.root.relationships) if (type === "thumbnail") this.root.unlink(id);
+  }
+
   /** Drops the parts that edits have cut off. One that nothing ever led to stays, unless it needs one that goes. */
   prune(): void {
     if (!this.parts.some((part) => part.changed)) return;

@@ -6,7 +6,7 @@ const MAX_PAIRS = 40_000;
 /** An old item and the new one that it became, or only one of them. */
 export type AlignStep<Item> = [old: Item, now: Item] | [old: Item, now: undefined] | [old: undefined, now: Item];
 
-export function wordsIn(text: string): Set<string> {
+export function wordSetOf(text: string): Set<string> {
   return new Set(tokensOf(text.toLowerCase()).filter((token) => /[\p{L}\p{N}]/u.test(token)));
 }
 

@@ -6,10 +6,10 @@ import type { Direction, Tracker } from "../edit/tracker.js";
 import { cellsOf } from "../grid.js";
 import { blockBeside, plainText, prepend, signatureOf, textBoxesIn, valueAt, within } from "../markup.js";
 import { formatOf } from "../revisions/marks.js";
-import { align, likeness, wordsIn } from "./align.js";
+import { align, likeness, wordSetOf } from "./align.js";
 import type { Importer } from "./importer.js";
-import { type ComparedFile, keyOf } from "./keys.js";
-import { cutRun, joinRuns, textIn, type Unit, unitsIn } from "./units.js";
+import { type ComparedFile, contentKey } from "./keys.js";
+import { cutRun, joinRuns, runText, type Unit, unitsIn } from "./units.js";
 
 /** Texts that share less of their words than this are not versions of each other. */
 const ALIKE = 0.3;
@@ -34,11 +34,11 @@ interface Block {
 }
 
 function described(block: XmlElement, side: ComparedFile): Block {
-  const key = keyOf(block, side, true);
+  const key = contentKey(block, side, true);
   // Blank paragraphs are all alike. Like spaces between words, they don't keep two changes apart.
-  const isBlank = key === keyOf(element("w:p"), side, true);
+  const isBlank = key === contentKey(element("w:p"), side, true);
   const paragraphs = block.name === "w:p" ? [block] : within(block, "w:p");
-  return { element: block, key: isBlank ? " " : key, words: wordsIn(paragraphs.map(plainText).join(" ")) };
+  return { element: block, key: isBlank ? " " : key, words: wordSetOf(paragraphs.map(plainText).join(" ")) };
 }
 
 /** What two blocks must have in common for one to be changed into the other. */
@@ -168,7 +168,7 @@ export class PartComparison {
     if (
       signatureOf(old) === signatureOf(now) &&
       isPlain(now) &&
-      keyOf(old, this.old, true) === keyOf(now, this.now, true)
+      contentKey(old, this.old, true) === contentKey(now, this.now, true)
     )
       return;
     const [before, after] = [unitsIn(this.old, old), unitsIn(this.now, now)];
@@ -199,9 +199,9 @@ export class PartComparison {
   /** They say the same, but may differ in format or inside. */
   private sameUnit(old: XmlElement[], now: XmlElement[]): void {
     const isCutAlike =
-      old.length === now.length && old.every((run, at) => textIn(run) === textIn(now[at] as XmlElement));
+      old.length === now.length && old.every((run, at) => runText(run) === runText(now[at] as XmlElement));
     const letters = (side: ComparedFile, runs: XmlElement[]): XmlElement[] =>
-      isCutAlike ? runs : runs.flatMap((run) => (textIn(run) ? cutRun(side, run, [...(textIn(run) ?? "")]) : []));
+      isCutAlike ? runs : runs.flatMap((run) => (runText(run) ? cutRun(side, run, [...(runText(run) ?? "")]) : []));
     const olds = letters(this.old, old);
     for (const [at, after] of letters(this.now, now).entries()) {
       const before = olds[at];

@@ -36,9 +36,10 @@ function targetsOf({ attributes }: XmlElement, { part }: ComparedFile): string {
 }
 
 /** A note, link, control or text box has an inside, which is compared by itself. With `deep`, that is in the key too. */
-export function keyOf(each: XmlElement, side: ComparedFile, deep: boolean): string {
+export function contentKey(each: XmlElement, side: ComparedFile, deep: boolean): string {
   const { name, attributes } = each;
-  const inside = (parents: readonly XmlElement[]): string => parents.map((child) => keyOf(child, side, deep)).join("");
+  const inside = (parents: readonly XmlElement[]): string =>
+    parents.map((child) => contentKey(child, side, deep)).join("");
   const tag = (about: string, parents: readonly XmlElement[] = []): string =>
     `\0${name} ${about}\0${deep ? inside(parents) : ""}\0`;
   if (isSilent(each)) return "";

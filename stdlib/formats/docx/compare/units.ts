@@ -4,7 +4,7 @@ import { renewIds } from "../edit/copies.js";
 import { tokensOf } from "../edit/hunks.js";
 import { contentIn, signatureOf } from "../markup.js";
 import { textElement } from "../write/text.js";
-import { type ComparedFile, isSilent, keyOf } from "./keys.js";
+import { type ComparedFile, contentKey, isSilent } from "./keys.js";
 
 export interface Unit {
   key: string;
@@ -12,7 +12,7 @@ export interface Unit {
   elements: XmlElement[];
 }
 
-export function textIn(run: XmlElement): string | undefined {
+export function runText(run: XmlElement): string | undefined {
   return run.name === "w:r" ? run.child("w:t")?.text : undefined;
 }
 
@@ -32,11 +32,11 @@ export function cutRun(side: ComparedFile, run: XmlElement, texts: readonly stri
 
 /** A word may lie over several runs, and a run over several words. */
 function wordUnits(side: ComparedFile, runs: readonly XmlElement[]): Unit[] {
-  const units = tokensOf(runs.map(textIn).join("")).map((key): Unit => ({ key, elements: [] }));
+  const units = tokensOf(runs.map(runText).join("")).map((key): Unit => ({ key, elements: [] }));
   let [at, used] = [0, 0];
   for (const run of runs) {
     const shares: Array<[Unit, string]> = [];
-    for (let left = textIn(run)?.length ?? 0; left > 0; ) {
+    for (let left = runText(run)?.length ?? 0; left > 0; ) {
       const unit = units[at] as Unit;
       const text = unit.key.slice(used, used + left);
       shares.push([unit, text]);
@@ -73,14 +73,14 @@ export function unitsIn(side: ComparedFile, parent: XmlElement): Unit[] {
   const items = parent.children.filter((each) => !isSilent(each));
   const units: Unit[][] = [];
   for (let at = 0, end = 0; at < items.length; at = ++end) {
-    const isText = (index: number): boolean => !!items[index] && textIn(items[index] as XmlElement) !== undefined;
+    const isText = (index: number): boolean => !!items[index] && runText(items[index] as XmlElement) !== undefined;
     if (isText(at)) while (isText(end + 1)) end++;
     else end = fieldEnd(items, at) ?? at;
     const elements = items.slice(at, end + 1);
     units.push(
       isText(at)
         ? wordUnits(side, elements)
-        : [{ key: elements.map((each) => keyOf(each, side, end > at)).join(""), elements }],
+        : [{ key: elements.map((each) => contentKey(each, side, end > at)).join(""), elements }],
     );
   }
   return units.flat();

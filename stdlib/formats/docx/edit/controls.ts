@@ -7,7 +7,7 @@ import type { WordFile } from "../word-file.js";
 
 const BINDINGS = ["w:dataBinding", "w15:dataBinding"];
 
-export function bindingOf(control: XmlElement): XmlElement | undefined {
+export function dataBindingOf(control: XmlElement): XmlElement | undefined {
   return control.child("w:sdtPr")?.all(...BINDINGS)[0];
 }
 
@@ -81,8 +81,8 @@ export class Controls {
     const bound = new Map<string, XmlElement[]>();
     const changed = new Set<XmlElement>();
     for (const [control, { text, date }] of this.before) {
-      const { "w:xpath": path, "w:storeItemID": store } = bindingOf(control)?.attributes ?? {};
-      if (bindingOf(control)) bound.set(`${store}${path}`, [...(bound.get(`${store}${path}`) ?? []), control]);
+      const { "w:xpath": path, "w:storeItemID": store } = dataBindingOf(control)?.attributes ?? {};
+      if (dataBindingOf(control)) bound.set(`${store}${path}`, [...(bound.get(`${store}${path}`) ?? []), control]);
       if (!present.has(control) || plainText(control) === text) continue;
       changed.add(control);
       const picker = control.child("w:sdtPr")?.removeAll("w:showingPlcHdr").child("w:date");
@@ -94,7 +94,7 @@ export class Controls {
         group.filter((control) => present.has(control)),
       ];
       if (!leader && shown.length > 0) continue;
-      const write = writerFor(this.word, bindingOf(group[0] as XmlElement) as XmlElement);
+      const write = writerFor(this.word, dataBindingOf(group[0] as XmlElement) as XmlElement);
       const value = leader && storedValue(leader, plainText(leader));
       write?.(value ?? "");
       // One that still shows something else would be overwritten.

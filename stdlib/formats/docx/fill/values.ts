@@ -1,4 +1,5 @@
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
+import { firstFew } from "../../../../src/support/wording.js";
 import { numberText } from "../../text/number-text.js";
 
 const LISTED_NAMES = 20;
@@ -74,7 +75,7 @@ export class Values {
 
   requireAll(): void {
     if (this.missing.size === 0) return;
-    const names = [...this.missing].slice(0, LISTED_NAMES).map(([name, scope]) => {
+    const names = firstFew([...this.missing], LISTED_NAMES, ([name, scope]) => {
       const keys = scope.flatMap(({ value }) => (isRecord(value) ? Object.keys(value) : []));
       const hint = didYouMean(
         name,
@@ -84,9 +85,8 @@ export class Values {
         .replace(/\?$/, ")");
       return `${shown(name)}${scope[0]?.path ? ` in ${scope[0].path}` : ""}${hint}`;
     });
-    const more = this.missing.size > LISTED_NAMES ? ` and ${this.missing.size - LISTED_NAMES} more` : "";
     throw new Error(
-      `the template needs a value for ${names.join(", ")}${more}. Give null for one that is to be blank, or a section that is to be left out. Nothing was written.`,
+      `the template needs a value for ${names}. Give null for one that is to be blank, or a section that is to be left out. Nothing was written.`,
     );
   }
 }

@@ -1,5 +1,6 @@
 import type { DocxComment } from "../../../documents/api.js";
 import type { XmlElement } from "../../xml/element.js";
+import { isTrue } from "../../xml/values.js";
 import { charactersOf, plainText, primaryChildren } from "../markup.js";
 import type { WordFile } from "../word-file.js";
 
@@ -47,7 +48,7 @@ export function commentsIn(word: WordFile): DocxComment[] {
       text: plainText(comment),
       ...(on && { on }),
       ...(parent && ids.has(parent) && { replyTo: ids.get(parent) as number }),
-      ...(/^(1|true)$/.test(thread?.["w15:done"] ?? "") && { resolved: true }),
+      ...(isTrue(thread?.["w15:done"]) && { resolved: true }),
     };
   });
 }

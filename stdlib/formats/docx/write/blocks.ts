@@ -31,7 +31,7 @@ import { drawnFigure } from "./figure.js";
 import { type HouseStyle, quoteBar, styleNamed } from "./house-styles.js";
 import { newList } from "./numbering.js";
 import { bookmarkEnds, SpanWriter } from "./spans.js";
-import { tableOf } from "./table.js";
+import { tableElement } from "./table.js";
 import {
   borderOf,
   emphasis,
@@ -239,7 +239,7 @@ export class BlockWriter {
 
   private table(table: TableComponent, nest: Nest): XmlElement[] {
     const { room, indent } = nest;
-    const made = tableOf(this.spans, table, {
+    const made = tableElement(this.spans, table, {
       width: room.width - indent,
       indent,
       colours: this.colours,

@@ -53,8 +53,7 @@ function emptied(word: WordFile): XmlElement {
   const section = sections.at(-1) ?? element("w:sectPr");
   for (const reference of marginalsOf(sections).at(-1)?.values() ?? []) section.add(reference);
   word.body.setChildren([section.removeAll("w:sectPrChange")]);
-  const { root } = word.file;
-  for (const { id, type } of root.relationships) if (type === "thumbnail") root.unlink(id);
+  word.file.dropThumbnail();
   return section;
 }
 

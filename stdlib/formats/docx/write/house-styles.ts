@@ -164,7 +164,7 @@ export function runStyleNamed(word: WordFile, name: keyof typeof RUN_STYLES, col
 }
 
 /** Word keeps a language for each of three kinds of script. */
-export function languageOf(tag: string): XmlElement {
+export function languageElement(tag: string): XmlElement {
   const { script = "" } = new Intl.Locale(tag).maximize();
   const kind = /Latn|Cyrl|Grek/.test(script) ? "w:val" : /Han|Jpan|Kore/.test(script) ? "w:eastAsia" : "w:bidi";
   return element("w:lang", { [kind]: tag });
@@ -172,7 +172,7 @@ export function languageOf(tag: string): XmlElement {
 
 /** Gives a new document our look. */
 export function addHouseStyles(word: WordFile, house: HouseLook): void {
-  const usual = element("w:rPr", {}, [fontsNamed(house.font), sized(LOOKS.text.size), languageOf(house.language)]);
+  const usual = element("w:rPr", {}, [fontsNamed(house.font), sized(LOOKS.text.size), languageElement(house.language)]);
   word.ensurePart("styles").add(element("w:docDefaults", {}, element("w:rPrDefault", {}, usual)));
   for (const name of Object.keys(HOUSE_STYLES) as HouseStyle[]) word.styles.add(styleOf(word, name, house));
   runStyleNamed(word, "Hyperlink", house.colours);

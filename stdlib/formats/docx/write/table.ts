@@ -31,7 +31,7 @@ function ruling({ role }: GridRow, next: GridRow | undefined, colours: Colours):
   ];
 }
 
-export function tableOf(
+export function tableElement(
   writer: SpanWriter,
   table: TableComponent,
   { width, indent, colours, style }: TableSetting,

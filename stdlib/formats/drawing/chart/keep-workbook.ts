@@ -1,4 +1,5 @@
 // A chart's workbook often holds more than the chart shows: workings, totals, notes. New data goes in among those.
+
 import { shown } from "../../../../src/support/arguments.js";
 import { Package, type Part } from "../../opc/package.js";
 import {
@@ -23,6 +24,7 @@ import type { SheetEditor } from "../../xlsx/edit/sheet-editor.js";
 import { WorkbookEditor } from "../../xlsx/edit/workbook-editor.js";
 import type { XmlElement } from "../../xml/element.js";
 import type { ChartValue, DataSheet } from "./data.js";
+import { seriesElements } from "./read.js";
 
 const RANGES = ["c:tx", "c:cat", "c:val", "c:xVal", "c:yVal", "c:bubbleSize"];
 
@@ -46,11 +48,6 @@ function referencesIn(root: XmlElement): XmlElement[] {
   return [...ranges.flatMap((range) => range.descendants("c:f")), ...root.descendants("cx:f")];
 }
 
-function seriesIn(root: XmlElement): XmlElement[] {
-  const orderOf = (series: XmlElement): number => Number(series.child("c:order")?.attributes.val);
-  return root.descendants("c:ser").sort((one, other) => orderOf(one) - orderOf(other));
-}
-
 function nameOf(series: XmlElement): string {
   return series.child("c:tx")?.descendants("c:v")[0]?.text ?? "";
 }
@@ -71,7 +68,7 @@ export class ChartWorkbook {
     this.part = part;
     const book = new WorkbookEditor(Package.open(part.bytes(), part.name));
     this.book = book;
-    this.names = new Map(seriesIn(chart).map((series) => [series, nameOf(series)]));
+    this.names = new Map(seriesElements(chart).map((series) => [series, nameOf(series)]));
     this.old = referencesIn(chart).flatMap((reference) => {
       const at = reference.text.lastIndexOf("!");
       const index = book.names.indexOf(unquoteSheet(reference.text.slice(0, at)));
@@ -137,7 +134,7 @@ export class ChartWorkbook {
 
   /** Series that were all there before keep their cells. Otherwise they fill the old ones in order, as when a quarter rolls on. */
   private slotsIn(chart: XmlElement): Map<XmlElement | undefined, Slot> {
-    const [before, now] = [[...this.names.keys()], seriesIn(chart)];
+    const [before, now] = [[...this.names.keys()], seriesElements(chart)];
     const areKnown = now.every((series) => this.names.get(series) === nameOf(series));
     return new Map(
       now.map((series, at) => {

@@ -32,7 +32,7 @@ const THIN_SLICE = 0.03;
 const SHEER = 0.55;
 
 /** The colour of the nth series or slice. */
-export function seriesColour(index: number): Colour {
+export function accentAt(index: number): Colour {
   return index < THEME_ACCENTS ? `accent${index + 1}` : (colourAt(index) as Colour);
 }
 
@@ -52,7 +52,7 @@ function pieLooks({ spec, text }: Plot): Children {
   const values = spec.series[0]?.values ?? [];
   const total = values.reduce<number>((sum, value) => sum + (value ?? 0), 0);
   const first = spec.firstSlice;
-  const fillAt = (idx: number): Colour => (first ? (colourAfter(first, idx) as Colour) : seriesColour(idx));
+  const fillAt = (idx: number): Colour => (first ? (colourAfter(first, idx) as Colour) : accentAt(idx));
   const slices = values.map((_, idx) =>
     chartNode("dPt", flags({ idx, bubble3D: 0 }), chartNode("spPr", solidFill(fillAt(idx)), stroke("bg1", 1.5))),
   );
@@ -67,7 +67,7 @@ function pieLooks({ spec, text }: Plot): Children {
 function seriesLooks(plot: Plot, index: number, format: XmlElement | false): Children {
   const { type, series, stacked, labels } = plot.spec;
   const own = series[index]?.color as Colour | undefined;
-  const colour = own ?? seriesColour(index);
+  const colour = own ?? accentAt(index);
   if (type === "pie") return pieLooks(plot);
   if (type === "area") return chartNode("spPr", solidFill(colour, series.length > 1 && !stacked ? SHEER : undefined));
   if (type === "bar") {

@@ -1,6 +1,7 @@
 import type { Part } from "../../opc/package.js";
 import { dateFromSerial, dateKindOf, textOf } from "../../workbook/values.js";
 import type { XmlElement } from "../../xml/element.js";
+import { isTrue } from "../../xml/values.js";
 import { oneLine, paragraphTexts } from "../read-text.js";
 
 type Maybe = XmlElement | undefined;
@@ -104,7 +105,7 @@ export function seriesElements(root: XmlElement): XmlElement[] {
 /** Whether a chart counts its dates from 1904. */
 export function isFrom1904(root: XmlElement): boolean {
   const flag = root.child("c:date1904");
-  return flag !== undefined && /^(1|true)$/.test(flag.attributes.val ?? "1");
+  return flag !== undefined && isTrue(flag.attributes.val ?? "1");
 }
 
 function classicSeries(root: XmlElement): ChartContent["series"] {
@@ -122,7 +123,7 @@ function extendedSeries(root: XmlElement): ChartContent["series"] {
   const data = new Map(root.descendants("cx:data").map((each) => [each.attributes.id, each.children]));
   return root.descendants("cx:series").flatMap((each) => {
     const dimensions = data.get(each.child("cx:dataId")?.attributes.val ?? "none");
-    if (!dimensions || /^(1|true)$/.test(each.attributes.hidden ?? "")) return [];
+    if (!dimensions || isTrue(each.attributes.hidden)) return [];
     const of = (types: RegExp): Points[] =>
       levelsOf(dimensions.find(({ attributes }) => types.test(attributes.type ?? "")));
     const points = seriesPoints(of(/^(cat|x)$/), of(/^(val|y|size|colorVal|colorStr)$/), [], false);

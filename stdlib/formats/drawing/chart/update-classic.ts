@@ -6,7 +6,7 @@ import { suitAxes } from "./axes.js";
 import { DATE_FORMAT, type DataSheet, rangeElement } from "./data.js";
 import { titleElement } from "./markup.js";
 import { labelRange, type NewData, type NewLabel } from "./new-data.js";
-import { seriesColour } from "./plot.js";
+import { accentAt } from "./plot.js";
 import { type ChartContent, isFrom1904, seriesElements } from "./read.js";
 
 function formatIn(range: XmlElement | undefined): string | undefined {
@@ -25,7 +25,7 @@ function another(model: XmlElement, idx: number): XmlElement {
   const isLine = /line|scatter|radar/.test(model.parent?.name ?? "");
   const looks = [copy.child("c:spPr"), copy.child("c:marker", "c:spPr")];
   for (const holder of isLine ? looks.flatMap((each) => [each, each?.child("a:ln")]) : looks) {
-    for (const fill of holder?.all("a:solidFill", "a:gradFill") ?? []) fill.replaceWith(solidFill(seriesColour(idx)));
+    for (const fill of holder?.all("a:solidFill", "a:gradFill") ?? []) fill.replaceWith(solidFill(accentAt(idx)));
   }
   return copy;
 }

@@ -1,5 +1,6 @@
 import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
+import { isTrue } from "../../xml/values.js";
 import { type ChartRange, type DataSheet, isNumeric, pointElements } from "./data.js";
 import { labelRange, type NewData, type NewLabel } from "./new-data.js";
 import type { ChartContent } from "./read.js";
@@ -24,7 +25,7 @@ export function setExtended(
   sheet: DataSheet,
 ): void {
   const all = root.descendants("cx:series").filter((each) => each.child("cx:dataId"));
-  const shown = all.filter(({ attributes }) => !/^(1|true)$/.test(attributes.hidden ?? ""));
+  const shown = all.filter(({ attributes }) => !isTrue(attributes.hidden));
   if (shown.length !== data.series.length) {
     throw new RangeError(
       `this ${old.type} chart has ${shown.length} series, and ${data.series.length} were given. Give it as many.`,

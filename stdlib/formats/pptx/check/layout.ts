@@ -4,7 +4,7 @@ import { isMarginal } from "../read/content.js";
 import type { Deck, Slide } from "../read/deck.js";
 import { area, type Frame } from "../read/geometry.js";
 import { common, inches, isDrawn, isRectangle, type Mark, markOf } from "./marks.js";
-import { collision, isFigure } from "./overlaps.js";
+import { collision, isTableOrChart } from "./overlaps.js";
 
 type Fault = Omit<Finding, "where">;
 
@@ -84,7 +84,7 @@ function overlaps(slide: Slide, own: Mark[]): Fault[] {
   const faults: Fault[] = [];
   for (const [index, front] of still.slice(0, MAX_COMPARED).entries()) {
     // A slide may blank out its master's text with a picture or a panel.
-    const blanks = front.ink.length === 0 && !isFigure(front);
+    const blanks = front.ink.length === 0 && !isTableOrChart(front);
     for (const back of [...(blanks ? [] : printed), ...still.slice(0, index)]) {
       const verb = collision(back, front);
       const fix = "Move or resize one of them.";

@@ -1,4 +1,5 @@
 import { sum } from "../../../../src/support/lists.js";
+import { POINTS_PER_INCH } from "../../units.js";
 import { heightOf, linesOf, type MeasuredLine } from "../measure/lines.js";
 import { filledParagraphs } from "../read/content.js";
 import { boundsOf, type Frame, swung } from "../read/geometry.js";
@@ -110,5 +111,5 @@ export function common(one: Frame, other: Frame): Frame {
 
 /** A length as pptxgenjs takes it. */
 export function inches(points: number): string {
-  return `${Number((points / 72).toFixed(2))} in`;
+  return `${Number((points / POINTS_PER_INCH).toFixed(2))} in`;
 }

@@ -20,7 +20,7 @@ function crosses(one: Frame, other: Frame, least: { width: number; height: numbe
   return width > least.width && height > least.height;
 }
 
-export function isFigure({ shape }: Mark): boolean {
+export function isTableOrChart({ shape }: Mark): boolean {
   return shape.kind === "table" || shape.kind === "chart";
 }
 
@@ -40,12 +40,12 @@ function strays(text: Mark, back: Mark): boolean {
 
 function boxesCollide(back: Mark, front: Mark): boolean {
   if (!crosses(back.bounds, front.bounds, BOX_CROSSING)) return false;
-  if (isFigure(back) && isFigure(front)) return true;
+  if (isTableOrChart(back) && isTableOrChart(front)) return true;
   const areas = [area(back.bounds), area(front.bounds)];
   if (Math.max(...areas) > BADGE_RATIO * Math.min(...areas)) return false;
-  if (isFigure(back)) return isOpaque(front.shape);
+  if (isTableOrChart(back)) return isOpaque(front.shape);
   if (area(common(back.bounds, front.bounds)) > INSIDE * area(front.bounds)) return false;
-  if (isFigure(front)) return back.shape.kind === "picture";
+  if (isTableOrChart(front)) return back.shape.kind === "picture";
   return [back, front].every(({ shape, ink, boxed }) => boxed && ink.length > 0 && isRectangle(shape));
 }
 
@@ -54,7 +54,7 @@ export function collision(back: Mark, front: Mark): "covers" | "overlaps" | unde
   if (isOpaque(front.shape) && shareIn(back, front.bounds) > 0) return "covers";
   const overlaps =
     back.ink.some((line) => front.ink.some((other) => crosses(line, other, TEXT_CROSSING))) ||
-    (isFigure(front) && shareIn(back, front.bounds) > 0) ||
+    (isTableOrChart(front) && shareIn(back, front.bounds) > 0) ||
     strays(front, back) ||
     boxesCollide(back, front);
   return overlaps ? "overlaps" : undefined;

@@ -10,7 +10,7 @@ import { pictureElement, picturePanel, type SlidePicture } from "./picture-panel
 import { cleanText, MAX_CELLS, type SlideSpec } from "./schema.js";
 import { holdsText } from "./stage.js";
 import { tablePanels } from "./table-panel.js";
-import { continuedSize, drawItems, itemsOf, setItems, textPanel } from "./text-panel.js";
+import { continuedSize, drawItems, setItems, textItemsOf, textPanel } from "./text-panel.js";
 
 /** One slide's worth of a spec, with its picture loaded. */
 export type SlideContent = SlideSpec & { picture: SlidePicture | undefined };
@@ -71,7 +71,7 @@ function drawNext(queue: Panel[], frame: Frame): Drawn[] {
 /** Lays out content in one place: metrics, then text, chart, table and picture, on as many slides as they need. */
 export function* flowed(content: SlideContent, stage: Stage, warnings: Set<string>): Generator<Drawn[]> {
   const { room, body } = stage;
-  const items = itemsOf(content);
+  const items = textItemsOf(content);
   const metrics = [content.metric ?? []].flat();
   const queue = figuresOf(content, stage, warnings);
   const [figure] = queue;
@@ -125,7 +125,7 @@ export function slotted(
     const at = free.findIndex(suits);
     return at === -1 ? undefined : free.splice(at, 1)[0];
   };
-  const items = itemsOf(content);
+  const items = textItemsOf(content);
   const figures = figuresOf(content, stage, warnings);
   const own = figures.map(({ kind }) => take(({ role }) => role === OWN_ROLES[kind]));
   // Text has first choice, but leaves enough of the placeholders that take anything.

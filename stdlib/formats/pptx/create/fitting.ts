@@ -71,7 +71,7 @@ export function slotParagraph(text: string, slot: Slot, level: number, size: num
 }
 
 /** The room for text in a placeholder that has this frame. It always holds a line, as its designer meant it to. */
-export function roomIn(slot: Slot, { width, height }: Frame): Pick<Frame, "width" | "height"> {
+export function slotRoom(slot: Slot, { width, height }: Frame): Pick<Frame, "width" | "height"> {
   const { left, top, right, bottom } = slot.body.insets;
   const line = heightOf([...linesOf(slot.body.paragraphs.slice(0, 1), Infinity)]);
   return {
@@ -84,7 +84,7 @@ export function roomIn(slot: Slot, { width, height }: Frame): Pick<Frame, "width
 export function fittedParagraph(text: string, slot: Slot, least: number, what: string): XmlElement {
   const most = sizeOfSlot(slot);
   const fits = (size: number): boolean =>
-    linesWithin([slotParagraph(text, slot, 0, size)], roomIn(slot, slot.frame)).whole;
+    linesWithin([slotParagraph(text, slot, 0, size)], slotRoom(slot, slot.frame)).whole;
   const size = slot.body.irregular ? most : largestSize(most, Math.min(least, most), fits);
   if (size !== undefined) return textParagraph(text, { size: size === most ? undefined : size });
   throw new RangeError(

@@ -13,7 +13,7 @@ import { flowed, type SlideContent, slotted } from "./compose.js";
 import { fittedParagraph } from "./fitting.js";
 import { addShapes, canvas, type Drawn, filled, masterColours, slideNumber } from "./markup.js";
 import { type DeckTemplate, holdsText, largest } from "./stage.js";
-import { itemsOf, textPanel } from "./text-panel.js";
+import { textItemsOf, textPanel } from "./text-panel.js";
 
 /** The smallest type, in points, for the texts that can't be continued on another slide. */
 const LEAST = { title: 14, subtitle: 12, footer: 7 };
@@ -82,7 +82,7 @@ export class SlideMaker {
   private layoutOf(content: SlideContent): SlideLayout {
     const { layout, chart, table, picture, metric = [], placeholders } = content;
     if (layout) return this.template.named(layout);
-    if (itemsOf(content).length > 0 || placeholders) return this.template.layoutFor("obj");
+    if (textItemsOf(content).length > 0 || placeholders) return this.template.layoutFor("obj");
     return this.template.layoutFor(chart || table || picture || [metric].flat().length > 0 ? "titleOnly" : "secHead");
   }
 
@@ -98,7 +98,7 @@ export class SlideMaker {
           `the layout ${shown(layout.name)} has no placeholder for text named ${shown(name)}.${didYouMean(name, names)} ${offer}`,
         );
       }
-      const panel = textPanel(itemsOf(Array.isArray(text) ? { bullets: text } : { body: text }), slot);
+      const panel = textPanel(textItemsOf(Array.isArray(text) ? { bullets: text } : { body: text }), slot);
       if (!panel.fits(slot.frame))
         throw new RangeError(`the text for ${shown(name)} is too long for its placeholder. Shorten it.`);
       return [slot, panel.draw(slot.frame).shapes[0] as Drawn];

@@ -6,7 +6,7 @@ import type { Frame } from "../read/geometry.js";
 import { LIST_LEVELS, type Slot } from "../read/layouts.js";
 import type { Paragraph } from "../read/text.js";
 import { BODY_TYPE, INDENT } from "./design.js";
-import { largestSize, linesWithin, type Panel, roomIn, sizeOfSlot, slotParagraph } from "./fitting.js";
+import { largestSize, linesWithin, type Panel, sizeOfSlot, slotParagraph, slotRoom } from "./fitting.js";
 import { type Drawn, filled } from "./markup.js";
 import type { SlideSpec } from "./schema.js";
 
@@ -25,7 +25,7 @@ const MOST_ITEMS = 40;
 /** A slide may end early by this share of its height, to keep a paragraph or a list whole. */
 const SPARE = 0.4;
 
-export function itemsOf({ body = "", bullets = [] }: Pick<SlideSpec, "body" | "bullets">): TextItem[] {
+export function textItemsOf({ body = "", bullets = [] }: Pick<SlideSpec, "body" | "bullets">): TextItem[] {
   const paragraphs = body.split("\n").map((text) => ({ text: text.trim(), level: 0, bullet: false }));
   const points = bullets.map((given) => {
     const indent = (/^[ \t]*/.exec(given)?.[0] ?? "").replaceAll("\t", "  ").length;
@@ -57,7 +57,7 @@ function measured({ text, level, bullet }: TextItem, slot: Slot, size: number): 
 export function setItems(items: TextItem[], slot: Slot, size: number, frame: Frame): ReturnType<typeof linesWithin> {
   return linesWithin(
     items.slice(0, MOST_ITEMS).map((item) => measured(item, slot, size)),
-    roomIn(slot, frame),
+    slotRoom(slot, frame),
   );
 }
 

@@ -13,7 +13,7 @@ import { DeckReplacer, type Reach } from "./replace.js";
 import type { SlideOperation } from "./schema.js";
 import { editShape } from "./shape-operations.js";
 import { type Placing, Show } from "./show.js";
-import { dropThumbnail, refreshProperties } from "./traces.js";
+import { refreshProperties } from "./traces.js";
 
 type Of<Name> = Extract<SlideOperation, { op: Name }>;
 type SlideName = number | string;
@@ -79,7 +79,7 @@ export class DeckEditor {
     for (const replacer of this.replacers) replacer.rename();
     if (this.arePropertiesStale) refreshProperties(this.deck, order);
     const charts = order[0]?.allRelated("chart") ?? [];
-    if (order[0]?.changed || charts.some(({ changed }) => changed)) dropThumbnail(this.deck.file);
+    if (order[0]?.changed || charts.some(({ changed }) => changed)) this.deck.file.dropThumbnail();
     const place = (part: Part): string =>
       order.includes(part) ? `slide ${order.indexOf(part) + 1}` : "a slide that was then removed";
     return { slides: order.length, changes: this.accounts.map((account) => account(place)) };

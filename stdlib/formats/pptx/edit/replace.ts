@@ -2,14 +2,13 @@ import { shown } from "../../../../src/support/arguments.js";
 import { asBuffer } from "../../../../src/support/bytes.js";
 import { replaceInChart } from "../../drawing/chart/replace.js";
 import { replaceInParagraph } from "../../drawing/edit-text.js";
-import { charactersOf } from "../../drawing/read-text.js";
+import { pieceText } from "../../drawing/read-text.js";
 import { Package, type Part } from "../../opc/package.js";
 import { propertyTexts } from "../../text/properties.js";
 import { Replacer, type Rule } from "../../text/replace-text.js";
 import type { XmlElement } from "../../xml/element.js";
 import { isZip } from "../../zip/zip.js";
 import type { Deck } from "../read/deck.js";
-import { dropThumbnail } from "./traces.js";
 
 export interface Reach {
   notes: boolean;
@@ -67,7 +66,7 @@ export class DeckReplacer {
     const masters = TEMPLATES.flatMap((type) => file.main.allRelated(type));
     for (const part of masters.flatMap((master) => [master, ...master.allRelated("slideLayout")]))
       this.inPart(part, this.replacer);
-    if (this.replacer.count > before) dropThumbnail(file);
+    if (this.replacer.count > before) file.dropThumbnail();
     for (const each of file.main.xml.descendants("p14:section", "p:custShow"))
       this.inAttributes(each, ["name"], this.replacer);
     for (const each of propertyTexts(file)) {
@@ -98,7 +97,7 @@ export class DeckReplacer {
   private inPart(part: Part, replacer: Replacer): void {
     if (this.done.has(part)) return;
     this.done.add(part);
-    const texts = part.xml.descendants("a:p").map((paragraph) => paragraph.children.map(charactersOf).join(""));
+    const texts = part.xml.descendants("a:p").map((paragraph) => paragraph.children.map(pieceText).join(""));
     for (const each of part.xml.descendants("a:p", "p:text", "p:cNvPr", "a:hlinkClick")) {
       // The description of a chart repeats its title.
       const isCopy =

@@ -6,7 +6,7 @@ import { graphicPart } from "../../drawing/graphic.js";
 import type { Part } from "../../opc/package.js";
 import type { XmlElement } from "../../xml/element.js";
 import type { SlidePicture } from "../create/picture-panel.js";
-import { itemsOf } from "../create/text-panel.js";
+import { textItemsOf } from "../create/text-panel.js";
 import type { Deck } from "../read/deck.js";
 import { graphicDataOf, type Shape } from "../read/shapes.js";
 import { findShape } from "./find-shape.js";
@@ -71,7 +71,7 @@ export async function editShape(
         return setText(
           deck,
           shape,
-          Array.isArray(text) ? itemsOf({ bullets: text }) : text.split("\n").map((line) => ({ text: line })),
+          Array.isArray(text) ? textItemsOf({ bullets: text }) : text.split("\n").map((line) => ({ text: line })),
         );
       }
       case "setPicture":

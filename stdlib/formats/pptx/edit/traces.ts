@@ -1,6 +1,6 @@
 // What else in a deck refers to its slides and shapes, and must follow when they move or go.
 
-import type { Package, Part } from "../../opc/package.js";
+import type { Part } from "../../opc/package.js";
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import type { Deck } from "../read/deck.js";
@@ -48,14 +48,9 @@ export function forgetSlides({ file }: Deck, gone: ReadonlySet<Part>, ids: Ids):
   for (const list of file.main.xml.all("p:custShowLst")) if (list.children.length === 0) list.remove();
 }
 
-/** The file's own picture of its first slide, which can't be drawn again here. */
-export function dropThumbnail({ root }: Package): void {
-  for (const { id, type } of root.relationships) if (type === "thumbnail") root.unlink(id);
-}
-
 /** The file's properties count its slides, list their titles and picture the first. */
 export function refreshProperties({ file, parts }: Deck, order: readonly Part[]): void {
-  if (order[0] !== parts[0]) dropThumbnail(file);
+  if (order[0] !== parts[0]) file.dropThumbnail();
   const properties = file.root.related("extended-properties")?.xml.removeAll("ep:HeadingPairs", "ep:TitlesOfParts");
   const counts = {
     "ep:Slides": order.length,

@@ -53,7 +53,7 @@ function* wordsOf({ runs }: Paragraph, room: number): Generator<Word> {
   }
 }
 
-function* stretchesOf(paragraph: Paragraph, width: number): Generator<Stretch> {
+function* brokenLines(paragraph: Paragraph, width: number): Generator<Stretch> {
   let room = width - paragraph.firstMargin;
   let line: Stretch = { width: 0, size: 0, end: 0 };
   let last: Word | undefined;
@@ -83,7 +83,7 @@ export function* linesOf(paragraphs: readonly Paragraph[], width: number, limit 
     const { size } = paragraph.runs[0];
     if (index > 0) top += lengthOf(paragraph.before, size);
     let margin = paragraph.firstMargin;
-    for (const stretch of stretchesOf(paragraph, limit)) {
+    for (const stretch of brokenLines(paragraph, limit)) {
       const spare = width - margin - stretch.width;
       const left = margin + (paragraph.align === "ctr" ? spare / 2 : paragraph.align === "r" ? spare : 0);
       const height = lengthOf(paragraph.pitch, stretch.size);

@@ -58,7 +58,7 @@ export function notesShapes(deck: Deck, { part }: Pick<Slide, "part">): Shape[] 
 }
 
 /** A slide's words, in the order that a screen reader gives them, then its footer and what its layout prints. */
-export function contentOf(deck: Deck, slide: Slide): SlideMatter {
+export function matterOf(deck: Deck, slide: Slide): SlideMatter {
   const isShown = ({ role, hidden }: Shape): boolean => role !== "sldNum" && !hidden;
   const shapes = slide.shapes.filter(isShown).sort((one, other) => +isMarginal(one) - +isMarginal(other));
   const printed = slide.decoration.filter((shape) => isShown(shape) && !isPageNumber(shape));

@@ -1,7 +1,7 @@
 import { firstFew } from "../../../../src/support/wording.js";
 import type { SlideText } from "../../../slides/api.js";
 import { graphicLines } from "../../drawing/graphic.js";
-import { charactersOf, isInvisible, oneLine, paragraphTexts } from "../../drawing/read-text.js";
+import { isInvisible, oneLine, paragraphTexts, pieceText } from "../../drawing/read-text.js";
 import type { Relationship } from "../../opc/package.js";
 import type { XmlElement } from "../../xml/element.js";
 import { shownText } from "./content.js";
@@ -25,7 +25,7 @@ function linksOf(deck: Deck, { part, shapes }: Slide): NonNullable<Remarks["link
     for (const paragraph of shape.element.descendants("a:p")) {
       let last: (typeof found)[number] | undefined;
       for (const run of paragraph.all("a:r", "a:fld")) {
-        const [link, text] = [linkOf(run.child("a:rPr")), charactersOf(run)];
+        const [link, text] = [linkOf(run.child("a:rPr")), pieceText(run)];
         if (last && last.link?.target === link?.target) last.text += text;
         else last = found[found.push({ link, text }) - 1];
       }

@@ -1,5 +1,5 @@
 import { listMarkers } from "../../drawing/lists.js";
-import { charactersOf, firstAttribute, firstChild, paragraphText, share } from "../../drawing/read-text.js";
+import { firstAttribute, firstChild, paragraphText, pieceText, share } from "../../drawing/read-text.js";
 import type { XmlElement } from "../../xml/element.js";
 import { isTrue } from "../../xml/values.js";
 import { points } from "./geometry.js";
@@ -98,7 +98,7 @@ function paragraphOf(element: XmlElement, styles: Maybe[], fonts: Maybe, autofit
     };
   };
   const pieces = element.children
-    .map((piece) => ({ text: charactersOf(piece), stated: piece.child("a:rPr") }))
+    .map((piece) => ({ text: pieceText(piece), stated: piece.child("a:rPr") }))
     .filter(({ text }) => text !== "");
   const [first = runOf("", element.child("a:endParaRPr")), ...rest] = pieces.map(({ text, stated }) =>
     runOf(text, stated),
