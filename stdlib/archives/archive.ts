@@ -1,8 +1,8 @@
 import { shown } from "../../src/support/arguments.js";
 import { damaged } from "../formats/damage.js";
 import type { Format } from "./api.js";
-import { ArchiveError, isClutter, MAX_ENTRIES, plainName, type StoredEntry } from "./entries.js";
-import { formatOf, notAnArchive } from "./kind.js";
+import { ArchiveError, isClutter, MAX_ENTRIES, type StoredEntry, typedEntryName } from "./entries.js";
+import { archiveFormatOf, notAnArchive } from "./kind.js";
 
 /** An entry, with its place in the archive. */
 export interface Listed extends Omit<StoredEntry, "read"> {
@@ -29,7 +29,7 @@ export class Archive {
   #kept: StoredEntry[] | undefined;
 
   constructor(bytes: Uint8Array, path: string, encoding?: string) {
-    const format = formatOf(bytes);
+    const format = archiveFormatOf(bytes);
     if (!format) throw notAnArchive(bytes, path);
     this.path = path;
     this.format = format;
@@ -42,7 +42,7 @@ export class Archive {
     await this.#visit((entry) => void stored.push(entry));
     if (this.format === "zip") this.#kept = stored;
     return stored
-      .map(({ read: _, ...entry }, index) => ({ ...entry, name: plainName(entry.name), index }))
+      .map(({ read: _, ...entry }, index) => ({ ...entry, name: typedEntryName(entry.name), index }))
       .filter((entry) => !isClutter(entry));
   }
 

@@ -28,7 +28,7 @@ export class ArchiveError extends WorkbenchError {}
 const FINDER_FILE = /(^|\/)(__MACOSX(\/|$)|(\._[^/]*|\.DS_Store|Icon\r)$)/;
 
 /** As a user would type it: Windows writes backslashes, macOS splits accents off, and tar starts with `./`. */
-export function plainName(stored: string): string {
+export function typedEntryName(stored: string): string {
   const name = stored.toWellFormed().normalize().replaceAll("\\", "/");
   const segments = name.split("/").filter((segment) => segment !== "" && segment !== ".");
   return (name.startsWith("/") && segments.length > 0 ? "/" : "") + segments.join("/");

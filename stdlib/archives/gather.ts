@@ -4,7 +4,7 @@ import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { matching } from "../calls/unpack.js";
 import type { CreateCall } from "./arguments.js";
-import { faultOf, MAX_ENTRIES, type NewEntry, plainName } from "./entries.js";
+import { faultOf, MAX_ENTRIES, type NewEntry, typedEntryName } from "./entries.js";
 import { globAdvice } from "./select.js";
 
 interface Found {
@@ -49,7 +49,7 @@ export async function gather(fs: EnvFs, call: CreateCall, warn: (message: string
   for (const { name, path, directory } of taken) {
     await pace();
     // A backslash is an ordinary character in the tree, and a separator where the archive may be opened.
-    const fault = faultOf({ name: plainName(name), bytes: 0, directory });
+    const fault = faultOf({ name: typedEntryName(name), bytes: 0, directory });
     if (fault) throw new Error(`${shown(name)} in ${dir} ${fault} when it is extracted. Rename it.`);
     const mtime = (await fs.stat(path))?.mtime || Date.now();
     entries.push({ name, mtime, ...(!directory && { bytes: await fs.readBytes(path) }) });

@@ -25,7 +25,7 @@ function extensionFor(contentType: string): string {
 }
 
 /** Apple Mail marks every PDF and photo `inline`, so only a picture that the body refers to counts as that. */
-export function attachmentsOf({ parts, html = "" }: Mail): NamedPart[] {
+export function namedPartsOf({ parts, html = "" }: Mail): NamedPart[] {
   const referred = new Set(Array.from(html.matchAll(/cid:([^"'\s>)]+)/gi), ([, id]) => id));
   const names = distinctNames(
     parts.map(({ name, contentType }) => safeName(name, extensionFor(contentType))),

@@ -6,7 +6,7 @@ import type { Outcome } from "../calls/engine-call.js";
 import { matching } from "../calls/unpack.js";
 import { type Inputs, input } from "../formats/inputs.js";
 import type { Message, Summary } from "./api.js";
-import { attachmentsOf, containerNotes, type NamedPart } from "./attachments.js";
+import { containerNotes, type NamedPart, namedPartsOf } from "./attachments.js";
 import { hasHeader, isMsg } from "./kind.js";
 import type { Mail } from "./mail.js";
 
@@ -51,7 +51,7 @@ async function open(inputs: Inputs, path: string): Promise<Opened> {
     textCharacters: text.length,
     hasHtml: Boolean(html),
   };
-  return { mail, text, attachments: attachmentsOf(mail), summary };
+  return { mail, text, attachments: namedPartsOf(mail), summary };
 }
 
 function noted(notes: readonly string[]): { note?: string } {

@@ -3,7 +3,7 @@ import PostalMime, { type Attachment, decodeWords, type Email, type Address as M
 import { asBuffer } from "../../src/support/bytes.js";
 import type { Address } from "./api.js";
 import { headersStart } from "./kind.js";
-import { addressOf, EML_TYPE, type Mail, type MailPart } from "./mail.js";
+import { EML_TYPE, type Mail, type MailPart, mailAddressOf } from "./mail.js";
 
 /** A message of a mailbox file starts with `From sender date`, and then its headers. */
 const NEXT_MESSAGE = /\n\r?\nFrom \S+ .{0,40}\d\d:\d\d.{0,40}\r?\n[\w-]+:/;
@@ -20,7 +20,7 @@ async function withStandardDecoder<Result>(work: () => Promise<Result>): Promise
 }
 
 function addressesOf(list: readonly Mailboxes[] = []): Address[] {
-  return list.flatMap((entry) => entry.group ?? [entry]).map(({ name, address }) => addressOf(name, address));
+  return list.flatMap((entry) => entry.group ?? [entry]).map(({ name, address }) => mailAddressOf(name, address));
 }
 
 function headersOf({ headers }: Email): Record<string, string> {

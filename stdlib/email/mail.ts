@@ -30,6 +30,6 @@ export interface Mail {
 export const EML_TYPE = "message/rfc822";
 export const MSG_TYPE = "application/vnd.ms-outlook";
 
-export function addressOf(name: string | undefined, address = ""): Address {
+export function mailAddressOf(name: string | undefined, address = ""): Address {
   return { ...(name && name !== address && { name }), address };
 }

@@ -6,7 +6,7 @@ import { decodeText } from "../../src/support/text.js";
 import { damaged } from "../formats/damage.js";
 import type { Address } from "./api.js";
 import { readEml } from "./eml.js";
-import { addressOf, type Mail, type MailPart, MSG_TYPE } from "./mail.js";
+import { type Mail, type MailPart, MSG_TYPE, mailAddressOf } from "./mail.js";
 
 const MsgReader = library.default;
 type Reader = InstanceType<typeof MsgReader>;
@@ -110,7 +110,7 @@ async function mailOf(reader: Reader, path: string): Promise<Mail> {
   const sentTo = (kind: "to" | "cc" | "bcc"): Address[] =>
     recipients
       .filter(({ recipType = "to" }) => recipType === kind)
-      .map(({ name, smtpAddress, email }) => addressOf(name, smtp(smtpAddress, email)));
+      .map(({ name, smtpAddress, email }) => mailAddressOf(name, smtp(smtpAddress, email)));
   const sender = smtp(fields.senderSmtpAddress, fields.senderEmail, received.from?.address);
   const time = fields.clientSubmitTime ?? fields.messageDeliveryTime;
   const isHeld = ({ dataId, innerMsgContent }: FieldsData): boolean => dataId !== undefined || innerMsgContent === true;
@@ -121,7 +121,7 @@ async function mailOf(reader: Reader, path: string): Promise<Mail> {
     ...body,
     format: "msg",
     subject: fields.subject ?? received.subject,
-    from: sender || senderName ? addressOf(senderName, sender) : undefined,
+    from: sender || senderName ? mailAddressOf(senderName, sender) : undefined,
     to: sentTo("to"),
     cc: sentTo("cc"),
     bcc: sentTo("bcc"),

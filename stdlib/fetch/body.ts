@@ -33,7 +33,7 @@ function quoted(name: string): string {
 }
 
 /** What a call sends, if anything. It is refused as soon as it passes the limit. */
-export async function bodyOf(call: FetchCall, fs: EnvFs, maxUploadBytes: number): Promise<Body | undefined> {
+export async function requestBodyOf(call: FetchCall, fs: EnvFs, maxUploadBytes: number): Promise<Body | undefined> {
   const pieces: Uint8Array[] = [];
   let size = 0;
   function add(data: string | Uint8Array): void {

@@ -8,7 +8,7 @@ import type { EnvFs } from "../../src/workspace/env-fs.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
 import type { Result } from "./api.js";
 import { callOf, type FetchCall, type FetchFunction } from "./arguments.js";
-import { bodyOf } from "./body.js";
+import { requestBodyOf } from "./body.js";
 import { exchange, type HttpAnswer } from "./exchange.js";
 import { Mask } from "./mask.js";
 import type { FetchSettings } from "./options.js";
@@ -51,7 +51,7 @@ async function answerTo(
   mask: Mask,
   stop: AbortController,
 ): Promise<HttpAnswer> {
-  const body = await bodyOf(call, fs, settings.maxUploadBytes);
+  const body = await requestBodyOf(call, fs, settings.maxUploadBytes);
   const { file } = heldLimits(fs.limits);
   const cap =
     file.bytes < settings.maxResponseBytes ? file : { name: "maxResponseBytes", bytes: settings.maxResponseBytes };

@@ -96,7 +96,8 @@ export function text(
     text: string;
     size?: number;
     colour?: string;
-    outline?: string | boolean /** A family's name. */;
+    outline?: string | boolean;
+    /** A family's name. */
     font?: string;
     weight?: "normal" | "bold";
     gravity?: Gravity;

@@ -8,7 +8,7 @@ export interface WrittenImage {
   notes: string[];
 }
 
-export function outputFormat(output: string, asked?: string): Format {
+export function imageFormatFor(output: string, asked?: string): Format {
   const format = asked === undefined ? formatOfPath(output) : formatNamed(asked);
   if (format) return format;
   const extensions = FORMATS.map((name) => `.${name}`).join(", ");

@@ -5,7 +5,7 @@ import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from 
 import { loadSharp, requireGlyphs } from "../formats/image/raster.js";
 import { escapeXml } from "../formats/xml/escape.js";
 import type { ImageCall } from "./arguments.js";
-import { encode, outputFormat, type WrittenImage } from "./encode.js";
+import { encode, imageFormatFor, type WrittenImage } from "./encode.js";
 
 interface Layer {
   input: Buffer;
@@ -59,7 +59,7 @@ async function overlaid(
   const image = base.image.toColourspace("srgb").composite(layers);
   const bytes = await decoding(
     file,
-    encode(base.metadata.hasAlpha ? image : image.removeAlpha(), outputFormat(output)),
+    encode(base.metadata.hasAlpha ? image : image.removeAlpha(), imageFormatFor(output)),
   );
   const { pages = 1 } = base.metadata;
   return { bytes, notes: [...base.notes, ...(pages > 1 ? [`${output} has only the first of ${pages} frames.`] : [])] };
@@ -90,7 +90,7 @@ export async function contactSheet(
   { output, options }: ImageCall<"contactSheet">,
 ): Promise<WrittenImage> {
   const { cell, background, columns = Math.ceil(Math.sqrt(files.length)) } = options;
-  const format = outputFormat(output);
+  const format = imageFormatFor(output);
   const gutter = Math.ceil(cell * GUTTER);
   const span = (cells: number): number => gutter + cells * (cell + gutter);
   const [width, height] = [span(Math.min(columns, files.length)), span(Math.ceil(files.length / columns))];

@@ -2,7 +2,7 @@ import type { Color, Sharp } from "sharp";
 import { imageKind } from "../formats/image/kind.js";
 import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from "../formats/image/open.js";
 import type { ImageCall } from "./arguments.js";
-import { encode, outputFormat, type WrittenImage } from "./encode.js";
+import { encode, imageFormatFor, type WrittenImage } from "./encode.js";
 import { requireResultSize } from "./resized.js";
 
 type TransformSettings = ImageCall<"convert">["options"] & { background?: string | undefined };
@@ -17,7 +17,7 @@ async function transform(
   settings: TransformSettings,
   change: (opened: OpenImage, frames: number, background: Color) => Sharp,
 ): Promise<WrittenImage> {
-  const format = outputFormat(output, settings.format);
+  const format = imageFormatFor(output, settings.format);
   const kind = imageKind(file.bytes);
   if (settings.scale !== undefined && kind !== "svg") {
     throw new Error(`scale is for SVG, and ${file.path} is not one. Use resize with a width or a height.`);

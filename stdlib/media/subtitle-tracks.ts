@@ -10,13 +10,14 @@ export interface TimeSpan {
 }
 
 /** Subtitles on discs and broadcasts are pictures. */
-export function isDrawn({ codec }: { codec: string }): boolean {
+export function isPictureTrack({ codec }: { codec: string }): boolean {
   return /^(dvd_|dvb_|hdmv_pgs|xsub)/.test(codec);
 }
 
 export function convertTrack(job: MediaJob, source: MediaSource, track: number, format: string): Promise<Made> {
   const stream = requireTrack(source, "subtitle", track);
-  if (isDrawn(stream)) throw new Error(`the subtitles of ${source.path} are pictures (${stream.codec}), not text.`);
+  if (isPictureTrack(stream))
+    throw new Error(`the subtitles of ${source.path} are pictures (${stream.codec}), not text.`);
   return makeFile(job, [...source.input, "-map", `0:${stream.index}`], format);
 }
 
@@ -49,7 +50,7 @@ export async function keptSubtitles(
   span: TimeSpan = { start: 0 },
 ): Promise<{ inputs: string[]; output: string[] }> {
   const all = tracks(source, "subtitle");
-  const texts = all.filter((stream) => format !== "gif" && !isDrawn(stream));
+  const texts = all.filter((stream) => format !== "gif" && !isPictureTrack(stream));
   if (texts.length < all.length)
     job.warnings.push(`Subtitles of ${source.path} were left out; burnSubtitles keeps them.`);
   const inputs: string[] = [];

@@ -12,7 +12,7 @@ import { track } from "./arguments.js";
 import { keptSound } from "./codecs.js";
 import { picture } from "./edit.js";
 import { type MediaJob, type MediaSource, open, requireTrack, save } from "./source.js";
-import { convertTrack, isDrawn, scriptOf } from "./subtitle-tracks.js";
+import { convertTrack, isPictureTrack, scriptOf } from "./subtitle-tracks.js";
 
 const SUBTITLE_FILE = /\.(srt|vtt|ass|ssa|txt)$/i;
 const TIME = String.raw`(?:(\d+):)?(\d\d?):(\d\d?)(?:[,.](\d{1,3}))?`;
@@ -73,7 +73,7 @@ export async function burnSubtitles(job: MediaJob, args: unknown[]): Promise<str
   const source = options.subtitles ? await openSubtitles(job, options.subtitles, options.encoding) : video;
   const stream = requireTrack(source, "subtitle", options.track);
   const graph =
-    source === video && isDrawn(stream)
+    source === video && isPictureTrack(stream)
       ? `${picture(video)}[plain];[0:${stream.index}][plain]scale2ref[words][under];[under][words]overlay=eof_action=pass`
       : picture(video) + (await drawing(job, source, options.track));
   const made = await encodeVideo(job, { inputs: video.input, graph, format, rest: keptSound(format) });

@@ -1,5 +1,5 @@
 import type { Phrase } from "../formats/pdf/read/phrases.js";
-import { rowsOf, textOf } from "../formats/pdf/read/rows.js";
+import { rowsOf, textOfRows } from "../formats/pdf/read/rows.js";
 import { blocksOf } from "./columns.js";
 import { levelled, type ScannedWord } from "./words.js";
 
@@ -21,6 +21,6 @@ function joined(words: readonly ScannedWord[]): Phrase[] {
 /** Lays recognised words out as a PDF's own text is: columns in turn, and tabs between a table's cells. */
 export function textOfWords(words: readonly ScannedWord[]): string {
   return blocksOf(levelled(words).map(joined))
-    .map((block) => textOf(rowsOf(block)))
+    .map((block) => textOfRows(rowsOf(block)))
     .join("\n\n");
 }

@@ -6,7 +6,7 @@ import { evenlyLit } from "./lighting.js";
 import { withoutRules } from "./rules.js";
 import { slantOf } from "./slant.js";
 import { strayWords } from "./strays.js";
-import { type Languages, linesIn } from "./tesseract.js";
+import { type Languages, recogniseLines } from "./tesseract.js";
 import { type ScannedWord, wordsOf } from "./words.js";
 
 /** One way up of a page: what Tesseract was shown, and what it read. */
@@ -41,7 +41,7 @@ function sureCharacters({ words }: Reading): number {
 
 async function read(page: Grey, languages: Languages): Promise<Reading> {
   const shown = await padded(await imageOf(withoutRules(await turned(page, -slantOf(page)))));
-  return { shown, words: (await linesIn(shown, languages, "scattered")).flatMap(wordsOf) };
+  return { shown, words: (await recogniseLines(shown, languages, "scattered")).flatMap(wordsOf) };
 }
 
 async function readUpright(page: Grey, languages: Languages): Promise<Reading> {

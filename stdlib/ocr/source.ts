@@ -1,3 +1,4 @@
+import { fittedScale } from "../formats/image/fitted-scale.js";
 import { imageKind } from "../formats/image/kind.js";
 import { decoding, openImage, type TreeFile } from "../formats/image/open.js";
 import { loadSharp } from "../formats/image/raster.js";
@@ -20,9 +21,6 @@ export interface ScanSource {
 /** A screen's text is too small to read, so an image is enlarged towards this longer side, by at most `MAX_ZOOM`. */
 const READABLE_SIDE = 2400;
 const MAX_ZOOM = 3;
-/** As for a PDF's page. Tesseract takes no side of over 32,767 pixels. */
-const MAX_PIXELS = 40_000_000;
-const MAX_SIDE = 30_000;
 
 function pdfSource(pdf: PdfFile, settings: OcrSettings): ScanSource {
   return {
@@ -47,7 +45,7 @@ async function imageSource(file: TreeFile, { maxWidth }: OcrSettings): Promise<S
       const { image, width, height } = await openImage(file, { page: page - 1 });
       const longer = Math.max(width, height);
       const wanted = scale ?? Math.min(MAX_ZOOM, Math.max(1, READABLE_SIDE / longer));
-      const zoom = Math.min(wanted, maxWidth / width, MAX_SIDE / longer, Math.sqrt(MAX_PIXELS / (width * height)));
+      const zoom = fittedScale({ width, height }, { scale: wanted, maxWidth });
       return decoding(file, greyOf(image.resize(Math.ceil(width * zoom), Math.ceil(height * zoom), { fit: "fill" })));
     },
   };

@@ -31,7 +31,7 @@ async function start(languages: Languages): Promise<Worker> {
 }
 
 /** The lines of words in a picture, in no useful order. */
-export async function linesIn(picture: Grey, languages: Languages, mode: keyof typeof MODES): Promise<Line[]> {
+export async function recogniseLines(picture: Grey, languages: Languages, mode: keyof typeof MODES): Promise<Line[]> {
   const key = JSON.stringify(languages);
   if (kept && kept.key !== key) {
     await kept.worker.terminate();

@@ -1,5 +1,6 @@
 /** 160 MB of pixels: an A4 page at 600 to the inch. */
 const MAX_PIXELS = 40_000_000;
+/** Tesseract takes no side of over 32,767 pixels. */
 const MAX_SIDE = 30_000;
 
 /** Pixels to the point for a page of this many points: `scale`, lowered to meet `maxWidth` and to fit in memory. */

@@ -1,5 +1,6 @@
 import { unescape as unescaped } from "node:querystring";
 import { shown } from "../../../src/support/arguments.js";
+import { sumBy } from "../../../src/support/lists.js";
 import {
   type Caption,
   type Component,
@@ -53,10 +54,7 @@ export async function readBlocks(
   }
   const components = groups.flat().filter((each) => !isEmpty(each));
   const grids = everyComponent(components).flatMap((each) => (each.kind === "table" ? each.grid : []));
-  const cells = grids.reduce(
-    (total, { rows, columns }) => total + rows.filter(({ role }) => role === "body").length * columns.length,
-    0,
-  );
+  const cells = sumBy(grids, ({ rows, columns }) => rows.filter(({ role }) => role === "body").length * columns.length);
   if (cells > MAX_CELLS && blocks.some((block) => "markdown" in block))
     throw new RangeError(`content must have ${CELL_LIMIT}, and has ${cells}.`);
   return { components, frontMatter };

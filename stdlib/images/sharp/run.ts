@@ -11,7 +11,7 @@ import { ENGINE } from "../files.js";
 import { formatOfPath } from "../formats.js";
 import type { Chain, ChainResult } from "./chain.js";
 import { checkChain } from "./options.js";
-import { inputsIn, pathsIn, requireOutputSize, settingsOf, supplyFiles } from "./settings.js";
+import { inputsIn, requireOutputSize, settingsOf, supplyFiles, treePathsIn } from "./settings.js";
 
 type Finished = ChainResult & { notes: string[] };
 export type SharpOutcome = Finished | { lacks: string[] };
@@ -98,7 +98,7 @@ export async function runChain(chain: Chain, files: TreeFile[]): Promise<SharpOu
   const image = await replay(chain);
   const settings = settingsOf(image);
   const given = new Set(files.map(({ path }) => path));
-  const lacks = pathsIn(settings).filter((path) => !given.has(path));
+  const lacks = treePathsIn(settings).filter((path) => !given.has(path));
   if (lacks.length > 0) return { lacks };
   const folder = await mkdtemp(join(tmpdir(), "sharp-"));
   try {

@@ -50,7 +50,7 @@ export function inputsIn(value: unknown): Input[] {
   return "limitInputPixels" in value ? [value as unknown as Input] : Object.values(value).flatMap(inputsIn);
 }
 
-export function pathsIn(settings: SharpSettings): string[] {
+export function treePathsIn(settings: SharpSettings): string[] {
   const profile = BUILT_IN_PROFILES.test(settings.withIccProfile) ? undefined : settings.withIccProfile;
   const paths = [profile, ...inputsIn(settings).flatMap(({ file, textFontfile }) => [file, textFontfile])];
   return paths.filter((path) => path !== undefined);

@@ -3,7 +3,7 @@ import { Package, type Part } from "../../formats/opc/package.js";
 import { imagePartKind } from "../../formats/opc/part-kinds.js";
 import { extensionOf } from "../../formats/opc/part-names.js";
 import { isZip } from "../../formats/zip/zip.js";
-import { usualCells, usualXml } from "./usual-xml.js";
+import { usualSheetXml, usualXml } from "./usual-xml.js";
 
 /** The parts that exceljs reads, by relationship type. It finds them only under the names that a new package gives. */
 const READ_PARTS =
@@ -86,6 +86,6 @@ export class OpenedWorkbook {
   #xml(part: Part, type: string): string {
     const xml = usualXml(part.text(), type);
     for (const [pattern, what] of DROPPED_MARKUP) if (pattern.test(xml)) this.dropped.add(what);
-    return type === "worksheet" ? usualCells(xml, this.#from1904) : xml;
+    return type === "worksheet" ? usualSheetXml(xml, this.#from1904) : xml;
   }
 }

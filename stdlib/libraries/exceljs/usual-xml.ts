@@ -41,7 +41,7 @@ function withUsualPrefixes(xml: string): string {
 }
 
 /** A sheet's XML with every row and cell addressed, and with dates written as day numbers. */
-export function usualCells(xml: string, from1904: boolean): string {
+export function usualSheetXml(xml: string, from1904: boolean): string {
   const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
   // Some programs write an inline string's value twice.
   const single = xml.includes("<is>") ? xml.replace(/<v>[^<]*<\/v>\s*(?=<is>)|(?<=<\/is>)\s*<v>[^<]*<\/v>/g, "") : xml;

@@ -131,7 +131,7 @@ async function openXlsx(bytes: ArrayBuffer, options: Options): Promise<OpenFile>
   };
 }
 
-export async function openFile(format: OoxmlFormat, bytes: Uint8Array): Promise<OpenFile> {
+export async function openInViewer(format: OoxmlFormat, bytes: Uint8Array): Promise<OpenFile> {
   const open = { docx: openDocx, pptx: openPptx, xlsx: openXlsx }[format];
   return open(new Uint8Array(bytes).buffer, await loadOptions());
 }

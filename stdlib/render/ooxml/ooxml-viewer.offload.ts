@@ -3,7 +3,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import { type Canvas, createCanvas } from "@napi-rs/canvas";
 import { actAsBrowser } from "./browser.js";
 import { supplyFonts, takeMissing } from "./fonts.js";
-import { type OpenFile, openFile } from "./formats.js";
+import { type OpenFile, openInViewer } from "./formats.js";
 import type { ViewerCalls, ViewerReply } from "./protocol.js";
 
 let held: OpenFile | undefined;
@@ -13,7 +13,7 @@ const calls: ViewerCalls = {
   async open(format, bytes) {
     held?.close();
     held = undefined;
-    held = await openFile(format, bytes);
+    held = await openInViewer(format, bytes);
   },
 
   layOut: (pages) => (held as OpenFile).layOut(pages),

@@ -1,5 +1,7 @@
 // A sheet is shown as on a screen, with its row numbers and column letters, and is cut into pages of about a screenful.
+
 import type { Part } from "../../formats/opc/package.js";
+import { EMU_PER_POINT, POINTS_PER_PIXEL } from "../../formats/units.js";
 import { type Area, MAX_COLUMNS, MAX_ROWS, overlaps } from "../../formats/workbook/address.js";
 import { textWidth } from "../../formats/xlsx/display.js";
 import { ANCHORS, areaUnder } from "../../formats/xlsx/edit/drawings.js";
@@ -19,7 +21,9 @@ interface Axis {
 type Span = [first: number, last: number];
 
 const PAGE = { width: 1500, height: 1000 };
-const [DIGIT, LINE, PIXELS_PER_POINT, EMU_PER_PIXEL] = [7, 20, 4 / 3, 9525];
+const [DIGIT, LINE] = [7, 20];
+const PIXELS_PER_POINT = 1 / POINTS_PER_PIXEL;
+const EMU_PER_PIXEL = EMU_PER_POINT * POINTS_PER_PIXEL;
 const MAX_ROW_HEIGHT = 546;
 /** A page grows by up to this many times, to hold a chart or picture whole. */
 const MOST_GROWTH = 2;

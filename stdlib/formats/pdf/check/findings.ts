@@ -1,5 +1,6 @@
 import { shown } from "../../../../src/support/arguments.js";
 import type { Finding } from "../../../../src/support/findings.js";
+import { sumBy } from "../../../../src/support/lists.js";
 import type { PageContent } from "../read/content.js";
 import type { PdfFile } from "../read/document.js";
 import { type Box, holdsCentre } from "../read/geometry.js";
@@ -123,7 +124,7 @@ export function inspect(content: PageContent): Inspection {
   const faults = [textOffPage, overlappingText, missingGlyphs, coveredText].flatMap((find) => find(subject) ?? []);
   const onPage = glyphs.filter((glyph) => holdsCentre(box, glyph.box));
   if (onPage.length > 0 && !PAGE_NUMBER.test(onPage.map(({ text }) => text).join(""))) return { faults };
-  return { faults, lettering: onPage.reduce((total, { size }) => total + size * size, 0) / (page.width * page.height) };
+  return { faults, lettering: sumBy(onPage, ({ size }) => size * size) / (page.width * page.height) };
 }
 
 function blankPage(lettering: number): Fault {

@@ -38,10 +38,9 @@ const TICK_FIELDS = [2, 3];
 
 function boxesOf(engine: Pdfium, handle: number): Box[] {
   const { c } = engine;
-  const quads = Array.from({ length: c.FPDFAnnot_CountAttachmentPoints(handle) }, (_, at) => {
-    const corners = engine.read("HEAPF32", 8, (to) => c.FPDFAnnot_GetAttachmentPoints(handle, at, to));
-    return corners;
-  });
+  const quads = Array.from({ length: c.FPDFAnnot_CountAttachmentPoints(handle) }, (_, at) =>
+    engine.read("HEAPF32", 8, (to) => c.FPDFAnnot_GetAttachmentPoints(handle, at, to)),
+  );
   const figures = quads.length > 0 ? quads : [engine.read("HEAPF32", 4, (to) => c.FPDFAnnot_GetRect(handle, to))];
   return figures.map((corners) => {
     const [xs, ys] = [corners.filter((_, at) => at % 2 === 0), corners.filter((_, at) => at % 2 === 1)];

@@ -36,7 +36,7 @@ function shownGlyphs(page: PdfPage, objects: PageObject[], all: Glyph[], hidden:
   return [...others, ...partly].sort((one, other) => one.object.order - other.object.order);
 }
 
-export function contentOf(pdf: PdfFile, page: PdfPage, annotations = pageAnnotations(pdf, page)): PageContent {
+export function pageContentOf(pdf: PdfFile, page: PdfPage, annotations = pageAnnotations(pdf, page)): PageContent {
   const objects = pageObjects(page);
   const [box, all, shapes] = [pageBox(page), inTypedOrder(pageGlyphs(page, objects)), pageShapes(page, objects)];
   const hidden = hiddenGlyphs(pdf, { page, box, glyphs: all, shapes, annotations });

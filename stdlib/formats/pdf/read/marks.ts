@@ -1,4 +1,5 @@
 // What lines and boxes that are drawn near text say about it.
+import { sumBy } from "../../../../src/support/lists.js";
 import { tickBox } from "../../text/marks.js";
 import type { Annotation } from "./annotations.js";
 import { type Box, BoxIndex, grown, holdsCentre, readingMatrix, transformed } from "./geometry.js";
@@ -26,7 +27,7 @@ function struckBy(rule: PageShape, near: BoxIndex<Glyph>): Glyph[] {
   const { left, right } = transformed(rule.box, readingMatrix(first.direction));
   const reach = OVERRUN * first.size;
   if (!glyphs.some(({ start }) => start < left + reach) || !glyphs.some(({ end }) => end > right - reach)) return [];
-  if (glyphs.reduce((total, { start, end }) => total + end - start, 0) < 0.5 * (right - left)) return [];
+  if (sumBy(glyphs, ({ start, end }) => end - start) < 0.5 * (right - left)) return [];
   // Full stops and commas lie below the line.
   return near.meeting(grown(rule.box, STRIKE.highest * first.size)).filter((glyph) => {
     const middle = (glyph.start + glyph.end) / 2;

@@ -60,7 +60,7 @@ export function pageObjects({ engine, handle: page }: PdfPage): PageObject[] {
   return objects;
 }
 
-export function boundsOf(engine: Pdfium, { handle, matrix }: PageObject): Box {
+export function objectBounds(engine: Pdfium, { handle, matrix }: PageObject): Box {
   const [left = 0, bottom = 0, right = 0, top = 0] = engine.read("HEAPF32", 4, (to) =>
     engine.c.FPDFPageObj_GetBounds(handle, to, to + 4, to + 8, to + 12),
   );

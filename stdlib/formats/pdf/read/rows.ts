@@ -99,7 +99,7 @@ function tableLines(table: readonly TextRow[]): string[] {
 }
 
 /** One line for each row, and a blank one between paragraphs. */
-export function textOf(rows: readonly TextRow[]): string {
+export function textOfRows(rows: readonly TextRow[]): string {
   const lines: string[] = [];
   for (let at = 0; at < rows.length; ) {
     const [first, above] = [rows[at]?.[0] as Phrase, rows[at - 1]?.[0]];

@@ -1,7 +1,7 @@
 import { sumBy } from "../../../../src/support/lists.js";
 import type { PdfPage } from "./document.js";
 import { type Box, compose, grown, intersection } from "./geometry.js";
-import { boundsOf, clipOf, colourOf, type PageObject, type PaintColour, readMatrix } from "./objects.js";
+import { clipOf, colourOf, objectBounds, type PageObject, type PaintColour, readMatrix } from "./objects.js";
 import type { Pdfium } from "./pdfium.js";
 
 /**
@@ -72,11 +72,11 @@ function pathShapes(engine: Pdfium, object: PageObject): PageShape[] {
     shapes.push({ kind, box, filled, colour: filled ? inside : edge, order: object.order });
   };
   const figures = figuresOf(engine, object);
-  if (!figures) add("drawing", boundsOf(engine, object), Boolean(fill));
+  if (!figures) add("drawing", objectBounds(engine, object), Boolean(fill));
   const [pen = 0] = engine.read("HEAPF32", 1, (to) => engine.bare.FPDFPageObj_GetStrokeWidth(object.handle, to));
   // A line drawn with a broad pen is a bar, and PDFium's bounds hold that pen at the page's scale.
   if (stroke && pen > RULE_WIDTH && figures?.length === 1 && figures[0]?.length === 2) {
-    const box = boundsOf(engine, object);
+    const box = objectBounds(engine, object);
     const isBar = thickness(boxAround(figures[0])) < SLANT && thickness(box) > 2 * RULE_WIDTH;
     if (isBar) return [{ kind: "panel", box, filled: true, colour: edge, order: object.order }];
   }
@@ -103,7 +103,7 @@ function pathShapes(engine: Pdfium, object: PageObject): PageShape[] {
 function shapesOf(engine: Pdfium, object: PageObject): PageShape[] {
   if (object.kind === "path") return pathShapes(engine, object);
   if (object.kind !== "image" && object.kind !== "shading") return [];
-  const box = boundsOf(engine, object);
+  const box = objectBounds(engine, object);
   const kind = thickness(box) <= RULE_WIDTH ? "rule" : "picture";
   return [{ kind, box, colour: BLACK, filled: true, order: object.order }];
 }

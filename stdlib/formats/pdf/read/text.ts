@@ -1,16 +1,16 @@
 import { sumBy } from "../../../../src/support/lists.js";
 import type { PageTable } from "../tables/grid.js";
 import { pageTables } from "../tables/page-tables.js";
-import { contentOf, type PageContent } from "./content.js";
+import { type PageContent, pageContentOf } from "./content.js";
 import type { PdfFile } from "./document.js";
 import { area, type Box, BoxIndex, holdsCentre, intersection } from "./geometry.js";
 import type { Glyph } from "./glyphs.js";
 import { SCAN_COVER } from "./hidden.js";
 import { readMarks } from "./marks.js";
-import { boundsOf, type PageObject } from "./objects.js";
+import { objectBounds, type PageObject } from "./objects.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
 import { inReadingOrder } from "./reading-order.js";
-import { rowsOf, type TextRow, textOf } from "./rows.js";
+import { rowsOf, type TextRow, textOfRows } from "./rows.js";
 
 /** What a page holds beside the text that it shows. */
 export interface Asides {
@@ -109,7 +109,7 @@ function laidOut(phrases: Phrase[], tableAt: ReadonlyMap<Phrase, PageTable>): Pi
   const texts = parts.map((part) => {
     if (!Array.isArray(part)) return part.rows.map((cells) => cells.join("\t").replace(/\t+$/, "")).join("\n");
     rows.push(rowsOf(part));
-    return textOf(rows.at(-1) as TextRow[]);
+    return textOfRows(rows.at(-1) as TextRow[]);
   });
   return { text: texts.filter(Boolean).join("\n\n"), rows: rows.flat() };
 }
@@ -118,7 +118,7 @@ function laidOut(phrases: Phrase[], tableAt: ReadonlyMap<Phrase, PageTable>): Pi
 function flattenedIn({ page, objects }: PageContent): PageObject[] {
   const own = objects.filter(({ parent }) => !parent);
   const isField = (object: PageObject): boolean => {
-    const { top, bottom } = boundsOf(page.engine, object);
+    const { top, bottom } = objectBounds(page.engine, object);
     return object.kind === "form" && top - bottom < TALLEST_FIELD;
   };
   const last = own.findLastIndex((object) => !isField(object));
@@ -181,7 +181,7 @@ export function withNotes<Result>(
   inspect?: (content: PageContent) => void,
 ): Result {
   const first = pdf.withPage(page, (open) => {
-    const content = contentOf(pdf, open);
+    const content = pageContentOf(pdf, open);
     inspect?.(content);
     if (!content.annotations.some(({ kind }) => kind === "words" || kind === "field")) return { result: use(content) };
     // They show once the page is loaded again.
@@ -190,7 +190,7 @@ export function withNotes<Result>(
   });
   if (!first.content) return first.result;
   const { annotations, objects } = first.content;
-  return pdf.withPage(page, (open) => use(contentOf(pdf, open, annotations), objects.length));
+  return pdf.withPage(page, (open) => use(pageContentOf(pdf, open, annotations), objects.length));
 }
 
 /** What a reader sees on a page, in reading order, with the values in its form fields. */

@@ -13,7 +13,7 @@ import {
 } from "../read/geometry.js";
 import type { MatchedLine } from "../read/search.js";
 import { dictAt, key, matrixOf, numbersAt, repacked, textAt, unpacked } from "../syntax/objects.js";
-import { numbersOf, operationsIn, type StreamOperation, type StreamToken } from "../syntax/operations.js";
+import { numericOperands, operationsIn, type StreamOperation, type StreamToken } from "../syntax/operations.js";
 import { usedResources } from "../syntax/resources.js";
 import type { Advances } from "./advances.js";
 import { type PenState, SHOWING, type Spot, TextPen } from "./pen.js";
@@ -55,7 +55,7 @@ function hits({ box, glyphs }: ErasedBox, { x, y, size, direction }: Spot): bool
 
 function boundsOfFigure(figure: readonly StreamOperation[], matrix: Matrix): Box {
   const boxes = figure.flatMap((operation) => {
-    const numbers = numbersOf(operation);
+    const numbers = numericOperands(operation);
     const [left = 0, bottom = 0, width = 0, height = 0] = numbers;
     if (operation.operator === "re") return [{ left, bottom, right: left + width, top: bottom + height }];
     return numbers.flatMap((x, at) =>

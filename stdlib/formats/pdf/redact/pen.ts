@@ -1,7 +1,7 @@
 import type { PDFDict } from "@cantoo/pdf-lib";
 import { compose, IDENTITY, type Matrix } from "../read/geometry.js";
 import { dictAt, dictOf, listAt, matrixOf, numbersAt } from "../syntax/objects.js";
-import { decimals, hexString, numbersOf, type StreamOperation } from "../syntax/operations.js";
+import { decimals, hexString, numericOperands, type StreamOperation } from "../syntax/operations.js";
 import type { Advances } from "./advances.js";
 
 /** What `q` saves and `Q` restores, as far as it places glyphs. */
@@ -64,7 +64,7 @@ export class TextPen {
   follow(operation: StreamOperation): void {
     const { operator, operands } = operation;
     const { state } = this;
-    const numbers = numbersOf(operation);
+    const numbers = numericOperands(operation);
     const [first = 0, second = 0] = numbers;
     if (operator === "q") this.saved.push({ ...state });
     else if (operator === "Q") this.state = this.saved.pop() ?? state;

@@ -1,4 +1,5 @@
 // Beside its pages, a PDF has words in its metadata, bookmarks, comments, links, fields, tags and attachments.
+
 import {
   PDFArray,
   type PDFDict,
@@ -10,6 +11,7 @@ import {
   PDFStream,
   PDFString,
 } from "@cantoo/pdf-lib";
+import { asBuffer } from "../../../../src/support/bytes.js";
 import { Destinations, destinationArray, destinationName, destinationSlot, writeNamed } from "../edit/destinations.js";
 import type { Wording } from "../read/search.js";
 import {
@@ -140,7 +142,7 @@ export class Scrubber {
   }
 
   private withoutJpegWords(picture: PDFRawStream): PDFRawStream | undefined {
-    const bytes = Buffer.from(picture.contents.buffer, picture.contents.byteOffset, picture.contents.length);
+    const bytes = asBuffer(picture.contents);
     const kept = [bytes.subarray(0, 2)];
     let [at, isChanged] = [2, false];
     while (at + 4 <= bytes.length && bytes[at] === 0xff && bytes[at + 1] !== JPEG.scan) {

@@ -95,7 +95,7 @@ export function* operationsIn(stream: string): Generator<StreamOperation> {
   }
 }
 
-export function numbersOf({ operands }: StreamOperation): number[] {
+export function numericOperands({ operands }: StreamOperation): number[] {
   return operands
     .filter(({ kind }) => kind === "number")
     .map(({ text }) => Number.parseFloat(text.replace(/^-+/, "-")) || 0);

@@ -11,7 +11,7 @@ export interface TableExtent extends Stretch {
   bottom: number;
 }
 
-export function areaOf(box: Box, direction: number): TableExtent {
+export function readingExtentOf(box: Box, direction: number): TableExtent {
   const { left, right, bottom, top } = transformed(box, readingMatrix(direction));
   return { start: left, end: right, top: bottom, bottom: top };
 }

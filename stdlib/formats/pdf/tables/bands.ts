@@ -1,6 +1,6 @@
 // Rules of one length above and below some rows show how far their table reaches, however loose or ragged it is.
 import { around, overlap, type Stretch, widthOf } from "./area.js";
-import { isCaption, linesOf, lineText, type Piece, type PieceLine } from "./pieces.js";
+import { isCaption, lineText, type Piece, type PieceLine, pieceLinesOf } from "./pieces.js";
 import { type Ruling, rulesBetween } from "./rules.js";
 
 /** In ems: between two lines, or between a rule and the nearest line. */
@@ -56,7 +56,7 @@ export function bandsAround(
     const [upper, lower] = [rules[at], rules[at + 1]];
     if (!upper || !lower) return undefined;
     const inside = own.filter(({ baseline }) => baseline - 0.3 * em > upper.at && baseline - 0.3 * em <= lower.at);
-    return areRows(linesOf(inside.flatMap(({ pieces }) => pieces)), upper, lower, prose, em) ? inside : undefined;
+    return areRows(pieceLinesOf(inside.flatMap(({ pieces }) => pieces)), upper, lower, prose, em) ? inside : undefined;
   };
   const onward = (from: number, step: number): PieceLine[][] => {
     const bands: PieceLine[][] = [];
@@ -69,7 +69,9 @@ export function bandsAround(
     // A line alone at either end is a title or a note.
     while (
       bands.length > 0 &&
-      linesOf((bands.at(-1) as PieceLine[]).flatMap(({ pieces }) => pieces)).every(({ pieces }) => pieces.length < 2)
+      pieceLinesOf((bands.at(-1) as PieceLine[]).flatMap(({ pieces }) => pieces)).every(
+        ({ pieces }) => pieces.length < 2,
+      )
     )
       bands.pop();
     return bands;

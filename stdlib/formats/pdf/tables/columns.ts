@@ -1,3 +1,4 @@
+import { stretchesOf } from "../../../../src/support/lists.js";
 import { share } from "../read/reading-order.js";
 import { around, centreOf, middleOf, overlap, type Stretch, type TableExtent, widthOf } from "./area.js";
 import { isAmount, isValue, isYear, lineOf, merged, type Piece, type PieceLine } from "./pieces.js";
@@ -122,7 +123,11 @@ function ruledPlaces(lines: readonly PieceLine[], upright: readonly Ruling[], ar
 }
 
 /** A table's columns: those that upright rules part, and those that white space does. None is empty. */
-export function columnsOf(lines: readonly PieceLine[], upright: readonly Ruling[], area: TableExtent): ColumnRoom[] {
+export function columnRoomsOf(
+  lines: readonly PieceLine[],
+  upright: readonly Ruling[],
+  area: TableExtent,
+): ColumnRoom[] {
   const ruled = ruledPlaces(lines, upright, area);
   const rows = lines.filter(({ pieces }) => pieces.length > 1).map(({ pieces }) => pieces);
   const edges = [-Infinity, ...ruled, Infinity];
@@ -165,13 +170,11 @@ export function splitAtColumns(line: PieceLine, columns: readonly ColumnRoom[]):
     line.pieces.flatMap((piece) => {
       if (piece.parts.length < 2 || !columns.some(({ start }) => start > piece.start && start < piece.end))
         return [piece];
-      const groups: Piece[][] = [];
-      for (const [at, part] of piece.parts.entries()) {
-        const gap = { start: piece.parts[at - 1]?.end ?? -Infinity, end: part.start };
+      const groups = stretchesOf(piece.parts, (last, part) => {
+        const gap = { start: last.end, end: part.start };
         const isGutter = widthOf(gap) > 0.4 * part.size && gutters.some((gutter) => overlap(gutter, gap) > -1);
-        if (at === 0 || isGutter) groups.push([part]);
-        else groups.at(-1)?.push(part);
-      }
+        return !isGutter;
+      });
       return groups.map(merged);
     }),
   );

@@ -4,7 +4,7 @@ import { share } from "../read/reading-order.js";
 import { seam } from "../read/rows.js";
 import { around, type Stretch, type TableExtent } from "./area.js";
 import { bodyCells } from "./body.js";
-import { columnsOf, splitAtColumns } from "./columns.js";
+import { columnRoomsOf, splitAtColumns } from "./columns.js";
 import { type GridCell, type PlacedLine, placed, type TableFrame } from "./entries.js";
 import { headerCells, headerLines } from "./header.js";
 import { isAmount, isYear, type Piece, type PieceLine, wordCount } from "./pieces.js";
@@ -75,13 +75,13 @@ function narrowed(layout: TableFrame, lines: readonly PlacedLine[]): TableFrame 
 }
 
 /** Reads the text in an area as rows and columns. Nothing, if it has only one of either. */
-export function gridOf(given: readonly PieceLine[], pageRules: Rulings, area: TableExtent): FoundGrid | undefined {
+export function foundGridOf(given: readonly PieceLine[], pageRules: Rulings, area: TableExtent): FoundGrid | undefined {
   const rules = rulesIn(pageRules, area);
-  const rough = columnsOf(given, rules.upright, area);
+  const rough = columnRoomsOf(given, rules.upright, area);
   if (rough.length < 2) return undefined;
   const split = given.map((line) => splitAtColumns(line, rough));
   const isSame = split.every((line, at) => line.pieces.length === given[at]?.pieces.length);
-  const columns = isSame ? rough : columnsOf(split, rules.upright, area);
+  const columns = isSame ? rough : columnRoomsOf(split, rules.upright, area);
   const layout = {
     area,
     columns,

@@ -1,18 +1,29 @@
+import { sumBy } from "../../../../src/support/lists.js";
 import type { Glyph } from "../read/glyphs.js";
 import { share } from "../read/reading-order.js";
 import type { PageShape } from "../read/shapes.js";
-import { areaOf, around, encloses, median, middleOf, overlap, overlapDown, type TableExtent, widthOf } from "./area.js";
+import {
+  around,
+  encloses,
+  median,
+  middleOf,
+  overlap,
+  overlapDown,
+  readingExtentOf,
+  type TableExtent,
+  widthOf,
+} from "./area.js";
 import { type Artwork, plotsIn } from "./charts.js";
 import { fillersOf } from "./fillers.js";
-import { type FoundGrid, gridOf, type PageTable } from "./grid.js";
+import { type FoundGrid, foundGridOf, type PageTable } from "./grid.js";
 import { hasAmounts } from "./growth.js";
 import {
   isCaption,
   isValue,
-  linesOf,
   lineText,
   type Piece,
   type PieceLine,
+  pieceLinesOf,
   piecesOf,
   turnedPieces,
   wordCount,
@@ -59,7 +70,7 @@ function trimmed(all: PieceLine[], { level, upright }: Rulings, area: TableExten
     band.every((line) => isOpen(line) && line.pieces.filter(isValue).length < 2) &&
     (band.some(isCaption) ||
       (band.every(({ pieces }) => pieces.length <= 2) &&
-        band.flatMap(({ pieces }) => pieces).reduce((total, piece) => total + wordCount(piece), 0) >= least &&
+        sumBy(band, ({ pieces }) => sumBy(pieces, wordCount)) >= least &&
         share(band, ({ pieces }) => pieces.length === 1 || wordCount(pieces[0] as Piece) === 0) === 1));
   const starts = [...lines.keys(), lines.length].filter(isParted);
   const bands = starts.slice(1).map((to, at) => lines.slice(starts[at], to));
@@ -69,14 +80,14 @@ function trimmed(all: PieceLine[], { level, upright }: Rulings, area: TableExten
 }
 
 function framed({ pieces, turned, rules, artwork }: FacingPage, area: TableExtent): FoundGrid | undefined {
-  const lines = trimmed(linesOf([...pieces, ...turned].filter((piece) => encloses(area, piece))), rules, area);
-  const grid = lines.length > 1 ? gridOf(lines, rules, area) : undefined;
+  const lines = trimmed(pieceLinesOf([...pieces, ...turned].filter((piece) => encloses(area, piece))), rules, area);
+  const grid = lines.length > 1 ? foundGridOf(lines, rules, area) : undefined;
   return grid?.layout.columns.some(({ isRuled }) => isRuled) && isTable(grid, artwork, true) ? grid : undefined;
 }
 
 function unframed({ rules, artwork, em }: FacingPage, lines: PieceLine[]): FoundGrid | undefined {
   const text = around(lines);
-  const grid = gridOf(lines, rules, {
+  const grid = foundGridOf(lines, rules, {
     start: text.start - 1,
     end: text.end + 1,
     top: text.top - em,
@@ -119,7 +130,7 @@ function gridsOn(sheet: FacingPage): FoundGrid[] {
     pieces = pieces.filter(({ glyphs }) => !own.has(glyphs[0] as Glyph));
     grids.push(grid);
   };
-  const regions = regionsOf(linesOf(pieces), rules, em, []);
+  const regions = regionsOf(pieceLinesOf(pieces), rules, em, []);
   const crosses = (lines: PieceLine[], area: TableExtent): boolean =>
     lines.some((line) => line.pieces.some((piece) => encloses(area, piece)));
   for (const lines of regions) {
@@ -127,11 +138,11 @@ function gridsOn(sheet: FacingPage): FoundGrid[] {
     if (inside.length === 0 || !outgrows(lines, lattices)) continue;
     const text = around(lines);
     const area = around([text, ...inside.filter((each) => overlap(each, text) > 0.7 * widthOf(each))]);
-    keep(unframed(sheet, trimmed(linesOf(pieces.filter((piece) => encloses(area, piece))), rules, area)));
+    keep(unframed(sheet, trimmed(pieceLinesOf(pieces.filter((piece) => encloses(area, piece))), rules, area)));
   }
   for (const area of lattices) keep(framed({ ...sheet, pieces }, area));
   const taken = grids.map(({ lines }) => around(lines));
-  for (const lines of grids.length > 0 ? regionsOf(linesOf(pieces), rules, em, taken) : regions)
+  for (const lines of grids.length > 0 ? regionsOf(pieceLinesOf(pieces), rules, em, taken) : regions)
     keep(unframed(sheet, lines));
   return grids;
 }
@@ -156,9 +167,9 @@ function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly
     direction,
   );
   const areasOf = (wanted: PageShape["kind"]): TableExtent[] =>
-    shapes.filter(({ kind }) => kind === wanted).map(({ box }) => areaOf(box, direction));
+    shapes.filter(({ kind }) => kind === wanted).map(({ box }) => readingExtentOf(box, direction));
   const artwork = { drawings: areasOf("drawing"), panels: areasOf("panel") };
-  const lines = linesOf(pieces);
+  const lines = pieceLinesOf(pieces);
   const grids = gridsOn({ pieces, turned, rules, artwork, em: median(pieces.map(({ size }) => size)) });
   return grids.map(({ rows, headerRows, spans, layout, lines: own }) => {
     const [area, { baseline, size }] = [around(own), own[0] as PieceLine];
@@ -171,7 +182,7 @@ function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly
     };
     const glyphs = [
       ...own.flatMap((line) => line.pieces.flatMap((piece) => piece.glyphs)),
-      ...[...fillers].filter(({ box }) => encloses(reach, areaOf(box, direction))),
+      ...[...fillers].filter(({ box }) => encloses(reach, readingExtentOf(box, direction))),
     ];
     const [above, below] = [
       lines.filter(({ bottom }) => bottom < area.top),

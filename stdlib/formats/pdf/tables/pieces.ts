@@ -1,8 +1,9 @@
+import { stretchesOf } from "../../../../src/support/lists.js";
 import { CJK, RIGHT_TO_LEFT } from "../../fonts/scripts.js";
 import { union } from "../read/geometry.js";
 import type { Glyph } from "../read/glyphs.js";
 import { apart, phrasesOf, sameLine } from "../read/phrases.js";
-import { areaOf, around, middleOf, type TableExtent } from "./area.js";
+import { around, middleOf, readingExtentOf, type TableExtent } from "./area.js";
 import { tightCellStarts } from "./cell-starts.js";
 import { passes, type Ruling, rulesBetween } from "./rules.js";
 
@@ -103,18 +104,14 @@ function continuesRun(last: Glyph, glyph: Glyph, upright: readonly Ruling[]): bo
 
 /** Glyphs that were painted one after another with no more than a space between. Each of `starts` begins a run. */
 function runsIn(glyphs: readonly Glyph[], upright: readonly Ruling[], starts: ReadonlySet<Glyph>): Piece[] {
-  const runs: Glyph[][] = [];
-  for (const [at, glyph] of glyphs.entries()) {
-    if (at > 0 && !starts.has(glyph) && continuesRun(glyphs[at - 1] as Glyph, glyph, upright)) runs.at(-1)?.push(glyph);
-    else runs.push([glyph]);
-  }
+  const runs = stretchesOf(glyphs, (last, glyph) => !starts.has(glyph) && continuesRun(last, glyph, upright));
   return runs.map((run) => pieceOf(run));
 }
 
 /** Text at a right angle to a table, as in a narrow heading, placed by its box. */
 export function turnedPieces(glyphs: readonly Glyph[], direction: number): Piece[] {
   return phrasesOf(glyphs).map(({ text, size, glyphs: own }) => {
-    const area = areaOf(union(own.map(({ box }) => box)), direction);
+    const area = readingExtentOf(union(own.map(({ box }) => box)), direction);
     return { ...area, baseline: middleOf(area) + 0.3 * size, size, text, bold: false, glyphs: own, parts: [] };
   });
 }
@@ -129,7 +126,7 @@ export function lineText({ pieces }: PieceLine): string {
 }
 
 /** From top to bottom. */
-export function linesOf(pieces: readonly Piece[]): PieceLine[] {
+export function pieceLinesOf(pieces: readonly Piece[]): PieceLine[] {
   const lines: Piece[][] = [];
   let anchor: Piece | undefined;
   for (const piece of pieces.toSorted((one, other) => one.baseline - other.baseline)) {
@@ -171,7 +168,7 @@ function continuesPiece(runs: readonly Piece[], at: number): boolean {
 /** Joins the glyphs on a line that a reader takes for one stretch of text. */
 export function piecesOf(glyphs: readonly Glyph[], upright: readonly Ruling[]): Piece[] {
   const starts = tightCellStarts(glyphs);
-  return linesOf(runsIn(glyphs, upright, starts)).flatMap(({ pieces: line }) => {
+  return pieceLinesOf(runsIn(glyphs, upright, starts)).flatMap(({ pieces: line }) => {
     const groups: Piece[][] = [];
     for (const [at, run] of line.entries()) {
       const last = line[at - 1];

@@ -1,7 +1,8 @@
 // Paragraphs are set aside before tables are looked for, and the gutter beside one is a wall that no table crosses.
+import { groupBy } from "../../../../src/support/lists.js";
 import { share } from "../read/reading-order.js";
 import { around, overlap, overlapDown, type TableExtent, widthOf } from "./area.js";
-import { isValue, linesOf, type Piece, type PieceLine, wordCount } from "./pieces.js";
+import { isValue, type Piece, type PieceLine, pieceLinesOf, wordCount } from "./pieces.js";
 import { type Ruling, type Rulings, rulesBetween } from "./rules.js";
 
 /** In ems, from one baseline to the next. */
@@ -106,11 +107,8 @@ function wallsBeside(
 
 /** The sides of a table that has rules of one length above and below it, where other text stands beside it. */
 function wallsAround(pieces: readonly Piece[], level: readonly Ruling[], em: number): Ruling[] {
-  const frames = new Map<string, Ruling[]>();
-  for (const rule of level) {
-    const key = `${Math.round(rule.start / em)} ${Math.round(rule.end / em)}`;
-    if (widthOf(rule) > 10 * em && !frames.get(key)?.push(rule)) frames.set(key, [rule]);
-  }
+  const long = level.filter((rule) => widthOf(rule) > 10 * em);
+  const frames = groupBy(long, ({ start, end }) => `${Math.round(start / em)} ${Math.round(end / em)}`);
   return [...frames.values()].flatMap((rules) =>
     rules.slice(1).flatMap(({ at: bottom, start, end }, at) => {
       const top = (rules[at] as Ruling).at;
@@ -123,7 +121,7 @@ function wallsAround(pieces: readonly Piece[], level: readonly Ruling[], em: num
         overlap(rule, { start, end }) > 0 && widthOf(rule) > end - start + 4 * em;
       if (rulesBetween(level, top, bottom).some(isWider)) return [];
       // Rules over the figures alone leave the table's own labels outside them.
-      const rows = linesOf(inside).filter((line) => line.pieces.length > 1);
+      const rows = pieceLinesOf(inside).filter((line) => line.pieces.length > 1);
       if (
         rows.length < (rules.length > 3 ? 1 : 2) ||
         share(rows, ({ pieces: [first, ...rest] }) => !isValue(first as Piece) && rest.some(isValue)) < 0.6

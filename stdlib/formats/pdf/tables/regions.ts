@@ -1,3 +1,4 @@
+import { stretchesOf } from "../../../../src/support/lists.js";
 import { around, centreOf, overlap, type TableExtent } from "./area.js";
 import { bandsAround } from "./bands.js";
 import { TableGrowth } from "./growth.js";
@@ -7,9 +8,9 @@ import {
   isValue,
   isYear,
   lineOf,
-  linesOf,
   type Piece,
   type PieceLine,
+  pieceLinesOf,
   wordCount,
 } from "./pieces.js";
 import { proseIn } from "./prose.js";
@@ -36,18 +37,12 @@ function cutAtWalls(
   level: readonly Ruling[],
   prose: ReadonlySet<Piece>,
 ): PieceLine[] {
-  const groups: Piece[][] = [];
-  for (const [at, piece] of line.pieces.entries()) {
-    const last = line.pieces[at - 1];
-    const isParted =
-      !last ||
-      isOtherFlow(last, piece, level) ||
-      prose.has(last) ||
-      prose.has(piece) ||
-      rulesBetween(walls, last.end, piece.start).some((wall) => passes(wall, piece.baseline));
-    if (isParted) groups.push([piece]);
-    else groups.at(-1)?.push(piece);
-  }
+  const isParted = (last: Piece, piece: Piece): boolean =>
+    isOtherFlow(last, piece, level) ||
+    prose.has(last) ||
+    prose.has(piece) ||
+    rulesBetween(walls, last.end, piece.start).some((wall) => passes(wall, piece.baseline));
+  const groups = stretchesOf(line.pieces, (last, piece) => !isParted(last, piece));
   return groups.length === 1 ? [line] : groups.map(lineOf);
 }
 
@@ -91,7 +86,7 @@ export function regionsOf(
     growth.up(onward(-1), isBanded);
     if (growth.lines.length < 2) continue;
     for (const line of growth.lines) used.add(line);
-    regions.push(linesOf(growth.lines.flatMap(({ pieces }) => pieces)));
+    regions.push(pieceLinesOf(growth.lines.flatMap(({ pieces }) => pieces)));
   }
   return regions.sort((one, other) => around(one).top - around(other).top);
 }

@@ -1,7 +1,16 @@
 import { BoxIndex } from "../read/geometry.js";
 import { alike, PAPER, type PaintColour } from "../read/objects.js";
 import type { PageShape } from "../read/shapes.js";
-import { areaOf, around, centreOf, middleOf, overlap, type Stretch, type TableExtent, widthOf } from "./area.js";
+import {
+  around,
+  centreOf,
+  middleOf,
+  overlap,
+  readingExtentOf,
+  type Stretch,
+  type TableExtent,
+  widthOf,
+} from "./area.js";
 
 /** A level line at the height `at`, or an upright one at that distance across. */
 export interface Ruling extends Stretch {
@@ -51,7 +60,7 @@ export function rulesOf(shapes: readonly PageShape[], direction: number): Ruling
   const panels = new BoxIndex(
     shapes.flatMap(({ kind, box, colour, order }) => {
       if (kind !== "panel") return [];
-      const { start, end, top, bottom } = areaOf(box, direction);
+      const { start, end, top, bottom } = readingExtentOf(box, direction);
       return [{ box: { left: start, right: end, bottom: top, top: bottom }, colour, order }];
     }),
   );
@@ -61,7 +70,7 @@ export function rulesOf(shapes: readonly PageShape[], direction: number): Ruling
       .reduce((upper, panel) => (panel.order >= upper.order ? panel : upper), { colour: PAPER, order: -1 }).colour;
   const [level, upright]: [Ruling[], Ruling[]] = [[], []];
   for (const { kind, box, colour } of shapes) {
-    const area = areaOf(box, direction);
+    const area = readingExtentOf(box, direction);
     const { start, end, top, bottom } = area;
     const [x, y] = [centreOf(area), middleOf(area)];
     if (kind === "rule" && !(alike(colour, PAPER) && alike(colourAt(x, y - NEAR), PAPER))) {
