@@ -1,9 +1,9 @@
 import { checkArguments, optionsOf, pathArgument } from "../../src/support/arguments.js";
-import { decodeText } from "../../src/support/text.js";
+import { decodeText, newlineOf } from "../../src/support/text.js";
 import { type Outcome, written } from "../calls/engine-call.js";
 import { csvText } from "../formats/csv/csv-text.js";
 import { analyse } from "../formats/table/analyse.js";
-import { mainTable, type TableLayout } from "../formats/table/layout.js";
+import type { TableLayout } from "../formats/table/layout.js";
 import { columnName } from "../formats/workbook/address.js";
 import { checkColumns, draftOf, inOrder, keysOf, setFormats } from "../formats/workbook/draft.js";
 import { entryAt } from "../formats/workbook/entries.js";
@@ -43,7 +43,7 @@ function fitted(
 
 function appendText(book: Workbook, bytes: Uint8Array, rows: unknown[], options: SaveOptions): Outcome<string> {
   const [{ path }, sheet] = [book, book.sheet(0)];
-  const layout = mainTable(sheet);
+  const { layout, conventions } = analyse(book, sheet, {});
   const { left } = layout.area;
   const entries = fitted(layout, rows, options).lines.map((inputs, down) =>
     inputs.map((input, at) => entryAt(sheet.name, { row: sheet.rows.length + down, column: left + at }, input)),
@@ -51,9 +51,11 @@ function appendText(book: Workbook, bytes: Uint8Array, rows: unknown[], options:
   if (entries.flat().some(({ formula }) => formula)) throw new TypeError(`${path} is text, so it can't hold formulas.`);
   if (options.operations?.length) throw new TypeError(`${path} is text, so it takes no operations.`);
   const old = decodeText(bytes, { path });
-  const newline = old.includes("\r\n") ? "\r\n" : "\n";
+  const newline = old.includes("\r\n") ? "\r\n" : newlineOf(old);
   const delimiter = book.untyped?.delimiter ?? ",";
-  const decimal = delimiter !== "," && /\d,\d/.test(old) ? "," : ".";
+  // Where the figures can be read both ways, as `1,234` can, semicolons tell of a decimal comma.
+  const mark = conventions.decimal.file ?? (delimiter === ";" && /\d,\d/.test(old) ? "comma" : "point");
+  const decimal = mark === "comma" ? "," : ".";
   const values = entries.map((cells) => [...new Array(left), ...cells.map(({ value }) => value)]);
   const added = (old === "" || /[\r\n]$/.test(old) ? "" : newline) + csvText(values, { delimiter, newline, decimal });
   const isUtf8 = bytes[0] !== 0xff && bytes[0] !== 0xfe;

@@ -106,6 +106,18 @@ test("converts between CSV and workbooks", async () => {
   );
 });
 
+test.each([
+  ["thousands after commas", "A\tB\nx\t1,200.50\n", "y\t2.5\n"],
+  ["a comma between digits in its text", "A;B\nRooms 1,2;3.25\n", "y;2.5\n"],
+  ["decimal commas in quotes", 'A,B\nx,"1,5"\n', 'y,"2,5"\n'],
+  ["lines that end in a carriage return", "A,B\rx,1\r", "y,2.5\r"],
+])("append spells a row as the rest of a text file that has %s", async (_, old, added) => {
+  const path = await put(old);
+  await call("append", path, [{ A: "y", B: 2.5 }]);
+  expect(await fs.readFile(path)).toBe(old + added);
+  expect((await call("read", path)).rows.at(-1)).toEqual({ A: "y", B: 2.5 });
+});
+
 test("append follows the file's columns and habits, creates what is missing, and loses no concurrent row", async () => {
   const path = await put("B;A\r\n1,5;x");
   await call("append", path, [{ A: "y", B: 2.5 }]);
