@@ -151,17 +151,17 @@ export function shapeDifferences(pair: SheetPair): string[] {
     ["columns moved or sorted", spansText(columns.moved, columnName)],
     [
       "merged",
-      merged
-        .filter((text) => !old.has(text))
-        .slice(0, SPANS_LISTED)
-        .join(", "),
+      firstFew(
+        merged.filter((text) => !old.has(text)),
+        SPANS_LISTED,
+      ),
     ],
     [
       "unmerged",
-      moved
-        .filter((text) => !fresh.has(text))
-        .slice(0, SPANS_LISTED)
-        .join(", "),
+      firstFew(
+        moved.filter((text) => !fresh.has(text)),
+        SPANS_LISTED,
+      ),
     ],
     [
       "hidden rows",

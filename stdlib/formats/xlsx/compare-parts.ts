@@ -1,6 +1,6 @@
 // How two xlsx files differ outside their cells' values.
 
-import { clip } from "../../../src/support/wording.js";
+import { clip, firstFew } from "../../../src/support/wording.js";
 import type { Package } from "../opc/package.js";
 import { addressOf, columnName } from "../workbook/address.js";
 import { followed, laterPlace, type SheetPair } from "../workbook/compare.js";
@@ -54,6 +54,7 @@ function inventory(file: Package, follow: (formula: string, sheet?: string) => s
 }
 
 const MAX_QUOTED = 160;
+const COLUMNS_LISTED = 20;
 
 function brief(holdings: readonly Holding[]): string {
   const text = holdings.map(({ text }) => text).join("; ");
@@ -133,7 +134,7 @@ export function lookDifferences(before: Package, after: Package, pairs: readonly
     });
     return [
       ...(count > 0 ? [`${now.name}: ${count} cell(s) formatted otherwise, from ${example}`] : []),
-      ...(resized.length > 0 ? [`${now.name}: columns resized: ${resized.slice(0, 20).join(", ")}`] : []),
+      ...(resized.length > 0 ? [`${now.name}: columns resized: ${firstFew(resized, COLUMNS_LISTED)}`] : []),
     ];
   });
 }
