@@ -6,6 +6,7 @@ import {
   keyOf,
   MAX_COLUMNS,
   MAX_ROWS,
+  overlaps,
   type Position,
   positionsIn,
   sizeOf,
@@ -131,10 +132,8 @@ export class ResultWriter {
   private isFree(index: number, wanted: Area, own: Area): boolean {
     if (sizeOf(wanted) === 1) return true;
     const sheet = this.book.sheet(index);
-    const overlaps = ({ top, left, bottom, right }: Area): boolean =>
-      top <= wanted.bottom && bottom >= wanted.top && left <= wanted.right && right >= wanted.left;
-    if (sheet.merges.some(overlaps)) return false;
-    if (this.book.tables?.().some((table) => table.sheet === index && overlaps(table.area))) return false;
+    if (sheet.merges.some((merge) => overlaps(merge, wanted))) return false;
+    if (this.book.tables?.().some((table) => table.sheet === index && overlaps(table.area, wanted))) return false;
     for (const cell of positionsIn(wanted)) {
       if (!contains(own, cell) && ((valueAt(sheet, cell) ?? null) !== null || sheet.formulas.has(keyOf(cell))))
         return false;

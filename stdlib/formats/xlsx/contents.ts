@@ -5,7 +5,7 @@ import { areaText, quoteSheet } from "../workbook/address.js";
 import type { XmlElement } from "../xml/element.js";
 import { areaUnder, shownIn } from "./edit/drawings.js";
 import { FILTER_NAME } from "./edit/formula-sites.js";
-import { cellsOf, FORMAT_RULES, INPUT_RULES, refOf } from "./edit/sheet-ranges.js";
+import { FORMAT_RULES, INPUT_RULES, refOf, ruleAreas } from "./edit/sheet-ranges.js";
 import { tablesIn } from "./edit/table-editor.js";
 import { WorkbookEditor } from "./edit/workbook-editor.js";
 
@@ -62,7 +62,7 @@ function rulesIn(sheet: string, root: XmlElement): Listed<"rules"> {
       return {
         kind: isFormat ? "conditionalFormat" : "validation",
         sheet,
-        at: cellsOf(holder).map(areaText).join(" "),
+        at: ruleAreas(holder).map(areaText).join(" "),
         rule: [type, operator === type ? "" : operator, formulas.join(", ")].filter(Boolean).join(" "),
       };
     });

@@ -1,6 +1,6 @@
 import { MAX_COLUMNS, MAX_ROWS } from "../../workbook/address.js";
 import { CellRange, RangeUnion, REF } from "../core/operands.js";
-import { rangesOf, spanOf } from "../core/operators.js";
+import { rangeAround, rangesOf } from "../core/operators.js";
 import type { Locator, SheetCell } from "./locators.js";
 
 // A formula's inputs are the cells that it may read. These are the two ways in which it reads cells that it doesn't name.
@@ -10,11 +10,11 @@ function rangesAt(inputs: readonly Locator[], at: SheetCell): CellRange[] {
 }
 
 /** `A1:INDEX(C:C,5)` may reach any cell between its two ends. */
-export function between(inputs: readonly Locator[]): Locator {
+export function betweenEnds(inputs: readonly Locator[]): Locator {
   return (at) => {
     const ranges = rangesAt(inputs, at);
     const sheets = [...new Set(ranges.map(({ sheet }) => sheet))];
-    return new RangeUnion(sheets.map((index) => spanOf(ranges.filter(({ sheet }) => sheet === index))));
+    return new RangeUnion(sheets.map((index) => rangeAround(ranges.filter(({ sheet }) => sheet === index))));
   };
 }
 

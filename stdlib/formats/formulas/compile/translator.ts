@@ -7,7 +7,7 @@ import { combine, OPERATORS, type Operator } from "../core/operators.js";
 import type { Syntax } from "../parse.js";
 import { functionValue, translateCall } from "./calls.js";
 import type { ValueExpression } from "./choices.js";
-import { between } from "./inputs.js";
+import { betweenEnds } from "./inputs.js";
 import { localValue, plainName, within } from "./locals.js";
 import type { Locator, SheetCell } from "./locators.js";
 import { sharedDown } from "./sharing.js";
@@ -142,7 +142,7 @@ export class Translator implements Translation {
     if (calculate) return operation(calculate, this.values(left, setting), this.values(right, setting));
     const before = this.inputs.length;
     const [a, b] = [this.expression(left, setting), this.expression(right, setting)];
-    if (operator === ":") this.inputs.push(between(this.inputs.splice(before)));
+    if (operator === ":") this.inputs.push(betweenEnds(this.inputs.splice(before)));
     this.ranges++;
     return (scope) => combine(operator, a(scope), b(scope));
   }

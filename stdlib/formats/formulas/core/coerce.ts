@@ -1,4 +1,5 @@
 import { parseValue } from "numfmt";
+import { DAYS_TO_1904 } from "../../workbook/serials.js";
 import type { ErrorValue } from "../../workbook/values.js";
 import { isError, type Scalar, VALUE } from "./operands.js";
 
@@ -12,7 +13,6 @@ const CANCELLED = 2 ** -50;
 const MAX_NUMBER_LENGTH = 20;
 /** No longer text is a date or an amount. */
 const MAX_TYPED_LENGTH = 64;
-const DAYS_BEFORE_1904 = 1462;
 const PLAIN_NUMBER = /^ *[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)? *$/i;
 
 export function toDigits(number: number): number {
@@ -63,7 +63,7 @@ export function numberInText(text: string, dates: DateConventions): number | und
   const value = (parseValue(monthFirst(text, dates)) ?? parseValue(evenlySpaced(text)))?.value;
   if (typeof value !== "number") return undefined;
   if (!dates.date1904 || !/\d[-/] *\d+[-/]|^ *\d+[-/]\d+ *$|[a-z]{3}/i.test(text)) return value;
-  return value >= DAYS_BEFORE_1904 ? value - DAYS_BEFORE_1904 : undefined;
+  return value >= DAYS_TO_1904 ? value - DAYS_TO_1904 : undefined;
 }
 
 export function toNumber(value: Scalar, dates: DateConventions): number | ErrorValue {

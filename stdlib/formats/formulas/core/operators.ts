@@ -58,7 +58,7 @@ export const FINAL_OPERATORS: Readonly<Record<string, Operator>> = {
 };
 
 /** The smallest range that holds them all. */
-export function spanOf(ranges: readonly CellRange[]): CellRange {
+export function rangeAround(ranges: readonly CellRange[]): CellRange {
   return ranges.reduce(
     (a, b) =>
       new CellRange(
@@ -88,7 +88,7 @@ export function combine(operator: string, a: Operand, b: Operand): Operand {
   if (!left || !right) return VALUE;
   const all = [...left, ...right];
   if (all.some(({ sheet }) => sheet !== all[0]?.sheet)) return VALUE;
-  if (operator === ":") return spanOf(all);
+  if (operator === ":") return rangeAround(all);
   const parts = operator === "," ? all : left.flatMap((one) => right.flatMap((other) => shared(one, other)));
   return parts.length > 1 ? new RangeUnion(parts) : (parts[0] ?? NULL);
 }

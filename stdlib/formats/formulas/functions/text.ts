@@ -1,4 +1,5 @@
 import { format } from "numfmt";
+import { DAYS_TO_1904 } from "../../workbook/serials.js";
 import { validDate } from "../core/calendar.js";
 import { numberInText, snapped, toText } from "../core/coerce.js";
 import type { Evaluation } from "../core/evaluation.js";
@@ -33,7 +34,6 @@ const FIRST_WINDOWS = 128;
 /** `TT.MM.JJJJ`, `jj/mm/aaaa` and `#.##0,00` mean something only to an Excel that is not in English. */
 const FOREIGN_CODES = /\b(jj|jjjj|tttt?|aaaa?|rrrr|vvvv)\b|mm[-/.]aa\b|åå|éé|гг|мм|дд|#\.##0\b|^[# ]*0,00?\b/i;
 const MAX_DECIMALS = 127;
-const DAYS_BEFORE_1904 = 1462;
 
 const length = refined(number, (count) => (count < 0 ? VALUE : Math.trunc(snapped(count))));
 const start = where(integer, (at) => at >= 1, VALUE);
@@ -49,7 +49,7 @@ function formatted(scope: Evaluation, value: Scalar, pattern: string): Scalar {
   const locale = (/mmm|ddd/i.test(codes) && scope.reader.language) || "";
   const showsDay = scope.date1904 && /[dy]|mmm|^m+$/i.test(codes);
   try {
-    const shown = showsDay && typeof given === "number" ? orFail(validDate(given, true)) + DAYS_BEFORE_1904 : given;
+    const shown = showsDay && typeof given === "number" ? orFail(validDate(given, true)) + DAYS_TO_1904 : given;
     // The library knows only the capital form of `a/p`.
     if (/a\/p$/.test(codes))
       return format(pattern.replace(/a\/p$/, "A/P"), shown).replace(/[AP]$/, (half) => half.toLowerCase());
@@ -160,7 +160,7 @@ export const TEXT: Functions = {
   TRIM: of((given) => given.replace(/ +/g, " ").replace(/^ | $/g, "")),
   CLEAN: of((given) => given.replace(/[^ -\uffff]/g, "")),
   EXACT: define([text, text], (a, b) => a === b),
-  REPT: define([text, length], (given, times) => (given.length * times > MAX_TEXT ? VALUE : given?.repeat(times))),
+  REPT: define([text, length], (given, times) => (given.length * times > MAX_TEXT ? VALUE : given.repeat(times))),
   SUBSTITUTE: define([text, text, text, trailing<number | undefined>(start, undefined)], substitute),
   CONCATENATE: define([many(text)], (texts) => limited(texts.join(""))),
   CONCAT: define([here, many(arrayOperand)], (scope, all) => limited(textsOf(scope, all, true).join(""))),

@@ -13,7 +13,7 @@ import type { XmlElement } from "../../xml/element.js";
 import { losesCount } from "./counted-lookups.js";
 import { type FormulaSite, markStale, mentioning, reportLoss, rewriteFormulas, siteName } from "./formula-sites.js";
 import type { SheetEditor } from "./sheet-editor.js";
-import { cellsOf, FORMAT_RULES, INPUT_RULES } from "./sheet-ranges.js";
+import { FORMAT_RULES, INPUT_RULES, ruleAreas } from "./sheet-ranges.js";
 import { tablesOn } from "./table-editor.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
 
@@ -54,7 +54,7 @@ function anchorsOf(
     return next && { cells: [{ ...table.body, left: column, right: column }], next };
   }
   const rule = holder?.ancestor(...FORMAT_RULES, ...INPUT_RULES);
-  const cells = rule ? cellsOf(rule) : [];
+  const cells = rule ? ruleAreas(rule) : [];
   const moved = cells.flatMap((area) => movedCells(area, change));
   return moved.length > 0 ? { cells, next: cornerOf(moved.reduce(spanning)) } : undefined;
 }
@@ -64,7 +64,7 @@ function isDeleted({ sheet: own, position, holder }: FormulaSite, sheet: SheetEd
   if (own !== sheet) return false;
   if (position) return !movedPosition(position, change);
   const rule = holder?.ancestor(...FORMAT_RULES, ...INPUT_RULES, "x14:sparkline");
-  return rule !== undefined && cellsOf(rule).every((area) => !movedArea(area, change));
+  return rule !== undefined && ruleAreas(rule).every((area) => !movedArea(area, change));
 }
 
 /** Points every formula in the workbook at the places where a sheet's cells are about to be. */

@@ -11,7 +11,7 @@ import { areaText, parseArea, sameArea, sizeOf } from "../../workbook/address.js
 import type { XmlElement } from "../../xml/element.js";
 import { freeze, frozenOn } from "./panes.js";
 import type { SheetEditor } from "./sheet-editor.js";
-import { cellsOf, refOf, removeListed, setCells } from "./sheet-ranges.js";
+import { refOf, removeListed, ruleAreas, setRuleAreas } from "./sheet-ranges.js";
 
 /** The attribute that holds each of these elements' one range. An element whose range is deleted goes. */
 const RANGES: Readonly<Record<string, string>> = {
@@ -61,9 +61,9 @@ function followBreaks({ root }: SheetEditor, change: LineChange): void {
 export function followRanges(root: XmlElement, change: LineChange): void {
   for (const each of root.descendants()) {
     if (each.name !== "x:selection" && (each.attributes.sqref || each.child("xm:sqref"))) {
-      setCells(
+      setRuleAreas(
         each,
-        cellsOf(each).flatMap((area) => movedCells(area, change)),
+        ruleAreas(each).flatMap((area) => movedCells(area, change)),
       );
     }
     const attribute = RANGES[each.name];

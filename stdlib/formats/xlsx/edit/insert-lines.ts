@@ -2,7 +2,7 @@ import { type Axis, ROWS } from "../../formulas/move-areas.js";
 import { type Area, areaText, contains } from "../../workbook/address.js";
 import { element } from "../../xml/build.js";
 import { fillCalculatedColumns, takeInRows } from "./grow-tables.js";
-import { changeLines, linesOf } from "./move-lines.js";
+import { changedLines, changeLines } from "./move-lines.js";
 import { continueFormulas, copyLook, modelFor } from "./neighbours.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import { addListed, mergesOn } from "./sheet-ranges.js";
@@ -43,7 +43,7 @@ export function insertLines(
   { axis, at, count, writes, extend }: Insertion,
 ): void {
   const change = { kind: "insert", axis, at, count } as const;
-  const added = linesOf(change);
+  const added = changedLines(change);
   const hasValues = writes.some(([, content]) => isFilled(content));
   const tables = axis === ROWS ? tablesOn(sheet) : [];
   const ending = tables.flatMap((table) => {

@@ -34,14 +34,14 @@ import { tablesOn } from "./table-editor.js";
 import type { ChangedCells, WorkbookEditor } from "./workbook-editor.js";
 
 /** The cells that a change deletes or moves, or that new lines will take. */
-export function linesOf(change: LineChange): Area {
+export function changedLines(change: LineChange): Area {
   const within = (change.kind === "move" && change.within) || WHOLE_SHEET;
   return withSpan(within, change.axis, [change.at, change.at + change.count - 1]);
 }
 
 function cuts(change: LineChange, area: Area): boolean {
   const moved = movedArea(area, change);
-  const lines = linesOf(change);
+  const lines = changedLines(change);
   if (change.kind === "move" && overlaps(lines, area) && !encloses(lines, area)) return true;
   return moved !== undefined && sizeOf(moved) !== sizeOf(area) && area[change.axis.last] < change.axis.size - 1;
 }
@@ -61,7 +61,7 @@ function refuseCuts(sheet: SheetEditor, change: LineChange): void {
     if (cuts(change, area) || !movedArea(area, change))
       refuse(`the pivot table ${name}`, area, `Choose a ${axis.name} outside it`);
   }
-  const lines = linesOf(change);
+  const lines = changedLines(change);
   const torn =
     kind === "move" &&
     mergesOn(sheet).find(
@@ -140,7 +140,7 @@ function moveCells(sheet: SheetEditor, change: LineChange): void {
 function seamOf(change: LineChange): Area {
   const { axis, at, count } = change;
   const [first, last] = change.kind === "move" ? [Math.min(at, change.to), Math.max(at + count, change.to)] : [at, at];
-  return withSpan(linesOf(change), axis, [Math.max(first - 1, 0), last]);
+  return withSpan(changedLines(change), axis, [Math.max(first - 1, 0), last]);
 }
 
 /** Inserts, deletes or moves rows or columns. Everything in the workbook that points at a cell follows it. */
@@ -152,10 +152,10 @@ export function changeLines(book: WorkbookEditor, sheet: SheetEditor, change: Li
   refuseCuts(sheet, change);
   followInSources(book, sheet, change);
   for (const { name, area } of tablesOn(sheet)) if (changesContents(change, area)) book.staleNames.add(name);
-  const afterwards = tablesOn(sheet).map((table) => followInTable(book, table, change, linesOf(change)));
+  const afterwards = tablesOn(sheet).map((table) => followInTable(book, table, change, changedLines(change)));
   followChartPoints(book, sheet, change);
   followInFormulas(book, sheet, change);
-  if (kind === "delete") for (const [, cell] of sheet.cellsIn(linesOf(change))) release(book, cell);
+  if (kind === "delete") for (const [, cell] of sheet.cellsIn(changedLines(change))) release(book, cell);
   followArrays(book, sheet, change);
   followOnSheet(sheet, change);
   followInDrawings(sheet, change);
@@ -165,7 +165,7 @@ export function changeLines(book: WorkbookEditor, sheet: SheetEditor, change: Li
     each.sheet === sheet ? movedCells(each.area, change).map((area) => ({ ...each, area })) : [each];
   [book.changed, book.restyled] = [book.changed.flatMap(follow), book.restyled.flatMap(follow)];
   book.troubled = book.troubled.flatMap(follow);
-  if (kind === "insert") book.mark(sheet, linesOf(change), "inserted");
+  if (kind === "insert") book.mark(sheet, changedLines(change), "inserted");
   else book.changed.push({ sheet, area: seamOf(change), isCalculated: true });
   book.dropCalculationChain();
 }

@@ -16,7 +16,7 @@ import { emptyCell, hasContent } from "./cell-values.js";
 import { changeColumns, columnSettings } from "./columns.js";
 import { spellOutShared } from "./formula-sites.js";
 import type { SheetEditor } from "./sheet-editor.js";
-import { cellsOf, FORMAT_RULES, INPUT_RULES, resizeRule } from "./sheet-ranges.js";
+import { FORMAT_RULES, INPUT_RULES, resizeRule, ruleAreas } from "./sheet-ranges.js";
 import type { StoredCell } from "./stored-row.js";
 import { tablesOn } from "./table-editor.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
@@ -66,7 +66,7 @@ function spreadRules(sheet: SheetEditor, axis: Axis, model: Area, added: Area, i
       overlaps(area, model) && continues(area) && encloses(withSpan(model, axis, spanOf(area, axis)), area)
         ? withSpan(area, axis, spanOf(spanning(area, added), axis))
         : area;
-    resizeRule(rule, cellsOf(rule).map(grown));
+    resizeRule(rule, ruleAreas(rule).map(grown));
   }
 }
 

@@ -105,7 +105,7 @@ export class SheetEditor {
     this.isChanged = true;
   }
 
-  /** Stores a cell as it is. `writeCell` also looks after what depends on it. */
+  /** Stores a cell as it is. `writeCells` also looks after what depends on it. */
   put(position: Position, cell: StoredCell | undefined): void {
     if (!cell && !this.cell(position)) return;
     this.changeRow(position.row, ({ cells }) => {

@@ -28,15 +28,15 @@ export function addListed(root: XmlElement, name: string, item: XmlElement): voi
 }
 
 /** The cells that a rule or the like applies to. */
-export function cellsOf(rule: XmlElement): Area[] {
+export function ruleAreas(rule: XmlElement): Area[] {
   const text = rule.attributes.sqref ?? rule.child("xm:sqref")?.text ?? "";
   return text.split(/\s+/).flatMap((each) => parseArea(each) ?? []);
 }
 
 /** With no cells, the rule is removed. */
-export function setCells(rule: XmlElement, areas: readonly Area[]): void {
+export function setRuleAreas(rule: XmlElement, areas: readonly Area[]): void {
   const [text, holder] = [areas.map(areaText).join(" "), rule.child("xm:sqref")];
-  if (text === cellsOf(rule).map(areaText).join(" ")) return;
+  if (text === ruleAreas(rule).map(areaText).join(" ")) return;
   if (areas.length === 0) removeListed(rule);
   else if (holder) holder.text = text;
   else rule.set({ sqref: text });
@@ -75,15 +75,15 @@ export function removeRules({ root }: SheetEditor, kinds: readonly string[], cut
   for (const rule of root.descendants(...kinds))
     resizeRule(
       rule,
-      cellsOf(rule).flatMap((area) => without(area, cut)),
+      ruleAreas(rule).flatMap((area) => without(area, cut)),
     );
 }
 
 /** Gives a rule other cells. Its formulas are written for its first cell, so they follow that. */
 export function resizeRule(rule: XmlElement, areas: readonly Area[]): void {
-  const [before, after] = [cellsOf(rule), areas].map((all) => all.length > 0 && all.reduce(spanning));
+  const [before, after] = [ruleAreas(rule), areas].map((all) => all.length > 0 && all.reduce(spanning));
   for (const formula of rule.descendants("x:formula", "x:formula1", "x:formula2", "xm:f")) {
     if (before && after) formula.text = copierOf(formula.text)(after.top - before.top, after.left - before.left);
   }
-  setCells(rule, areas);
+  setRuleAreas(rule, areas);
 }

@@ -2,7 +2,7 @@ import { parseStructRef } from "@borgar/fx/xlsx";
 import { LOST, mapReferences, sameName, tablePartsOf } from "../../formulas/move-references.js";
 import { copierOf } from "../../formulas/tokens.js";
 import { type Area, areaText, contains, fixedReference, quoteSheet } from "../../workbook/address.js";
-import { type Rewrite, rewriteFormulas } from "./formula-sites.js";
+import { mentioning, type Rewrite, rewriteFormulas } from "./formula-sites.js";
 import { rangeSources } from "./pivots.js";
 import type { TableEditor } from "./table-editor.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
@@ -23,7 +23,7 @@ export function learnFormulas({ sheet, body, columns }: TableEditor): void {
 export function dissolveTable(book: WorkbookEditor, table: TableEditor): void {
   table.requireFree(book);
   const { sheet, area, body, name, columnNames } = table;
-  const sheetName = book.nameOf(sheet);
+  const [sheetName, mentions] = [book.nameOf(sheet), mentioning(name)];
   const rewrite: Rewrite = (formula, site) =>
     mapReferences(formula, (reference) => {
       const parts = tablePartsOf(reference);
@@ -49,9 +49,5 @@ export function dissolveTable(book: WorkbookEditor, table: TableEditor): void {
       source.set({ name: undefined, sheet: sheetName, ref: areaText({ ...area, bottom: body.bottom }) });
   }
   table.remove();
-  rewriteFormulas(
-    book,
-    rewrite,
-    (formula) => formula.includes("[") || formula.toLowerCase().includes(name.toLowerCase()),
-  );
+  rewriteFormulas(book, rewrite, (formula) => formula.includes("[") || mentions(formula));
 }

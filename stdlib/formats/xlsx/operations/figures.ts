@@ -5,6 +5,7 @@ import { chartSchema } from "../../charts/spec.js";
 import type { ChartRange } from "../../drawing/chart/data.js";
 import { addChart } from "../../drawing/chart/write.js";
 import { emu } from "../../drawing/paint.js";
+import { sheetOption } from "../../table/options.js";
 import { cornerOf, fixedReference, positionsIn, sizeOf } from "../../workbook/address.js";
 import { DateValue, textOf } from "../../workbook/values.js";
 import { xml } from "../../xml/build.js";
@@ -18,7 +19,6 @@ import {
   flag,
   locate,
   operation,
-  sheetField,
   sheetIndex,
   target,
   type WorkbookOperation,
@@ -163,7 +163,7 @@ const picture = operation(
 function removal(op: string, kind: string, names: string[]): WorkbookOperation {
   return operation(
     `{ op: "${op}", sheet: "Sum", number: 1 }`,
-    { sheet: sheetField, number: z._default(z.int().check(z.minimum(1)), 1) },
+    { sheet: sheetOption, number: z._default(z.int().check(z.minimum(1)), 1) },
     ({ book }, { sheet, number }) => {
       const index = sheetIndex(book, sheet);
       const drawing = book.sheet(index).part.related("drawing");

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { between, wholeBetween } from "../../../../src/support/arguments.js";
+import { sheetOption } from "../../table/options.js";
 import {
   type Area,
   addressOf,
@@ -33,7 +34,6 @@ import {
   isWholeRows,
   locate,
   operation,
-  sheetField,
   sheetIndex,
   target,
   withinUse,
@@ -197,7 +197,7 @@ export const LOOK_OPERATIONS = {
   merge,
   freeze: operation(
     '{ op: "freeze", sheet: "Costs", rows: 1, columns: 0 }',
-    { sheet: sheetField, rows: frozen, columns: frozen },
+    { sheet: sheetOption, rows: frozen, columns: frozen },
     ({ book }, { sheet, rows, columns }) => {
       const index = sheetIndex(book, sheet);
       freeze(book.sheet(index), rows, columns);

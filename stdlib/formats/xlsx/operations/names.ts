@@ -3,10 +3,11 @@ import { shown } from "../../../../src/support/arguments.js";
 import { sameName } from "../../formulas/move-references.js";
 import { formulaFault } from "../../formulas/parse.js";
 import { spellerFor } from "../../formulas/spelling.js";
+import { sheetOption } from "../../table/options.js";
 import { fixedReference, type Position, parseArea } from "../../workbook/address.js";
 import { tablesIn } from "../edit/table-editor.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
-import { flag, locate, operation, placeField, sheetField, type WorkbookJob, words } from "./operation.js";
+import { flag, locate, operation, placeField, type WorkbookJob, words } from "./operation.js";
 
 /** Excel's limit. */
 const MAX_NAME = 255;
@@ -48,7 +49,7 @@ function scopeOf(book: WorkbookEditor, name: string): number | undefined {
 
 export const name = operation(
   '{ op: "name", name: "TaxRate", sheet: "Inputs", at: "B2" }',
-  { name: z.string(), sheet: sheetField, at: z.optional(placeField), formula: words, remove: flag },
+  { name: z.string(), sheet: sheetOption, at: z.optional(placeField), formula: words, remove: flag },
   (job, { name, sheet, at, formula, remove }) => {
     const { book } = job;
     if ([at, formula, remove || undefined].filter((each) => each !== undefined).length !== 1)

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { checkArguments, shown } from "../../../../src/support/arguments.js";
 import { areaOf, referencesIn, sameName, tablePartsOf } from "../../formulas/move-references.js";
 import type { Inputs } from "../../inputs.js";
+import { sheetOption } from "../../table/options.js";
 import {
   type Area,
   areaText,
@@ -49,10 +50,9 @@ export function operation<Shape extends z.core.$ZodShape>(
 
 export const flag = z.optional(z.boolean());
 export const words = z.optional(z.string());
-export const sheetField = z.optional(z.union([z.string(), z.int()]));
 export const placeField = z.union([z.string(), z.int()]);
 /** Where an operation works. */
-export const target = { sheet: sheetField, at: placeField };
+export const target = { sheet: sheetOption, at: placeField };
 export const colorField = z.string().check(z.regex(/^#[0-9a-f]{6}$/i, 'a colour such as "#2B6CB0"'));
 
 /** The most cells that one operation writes or formats: a slip such as A:XFD would take hours. */

@@ -2,15 +2,16 @@ import * as z from "zod/mini";
 import { between, wholeBetween } from "../../../../src/support/arguments.js";
 import { COLUMNS, ROWS, spanOf, withSpan } from "../../formulas/move-areas.js";
 import { areaOf, referencesIn } from "../../formulas/move-references.js";
+import { sheetOption } from "../../table/options.js";
 import { POINTS_PER_INCH } from "../../units.js";
 import { fixedReference, WHOLE_SHEET } from "../../workbook/address.js";
 import { element } from "../../xml/build.js";
-import { flag, isWholeColumns, locate, operation, placeField, sheetField, sheetIndex } from "./operation.js";
+import { flag, isWholeColumns, locate, operation, placeField, sheetIndex } from "./operation.js";
 
 const PAPERS = { letter: 1, legal: 5, A3: 8, A4: 9, A5: 11 } as const;
 const [AREA_NAME, TITLES_NAME] = ["_xlnm.Print_Area", "_xlnm.Print_Titles"];
 /** Excel allows 255 characters, with its codes. */
-const margin = z.optional(z.nullable(z.string().check(z.maxLength(200))));
+const marginText = z.optional(z.nullable(z.string().check(z.maxLength(200))));
 const cells = z.optional(z.nullable(placeField));
 const pages = z.optional(wholeBetween(0, 1000));
 
@@ -22,7 +23,7 @@ function coded(text: string): string {
 export const print = operation(
   '{ op: "print", sheet: "Costs", orientation: "landscape", pagesWide: 1, repeatRows: 1 }',
   {
-    sheet: sheetField,
+    sheet: sheetOption,
     area: cells,
     repeatRows: cells,
     repeatColumns: cells,
@@ -31,8 +32,8 @@ export const print = operation(
     pagesWide: pages,
     pagesTall: pages,
     margin: z.optional(between(0, 216)),
-    header: margin,
-    footer: margin,
+    header: marginText,
+    footer: marginText,
     gridlines: flag,
   },
   ({ book }, given) => {

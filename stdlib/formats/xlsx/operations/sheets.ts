@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import { shown } from "../../../../src/support/arguments.js";
+import { sheetOption } from "../../table/options.js";
 import { draftOf, setFormats } from "../../workbook/draft.js";
 import { addDrafts } from "../edit/add-drafts.js";
 import { refreshCharts } from "../edit/chart-caches.js";
 import { copySheet, deleteSheet, hideSheet, moveSheet, renameSheet } from "../edit/tabs.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
-import { flag, operation, sheetField, sheetIndex } from "./operation.js";
+import { flag, operation, sheetIndex } from "./operation.js";
 
 const place = z.int().check(z.minimum(1));
 
@@ -37,7 +38,7 @@ export const SHEET_OPERATIONS = {
   ),
   copySheet: operation(
     '{ op: "copySheet", sheet: "March", name: "April" }',
-    { sheet: sheetField, name: z.string(), to: z.optional(place) },
+    { sheet: sheetOption, name: z.string(), to: z.optional(place) },
     async ({ book, calculator }, { sheet, name, to }) => {
       // The copy takes the values that its original has.
       await calculator.update();
@@ -50,7 +51,7 @@ export const SHEET_OPERATIONS = {
   ),
   renameSheet: operation(
     '{ op: "renameSheet", sheet: "Costs", name: "Q3 costs" }',
-    { sheet: sheetField, name: z.string() },
+    { sheet: sheetOption, name: z.string() },
     ({ book }, { sheet, name }) => {
       const index = sheetIndex(book, sheet);
       const old = book.names[index];
@@ -60,7 +61,7 @@ export const SHEET_OPERATIONS = {
   ),
   moveSheet: operation(
     '{ op: "moveSheet", sheet: "Summary", to: 1 }',
-    { sheet: sheetField, to: place },
+    { sheet: sheetOption, to: place },
     ({ book }, { sheet, to }) => {
       putAt(book, sheetIndex(book, sheet), to);
       return `made ${shown(book.names[to - 1])} sheet ${to}`;
@@ -68,14 +69,14 @@ export const SHEET_OPERATIONS = {
   ),
   hideSheet: operation(
     '{ op: "hideSheet", sheet: "Lookups" }',
-    { sheet: sheetField, hidden: z._default(z.boolean(), true) },
+    { sheet: sheetOption, hidden: z._default(z.boolean(), true) },
     ({ book }, { sheet, hidden }) => {
       const index = sheetIndex(book, sheet);
       hideSheet(book, index, hidden);
       return `${hidden ? "hid" : "showed"} the sheet ${shown(book.names[index])}`;
     },
   ),
-  deleteSheet: operation('{ op: "deleteSheet", sheet: "Old" }', { sheet: sheetField }, ({ book }, { sheet }) => {
+  deleteSheet: operation('{ op: "deleteSheet", sheet: "Old" }', { sheet: sheetOption }, ({ book }, { sheet }) => {
     const index = sheetIndex(book, sheet);
     const name = book.names[index];
     deleteSheet(book, index);
