@@ -1,9 +1,10 @@
+import { clip } from "../../../support/wording.js";
 import { service } from "./host.js";
 
 /** A wrong argument, in a few words. A promise is the commonest, so it comes with its cure. */
 function described(value: unknown): string {
   if (value instanceof Promise) return "a Promise (is an `await` missing?)";
-  if (typeof value === "string") return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
+  if (typeof value === "string") return JSON.stringify(clip(value, 60));
   if (typeof value === "function") return "a function";
   if (typeof value !== "object" || value === null) return String(value);
   return Array.isArray(value) ? "an array" : ArrayBuffer.isView(value) ? "bytes" : "an object";
@@ -35,10 +36,6 @@ export function asBytes(data: unknown, what: string, encoding?: string | null): 
   }
   const plain = typeof data === "object" && data !== null && !(data instanceof Promise);
   throw wrongType(what, "a string or bytes", data, plain ? "Make text of it first, as with JSON.stringify." : "");
-}
-
-export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
 /** No label means UTF-8 too. */

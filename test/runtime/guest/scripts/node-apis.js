@@ -89,6 +89,24 @@ export async function descriptors(dir) {
   return [read, piece, bytesRead, buffer.toString()];
 }
 
+export async function writesInPlace(dir) {
+  const path = `${dir}/kept.txt`;
+  const seen = [];
+  const through = async (stream, text) => {
+    await once(stream.end(text), "close");
+    seen.push(fs.readFileSync(path, "utf8"));
+  };
+  fs.writeFileSync(path, "0123456789");
+  fs.writeFileSync(path, "a", { flag: "r+" });
+  await through(fs.createWriteStream(path, { flags: "r+", start: 4 }), "b");
+  await through(fs.createWriteStream(path, { flags: "r+" }), "cd");
+  await through((await fs.promises.open(path, "a")).createWriteStream(), "e");
+  const handle = await fs.promises.open(path, "w");
+  await handle.write("heading,");
+  await through(handle.createWriteStream(), "row");
+  return seen;
+}
+
 export async function streams(dir) {
   const upper = new Transform({ transform: (chunk, _encoding, done) => done(null, `${chunk}`.toUpperCase()) });
   await pipeline(

@@ -2,7 +2,7 @@ import { asBytes } from "../values.js";
 import { access, stat } from "./directories.js";
 import type { Stats } from "./entries.js";
 import { systemError } from "./errors.js";
-import { appendFile, readBytes, writeFile } from "./files.js";
+import { appendFile, writeAt, writeFile } from "./files.js";
 import { treePath } from "./paths.js";
 import { READ_BYTES, readRange } from "./pieces.js";
 
@@ -53,6 +53,12 @@ export function fsync(descriptor: number): void {
   opened(descriptor, "fsync");
 }
 
+/** The options of a stream that carries on where a descriptor's next write would go. */
+export function carryingOn(descriptor: number): { flags: string; start?: number } {
+  const { flags, position } = opened(descriptor, "write", /[wa+]/);
+  return flags.includes("a") ? { flags: "a" } : { flags: "r+", start: position };
+}
+
 /** Node takes these three either one by one or as an object. */
 function span(bytes: Uint8Array, [first, ...rest]: unknown[]): { view: Uint8Array; position: Position } {
   const given = typeof first === "object" && first ? first : { offset: first, length: rest[0], position: rest[1] };
@@ -86,14 +92,8 @@ export function write(descriptor: number, data: unknown, ...rest: unknown[]): nu
       ? { view: asBytes(data, "the data", rest[1] as string), position: rest[0] as Position }
       : span(asBytes(data, "the data"), rest);
   const start = position ?? file.position;
-  if (file.flags.includes("a") || start === stat(file.path)?.size) appendFile(file.path, view);
-  else {
-    const before = readBytes(file.path);
-    const after = new Uint8Array(Math.max(before.length, start + view.length));
-    after.set(before);
-    after.set(view, start);
-    writeFile(file.path, after);
-  }
+  if (file.flags.includes("a")) appendFile(file.path, view);
+  else writeAt(file.path, start, view);
   file.cached = undefined;
   if (position == null) file.position += view.length;
   return view.length;

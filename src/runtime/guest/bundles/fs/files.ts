@@ -1,5 +1,7 @@
+import { asBuffer } from "../../../../support/bytes.js";
 import { tree, treeSync } from "../host.js";
-import { asBuffer, asBytes, encodingOf, isUtf8Label } from "../values.js";
+import { asBytes, encodingOf, isUtf8Label } from "../values.js";
+import { stat } from "./directories.js";
 import { asSystemError, attempt, systemError } from "./errors.js";
 import { treePath } from "./paths.js";
 import { pieceDecoder } from "./pieces.js";
@@ -47,7 +49,20 @@ export function writeFile(file: unknown, data: unknown, options?: Options): void
   const encoding = encodingOf(options);
   const content = typeof data === "string" && isUtf8Label(encoding) ? data : asBytes(data, "the data", encoding);
   if (flag.includes("x") && treeSync("exists", path)) throw systemError("EEXIST", "open", path);
-  attempt("open", path, () => treeSync(flag.includes("a") ? "appendFile" : "writeFile", path, content));
+  if (flag.startsWith("r")) writeAt(path, 0, asBytes(content, "the data"));
+  else attempt("open", path, () => treeSync(flag.includes("a") ? "appendFile" : "writeFile", path, content));
+}
+
+/** Writes over part of a file that exists, and keeps the rest. */
+export function writeAt(path: string, start: number, bytes: Uint8Array): void {
+  if (start === stat(path)?.size) appendFile(path, bytes);
+  else {
+    const before = readBytes(path);
+    const after = new Uint8Array(Math.max(before.length, start + bytes.length));
+    after.set(before);
+    after.set(bytes, start);
+    writeFile(path, after);
+  }
 }
 
 export function appendFile(file: unknown, data: unknown, options?: Options): void {

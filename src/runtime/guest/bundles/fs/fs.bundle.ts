@@ -1,6 +1,6 @@
 import { host } from "../host.js";
 import { asBytes, encodingOf, withCallback } from "../values.js";
-import { close, fstat, fsync, open, pathOf, read, write } from "./descriptors.js";
+import { carryingOn, close, fstat, fsync, open, pathOf, read, write } from "./descriptors.js";
 import * as directories from "./directories.js";
 import { Dirent, Stats } from "./entries.js";
 import * as files from "./files.js";
@@ -56,7 +56,11 @@ function fileHandle(path: unknown, flags?: string): object {
     fd,
     ...converted(methods, promised),
     createReadStream: (options?: string) => createReadStream(path, options),
-    createWriteStream: (options?: string) => createWriteStream(path, options),
+    createWriteStream: (options?: string | object) =>
+      createWriteStream(path, {
+        ...carryingOn(fd),
+        ...(typeof options === "string" ? { encoding: options } : options),
+      }),
     readLines: () => require("node:readline").createInterface(createReadStream(path, "utf8")),
   };
 }

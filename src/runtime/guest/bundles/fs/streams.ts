@@ -1,6 +1,8 @@
 import type { Readable, Writable } from "node:stream";
-import { asBuffer, encodingOf, withCallback } from "../values.js";
-import { appendFile, decoderFor, writeFile } from "./files.js";
+import { asBuffer } from "../../../../support/bytes.js";
+import { encodingOf, withCallback } from "../values.js";
+import { access } from "./directories.js";
+import { appendFile, decoderFor, writeAt, writeFile } from "./files.js";
 import { treePath } from "./paths.js";
 import { READ_BYTES, readRange } from "./pieces.js";
 
@@ -65,21 +67,26 @@ export function createReadStream(file: unknown, options?: string | Options): Rea
 /** Gathers writes, and passes them to the tree once the script yields. So a stream that is never ended loses nothing. */
 export function createWriteStream(file: unknown, options?: string | Options): Writable {
   const path = treePath(file);
-  const { flags = "w", highWaterMark = CHUNK_SIZE } = settled(options);
+  const { flags = "w", start, highWaterMark = CHUNK_SIZE } = settled(options);
+  const isInPlace = flags.startsWith("r");
+  const appends = flags.includes("a") || (!isInPlace && start === undefined);
   let pending: Buffer[] = [];
   let [scheduled, flushed] = [false, 0];
   const flush = (): void => {
-    const chunks = pending;
+    const [chunks, at] = [pending, (start ?? 0) + flushed];
     flushed = stream.bytesWritten;
     pending = [];
-    if (chunks.length > 0) appendFile(path, Buffer.concat(chunks));
+    if (chunks.length === 0) return;
+    if (appends) appendFile(path, Buffer.concat(chunks));
+    else writeAt(path, at, Buffer.concat(chunks));
   };
   const flushLater = (): void => {
     scheduled = false;
     withCallback(flush)((error: Error | null) => error && stream.destroy(error));
   };
   const open = (): void => {
-    writeFile(path, "", { flag: flags });
+    if (isInPlace) access(path);
+    else writeFile(path, "", { flag: flags });
     queueMicrotask(() => announceOpen(stream));
   };
   const writable = new (streams().Writable)({

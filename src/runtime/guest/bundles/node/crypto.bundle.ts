@@ -1,6 +1,7 @@
+import { asBuffer } from "../../../../support/bytes.js";
 import { service } from "../host.js";
 import { getRandomValues } from "../random.js";
-import { asBuffer, asBytes } from "../values.js";
+import { asBytes } from "../values.js";
 
 export { getRandomValues, getRandomValues as randomFillSync, randomUUID } from "../random.js";
 

@@ -1,6 +1,7 @@
 import type { Transform } from "node:stream";
+import { asBuffer } from "../../../../support/bytes.js";
 import { service } from "../host.js";
-import { asBuffer, asBytes, withCallback } from "../values.js";
+import { asBytes, withCallback } from "../values.js";
 
 interface Options {
   level?: number;
