@@ -13,7 +13,7 @@ import { META_SHELF } from "../vfs/meta/record.js";
 import type { Tree } from "../vfs/tree.js";
 import { progress, report } from "./output.js";
 import { type StoreOptions, withWorkspace } from "./store.js";
-import { wholeNumber } from "./values.js";
+import { parseCount } from "./values.js";
 
 export interface LimitOptions {
   limit?: Record<string, number>;
@@ -23,7 +23,7 @@ const LIMIT_NAMES = [...Object.keys(DEFAULT_LIMITS), "memoryMb"];
 
 function limit(text: string, earlier: Record<string, number> = {}): Record<string, number> {
   const [, name = "", value = ""] = /^(\w+)=(.*)$/.exec(text) ?? [];
-  if (LIMIT_NAMES.includes(name)) return { ...earlier, [name]: wholeNumber(value) };
+  if (LIMIT_NAMES.includes(name)) return { ...earlier, [name]: parseCount(value) };
   throw new InvalidArgumentError(`It must be NAME=NUMBER, with one of ${LIMIT_NAMES.join(", ")}.`);
 }
 

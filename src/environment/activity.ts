@@ -32,11 +32,3 @@ export class Activity {
 
 /** Shared, because making an error for every run that ends well would cost more than the rest of its bookkeeping. */
 export const ENDED = new Error("the run has ended");
-
-/** Rejects when the signal aborts, for racing work that may ignore it. */
-export function whenAborted(signal: AbortSignal): Promise<never> {
-  return new Promise((_resolve, reject) => {
-    if (signal.aborted) reject(signal.reason);
-    signal.addEventListener("abort", () => reject(signal.reason));
-  });
-}

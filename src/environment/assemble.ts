@@ -5,6 +5,7 @@ import { buildReference, type Reference } from "../modules/reference.js";
 import { Modules } from "../modules/registry.js";
 import { Outlines, parsesAsScript, vetScript, withDeclarations } from "../modules/script-files.js";
 import type { LoadedSkill } from "../modules/skills.js";
+import { unlessAborted } from "../net/abort.js";
 import type { Runner } from "../runtime/types.js";
 import { isStoredScript } from "../scripts/kinds.js";
 import { messageOf } from "../support/errors.js";
@@ -20,7 +21,7 @@ import { Conversation } from "../workspace/conversation.js";
 import { Gateway } from "../workspace/gateway.js";
 import { type GeneratedFiles, withGeneratedFiles } from "../workspace/generated-files.js";
 import { directChannel, sessionChannel } from "../workspace/handle.js";
-import { Activity, whenAborted } from "./activity.js";
+import { Activity } from "./activity.js";
 import { ConflictWatch } from "./conflicts.js";
 import { historyFile, orientation } from "./env-files.js";
 import { liveContext } from "./live-context.js";
@@ -160,7 +161,7 @@ function withAdapters<Result>(
     const session = workspace.begin();
     const scope = { channel: sessionChannel(session), signal: controller.signal, warn: () => {} };
     try {
-      return await Promise.race([work(scope), whenAborted(controller.signal)]);
+      return await unlessAborted(work(scope), controller.signal);
     } finally {
       limit.clear();
       session.end();

@@ -1,6 +1,6 @@
 import { connectRunner } from "../runtime/host/runner.js";
 import type { Parts } from "./assemble.js";
-import { type EnvironmentOptions, settle, tell } from "./options.js";
+import { type EnvironmentOptions, settleOptions, tell } from "./options.js";
 import type { WorkingEnvironment } from "./types.js";
 
 /** The host's list is for a person, so a fault that repeats for ever must not fill it. */
@@ -24,7 +24,7 @@ export function partsOf(env: Pick<WorkingEnvironment, "fs">): Parts {
  * mountWorkingEnvironment(agent, { env });
  */
 export async function createWorkingEnvironment(options: EnvironmentOptions = {}): Promise<WorkingEnvironment> {
-  const settings = settle(options);
+  const settings = settleOptions(options);
   const warnings: string[] = [];
   const warn = (message: string): void => {
     if (warnings.length < MAX_WARNINGS && !warnings.includes(message)) warnings.push(message);

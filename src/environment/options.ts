@@ -113,7 +113,7 @@ export function unknownOptions(options: EnvironmentOptions): string[] {
 }
 
 /** Fills in the defaults, and refuses what can't work. */
-export function settle(options: EnvironmentOptions): EnvironmentSettings {
+export function settleOptions(options: EnvironmentOptions): EnvironmentSettings {
   const {
     filesystem,
     limits = {},

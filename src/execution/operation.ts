@@ -51,7 +51,7 @@ export interface OperationSpec<Shape extends z.core.$ZodShape> {
   run(input: z.output<z.ZodMiniObject<Shape>>, call: OperationCall): Promise<unknown>;
 }
 
-function codeOf(error: unknown): string {
+function failureCode(error: unknown): string {
   if (error instanceof OperationError || error instanceof PathError) return error.code;
   return error instanceof EnvLimitError ? "limit" : error instanceof NetworkRefusal ? "refused" : "failed";
 }
@@ -108,7 +108,7 @@ export function operation<Shape extends z.core.$ZodShape>(
         const data = await scope.track(signal, (each) => spec.run(input, { signal: each, tree: tree as TreeLink }));
         return data instanceof Pictured ? data.result : { status: "success", data };
       } catch (error) {
-        return { status: "error", error: { code: codeOf(error), message: messageOf(error) } };
+        return { status: "error", error: { code: failureCode(error), message: messageOf(error) } };
       }
     },
   };

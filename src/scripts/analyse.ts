@@ -1,13 +1,14 @@
 import { Script } from "node:vm";
 import type { Program } from "acorn";
 import { messageOf } from "../support/errors.js";
+import { sumBy } from "../support/lists.js";
 import type { Content } from "../vfs/content.js";
 import { bounded, type ParseJob } from "./bounded.js";
 import { compile } from "./compile.js";
 import { definitionsOf, type Entries, entriesOf } from "./entries.js";
 import { errorAt, ScriptError, type ScriptSource, tooDeep } from "./errors.js";
 import { findReferences } from "./references.js";
-import { parseScript, type ScriptText, sourceOf, withoutTypes } from "./syntax.js";
+import { parseScript, readSource, type ScriptText, withoutTypes } from "./syntax.js";
 import type { Apart } from "./types.js";
 import { COMMONJS_NAMES, type ScriptUsage, usageOf } from "./usage.js";
 
@@ -44,7 +45,7 @@ const analyses = new WeakMap<Content, Map<string, Promise<ScriptAnalysis>>>();
 
 function factsOf(script: ScriptText, program: Program): Facts {
   const entries = entriesOf(program);
-  const count = entries.requests.reduce((sum, { names }) => sum + names.length, entries.exports.size);
+  const count = entries.exports.size + sumBy(entries.requests, ({ names }) => names.length);
   if (count > MAX_NAMES) {
     const problem = `${script.path} imports and exports ${count} names, and the most is ${MAX_NAMES}`;
     throw new ScriptError(`${problem}. Export one object that holds them.`, script.path);
@@ -98,7 +99,7 @@ export const QUOTE: ParseJob<{ at: number; problem: string; advice: string }, ne
 };
 
 async function analysisOf(path: string, content: Content, apart: Apart): Promise<ScriptAnalysis> {
-  const source = await sourceOf(path, content);
+  const source = await readSource(path, content);
   return {
     ...(await bounded(ANALYSE, source, undefined, apart)),
     path,

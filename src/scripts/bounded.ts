@@ -2,7 +2,7 @@
 
 import { setImmediate } from "node:timers/promises";
 import { type Context, createContext, Script } from "node:vm";
-import { WorkbenchError } from "../support/errors.js";
+import { codeOf, WorkbenchError } from "../support/errors.js";
 import { ScriptError, type ScriptSource, tooDeep } from "./errors.js";
 import type { Apart } from "./types.js";
 
@@ -40,7 +40,7 @@ function within<Result>(timeout: number, path: string, work: () => Result): { re
   try {
     return { result: caller.script.runInContext(caller.context, { timeout, displayErrors: false }) };
   } catch (error) {
-    if ((error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
+    if (codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
     throw error instanceof RangeError ? tooDeep(path) : error;
   } finally {
     caller.context.work = undefined;

@@ -2,7 +2,7 @@ import { nearest } from "../support/suggest.js";
 import { ancestors, basename, dirname, isUnder } from "../vfs/paths.js";
 import { guessFor } from "./guesses.js";
 import { isScriptPath, isTreeSpecifier } from "./kinds.js";
-import { findTarget, isModulePath, pathOf } from "./targets.js";
+import { findTarget, isModulePath, specifiedPath } from "./targets.js";
 import type { ImportScope, ModuleRequest, ProvidedModule } from "./types.js";
 import { importLine, listed, quoted, variableFor } from "./wording.js";
 
@@ -87,7 +87,7 @@ async function nearestFile(wanted: string, from: string, scope: ImportScope): Pr
 
 async function missingFile(request: ModuleRequest, from: string, scope: ImportScope): Promise<Fault> {
   const { kind, names, specifier } = request;
-  const path = pathOf(specifier, from);
+  const path = specifiedPath(specifier, from);
   if (path === null) {
     return {
       problem: `${quoted(specifier)} is not a path in the tree`,

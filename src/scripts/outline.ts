@@ -6,7 +6,7 @@ import { type DocComment, firstSentence, parseDocComment } from "./doc-comment.j
 import { docFields, docType, objectType } from "./doc-types.js";
 import { definitionsOf, entriesOf } from "./entries.js";
 import { isTypeScriptPath } from "./kinds.js";
-import { type ParsedScript, parseScript, sourceOf } from "./syntax.js";
+import { type ParsedScript, parseScript, readSource } from "./syntax.js";
 import type { Apart, ScriptOutline } from "./types.js";
 import { isIdentifier } from "./wording.js";
 
@@ -160,7 +160,7 @@ export const OUTLINE: ParseJob<undefined, ScriptOutline> = {
 /** What the tree shows of a script. One that can't be read or parsed gets an empty outline. */
 export async function outlineScript(path: string, content: Content, apart: Apart): Promise<ScriptOutline> {
   try {
-    return await bounded(OUTLINE, await sourceOf(path, content), undefined, apart);
+    return await bounded(OUTLINE, await readSource(path, content), undefined, apart);
   } catch {
     return { summary: "", declaration: `${HEADER}\n\nexport {};\n`, imports: [] };
   }

@@ -1,7 +1,7 @@
 import { analyse } from "./analyse.js";
 import { ScriptError } from "./errors.js";
 import { isScriptPath } from "./kinds.js";
-import { textOf } from "./syntax.js";
+import { moduleText } from "./syntax.js";
 import { findTarget } from "./targets.js";
 import type { ImportScope, ModuleRequest, ResolvedImport } from "./types.js";
 
@@ -24,6 +24,6 @@ export async function resolveImport(specifier: string, from: string, scope: Impo
   if (!target) throw await unresolved(specifier, from, scope);
   if (!("path" in target)) return target.source;
   const { path, content } = target;
-  if (!isScriptPath(path)) return { kind: "json", path, text: await textOf(path, content) };
+  if (!isScriptPath(path)) return { kind: "json", path, text: await moduleText(path, content) };
   return { kind: "script", path, code: (await analyse(path, content, scope)).code };
 }

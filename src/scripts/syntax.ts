@@ -21,7 +21,7 @@ export interface ScriptText extends ScriptSource {
   locate(offset: number): SourcePosition;
 }
 
-export async function textOf(path: string, content: Content): Promise<string> {
+export async function moduleText(path: string, content: Content): Promise<string> {
   const bytes = await content.bytes();
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -67,12 +67,12 @@ function reporting<Result>(source: ScriptSource, locate: ScriptText["locate"], p
   }
 }
 
-export async function sourceOf(path: string, content: Content): Promise<ScriptSource> {
+export async function readSource(path: string, content: Content): Promise<ScriptSource> {
   if (content.size > MAX_SCRIPT_BYTES) {
     const sizes = `${formatBytes(content.size)}, and a script may be at most ${formatBytes(MAX_SCRIPT_BYTES)}`;
     throw new ScriptError(`${path} is ${sizes}. Move its data to a file that it reads, or split it up.`, path);
   }
-  return { path, text: await textOf(path, content) };
+  return { path, text: await moduleText(path, content) };
 }
 
 export async function withoutTypes(

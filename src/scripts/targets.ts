@@ -22,7 +22,7 @@ export function isModulePath(path: string): boolean {
 }
 
 /** The path that a specifier spells, or `null` if it is no valid one. */
-export function pathOf(specifier: string, from: string): string | null {
+export function specifiedPath(specifier: string, from: string): string | null {
   try {
     if (specifier.startsWith("file:///")) return normalizePath(decodeURIComponent(specifier.slice("file://".length)));
     return normalizePath(specifier.startsWith("/") ? specifier : `${dirname(from)}/${specifier}`);
@@ -40,7 +40,7 @@ function candidatesFor(path: string, isDirectory: boolean): string[] {
 
 export async function findTarget(specifier: string, from: string, scope: ImportScope): Promise<ImportTarget | null> {
   if (!isTreeSpecifier(specifier)) return scope.modules.get(specifier) ?? null;
-  const spelt = pathOf(specifier, from);
+  const spelt = specifiedPath(specifier, from);
   for (const path of spelt === null ? [] : candidatesFor(spelt, /(?:^|\/)\.{0,2}$/.test(specifier))) {
     const content = await scope.file(path);
     if (content) return { path, content };

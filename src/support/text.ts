@@ -1,4 +1,5 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { asBuffer } from "./bytes.js";
 import { PathError } from "./errors.js";
 import { atOnce, PIECE_BYTES, paced, type Steps } from "./pace.js";
 
@@ -112,7 +113,7 @@ export async function searchableText(bytes: Uint8Array): Promise<string> {
   const encoding = getBOMEncoding(bytes);
   // Making a decoder costs more than decoding a small file.
   if (encoding === null && bytes.length <= PIECE_BYTES) {
-    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+    return asBuffer(bytes).toString();
   }
   const decoder = new TextDecoder(encoding ?? "utf-8");
   return paced(inPieces(bytes, (piece) => decoder.decode(piece, { stream: piece !== undefined })));

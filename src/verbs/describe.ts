@@ -7,7 +7,7 @@ import { startOf, windowOf } from "../vfs/large-text.js";
 import { isUnder } from "../vfs/paths.js";
 import { findingsFor } from "./reply/deliverables.js";
 import { fitJson } from "./reply/json.js";
-import { isBinary, quoted } from "./reply/lines.js";
+import { isBinary, quotedLines } from "./reply/lines.js";
 import { defineVerb, pathInput, type VerbCall } from "./verb.js";
 
 const PREVIEW_LINES = 5;
@@ -84,7 +84,7 @@ async function ofBytes({ signal }: VerbCall, path: string, content: Content): Pr
   if (binary) return { ...summary, head: Buffer.from(bytes.subarray(0, HEAD_BYTES)).toString("hex") };
   try {
     const window = await windowOf(content, { path, first: 1, count: PREVIEW_LINES, signal });
-    return { ...summary, lines: window.total, preview: await quoted(window, PREVIEW_LINE_CHARACTERS) };
+    return { ...summary, lines: window.total, preview: await quotedLines(window, PREVIEW_LINE_CHARACTERS) };
   } catch (error) {
     return { ...summary, note: messageOf(error) };
   }

@@ -7,7 +7,7 @@ import { encodeLike } from "../vfs/append.js";
 import { Content } from "../vfs/content.js";
 import { isMarkedUtf16, lineWindow } from "../vfs/lines.js";
 import { writeFile } from "../workspace/file-operations.js";
-import { assertText, isUnicode, quoted } from "./reply/lines.js";
+import { assertText, isUnicode, quotedLines } from "./reply/lines.js";
 import { defineVerb, pathInput } from "./verb.js";
 
 const MAX_QUOTED_LINES = 20;
@@ -79,7 +79,7 @@ async function nearMiss(text: Buffer, old: string): Promise<string> {
   const start = text.indexOf(lines[0]?.replace(/^\d+\t/, "").trim() || old);
   if (start === -1) return "Copy it exactly from read_file, without the line numbers.";
   const first = await lineAt(text, start);
-  const there = await quoted(await lineWindow(text, { first, count: lines.length }), MAX_QUOTED_CHARACTERS);
+  const there = await quotedLines(await lineWindow(text, { first, count: lines.length }), MAX_QUOTED_CHARACTERS);
   return `Its first line is at line ${first}, so the rest or its spacing differs. Copy from what is there:\n${there}`;
 }
 

@@ -13,7 +13,7 @@ import { UsageError } from "../exit.js";
 import { assertIsFile, STANDARD_STREAM, writeHostFile } from "../host-files.js";
 import { action, type CommandOutcome, columns, progress, timeOf } from "../output.js";
 import { type StoreOptions, withStoredWorkspace } from "../store.js";
-import { wholeNumber } from "../values.js";
+import { parseCount } from "../values.js";
 
 interface ReadOptions extends StoreOptions {
   at?: number;
@@ -32,13 +32,13 @@ export function addFileCommands(program: Command): void {
     .description("copy a file out of the tree")
     .argument("<path>", "its path in the tree")
     .argument("[file]", "a file or folder on this machine, or - for standard output (default: its name, here)")
-    .option("--at <version>", "read an earlier version", wholeNumber)
+    .option("--at <version>", "read an earlier version", parseCount)
     .action(action(get));
   program
     .command("ls")
     .description("list the stored files")
     .argument("[path]", "a directory, whose whole contents are listed", "/")
-    .option("--at <version>", "list an earlier version", wholeNumber)
+    .option("--at <version>", "list an earlier version", parseCount)
     .action(action(ls));
 }
 

@@ -7,7 +7,7 @@ import { plural } from "../../support/wording.js";
 import { readHostFile, STANDARD_STREAM, writeHostFile } from "../host-files.js";
 import { action, type CommandOutcome, columns, progress, report, timeOf } from "../output.js";
 import { type StoreOptions, storeOf, withStoredWorkspace, withWorkspace } from "../store.js";
-import { parseJson, wholeNumber } from "../values.js";
+import { parseCount, parseJson } from "../values.js";
 
 const PATHS_A_LINE = 3;
 /** A snapshot holds fenced files too, so it is as private as the store. */
@@ -18,18 +18,18 @@ export function addHistoryCommands(program: Command): void {
   program
     .command("log")
     .description("list the saved versions, newest first")
-    .option("-n, --count <number>", "how many", wholeNumber, 20)
+    .option("-n, --count <number>", "how many", parseCount, 20)
     .action(action(log));
   program
     .command("restore")
     .description("save an earlier version as the newest")
-    .argument("<version>", "as log shows it", wholeNumber)
+    .argument("<version>", "as log shows it", parseCount)
     .action(action(restore));
   program
     .command("export")
     .description("write the tree as a JSON snapshot")
     .argument("[file]", "a file, or - for standard output", STANDARD_STREAM)
-    .option("--at <version>", "export an earlier version", wholeNumber)
+    .option("--at <version>", "export an earlier version", parseCount)
     .action(action(exportTree));
   program
     .command("import")

@@ -40,7 +40,7 @@ async function started(
 }
 
 /** Files between a page and the tree. */
-export function fileOperations(scope: OperationScope, sessions: Sessions): Operation[] {
+export function transferOperations(scope: OperationScope, sessions: Sessions): Operation[] {
   return [
     operation(scope, {
       name: "download",

@@ -8,7 +8,7 @@ import { OperationScope, operation } from "../operation.js";
 import type { ExecutionAdapter, Operation } from "../types.js";
 import { navigate } from "./actions.js";
 import { Checkpoints } from "./checkpoints.js";
-import { fileOperations } from "./files.js";
+import { transferOperations } from "./files.js";
 import { pageOperations } from "./pages.js";
 import { Sessions } from "./sessions.js";
 
@@ -57,7 +57,7 @@ export function localBrowser(options: LocalBrowserOptions = {}): ExecutionAdapte
     operations: [
       ...sessionOperations(scope, sessions, new Checkpoints(options.checkpointDir)),
       ...pageOperations(scope, sessions, options.allowEvaluate === true),
-      ...fileOperations(scope, sessions),
+      ...transferOperations(scope, sessions),
     ],
     resourceIds: () => sessions.ids(),
     uncertainCreations: () => 0,

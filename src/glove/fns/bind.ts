@@ -32,7 +32,7 @@ export function fsFns(fs: Vfs, options: FsFnsOptions = {}): FsFn[] {
       server: namespace,
       serverDescription: "The agent's file tree, which scripts and memory share.",
       async call(args, context = {}) {
-        const checked = checkArguments(`${namespace}.${name}`, fn, args ?? {});
+        const checked = checkedInput(`${namespace}.${name}`, fn, args ?? {});
         context.signal?.throwIfAborted();
         return fn.run(checked as never, {
           tree,
@@ -45,7 +45,7 @@ export function fsFns(fs: Vfs, options: FsFnsOptions = {}): FsFn[] {
 }
 
 /** `null` counts as left out, which is how many models say it. */
-function checkArguments(name: string, fn: FnDefinition, args: Record<string, unknown>): Record<string, unknown> {
+function checkedInput(name: string, fn: FnDefinition, args: Record<string, unknown>): Record<string, unknown> {
   assertKeys(name, args, Object.keys(fn.parameters));
   const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined && value !== null));
   for (const [key, parameter] of Object.entries(fn.parameters)) {

@@ -6,8 +6,8 @@ import { DEFAULT_SEARCH_LIMIT, NO_LIMIT } from "../../vfs/meta/search-options.js
 import type { SearchHit, SearchMethods } from "../../vfs/meta/types.js";
 import type { Tree } from "../../vfs/tree.js";
 import type { Vfs } from "../../vfs/types.js";
-import { contentTypeOf, textOf } from "./body.js";
-import { bodyOf, readingMethods } from "./reading.js";
+import { contentTypeOf, resourceText } from "./body.js";
+import { readingMethods, readResource } from "./reading.js";
 import { ResourceScope } from "./scope.js";
 import type { ResourceSearch, Resources, ResourcesOptions } from "./types.js";
 import { writingMethods } from "./writing.js";
@@ -53,7 +53,7 @@ function searchMethods(scope: ResourceScope): ResourceSearch {
       for (const path of await tree.findNeedingEmbedding({ limit: NO_LIMIT })) {
         if (files.length >= limit) break;
         try {
-          if (scope.has(path)) files.push({ path, content: textOf(await bodyOf(tree, path)) });
+          if (scope.has(path)) files.push({ path, content: resourceText(await readResource(tree, path)) });
         } catch (error) {
           // A file with no text would otherwise block the queue for ever.
           if (codeOf(error) !== "not_text") throw error;

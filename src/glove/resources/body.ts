@@ -40,11 +40,11 @@ export function searchedText(path: string, bytes: Uint8Array, wanted: ContentFil
   return url ? new TextEncoder().encode(url.cachedText ?? "") : bytes;
 }
 
-export function textOf(body: ResourceBody): string {
+export function resourceText(body: ResourceBody): string {
   return body.type === "url" ? (body.cachedText ?? body.url) : body.text;
 }
 
-export async function linesOf(body: ResourceBody, range: readonly [number, number]): Promise<ResourceBody> {
+export async function bodyInRange(body: ResourceBody, range: readonly [number, number]): Promise<ResourceBody> {
   const [first, last] = range;
   if (!Number.isInteger(first) || !Number.isInteger(last) || first < 1 || (last < first && last !== -1)) {
     throw new RangeError(`range is [first, last], in lines from 1 with -1 for the end, got ${shown(range)}`);

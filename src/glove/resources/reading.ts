@@ -3,13 +3,14 @@ import { assertCount } from "../../support/options.js";
 import { mapPaced } from "../../support/pace.js";
 import { formatBytes } from "../../support/sizes.js";
 import { globFiles, grepFiles } from "../../vfs/find.js";
+import { startOf } from "../../vfs/large-text.js";
 import { hasMeta } from "../../vfs/meta/capabilities.js";
 import { newRecord } from "../../vfs/meta/record.js";
 import type { FileMeta } from "../../vfs/meta/types.js";
 import { basename, childPath } from "../../vfs/paths.js";
 import { filesAt, type Tree } from "../../vfs/tree.js";
 import { DEFAULT_LIMITS } from "../../workspace/limits.js";
-import { contentTypeOf, decodeBody, linesOf, searchedText } from "./body.js";
+import { bodyInRange, contentTypeOf, decodeBody, searchedText } from "./body.js";
 import type { ResourceScope } from "./scope.js";
 import type { ResourceBody, ResourceEntry, ResourceStat, Resources } from "./types.js";
 
@@ -34,7 +35,7 @@ export function readingMethods(scope: ResourceScope): Reading {
     },
     async read(path, { range = FIRST_LINES } = {}) {
       const [tree, file] = [await scope.tree(), scope.path(path)];
-      const body = await linesOf(await bodyOf(tree, file), range);
+      const body = await bodyInRange(await readResource(tree, file), range);
       const stat = await tree.lookup(file);
       if (!stat) throw notFound(file);
       return { ...(await metaOf(tree, file, stat.mtime)), body };
@@ -58,7 +59,7 @@ export function readingMethods(scope: ResourceScope): Reading {
   };
 }
 
-export async function bodyOf(tree: Tree, path: string): Promise<ResourceBody> {
+export async function readResource(tree: Tree, path: string): Promise<ResourceBody> {
   const { content } = await tree.open(path);
   if (content.size > DEFAULT_LIMITS.maxWholeFileBytes) {
     throw new RangeError(
@@ -79,9 +80,14 @@ async function statOf(tree: Tree, path: string, probeBytes: number): Promise<Res
   if (!stat) return null;
   const { metadata, createdAt, updatedAt } = await metaOf(tree, path, stat.mtime);
   if (stat.kind === "dir") return { path, kind: "directory", createdAt, updatedAt };
-  const contentType =
-    stat.size > probeBytes ? undefined : contentTypeOf(path, await (await tree.open(path)).content.bytes());
+  const contentType = stat.size > probeBytes ? undefined : contentTypeOf(path, await probeOf(tree, path));
   return { path, kind: "file", size: stat.size, ...(contentType && { contentType }), metadata, createdAt, updatedAt };
+}
+
+/** Only all of a URL's record shows that it is one, and a file that is too large to read as a resource is none. */
+async function probeOf(tree: Tree, path: string): Promise<Uint8Array> {
+  const { content } = await tree.open(path);
+  return content.size > DEFAULT_LIMITS.maxWholeFileBytes ? startOf(content) : content.bytes();
 }
 
 function entriesOf(stat: ResourceStat | null): ResourceEntry[] {

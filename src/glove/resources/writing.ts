@@ -6,7 +6,7 @@ import { rebase } from "../../vfs/paths.js";
 import { movePath } from "../../vfs/transfer.js";
 import { filesAt, type Tree } from "../../vfs/tree.js";
 import { edited, encodeBody } from "./body.js";
-import { bodyOf } from "./reading.js";
+import { readResource } from "./reading.js";
 import type { ResourceScope } from "./scope.js";
 import type { Resources } from "./types.js";
 
@@ -32,7 +32,7 @@ export function writingMethods(scope: ResourceScope): Writing {
     edit: (path, oldText, newText, provenance) =>
       edits.take(async () => {
         const [tree, file] = [await scope.tree(), scope.path(path)];
-        await tree.write(file, encodeBody(edited(path, await bodyOf(tree, file), oldText, newText)));
+        await tree.write(file, encodeBody(edited(path, await readResource(tree, file), oldText, newText)));
         if (hasMeta(tree)) await tree.setMeta(file, {}, provenance);
       }),
     mkdir: async (path) => (await scope.tree()).mkdir(scope.path(path)),

@@ -20,7 +20,6 @@ const NEVER_SETTLES =
   "the script is waiting for a promise that can never settle: no call, timer or stream is left to resolve it. " +
   "Check that each `new Promise` calls resolve or reject, and that each stream is ended, as with `doc.end()`.";
 
-let holds = 0;
 let result: { json: string | undefined } | undefined;
 
 export function boot(outside: Port): Guest {
@@ -30,7 +29,7 @@ export function boot(outside: Port): Guest {
   installAwaitGuard();
   installConsole();
   Object.assign(globalThis, timerGlobals, { performance: clock() });
-  const provider = createProvider({ call, callSync, guard, hold, fail: (error) => fail(error) });
+  const provider = createProvider({ call, callSync, guard, fail: (error) => fail(error) });
   installGlobals(provider.require);
   inspectWith(provider.require);
   const linker = createLinker({
@@ -42,7 +41,7 @@ export function boot(outside: Port): Guest {
   return {
     start: (entry, argsJson) => void runEntry(linker, entry, JSON.parse(argsJson)),
     deliver,
-    nextTimerMs: () => nextTimerMs(result === undefined ? "all" : holds > 0 ? "once" : "immediate"),
+    nextTimerMs: () => nextTimerMs(result === undefined ? "all" : "immediate"),
     fireTimer,
     reject: (reason) => fail(reason, "unhandled rejection, from a promise with no `await` or `.catch`: "),
     finish: () => (result ? port("succeed", result.json) : port("fail", NEVER_SETTLES)),
@@ -70,15 +69,6 @@ function clock(): { now(): number; readonly timeOrigin: number } {
       origin ??= Date.now() - port("now");
       return origin;
     },
-  };
-}
-
-function hold(): () => void {
-  let held = true;
-  holds++;
-  return () => {
-    if (held) holds--;
-    held = false;
   };
 }
 

@@ -1,5 +1,5 @@
 import { Decoder } from "../wire/decode.js";
-import { describe, encode, Uncopyable } from "../wire/encode.js";
+import { encode, kindInWords, Uncopyable } from "../wire/encode.js";
 import type { Reply } from "../wire/link.js";
 import type { WirePart } from "../wire/tokens.js";
 import { guard, missingAwait } from "./await-guard.js";
@@ -73,7 +73,7 @@ function refusal({ value, path }: Uncopyable, depth: number): TypeError {
   const place = `argument ${Number(index) + 1}${steps && ` at ${steps.slice(0, 200)}`}`;
   if (value instanceof Promise) return missingAwait(value, `passed as ${place}`);
   return new TypeError(
-    `${place} is ${describe(value)}, which can't leave the script. ` +
+    `${place} is ${kindInWords(value)}, which can't leave the script. ` +
       "Pass plain data: objects, arrays, strings, numbers, booleans, dates and bytes.",
   );
 }

@@ -7,8 +7,8 @@ type Callback = (...args: unknown[]) => unknown;
 /** Node treats any delay up to this as none, and one above `MAX_TIMER_MS` too. */
 const NO_DELAY_MS = 1;
 
-/** Which timers a run still waits for: all until its default export settles, then fewer. */
-export type Patience = "all" | "once" | "immediate";
+/** Which timers a run still waits for: all until its default export settles, then only those with no delay. */
+export type Patience = "all" | "immediate";
 
 const active = new Map<number, Timeout>();
 /** A binary heap of appointments, the soonest first. One whose timer has been cleared or moved is skipped. */
@@ -84,7 +84,7 @@ export const timerGlobals = {
 export function nextTimerMs(patience: Patience): number {
   for (let [first] = heap; first; [first] = heap) {
     const { delay, repeats } = first.timer;
-    const wanted = patience === "all" || (!repeats && (patience === "once" || delay === 0));
+    const wanted = patience === "all" || (!repeats && delay === 0);
     if (wanted && isKept(first)) return Math.max(0, first.due - port("now"));
     removeFirst();
   }

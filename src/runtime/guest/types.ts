@@ -16,8 +16,6 @@ export interface GuestHost {
   call(operation: string, args: readonly unknown[]): Promise<unknown>;
   /** Makes a promise throw, naming the missing `await` before `label`, when it is used as a value. */
   guard<Value>(promise: Promise<Value>, label: string): Promise<Value>;
-  /** Keeps the run from ending until the returned function is called. */
-  hold(): () => void;
   /** Throws a script's error into the run as if nothing had caught it. */
   fail(error: unknown): void;
 }

@@ -12,7 +12,7 @@ export class Uncopyable extends TypeError {
   readonly path: Array<string | number>;
 
   constructor(value: unknown, path: Array<string | number>) {
-    super(`${describe(value)} can't be copied: pass plain data`);
+    super(`${kindInWords(value)} can't be copied: pass plain data`);
     this.value = value;
     this.path = path;
   }
@@ -157,7 +157,7 @@ function isPlain(value: object): boolean {
 }
 
 /** "a function", "an instance of Workbook". */
-export function describe(value: unknown): string {
+export function kindInWords(value: unknown): string {
   if (typeof value !== "object" || value === null) return `a ${typeof value}`;
   return `an instance of ${value.constructor?.name || "a class"}`;
 }

@@ -49,7 +49,7 @@ export function isUnicode(bytes: Uint8Array): boolean {
 }
 
 /** A few lines, each of at most so many characters. */
-export async function quoted({ lines }: LineWindow, characters: number): Promise<string> {
+export async function quotedLines({ lines }: LineWindow, characters: number): Promise<string> {
   const starts: string[] = [];
   for await (const { text } of lines(characters + 1)) starts.push(clip(text, characters));
   return starts.join("\n");
