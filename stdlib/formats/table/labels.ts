@@ -17,7 +17,7 @@ const BARE = [
   "kopā|iš viso|toplam|jumlah|tổng(?: cộng)?|общо|итог|разом|المجموع|الإجمالي|סה.כ|कुल|รวม|σ|∑|overall|all",
 ].join("|");
 const STATISTIC = [
-  "average|avg|mean|median[ae]?|min(?:imum)?|max(?:imum)?|highest|lowest|count|st(?:d|andard)?\\.? ?dev(?:iation)?|durchschnitt|mittelwert",
+  "average|avg|mean|median[ae]?|min(?:imum)?|max(?:imum)?|highest|lowest|largest|smallest|count|st(?:d|andard)?\\.? ?dev(?:iation)?|durchschnitt|mittelwert",
   "anzahl|moyenne|m[eé]dia|promedio|gemiddelde?|medel(?:värde)?|genn?(?:em|jennom)snitt?|średnia|průměr|среднее|平均|ø",
 ].join("|");
 /** "Total" before one of these is no name, as it is in "Total Fitness". */

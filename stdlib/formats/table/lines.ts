@@ -29,6 +29,9 @@ export const ROWS_COMPARED = 5;
 
 /** Fewer figures than this rise by one too often by chance. */
 const MIN_SERIES = 4;
+/** What a header calls the column of its rows' names. No record is called so. */
+const STUB_NAME =
+  /^(line|(line )?items?|accounts?|category|description|name|product|region|country|department|metric|measure|particulars|position|konto|poste|concepto)$/i;
 
 function kindOf(value: Value): "word" | "period" | "figure" {
   if (value instanceof DateValue) return "period";
@@ -96,8 +99,13 @@ export function holdsFigures(column: number, lines: readonly GridLine[]): boolea
 /** Whether a word of this line stands over a column of figures, or a year or date over amounts. */
 export function headsFigures(line: GridLine, below: readonly GridLine[]): boolean {
   const near = below.slice(0, 2 * ROWS_COMPARED);
-  // An amount such as 2000 looks like a year too.
-  const mostAlike = (column: number): number => (/^\d{4}$/.test(line.texts.get(column) ?? "") ? near.length / 4 : 0);
+  const hasStub = line.words.some((column) => STUB_NAME.test(line.texts.get(column) ?? ""));
+  // An amount such as 2000 looks like a year too, in this line as well as under it.
+  const mostAlike = (column: number): number => {
+    const text = line.texts.get(column) ?? "";
+    if (!/^\d{4}$/.test(text)) return 0;
+    return hasStub ? near.length - 1 : near.length / 4;
+  };
   const overAmounts = (column: number): boolean =>
     holdsFigures(column, near) && near.filter(({ periods }) => periods.has(column)).length <= mostAlike(column);
   return (

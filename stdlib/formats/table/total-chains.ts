@@ -16,6 +16,8 @@ export const SECTIONS_BACK = 50;
 /** Rows under a grand total that may be its tax, average and the like. */
 export const MAX_FOOT_ROWS = 12;
 
+const isNamedTotal = ({ label }: RowSigns): boolean => label !== undefined && label !== "statistic";
+
 /**
  * The later subtotals, if the rest of the table goes on in runs that each end in their sum, too regularly for chance.
  * `totals` are the rows already known to be such.
@@ -31,6 +33,8 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
   let [runs, pending, record, isAlike, hasGrand] = [1, 0, link.record, true, false];
   /** Rows that only repeat the one before them are no totals. */
   let addsUp = agreement.terms > 1;
+  /** Two such as "Total A" and "Total B" vouch for each other. */
+  let areNamed = isNamedTotal(first);
   for (const index of rest) {
     const isSumSince = (mark: number[]): boolean =>
       columns.every((values, each) => isSame(Number(values[index]), Number(sums[each]) - Number(mark[each])));
@@ -44,6 +48,7 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
     const isLike =
       signs !== undefined &&
       ((signs.name === first.name && first.name !== "") ||
+        (isNamedTotal(first) && isNamedTotal(signs)) ||
         (first.missing > 0 && signs.missing > 0) ||
         (first.isBold && signs.isBold));
     const fits = signs && (first.missing === 0 || signs.missing > 0);
@@ -53,7 +58,7 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
       links.push(index);
       hasGrand ||= pending === 0;
       addsUp ||= pending > 1;
-      if (pending > 0) [runs, isAlike] = [runs + 1, isAlike && isLike];
+      if (pending > 0) [runs, isAlike, areNamed] = [runs + 1, isAlike && isLike, areNamed && isNamedTotal(signs)];
       if (pending > 0) marks.push([...sums]);
       pending = 0;
       continue;
@@ -66,6 +71,7 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
   const isKnown = [...totals].some((total) => isSame(Number(columns[0]?.[total]), Number(sums[0])));
   const isTelling =
     isAlike || isKnown || (digits >= 1 && hasGrand) || (first.described < 2 && digits * Math.min(runs, 3) > 5);
-  const holds = runs > 1 && addsUp && isTelling && (pending === 0 || (isAlike && runs > 2 && pending <= MAX_FOOT_ROWS));
+  const mayHaveFoot = areNamed || (isAlike && runs > 2);
+  const holds = runs > 1 && addsUp && isTelling && pending <= (mayHaveFoot ? MAX_FOOT_ROWS : 0);
   return holds ? links : undefined;
 }

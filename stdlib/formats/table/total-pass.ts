@@ -112,6 +112,7 @@ export class TotalPass {
     if (verdict !== false && search.signs.isNextMonth(index, this.record, signs)) return false;
     if (verdict === undefined) search.doubtful.set(index, signs);
     if (signs.isBold && signs.missing > 0) search.headingLike.set(index, signs);
+    if (verdict === false) this.doubtFoot(at);
     if (!verdict) return false;
     search.sure.set(index, signs);
     this.found++;
@@ -190,6 +191,15 @@ export class TotalPass {
     });
   }
 
+  /** If all that follows the total of everything is its least, greatest and the like, those may be no records. */
+  private doubtFoot(at: number): void {
+    const { order, search, tally, record } = this;
+    if (this.step === -1 || this.summed !== 0 || order.length - at > MAX_FOOT_ROWS || tally.count < 3) return;
+    const foot = order.slice(at).map((index) => [index, search.signs.read(index, record)] as const);
+    if (foot.every(([index, { own }]) => own <= 1 && tally.asStatistic(index, 0, true)?.misses === 0))
+      for (const [index, signs] of foot) search.doubtful.set(index, signs);
+  }
+
   /** Under the total of everything come tax, discounts and the amount due, none of them as full as a record. */
   private isInFoot(at: number, { missing, own }: RowSigns): boolean {
     const { order, search, record } = this;
@@ -218,6 +228,7 @@ export class TotalPass {
     if (label === "firm") return described === 0 || missing > 0 || agrees || undefined;
     if (label === "within") {
       if (!agrees && missing > 0 && described === 0 && this.namesGroup(signs)) return true;
+      if (!agrees && sum && this.isChain(at, signs, sum)) return true;
       if (!agrees) return missing > 0 && described === 0 && (isBold || missing > 2 || undefined);
       const isBacked =
         missing > 0 ||

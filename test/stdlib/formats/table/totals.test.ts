@@ -85,6 +85,12 @@ test.each([
     "Item;N / a;1000 / b;500 / Total income;1500 / c;700 / d;200 / Total costs;900 / Left;600",
     [4, 7, 8],
   ],
+  ["called Total A, like another", "K;N / a;100 / b;200 / Total A;300 / c;50 / d;70 / Total B;120", [4, 7]],
+  ["called Total A, of one record", "K;N / a;100 / Total A;100 / c;50 / d;70 / Total B;120", [3, 6]],
+  ["called Total B, of one record", "K;N / a;100 / b;200 / Total A;300 / c;50 / Total B;50", [4, 6]],
+  ["called Total B, above a record", "K;N / a;100 / b;200 / Total A;300 / c;50 / d;70 / Total B;120 / e;33", [4, 7]],
+  ["with the highest and lowest", `${COSTS} / Total;5485 / Highest;4020 / Lowest;150`, [6, 7, 8]],
+  ["with the largest and smallest", `${COSTS} / Total;5485 / Largest;4020 / Smallest;150`, [6, 7, 8]],
   ["after a blank row", "Shop;N / a;100 / b;200 / c;350 /  / Zbir;650", [6]],
   ["that is a mean to the cent", "Shop;N / a;1200.5 / b;800 / c;99.25 / Prosek;699.92", [5]],
   ["of some groups only", "R;S;N / E;e;19 / N;a;125 / N;b;200 / N;;325 / S;c;50 / S;d;50 / S;;100 / W;f;3", [5, 8]],
@@ -115,6 +121,7 @@ test.each([
   ["is called Total Fitness and is the sum of two", "Gym;N / Flex;100 / Core;200 / Total Fitness;300 / Pulse;90"],
   ["is called Total Fitness and lacks a town", "Gym;Town;N / Flex;a;120 / Core;b;75 / Pulse;c;9 / Total Fitness;;60"],
   ["is called Total Fitness and is the sum of the two others", "Gym;N / Flex;100 / Core;200 / Total Fitness;300"],
+  ["is called Total Fitness, like another", "Gym;N / Flex;100 / Core;200 / Total Fitness;300 / a;50 / Total Body;90"],
   ["is called Total", "Firm;N / Shell;380 / BP;240 / Total;260"],
   ["is called Total, among others", "Firm;Land;N / Shell;UK;20 / BP;UK;30 / Total;FR;50 / Eni;IT;9"],
   ["is called Max and has the most", "Name;Score / Ann;70 / Bo;82 / Max;95"],
@@ -136,6 +143,16 @@ test.each([
 test("a year heads a statement, though one of its amounts looks like a year", () => {
   const text = "Line;2026 / a;5000 / b;2000 / Total income;7000 / c;1200 / d;3100 / Total costs;4300 / Profit;2700";
   expect(typed(text)).toMatchObject({ headers: ["Line", "2026"], aside: [4, 7, 8] });
+});
+
+test("a year heads a short list if the word beside it names a column", () => {
+  expect(typed("Line;2026 / Sales;5000 / Services;2000").headers).toEqual(["Line", "2026"]);
+  expect(typed("Rent;1950 / Sales;5000 / Services;2000").rows).toHaveLength(3);
+});
+
+test("rows under a total that only repeat its extremes are kept, and named", () => {
+  expect(typed(`${COSTS} / Total;5485 / Suurin;4020`)).toMatchObject({ aside: [6], findings: ["possible-totals"] });
+  expect(typed(`${COSTS} / Total;5485 / Late;77`)).toMatchObject({ aside: [6], findings: [] });
 });
 
 test("a row that can't be told is kept, and named", () => {
