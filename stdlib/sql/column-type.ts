@@ -28,7 +28,10 @@ function familyOf(value: Value): ColumnType["family"] {
 }
 
 /** `atLeast` is widened as far as the values need. */
-export function typeOf(values: Iterable<Value>, atLeast: ColumnType = { family: "empty", detail: 0 }): ColumnType {
+export function columnTypeOf(
+  values: Iterable<Value>,
+  atLeast: ColumnType = { family: "empty", detail: 0 },
+): ColumnType {
   let { family, detail } = atLeast;
   for (const value of values) {
     if (value === null) continue;

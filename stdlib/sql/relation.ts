@@ -1,7 +1,7 @@
 import { shown } from "../../src/support/arguments.js";
 import type { Value } from "../formats/workbook/values.js";
 import type { SqlValue } from "./api.js";
-import { type ColumnType, castableText, castTo, typeOf } from "./column-type.js";
+import { type ColumnType, castableText, castTo, columnTypeOf } from "./column-type.js";
 import { type Database, quotedName } from "./database.js";
 
 export interface RelationColumn {
@@ -32,7 +32,7 @@ export async function loadValues(
     castableText(columns[at]?.[row]),
   );
   const typed = columns.map((values, at) => {
-    const type = typeOf(values);
+    const type = columnTypeOf(values);
     return { name: headers[at] as string, type, ...(type.family === "mixed" && { values }) };
   });
   const list = typed.map(

@@ -1,6 +1,6 @@
 import { DECIMAL_MARKS, type DecimalMark } from "../table/conventions.js";
 import { parseNumber } from "../table/numbers.js";
-import { evidenceOf, settle } from "../table/survey.js";
+import { evidenceOf, settledReading } from "../table/survey.js";
 
 /** A number as a document shows it. */
 export interface Shown {
@@ -68,7 +68,7 @@ export function scaleNamed(header: string): number {
 /** The decimal mark of a document, by the figures in it that allow only one. */
 export function decimalMarkOf(texts: readonly string[]): DecimalMark {
   const numbers = texts.flatMap((text) => text.match(/\d[\d.,]*\d/g) ?? []).map(parseNumber);
-  return settle(evidenceOf(numbers, DECIMAL_MARKS)) ?? "point";
+  return settledReading(evidenceOf(numbers, DECIMAL_MARKS)) ?? "point";
 }
 
 /** The number that a whole cell or word spells. */

@@ -1,4 +1,5 @@
 import type { FileToRead, Finding, TieOut, TieOutRequest } from "../../../src/support/findings.js";
+import { groupBy } from "../../../src/support/lists.js";
 import { firstFew } from "../../../src/support/wording.js";
 import { chartMismatches } from "./checks/charts.js";
 import { asksForInvention, type TypedFigure, typedFigures } from "./checks/claims.js";
@@ -10,7 +11,7 @@ import { DOUBT, wrongTotals } from "./checks/totals.js";
 import { printedNumbers, typedFindings, untraced } from "./checks/typed.js";
 import { decimalMarkOf, type Figure, figuresInProse, roundStep, standsFor } from "./figure.js";
 import { Aggregates } from "./inputs/aggregates.js";
-import { type Dataset, stacked } from "./inputs/dataset.js";
+import { stacked } from "./inputs/dataset.js";
 import { withDigits } from "./inputs/number-words.js";
 import { joinedNumbers, multiplesAsked, numbersIn } from "./inputs/numbers.js";
 import { evidenceIn, type InputEvidence } from "./inputs/open.js";
@@ -39,11 +40,9 @@ function disagreements(paper: Paper, inputs: readonly Aggregates[], script: Scri
 
 function aggregatesOf(evidence: readonly InputEvidence[], script: ScriptFacts, { text }: Paper): Aggregates[] {
   const datasets = evidence.flatMap((each) => each.datasets).filter(({ roles }) => roles.length > 0);
-  const alike = new Map<string, [Dataset, ...Dataset[]]>();
-  for (const dataset of datasets) {
-    const key = dataset.fields.map(({ name, kind }) => `${name.toLowerCase()} ${kind}`).join();
-    alike.get(key)?.push(dataset) ?? alike.set(key, [dataset]);
-  }
+  const alike = groupBy(datasets, ({ fields }) =>
+    fields.map(({ name, kind }) => `${name.toLowerCase()} ${kind}`).join(),
+  );
   const stacks = [...alike.values()].filter(({ length }) => length > 1).map(stacked);
   return [...datasets.slice(0, MAX_TABLES), ...stacks].map((dataset) => new Aggregates(dataset, script, text));
 }

@@ -13,7 +13,7 @@ import { sheetFindings } from "./sheet-findings.js";
 import { type Survey, survey } from "./survey.js";
 import { cellsOf, type Table, tableOf } from "./table.js";
 import { findTotals } from "./totals.js";
-import { exampleOf, isMendable, worded } from "./wording.js";
+import { exampleOf, isMendable, wordedFinding } from "./wording.js";
 
 export interface TableOptions extends TableChoice {
   decimal?: "." | "," | undefined;
@@ -135,7 +135,7 @@ export function analyse(book: Workbook, stored: Sheet, options: TableOptions = {
         : exampleOf(at === undefined ? cellsOf(table, first) : [table.columns[at]?.[first]]);
     const column = at === undefined ? {} : { column: table.headers[at] as string };
     const row = Number(table.rows[kind === "trailing-notes" ? Number(indexes.slice(-NOTES_QUOTED)[0]) : first]) + 1;
-    (mended ? changes : findings).push(worded({ kind, ...column, count: indexes.length, row, example }, mended));
+    (mended ? changes : findings).push(wordedFinding({ kind, ...column, count: indexes.length, row, example }, mended));
   };
   if (hiddenColumns.length > 0) {
     const example = exampleOf(
@@ -143,7 +143,7 @@ export function analyse(book: Workbook, stored: Sheet, options: TableOptions = {
       NOTE_LENGTH,
     );
     const facts = { kind: "hidden-columns", count: hiddenColumns.length, row: layout.area.top + 1, example } as const;
-    findings.push(worded(facts, !showsAll));
+    findings.push(wordedFinding(facts, !showsAll));
   }
   const aside = new Map<number, RowKind>();
   for (const [kind, finding] of Object.entries(ROW_FINDINGS) as Array<[RowKind, TableFindingKind]>) {

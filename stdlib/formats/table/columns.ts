@@ -12,7 +12,7 @@ import { parseClock } from "./dates.js";
 import { isPlaceholder } from "./labels.js";
 import { currencyNamed, namesCodes, namesMeasure } from "./numbers.js";
 import { respellings } from "./spellings.js";
-import { evidenceOf, numberAsDate, type Survey, settle } from "./survey.js";
+import { evidenceOf, numberAsDate, type Survey, settledReading } from "./survey.js";
 
 /** A column as the file spells it, with only a text file's plain values typed, and with all that is unambiguous mended. */
 export interface Column {
@@ -56,7 +56,7 @@ function readStray(column: Column, index: number): void {
 }
 
 function readNumbers(column: Column, { numbers }: Survey, { untyped, decimal }: Conventions): void {
-  const inferred = settle(evidenceOf(numbers, DECIMAL_MARKS), decimal.file ? [decimal.file] : []);
+  const inferred = settledReading(evidenceOf(numbers, DECIMAL_MARKS), decimal.file ? [decimal.file] : []);
   const marks = { given: decimal.given, inferred };
   column.decimal = decimal.given ?? inferred;
   const units = new Set<string>();
@@ -82,7 +82,7 @@ function readDates(column: Column, { dates, numbers }: Survey, { untyped, dateOr
   let [usual, most] = ["", column.plain.filter((value) => value instanceof DateValue).length];
   for (const [shape, cells] of shapes) {
     const fromFile = dateOrder.file(shape);
-    orders.set(shape, settle(evidenceOf(cells, DATE_ORDERS), fromFile ? [fromFile] : []));
+    orders.set(shape, settledReading(evidenceOf(cells, DATE_ORDERS), fromFile ? [fromFile] : []));
     if (cells.length > most) [usual, most] = [shape, cells.length];
   }
   const isUniform = shapes.size === 1 && most === shapes.get(usual)?.length;

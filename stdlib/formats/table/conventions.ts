@@ -1,7 +1,7 @@
 import type { Value } from "../workbook/values.js";
 import type { Workbook } from "../workbook/workbook.js";
 import type { DateText } from "./dates.js";
-import { type ColumnEvidence, evidenceOf, type Survey, settle } from "./survey.js";
+import { type ColumnEvidence, evidenceOf, type Survey, settledReading } from "./survey.js";
 
 export type DecimalMark = "point" | "comma";
 export type DateOrder = "dmy" | "mdy";
@@ -58,7 +58,9 @@ export function conventionsOf(
   const bySize = (): DecimalMark[] =>
     surveys.flatMap((found, at) => (found.kind === "number" ? [...thousandsIn(columns[at] ?? [], found)] : []));
   const file =
-    marks.length + byDelimiter.length > 0 ? settle(marks, byDelimiter) : settle(untyped?.marks ?? [], bySize());
+    marks.length + byDelimiter.length > 0
+      ? settledReading(marks, byDelimiter)
+      : settledReading(untyped?.marks ?? [], bySize());
   const given = options.decimal && (options.decimal === "." ? "point" : "comma");
   const byShape = datesByShape(surveys.flatMap(({ kind, dates }) => (kind === "date" ? dates : [])));
   const orders = new Map(Array.from(byShape, ([shape, dates]) => [shape, evidenceOf(dates, DATE_ORDERS)]));
@@ -71,6 +73,6 @@ export function conventionsOf(
         ({ kind, numbers }) => kind === "number" && numbers.some((cell) => cell && cell.point !== cell.comma),
       ) && !columns.some((values) => values.some((value) => typeof value === "number")),
     decimal: { given, file },
-    dateOrder: { given: options.dateOrder, file: (shape) => settle(orders.get(shape) ?? [], byCustom(shape)) },
+    dateOrder: { given: options.dateOrder, file: (shape) => settledReading(orders.get(shape) ?? [], byCustom(shape)) },
   };
 }

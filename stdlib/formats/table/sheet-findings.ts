@@ -3,7 +3,7 @@ import { areaText, contains, overlaps } from "../workbook/address.js";
 import { isBlank } from "../workbook/values.js";
 import { lacksValue, type Sheet, type Workbook } from "../workbook/workbook.js";
 import type { TableLayout } from "./layout.js";
-import { exampleOf, worded } from "./wording.js";
+import { exampleOf, wordedFinding } from "./wording.js";
 
 /** How many other tables a message names. */
 const TABLES_NAMED = 6;
@@ -19,7 +19,9 @@ export function sheetFindings(
   const about = (kind: TableFindingKind, rows: number[], example?: string): TableFinding[] => {
     const [row] = rows;
     if (row === undefined) return [];
-    return [worded({ kind, count: rows.length, row: row + 1, example: example ?? exampleOf(sheet.rows[row] ?? []) })];
+    return [
+      wordedFinding({ kind, count: rows.length, row: row + 1, example: example ?? exampleOf(sheet.rows[row] ?? []) }),
+    ];
   };
   const fields = sheet.rows[layout.headerRow]?.length ?? Number.POSITIVE_INFINITY;
   const overflows = (row: number): boolean =>

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../src/support/lists.js";
 import type { Value } from "../workbook/values.js";
 import { namesCodes, narrowed } from "./numbers.js";
 
@@ -90,11 +91,8 @@ export function respellings(
   const to = new Map<string, string>();
   const counts = countSuspects(values, to);
   const isCode = namesCodes(header);
-  const groups = new Map<string, string[]>();
-  for (const text of counts.keys()) {
-    const key = spellingKey(to.get(text) ?? text, isCode);
-    if (key !== "") groups.get(key)?.push(text) ?? groups.set(key, [text]);
-  }
+  const groups = groupBy(counts.keys(), (text) => spellingKey(to.get(text) ?? text, isCode));
+  groups.delete("");
   const twins = new Set<string>();
   for (const texts of [...groups.values()].filter(({ length }) => length > 1)) {
     const votes = new Map<string, number>();

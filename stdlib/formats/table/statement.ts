@@ -1,7 +1,7 @@
 // A statement, such as one of profit and loss, works its way down to a result by adding and taking away.
 import type { SignReader } from "./row-signs.js";
 import type { Table } from "./table.js";
-import { digitsOf, isSame } from "./tally.js";
+import { digitsOf, isSameAmount } from "./tally.js";
 
 const MAX_ROWS = 200;
 /** So many results, of so many significant digits each on average, rule out chance. */
@@ -27,7 +27,7 @@ function stepTo(index: number, terms: readonly number[], amounts: readonly Float
     for (const sign of [1, -1]) {
       const hits = columns.filter(
         (values, at) =>
-          first[at] && later[at] && isSame(Number(values[index]), Number(first[at]) + sign * Number(later[at])),
+          first[at] && later[at] && isSameAmount(Number(values[index]), Number(first[at]) + sign * Number(later[at])),
       );
       if (hits.length === 0 || hits.length < columns.length / 2) continue;
       const digits = hits.reduce((sum, values) => sum + digitsOf(Number(values[index])), 0);

@@ -144,7 +144,7 @@ export function evidenceOf<Reading extends string>(
 }
 
 /** The first evidence that says anything decides. If it says both, nothing is settled. */
-export function settle<Reading>(...sources: Array<Iterable<Reading>>): Reading | undefined {
+export function settledReading<Reading>(...sources: Array<Iterable<Reading>>): Reading | undefined {
   const readings = sources.map((source) => new Set(source)).find(({ size }) => size > 0);
   return readings?.size === 1 ? [...readings][0] : undefined;
 }

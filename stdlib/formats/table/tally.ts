@@ -60,7 +60,7 @@ function ceilingOf(amounts: Float64Array): number {
   return most * (1 + MAX_ROUNDING);
 }
 
-export function isSame(amount: number, other: number): boolean {
+export function isSameAmount(amount: number, other: number): boolean {
   return Math.abs(amount - other) <= Math.abs(amount) * NOISE;
 }
 
@@ -133,7 +133,9 @@ export class Tally {
       const sum = this.sum(at, start) / times;
       const off = Math.abs(amount - sum);
       if (off > Math.abs(amount) * MAX_ROUNDING) return false;
-      return isSame(amount, sum) || off <= (rounded ? stepOf(amount) * slack : Math.min(stepOf(amount) / 2, 0.005));
+      return (
+        isSameAmount(amount, sum) || off <= (rounded ? stepOf(amount) * slack : Math.min(stepOf(amount) / 2, 0.005))
+      );
     });
   }
 
@@ -147,7 +149,7 @@ export class Tally {
       if (!any) return false;
       amounts.sort();
       const median = (Number(amounts[length >> 1]) + Number(amounts[(length - 1) >> 1])) / 2;
-      return [amounts[0], amounts.at(-1), median, length].some((each) => isSame(amount, Number(each)));
+      return [amounts[0], amounts.at(-1), median, length].some((each) => isSameAmount(amount, Number(each)));
     });
   }
 

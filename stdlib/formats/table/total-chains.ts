@@ -1,5 +1,5 @@
 import type { RowSigns, SignReader } from "./row-signs.js";
-import { type Agreement, isSame } from "./tally.js";
+import { type Agreement, isSameAmount } from "./tally.js";
 
 /** A row that adds up the run of records before it, and may be the first of several subtotals. */
 export interface FirstLink {
@@ -37,7 +37,7 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
   let areNamed = isNamedTotal(first);
   for (const index of rest) {
     const isSumSince = (mark: number[]): boolean =>
-      columns.every((values, each) => isSame(Number(values[index]), Number(sums[each]) - Number(mark[each])));
+      columns.every((values, each) => isSameAmount(Number(values[index]), Number(sums[each]) - Number(mark[each])));
     // Only a row that lacks something can be the total of just one subtotal.
     const earlier = (): number[][] => [
       ...marks.slice(0, marks.length > SECTIONS_BACK ? 1 : 0),
@@ -68,7 +68,7 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
     // What records are called too is no label.
     if (first.missing === 0 && reader.holds(index, first.name)) return undefined;
   }
-  const isKnown = [...totals].some((total) => isSame(Number(columns[0]?.[total]), Number(sums[0])));
+  const isKnown = [...totals].some((total) => isSameAmount(Number(columns[0]?.[total]), Number(sums[0])));
   const isTelling =
     isAlike || isKnown || (digits >= 1 && hasGrand) || (first.described < 2 && digits * Math.min(runs, 3) > 5);
   const mayHaveFoot = areNamed || (isAlike && runs > 2);

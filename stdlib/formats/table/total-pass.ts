@@ -1,6 +1,6 @@
 import type { RowSigns, SignReader } from "./row-signs.js";
 import { cellsOf, isAfterGap, type Table } from "./table.js";
-import { type Agreement, isSame, Tally } from "./tally.js";
+import { type Agreement, isSameAmount, Tally } from "./tally.js";
 import { chainFrom, MAX_FOOT_ROWS, SECTIONS_BACK } from "./total-chains.js";
 import type { RowFormulas } from "./total-formulas.js";
 
@@ -216,7 +216,7 @@ export class TotalPass {
     const [last = 0, ...earlier] = this.latest;
     const filled = signs.amounts.filter((amounts) => amounts[index]);
     const isDifference = (other: number): boolean =>
-      filled.every((amounts) => isSame(Number(amounts[index]), Number(amounts[other]) - Number(amounts[last])));
+      filled.every((amounts) => isSameAmount(Number(amounts[index]), Number(amounts[other]) - Number(amounts[last])));
     return filled.length > 0 && earlier.some(isDifference);
   }
 

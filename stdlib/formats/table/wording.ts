@@ -92,7 +92,7 @@ export function isMendable(kind: TableFindingKind): boolean {
 }
 
 /** `mended` words it as a change that was made. */
-export function worded(facts: Omit<TableFinding, "message">, mended = false): TableFinding {
+export function wordedFinding(facts: Omit<TableFinding, "message">, mended = false): TableFinding {
   const { kind, column, count, row, example } = facts;
   const { what, fix, done } = WORDINGS[kind];
   const subject = `${count} ${what.replace("(s)", count === 1 ? "" : "s")}`;

@@ -6,7 +6,7 @@ import { parseDate } from "../../formats/table/dates.js";
 import { isIdentifier, parseNumber } from "../../formats/table/numbers.js";
 import { survey } from "../../formats/table/survey.js";
 import type { Value } from "../../formats/workbook/values.js";
-import { type ColumnType, castableText, castTo, typeOf } from "../column-type.js";
+import { type ColumnType, castableText, castTo, columnTypeOf } from "../column-type.js";
 import type { Database } from "../database.js";
 import { usualCells } from "./usual-cells.js";
 
@@ -95,7 +95,7 @@ export class SqlCellReader {
         `${path}: ${shown(name)} has ${shown(texts[index])}, which can be read in two ways. In { tables }, give the file { path, ${choice} }.`,
       );
     }
-    this.type = typeOf(this.column.clean);
+    this.type = columnTypeOf(this.column.clean);
     this.known = new Map(texts.map((text, index) => [text, castableText(this.column.clean[index])]));
     this.signs = undefined;
   }
@@ -116,7 +116,7 @@ export class SqlCellReader {
       conventions,
     );
     fresh.forEach((text, index) => {
-      const needed = typeOf([clean[index] ?? null], this.type);
+      const needed = columnTypeOf([clean[index] ?? null], this.type);
       const fits = needed.family === this.type.family && needed.detail === this.type.detail;
       if (clean[index] === null || (fits && signs.has(signOf(text)))) this.known.set(text, castableText(clean[index]));
       else if (this.surprises.length < MAX_SURPRISES) this.surprises.push(text);

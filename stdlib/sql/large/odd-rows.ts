@@ -1,4 +1,5 @@
 // The tests, in SQL, for the rows of a large file that may not be records.
+import { sum } from "../../../src/support/lists.js";
 import { TOTAL_PATTERN } from "../../formats/table/labels.js";
 import { namesIdentifiers, parseNumber } from "../../formats/table/numbers.js";
 import type { Value } from "../../formats/workbook/values.js";
@@ -107,12 +108,12 @@ export function hiddenTotals(
   const tests = amounts.flatMap((column, at) => {
     const values = figures.map((row) => row[at] as number);
     const sizes = values.map(Math.abs);
-    const size = sizes.reduce((sum, each) => sum + each, 0);
+    const size = sum(sizes);
     // It may be a total on top.
     areSeen ||= sizes.slice(0, LAST_ROWS).some((each) => each > size / LAST_ROWS);
     if (size === 0) return [];
     // Amounts that cancel out have a small sum, which records would often pass.
-    const least = Math.max(0.9 * Math.abs(values.reduce((sum, each) => sum + each, 0)), size / 10);
+    const least = Math.max(0.9 * Math.abs(sum(values)), size / 10);
     const digitsOf = (amount: number): number => String(Math.trunc(amount)).length;
     const dress = first.reduce(
       (fewest, cells, row) =>
@@ -132,7 +133,7 @@ export function hiddenTotals(
 export function mayHaveTotals({ analysis: { findings, table } }: Sample): boolean {
   const endsLarge = (values: Value[]): boolean => {
     const sizes = values.map((value) => (typeof value === "number" ? Math.abs(value) : 0));
-    const others = sizes.slice(0, -LAST_ROWS).reduce((sum, size) => sum + size, 0);
+    const others = sum(sizes.slice(0, -LAST_ROWS));
     return sizes.slice(-LAST_ROWS).some((size) => size > others);
   };
   return findings.some(({ kind }) => kind === "possible-totals") || table.columns.some(endsLarge);

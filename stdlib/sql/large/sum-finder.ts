@@ -1,5 +1,5 @@
 // Finds the rows of a large file that only arithmetic shows to be totals. It proposes them, and `read`'s analysis judges.
-import { isSame } from "../../formats/table/tally.js";
+import { isSameAmount } from "../../formats/table/tally.js";
 
 /** A place where a run of records may begin. */
 interface RunStart {
@@ -22,7 +22,7 @@ function addsUp(amounts: number[], sums: number[], start: RunStart): boolean {
   for (let at = 0; at < amounts.length; at++) {
     const amount = amounts[at] as number;
     const sum = (sums[at] as number) - (start.sums[at] as number);
-    if (amount !== 0) lead += Math.abs(amount - sum) <= HALF_CENT || isSame(amount, sum) ? 1 : -1;
+    if (amount !== 0) lead += Math.abs(amount - sum) <= HALF_CENT || isSameAmount(amount, sum) ? 1 : -1;
   }
   return lead > 0;
 }

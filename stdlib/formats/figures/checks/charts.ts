@@ -1,4 +1,5 @@
 import type { Finding } from "../../../../src/support/findings.js";
+import { sumBy } from "../../../../src/support/lists.js";
 import { andMore, mentions, type Shown, worded } from "../figure.js";
 import { type Aggregates, groupNames } from "../inputs/aggregates.js";
 import type { Paper, PaperTable, PlacedChart } from "../paper/paper.js";
@@ -46,17 +47,16 @@ function disagreeing(pairs: readonly Pair[]): Pair[] {
 }
 
 function isDrawnFrom(pairs: readonly Pair[]): boolean {
-  const sumOf = (of: (pair: Pair) => number, some = pairs): number => some.reduce((sum, pair) => sum + of(pair), 0);
-  const whole = sumOf(({ shown }) => shown.value);
+  const whole = sumBy(pairs, ({ shown }) => shown.value);
   const asShares = pairs.map((pair) => ({
     ...pair,
     shown: { ...pair.shown, value: pair.shown.value / whole, step: 0.001 },
   }));
   const running = pairs.map((pair, at) => ({
     ...pair,
-    shown: { ...pair.shown, value: sumOf(({ shown }) => shown.value, pairs.slice(0, at + 1)) },
+    shown: { ...pair.shown, value: sumBy(pairs.slice(0, at + 1), ({ shown }) => shown.value) },
   }));
-  const areShares = [1, 100].some((all) => Math.abs(sumOf(({ plotted }) => plotted) / all - 1) < 0.03);
+  const areShares = [1, 100].some((all) => Math.abs(sumBy(pairs, ({ plotted }) => plotted) / all - 1) < 0.03);
   return [pairs, running, ...(areShares ? [asShares] : [])].some((each) => disagreeing(each).length === 0);
 }
 
@@ -128,8 +128,7 @@ function isMeant({ table, header, pairs }: Comparison, chart: PlacedChart, name:
   if ((isNamed || isTelling) && disagreeing(inOrder).length === 0) return true;
   const agreeing = pairs.filter((pair) => pair.plotted !== 0 && !wrong.includes(pair)).length;
   if (agreeing >= wrong.length && (isNamed || (isTelling && agreeing >= 2))) return true;
-  const ratio =
-    pairs.reduce((sum, { plotted }) => sum + plotted, 0) / pairs.reduce((sum, { shown }) => sum + shown.value, 0);
+  const ratio = sumBy(pairs, ({ plotted }) => plotted) / sumBy(pairs, ({ shown }) => shown.value);
   return isNamed && ratio < MOST_RATIO && ratio > 1 / MOST_RATIO;
 }
 

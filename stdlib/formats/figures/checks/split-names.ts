@@ -1,4 +1,5 @@
 import type { Finding } from "../../../../src/support/findings.js";
+import { groupBy, sumBy } from "../../../../src/support/lists.js";
 import { textOf } from "../../workbook/values.js";
 import type { Aggregates } from "../inputs/aggregates.js";
 import { REPEAT } from "../inputs/dataset.js";
@@ -34,14 +35,13 @@ function twinRows(
   const rows = table.rows.filter(
     ({ texts, numbers }) => names.has(keyOf(texts[column] ?? "")) && numbers.some(Boolean),
   );
-  const groups = new Map<string, PaperRow[]>();
-  for (const row of rows) groups.get(keyOf(row.label))?.push(row) ?? groups.set(keyOf(row.label), [row]);
+  const groups = groupBy(rows, ({ label }) => keyOf(label));
   const nameOf = (group: PaperRow[]): { spelt: Set<string>; rows: number } | undefined =>
     names.get(keyOf(group[0]?.texts[column] ?? ""));
   const twins = [...groups.values()].filter(({ length }) => length > 1);
   if (rows.length >= records || twins.some((group) => group.length > Number(nameOf(group)?.spelt.size))) return [];
   // Spaces at the end of a name don't show, so two rows may look the same.
-  const isEverySpelling = rows.length === [...names.values()].reduce((sum, { spelt }) => sum + spelt.size, 0);
+  const isEverySpelling = rows.length === sumBy([...names.values()], ({ spelt }) => spelt.size);
   return twins.find((group) => isEverySpelling || new Set(group.map(({ texts }) => texts[column])).size > 1) ?? [];
 }
 

@@ -1,11 +1,12 @@
 // Totals and shares that a sentence states, away from any table's rows.
 import type { Finding } from "../../../../src/support/findings.js";
+import { groupBy } from "../../../../src/support/lists.js";
 import { type Figure, mentions, worded } from "../figure.js";
 import type { Aggregates } from "../inputs/aggregates.js";
 import type { Paper, PaperTable } from "../paper/paper.js";
 import { QUALIFIER } from "./charts.js";
 import { isComplete } from "./shares.js";
-import { addsUp } from "./sums.js";
+import { addsUp, sumOf } from "./sums.js";
 import { ONLY_SOME } from "./totals.js";
 
 /** "Total: $900", or "Total revenue was $900", at the start of a sentence. */
@@ -23,7 +24,7 @@ function differingTotal(figure: Figure, { tables, figures, text }: Paper, inputs
   const columns = tables.flatMap((table) =>
     table.headers.map((header, at) => {
       const parts = table.rows.flatMap(({ isTotal, numbers }) => (isTotal ? [] : (numbers[at] ?? [])));
-      return { table, header: header.toLowerCase(), parts, sum: parts.reduce((all, { value }) => all + value, 0) };
+      return { table, header: header.toLowerCase(), parts, sum: sumOf(parts) };
     }),
   );
   const isWhole = (table: PaperTable, header: string): boolean =>
@@ -52,13 +53,10 @@ function differingTotal(figure: Figure, { tables, figures, text }: Paper, inputs
 }
 
 function tooManyShares(figures: readonly Figure[]): Finding[] {
-  const sentences = new Map<string, Figure[]>();
-  for (const figure of figures.filter(({ unit }) => unit === "%")) {
-    const key = `${figure.where} ${figure.context}`;
-    sentences.get(key)?.push(figure) ?? sentences.set(key, [figure]);
-  }
+  const percents = figures.filter(({ unit }) => unit === "%");
+  const sentences = groupBy(percents, ({ where, context }) => `${where} ${context}`);
   return [...sentences.values()].flatMap((shares) => {
-    const [{ context, where }, sum] = [shares[0] as Figure, shares.reduce((all, { value }) => all + value, 0)];
+    const [{ context, where }, sum] = [shares[0], sumOf(shares)];
     const isSplit = /\b(shares|share(?= of| by| was|:)|split|mix|breakdown)\b|% of (the )?(total|revenue|sales)/.test(
       context,
     );
