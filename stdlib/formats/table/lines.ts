@@ -104,7 +104,9 @@ export function headsFigures(line: GridLine, below: readonly GridLine[]): boolea
   const mostAlike = (column: number): number => {
     const text = line.texts.get(column) ?? "";
     if (!/^\d{4}$/.test(text)) return 0;
-    return hasStub ? near.length - 1 : near.length / 4;
+    if (hasStub) return near.length - 1;
+    const isRoundAmount = line.words.length > 0 && line.periods.size === 1 && Number(text) % 50 === 0;
+    return isRoundAmount ? -1 : near.length / 4;
   };
   const overAmounts = (column: number): boolean =>
     holdsFigures(column, near) && near.filter(({ periods }) => periods.has(column)).length <= mostAlike(column);

@@ -147,6 +147,7 @@ test("a year heads a statement, though one of its amounts looks like a year", ()
 
 test("a year heads a short list if the word beside it names a column", () => {
   expect(typed("Line;2026 / Sales;5000 / Services;2000").headers).toEqual(["Line", "2026"]);
+  expect(typed("Rent;2000 / Pay;5000 / Post;300").rows).toHaveLength(3);
   expect(typed("Rent;1950 / Sales;5000 / Services;2000").rows).toHaveLength(3);
 });
 
