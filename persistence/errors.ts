@@ -26,7 +26,7 @@ export class StoreError extends WorkbenchError {
   }
 }
 
-export function damaged(key: string, how: string, cause?: unknown): StoreError {
+export function damagedObject(key: string, how: string, cause?: unknown): StoreError {
   const wayOut = "Put that object back from a backup.";
   return new StoreError(`the stored object ${key} is damaged: ${how}. ${wayOut}`, "damaged", { cause });
 }
@@ -42,7 +42,7 @@ export class MissingPack extends StoreError {
   }
 
   asDamage(): StoreError {
-    return damaged(this.key, "it is missing");
+    return damagedObject(this.key, "it is missing");
   }
 }
 
@@ -54,7 +54,7 @@ export class StoreFull extends StoreError {
 }
 
 /** For a failure in the background, which has no caller to throw to. */
-export function warn(what: string, error: unknown): void {
+export function warnOfFailure(what: string, error: unknown): void {
   process.emitWarning(`${what}: ${messageOf(error)}`, "WorkbenchWarning");
 }
 

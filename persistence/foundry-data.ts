@@ -5,7 +5,7 @@ import type { Snapshot } from "../src/vfs/types.js";
 import { type Resolvable, resolved } from "./effects.js";
 import { wholeHome } from "./live/data-home.js";
 import { type Homes, loadAndSave } from "./live/persistence.js";
-import { type KeepOptions, settingsOf } from "./live/settings.js";
+import { type KeepOptions, keepSettingsOf } from "./live/settings.js";
 import { EMPTY_STATE } from "./protocol/states.js";
 import { checkedScope, workspaceIdOf } from "./scope.js";
 import type { Persistence, PersistenceContext, PersistenceScope } from "./types.js";
@@ -41,7 +41,7 @@ export function foundryDataEnvironmentPersistence(
       resolved(adapter.putWorkingEnvironmentSnapshot(owner, snapshot));
     return { home: wholeHome(nameOf(context), { read, write }), state: read };
   }
-  return { identifier: `foundry-data:${scope}`, scope, ...loadAndSave({ nameOf, open }, settingsOf(options)) };
+  return { identifier: `foundry-data:${scope}`, scope, ...loadAndSave({ nameOf, open }, keepSettingsOf(options)) };
 }
 
 function ownerOf(scope: PersistenceScope, context: PersistenceContext): Owner {

@@ -1,6 +1,6 @@
 import { assertKeys } from "../src/support/options.js";
 import { loadAndSave } from "./live/persistence.js";
-import { type KeepOptions, settingsOf } from "./live/settings.js";
+import { type KeepOptions, keepSettingsOf } from "./live/settings.js";
 import { homeIn, latestState } from "./live/store-home.js";
 import { Repository, workspaceName } from "./protocol/repository.js";
 import { checkedScope, workspaceIdOf } from "./scope.js";
@@ -39,7 +39,7 @@ export function s3Persistence(options: PersistenceOptions & S3StoreOptions): Per
 
 function storedPersistence(kind: string, store: ObjectStore, options: PersistenceOptions): Persistence {
   const scope = checkedScope(options.scope);
-  const settings = settingsOf(options);
+  const settings = keepSettingsOf(options);
   const homes = {
     nameOf: (context: PersistenceContext) => workspaceName(store, workspaceIdOf(scope, context)),
     async open(context: PersistenceContext) {

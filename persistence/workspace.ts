@@ -8,10 +8,10 @@ import type { Snapshot, Vfs } from "../src/vfs/types.js";
 import { hasCode, StoreError } from "./errors.js";
 import type { VersionNote } from "./format/commit.js";
 import { checkedStore } from "./list.js";
-import { type Listeners, noticesOf, saveState, TreeKeeper, tell } from "./live/keeper.js";
+import { type Listeners, noticesOf, saveState, TreeKeeper, tellListeners } from "./live/keeper.js";
 import { stateOfVersion, withRules } from "./live/old-versions.js";
 import { Replica } from "./live/replica.js";
-import { type KeepOptions, type KeepSettings, settingsOf, withoutExcluded } from "./live/settings.js";
+import { type KeepOptions, type KeepSettings, keepSettingsOf, withoutExcluded } from "./live/settings.js";
 import { homeIn, latestState } from "./live/store-home.js";
 import { type Collected, checkedRetention, collect, deleteWorkspace, unlessFull } from "./protocol/collect.js";
 import { history } from "./protocol/history.js";
@@ -47,7 +47,7 @@ export async function openWorkspace(
   options: WorkspaceOptions = {},
 ): Promise<Workspace> {
   assertKeys("openWorkspace", options, ["run", "exclude", "retentionMs", "allowDamaged"]);
-  const settings = { ...settingsOf(options), run: options.run, allowDamaged: options.allowDamaged === true };
+  const settings = { ...keepSettingsOf(options), run: options.run, allowDamaged: options.allowDamaged === true };
   const repository = await Repository.open(checkedStore(store), id);
   const listeners: Listeners = new Set();
   return new Workspace(repository, settings, listeners, await keepLatest(repository, settings, listeners));
@@ -239,7 +239,7 @@ export class Workspace {
       { reason, run: settings.run, isRepair },
       settings.ignored,
       (outcome) => {
-        for (const notice of noticesOf(outcome)) tell(listeners, notice);
+        for (const notice of noticesOf(outcome)) tellListeners(listeners, notice);
       },
     );
     if (this.keeper) await this.catchUp(false);

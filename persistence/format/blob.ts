@@ -61,6 +61,10 @@ export function lengthOfAll(chunks: readonly Blob[]): number {
   return sumBy(chunks, lengthOf);
 }
 
+export function placeOfBlob({ pack, offset }: Blob): string {
+  return `${pack}@${offset}`;
+}
+
 /** Every pack that must stay for a blob to be read. */
 export function packsOf({ pack, list }: Blob): readonly string[] {
   return list ? [pack, ...list.uses.map(([name]) => name)] : [pack];

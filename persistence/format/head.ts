@@ -1,4 +1,4 @@
-import { damaged, StoreError } from "../errors.js";
+import { damagedObject, StoreError } from "../errors.js";
 import { fingerprint, randomHex } from "./names.js";
 import { type Blob, isBlob, isCount, isListOf, isString } from "./rows.js";
 
@@ -58,14 +58,14 @@ export function unseal<T>(bytes: Uint8Array, key: string, isSound: (body: unknow
     sealed = JSON.parse(new TextDecoder().decode(bytes));
     expected = checksumOf(sealed?.body ?? null);
   } catch (cause) {
-    throw damaged(key, "it is not JSON", cause);
+    throw damagedObject(key, "it is not JSON", cause);
   }
   const { format, check, body } = sealed ?? {};
   if (isCount(format) && format > FORMAT) {
     const message = `${key} is in format ${format}, and this release reads up to format ${FORMAT}. Upgrade foundry-workbench.`;
     throw new StoreError(message, "newer_format");
   }
-  if (!isCount(format) || format < 1 || check !== expected) throw damaged(key, "it doesn't match its checksum");
-  if (!body || !isSound(body)) throw damaged(key, "it lacks a field, or has a malformed one");
+  if (!isCount(format) || format < 1 || check !== expected) throw damagedObject(key, "it doesn't match its checksum");
+  if (!body || !isSound(body)) throw damagedObject(key, "it lacks a field, or has a malformed one");
   return body;
 }

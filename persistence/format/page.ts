@@ -1,4 +1,5 @@
 // A table is a tree of pages. Its root is in the commit, and each page sums up those below it.
+import { sumBy } from "../../src/support/lists.js";
 import { keysIn } from "../../src/vfs/nodes.js";
 import { addTotals, type Gauge, type PageSummary, totalsOf } from "../../src/vfs/paged-map.js";
 import { timeOfRecord } from "../../src/vfs/shelves.js";
@@ -8,7 +9,7 @@ import { isString, type ListRow } from "./rows.js";
 
 /** About what a blob, a further pack of its, and a link take as text. */
 const MENTION_BYTES = 100;
-const PACK_BYTES = 30;
+const FURTHER_PACK_BYTES = 30;
 const LINK_BYTES = 150;
 
 /** Where a page is, and what it holds. */
@@ -56,7 +57,7 @@ export function summaryOfAll(parts: readonly PageSummary[]): PageSummary {
 
 /** Roughly a row's size before compression. */
 export function rowBytes(key: string, { value, blobs }: ListRow): number {
-  const mentions = blobs.reduce((sum, blob) => sum + MENTION_BYTES + (packsOf(blob).length - 1) * PACK_BYTES, 0);
+  const mentions = sumBy(blobs, (blob) => MENTION_BYTES + (packsOf(blob).length - 1) * FURTHER_PACK_BYTES);
   return key.length + JSON.stringify(value).length + mentions;
 }
 

@@ -4,7 +4,7 @@ import { pace } from "../../src/support/pace.js";
 import type { Json } from "../../src/vfs/types.js";
 import { hasCode, StoreError } from "../errors.js";
 import { eachEntry } from "../pace.js";
-import { type Blob, blobFrom, isCount, type Spelled, spelled } from "./blob.js";
+import { type Blob, blobFrom, isCount, placeOfBlob, type Spelled, spelled } from "./blob.js";
 
 export { type Blob, isBlob, isCount } from "./blob.js";
 
@@ -58,7 +58,7 @@ export async function encodeDocument<Header>({ header, tables }: Document<Header
   const mentioned = new Map<string, number>();
   const mention = (blob: Blob): Mention => {
     // By place, because one content may be in two packs, and what is read back must name the packs that we think.
-    const place = `${blob.pack}@${blob.offset}`;
+    const place = placeOfBlob(blob);
     const index = mentioned.get(place);
     if (index === undefined) mentioned.set(place, mentioned.size);
     return index ?? spelled(blob);

@@ -7,7 +7,7 @@ import { REMEMBERED_SAVES } from "../format/head.js";
 import { randomHex } from "../format/names.js";
 import { isListOf, isString } from "../format/rows.js";
 import { hashAll } from "../protocol/difference.js";
-import { merge } from "../protocol/merge.js";
+import { mergeTrees } from "../protocol/merge.js";
 import type { Home, SaveOutcome } from "./home.js";
 import { withChanges } from "./replica.js";
 
@@ -32,7 +32,7 @@ export function wholeHome(name: string, storage: WholeStorage): Home {
       async function land(): Promise<SaveOutcome> {
         const stored = await storage.read();
         await hashAll(Array.from(stored.files.values(), ({ content }) => content));
-        const merged = await merge(difference, stored, id.slice(0, 8), author);
+        const merged = await mergeTrees(difference, stored, id.slice(0, 8), author);
         if (merged.nodes.size + difference.records.length === 0) return { merged, lost: [] };
         const saves = { ...SAVES, record: { value: [id, ...(await savesIn(stored))].slice(0, REMEMBERED_SAVES) } };
         const paths = Array.from(merged.nodes, ([path, to]) => ({ path, to }));

@@ -1,5 +1,6 @@
 import { messageOf } from "../../src/support/errors.js";
 import { Turns } from "../../src/support/slots.js";
+import { firstFew } from "../../src/support/wording.js";
 import type { FileEntry, TreeState } from "../../src/vfs/changes.js";
 import type { Keeper, SaveNotice, Writer } from "../../src/vfs/keeper.js";
 import { isUnder } from "../../src/vfs/paths.js";
@@ -7,7 +8,7 @@ import { pacedStateOf } from "../../src/vfs/snapshot-format.js";
 import { linkedSnapshot } from "../../src/vfs/stored-snapshot.js";
 import type { Tree } from "../../src/vfs/tree.js";
 import type { Snapshot } from "../../src/vfs/types.js";
-import { hasCode, StoreError, warn } from "../errors.js";
+import { hasCode, StoreError, warnOfFailure } from "../errors.js";
 import type { Ignored } from "../protocol/difference.js";
 import type { Merged } from "../protocol/merge.js";
 import { EMPTY_STATE } from "../protocol/states.js";
@@ -160,7 +161,9 @@ export class TreeKeeper implements Keeper {
       const changes = copies.map(([path, to]) => ({ path, from: undefined, to }));
       await this.replica
         .bringIn(this.tree, changes, records, this.ignored)
-        .catch((error: unknown) => warn(`a conflict's copy is in ${this.home.name}, but not in this tree`, error));
+        .catch((error: unknown) =>
+          warnOfFailure(`a conflict's copy is in ${this.home.name}, but not in this tree`, error),
+        );
     }
   }
 
@@ -171,7 +174,7 @@ export class TreeKeeper implements Keeper {
   private report(outcome: SaveOutcome): void {
     const { merged, saved } = outcome;
     if (merged.conflicts.length > 0) this.conflicted.push(merged);
-    for (const notice of noticesOf(outcome)) tell(this.listeners, notice);
+    for (const notice of noticesOf(outcome)) tellListeners(this.listeners, notice);
     if (saved) void this.upkeep.take(async () => this.home.tend?.(saved.version));
   }
 
@@ -181,8 +184,8 @@ export class TreeKeeper implements Keeper {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       this.flush().catch((error: unknown) => {
-        if (this.listeners.size === 0) warn(`could not save ${this.home.name}`, error);
-        tell(this.listeners, { type: "failed", message: messageOf(error) });
+        if (this.listeners.size === 0) warnOfFailure(`could not save ${this.home.name}`, error);
+        tellListeners(this.listeners, { type: "failed", message: messageOf(error) });
       });
     }, delayMs);
   }
@@ -200,9 +203,9 @@ export function noticesOf({ merged, saved }: SaveOutcome): SaveNotice[] {
   return saved ? [...conflicts, { type: "saved", ...saved }] : conflicts;
 }
 
-export function tell(listeners: Listeners, notice: SaveNotice): void {
+export function tellListeners(listeners: Listeners, notice: SaveNotice): void {
   for (const listener of listeners) {
-    (async () => listener(notice))().catch((error: unknown) => warn("an onNotice listener threw", error));
+    (async () => listener(notice))().catch((error: unknown) => warnOfFailure("an onNotice listener threw", error));
   }
 }
 
@@ -220,9 +223,8 @@ export async function saveState(
     report(outcome);
   });
   if (lost.length === 0) return;
-  const which = lost.length === 1 ? lost[0] : `${lost[0]} and ${lost.length - 1} more`;
   throw new StoreError(
-    `everything was saved but ${which}, whose contents another run had deleted and a collection has removed. ` +
+    `everything was saved but ${firstFew(lost, 1)}, whose contents another run had deleted and a collection has removed. ` +
       "Make it again. To prevent this, keep retentionMs above the longest time that a workspace stays open.",
     "collected",
   );

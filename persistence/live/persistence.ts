@@ -3,7 +3,7 @@ import type { TreeState } from "../../src/vfs/changes.js";
 import { pacedStateOf } from "../../src/vfs/snapshot-format.js";
 import { linkedSnapshot } from "../../src/vfs/stored-snapshot.js";
 import type { Snapshot } from "../../src/vfs/types.js";
-import { warn } from "../errors.js";
+import { warnOfFailure } from "../errors.js";
 import { EMPTY_STATE } from "../protocol/states.js";
 import type { Persistence, PersistenceContext } from "../types.js";
 import type { Home } from "./home.js";
@@ -66,7 +66,7 @@ export function loadAndSave(homes: Homes, shared: KeepSettings): Pick<Persistenc
       await run.turns.take(async () =>
         saveState(run.replica, await pacedStateOf(snapshot), author, shared.ignored, ({ merged, saved }) => {
           for (const { path, keptAs } of merged.conflicts) {
-            warn(`two runs changed ${path} in ${name}`, `the other version is at ${keptAs}`);
+            warnOfFailure(`two runs changed ${path} in ${name}`, `the other version is at ${keptAs}`);
           }
           if (saved) void run.replica.home.tend?.(saved.version);
         }),

@@ -19,7 +19,7 @@ export interface KeepSettings {
   readonly run?: string | undefined;
 }
 
-export function settingsOf({ exclude = [], retentionMs }: KeepOptions): KeepSettings {
+export function keepSettingsOf({ exclude = [], retentionMs }: KeepOptions): KeepSettings {
   if (!Array.isArray(exclude)) {
     throw new TypeError(`exclude must be a list of paths, such as ["/shared"], got ${JSON.stringify(exclude)}`);
   }

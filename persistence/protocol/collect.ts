@@ -1,5 +1,6 @@
+import { sumBy } from "../../src/support/lists.js";
 import { assertCount } from "../../src/support/options.js";
-import { hasCode, StoreFull, warn } from "../errors.js";
+import { hasCode, StoreFull, warnOfFailure } from "../errors.js";
 import { newHead } from "../format/head.js";
 import { Ledger } from "./ledger.js";
 import { repack } from "./repack.js";
@@ -59,7 +60,7 @@ export async function collectIfDue(repository: Repository, version: number, rete
     else if (floor) await repository.packs.deleteAll(ledger.unused(floor));
     await ledger.write(floor ?? ledger.floor);
   } catch (error) {
-    if (!hasCode(error, "deleted")) warn(`could not collect ${repository.name}`, error);
+    if (!hasCode(error, "deleted")) warnOfFailure(`could not collect ${repository.name}`, error);
   }
 }
 
@@ -119,5 +120,5 @@ async function sweep(
     ([pack]) => Number.parseInt(pack, 10) < floor && !isUsed(pack),
   );
   await repository.packs.deleteAll(doomed.map(([pack]) => pack));
-  return { deletedObjects: doomed.length, freedBytes: doomed.reduce((sum, [, size]) => sum + size, 0) };
+  return { deletedObjects: doomed.length, freedBytes: sumBy(doomed, ([, size]) => size) };
 }

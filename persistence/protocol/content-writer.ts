@@ -182,7 +182,7 @@ export class ContentWriter {
     return { chunks, lines };
   }
 
-  /** The same, if it is in one piece. */
+  /** What `uploaded` gives, if that is in one piece. */
   uploadedChunk(hash: string): Blob | undefined {
     const blob = this.uploaded(hash);
     return blob?.list ? undefined : blob;

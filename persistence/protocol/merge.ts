@@ -28,7 +28,7 @@ export interface Merged {
  * theirs moves to a name with `.conflict-<mark>` in it. An edit beats a delete, and a directory stays while anything
  * is in it.
  */
-export async function merge(
+export async function mergeTrees(
   ours: Difference,
   theirs: TreeState,
   mark: string,

@@ -3,7 +3,7 @@
 import { mapPaced, remembered } from "../../src/support/pace.js";
 import type { FileEntry, TreeState } from "../../src/vfs/changes.js";
 import type { Writer } from "../../src/vfs/keeper.js";
-import { likeness, mergeContents } from "../../src/vfs/merge/contents.js";
+import { contentLikeness, mergeContents } from "../../src/vfs/merge/contents.js";
 import { isFile, nodeIn } from "../../src/vfs/nodes.js";
 import { basename, extname } from "../../src/vfs/paths.js";
 import { eachEntry } from "../pace.js";
@@ -78,7 +78,7 @@ async function movedTo(path: string, { content }: FileEntry, added: Added): Prom
   );
   const alike: Added = [];
   for (const file of (kin.length > MAX_CANDIDATES ? namesakes(kin) : kin).slice(0, MAX_CANDIDATES)) {
-    if ((await likeness(content, file[1].content)) >= LEAST_LIKENESS) alike.push(file);
+    if ((await contentLikeness(content, file[1].content)) >= LEAST_LIKENESS) alike.push(file);
   }
   return only(alike);
 }

@@ -1,6 +1,6 @@
 import { messageOf } from "../../src/support/errors.js";
 import { sha256 } from "../../src/vfs/content.js";
-import { damaged, MissingPack } from "../errors.js";
+import { damagedObject, MissingPack } from "../errors.js";
 import type { Blob } from "../format/blob.js";
 import { type ChunkList, decodeChunkList } from "../format/chunk-list.js";
 import { inflated } from "../format/compression.js";
@@ -64,7 +64,7 @@ export class Packs {
     const bytes = await (isFresh ? this.read(listed) : this.readContent(listed, signal));
     return decodeChunkList(bytes, blob).catch((cause: unknown) => {
       const how = `the list of chunks at offset ${blob.offset} can't be read (${messageOf(cause)})`;
-      throw damaged(this.where(blob), how, cause);
+      throw damagedObject(this.where(blob), how, cause);
     });
   }
 
@@ -92,6 +92,6 @@ export class Packs {
     const plain =
       length === undefined ? bytes : await inflated(bytes, Math.min(length, MAX_CHUNK_BYTES)).catch(() => null);
     if (isWhole && plain?.length === (length ?? size) && (await sha256(plain)) === hash) return plain;
-    throw damaged(this.where(blob), `the ${blob.size} bytes at offset ${blob.offset} don't match their hash`);
+    throw damagedObject(this.where(blob), `the ${blob.size} bytes at offset ${blob.offset} don't match their hash`);
   }
 }

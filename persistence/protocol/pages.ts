@@ -2,7 +2,7 @@
 import { messageOf } from "../../src/support/errors.js";
 import { mapPaced, remembered } from "../../src/support/pace.js";
 import type { MapPage, PageLink } from "../../src/vfs/paged-map.js";
-import { damaged } from "../errors.js";
+import { damagedObject } from "../errors.js";
 import { linksFrom, type StoredPageLink } from "../format/page.js";
 import { type Blob, type Document, decodeDocument, type ListRow } from "../format/rows.js";
 import type { Packs } from "./packs.js";
@@ -17,13 +17,13 @@ export interface TableLink extends StoredPageLink, PageLink<ListRow> {
 
 export const NO_ROWS: TablePage = { rows: new Map(), links: [] };
 
-export function placeOf({ pack, offset }: Blob): string {
-  return `${pack}@${offset}`;
-}
-
 export function decodedAt(packs: Packs, blob: Blob, bytes: Uint8Array): Promise<Document<unknown>> {
   return decodeDocument(bytes).catch((cause: unknown) => {
-    throw damaged(packs.where(blob), `the rows at offset ${blob.offset} can't be read (${messageOf(cause)})`, cause);
+    throw damagedObject(
+      packs.where(blob),
+      `the rows at offset ${blob.offset} can't be read (${messageOf(cause)})`,
+      cause,
+    );
   });
 }
 
@@ -37,7 +37,7 @@ export function pageIn(
 ): TablePage {
   const [links, rows] = [linksFrom(spelledLinks), tables.get(table) ?? new Map<string, ListRow>()];
   if (!links || [...rows.values()].includes(null)) {
-    throw damaged(packs.where(blob), `the page at offset ${blob.offset} is malformed`);
+    throw damagedObject(packs.where(blob), `the page at offset ${blob.offset} is malformed`);
   }
   const read = async ({ blob: at }: StoredPageLink): Promise<TablePage> => {
     const document = await decodedAt(packs, at, await packs.readContent(at));

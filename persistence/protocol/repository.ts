@@ -2,7 +2,7 @@ import { remembered } from "../../src/support/pace.js";
 import { Turns } from "../../src/support/slots.js";
 import type { Content } from "../../src/vfs/content.js";
 import { type MapPage, PagedMap } from "../../src/vfs/paged-map.js";
-import { damaged, hasCode, MissingPack, StoreError } from "../errors.js";
+import { damagedObject, hasCode, MissingPack, StoreError } from "../errors.js";
 import { FILES } from "../format/commit.js";
 import { type Head, isHead, newHead, seal, unseal } from "../format/head.js";
 import { fingerprint, folderOf, isPackName, randomHex } from "../format/names.js";
@@ -179,7 +179,7 @@ export class Repository {
     const known = this.tip.damage ? undefined : this.tip.version;
     const version = commit.hash === known?.commit?.blob.hash ? known : await Version.read(this.packs, commit);
     if (version.seq === seq) return version;
-    throw damaged(this.packs.where(commit), `it holds version ${version.seq}, where the head says ${seq}`);
+    throw damagedObject(this.packs.where(commit), `it holds version ${version.seq}, where the head says ${seq}`);
   }
 
   private get headKey(): string {
@@ -192,10 +192,10 @@ export class Repository {
     // Packs show that there was a head, or that one has just been made.
     if (!stored && (this.tip.tag !== null || [...(await this.packs.list()).keys()].some(isPackName))) {
       stored = await this.store.readTagged(this.headKey);
-      if (!stored) throw damaged(where, "it is missing, though the workspace has been saved");
+      if (!stored) throw damagedObject(where, "it is missing, though the workspace has been saved");
     }
     const head = stored ? unseal(stored.bytes, where, isHead) : newHead(this.id);
-    if (head.id !== this.id) throw damaged(where, "it belongs to another workspace");
+    if (head.id !== this.id) throw damagedObject(where, "it belongs to another workspace");
     this.epoch ??= head.epoch;
     this.deletedAt = head.epoch;
     this.assertSameLife(head);

@@ -13,7 +13,7 @@ import type { Author, Landing, SaveOutcome } from "../live/home.js";
 import { eachEntry } from "../pace.js";
 import type { Difference } from "./difference.js";
 import { VersionDraft } from "./draft.js";
-import { type Merged, merge } from "./merge.js";
+import { type Merged, mergeTrees } from "./merge.js";
 import type { Repository, Tip } from "./repository.js";
 import { latestSound } from "./salvage.js";
 import { stateAt } from "./states.js";
@@ -107,7 +107,7 @@ export class Save implements Landing {
     for (const table of isRepair ? tip.version.tableNames : []) await draft.replace(table, new Map());
     const version = isRepair ? new Version(tip.head.seq) : tip.version;
     const stored = repository.table(version, FILES);
-    const merged = await merge(difference, stateAt(repository, version), this.id.slice(0, 8), author);
+    const merged = await mergeTrees(difference, stateAt(repository, version), this.id.slice(0, 8), author);
     await this.findAgain(draft, version, merged);
     const { files, lost } = await this.placeFiles(draft, merged, stored);
     const shelves = await this.placeRecords(draft, [...difference.records, ...merged.records]);

@@ -8,7 +8,7 @@ import { type Gauge, type MapPage, PagedMap, type PageSummary } from "../../src/
 import { isSystemPath } from "../../src/vfs/paths.js";
 import { isWellFormed } from "../../src/vfs/record-shapes.js";
 import { RECORD_GAUGE } from "../../src/vfs/shelves.js";
-import { damaged, hasCode } from "../errors.js";
+import { damagedObject, hasCode } from "../errors.js";
 import { FILES, shelvesAmong, tableOfShelf } from "../format/commit.js";
 import type { ListRow } from "../format/rows.js";
 import { eachEntry } from "../pace.js";
@@ -37,7 +37,7 @@ function listAt(repository: Repository, version: Version, options: StateOptions)
   const nodeOf = (key: string, { value, blobs: [blob] }: ListRow): PresentNode => {
     const path = listedPath(key);
     if (NO_PATH.test(path) || listKey(path) !== key || isSystemPath(path)) {
-      throw damaged(`version ${version.seq} of ${repository.name}`, `it lists ${shown(path)}`);
+      throw damagedObject(`version ${version.seq} of ${repository.name}`, `it lists ${shown(path)}`);
     }
     return blob ? { content: repository.content(blob), mtime: typeof value === "number" ? value : 0 } : DIRECTORY;
   };

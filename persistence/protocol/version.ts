@@ -1,11 +1,12 @@
 import { remembered } from "../../src/support/pace.js";
 import { listedPath } from "../../src/vfs/nodes.js";
-import { damaged } from "../errors.js";
+import { damagedObject } from "../errors.js";
+import { placeOfBlob } from "../format/blob.js";
 import { type CommitHeader, FILES, isCommitHeader } from "../format/commit.js";
 import { type Blob, eachBlob, type Rows } from "../format/rows.js";
 import { asOnePage, type LayeredTable, segmentRows } from "./format-1.js";
 import type { Packs } from "./packs.js";
-import { decodedAt, eachPage, NO_ROWS, pageIn, placeOf, type TablePage } from "./pages.js";
+import { decodedAt, eachPage, NO_ROWS, pageIn, type TablePage } from "./pages.js";
 
 type Commit = { readonly blob: Blob; readonly header: CommitHeader };
 type Roots = ReadonlyMap<string, () => Promise<TablePage>>;
@@ -29,7 +30,7 @@ export class Version {
   static async read(packs: Packs, blob: Blob, fetched?: Uint8Array): Promise<Version> {
     const document = await decodedAt(packs, blob, await packs.read(blob, fetched));
     const { header, tables } = document;
-    if (!isCommitHeader(header)) throw damaged(packs.where(blob), `there is no commit at offset ${blob.offset}`);
+    if (!isCommitHeader(header)) throw damagedObject(packs.where(blob), `there is no commit at offset ${blob.offset}`);
     if ("links" in header) {
       const roots = Object.entries(header.links).map(([name, links]) => {
         const root = pageIn(packs, blob, name, links, document);
@@ -62,7 +63,7 @@ export class Version {
    */
   async eachBlob(packs: Packs, visited: Set<string>, visit: (blob: Blob, path?: string) => void): Promise<void> {
     const isPassed = (blob: Blob): boolean => {
-      const isNew = visited.size < visited.add(placeOf(blob)).size;
+      const isNew = visited.size < visited.add(placeOfBlob(blob)).size;
       if (isNew) visit(blob);
       return !isNew;
     };

@@ -2,7 +2,7 @@
 // and one marker, `current-<tag>`. Renaming the marker is the swap: it is atomic, and only one rival finds it there.
 import { readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { damaged, hasCode } from "../errors.js";
+import { damagedObject, hasCode } from "../errors.js";
 import { randomName } from "../format/names.js";
 import { makeDirectorySynced, syncDirectory, unlessAbsent, writeSynced } from "./durable-files.js";
 import type { TaggedBytes } from "./store.js";
@@ -23,7 +23,7 @@ export async function readCell(cell: string): Promise<TaggedBytes | null> {
     if (tag === undefined || tag === previous) fruitless++;
     previous = tag;
   }
-  throw damaged(cell, `it has no "${MARKER}" file, or not the file which that names`);
+  throw damagedObject(cell, `it has no "${MARKER}" file, or not the file which that names`);
 }
 
 /** `staging` is an unused path on the same file system. */

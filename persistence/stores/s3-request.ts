@@ -26,7 +26,7 @@ export function nameOf(error: unknown): string {
 }
 
 /** Makes a request that is safe to repeat. An attempt ends after `timeoutMs` of silence, or when it is too slow. */
-export async function request<T>(
+export async function requestWithRetries<T>(
   action: string,
   { timeoutMs, signal }: { timeoutMs: number; signal?: AbortSignal | undefined },
   send: (attempt: RequestAttempt) => Promise<T>,

@@ -3,7 +3,7 @@ import { assertCount, assertKeys, assertString, MAX_TIMER_MS } from "../../src/s
 import { remembered } from "../../src/support/pace.js";
 import { sha256 } from "../../src/vfs/content.js";
 import { hasCode } from "../errors.js";
-import { nameOf, type RequestAttempt, request, SLOWEST_BYTES_PER_MS, statusOf } from "./s3-request.js";
+import { nameOf, type RequestAttempt, requestWithRetries, SLOWEST_BYTES_PER_MS, statusOf } from "./s3-request.js";
 import { type ByteRange, type ListedObject, ObjectStore, type Replaceable, type TaggedBytes } from "./store.js";
 
 const DEFAULT_TIMEOUT_MS = 15_000;
@@ -231,7 +231,7 @@ class S3Store extends ObjectStore {
   ): Promise<T> {
     const connection = await this.connect();
     const timeoutMs = Math.min(this.timeoutMs + bytes / SLOWEST_BYTES_PER_MS, MAX_TIMER_MS);
-    return request(`${verb} ${this.location}/${key}`, { timeoutMs, signal }, (attempt) =>
+    return requestWithRetries(`${verb} ${this.location}/${key}`, { timeoutMs, signal }, (attempt) =>
       operation(connection, attempt),
     );
   }

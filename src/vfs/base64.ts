@@ -2,7 +2,7 @@ import { asBuffer } from "../support/bytes.js";
 import { pace, paced, type Steps } from "../support/pace.js";
 
 /** A multiple of three, so that pieces join without padding. One takes about a millisecond. */
-const PIECE_BYTES = 3 * 1024 * 1024;
+const ENCODED_AT_ONCE = 3 * 1024 * 1024;
 /** Looking through this much takes a few milliseconds. */
 const PIECE_CHARACTERS = 1024 * 1024;
 const STRAY = /[^\w+/-]/;
@@ -10,9 +10,9 @@ const STRAY = /[^\w+/-]/;
 export async function encodeBase64(bytes: Uint8Array): Promise<string> {
   const buffer = asBuffer(bytes);
   let text = "";
-  for (let at = 0; at < buffer.length; at += PIECE_BYTES) {
+  for (let at = 0; at < buffer.length; at += ENCODED_AT_ONCE) {
     await pace();
-    text += buffer.toString("base64", at, at + PIECE_BYTES);
+    text += buffer.toString("base64", at, at + ENCODED_AT_ONCE);
   }
   return text;
 }

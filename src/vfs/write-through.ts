@@ -1,4 +1,5 @@
 import { isDirectory, notDirectory, notFound } from "../support/errors.js";
+import { sumBy } from "../support/lists.js";
 import { mapPaced, pace } from "../support/pace.js";
 import { Turns } from "../support/slots.js";
 import type {
@@ -63,7 +64,7 @@ export class WriteThroughTree extends Tree {
       const hidden = await this.recordFiles.systemFiles();
       if (hidden.length === 0) return this.backing.totalSize();
       // Some trees count their own sidecar and some don't, so nothing can be subtracted safely.
-      return (await walk(this, "/")).reduce((sum, { kind, size }) => sum + (kind === "file" ? size : 0), 0);
+      return sumBy(await walk(this, "/"), ({ kind, size }) => (kind === "file" ? size : 0));
     });
   }
 

@@ -11,7 +11,7 @@ import { newStamp } from "./ids.js";
 import type { Limits } from "./limits.js";
 import { originChange, originOf } from "./origins.js";
 import { fileAt, type Reader } from "./overlay.js";
-import { type Plan, plan, sparingUnseen } from "./plan.js";
+import { type Plan, planChanges, sparingUnseen } from "./plan.js";
 import { Quota } from "./quota.js";
 import { rebased } from "./rebase.js";
 import { followedCheckpoints, noteWork } from "./rewind.js";
@@ -164,7 +164,7 @@ export class Gateway implements Rules {
   }
 
   private async apply(session: Session, changes: readonly FileChange[], cause: Cause): Promise<ReadonlySet<string>> {
-    const planned = await plan(this.tree, changes);
+    const planned = await planChanges(this.tree, changes);
     await this.quota.assertRoom(planned.growth);
     try {
       const records = [

@@ -3,7 +3,7 @@ import type { FileEntry } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
 import { childPath, isUnder } from "../vfs/paths.js";
 import type { VfsEntry } from "../vfs/types.js";
-import { DIRECTORY, type Reader, statOf } from "./overlay.js";
+import { DIRECTORY_STAT, type Reader, statOf } from "./overlay.js";
 
 /** Files that are made when they are read, by path. */
 export type GeneratedFiles = ReadonlyMap<string, () => Content | Promise<Content>>;
@@ -42,7 +42,7 @@ export function withGeneratedFiles(stored: Reader, files: () => GeneratedFiles):
     async lookup(path) {
       if (!isGenerated(path)) return stored.lookup(path);
       if (files().has(path)) return statOf(await open(path));
-      return below(path).length > 0 ? DIRECTORY : null;
+      return below(path).length > 0 ? DIRECTORY_STAT : null;
     },
     open: (path) => (isGenerated(path) ? open(path) : stored.open(path)),
     async children(path) {

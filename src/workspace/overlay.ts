@@ -9,7 +9,7 @@ export type Reader = Pick<Tree, "lookup" | "children" | "open">;
 
 export type Write = Extract<FileChange, { op: "write" }>;
 
-export const DIRECTORY: VfsStat = Object.freeze({ kind: "dir", size: 0, mtime: 0 });
+export const DIRECTORY_STAT: VfsStat = Object.freeze({ kind: "dir", size: 0, mtime: 0 });
 
 export function statOf({ content, mtime }: FileEntry): VfsStat {
   return { kind: "file", size: content.size, mtime };
@@ -36,7 +36,7 @@ export class Overlay implements Reader {
 
   async lookup(path: string): Promise<VfsStat | null> {
     const node = this.nodes.get(path);
-    if (node) return node instanceof Set ? DIRECTORY : statOf(node.entry);
+    if (node) return node instanceof Set ? DIRECTORY_STAT : statOf(node.entry);
     return this.hides(path) ? null : this.base.lookup(path);
   }
 

@@ -21,7 +21,7 @@ export interface Plan {
 }
 
 /** Tries changes on a tree without making them. Throws if a file is where a directory must be, or the reverse. */
-export async function plan(before: Reader, changes: readonly FileChange[]): Promise<Plan> {
+export async function planChanges(before: Reader, changes: readonly FileChange[]): Promise<Plan> {
   const result: Plan = { changes: [], growth: { bytes: 0, entries: 0 }, files: new Set(), after: new Overlay(before) };
   const { after, growth, files } = result;
   for (const change of changes) {

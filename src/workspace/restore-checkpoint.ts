@@ -6,7 +6,7 @@ import { filePaths, walk } from "../vfs/tree.js";
 import { type Checkpoint, getCheckpoint } from "./checkpoints.js";
 import type { Gateway } from "./gateway.js";
 import { fileAt } from "./overlay.js";
-import { isSame, rewound, type Work, workSince } from "./rewind.js";
+import { isSameContent, rewound, type Work, workSince } from "./rewind.js";
 import type { Session } from "./session.js";
 import { STANDARD_DIRS } from "./zones.js";
 
@@ -40,7 +40,7 @@ export function restoreCheckpoint(workspace: Gateway, name: string): Promise<Res
       if (!isNormalPath(path) || !workspace.isRewindable(path)) continue;
       const now = (await fileAt(session, path))?.content ?? null;
       const goal = await rewound(workspace, path, done, now);
-      if (goal === undefined || (await isSame(goal, now))) continue;
+      if (goal === undefined || (await isSameContent(goal, now))) continue;
       if (goal) goals.set(path, goal);
       else removed.push(path);
     }
@@ -53,7 +53,7 @@ export function restoreCheckpoint(workspace: Gateway, name: string): Promise<Res
     const left: string[] = [];
     for (const [path, { before }] of differing) {
       await pace();
-      if (!(await isSame(before, (await fileAt(session.stored, path))?.content ?? null))) left.push(path);
+      if (!(await isSameContent(before, (await fileAt(session.stored, path))?.content ?? null))) left.push(path);
     }
     return { restored: restored.sort(), removed: removed.sort(), left };
   });
@@ -67,7 +67,7 @@ async function differencesFrom(workspace: Gateway, { files, skipped }: Checkpoin
     await pace();
     if (outOfReach.has(path) || !workspace.isRewindable(path)) continue;
     const work = { before: files.get(path) ?? null, after: (await fileAt(workspace.tree, path))?.content ?? null };
-    if (!(await isSame(work.before, work.after))) differing.set(path, work);
+    if (!(await isSameContent(work.before, work.after))) differing.set(path, work);
   }
   return differing;
 }
@@ -124,7 +124,7 @@ async function putBack(
   for (const path of restored) {
     await pace();
     for (const { origin, content } of log.versions(path)) {
-      if (origin && (await isSame(content, goals.get(path) ?? null))) session.origins.set(path, origin);
+      if (origin && (await isSameContent(content, goals.get(path) ?? null))) session.origins.set(path, origin);
     }
   }
   return restored;

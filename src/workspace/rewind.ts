@@ -25,7 +25,7 @@ interface Rewinder {
 
 type StoredWork = Signature & { had: boolean; has: boolean };
 
-export async function isSame(a: Content | null, b: Content | null): Promise<boolean> {
+export async function isSameContent(a: Content | null, b: Content | null): Promise<boolean> {
   return a && b ? a.equals(b) : a === b;
 }
 
@@ -36,8 +36,8 @@ export async function rewound(
   { before, after }: Work,
   now: Content | null,
 ): Promise<Content | null | undefined> {
-  if (await isSame(now, after)) return before;
-  if ((await isSame(now, before)) || (await isSame(before, after))) return now;
+  if (await isSameContent(now, after)) return before;
+  if ((await isSameContent(now, before)) || (await isSameContent(before, after))) return now;
   if (!before || !after || !now) return undefined;
   return (await mergeContents(path, { base: after, theirs: now, ours: before }, parses)) ?? undefined;
 }

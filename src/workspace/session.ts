@@ -9,7 +9,7 @@ import type { HeldBytes } from "./held-bytes.js";
 import type { Limits } from "./limits.js";
 import type { Listing } from "./listings.js";
 import { Overlay, type Reader } from "./overlay.js";
-import { type Growth, plan } from "./plan.js";
+import { type Growth, planChanges } from "./plan.js";
 import type { Quota } from "./quota.js";
 import { tooLargeToHold } from "./whole-file.js";
 import { STANDARD_DIRS, type Zones } from "./zones.js";
@@ -98,7 +98,7 @@ export class Session implements Reader {
       await tree.assertWritable(change.path, { subtree: change.op === "rm" });
       if (change.op === "write") this.assertFits(change.path, change.entry.content);
     }
-    const { changes, growth, files, after } = await plan(this.stored, [...requested, ...keptDirs(requested)]);
+    const { changes, growth, files, after } = await planChanges(this.stored, [...requested, ...keptDirs(requested)]);
     const total = { bytes: this.growth.bytes + growth.bytes, entries: this.growth.entries + growth.entries };
     await quota.assertRoom({
       bytes: growth.bytes > 0 ? total.bytes : 0,

@@ -36,7 +36,7 @@ export async function mergeContents(path: string, versions: Versions, parses?: S
 }
 
 /** How much of a text, from 0 to 1, is also in another. */
-export async function likeness(content: Content, other: Content): Promise<number> {
+export async function contentLikeness(content: Content, other: Content): Promise<number> {
   const [text, otherText] = await Promise.all([textOf(content), textOf(other)]);
   return text && otherText ? (await import("./lines.js")).shareKept(text, otherText) : 0;
 }

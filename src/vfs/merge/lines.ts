@@ -1,8 +1,8 @@
 // Three-way merging by lines. Lines are compared as bytes, so any encoding with ASCII line ends comes through whole.
 import { diffArrays } from "diff";
 import { pace, paced, type Steps } from "../../support/pace.js";
+import { LINE_FEED } from "../large-text.js";
 
-const LINE_FEED = 0x0a;
 const LINES_A_STEP = 1000;
 /** Of the lines that both texts have, how many may be out of place. Beyond that a text counts as rewritten. */
 const MAX_DISPLACED_LINES = 1000;

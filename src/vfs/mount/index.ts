@@ -20,7 +20,7 @@ import { isSystemPath, isUnder, normalizePath } from "../paths.js";
 import { type CaptureOptions, type ChangeListener, Tree, type Usage } from "../tree.js";
 import type { Access, VfsEntry, VfsStat } from "../types.js";
 import { joinShelf, joinStates, splitShelf } from "./join.js";
-import { outsideMounts, type Share, type Shares, shareOf, split, writableMount } from "./split.js";
+import { outsideMounts, type Share, type Shares, shareOf, splitChanges, writableMount } from "./split.js";
 import { type Mount, type MountSpec, MountTable } from "./table.js";
 
 class MountedTree extends Tree {
@@ -180,12 +180,12 @@ class MountedTree extends Tree {
   }
 
   override async check(changes: ChangeSet): Promise<void> {
-    await checkShares(split(this.table, changes));
+    await checkShares(splitChanges(this.table, changes));
   }
 
   apply(changes: ChangeSet): Promise<void> {
     return this.turns.take(async () => {
-      const shares = split(this.table, changes);
+      const shares = splitChanges(this.table, changes);
       if (shares.size > 1) await checkShares(shares);
       await this.land(shares, (tree, { files, records }) => tree.apply({ files, records }));
     });
@@ -199,7 +199,10 @@ class MountedTree extends Tree {
         if (op !== "write" && (!table.mountOf(path) || table.junctions.has(path))) return false;
         return table.isRestorable(path);
       });
-      const shares = split(table, { files, records: changes.records?.filter(({ key }) => table.isRestorable(key)) });
+      const shares = splitChanges(table, {
+        files,
+        records: changes.records?.filter(({ key }) => table.isRestorable(key)),
+      });
       for (const [name, shelf] of shelves ?? []) {
         for (const [mount, part] of await splitShelf(table, shelf)) shareOf(shares, mount).shelves.set(name, part);
       }

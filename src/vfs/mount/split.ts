@@ -17,7 +17,7 @@ export function shareOf(shares: Shares, mount: Mount): Share {
   return share;
 }
 
-export function split(table: MountTable, changes: ChangeSet): Shares {
+export function splitChanges(table: MountTable, changes: ChangeSet): Shares {
   const shares: Shares = new Map();
   for (const change of changes.files ?? []) {
     if (table.junctions.has(change.path)) {
