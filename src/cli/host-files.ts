@@ -31,8 +31,8 @@ export async function writeHostFile(
     return pipeline(typeof data === "string" ? [data] : data, process.stdout, { end: false });
   await mkdir(dirname(file), { recursive: true });
   const old = await lstat(file).catch(() => undefined);
-  if (typeof data === "string" || (old && !old.isFile())) return writeFile(file, data, { mode });
-  // A stream can fail part-way, which must leave no short file, and no loss of the one that was there.
+  if (old && !old.isFile()) return writeFile(file, data, { mode });
+  // A write can fail part-way, which must leave no short file, and no loss of the one that was there.
   const partial = `${file}.${process.pid}.partial`;
   try {
     await writeFile(partial, data, { mode: mode ?? old?.mode });

@@ -63,7 +63,7 @@ export function renderBinding(abilities: Abilities, fs: EnvFs, ctx: AdapterConte
     const { notes, pages, ...about } = await draw(file, request, abilities, ctx);
     const written: Result["pages"] = [];
     for (const { png, ...page } of pages) {
-      const sheet = options.sheet === undefined ? "" : `-${page.sheet?.replace(/[^\p{L}\p{N}]+/gu, "_")}`;
+      const sheet = options.sheet === undefined ? "" : `-${page.sheet?.replace(/[/\\\p{Cc}]/gu, "_")}`;
       const path = posix.join(outDir, `${posix.parse(input).name}${sheet}-p${page.page}.png`);
       await fs.writeFile(path, png);
       written.push({ path, ...page, bytes: png.length });

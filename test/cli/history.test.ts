@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineWorkingEnvironment } from "foundry-workbench";
 import { directoryPersistence } from "foundry-workbench/persistence";
@@ -63,9 +63,10 @@ test("a save never forgets versions, since the application may keep them for lon
 });
 
 test("export and import copy a tree, and a bad snapshot loses nothing", async () => {
-  const { save, stored, ok, start, read } = shell();
+  const { dir, save, stored, ok, start, read } = shell({ "tree.json": "an earlier file that anyone may read" });
   await save({ "/out/a.md": "é" });
   await ok("export", "tree.json");
+  expect(statSync(join(dir, "tree.json")).mode & 0o777).toBe(0o600);
   // As Windows PowerShell's redirection writes it.
   const utf16 = Buffer.from(`\ufeff${read("tree.json")}`, "utf16le");
   expect((await start(["import", "-", "--workspace", "copy"], utf16).result).code).toBe(0);

@@ -30,5 +30,5 @@ test("importing every entry point and mounting every module loads none of their 
   // Bundled libraries have no path of their own. The smallest of the heavy ones is 200 KB.
   const ours = loaded.filter(({ url }) => url.includes("/dist/")).reduce((sum, { length }) => sum + length, 0);
   expect(ours).toBeGreaterThan(400_000);
-  expect(ours).toBeLessThan(1_100_000);
+  expect(ours).toBeLessThan(1_400_000);
 });

@@ -42,7 +42,9 @@ function scientific(size: number, precision: number): string {
 export function valueText(value: number, units: Units, brief = false): string {
   const size = Math.abs(value);
   if (size !== 0 && (size < PLAIN.from || size >= PLAIN.to)) return written(value, scientific(size, 3), units);
-  const [unit, letter] = MAGNITUDES.find(([from]) => size >= from) ?? (brief && size >= 1000 ? [1000, "K"] : []);
+  // 999.6 million rounds up to 1B.
+  const rounded = brief || size >= 1e6 ? Number(size.toPrecision(3)) : size;
+  const [unit, letter] = MAGNITUDES.find(([from]) => rounded >= from) ?? (brief && size >= 1000 ? [1000, "K"] : []);
   if (unit) return written(value, `${Number((size / unit).toPrecision(3))}${letter}`, units);
   return written(value, size >= 1000 ? fixed(size, 0) : String(Number(size.toPrecision(size < 1 ? 3 : 4))), units);
 }

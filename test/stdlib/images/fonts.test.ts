@@ -22,11 +22,12 @@ test("SVG text has fonts on a host with none", async () => {
   for (const [light, heavy, family] of [
     ["..", "MM", "Arial"],
     ["гг", "ЖЖ", "serif"],
+    ["اا", "شش", "Arial"],
     ["一一", "鬱鬱", "sans-serif"],
   ]) {
     const [little, much] = [await draw(light, family), await draw(heavy, family)];
     expect(much.ink).toBeGreaterThan(2.5 * little.ink);
     expect([little.ink > 0, much.stderr]).toEqual([true, ""]);
   }
-  expect((await draw("عربي", "Arial")).stderr).toContain('no font has the character "ع"');
+  expect((await draw("ሰላም", "Arial")).stderr).toContain('no font has the character "ሰ"');
 });

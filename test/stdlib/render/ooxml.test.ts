@@ -118,7 +118,7 @@ test("a workbook's pages cover its visible sheets, and any sheet can be asked fo
     { name: "Empty", firstPage: 5, pages: 1 },
   ]);
   expect(all.seen.map(({ count }) => count(RED) > 300)).toEqual([true, true, true, false, false]);
-  expect((await draw(bytes, { sheet: "q1 & q2" })).pages[0].path).toBe("/tmp/a-Q1_Q2-p1.png");
+  expect((await draw(bytes, { sheet: "q1 & q2" })).pages[0].path).toBe("/tmp/a-Q1 & Q2-p1.png");
   const view = (input) => verb("view_image", { path: "/inbox/a.dat", prompt: "Blue?", ...input });
   expect((await view({ sheet: "Q1 & Q2" })).data).toBe("true");
   expect((await view({ page: 2 })).data).toBe('false\n\n[Page 2 of 5: sheet "Long", A51:W99.]');

@@ -51,7 +51,8 @@ function setState(properties: XmlElement, name: string, value: unknown, text: st
     return shownText;
   }
   const date = new Date(/^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/.test(text) ? text : Number.NaN);
-  if (!picker || Number.isNaN(date.getTime())) return text;
+  // 30 February would be taken for a day in March.
+  if (!picker || !date.toJSON()?.startsWith(text.slice(0, 10))) return text;
   picker.set({ "w:fullDate": date.toISOString().replace(/\.\d+/, "") });
   return inDatePicture(text, valueAt(picker, "w:dateFormat") ?? "yyyy-MM-dd", valueAt(picker, "w:lid") ?? "");
 }

@@ -3,7 +3,17 @@ import { service } from "../host.js";
 import { getRandomValues } from "../random.js";
 import { asBytes } from "../values.js";
 
-export { getRandomValues, getRandomValues as randomFillSync, randomUUID } from "../random.js";
+export { getRandomValues, randomUUID } from "../random.js";
+
+export function randomFillSync<View extends ArrayBufferView>(view: View, offset = 0, size?: number): View {
+  const unit = (view as { BYTES_PER_ELEMENT?: number }).BYTES_PER_ELEMENT ?? 1;
+  const bytes = asBytes(view, "the array").subarray(
+    offset * unit,
+    size === undefined ? undefined : (offset + size) * unit,
+  );
+  bytes.set(service("randomBytes", bytes.length));
+  return view;
+}
 
 class Hash {
   readonly #algorithm: string;
