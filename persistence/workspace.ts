@@ -133,7 +133,9 @@ export class Workspace {
   }
 
   /** The versions that are kept, newest first. */
-  async versions({ limit = Number.POSITIVE_INFINITY }: { limit?: number } = {}): Promise<WorkspaceVersion[]> {
+  async versions(options: { limit?: number } = {}): Promise<WorkspaceVersion[]> {
+    assertKeys("versions", options, ["limit"]);
+    const { limit = Number.POSITIVE_INFINITY } = options;
     assertCount("limit", limit, 1);
     await this.sync();
     return this.repository.atTip(async (tip) => {
@@ -159,6 +161,7 @@ export class Workspace {
 
   /** Copies the tree, or an old version of it, to a workspace that doesn't exist yet, in this store or another. */
   async fork(id: string, options: { version?: number; store?: ObjectStore } = {}): Promise<void> {
+    assertKeys("fork", options, ["version", "store"]);
     const target = await Repository.open(checkedStore(options.store ?? this.repository.store), id);
     if (target.tip.head.commit) {
       throw new StoreError(`${target.name} exists already. Choose another id, or delete it first.`, "exists");
@@ -175,6 +178,7 @@ export class Workspace {
 
   /** The tree, or an old version of it, as a portable snapshot. */
   async export(options: { version?: number } = {}): Promise<Snapshot> {
+    assertKeys("export", options, ["version"]);
     return snapshotOf(await this.savedState(options.version));
   }
 

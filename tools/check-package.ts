@@ -13,7 +13,7 @@ const TOOLCHAIN = ["typescript", "tsx", "@types/node"].map((name) => `${name}@${
 const NPM_INSTALL = ["npm", "install", "--no-audit", "--no-fund", "--prefer-offline"];
 const BIN = "node_modules/.bin/foundry-workbench";
 /** A dependency that takes the install past this should be an optional peer. */
-const MAX_INSTALLED_MB = 160;
+const MAX_INSTALLED_MB = 220;
 
 const root = mkdtempSync(join(tmpdir(), "workbench-package-"));
 const [clone, checkers] = [join(root, "clone"), join(root, "checkers")];

@@ -328,3 +328,10 @@ test("a store or an id of the wrong kind is refused", async (context) => {
   await expect(openWorkspace(".workbench" as any, "w")).rejects.toThrow("store must be a directoryStore(dir)");
   await expect((await fresh("directory", context)).open("")).rejects.toThrow("a workspace id is a string");
 });
+
+test("a misspelt option is refused, and doesn't give the latest version", async (context) => {
+  const workspace = await (await fresh("directory", context)).open("a");
+  await expect(workspace.export({ at: 1 })).rejects.toThrow('no option "at"');
+  await expect(workspace.fork("b", { at: 1 })).rejects.toThrow('no option "at"');
+  await expect(workspace.versions({ at: 1 })).rejects.toThrow('no option "at"');
+});
