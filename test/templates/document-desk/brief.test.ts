@@ -101,11 +101,11 @@ test("a row under the total is counted only if the person says so", async () => 
 test("a year over a column is not an amount, and money in is not added to money out", async () => {
   const accounts =
     "Rivi,2026 / Tuotteet,5000 / Palvelut,2000 / Total A,7000 / Vuokra,1200 / Palkat,3100 / Total B,4300 / Voitto,2700";
-  expect(await outcome(accounts)).toMatch(/^Is the first row, “Rivi, 2026”/);
-  expect(await outcome(accounts, { firstRow: "heading" })).toContain("“Total B, 4300” and “Voitto, 2700” may be");
-  const answers = { firstRow: "heading", doubtful: "drop" };
-  expect(await outcome(accounts, answers)).toMatch(/Only Total A \| Only Total B \| All of them$/);
-  expect(await outcome(accounts, { ...answers, part: "Total B" })).toMatch(/ 4,300, over 2 rows in Total B/);
+  expect(await outcome(accounts)).toMatch(/Only Total A \| Only Total B \| All of them$/);
+  expect(await outcome(accounts, { part: "Total B" })).toMatch(/ 4,300, over 2 rows in Total B/);
+  const towns = "Town,2000 / Leeds,715 / York,181 / Hull,243";
+  expect(await outcome(towns)).toMatch(/^Is the first row, “Town, 2000”/);
+  expect(await outcome(towns, { firstRow: "heading" })).toMatch(/ 1,139, over 3 rows/);
   const named = "Line,Amount / Goods,5000 / Work,2000 / Total income,7000 / Rent,1200 / Pay,3100 / Total costs,4300";
   expect(await outcome(named)).toContain("Only Total income | Only Total costs");
   const bank = "Payee,Type,Amount / Shop,DR,45.20 / Employer,CR,2000 / Rent,DR,800";
