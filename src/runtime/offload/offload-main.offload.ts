@@ -8,12 +8,16 @@ import { NOTICE } from "../wire/protocol.js";
 import { hideHostPaths } from "./host-paths.js";
 import { CALL_PIPE, type OffloadCall, type OffloadNotice, OVERHEAD_MB } from "./protocol.js";
 
+/** A process that has been sent this much has long loops to run. */
+const LARGE_WORK_BYTES = 2 * 1024 * 1024;
+
 const memoryMb = Number(process.argv[2]);
 const folder = String(process.argv[3]);
 const watchdog = new Worker(new URL("./offload-watchdog.offload.js", import.meta.url), {
   workerData: { memoryMb, folder },
 });
-const link = new PipeLink(new Socket({ fd: CALL_PIPE }));
+const socket = new Socket({ fd: CALL_PIPE });
+const link = new PipeLink(socket);
 let failCall: ((error: unknown) => void) | undefined;
 let damaged = false;
 
@@ -52,6 +56,14 @@ link.handler = {
   },
   unreadable: (id, error) => void link.send(id, [false, error]),
 };
+
+// It may have been started to optimise late, which suits small calls and costs a large one a fifth of its time.
+socket.on("data", function optimiseLargeWork(): void {
+  if (socket.bytesRead < LARGE_WORK_BYTES) return;
+  socket.off("data", optimiseLargeWork);
+  if (process.execArgv.some((flag) => flag.startsWith("--interrupt-budget")))
+    process.getBuiltinModule("node:v8").setFlagsFromString("--interrupt-budget=67584");
+});
 
 // An engine that throws from a callback fails its call with that error, and the process is not used again.
 process.on("uncaughtException", (error) => {
