@@ -9,7 +9,7 @@ import { addInit } from "./commands/init.js";
 import { addUpkeepCommands } from "./commands/upkeep.js";
 import { addVerbCommands } from "./commands/verbs.js";
 import { EXIT, exitCodeOf } from "./exit.js";
-import { print, report } from "./output.js";
+import { printJson, report } from "./output.js";
 import { manifest } from "./package.js";
 import { addStoreOptions } from "./store.js";
 
@@ -54,5 +54,5 @@ try {
   const message = messageOf(error).replace(/^error: /, "") + wayOut;
   // The parser has printed its own messages.
   if (!(error instanceof CommanderError)) report(`error: ${message}`);
-  if (process.exitCode !== EXIT.done && program.opts().json) print({ error: { message, code: codeOf(error) } });
+  if (process.exitCode !== EXIT.done && program.opts().json) printJson({ error: { message, code: codeOf(error) } });
 }

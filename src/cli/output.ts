@@ -45,7 +45,7 @@ export function report(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
-export function print(json: unknown): void {
+export function printJson(json: unknown): void {
   process.stdout.write(`${JSON.stringify(json, null, 2)}\n`);
 }
 
@@ -63,7 +63,7 @@ export function action<Options, Args extends Array<string | number | undefined>>
     });
     if (!outcome) return;
     process.exitCode = outcome.exitCode;
-    if (options.json) print(outcome.json);
+    if (options.json) printJson(outcome.json);
     else if (outcome.text !== "") process.stdout.write(`${printable(outcome.text)}\n`);
   };
 }
@@ -76,6 +76,6 @@ export function columns(rows: readonly string[][]): string {
   return rows.map((row) => [...padded(row.slice(0, -1)), row.at(-1)].join("  ").trimEnd()).join("\n");
 }
 
-export function timeOf(milliseconds: number): string {
+export function timestamp(milliseconds: number): string {
   return new Date(milliseconds).toISOString().replace(/\.\d+/, "");
 }

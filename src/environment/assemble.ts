@@ -61,7 +61,7 @@ export interface Parts extends VerbContext, SurveyContext {
   liveContext(): Promise<string | null>;
 }
 
-export function assemble({ options, settings, runner, warnings, warn }: Start): Parts {
+export function assembleParts({ options, settings, runner, warnings, warn }: Start): Parts {
   const { limits, execution, readOnlyPaths } = settings;
   const given = treeOf(options.filesystem ?? inMemoryFs());
   const tree = options.storedRules === "obey" ? new ObeyingTree(given) : given;
@@ -76,11 +76,11 @@ export function assemble({ options, settings, runner, warnings, warn }: Start): 
     generated ??= new Map<string, NonNullable<ReturnType<GeneratedFiles["get"]>>>([
       ...parts.reference().files,
       ["/.env/orientation.md", () => orientation(parts, modules)],
-      ["/.env/history.jsonl", () => historyFile(workspace)],
+      ["/.env/history.jsonl", () => historyFile(gateway)],
     ]);
     return generated;
   };
-  const workspace: Gateway = new Gateway({
+  const gateway: Gateway = new Gateway({
     ...{ tree, limits, readOnlyPaths },
     conversation: new Conversation(options.conversation),
     parses: parsesAsScript,
@@ -89,17 +89,17 @@ export function assemble({ options, settings, runner, warnings, warn }: Start): 
     vet: (path, content, after) => vetScript(modules.imports, { path, content, after }),
     annotate: (path, entry) => (isStoredScript(path) ? outlines.annotate(path, entry) : undefined),
   });
-  const idleScope = { channel: directChannel(workspace), signal: new AbortController().signal, warn };
-  const modules: Modules = new Modules({ workspace, memoryMb: execution.memoryMb, idleScope });
+  const idleScope = { channel: directChannel(gateway), signal: new AbortController().signal, warn };
+  const modules: Modules = new Modules({ gateway, memoryMb: execution.memoryMb, idleScope });
   const counters: Counters = {
     limitHits: 0,
     spillovers: 0,
     get mutations(): number {
-      return workspace.mutations;
+      return gateway.mutations;
     },
   };
   const runs = new Runs({
-    workspace,
+    gateway,
     modules,
     runner,
     activity,
@@ -109,14 +109,14 @@ export function assemble({ options, settings, runner, warnings, warn }: Start): 
   });
 
   const parts: Parts = {
-    ...{ workspace, modules, outlines, counters, runner, activity, notices, skills, warnings, warn },
-    conflicts: new ConflictWatch(workspace, notices, warn),
+    ...{ gateway, modules, outlines, counters, runner, activity, notices, skills, warnings, warn },
+    conflicts: new ConflictWatch(gateway, notices, warn),
     async catchUp(): Promise<void> {
       if (tree instanceof ObeyingTree) await tree.update();
       await parts.conflicts.look();
     },
     checker: new Checker(modules),
-    figures: new FigureChecker(modules, workspace),
+    figures: new FigureChecker(modules, gateway),
     callbacks: options,
     openedAt: Date.now(),
     reference(): Reference {
@@ -132,7 +132,7 @@ export function assemble({ options, settings, runner, warnings, warn }: Start): 
         return null;
       }),
     run: (request) => runs.run(request),
-    troubles: async () => [...(await missingImports(workspace, modules, outlines, false)), ...notices.lasting()],
+    troubles: async () => [...(await missingImports(gateway, modules, outlines, false)), ...notices.lasting()],
     withAdapters: (signal, work) => withAdapters(parts, signal, work),
   };
   return parts;
@@ -149,16 +149,16 @@ function toolsFor(parts: Parts, callbacks: HostCallbacks): Tool[] {
 }
 
 function withAdapters<Result>(
-  { activity, workspace }: Parts,
+  { activity, gateway }: Parts,
   signal: AbortSignal | undefined,
   work: (scope: CallScope) => Promise<Result>,
 ): Promise<Result> {
-  const { runTimeoutMs } = workspace.limits;
+  const { runTimeoutMs } = gateway.limits;
   return activity.track(signal, async (controller) => {
     const limit = new TimeLimit(runTimeoutMs, controller.signal, () =>
       controller.abort(new Error(`it took longer than ${runTimeoutMs} ms (runTimeoutMs)`)),
     );
-    const session = workspace.begin();
+    const session = gateway.begin();
     const scope = { channel: sessionChannel(session), signal: controller.signal, warn: () => {} };
     try {
       return await unlessAborted(work(scope), controller.signal);

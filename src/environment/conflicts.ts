@@ -28,13 +28,13 @@ function conflictText({ path, keptAs }: Conflict): string {
 
 /** Tells one environment's model and host of each conflict once. */
 export class ConflictWatch {
-  private readonly workspace: Gateway;
+  private readonly gateway: Gateway;
   private readonly notices: Notices;
   private readonly warn: (message: string) => void;
   private readonly heard = new Set<string>();
 
-  constructor(workspace: Gateway, notices: Notices, warn: (message: string) => void) {
-    this.workspace = workspace;
+  constructor(gateway: Gateway, notices: Notices, warn: (message: string) => void) {
+    this.gateway = gateway;
     this.notices = notices;
     this.warn = warn;
   }
@@ -49,7 +49,7 @@ export class ConflictWatch {
 
   /** Looks for records that are new to this environment. */
   async look(): Promise<void> {
-    const { tree } = this.workspace;
+    const { tree } = this.gateway;
     const records: RecordChange[] = [];
     for (const [key, conflict] of await recorded(tree)) {
       if (this.heard.has(conflict.keptAs) || tree.access(conflict.keptAs) === "none") continue;
@@ -64,10 +64,10 @@ export class ConflictWatch {
   /** The other side may have removed this conversation's version before it had a message in which to hear. */
   private async hearSettled(key: string, conflict: Recorded): Promise<RecordChange[]> {
     const { path, ts, told = [] } = conflict;
-    const { conversation } = this.workspace;
+    const { conversation } = this.gateway;
     const { by } = conversation.sign();
     if (!conversation.isNamed || told.includes(by)) return [];
-    const last = (await this.workspace.undoLog([path])).stack(path, "undo").at(-1);
+    const last = (await this.gateway.undoLog([path])).stack(path, "undo").at(-1);
     if (last?.by !== by || last.ts > ts) return [];
     const text = `Another run changed ${path} too, and the conflict's copy has since been removed. Read it again.`;
     this.notices.addOnce(text, [path]);

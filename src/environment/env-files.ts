@@ -8,24 +8,24 @@ import { Content } from "../vfs/content.js";
 import { ownCheckpointNames } from "../workspace/checkpoints.js";
 import type { Gateway } from "../workspace/gateway.js";
 import { recentRuns } from "../workspace/run-log.js";
-import { type SurveyContext, sectionText, survey } from "./survey.js";
+import { type SurveyContext, sectionText, surveyTree } from "./survey.js";
 
 /** Keeps orientation to about one reply. */
 const MAX_LINES_A_SECTION = 20;
 const RUNS_SHOWN = 5;
 
 export async function orientation(context: SurveyContext, modules: Modules): Promise<Content> {
-  const { workspace } = context;
-  const { limits, zones, tree } = workspace;
+  const { gateway } = context;
+  const { limits, zones, tree } = gateway;
   const whole = (title: string, lines: string[]): { title: string; lines: string[]; total: number } => ({
     title,
     lines,
     total: lines.length,
   });
   const sections = [
-    ...(await survey(context, MAX_LINES_A_SECTION)),
+    ...(await surveyTree(context, MAX_LINES_A_SECTION)),
     whole("Latest runs", (await recentRuns(tree, RUNS_SHOWN)).map(runLine)),
-    whole("Checkpoints", await ownCheckpointNames(workspace)),
+    whole("Checkpoints", await ownCheckpointNames(gateway)),
     whole(
       "Modules, with types in /std and recipes in /skills",
       documentedModules(modules).map(({ name, description }) => `env:${name}: ${description}`),

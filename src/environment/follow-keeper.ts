@@ -4,8 +4,8 @@ import { tell } from "./options.js";
 
 /** Joins the environment to the tree's keeper, if it has one by now. */
 export function followKeeper(parts: Parts): void {
-  const keeper = parts.workspace.tree.findKeeper();
-  if (keeper) keeper.writer = parts.workspace;
+  const keeper = parts.gateway.tree.findKeeper();
+  if (keeper) keeper.writer = parts.gateway;
   parts.unfollow ??= keeper?.onNotice((notice) => report(parts, notice));
 }
 

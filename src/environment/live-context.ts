@@ -1,5 +1,5 @@
 import { head } from "../verbs/reply/budget.js";
-import { type Section, type SurveyContext, sectionText, survey } from "./survey.js";
+import { type Section, type SurveyContext, sectionText, surveyTree } from "./survey.js";
 
 /** About 400 tokens, at the three bytes a token that paths come to. */
 const MAX_BYTES = 1200;
@@ -8,7 +8,7 @@ const MAX_LINE_BYTES = 360;
 
 /** The state of the tree for the next model call, or null while there is nothing in it. */
 export async function liveContext(context: SurveyContext): Promise<string | null> {
-  const sections = (await survey(context, MAX_LINES_A_SECTION))
+  const sections = (await surveyTree(context, MAX_LINES_A_SECTION))
     .filter(({ total }) => total > 0)
     .map((section) => ({ ...section, lines: section.lines.map(shortened) }));
   if (sections.length === 0) return null;

@@ -5,7 +5,7 @@ import { normalizePath } from "../vfs/paths.js";
 import { snapshotOf } from "../vfs/snapshot-format.js";
 import { createHandle, directChannel } from "../workspace/handle.js";
 import { migrateUpstream } from "../workspace/upstream.js";
-import { assemble, type Parts, type Start } from "./assemble.js";
+import { assembleParts, type Parts, type Start } from "./assemble.js";
 import { followKeeper } from "./follow-keeper.js";
 import { type EnvironmentOptions, unknownOptions } from "./options.js";
 import { changedVersions, hiddenFiles, makeDirectories, missingImports } from "./startup.js";
@@ -14,17 +14,17 @@ import type { RunResult, WorkingEnvironment } from "./types.js";
 
 export async function openEnvironment(start: Start): Promise<{ env: WorkingEnvironment; parts: Parts }> {
   const { options, settings } = start;
-  const parts = assemble(start);
-  const { workspace, modules, runner } = parts;
+  const parts = assembleParts(start);
+  const { gateway, modules, runner } = parts;
   followKeeper(parts);
   let closing: Promise<void> | undefined;
 
   async function close(graceMs: number): Promise<void> {
-    workspace.close();
+    gateway.close();
     await parts.activity.stop(graceMs);
-    await workspace.release();
+    await gateway.release();
     for (const failure of await modules.close()) parts.warn(failure);
-    await workspace.tree.findKeeper()?.flush().finally(parts.unfollow);
+    await gateway.tree.findKeeper()?.flush().finally(parts.unfollow);
   }
 
   try {
@@ -35,21 +35,21 @@ export async function openEnvironment(start: Start): Promise<{ env: WorkingEnvir
   }
 
   const tools = parts.toolsFor(options);
-  const channel = directChannel(workspace);
+  const channel = directChannel(gateway);
   const env: WorkingEnvironment = {
     tools,
     toolsWithPrefix: (prefix) => tools.map((tool) => ({ ...tool, name: prefix + tool.name })),
-    fs: createHandle(workspace, () => channel),
+    fs: createHandle(gateway, () => channel),
     limits: settings.limits,
     moduleDescriptions: new Map(documentedModules(modules).map(({ name, description }) => [name, description])),
     skills: parts.skills.map(({ skill }) => skill),
     counters: parts.counters,
     warnings: parts.warnings,
     runScript: (path, args = {}, { timeoutMs, signal } = {}) => runScript(parts, path, args, { timeoutMs, signal }),
-    mount: (source, destination) => mountFiles(workspace, [[destination, source]]),
-    mountAll: (files) => mountFiles(workspace, Object.entries(files)),
-    export: (glob) => exportFiles(workspace, glob),
-    snapshot: async () => workspace.tree.findKeeper()?.snapshot() ?? snapshotOf(await workspace.tree.capture()),
+    mount: (source, destination) => mountFiles(gateway, [[destination, source]]),
+    mountAll: (files) => mountFiles(gateway, Object.entries(files)),
+    export: (glob) => exportFiles(gateway, glob),
+    snapshot: async () => gateway.tree.findKeeper()?.snapshot() ?? snapshotOf(await gateway.tree.capture()),
     warmup: () => runner.warmup(),
     close({ graceMs = settings.execution.shutdownGraceMs } = {}) {
       closing ??= close(graceMs);
@@ -60,7 +60,7 @@ export async function openEnvironment(start: Start): Promise<{ env: WorkingEnvir
 }
 
 async function prepare(parts: Parts, options: EnvironmentOptions): Promise<void> {
-  const { workspace, modules, outlines, skills } = parts;
+  const { gateway, modules, outlines, skills } = parts;
   for (const adapter of options.stdlib ?? []) modules.mount(adapter);
   const canImport = (name: string): boolean => modules.imports.has(name) || modules.imports.has(`env:${name}`);
   for (const loaded of await Promise.all((options.skills ?? []).map((source) => loadSkill(source, canImport)))) {
@@ -70,15 +70,15 @@ async function prepare(parts: Parts, options: EnvironmentOptions): Promise<void>
   }
   await parts.catchUp();
   if ((options.storedRules ?? "replace") === "replace") {
-    const rules = workspace.zones.readOnlyPaths.map((path) => ({ path, access: "read" as const }));
-    await storeRules(workspace.tree, [...workspace.tree.policies(), ...(rules.length > 0 ? [{ rules }] : [])]);
+    const rules = gateway.zones.readOnlyPaths.map((path) => ({ path, access: "read" as const }));
+    await storeRules(gateway.tree, [...gateway.tree.policies(), ...(rules.length > 0 ? [{ rules }] : [])]);
   }
-  const migration = await migrateUpstream(workspace.tree);
-  await makeDirectories(workspace);
-  const missing = await missingImports(workspace, modules, outlines, options.strictAdapters === true);
+  const migration = await migrateUpstream(gateway.tree);
+  await makeDirectories(gateway);
+  const missing = await missingImports(gateway, modules, outlines, options.strictAdapters === true);
   if (options.strictAdapters && missing.length > 0) throw new Error(`strictAdapters: ${missing.join("; ")}`);
-  const versions = await changedVersions(workspace.tree, modules);
-  const hidden = await hiddenFiles(workspace.tree);
+  const versions = await changedVersions(gateway.tree, modules);
+  const hidden = await hiddenFiles(gateway.tree);
   for (const warning of [
     ...unknownOptions(options),
     ...modules.warnings,

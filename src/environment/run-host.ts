@@ -33,16 +33,16 @@ export class ScriptHost implements RunHost {
   readonly concealed = new Concealed();
   readonly passwords = new Passwords();
   attempt: Attempt;
-  private readonly workspace: Gateway;
+  private readonly gateway: Gateway;
   private readonly modules: Modules;
   private readonly onOutput: RunHost["output"];
 
-  constructor(workspace: Gateway, modules: Modules, onOutput: RunHost["output"]) {
-    this.workspace = workspace;
+  constructor(gateway: Gateway, modules: Modules, onOutput: RunHost["output"]) {
+    this.gateway = gateway;
     this.modules = modules;
     this.onOutput = onOutput;
     this.attempt = this.begin();
-    this.fs = createHandle(workspace, () => this.attempt.channel, { sharesBytes: true });
+    this.fs = createHandle(gateway, () => this.attempt.channel, { sharesBytes: true });
   }
 
   get signal(): AbortSignal {
@@ -94,7 +94,7 @@ export class ScriptHost implements RunHost {
   }
 
   private begin(): Attempt {
-    const session = this.workspace.begin();
+    const session = this.gateway.begin();
     return {
       session,
       channel: sessionChannel(session),

@@ -25,7 +25,7 @@ const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const SEARCHED_ERROR_CHARACTERS = 5000;
 
 export interface RunsOptions {
-  workspace: Gateway;
+  gateway: Gateway;
   modules: Modules;
   runner: Runner;
   activity: Activity;
@@ -48,23 +48,23 @@ export class Runs {
   }
 
   async run(request: ScriptRequest): Promise<Run> {
-    this.options.workspace.assertOpen();
+    this.options.gateway.assertOpen();
     return this.options.activity.track(request.signal, ({ signal }) =>
       this.slots.take(() => this.execute({ ...request, id: newRunId() }, signal), signal),
     );
   }
 
   private async execute(request: Started, signal: AbortSignal): Promise<Run> {
-    const { workspace, modules, runner, execution, counters, onProgress } = this.options;
+    const { gateway, modules, runner, execution, counters, onProgress } = this.options;
     const { id, path, args, timeoutMs = Infinity } = request;
-    const host = new ScriptHost(workspace, modules, (stream, text) =>
+    const host = new ScriptHost(gateway, modules, (stream, text) =>
       tell(onProgress, { runId: id, script: path, stream, text }),
     );
     const ended = await runner.run({
       owner: modules,
       entry: path,
       args,
-      timeoutMs: Math.min(timeoutMs, workspace.limits.runTimeoutMs),
+      timeoutMs: Math.min(timeoutMs, gateway.limits.runTimeoutMs),
       graceMs: execution.graceMs,
       maxOutputBytes: MAX_OUTPUT_BYTES,
       signal,
@@ -112,7 +112,7 @@ export class Runs {
     let outcome = ended;
     if (ended.ok) {
       try {
-        await stampOutputs(this.options.workspace.tree, session, changes, {
+        await stampOutputs(this.options.gateway.tree, session, changes, {
           runId: request.id,
           at: new Date().toISOString(),
           script: request.path,
@@ -145,7 +145,7 @@ export class Runs {
     changes: FileChange[],
     outcome: RunOutcome,
   ): Promise<string[]> {
-    const { workspace } = this.options;
+    const { gateway } = this.options;
     const { id, path: script, args, kind, passwords } = request;
     const recorded = (text: string): string => passwords.inText(text.slice(0, SEARCHED_ERROR_CHARACTERS));
     // An error can name a file that the script never did.
@@ -155,7 +155,7 @@ export class Runs {
     const touched = [...session.touched, ...unseen];
     // What a script read of the run log may be about files that are fenced later.
     const quotable = !touched.some(isSystemPath);
-    const files = await workspace.commit(session, changes, {
+    const files = await gateway.commit(session, changes, {
       op: "run",
       run: id,
       records: async (changed) => {
@@ -166,8 +166,8 @@ export class Runs {
           resultPreview: (outcome.ok && quotable && outcome.json && recorded(outcome.json)) || null,
           error: outcome.ok ? undefined : quotable ? recorded(outcome.error) : outcome.failure,
         };
-        const record = runRecord(run, { touched, madeDirs: await newDirs(workspace, changes) });
-        return appendRun(workspace.tree, record, workspace.limits.maxHistoryLines);
+        const record = runRecord(run, { touched, madeDirs: await newDirs(gateway, changes) });
+        return appendRun(gateway.tree, record, gateway.limits.maxHistoryLines);
       },
     });
     await pace();

@@ -26,7 +26,7 @@ export interface Section {
   dir?: string;
 }
 
-export interface SurveyContext extends Pick<VerbContext, "workspace" | "outlines"> {
+export interface SurveyContext extends Pick<VerbContext, "gateway" | "outlines"> {
   /** Files written since then are new. */
   openedAt: number;
   /** What has gone wrong, newest last. */
@@ -35,9 +35,9 @@ export interface SurveyContext extends Pick<VerbContext, "workspace" | "outlines
 
 type Listed = Pick<Overview, "files" | "newest">;
 
-export async function survey(context: SurveyContext, most: number): Promise<Section[]> {
-  const { workspace, outlines, openedAt } = context;
-  const { tree, limits } = workspace;
+export async function surveyTree(context: SurveyContext, most: number): Promise<Section[]> {
+  const { gateway, outlines, openedAt } = context;
+  const { tree, limits } = gateway;
   const [inputs, scripts, outputs] = await Promise.all([
     listed(tree, "/inbox", most),
     listed(tree, "/scripts", Math.max(most, MAX_SCRIPTS_LOOKED_AT)),
@@ -66,12 +66,12 @@ export async function survey(context: SurveyContext, most: number): Promise<Sect
   for (const copy of new Set([...(await conflictCopies(tree)), ...named])) {
     warnings.push(`${copy} is another run's version of a file. Compare the two, and remove one.`);
   }
-  const staleness = new StalenessCheck(workspace);
+  const staleness = new StalenessCheck(gateway);
   for (const { path } of outputs.newest.slice(0, MAX_CHECKED_FOR_STALENESS)) {
     const finding = await staleFinding(staleness, path);
     if (finding) warnings.push(`${path}: ${finding.message} ${finding.fix}`);
   }
-  if (await workspace.quota.exceeds("bytes", limits.maxVfsBytes * NEARLY_FULL)) {
+  if (await gateway.quota.exceeds("bytes", limits.maxVfsBytes * NEARLY_FULL)) {
     warnings.push(`The tree is near its limit of ${formatBytes(limits.maxVfsBytes)}. Make room with rm.`);
   }
   const runnable = scripts.newest.filter(({ path }) => isRunnable(path));

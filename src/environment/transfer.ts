@@ -6,19 +6,19 @@ import { normalizePath } from "../vfs/paths.js";
 import { COPIED_BYTES, copied } from "../vfs/scratch-file.js";
 import { MOUNTED, writeFile } from "../workspace/file-operations.js";
 import type { Gateway } from "../workspace/gateway.js";
-import { globFiles } from "../workspace/handle.js";
+import { globFromRoot } from "../workspace/handle.js";
 import { tooLargeToHold } from "../workspace/whole-file.js";
 
 /** A file on the host's disk, bytes, a stream of them, or text. */
 export type MountSource = string | URL | Uint8Array | AsyncIterable<Uint8Array> | { text: string };
 
-export async function mountFiles(workspace: Gateway, files: Array<[string, MountSource]>): Promise<void> {
+export async function mountFiles(gateway: Gateway, files: Array<[string, MountSource]>): Promise<void> {
   const contents: Array<[string, Content]> = [];
   for (const [destination, source] of files) {
     const path = normalizePath(destination);
-    contents.push([path, await contentOf(workspace, source, path)]);
+    contents.push([path, await contentOf(gateway, source, path)]);
   }
-  await workspace.transact(MOUNTED.cause, async (session) => {
+  await gateway.transact(MOUNTED.cause, async (session) => {
     for (const [path, content] of contents) await writeFile(session, path, content, MOUNTED.options);
   });
 }
@@ -42,23 +42,20 @@ function isStream(source: unknown): source is AsyncIterable<Uint8Array> {
   return Symbol.asyncIterator in Object(source);
 }
 
-export async function exportFiles(
-  workspace: Gateway,
-  glob: string,
-): Promise<Array<{ path: string; bytes: Uint8Array }>> {
-  const { view } = workspace;
-  return mapPaced(await globFiles(view, glob), async (path) => ({
+export async function exportFiles(gateway: Gateway, glob: string): Promise<Array<{ path: string; bytes: Uint8Array }>> {
+  const { view } = gateway;
+  return mapPaced(await globFromRoot(view, glob), async (path) => ({
     path,
-    bytes: await exportable(workspace, path, (await view.open(path)).content).copy(),
+    bytes: await exportable(gateway, path, (await view.open(path)).content).copy(),
   }));
 }
 
-function exportable(workspace: Gateway, path: string, content: Content): Content {
-  if (!workspace.isLarge(content)) return content;
+function exportable(gateway: Gateway, path: string, content: Content): Content {
+  if (!gateway.isLarge(content)) return content;
   throw tooLargeToHold(
     path,
     content.size,
-    workspace.limits,
+    gateway.limits,
     "Read it in parts, with fs.readBytes(path, { start, end }).",
   );
 }

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { askModel } from "../net/abort.js";
 import { settleLimits } from "../support/options.js";
-import { dataOf, inputsOf, OperationError, OperationScope, operation } from "./operation.js";
+import { dataOf, inputsOf, linkedOperation, OperationError, OperationScope } from "./operation.js";
 import type { ExecutionAdapter } from "./types.js";
 
 const question = z.strictObject({
@@ -70,7 +70,7 @@ export function withClassifier(adapter: ExecutionAdapter, options: ClassifierOpt
     throw new TypeError(`withClassifier: ${adapter.name} already has "${name}". Pass another name.`);
   }
   const scope = new OperationScope();
-  const judge = operation(scope, {
+  const judge = linkedOperation(scope, {
     name,
     description:
       "Answers questions about the page without showing it to you, by id. noul is yes or no; for a choice or score, criteria lists the options.",

@@ -7,7 +7,14 @@ import { heldLimits } from "../support/held-limits.js";
 import { formatBytes } from "../support/sizes.js";
 import { pathInput, someText } from "../verbs/verb.js";
 import { EnvLimitError } from "../workspace/limits.js";
-import { dataOf, inputsOf, type LinkedOperation, OperationError, type OperationScope, operation } from "./operation.js";
+import {
+  dataOf,
+  inputsOf,
+  type LinkedOperation,
+  linkedOperation,
+  OperationError,
+  type OperationScope,
+} from "./operation.js";
 import type { TreeLink } from "./tree-link.js";
 import type { Operation } from "./types.js";
 
@@ -118,7 +125,7 @@ export function copyOperations(scope: OperationScope, operations: readonly Opera
   const writer = find("writeFile");
   const copies = [
     writer &&
-      operation(scope, {
+      linkedOperation(scope, {
         name: "copyIn",
         description: "Copies a file or folder from your tree into the sandbox. `to` is its whole new path.",
         input: { id: z.string(), from: pathInput, to: z.optional(someText) },
@@ -139,7 +146,7 @@ export function copyOperations(scope: OperationScope, operations: readonly Opera
         },
       }),
     find("readFile") &&
-      operation(scope, {
+      linkedOperation(scope, {
         name: "copyOut",
         description: "Copies a file or folder from the sandbox into your tree. `to` is its whole new path.",
         input: { id: z.string(), from: someText, to: pathInput },

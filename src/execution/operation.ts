@@ -85,7 +85,7 @@ export class OperationScope {
 }
 
 /** An operation that checks its input and never throws. */
-export function operation<Shape extends z.core.$ZodShape>(
+export function linkedOperation<Shape extends z.core.$ZodShape>(
   scope: OperationScope,
   spec: OperationSpec<Shape>,
 ): LinkedOperation {

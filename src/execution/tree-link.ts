@@ -22,19 +22,19 @@ export interface TreeLink {
 }
 
 export function linkTo(env: WorkingEnvironment): TreeLink {
-  const { workspace, callbacks } = partsOf(env);
+  const { gateway, callbacks } = partsOf(env);
   return {
     fs: env.fs,
     canView: Boolean(callbacks.vision),
     async filesAt(path) {
       const stat = await env.fs.stat(path);
       if (!stat) throw notFound(path);
-      return stat.kind === "file" ? [path] : filePaths(await walk(workspace.view, path));
+      return stat.kind === "file" ? [path] : filePaths(await walk(gateway.view, path));
     },
     writeAll: (files) =>
-      workspace.transact({ op: "write" }, async (session) => {
+      gateway.transact({ op: "write" }, async (session) => {
         for (const [path, bytes] of files) await writeFile(session, normalizePath(path), Content.owning(bytes));
       }),
-    receive: (name, bytes) => receive(workspace, safeName(name), Content.owning(bytes)),
+    receive: (name, bytes) => receive(gateway, safeName(name), Content.owning(bytes)),
   };
 }

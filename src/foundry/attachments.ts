@@ -80,7 +80,7 @@ async function land(parts: Parts, incoming: Incoming, emit: Emit): Promise<Arriv
   const declared = extensionFor(String(incoming.mediaType));
   let name = safeName(given, declared);
   try {
-    const content = await incoming.content((size) => parts.workspace.quota.assertFileFits(`/inbox/${name}`, size));
+    const content = await incoming.content((size) => parts.gateway.quota.assertFileFits(`/inbox/${name}`, size));
     const bytes = content.held ?? (await content.slice(0, PROBED_BYTES));
     const isPicture = part?.type === "image";
     const lacksExtension = safeName(given, ".x") !== safeName(given);
@@ -88,7 +88,7 @@ async function land(parts: Parts, incoming: Incoming, emit: Emit): Promise<Arriv
     const own = found && (extensionFor(found.mime) || `.${found.ext}`);
     const guessed = own && !CONTAINERS.includes(found.mime) ? own : declared || own;
     name = safeName(given, guessed || (looksBinary(bytes) ? "" : ".txt"));
-    const path = await receive(parts.workspace, name, content);
+    const path = await receive(parts.gateway, name, content);
     emit("attachment", { name, path, size: content.size });
     return { name, part, path, size: content.size, pictureType: isPicture ? found?.mime : undefined };
   } catch (thrown) {

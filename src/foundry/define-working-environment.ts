@@ -81,7 +81,7 @@ export function defineWorkingEnvironment(spec: WorkbenchSpec = {}): Workbench & 
     async create(context) {
       const { env, arrivals } = await openRun(spec, context);
       const state = stateOf(context.assembly);
-      state.opened = { env, arrivals, tree: new GatewayTree(partsOf(env).workspace) };
+      state.opened = { env, arrivals, tree: new GatewayTree(partsOf(env).gateway) };
       try {
         for (const bind of state.waiting.splice(0)) bind(state.opened.tree);
       } catch (error) {

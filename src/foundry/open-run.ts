@@ -53,7 +53,7 @@ export function openRun(spec: WorkbenchSpec, context: CreateContext): Promise<Op
     try {
       const parts = partsOf(env);
       // Only now, so that a run which fails to start saves nothing.
-      const keeper = snapshot && !spec.create ? sourceOf(snapshot)?.keep(parts.workspace.tree) : undefined;
+      const keeper = snapshot && !spec.create ? sourceOf(snapshot)?.keep(parts.gateway.tree) : undefined;
       followKeeper(parts);
       const arrivals = await landAttachments(parts, spec, assembly, emit);
       return { env: forFoundry(env, { keeper, emit, signal: assembly.controls.signal }), arrivals };

@@ -11,69 +11,69 @@ import { assertNotOutdated } from "../workspace/unread.js";
 
 /** A workspace as a tree, so that memory and the REPL meet the same zones, limits, checks and undo as the verbs. */
 export class GatewayTree extends Tree {
-  private readonly workspace: Gateway;
+  private readonly gateway: Gateway;
 
   private described: Promise<GatewayTree> | undefined;
 
   /** `tree` is where metadata is kept: the workspace's own tree, or a layer over it. */
-  constructor(workspace: Gateway, tree: Tree = workspace.tree) {
+  constructor(gateway: Gateway, tree: Tree = gateway.tree) {
     super();
-    this.workspace = workspace;
-    if (hasMeta(tree)) Object.assign(this, guardedMeta(workspace, tree));
+    this.gateway = gateway;
+    if (hasMeta(tree)) Object.assign(this, guardedMeta(gateway, tree));
     forwardMeta(tree, this);
   }
 
   /** The same, with metadata even if the host added no `withMeta`. A note's summary and tags must not be dropped. */
   async withMeta(): Promise<GatewayTree> {
-    if (hasMeta(this.workspace.tree)) return this;
-    const { workspace } = this;
+    if (hasMeta(this.gateway.tree)) return this;
+    const { gateway } = this;
     this.described ??= import("../vfs/meta/index.js").then(
-      ({ withMeta }) => new GatewayTree(workspace, withMeta(workspace.tree)),
+      ({ withMeta }) => new GatewayTree(gateway, withMeta(gateway.tree)),
     );
     return this.described;
   }
 
   lookup(path: string): Promise<VfsStat | null> {
-    return this.workspace.view.lookup(path);
+    return this.gateway.view.lookup(path);
   }
 
   children(path: string): Promise<VfsEntry[]> {
-    return this.workspace.view.children(path);
+    return this.gateway.view.children(path);
   }
 
   open(path: string): Promise<FileEntry> {
-    return this.workspace.view.open(path);
+    return this.gateway.view.open(path);
   }
 
   totalSize(): Promise<number> {
-    return this.workspace.tree.totalSize();
+    return this.gateway.tree.totalSize();
   }
 
   records(shelf: string): Promise<Records> {
-    return this.workspace.tree.records(shelf);
+    return this.gateway.tree.records(shelf);
   }
 
   override record(shelf: string, key: string): Promise<SystemRecord | undefined> {
-    return this.workspace.tree.record(shelf, key);
+    return this.gateway.tree.record(shelf, key);
   }
 
   override shelf(name: string): Promise<Shelf> {
-    return this.workspace.tree.shelf(name);
+    return this.gateway.tree.shelf(name);
   }
 
   async apply({ files = [] }: ChangeSet): Promise<void> {
-    const { workspace } = this;
+    const { gateway } = this;
     const op = files.some((change) => change.op === "write" && change.movedFrom) ? "mv" : (files.at(-1)?.op ?? "write");
-    await workspace.transact({ op }, async (session) => {
+    await gateway.transact({ op }, async (session) => {
       // A directory's listing includes the .d.ts views, which follow their scripts by themselves.
       const views = new Set(
         files.filter(({ op, path }) => op === "write" && isRunnable(path)).map(({ path }) => declarationPath(path)),
       );
       const stored = files.filter(({ path }) => !views.has(path));
-      await changeWithOrigins(session, workspace.tree, stored);
+      await changeWithOrigins(session, gateway.tree, stored);
       for (const change of stored)
         if (change.op === "write" && !change.movedFrom)
-          await assertNotOutdated(workspace, change.path, change.entry.content);
+          await assertNotOutdated(gateway, change.path, change.entry.content);
     });
   }
 
@@ -86,24 +86,24 @@ export class GatewayTree extends Tree {
   }
 
   override access(path: string): Access {
-    const access = this.workspace.tree.access(path);
-    return access === "write" && !this.workspace.zones.allows(path) ? "read" : access;
+    const access = this.gateway.tree.access(path);
+    return access === "write" && !this.gateway.zones.allows(path) ? "read" : access;
   }
 
   override async assertWritable(path: string, options: { subtree?: boolean } = {}): Promise<void> {
-    this.workspace.zones.assertAllows({ op: options.subtree ? "rm" : "mkdir", path });
-    await this.workspace.tree.assertWritable(path, options);
+    this.gateway.zones.assertAllows({ op: options.subtree ? "rm" : "mkdir", path });
+    await this.gateway.tree.assertWritable(path, options);
   }
 
   override subscribe(listener: ChangeListener): () => void {
-    return this.workspace.tree.subscribe(listener);
+    return this.gateway.tree.subscribe(listener);
   }
 }
 
-function guardedMeta(workspace: Gateway, tree: MetaMethods): Pick<MetaMethods, "setMeta" | "replaceLinkTarget"> {
+function guardedMeta(gateway: Gateway, tree: MetaMethods): Pick<MetaMethods, "setMeta" | "replaceLinkTarget"> {
   const assertWritable = (path: string): void => {
-    workspace.assertOpen();
-    workspace.zones.assertAllows({ op: "mkdir", path: normalizePath(path) });
+    gateway.assertOpen();
+    gateway.zones.assertAllows({ op: "mkdir", path: normalizePath(path) });
   };
   return {
     async setMeta(path, patch, provenance) {

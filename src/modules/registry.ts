@@ -19,7 +19,7 @@ export interface MountedModule {
 }
 
 export interface RegistryOptions {
-  workspace: Gateway;
+  gateway: Gateway;
   memoryMb: number;
   /** For what an adapter does outside any call, such as from a timer that it set in `create`. */
   idleScope: CallScope;
@@ -39,7 +39,7 @@ export class Modules {
 
   constructor(options: RegistryOptions) {
     this.options = options;
-    this.fs = createHandle(options.workspace, () => this.scope().channel);
+    this.fs = createHandle(options.gateway, () => this.scope().channel);
   }
 
   mount(given: Adapter): void {

@@ -1,6 +1,6 @@
 // What the tree does for files under /scripts: checks them when written, and shows a .d.ts beside each.
 import { offload } from "../runtime/offload/offload.js";
-import { analyse } from "../scripts/analyse.js";
+import { analyseScript } from "../scripts/analyse.js";
 import { checkScript } from "../scripts/check.js";
 import { declarationPath, isRunnable, isStoredScript } from "../scripts/kinds.js";
 import { outlineScript } from "../scripts/outline.js";
@@ -45,7 +45,7 @@ export function vetScript(
 }
 
 export function parsesAsScript(path: string, content: Content): Promise<boolean> {
-  return analyse(path, content, { apart }).then(
+  return analyseScript(path, content, { apart }).then(
     () => true,
     () => false,
   );

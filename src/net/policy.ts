@@ -36,12 +36,12 @@ export class NetworkRefusal extends WorkbenchError {
   override name = "NetworkRefusal";
 
   constructor(url: URL, reason: string) {
-    super(`${placeOf(url)} is refused: ${reason}`);
+    super(`${shownOrigin(url)} is refused: ${reason}`);
   }
 }
 
 /** A URL as a message shows it. Its path and query may hold a token. */
-export function placeOf(url: URL): string {
+export function shownOrigin(url: URL): string {
   return url.host ? `${url.protocol}//${url.host}` : `a ${url.protocol} URL`;
 }
 

@@ -90,7 +90,7 @@ export const ANALYSE: ParseJob<undefined, Facts> = {
 };
 
 /** Throws the error that quotes the line at an offset. Finding that line may take another parse. */
-export const QUOTE: ParseJob<{ at: number; problem: string; advice: string }, never> = {
+export const QUOTE_LINE: ParseJob<{ at: number; problem: string; advice: string }, never> = {
   name: "quote",
   async perform(step, source, { at, problem, advice }) {
     const script = await withoutTypes(step, source);
@@ -103,11 +103,12 @@ async function analysisOf(path: string, content: Content, apart: Apart): Promise
   return {
     ...(await bounded(ANALYSE, source, undefined, apart)),
     path,
-    faultAt: (at, problem, advice) => bounded(QUOTE, source, { at, problem, advice }, apart).catch((error) => error),
+    faultAt: (at, problem, advice) =>
+      bounded(QUOTE_LINE, source, { at, problem, advice }, apart).catch((error) => error),
   };
 }
 
-export function analyse(path: string, content: Content, { apart }: { apart: Apart }): Promise<ScriptAnalysis> {
+export function analyseScript(path: string, content: Content, { apart }: { apart: Apart }): Promise<ScriptAnalysis> {
   const byPath = analyses.get(content) ?? new Map<string, Promise<ScriptAnalysis>>();
   analyses.set(content, byPath);
   let analysis = byPath.get(path);

@@ -1,6 +1,6 @@
 import { offsetAt } from "./positions.js";
 import type { ScriptText } from "./syntax.js";
-import { closerOf, type ScriptToken, tokensOf } from "./typescript.js";
+import { closerOf, type ScriptToken, scriptTokens } from "./typescript.js";
 
 /** A function's types, as its source spells them. */
 export interface FunctionSignature {
@@ -22,7 +22,7 @@ export class Annotations {
 
   constructor(script: ScriptText) {
     this.script = script;
-    this.tokens = tokensOf(script.text);
+    this.tokens = scriptTokens(script.text);
     for (let at = 0; at < this.tokens.length; at = this.skip(at)) this.collect(at);
   }
 

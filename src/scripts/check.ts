@@ -1,7 +1,7 @@
 import { pace } from "../support/pace.js";
 import type { Content } from "../vfs/content.js";
 import { isUnder } from "../vfs/paths.js";
-import { analyse, type ScriptAnalysis } from "./analyse.js";
+import { analyseScript, type ScriptAnalysis } from "./analyse.js";
 import { ScriptError } from "./errors.js";
 import { exportAdvice, memberAdvice } from "./export-advice.js";
 import { isLibraryPath, isScriptPath, isTestPath, isTypeScriptPath } from "./kinds.js";
@@ -119,7 +119,7 @@ export async function checkScript(path: string, content: Content, outer: ImportS
   if (!isScriptPath(path)) return;
   // In a cycle, its imports lead back to the text being saved, not to the one in the tree.
   const scope: ImportScope = { ...outer, file: async (wanted) => (wanted === path ? content : outer.file(wanted)) };
-  const analysis = await analyse(path, content, scope);
+  const analysis = await analyseScript(path, content, scope);
   const holders = await checkImports(analysis, scope);
   const isEntry = isUnder(path, "/scripts") && (isTestPath(path) || !isLibraryPath(path));
   if (analysis.commonJsExport !== undefined) {

@@ -1,7 +1,7 @@
 import { nearest } from "../support/suggest.js";
 import { type Members, providedExports } from "./targets.js";
 import type { ImportScope, ModuleRequest } from "./types.js";
-import { importLine, listed, type Name, namesIn, variableFor } from "./wording.js";
+import { importLine, type Name, namesIn, someNames, variableFor } from "./wording.js";
 
 /** Verbs that mean the same in a function's name. */
 const SYNONYMS = [
@@ -52,7 +52,7 @@ export function exportAdvice(request: ModuleRequest, missing: Name, members: Mem
   const names = namesIn(members);
   const kept = request.names.filter(({ name }) => name === null || members.has(name));
   const line = (name: string, as = name): string => importLine(kind, [...kept, { name, as }], specifier);
-  const exports = `It exports: ${listed(names) || (members.has("default") ? "only a default" : "nothing")}.`;
+  const exports = `It exports: ${someNames(names) || (members.has("default") ? "only a default" : "nothing")}.`;
 
   if (missing.name === "default") {
     if (members.has(given)) return `Use braces: ${line(given)}`;
@@ -94,7 +94,7 @@ export function memberAdvice(
   scope: ImportScope,
 ): string {
   const names = namesIn(members);
-  const has = `It has: ${listed(names) || "nothing"}.`;
+  const has = `It has: ${someNames(names) || "nothing"}.`;
   const grouped = findInGroups(given, members);
   if (grouped?.[0] === holder) return `Use braces: ${importLine("import", [{ name: holder, as: holder }], from)}`;
   if (grouped) return `${has} Use ${holder}.${grouped.join(".")}`;

@@ -4,7 +4,7 @@ import { guessFor } from "./guesses.js";
 import { isScriptPath, isTreeSpecifier } from "./kinds.js";
 import { findTarget, isModulePath, specifiedPath } from "./targets.js";
 import type { ImportScope, ModuleRequest, ProvidedModule } from "./types.js";
-import { importLine, listed, quoted, variableFor } from "./wording.js";
+import { importLine, quoted, someNames, variableFor } from "./wording.js";
 
 /** How many files of a folder are compared with a mistyped path. */
 const MAX_COMPARED_FILES = 2000;
@@ -38,7 +38,7 @@ function lineFor(request: ModuleRequest, { specifier, exports }: ProvidedModule,
   const fits = request.names.length > 0 && request.names.every(({ name }) => has(name));
   const line = importLine(kind, fits ? request.names : [{ name: "default", as: variableFor(specifier) }], specifier);
   const asked = fits && request.names.every(({ name }) => name !== null && name !== "default");
-  return asked || !exports?.length ? line : `${line}\nIt exports: ${listed(exports)}.`;
+  return asked || !exports?.length ? line : `${line}\nIt exports: ${someNames(exports)}.`;
 }
 
 function providedAdvice(request: ModuleRequest, { modules }: ImportScope): string | undefined {
@@ -141,7 +141,7 @@ export async function unknownModule(request: ModuleRequest, from: string, scope:
   available.sort((a, b) => Number(b.startsWith("env:")) - Number(a.startsWith("env:")));
   const advice = [
     providedAdvice(request, scope),
-    `Packages can't be installed. The modules here: ${listed(available) || "none"}.`,
+    `Packages can't be installed. The modules here: ${someNames(available) || "none"}.`,
   ];
   return { problem, advice: advice.filter(Boolean).join("\n") };
 }

@@ -1,4 +1,4 @@
-import { analyse } from "./analyse.js";
+import { analyseScript } from "./analyse.js";
 import { ScriptError } from "./errors.js";
 import { isScriptPath } from "./kinds.js";
 import { moduleText } from "./syntax.js";
@@ -9,7 +9,7 @@ import type { ImportScope, ModuleRequest, ResolvedImport } from "./types.js";
 async function unresolved(specifier: string, from: string, scope: ImportScope): Promise<ScriptError> {
   const { unknownModule } = await import("./module-advice.js");
   const content = isScriptPath(from) ? await scope.file(from) : null;
-  const importer = content && (await analyse(from, content, scope).catch(() => null));
+  const importer = content && (await analyseScript(from, content, scope).catch(() => null));
   const written =
     importer && [...importer.requests, ...importer.calls].find((request) => request.specifier === specifier);
   const request: ModuleRequest = written ?? { kind: "dynamic", specifier, names: [], at: 0 };
@@ -25,5 +25,5 @@ export async function resolveImport(specifier: string, from: string, scope: Impo
   if (!("path" in target)) return target.source;
   const { path, content } = target;
   if (!isScriptPath(path)) return { kind: "json", path, text: await moduleText(path, content) };
-  return { kind: "script", path, code: (await analyse(path, content, scope)).code };
+  return { kind: "script", path, code: (await analyseScript(path, content, scope)).code };
 }

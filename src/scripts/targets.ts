@@ -1,6 +1,6 @@
 import type { Content } from "../vfs/content.js";
 import { dirname, normalizePath } from "../vfs/paths.js";
-import { analyse } from "./analyse.js";
+import { analyseScript } from "./analyse.js";
 import { isScriptPath, isTreeSpecifier } from "./kinds.js";
 import type { BindingShape, ImportScope, ProvidedModule } from "./types.js";
 
@@ -76,7 +76,7 @@ export async function exportsOf(root: ImportTarget, scope: ImportScope): Promise
     let members: Members | null = plain(["default"]);
     if (!("path" in target)) members = providedExports(target);
     else if (isScriptPath(target.path)) {
-      const { exports, requests } = await analyse(target.path, target.content, scope);
+      const { exports, requests } = await analyseScript(target.path, target.content, scope);
       const forwarded = requests.filter(({ kind }) => kind === "export").flatMap(({ names }) => names);
       members = plain([...exports.keys(), ...forwarded.map(({ as }) => as)]);
       for (const { specifier } of requests.filter(({ kind }) => kind === "star")) {

@@ -12,7 +12,7 @@ export interface ScriptToken {
   isType: boolean;
 }
 
-export function tokensOf(text: string): ScriptToken[] {
+export function scriptTokens(text: string): ScriptToken[] {
   return parse(text, false, true, false).tokens.map(({ start, end, isType }) => ({
     text: text.slice(start, end),
     start,
@@ -40,7 +40,7 @@ function isTemplateText(tokens: ScriptToken[], at: number): boolean {
 /** Sucrase takes a namespace for a type, and would drop the code inside it. */
 function refuseNamespaces(source: ScriptSource): void {
   if (!/\b(?:namespace|module)\s/.test(source.text)) return;
-  const tokens = tokensOf(source.text);
+  const tokens = scriptTokens(source.text);
   for (let at = 0; at < tokens.length; at++) {
     const [keyword, name, next] = tokens.slice(at, at + 3);
     if (!keyword?.isType || !name || !next) continue;
@@ -69,7 +69,7 @@ export function stripTypes(source: ScriptSource): string {
 export function sourcePositions({ text }: ScriptSource, javascript: string): (offset: number) => SourcePosition {
   let code: ScriptToken[] | undefined;
   return (offset) => {
-    code ??= tokensOf(text).filter((token) => !token.isType && token.text !== "");
+    code ??= scriptTokens(text).filter((token) => !token.isType && token.text !== "");
     const { line, column } = positionAt(javascript, offset);
     const [lineStart = 0, lineEnd = Number.POSITIVE_INFINITY] = lineStarts(text).slice(line - 1, line + 1);
     const tokens = code.filter(({ start }) => start >= lineStart && start < lineEnd);

@@ -19,7 +19,7 @@ export function quoted(text: string): string {
   return JSON.stringify(clip(text, MAX_NAME_LENGTH));
 }
 
-export function listed(names: readonly string[]): string {
+export function someNames(names: readonly string[]): string {
   return firstFew(names, MAX_LISTED);
 }
 

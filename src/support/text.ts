@@ -43,7 +43,7 @@ export function readText(bytes: Uint8Array, options: TextOptions, keep?: Keep): 
 }
 
 /** The same text in another encoding, by default UTF-8, without its byte-order mark. */
-export async function transcode(
+export async function transcodeText(
   bytes: Uint8Array,
   options: TextOptions,
   encode: (text: string) => Uint8Array = (text) => Buffer.from(text),

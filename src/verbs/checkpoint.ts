@@ -15,11 +15,11 @@ export const checkpointVerb = defineVerb({
     name: z.optional(z.string()),
   }),
   mutates: true,
-  async run({ action, name }, { workspace }) {
+  async run({ action, name }, { gateway }) {
     if (action === undefined && name !== undefined)
       throw new Error('give an action with the name: "fork" saves, "restore" goes back.');
     if (action === undefined || action === "list") {
-      const lines = (await listCheckpoints(workspace)).map(
+      const lines = (await listCheckpoints(gateway)).map(
         (one) =>
           `${one.name}: ${plural(one.files.size, "file")}, ${one.created}${one.isOwn ? "" : " (another conversation's)"}`,
       );
@@ -29,14 +29,14 @@ export const checkpointVerb = defineVerb({
       throw new Error(`${action} needs a name of up to 64 letters, digits, "-" and "_", such as "before-edit".`);
     }
     if (action === "drop") {
-      await dropCheckpoint(workspace, name);
+      await dropCheckpoint(gateway, name);
       return `dropped checkpoint ${name}`;
     }
     if (action === "fork") {
-      const { files, replaced } = await forkCheckpoint(workspace, name);
+      const { files, replaced } = await forkCheckpoint(gateway, name);
       return `${replaced ? "replaced" : "saved"} checkpoint ${name} (${plural(files, "file")})`;
     }
-    const { restored, removed, left } = await restoreCheckpoint(workspace, name);
+    const { restored, removed, left } = await restoreCheckpoint(gateway, name);
     const effects = [
       restored.length > 0 && `put back ${someOf(restored)}`,
       removed.length > 0 && `removed ${someOf(removed)}`,

@@ -96,7 +96,7 @@ export interface Run {
 
 /** What the verbs work on. */
 export interface VerbContext {
-  workspace: Gateway;
+  gateway: Gateway;
   modules: Modules;
   checker: Checker;
   figures: FigureChecker;

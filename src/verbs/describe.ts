@@ -23,7 +23,7 @@ export const describeVerb = defineVerb({
   input: z.strictObject({ path: pathInput }),
   mutates: false,
   async run({ path }, call) {
-    const stat = await call.workspace.view.lookup(path);
+    const stat = await call.gateway.view.lookup(path);
     if (!stat) throw notFound(path);
     const summary = stat.kind === "dir" ? await ofDirectory(call, path) : await ofFile(call, path);
     const advice = summary.module
@@ -33,15 +33,15 @@ export const describeVerb = defineVerb({
   },
 });
 
-async function ofDirectory({ workspace }: VerbCall, path: string): Promise<Summary> {
-  const entries = await workspace.view.children(path);
+async function ofDirectory({ gateway }: VerbCall, path: string): Promise<Summary> {
+  const entries = await gateway.view.children(path);
   const files = entries.filter(({ kind }) => kind === "file").length;
   return { kind: "dir", entries: entries.length, files, directories: entries.length - files };
 }
 
 async function ofFile(call: VerbCall, path: string): Promise<Summary> {
-  const { content } = await call.workspace.view.open(path);
-  const isLarge = call.workspace.isLarge(content.seen());
+  const { content } = await call.gateway.view.open(path);
+  const isLarge = call.gateway.isLarge(content.seen());
   const bytes = await (isLarge ? startOf(content, call.signal) : content.bytes(call.signal));
   const module = call.modules.moduleFor(isLarge ? "handlesLarge" : "handles", path, bytes);
   let summary: Summary;
@@ -58,8 +58,7 @@ async function ofFile(call: VerbCall, path: string): Promise<Summary> {
       );
   } else {
     summary = await ofBytes(call, path, content);
-    if (isLarge)
-      summary.note ??= `It is too large to read whole. ${call.workspace.waysToStream(path, !summary.binary)}`;
+    if (isLarge) summary.note ??= `It is too large to read whole. ${call.gateway.waysToStream(path, !summary.binary)}`;
     else if (summary.binary)
       summary.note = "No mounted module reads this format. A script can get its bytes with readBytes.";
   }

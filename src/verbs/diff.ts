@@ -21,19 +21,19 @@ export const diffVerb = defineVerb({
   input: z.strictObject({ path: pathInput, checkpoint: z.optional(z.string()) }),
   mutates: false,
   async run({ path, checkpoint }, call) {
-    const { workspace } = call;
-    if ((await workspace.view.lookup(path))?.kind === "dir") {
+    const { gateway } = call;
+    if ((await gateway.view.lookup(path))?.kind === "dir") {
       if (checkpoint === undefined)
         throw new Error(`${path} is a directory. Name a file, or give a checkpoint to compare it with.`);
       return ofDirectory(call, path, checkpoint);
     }
-    if (workspace.tree.access(path) === "none") throw notFound(path);
-    const now = (await fileAt(workspace.view, path))?.content ?? null;
+    if (gateway.tree.access(path) === "none") throw notFound(path);
+    const now = (await fileAt(gateway.view, path))?.content ?? null;
     if (checkpoint !== undefined) {
-      const old = (await getCheckpoint(workspace, checkpoint)).files.get(path) ?? null;
+      const old = (await getCheckpoint(gateway, checkpoint)).files.get(path) ?? null;
       return ofFile(call, { path, label: `checkpoint ${checkpoint}`, old, now });
     }
-    const step = (await workspace.undoLog([path])).versions(path).at(-1);
+    const step = (await gateway.undoLog([path])).versions(path).at(-1);
     if (!step && now) throw new Error(`${path} has no earlier version to compare with.`);
     return ofFile(call, { path, label: "the previous version", old: step?.content ?? null, now });
   },
@@ -48,7 +48,7 @@ async function ofFile(
   if (old && (await now?.equals(old))) return `${path} is the same as in ${label}`;
   const size = (content: Content | null): string => (content ? formatBytes(content.size) : "no file");
   const sizes = `${size(old)} in ${label}, ${size(now)} now`;
-  if ([old, now].some((content) => content && call.workspace.isLarge(content)))
+  if ([old, now].some((content) => content && call.gateway.isLarge(content)))
     return `${path} differs, and is too large to compare by lines: ${sizes}`;
   const [before, after] = await Promise.all([(old ?? NOTHING).bytes(), (now ?? NOTHING).bytes()]);
   if ([before, after].some(isBinary)) return `${path} is binary and differs: ${sizes}`;
@@ -61,14 +61,14 @@ async function ofFile(
   return fitted(call, text, "diff");
 }
 
-async function ofDirectory({ workspace, budget }: VerbCall, dir: string, name: string): Promise<string> {
-  const { files } = await getCheckpoint(workspace, name);
-  const present = (await workspace.tree.lookup(dir)) ? filePaths(await walk(workspace.tree, dir)) : [];
+async function ofDirectory({ gateway, budget }: VerbCall, dir: string, name: string): Promise<string> {
+  const { files } = await getCheckpoint(gateway, name);
+  const present = (await gateway.tree.lookup(dir)) ? filePaths(await walk(gateway.tree, dir)) : [];
   const lines: string[] = [];
   for (const path of [...new Set([...present, ...files.keys()])].sort()) {
     await pace();
-    if (!isUnder(path, dir) || !workspace.isRewindable(path)) continue;
-    const [old, now] = [files.get(path), (await fileAt(workspace.tree, path))?.content];
+    if (!isUnder(path, dir) || !gateway.isRewindable(path)) continue;
+    const [old, now] = [files.get(path), (await fileAt(gateway.tree, path))?.content];
     if (!old || !now) lines.push(`${old ? "removed" : "added"} ${path}`);
     else if (!(await old.equals(now))) lines.push(`changed ${path}`);
   }

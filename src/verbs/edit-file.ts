@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { ScriptError } from "../scripts/errors.js";
 import { asBuffer } from "../support/bytes.js";
 import { pace } from "../support/pace.js";
-import { newlineOf, transcode } from "../support/text.js";
+import { newlineOf, transcodeText } from "../support/text.js";
 import { encodeLike } from "../vfs/append.js";
 import { Content } from "../vfs/content.js";
 import { isMarkedUtf16, lineWindow } from "../vfs/lines.js";
@@ -19,15 +19,15 @@ export const editFileVerb = defineVerb({
   input: z.strictObject({ path: pathInput, old_str: z.string().check(z.minLength(1)), new_str: z.string() }),
   mutates: true,
   run: ({ path, old_str, new_str }, call) =>
-    call.workspace.transact({ op: "edit" }, async (session) => {
-      const file = call.workspace.whole(path, (await session.open(path)).content);
+    call.gateway.transact({ op: "edit" }, async (session) => {
+      const file = call.gateway.whole(path, (await session.open(path)).content);
       await assertText(call, path, file);
       const bytes = await file.bytes(call.signal);
       if (!isUnicode(bytes))
         throw new Error(`${path} is not UTF-8. Change it in a script, with readFile(path, { encoding }) from env:fs.`);
       // UTF-8 is edited as bytes, since decoding a large file would hold up the host.
       const isWide = isMarkedUtf16(bytes);
-      const text = isWide ? await transcode(bytes, { path }) : asBuffer(bytes);
+      const text = isWide ? await transcodeText(bytes, { path }) : asBuffer(bytes);
       // read_file doesn't show carriage returns, so the model can't know to type them.
       const newline = text.includes("\r\n") ? "\r\n" : newlineOf(text);
       const withReturns = (part: string): string => part.replace(/\r?\n/g, newline);
@@ -55,7 +55,7 @@ export const editFileVerb = defineVerb({
 
 /** UTF-8 as the UTF-16 that `original` is in, with its byte-order mark. */
 async function widened(text: Buffer, original: Uint8Array): Promise<Buffer> {
-  const encoded = await transcode(text, {}, (piece) => encodeLike(original, piece));
+  const encoded = await transcodeText(text, {}, (piece) => encodeLike(original, piece));
   await pace();
   return Buffer.concat([original.subarray(0, 2), encoded]);
 }

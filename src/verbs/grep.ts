@@ -9,7 +9,7 @@ import { startOf } from "../vfs/large-text.js";
 import { basename, isUnder } from "../vfs/paths.js";
 import { compileLineSearch, type LineMatch, type LineSearch } from "../vfs/search-lines.js";
 import { filePaths, walk } from "../vfs/tree.js";
-import { type Budget, clipLine, head, less, lineBudget, Page, share } from "./reply/budget.js";
+import { type Budget, clipLine, head, less, lineBudget, Page, partOfBudget } from "./reply/budget.js";
 import { assertText, isBinary, isUnicode } from "./reply/lines.js";
 import { defineVerb, described, rootByDefault, type VerbCall, wholeNumber } from "./verb.js";
 
@@ -52,7 +52,7 @@ export const grepVerb = defineVerb({
   mutates: false,
   async run({ pattern, path, glob, ignore_case, context = 0, max_matches: most = 20 }, call) {
     const searcher = await compileLineSearch(pattern, { regex: true, caseSensitive: !ignore_case });
-    const stat = await call.workspace.view.lookup(path);
+    const stat = await call.gateway.view.lookup(path);
     if (!stat) throw notFound(path);
     const isNamed = stat.kind === "file";
     const paths = isNamed ? [path] : await filesToSearch(call, path, glob);
@@ -108,12 +108,12 @@ async function searchAll(
 }
 
 /** The model's own files first, then the modules' documentation. */
-async function filesToSearch({ workspace }: VerbCall, dir: string, glob: string | undefined): Promise<string[]> {
+async function filesToSearch({ gateway }: VerbCall, dir: string, glob: string | undefined): Promise<string[]> {
   const isReference = (path: string): boolean => isUnder(path, "/std") || isUnder(path, "/skills");
   const matches = glob ? globMatcher(glob) : () => true;
   const own: string[] = [];
   const reference: string[] = [];
-  for (const path of filePaths(await walk(workspace.view, dir))) {
+  for (const path of filePaths(await walk(gateway.view, dir))) {
     await pace();
     if (matches(path) || matches(path.slice(dir.length)) || matches(`/${basename(path)}`))
       (isReference(path) ? reference : own).push(path);
@@ -123,11 +123,11 @@ async function filesToSearch({ workspace }: VerbCall, dir: string, glob: string 
 
 /** Undefined for a binary file, unless it was named and a module can give its text. */
 async function haystacksOf(call: VerbCall, path: string, named: boolean): Promise<Haystack[] | undefined> {
-  const { content } = await call.workspace.view.open(path);
+  const { content } = await call.gateway.view.open(path);
   const start = await startOf(content, call.signal);
   if (!isBinary(start)) return [{ content, start, place: (line) => `${path}:${line}` }];
   if (!named) return undefined;
-  if (call.workspace.isLarge(content)) await assertText(call, path, content);
+  if (call.gateway.isLarge(content)) await assertText(call, path, content);
   const bytes = await content.bytes(call.signal);
   const sections = await call.withAdapters(call.signal, (scope) => call.checker.text(scope, path, bytes));
   if (!sections) throw new Error(`${path} is a binary file, and no mounted module gives its text. Use describe on it.`);
@@ -151,7 +151,7 @@ async function matchLines(
   { budget, signal }: VerbCall,
 ): Promise<string[][]> {
   // The lines around a match must leave room for it.
-  const aside = (text: string): string => detached(clipLine(text, share(budget, 1 / (options.context + 1))));
+  const aside = (text: string): string => detached(clipLine(text, partOfBudget(budget, 1 / (options.context + 1))));
   const matches: LineMatch[] = [];
   for await (const match of searcher.matches(content, start, { ...options, signal })) {
     const text = detached(await excerpt(searcher, match, budget));
@@ -193,12 +193,12 @@ async function firstMatchingStretch(searcher: LineSearch, text: string, step: nu
   return 0;
 }
 
-async function skippedNote({ workspace, modules }: VerbCall, skipped: string[]): Promise<string | undefined> {
+async function skippedNote({ gateway, modules }: VerbCall, skipped: string[]): Promise<string | undefined> {
   const [first] = skipped;
   if (first === undefined) return undefined;
-  const { content } = await workspace.view.open(first);
+  const { content } = await gateway.view.open(first);
   const way =
-    !workspace.isLarge(content) && modules.moduleFor("handles", first, await content.bytes())?.adapter.text
+    !gateway.isLarge(content) && modules.moduleFor("handles", first, await content.bytes())?.adapter.text
       ? `: to search a document, give it as path, as in ${first}`
       : "";
   return `${plural(skipped.length, "binary file")} not searched${way}`;

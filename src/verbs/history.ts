@@ -19,10 +19,10 @@ export const historyVerb = defineVerb({
   description: "List recent runs, or with a path that file's versions and how it was made.",
   input: z.strictObject({ path: z.optional(pathInput), limit: z.optional(wholeNumber(1, 100)) }),
   mutates: false,
-  async run({ path, limit = 20 }, { workspace, budget }) {
+  async run({ path, limit = 20 }, { gateway, budget }) {
     if (path !== undefined)
-      return paged(await versions(workspace, path, limit), budget, (left) => `${left} older versions`);
-    const runs = await recentRuns(workspace.tree, limit);
+      return paged(await versions(gateway, path, limit), budget, (left) => `${left} older versions`);
+    const runs = await recentRuns(gateway.tree, limit);
     return paged(runs.map(runLine), budget, (left) => `${left} older runs are in /.env/history.jsonl`) || "no runs yet";
   },
 });
@@ -33,19 +33,19 @@ export function runLine({ id, ts, script, args, ok, durationMs, resultPreview, e
   return `${id} ${ts} ${script} ${clip(JSON.stringify(args), SHOWN_CHARACTERS)} (${cost}) ${clip(outcome.trim(), SHOWN_CHARACTERS)}`;
 }
 
-async function versions(workspace: Gateway, path: string, limit: number): Promise<string[]> {
-  const [stat, log] = await Promise.all([workspace.view.lookup(path), workspace.undoLog([path])]);
+async function versions(gateway: Gateway, path: string, limit: number): Promise<string[]> {
+  const [stat, log] = await Promise.all([gateway.view.lookup(path), gateway.undoLog([path])]);
   if (stat?.kind === "dir") throw new Error(`${path} is a directory. Name a file, or leave out path to list the runs.`);
   const [earlier, undone] = [log.versions(path), log.stack(path, "redo")];
-  if (workspace.tree.access(path) === "none" || (!stat && earlier.length + undone.length === 0)) throw notFound(path);
+  if (gateway.tree.access(path) === "none" || (!stat && earlier.length + undone.length === 0)) throw notFound(path);
   return [
     `${path}: ${stat ? formatBytes(stat.size) : "no file"} now; ${log.stack(path, "undo").length} to undo, ${undone.length} to redo`,
-    ...(await origin(workspace, path)),
+    ...(await origin(gateway, path)),
     ...(await Promise.all(
       earlier
         .reverse()
         .slice(0, limit)
-        .map((step) => stepLine(workspace, step)),
+        .map((step) => stepLine(gateway, step)),
     )),
   ];
 }
@@ -57,10 +57,10 @@ async function stepLine({ tree, conversation }: Gateway, step: UndoStep): Promis
   return `${new Date(ts).toISOString()} ${by}${whose}; before it: ${content ? formatBytes(content.size) : "no file"}`;
 }
 
-async function origin(workspace: Gateway, path: string): Promise<string[]> {
-  const made = await provenanceOf(workspace.tree, path);
+async function origin(gateway: Gateway, path: string): Promise<string[]> {
+  const made = await provenanceOf(gateway.tree, path);
   if (!made) return [];
-  const finding = await staleFinding(new StalenessCheck(workspace), path);
+  const finding = await staleFinding(new StalenessCheck(gateway), path);
   return [
     `made by ${made.runId}: ${made.script} ${clip(JSON.stringify(made.args), SHOWN_CHARACTERS)}`,
     `from ${someOf(

@@ -24,7 +24,7 @@ export const lsVerb = defineVerb({
   }),
   mutates: false,
   async run({ path, depth = 1, skip = 0 }, call) {
-    const stat = await call.workspace.view.lookup(path);
+    const stat = await call.gateway.view.lookup(path);
     if (!stat) throw notFound(path);
     const entries = stat.kind === "file" ? [{ ...stat, path }] : await listed(call, path, depth, []);
     if (entries.length <= skip)
@@ -40,7 +40,7 @@ export const lsVerb = defineVerb({
 
 async function listed(call: VerbCall, dir: string, depth: number, found: Listed[]): Promise<Listed[]> {
   await pace();
-  for (const { name, kind, size } of sortEntries(await call.workspace.view.children(dir))) {
+  for (const { name, kind, size } of sortEntries(await call.gateway.view.children(dir))) {
     const path = childPath(dir, name);
     found.push({ path, kind, size });
     if (kind === "dir" && depth > 1) await listed(call, path, depth - 1, found);
@@ -48,10 +48,10 @@ async function listed(call: VerbCall, dir: string, depth: number, found: Listed[
   return found;
 }
 
-async function lineFor({ workspace, outlines, reference }: VerbCall, { path, kind, size }: Listed): Promise<string> {
+async function lineFor({ gateway, outlines, reference }: VerbCall, { path, kind, size }: Listed): Promise<string> {
   const summary =
     kind === "file" && isStoredScript(path)
-      ? (await outlines.of(path, (await workspace.view.open(path)).content)).summary
+      ? (await outlines.of(path, (await gateway.view.open(path)).content)).summary
       : reference().summaries.get(path);
   const entry = kind === "dir" ? `${path}/` : `${path} (${formatBytes(size)})`;
   return summary ? `${entry}: ${clip(summary, MAX_SUMMARY_CHARACTERS)}` : entry;

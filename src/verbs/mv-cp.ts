@@ -13,15 +13,15 @@ function transferVerb(name: "mv" | "cp", action: string, done: string): Verb<typ
     description: `${action} a file or directory. "to" is the whole new path.`,
     input,
     mutates: true,
-    run: ({ from, to: given }, { workspace }) =>
-      workspace.transact({ op: name }, async (session) => {
+    run: ({ from, to: given }, { gateway }) =>
+      gateway.transact({ op: name }, async (session) => {
         const isInto = given.endsWith("/") && (await session.lookup(from))?.kind === "file";
         const to = normalizePath(isInto ? given + basename(from) : given);
-        await copy(session, workspace.tree, from, to, name === "mv");
+        await copy(session, gateway.tree, from, to, name === "mv");
         const replaced: string[] = [];
         for (const { op, path } of session.stored.changes()) {
           await pace();
-          if (op === "write" && (await workspace.tree.lookup(path))) replaced.push(path);
+          if (op === "write" && (await gateway.tree.lookup(path))) replaced.push(path);
         }
         return `${done} ${from} to ${to}${replaced.length > 0 ? `, replacing ${someOf(replaced)}` : ""}`;
       }),

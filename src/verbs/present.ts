@@ -30,9 +30,9 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
       "caption is a line for the user, and accept is a reason, in words, or an object with one for each finding's id.",
     mutates: false,
     async run({ path, caption, accept }, call) {
-      const { workspace } = call;
+      const { gateway } = call;
       const name = basename(path);
-      const { content } = await workspace.view.open(path);
+      const { content } = await gateway.view.open(path);
       if (!isUnder(path, "/out")) {
         throw new Error(
           `only files in /out can be presented. First call cp ${JSON.stringify({ from: path, to: `/out/${name}` })}`,
@@ -55,14 +55,14 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
         const lineOf = (finding: Finding): string => findingLine(finding) + (isOne ? "" : ` [${idOf(finding)}]`);
         throw new Error(listed(`${path} was not presented: it has ${count}. ${advice}`, lineOf));
       }
-      const provenance = await provenanceOf(workspace.tree, path);
-      const originals = (await originalsOf(workspace.tree, path)).map((original) => ({
+      const provenance = await provenanceOf(gateway.tree, path);
+      const originals = (await originalsOf(gateway.tree, path)).map((original) => ({
         path: original.path,
         read: () => original.content.copy(),
       }));
       try {
         // What the user is handed must outlive this process.
-        await workspace.tree.findKeeper()?.flush();
+        await gateway.tree.findKeeper()?.flush();
         call.signal?.throwIfAborted();
         const file = {
           path,
@@ -91,7 +91,7 @@ export function presentVerb(deliver: (file: Presentation) => unknown): Verb<type
 
 /** What can't be copied or may throw is not enumerable, so that a host can spread, clone or log the rest. */
 async function withContent(
-  { workspace, signal }: VerbCall,
+  { gateway, signal }: VerbCall,
   file: Omit<Presentation, "size" | "bytes" | "stream">,
   content: Content,
 ): Promise<Presentation> {
@@ -99,14 +99,14 @@ async function withContent(
     throw tooLargeToHold(
       file.path,
       content.size,
-      workspace.limits,
+      gateway.limits,
       "The host's onPresent must read it with file.stream()",
     );
   };
   async function* stream(): AsyncGenerator<Uint8Array> {
     for await (const piece of content.pieces({ signal })) yield new Uint8Array(piece);
   }
-  const bytes = workspace.isLarge(content)
+  const bytes = gateway.isLarge(content)
     ? { get: refuse }
     : { value: await content.copy(signal), enumerable: true, writable: true };
   return Object.defineProperties({ ...file, size: content.size }, { bytes, stream: { value: stream } }) as Presentation;

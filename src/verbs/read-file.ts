@@ -3,7 +3,7 @@ import { plural } from "../support/wording.js";
 import { Content } from "../vfs/content.js";
 import { startOf, windowOf } from "../vfs/large-text.js";
 import type { LineWindow } from "../vfs/lines.js";
-import { head, lineBudget, Page, share } from "./reply/budget.js";
+import { head, lineBudget, Page, partOfBudget } from "./reply/budget.js";
 import { assertText, isBinary } from "./reply/lines.js";
 import { defineVerb, described, pathInput, type Verb, type VerbCall, wholeNumber } from "./verb.js";
 
@@ -33,8 +33,8 @@ export function readFileVerb(hasPages: boolean): Verb<typeof textInput | typeof 
 async function readFile(input: z.output<typeof pagedInput>, call: VerbCall): Promise<string> {
   const { path, page, start_line: first = 1, end_line: last = Infinity, start_column: column = 1 } = input;
   if (last < first) throw new Error(`end_line ${last} is before start_line ${first}.`);
-  const { workspace, signal } = call;
-  const file = (await workspace.view.open(path)).content.seen();
+  const { gateway, signal } = call;
+  const file = (await gateway.view.open(path)).content.seen();
   if (page === undefined && !/^utf-?16/i.test(input.encoding ?? "")) await assertText(call, path, file);
   const { content, encoding, name } =
     page === undefined
@@ -51,7 +51,7 @@ async function readFile(input: z.output<typeof pagedInput>, call: VerbCall): Pro
 async function pageText(call: VerbCall, path: string, file: Content, page: number): Promise<Content> {
   if (!isBinary(await startOf(file, call.signal)))
     throw new Error(`${path} is text, and has no pages. Leave out page, or give start_line.`);
-  const bytes = await call.workspace.whole(path, file).bytes(call.signal);
+  const bytes = await call.gateway.whole(path, file).bytes(call.signal);
   const sections = await call.withAdapters(call.signal, (scope) => call.checker.text(scope, path, bytes));
   const parts = (sections ?? []).flatMap(({ where, text }) => {
     const [, number, part] = PLACE.exec(where) ?? [];
@@ -74,7 +74,7 @@ async function numbered(
   { first, last, column }: { first: number; last: number; column: number },
 ): Promise<string> {
   const reply = new Page(budget);
-  const room = first === last ? share(budget, 0.75) : lineBudget(budget);
+  const room = first === last ? partOfBudget(budget, 0.75) : lineBudget(budget);
   let number = first;
   for await (const { text, more } of lines(room.bytes + 1, column - 1)) {
     const from = number === first ? column : 1;

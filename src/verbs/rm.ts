@@ -7,8 +7,8 @@ export const rmVerb = defineVerb({
   description: "Remove a file, or a directory with all in it. No globs.",
   input: z.strictObject({ path: pathInput }),
   mutates: true,
-  async run({ path }, { workspace }) {
-    await workspace.transact({ op: "rm" }, (session) => remove(session, path));
-    return `${(await workspace.view.lookup(path)) ? "emptied" : "removed"} ${path}`;
+  async run({ path }, { gateway }) {
+    await gateway.transact({ op: "rm" }, (session) => remove(session, path));
+    return `${(await gateway.view.lookup(path)) ? "emptied" : "removed"} ${path}`;
   },
 });

@@ -16,7 +16,7 @@ export const runTestsVerb = defineVerb({
   input: z.strictObject({ path: z.prefault(pathInput, "/scripts") }),
   mutates: true,
   async run({ path }, call) {
-    const { view } = call.workspace;
+    const { view } = call.gateway;
     const stat = await view.lookup(path);
     if (!stat) throw notFound(path);
     const tests = (stat.kind === "file" ? [path] : filePaths(await walk(view, path))).filter(isTestPath);

@@ -13,15 +13,15 @@ function revertVerb(name: Stack, description: string, done: string): Verb<typeof
     description,
     input,
     mutates: true,
-    async run({ path, run_id }, { workspace }) {
+    async run({ path, run_id }, { gateway }) {
       const target = path ?? run_id;
       if (target === undefined || (path !== undefined && run_id !== undefined)) {
         throw new Error(`${name} takes either a path or a run_id. history lists the runs.`);
       }
       const { steps, left } =
         run_id !== undefined || target.startsWith("run_")
-          ? await revertRun(workspace, name, target)
-          : await revertPath(workspace, name, normalizePath(target));
+          ? await revertRun(gateway, name, target)
+          : await revertPath(gateway, name, normalizePath(target));
       const effects = [
         ["restored", steps.filter((step) => step.content)],
         ["removed", steps.filter((step) => !step.content)],

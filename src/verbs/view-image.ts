@@ -37,8 +37,8 @@ export function viewImageVerb(vision: Vision, canRender: boolean): Verb<typeof i
     input,
     mutates: false,
     async run({ path, prompt, page = 1, sheet }, call) {
-      const file = await call.workspace
-        .whole(path, (await call.workspace.view.open(path)).content.seen())
+      const file = await call.gateway
+        .whole(path, (await call.gateway.view.open(path)).content.seen())
         .copy(call.signal);
       const { bytes, caption } = await pictureOf(call, path, file, page, sheet);
       const answer = await askModel("the vision model", call.signal, (signal) =>

@@ -18,14 +18,14 @@ export const writeFileVerb = defineVerb({
     encoding: z.optional(z.enum(["utf8", "base64"])),
   }),
   mutates: true,
-  async run({ path, content, append, encoding }, { workspace, agent }) {
+  async run({ path, content, append, encoding }, { gateway, agent }) {
     const data = encoding === "base64" ? await fromBase64(content, "content") : content;
-    const size = await workspace.transact({ op: append ? "append" : "write" }, async (session) => {
+    const size = await gateway.transact({ op: append ? "append" : "write" }, async (session) => {
       if (append) await appendFile(session, path, data);
       else {
         const whole = await Content.taking(data);
         await writeFile(session, path, whole);
-        await assertNotOutdated(workspace, path, whole, () => hasRead(agent, path));
+        await assertNotOutdated(gateway, path, whole, () => hasRead(agent, path));
       }
       return (await session.lookup(path))?.size ?? 0;
     });

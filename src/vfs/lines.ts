@@ -1,7 +1,7 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding.js";
 import { asBuffer } from "../support/bytes.js";
 import { pace } from "../support/pace.js";
-import { newlineOf, readText, type TextOptions, transcode } from "../support/text.js";
+import { newlineOf, readText, type TextOptions, transcodeText } from "../support/text.js";
 
 /** How many lines to pass between looks at the clock. */
 const STRIDE = 4096;
@@ -37,7 +37,7 @@ export async function lineWindow(
   const { first, count } = options;
   // In UTF-16 alone, a newline's byte can be half of another character.
   const isWide = isMarkedUtf16(file) || /^utf-?16/i.test(options.encoding ?? "");
-  const bytes = isWide ? await transcode(file, options) : asBuffer(file);
+  const bytes = isWide ? await transcodeText(file, options) : asBuffer(file);
   const decoding = isWide || getBOMEncoding(file) ? { ...options, encoding: undefined } : options;
   const span = (from: number, to: number): Uint8Array =>
     bytes.subarray(from, bytes[to - 1] === CARRIAGE_RETURN ? to - 1 : to);

@@ -59,22 +59,22 @@ function nameIn(key: string): string {
 }
 
 /** Oldest first. */
-export async function listCheckpoints(workspace: Gateway): Promise<Checkpoint[]> {
-  const records = await workspace.tree.records(SHELF);
-  const checkpoints = Array.from(records, ([name, record]) => visibleCheckpoint(workspace, name, record));
+export async function listCheckpoints(gateway: Gateway): Promise<Checkpoint[]> {
+  const records = await gateway.tree.records(SHELF);
+  const checkpoints = Array.from(records, ([name, record]) => visibleCheckpoint(gateway, name, record));
   return checkpoints.sort((a, b) => a.created.localeCompare(b.created));
 }
 
 /** Oldest first. Their long lists of files are fetched only if some are from release 0.1.0, which noted no owners. */
-export async function ownCheckpointNames(workspace: Gateway): Promise<string[]> {
-  const { count } = await (await workspace.tree.shelf(SHELF)).totals();
-  if (count === (await followedCount(workspace.tree))) return (await followedCheckpoints(workspace)).map(nameIn);
-  return (await listCheckpoints(workspace)).filter(({ isOwn }) => isOwn).map(({ name }) => name);
+export async function ownCheckpointNames(gateway: Gateway): Promise<string[]> {
+  const { count } = await (await gateway.tree.shelf(SHELF)).totals();
+  if (count === (await followedCount(gateway.tree))) return (await followedCheckpoints(gateway)).map(nameIn);
+  return (await listCheckpoints(gateway)).filter(({ isOwn }) => isOwn).map(({ name }) => name);
 }
 
 /** The conversation's own of that name or, if it has none, the latest that another made. */
-export async function getCheckpoint(workspace: Gateway, name: string): Promise<Checkpoint> {
-  const all = await listCheckpoints(workspace);
+export async function getCheckpoint(gateway: Gateway, name: string): Promise<Checkpoint> {
+  const all = await listCheckpoints(gateway);
   const named = all.filter(({ key }) => key === name || nameIn(key) === name);
   const found = named.findLast(({ isOwn }) => isOwn) ?? named.at(-1);
   if (found) return found;
@@ -84,10 +84,10 @@ export async function getCheckpoint(workspace: Gateway, name: string): Promise<C
 }
 
 /** Saves the tree under a name, by reference: no file bytes are copied. */
-export async function forkCheckpoint(workspace: Gateway, name: string): Promise<{ files: number; replaced: boolean }> {
+export async function forkCheckpoint(gateway: Gateway, name: string): Promise<{ files: number; replaced: boolean }> {
   const records: RecordChange[] = [];
-  return workspace.transact({ op: "checkpoint", records: async () => records }, async () => {
-    const { tree, conversation } = workspace;
+  return gateway.transact({ op: "checkpoint", records: async () => records }, async () => {
+    const { tree, conversation } = gateway;
     const others = new Map(await tree.records(SHELF));
     const isOwn = ({ value }: SystemRecord): boolean => {
       const { by, created } = value as StoredCheckpoint;
@@ -96,13 +96,13 @@ export async function forkCheckpoint(workspace: Gateway, name: string): Promise<
     const replaced = [...others].filter(([key, record]) => nameIn(key) === name && isOwn(record));
     for (const [key] of replaced) {
       others.delete(key);
-      for (const change of await removalOf(workspace, key)) records.push(change);
+      for (const change of await removalOf(gateway, key)) records.push(change);
     }
-    const checkpoint = await takeCheckpoint(workspace);
+    const checkpoint = await takeCheckpoint(gateway);
     const own = [...others].filter(([, record]) => isOwn(record)).map(([key]) => nameIn(key));
     if (own.length >= MAX_OWN_CHECKPOINTS) throw tooMany(MAX_OWN_CHECKPOINTS, own);
     assertRoom(
-      workspace,
+      gateway,
       others,
       checkpoint.contents,
       Array.from(others, ([key, record]) => (isOwn(record) ? nameIn(key) : key)),
@@ -124,8 +124,8 @@ function tooMany(most: number, names: readonly string[]): EnvLimitError {
   );
 }
 
-async function takeCheckpoint(workspace: Gateway): Promise<Taken> {
-  const { tree } = workspace;
+async function takeCheckpoint(gateway: Gateway): Promise<Taken> {
+  const { tree } = gateway;
   const state = await tree.capture();
   const taken: Taken = { created: new Date().toISOString(), paths: [], dirs: [], skipped: [], contents: [] };
   const { paths, dirs, skipped, contents } = taken;
@@ -134,7 +134,7 @@ async function takeCheckpoint(workspace: Gateway): Promise<Taken> {
     contents.push(content);
   };
   const isKept = (path: string): boolean => {
-    if (workspace.isRewindable(path)) return true;
+    if (gateway.isRewindable(path)) return true;
     if (!tree.isShared(path)) skipped.push(path);
     return false;
   };
@@ -184,12 +184,12 @@ function assertRoom(
 }
 
 /** Another conversation's has to be named in full, so that it never goes by mistake. */
-export async function dropCheckpoint(workspace: Gateway, name: string): Promise<void> {
+export async function dropCheckpoint(gateway: Gateway, name: string): Promise<void> {
   let records: RecordChange[] = [];
-  await workspace.transact({ op: "checkpoint", records: async () => records }, async () => {
-    const { key, isOwn } = await getCheckpoint(workspace, name);
+  await gateway.transact({ op: "checkpoint", records: async () => records }, async () => {
+    const { key, isOwn } = await getCheckpoint(gateway, name);
     if (!isOwn && key !== name)
       throw new Error(`${name} is another conversation's checkpoint. To drop it all the same, name it ${key}`);
-    records = await removalOf(workspace, key);
+    records = await removalOf(gateway, key);
   });
 }

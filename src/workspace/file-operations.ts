@@ -6,7 +6,7 @@ import { Content } from "../vfs/content.js";
 import { rebase } from "../vfs/paths.js";
 import { planTransfer } from "../vfs/transfer.js";
 import type { Tree } from "../vfs/tree.js";
-import { carried, originOf } from "./origins.js";
+import { carried, originRecord } from "./origins.js";
 import { fileAt, type Reader } from "./overlay.js";
 import type { ChangeOptions, Session } from "./session.js";
 
@@ -57,7 +57,7 @@ export async function changeWithOrigins(
     await pace();
     const from = change.op === "write" && (change.movedFrom ?? copiedFrom?.(change.path));
     if (!from) continue;
-    const origin = session.stored.written(from) ? session.origins.get(from) : await originOf(tree, from);
+    const origin = session.stored.written(from) ? session.origins.get(from) : await originRecord(tree, from);
     if (origin) origins.set(change.path, carried(origin, from));
     // A run makes a copy of an input, but not the input that it only moves.
     else if (origin === null && change.movedFrom) origins.set(change.path, null);

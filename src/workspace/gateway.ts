@@ -9,7 +9,7 @@ import { MOUNTED } from "./file-operations.js";
 import { HeldBytes } from "./held-bytes.js";
 import { newStamp } from "./ids.js";
 import type { Limits } from "./limits.js";
-import { originChange, originOf } from "./origins.js";
+import { originChange, originRecord } from "./origins.js";
 import { fileAt, type Reader } from "./overlay.js";
 import { type Plan, planChanges, sparingUnseen } from "./plan.js";
 import { Quota } from "./quota.js";
@@ -198,7 +198,7 @@ export class Gateway implements Rules {
       await pace();
       const entry = after.written(path)?.entry ?? null;
       const taken = used?.get(path);
-      const origin = await originOf(this.tree, path);
+      const origin = await originRecord(this.tree, path);
       // With a gap in a file's steps, undoing an earlier one would pass over this change unnoticed.
       const hasStep = undoable || log.stack(path, "undo").length > 0;
       // What the host or the user brings is not the conversation's work, so no checkpoint takes it away.

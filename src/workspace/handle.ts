@@ -29,10 +29,10 @@ export interface TreeChannel {
 }
 
 /** Each change is committed by itself. */
-export function directChannel(workspace: Gateway): TreeChannel {
+export function directChannel(gateway: Gateway): TreeChannel {
   return {
-    read: (work) => work(workspace.view),
-    change: (op, work) => workspace.transact({ op }, work),
+    read: (work) => work(gateway.view),
+    change: (op, work) => gateway.transact({ op }, work),
     bytes: (content, as) => content.seen()[as](),
     shown: (content) => content.seen(),
     showed: () => {},
@@ -59,7 +59,7 @@ export function sessionChannel(session: Session): TreeChannel {
  * The file handle that hosts, adapters and scripts use. `channel` is asked at each call. `sharesBytes` is for a caller
  * that keeps and alters no buffer, and spares it the copies.
  */
-export function createHandle(workspace: Gateway, channel: () => TreeChannel, { sharesBytes = false } = {}): EnvFs {
+export function createHandle(gateway: Gateway, channel: () => TreeChannel, { sharesBytes = false } = {}): EnvFs {
   const read = <Result>(path: string, work: (reader: Reader, path: string) => Promise<Result>): Promise<Result> => {
     const target = normalizePath(path);
     return channel().read((reader) => work(reader, target));
@@ -73,19 +73,19 @@ export function createHandle(workspace: Gateway, channel: () => TreeChannel, { s
     const { content } = await read(path, (tree, at) => tree.open(at));
     const wanted = range ? sectionOf(through.shown(content), range) : content;
     const isPiece = range && wanted.size <= ANY_RANGE_BYTES;
-    return through.bytes(isPiece ? wanted : workspace.whole(normalizePath(path), wanted), as);
+    return through.bytes(isPiece ? wanted : gateway.whole(normalizePath(path), wanted), as);
   };
   const transfer = async (op: "mv" | "cp", from: string, to: string): Promise<void> =>
-    change(op, from, (session, at) => copy(session, workspace.tree, at, normalizePath(to), op === "mv"));
+    change(op, from, (session, at) => copy(session, gateway.tree, at, normalizePath(to), op === "mv"));
   /** Bytes are copied at once, in case the caller goes on to change them. */
   const taken = (path: string, data: string | Uint8Array): string | Uint8Array => {
     const given = asWritable(data);
-    workspace.quota.assertFileFits(path, given.length);
+    gateway.quota.assertFileFits(path, given.length);
     return typeof given === "string" || sharesBytes ? given : new Uint8Array(given);
   };
 
   return {
-    limits: workspace.limits,
+    limits: gateway.limits,
     async readFile(path, options) {
       const encoding = typeof options === "string" ? options : options?.encoding;
       return readTextFile(await bytesAt(path, "bytes"), { path, encoding, instead: "Use readBytes." });
@@ -110,7 +110,7 @@ export function createHandle(workspace: Gateway, channel: () => TreeChannel, { s
       return entries;
     },
     async glob(pattern) {
-      const paths = await channel().read((reader) => globFiles(reader, pattern));
+      const paths = await channel().read((reader) => globFromRoot(reader, pattern));
       channel().showed(paths, { by: "glob", of: pattern });
       return paths;
     },
@@ -130,7 +130,7 @@ export function createHandle(workspace: Gateway, channel: () => TreeChannel, { s
 }
 
 /** The files that a glob matches, sorted. Only the directory that it starts in is walked. */
-export async function globFiles(reader: Reader, pattern: string): Promise<string[]> {
+export async function globFromRoot(reader: Reader, pattern: string): Promise<string[]> {
   const matches = globMatcher(pattern);
   const root = globRoot(pattern);
   if ((await reader.lookup(root))?.kind !== "dir") return [];

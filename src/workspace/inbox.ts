@@ -30,11 +30,11 @@ export function safeName(given: string, fallbackExtension = ""): string {
  * the new one gets a number. The same file sent again keeps its path. In a stored tree, the path is claimed in the
  * store first, since an overlapping conversation may have taken it.
  */
-export async function receive(workspace: Gateway, name: string, content: Content): Promise<string> {
+export async function receive(gateway: Gateway, name: string, content: Content): Promise<string> {
   const extension = extname(`/${name}`);
   const stem = name.slice(0, name.length - extension.length);
-  const keeper = workspace.tree.findKeeper();
-  const received = await workspace.transact(MOUNTED.cause, async (session) => {
+  const keeper = gateway.tree.findKeeper();
+  const received = await gateway.transact(MOUNTED.cause, async (session) => {
     for (let number = 1; ; number++) {
       const path = `/inbox/${stem}${number > 1 ? `-${number}` : ""}${extension}`;
       const taken = await session.lookup(path);

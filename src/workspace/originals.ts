@@ -3,7 +3,7 @@
 import type { SystemRecord } from "../vfs/changes.js";
 import type { Content } from "../vfs/content.js";
 import type { Tree } from "../vfs/tree.js";
-import { originOf } from "./origins.js";
+import { originRecord } from "./origins.js";
 
 export interface Original {
   /** Where it was when a run read it. */
@@ -34,7 +34,7 @@ export async function originalsFor(
   if (!format) return [];
   const sources = read.has(output) ? [output] : [...read.keys()].filter((path) => formatOf(path) === format);
   if (sources.length > MAX_ORIGINALS) return [];
-  const records = await Promise.all(sources.map((path) => originOf(tree, path)));
+  const records = await Promise.all(sources.map((path) => originRecord(tree, path)));
   const originals = sources.flatMap((path, at) => {
     const record = records[at];
     return record ? originalsIn(record) : { path, content: read.get(path) as Content };

@@ -7,7 +7,7 @@ const SHELF = "provenance";
 const keyOf = (path: string): string => `@${path}`;
 
 /** A file's provenance record, to be carried along unopened. */
-export async function originOf(tree: Tree, path: string): Promise<SystemRecord | null> {
+export async function originRecord(tree: Tree, path: string): Promise<SystemRecord | null> {
   return (await tree.record(SHELF, keyOf(path))) ?? null;
 }
 

@@ -8,7 +8,7 @@ import { type PackedDetails, packDetails, unpackDetails } from "./details.js";
 import { anyFenced } from "./fences.js";
 import type { Listing } from "./listings.js";
 import { type Original, originalsFor, originalsIn } from "./originals.js";
-import { originOf } from "./origins.js";
+import { originRecord } from "./origins.js";
 import { fileAt } from "./overlay.js";
 import type { Session } from "./session.js";
 
@@ -109,14 +109,14 @@ export async function provenanceOf(tree: Tree, path: string): Promise<FileProven
 
 /** What a file may be an edit of, but for any that is fenced. */
 export async function originalsOf(tree: Tree, path: string): Promise<Original[]> {
-  const record = await originOf(tree, path);
+  const record = await originRecord(tree, path);
   if (!record || !(await isAsWritten(tree, path, record))) return [];
   return originalsIn(record).filter((original) => tree.access(original.path) !== "none");
 }
 
 /** Whether a run's output has been replaced or removed behind the gateway, as in a shared mount. */
 export async function isReplaced(tree: Tree, path: string): Promise<boolean> {
-  const record = await originOf(tree, path);
+  const record = await originRecord(tree, path);
   return record !== null && !(await isAsWritten(tree, path, record));
 }
 
@@ -137,7 +137,7 @@ export class Lineages {
   /** The runs that made a file, oldest first. None if it has no provenance, or they name a path that is fenced. */
   async of(path: string): Promise<Making[]> {
     const { tree } = this;
-    const record = await originOf(tree, path);
+    const record = await originRecord(tree, path);
     if (!record || !(await isAsWritten(tree, path, record))) return [];
     const { madeAs = path } = record.value as { madeAs?: string };
     const details = await this.open(record);

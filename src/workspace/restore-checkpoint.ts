@@ -20,26 +20,26 @@ export interface Restored {
 }
 
 /** Takes back what the conversation has done since a checkpoint. This is an ordinary change, so each file can be undone. */
-export function restoreCheckpoint(workspace: Gateway, name: string): Promise<Restored> {
-  return workspace.transact({ op: "restore" }, async (session) => {
-    const checkpoint = await getCheckpoint(workspace, name);
+export function restoreCheckpoint(gateway: Gateway, name: string): Promise<Restored> {
+  return gateway.transact({ op: "restore" }, async (session) => {
+    const checkpoint = await getCheckpoint(gateway, name);
     if (!checkpoint.isOwn) {
       throw new Error(
         `checkpoint ${name} is another conversation's, and only that one can go back to it. diff compares with it.`,
       );
     }
-    const differing = await differencesFrom(workspace, checkpoint);
+    const differing = await differencesFrom(gateway, checkpoint);
     const work =
       checkpoint.by === undefined
-        ? await presumedWork(workspace, checkpoint, differing)
-        : await workSince(workspace, checkpoint.key);
+        ? await presumedWork(gateway, checkpoint, differing)
+        : await workSince(gateway, checkpoint.key);
     const removed: string[] = [];
     const goals = new Map<string, Content>();
     for (const [path, done] of work) {
       await pace();
-      if (!isNormalPath(path) || !workspace.isRewindable(path)) continue;
+      if (!isNormalPath(path) || !gateway.isRewindable(path)) continue;
       const now = (await fileAt(session, path))?.content ?? null;
-      const goal = await rewound(workspace, path, done, now);
+      const goal = await rewound(gateway, path, done, now);
       if (goal === undefined || (await isSameContent(goal, now))) continue;
       if (goal) goals.set(path, goal);
       else removed.push(path);
@@ -48,8 +48,8 @@ export function restoreCheckpoint(workspace: Gateway, name: string): Promise<Res
       removed.map((path): FileChange => ({ op: "rm", path })),
       AS_IT_WAS,
     );
-    await removeNewDirs(workspace, session, checkpoint);
-    const restored = await putBack(workspace, session, checkpoint, goals);
+    await removeNewDirs(gateway, session, checkpoint);
+    const restored = await putBack(gateway, session, checkpoint, goals);
     const left: string[] = [];
     for (const [path, { before }] of differing) {
       await pace();
@@ -60,13 +60,13 @@ export function restoreCheckpoint(workspace: Gateway, name: string): Promise<Res
 }
 
 /** Everyone's changes since a checkpoint, by path. */
-async function differencesFrom(workspace: Gateway, { files, skipped }: Checkpoint): Promise<Map<string, Work>> {
+async function differencesFrom(gateway: Gateway, { files, skipped }: Checkpoint): Promise<Map<string, Work>> {
   const differing = new Map<string, Work>();
   const outOfReach = new Set(skipped);
-  for (const path of new Set([...files.keys(), ...filePaths(await walk(workspace.tree, "/"))])) {
+  for (const path of new Set([...files.keys(), ...filePaths(await walk(gateway.tree, "/"))])) {
     await pace();
-    if (outOfReach.has(path) || !workspace.isRewindable(path)) continue;
-    const work = { before: files.get(path) ?? null, after: (await fileAt(workspace.tree, path))?.content ?? null };
+    if (outOfReach.has(path) || !gateway.isRewindable(path)) continue;
+    const work = { before: files.get(path) ?? null, after: (await fileAt(gateway.tree, path))?.content ?? null };
     if (!(await isSameContent(work.before, work.after))) differing.set(path, work);
   }
   return differing;
@@ -74,21 +74,21 @@ async function differencesFrom(workspace: Gateway, { files, skipped }: Checkpoin
 
 /** A checkpoint that names no conversation is anyone's, but for the files that another is known to have changed. */
 async function presumedWork(
-  workspace: Gateway,
+  gateway: Gateway,
   { ts }: Checkpoint,
   differing: Map<string, Work>,
 ): Promise<Map<string, Work>> {
-  const log = await workspace.undoLog(differing.keys());
+  const log = await gateway.undoLog(differing.keys());
   const isOthers = (path: string): boolean =>
-    log.versions(path).some((step) => step.ts >= ts && !workspace.conversation.owns(step));
+    log.versions(path).some((step) => step.ts >= ts && !gateway.conversation.owns(step));
   return new Map([...differing].filter(([path]) => !isOthers(path)));
 }
 
-async function removeNewDirs(workspace: Gateway, session: Session, { dirs, skipped }: Checkpoint): Promise<void> {
+async function removeNewDirs(gateway: Gateway, session: Session, { dirs, skipped }: Checkpoint): Promise<void> {
   const older = new Set([...dirs, ...skipped, ...STANDARD_DIRS]);
   for (const { path, kind } of (await walk(session.stored, "/")).reverse()) {
     await pace();
-    if (kind !== "dir" || older.has(path) || !workspace.isRewindable(path)) continue;
+    if (kind !== "dir" || older.has(path) || !gateway.isRewindable(path)) continue;
     // One that holds fenced files, or is a mount point, only looks empty.
     if ((await session.stored.children(path)).length === 0)
       await session.change([{ op: "rm", path }], AS_IT_WAS).catch(() => {});
@@ -97,7 +97,7 @@ async function removeNewDirs(workspace: Gateway, session: Session, { dirs, skipp
 
 /** Gives the files that it wrote. One whose place another's file or directory has taken is passed over. */
 async function putBack(
-  workspace: Gateway,
+  gateway: Gateway,
   session: Session,
   { dirs }: Checkpoint,
   goals: Map<string, Content>,
@@ -108,7 +108,7 @@ async function putBack(
   const changes: FileChange[] = [];
   for (const path of dirs) {
     await pace();
-    const isMissing = workspace.isRewindable(path) && !goals.has(path) && !(await kindAt(path));
+    const isMissing = gateway.isRewindable(path) && !goals.has(path) && !(await kindAt(path));
     if (isMissing && !(await isBelowFile(path))) changes.push({ op: "mkdir", path });
   }
   const restored: string[] = [];
@@ -120,7 +120,7 @@ async function putBack(
   }
   await session.change(changes, AS_IT_WAS);
   // A checkpoint holds no provenance, but the step that replaced a file does.
-  const log = await workspace.undoLog(restored);
+  const log = await gateway.undoLog(restored);
   for (const path of restored) {
     await pace();
     for (const { origin, content } of log.versions(path)) {

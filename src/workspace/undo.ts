@@ -20,15 +20,15 @@ export interface Reverted {
 }
 
 /** Takes one step back or forward for a file, or for the files of the last change inside a directory. */
-export async function revertPath(workspace: Gateway, stack: Stack, path: string): Promise<Reverted> {
+export async function revertPath(gateway: Gateway, stack: Stack, path: string): Promise<Reverted> {
   const used = new Map<string, UndoStep>();
-  return workspace.transact({ op: stack, used }, async (session) => {
-    workspace.zones.assertAllows({ op: "mkdir", path });
-    await workspace.tree.assertWritable(path);
-    const log = await workspace.undoLog([]);
+  return gateway.transact({ op: stack, used }, async (session) => {
+    gateway.zones.assertAllows({ op: "mkdir", path });
+    await gateway.tree.assertWritable(path);
+    const log = await gateway.undoLog([]);
     await log.includeUnder(path);
-    const readable = (): UndoStep[] => log.steps(stack).filter((step) => workspace.tree.access(step.path) !== "none");
-    const latest = readable().findLast((step) => workspace.conversation.owns(step) && isUnder(step.path, path));
+    const readable = (): UndoStep[] => log.steps(stack).filter((step) => gateway.tree.access(step.path) !== "none");
+    const latest = readable().findLast((step) => gateway.conversation.owns(step) && isUnder(step.path, path));
     if (!latest) {
       const isOthers = stack === "undo" && readable().some((step) => isUnder(step.path, path));
       const why = isOthers
@@ -39,21 +39,21 @@ export async function revertPath(workspace: Gateway, stack: Stack, path: string)
     await log.includeSince(timeOfStamp(commitOf(latest)));
     const together = readable().filter((step) => commitOf(step) === commitOf(latest) && isLatest(log, step));
     const steps = together.filter((step) => isUnder(step.path, path));
-    await take(workspace, session, steps, used);
+    await take(gateway, session, steps, used);
     return { steps, left: together.filter((step) => !isUnder(step.path, path)).map((step) => step.path) };
   });
 }
 
 /** Takes back, or makes again, everything that a run changed. It does all of it or nothing. */
-export async function revertRun(workspace: Gateway, stack: Stack, id: string): Promise<Reverted> {
+export async function revertRun(gateway: Gateway, stack: Stack, id: string): Promise<Reverted> {
   const used = new Map<string, UndoStep>();
-  return workspace.transact({ op: stack, used }, async (session) => {
-    const found = await findRun(workspace.tree, id);
+  return gateway.transact({ op: stack, used }, async (session) => {
+    const found = await findRun(gateway.tree, id);
     if (!found) throw new Error(`no run has the id ${id}. history lists the runs.`);
-    const log = await workspace.undoLog(found.details.touched);
+    const log = await gateway.undoLog(found.details.touched);
     const stepsOn = (from: Stack): UndoStep[] => log.steps(from).filter((step) => step.run === id);
     const steps = stepsOn(stack);
-    if (!steps.every((step) => workspace.conversation.owns(step))) {
+    if (!steps.every((step) => gateway.conversation.owns(step))) {
       throw new Error(`${id} is another conversation's run, and only that one can ${stack} it. ${EDIT_INSTEAD}`);
     }
     if (stack === "undo" && steps.length + stepsOn("redo").length < found.run.changed) {
@@ -63,7 +63,7 @@ export async function revertRun(workspace: Gateway, stack: Stack, id: string): P
     const overtaken: string[] = [];
     for (const step of steps) {
       await pace();
-      if (!isLatest(log, step) || (step.after === undefined && (await isReplaced(workspace.tree, step.path))))
+      if (!isLatest(log, step) || (step.after === undefined && (await isReplaced(gateway.tree, step.path))))
         overtaken.push(step.path);
     }
     if (overtaken.length > 0) {
@@ -71,7 +71,7 @@ export async function revertRun(workspace: Gateway, stack: Stack, id: string): P
         `can't ${stack} ${id}: these files have changed since. First ${stack} them by path: ${overtaken.join(", ")}`,
       );
     }
-    await take(workspace, session, steps, used);
+    await take(gateway, session, steps, used);
     if (stack === "undo") await removeIfEmpty(session, found.details.madeDirs);
     return { steps, left: [] };
   });
@@ -82,16 +82,16 @@ function isLatest(log: UndoLog, step: UndoStep): boolean {
 }
 
 /** What a step brings back: its own version, with whatever others have changed since. */
-async function goalOf(workspace: Gateway, session: Session, step: UndoStep): Promise<Content | null> {
+async function goalOf(gateway: Gateway, session: Session, step: UndoStep): Promise<Content | null> {
   const { path, content: before, after, stack, key } = step;
   const now = (await fileAt(session, path))?.content ?? null;
   const isOvertaken = async (): Promise<boolean> =>
-    (await workspace.undoLog([path]))
+    (await gateway.undoLog([path]))
       .versions(path)
-      .some((other) => other.key > key && !workspace.conversation.owns(other));
+      .some((other) => other.key > key && !gateway.conversation.owns(other));
   const goal =
     after !== undefined
-      ? await rewound(workspace, path, { before, after }, now)
+      ? await rewound(gateway, path, { before, after }, now)
       : (await isOvertaken())
         ? undefined
         : before;
@@ -101,19 +101,14 @@ async function goalOf(workspace: Gateway, session: Session, step: UndoStep): Pro
   );
 }
 
-async function take(
-  workspace: Gateway,
-  session: Session,
-  steps: UndoStep[],
-  used: Map<string, UndoStep>,
-): Promise<void> {
+async function take(gateway: Gateway, session: Session, steps: UndoStep[], used: Map<string, UndoStep>): Promise<void> {
   const mtime = Date.now();
   const removals: FileChange[] = [];
   const writes: FileChange[] = [];
   for (const step of steps) {
     await pace();
     const { path } = step;
-    const content = await goalOf(workspace, session, step);
+    const content = await goalOf(gateway, session, step);
     used.set(path, step);
     if (content) writes.push({ op: "write", path, entry: { content, mtime } });
     else if ((await session.lookup(path))?.kind === "file") removals.push({ op: "rm", path });

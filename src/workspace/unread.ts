@@ -9,16 +9,16 @@ import { fileAt } from "./overlay.js";
  * text that another conversation has changed during its own until it has read it again. `hasRead` asks its history.
  */
 export async function assertNotOutdated(
-  workspace: Gateway,
+  gateway: Gateway,
   path: string,
   ours: Content,
   hasRead?: () => Promise<boolean>,
 ): Promise<void> {
-  const { conversation, tree } = workspace;
+  const { conversation, tree } = gateway;
   const theirs = conversation.isNamed ? (await fileAt(tree, path))?.content : undefined;
   // What a refresh brought in is merged.
   if (!theirs || theirs.isShown || theirs.incoming) return;
-  const change = (await workspace.undoLog([path])).versions(path).at(-1);
+  const change = (await gateway.undoLog([path])).versions(path).at(-1);
   if (!change || conversation.owns(change) || (await ours.equals(theirs))) return;
   if (looksBinary(await theirs.slice(0, EDGE_BYTES))) return;
   const hadBegun = await conversation.wroteBefore(tree, change.key);

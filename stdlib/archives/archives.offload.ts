@@ -8,7 +8,7 @@ import type { Entry, Format, Summary } from "./api.js";
 import { Archive, type Listed } from "./archive.js";
 import type { CreateCall, ExtractCall, ReadCall } from "./arguments.js";
 import { faultOf, type NewEntry } from "./entries.js";
-import { chosen, globAdvice, renamedApart, requireExtractable } from "./select.js";
+import { globAdvice, renamedApart, requireExtractable, selectEntries } from "./select.js";
 
 const SAMPLE_ENTRIES = 12;
 
@@ -55,7 +55,7 @@ export async function list(bytes: Uint8Array, { path, encoding }: ReadCall): Pro
 export async function extract(bytes: Uint8Array, call: ExtractCall, limits: HeldLimits): Promise<Extraction> {
   const archive = new Archive(bytes, call.path, call.encoding);
   const all = await archive.list();
-  const entries = await chosen(all, call);
+  const entries = await selectEntries(all, call);
   requireExtractable(entries, call.path, limits);
   const warnings = [...(call.include ? await globAdvice(call.include, all, call.path) : []), ...legacyAdvice(entries)];
   const files = entries.filter(({ directory }) => directory).map(({ name }): Unpacked => [name, null]);

@@ -2,7 +2,7 @@ import { shown } from "../../src/support/arguments.js";
 import { pace } from "../../src/support/pace.js";
 import { normalizePath } from "../../src/vfs/paths.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
-import { matching } from "../calls/unpack.js";
+import { namedByGlob } from "../calls/unpack.js";
 import type { CreateCall } from "./arguments.js";
 import { faultOf, MAX_ENTRIES, type NewEntry, typedEntryName } from "./entries.js";
 import { globAdvice } from "./select.js";
@@ -36,7 +36,7 @@ export async function gather(fs: EnvFs, call: CreateCall, warn: (message: string
     await pace();
     if (found.path !== output) all.push(found);
   }
-  const taken = glob ? await matching(glob, all) : all;
+  const taken = glob ? await namedByGlob(glob, all) : all;
   const advice = glob ? await globAdvice(glob, all, dir) : [];
   if (taken.length === 0) throw new Error(`there is nothing to pack: ${advice[0] ?? `${dir} is empty.`}`);
   if (taken.length > MAX_ENTRIES) {

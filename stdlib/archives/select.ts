@@ -3,7 +3,7 @@ import type { HeldLimits } from "../../src/support/held-limits.js";
 import { sumBy } from "../../src/support/lists.js";
 import { formatBytes } from "../../src/support/sizes.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
-import { distinctNames, matching } from "../calls/unpack.js";
+import { distinctNames, namedByGlob } from "../calls/unpack.js";
 import { passwordNeeded } from "../formats/damage.js";
 import type { Listed } from "./archive.js";
 import { faultOf } from "./entries.js";
@@ -16,8 +16,8 @@ export async function globAdvice(
   names: ReadonlyArray<{ name: string }>,
   place: string,
 ): Promise<string[]> {
-  const found = (await matching(glob, names)).length;
-  const deeper = glob.includes("/") ? 0 : (await matching(`**/${glob}`, names)).length - found;
+  const found = (await namedByGlob(glob, names)).length;
+  const deeper = glob.includes("/") ? 0 : (await namedByGlob(`**/${glob}`, names)).length - found;
   if (deeper > 0)
     return [`${shown(glob)} leaves out ${deeper} file(s) in subfolders of ${place}. "**/${glob}" takes them.`];
   return found > 0
@@ -25,12 +25,14 @@ export async function globAdvice(
     : [`${shown(glob)} matches nothing in ${place}, which holds ${shown(names.map(({ name }) => name))}.`];
 }
 
-export async function chosen(
+export async function selectEntries(
   entries: Listed[],
   options: { include?: string | undefined; exclude?: string | undefined },
 ): Promise<Listed[]> {
-  const excluded = new Set(options.exclude ? await matching(options.exclude, entries) : []);
-  return (options.include ? await matching(options.include, entries) : entries).filter((entry) => !excluded.has(entry));
+  const excluded = new Set(options.exclude ? await namedByGlob(options.exclude, entries) : []);
+  return (options.include ? await namedByGlob(options.include, entries) : entries).filter(
+    (entry) => !excluded.has(entry),
+  );
 }
 
 /** Throws unless the entries are safe to extract, and would fit in an empty tree. It expands nothing. */

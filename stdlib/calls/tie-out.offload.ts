@@ -1,1 +1,1 @@
-export { readAhead, tieOut } from "../formats/figures/tie-out.js";
+export { readAhead, tieOutFigures as tieOut } from "../formats/figures/tie-out.js";

@@ -30,7 +30,10 @@ export function distinctNames(names: readonly string[], keyOf = (name: string): 
 }
 
 /** The items whose names a glob matches, in any letter case, since scanners write `.PDF`. */
-export async function matching<Item extends { name: string }>(glob: string, items: readonly Item[]): Promise<Item[]> {
+export async function namedByGlob<Item extends { name: string }>(
+  glob: string,
+  items: readonly Item[],
+): Promise<Item[]> {
   const pathOf = ({ name }: Item): string => `/${name.toLowerCase()}`;
   const matched = new Set<string>();
   for (let at = 0; at < items.length; at += NAMES_AT_ONCE) {

@@ -9,7 +9,7 @@ import type { Message } from "./api.js";
 import type { NamedPart } from "./attachments.js";
 import type { Unsaved } from "./email.offload.js";
 
-export const ENGINE = new URL("./email.offload.js", import.meta.url);
+export const EMAIL_ENGINE = new URL("./email.offload.js", import.meta.url);
 
 /** Many messages attach an `invoice.pdf`, and may be saved to one folder. The same file again keeps its name. */
 async function save(fs: EnvFs, dir: string, parts: readonly NamedPart[]): Promise<Message["attachments"]> {
@@ -27,9 +27,9 @@ export function bindings(fs: EnvFs, ctx: AdapterContext, maxAttachments: number)
   // One at a time, or two messages could both find a name free.
   const saves = new Turns();
   return {
-    describe: (...args) => callEngine(fs, ctx, ENGINE, "describe", args),
+    describe: (...args) => callEngine(fs, ctx, EMAIL_ENGINE, "describe", args),
     async extract(...args): Promise<Message> {
-      const message = await callEngine<Unsaved>(fs, ctx, ENGINE, "extract", args);
+      const message = await callEngine<Unsaved>(fs, ctx, EMAIL_ENGINE, "extract", args);
       const { path, attachments } = message;
       if (attachments.length > maxAttachments) {
         const limit = `the limit of ${maxAttachments} (maxAttachments)`;

@@ -3,7 +3,7 @@ import { checkArguments, optionsOf, pathArgument, shown } from "../../src/suppor
 import type { TextSection } from "../../src/support/findings.js";
 import { decodeText } from "../../src/support/text.js";
 import type { Outcome } from "../calls/engine-call.js";
-import { matching } from "../calls/unpack.js";
+import { namedByGlob } from "../calls/unpack.js";
 import { type Inputs, input } from "../formats/inputs.js";
 import type { Message, Summary } from "./api.js";
 import { containerNotes, type NamedPart, namedPartsOf } from "./attachments.js";
@@ -80,7 +80,7 @@ export async function extract(args: unknown[], inputs: Inputs): Promise<Outcome<
   );
   const { mail, text, attachments: all, summary } = await open(inputs, path);
   const { dir = `${path.replace(/\.[^./]*$/, "")}.attachments`, include } = options;
-  const matched = include ? await matching(include, all) : all;
+  const matched = include ? await namedByGlob(include, all) : all;
   const attachments = matched.filter(({ inline }) => options.inline || !inline);
   const pictures = matched.length - attachments.length;
   const notes = [...mail.faults, ...containerNotes(all)];

@@ -3,7 +3,7 @@ import type { Adapter } from "../../src/modules/types.js";
 import { settleLimits } from "../../src/support/options.js";
 import { callEngine } from "../calls/engine-call.js";
 import types from "./api.d.ts?raw";
-import { bindings, ENGINE } from "./bindings.js";
+import { bindings, EMAIL_ENGINE } from "./bindings.js";
 import { isMail } from "./kind.js";
 import docs from "./README.md?raw";
 import recipe from "./skills/read-mail.md?raw";
@@ -32,6 +32,6 @@ export function email({ maxAttachments }: EmailOptions = {}): Adapter {
     handles: { extensions: [".eml", ".msg"], detect: isMail },
     repeatable: true,
     create: (fs, ctx) => bindings(fs, ctx, limits.maxAttachments),
-    text: (path, fs, ctx) => callEngine(fs, ctx, ENGINE, "sections", [path]),
+    text: (path, fs, ctx) => callEngine(fs, ctx, EMAIL_ENGINE, "sections", [path]),
   });
 }

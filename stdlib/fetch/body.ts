@@ -16,7 +16,7 @@ export interface Body {
 const BYTES = "application/octet-stream";
 
 /** As `Buffer.concat`, which would hold the host's thread for the whole of a large body. */
-export async function joined(pieces: readonly Uint8Array[]): Promise<Buffer<ArrayBuffer>> {
+export async function concatPaced(pieces: readonly Uint8Array[]): Promise<Buffer<ArrayBuffer>> {
   const whole = Buffer.alloc(sumBy(pieces, ({ length }) => length));
   let at = 0;
   for (const piece of pieces) {

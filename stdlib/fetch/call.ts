@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { AdapterContext } from "../../src/modules/types.js";
 import { withSignals } from "../../src/net/abort.js";
-import { placeOf } from "../../src/net/policy.js";
+import { shownOrigin } from "../../src/net/policy.js";
 import { heldLimits } from "../../src/support/held-limits.js";
 import type { Slots } from "../../src/support/slots.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
@@ -22,7 +22,7 @@ export interface Client {
 }
 
 /** Does one call of a script. Whatever leaves here, as a file, a result or an error, has been masked. */
-export async function call(client: Client, name: FetchFunction, args: unknown[]): Promise<Result> {
+export async function performFetch(client: Client, name: FetchFunction, args: unknown[]): Promise<Result> {
   const asked = callOf(name, args);
   const mask = new Mask();
   await assertFree(client.fs, asked);
@@ -56,14 +56,14 @@ async function answerTo(
   const cap =
     file.bytes < settings.maxResponseBytes ? file : { name: "maxResponseBytes", bytes: settings.maxResponseBytes };
   const timeoutMs = Math.min(call.timeoutMs ?? Infinity, settings.timeoutMs);
-  const late = `${placeOf(call.url)} took longer than ${timeoutMs} ms (timeoutMs). It may still have acted on the request.`;
+  const late = `${shownOrigin(call.url)} took longer than ${timeoutMs} ms (timeoutMs). It may still have acted on the request.`;
   const timer = setTimeout(() => stop.abort(new EnvLimitError(late, "timeoutMs")), timeoutMs);
   return exchange({ settings, call, body, mask, cap, signal: stop.signal }).finally(() => clearTimeout(timer));
 }
 
 async function save({ settings, fs, ctx }: Client, call: FetchCall, answer: HttpAnswer, mask: Mask): Promise<Result> {
   const { status, bytes } = answer;
-  const answered = `${placeOf(answer.url)} answered HTTP ${status}`;
+  const answered = `${shownOrigin(answer.url)} answered HTTP ${status}`;
   if (!mask.isEmpty && bytes.length > 0 && !/^(identity|utf-8|)$/i.test(answer.headers.get("content-encoding") ?? "")) {
     throw new Error(`${answered} in an encoding that can't be checked for credentials. Leave out Accept-Encoding.`);
   }

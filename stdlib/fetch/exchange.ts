@@ -1,10 +1,10 @@
 import { unlessAborted } from "../../src/net/abort.js";
 import { causeOf } from "../../src/net/dial.js";
 import { originOf } from "../../src/net/origins.js";
-import { NetworkRefusal, placeOf } from "../../src/net/policy.js";
+import { NetworkRefusal, shownOrigin } from "../../src/net/policy.js";
 import { EnvLimitError } from "../../src/workspace/limits.js";
 import type { FetchCall } from "./arguments.js";
-import { type Body, joined } from "./body.js";
+import { type Body, concatPaced } from "./body.js";
 import type { Mask } from "./mask.js";
 import type { FetchSettings } from "./options.js";
 import { type Hop, type HttpReply, send } from "./transport.js";
@@ -43,7 +43,7 @@ export async function exchange(job: Exchange): Promise<HttpAnswer> {
       return { ...reply, url: hop.url, bytes: await explained(hop, signal, receive(hop, reply, job)) };
     }
     reply.body.destroy();
-    const redirected = `${placeOf(hop.url)} redirected the request`;
+    const redirected = `${shownOrigin(hop.url)} redirected the request`;
     if (call.redirect === "error") throw new Error(`${redirected} (HTTP ${reply.status}), and redirect is "error".`);
     if (redirects === maxRedirects) {
       throw new EnvLimitError(`${redirected} more than ${maxRedirects} times (maxRedirects).`, "maxRedirects");
@@ -56,7 +56,7 @@ export async function exchange(job: Exchange): Promise<HttpAnswer> {
 function nextHop(from: Hop, status: number, location: string, mask: Mask): Hop {
   const url = new URL(location, from.url);
   const refuse = (reason: string): never => {
-    throw new Error(`${placeOf(from.url)} redirected the request, which was not followed: ${reason}`);
+    throw new Error(`${shownOrigin(from.url)} redirected the request, which was not followed: ${reason}`);
   };
   const becomesGet = status === 303 ? from.method !== "HEAD" : status < 303 && from.method === "POST";
   const kept = Object.entries(from.headers).filter(([name]) => !(becomesGet && name.startsWith("content-")));
@@ -65,7 +65,7 @@ function nextHop(from: Hop, status: number, location: string, mask: Mask): Hop {
   if (originOf(url) === originOf(from.url)) return { ...hop, body };
   if (mask.text(location) !== location) refuse("it would take a credential to another origin.");
   if (from.url.protocol === "https:" && url.protocol === "http:") refuse("it goes from HTTPS to HTTP.");
-  if (body) refuse(`it would send the body to ${placeOf(url)}. If that is right, send it there yourself.`);
+  if (body) refuse(`it would send the body to ${shownOrigin(url)}. If that is right, send it there yourself.`);
   return { ...hop, headers: {}, body };
 }
 
@@ -74,7 +74,10 @@ async function receive({ url, method }: Hop, { status, headers, body }: HttpRepl
   const { cap } = job;
   const tooLarge = (): Error => {
     const advice = "Ask for less, such as one page or a Range.";
-    return new EnvLimitError(`${placeOf(url)} sent more than ${cap.bytes} bytes (${cap.name}). ${advice}`, cap.name);
+    return new EnvLimitError(
+      `${shownOrigin(url)} sent more than ${cap.bytes} bytes (${cap.name}). ${advice}`,
+      cap.name,
+    );
   };
   if (method !== "HEAD" && status !== 304 && Number(headers.get("content-length")) > cap.bytes) throw tooLarge();
   const chunks: Uint8Array[] = [];
@@ -84,7 +87,7 @@ async function receive({ url, method }: Hop, { status, headers, body }: HttpRepl
     if (size > cap.bytes) throw tooLarge();
     chunks.push(chunk);
   }
-  return joined(chunks);
+  return concatPaced(chunks);
 }
 
 /** A transport's own message is dropped: it may quote headers, or addresses inside the host's network. */
@@ -94,6 +97,6 @@ async function explained<Result>({ url, method }: Hop, signal: AbortSignal, work
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof NetworkRefusal || error instanceof EnvLimitError) throw error;
-    throw new Error(`${method} ${placeOf(url)} failed: ${causeOf(error)}. Nothing was saved.`);
+    throw new Error(`${method} ${shownOrigin(url)} failed: ${causeOf(error)}. Nothing was saved.`);
   }
 }

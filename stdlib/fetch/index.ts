@@ -4,7 +4,7 @@ import { Slots } from "../../src/support/slots.js";
 import types from "./api.d.ts?raw";
 import type { Result } from "./api.js";
 import type { FetchFunction } from "./arguments.js";
-import { type FetchOptions, type FetchSettings, settle } from "./options.js";
+import { type FetchOptions, type FetchSettings, settleFetchOptions } from "./options.js";
 import docs from "./README.md?raw";
 import recipe from "./skills/call-an-api.md?raw";
 
@@ -17,7 +17,7 @@ export type { FetchOptions } from "./options.js";
  * const env = await createWorkingEnvironment({ stdlib: [fetchFiles({ allowedDomains: ["*.example.com"] })] });
  */
 export function fetchFiles(options: FetchOptions): Adapter {
-  const settings = settle(options ?? {});
+  const settings = settleFetchOptions(options ?? {});
   return defineAdapter({
     name: "fetch",
     description: "Makes HTTP requests, downloads and uploads, with bodies in files",
@@ -29,7 +29,7 @@ export function fetchFiles(options: FetchOptions): Adapter {
       const binding =
         (name: FetchFunction) =>
         async (...args: unknown[]): Promise<Result> =>
-          (await import("./call.js")).call(client, name, args);
+          (await import("./call.js")).performFetch(client, name, args);
       return {
         request: binding("request"),
         download: binding("download"),

@@ -40,7 +40,7 @@ export type FetchSettings = typeof LIMITS &
     responseHeaders: string[];
   };
 
-export function settle(options: FetchOptions): FetchSettings {
+export function settleFetchOptions(options: FetchOptions): FetchSettings {
   const limits = settleLimits("fetchFiles", options, {
     limits: LIMITS,
     others: [...NETWORK_OPTIONS, "fetch", "signal", "responseHeaders", "secretStore", "credentials"],

@@ -5,7 +5,7 @@ import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { unlessAborted } from "../../src/net/abort.js";
 import { bareHost, dial } from "../../src/net/dial.js";
 import { request, tls } from "../../src/net/http.js";
-import { type Body, joined } from "./body.js";
+import { type Body, concatPaced } from "./body.js";
 import type { FetchSettings } from "./options.js";
 
 /** One request on the wire. A call has one more for each redirect. */
@@ -71,7 +71,13 @@ async function sendThrough(
   signal: AbortSignal,
 ): Promise<HttpReply> {
   const { url, method, headers, body } = hop;
-  const init = { method, headers, body: body ? await joined(body.pieces) : null, redirect: "manual", signal } as const;
+  const init = {
+    method,
+    headers,
+    body: body ? await concatPaced(body.pieces) : null,
+    redirect: "manual",
+    signal,
+  } as const;
   const response = await unlessAborted(fetch(url.href, init), signal);
   const given = new Map(response.headers);
   if (!response.body) return { status: response.status, headers: given, body: Readable.from([]) };

@@ -16,7 +16,7 @@ export function imageFormatFor(output: string, asked?: string): Format {
 }
 
 /** The image as a file. JPEG has no transparency, and would show it as black. */
-export function encode(image: Sharp, format: Format, quality?: number): Promise<Buffer> {
+export function encodeImage(image: Sharp, format: Format, quality?: number): Promise<Buffer> {
   if (format === "jpeg") image.flatten({ background: "white" });
   // To sharp, a PNG's quality means fewer colours, and a TIFF is lossy unless it is told otherwise.
   if (format === "png" || format === "gif") return image.toFormat(format).toBuffer();

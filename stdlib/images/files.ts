@@ -1,7 +1,7 @@
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import type { TreeFile } from "../formats/image/open.js";
 
-export const ENGINE = new URL("./images.offload.js", import.meta.url);
+export const IMAGE_ENGINE = new URL("./images.offload.js", import.meta.url);
 
 /** A path that is given many times is read, and sent to the engine, once. */
 export async function readFiles(fs: EnvFs, paths: readonly string[]): Promise<TreeFile[]> {

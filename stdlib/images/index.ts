@@ -7,7 +7,7 @@ import { IMAGE_EXTENSIONS, imageKind } from "../formats/image/kind.js";
 import types from "./api.d.ts?raw";
 import type { ImageFunction } from "./arguments.js";
 import type { WrittenImage } from "./encode.js";
-import { ENGINE, readFiles } from "./files.js";
+import { IMAGE_ENGINE, readFiles } from "./files.js";
 import docs from "./README.md?raw";
 import { carryChain } from "./sharp/carry.js";
 import recipe from "./skills/prepare-photos.md?raw";
@@ -15,7 +15,7 @@ import recipe from "./skills/prepare-photos.md?raw";
 function bindings(fs: EnvFs, ctx: AdapterContext): typeof import("./api.js") {
   async function run<Result>(name: ImageFunction, args: unknown[]): Promise<{ result: Result; call: object }> {
     const { call, paths } = (await import("./arguments.js")).checkCall(name, args);
-    return { call, result: await ctx.offload<Result>(ENGINE, name, [await readFiles(fs, paths), call]) };
+    return { call, result: await ctx.offload<Result>(IMAGE_ENGINE, name, [await readFiles(fs, paths), call]) };
   }
   const reading =
     <Result>(name: ImageFunction) =>
@@ -69,7 +69,7 @@ export function images(): Adapter {
     repeatable: true,
     create: (fs, ctx) => ({ ...bindings(fs, ctx), _sharp: (chain: unknown) => carryChain(chain, fs, ctx) }),
     async check(path, fs, ctx): Promise<Finding[]> {
-      await ctx.offload(ENGINE, "check", await readFiles(fs, [path]));
+      await ctx.offload(IMAGE_ENGINE, "check", await readFiles(fs, [path]));
       return [];
     },
   });

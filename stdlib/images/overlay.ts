@@ -5,7 +5,7 @@ import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from 
 import { loadSharp, requireGlyphs } from "../formats/image/raster.js";
 import { escapeXml } from "../formats/xml/escape.js";
 import type { ImageCall } from "./arguments.js";
-import { encode, imageFormatFor, type WrittenImage } from "./encode.js";
+import { encodeImage, imageFormatFor, type WrittenImage } from "./encode.js";
 
 interface Layer {
   input: Buffer;
@@ -59,7 +59,7 @@ async function overlaid(
   const image = base.image.toColourspace("srgb").composite(layers);
   const bytes = await decoding(
     file,
-    encode(base.metadata.hasAlpha ? image : image.removeAlpha(), imageFormatFor(output)),
+    encodeImage(base.metadata.hasAlpha ? image : image.removeAlpha(), imageFormatFor(output)),
   );
   const { pages = 1 } = base.metadata;
   return { bytes, notes: [...base.notes, ...(pages > 1 ? [`${output} has only the first of ${pages} frames.`] : [])] };
@@ -106,7 +106,7 @@ export async function contactSheet(
     notes.push(...opened.notes);
   }
   const sheet = (await loadSharp())({ create: { width, height, channels: 4, background } });
-  return { bytes: await encode(sheet.composite(layers), format), notes };
+  return { bytes: await encodeImage(sheet.composite(layers), format), notes };
 }
 
 /** Text in its colours on a clear ground, wrapped to `width`. */

@@ -2,7 +2,7 @@ import type { Color, Sharp } from "sharp";
 import { imageKind } from "../formats/image/kind.js";
 import { decoding, type OpenImage, openImage, requireSize, type TreeFile } from "../formats/image/open.js";
 import type { ImageCall } from "./arguments.js";
-import { encode, imageFormatFor, type WrittenImage } from "./encode.js";
+import { encodeImage, imageFormatFor, type WrittenImage } from "./encode.js";
 import { requireResultSize } from "./resized.js";
 
 type TransformSettings = ImageCall<"convert">["options"] & { background?: string | undefined };
@@ -38,7 +38,10 @@ async function transform(
   const { background = "transparent" } = settings;
   // sharp pads after it flattens, so a JPEG's padding has to be opaque already.
   const padding = background === "transparent" && format === "jpeg" ? "white" : background;
-  const bytes = await decoding(file, encode(change(opened, animated ? pages : 1, padding), format, settings.quality));
+  const bytes = await decoding(
+    file,
+    encodeImage(change(opened, animated ? pages : 1, padding), format, settings.quality),
+  );
   const dropped = pages > 1 && !animated && settings.animated === undefined;
   return { bytes, notes: [...opened.notes, ...(dropped ? [`${output} has only the first of ${pages} frames.`] : [])] };
 }

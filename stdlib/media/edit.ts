@@ -6,7 +6,15 @@ import { encodeVideo, streamable } from "../programs/ffmpeg/video.js";
 import { clock, fps, pathsUpTo, scale, seconds } from "./arguments.js";
 import { isVideoFormat, keptSound, MEDIA_FORMATS, type MediaFormat, soundEncoding } from "./codecs.js";
 import { rateOf } from "./probe.js";
-import { type MediaJob, type MediaSource, open, requireBeforeEnd, requireTrack, save, tracks } from "./source.js";
+import {
+  type MediaJob,
+  type MediaSource,
+  openMedia,
+  requireBeforeEnd,
+  requireTrack,
+  saveMedia,
+  tracks,
+} from "./source.js";
 import { keptSubtitles, type TimeSpan } from "./subtitle-tracks.js";
 import { cutting } from "./timing.js";
 
@@ -53,10 +61,10 @@ export async function clip(job: MediaJob, args: unknown[]): Promise<string> {
   const format = outputFormat(output, MEDIA_FORMATS);
   const { start, end } = range;
   if (end !== undefined && end <= start) throw new RangeError(`end must be after start (${start}), got ${end}.`);
-  const source = await open(job, input);
+  const source = await openMedia(job, input);
   requireBeforeEnd(source, "start", start);
   if (end && end > source.duration) job.warnings.push(`${input} ends at ${source.duration} s, so the clip ends there.`);
-  return save(job, output, await convert(job, source, format, { span: range }));
+  return saveMedia(job, output, await convert(job, source, format, { span: range }));
 }
 
 export async function transcode(job: MediaJob, args: unknown[]): Promise<string> {
@@ -71,7 +79,7 @@ export async function transcode(job: MediaJob, args: unknown[]): Promise<string>
     ...(options.fps ? [`fps=${options.fps}`] : []),
     ...(options.scale ? [`scale=${options.scale.join(":")},setsar=1`] : []),
   ];
-  return save(job, output, await convert(job, await open(job, input), format, { filters, crf: options.crf }));
+  return saveMedia(job, output, await convert(job, await openMedia(job, input), format, { filters, crf: options.crf }));
 }
 
 /** Each part is made to last exactly as long as its file, so that sound and picture stay in step. */
@@ -102,7 +110,7 @@ export async function concat(job: MediaJob, args: unknown[]): Promise<string> {
   });
   const format = outputFormat(output, MEDIA_FORMATS);
   const sources: MediaSource[] = [];
-  for (const path of paths) sources.push(await open(job, path));
+  for (const path of paths) sources.push(await openMedia(job, path));
   const inputs = sources.flatMap(({ input }) => ["-threads", "1", ...input]);
   const join = (...kinds: string[]): string => {
     const labels = sources.flatMap((_, at) => kinds.map((kind) => `[${kind}${at}]`)).join("");
@@ -111,7 +119,7 @@ export async function concat(job: MediaJob, args: unknown[]): Promise<string> {
   if (!isVideoFormat(format)) {
     for (const source of sources) requireTrack(source, "audio");
     const encoding = ["-filter_complex", joinedSound(sources) + join("a"), ...soundEncoding(format)];
-    return save(job, output, await makeFile(job, [...inputs, ...encoding, ...streamable(format)], format));
+    return saveMedia(job, output, await makeFile(job, [...inputs, ...encoding, ...streamable(format)], format));
   }
   if (sources.some((source) => tracks(source, "subtitle").length > 0)) {
     job.warnings.push("Subtitle tracks are not joined. To keep them, burnSubtitles first.");
@@ -119,5 +127,9 @@ export async function concat(job: MediaJob, args: unknown[]): Promise<string> {
   const hasSound = format !== "gif" && sources.some((source) => tracks(source, "audio").length > 0);
   const joined = hasSound ? `${joinedSound(sources)}${join("v", "a")}[all][sound];[all]null` : join("v");
   const rest = hasSound ? ["-map", "[sound]", ...soundEncoding(format)] : [];
-  return save(job, output, await encodeVideo(job, { inputs, graph: joinedPictures(sources) + joined, format, rest }));
+  return saveMedia(
+    job,
+    output,
+    await encodeVideo(job, { inputs, graph: joinedPictures(sources) + joined, format, rest }),
+  );
 }

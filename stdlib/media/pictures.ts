@@ -8,7 +8,7 @@ import { outputFormat } from "../programs/ffmpeg/output-format.js";
 import { encodeVideo, VIDEO_FORMATS } from "../programs/ffmpeg/video.js";
 import { fps, pathsUpTo, seconds, size } from "./arguments.js";
 import { picture } from "./edit.js";
-import { type MediaJob, noteDamage, open, requireBeforeEnd, requireTrack, save } from "./source.js";
+import { type MediaJob, noteDamage, openMedia, requireBeforeEnd, requireTrack, saveMedia } from "./source.js";
 import { readingFrom } from "./timing.js";
 
 const PICTURE_FORMATS = ["png", "jpg", "jpeg"] as const;
@@ -27,12 +27,16 @@ export async function thumbnail(job: MediaJob, args: unknown[]): Promise<string>
     at: z.optional(seconds),
   });
   const format = outputFormat(output, PICTURE_FORMATS);
-  const source = await open(job, input);
+  const source = await openMedia(job, input);
   const time = at ?? (source.duration > 1 ? 1 : source.duration / 2);
   if (time > source.duration) requireBeforeEnd(source, "at", time);
   const reading = readingFrom(source, time);
   const graph = `${picture(source)},${reading.picture(1000)}`;
-  return save(job, output, await makeFile(job, [...reading.input, "-filter_complex", graph, ...ONE_PICTURE], format));
+  return saveMedia(
+    job,
+    output,
+    await makeFile(job, [...reading.input, "-filter_complex", graph, ...ONE_PICTURE], format),
+  );
 }
 
 export async function frames(job: MediaJob, args: unknown[]): Promise<string[]> {
@@ -41,7 +45,7 @@ export async function frames(job: MediaJob, args: unknown[]): Promise<string[]> 
     dir: pathArgument,
     options: optionsOf({ fps: z._default(fps, 1), limit: z._default(wholeBetween(1, MAX_FRAMES), 200) }),
   });
-  const source = await open(job, input);
+  const source = await openMedia(job, input);
   const { limit } = options;
   const graph = `${picture(source)},fps=${options.fps}:round=up:start_time=0`;
   const numbered = ["-frames:v", `${limit + 1}`, "frame-%04d.png"];
@@ -71,7 +75,7 @@ export async function waveform(job: MediaJob, args: unknown[]): Promise<string> 
     options: optionsOf({ size: z._default(size, [1000, 200]), colour: z._default(colour, "#2563eb") }),
   });
   const format = outputFormat(output, PICTURE_FORMATS);
-  const source = await open(job, input);
+  const source = await openMedia(job, input);
   const box = options.size.join("x");
   const ink = options.colour.replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3");
   const wave = `aformat=channel_layouts=mono,showwavespic=s=${box}:colors=${ink}:draw=full:filter=peak`;
@@ -79,7 +83,7 @@ export async function waveform(job: MediaJob, args: unknown[]): Promise<string> 
   const graph = `[0:${requireTrack(source, "audio").index}]${wave}[wave];${paper};[paper][wave]overlay=format=rgb`;
   const made = await makeFile(job, [...source.input, "-filter_complex", graph, ...ONE_PICTURE], format);
   if (made.log.includes("Cannot find color")) throw new TypeError(`unknown colour ${shown(ink)}. Use "#rrggbb".`);
-  return save(job, output, made);
+  return saveMedia(job, output, made);
 }
 
 export async function slideshow(job: MediaJob, args: unknown[]): Promise<string> {
@@ -105,5 +109,5 @@ export async function slideshow(job: MediaJob, args: unknown[]): Promise<string>
   const inputs = ["-framerate", `1000/${frameMs}`, "-i", "slide-%d.png"];
   const repeats = format === "gif" ? 1 : Math.ceil((frameMs * SLIDESHOW_FPS) / 1000);
   const graph = `[0:v]setsar=1,fps=${1000 * repeats}/${frameMs}`;
-  return save(job, output, await encodeVideo(job, { inputs, graph, format, fromPictures: true }));
+  return saveMedia(job, output, await encodeVideo(job, { inputs, graph, format, fromPictures: true }));
 }

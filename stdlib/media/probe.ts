@@ -68,7 +68,7 @@ export function streamsOf({ streams }: Probe): Array<Stream & { index: number }>
 }
 
 /** One name, where ffprobe gives a family such as "mov,mp4,m4a,3gp,3g2,mj2". */
-export function formatOf({ format, streams }: Probe): string {
+export function containerName({ format, streams }: Probe): string {
   const [family = ""] = format.format_name.split(/[,_]/);
   if (family === "mov") return { "qt  ": "mov", "M4A ": "m4a" }[format.tags?.major_brand ?? ""] ?? "mp4";
   if (family !== "matroska") return family;

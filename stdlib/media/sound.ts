@@ -7,7 +7,7 @@ import type * as Api from "./api.js";
 import { track } from "./arguments.js";
 import { isVideoFormat, MEDIA_FORMATS, SOUND_FORMATS, soundEncoding } from "./codecs.js";
 import { picture } from "./edit.js";
-import { type MediaJob, type MediaSource, noteDamage, open, requireTrack, save, tracks } from "./source.js";
+import { type MediaJob, type MediaSource, noteDamage, openMedia, requireTrack, saveMedia, tracks } from "./source.js";
 import { keptSubtitles } from "./subtitle-tracks.js";
 
 type Levels = Omit<Awaited<ReturnType<typeof Api.loudness>>, "path">;
@@ -30,10 +30,10 @@ export async function extractAudio(job: MediaJob, args: unknown[]): Promise<stri
     options: optionsOf({ codec: z.optional(z.enum([...CODECS, "copy"])), ...soundOptions }),
   });
   const format = outputFormat(output, SOUND_FORMATS);
-  const source = await open(job, input);
+  const source = await openMedia(job, input);
   const { index, codec } = requireTrack(source, "audio", options.track);
   const encoding = ["-map", `0:${index}`, ...soundEncoding(format, options, codec), ...streamable(format)];
-  return save(job, output, await makeFile(job, [...source.input, ...encoding], format));
+  return saveMedia(job, output, await makeFile(job, [...source.input, ...encoding], format));
 }
 
 /** The filter's report is the last thing in the log, after any text of the file's own. */
@@ -56,7 +56,7 @@ async function measure(
 
 export async function loudness(job: MediaJob, args: unknown[]): ReturnType<typeof Api.loudness> {
   const { input } = checkArguments('loudness("/inbox/talk.mp3")', args, { input: pathArgument });
-  const source = await open(job, input);
+  const source = await openMedia(job, input);
   const { log, ...levels } = await measure(job, source, requireTrack(source, "audio").index);
   noteDamage(job, log);
   return { path: input, ...levels };
@@ -90,7 +90,7 @@ export async function normalize(job: MediaJob, args: unknown[]): Promise<string>
     output,
     MEDIA_FORMATS.filter((each) => each !== "gif"),
   );
-  const source = await open(job, input);
+  const source = await openMedia(job, input);
   const { index, sampleRate, channels } = requireTrack(source, "audio", options.track);
   // Mixing channels changes the loudness, so it comes first.
   const mix = options.channels ? `aformat=channel_layouts=${options.channels}c,` : "";
@@ -110,5 +110,5 @@ export async function normalize(job: MediaJob, args: unknown[]): Promise<string>
   if (Math.abs(lufs - options.lufs) > NEAR_ENOUGH) {
     job.warnings.push(`${output} is at ${lufs} LUFS, not ${options.lufs}: truePeak and range allow no nearer.`);
   }
-  return save(job, output, made);
+  return saveMedia(job, output, made);
 }

@@ -72,7 +72,7 @@ async function examine(job: MediaJob, path: string, bytes: Uint8Array, guarded: 
 }
 
 /** The copy has no extension, so its format is told by its content alone. */
-export async function open(job: MediaJob, path: string, bytes = input(job.inputs, path)): Promise<MediaSource> {
+export async function openMedia(job: MediaJob, path: string, bytes = input(job.inputs, path)): Promise<MediaSource> {
   const name = `input-${job.copies++}`;
   await writeFile(join(job.folder, name), bytes);
   const guarded = [...GUARD, "-i", name];
@@ -107,7 +107,7 @@ export function noteDamage(job: MediaJob, log: string): void {
   if (faults) job.warnings.push(`The input is damaged, so parts may be missing from the result: ${faults}`);
 }
 
-export function save(job: MediaJob, path: string, { bytes, log }: Made): string {
+export function saveMedia(job: MediaJob, path: string, { bytes, log }: Made): string {
   if (bytes.length === 0) throw new Error(`there was nothing to write to ${path}. ${complaints(log)}`.trim());
   noteDamage(job, log);
   job.writes.push([path, bytes]);

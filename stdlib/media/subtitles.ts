@@ -11,7 +11,7 @@ import { encodeVideo, VIDEO_FORMATS } from "../programs/ffmpeg/video.js";
 import { track } from "./arguments.js";
 import { keptSound } from "./codecs.js";
 import { picture } from "./edit.js";
-import { type MediaJob, type MediaSource, open, requireTrack, save } from "./source.js";
+import { type MediaJob, type MediaSource, openMedia, requireTrack, saveMedia } from "./source.js";
 import { convertTrack, isPictureTrack, scriptOf } from "./subtitle-tracks.js";
 
 const SUBTITLE_FILE = /\.(srt|vtt|ass|ssa|txt)$/i;
@@ -36,9 +36,9 @@ function withStrictTimes(path: string, text: string): string {
 
 /** A subtitle file, or a video that has subtitle tracks. */
 function openSubtitles(job: MediaJob, path: string, encoding: string | undefined): Promise<MediaSource> {
-  if (!SUBTITLE_FILE.test(path)) return open(job, path);
+  if (!SUBTITLE_FILE.test(path)) return openMedia(job, path);
   const text = decodeText(bytesOf(job.inputs, path), { path, encoding });
-  return open(job, path, Buffer.from(text.trim() && withStrictTimes(path, text)));
+  return openMedia(job, path, Buffer.from(text.trim() && withStrictTimes(path, text)));
 }
 
 export async function extractSubtitles(job: MediaJob, args: unknown[]): Promise<string> {
@@ -49,7 +49,7 @@ export async function extractSubtitles(job: MediaJob, args: unknown[]): Promise<
   });
   const format = outputFormat(output, ["srt", "vtt", "ass"]);
   const source = await openSubtitles(job, input, options.encoding);
-  return save(job, output, await convertTrack(job, source, options.track, format));
+  return saveMedia(job, output, await convertTrack(job, source, options.track, format));
 }
 
 /** ffmpeg's `subtitles` filter opens its file with no guard, so the text goes through `ass`, which reads only that. */
@@ -69,7 +69,7 @@ export async function burnSubtitles(job: MediaJob, args: unknown[]): Promise<str
     options: optionsOf({ track, subtitles: z.optional(pathArgument), encoding }),
   });
   const format = outputFormat(output, VIDEO_FORMATS);
-  const video = await open(job, input);
+  const video = await openMedia(job, input);
   const source = options.subtitles ? await openSubtitles(job, options.subtitles, options.encoding) : video;
   const stream = requireTrack(source, "subtitle", options.track);
   const graph =
@@ -80,5 +80,5 @@ export async function burnSubtitles(job: MediaJob, args: unknown[]): Promise<str
   const [, lacking] = /failed to find any fallback with glyph (0x[\dA-F]+)/i.exec(made.log) ?? [];
   if (lacking)
     job.warnings.push(`No font here has ${shown(String.fromCodePoint(Number(lacking)))}, so it shows as a box.`);
-  return save(job, output, made);
+  return saveMedia(job, output, made);
 }

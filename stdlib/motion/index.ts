@@ -5,7 +5,7 @@ import { Slots } from "../../src/support/slots.js";
 import types from "./api.d.ts?raw";
 import { renderScene } from "./binding.js";
 import docs from "./README.md?raw";
-import { type MotionOptions, settle } from "./settings.js";
+import { type MotionOptions, settleMotionOptions } from "./settings.js";
 import recipe from "./skills/animated-chart.md?raw";
 
 export type { MotionOptions };
@@ -29,7 +29,7 @@ const ABOUT_VIDEO = /^.*For a video.*\n(?: +\w+\?:.*\n)?/gm;
  * const env = await createWorkingEnvironment({ stdlib: [motion()], limits: MOTION_LIMITS });
  */
 export function motion(options: MotionOptions = {}): Adapter {
-  const { settings, missing, warnings } = settle(options);
+  const { settings, missing, warnings } = settleMotionOptions(options);
   const { browser, ffmpeg, maxFrames, maxBrowsers, formats } = settings;
   const slots = new Slots(maxBrowsers);
   return defineAdapter({

@@ -32,7 +32,11 @@ export interface MotionSettings extends Readonly<typeof LIMITS> {
 }
 
 /** Finds the programs and packages, and loads none of them. */
-export function settle(options: MotionOptions): { settings: MotionSettings; missing: string[]; warnings: string[] } {
+export function settleMotionOptions(options: MotionOptions): {
+  settings: MotionSettings;
+  missing: string[];
+  warnings: string[];
+} {
   const limits = settleLimits("motion", { ...options }, { limits: LIMITS, types: TYPES });
   const { resolveFrom = ".", browserPath, ffmpegPath = "ffmpeg" } = options;
   const browser = findProgram(...(browserPath === undefined ? USUAL_BROWSERS : [browserPath])) ?? "";

@@ -21,11 +21,11 @@ export async function imageOf({ width, height, data }: Grey): Promise<Sharp> {
 }
 
 /** Clockwise. */
-export async function turned(page: Grey, degrees: number): Promise<Grey> {
+export async function turnedClockwise(page: Grey, degrees: number): Promise<Grey> {
   return degrees === 0 ? page : greyOf((await imageOf(page)).rotate(degrees, { background: "white" }));
 }
 
 /** With white around it, since a word that touches the edge is missed. */
-export function padded(image: Sharp): Promise<Grey> {
+export function withMargin(image: Sharp): Promise<Grey> {
   return greyOf(image.extend({ top: MARGIN, left: MARGIN, bottom: MARGIN, right: MARGIN, background: "white" }));
 }

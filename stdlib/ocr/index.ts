@@ -5,7 +5,7 @@ import { callEngine } from "../calls/engine-call.js";
 import { UNLOCK_TYPES, unlockBinding } from "../calls/unlock/binding.js";
 import types from "./api.d.ts?raw";
 import docs from "./README.md?raw";
-import { type OcrOptions, type OcrSettings, settle } from "./settings.js";
+import { type OcrOptions, type OcrSettings, settleOcrOptions } from "./settings.js";
 import invoices from "./skills/mailed-invoices.md?raw";
 import longScan from "./skills/read-a-long-scan.md?raw";
 
@@ -31,7 +31,7 @@ function bindings(fs: EnvFs, ctx: AdapterContext, settings: OcrSettings): typeof
  * const env = await createWorkingEnvironment({ stdlib: [documents(), ocr()] });
  */
 export function ocr(options: OcrOptions = {}): Adapter {
-  const { settings, ...availability } = settle(options);
+  const { settings, ...availability } = settleOcrOptions(options);
   return defineAdapter({
     name: "ocr",
     description: "Reads the text of scanned PDFs, photos and screenshots, with confidence",

@@ -1,6 +1,6 @@
 import { sumBy } from "../../src/support/lists.js";
 import type { Page } from "./api.js";
-import { type Grey, imageOf, padded, turned } from "./grey.js";
+import { type Grey, imageOf, turnedClockwise, withMargin } from "./grey.js";
 import { textOfWords } from "./layout.js";
 import { evenlyLit } from "./lighting.js";
 import { withoutRules } from "./rules.js";
@@ -40,7 +40,7 @@ function sureCharacters({ words }: Reading): number {
 }
 
 async function read(page: Grey, languages: Languages): Promise<Reading> {
-  const shown = await padded(await imageOf(withoutRules(await turned(page, -slantOf(page)))));
+  const shown = await withMargin(await imageOf(withoutRules(await turnedClockwise(page, -slantOf(page)))));
   return { shown, words: (await recogniseLines(shown, languages, "scattered")).flatMap(wordsOf) };
 }
 
@@ -48,7 +48,7 @@ async function readUpright(page: Grey, languages: Languages): Promise<Reading> {
   let best = await read(page, languages);
   for (const degrees of [90, 270, 180]) {
     if (best.words.length === 0 || (confidenceOf(best.words) >= UPRIGHT_CONFIDENCE && sureCharacters(best) > 0)) break;
-    const other = await read(await turned(page, degrees), languages);
+    const other = await read(await turnedClockwise(page, degrees), languages);
     if (sureCharacters(other) > sureCharacters(best)) best = other;
   }
   return best;

@@ -49,7 +49,11 @@ function checkLanguages(languages: OcrOptions["languages"]): void {
 }
 
 /** Finds the engine and the languages, and loads neither. */
-export function settle(options: OcrOptions): { settings: OcrSettings; unavailable?: string; warnings?: string[] } {
+export function settleOcrOptions(options: OcrOptions): {
+  settings: OcrSettings;
+  unavailable?: string;
+  warnings?: string[];
+} {
   const limits = settleLimits("ocr", { ...options }, KNOWN_OPTIONS);
   checkLanguages(options.languages);
   const { langPath } = options;

@@ -1,5 +1,5 @@
 // Tesseract takes a character that stands alone, such as a quantity in a table, for a speck.
-import { type Grey, imageOf, padded } from "./grey.js";
+import { type Grey, imageOf, withMargin } from "./grey.js";
 import { type Languages, recogniseLines } from "./tesseract.js";
 import { levelled, type ScannedWord, wordsOf } from "./words.js";
 
@@ -64,9 +64,9 @@ export async function strayWords(
     if (strays.some(isTwin)) continue;
     const [top, bottom] = bandOf(mark, page.height);
     const area = { left: mark.start, top, width: mark.end - mark.start, height: bottom - top };
-    const read = (await recogniseLines(await padded((await imageOf(rest)).extract(area)), languages, "line")).flatMap(
-      wordsOf,
-    );
+    const read = (
+      await recogniseLines(await withMargin((await imageOf(rest)).extract(area)), languages, "line")
+    ).flatMap(wordsOf);
     const text = read.map((word) => word.text).join(" ");
     const confidence = Math.min(...read.map((word) => word.confidence));
     if (/[\p{L}\p{N}\p{Sc}]/u.test(text) && confidence >= LEAST_CONFIDENCE) strays.push({ ...mark, text, confidence });

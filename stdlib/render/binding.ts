@@ -6,7 +6,7 @@ import { imageKind } from "../formats/image/kind.js";
 import type { TreeFile } from "../formats/image/open.js";
 import { isPdf } from "../formats/pdf/read/kind.js";
 import type { render } from "./api.js";
-import { ENGINE } from "./engine.js";
+import { RENDER_ENGINE } from "./engine.js";
 import type { Converter } from "./office/converter.js";
 import { officeKind, VIEWED_KINDS } from "./office/kind.js";
 import type { RenderSettings } from "./options.js";
@@ -32,13 +32,13 @@ async function draw(
   const kind = imageKind(bytes) ? "image" : officeKind(bytes);
   const isViewed = VIEWED_KINDS.includes(kind ?? "") && !settings.convertOffice;
   const run = (name: string, content = bytes): Promise<Rendered> =>
-    ctx.offload(ENGINE, name, [{ path, bytes: content }, request, kind]);
+    ctx.offload(RENDER_ENGINE, name, [{ path, bytes: content }, request, kind]);
   if (kind === "encrypted") throw passwordNeeded(path);
   if (request.sheet !== undefined && !(isViewed && kind === "xlsx"))
     throw new Error(`${path} can't be drawn by sheet here. Leave out sheet, and ask for a page.`);
   if (kind === "image") return { format: "image", ...(await run("renderImage")) };
   const isForConverter =
-    isViewed && kind === "docx" && convert && (await ctx.offload(ENGINE, "isLongWordFile", [file]));
+    isViewed && kind === "docx" && convert && (await ctx.offload(RENDER_ENGINE, "isLongWordFile", [file]));
   if (isViewed && !isForConverter) {
     try {
       return { format: "office", ...(await run("renderOoxml")) };

@@ -1,1 +1,1 @@
-export const ENGINE = new URL("./render.offload.js", import.meta.url);
+export const RENDER_ENGINE = new URL("./render.offload.js", import.meta.url);

@@ -7,7 +7,7 @@ import types from "./api.d.ts?raw";
 import { renderBinding } from "./binding.js";
 import { findConverter, rememberingLast } from "./office/converter.js";
 import { OFFICE_KINDS, officeKind, VIEWED_KINDS } from "./office/kind.js";
-import { type RenderOptions, settle } from "./options.js";
+import { type RenderOptions, settleRenderOptions } from "./options.js";
 import docs from "./README.md?raw";
 
 export type { RenderOptions };
@@ -22,7 +22,7 @@ const INSTALL = "apt-get install --no-install-recommends libreoffice-writer libr
  * const env = await createWorkingEnvironment({ stdlib: [render({ maxPages: 50 })] });
  */
 export function render(options: RenderOptions = {}): Adapter {
-  const settings = settle(options);
+  const settings = settleRenderOptions(options);
   const converter = findConverter(settings);
   const office = converter ? Object.keys(OFFICE_KINDS) : VIEWED_KINDS;
   const kinds = converter ? "PDFs, images and Office files" : "PDFs, images and docx, xlsx and pptx files";

@@ -24,7 +24,7 @@ const TYPES = { sofficePath: "string", convertOffice: "function" } as const;
 
 export type RenderSettings = RenderOptions & typeof LIMITS;
 
-export function settle(options: RenderOptions): RenderSettings {
+export function settleRenderOptions(options: RenderOptions): RenderSettings {
   const limits = settleLimits("render", { ...options }, { limits: LIMITS, types: TYPES });
   return { ...options, ...limits };
 }

@@ -2,7 +2,7 @@ import { checkArguments, optionsOf, pathArgument } from "../../src/support/argum
 import { decodeText, newlineOf } from "../../src/support/text.js";
 import { type Outcome, written } from "../calls/engine-call.js";
 import { csvText } from "../formats/csv/csv-text.js";
-import { analyse } from "../formats/table/analyse.js";
+import { analyseTable } from "../formats/table/analyse.js";
 import type { TableLayout } from "../formats/table/layout.js";
 import { columnName } from "../formats/workbook/address.js";
 import { checkColumns, draftOf, inOrder, keysOf, setFormats } from "../formats/workbook/draft.js";
@@ -43,7 +43,7 @@ function fitted(
 
 function appendText(book: Workbook, bytes: Uint8Array, rows: unknown[], options: SaveOptions): Outcome<string> {
   const [{ path }, sheet] = [book, book.sheet(0)];
-  const { layout, conventions } = analyse(book, sheet, {});
+  const { layout, conventions } = analyseTable(book, sheet, {});
   const { left } = layout.area;
   const entries = fitted(layout, rows, options).lines.map((inputs, down) =>
     inputs.map((input, at) => entryAt(sheet.name, { row: sheet.rows.length + down, column: left + at }, input)),
@@ -65,7 +65,7 @@ function appendText(book: Workbook, bytes: Uint8Array, rows: unknown[], options:
 function appendRecords({ book }: WorkbookJob, opened: Workbook, rows: unknown[], options: SaveOptions): void {
   const index = findSheet(opened, options.sheet);
   const sheet = book.sheet(index);
-  const { layout, whole, rowsOfKind } = analyse(opened, opened.sheet(index), {});
+  const { layout, whole, rowsOfKind } = analyseTable(opened, opened.sheet(index), {});
   const { lines, formats } = fitted(layout, rows, options);
   const entryFor = createEntries(book, sheet);
   const writesAt = (top: number): CellWrite[] =>

@@ -4,7 +4,7 @@ import { groupBy, sumBy } from "../../src/support/lists.js";
 import type { TreeFile } from "../formats/image/open.js";
 import type { Source } from "../formats/inputs.js";
 import { mainTable } from "../formats/table/layout.js";
-import { isIdentifier, namesIdentifiers, parseNumber } from "../formats/table/numbers.js";
+import { isDigitCode, namesIdentifiers, parseNumber } from "../formats/table/numbers.js";
 import { areaText, columnName, keyOf, type Position, placeOf, quoteSheet } from "../formats/workbook/address.js";
 import { openWorkbook } from "../formats/workbook/open.js";
 import { asSeen } from "../formats/workbook/seen.js";
@@ -85,7 +85,7 @@ function numbersAsText(sheet: Sheet): Finding[] {
   const header = mainTable(sheet).headerRow;
   const isText = (value: Value, position: Position): value is string =>
     typeof value === "string" && !sheet.formulas.has(keyOf(position));
-  const codes = cellsWhere(sheet, (value, position) => isText(value, position) && isIdentifier(value));
+  const codes = cellsWhere(sheet, (value, position) => isText(value, position) && isDigitCode(value));
   const holdsCodes = new Set(codes.map(({ column }) => column));
   const isLabel = (text: string, { row, column }: Position): boolean =>
     /^\d[\d .]*$/.test(text) &&
@@ -152,7 +152,7 @@ export async function check(path: string, source: Source, originals: readonly Tr
   return [...(book instanceof XlsxWorkbook ? await lostContent(book, source, originals) : []), ...own];
 }
 
-export async function text(path: string, source: Source): Promise<TextSection[]> {
+export async function workbookText(path: string, source: Source): Promise<TextSection[]> {
   const book = await openWorkbook(path, source);
   const place = (sheet: Sheet, address: string): string =>
     book.untyped ? address : `${quoteSheet(sheet.name)}!${address}`;

@@ -3,7 +3,7 @@ import { type Outcome, written } from "../calls/engine-call.js";
 import { csvText } from "../formats/csv/csv-text.js";
 import { sourceOptions, tableOptions } from "../formats/table/options.js";
 import { openTable, type RecordOptions } from "../formats/table/records.js";
-import { cellsOf } from "../formats/table/table.js";
+import { rowValues } from "../formats/table/table.js";
 import { checkColumns, draftFrom } from "../formats/workbook/draft.js";
 import type { Value } from "../formats/workbook/values.js";
 import type { WorkbookCall } from "./call.js";
@@ -20,7 +20,7 @@ async function tableIn(
   const { table, layout } = analysis;
   const leftOut = `${path}: row ${table.headerRow + 1} was taken as the header, and the text above it left out. Give { headerRow: 0 } to keep every row.`;
   const hasTitle = layout.header.above.length > 0 && table.headerRow >= 0 && options.headerRow === undefined;
-  const rows = table.rows.map((_, index) => cellsOf(table, index));
+  const rows = table.rows.map((_, index) => rowValues(table, index));
   return {
     headers: table.headers,
     rows,

@@ -1,11 +1,11 @@
 import { checkArguments, optionsOf, pathArgument } from "../../src/support/arguments.js";
 import type { Outcome } from "../calls/engine-call.js";
-import { analyse, type TableOptions } from "../formats/table/analyse.js";
+import { analyseTable, type TableOptions } from "../formats/table/analyse.js";
 import { mainTable } from "../formats/table/layout.js";
 import { sourceOptions } from "../formats/table/options.js";
-import { profileColumn, shortened } from "../formats/table/profile.js";
+import { clipSample, profileColumn } from "../formats/table/profile.js";
 import { isAmbiguity, openTable, warningsOf } from "../formats/table/records.js";
-import { cellsOf, type Table } from "../formats/table/table.js";
+import { rowValues, type Table } from "../formats/table/table.js";
 import { addressOf, areaText } from "../formats/workbook/address.js";
 import { openTables } from "../formats/workbook/open.js";
 import { openSheets } from "../formats/workbook/open-sheets.js";
@@ -38,7 +38,7 @@ function pageSize(total: number, { offset, limit = total }: Parsed<typeof gridOp
 }
 
 function recordOf(table: Table, index: number): Record<string, Cell> {
-  return Object.fromEntries(cellsOf(table, index).map((value, at) => [table.headers[at], toCell(value)]));
+  return Object.fromEntries(rowValues(table, index).map((value, at) => [table.headers[at], toCell(value)]));
 }
 
 export async function read(call: WorkbookCall): Promise<Outcome<unknown>> {
@@ -84,7 +84,7 @@ function gridOf(
   if (book.untyped && !options.raw) {
     const headerRow = options.headerRow ?? mainTable(sheet).headerRow + 1;
     const typing = { ...options, headerRow, range: `1:${rows.length || 1}`, clean: false };
-    const { whole, columns, findings } = analyse(book, { ...sheet, merges: [] }, typing);
+    const { whole, columns, findings } = analyseTable(book, { ...sheet, merges: [] }, typing);
     rows = rows.map((cells) => cells?.map((value) => (value === "" ? null : value)));
     columns.forEach(({ plain }, at) => {
       for (const [index, row] of whole.rows.entries())
@@ -117,12 +117,12 @@ export async function sheets(call: WorkbookCall): Promise<Outcome<unknown>> {
 }
 
 function summarise(book: Workbook, sheet: Sheet, options: TableOptions): Summary["sheets"][number] {
-  const { table, all, findings, changes } = analyse(book, sheet, options);
+  const { table, all, findings, changes } = analyseTable(book, sheet, options);
   const { headers } = table;
-  const brief = (value: Value): Value => (typeof value === "string" ? shortened(value) : value);
+  const brief = (value: Value): Value => (typeof value === "string" ? clipSample(value) : value);
   const first = { ...table, columns: table.columns.map((values) => values.slice(0, SAMPLE_ROWS).map(brief)) };
   const tables = (all.length > 1 ? all.slice(0, TABLES_LISTED) : []).map((layout, at) => {
-    const own = analyse(book, sheet, {
+    const own = analyseTable(book, sheet, {
       ...options,
       headerRow: layout.headerRow + 1,
       range: areaText(layout.area),

@@ -41,5 +41,5 @@ export async function check(path: string, source: Source, originals: readonly Tr
 }
 
 export async function text(path: string, source: Source): Promise<TextSection[]> {
-  return (await import("./checks.js")).text(path, source);
+  return (await import("./checks.js")).workbookText(path, source);
 }

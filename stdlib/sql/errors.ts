@@ -1,7 +1,7 @@
 import { formatBytes } from "../../src/support/sizes.js";
 import type { SqlJob } from "./job.js";
 import { mixedWarnings } from "./relation.js";
-import { columnsOf, type QueryTable } from "./tables.js";
+import { allColumns, type QueryTable } from "./tables.js";
 
 /** What a query is put in, so that it can only read. It is on a line of its own, before the query's first. */
 export const WRAPPER = "select * from (\n";
@@ -20,7 +20,7 @@ function listed(names: string[]): string {
 function adviceOn(message: string, tables: QueryTable[]): string[] {
   if (/^Binder Error: .*(not found in FROM clause|does not have a column|does not exist on)/.test(message)) {
     return tables.map(
-      (table) => `The columns of ${table.name}: ${listed(columnsOf([table]).map(({ name }) => name))}.`,
+      (table) => `The columns of ${table.name}: ${listed(allColumns([table]).map(({ name }) => name))}.`,
     );
   }
   if (/^Catalog Error: Table with name/.test(message)) {

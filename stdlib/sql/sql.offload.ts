@@ -1,6 +1,6 @@
 import { sumBy } from "../../src/support/lists.js";
 import type { Outcome } from "../calls/engine-call.js";
-import { shortened } from "../formats/table/profile.js";
+import { clipSample } from "../formats/table/profile.js";
 import type { SqlValue, TableSummary } from "./api.js";
 import { Database, quotedName } from "./database.js";
 import { explained, WRAPPER } from "./errors.js";
@@ -9,7 +9,7 @@ import { writeOutput } from "./output.js";
 import { start } from "./params.js";
 import { createRestorers } from "./relation.js";
 import { readResult } from "./results.js";
-import { columnsOf, openQueryTables, type QueryTable, warningsAbout, withTables } from "./tables.js";
+import { allColumns, openQueryTables, type QueryTable, warningsAbout, withTables } from "./tables.js";
 
 export { plan } from "./plan.js";
 
@@ -45,7 +45,7 @@ async function encodedRows(
   const columns = result.columnNames();
   const pieces = columns.map((): string[] => []);
   let [cells, size] = [0, 0];
-  const warnings = await readResult(result, createRestorers(columnsOf(tables)), (batch) => {
+  const warnings = await readResult(result, createRestorers(allColumns(tables)), (batch) => {
     for (const [at, values] of batch.entries()) {
       const piece = JSON.stringify(values).slice(1, -1);
       pieces[at]?.push(piece);
@@ -69,7 +69,7 @@ export function query(job: SqlJob): Promise<Outcome<unknown>> {
       database,
       job,
       select,
-      createRestorers(columnsOf(tables)),
+      createRestorers(allColumns(tables)),
     );
     return { result: { columns, output: job.output, totalRows }, warnings };
   });
@@ -82,8 +82,8 @@ export async function describe(job: SqlJob): Promise<Outcome<TableSummary>> {
     const first = await start(database, `from ${quotedName(name)} limit ${SAMPLE_ROWS}`);
     const columns = first.columnNames().map((column, at) => ({ name: column, type: String(first.columnType(at)) }));
     const sample: TableSummary["sample"] = [];
-    const brief = (value: SqlValue = null): SqlValue => (typeof value === "string" ? shortened(value) : value);
-    await readResult(first, createRestorers(columnsOf(tables)), (batch) => {
+    const brief = (value: SqlValue = null): SqlValue => (typeof value === "string" ? clipSample(value) : value);
+    await readResult(first, createRestorers(allColumns(tables)), (batch) => {
       for (const index of batch[0]?.keys() ?? []) {
         sample.push(Object.fromEntries(columns.map((column, at) => [column.name, brief(batch[at]?.[index])])));
       }

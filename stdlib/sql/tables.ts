@@ -62,13 +62,13 @@ export async function openQueryTables(database: Database, job: SqlJob): Promise<
   return tables;
 }
 
-export function columnsOf(tables: QueryTable[]): RelationColumn[] {
+export function allColumns(tables: QueryTable[]): RelationColumn[] {
   return tables.flatMap(({ parts }) => parts.flatMap(({ relation }) => relation.columns()));
 }
 
 function selectsOf(table: QueryTable, job: SqlJob): string[] {
   const isOfFiles = job.sources.some(({ name }) => name === table.name);
-  const addsPath = job.namesFilename && isOfFiles && !columnsOf([table]).some(({ name }) => /^filename$/i.test(name));
+  const addsPath = job.namesFilename && isOfFiles && !allColumns([table]).some(({ name }) => /^filename$/i.test(name));
   return table.parts.map(({ path, relation }) =>
     addsPath ? `select *, ${quotedText(path)} as filename from (${relation.select()})` : relation.select(),
   );
@@ -113,7 +113,7 @@ export async function withTables<Result>(
 
 /** A column that only some files of a glob have is usually one that was renamed. */
 function unevenWarnings(table: QueryTable): string[] {
-  const names = new Set(columnsOf([table]).map(({ name }) => name));
+  const names = new Set(allColumns([table]).map(({ name }) => name));
   return table.parts.flatMap(({ path, relation }) => {
     const own = new Set(relation.columns().map(({ name }) => name.toLowerCase()));
     const lacking = [...names].filter((name) => !own.has(name.toLowerCase()));

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decode } from "../../src/runtime/wire/decode.js";
-import { encode } from "../../src/runtime/wire/encode.js";
+import { wireParts } from "../../src/runtime/wire/encode.js";
 
 /** As on a pipe: text goes through UTF-8, and bytes are copied. */
 const copy = (value) =>
   decode(
-    Array.from(encode(value), (part) =>
+    Array.from(wireParts(value), (part) =>
       typeof part === "string" ? Buffer.from(part).toString() : new Uint8Array(part),
     ),
   );
@@ -44,7 +44,7 @@ test("large values go in small parts", () => {
     dictionary: Object.fromEntries(Array.from({ length: 20_000 }, (_, id) => [`key ${id}`, [id]])),
     text: `a${"😀".repeat(300_000)}`,
   };
-  expect(Math.max(...Array.from(encode(value), (part) => part.length))).toBeLessThan(300_000);
+  expect(Math.max(...Array.from(wireParts(value), (part) => part.length))).toBeLessThan(300_000);
   expect(JSON.stringify(copy(value))).toBe(JSON.stringify(value));
 });
 

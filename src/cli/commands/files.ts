@@ -11,7 +11,7 @@ import type { VfsStat } from "../../vfs/types.js";
 import { addLimitOption, type LimitOptions, withEnvironment } from "../environment.js";
 import { UsageError } from "../exit.js";
 import { assertIsFile, STANDARD_STREAM, writeHostFile } from "../host-files.js";
-import { action, type CommandOutcome, columns, progress, timeOf } from "../output.js";
+import { action, type CommandOutcome, columns, progress, timestamp } from "../output.js";
 import { type StoreOptions, withStoredWorkspace } from "../store.js";
 import { parseCount } from "../values.js";
 
@@ -104,6 +104,6 @@ async function leaves(tree: Vfs, path: string): Promise<Listed[]> {
 async function ls(options: ReadOptions, path: string): Promise<CommandOutcome> {
   const entries = await withTree(options, (tree) => leaves(tree, normalizePath(path)));
   const row = ({ path, kind, size, mtime }: Listed): string[] =>
-    kind === "file" ? [formatBytes(size), timeOf(mtime), path] : ["", "", childPath(path, "")];
+    kind === "file" ? [formatBytes(size), timestamp(mtime), path] : ["", "", childPath(path, "")];
   return { json: entries, text: columns(entries.map(row)) };
 }

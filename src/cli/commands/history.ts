@@ -5,7 +5,7 @@ import { listWorkspaces, type Workspace, type WorkspaceVersion } from "foundry-w
 import { formatBytes } from "../../support/sizes.js";
 import { plural } from "../../support/wording.js";
 import { readHostFile, STANDARD_STREAM, writeHostFile } from "../host-files.js";
-import { action, type CommandOutcome, columns, progress, report, timeOf } from "../output.js";
+import { action, type CommandOutcome, columns, progress, report, timestamp } from "../output.js";
 import { type StoreOptions, storeOf, withStoredWorkspace, withWorkspace } from "../store.js";
 import { parseCount, parseJson } from "../values.js";
 
@@ -54,7 +54,7 @@ function changesOf({ changed, written, removed }: WorkspaceVersion): string {
 
 async function log(options: StoreOptions & { count: number }): Promise<CommandOutcome> {
   const versions = await withStoredWorkspace(options, (workspace) => workspace.versions({ limit: options.count }));
-  const rows = versions.map((it) => [String(it.version), timeOf(it.time), it.reason, it.run ?? "", changesOf(it)]);
+  const rows = versions.map((it) => [String(it.version), timestamp(it.time), it.reason, it.run ?? "", changesOf(it)]);
   return { json: versions, text: columns([["VERSION", "TIME", "REASON", "RUN", "FILES"], ...rows]) };
 }
 

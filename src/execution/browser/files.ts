@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { formatBytes } from "../../support/sizes.js";
 import { pathInput } from "../../verbs/verb.js";
 import { basename } from "../../vfs/paths.js";
-import { OperationError, type OperationScope, operation } from "../operation.js";
+import { linkedOperation, OperationError, type OperationScope } from "../operation.js";
 import type { Operation } from "../types.js";
 import { goTo } from "./actions.js";
 import type { BrowsingSession } from "./session.js";
@@ -42,7 +42,7 @@ async function started(
 /** Files between a page and the tree. */
 export function transferOperations(scope: OperationScope, sessions: Sessions): Operation[] {
   return [
-    operation(scope, {
+    linkedOperation(scope, {
       name: "download",
       description:
         "Clicks target, or opens url, and saves the file in /inbox, or at path. With neither, saves the next of downloadsWaiting. Gives { path, bytes }.",
@@ -63,7 +63,7 @@ export function transferOperations(scope: OperationScope, sessions: Sessions): O
         return { path: path ?? (await tree.receive(name, bytes)), bytes: bytes.length };
       },
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "upload",
       description: "Gives files from your tree to a file input, or to a button that asks for files.",
       input: { sessionId: z.string(), target: targetInput, paths: z.array(pathInput).check(z.minLength(1)) },

@@ -1,6 +1,6 @@
 import { causeOf } from "../../net/dial.js";
 import { originOf } from "../../net/origins.js";
-import { type NetworkPolicy, NetworkRefusal, placeOf } from "../../net/policy.js";
+import { type NetworkPolicy, NetworkRefusal, shownOrigin } from "../../net/policy.js";
 
 /** Where Chromium's own traffic is sent. It is never looked up. */
 export const NOWHERE = "nowhere.invalid";
@@ -53,7 +53,9 @@ export class Guard {
   /** Keeps the reason for a failure, of which the page is told nothing. */
   note(url: URL, error: unknown): void {
     if (this.troubles.size === KEPT_TROUBLES) return;
-    this.troubles.add(error instanceof NetworkRefusal ? error.message : `${placeOf(url)} failed: ${causeOf(error)}.`);
+    this.troubles.add(
+      error instanceof NetworkRefusal ? error.message : `${shownOrigin(url)} failed: ${causeOf(error)}.`,
+    );
   }
 
   takeTroubles(): string[] {

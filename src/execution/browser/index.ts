@@ -4,7 +4,7 @@ import { messageOf } from "../../support/errors.js";
 import { findProgram, USUAL_BROWSERS } from "../../support/find-program.js";
 import { settleLimits } from "../../support/options.js";
 import { wholeNumber } from "../../verbs/verb.js";
-import { OperationScope, operation } from "../operation.js";
+import { linkedOperation, OperationScope } from "../operation.js";
 import type { ExecutionAdapter, Operation } from "../types.js";
 import { navigate } from "./actions.js";
 import { Checkpoints } from "./checkpoints.js";
@@ -71,7 +71,7 @@ export function localBrowser(options: LocalBrowserOptions = {}): ExecutionAdapte
 function sessionOperations(scope: OperationScope, sessions: Sessions, checkpoints: Checkpoints): Operation[] {
   const sessionId = z.string();
   return [
-    operation(scope, {
+    linkedOperation(scope, {
       name: "open",
       description: "Opens a session with no cookies. Gives { id }, the sessionId for the other functions.",
       input: {
@@ -79,13 +79,13 @@ function sessionOperations(scope: OperationScope, sessions: Sessions, checkpoint
       },
       run: async ({ options = {} }, { signal }) => ({ id: await sessions.open(options, signal) }),
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "sessions",
       description: "Gives [{ id }] for your open sessions.",
       input: {},
       run: async () => sessions.ids().map((id) => ({ id })),
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "checkpoint",
       description: "Saves a session's URL, cookies and storage. Gives { checkpointId }.",
       input: { sessionId },
@@ -98,7 +98,7 @@ function sessionOperations(scope: OperationScope, sessions: Sessions, checkpoint
           };
         }),
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "resume",
       description: "Opens a new session from a checkpoint. Gives { id, url, title }.",
       input: { checkpointId: z.string() },
@@ -114,7 +114,7 @@ function sessionOperations(scope: OperationScope, sessions: Sessions, checkpoint
         }));
       },
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "close",
       description: "Closes a session.",
       input: { sessionId },

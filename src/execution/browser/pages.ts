@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { someText, wholeNumber } from "../../verbs/verb.js";
-import { type OperationScope, operation, Pictured } from "../operation.js";
+import { linkedOperation, type OperationScope, Pictured } from "../operation.js";
 import type { Operation } from "../types.js";
 import { commandInput, interact, navigate, READERS } from "./actions.js";
 import type { Sessions } from "./sessions.js";
@@ -14,7 +14,7 @@ const sessionId = z.string();
 
 /** Reading and working a session's page. */
 export function pageOperations(scope: OperationScope, sessions: Sessions, allowEvaluate: boolean): Operation[] {
-  const evaluate = operation(scope, {
+  const evaluate = linkedOperation(scope, {
     name: "evaluate",
     description: "Runs a JavaScript expression in the page. Gives { value }, as JSON.",
     input: { sessionId, expression: someText },
@@ -25,13 +25,13 @@ export function pageOperations(scope: OperationScope, sessions: Sessions, allowE
       }),
   });
   return [
-    operation(scope, {
+    linkedOperation(scope, {
       name: "navigate",
       description: "Goes to a URL. Gives { status, url, title }.",
       input: { sessionId, url: someText },
       run: (input, { signal }) => sessions.use(input.sessionId, signal, (session) => navigate(session, input.url)),
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "observe",
       description:
         "Reads the page. Gives { url, title, content, nextOffset? }. The default mode gives each element's ref.",
@@ -48,13 +48,13 @@ export function pageOperations(scope: OperationScope, sessions: Sessions, allowE
           return { ...(await session.state()), ...rest, content: whole.slice(offset, end).toWellFormed() };
         }),
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "interact",
       description: "Acts on the page. Gives { url, title }. A new tab becomes the page until it is closed.",
       input: { sessionId, command: commandInput },
       run: (input, { signal }) => sessions.use(input.sessionId, signal, (session) => interact(session, input.command)),
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "screenshot",
       description: `Takes a picture of the window, or with fullPage of the page's first ${MAX_SCREENSHOT_HEIGHT} pixels.`,
       input: { sessionId, fullPage: z.optional(z.boolean()) },

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { formatBytes } from "../../support/sizes.js";
 import { someText, wholeNumber } from "../../verbs/verb.js";
-import { OperationError, type OperationScope, operation } from "../operation.js";
+import { linkedOperation, OperationError, type OperationScope } from "../operation.js";
 import type { Operation } from "../types.js";
 import type { ShellBox } from "./box.js";
 import type { ShellCommand } from "./command.js";
@@ -52,7 +52,7 @@ export function commandOperations(
   };
   const started = { id: z.string(), runId: z.string() };
   const stopping = (name: string, description: string): Operation =>
-    operation(scope, {
+    linkedOperation(scope, {
       ...{ name, description, input: started },
       async run(at) {
         const command = await commandAt(at);
@@ -62,7 +62,7 @@ export function commandOperations(
     });
 
   return [
-    operation(scope, {
+    linkedOperation(scope, {
       name: "exec",
       description: `Runs a bash command in ${HOME} and waits, by default for ${usualMs} ms. Gives { status, exitCode, stdout, stderr }: check exitCode. Only ${HOME} and /tmp are writable, and both last. Whatever it starts ends with it.${network ? "" : " There is no network, so nothing can be installed."}`,
       input: { ...start, timeoutMs: z.optional(wholeNumber(1, maxTimeoutMs)) },
@@ -72,14 +72,14 @@ export function commandOperations(
         return report(await box.start(command, sandboxPath(cwd), { ...limits, timeoutMs }).wait(signal));
       },
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "command",
       description: "Gives the status and output so far of a command or service.",
       input: started,
       run: async (at) => report(await commandAt(at)),
     }),
     stopping("cancel", "Stops a command."),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "startService",
       description:
         "Starts a command that goes on until it is stopped or this run ends, and gives its runId. With port, it waits until that is listening. Later commands reach it on localhost.",

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { someText, wholeNumber } from "../../verbs/verb.js";
 import { fromBase64 } from "../../vfs/base64.js";
 import { CHUNK_BYTES, SMALL_CHUNK_BYTES } from "../copy.js";
-import { OperationError, type OperationScope, operation } from "../operation.js";
+import { linkedOperation, OperationError, type OperationScope } from "../operation.js";
 import type { Operation } from "../types.js";
 import type { ShellBox } from "./box.js";
 import { HOME } from "./confine.js";
@@ -61,7 +61,7 @@ export function fileOperations(scope: OperationScope, boxFor: (id: string) => Pr
   const offset = z.optional(wholeNumber(0));
 
   return [
-    operation(scope, {
+    linkedOperation(scope, {
       name: "listFiles",
       description: "Gives { entries: [{ name, type, size }], nextOffset? } for one folder.",
       input: {
@@ -78,7 +78,7 @@ export function fileOperations(scope: OperationScope, boxFor: (id: string) => Pr
         return { entries: entries.slice(0, limit), ...(entries.length > limit && { nextOffset: offset + limit }) };
       },
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "readFile",
       description: "Gives a chunk of a file: { base64, totalBytes, nextOffset? }. To read text, exec cat or head.",
       input: {
@@ -92,20 +92,20 @@ export function fileOperations(scope: OperationScope, boxFor: (id: string) => Pr
         return { base64: printed.toString("base64", start), totalBytes, ...(end < totalBytes && { nextOffset: end }) };
       },
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "writeFile",
       description: "Writes up to 4 MiB of bytes.",
       input: { ...place, options: z.strictObject({ base64: z.string(), createParents: flag, append: flag }) },
       run: async ({ options, ...at }, { signal }) =>
         write(at, await fromBase64(options.base64, "base64"), options, signal),
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "writeText",
       description: "Writes a text file.",
       input: { ...place, text: z.string().check(z.maxLength(MAX_TEXT_CHARACTERS)), createParents: flag },
       run: ({ text, createParents, ...at }, { signal }) => write(at, Buffer.from(text), { createParents }, signal),
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "removeFile",
       description: "Removes a file, or with recursive a folder.",
       input: { ...place, options: z.optional(z.strictObject({ recursive: flag })) },

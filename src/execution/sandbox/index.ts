@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { findProgram } from "../../support/find-program.js";
 import { assertOneOf, assertString, listOf, settleLimits, shown } from "../../support/options.js";
-import { OperationError, OperationScope, operation } from "../operation.js";
+import { linkedOperation, OperationError, OperationScope } from "../operation.js";
 import type { ExecutionAdapter, Operation } from "../types.js";
 import { ShellBox } from "./box.js";
 import { commandOperations } from "./commands.js";
@@ -108,14 +108,19 @@ export function localSandbox(options: LocalSandboxOptions): ExecutionAdapter {
   }
 
   const lifecycle: Operation[] = [
-    operation(scope, { name: "create", description: "Makes an empty sandbox. Gives { id }.", input: {}, run: create }),
-    operation(scope, {
+    linkedOperation(scope, {
+      name: "create",
+      description: "Makes an empty sandbox. Gives { id }.",
+      input: {},
+      run: create,
+    }),
+    linkedOperation(scope, {
       name: "list",
       description: "Gives [{ id }] for your sandboxes. One from an earlier run still has its files.",
       input: {},
       run: async () => ids().map((id) => ({ id })),
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "get",
       description: "Gives { id, running }, the runIds of its commands and services.",
       input: { id: z.string() },
@@ -124,7 +129,7 @@ export function localSandbox(options: LocalSandboxOptions): ExecutionAdapter {
         return { id, running: running.map(({ runId }) => runId) };
       },
     }),
-    operation(scope, {
+    linkedOperation(scope, {
       name: "destroy",
       description: "Stops a sandbox and deletes its files.",
       input: { id: z.string() },

@@ -30,15 +30,15 @@ export interface Deliverable {
 /** Ties a deliverable's figures to each other and to its inputs, through a module that reads the formats. */
 export class FigureChecker {
   private readonly modules: Modules;
-  private readonly workspace: Gateway;
+  private readonly gateway: Gateway;
   private readonly answers: string[] = [];
   private readonly printed: Array<TieOutRequest["printed"][number] & { runId: string }> = [];
   /** So that `present` need not repeat what the run's reply did, while nothing that it rests on has changed. */
   private readonly settled = new WeakMap<Content, { key: string; sources: Array<WeakRef<Content>>; result: TieOut }>();
 
-  constructor(modules: Modules, workspace: Gateway) {
+  constructor(modules: Modules, gateway: Gateway) {
     this.modules = modules;
-    this.workspace = workspace;
+    this.gateway = gateway;
   }
 
   /** The person's answer to a question is as good as their message. */
@@ -56,21 +56,21 @@ export class FigureChecker {
    * writes finds that done. `code` is the script with its arguments.
    */
   async readAhead(scope: CallScope, code: string): Promise<void> {
-    const { modules, workspace } = this;
+    const { modules, gateway } = this;
     const module = [...modules.mounted.values()].find(({ adapter }) => adapter.tieOut);
     if (!module || !code.includes("/out") || !/\bread(File|Bytes)/.test(code)) return;
     for (const path of new Set(code.match(NAMED_TABLE))) {
-      const content = isUnder(path, "/out") ? undefined : (await fileAt(workspace.view, path))?.content;
-      if (!content || content.size < LEAST_AHEAD_BYTES || workspace.isLarge(content)) continue;
+      const content = isUnder(path, "/out") ? undefined : (await fileAt(gateway.view, path))?.content;
+      if (!content || content.size < LEAST_AHEAD_BYTES || gateway.isLarge(content)) continue;
       const file = { path, bytes: await content.bytes(scope.signal) };
-      const maxFileBytes = heldLimits(workspace.limits).file.bytes;
+      const maxFileBytes = heldLimits(gateway.limits).file.bytes;
       // Only one analysis is kept.
       return modules.within(scope, () => module.adapter.tieOut?.readAhead?.(file, maxFileBytes, module.context));
     }
   }
 
   async tieOut(scope: CallScope, { path, content, originals, told }: Deliverable): Promise<TieOut> {
-    const { modules, workspace } = this;
+    const { modules, gateway } = this;
     const unchecked = (why: string): TieOut => ({ findings: [], checked: [], unchecked: [why] });
     const isText = TEXT_WITH_FIGURES.test(path);
     if (!isText && !OFFICE.test(path)) return unchecked("its figures, if it has any");
@@ -78,17 +78,17 @@ export class FigureChecker {
     if (!module) return unchecked("its figures, since no module that reads them is mounted");
     const bytes = await content.bytes();
     const isPage = /\.(md|markdown|html?)$/i.test(path);
-    const grounds = await groundsOf(workspace, path, isPage ? new TextDecoder().decode(bytes) : "");
+    const grounds = await groundsOf(gateway, path, isPage ? new TextDecoder().decode(bytes) : "");
     const { scripts, charts, runIds } = grounds;
     // Only text is written without a script. Any other such file came from elsewhere, and has only itself to agree with.
     const isBrought = scripts.length === 0 && !isText;
     const olds = originals.map((each): [string, Content] => [each.path, each.content]);
     const inputs = new Map([...olds, ...grounds.inputs]);
     const known = new Set([path, ...inputs.keys()]);
-    const byHand = scripts.length === 0 && isText ? await otherFiles(workspace, known) : undefined;
+    const byHand = scripts.length === 0 && isText ? await otherFiles(gateway, known) : undefined;
     const read = byHand?.files ?? inputs;
     const about = {
-      ...{ scripts, charts, maxFileBytes: heldLimits(workspace.limits).file.bytes },
+      ...{ scripts, charts, maxFileBytes: heldLimits(gateway.limits).file.bytes },
       told: isBrought ? [] : [...(told ?? []), ...this.answers],
       printed: this.printed.filter(({ runId }) => !runIds.has(runId)),
     };
@@ -112,7 +112,7 @@ export class FigureChecker {
     const first = await ask();
     if (isBrought) return { ...first, unchecked: ["where its figures come from, since no script here made it"] };
     if (first.wantsOthers) {
-      const { files, isAll } = await otherFiles(workspace, known);
+      const { files, isAll } = await otherFiles(gateway, known);
       return ask(await this.opened(scope, files, isAll));
     }
     if (!byHand)
@@ -126,12 +126,12 @@ export class FigureChecker {
 
   /** Those that there is no room for are only named. */
   private async opened(scope: CallScope, files: ReadonlyMap<string, Content>, isAll = true): Promise<FileToRead[]> {
-    const { modules, workspace } = this;
+    const { modules, gateway } = this;
     const unread = (path: string): FileToRead => ({ path, bytes: new Uint8Array(), isTooLarge: true });
     const opened = isAll ? [] : [unread("the rest of the tree")];
     let room = MAX_INPUT_BYTES;
     for (const [path, content] of files) {
-      if (content.size > room || workspace.isLarge(content)) {
+      if (content.size > room || gateway.isLarge(content)) {
         opened.push(unread(path));
         continue;
       }

@@ -5,7 +5,7 @@ import { pace } from "../../support/pace.js";
 import type { Content } from "../../vfs/content.js";
 import { basename, childPath, isSystemPath, isUnder } from "../../vfs/paths.js";
 import type { Gateway } from "../../workspace/gateway.js";
-import { originOf } from "../../workspace/origins.js";
+import { originRecord } from "../../workspace/origins.js";
 import { fileAt } from "../../workspace/overlay.js";
 import { type ChartRecord, Lineages, type Making } from "../../workspace/provenance.js";
 
@@ -88,7 +88,7 @@ export async function otherFiles(
       )
         continue;
       if (kind === "dir") dirs.push(path);
-      else if (isUnder(path, "/inbox") || !(await originOf(tree, path)))
+      else if (isUnder(path, "/inbox") || !(await originRecord(tree, path)))
         files.set(path, (await view.open(path)).content);
     }
   }

@@ -1,12 +1,12 @@
 // The first code to run in each context. The worker evaluates this bundle afresh for every run.
 import type { ResolvedImport } from "../../scripts/types.js";
 import { guard, installAwaitGuard } from "./await-guard.js";
-import { call, callSync, deliver } from "./bridge.js";
+import { callHost, callSync, deliver } from "./bridge.js";
 import { installConsole } from "./console.js";
 import { installGlobals } from "./globals.js";
 import { inspectWith } from "./inspect.js";
 import { createLinker, type Linker } from "./linker.js";
-import { fail, resultJson } from "./outcome.js";
+import { failRun, resultJson } from "./outcome.js";
 import { connect, port } from "./port.js";
 import { createProvider } from "./provided.js";
 import { fireTimer, nextTimerMs, timerGlobals } from "./timers.js";
@@ -29,7 +29,7 @@ export function boot(outside: Port): Guest {
   installAwaitGuard();
   installConsole();
   Object.assign(globalThis, timerGlobals, { performance: clock() });
-  const provider = createProvider({ call, callSync, guard, fail: (error) => fail(error) });
+  const provider = createProvider({ call: callHost, callSync, guard, fail: (error) => failRun(error) });
   installGlobals(provider.require);
   inspectWith(provider.require);
   const linker = createLinker({
@@ -43,7 +43,7 @@ export function boot(outside: Port): Guest {
     deliver,
     nextTimerMs: () => nextTimerMs(result === undefined ? "all" : "immediate"),
     fireTimer,
-    reject: (reason) => fail(reason, "unhandled rejection, from a promise with no `await` or `.catch`: "),
+    reject: (reason) => failRun(reason, "unhandled rejection, from a promise with no `await` or `.catch`: "),
     finish: () => (result ? port("succeed", result.json) : port("fail", NEVER_SETTLES)),
   };
 }
@@ -57,7 +57,7 @@ async function runEntry(linker: Linker, entry: string, args: unknown): Promise<v
     }
     result = { json: resultJson(await main(args)) };
   } catch (error) {
-    fail(error);
+    failRun(error);
   }
 }
 

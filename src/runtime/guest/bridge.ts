@@ -1,5 +1,5 @@
 import { Decoder } from "../wire/decode.js";
-import { encode, kindInWords, Uncopyable } from "../wire/encode.js";
+import { kindInWords, Uncopyable, wireParts } from "../wire/encode.js";
 import type { Reply } from "../wire/link.js";
 import type { WirePart } from "../wire/tokens.js";
 import { guard, missingAwait } from "./await-guard.js";
@@ -19,7 +19,7 @@ export function callSync(operation: string, args: readonly unknown[]): unknown {
   return unwrap(operation, args, receive(id));
 }
 
-export function call(operation: string, args: readonly unknown[]): Promise<unknown> {
+export function callHost(operation: string, args: readonly unknown[]): Promise<unknown> {
   const label = `${calleeOf(operation, args)}(…)`;
   // The reply arrives on an empty stack, so an error takes its frames from here.
   const site = {};
@@ -47,7 +47,7 @@ export function deliver(id: number): void {
 function send(operation: string, args: readonly unknown[]): number {
   const parts: WirePart[] = [];
   try {
-    for (const part of encode([operation, args], true)) parts.push(part);
+    for (const part of wireParts([operation, args], true)) parts.push(part);
     return port("call", parts);
   } catch (error) {
     if (!(error instanceof Uncopyable)) throw error;

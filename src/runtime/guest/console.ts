@@ -3,7 +3,7 @@ import type { OutputStream } from "../types.js";
 import { format, inspect } from "./inspect.js";
 import { framesOf } from "./outcome.js";
 import { port } from "./port.js";
-import { tableOf } from "./table.js";
+import { consoleTable } from "./table.js";
 
 const counts = new Map<string, number>();
 const stopwatches = new Map<string, number>();
@@ -43,7 +43,7 @@ export function installConsole(): void {
     warn: error,
     dir: (value: unknown, options?: InspectOptions): void => log(inspect(value, options)),
     table: (data: unknown, columns?: string[]): void =>
-      log(typeof data === "object" && data !== null ? tableOf(data, columns) : data),
+      log(typeof data === "object" && data !== null ? consoleTable(data, columns) : data),
     trace: (...args: unknown[]): void =>
       error([args.length > 0 ? `Trace: ${format(args)}` : "Trace", ...framesOf(new Error())].join("\n")),
     assert(condition: unknown, ...args: unknown[]): void {

@@ -13,7 +13,7 @@ export function framesOf(error: object): string[] {
 }
 
 /** Ends the run with anything that the script threw. */
-export function fail(thrown: unknown, preface = ""): void {
+export function failRun(thrown: unknown, preface = ""): void {
   let text = "the script threw something that can't be shown";
   try {
     text = explain(thrown, MAX_CAUSES);

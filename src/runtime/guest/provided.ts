@@ -1,5 +1,5 @@
 import type { BindingShape, BorrowedExport, ProvidedSource } from "../../scripts/types.js";
-import { call } from "./bridge.js";
+import { callHost } from "./bridge.js";
 import { INSPECT_BUNDLE, withStandIns } from "./inspect.js";
 import { port } from "./port.js";
 import type { GuestHost } from "./types.js";
@@ -55,7 +55,7 @@ function bindingsOf(module: string, parents: string[], shapes: Record<string, Bi
     const path = [...parents, name];
     if (shape.kind === "value") return shape.value;
     if (shape.kind === "group") return bindingsOf(module, path, shape.members);
-    const binding = (...args: unknown[]): Promise<unknown> => call("adapter", [module, path, args]);
+    const binding = (...args: unknown[]): Promise<unknown> => callHost("adapter", [module, path, args]);
     return Object.defineProperty(binding, "name", { value: name });
   };
   return Object.fromEntries(Object.entries(shapes).map(([name, shape]) => [name, bindingOf(name, shape)]));

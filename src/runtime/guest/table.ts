@@ -1,7 +1,7 @@
 import { inspect } from "./inspect.js";
 
 /** The text of `console.table`. */
-export function tableOf(data: object, wanted?: string[]): string {
+export function consoleTable(data: object, wanted?: string[]): string {
   if (data instanceof Map || data instanceof Set) {
     const rows = [...data].map((entry, index) => [`${index}`, ...(data instanceof Map ? entry : [entry]).map(cellOf)]);
     return draw([["(iteration index)", ...(data instanceof Map ? ["Key"] : []), "Values"], ...rows]);

@@ -1,5 +1,5 @@
 import { MAX_TIMER_MS } from "../../support/options.js";
-import { fail } from "./outcome.js";
+import { failRun } from "./outcome.js";
 import { port } from "./port.js";
 
 type Callback = (...args: unknown[]) => unknown;
@@ -103,7 +103,7 @@ function attempt(callback: Callback): void {
   try {
     callback();
   } catch (error) {
-    fail(error);
+    failRun(error);
   }
 }
 

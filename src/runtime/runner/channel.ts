@@ -1,7 +1,7 @@
 import { readSync, writeSync } from "node:fs";
 import type { OutputStream } from "../types.js";
 import { decode } from "../wire/decode.js";
-import { encode } from "../wire/encode.js";
+import { wireParts } from "../wire/encode.js";
 import { chunksOf, HEADER_BYTES, headerAt } from "../wire/frames.js";
 import { type HostNotice, NOTICE, type WorkerNotice } from "../wire/protocol.js";
 import type { WirePart } from "../wire/tokens.js";
@@ -67,7 +67,7 @@ export class Channel {
 
   #tell(notice: WorkerNotice): void {
     Reflect.apply(ignore, undefined, STACK_PROBE);
-    this.#write(NOTICE, [...encode(notice)]);
+    this.#write(NOTICE, [...wireParts(notice)]);
   }
 
   notify(notice: WorkerNotice): void {

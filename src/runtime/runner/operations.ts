@@ -3,7 +3,7 @@ import { sumBy } from "../../support/lists.js";
 import { formatBytes } from "../../support/sizes.js";
 import type { PortOperations } from "../guest/types.js";
 import { decode } from "../wire/decode.js";
-import { encode } from "../wire/encode.js";
+import { wireParts } from "../wire/encode.js";
 import type { Reply } from "../wire/link.js";
 import { type Ending, outputMessage, type RunStart } from "../wire/protocol.js";
 import type { WirePart } from "../wire/tokens.js";
@@ -28,7 +28,7 @@ export function createOperations(
   const began = performance.now();
 
   function ask(operation: string, name: string): string {
-    const id = channel.call([...encode([operation, [name]])], name.length);
+    const id = channel.call([...wireParts([operation, [name]])], name.length);
     channel.awaitReply(id);
     const reply = decode(channel.replies.get(id)?.reverse() ?? []) as Reply;
     channel.replies.delete(id);

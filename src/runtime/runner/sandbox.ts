@@ -1,6 +1,6 @@
 import { type Context, constants, createContext } from "node:vm";
 import type { Guest, Port, PortOperations } from "../guest/types.js";
-import { encode } from "../wire/encode.js";
+import { wireParts } from "../wire/encode.js";
 import { compileBoot } from "./code.js";
 
 const bootScript = compileBoot();
@@ -27,7 +27,7 @@ export class Sandbox {
       } catch (thrown) {
         const { name = "Error", message = thrown, code } = Object(thrown);
         if (message === "Maximum call stack size exceeded") this.overflowed = true;
-        throw encode(Object.assign(new Error(String(message)), { name, code })).next().value;
+        throw wireParts(Object.assign(new Error(String(message)), { name, code })).next().value;
       }
     };
     return port as Port;

@@ -30,7 +30,7 @@ hardenRealm(spare.globalNames);
 /** Loading this file is all the warming up there is. */
 export function ready(): void {}
 
-export async function run(pipe: number): Promise<Footprint> {
+export async function runTask(pipe: number): Promise<Footprint> {
   const sandbox = spare ?? new Sandbox();
   spare = undefined;
   const channel = new Channel(pipe, sandbox.allocate);

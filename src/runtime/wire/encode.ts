@@ -25,7 +25,7 @@ interface Container {
 }
 
 /** The parts of a value. With `plainOnly`, a class instance is refused; otherwise its own fields are copied. */
-export function* encode(root: unknown, plainOnly = false): Generator<WirePart, void> {
+export function* wireParts(root: unknown, plainOnly = false): Generator<WirePart, void> {
   const open: Container[] = [{ members: [root], keys: undefined, next: 0 }];
   const seen = new Map<object, number>();
   const shapes = new Map<string, number>();

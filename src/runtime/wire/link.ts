@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { nextTurn } from "../../support/pace.js";
 import { Decoder } from "./decode.js";
-import { encode } from "./encode.js";
+import { wireParts } from "./encode.js";
 import { chunksOf, type FrameHeader, HEADER_BYTES, headerAt } from "./frames.js";
 
 /** How long reading or writing may hold the event loop before it lets others in. */
@@ -58,7 +58,7 @@ export class PipeLink {
     let written = 0;
     let began = performance.now();
     try {
-      for (const chunk of chunksOf(id, encode(value))) {
+      for (const chunk of chunksOf(id, wireParts(value))) {
         if (this.#socket.destroyed) return;
         this.#socket.write(chunk);
         if (this.#socket.writableLength > BACKLOG_BYTES) await this.#drained();

@@ -17,7 +17,7 @@ export function budgetOf(limits: Limits): Budget {
   return { bytes: limits.maxToolResponseBytes, lines: limits.maxToolResponseLines };
 }
 
-export function share({ bytes, lines }: Budget, part: number): Budget {
+export function partOfBudget({ bytes, lines }: Budget, part: number): Budget {
   return { bytes: Math.floor(bytes * part), lines: Math.max(1, Math.floor(lines * part)) };
 }
 

@@ -18,13 +18,13 @@ const UNREADABLE = /^(wont-open|empty|unchecked|invalid-package)$/;
 
 /** Everything that speaks against handing a file over: its own faults, its figures, and inputs that have changed since. */
 export async function reviewOf(call: VerbCall, path: string, content: Content): Promise<TieOut> {
-  const { workspace } = call;
-  const stale = await staleFinding(new StalenessCheck(workspace), path);
-  if (workspace.isLarge(content)) {
-    const why = `since it is over ${formatBytes(workspace.limits.maxWholeFileBytes)}`;
+  const { gateway } = call;
+  const stale = await staleFinding(new StalenessCheck(gateway), path);
+  if (gateway.isLarge(content)) {
+    const why = `since it is over ${formatBytes(gateway.limits.maxWholeFileBytes)}`;
     return { findings: stale ? [stale] : [], checked: [], unchecked: [`its form and its figures, ${why}`] };
   }
-  const originals = (await originalsOf(workspace.tree, path)).filter((each) => !workspace.isLarge(each.content));
+  const originals = (await originalsOf(gateway.tree, path)).filter((each) => !gateway.isLarge(each.content));
   const own = await call
     .withAdapters(call.signal, (scope) => call.checker.findings(scope, path, content, originals))
     .catch((error: unknown): Finding[] => {

@@ -19,14 +19,14 @@ export function readsPages({ handles, text }: Adapter): boolean {
 
 /** Throws for a binary file, naming what does read it. */
 export async function assertText(
-  { modules, workspace, signal }: VerbCall,
+  { modules, gateway, signal }: VerbCall,
   path: string,
   content: Content,
 ): Promise<void> {
   const start = await startOf(content, signal);
   if (!isBinary(start)) return;
-  if (workspace.isLarge(content))
-    throw new PathError(`${path} is a binary file, not text. ${workspace.waysToStream(path, false)}`, "not_text");
+  if (gateway.isLarge(content))
+    throw new PathError(`${path} is a binary file, not text. ${gateway.waysToStream(path, false)}`, "not_text");
   const adapter = modules.moduleFor("handles", path, await content.bytes(signal))?.adapter;
   const hasPages = adapter && readsPages(adapter) && PAGED.includes(extname(path).toLowerCase());
   const ways = [

@@ -1,6 +1,6 @@
 import type { Run } from "../context.js";
 import type { VerbCall } from "../verb.js";
-import { type Budget, head, less, share } from "./budget.js";
+import { type Budget, head, less, partOfBudget } from "./budget.js";
 import { spilled, spillPath } from "./spill.js";
 
 /** Indenting more JSON than this would hold up the host. */
@@ -17,7 +17,7 @@ export async function runOutput(run: Run, call: VerbCall, budget: Budget): Promi
   let left = budget;
   for (const section of sections.toSorted((a, b) => a.text.length - b.text.length)) {
     const { label, text, extension } = section;
-    const room = less(share(left, 1 / (sections.length - shown.size)), `\n${label}`);
+    const room = less(partOfBudget(left, 1 / (sections.length - shown.size)), `\n${label}`);
     let body = text;
     if (head(text, room).length < text.length) {
       const saved = extension === "out" ? readable(text) : text;

@@ -34,25 +34,25 @@ export async function fitted(call: VerbCall, text: string, extension: "diff" | "
 
 /** The start of a text that is too long for a reply, and where the whole is. `saved` is the form to keep, if another. */
 export async function spilled(
-  { workspace, counters }: VerbContext,
+  { gateway, counters }: VerbContext,
   { path, text, saved = text, budget }: { path: string; text: string; saved?: string; budget: Budget },
 ): Promise<string> {
   counters.spillovers++;
   const page = new Page(budget);
   for (const line of text.split("\n", budget.lines)) if (!page.add(clipLine(line, budget))) break;
-  return page.text(`cut from ${saved.length} characters; ${await save(workspace, path, saved)}`);
+  return page.text(`cut from ${saved.length} characters; ${await save(gateway, path, saved)}`);
 }
 
 /** Older files of its kind make room. Returns where to find it, as a sentence. */
-async function save(workspace: Gateway, path: string, text: string): Promise<string> {
-  const { maxFileBytes, maxVfsBytes } = workspace.limits;
+async function save(gateway: Gateway, path: string, text: string): Promise<string> {
+  const { maxFileBytes, maxVfsBytes } = gateway.limits;
   const room = Math.floor(maxVfsBytes * TREE_SHARE);
   // A run can spill three files, and one must not push out another.
   const buffer = new Uint8Array(Math.min(maxFileBytes, Math.floor(room / 3), Buffer.byteLength(text)));
   const { read, written } = new TextEncoder().encodeInto(text, buffer);
   const entry = { content: Content.owning(buffer.subarray(0, written)), mtime: Date.now() };
   try {
-    await workspace.transact({ op: "spill", undoable: false }, async (session) => {
+    await gateway.transact({ op: "spill", undoable: false }, async (session) => {
       let bytes = written;
       const stale = (await spillFiles(session)).reverse().filter(({ size }, index) => {
         bytes += size;

@@ -5,8 +5,8 @@ import * as z from "zod/mini";
 import { between, checkArguments, optionsOf, pathArgument, shown } from "../../../src/support/arguments.js";
 import { type Outcome, written } from "../../calls/engine-call.js";
 import { input as bytesOf, type Inputs } from "../../formats/inputs.js";
-import { assemble, type PdfSelection } from "../../formats/pdf/edit/assemble.js";
-import { type Editable, openEditable, save } from "../../formats/pdf/edit/editable.js";
+import { assemblePdf, type PdfSelection } from "../../formats/pdf/edit/assemble.js";
+import { type Editable, openEditable, savePdf } from "../../formats/pdf/edit/editable.js";
 import { adoptFields } from "../../formats/pdf/edit/flatten.js";
 import { pageRanges, pagesArgument, selectPages } from "../../formats/pdf/read/pages.js";
 import { Wording, wordingArgument } from "../../formats/pdf/read/search.js";
@@ -31,7 +31,7 @@ export async function merge(args: unknown[], inputs: Inputs): Promise<Outcome<st
     const source = await openEditable(path, inputs);
     parts.push({ source, pages: pagesOf(source) });
   }
-  const { bytes, warnings } = await assemble(parts);
+  const { bytes, warnings } = await assemblePdf(parts);
   return written(output, bytes, warnings);
 }
 
@@ -42,7 +42,7 @@ export async function extractPages(args: unknown[], inputs: Inputs): Promise<Out
     pages: pagesArgument,
   });
   const source = await openEditable(input, inputs);
-  const { bytes, warnings } = await assemble([{ source, pages: pagesOf(source, pages) }]);
+  const { bytes, warnings } = await assemblePdf([{ source, pages: pagesOf(source, pages) }]);
   return written(output, bytes, warnings);
 }
 
@@ -55,7 +55,7 @@ export async function split(args: unknown[], inputs: Inputs): Promise<Outcome<st
   const warnings = new Set<string>();
   const writes: Array<[string, Uint8Array]> = [];
   for (const page of pagesOf(source)) {
-    const { bytes, warnings: made } = await assemble([{ source, pages: [page] }]);
+    const { bytes, warnings: made } = await assemblePdf([{ source, pages: [page] }]);
     for (const warning of made) warnings.add(warning);
     writes.push([posix.join(dir, `${posix.parse(input).name}-${page}.pdf`), bytes]);
   }
@@ -80,7 +80,7 @@ export async function setMetadata(args: unknown[], inputs: Inputs): Promise<Outc
   if (metadata.keywords !== undefined) doc.setKeywords([[metadata.keywords].flat().join(", ")]);
   // Viewers prefer the XMP copy, which would still give the old values.
   doc.catalog.delete(PDFName.of("Metadata"));
-  return written(output ?? input, await save(doc), warnings);
+  return written(output ?? input, await savePdf(doc), warnings);
 }
 
 export async function stamp(args: unknown[], inputs: Inputs): Promise<Outcome<string>> {
@@ -105,7 +105,7 @@ export async function stamp(args: unknown[], inputs: Inputs): Promise<Outcome<st
     import("../../formats/pdf/create/own-faces.js"),
   ]);
   await stampPages(source.doc, pages, options, ownFaces(options.font, inputs));
-  return written(output, await save(source.doc), source.warnings);
+  return written(output, await savePdf(source.doc), source.warnings);
 }
 
 export async function readForm(args: unknown[], inputs: Inputs): Promise<Outcome<Form>> {
@@ -146,7 +146,7 @@ export async function fillForm(args: unknown[], inputs: Inputs): Promise<Outcome
   if (options.flatten) await filler.flatten();
   const output = options.output ?? path;
   const result = { path: output, filled: Object.keys(values), flattened: options.flatten };
-  return { result, writes: [[output, await save(doc)]], warnings };
+  return { result, writes: [[output, await savePdf(doc)]], warnings };
 }
 
 export async function redact(args: unknown[], inputs: Inputs): Promise<Outcome<PdfRedaction>> {

@@ -11,7 +11,7 @@ import { type PdfFile, withPdf } from "../../formats/pdf/read/document.js";
 import { search, shownBox } from "../../formats/pdf/read/find.js";
 import type { Matrix } from "../../formats/pdf/read/geometry.js";
 import { pageRanges, pagesArgument, selectPages } from "../../formats/pdf/read/pages.js";
-import { unwrapped } from "../../formats/pdf/read/rows.js";
+import { paragraphsOnOneLine } from "../../formats/pdf/read/rows.js";
 import { Wording, wordingArgument } from "../../formats/pdf/read/search.js";
 import { isGarbled, pageText } from "../../formats/pdf/read/text.js";
 import { joinedTables } from "../../formats/pdf/tables/extract.js";
@@ -204,7 +204,7 @@ export function find(args: unknown[], inputs: Inputs): Promise<Outcome<PdfMatch[
 export function sections([path]: unknown[], inputs: Inputs): Promise<Outcome<TextSection[]>> {
   return surveyed(String(path), inputs, ({ pages }) =>
     pages.flatMap(({ page, text, asides }) => [
-      { where: `page ${page}`, text: unwrapped(text) },
+      { where: `page ${page}`, text: paragraphsOnOneLine(text) },
       ...asides.comments.map((comment) => ({ where: `page ${page}, comment`, text: comment.text })),
     ]),
   );

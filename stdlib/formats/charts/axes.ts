@@ -11,7 +11,7 @@ import { extent, type Scale, scaleFor } from "./numbers.js";
 import { INK } from "./palette.js";
 import { type ChartBox, type Drawing, type Point, rule } from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
-import { LINE_HEIGHT, labelAt, shortened, widest, widthOf } from "./text.js";
+import { clipToWidth, LINE_HEIGHT, labelAt, labelWidth, widest } from "./text.js";
 
 /** Where data is drawn, whichever way the axes lie. */
 export interface PlotArea {
@@ -42,11 +42,11 @@ function drawAxisTitles(
   };
   if (left) {
     const point: Point = [box.left + LINE_HEIGHT / 2, (inner.top + inner.bottom) / 2];
-    drawing.shapes.push(labelAt(shortened(left, inner.bottom - inner.top), point, "middle", { rotate: -90 }));
+    drawing.shapes.push(labelAt(clipToWidth(left, inner.bottom - inner.top), point, "middle", { rotate: -90 }));
   }
   if (bottom) {
     const point: Point = [(inner.left + inner.right) / 2, box.bottom - LINE_HEIGHT / 2];
-    drawing.shapes.push(labelAt(shortened(bottom, inner.right - inner.left), point, "middle"));
+    drawing.shapes.push(labelAt(clipToWidth(bottom, inner.right - inner.left), point, "middle"));
   }
   return inner;
 }
@@ -172,7 +172,7 @@ export function drawScatterAxes(
   const plot = atLeastVisible({
     left: box.left + Math.max(tickWidth(up) + AXIS_GAP, tickWidth(across) / 2),
     top: box.top + AXIS_GAP,
-    right: box.right - widthOf(across.ticks.at(-1)?.text ?? "") / 2,
+    right: box.right - labelWidth(across.ticks.at(-1)?.text ?? "") / 2,
     bottom: box.bottom - AXIS_GAP - LINE_HEIGHT,
   });
   const xOf = drawBottomScale(drawing, across, plot);

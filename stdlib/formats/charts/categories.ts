@@ -1,5 +1,5 @@
 import type { ChartBox, TextShape } from "./shapes.js";
-import { LINE_HEIGHT, labelAt, linesAt, shortened, widest, wrapped } from "./text.js";
+import { clipToWidth, LINE_HEIGHT, labelAt, linesAt, widest, wrapped } from "./text.js";
 
 /** The labels along one axis. */
 export interface CategoryAxis {
@@ -63,7 +63,7 @@ export function sampledLabels(labels: readonly string[], length: number, edges: 
         .filter(({ index }) => centre(index) + width / 2 <= edges.right + AXIS_GAP)
         .map(({ label, index }) => {
           const x = Math.max(centre(index), edges.left + width / 2 - AXIS_GAP);
-          return labelAt(shortened(label, room), [x, plot.bottom + AXIS_GAP + LINE_HEIGHT / 2 - 2], "middle");
+          return labelAt(clipToWidth(label, room), [x, plot.bottom + AXIS_GAP + LINE_HEIGHT / 2 - 2], "middle");
         }),
   };
 }
@@ -77,7 +77,7 @@ export function turnedLabels(labels: readonly string[], length: number, most: nu
   const slanted = band * SLANT >= LABEL_PITCH && longest * SLANT <= most && clearsEdge;
   const size = band < LABEL_PITCH ? 10 : 12;
   const room = slanted ? longest : Math.min((longest * size) / 12, most);
-  const cut = shown.map(({ label }) => shortened(label, room, size));
+  const cut = shown.map(({ label }) => clipToWidth(label, room, size));
   const style = { rotate: slanted ? -45 : -90, size };
   return {
     depth: AXIS_GAP + (slanted ? room * SLANT + 4 : room),

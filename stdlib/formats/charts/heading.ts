@@ -1,7 +1,7 @@
 import { colourAt, INK } from "./palette.js";
-import { type ChartBox, type Drawing, type PathShape, type Point, rectangle } from "./shapes.js";
+import { type ChartBox, type Drawing, type PathShape, type Point, rectanglePath } from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
-import { labelAt, shortened, widthOf, wrapped } from "./text.js";
+import { clipToWidth, labelAt, labelWidth, wrapped } from "./text.js";
 
 const TITLE = { size: 16, lineHeight: 21, boldWidening: 1.05 };
 export const LEGEND = { swatch: 10, indent: 16, gap: 16, rowHeight: 19 };
@@ -13,7 +13,11 @@ export function seriesColour(spec: ChartSpec, index: number): string {
 }
 
 export function swatch([x, y]: Point, fill: string): PathShape {
-  return { kind: "path", d: rectangle([x, y - LEGEND.swatch / 2], [x + LEGEND.swatch, y + LEGEND.swatch / 2]), fill };
+  return {
+    kind: "path",
+    d: rectanglePath([x, y - LEGEND.swatch / 2], [x + LEGEND.swatch, y + LEGEND.swatch / 2]),
+    fill,
+  };
 }
 
 /** Draws the title and returns the room under it. */
@@ -35,12 +39,12 @@ export function drawLegend(drawing: Drawing, spec: ChartSpec, box: ChartBox): Ch
   const rows = Math.max(1, Math.floor((drawing.height * LEGEND_SHARE) / LEGEND.rowHeight));
   let [x, row] = [box.left, 0];
   for (const [index, { name }] of series.entries()) {
-    const text = shortened(name || `Series ${index + 1}`, box.right - box.left - LEGEND.indent);
-    const width = LEGEND.indent + widthOf(text);
+    const text = clipToWidth(name || `Series ${index + 1}`, box.right - box.left - LEGEND.indent);
+    const width = LEGEND.indent + labelWidth(text);
     const more = `+${series.length - index} more`;
     if (x > box.left && x + width > box.right && row < rows - 1) [x, row] = [box.left, row + 1];
     const y = box.top + (row + 0.5) * LEGEND.rowHeight;
-    const reserved = row === rows - 1 && index < series.length - 1 ? LEGEND.gap + widthOf(more) : 0;
+    const reserved = row === rows - 1 && index < series.length - 1 ? LEGEND.gap + labelWidth(more) : 0;
     if (row === rows - 1 && x + width + reserved > box.right + 0.01) {
       drawing.shapes.push(labelAt(more, [x, y], "start"));
       drawing.notes.push(`the legend has room for ${index} of ${series.length} series`);

@@ -2,9 +2,17 @@ import type { PlotArea } from "./axes.js";
 import { seriesColour } from "./heading.js";
 import { valueText } from "./numbers.js";
 import { INK, inkOn } from "./palette.js";
-import { type ChartShape, circle, type PathShape, type Point, polyline, rectangle, type TextShape } from "./shapes.js";
+import {
+  type ChartShape,
+  circle,
+  type PathShape,
+  type Point,
+  polyline,
+  rectanglePath,
+  type TextShape,
+} from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
-import { labelAt, widthOf } from "./text.js";
+import { labelAt, labelWidth } from "./text.js";
 
 /** Where a value starts and ends on its axis; null for a gap. */
 type Span = { from: number; to: number; value: number } | null;
@@ -51,7 +59,7 @@ interface Bar {
 /** A bar's value: inside a stacked one, otherwise past its end, or across the axis from a negative one. */
 function valueLabel(spec: ChartSpec, plot: PlotArea, bar: Bar, pitch: number, brief: boolean): TextShape | undefined {
   const text = valueText(bar.value, spec, brief);
-  const size = [widthOf(text, VALUE_SIZE) + 2, VALUE_SIZE + 1] as const;
+  const size = [labelWidth(text, VALUE_SIZE) + 2, VALUE_SIZE + 1] as const;
   const [across, along] = plot.horizontal ? [size[1], size[0]] : size;
   if (across > pitch) return undefined;
   const [[x1, y1], [x2, y2]] = [bar.start, bar.end];
@@ -66,9 +74,9 @@ function valueLabel(spec: ChartSpec, plot: PlotArea, bar: Bar, pitch: number, br
 
 /** The patch that keeps a gridline from running through a value. */
 function groundOf({ text, x, y, size, anchor }: TextShape): string {
-  const width = widthOf(text, size);
+  const width = labelWidth(text, size);
   const left = anchor === "middle" ? x - width / 2 : x;
-  return rectangle([left - 1, y - size + 1], [left + width + 1, y + 2]);
+  return rectanglePath([left - 1, y - size + 1], [left + width + 1, y + 2]);
 }
 
 export function barMarks(spec: ChartSpec, spans: Span[][], plot: PlotArea): ChartShape[] {
@@ -84,7 +92,7 @@ export function barMarks(spec: ChartSpec, spans: Span[][], plot: PlotArea): Char
     );
   });
   const outline = ({ start, end }: Bar): string =>
-    rectangle([start[0] - dx, start[1] - dy], [end[0] + dx, end[1] + dy]);
+    rectanglePath([start[0] - dx, start[1] - dy], [end[0] + dx, end[1] + dy]);
   const bars = series.flatMap((row, number) => filled(row.map(outline), { fill: seriesColour(spec, number) }));
   const room = abreast === 1 && !spec.stacked ? plot.band : pitch;
   if (room < VALUE_SIZE) return bars;

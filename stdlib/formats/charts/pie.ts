@@ -4,7 +4,7 @@ import { valueText } from "./numbers.js";
 import { colourAfter, INK, inkOn, PALETTE } from "./palette.js";
 import { type ChartBox, circle, type Drawing, type Point, round } from "./shapes.js";
 import type { ChartSpec } from "./spec.js";
-import { LINE_HEIGHT, labelAt, linesAt, widest, widthOf, wrapped } from "./text.js";
+import { LINE_HEIGHT, labelAt, labelWidth, linesAt, widest, wrapped } from "./text.js";
 
 interface Slice {
   label: string;
@@ -54,7 +54,7 @@ function drawSlices(drawing: Drawing, slices: Slice[], [x, y]: Point, radius: nu
     const d = share === 1 ? circle([x, y], radius) : wedge;
     drawing.shapes.push({ kind: "path", d, fill: colour, stroke: INK.paper, strokeWidth: share < 0.005 ? 0.3 : 1.5 });
     const text = percent(share);
-    if (share * 2 * Math.PI * radius * LABEL_RADIUS > widthOf(text) + 4 && radius > 40) {
+    if (share * 2 * Math.PI * radius * LABEL_RADIUS > labelWidth(text) + 4 && radius > 40) {
       const point = pointAt(middle, share === 1 ? 0 : radius * LABEL_RADIUS);
       drawing.shapes.push(labelAt(text, point, "middle", { fill: inkOn(colour), bold: true }));
     }

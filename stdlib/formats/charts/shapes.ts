@@ -50,7 +50,7 @@ export function polyline(points: readonly Point[]): string {
   return points.map(([x, y], index) => `${index ? "L" : "M"}${round(x)} ${round(y)}`).join("");
 }
 
-export function rectangle([x1, y1]: Point, [x2, y2]: Point): string {
+export function rectanglePath([x1, y1]: Point, [x2, y2]: Point): string {
   return `M${round(x1)} ${round(y1)}H${round(x2)}V${round(y2)}H${round(x1)}Z`;
 }
 

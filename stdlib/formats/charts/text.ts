@@ -15,20 +15,20 @@ const LETTER = /\P{M}\p{M}*/gu;
 /** What can't be split over lines: a word and its space or hyphen, or one character of a script without spaces. */
 const UNBROKEN = /[\u2e80-\u9fff][、。，）ー]*|[^ \u2e80-\u9fff]+?(?:(?<=\p{L})[-/]|(?=[ \u2e80-\u9fff])|$) *| +/gu;
 
-export function widthOf(text: string, size = LABEL_SIZE): number {
+export function labelWidth(text: string, size = LABEL_SIZE): number {
   return emsOf(text) * size;
 }
 
 export function widest(texts: readonly string[], size = LABEL_SIZE): number {
-  return texts.reduce((width, text) => Math.max(width, widthOf(text, size)), 0);
+  return texts.reduce((width, text) => Math.max(width, labelWidth(text, size)), 0);
 }
 
 /** The text, or as much of its start as fits with an ellipsis. */
-export function shortened(text: string, width: number, size = LABEL_SIZE): string {
-  if (widthOf(text, size) <= width + 0.01) return text;
-  let room = width - widthOf("…", size);
+export function clipToWidth(text: string, width: number, size = LABEL_SIZE): string {
+  if (labelWidth(text, size) <= width + 0.01) return text;
+  let room = width - labelWidth("…", size);
   const kept = (text.match(LETTER) ?? []).filter((letter) => {
-    room -= widthOf(letter, size);
+    room -= labelWidth(letter, size);
     return room >= 0;
   });
   return `${kept.join("").trimEnd()}…`;
@@ -44,14 +44,14 @@ export function wrapped(
   const full: string[] = [];
   let line = "";
   for (const word of text.match(UNBROKEN) ?? []) {
-    if (line && full.length < most - 1 && widthOf((line + word).trimEnd(), size) > width + 0.01) {
+    if (line && full.length < most - 1 && labelWidth((line + word).trimEnd(), size) > width + 0.01) {
       full.push(line.trimEnd());
       line = "";
     }
     line += word;
   }
   full.push(line.trimEnd());
-  const lines = full.map((each) => shortened(each, width, size));
+  const lines = full.map((each) => clipToWidth(each, width, size));
   return { lines, whole: lines.every((each, index) => each === full[index]) };
 }
 

@@ -1,5 +1,5 @@
 import type { XmlElement } from "../xml/element.js";
-import { valueAt, within } from "./markup.js";
+import { valAt, within } from "./markup.js";
 
 /** Word's limit on a table's columns. */
 const MAX_COLUMNS = 63;
@@ -19,18 +19,18 @@ function bounded(count: string | undefined, least: number): number {
 }
 
 function isContinued(cell: XmlElement, merge: string): boolean {
-  return !!cell.child("w:tcPr", merge) && valueAt(cell, "w:tcPr", merge) !== "restart";
+  return !!cell.child("w:tcPr", merge) && valAt(cell, "w:tcPr", merge) !== "restart";
 }
 
-export function columnsOf(cell: XmlElement): number {
-  return bounded(valueAt(cell, "w:tcPr", "w:gridSpan"), 1);
+export function columnsSpanned(cell: XmlElement): number {
+  return bounded(valAt(cell, "w:tcPr", "w:gridSpan"), 1);
 }
 
 export function cellsOf(row: XmlElement): PlacedCell[] {
   const cells: PlacedCell[] = [];
-  let column = bounded(valueAt(row, "w:trPr", "w:gridBefore"), 0);
+  let column = bounded(valAt(row, "w:trPr", "w:gridBefore"), 0);
   for (const cell of within(row, "w:tc")) {
-    const [last, columns] = [cells.at(-1), columnsOf(cell)];
+    const [last, columns] = [cells.at(-1), columnsSpanned(cell)];
     if (last && isContinued(cell, "w:hMerge")) last.columns += columns;
     else cells.push({ cell, column, columns, continues: isContinued(cell, "w:vMerge") });
     column += columns;

@@ -1,7 +1,7 @@
 import { numeral } from "../text/numerals.js";
 import { inFont } from "../text/symbol-fonts.js";
 import type { XmlElement } from "../xml/element.js";
-import { isOn, valueAt } from "./markup.js";
+import { isOn, valAt } from "./markup.js";
 import { LEVELS, type Styles } from "./styles.js";
 import type { WordFile } from "./word-file.js";
 
@@ -46,15 +46,15 @@ export class Lists {
   /** The `w:num` of an id, and the definition of its levels. */
   get(id: string | undefined): Omit<ListItem, "depth"> | undefined {
     const list = this.lists.get(id);
-    const own = this.definitions.get(valueAt(list, "w:abstractNumId"));
-    const linked = valueAt(this.styles.get(valueAt(own, "w:numStyleLink")), "w:pPr", "w:numPr", "w:numId");
-    const definition = linked ? this.definitions.get(valueAt(this.lists.get(linked), "w:abstractNumId")) : own;
+    const own = this.definitions.get(valAt(list, "w:abstractNumId"));
+    const linked = valAt(this.styles.get(valAt(own, "w:numStyleLink")), "w:pPr", "w:numPr", "w:numId");
+    const definition = linked ? this.definitions.get(valAt(this.lists.get(linked), "w:abstractNumId")) : own;
     return list && definition && { list, definition };
   }
 
   kindOf(paragraph: XmlElement): "bullet" | "number" | undefined {
     const item = this.itemOf(paragraph);
-    return item && (valueAt(levelOf(item, item.depth), "w:numFmt") === "bullet" ? "bullet" : "number");
+    return item && (valAt(levelOf(item, item.depth), "w:numFmt") === "bullet" ? "bullet" : "number");
   }
 
   /** The bullet or number that Word puts before a paragraph, with its space. Ask once for each, in order. */
@@ -63,14 +63,14 @@ export class Lists {
     const level = item && levelOf(item, item.depth);
     if (!item || !level) return "";
     const counts = this.count(item);
-    const pattern = valueAt(level, "w:lvlText") ?? "";
-    if (valueAt(level, "w:numFmt") === "bullet") {
+    const pattern = valAt(level, "w:lvlText") ?? "";
+    if (valAt(level, "w:numFmt") === "bullet") {
       const sign = inFont(pattern, level.child("w:rPr", "w:rFonts")?.attributes["w:ascii"]);
       return `${"  ".repeat(item.depth)}${TICKS.test(sign) ? sign : "•"} `;
     }
     if (isOn(level.child("w:rPr", "w:vanish"))) return "";
     const label = pattern.replace(/%(\d)/g, (_, digit) => {
-      const format = valueAt(levelOf(item, digit - 1), "w:numFmt");
+      const format = valAt(levelOf(item, digit - 1), "w:numFmt");
       const isPlain = isOn(level.child("w:isLgl")) && format !== "decimalZero";
       return numeral(counts[digit - 1] ?? this.startOf(item, digit - 1), isPlain ? "decimal" : format);
     });
@@ -80,16 +80,16 @@ export class Lists {
   private itemOf(paragraph: XmlElement): ListItem | undefined {
     const found = this.get(this.styles.paragraphValue(paragraph, "w:numPr", "w:numId"));
     if (!found) return undefined;
-    const style = valueAt(paragraph, "w:pPr", "w:pStyle");
-    const tied = style && found.definition.all("w:lvl").find((level) => valueAt(level, "w:pStyle") === style);
-    const own = valueAt(paragraph, "w:pPr", "w:numPr", "w:ilvl") ?? (tied ? tied.attributes["w:ilvl"] : undefined);
+    const style = valAt(paragraph, "w:pPr", "w:pStyle");
+    const tied = style && found.definition.all("w:lvl").find((level) => valAt(level, "w:pStyle") === style);
+    const own = valAt(paragraph, "w:pPr", "w:numPr", "w:ilvl") ?? (tied ? tied.attributes["w:ilvl"] : undefined);
     const depth = Number(own ?? this.styles.paragraphValue(paragraph, "w:numPr", "w:ilvl") ?? 0);
     return depth >= 0 && depth < LEVELS ? { ...found, depth } : undefined;
   }
 
   private startOf(item: ListItem, depth: number): number {
-    const override = valueAt(atDepth(item.list, "w:lvlOverride", depth), "w:startOverride");
-    return Number(override ?? valueAt(levelOf(item, depth), "w:start") ?? 0);
+    const override = valAt(atDepth(item.list, "w:lvlOverride", depth), "w:startOverride");
+    return Number(override ?? valAt(levelOf(item, depth), "w:start") ?? 0);
   }
 
   /** Counts an item, and gives the number that each level has reached. */
@@ -103,7 +103,7 @@ export class Lists {
       if (at < depth) return counts[at] ?? this.startOf(item, at);
       if (at === depth) return last === undefined ? this.startOf(item, at) : last + 1;
       // A deeper level starts again, unless it says that only a higher one than this restarts it.
-      return counts[at] === undefined || depth < Number(valueAt(levelOf(item, at), "w:lvlRestart") ?? at)
+      return counts[at] === undefined || depth < Number(valAt(levelOf(item, at), "w:lvlRestart") ?? at)
         ? undefined
         : counts[at];
     });

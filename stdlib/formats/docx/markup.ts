@@ -16,7 +16,7 @@ const WRAPPERS = ["w:sdt", "w:sdtContent", "w:customXml"];
 const POINT = /^w:(?:bookmark(?:Start|End)|perm(?:Start|End)|\w+Range(?:Start|End)|proofErr|lastRenderedPageBreak)$/;
 
 /** The `w:val` of the element down a path. */
-export function valueAt(parent: XmlElement | undefined, ...path: string[]): string | undefined {
+export function valAt(parent: XmlElement | undefined, ...path: string[]): string | undefined {
   return parent?.child(...path)?.attributes["w:val"];
 }
 

@@ -1,7 +1,7 @@
 import type { Part } from "../opc/package.js";
 import { element } from "../xml/build.js";
 import type { XmlElement } from "../xml/element.js";
-import { isOn, valueAt } from "./markup.js";
+import { isOn, valAt } from "./markup.js";
 
 /** Also ends a circle of styles. */
 const MAX_INHERITANCE = 20;
@@ -40,7 +40,7 @@ export class Styles {
 
   /** A style's id is in its author's language, but the name of one of Word's own is not. */
   named(name: string): XmlElement | undefined {
-    return this.all.find((style) => valueAt(style, "w:name")?.toLowerCase() === name.toLowerCase());
+    return this.all.find((style) => valAt(style, "w:name")?.toLowerCase() === name.toLowerCase());
   }
 
   add(style: XmlElement): void {
@@ -56,19 +56,19 @@ export class Styles {
     if (found) return found;
     found = [];
     let style = this.byId.get(id);
-    while (style && found.push(style) < MAX_INHERITANCE) style = this.byId.get(valueAt(style, "w:basedOn"));
+    while (style && found.push(style) < MAX_INHERITANCE) style = this.byId.get(valAt(style, "w:basedOn"));
     this.lineages.set(id, found);
     return found;
   }
 
   ofParagraph(paragraph: XmlElement | undefined): XmlElement[] {
-    return this.lineage(valueAt(paragraph, "w:pPr", "w:pStyle") ?? this.usualId);
+    return this.lineage(valAt(paragraph, "w:pPr", "w:pStyle") ?? this.usualId);
   }
 
   /** The value of a paragraph's property: its own, or else its style's. */
   paragraphValue(paragraph: XmlElement, ...path: string[]): string | undefined {
     return [paragraph, ...this.ofParagraph(paragraph)]
-      .map((each) => valueAt(each, "w:pPr", ...path))
+      .map((each) => valAt(each, "w:pPr", ...path))
       .find((value) => value !== undefined);
   }
 
@@ -97,8 +97,8 @@ export class Styles {
 
   /** From 1, or 0 for the title. */
   headingLevel(paragraph: XmlElement): number | undefined {
-    const id = valueAt(paragraph, "w:pPr", "w:pStyle") ?? "";
-    const name = valueAt(this.byId.get(id), "w:name") ?? id;
+    const id = valAt(paragraph, "w:pPr", "w:pStyle") ?? "";
+    const name = valAt(this.byId.get(id), "w:name") ?? id;
     if (/^title$/i.test(name)) return 0;
     const outlined = Number(this.paragraphValue(paragraph, "w:outlineLvl")) + 1;
     const level = Number(/^heading ?(\d)$/i.exec(name)?.[1] ?? outlined);
@@ -106,7 +106,7 @@ export class Styles {
   }
 
   private inherited(run: XmlElement, name: string): Array<XmlElement | undefined> {
-    return [this.lineage(valueAt(run, "w:rPr", "w:rStyle")), this.ofParagraph(run.ancestor("w:p"))].map((styles) =>
+    return [this.lineage(valAt(run, "w:rPr", "w:rStyle")), this.ofParagraph(run.ancestor("w:p"))].map((styles) =>
       styles.find((style) => style.child("w:rPr", name))?.child("w:rPr", name),
     );
   }

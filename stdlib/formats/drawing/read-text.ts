@@ -22,7 +22,7 @@ export function firstChild(elements: readonly Maybe[], names: RegExp): Maybe {
 }
 
 /** Thousandths of a percent or, in a strict file, "90%". */
-export function share(value: string | undefined): number {
+export function fractionOf(value: string | undefined): number {
   return Number.parseFloat(value ?? "") / (value?.endsWith("%") ? 100 : 100_000) || 0;
 }
 
@@ -39,7 +39,8 @@ export function pieceText(piece: XmlElement): string {
 export function isInvisible(styles: readonly Maybe[]): boolean {
   const isClear = (fill: Maybe): boolean =>
     fill?.name === "a:noFill" ||
-    (fill?.name === "a:solidFill" && fill.descendants("a:alpha").some(({ attributes }) => share(attributes.val) === 0));
+    (fill?.name === "a:solidFill" &&
+      fill.descendants("a:alpha").some(({ attributes }) => fractionOf(attributes.val) === 0));
   const line = firstChild([firstChild(styles, /^a:ln$/)], /Fill$/);
   return isClear(firstChild(styles, /Fill$/)) && (!line || isClear(line));
 }
@@ -50,7 +51,7 @@ function pieceOf(piece: XmlElement, defaults: readonly Maybe[]): MarkedPiece {
   if (isInvisible(styles)) return { text: "" };
   const font = (name: RegExp): string | undefined => firstChild(styles, name)?.attributes.typeface;
   const signs = pieceText(piece).replace(SYMBOL_CODES, (codes) => inFont(codes, font(/^a:sym$/)));
-  const baseline = share(firstAttribute(styles, "baseline"));
+  const baseline = fractionOf(firstAttribute(styles, "baseline"));
   const struck = (firstAttribute(styles, "strike") ?? "noStrike") !== "noStrike";
   const text = signs === pieceText(piece) ? inFont(signs, font(/^a:latin$/)) : signs;
   return { text, raised: baseline > 0, lowered: baseline < 0, struck };

@@ -125,7 +125,7 @@ export async function readAhead(file: FileToRead, maxFileBytes: number): Promise
 }
 
 /** Holds a deliverable's figures against each other, and against what it was made from. `read` is its pages, if known. */
-export async function tieOut(request: TieOutRequest, read?: Pages): Promise<TieOut> {
+export async function tieOutFigures(request: TieOutRequest, read?: Pages): Promise<TieOut> {
   const { file, maxFileBytes } = request;
   const pages = read ?? (await readPages(file, maxFileBytes));
   if (!pages) return { findings: [], checked: [], unchecked: ["its figures, which can't be read in this format"] };

@@ -1,6 +1,6 @@
 import { parseStructRef, stringifyStructRef } from "@borgar/fx/xlsx";
 import { type Area, columnName, columnOf, parseArea, quoteSheet, unquoteSheet } from "../workbook/address.js";
-import { tokensOf } from "./parse.js";
+import { formulaTokens } from "./parse.js";
 
 export const LOST = "#REF!";
 
@@ -36,7 +36,7 @@ function referenceIn(text: string, kind: CellReference["kind"]): CellReference |
 
 /** A formula as its references and the text between them. */
 export function splitFormula(formula: string): Array<string | CellReference> {
-  const tokens = tokensOf(formula);
+  const tokens = formulaTokens(formula);
   const pieces: Array<string | CellReference> = [];
   for (let at = 0; at < tokens.length; at++) {
     let { type, value } = tokens[at] as (typeof tokens)[number];

@@ -19,7 +19,7 @@ const IN_FOLDER = /^'.*[\\/]\[/s;
 const PATH_MARK = /'\[path(\d+)\]_'/;
 
 /** A formula's tokens, which joined are the formula. The library alone would take a file's path for cells and names. */
-export function tokensOf(formula: string): Token[] {
+export function formulaTokens(formula: string): Token[] {
   if (!formula.includes("'!") || !formula.includes("[")) return tokenize(formula);
   const paths: string[] = [];
   const marked = formula.replace(QUOTED, (all) => (IN_FOLDER.test(all) ? `'[path${paths.push(all) - 1}]_'` : all));
@@ -99,7 +99,7 @@ function commonMistake(tokens: readonly Token[]): string | undefined {
 /** A formula's syntax tree, with or without its `=`. Throws a `SyntaxError` that says what is wrong. */
 export function parseFormula(text: string): Syntax {
   const known = text.includes("#") ? text.replace(NEWER_ERRORS, (all, name) => (name ? "#UNKNOWN!" : all)) : text;
-  const tokens = withoutLayout(withPrefixesJoined(withOptionalNames(tokensOf(known))));
+  const tokens = withoutLayout(withPrefixesJoined(withOptionalNames(formulaTokens(known))));
   const mistake = commonMistake(tokens);
   if (mistake) throw new SyntaxError(mistake);
   try {

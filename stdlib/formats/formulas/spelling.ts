@@ -3,7 +3,7 @@ import { contains, type Position } from "../workbook/address.js";
 import type { Workbook } from "../workbook/workbook.js";
 import { isFunctionName } from "./compile/calls.js";
 import { plainName } from "./compile/locals.js";
-import { tokensOf, withOptionalNames } from "./parse.js";
+import { formulaTokens, withOptionalNames } from "./parse.js";
 
 const wordsOf = (text: string): Set<string> => new Set(text.split(/\s+/));
 
@@ -88,7 +88,7 @@ export function spellerFor(book: Workbook): (typed: string, sheet: number, at: P
     const outline = typed.replace(/\d+/g, "1");
     const known = unchanged.get(outline);
     if (known !== undefined) return { text: typed, isModern: known };
-    const tokens = withOptionalNames(tokensOf(typed.trim().replace(/^=/, "")));
+    const tokens = withOptionalNames(formulaTokens(typed.trim().replace(/^=/, "")));
     const names = boundNames(tokens);
     let isModern = false;
     const words = tokens.map((token) => {

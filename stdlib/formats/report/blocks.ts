@@ -11,7 +11,7 @@ import {
   spansIn,
   wordsIn,
 } from "./components.js";
-import { type Block, CELL_LIMIT, MAX_CELLS } from "./schema.js";
+import { type Block, CELL_LIMIT, MAX_REPORT_CELLS } from "./schema.js";
 import { gridOf } from "./tables/grid.js";
 
 function captionOf(text: string | undefined): Caption | undefined {
@@ -55,7 +55,7 @@ export async function readBlocks(
   const components = groups.flat().filter((each) => !isEmpty(each));
   const grids = everyComponent(components).flatMap((each) => (each.kind === "table" ? each.grid : []));
   const cells = sumBy(grids, ({ rows, columns }) => rows.filter(({ role }) => role === "body").length * columns.length);
-  if (cells > MAX_CELLS && blocks.some((block) => "markdown" in block))
+  if (cells > MAX_REPORT_CELLS && blocks.some((block) => "markdown" in block))
     throw new RangeError(`content must have ${CELL_LIMIT}, and has ${cells}.`);
   return { components, frontMatter };
 }

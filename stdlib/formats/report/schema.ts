@@ -16,8 +16,8 @@ const MIN_TEXT_POINTS = 72;
 /** Below this there is no room for axes. */
 const MIN_CHART_POINTS = 120;
 /** Over 200 pages of tables, and within the default memory limit. */
-export const MAX_CELLS = 50_000;
-export const CELL_LIMIT = `at most ${MAX_CELLS} table cells in all (summarise, and put the detail in a workbook)`;
+export const MAX_REPORT_CELLS = 50_000;
+export const CELL_LIMIT = `at most ${MAX_REPORT_CELLS} table cells in all (summarise, and put the detail in a workbook)`;
 /** Some 600 pages. */
 const MAX_MARKDOWN_CHARACTERS = 2_000_000;
 /** What a link may lead to: the web, mail, a telephone, or a heading. */
@@ -117,7 +117,7 @@ function cellsIn({ content }: Spec): number {
 }
 
 export const specArgument = fields.check(
-  z.refine((spec) => cellsIn(spec) <= MAX_CELLS, {
+  z.refine((spec) => cellsIn(spec) <= MAX_REPORT_CELLS, {
     path: ["content"],
     error: CELL_LIMIT,
   }),

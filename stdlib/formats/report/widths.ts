@@ -63,7 +63,7 @@ export function isCramped(grid: Grid, width: number): boolean {
 }
 
 /** The type size, and in ems the padding and each column's room for text. `words` is by column, then row. */
-export function fitColumns(
+export function fitGrid(
   grid: Grid,
   words: readonly Measured[][][],
   width: number,

@@ -10,8 +10,8 @@ import type { TableLayout } from "./layout.js";
 import { footRows, linesOfText } from "./notes.js";
 import { duplicateRows, repeatedHeaders, unitsRow } from "./rows.js";
 import { sheetFindings } from "./sheet-findings.js";
-import { type Survey, survey } from "./survey.js";
-import { cellsOf, type Table, tableOf } from "./table.js";
+import { type Survey, surveyColumn } from "./survey.js";
+import { rowValues, type Table, tableOf } from "./table.js";
 import { findTotals } from "./totals.js";
 import { exampleOf, isMendable, wordedFinding } from "./wording.js";
 
@@ -67,7 +67,7 @@ function interpret(
   const lines = linesOfText(sheet, table, new Set(headers));
   const notData = new Set([...headers, ...lines]);
   const surveys = table.columns.map((values, at) =>
-    survey(table.headers[at] as string, values, notData, at === 0 && table.columns.length > 1),
+    surveyColumn(table.headers[at] as string, values, notData, at === 0 && table.columns.length > 1),
   );
   const conventions = conventionsOf(book, table.columns, surveys, options);
   const columns = table.columns.map((values, at) =>
@@ -106,7 +106,7 @@ function findCurrencies(sheet: Sheet, table: Table, columns: Column[], notData: 
 }
 
 /** Finds a table on a sheet, gives its records, and lists what was changed and what would still make a total wrong. */
-export function analyse(book: Workbook, stored: Sheet, options: TableOptions = {}): TableAnalysis {
+export function analyseTable(book: Workbook, stored: Sheet, options: TableOptions = {}): TableAnalysis {
   const { raw = false, clean = !raw, keep = [], drop = [] } = options;
   const sheet = asSeen(stored, !raw);
   const { layout, all } = chooseTable(book, sheet, options);
@@ -128,11 +128,11 @@ export function analyse(book: Workbook, stored: Sheet, options: TableOptions = {
   const report = (kind: TableFindingKind, indexes: number[], mended: boolean, at?: number): void => {
     const [first] = indexes;
     if (first === undefined) return;
-    const quoted = (index: number): string => exampleOf(cellsOf(table, index), NOTE_LENGTH);
+    const quoted = (index: number): string => exampleOf(rowValues(table, index), NOTE_LENGTH);
     const example =
       kind === "trailing-notes"
         ? indexes.slice(-NOTES_QUOTED).map(quoted).join("\n")
-        : exampleOf(at === undefined ? cellsOf(table, first) : [table.columns[at]?.[first]]);
+        : exampleOf(at === undefined ? rowValues(table, first) : [table.columns[at]?.[first]]);
     const column = at === undefined ? {} : { column: table.headers[at] as string };
     const row = Number(table.rows[kind === "trailing-notes" ? Number(indexes.slice(-NOTES_QUOTED)[0]) : first]) + 1;
     (mended ? changes : findings).push(wordedFinding({ kind, ...column, count: indexes.length, row, example }, mended));

@@ -3,7 +3,7 @@ import { DateValue, isBlank, textOf, type Value } from "../workbook/values.js";
 import type { Sheet } from "../workbook/workbook.js";
 import { parseClock, parseDate } from "./dates.js";
 import { isPlaceholder } from "./labels.js";
-import { isIdentifier, parseNumber } from "./numbers.js";
+import { isDigitCode, parseNumber } from "./numbers.js";
 
 /** The cells in which tables are looked for. Rows alone will do, as from the first lines of a large file. */
 export type CellGrid = Pick<Sheet, "rows"> &
@@ -38,7 +38,7 @@ function kindOf(value: Value): "word" | "period" | "figure" {
   const text = typeof value === "object" ? "-" : String(value).trim();
   if (/^(19|20)\d\d$/.test(text) || parseDate(text)) return "period";
   if (typeof value !== "string" || parseNumber(text) || parseClock(text) !== undefined) return "figure";
-  return isIdentifier(text) || isPlaceholder(text) ? "figure" : "word";
+  return isDigitCode(text) || isPlaceholder(text) ? "figure" : "word";
 }
 
 export function isBoldAt({ styles, appearances }: CellGrid, row: number, column: number): boolean {

@@ -4,7 +4,7 @@ import { isPlaceholder, isTotalLabel } from "./labels.js";
 import { isBoldAt } from "./lines.js";
 import { parseNumber } from "./numbers.js";
 import type { Survey } from "./survey.js";
-import { cellsOf, isAfterGap, type Table } from "./table.js";
+import { isAfterGap, rowValues, type Table } from "./table.js";
 
 /** How notes begin: with a mark, or with a word and a colon. */
 const NOTE =
@@ -112,7 +112,7 @@ export function footRows(table: Table, surveys: Survey[], aside: ReadonlySet<num
   const found: number[] = [];
   let block: number[] = [];
   for (let index = table.rows.length - 1; index > 0; index--) {
-    const cells = cellsOf(table, index);
+    const cells = rowValues(table, index);
     const filled = cells.flatMap((value, at) => (isBlank(value) ? [] : [{ value, at }]));
     const isUnderTotal = totals.at(-1) === index - 1;
     const { value: first, at: column = 0 } = filled[0] ?? {};
@@ -124,7 +124,7 @@ export function footRows(table: Table, surveys: Survey[], aside: ReadonlySet<num
       block.push(index);
     }
     if (!isAfterGap(table, index) && !isUnderTotal) continue;
-    const isOnlyNames = block.every((each) => cellsOf(table, each).filter((value) => !isBlank(value)).length === 1);
+    const isOnlyNames = block.every((each) => rowValues(table, each).filter((value) => !isBlank(value)).length === 1);
     if (block.length > 0 && isOnlyNames && !isUnderTotal && isNote) break;
     found.push(...block);
     block = [];

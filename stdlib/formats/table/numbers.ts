@@ -46,7 +46,7 @@ const SAME_CURRENCY: Readonly<Record<string, string>> = {
 };
 
 /** Digits that a number would change: a leading zero, more than Excel's 15, a phone number, a code like `12E3`. */
-export function isIdentifier(text: string): boolean {
+export function isDigitCode(text: string): boolean {
   return /^(0\d+|\d{16,}|\+\d[\d ]{7,}|\d+[eE]\d+)$/.test(narrowed(text));
 }
 
@@ -96,7 +96,7 @@ export function parseNumber(text: string): NumberText | undefined {
     .replace(/[−–]|^△\s*/g, "-")
     .replace(/^(-?)%\s?([\d.,]+)$/, "$1$2%");
   const match = DRESSED.exec(dashed.replace(DASH_FOR_CENTS, (_, mark = ",") => `${mark}00`));
-  if (!match || isIdentifier(text) || IP_ADDRESS.test(text)) return undefined;
+  if (!match || isDigitCode(text) || IP_ADDRESS.test(text)) return undefined;
   const [, outer = "", before, inner = "", digits = "", close = "", after, last = ""] = match;
   const sign = SIGNS[outer + inner + close + last];
   if (sign === undefined || (before && after) || /^(\d{16,}|(?=.{17})\d{4,},\d+)$/.test(digits)) return undefined;

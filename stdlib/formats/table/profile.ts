@@ -11,7 +11,7 @@ function typeOf(value: Value): ColumnProfile["type"] {
   return typeof value === "number" ? "number" : typeof value === "boolean" ? "boolean" : "text";
 }
 
-export function shortened(text: string, length = SHOWN_LENGTH): string {
+export function clipSample(text: string, length = SHOWN_LENGTH): string {
   return clip(text, length);
 }
 
@@ -37,6 +37,6 @@ export function profileColumn(name: string, values: readonly Value[]): ColumnPro
   return {
     ...profile,
     distinct: distinct.size,
-    ...(isCategories && { values: [...distinct].map((text) => shortened(text)) }),
+    ...(isCategories && { values: [...distinct].map((text) => clipSample(text)) }),
   };
 }

@@ -4,7 +4,7 @@ import { lastAnalysis } from "../figures/inputs/last-analysis.js";
 import type { OpenOptions } from "../workbook/open.js";
 import { type CachedSource, openSheets } from "../workbook/open-sheets.js";
 import { findSheet, type Sheet, type Workbook } from "../workbook/workbook.js";
-import { analyse, type TableAnalysis, type TableOptions } from "./analyse.js";
+import { analyseTable, type TableAnalysis, type TableOptions } from "./analyse.js";
 import { chooseSheet } from "./choose.js";
 
 export type RecordOptions = TableOptions & OpenOptions & { sheet?: string | number | undefined };
@@ -56,7 +56,7 @@ export async function openTable(
     chooseSheet(opened, options.sheet, options),
   ]);
   const sheet = sheets[0] as Sheet;
-  const analysis = analyse(book, sheet, options);
+  const analysis = analyseTable(book, sheet, options);
   const { findings, changes } = analysis;
   const isUsual = Object.entries(options).every(([name, value]) => !value || LEAVE_THE_READING.includes(name));
   const isKept =

@@ -2,7 +2,7 @@ import { DateValue, isBlank, textOf, toCell, type Value } from "../workbook/valu
 import type { Header } from "./header.js";
 import { isPlaceholder } from "./labels.js";
 import { headsFigures } from "./lines.js";
-import { cellsOf, type Table } from "./table.js";
+import { rowValues, type Table } from "./table.js";
 
 /** Slots for each row in the table of hashes, so that few rows share one by chance. */
 const SLOTS_PER_ROW = 64;
@@ -27,7 +27,7 @@ export function repeatedHeaders(table: Table, { lines, below }: Header): number[
     const found: number[] = [];
     for (let index = 0; index < values.length; index++) {
       const value = values[index];
-      if (typeof value === "string" && value.includes(name) && repeats(cellsOf(table, index))) found.push(index);
+      if (typeof value === "string" && value.includes(name) && repeats(rowValues(table, index))) found.push(index);
     }
     return found;
   });
@@ -90,7 +90,7 @@ export function duplicateRows(columns: Value[][], skipped: ReadonlySet<number>):
   const repeats: number[] = [];
   for (let index = 0; index < count; index++) {
     if (slots[slotOf(index)] === 1 || skipped.has(index)) continue;
-    const key = JSON.stringify(cellsOf({ columns }, index).map(toCell));
+    const key = JSON.stringify(rowValues({ columns }, index).map(toCell));
     if (seen.has(key)) repeats.push(index);
     seen.add(key);
   }

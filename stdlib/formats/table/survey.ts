@@ -1,7 +1,7 @@
 import { DateValue, dateAt, dateFromSerial, type Value } from "../workbook/values.js";
 import { type DateText, parseClock, parseDate } from "./dates.js";
 import { isPlaceholder, isTotalLabel } from "./labels.js";
-import { isIdentifier, type NumberText, namesCodes, narrowed, parseNumber } from "./numbers.js";
+import { isDigitCode, type NumberText, namesCodes, narrowed, parseNumber } from "./numbers.js";
 
 /** What a column mostly holds, and what each of its text cells could spell. */
 export interface Survey {
@@ -33,7 +33,7 @@ function spellingOf(text: string): Spelling {
   if (number) return { kind: "number", number };
   const date = parseDate(text);
   if (date) return { kind: "date", date };
-  if (isIdentifier(text)) return { kind: "identifier" };
+  if (isDigitCode(text)) return { kind: "identifier" };
   if (parseClock(text) !== undefined) return { kind: "time" };
   if (/^\d+(, ?\d+)+$/.test(text)) return { kind: "list" };
   if (/^(true|false)$/i.test(text)) return { kind: "boolean" };
@@ -65,7 +65,7 @@ function areTimes(header: string, texts: string[]): boolean {
 }
 
 /** `skipped` holds the rows that aren't data. `isFirst` is for the leftmost of several columns. */
-export function survey(
+export function surveyColumn(
   header: string,
   values: readonly Value[],
   skipped: ReadonlySet<number>,

@@ -46,7 +46,7 @@ export function tableOf(path: string, sheet: Sheet, layout: TableLayout, wanted:
 }
 
 /** The cells of one row, by its index in the table. */
-export function cellsOf({ columns }: Pick<Table, "columns">, index: number): Value[] {
+export function rowValues({ columns }: Pick<Table, "columns">, index: number): Value[] {
   return columns.map((values) => values[index] ?? null);
 }
 

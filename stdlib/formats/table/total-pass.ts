@@ -1,5 +1,5 @@
 import type { RowSigns, SignReader } from "./row-signs.js";
-import { cellsOf, isAfterGap, type Table } from "./table.js";
+import { isAfterGap, rowValues, type Table } from "./table.js";
 import { type Agreement, isSameAmount, Tally } from "./tally.js";
 import { chainFrom, MAX_FOOT_ROWS, SECTIONS_BACK } from "./total-chains.js";
 import type { RowFormulas } from "./total-formulas.js";
@@ -285,7 +285,7 @@ export class TotalPass {
 
   /** Whether a label such as "North total" has in it a value of the records just before it. */
   private namesGroup({ name }: RowSigns): boolean {
-    const cells = this.record === undefined ? [] : cellsOf(this.search.table, this.record);
+    const cells = this.record === undefined ? [] : rowValues(this.search.table, this.record);
     return cells.some(
       (cell) => typeof cell === "string" && cell.length > 1 && cell !== name && ` ${name} `.includes(` ${cell} `),
     );

@@ -1,7 +1,7 @@
 import { shown } from "../../../src/support/arguments.js";
 import type { TableFinding, TableFindingKind } from "../../spreadsheets/api.js";
 import { isBlank, textOf, type Value } from "../workbook/values.js";
-import { shortened } from "./profile.js";
+import { clipSample } from "./profile.js";
 
 interface Wording {
   /** Follows a count of cells or rows. */
@@ -84,7 +84,7 @@ export function exampleOf(values: ReadonlyArray<Value | undefined>, length?: num
   // A calculated figure has an error past the 15 digits that Excel shows.
   const asShown = (value: Value | undefined): string =>
     textOf(typeof value === "number" ? Number(value.toPrecision(15)) : value);
-  return shortened(filled.map(asShown).join(", "), length);
+  return clipSample(filled.map(asShown).join(", "), length);
 }
 
 export function isMendable(kind: TableFindingKind): boolean {

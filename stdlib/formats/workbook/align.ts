@@ -181,7 +181,7 @@ function knownByHeading(old: readonly string[], fresh: readonly string[]): strin
 }
 
 /** Matches up two versions of a sheet, so that an inserted row is one difference and not a shift of all below it. */
-export function align(before: Sheet, after: Sheet): { rows: Alignment; columns: Alignment } {
+export function alignSheets(before: Sheet, after: Sheet): { rows: Alignment; columns: Alignment } {
   const first = alignLines(signatures(before, ROWS, outside([])), signatures(after, ROWS, outside([])));
   const [old, fresh] = [
     signatures(before, COLUMNS, outside(first.deleted)),

@@ -14,7 +14,7 @@ import {
   placeOf,
   positionOf,
 } from "./address.js";
-import { type Alignment, align } from "./align.js";
+import { type Alignment, alignSheets } from "./align.js";
 import { textOf, toCell } from "./values.js";
 import { type Sheet, sheetsOf, valueAt, type Workbook } from "./workbook.js";
 
@@ -52,7 +52,7 @@ export function pairSheets(before: Workbook, after: Workbook): SheetPair[] {
     const sheet = sheetsOf(after).find(({ name }) => name === old.name) ?? [...free].find(isRenamed);
     if (!sheet) return [];
     free.delete(sheet);
-    return { before: old, after: sheet, ...align(old, sheet) };
+    return { before: old, after: sheet, ...alignSheets(old, sheet) };
   });
 }
 

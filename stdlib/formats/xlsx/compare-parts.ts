@@ -6,7 +6,7 @@ import { addressOf, columnName } from "../workbook/address.js";
 import { followed, laterPlace, type SheetPair } from "../workbook/compare.js";
 import { outerXml } from "../xml/write.js";
 import { workbookContents } from "./contents.js";
-import { shownIn } from "./edit/drawings.js";
+import { drawingItems } from "./edit/drawings.js";
 import { frozenOn } from "./edit/panes.js";
 import { WorkbookEditor } from "./edit/workbook-editor.js";
 import { columnSpanAt, type XlsxSheet } from "./read-sheet.js";
@@ -42,7 +42,7 @@ function inventory(file: Package, follow: (formula: string, sheet?: string) => s
     const [name, { root, part }, frozen] = [book.nameOf(sheet), sheet, frozenOn(sheet)];
     const counted = (items: readonly unknown[] = []): string | false => items.length > 0 && `${items.length}`;
     add("frozen panes", name, frozen && `${frozen.rows} row(s), ${frozen.columns} column(s)`);
-    add("pictures", name, counted(shownIn(part.related("drawing"), "xdr:pic")));
+    add("pictures", name, counted(drawingItems(part.related("drawing"), "xdr:pic")));
     add("links", name, counted(root.child("x:hyperlinks")?.children));
     for (const note of part.related("comments")?.xml.descendants("x:comment") ?? []) {
       const words = note.descendants("x:t").map(({ text }) => text);

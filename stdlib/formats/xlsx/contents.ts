@@ -3,7 +3,7 @@ import { readChart } from "../drawing/chart/read.js";
 import type { Package, Part } from "../opc/package.js";
 import { areaText, quoteSheet } from "../workbook/address.js";
 import type { XmlElement } from "../xml/element.js";
-import { areaUnder, shownIn } from "./edit/drawings.js";
+import { areaUnder, drawingItems } from "./edit/drawings.js";
 import { FILTER_NAME } from "./edit/formula-sites.js";
 import { FORMAT_RULES, INPUT_RULES, refOf, ruleAreas } from "./edit/sheet-ranges.js";
 import { tablesIn } from "./edit/table-editor.js";
@@ -13,7 +13,7 @@ type Listed<Key extends keyof WorkbookContents> = Extract<WorkbookContents[Key],
 
 function chartsOn(sheet: string, owner: Part): Listed<"charts"> {
   const drawing = owner.related("drawing");
-  return shownIn(drawing, "c:chart", "cx:chart").flatMap(({ item, anchor }, index) => {
+  return drawingItems(drawing, "c:chart", "cx:chart").flatMap(({ item, anchor }, index) => {
     const part = drawing?.relationship(item.attributes["r:id"])?.part;
     if (!part) return [];
     const [{ type, titles, series }, area] = [readChart(part), areaUnder(anchor)];

@@ -6,7 +6,7 @@ import { DateValue } from "../workbook/values.js";
 const GENERAL_DIGITS = 11;
 
 /** The part of a column's width that is padding, less what our measure of text may be out by. */
-export const CELL_PADDING = 0.3;
+export const COLUMN_PADDING = 0.3;
 /** The width of Arial's digits, in ems. */
 const DIGIT_EMS = 0.56;
 

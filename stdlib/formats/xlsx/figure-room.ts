@@ -1,6 +1,6 @@
 import { contains, type Position } from "../workbook/address.js";
 import { DateValue, type Value } from "../workbook/values.js";
-import { CELL_PADDING, createRuler } from "./display.js";
+import { COLUMN_PADDING, createRuler } from "./display.js";
 import { columnSpanAt, type XlsxSheet } from "./read-sheet.js";
 import { type CellStyle, PLAIN_STYLE } from "./read-styles.js";
 
@@ -21,7 +21,7 @@ export class FigureRoom {
   needed(value: Value | undefined, position: Position): number {
     const { format, scale, alwaysFits } = this.styleAt(position);
     const isFigure = typeof value === "number" || value instanceof DateValue;
-    return isFigure && !alwaysFits ? this.measure(value, format) * scale + CELL_PADDING : 0;
+    return isFigure && !alwaysFits ? this.measure(value, format) * scale + COLUMN_PADDING : 0;
   }
 
   isTooNarrow(value: Value | undefined, position: Position): boolean {

@@ -22,7 +22,7 @@ const [SLACK, PADDING, BUTTON] = [1.12, 2, 2.5];
 const MAX_DECIMALS = 4;
 
 /** The width of a column for text of this width. */
-export function padded(width: number): number {
+export function paddedWidth(width: number): number {
   return Math.ceil(width * SLACK + PADDING);
 }
 
@@ -50,7 +50,7 @@ function numberFormatFor(header: string, numbers: number[]): string {
 }
 
 /** The lines that a cell's text takes in its column. */
-export function linesIn(value: Value | undefined, { width, wraps }: ColumnLayout): number {
+export function wrappedLineCount(value: Value | undefined, { width, wraps }: ColumnLayout): number {
   if (!wraps || typeof value !== "string") return 1;
   return value
     .split("\n")
@@ -114,6 +114,12 @@ export function layOutColumn(draft: SheetDraft, column: number): ColumnLayout {
   for (const number of ends) figures = Math.max(figures, measure(number, numberFormat));
   for (const date of dates) figures = Math.max(figures, measure(date, given ?? ownDateFormat(date) ?? dateFormat));
   const words = Math.max(widths.words, header ? textWidth(header) + BUTTON : 0);
-  const width = Math.max(MIN_WIDTH, padded(figures), Math.min(padded(words), MAX_WIDTH));
-  return { width, numberFormat, dateFormat, isFigures: balance > 0, wraps: hasBreaks || padded(words) > MAX_WIDTH };
+  const width = Math.max(MIN_WIDTH, paddedWidth(figures), Math.min(paddedWidth(words), MAX_WIDTH));
+  return {
+    width,
+    numberFormat,
+    dateFormat,
+    isFigures: balance > 0,
+    wraps: hasBreaks || paddedWidth(words) > MAX_WIDTH,
+  };
 }

@@ -1,6 +1,6 @@
 import type { AdapterContext } from "../../../src/modules/types.js";
 import type { EnvFs } from "../../../src/workspace/env-fs.js";
-import { ENGINE, readFiles } from "../files.js";
+import { IMAGE_ENGINE, readFiles } from "../files.js";
 import type { Chain, ChainResult } from "./chain.js";
 import type { SharpOutcome } from "./run.js";
 
@@ -15,10 +15,10 @@ export async function carryChain(chain: unknown, fs: EnvFs, ctx: AdapterContext)
   if (!isChain(chain)) throw new TypeError('this is not for scripts. Use: import sharp from "sharp"');
   const [source] = chain.input;
   const files = await readFiles(fs, typeof source === "string" && !source.includes("<svg") ? [source] : []);
-  let outcome = await ctx.offload<SharpOutcome>(ENGINE, "runChain", [chain, files]);
+  let outcome = await ctx.offload<SharpOutcome>(IMAGE_ENGINE, "runChain", [chain, files]);
   while ("lacks" in outcome) {
     files.push(...(await readFiles(fs, outcome.lacks)));
-    outcome = await ctx.offload<SharpOutcome>(ENGINE, "runChain", [chain, files]);
+    outcome = await ctx.offload<SharpOutcome>(IMAGE_ENGINE, "runChain", [chain, files]);
   }
   const { data, info, notes } = outcome;
   for (const note of notes) ctx.warn(note);

@@ -7,7 +7,7 @@ import { imageKind } from "../../formats/image/kind.js";
 import { requireDecodable, svgNotes, type TreeFile } from "../../formats/image/open.js";
 import { loadSharp, requireGlyphs } from "../../formats/image/raster.js";
 import { runProgram } from "../../programs/run.js";
-import { ENGINE } from "../files.js";
+import { IMAGE_ENGINE } from "../files.js";
 import { formatOfPath } from "../formats.js";
 import type { Chain, ChainResult } from "./chain.js";
 import { checkChain } from "./options.js";
@@ -75,7 +75,7 @@ async function finishHere(image: Sharp, chain: Chain, files: TreeFile[], folder:
 /** A font file stays loaded for as long as its process, where it could change another environment's text. */
 async function finishApart(chain: Chain, files: TreeFile[], folder: string): Promise<Finished> {
   await writeFile(join(folder, "job"), serialize([chain, files]));
-  const program = `import(${JSON.stringify(ENGINE.href)}).then((engine) => engine.serveChain())`;
+  const program = `import(${JSON.stringify(IMAGE_ENGINE.href)}).then((engine) => engine.serveChain())`;
   const { code } = await runProgram(process.execPath, ["-e", program], {
     folder,
     timeoutMs: APART_TIMEOUT_MS,

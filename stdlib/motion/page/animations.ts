@@ -3,7 +3,7 @@ import { now } from "./clock.js";
 const firstSeen = new WeakMap<SVGSVGElement, number>();
 
 /** To the microsecond, so that nothing of the browser's own arithmetic builds up. */
-export function rounded(ms: number): number {
+export function toMicrosecond(ms: number): number {
   return Math.round(ms * 1000) / 1000;
 }
 
@@ -11,7 +11,7 @@ export function rounded(ms: number): number {
 export function advanceAnimations(ms: number): boolean {
   const running = document.getAnimations().filter(({ playState }) => playState === "running");
   for (const animation of running) {
-    animation.currentTime = rounded(Number(animation.currentTime) + ms * animation.playbackRate);
+    animation.currentTime = toMicrosecond(Number(animation.currentTime) + ms * animation.playbackRate);
   }
   return running.length > 0;
 }

@@ -1,11 +1,11 @@
 // Runs in the browser, before the scene does, and plays it one frame at a time.
 import { MOTION_MODULE, type Player, type SceneReport, type Setup } from "../protocol.js";
-import { advanceAnimations, rounded, seekDrawings } from "./animations.js";
+import { advanceAnimations, seekDrawings, toMicrosecond } from "./animations.js";
 import { advanceTo, now, replaceClocks, runFrameCallbacks } from "./clock.js";
 import { motionLibrary, type React } from "./library.js";
 import { load } from "./loader.js";
 import { replaceRandomness } from "./random.js";
-import { loadWhatIsShown, nextPaint, settle, watchLoading } from "./settle.js";
+import { loadWhatIsShown, nextPaint, untilIdle, watchLoading } from "./settle.js";
 
 interface ReactClient {
   createRoot(element: Element | null): { render(tree: unknown): void };
@@ -57,19 +57,19 @@ function start({ stage, scene, modules }: Setup): void {
 
 /** Everything that the browser does only when it paints, such as ending an animation, has a paint of its own to do it in. */
 async function play(frame: number): Promise<void> {
-  const time = rounded((frame * 1000) / fps);
+  const time = toMicrosecond((frame * 1000) / fps);
   if (advanceAnimations(time - now())) await nextPaint();
-  await settle();
-  await advanceTo(time, settle);
+  await untilIdle();
+  await advanceTo(time, untilIdle);
   show(frame);
-  await settle();
-  await advanceTo(time, settle);
+  await untilIdle();
+  await advanceTo(time, untilIdle);
   runFrameCallbacks();
   do {
-    await settle();
+    await untilIdle();
     seekDrawings();
     await nextPaint();
-    await settle();
+    await untilIdle();
   } while (loadWhatIsShown());
 }
 

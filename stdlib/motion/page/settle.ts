@@ -27,7 +27,7 @@ export function nextPaint(): Promise<unknown> {
 }
 
 /** Runs React's work and waits for what is loading, until there is neither. */
-export async function settle(): Promise<void> {
+export async function untilIdle(): Promise<void> {
   for (let count = 0; count < MAX_TASKS; count++) {
     await nextTask();
     // Whether a transition starts depends on when styles are worked out, so that is done after every task.

@@ -4,7 +4,7 @@ import { findProgram } from "../../../src/support/find-program.js";
 import { Slots } from "../../../src/support/slots.js";
 import type { TreeFile } from "../../formats/image/open.js";
 import { isPdf } from "../../formats/pdf/read/kind.js";
-import { ENGINE } from "../engine.js";
+import { RENDER_ENGINE } from "../engine.js";
 import type { RenderSettings } from "../options.js";
 import type { OfficeKind } from "./kind.js";
 
@@ -41,7 +41,8 @@ function hostsOwn(convertOffice: NonNullable<RenderSettings["convertOffice"]>, t
 function libreOffice(program: string, { officeTimeoutMs, profilePoolSize }: RenderSettings): Converter {
   const slots = new Slots(profilePoolSize);
   const options = { program, timeoutMs: officeTimeoutMs };
-  return (file, kind, ctx) => slots.take(() => ctx.offload(ENGINE, "officeToPdf", [file, kind, options]), ctx.signal);
+  return (file, kind, ctx) =>
+    slots.take(() => ctx.offload(RENDER_ENGINE, "officeToPdf", [file, kind, options]), ctx.signal);
 }
 
 /** The host's converter, else LibreOffice if it is there. */

@@ -3,8 +3,8 @@ import { shown } from "../../../src/support/arguments.js";
 import { type Column, readColumn } from "../../formats/table/columns.js";
 import type { Conventions } from "../../formats/table/conventions.js";
 import { parseDate } from "../../formats/table/dates.js";
-import { isIdentifier, parseNumber } from "../../formats/table/numbers.js";
-import { survey } from "../../formats/table/survey.js";
+import { isDigitCode, parseNumber } from "../../formats/table/numbers.js";
+import { surveyColumn } from "../../formats/table/survey.js";
 import type { Value } from "../../formats/workbook/values.js";
 import { type ColumnType, castableText, castTo, columnTypeOf } from "../column-type.js";
 import type { Database } from "../database.js";
@@ -37,7 +37,7 @@ function signOf(text: string): string {
     one === undefined,
     other === undefined,
     one === other,
-    isIdentifier(trimmed),
+    isDigitCode(trimmed),
   ].join();
 }
 
@@ -85,7 +85,7 @@ export class SqlCellReader {
   private decide(): void {
     const { path, name, isFirst, texts, conventions } = this.sampled;
     this.column = readColumn(
-      { header: name, values: texts, found: survey(name, texts, new Set(), isFirst) },
+      { header: name, values: texts, found: surveyColumn(name, texts, new Set(), isFirst) },
       conventions,
     );
     for (const [fault, choice] of Object.entries(CHOICES)) {

@@ -2,7 +2,7 @@
 // each row is tested. The first odd row that the sample doesn't explain stops it, and all odd rows are then judged by
 // the analysis that `read` makes, on a table in which each run of records between them is reduced to its sums.
 import { shown } from "../../../src/support/arguments.js";
-import { analyse, type TableAnalysis } from "../../formats/table/analyse.js";
+import { analyseTable, type TableAnalysis } from "../../formats/table/analyse.js";
 import { labelOf } from "../../formats/table/labels.js";
 import type { RecordOptions } from "../../formats/table/records.js";
 import { exampleOf } from "../../formats/table/wording.js";
@@ -98,7 +98,7 @@ export class RowFilter {
     const { book, rows: sampled, analysis } = this.sample;
     const top = sampled.slice(0, this.sample.top);
     const rows: Value[][] = [...top, ...(await this.reduced(from))];
-    const judged = analyse(
+    const judged = analyseTable(
       book,
       { ...emptySheet("Sheet1"), rows },
       {

@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { decodeText, decodeTextFile } from "../../../src/support/text.js";
 import { dialectWith, findDialect } from "../../formats/csv/dialect.js";
 import type { Dialect } from "../../formats/csv/scan.js";
-import { analyse, type TableAnalysis } from "../../formats/table/analyse.js";
+import { analyseTable, type TableAnalysis } from "../../formats/table/analyse.js";
 import type { RecordOptions } from "../../formats/table/records.js";
 import { openWorkbook } from "../../formats/workbook/open.js";
 import { emptySheet, type Workbook } from "../../formats/workbook/workbook.js";
@@ -86,7 +86,7 @@ export async function sampleOf(source: FileCopy, options: RecordOptions): Promis
     rows.push(...rowsWithin(spot === SPOTS ? `${text.replace("\x1a", "")}\n` : text, dialect, usual));
   }
   const sheet = { ...emptySheet("Sheet1"), rows };
-  const analysis = analyse(book, sheet, options);
+  const analysis = analyseTable(book, sheet, options);
   const { area, headerRow } = analysis.layout;
   if (headerRow >= first.rows.length || analysis.all.some((other) => other.area.top > area.bottom)) {
     throw new RangeError(

@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { open, stat, writeFile } from "node:fs/promises";
 import { shown } from "../../../src/support/arguments.js";
 import { decodePieces } from "../../../src/support/text.js";
-import { unwrapped } from "../../formats/csv/csv.js";
+import { withoutTextFormula } from "../../formats/csv/csv.js";
 import { csvLine } from "../../formats/csv/csv-text.js";
 import { type Dialect, scanRows } from "../../formats/csv/scan.js";
 import type { FileCopy } from "../job.js";
@@ -46,7 +46,7 @@ export function wholeRows(text: string, dialect: Dialect): { rows: string[][]; l
   for (let end = text.length; ; ) {
     const length = end === 0 ? 0 : text.lastIndexOf("\n", end - 1) + 1;
     const rows: string[][] = [];
-    end = scanRows(text.slice(0, length), dialect, (cells) => rows.push(cells.map(unwrapped)));
+    end = scanRows(text.slice(0, length), dialect, (cells) => rows.push(cells.map(withoutTextFormula)));
     if (end === -1) return { rows, length };
   }
 }

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { drawChart } from "../../../stdlib/formats/charts/draw.js";
 import { scaleFor } from "../../../stdlib/formats/charts/numbers.js";
 import { chartSchema } from "../../../stdlib/formats/charts/spec.js";
-import { widthOf, wrapped } from "../../../stdlib/formats/charts/text.js";
+import { labelWidth, wrapped } from "../../../stdlib/formats/charts/text.js";
 
 const draw = (spec, size = {}) => drawChart(chartSchema.parse(spec), size);
 const one = (type, labels, values, more = {}) => ({ type, labels, series: [{ name: "", values }], ...more });
@@ -13,7 +13,7 @@ const firstSeries = ({ shapes }) => shapes.filter(({ fill, stroke }) => (fill ??
 
 /** The box of a text that is upright or on end. */
 function boxOf({ text, x, y, size, anchor, rotate }) {
-  const width = widthOf(text, size);
+  const width = labelWidth(text, size);
   const before = { start: 0, middle: width / 2, end: width }[anchor];
   return rotate
     ? { left: x - 0.72 * size, right: x, top: y + before - width, bottom: y + before }

@@ -1,4 +1,4 @@
-import { hunksBetween, tokensOf } from "../edit/hunks.js";
+import { hunksBetween, wordTokens } from "../edit/hunks.js";
 
 /** Pairs that are weighed against each other at once. A longer stretch of changes is taken in halves. */
 const MAX_PAIRS = 40_000;
@@ -7,7 +7,7 @@ const MAX_PAIRS = 40_000;
 export type AlignStep<Item> = [old: Item, now: Item] | [old: Item, now: undefined] | [old: undefined, now: Item];
 
 export function wordSetOf(text: string): Set<string> {
-  return new Set(tokensOf(text.toLowerCase()).filter((token) => /[\p{L}\p{N}]/u.test(token)));
+  return new Set(wordTokens(text.toLowerCase()).filter((token) => /[\p{L}\p{N}]/u.test(token)));
 }
 
 /** From 0 to 1: the share of their words that two texts have in common. */
@@ -45,7 +45,7 @@ function paired<Item>(
 }
 
 /** Pairs the items that have the same key, and between those, the ones that score above 0. */
-export function align<Item extends { key: string }>(
+export function alignByKey<Item extends { key: string }>(
   old: readonly Item[],
   now: readonly Item[],
   score: (old: Item, now: Item) => number,

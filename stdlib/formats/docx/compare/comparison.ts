@@ -4,9 +4,9 @@ import type { XmlElement } from "../../xml/element.js";
 import { hunksBetween } from "../edit/hunks.js";
 import type { Direction, Tracker } from "../edit/tracker.js";
 import { cellsOf } from "../grid.js";
-import { blockBeside, plainText, prepend, signatureOf, textBoxesIn, valueAt, within } from "../markup.js";
-import { formatOf } from "../revisions/marks.js";
-import { align, likeness, wordSetOf } from "./align.js";
+import { blockBeside, plainText, prepend, signatureOf, textBoxesIn, valAt, within } from "../markup.js";
+import { untrackedFormatting } from "../revisions/marks.js";
+import { alignByKey, likeness, wordSetOf } from "./align.js";
 import type { Importer } from "./importer.js";
 import { type ComparedFile, contentKey } from "./keys.js";
 import { cutRun, joinRuns, runText, type Unit, unitsIn } from "./units.js";
@@ -45,7 +45,7 @@ function described(block: XmlElement, side: ComparedFile): Block {
 function shapeOf(block: XmlElement): string {
   if (block.name === "w:tr") return `${cellsOf(block).length} ${within(block, "w:tc").length}`;
   if (block.name === "w:tbl") return `table ${block.child("w:tblGrid")?.all("w:gridCol").length}`;
-  return `${block.name} ${!!block.child("w:pPr", "w:sectPr")} ${valueAt(block, "w:sdtPr", "w:tag")}`;
+  return `${block.name} ${!!block.child("w:pPr", "w:sectPr")} ${valAt(block, "w:sdtPr", "w:tag")}`;
 }
 
 function score(old: Block, now: Block): number {
@@ -55,7 +55,7 @@ function score(old: Block, now: Block): number {
   if (shared >= ALIKE) return shared;
   if (one.name !== "w:p") return one.name === "w:tr" && shared === 0 ? 0 : SAME_PLACE;
   const isPeer =
-    valueAt(one, "w:pPr", "w:pStyle") === valueAt(other, "w:pPr", "w:pStyle") && !old.words.size === !now.words.size;
+    valAt(one, "w:pPr", "w:pStyle") === valAt(other, "w:pPr", "w:pStyle") && !old.words.size === !now.words.size;
   return isPeer || (!blockBeside(one, 1) && !blockBeside(other, 1)) ? SAME_PLACE : 0;
 }
 
@@ -79,9 +79,9 @@ export class PartComparison {
   /** Of the `w:pPr`, `w:rPr` or the like down a path from each. */
   format(old: XmlElement, now: XmlElement, ...path: string[]): void {
     const { importer, tracker } = this.shared;
-    const [before, after] = [formatOf(old.child(...path)), formatOf(now.child(...path))];
+    const [before, after] = [untrackedFormatting(old.child(...path)), untrackedFormatting(now.child(...path))];
     const listOf = (format: XmlElement[]): string | undefined =>
-      valueAt(
+      valAt(
         format.find(({ name }) => name === "w:numPr"),
         "w:numId",
       );
@@ -90,7 +90,7 @@ export class PartComparison {
         .filter(({ name }) => !NOISE.test(name))
         .map((each) =>
           each.name === "w:numPr"
-            ? `${valueAt(each, "w:ilvl")} ${importer.listKey(word, listOf(format))}`
+            ? `${valAt(each, "w:ilvl")} ${importer.listKey(word, listOf(format))}`
             : signatureOf(each),
         )
         .sort()
@@ -110,7 +110,7 @@ export class PartComparison {
 
   private sequence(old: readonly XmlElement[], now: readonly XmlElement[], parent: XmlElement): void {
     const { tracker, warnings } = this.shared;
-    const steps = align(
+    const steps = alignByKey(
       old.map((each) => described(each, this.old)),
       now.map((each) => described(each, this.now)),
       score,

@@ -2,7 +2,7 @@ import type { Part } from "../../opc/package.js";
 import type { XmlElement } from "../../xml/element.js";
 import { renewIds } from "../edit/copies.js";
 import { Lists } from "../lists.js";
-import { signatureOf, valueAt } from "../markup.js";
+import { signatureOf, valAt } from "../markup.js";
 import type { WordFile } from "../word-file.js";
 import { addList } from "../write/numbering.js";
 
@@ -24,7 +24,7 @@ export class Importer {
   /** How a list looks. Word gives lists new ids as it saves, so those say nothing. */
   listKey(word: WordFile, id: string | undefined): string {
     const levels = this.lists.get(word)?.get(id)?.definition.all("w:lvl") ?? [];
-    return levels.map((level) => [valueAt(level, "w:numFmt"), valueAt(level, "w:lvlText")]).join();
+    return levels.map((level) => [valAt(level, "w:numFmt"), valAt(level, "w:lvlText")]).join();
   }
 
   /** Notes that an old list is this new one, so that its deleted items count with the others. */
@@ -39,8 +39,8 @@ export class Importer {
         const link = name.startsWith("r:") || name === "o:relid" ? from.relationship(id) : undefined;
         if (link) each.set({ [name]: to.link(link.uri, link.part ? this.copyOf(link.part) : link.target).id });
       }
-      if (each.name === "w:numId") each.set({ "w:val": this.listId(valueAt(each) ?? "0") });
-      else if (STYLE_REFERENCES.test(each.name)) this.bringStyle(valueAt(each));
+      if (each.name === "w:numId") each.set({ "w:val": this.listId(valAt(each) ?? "0") });
+      else if (STYLE_REFERENCES.test(each.name)) this.bringStyle(valAt(each));
       else if (each.name.endsWith("noteReference")) this.bringNote(each);
     }
     return copy;
@@ -116,6 +116,6 @@ export function redefinedStyles(old: WordFile, now: WordFile): string[] {
       .join("");
   return now.styles.all.flatMap((style) => {
     const before = old.styles.get(style.attributes["w:styleId"]);
-    return before && look(before) !== look(style) ? (valueAt(style, "w:name") ?? []) : [];
+    return before && look(before) !== look(style) ? (valAt(style, "w:name") ?? []) : [];
   });
 }

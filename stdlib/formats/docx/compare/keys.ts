@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import type { Part } from "../../opc/package.js";
 import { equationText } from "../../text/equations.js";
 import type { XmlElement } from "../../xml/element.js";
-import { charactersOf, isPoint, primaryChildren, textBoxesIn, valueAt } from "../markup.js";
+import { charactersOf, isPoint, primaryChildren, textBoxesIn, valAt } from "../markup.js";
 import type { WordFile } from "../word-file.js";
 
 /** One of the two files, at one of its parts. */
@@ -63,9 +63,9 @@ export function contentKey(each: XmlElement, side: ComparedFile, deep: boolean):
     );
   if (name === "w:hyperlink" || name === "w:altChunk")
     return tag(`${targetsOf(each, side)}#${attributes["w:anchor"]}`, each.children);
-  if (name === "w:sdt") return tag(`${valueAt(each, "w:sdtPr", "w:tag")}`, each.children);
+  if (name === "w:sdt") return tag(`${valAt(each, "w:sdtPr", "w:tag")}`, each.children);
   if (name === "w:fldChar") {
-    const answers = each.descendants("w:checked", "w:result").map((answer) => valueAt(answer) ?? "1");
+    const answers = each.descendants("w:checked", "w:result").map((answer) => valAt(answer) ?? "1");
     return tag(`${attributes["w:fldCharType"]} ${answers}`);
   }
   if (name === "w:sym" || name === "w:fldSimple")

@@ -4,7 +4,7 @@ import type { XmlElement } from "../../xml/element.js";
 import { shiftLastMarks } from "../edit/last-marks.js";
 import { Tracker } from "../edit/tracker.js";
 import { allMarks } from "../revisions/marks.js";
-import { settle } from "../revisions/settle.js";
+import { settleRevisions } from "../revisions/settle.js";
 import { marginalsOf, sectionsIn } from "../sections.js";
 import type { WordFile } from "../word-file.js";
 import { type Comparing, PartComparison } from "./comparison.js";
@@ -46,7 +46,7 @@ export function markDifferences(old: WordFile, now: WordFile, author: string): S
     const marks = allMarks(word);
     if (marks.length > 0)
       warnings.add(`${word.file.path} has tracked changes, and was compared as if they were accepted.`);
-    settle(marks, "accept");
+    settleRevisions(marks, "accept");
   }
   const marginals = [old, now].map(marginalsIn);
   const shared: Comparing = {

@@ -1,7 +1,7 @@
 // A paragraph is compared in units: a word, a space, a whole field, a picture, a link.
 import type { XmlElement } from "../../xml/element.js";
 import { renewIds } from "../edit/copies.js";
-import { tokensOf } from "../edit/hunks.js";
+import { wordTokens } from "../edit/hunks.js";
 import { contentIn, signatureOf } from "../markup.js";
 import { textElement } from "../write/text.js";
 import { type ComparedFile, contentKey, isSilent } from "./keys.js";
@@ -32,7 +32,7 @@ export function cutRun(side: ComparedFile, run: XmlElement, texts: readonly stri
 
 /** A word may lie over several runs, and a run over several words. */
 function wordUnits(side: ComparedFile, runs: readonly XmlElement[]): Unit[] {
-  const units = tokensOf(runs.map(runText).join("")).map((key): Unit => ({ key, elements: [] }));
+  const units = wordTokens(runs.map(runText).join("")).map((key): Unit => ({ key, elements: [] }));
   let [at, used] = [0, 0];
   for (const run of runs) {
     const shares: Array<[Unit, string]> = [];

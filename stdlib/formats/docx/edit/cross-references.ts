@@ -1,7 +1,7 @@
 import { fieldsIn, instructionOf, type WordField } from "../fields.js";
 import { Lists } from "../lists.js";
 import { everyShown, plainText } from "../markup.js";
-import { formatOf } from "../revisions/marks.js";
+import { untrackedFormatting } from "../revisions/marks.js";
 import type { WordFile } from "../word-file.js";
 import { runOf } from "../write/text.js";
 import { passagesIn } from "./passage.js";
@@ -69,7 +69,7 @@ export class CrossReferences {
       else if (number === undefined && `${old}` !== `${numbers}`)
         warnings.add(`check the reference to ${shown}: that paragraph is now ${numbers?.[1]}.`);
       if (number === undefined || number === shown) continue;
-      const run = runOf(number, formatOf(last.child("w:rPr")));
+      const run = runOf(number, untrackedFormatting(last.child("w:rPr")));
       tracker.place(last, "after", run);
       for (const each of result) tracker.markAll(each, "w:del");
       tracker.markAll(run, "w:ins");

@@ -3,7 +3,7 @@ import { shown } from "../../../../src/support/arguments.js";
 import { escapeRegExp } from "../../../../src/support/patterns.js";
 import { DIRECTION_MARKS } from "../../fonts/scripts.js";
 import { Lists } from "../lists.js";
-import { valueAt } from "../markup.js";
+import { valAt } from "../markup.js";
 import type { Story, WordFile } from "../word-file.js";
 import { type Passage, passagesIn, StruckPassage } from "./passage.js";
 
@@ -34,14 +34,14 @@ export interface MatchChoice {
 }
 
 /** A text with one spelling for each kind of quote, dash and space. */
-export function folded(text: string): string {
+export function plainPunctuation(text: string): string {
   return text
     .replace(/\s+/g, " ")
     .replace(/[^\w ]/g, (sign) => ALIKE.find((signs) => signs.includes(sign))?.[0] ?? sign);
 }
 
 function patternFor(words: string): RegExp {
-  const signs = Array.from(folded(words), (sign) => {
+  const signs = Array.from(plainPunctuation(words), (sign) => {
     const alike = ALIKE.find((kind) => kind.includes(sign));
     if (alike) return `[${alike}]`;
     return sign === " " ? "\\s+" : escapeRegExp(sign);
@@ -73,8 +73,8 @@ function matchesOf(places: readonly Located[], words: string): TextMatch[] {
         (at) => `${text.slice(Math.max(at - 2, 0), at)}\0${text.slice(at, at + 2)}`,
       );
       const isRaisedApart = (at: number): boolean =>
-        valueAt(place.passage.runAt(at - 1), "w:rPr", "w:vertAlign") !==
-        valueAt(place.passage.runAt(at), "w:rPr", "w:vertAlign");
+        valAt(place.passage.runAt(at - 1), "w:rPr", "w:vertAlign") !==
+        valAt(place.passage.runAt(at), "w:rPr", "w:vertAlign");
       if (cuts.some((cut, side) => /\d\0[.,]?\d|\d[.,]\0\d/.test(cut) && !isRaisedApart(start + side * found.length)))
         return [];
       const isWhole = !cuts.some((cut) => /[\p{Lu}\p{Ll}\d]\0[\p{Lu}\p{Ll}\d]/u.test(cut));
@@ -85,7 +85,7 @@ function matchesOf(places: readonly Located[], words: string): TextMatch[] {
 }
 
 function nearestTo(places: readonly Located[], words: string): string[] {
-  const wanted = folded(words).toLowerCase().trim().slice(0, COMPARED.characters);
+  const wanted = plainPunctuation(words).toLowerCase().trim().slice(0, COMPARED.characters);
   const triples = Array.from({ length: Math.max(wanted.length - 2, 1) }, (_, at) => wanted.slice(at, at + 3));
   const likeliest = places
     .map(({ passage: { text } }) => ({ text, lower: text.toLowerCase() }))
@@ -102,7 +102,7 @@ function nearestTo(places: readonly Located[], words: string): string[] {
         .join("")
         .trim(),
     );
-    const scored = windows.map((near) => ({ near, slips: distance(wanted, folded(near).toLowerCase()) }));
+    const scored = windows.map((near) => ({ near, slips: distance(wanted, plainPunctuation(near).toLowerCase()) }));
     return scored.sort((one, other) => one.slips - other.slips).slice(0, 1);
   });
   const near = best.filter(({ slips }) => slips <= wanted.length * 0.7).sort((one, other) => one.slips - other.slips);
@@ -159,7 +159,7 @@ export class Finder {
     const matches = this.matches(words, choice, true);
     const distinct = matches.filter(({ passage }, at) => passage !== matches[at - 1]?.passage);
     const isContents = ({ passage: { word, last } }: TextMatch): boolean =>
-      /^toc \d/i.test(valueAt(word.styles.ofParagraph(last)[0], "w:name") ?? "");
+      /^toc \d/i.test(valAt(word.styles.ofParagraph(last)[0], "w:name") ?? "");
     const preferred = [
       distinct.filter(({ passage: { text }, start, end }) => !/\p{L}/u.test(text.slice(0, start) + text.slice(end))),
       distinct,
@@ -189,10 +189,10 @@ export class Finder {
   /** The paragraphs that start with these words once their list numbers are put before them. */
   private labelled(words: string): TextMatch[] {
     const lists = this.places[0] && new Lists(this.places[0].passage.word);
-    const wanted = folded(words).trim();
+    const wanted = plainPunctuation(words).trim();
     return this.places.flatMap((place) => {
       const [label, { text }] = [lists?.label(place.passage.last).trimStart() ?? "", place.passage];
-      const isIt = label && wanted.length >= label.trim().length && folded(label + text).startsWith(wanted);
+      const isIt = label && wanted.length >= label.trim().length && plainPunctuation(label + text).startsWith(wanted);
       return isIt ? { ...place, start: 0, end: text.length } : [];
     });
   }

@@ -1,6 +1,6 @@
 import { didYouMean, shown } from "../../../../src/support/arguments.js";
 import type { XmlElement } from "../../xml/element.js";
-import { valueAt, valued } from "../markup.js";
+import { valAt, valued } from "../markup.js";
 import type { WordFile } from "../word-file.js";
 import { isHouseStyle, styleNamed } from "../write/house-styles.js";
 import { emphasis } from "../write/text.js";
@@ -16,7 +16,7 @@ function styleProperty(word: WordFile, name: string): XmlElement {
     return valued(attributes["w:type"] === "character" ? "w:rStyle" : "w:pStyle", attributes["w:styleId"] ?? "");
   const ours = [name, name.toLowerCase()].find(isHouseStyle);
   if (ours) return styleNamed(word, ours);
-  const names = usable.flatMap((style) => valueAt(style, "w:name") ?? []);
+  const names = usable.flatMap((style) => valAt(style, "w:name") ?? []);
   throw new Error(
     `the document has no style ${shown(name)}.${didYouMean(name, names)} It has: ${names.slice(0, 40).join(", ")}.`,
   );

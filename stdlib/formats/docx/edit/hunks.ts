@@ -14,7 +14,7 @@ export interface Hunk {
   newEnd: number;
 }
 
-export function tokensOf(text: string): string[] {
+export function wordTokens(text: string): string[] {
   return text.match(TOKEN) ?? [];
 }
 

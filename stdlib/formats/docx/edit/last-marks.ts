@@ -2,7 +2,7 @@
 // it is the mark before each that is tracked, and the last paragraph stands in for the one before them all.
 import type { XmlElement } from "../../xml/element.js";
 import { blockBeside } from "../markup.js";
-import { formatOf, marksIn, setFormatting } from "../revisions/marks.js";
+import { marksIn, setFormatting, untrackedFormatting } from "../revisions/marks.js";
 import type { Tracker } from "./tracker.js";
 
 function endMarksOf(paragraph: XmlElement): XmlElement[] {
@@ -19,11 +19,11 @@ export function shiftMarks(tracker: Tracker, kept: XmlElement, paragraphs: reado
   for (const path of [["w:pPr"], ["w:pPr", "w:rPr"]]) {
     const name = path.at(-1) as string;
     const oldOf = (paragraph: XmlElement): XmlElement[] =>
-      formatOf(paragraph.child(...path, `${name}Change`, name) ?? paragraph.child(...path));
-    let [accepted, rejected] = [formatOf(kept.child(...path)), oldOf(kept)];
+      untrackedFormatting(paragraph.child(...path, `${name}Change`, name) ?? paragraph.child(...path));
+    let [accepted, rejected] = [untrackedFormatting(kept.child(...path)), oldOf(kept)];
     for (const [at, paragraph] of paragraphs.entries()) {
       const [properties, direction] = [paragraph.ensure(...path), marks[at]?.name];
-      if (direction === "w:ins") accepted = formatOf(properties);
+      if (direction === "w:ins") accepted = untrackedFormatting(properties);
       else rejected = oldOf(paragraph);
       if (marks[at + 1]?.name !== direction) tracker.recordFormat(setFormatting(properties, accepted), rejected);
     }

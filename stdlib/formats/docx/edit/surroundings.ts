@@ -1,7 +1,7 @@
 import type { XmlElement } from "../../xml/element.js";
 import { Lists } from "../lists.js";
-import { ancestry, containerOf, everyShown, signatureOf, valueAt } from "../markup.js";
-import { formatOf } from "../revisions/marks.js";
+import { ancestry, containerOf, everyShown, signatureOf, valAt } from "../markup.js";
+import { untrackedFormatting } from "../revisions/marks.js";
 import type { WordFile } from "../word-file.js";
 import type { Surroundings } from "../write/destination.js";
 import type { ParagraphFormat } from "../write/text.js";
@@ -21,7 +21,7 @@ const SPECIAL_STYLES = /^(?:toc|caption|subtitle|table of|index)/i;
 function usualRun(passage: Passage): XmlElement | undefined {
   const totals = new Map<string, { run: XmlElement; length: number }>();
   for (const { run, length } of passage.runs()) {
-    const key = formatOf(run.child("w:rPr")).map(signatureOf).join("");
+    const key = untrackedFormatting(run.child("w:rPr")).map(signatureOf).join("");
     totals.set(key, { run, length: (totals.get(key)?.length ?? 0) + (run.ancestor("w:hyperlink") ? 0 : length) });
   }
   return [...totals.values()].sort((one, other) => other.length - one.length)[0]?.run;
@@ -29,9 +29,9 @@ function usualRun(passage: Passage): XmlElement | undefined {
 
 export function formatLike(passage: Passage): ParagraphFormat {
   const properties = passage.last.child("w:pPr");
-  const paragraph = formatOf(properties).filter(({ name }) => !PLACING.test(name));
+  const paragraph = untrackedFormatting(properties).filter(({ name }) => !PLACING.test(name));
   // A list's number is set in the format of the paragraph's mark.
-  const mark = formatOf(properties?.child("w:rPr"));
+  const mark = untrackedFormatting(properties?.child("w:rPr"));
   if (mark.length > 0)
     paragraph.push(
       properties
@@ -76,7 +76,7 @@ export class Neighbours implements Surroundings {
     this.after = peers.slice(this.before.length);
     this.anchor = (side === "after" ? this.before : this.after)[0];
     const styles = everyShown(word.body, "w:tbl").map((table) =>
-      word.styles.get(valueAt(table, "w:tblPr", "w:tblStyle")),
+      word.styles.get(valAt(table, "w:tblPr", "w:tblStyle")),
     );
     this.tableStyle = styles.find((style) => style?.descendants("w:tblBorders", "w:tblStylePr").length)?.attributes[
       "w:styleId"
@@ -117,7 +117,7 @@ export class Neighbours implements Surroundings {
 
   private isSpecial({ last }: Passage): boolean {
     const { styles } = this.word;
-    return SPECIAL_STYLES.test(valueAt(styles.ofParagraph(last)[0], "w:name") ?? "");
+    return SPECIAL_STYLES.test(valAt(styles.ofParagraph(last)[0], "w:name") ?? "");
   }
 
   /** A short line that is all bold is a heading too, though its author gave it no style. */

@@ -4,10 +4,10 @@ import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { cellsOf, type PlacedCell } from "../grid.js";
 import { everyShown, isOn, plainText, within } from "../markup.js";
-import { formatOf } from "../revisions/marks.js";
+import { untrackedFormatting } from "../revisions/marks.js";
 import type { WordFile } from "../word-file.js";
 import { paragraphOf } from "../write/text.js";
-import { Finder, folded, locatedIn } from "./find.js";
+import { Finder, locatedIn, plainPunctuation } from "./find.js";
 import { deleteBlocks } from "./paragraphs.js";
 import { passagesIn } from "./passage.js";
 import { formatLike } from "./surroundings.js";
@@ -80,10 +80,14 @@ export function cellNamed(row: XmlElement, column: Name): XmlElement {
   if (typeof column === "string") {
     const heads = rows
       .slice(0, Math.max(rows.indexOf(row), 1))
-      .map((each) => cellsOf(each).map((placed) => ({ ...placed, text: folded(plainText(placed.cell)).trim() })));
+      .map((each) =>
+        cellsOf(each).map((placed) => ({ ...placed, text: plainPunctuation(plainText(placed.cell)).trim() })),
+      );
     const named =
       heads
-        .map((cells) => cells.filter(({ text }) => text.toLowerCase() === folded(column).trim().toLowerCase()))
+        .map((cells) =>
+          cells.filter(({ text }) => text.toLowerCase() === plainPunctuation(column).trim().toLowerCase()),
+        )
         .find((cells) => cells.length > 0) ?? [];
     const names = heads[0]?.map(({ text }) => text) ?? [];
     found = named.length === 1 ? covering(row, named[0]?.column ?? 0) : undefined;
@@ -136,7 +140,7 @@ export function insertRows(
   const cells = cellsOf(model);
   const merged = new Set(below && cellsOf(below).flatMap(({ continues, column }) => (continues ? column : [])));
   const copied = (name: string, owner: XmlElement, dropped: RegExp): XmlElement =>
-    element(name).append(...formatOf(owner.child(name)).filter((each) => !dropped.test(each.name)));
+    element(name).append(...untrackedFormatting(owner.child(name)).filter((each) => !dropped.test(each.name)));
   const made = values.map((texts) => {
     if (texts.length > cells.length)
       throw new Error(`the row ${shown(texts)} has ${texts.length} cells, and the table has ${cells.length} there.`);

@@ -1,8 +1,8 @@
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { contentIn, prepend, shownChildren, signatureOf, within } from "../markup.js";
-import { formatOf, markKind, setFormatting, splitFrom } from "../revisions/marks.js";
-import { settle } from "../revisions/settle.js";
+import { markKind, setFormatting, splitFrom, untrackedFormatting } from "../revisions/marks.js";
+import { settleRevisions } from "../revisions/settle.js";
 import type { WordFile } from "../word-file.js";
 
 export type Direction = "w:ins" | "w:del";
@@ -62,7 +62,7 @@ export class Tracker {
   /** Changes a `w:rPr`, `w:pPr` or the like. An untracked change is made to someone else's record of the old too. */
   reformat(properties: XmlElement, change: (properties: XmlElement) => void): void {
     const record = properties.child(`${properties.name}Change`, properties.name);
-    const [old, now] = [formatOf(record ?? properties), signatureOf(properties)];
+    const [old, now] = [untrackedFormatting(record ?? properties), signatureOf(properties)];
     change(properties);
     if (this.author === undefined && record) change(record);
     else if (signatureOf(properties) !== now) this.recordFormat(properties, old);
@@ -73,7 +73,7 @@ export class Tracker {
     const name = `${properties.name}Change`;
     properties.removeAll(name);
     const signature = (format: readonly XmlElement[]): string => format.map(signatureOf).sort().join("");
-    if (signature(old) === signature(formatOf(properties))) return;
+    if (signature(old) === signature(untrackedFormatting(properties))) return;
     properties.append(this.mark(name).append(setFormatting(element(properties.name), old)));
   }
 
@@ -83,7 +83,7 @@ export class Tracker {
     const undoesOwn = (mark: XmlElement): boolean =>
       mark.name === "w:del" &&
       isOwn(mark.parent?.name.endsWith("Pr") ? mark.parent.child("w:ins") : mark.ancestor("w:ins"));
-    settle(this.author === undefined ? this.pending : this.pending.filter(undoesOwn), "accept");
+    settleRevisions(this.author === undefined ? this.pending : this.pending.filter(undoesOwn), "accept");
     [this.pending, this.latest] = [[], undefined];
   }
 

@@ -4,11 +4,11 @@ import { sharedLength } from "../../text/shared-length.js";
 import { isSymbolFont } from "../../text/symbol-fonts.js";
 import type { XmlElement } from "../../xml/element.js";
 import { fieldsIn, instructionOf } from "../fields.js";
-import { plainText, valueAt, within } from "../markup.js";
-import { formatOf } from "../revisions/marks.js";
+import { plainText, valAt, within } from "../markup.js";
+import { untrackedFormatting } from "../revisions/marks.js";
 import { runOf } from "../write/text.js";
-import { folded } from "./find.js";
-import { hunksBetween, tokensOf } from "./hunks.js";
+import { plainPunctuation } from "./find.js";
+import { hunksBetween, wordTokens } from "./hunks.js";
 import type { Passage } from "./passage.js";
 import type { Tracker } from "./tracker.js";
 
@@ -23,7 +23,9 @@ export function formatBeside({ word, last }: Passage, run: XmlElement | undefine
     ? run?.ancestor("w:sdt")?.child("w:sdtPr", "w:rPr")
     : (run ?? last.child("w:pPr"))?.child("w:rPr");
   const isSymbol = !!run && isSymbolFont(word.styles.fontOf(run) ?? "");
-  return formatOf(properties).filter(({ name }) => !(isSymbol && name === "w:rFonts") && name !== "w:vanish");
+  return untrackedFormatting(properties).filter(
+    ({ name }) => !(isSymbol && name === "w:rFonts") && name !== "w:vanish",
+  );
 }
 
 /** The link, control or field that a run is the very start or end of, as its outermost element on that side. */
@@ -56,7 +58,7 @@ export function insertWords(
   const edge = neighbour && edgeAround(passage, neighbour, side);
   const across = passage.runAt(side === "after" ? offset : offset - 1);
   // Words that go next to a link or a raised figure are neither.
-  const isSpecial = !!edge || !!valueAt(neighbour, "w:rPr", "w:vertAlign");
+  const isSpecial = !!edge || !!valAt(neighbour, "w:rPr", "w:vertAlign");
   const format = formatBeside(passage, isSpecial && across ? across : neighbour);
   const run = runOf(text, isSpecial ? format.filter(({ name }) => !/^w:(vertAlign|rStyle)$/.test(name)) : format);
   if (neighbour) tracker.place(edge ?? neighbour, side, run);
@@ -126,13 +128,13 @@ export function replaceWords(
   text: string,
   quoted?: string,
 ): void {
-  const [old, now] = [tokensOf(passage.text.slice(start, end)), tokensOf(text)];
-  const asQuoted = quoted === undefined ? [] : tokensOf(quoted);
-  const isAligned = asQuoted.length === old.length && folded(quoted ?? "") !== folded(text);
+  const [old, now] = [wordTokens(passage.text.slice(start, end)), wordTokens(text)];
+  const asQuoted = quoted === undefined ? [] : wordTokens(quoted);
+  const isAligned = asQuoted.length === old.length && plainPunctuation(quoted ?? "") !== plainPunctuation(text);
   for (const { oldStart, oldEnd, newStart, newEnd } of hunksBetween(isAligned ? asQuoted : old, now).reverse()) {
     let [from, to] = [oldStart, oldEnd].map((at) => start + old.slice(0, at).join("").length) as [number, number];
     let words = now.slice(newStart, newEnd).join("");
-    const heightAt = (at: number): string | undefined => valueAt(passage.runAt(at), "w:rPr", "w:vertAlign");
+    const heightAt = (at: number): string | undefined => valAt(passage.runAt(at), "w:rPr", "w:vertAlign");
     // Replaced as one word, 10⁶ would come back as 107.
     if (to > from && heightAt(from) !== heightAt(to - 1)) {
       const head = sharedLength([...passage.text.slice(from, to - 1)], [...words]);

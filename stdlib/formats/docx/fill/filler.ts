@@ -7,8 +7,8 @@ import { renewIds } from "../edit/copies.js";
 import { Tracker } from "../edit/tracker.js";
 import { fieldsIn } from "../fields.js";
 import { Lists } from "../lists.js";
-import { containerOf, everyShown, valueAt, within } from "../markup.js";
-import { formatOf } from "../revisions/marks.js";
+import { containerOf, everyShown, valAt, within } from "../markup.js";
+import { untrackedFormatting } from "../revisions/marks.js";
 import { removeBlock, removeRow, removeWithHolders } from "../revisions/removal.js";
 import type { WordFile } from "../word-file.js";
 import { runOf } from "../write/text.js";
@@ -29,7 +29,7 @@ function discard(each: XmlElement): void {
 }
 
 function namesOf(control: XmlElement): string[] {
-  return ["w:tag", "w:alias"].flatMap((name) => valueAt(control, "w:sdtPr", name) || []);
+  return ["w:tag", "w:alias"].flatMap((name) => valAt(control, "w:sdtPr", name) || []);
 }
 
 /** Fills a template's placeholders, sections, merge fields, content controls and form fields from one object. */
@@ -99,14 +99,14 @@ export class Filler {
       const textOf = (each: string): string => this.values.text(each, scope);
       run.replaceWith(
         runOf(
-          field ? mergedText(field, textOf, valueAt(this.word.styles.runProperty(run, "w:lang")) ?? "") : textOf(name),
-          formatOf(run.child("w:rPr")),
+          field ? mergedText(field, textOf, valAt(this.word.styles.runProperty(run, "w:lang")) ?? "") : textOf(name),
+          untrackedFormatting(run.child("w:rPr")),
         ),
       );
       this.count++;
     }
     for (const field of fieldsIn(isInline ? [root] : everyShown(root, "w:p"))) {
-      const name = valueAt(field.form, "w:name");
+      const name = valAt(field.form, "w:name");
       const value = name && field.form && !this.done.has(field.form) ? this.values.find(name, scope) : undefined;
       if (!name || !field.form || value === undefined) continue;
       fillFormField(this.tracker, field, name, value, this.values.text(name, scope));

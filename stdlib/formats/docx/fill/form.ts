@@ -8,8 +8,8 @@ import { Passage } from "../edit/passage.js";
 import type { Tracker } from "../edit/tracker.js";
 import { formatBeside } from "../edit/words.js";
 import type { WordField } from "../fields.js";
-import { valueAt, valued, within } from "../markup.js";
-import { formatOf } from "../revisions/marks.js";
+import { valAt, valued, within } from "../markup.js";
+import { untrackedFormatting } from "../revisions/marks.js";
 import { runOf } from "../write/text.js";
 import { inDatePicture } from "./pictures.js";
 
@@ -54,7 +54,7 @@ function setState(properties: XmlElement, name: string, value: unknown, text: st
   // 30 February would be taken for a day in March.
   if (!picker || !date.toJSON()?.startsWith(text.slice(0, 10))) return text;
   picker.set({ "w:fullDate": date.toISOString().replace(/\.\d+/, "") });
-  return inDatePicture(text, valueAt(picker, "w:dateFormat") ?? "yyyy-MM-dd", valueAt(picker, "w:lid") ?? "");
+  return inDatePicture(text, valAt(picker, "w:dateFormat") ?? "yyyy-MM-dd", valAt(picker, "w:lid") ?? "");
 }
 
 export function fillControl(tracker: Tracker, control: XmlElement, name: string, value: unknown, text: string): void {
@@ -87,14 +87,14 @@ export function fillFormField(
       ? chosen(
           name,
           text,
-          list.all("w:listEntry").map((entry) => [valueAt(entry) ?? ""]),
+          list.all("w:listEntry").map((entry) => [valAt(entry) ?? ""]),
         )
       : 0;
     list.setChildren([valued("w:result", at), ...list.children.filter((each) => each.name !== "w:result")]);
   } else {
     const isSeparated = elements.some((run) => run.child("w:fldChar")?.attributes["w:fldCharType"] === "separate");
     const separator = isSeparated ? [] : [element("w:r", {}, element("w:fldChar", { "w:fldCharType": "separate" }))];
-    tracker.place(end, "before", ...separator, runOf(text, formatOf((result[0] ?? end).child("w:rPr"))));
+    tracker.place(end, "before", ...separator, runOf(text, untrackedFormatting((result[0] ?? end).child("w:rPr"))));
     for (const run of result) tracker.markAll(run, "w:del");
   }
 }

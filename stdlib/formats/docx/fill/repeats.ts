@@ -2,7 +2,7 @@
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { ancestry, containerOf, contentIn, isPoint, plainText, within } from "../markup.js";
-import { formatOf } from "../revisions/marks.js";
+import { untrackedFormatting } from "../revisions/marks.js";
 import { removeBlock } from "../revisions/removal.js";
 import { propertiesOf } from "../write/text.js";
 import { TAG_NUMBER } from "./tags.js";
@@ -40,7 +40,7 @@ function splitOff(tag: XmlElement, side: "before" | "after"): void {
   const content = contentIn(paragraph);
   const at = content.findIndex((each) => ancestry(tag).includes(each));
   const moved = side === "before" ? content.slice(0, at) : content.slice(at + 1);
-  paragraph[side](element("w:p", {}, [propertiesOf("w:pPr", ...formatOf(paragraph.child("w:pPr"))), moved]));
+  paragraph[side](element("w:p", {}, [propertiesOf("w:pPr", ...untrackedFormatting(paragraph.child("w:pPr"))), moved]));
 }
 
 /**

@@ -7,7 +7,7 @@ import type { Tracker } from "../edit/tracker.js";
 import { swapWords } from "../edit/words.js";
 import { fieldsIn, instructionOf, type WordField } from "../fields.js";
 import { everyShown } from "../markup.js";
-import { formatOf } from "../revisions/marks.js";
+import { untrackedFormatting } from "../revisions/marks.js";
 import { propertiesOf } from "../write/text.js";
 import { isMerged } from "./merge-fields.js";
 
@@ -64,7 +64,7 @@ export class Tags {
       const sign =
         edge === undefined ? "" : /^mergefield\s+"?(tableend|endgroup)/i.test(instructionOf(field)) ? "/" : "#";
       const model = field.result[0] ?? field.elements[0];
-      const run = this.runFor({ sign, name, field }, formatOf(model?.child("w:rPr")));
+      const run = this.runFor({ sign, name, field }, untrackedFormatting(model?.child("w:rPr")));
       tracker.place(field.elements[0] as XmlElement, "before", run);
       for (const each of field.elements) tracker.markAll(each, "w:del");
     }

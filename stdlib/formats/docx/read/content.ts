@@ -7,7 +7,7 @@ import { Lists } from "../lists.js";
 import { shownChildren } from "../markup.js";
 import { changesIn } from "../revisions/list.js";
 import { allMarks } from "../revisions/marks.js";
-import { settle } from "../revisions/settle.js";
+import { settleRevisions } from "../revisions/settle.js";
 import { type Story, WordFile } from "../word-file.js";
 import { chunkText } from "./chunks.js";
 import { commentsIn } from "./comments.js";
@@ -52,7 +52,7 @@ export class DocxContent implements Reading {
     this.comments = commentsIn(this.word);
     const marks = allMarks(this.word);
     this.changedBy = marks.length > 0 ? changesIn(this.word).map(({ author }) => author) : [];
-    settle(marks, "accept");
+    settleRevisions(marks, "accept");
     this.lists = new Lists(this.word);
     for (const story of this.word.stories) this.readStory(story);
   }

@@ -5,7 +5,7 @@ import { equationText } from "../../text/equations.js";
 import { type MarkedPiece, markedText, tickBox } from "../../text/marks.js";
 import { inFont, symbolSign } from "../../text/symbol-fonts.js";
 import type { XmlElement } from "../../xml/element.js";
-import { charactersOf, isOn, plainText, shownChildren, valueAt } from "../markup.js";
+import { charactersOf, isOn, plainText, shownChildren, valAt } from "../markup.js";
 import type { Styles } from "../styles.js";
 
 /** In half-points. Text that is shifted by less has only been nudged into line. */
@@ -33,8 +33,8 @@ interface OpenField {
 function formValue(form: XmlElement | undefined): string {
   const [box, list] = [form?.child("w:checkBox"), form?.child("w:ddList")];
   if (box) return tickBox(isOn(box.child("w:checked") ?? box.child("w:default")));
-  const chosen = Number(valueAt(list, "w:result") ?? valueAt(list, "w:default") ?? 0);
-  return valueAt(list?.all("w:listEntry")[chosen]) ?? "";
+  const chosen = Number(valAt(list, "w:result") ?? valAt(list, "w:default") ?? 0);
+  return valAt(list?.all("w:listEntry")[chosen]) ?? "";
 }
 
 /** Reads the paragraphs of one part, in order, since a field can reach over many. */
@@ -81,12 +81,12 @@ export class InlineReader {
       this.pieces.length = shown;
       return;
     }
-    const alignment = valueAt(styles.runProperty(run, "w:vertAlign"));
+    const alignment = valAt(styles.runProperty(run, "w:vertAlign"));
     const format = {
       raised: alignment === "superscript",
       lowered: alignment === "subscript",
       struck: styles.isSet(run, "w:strike") || styles.isSet(run, "w:dstrike"),
-      shifted: Number(valueAt(styles.runProperty(run, "w:position"))) >= RAISED_BY,
+      shifted: Number(valAt(styles.runProperty(run, "w:position"))) >= RAISED_BY,
     };
     for (const child of shownChildren(run)) {
       if (child.name === "w:t") this.add(inFont(child.text.replace(DIRECTION_MARKS, ""), styles.fontOf(run)), format);

@@ -1,6 +1,6 @@
 // A mark is one element that records a tracked change, such as `w:ins` or `w:rPrChange`.
 import type { XmlElement } from "../../xml/element.js";
-import { primaryChildren, valueAt } from "../markup.js";
+import { primaryChildren, valAt } from "../markup.js";
 import type { WordFile } from "../word-file.js";
 
 export type MarkKind = "insertion" | "deletion" | "moveFrom" | "moveTo" | "formatting";
@@ -58,7 +58,7 @@ export function formattingIn(properties: XmlElement | undefined): XmlElement[] {
 }
 
 /** Copies of the formatting in a `w:pPr`, `w:rPr` or the like, with none of the tracked changes in it. */
-export function formatOf(properties: XmlElement | undefined): XmlElement[] {
+export function untrackedFormatting(properties: XmlElement | undefined): XmlElement[] {
   const copies = formattingIn(properties).map((each) => each.clone());
   for (const mark of copies.flatMap((each) => marksIn(each))) mark.remove();
   return copies;
@@ -71,7 +71,7 @@ export function setFormatting(properties: XmlElement, formatting: readonly XmlEl
   const numbering = properties.child("w:numPr");
   const isSame = (each: XmlElement): boolean =>
     each.name === numbering?.name &&
-    ["w:ilvl", "w:numId"].every((name) => valueAt(each, name) === valueAt(numbering, name));
+    ["w:ilvl", "w:numId"].every((name) => valAt(each, name) === valAt(numbering, name));
   const copies = formatting.map((each) => (numbering && isSame(each) ? numbering : each.clone()));
   const others = properties.children.filter((each) => !own.includes(each));
   const comesFirst = (each: XmlElement): boolean =>

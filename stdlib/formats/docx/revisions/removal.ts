@@ -1,8 +1,8 @@
 // Taking things out of a document so that what is left is still well made.
 import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
-import { cellsOf, columnsOf, reachOf } from "../grid.js";
-import { blockBeside, blocksIn, contentIn, isEmpty, isPoint, prepend, valueAt, valued } from "../markup.js";
+import { cellsOf, columnsSpanned, reachOf } from "../grid.js";
+import { blockBeside, blocksIn, contentIn, isEmpty, isPoint, prepend, valAt, valued } from "../markup.js";
 
 /** They mean nothing once they hold nothing. */
 const HOLDERS = /^(?:w:(?:ins|del|moveFrom|moveTo|hyperlink|fldSimple|smartTag|dir|bdo)|m:(?:r|oMath|oMathPara))$/;
@@ -32,7 +32,7 @@ export function removeBlock(block: XmlElement): void {
 export function removeRow(row: XmlElement): void {
   const table = row.ancestor("w:tbl");
   if (!table) return;
-  const starts = cellsOf(row).filter(({ cell }) => valueAt(cell, "w:tcPr", "w:vMerge") === "restart");
+  const starts = cellsOf(row).filter(({ cell }) => valAt(cell, "w:tcPr", "w:vMerge") === "restart");
   if (starts.length > 0) {
     const rows = table.descendants("w:tr").filter((each) => each.ancestor("w:tbl") === table);
     for (const { cell, column, continues } of rows
@@ -69,7 +69,7 @@ export function removeCells(cells: readonly XmlElement[]): void {
       const missing = Math.min(reach - reachOf(row), place?.columns ?? 0);
       if (reachOf(row) === 0) removeRow(row);
       else if (neighbour && missing > 0)
-        neighbour.ensure("w:tcPr").put(valued("w:gridSpan", columnsOf(neighbour) + missing));
+        neighbour.ensure("w:tcPr").put(valued("w:gridSpan", columnsSpanned(neighbour) + missing));
     }
   }
 }

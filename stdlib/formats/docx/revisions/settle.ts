@@ -1,6 +1,6 @@
 import type { XmlElement } from "../../xml/element.js";
 import { ancestry, contentIn, isEmpty, isPoint, valued, within } from "../markup.js";
-import { formatOf, markKind, setFormatting } from "./marks.js";
+import { markKind, setFormatting, untrackedFormatting } from "./marks.js";
 import { joinToNext, removeCells, removeRow, removeWithHolders, unwrapStructure } from "./removal.js";
 
 const LIVE_NAMES: Readonly<Record<string, string>> = { "w:delText": "w:t", "w:delInstrText": "w:instrText" };
@@ -17,7 +17,8 @@ function settleFormatting(mark: XmlElement, properties: XmlElement, accept: bool
     const merge = mark.attributes[accept ? "w:vMerge" : "w:vMergeOrig"];
     properties.removeAll("w:vMerge");
     if (merge) properties.add(valued("w:vMerge", merge === "rest" ? "restart" : "continue"));
-  } else if (!accept && mark.name !== "w:numberingChange") setFormatting(properties, formatOf(mark.children[0]));
+  } else if (!accept && mark.name !== "w:numberingChange")
+    setFormatting(properties, untrackedFormatting(mark.children[0]));
   unmark(mark);
 }
 
@@ -130,6 +131,6 @@ class Settlement {
 }
 
 /** Accepts or rejects the changes that these marks record. Give them in the document's order. */
-export function settle(marks: readonly XmlElement[], verdict: "accept" | "reject"): void {
+export function settleRevisions(marks: readonly XmlElement[], verdict: "accept" | "reject"): void {
   new Settlement(verdict === "accept").settle(marks);
 }

@@ -3,7 +3,7 @@ import type { XmlElement } from "../../xml/element.js";
 import type { WordFile } from "../word-file.js";
 import { type Change, changesIn } from "./list.js";
 import { allMarks, markKind, marksIn, splitFrom } from "./marks.js";
-import { settle } from "./settle.js";
+import { settleRevisions } from "./settle.js";
 
 /** Which changes are meant. With neither, all are. */
 interface Selection {
@@ -46,7 +46,7 @@ export function settleChanges(
   const own = changes.flatMap(({ marks }) => marks);
   const marks = new Set([...own, ...own.flatMap((mark) => marksInNotes(word, mark))]);
   const isAll = selection.author === undefined && selection.id === undefined;
-  settle(
+  settleRevisions(
     allMarks(word).filter((mark) => isAll || marks.has(mark) || marks.has(splitFrom.get(mark) as XmlElement)),
     verdict,
   );

@@ -11,7 +11,7 @@ import {
 } from "../../report/theme.js";
 import { type Children, element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
-import { valueAt, valued } from "../markup.js";
+import { valAt, valued } from "../markup.js";
 import type { WordFile } from "../word-file.js";
 import { borderOf, emphasis, hex, sized, twips } from "./text.js";
 
@@ -71,7 +71,7 @@ export function isHouseStyle(name: string): name is HouseStyle {
 export function typeSize({ styles }: WordFile, id?: string): number {
   const run = element("w:r");
   element("w:p", {}, [id !== undefined && element("w:pPr", {}, valued("w:pStyle", id)), run]);
-  return Number(valueAt(styles.runProperty(run, "w:sz"))) / 2 || UNSTATED_SIZE;
+  return Number(valAt(styles.runProperty(run, "w:sz"))) / 2 || UNSTATED_SIZE;
 }
 
 function fontsNamed(font: string): XmlElement {

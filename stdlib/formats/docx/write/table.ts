@@ -1,10 +1,10 @@
 import { cellSpans, type TableComponent } from "../../report/components.js";
 import { type GridRow, staysWithNext, UNBROKEN_LINES } from "../../report/tables/grid.js";
 import { type Colours, LOOKS, WORD_TABLE } from "../../report/theme.js";
-import { estimatedWords, fitColumns } from "../../report/widths.js";
+import { estimatedWords, fitGrid } from "../../report/widths.js";
 import { type Children, element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
-import { valueAt, valued } from "../markup.js";
+import { valAt, valued } from "../markup.js";
 import { styleNamed, typeSize } from "./house-styles.js";
 import type { SpanWriter } from "./spans.js";
 import { borderOf, emphasis, hex, sized, twips } from "./text.js";
@@ -43,8 +43,8 @@ export function tableElement(
   const textStyle = styleNamed(word, "Table Text");
   // LibreOffice would give a cell of figures its table's direction, and put their signs after them.
   const paragraph = isLeftward ? [textStyle, valued("w:bidi", 0)] : [textStyle];
-  const scale = typeSize(word, valueAt(textStyle)) / LOOKS.cell.size;
-  const { size, padding, widths } = fitColumns(grid, estimatedWords(grid), width / scale);
+  const scale = typeSize(word, valAt(textStyle)) / LOOKS.cell.size;
+  const { size, padding, widths } = fitGrid(grid, estimatedWords(grid), width / scale);
   const columnWidths = widths.map((ems) => twips((ems + 2 * padding) * size * scale));
   const [across, down] = [twips(padding * size * scale), twips(WORD_TABLE.down)];
   const rowOf = (row: GridRow, index: number): XmlElement => {

@@ -1,6 +1,6 @@
 import type { FileToRead } from "../../../../src/support/findings.js";
 import { looksBinary } from "../../../../src/support/text.js";
-import { analyse } from "../../table/analyse.js";
+import { analyseTable } from "../../table/analyse.js";
 import { openWorkbook } from "../../workbook/open.js";
 import type { Value } from "../../workbook/values.js";
 import { emptySheet, type Sheet, sheetsOf, type Workbook, workbookOf } from "../../workbook/workbook.js";
@@ -30,10 +30,10 @@ function datasetsIn(book: Workbook, file?: FileToRead): Dataset[] {
   return sheetsOf(book).flatMap((sheet) => {
     if (sheet.rows.length < 2) return [];
     const name = book.names.length > 1 ? `${book.path} (${sheet.name})` : book.path;
-    const main = (file && lastAnalysis.of(file.bytes, sheet)) ?? analyse(book, sheet);
+    const main = (file && lastAnalysis.of(file.bytes, sheet)) ?? analyseTable(book, sheet);
     if (file && book.names.length === 1) lastAnalysis.keep({ bytes: file.bytes, book, sheet, analysis: main });
     const others = main.all.slice(0, TABLES_A_SHEET).flatMap((layout, at) => (layout === main.layout ? [] : at + 1));
-    return [main, ...others.map((table) => analyse(book, sheet, { table }))].map((each) =>
+    return [main, ...others.map((table) => analyseTable(book, sheet, { table }))].map((each) =>
       datasetOf(name, each, about),
     );
   });

@@ -1,7 +1,7 @@
 import type { FileToRead, TextSection } from "../../../../src/support/findings.js";
 import type { Part } from "../../opc/package.js";
 import { isYear, shownIn } from "../figure.js";
-import { linesOf, listsIn } from "./lines.js";
+import { listsIn, sectionLines } from "./lines.js";
 import type { Pages, PlacedChart, Printed } from "./paper.js";
 
 /** Most authors mark no header, so a first row without amounts is taken as one. */
@@ -41,7 +41,7 @@ export async function wordPages({ path, bytes }: FileToRead): Promise<Pages> {
   });
   const charts = await chartsAmong(content.word.main.file.parts, "a chart");
   const isChartData = (text: string): boolean => charts.some(({ labels }) => text.includes(`${labels[0]} = `));
-  const lines = withoutRows(content.sections.flatMap(linesOf), tables).filter(({ text }) => !isChartData(text));
+  const lines = withoutRows(content.sections.flatMap(sectionLines), tables).filter(({ text }) => !isChartData(text));
   const hasScans = content.body.length === 0;
   return { prose: lines, tables: [...tables, ...listsIn(lines)], charts, hasScans };
 }
@@ -86,7 +86,7 @@ function withCaptions(lines: readonly TextSection[]): TextSection[] {
 }
 
 export async function pdfPages({ path, bytes }: FileToRead): Promise<Pages> {
-  const [{ withPdf }, { pageText }, { unwrapped }, { joinedTables }] = await Promise.all([
+  const [{ withPdf }, { pageText }, { paragraphsOnOneLine }, { joinedTables }] = await Promise.all([
     import("../../pdf/read/document.js"),
     import("../../pdf/read/text.js"),
     import("../../pdf/read/rows.js"),
@@ -103,10 +103,10 @@ export async function pdfPages({ path, bytes }: FileToRead): Promise<Pages> {
     const heading = first?.linesAround.above.slice(-2).join(" ") ?? "";
     return { where: `page ${page}`, heading, rows, headerRows: headerRowsOf(rows, headerRows) };
   });
-  const pages = read.map(({ page, text }) => withoutRows(linesOf({ where: `page ${page}`, text }), tables));
+  const pages = read.map(({ page, text }) => withoutRows(sectionLines({ where: `page ${page}`, text }), tables));
   // A sentence runs on over the lines that it was wrapped to.
   const prose = pages.map((lines, at) => {
-    const text = unwrapped(lines.map((line) => line.text).join("\n")).replace(
+    const text = paragraphsOnOneLine(lines.map((line) => line.text).join("\n")).replace(
       /(?<=[\p{L},])\n(?=[\p{Ll}\p{Sc}])/gu,
       " ",
     );

@@ -40,7 +40,7 @@ export function listsIn(lines: readonly TextSection[]): Printed[] {
   return lists.filter(({ rows }) => rows.length >= LEAST_ITEMS);
 }
 
-export function linesOf({ where, text }: TextSection): TextSection[] {
+export function sectionLines({ where, text }: TextSection): TextSection[] {
   return text.split("\n").map((line) => ({ where, text: line }));
 }
 

@@ -7,7 +7,7 @@ import { CellRange, isError, Lambda, NA, type Scalar, VALUE, ValueArray } from "
 import type { FunctionDefinition } from "../core/parameters.js";
 import { FUNCTIONS } from "../functions/all.js";
 import type { Syntax } from "../parse.js";
-import { type BranchingFunction, CHOICES, chosen, rescued, type ValueExpression } from "./choices.js";
+import { type BranchingFunction, branching, CHOICES, rescued, type ValueExpression } from "./choices.js";
 import { stretchedTo } from "./inputs.js";
 import { bindingOf, lambdaExpression, letExpression, localValue, plainName } from "./locals.js";
 import type { Locator } from "./locators.js";
@@ -38,7 +38,7 @@ function choiceForm(choice: BranchingFunction): Form {
       if (choice.decides(at, nodes.length)) deciding.push(translator.values(node ?? ZERO, setting));
       else branches.push(translator.expression(node ?? ZERO, setting));
     }
-    return chosen(choice, deciding, branches);
+    return branching(choice, deciding, branches);
   };
 }
 

@@ -1,7 +1,7 @@
 import type { ErrorValue } from "../../workbook/values.js";
 import { type DateConventions, equal, toLogical, toNumber } from "../core/coerce.js";
 import type { Evaluation, Expression } from "../core/evaluation.js";
-import { mapOver, shapeOf, stretched } from "../core/mapping.js";
+import { commonShape, mapOver, stretched } from "../core/mapping.js";
 import { isError, NA, type Scalar, VALUE, ValueArray } from "../core/operands.js";
 
 /** An expression in a place that takes values, not references. */
@@ -80,14 +80,14 @@ function chooseEach(
         : choice.otherwise;
   };
   const valueAt = (row: number, column: number): Scalar => stretched(resultAt(row, column), row, column) ?? 0;
-  const own = shapeOf(values.filter((each) => each instanceof ValueArray));
-  const whole = shapeOf([...values, ...results].filter((each) => each instanceof ValueArray));
+  const own = commonShape(values.filter((each) => each instanceof ValueArray));
+  const whole = commonShape([...values, ...results].filter((each) => each instanceof ValueArray));
   // In `IF(A:A="x",ROW(A:A))` the unused rows pick a single value, so the million row numbers don't matter.
   const endsAlike = own.rows === whole.rows && whole.columns === 1 && !(resultAt(own.held, 0) instanceof ValueArray);
   return scope.make(whole.rows, whole.columns, valueAt, endsAlike ? own.held : whole.held);
 }
 
-export function chosen(
+export function branching(
   choice: BranchingFunction,
   deciding: readonly ValueExpression[],
   branches: readonly Expression[],

@@ -6,7 +6,7 @@ import { FINAL_OPERATORS, OPERATORS, rangesOf } from "../core/operators.js";
 import { parseFormula, type Syntax } from "../parse.js";
 import { copierOf } from "../tokens.js";
 import type { ValueExpression } from "./choices.js";
-import { within } from "./locals.js";
+import { withLocals } from "./locals.js";
 import { type Locator, type Referent, Referents, type SheetCell } from "./locators.js";
 import type { CompiledName, Vocabulary } from "./translation.js";
 import { deferred, Translator } from "./translator.js";
@@ -100,7 +100,7 @@ export class Compiler implements Vocabulary {
     if (!this.spelt.has(key)) scope.reader.keep(this.spelt, key, target, text.length);
     if (target?.kind === "cells") return target.locate(isA1 && !text.includes("[") ? corner : scope);
     const named = target?.kind === "name" ? this.name(target.name, target.sheet ?? scope.sheet)?.expression : undefined;
-    const found = named ? within(scope, undefined, named) : REF;
+    const found = named ? withLocals(scope, undefined, named) : REF;
     return rangesOf(found) ? found : REF;
   };
 

@@ -23,7 +23,7 @@ export function localValue(scope: Evaluation, name: string): Operand | undefined
 }
 
 /** Evaluates the body of a `LAMBDA` or a defined name, which sees only its own locals. */
-export function within(scope: Evaluation, locals: Local | undefined, body: Expression): Operand {
+export function withLocals(scope: Evaluation, locals: Local | undefined, body: Expression): Operand {
   if (++scope.depth > MAX_CALL_DEPTH) refuse(`it calls itself over ${MAX_CALL_DEPTH.toLocaleString("en")} deep`);
   scope.spend(STEPS_PER_LAMBDA);
   const outer = scope.locals;
@@ -56,7 +56,7 @@ export function lambdaExpression(
       if (values.length < needed || values.length > parameters.length) return VALUE;
       let locals = around;
       for (const [at, { name }] of parameters.entries()) locals = { name, value: values[at], outer: locals };
-      return within(scope, locals, body);
+      return withLocals(scope, locals, body);
     }, needed > 1);
   };
 }

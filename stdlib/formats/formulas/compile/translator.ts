@@ -8,7 +8,7 @@ import type { Syntax } from "../parse.js";
 import { functionValue, translateCall } from "./calls.js";
 import type { ValueExpression } from "./choices.js";
 import { betweenEnds } from "./inputs.js";
-import { localValue, plainName, within } from "./locals.js";
+import { localValue, plainName, withLocals } from "./locals.js";
 import type { Locator, SheetCell } from "./locators.js";
 import { sharedDown } from "./sharing.js";
 import type { Setting, Translation, Vocabulary } from "./translation.js";
@@ -84,7 +84,7 @@ export class Translator implements Translation {
     // A name that is still being compiled calls itself, perhaps by way of others, and its inputs are not all known.
     if (defined.translator !== this) this.findsCells ||= defined.translator.findsCells || !defined.expression;
     this.inputs.push(...new Set(defined.translator.inputs));
-    return (scope) => within(scope, undefined, defined.expression ?? refuse("it is nested too deeply"));
+    return (scope) => withLocals(scope, undefined, defined.expression ?? refuse("it is nested too deeply"));
   }
 
   private translate(node: Syntax, setting: Setting, operators: typeof OPERATORS): Expression {

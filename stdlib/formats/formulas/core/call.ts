@@ -1,6 +1,6 @@
 import type { Evaluation } from "./evaluation.js";
 import { checkArraySize, STEPS_PER_CALL } from "./limits.js";
-import { shapeOf, stretched } from "./mapping.js";
+import { commonShape, stretched } from "./mapping.js";
 import { CellRange, isError, isScalar, NA, type Operand, RangeArray, type Scalar, ValueArray } from "./operands.js";
 import { finite } from "./operators.js";
 import type { FunctionDefinition, FunctionParameter } from "./parameters.js";
@@ -89,7 +89,7 @@ export function callFunction(
     for (const [at, all] of arrays) given[at] = itemAt(all, row, column);
     return callOnce(definition, given, scope);
   };
-  const { rows, columns, held } = shapeOf(
+  const { rows, columns, held } = commonShape(
     arrays.map(([, all]) => (all instanceof ValueArray ? all : { ...all, held: all.rows })),
   );
   if (!definition.givesReference)

@@ -72,7 +72,7 @@ export function toNumber(value: Scalar, dates: DateConventions): number | ErrorV
   return isError(value) ? value : Number(value);
 }
 
-export function numberText(number: number): string {
+export function generalNumberText(number: number): string {
   if (Number.isInteger(number) && Math.abs(number) < 1e15) return String(number);
   const [mantissa = "", power = ""] = Math.abs(number)
     .toExponential(DIGITS - 1)
@@ -88,7 +88,7 @@ export function numberText(number: number): string {
 
 export function toText(value: Scalar): string | ErrorValue {
   if (typeof value === "string" || isError(value)) return value;
-  if (typeof value === "number") return numberText(value);
+  if (typeof value === "number") return generalNumberText(value);
   return value === null ? "" : value ? "TRUE" : "FALSE";
 }
 
@@ -123,7 +123,7 @@ export function order(a: Scalar, b: Scalar): number {
 const emptyLike = (other: Scalar): Scalar => (typeof other === "string" ? "" : typeof other === "boolean" ? false : 0);
 
 /** The order of `<` and `>`. An empty cell is the empty value of the other side's type. */
-export function compare(a: Scalar, b: Scalar): number {
+export function compareScalars(a: Scalar, b: Scalar): number {
   const x = a ?? emptyLike(b);
   const y = b ?? emptyLike(a);
   return typeof x === "number" && typeof y === "number" && sameNumber(x, y) ? 0 : order(x, y);
@@ -133,5 +133,5 @@ export function equal(a: Scalar, b: Scalar): boolean {
   if (a === b) return true;
   if (typeof a === "string" && typeof b === "string")
     return a.length === b.length && a.toLowerCase() === b.toLowerCase();
-  return (a === null || b === null || typeof a === typeof b) && compare(a, b) === 0;
+  return (a === null || b === null || typeof a === typeof b) && compareScalars(a, b) === 0;
 }

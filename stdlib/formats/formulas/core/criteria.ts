@@ -109,7 +109,7 @@ function byBounds({ values, criterion }: Condition, all: readonly Condition[]): 
 export type Matches = Omit<Candidates, "met"> & { unused: number };
 
 /** The places where ranges of one shape all meet their criteria. `reach` is how many places matter to the caller. */
-export function matching(scope: Evaluation, conditions: readonly Condition[], reach = 0): Matches {
+export function placesMeeting(scope: Evaluation, conditions: readonly Condition[], reach = 0): Matches {
   const end = Math.max(reach, ...conditions.map(({ values }) => values.heldSize));
   let fewest: Candidates | undefined;
   for (const condition of conditions) {

@@ -10,7 +10,7 @@ export function stretched(values: Scalar | ValueArray, row: number, column: numb
 }
 
 /** The shape that holds all of these, and how many of its rows can differ from the last. */
-export function shapeOf(all: ReadonlyArray<Pick<ValueArray, "rows" | "columns" | "held">>): {
+export function commonShape(all: ReadonlyArray<Pick<ValueArray, "rows" | "columns" | "held">>): {
   rows: number;
   columns: number;
   held: number;
@@ -26,7 +26,7 @@ export function mapOver(
   all: ReadonlyArray<Scalar | ValueArray>,
   valueAt: (row: number, column: number) => Scalar,
 ): ValueArray {
-  const { rows, columns, held } = shapeOf(all.filter((each) => each instanceof ValueArray));
+  const { rows, columns, held } = commonShape(all.filter((each) => each instanceof ValueArray));
   return scope.make(rows, columns, valueAt, held);
 }
 

@@ -34,12 +34,12 @@ export function isScalar(operand: Operand): operand is Scalar {
 }
 
 /** Makes the function that is running give this error. It is slower than returning one. */
-export function fail(error: ErrorValue): never {
+export function failWith(error: ErrorValue): never {
   throw error;
 }
 
 export function orFail<Kind>(value: Kind | ErrorValue): Kind {
-  return value instanceof ErrorValue ? fail(value) : value;
+  return value instanceof ErrorValue ? failWith(value) : value;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { compare, type DateConventions, equal, finalSum, toNumber, toText } from "./coerce.js";
+import { compareScalars, type DateConventions, equal, finalSum, toNumber, toText } from "./coerce.js";
 import { MAX_TEXT } from "./limits.js";
 import { CellRange, DIV0, isError, NULL, NUM, type Operand, RangeUnion, type Scalar, VALUE } from "./operands.js";
 
@@ -45,10 +45,10 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
   "&": join,
   "=": comparison(equal),
   "<>": comparison((a, b) => !equal(a, b)),
-  "<": comparison((a, b) => compare(a, b) < 0),
-  ">": comparison((a, b) => compare(a, b) > 0),
-  "<=": comparison((a, b) => compare(a, b) <= 0),
-  ">=": comparison((a, b) => compare(a, b) >= 0),
+  "<": comparison((a, b) => compareScalars(a, b) < 0),
+  ">": comparison((a, b) => compareScalars(a, b) > 0),
+  "<=": comparison((a, b) => compareScalars(a, b) <= 0),
+  ">=": comparison((a, b) => compareScalars(a, b) >= 0),
 };
 
 /** Those that differ when they are the last step of a formula. */

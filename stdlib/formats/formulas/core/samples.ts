@@ -1,7 +1,7 @@
 import { toNumber } from "./coerce.js";
 import type { Evaluation } from "./evaluation.js";
 import { checkArraySize } from "./limits.js";
-import { fail, isError, isScalar, NA, type Operand, orFail, type Scalar, type ValueArray } from "./operands.js";
+import { failWith, isError, isScalar, NA, type Operand, orFail, type Scalar, type ValueArray } from "./operands.js";
 import { rangesOf } from "./operators.js";
 import { type FunctionParameter, operand, refined } from "./parameters.js";
 
@@ -34,7 +34,7 @@ export function eachValue(
 export function numbersOf(scope: Evaluation, all: readonly Operand[], countsAll = false): number[] {
   const numbers: number[] = [];
   eachValue(scope, all, (value, times, isDirect) => {
-    if (isError(value)) fail(value);
+    if (isError(value)) failWith(value);
     if (isDirect) numbers.push(orFail(toNumber(value, scope)));
     else if (typeof value === "number" || (countsAll && value !== null)) {
       checkArraySize(numbers.length + times);
@@ -61,7 +61,7 @@ export const sortedSample: FunctionParameter<Float64Array> = refined(operand, (g
 
 /** The places where two arrays of one size both have a number. */
 export function pairedNumbers(scope: Evaluation, a: ValueArray, b: ValueArray): [number[], number[]] {
-  if (a.size !== b.size) fail(NA);
+  if (a.size !== b.size) failWith(NA);
   const [xs, ys]: [number[], number[]] = [[], []];
   const end = Math.min(...[a, b].map((each) => (each.rest.length > 0 ? each.size : each.heldSize)));
   checkArraySize(end);

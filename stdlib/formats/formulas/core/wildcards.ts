@@ -54,15 +54,15 @@ export function wildcardTest(pattern: string): (text: string) => boolean {
 }
 
 /** Lower case that leaves each character in its place, which `İ` would not. */
-export function folded(text: string): string {
+export function lowerInPlace(text: string): string {
   return text.replaceAll("İ", "i").toLowerCase();
 }
 
 /** Where a pattern first occurs, in any letter case, or -1. */
 export function wildcardSearch(pattern: string, given: string, from: number): number {
-  const text = folded(given);
-  if (!hasWildcards(pattern)) return text.indexOf(folded(pattern), from);
-  const [head = "", ...others] = stretchesOf(folded(pattern));
+  const text = lowerInPlace(given);
+  if (!hasWildcards(pattern)) return text.indexOf(lowerInPlace(pattern), from);
+  const [head = "", ...others] = stretchesOf(lowerInPlace(pattern));
   const start = find(head, text, from);
   return start !== -1 && endOf(others, text, start + head.length) !== -1 ? start : -1;
 }

@@ -1,5 +1,5 @@
-import { numberText } from "../core/coerce.js";
-import { DIV0, fail, NUM, orFail, type Scalar, VALUE } from "../core/operands.js";
+import { generalNumberText } from "../core/coerce.js";
+import { DIV0, failWith, NUM, orFail, type Scalar, VALUE } from "../core/operands.js";
 import {
   arrayOperand,
   define,
@@ -26,16 +26,16 @@ const UNSIGNED = String.raw`(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?`;
 const FORM = new RegExp(`^(?:([-+]?${UNSIGNED})(?=[-+]|$))?(?:([-+]?)(${UNSIGNED})?([ij]))?$`);
 
 function parse(given: Scalar): Spelt {
-  if (typeof orFail(given) === "boolean") fail(VALUE);
-  const [, real = 0, sign, size = 1, unit] = FORM.exec(String(given ?? 0)) ?? fail(NUM);
+  if (typeof orFail(given) === "boolean") failWith(VALUE);
+  const [, real = 0, sign, size = 1, unit] = FORM.exec(String(given ?? 0)) ?? failWith(NUM);
   return { value: [Number(real), unit ? Number(`${sign}${size}`) : 0], unit };
 }
 
 function spell([real, imaginary]: Complex, unit = "i"): Scalar {
   if (!Number.isFinite(real + imaginary)) return NUM;
-  if (imaginary === 0) return numberText(real);
-  const size = numberText(Math.abs(imaginary));
-  return `${real === 0 ? "" : numberText(real)}${imaginary < 0 ? "-" : real === 0 ? "" : "+"}${size === "1" ? "" : size}${unit}`;
+  if (imaginary === 0) return generalNumberText(real);
+  const size = generalNumberText(Math.abs(imaginary));
+  return `${real === 0 ? "" : generalNumberText(real)}${imaginary < 0 ? "-" : real === 0 ? "" : "+"}${size === "1" ? "" : size}${unit}`;
 }
 
 const times = ([a, b]: Complex, [c, d]: Complex): Complex => [a * c - b * d, a * d + b * c];

@@ -1,11 +1,11 @@
 import { MAX_COLUMNS, MAX_ROWS } from "../../workbook/address.js";
 import type { CellReader } from "../core/cell-reader.js";
-import { type Condition, criterionOf, matching } from "../core/criteria.js";
+import { type Condition, criterionOf, placesMeeting } from "../core/criteria.js";
 import type { Evaluation } from "../core/evaluation.js";
 import { refuse } from "../core/limits.js";
 import {
   type CellRange,
-  fail,
+  failWith,
   isError,
   NUM,
   type Operand,
@@ -35,7 +35,7 @@ function conditionsOf(scope: Evaluation, all: Tests, { rows, columns }: CellRang
   const conditions: Condition[] = [];
   for (let at = 0; at < all.length; at += 2) {
     const range = all[at] as CellRange;
-    if (range.rows !== rows || range.columns !== columns) fail(VALUE);
+    if (range.rows !== rows || range.columns !== columns) failWith(VALUE);
     conditions.push({
       values: scope.reader.matrix(range),
       criterion: criterionOf(all[at + 1] as Scalar, scope),
@@ -45,7 +45,7 @@ function conditionsOf(scope: Evaluation, all: Tests, { rows, columns }: CellRang
 }
 
 function count(scope: Evaluation, all: Tests): number {
-  const { count, unused } = matching(scope, conditionsOf(scope, all, all[0] as CellRange));
+  const { count, unused } = placesMeeting(scope, conditionsOf(scope, all, all[0] as CellRange));
   return count + unused;
 }
 
@@ -54,7 +54,7 @@ function passing(scope: Evaluation, range: CellRange, all: Tests): number[] {
   const { reader } = scope;
   const { sheet, top, left, rows, columns } = range;
   const reach = Math.max(Math.min(rows, reader.sheet(sheet).rows.length - top), 0) * columns;
-  const { count, isJumbled, places: found } = matching(scope, conditionsOf(scope, all, range), reach);
+  const { count, isJumbled, places: found } = placesMeeting(scope, conditionsOf(scope, all, range), reach);
   // The order of adding shows in a sum's last digits, and decides which error it gives.
   const places = isJumbled ? new Int32Array(found).sort() : found;
   const numbers: number[] = [];
@@ -63,7 +63,7 @@ function passing(scope: Evaluation, range: CellRange, all: Tests): number[] {
     const place = places[at] as number;
     const value = reader.value(sheet, top + Math.floor(place / columns), left + (place % columns));
     if (typeof value === "number") numbers.push(value);
-    else if (isError(value)) fail(value);
+    else if (isError(value)) failWith(value);
   }
   return numbers;
 }
@@ -155,14 +155,14 @@ export const CONDITIONAL: Functions = {
     const used = scope.reader.used(range);
     return count(scope, [used, ""]) + range.size - used.size;
   }),
-  SUMIF: withOneTest(summaries.sum),
+  SUMIF: withOneTest(summaries.addUp),
   AVERAGEIF: withOneTest(summaries.mean),
-  SUMIFS: withTests(summaries.sum),
+  SUMIFS: withTests(summaries.addUp),
   AVERAGEIFS: withTests(summaries.mean),
   MAXIFS: withTests(summaries.largest),
   MINIFS: withTests(summaries.smallest),
 
-  DSUM: ofField(summaries.sum),
+  DSUM: ofField(summaries.addUp),
   DAVERAGE: ofField(summaries.mean),
   DMAX: ofField(summaries.largest),
   DMIN: ofField(summaries.smallest),

@@ -14,7 +14,7 @@ import {
 } from "../core/calendar.js";
 import { numberInText } from "../core/coerce.js";
 import type { Evaluation } from "../core/evaluation.js";
-import { fail, isError, NUM, orFail, type Scalar, VALUE } from "../core/operands.js";
+import { failWith, isError, NUM, orFail, type Scalar, VALUE } from "../core/operands.js";
 import {
   arrayOperand,
   define,
@@ -63,7 +63,7 @@ const spelledMoment = refined(scalar, (value, scope) => {
 
 /** The day on which a week starts, from 0 for Sunday, for a `WEEKDAY` or `WEEKNUM` type. */
 function weekStart(type: number): number {
-  return type === 1 ? 0 : type === 2 ? MONDAY : type >= 11 && type <= 17 ? (type - 10) % 7 : fail(NUM);
+  return type === 1 ? 0 : type === 2 ? MONDAY : type >= 11 && type <= 17 ? (type - 10) % 7 : failWith(NUM);
 }
 
 const daysSince = (serial: number, start: number, date1904: boolean): number =>

@@ -32,7 +32,7 @@ import {
   type Tails,
   threshold,
 } from "./special.js";
-import { mean, quotient, sampleDeviation, sampleVariance, sum } from "./summaries.js";
+import { addUp, mean, quotient, sampleDeviation, sampleVariance } from "./summaries.js";
 
 const chance = where(number, (value) => value >= 0 && value <= 1);
 const openChance = where(number, (value) => value > 0 && value < 1);
@@ -124,7 +124,7 @@ function chiTest(scope: Evaluation, actual: ValueArray, expected: ValueArray): S
   const freedom = rows > 1 && columns > 1 ? (rows - 1) * (columns - 1) : size - 1;
   return freedom < 1
     ? NA
-    : chiTails(sum(due.map((each, at) => quotient(((seen[at] as number) - each) ** 2, each))), freedom)[1];
+    : chiTails(addUp(due.map((each, at) => quotient(((seen[at] as number) - each) ** 2, each))), freedom)[1];
 }
 
 const sides = where(integer, (count) => count === 1 || count === 2);

@@ -1,6 +1,6 @@
 import { date } from "../core/calendar.js";
 import type { Evaluation } from "../core/evaluation.js";
-import { DIV0, fail, NUM, orFail, type Scalar, VALUE, type ValueArray } from "../core/operands.js";
+import { DIV0, failWith, NUM, orFail, type Scalar, VALUE, type ValueArray } from "../core/operands.js";
 import {
   counting,
   define,
@@ -19,7 +19,7 @@ import {
   where,
 } from "../core/parameters.js";
 import { arraySample, numbersOf } from "../core/samples.js";
-import { quotient, sum } from "./summaries.js";
+import { addUp, quotient } from "./summaries.js";
 
 const MAX_NEWTON_STEPS = 100;
 const RATE_PRECISION = 1e-13;
@@ -34,7 +34,7 @@ export function rateWhere(balance: (rate: number) => number, guess: number): num
   }
   const stops = [-0.999_999, -0.99, -0.9, -0.5, 0, 0.1, 0.5, 1, 10, 1000, 1e6];
   const at = stops.findIndex((stop, index) => balance(stop) * balance(stops[index + 1] ?? stop) < 0);
-  let [low, high] = at === -1 ? fail(NUM) : (stops.slice(at) as [number, number]);
+  let [low, high] = at === -1 ? failWith(NUM) : (stops.slice(at) as [number, number]);
   for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
     const middle = (low + high) / 2;
     if (balance(low) * balance(middle) > 0) low = middle;
@@ -65,7 +65,7 @@ function interest(
   future: number,
   early: number,
 ): number {
-  if (period < 1 || period >= periods + 1) fail(NUM);
+  if (period < 1 || period >= periods + 1) failWith(NUM);
   if (early && period === 1) return 0;
   return (
     (futureValue(rate, period - 1, paymentOf(rate, periods, present, future, early), present, early) * rate) /
@@ -107,10 +107,10 @@ function rateOfReturn(
 function schedule(scope: Evaluation, amounts: ValueArray, dates: ValueArray): [number[], (at: number) => number] {
   const flows = scope
     .list(amounts)
-    .map((value) => (typeof value === "string" ? fail(VALUE) : orFail(number.read(value, scope))));
+    .map((value) => (typeof value === "string" ? failWith(VALUE) : orFail(number.read(value, scope))));
   const days = scope.list(dates).map((value) => orFail(date.read(value, scope)));
   const [first = 0] = days;
-  if (flows.length !== days.length || days.some((day, at) => day < first && flows[at] !== 0)) fail(NUM);
+  if (flows.length !== days.length || days.some((day, at) => day < first && flows[at] !== 0)) failWith(NUM);
   return [flows, (at) => Math.max((days[at] as number) - first, 0) / 365];
 }
 
@@ -165,7 +165,7 @@ export const FINANCE: Functions = {
   ),
   MIRR: define([arraySample, number, number], (flows, borrowing, reinvesting) => {
     const worth = (rate: number, sign: number): number =>
-      sum(flows.map((flow, at) => Math.max(sign * flow, 0) / (1 + rate) ** at)) || fail(DIV0);
+      addUp(flows.map((flow, at) => Math.max(sign * flow, 0) / (1 + rate) ** at)) || failWith(DIV0);
     return (worth(reinvesting, 1) / worth(borrowing, -1)) ** (1 / (flows.length - 1)) * (1 + reinvesting) - 1;
   }),
   FVSCHEDULE: define([number, arraySample], (present, rates) =>

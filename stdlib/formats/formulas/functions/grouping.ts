@@ -4,7 +4,7 @@ import type { Evaluation } from "../core/evaluation.js";
 import { refuse } from "../core/limits.js";
 import {
   CALC,
-  fail,
+  failWith,
   isError,
   Lambda,
   type Operand,
@@ -31,18 +31,18 @@ const rowOf = (array: ValueArray, row: number): Scalar[] => indexes(array.column
 function hasHeaders(values: ValueArray, given: number | undefined): boolean {
   if (given === undefined) return typeof values.at(0, 0) === "string" && typeof values.at(1, 0) === "number";
   if (given === NO_HEADERS || given === HIDDEN_HEADERS || given === SHOWN_HEADERS) return given !== NO_HEADERS;
-  return given === 2 ? unsupported("under made-up headers") : fail(VALUE);
+  return given === 2 ? unsupported("under made-up headers") : failWith(VALUE);
 }
 
 /** The rows that are records, and pass the filter. */
 function recordsOf(scope: Evaluation, arrays: readonly ValueArray[], isHeaded: boolean, filter?: ValueArray): number[] {
   const { rows } = arrays[0] as ValueArray;
-  if ([...arrays, ...(filter ? [filter] : [])].some((array) => array.rows !== rows)) fail(VALUE);
+  if ([...arrays, ...(filter ? [filter] : [])].some((array) => array.rows !== rows)) failWith(VALUE);
   scope.spend(rows);
   const records = indexes(rows).filter(
     (row) => row >= Number(isHeaded) && (!filter || orFail(toLogical(filter.at(row, 0)))),
   );
-  return records.length > 0 ? records : fail(CALC);
+  return records.length > 0 ? records : failWith(CALC);
 }
 
 /** In the rising order of their keys. */
@@ -78,7 +78,7 @@ function summariser(
 
 /** By a place in each line, from 1, and falling if it is negative. */
 function sortedBy<Line>(lines: Line[], place: number, valuesOf: (line: Line) => Scalar[]): Line[] {
-  const keyed = lines.map((line) => ({ line, key: valuesOf(line)[Math.abs(place) - 1] ?? fail(VALUE) }));
+  const keyed = lines.map((line) => ({ line, key: valuesOf(line)[Math.abs(place) - 1] ?? failWith(VALUE) }));
   return keyed.sort((a, b) => order(a.key, b.key) * Math.sign(place)).map(({ line }) => line);
 }
 
@@ -101,7 +101,7 @@ function placeIn(given: ValueArray | undefined): number {
     ? unsupported("in the order of several columns")
     : typeof place === "number"
       ? place
-      : fail(VALUE);
+      : failWith(VALUE);
 }
 
 export const GROUPING: Functions = {

@@ -4,7 +4,7 @@ import {
   CALC,
   CellRange,
   DIV0,
-  fail,
+  failWith,
   isError,
   isScalar,
   Lambda,
@@ -45,7 +45,7 @@ function ofTruths(decide: (trues: number, falses: number) => boolean): FunctionD
   return define([here, many(operand)], (scope, all) => {
     let [trues, falses] = [0, 0];
     eachValue(scope, all, (value, times, isDirect) => {
-      if (isError(value)) fail(value);
+      if (isError(value)) failWith(value);
       const truth = isDirect || (value !== null && typeof value !== "string") ? toLogical(value) : undefined;
       if (truth === true) trues += times;
       else if (truth === false) falses += times;

@@ -1,6 +1,6 @@
 import { round } from "numfmt";
 import { snapped, toDigits } from "../core/coerce.js";
-import { DIV0, fail, NUM, type Scalar, VALUE } from "../core/operands.js";
+import { DIV0, failWith, NUM, type Scalar, VALUE } from "../core/operands.js";
 import { power } from "../core/operators.js";
 import {
   define,
@@ -83,7 +83,7 @@ const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
 function ofWholeNumbers(calculate: (numbers: number[]) => number): FunctionDefinition {
   return define([here, many({ ...operand, takes: "array" })], (scope, all) =>
-    calculate(numbersOf(scope, all).map((each) => (each < 0 || each >= 2 ** 53 ? fail(NUM) : Math.trunc(each)))),
+    calculate(numbersOf(scope, all).map((each) => (each < 0 || each >= 2 ** 53 ? failWith(NUM) : Math.trunc(each)))),
   );
 }
 
@@ -164,7 +164,7 @@ export const MATH: Functions = {
   PERMUTATIONA: define([natural, natural], (from, taken) => from ** taken),
   GCD: ofWholeNumbers((numbers) => numbers.reduce(gcd, 0)),
   LCM: ofWholeNumbers((numbers) =>
-    numbers.reduce((a, b) => (a >= 2 ** 53 ? fail(NUM) : a === 0 || b === 0 ? 0 : (a / gcd(a, b)) * b), 1),
+    numbers.reduce((a, b) => (a >= 2 ** 53 ? failWith(NUM) : a === 0 || b === 0 ? 0 : (a / gcd(a, b)) * b), 1),
   ),
   MULTINOMIAL: ofWholeNumbers((numbers) => {
     let sum = 0;

@@ -1,4 +1,4 @@
-import { fail, NUM, type Scalar, VALUE } from "../core/operands.js";
+import { failWith, NUM, type Scalar, VALUE } from "../core/operands.js";
 import {
   define,
   type FunctionDefinition,
@@ -21,7 +21,7 @@ const [MAX_BITS, MAX_SHIFT, MAX_DIGITS] = [2 ** 48, 53, 255];
 
 function valueOfDigits(digits: string, radix: number): number {
   return [...digits].reduce(
-    (value, digit) => value * radix + (Number.parseInt(digit, 36) < radix ? Number.parseInt(digit, 36) : fail(NUM)),
+    (value, digit) => value * radix + (Number.parseInt(digit, 36) < radix ? Number.parseInt(digit, 36) : failWith(NUM)),
     0,
   );
 }
@@ -31,7 +31,7 @@ function conversion(from: number, to: number): FunctionDefinition {
     from === RADIXES.DEC
       ? refined(strictNumber, Math.trunc)
       : refined(text, (digits) => {
-          const value = digits.length > WIDTH ? fail(NUM) : valueOfDigits(digits, from);
+          const value = digits.length > WIDTH ? failWith(NUM) : valueOfDigits(digits, from);
           return value >= from ** WIDTH / 2 ? value - from ** WIDTH : value;
         });
   if (to === RADIXES.DEC) return define([given], (value) => value);

@@ -2,7 +2,7 @@
 import { addMonths, basis, date, dayOf, daysBetween, isMonthEnd } from "../core/calendar.js";
 import type { Evaluation } from "../core/evaluation.js";
 import { refuse } from "../core/limits.js";
-import { fail, NUM } from "../core/operands.js";
+import { failWith, NUM } from "../core/operands.js";
 import { define, type FunctionDefinition, type Functions, here, notNegative, positive } from "../core/parameters.js";
 import { rateWhere } from "./finance.js";
 import { frequency, periodOf } from "./securities.js";
@@ -20,7 +20,7 @@ function lastPeriod(
   perYear: number,
   counted: number,
 ): LastPeriod {
-  if (paid >= sold || sold >= matures) fail(NUM);
+  if (paid >= sold || sold >= matures) failWith(NUM);
   const [{ date1904 }, period] = [scope, { whole: 0, gone: 0, left: 0 }];
   const first = dayOf(paid, date1904);
   for (let [count, start] = [1, paid]; start < matures; count++) {

@@ -19,7 +19,7 @@ import {
   text,
   where,
 } from "../core/parameters.js";
-import { folded } from "../core/wildcards.js";
+import { lowerInPlace } from "../core/wildcards.js";
 
 let latest: { key: string; pattern: RE2JS } | undefined;
 
@@ -68,7 +68,7 @@ function replaceMatches(given: string, source: string, replacement: string, nth:
 
 /** Where any of the delimiters stands, from the left. */
 function delimitersIn(given: string, delimiters: readonly string[], ignoresCase: boolean): Span[] {
-  const [within, ...wanted] = [given, ...delimiters].map((each) => (ignoresCase ? folded(each) : each)) as [
+  const [within, ...wanted] = [given, ...delimiters].map((each) => (ignoresCase ? lowerInPlace(each) : each)) as [
     string,
     ...string[],
   ];

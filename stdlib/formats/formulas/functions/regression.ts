@@ -1,6 +1,17 @@
 import type { Evaluation } from "../core/evaluation.js";
 import { checkArraySize, refuse } from "../core/limits.js";
-import { DIV0, fail, NA, NUM, type Operand, orFail, REF, type Scalar, VALUE, ValueArray } from "../core/operands.js";
+import {
+  DIV0,
+  failWith,
+  NA,
+  NUM,
+  type Operand,
+  orFail,
+  REF,
+  type Scalar,
+  VALUE,
+  ValueArray,
+} from "../core/operands.js";
 import {
   define,
   type FunctionDefinition,
@@ -15,7 +26,7 @@ import {
   where,
 } from "../core/parameters.js";
 import { pairedNumbers } from "../core/samples.js";
-import { deviations, mean, quotient, sum } from "./summaries.js";
+import { addUp, deviations, mean, quotient } from "./summaries.js";
 
 /** Rows of numbers. */
 type Numbers = number[][];
@@ -24,7 +35,9 @@ type Numbers = number[][];
 const COLLINEAR = 1e-20;
 
 const numbers = refined(matrix, (values, scope): Numbers => {
-  const all = scope.list(values).map((value) => (typeof orFail(value) === "number" ? (value as number) : fail(VALUE)));
+  const all = scope
+    .list(values)
+    .map((value) => (typeof orFail(value) === "number" ? (value as number) : failWith(VALUE)));
   return Array.from({ length: values.rows }, (_, row) => all.slice(row * values.columns, (row + 1) * values.columns));
 });
 const square = refined(numbers, (rows) => (rows.length === rows[0]?.length ? rows : VALUE));
@@ -78,7 +91,7 @@ interface Moments {
 function momentsOf(scope: Evaluation, a: ValueArray, b: ValueArray): Moments {
   const [ys, xs] = pairedNumbers(scope, a, b);
   const [meanX, meanY] = [mean(xs), mean(ys)];
-  const xy = sum(xs.map((x, at) => (x - meanX) * ((ys[at] as number) - meanY)));
+  const xy = addUp(xs.map((x, at) => (x - meanX) * ((ys[at] as number) - meanY)));
   return { count: xs.length, meanX, meanY, xx: deviations(xs), yy: deviations(ys), xy };
 }
 
@@ -92,7 +105,7 @@ function variablesOf(ys: Numbers, xs: Numbers | undefined): Numbers {
   if (!xs) return [ys.flat().map((_, at) => at + 1)];
   if (xs.length === ys.length && widthOf(xs) === widthOf(ys)) return [xs.flat()];
   if (widthOf(ys) === 1 && xs.length === ys.length) return flipped(xs);
-  return ys.length === 1 && widthOf(xs) === widthOf(ys) ? xs : fail(REF);
+  return ys.length === 1 && widthOf(xs) === widthOf(ys) ? xs : failWith(REF);
 }
 
 interface Fit {
@@ -146,7 +159,7 @@ function fit(scope: Evaluation, ys: readonly number[], variables: Numbers, hasIn
   return { slopes, intercept, table };
 }
 
-const logarithms = (ys: Numbers): number[] => ys.flat().map((each) => (each > 0 ? Math.log(each) : fail(NUM)));
+const logarithms = (ys: Numbers): number[] => ys.flat().map((each) => (each > 0 ? Math.log(each) : failWith(NUM)));
 
 function estimating(isExponential: boolean): FunctionDefinition {
   return define(
@@ -173,7 +186,7 @@ function predicting(isExponential: boolean): FunctionDefinition {
       const variables = variablesOf(ys, xs);
       const { slopes, intercept } = fit(scope, isExponential ? logarithms(ys) : ys.flat(), variables, hasIntercept);
       const predict = (point: number[]): number => {
-        const value = point.length === slopes.length ? intercept + dot(slopes, point) : fail(REF);
+        const value = point.length === slopes.length ? intercept + dot(slopes, point) : failWith(REF);
         return isExponential ? Math.exp(value) : value;
       };
       const at = given ?? xs ?? ys.map((row, down) => row.map((_, across) => down * row.length + across + 1));

@@ -1,7 +1,7 @@
 import { addMonths, basis, date, dayOf, daysBetween, isMonthEnd, yearFraction } from "../core/calendar.js";
 import type { Evaluation } from "../core/evaluation.js";
 import { refuse } from "../core/limits.js";
-import { fail, NUM } from "../core/operands.js";
+import { failWith, NUM } from "../core/operands.js";
 import {
   define,
   type FunctionDefinition,
@@ -37,7 +37,7 @@ export function periodOf(
   perYear: number,
   counted: number,
 ): CouponPeriod {
-  if (settlement >= maturity) fail(NUM);
+  if (settlement >= maturity) failWith(NUM);
   const end = dayOf(maturity, date1904);
   const before = (coupons: number): number => addMonths(end, (-coupons * 12) / perYear, isMonthEnd(end), date1904);
   let count = Math.max((end.year - dayOf(settlement, date1904).year - 1) * perYear, 1);
@@ -92,7 +92,7 @@ function duration(isModified: boolean): FunctionDefinition {
 }
 
 function years({ date1904 }: Evaluation, start: number, end: number, counted: number): number {
-  return start >= end ? fail(NUM) : yearFraction(start, end, counted, date1904);
+  return start >= end ? failWith(NUM) : yearFraction(start, end, counted, date1904);
 }
 
 /** A security that pays only when it matures, so many years on. */
@@ -169,13 +169,13 @@ export const SECURITIES: Functions = {
   DISC: discount((term, paid, redemption) => (1 - paid / redemption) / term),
   INTRATE: discount((term, paid, redemption) => (redemption / paid - 1) / term),
   YIELDDISC: discount((term, paid, redemption) => (redemption / paid - 1) / term),
-  RECEIVED: discount((term, paid, rate) => (rate * term >= 1 ? fail(NUM) : paid / (1 - rate * term))),
+  RECEIVED: discount((term, paid, rate) => (rate * term >= 1 ? failWith(NUM) : paid / (1 - rate * term))),
   PRICEDISC: discount((term, rate, redemption) => redemption * (1 - rate * term)),
   PRICEMAT: atMaturity(
     (rate, earned, whole, gone, left) => 100 * ((1 + whole * rate) / (1 + left * earned) - gone * rate),
   ),
   YIELDMAT: atMaturity((rate, paid, whole, gone, left) => ((1 + whole * rate) / (paid / 100 + gone * rate) - 1) / left),
-  TBILLPRICE: bill((days, rate) => (rate * days >= 360 ? fail(NUM) : 100 * (1 - (rate * days) / 360))),
+  TBILLPRICE: bill((days, rate) => (rate * days >= 360 ? failWith(NUM) : 100 * (1 - (rate * days) / 360))),
   TBILLYIELD: bill((days, paid) => ((100 / paid - 1) * 360) / days),
   TBILLEQ: bill(bondEquivalent),
 };

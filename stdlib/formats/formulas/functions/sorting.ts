@@ -1,6 +1,15 @@
 import { order, toLogical } from "../core/coerce.js";
 import type { Evaluation } from "../core/evaluation.js";
-import { CALC, fail, isError, type Operand, orFail, type Scalar, VALUE, type ValueArray } from "../core/operands.js";
+import {
+  CALC,
+  failWith,
+  isError,
+  type Operand,
+  orFail,
+  type Scalar,
+  VALUE,
+  type ValueArray,
+} from "../core/operands.js";
 import {
   anyMatrix,
   arrayOperand,
@@ -55,7 +64,7 @@ function sort(scope: Evaluation, values: ValueArray, by: Operand, directions: Op
     of:
       place >= 1 && place < lines.length + 1
         ? (line: number): Scalar => lines.at(line, Math.trunc(place) - 1)
-        : fail(VALUE),
+        : failWith(VALUE),
     direction: ways[ways.length === 1 ? 0 : at] ?? 0,
   }));
   return sorted(scope, lines, keys);

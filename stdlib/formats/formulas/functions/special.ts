@@ -1,4 +1,4 @@
-import { fail, NUM } from "../core/operands.js";
+import { failWith, NUM } from "../core/operands.js";
 
 // The special functions behind the distributions.
 
@@ -39,7 +39,7 @@ function continuedFraction(first: number, term: (n: number) => [a: number, b: nu
     value *= up * down;
     if (!(Math.abs(up * down - 1) > Number.EPSILON)) return value;
   }
-  return fail(NUM);
+  return failWith(NUM);
 }
 
 /** The chances of being below a value and above it. Each is accurate even where the other is nearly 1. */
@@ -55,7 +55,7 @@ export function gammaTails(shape: number, x: number): Tails {
   }
   let total = 0;
   for (let [n, term] = [1, 1 / shape]; term > (total * Number.EPSILON) / 4; term *= x / (shape + n++)) {
-    total += n < MAX_TERMS ? term : fail(NUM);
+    total += n < MAX_TERMS ? term : failWith(NUM);
   }
   return [scale * total, 1 - scale * total];
 }
@@ -83,7 +83,7 @@ export const normalBelow = (z: number): number => erfc(-z / Math.SQRT2) / 2;
 export function threshold(isPast: (x: number) => boolean): number {
   let [low, high] = [0, 1];
   if (isPast(0)) return 0;
-  while (!isPast(high)) [low, high] = [high, Number.isFinite(2 * high) ? 2 * high : fail(NUM)];
+  while (!isPast(high)) [low, high] = [high, Number.isFinite(2 * high) ? 2 * high : failWith(NUM)];
   for (let step = 0; step < MAX_HALVINGS && high - low > high * Number.EPSILON; step++) {
     const middle = (low + high) / 2;
     if (isPast(middle)) high = middle;

@@ -1,5 +1,5 @@
 import { toDigits } from "../core/coerce.js";
-import { DIV0, fail, NA, NUM, type Operand, type Scalar, ValueArray } from "../core/operands.js";
+import { DIV0, failWith, NA, NUM, type Operand, type Scalar, ValueArray } from "../core/operands.js";
 import {
   arrayOperand,
   counting,
@@ -19,7 +19,7 @@ import { countBelow, countUpTo } from "../core/value-index.js";
 import * as summaries from "./summaries.js";
 import { summarised } from "./totals.js";
 
-const { deviations, mean, quotient, sum } = summaries;
+const { deviations, mean, quotient, addUp } = summaries;
 
 const picking = (pick: summaries.RankPick): FunctionDefinition => define([sortedSample, number], pick);
 const column = (numbers: readonly number[]): ValueArray => new ValueArray(numbers.length, 1, numbers);
@@ -69,8 +69,8 @@ function trimmedMean(sorted: Float64Array, share: number): Scalar {
 }
 
 const allPositive = (numbers: readonly number[]): readonly number[] =>
-  numbers.length > 0 && numbers.every((each) => each > 0) ? numbers : fail(NUM);
-const notEmpty = (numbers: readonly number[]): readonly number[] => (numbers.length > 0 ? numbers : fail(NUM));
+  numbers.length > 0 && numbers.every((each) => each > 0) ? numbers : failWith(NUM);
+const notEmpty = (numbers: readonly number[]): readonly number[] => (numbers.length > 0 ? numbers : failWith(NUM));
 
 function skew(numbers: readonly number[]): number {
   const n = numbers.length;
@@ -111,7 +111,7 @@ export const STATISTICS: Functions = {
   SKEW: summarised(skew),
   "SKEW.P": summarised((numbers) =>
     numbers.length < 3
-      ? fail(DIV0)
+      ? failWith(DIV0)
       : quotient(deviations(numbers, 3) / numbers.length, summaries.wholeDeviation(numbers) ** 3),
   ),
   KURT: summarised(kurtosis),
@@ -131,7 +131,7 @@ export const STATISTICS: Functions = {
   FREQUENCY: define([arraySample, arraySample], frequency),
   PROB: define([sample, sample, number, optional(number)], (values, chances, low, high = low) => {
     if (values.length !== chances.length) return NA;
-    if (chances.some((each) => each < 0 || each > 1) || toDigits(sum(chances)) !== 1) return NUM;
-    return sum(chances.filter((_, at) => (values[at] as number) >= low && (values[at] as number) <= high));
+    if (chances.some((each) => each < 0 || each > 1) || toDigits(addUp(chances)) !== 1) return NUM;
+    return addUp(chances.filter((_, at) => (values[at] as number) >= low && (values[at] as number) <= high));
   }),
 };

@@ -1,7 +1,7 @@
 import { callFunction } from "../core/call.js";
 import type { CellReader } from "../core/cell-reader.js";
 import type { Evaluation } from "../core/evaluation.js";
-import { fail, isError, type Operand, orFail, type Scalar, VALUE, ValueArray } from "../core/operands.js";
+import { failWith, isError, type Operand, orFail, type Scalar, VALUE, ValueArray } from "../core/operands.js";
 import { rangesOf } from "../core/operators.js";
 import {
   arrayOperand,
@@ -27,7 +27,7 @@ const BY_NUMBER: ReadonlyArray<summaries.Statistic | undefined> = [
   summaries.product,
   summaries.sampleDeviation,
   summaries.wholeDeviation,
-  summaries.sum,
+  summaries.addUp,
   summaries.sampleVariance,
   summaries.wholeVariance,
   summaries.median,
@@ -125,7 +125,7 @@ function aggregate(scope: Evaluation, which: number, options: number, all: reado
 export const SUBTOTALS: Functions = {
   SUBTOTAL: define([here, integer, many({ ...operand, takes: "reference" })], (scope, code, all) => {
     const which = code > 100 ? code - 100 : code;
-    for (const given of all) if (!rangesOf(given)) fail(isError(given) ? given : VALUE);
+    for (const given of all) if (!rangesOf(given)) failWith(isError(given) ? given : VALUE);
     if (which > LAST_SUBTOTAL) return VALUE;
     return byNumber(which, visibleValues(scope, all, { hiddenRows: code > 100, subtotals: true, errors: false }));
   }),

@@ -4,7 +4,7 @@ import { validDate } from "../core/calendar.js";
 import { numberInText, snapped, toText } from "../core/coerce.js";
 import type { Evaluation } from "../core/evaluation.js";
 import { MAX_TEXT, refuse } from "../core/limits.js";
-import { fail, isError, NA, type Operand, orFail, type Scalar, VALUE } from "../core/operands.js";
+import { failWith, isError, NA, type Operand, orFail, type Scalar, VALUE } from "../core/operands.js";
 import {
   anyMatrix,
   arrayOperand,
@@ -60,7 +60,7 @@ function formatted(scope: Evaluation, value: Scalar, pattern: string): Scalar {
 }
 
 function fixed(value: number, places: number, hasCommas: boolean): string {
-  if (places > MAX_DECIMALS) fail(VALUE);
+  if (places > MAX_DECIMALS) failWith(VALUE);
   return format(`${hasCommas ? "#,##" : ""}0${places > 0 ? `.${"0".repeat(places)}` : ""}`, rounded(value, places));
 }
 
@@ -84,7 +84,7 @@ function textsOf(scope: Evaluation, all: readonly Operand[], skipsEmpty: boolean
     const each = orFail(toText(value));
     if (each === "" && skipsEmpty) return;
     characters += Math.max(each.length, 1) * times;
-    if (characters > 2 * MAX_TEXT) fail(VALUE);
+    if (characters > 2 * MAX_TEXT) failWith(VALUE);
     for (let left = times; left > 0; left--) texts.push(each);
   });
   return texts;

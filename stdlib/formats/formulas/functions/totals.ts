@@ -122,7 +122,7 @@ function sumOfProducts(scope: Evaluation, all: readonly ValueArray[]): Scalar {
 function ofPairs(term: (x: number, y: number) => number): FunctionDefinition {
   return define([here, matrix, matrix], (scope, a, b) => {
     const [xs, ys] = pairedNumbers(scope, a, b);
-    return summaries.sum(xs.map((x, at) => term(x, ys[at] as number)));
+    return summaries.addUp(xs.map((x, at) => term(x, ys[at] as number)));
   });
 }
 
@@ -141,12 +141,12 @@ export const TOTALS: Functions = {
     }, 0),
   ),
   PRODUCT: summarised(summaries.product),
-  SUMSQ: summarised((numbers) => summaries.sum(numbers.map((each) => each * each))),
+  SUMSQ: summarised((numbers) => summaries.addUp(numbers.map((each) => each * each))),
   SUMPRODUCT: define([here, many(matrix)], sumOfProducts),
   SUMX2MY2: ofPairs((x, y) => x * x - y * y),
   SUMX2PY2: ofPairs((x, y) => x * x + y * y),
   SUMXMY2: ofPairs((x, y) => (x - y) ** 2),
   PERCENTOF: define([here, arrayOperand, arrayOperand], (scope, part, whole) =>
-    summaries.quotient(summaries.sum(numbersOf(scope, [part])), summaries.sum(numbersOf(scope, [whole]))),
+    summaries.quotient(summaries.addUp(numbersOf(scope, [part])), summaries.addUp(numbersOf(scope, [whole]))),
   ),
 };

@@ -118,7 +118,7 @@ function isPlain(pdf: PdfFile, page: number, lettering: number): boolean {
   return pixels.reduce((marked, pixel) => marked + (pixel === paper ? 0 : 1), 0) <= lettering * pixels.length;
 }
 
-export function inspect(content: PageContent): Inspection {
+export function inspectPage(content: PageContent): Inspection {
   const { page, box, glyphs } = content;
   const subject = { ...content, ink: new Ink(page) };
   const faults = [textOffPage, overlappingText, missingGlyphs, coveredText].flatMap((find) => find(subject) ?? []);

@@ -1,4 +1,4 @@
-import { area, intersection } from "../read/geometry.js";
+import { boxArea, intersection } from "../read/geometry.js";
 import type { Glyph } from "../read/glyphs.js";
 import { apart } from "../read/phrases.js";
 import type { Ink } from "./ink.js";
@@ -15,7 +15,8 @@ const LETTER = /[\p{Lu}\p{Ll}\p{Lo}\p{N}]/u;
 
 function collide(one: Glyph, other: Glyph): boolean {
   if (one.object === other.object || one.box.right <= other.box.left || one.box.bottom >= other.box.top) return false;
-  if (area(intersection(one.box, other.box)) <= SHARED_AREA * Math.min(area(one.box), area(other.box))) return false;
+  if (boxArea(intersection(one.box, other.box)) <= SHARED_AREA * Math.min(boxArea(one.box), boxArea(other.box)))
+    return false;
   if (one.direction !== other.direction) return true;
   const narrower = Math.min(one.end - one.start, other.end - other.start);
   const offset = Math.hypot(one.start - other.start, one.baseline - other.baseline);
@@ -40,7 +41,7 @@ export function firstOverlap(glyphs: readonly Glyph[], ink: Ink): [Glyph, Glyph]
   const pairs: Array<[Glyph, Glyph]> = [];
   const legible = (glyph: Glyph): boolean => ink.shows(glyph) && !ink.isWatermark(glyph);
   for (const upper of glyphs) {
-    if (!LETTER.test(upper.text) || area(upper.box) > (SQUARE * SQUARE) ** 2) continue;
+    if (!LETTER.test(upper.text) || boxArea(upper.box) > (SQUARE * SQUARE) ** 2) continue;
     const near = new Set<Glyph>();
     for (const key of squaresOf(upper)) {
       const square = squares.get(key) ?? [];

@@ -2,7 +2,7 @@ import type { OutlineEntry } from "../../../documents/api.js";
 import { bookmarksOf, HeadingFinder } from "../edit/outline.js";
 import type { PdfFile } from "../read/document.js";
 import { type PageText, pageText } from "../read/text.js";
-import { type Inspection, inspect } from "./findings.js";
+import { type Inspection, inspectPage } from "./findings.js";
 
 /** What is kept of a page once it has been read. */
 export type ReadPage = Omit<PageText, "rows"> & { page: number };
@@ -22,7 +22,7 @@ export function surveyOf(pdf: PdfFile): PageSurvey {
   const inspections: Inspection[] = [];
   const pages = Array.from({ length: pdf.pageCount }, (_, index) => {
     const page = index + 1;
-    const { rows, ...read } = pageText(pdf, page, (content) => inspections.push(inspect(content)));
+    const { rows, ...read } = pageText(pdf, page, (content) => inspections.push(inspectPage(content)));
     if (bookmarks.length === 0) finder.add(page, rows);
     return { page, ...read };
   });

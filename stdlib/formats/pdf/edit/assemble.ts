@@ -18,7 +18,7 @@ import {
   type PageDestination,
   writeNamed,
 } from "./destinations.js";
-import { type Editable, save } from "./editable.js";
+import { type Editable, savePdf } from "./editable.js";
 
 /** Some pages of a file, counted from 1. */
 export interface PdfSelection {
@@ -178,7 +178,9 @@ class Assembly {
  * A new PDF of these pages, with only what they use, and with their links, named destinations, bookmarks, form fields
  * and layers. It has the first file's title, author and language.
  */
-export async function assemble(parts: readonly PdfSelection[]): Promise<{ bytes: Uint8Array; warnings: Set<string> }> {
+export async function assemblePdf(
+  parts: readonly PdfSelection[],
+): Promise<{ bytes: Uint8Array; warnings: Set<string> }> {
   const doc = await PDFDocument.create({ updateMetadata: false });
   const assembly = new Assembly(doc);
   for (const part of parts) assembly.add(part);
@@ -188,5 +190,5 @@ export async function assemble(parts: readonly PdfSelection[]): Promise<{ bytes:
   if (title) doc.setTitle(title);
   if (author) doc.setAuthor(author);
   if (language) doc.setLanguage(language);
-  return { bytes: await save(doc), warnings: assembly.warnings };
+  return { bytes: await savePdf(doc), warnings: assembly.warnings };
 }

@@ -9,7 +9,7 @@ import {
   type PDFObject,
   PDFString,
 } from "@cantoo/pdf-lib";
-import { dictAt, dictOf, key, listAt, textAt, textOf } from "../syntax/objects.js";
+import { dictAt, dictOf, key, listAt, objectText, textAt } from "../syntax/objects.js";
 
 /** `page` counts from 1, and `view` is how it is shown, such as `/XYZ 0 700 null`. */
 export interface PageDestination {
@@ -48,7 +48,7 @@ export class Destinations {
       for (const kid of listAt(node, "Kids")) nodes.add(dictOf(doc.context.lookup(kid)));
     }
     for (const [name, value] of pairs) {
-      const [text, destination] = [textOf(doc.context.lookup(name)), this.explicit(doc.context.lookup(value))];
+      const [text, destination] = [objectText(doc.context.lookup(name)), this.explicit(doc.context.lookup(value))];
       if (text !== undefined && destination) this.named.set(text, destination);
     }
     const seen = new Set<PDFDict>();
@@ -73,7 +73,7 @@ export class Destinations {
   /** The name by which a link or bookmark gives its destination. */
   nameIn(owner: PDFDict): string | undefined {
     const [holder, name] = destinationSlot(owner) ?? [];
-    return name && textOf(holder?.lookup(name));
+    return name && objectText(holder?.lookup(name));
   }
 
   of(owner: PDFDict): PageDestination | undefined {

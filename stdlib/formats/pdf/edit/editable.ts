@@ -3,7 +3,7 @@ import { damaged } from "../../damage.js";
 import { decryptPdf } from "../../encryption/pdf.js";
 import { type Inputs, input } from "../../inputs.js";
 import { withPdf } from "../read/document.js";
-import { walk } from "../syntax/objects.js";
+import { walkObjects } from "../syntax/objects.js";
 
 /** A PDF opened for changing. */
 export interface Editable {
@@ -40,10 +40,10 @@ export async function openEditable(path: string, inputs: Inputs): Promise<Editab
 }
 
 /** Leaves out every object that nothing refers to: what an edit replaced, and what earlier revisions left. */
-export async function save(doc: PDFDocument): Promise<Uint8Array> {
+export async function savePdf(doc: PDFDocument): Promise<Uint8Array> {
   await doc.flush();
   const used = new Set<unknown>();
-  walk(doc.context, (_, ref) => used.add(ref));
+  walkObjects(doc.context, (_, ref) => used.add(ref));
   for (const [ref] of doc.context.enumerateIndirectObjects()) if (!used.has(ref)) doc.context.delete(ref);
   return doc.save({ updateFieldAppearances: false, objectsPerTick: Infinity });
 }

@@ -3,7 +3,7 @@ import type { PdfFile, PdfPage } from "./document.js";
 import { type Box, BoxIndex } from "./geometry.js";
 import { type Glyph, pageGlyphs } from "./glyphs.js";
 import { type Concealment, hiddenGlyphs } from "./hidden.js";
-import { type PageObject, pageBox, pageObjects, without } from "./objects.js";
+import { type PageObject, pageBox, pageObjects, withoutObjects } from "./objects.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
 import { type PageShape, pageShapes } from "./shapes.js";
 import { inTypedOrder } from "./typed-order.js";
@@ -30,7 +30,7 @@ function shownGlyphs(page: PdfPage, objects: PageObject[], all: Glyph[], hidden:
   const under = new BoxIndex([...hidden.keys()]);
   if (!shown.some(({ box }) => under.meeting(box).length > 0) && [...hidden.values()].every(({ by }) => by === "blank"))
     return shown;
-  const others = without(page.engine, affected, () => inTypedOrder(pageGlyphs(page, objects)));
+  const others = withoutObjects(page.engine, affected, () => inTypedOrder(pageGlyphs(page, objects)));
   const partly = shown.filter(({ object }) => affected.has(object));
   if (others.length + partly.length <= shown.length) return shown;
   return [...others, ...partly].sort((one, other) => one.object.order - other.object.order);

@@ -40,7 +40,7 @@ export function intersection(one: Box, other: Box): Box {
   };
 }
 
-export function area({ left, bottom, right, top }: Box): number {
+export function boxArea({ left, bottom, right, top }: Box): number {
   return Math.max(0, right - left) * Math.max(0, top - bottom);
 }
 

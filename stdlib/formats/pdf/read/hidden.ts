@@ -3,9 +3,9 @@
 import { groupBy } from "../../../../src/support/lists.js";
 import type { Annotation } from "./annotations.js";
 import type { PdfFile, PdfPage } from "./document.js";
-import { area, type Box, BoxIndex, grown, holdsCentre, intersection, meets, union } from "./geometry.js";
+import { type Box, BoxIndex, boxArea, grown, holdsCentre, intersection, meets, union } from "./geometry.js";
 import type { Glyph } from "./glyphs.js";
-import { alike, clipOf, colourOf, isUnpainted, layerOf, PAPER, type PageObject, without } from "./objects.js";
+import { alike, clipOf, colourOf, isUnpainted, layerOf, PAPER, type PageObject, withoutObjects } from "./objects.js";
 import { Sketch } from "./raster.js";
 import type { PageShape } from "./shapes.js";
 
@@ -48,7 +48,7 @@ function suspectsIn(scene: Scene): Record<"doubtful" | "certain", Map<Glyph, Con
   const [doubtful, certain] = [new Map<Glyph, Concealment>(), new Map<Glyph, Concealment>()];
   const covers = coversOf(scene);
   const isScan = ({ kind, box }: PageShape): boolean =>
-    kind === "picture" && area(intersection(box, scene.box)) >= SCAN_COVER * area(scene.box);
+    kind === "picture" && boxArea(intersection(box, scene.box)) >= SCAN_COVER * boxArea(scene.box);
   const hasPictures = scene.shapes.some(({ kind }) => kind === "picture" || kind === "drawing");
   for (const [object, glyphs] of groupBy(scene.glyphs, ({ object }) => object)) {
     const box = union(glyphs.map((glyph) => glyph.box));
@@ -95,9 +95,13 @@ export function hiddenGlyphs(pdf: PdfFile, scene: Scene): Map<Glyph, Concealment
   const { doubtful, certain: hidden } = suspectsIn(scene);
   const unseen = (glyphs: readonly Glyph[]): Glyph[] => {
     const around = intersection(union(glyphs.map(({ box }) => box)), scene.box);
-    if (area(around) === 0) return [];
+    if (boxArea(around) === 0) return [];
     const whole = new Sketch(page, around);
-    const rest = without(page.engine, groupBy(glyphs, ({ object }) => object).keys(), () => new Sketch(page, around));
+    const rest = withoutObjects(
+      page.engine,
+      groupBy(glyphs, ({ object }) => object).keys(),
+      () => new Sketch(page, around),
+    );
     return glyphs.filter(({ box }) => !whole.differs(rest, box));
   };
   for (const [name, glyphs] of layersIn(scene, pdf)) {

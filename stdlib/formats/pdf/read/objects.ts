@@ -119,7 +119,7 @@ export function fontName(engine: Pdfium, font: number): string {
 }
 
 /** Runs `use` as if the page lacked these objects. */
-export function without<Result>({ bare }: Pdfium, objects: Iterable<PageObject>, use: () => Result): Result {
+export function withoutObjects<Result>({ bare }: Pdfium, objects: Iterable<PageObject>, use: () => Result): Result {
   const handles = Array.from(objects, ({ handle }) => handle);
   for (const handle of handles) bare.FPDFPageObj_SetIsActive(handle, false);
   try {

@@ -1,6 +1,6 @@
 import { fittedScale } from "../../image/fitted-scale.js";
 import type { PdfFile, PdfPage } from "./document.js";
-import { area, type Box, compose, grown, type Matrix, transformed } from "./geometry.js";
+import { type Box, boxArea, compose, grown, type Matrix, transformed } from "./geometry.js";
 import { shownMatrix } from "./objects.js";
 
 /** Opaque RGBA, row by row: `sharp(data, { raw: { width, height, channels: 4 } })`. */
@@ -51,7 +51,7 @@ export class Sketch {
 
   constructor(page: PdfPage, part: Box) {
     const { c, runtime } = page.engine;
-    const scale = Math.min(SKETCH.scale, Math.sqrt(SKETCH.pixels / area(grown(part, 1))));
+    const scale = Math.min(SKETCH.scale, Math.sqrt(SKETCH.pixels / boxArea(grown(part, 1))));
     const [wide, tall] = [Math.ceil(page.width * scale), Math.ceil(page.height * scale)];
     const whole = compose(shownMatrix(page), [wide / page.width, 0, 0, tall / page.height, 0, 0]);
     const { left, right, bottom, top } = transformed(part, whole);

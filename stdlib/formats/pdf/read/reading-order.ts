@@ -10,7 +10,7 @@ const TIGHT_LEADING = 1.45;
 /** A form with a greater share of lines than this in sentences may have columns of prose. */
 const FORM_PROSE = 0.3;
 
-export function share<Item>(items: readonly Item[], test: (item: Item, index: number) => boolean): number {
+export function shareWhere<Item>(items: readonly Item[], test: (item: Item, index: number) => boolean): number {
   return items.filter(test).length / items.length;
 }
 
@@ -26,10 +26,10 @@ export function isFigure({ text }: Phrase): boolean {
 function isProse(lines: readonly Phrase[]): boolean {
   const widest = lines.reduce((most, { start, end }) => Math.max(most, end - start), 0);
   if (lines.length < LEAST_LINES) return false;
-  if (share(lines, (line) => isWordy(line) && line.end - line.start > 0.7 * widest) < 0.6) return false;
+  if (shareWhere(lines, (line) => isWordy(line) && line.end - line.start > 0.7 * widest) < 0.6) return false;
   const tight = (line: Phrase, at: number): boolean =>
     line.baseline - (lines[at - 1] ?? line).baseline <= TIGHT_LEADING * line.size;
-  return share(lines, ({ text }) => /^\p{Ll}/u.test(text)) >= 0.4 || share(lines, tight) >= 0.8;
+  return shareWhere(lines, ({ text }) => /^\p{Ll}/u.test(text)) >= 0.4 || shareWhere(lines, tight) >= 0.8;
 }
 
 /** Columns of prose that were painted a line of each at a time, one after the other. */
@@ -73,7 +73,7 @@ function joinTableColumns(phrases: readonly Phrase[]): Phrase[] {
     return paired >= Math.max(LEAST_LINES, 0.7 * Math.min(left.length, right.length));
   };
   return stretchesOf(stacks, beside).flatMap((group) =>
-    group.length > 1 && group.slice(1).some((stack) => share(stack, isFigure) >= 0.6)
+    group.length > 1 && group.slice(1).some((stack) => shareWhere(stack, isFigure) >= 0.6)
       ? group.flat().sort((one, other) => Math.round(one.baseline) - Math.round(other.baseline))
       : group.flat(),
   );
@@ -106,6 +106,6 @@ function byPlace(phrases: readonly Phrase[]): Phrase[] {
 }
 
 export function inReadingOrder(phrases: readonly Phrase[], notes: readonly Phrase[], isForm: boolean): Phrase[] {
-  if (isForm && share(phrases, isWordy) < FORM_PROSE) return byPlace([...phrases, ...notes]);
+  if (isForm && shareWhere(phrases, isWordy) < FORM_PROSE) return byPlace([...phrases, ...notes]);
   return placeNotes(joinTableColumns(separateColumns(phrases)), notes);
 }

@@ -114,7 +114,7 @@ export function textOfRows(rows: readonly TextRow[]): string {
 }
 
 /** A page's text with each paragraph on one line, so that a search finds a phrase that wraps. */
-export function unwrapped(text: string): string {
+export function paragraphsOnOneLine(text: string): string {
   const paragraphs = text.split("\n\n").map((paragraph) => {
     const lines = paragraph.split("\n");
     const longest = lines.reduce((most, line) => Math.max(most, Buffer.byteLength(line)), FULL_LINE.bytes);

@@ -3,7 +3,7 @@ import type { PageTable } from "../tables/grid.js";
 import { pageTables } from "../tables/page-tables.js";
 import { type PageContent, pageContentOf } from "./content.js";
 import type { PdfFile } from "./document.js";
-import { area, type Box, BoxIndex, holdsCentre, intersection } from "./geometry.js";
+import { type Box, BoxIndex, boxArea, holdsCentre, intersection } from "./geometry.js";
 import type { Glyph } from "./glyphs.js";
 import { SCAN_COVER } from "./hidden.js";
 import { readMarks } from "./marks.js";
@@ -55,7 +55,7 @@ export function isGarbled(text: string): boolean {
 /** How much of a page its images take. */
 export function pictureShare({ box, objects, shapes }: PageContent): number {
   const images = shapes.filter(({ kind, order }) => kind === "picture" && objects[order]?.kind === "image");
-  return sumBy(images, (image) => area(intersection(image.box, box))) / area(box);
+  return sumBy(images, (image) => boxArea(intersection(image.box, box))) / boxArea(box);
 }
 
 export function kindOf(content: PageContent): PageText["kind"] {

@@ -1,8 +1,8 @@
 // Rewrites only the operations that draw within the boxes. Every other byte of a content stream stays.
 import { type PDFDict, type PDFDocument, PDFHexString, type PDFObject, PDFStream } from "@cantoo/pdf-lib";
 import {
-  area,
   type Box,
+  boxArea,
   compose,
   grown,
   holdsCentre,
@@ -69,7 +69,7 @@ function spokenIn({ operands }: StreamOperation): StreamToken[] {
   return operands.filter(({ kind }, at) => kind === "string" && SPOKEN.includes(operands[at - 1]?.text ?? ""));
 }
 
-export function decoded({ text }: StreamToken): string {
+export function tokenText({ text }: StreamToken): string {
   return PDFHexString.of(Buffer.from(text, "latin1").toString("hex")).decodeText();
 }
 
@@ -119,7 +119,7 @@ export class Eraser {
     if (!(object instanceof PDFStream)) return undefined;
     if (textAt(object.dict, "Subtype") !== "Image") return this.form(object, state, resources, depth);
     const place = transformed(UNIT, state.matrix);
-    const boxes = this.targets.map(({ box }) => box).filter((box) => area(intersection(box, place)) > 0);
+    const boxes = this.targets.map(({ box }) => box).filter((box) => boxArea(intersection(box, place)) > 0);
     return boxes.length > 0 ? blanked(this.doc, object, state.matrix, boxes) : undefined;
   }
 
@@ -162,7 +162,7 @@ export class Eraser {
       pen.follow(operation);
       if (operator === "BDC" || operator === "BMC") {
         const spoken = spokenIn(operation);
-        const secret = spoken.filter((token) => this.isSecret(decoded(token)));
+        const secret = spoken.filter((token) => this.isSecret(tokenText(token)));
         for (const token of secret) edit(token, "()");
         // Which of its glyphs stand for which of its words is not said, so they all go.
         spans.push({

@@ -1,5 +1,5 @@
 import { type PDFDict, type PDFDocument, type PDFPageLeaf, PDFStream } from "@cantoo/pdf-lib";
-import { area, type Box, compose, intersection, inverse } from "../read/geometry.js";
+import { type Box, boxArea, compose, intersection, inverse } from "../read/geometry.js";
 import {
   annotationsOf,
   appearanceOf,
@@ -17,7 +17,7 @@ import {
   repacked,
   textAt,
   unpacked,
-  walk,
+  walkObjects,
 } from "../syntax/objects.js";
 import { decimals } from "../syntax/operations.js";
 import { usedResources } from "../syntax/resources.js";
@@ -47,7 +47,7 @@ async function erasePage(
   const { stream, resources } = (await eraser.erase(drawing, FRESH)) ?? drawing;
   page.set(key("Contents"), context.register(repacked(context, enclosed(stream) + blackBoxes(marks))));
   if (resources) page.set(key("Resources"), resources);
-  const share = (box: Box, within: Box): number => area(intersection(box, within)) / area(box);
+  const share = (box: Box, within: Box): number => boxArea(intersection(box, within)) / boxArea(box);
   // A link's address may say what its words did, and a comment inside an area is part of it.
   dropAnnotations(page, (annotation) => {
     const [kind, place] = [textAt(annotation, "Subtype"), boxAt(annotation, "Rect")];
@@ -94,7 +94,7 @@ export function pruneResources(doc: PDFDocument): void {
   const form = dictAt(doc.catalog, "AcroForm");
   const fonts = dictAt(form, "DR")?.get(key("Font"));
   if (fonts) form?.set(key("DR"), doc.context.obj({ Font: fonts }));
-  walk(doc.context, (object) => {
+  walkObjects(doc.context, (object) => {
     const used =
       dictOf(object)?.has(key("Resources")) && textAt(dictOf(object), "Type") !== "Page" && usedResources(object);
     if (used) dictOf(object)?.set(key("Resources"), used);

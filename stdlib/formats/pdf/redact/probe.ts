@@ -1,7 +1,7 @@
 // PDFium knows every kind of font and picture. To ask it about one, we put that alone in a file of its own.
 import { type PDFDict, PDFDocument, type PDFObject } from "@cantoo/pdf-lib";
 import { Copier } from "../edit/copier.js";
-import { save } from "../edit/editable.js";
+import { savePdf } from "../edit/editable.js";
 import { type PdfPage, withPdf } from "../read/document.js";
 import { type PageObject, pageObjects } from "../read/objects.js";
 import { key, repacked } from "../syntax/objects.js";
@@ -20,5 +20,5 @@ export async function probe<Result>(
   copier.finish();
   node.set(key("Resources"), doc.context.obj({ [sort]: named }));
   node.set(key("Contents"), doc.context.register(repacked(doc.context, content)));
-  return withPdf(await save(doc), "the PDF", (pdf) => pdf.withPage(1, (page) => ask(page, pageObjects(page))));
+  return withPdf(await savePdf(doc), "the PDF", (pdf) => pdf.withPage(1, (page) => ask(page, pageObjects(page))));
 }

@@ -1,11 +1,11 @@
 import { PDFStream } from "@cantoo/pdf-lib";
 import { shown } from "../../../../src/support/arguments.js";
-import { type Editable, loadForEditing, save } from "../edit/editable.js";
+import { type Editable, loadForEditing, savePdf } from "../edit/editable.js";
 import { withPdf } from "../read/document.js";
 import { type Search, search } from "../read/find.js";
 import { inverse, type Matrix, transformed } from "../read/geometry.js";
 import type { Wording } from "../read/search.js";
-import { walk } from "../syntax/objects.js";
+import { walkObjects } from "../syntax/objects.js";
 import { type BlackBox, eraseAll, pruneResources } from "./pages.js";
 import { requireSearched } from "./scans.js";
 import { Scrubber } from "./scrub.js";
@@ -55,7 +55,7 @@ async function leftIn(bytes: Uint8Array, wordings: readonly Wording[]): Promise<
   const doc = await loadForEditing(bytes);
   const scrubber = new Scrubber(doc, wordings);
   scrubber.scrub();
-  walk(doc.context, (object) => {
+  walkObjects(doc.context, (object) => {
     if (object instanceof PDFStream && scrubber.isSpelledIn(object)) scrubber.places.add("patterns or stamps");
   });
   return [...scrubber.places][0];
@@ -79,7 +79,7 @@ export async function redacted(
     await eraseAll(doc, marksOf(found, round === 0 ? areas : []), scrubber);
     if (round === 0) scrubber.scrub();
     pruneResources(doc);
-    bytes = await save(doc);
+    bytes = await savePdf(doc);
     found = await searchIn(bytes);
   }
   const [left] = found.occurrences;

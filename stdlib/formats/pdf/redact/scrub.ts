@@ -20,14 +20,14 @@ import {
   dictOf,
   dropAnnotations,
   key,
+  objectText,
   repacked,
   textAt,
-  textOf,
   unpacked,
-  walk,
+  walkObjects,
 } from "../syntax/objects.js";
 import { operationsIn } from "../syntax/operations.js";
-import { decoded } from "./eraser.js";
+import { tokenText } from "./eraser.js";
 
 /** What stands where the words were. */
 const BLANK = "***";
@@ -122,13 +122,13 @@ export class Scrubber {
 
   private value(value: PDFObject | undefined, name: string, owner: PDFDict, depth = 0): PDFObject | undefined {
     const object = this.doc.context.lookup(value);
-    if (object instanceof PDFArray && depth < 3 && textOf(object.lookup(0)) !== "Indexed") {
+    if (object instanceof PDFArray && depth < 3 && objectText(object.lookup(0)) !== "Indexed") {
       for (const [at, item] of object.asArray().entries())
         object.set(at, this.value(item, name, owner, depth + 1) ?? item);
     }
     const isStream = object instanceof PDFStream && WORDED_STREAMS.includes(name);
     const isWorded = isString(object) || (object instanceof PDFName && WORDED_NAMES.has(name));
-    const text = isStream ? streamText(object) : isWorded ? textOf(object) : undefined;
+    const text = isStream ? streamText(object) : isWorded ? objectText(object) : undefined;
     // XMP may have a thumbnail of the first page.
     if (isStream && text?.includes("GImg:image")) owner.delete(key(name));
     if (text === undefined || !this.isSecret(text) || !owner.has(key(name))) return undefined;
@@ -182,7 +182,7 @@ export class Scrubber {
       if (annotationsOf(node).some(isAttachment)) this.dropped.add("attached files");
       dropAnnotations(node, isAttachment);
     }
-    walk(doc.context, (object, ref) => {
+    walkObjects(doc.context, (object, ref) => {
       const dict = dictOf(object);
       if (!dict) return;
       if (dict.has(key("XFA"))) this.dropped.add("XFA form");
@@ -214,7 +214,7 @@ export class Scrubber {
   isSpelledIn(stream: PDFStream): boolean {
     const isDrawing = stream.dict.has(key("BBox"));
     const lines = Array.from(isDrawing ? operationsIn(unpacked(stream)) : [], ({ operands }) =>
-      operands.flatMap((token) => (token.kind === "string" ? decoded(token) : [])).join(""),
+      operands.flatMap((token) => (token.kind === "string" ? tokenText(token) : [])).join(""),
     );
     return this.isSecret(lines.filter(Boolean).join("\n"));
   }

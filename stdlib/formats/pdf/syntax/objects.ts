@@ -44,13 +44,13 @@ export function numbersAt(dict: PDFDict | undefined, name: string): number[] {
 }
 
 /** Of a name or a string. */
-export function textOf(object: PDFObject | undefined): string | undefined {
+export function objectText(object: PDFObject | undefined): string | undefined {
   const isText = object instanceof PDFName || object instanceof PDFString || object instanceof PDFHexString;
   return isText ? object.decodeText() : undefined;
 }
 
 export function textAt(dict: PDFDict | undefined, name: string): string | undefined {
-  return textOf(dict?.lookup(key(name)));
+  return objectText(dict?.lookup(key(name)));
 }
 
 export function boxAt(dict: PDFDict, name: string): Box {
@@ -162,7 +162,7 @@ export function enclosed(stream: string): string {
 }
 
 /** Calls `visit` once with every object that the file's catalog or its information leads to, before its parts are followed. */
-export function walk(context: PDFContext, visit: (object: PDFObject, ref?: PDFRef) => void): void {
+export function walkObjects(context: PDFContext, visit: (object: PDFObject, ref?: PDFRef) => void): void {
   const seen = new Set<PDFObject>();
   const waiting = [context.trailerInfo.Root, context.trailerInfo.Info];
   while (waiting.length > 0) {

@@ -29,7 +29,7 @@ export function overlapDown(one: TableExtent, other: TableExtent): number {
   return Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
 }
 
-export function encloses(outer: TableExtent, inner: TableExtent): boolean {
+export function holdsMiddle(outer: TableExtent, inner: TableExtent): boolean {
   const [x, y] = [centreOf(inner), middleOf(inner)];
   return x >= outer.start && x <= outer.end && y >= outer.top && y <= outer.bottom;
 }
@@ -45,6 +45,6 @@ export function around(areas: readonly TableExtent[]): TableExtent {
   return all;
 }
 
-export function median(values: readonly number[]): number {
+export function upperMedian(values: readonly number[]): number {
   return values.toSorted((one, other) => one - other)[values.length >> 1] ?? 0;
 }

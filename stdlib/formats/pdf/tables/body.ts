@@ -1,6 +1,6 @@
 // A rule between two lines starts a row. With none, a line starts one unless it carries on the cells above it.
-import { share } from "../read/reading-order.js";
-import { centreOf, median, overlap, widthOf } from "./area.js";
+import { shareWhere } from "../read/reading-order.js";
+import { centreOf, overlap, upperMedian, widthOf } from "./area.js";
 import type { ColumnRoom } from "./columns.js";
 import {
   type GridCell,
@@ -37,12 +37,14 @@ class RowReader {
     this.lines = lines;
     const starts = (line: PlacedLine): boolean =>
       isFull(line) && (hasValues(line) || !/^\p{Ll}/u.test(line.pieces[0]?.text ?? ""));
-    this.pitch = median(
+    this.pitch = upperMedian(
       lines.slice(1).flatMap((line, at) => (starts(line) ? [line.baseline - (lines[at] as PlacedLine).baseline] : [])),
     );
     this.isLower = layout.columns.map((_, column) => {
       const own = lines.flatMap(({ entries }) => entries.filter(({ first }) => first === column));
-      return /^\p{Ll}/u.test(own[0]?.piece.text ?? "") && share(own, ({ piece }) => /^\p{Ll}/u.test(piece.text)) > 0.7;
+      return (
+        /^\p{Ll}/u.test(own[0]?.piece.text ?? "") && shareWhere(own, ({ piece }) => /^\p{Ll}/u.test(piece.text)) > 0.7
+      );
     });
   }
 

@@ -1,8 +1,8 @@
 // A chart's labels line up as a table's cells do. It is known by its axis, its bars or its curves.
 
 import { groupBy } from "../../../../src/support/lists.js";
-import { share } from "../read/reading-order.js";
-import { around, centreOf, encloses, middleOf, overlap, overlapDown, type TableExtent, widthOf } from "./area.js";
+import { shareWhere } from "../read/reading-order.js";
+import { around, centreOf, holdsMiddle, middleOf, overlap, overlapDown, type TableExtent, widthOf } from "./area.js";
 import { isAmount, type Piece, wordCount } from "./pieces.js";
 import { type Rulings, rulesBetween } from "./rules.js";
 
@@ -100,7 +100,7 @@ export function hasPlot(pieces: readonly Piece[], { drawings, panels }: Artwork,
   const text = around(pieces);
   const isAmong = (shape: TableExtent): boolean => overlap(shape, text) > -em && overlapDown(shape, text) > -em;
   const isFrame = (shape: TableExtent): boolean =>
-    widthOf(shape) > widthOf(text) - em && pieces.some((piece) => encloses(shape, piece));
+    widthOf(shape) > widthOf(text) - em && pieces.some((piece) => holdsMiddle(shape, piece));
   const isCurve = (shape: TableExtent): boolean =>
     Math.min(widthOf(shape), heightOf(shape)) > em && Math.max(widthOf(shape), heightOf(shape)) > 3 * em;
   if (
@@ -111,11 +111,11 @@ export function hasPlot(pieces: readonly Piece[], { drawings, panels }: Artwork,
     return true;
   // A line may be drawn a stroke at a time.
   if (
-    drawings.filter((shape) => encloses(text, shape) && widthOf(shape) + heightOf(shape) > 1.5 * em).length >=
+    drawings.filter((shape) => holdsMiddle(text, shape) && widthOf(shape) + heightOf(shape) > 1.5 * em).length >=
     LEAST_STROKES
   )
     return true;
   const words = pieces.filter((piece) => wordCount(piece) > 0);
-  const isShading = (panel: TableExtent): boolean => words.some((piece) => encloses(panel, piece));
-  return barsIn(panels.filter(isAmong)).some((bars) => share(bars, isShading) < 0.5);
+  const isShading = (panel: TableExtent): boolean => words.some((piece) => holdsMiddle(panel, piece));
+  return barsIn(panels.filter(isAmong)).some((bars) => shareWhere(bars, isShading) < 0.5);
 }

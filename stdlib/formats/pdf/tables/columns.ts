@@ -1,7 +1,7 @@
 import { stretchesOf } from "../../../../src/support/lists.js";
-import { share } from "../read/reading-order.js";
+import { shareWhere } from "../read/reading-order.js";
 import { around, centreOf, middleOf, overlap, type Stretch, type TableExtent, widthOf } from "./area.js";
-import { isAmount, isValue, isYear, lineOf, merged, type Piece, type PieceLine } from "./pieces.js";
+import { isAmount, isValue, isYearHeading, lineOf, merged, type Piece, type PieceLine } from "./pieces.js";
 import { passes, type Ruling, rulesBetween } from "./rules.js";
 
 /** The room that a column has, and the part of it that its text takes. */
@@ -66,7 +66,7 @@ function withoutIndents(places: readonly number[], lines: readonly Piece[][]): n
   const isAfterHeading = (at: number): boolean => {
     const [left, right] = sidesOf(at);
     const first = right.findIndex((pieces) => pieces.length > 0);
-    return left.slice(first).every((pieces) => pieces.length === 0) && share(right.flat(), isValue) > 0.5;
+    return left.slice(first).every((pieces) => pieces.length === 0) && shareWhere(right.flat(), isValue) > 0.5;
   };
   const isIndent = (at: number): boolean => {
     const [left, right] = sidesOf(at);
@@ -77,7 +77,7 @@ function withoutIndents(places: readonly number[], lines: readonly Piece[][]): n
         side
           .slice(1)
           .flat()
-          .some((each) => isAmount(each) && !isYear(each)),
+          .some((each) => isAmount(each) && !isYearHeading(each)),
       )
     );
   };
@@ -106,10 +106,10 @@ function holdsColumns(at: number, places: readonly number[], lines: readonly Pie
   const left = between(lines, places[at - 1] ?? -Infinity, places[at] as number);
   const right = between(lines, places[at] as number, places[at + 1] ?? Infinity);
   const both = right.filter((pieces, row) => pieces.length > 0 && left[row]?.length);
-  if (both.length < Math.max(3, 0.5 * lines.length) || share(both, ([piece]) => isValue(piece as Piece)) < 0.6)
+  if (both.length < Math.max(3, 0.5 * lines.length) || shareWhere(both, ([piece]) => isValue(piece as Piece)) < 0.6)
     return false;
-  const isHeaded = !isAmount(both[0]?.[0] as Piece) || isYear(both[0]?.[0] as Piece);
-  return isHeaded || isStub || share(both, ([piece]) => /^[([]/.test(piece?.text ?? "")) < 0.5;
+  const isHeaded = !isAmount(both[0]?.[0] as Piece) || isYearHeading(both[0]?.[0] as Piece);
+  return isHeaded || isStub || shareWhere(both, ([piece]) => /^[([]/.test(piece?.text ?? "")) < 0.5;
 }
 
 function ruledPlaces(lines: readonly PieceLine[], upright: readonly Ruling[], area: TableExtent): number[] {

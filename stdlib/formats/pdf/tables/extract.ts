@@ -1,5 +1,5 @@
 import type { PdfFile } from "../read/document.js";
-import { share } from "../read/reading-order.js";
+import { shareWhere } from "../read/reading-order.js";
 import { pageText } from "../read/text.js";
 import { overlap, type Stretch } from "./area.js";
 import type { CellSpan, PageTable } from "./grid.js";
@@ -37,7 +37,9 @@ function isAlike({ rows, headerRows }: PdfGrid, row: readonly string[], places: 
       .slice(headerRows)
       .map((each) => each[places[at] as number] ?? "")
       .filter(Boolean);
-    return !text || above.length === 0 || share(above, (each) => startsWithDigit(each) === startsWithDigit(text)) > 0.1;
+    return (
+      !text || above.length === 0 || shareWhere(above, (each) => startsWithDigit(each) === startsWithDigit(text)) > 0.1
+    );
   });
 }
 

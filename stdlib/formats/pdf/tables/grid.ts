@@ -1,13 +1,13 @@
 import { RIGHT_TO_LEFT } from "../../fonts/scripts.js";
 import type { GlyphPlacement } from "../read/glyphs.js";
-import { share } from "../read/reading-order.js";
+import { shareWhere } from "../read/reading-order.js";
 import { seam } from "../read/rows.js";
 import { around, type Stretch, type TableExtent } from "./area.js";
 import { bodyCells } from "./body.js";
 import { columnRoomsOf, splitAtColumns } from "./columns.js";
 import { type GridCell, type PlacedLine, placed, type TableFrame } from "./entries.js";
 import { headerCells, headerLines } from "./header.js";
-import { isAmount, isYear, type Piece, type PieceLine, wordCount } from "./pieces.js";
+import { isAmount, isYearHeading, type Piece, type PieceLine, wordCount } from "./pieces.js";
 import { type Rulings, rulesIn } from "./rules.js";
 
 /** A cell that takes more than one place. Its text is in the first, at `row` and `column`, counted from 0. */
@@ -45,7 +45,8 @@ function textIn({ pieces }: GridCell): string {
 
 /** A heading over several columns has a row of headings under it. A first row like those below it is no header. */
 function countHeaderRows(cells: readonly GridCell[], rows: readonly string[][], known: number): number {
-  const isData = (text: string, column: number): boolean => column > 0 && isAmount({ text }) && !isYear({ text });
+  const isData = (text: string, column: number): boolean =>
+    column > 0 && isAmount({ text }) && !isYearHeading({ text });
   const [first = [], second = []] = rows;
   const isBold = (row: number): boolean => cells.every((cell) => cell.row !== row || cell.pieces[0]?.bold);
   const kinds = (row: readonly string[]): string =>
@@ -86,7 +87,7 @@ export function foundGridOf(given: readonly PieceLine[], pageRules: Rulings, are
     area,
     columns,
     rules,
-    isLattice: columns.some(({ isRuled }) => isRuled) && share(columns.slice(1), ({ isRuled }) => isRuled) >= 0.3,
+    isLattice: columns.some(({ isRuled }) => isRuled) && shareWhere(columns.slice(1), ({ isRuled }) => isRuled) >= 0.3,
   };
   const lines = split.map((line) => placed(line, layout));
   const headed = headerLines(lines, layout);
@@ -99,7 +100,7 @@ export function foundGridOf(given: readonly PieceLine[], pageRules: Rulings, are
   if (used.length < 2 || columns.length < 2) return undefined;
   // Arabic and Hebrew tables start at the right.
   const worded = cells.filter(({ pieces }) => wordCount(pieces[0] as Piece) > 0);
-  if (share(worded, ({ pieces }) => RIGHT_TO_LEFT.test(pieces[0]?.text ?? "")) > 0.5) {
+  if (shareWhere(worded, ({ pieces }) => RIGHT_TO_LEFT.test(pieces[0]?.text ?? "")) > 0.5) {
     for (const cell of cells)
       [cell.first, cell.last] = [columns.length - 1 - cell.last, columns.length - 1 - cell.first];
     layout.columns = columns.toReversed();

@@ -1,9 +1,9 @@
 // A table with no lattice is grown from its fullest row, down and then up, while lines keep to its columns.
 
 import { sumBy } from "../../../../src/support/lists.js";
-import { share } from "../read/reading-order.js";
+import { shareWhere } from "../read/reading-order.js";
 import { centreOf, overlap, type Stretch, widthOf } from "./area.js";
-import { isAmount, isCaption, isValue, isYear, type Piece, type PieceLine, wordCount } from "./pieces.js";
+import { isAmount, isCaption, isValue, isYearHeading, type Piece, type PieceLine, wordCount } from "./pieces.js";
 import { coverage, passes, type Ruling, rulesBetween } from "./rules.js";
 
 /** In ems, between the lines of one table, and of one that has rules above and below the gap. */
@@ -13,7 +13,7 @@ const MOST_BETWEEN = 12;
 
 /** Whether a line has amounts other than years after its first piece. */
 export function hasAmounts({ pieces }: PieceLine): boolean {
-  return pieces.some((piece, at) => at > 0 && isAmount(piece) && !isYear(piece));
+  return pieces.some((piece, at) => at > 0 && isAmount(piece) && !isYearHeading(piece));
 }
 
 /** The lines of one table so far, and the columns that they keep to. */
@@ -102,8 +102,8 @@ export class TableGrowth {
       // Under a table's last rule, only a row that comes at once is its own.
       if (isBanded && last === lowest && !isOwn) break;
       const isApart = waiting.some((each) => !this.leavesStub(each)) || line.top - lastRow.bottom > 1.6 * this.em;
-      const isHeading = !line.pieces.slice(1).some(isValue) || line.pieces.slice(1).every(isYear);
-      const isNumeric = share(this.lines, hasAmounts) > 0.5;
+      const isHeading = !line.pieces.slice(1).some(isValue) || line.pieces.slice(1).every(isYearHeading);
+      const isNumeric = shareWhere(this.lines, hasAmounts) > 0.5;
       if (this.isRow(line)) {
         // Words where there were figures, after a break, are the header of the next table.
         if (isApart && isHeading && isNumeric && this.lines.length > 1) break;

@@ -1,4 +1,4 @@
-import { share } from "../read/reading-order.js";
+import { shareWhere } from "../read/reading-order.js";
 import { around, centreOf, overlap, widthOf } from "./area.js";
 import type { ColumnRoom } from "./columns.js";
 import {
@@ -10,7 +10,7 @@ import {
   sharesColumn,
   type TableFrame,
 } from "./entries.js";
-import { isAmount, isValue, isYear, type Piece } from "./pieces.js";
+import { isAmount, isValue, isYearHeading, type Piece } from "./pieces.js";
 import { coverage, passes, rulesBetween } from "./rules.js";
 
 const MOST_HEADER_LINES = 12;
@@ -19,8 +19,8 @@ const MOST_HEADER_LINES = 12;
 function isRecord({ entries }: PlacedLine): boolean {
   const rest = entries.filter(({ first }) => first > 0).map(({ piece }) => piece);
   const isPlain = (piece: Piece): boolean =>
-    isAmount(piece) && !isYear(piece) && !/^\(.*[^\d)]\)$|^\([$€£]?0{3}/.test(piece.text);
-  return rest.some(isPlain) && share(rest, isValue) >= 0.3;
+    isAmount(piece) && !isYearHeading(piece) && !/^\(.*[^\d)]\)$|^\([$€£]?0{3}/.test(piece.text);
+  return rest.some(isPlain) && shareWhere(rest, isValue) >= 0.3;
 }
 
 /** Whether a line under a full row of headings has figures of the same form as the next line that has any. */
@@ -96,7 +96,8 @@ function standsApart(entry: PlacedPiece, own: PlacedLine, below: readonly Placed
     Math.abs(piece.end - under.end),
     Math.abs(centreOf(piece) - centreOf(under)),
   );
-  const isSeries = line.entries.length > 2 && line.entries.every((other) => other.first === 0 || isYear(other.piece));
+  const isSeries =
+    line.entries.length > 2 && line.entries.every((other) => other.first === 0 || isYearHeading(other.piece));
   return (
     off > 0.5 * piece.size ||
     under.baseline - piece.baseline > 1.7 * piece.size ||

@@ -1,16 +1,16 @@
 import { sumBy } from "../../../../src/support/lists.js";
 import type { Glyph } from "../read/glyphs.js";
-import { share } from "../read/reading-order.js";
+import { shareWhere } from "../read/reading-order.js";
 import type { PageShape } from "../read/shapes.js";
 import {
   around,
-  encloses,
-  median,
+  holdsMiddle,
   middleOf,
   overlap,
   overlapDown,
   readingExtentOf,
   type TableExtent,
+  upperMedian,
   widthOf,
 } from "./area.js";
 import { type Artwork, plotsIn } from "./charts.js";
@@ -30,7 +30,7 @@ import {
 } from "./pieces.js";
 import { isTable } from "./plausible.js";
 import { regionsOf } from "./regions.js";
-import { coverage, joined, latticesOf, passes, type Rulings, rulesBetween, rulesOf } from "./rules.js";
+import { coverage, joinRulings, latticesOf, passes, type Rulings, rulesBetween, rulesOf } from "./rules.js";
 
 /** A table, and the glyphs that it stands for. */
 export interface FoundTable {
@@ -55,7 +55,7 @@ const TITLE_REACH = 4;
 function trimmed(all: PieceLine[], { level, upright }: Rulings, area: TableExtent): PieceLine[] {
   const posts = rulesBetween(upright, area.start + 8, area.end - 8);
   const isOpen = (line: PieceLine): boolean => !posts.some((rule) => passes(rule, middleOf(line)));
-  const em = median(all.map(({ size }) => size));
+  const em = upperMedian(all.map(({ size }) => size));
   const lines = all.slice(
     Math.max(
       0,
@@ -71,7 +71,7 @@ function trimmed(all: PieceLine[], { level, upright }: Rulings, area: TableExten
     (band.some(isCaption) ||
       (band.every(({ pieces }) => pieces.length <= 2) &&
         sumBy(band, ({ pieces }) => sumBy(pieces, wordCount)) >= least &&
-        share(band, ({ pieces }) => pieces.length === 1 || wordCount(pieces[0] as Piece) === 0) === 1));
+        shareWhere(band, ({ pieces }) => pieces.length === 1 || wordCount(pieces[0] as Piece) === 0) === 1));
   const starts = [...lines.keys(), lines.length].filter(isParted);
   const bands = starts.slice(1).map((to, at) => lines.slice(starts[at], to));
   while (bands[0] && isAside(bands[0], TITLE_WORDS)) bands.shift();
@@ -80,7 +80,7 @@ function trimmed(all: PieceLine[], { level, upright }: Rulings, area: TableExten
 }
 
 function framed({ pieces, turned, rules, artwork }: FacingPage, area: TableExtent): FoundGrid | undefined {
-  const lines = trimmed(pieceLinesOf([...pieces, ...turned].filter((piece) => encloses(area, piece))), rules, area);
+  const lines = trimmed(pieceLinesOf([...pieces, ...turned].filter((piece) => holdsMiddle(area, piece))), rules, area);
   const grid = lines.length > 1 ? foundGridOf(lines, rules, area) : undefined;
   return grid?.layout.columns.some(({ isRuled }) => isRuled) && isTable(grid, artwork, true) ? grid : undefined;
 }
@@ -98,7 +98,7 @@ function unframed({ rules, artwork, em }: FacingPage, lines: PieceLine[]): Found
 
 /** Whether a table goes on beyond the lattices in it, as when only its header or every other row is boxed. */
 function outgrows(lines: readonly PieceLine[], lattices: readonly TableExtent[]): boolean {
-  const isOutside = (piece: Piece): boolean => !lattices.some((area) => encloses(area, piece));
+  const isOutside = (piece: Piece): boolean => !lattices.some((area) => holdsMiddle(area, piece));
   const rows = lines.filter(({ pieces }) => pieces.length > 1);
   const outside = rows.filter(({ pieces }) => pieces.every(isOutside));
   const labelled = rows.filter(
@@ -106,11 +106,11 @@ function outgrows(lines: readonly PieceLine[], lattices: readonly TableExtent[])
       isOutside(first as Piece) && wordCount(first as Piece) < TITLE_WORDS && !rest.some(isOutside),
   );
   const isLabelled =
-    labelled.length > 0.6 * rows.length && share(labelled, ({ pieces }) => isValue(pieces[1] as Piece)) > 0.6;
+    labelled.length > 0.6 * rows.length && shareWhere(labelled, ({ pieces }) => isValue(pieces[1] as Piece)) > 0.6;
   const boxed = around(
     lattices.filter((area) => rows.some((line) => overlap(area, line) > 0 && overlapDown(area, line) > 0)),
   );
-  const widest = median(rows.map(({ pieces }) => pieces.length));
+  const widest = upperMedian(rows.map(({ pieces }) => pieces.length));
   const isRow = (line: PieceLine): boolean =>
     line.pieces.length >= Math.max(2, 0.7 * widest) &&
     (hasAmounts(line) || (line.pieces.length > 2 && line.end < boxed.end + line.size));
@@ -122,7 +122,7 @@ function gridsOn(sheet: FacingPage): FoundGrid[] {
   const lattices = latticesOf(rules).sort((one, other) => widthOf(one) - widthOf(other));
   const grids: FoundGrid[] = [];
   const plots = plotsIn(sheet.pieces, rules, sheet.artwork);
-  let pieces = sheet.pieces.filter((piece) => !plots.some((plot) => encloses(plot, piece)));
+  let pieces = sheet.pieces.filter((piece) => !plots.some((plot) => holdsMiddle(plot, piece)));
   const keep = (grid: FoundGrid | undefined): void => {
     if (!grid) return;
     const own = new Set<Glyph>();
@@ -132,13 +132,13 @@ function gridsOn(sheet: FacingPage): FoundGrid[] {
   };
   const regions = regionsOf(pieceLinesOf(pieces), rules, em, []);
   const crosses = (lines: PieceLine[], area: TableExtent): boolean =>
-    lines.some((line) => line.pieces.some((piece) => encloses(area, piece)));
+    lines.some((line) => line.pieces.some((piece) => holdsMiddle(area, piece)));
   for (const lines of regions) {
     const inside = lattices.filter((area) => crosses(lines, area));
     if (inside.length === 0 || !outgrows(lines, lattices)) continue;
     const text = around(lines);
     const area = around([text, ...inside.filter((each) => overlap(each, text) > 0.7 * widthOf(each))]);
-    keep(unframed(sheet, trimmed(pieceLinesOf(pieces.filter((piece) => encloses(area, piece))), rules, area)));
+    keep(unframed(sheet, trimmed(pieceLinesOf(pieces.filter((piece) => holdsMiddle(area, piece))), rules, area)));
   }
   for (const area of lattices) keep(framed({ ...sheet, pieces }, area));
   const taken = grids.map(({ lines }) => around(lines));
@@ -151,7 +151,7 @@ function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly
   const facing = all.filter((glyph) => glyph.direction === direction);
   const { fillers, typed } = fillersOf(facing);
   const drawn = rulesOf(shapes, direction);
-  const rules = { ...drawn, level: joined([...drawn.level, ...typed]) };
+  const rules = { ...drawn, level: joinRulings([...drawn.level, ...typed]) };
   const pieces = piecesOf(
     facing.filter((glyph) => !fillers.has(glyph)),
     rules.upright,
@@ -170,7 +170,7 @@ function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly
     shapes.filter(({ kind }) => kind === wanted).map(({ box }) => readingExtentOf(box, direction));
   const artwork = { drawings: areasOf("drawing"), panels: areasOf("panel") };
   const lines = pieceLinesOf(pieces);
-  const grids = gridsOn({ pieces, turned, rules, artwork, em: median(pieces.map(({ size }) => size)) });
+  const grids = gridsOn({ pieces, turned, rules, artwork, em: upperMedian(pieces.map(({ size }) => size)) });
   return grids.map(({ rows, headerRows, spans, layout, lines: own }) => {
     const [area, { baseline, size }] = [around(own), own[0] as PieceLine];
     const reach = {
@@ -182,7 +182,7 @@ function tablesFacing(direction: number, all: readonly Glyph[], shapes: readonly
     };
     const glyphs = [
       ...own.flatMap((line) => line.pieces.flatMap((piece) => piece.glyphs)),
-      ...[...fillers].filter(({ box }) => encloses(reach, readingExtentOf(box, direction))),
+      ...[...fillers].filter(({ box }) => holdsMiddle(reach, readingExtentOf(box, direction))),
     ];
     const [above, below] = [
       lines.filter(({ bottom }) => bottom < area.top),

@@ -38,7 +38,7 @@ export function isAmount({ text }: { text: string }): boolean {
   return /^(?:[^\p{L}\d]|\p{Lu}{1,3}(?=\p{Sc}))*\d[^\p{L}]*(?:\p{L}{1,2}[^\p{L}]*)?$/u.test(text);
 }
 
-export function isYear({ text }: { text: string }): boolean {
+export function isYearHeading({ text }: { text: string }): boolean {
   return /^(?:19|20)\d\d(?:\s?[-–/]\s?\d{2,4})?(?:\^.+|\*+)?$/.test(text);
 }
 

@@ -1,5 +1,5 @@
 // Charts, lists, contents pages and letterheads keep to columns too.
-import { share } from "../read/reading-order.js";
+import { shareWhere } from "../read/reading-order.js";
 import { around } from "./area.js";
 import { type Artwork, hasPlot } from "./charts.js";
 import type { FoundGrid } from "./grid.js";
@@ -12,7 +12,7 @@ const MARKER =
   /^(?:[^\p{L}\p{N}]{1,3}|o|\^.{1,3}|[([]?(?:\d{1,3}|\p{L}|[ivxIVX]{1,4})[.)\]]|(?:[A-Z]|\d+)(?:\.\d+)+\.?)$/u;
 
 const columnOf = ({ rows }: FoundGrid, at: number): string[] => rows.map((row) => row.at(at) ?? "").filter(Boolean);
-const filledShare = ({ rows }: FoundGrid): number => share(rows.flat(), Boolean);
+const filledShare = ({ rows }: FoundGrid): number => shareWhere(rows.flat(), Boolean);
 
 /** A table may have bars or sparklines in its cells, but then it has a full header and few gaps. */
 function isChart(grid: FoundGrid, artwork: Artwork): boolean {
@@ -30,21 +30,21 @@ function isChart(grid: FoundGrid, artwork: Artwork): boolean {
 
 function isList(grid: FoundGrid): boolean {
   const [first, second] = [columnOf(grid, 0), columnOf(grid, 1)];
-  const isMarked = share(first, (text) => MARKER.test(text) || /^(?:\d{1,3}|\p{L})$/u.test(text)) >= 0.6;
-  return grid.layout.columns.length === 2 && isMarked && share(second, (text) => isValue({ text })) < 0.5;
+  const isMarked = shareWhere(first, (text) => MARKER.test(text) || /^(?:\d{1,3}|\p{L})$/u.test(text)) >= 0.6;
+  return grid.layout.columns.length === 2 && isMarked && shareWhere(second, (text) => isValue({ text })) < 0.5;
 }
 
 function isContents(grid: FoundGrid): boolean {
   const last = columnOf(grid, -1).filter((text) => !/^\p{L}+$/u.test(text));
-  if (grid.layout.columns.length > 3 || share(last, (text) => /^(?:[A-Z]?\d*[-–])?\d{1,3}$/.test(text)) < 0.85)
+  if (grid.layout.columns.length > 3 || shareWhere(last, (text) => /^(?:[A-Z]?\d*[-–])?\d{1,3}$/.test(text)) < 0.85)
     return false;
   const pages = last.map((text) => Number(/\d*$/.exec(text)?.[0]));
   const titles = columnOf(grid, -2);
   const hasHeading = grid.headerRows > 0 && !/^(?:|page|\d+|[ivx]+)$/i.test(grid.rows[0]?.at(-1) ?? "");
   return (
     !hasHeading &&
-    share(pages, (page, at) => page >= (pages[at - 1] ?? 0)) > 0.85 &&
-    share(titles, (text) => wordCount({ text }) > 0) > 0.8
+    shareWhere(pages, (page, at) => page >= (pages[at - 1] ?? 0)) > 0.85 &&
+    shareWhere(titles, (text) => wordCount({ text }) > 0) > 0.8
   );
 }
 
@@ -58,7 +58,7 @@ function isPageOfProse({ lines, layout }: FoundGrid): boolean {
         .filter((at) => at > (lines[0]?.top ?? 0) && at < (lines.at(-1)?.bottom ?? 0)),
     ).size;
   const isProse = (column: number): boolean =>
-    share(
+    shareWhere(
       lines.flatMap(({ entries }) => entries.filter(({ first }) => first === column)),
       ({ piece }) => wordCount(piece) > 3,
     ) > 0.6;
@@ -96,7 +96,7 @@ export function isTable(grid: FoundGrid, artwork: Artwork, isFramed: boolean): b
     return (
       at > 0 &&
       own.length > 0 &&
-      share(own, (each) => isValue({ text: each })) >= 0.6 &&
+      shareWhere(own, (each) => isValue({ text: each })) >= 0.6 &&
       own.some((each) => isAmount({ text: each }))
     );
   }).length;
@@ -104,7 +104,7 @@ export function isTable(grid: FoundGrid, artwork: Artwork, isFramed: boolean): b
   if (figures > 0) return full >= 3 || (figures > 1 && grid.headerRows > 0 && filledShare(grid) > 0.8);
   const isBold = (row: number): boolean => cells.every((cell) => cell.row !== row || cell.pieces[0]?.bold);
   const isTerse =
-    share(cells, ({ pieces }) => pieces.length === 1 && wordCount(pieces[0] as { text: string }) < 4) > 0.8;
+    shareWhere(cells, ({ pieces }) => pieces.length === 1 && wordCount(pieces[0] as { text: string }) < 4) > 0.8;
   return (
     full >= 3 &&
     filled[0] === layout.columns.length &&

@@ -1,6 +1,6 @@
 // Paragraphs are set aside before tables are looked for, and the gutter beside one is a wall that no table crosses.
 import { groupBy } from "../../../../src/support/lists.js";
-import { share } from "../read/reading-order.js";
+import { shareWhere } from "../read/reading-order.js";
 import { around, overlap, overlapDown, type TableExtent, widthOf } from "./area.js";
 import { isValue, type Piece, type PieceLine, pieceLinesOf, wordCount } from "./pieces.js";
 import { type Ruling, type Rulings, rulesBetween } from "./rules.js";
@@ -42,9 +42,9 @@ function stacksOf(lines: readonly PieceLine[], level: readonly Ruling[]): Piece[
 
 function runsOn(stack: readonly Piece[]): boolean {
   const [widest, full] = [widthOf(around(stack)), stack.slice(0, -1)];
-  if (stack.length < LEAST_LINES || share(full, (line) => widthOf(line) > 0.78 * widest) < 0.75) return false;
-  const carriesOn = share(stack.slice(1), ({ text }) => !/^[^\p{L}]*\p{Lu}/u.test(text));
-  return share(full, (line) => wordCount(line) >= LEAST_WORDS) >= 0.6 && carriesOn >= 0.5;
+  if (stack.length < LEAST_LINES || shareWhere(full, (line) => widthOf(line) > 0.78 * widest) < 0.75) return false;
+  const carriesOn = shareWhere(stack.slice(1), ({ text }) => !/^[^\p{L}]*\p{Lu}/u.test(text));
+  return shareWhere(full, (line) => wordCount(line) >= LEAST_WORDS) >= 0.6 && carriesOn >= 0.5;
 }
 
 /** Whether a paragraph is one or more cells: its lines start rows, which other cells are level with. */
@@ -62,10 +62,10 @@ function isInTable(stack: readonly Piece[], lineAt: ReadonlyMap<Piece, PieceLine
       others.some((other) => isValue(other) && other.start > (stack[at] as Piece).end) &&
       others.every((other) => isValue(other) || other.end < (stack[at] as Piece).start),
   );
-  if (share(hasValues, Boolean) >= 0.25) return true;
+  if (shareWhere(hasValues, Boolean) >= 0.25) return true;
   const isShort = (other: Piece): boolean => widthOf(other) < 0.7 * widthOf(around(stack));
   const startsRow =
-    (beside[0] as Piece[]).some(isShort) && share(beside.slice(1), (others) => others.some(isValue)) < 0.3;
+    (beside[0] as Piece[]).some(isShort) && shareWhere(beside.slice(1), (others) => others.some(isValue)) < 0.3;
   return stack.length <= CELL_LINES && startsRow;
 }
 
@@ -124,7 +124,7 @@ function wallsAround(pieces: readonly Piece[], level: readonly Ruling[], em: num
       const rows = pieceLinesOf(inside).filter((line) => line.pieces.length > 1);
       if (
         rows.length < (rules.length > 3 ? 1 : 2) ||
-        share(rows, ({ pieces: [first, ...rest] }) => !isValue(first as Piece) && rest.some(isValue)) < 0.6
+        shareWhere(rows, ({ pieces: [first, ...rest] }) => !isValue(first as Piece) && rest.some(isValue)) < 0.6
       )
         return [];
       return [start - 2, end + 2].map((place) => ({

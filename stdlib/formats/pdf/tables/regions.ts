@@ -6,7 +6,7 @@ import {
   isAmount,
   isCaption,
   isValue,
-  isYear,
+  isYearHeading,
   lineOf,
   type Piece,
   type PieceLine,
@@ -57,7 +57,7 @@ export function regionsOf(
   const lines = all.flatMap((line) => cutAtWalls(line, walls, rules.level, prose));
   const used = new Set<PieceLine>();
   const weight = (line: PieceLine): number =>
-    line.pieces.length + line.pieces.filter((each) => isAmount(each) && !isYear(each)).length;
+    line.pieces.length + line.pieces.filter((each) => isAmount(each) && !isYearHeading(each)).length;
   const seeds = [...lines.entries()].filter(([, line]) => line.pieces.length > 1 && !isCaption(line));
   const regions: PieceLine[][] = [];
   for (const [index, seed] of seeds.sort(([, one], [, other]) => weight(other) - weight(one))) {

@@ -32,7 +32,7 @@ const SHORTEST = 5;
 const PROBE = 0.6;
 
 /** Joins the pieces that a line was drawn in. */
-export function joined(rules: readonly Ruling[]): Ruling[] {
+export function joinRulings(rules: readonly Ruling[]): Ruling[] {
   const bands: Ruling[][] = [];
   for (const rule of rules.toSorted((one, other) => one.at - other.at)) {
     const band = bands.at(-1);
@@ -86,7 +86,7 @@ export function rulesOf(shapes: readonly PageShape[], direction: number): Ruling
       upright.push({ at, start: top, end: bottom, isEdge: true });
     }
   }
-  return { level: joined(level), upright: joined(upright) };
+  return { level: joinRulings(level), upright: joinRulings(upright) };
 }
 
 /** The rules from one place to another, both included. */

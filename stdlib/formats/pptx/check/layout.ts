@@ -1,8 +1,8 @@
 import type { Finding } from "../../../../src/support/findings.js";
-import { heightOf } from "../measure/lines.js";
+import { linesHeight } from "../measure/lines.js";
 import { isMarginal } from "../read/content.js";
 import type { Deck, Slide } from "../read/deck.js";
-import { area, type Frame } from "../read/geometry.js";
+import { type Frame, frameArea } from "../read/geometry.js";
 import { common, inches, isDrawn, isRectangle, type Mark, markOf } from "./marks.js";
 import { collision, isTableOrChart } from "./overlaps.js";
 
@@ -30,12 +30,13 @@ function overhang(frames: Frame[], { width, height }: Frame): [edge: string, by:
 function bleeds({ shape, bounds, ink }: Mark, page: Frame): boolean {
   const seen = common(bounds, page);
   const spans = seen.width > page.width - EDGE_TOLERANCE || seen.height > page.height - EDGE_TOLERANCE;
-  if (shape.kind === "picture") return spans && area(seen) > area(bounds) / 2;
+  if (shape.kind === "picture") return spans && frameArea(seen) > frameArea(bounds) / 2;
   if (shape.kind !== "shape") return false;
   if (isRectangle(shape) && shape.rotation === 0)
-    return area(seen) > 0 && (spans || (ink.length === 0 && shape.ids.length > 1));
+    return frameArea(seen) > 0 && (spans || (ink.length === 0 && shape.ids.length > 1));
   return (
-    area(common({ x: bounds.x - 1, y: bounds.y - 1, width: bounds.width + 2, height: bounds.height + 2 }, page)) > 0
+    frameArea(common({ x: bounds.x - 1, y: bounds.y - 1, width: bounds.width + 2, height: bounds.height + 2 }, page)) >
+    0
   );
 }
 
@@ -56,7 +57,7 @@ function offSlide(mark: Mark, page: Frame): Fault[] {
 function overflow({ shape: { frame, body }, label, lines, boxed }: Mark): Fault[] {
   const [first] = lines;
   if (!first || body.fit === "grow") return [];
-  const [width, height] = [lines.reduce((most, line) => Math.max(most, line.width), 0), heightOf(lines)];
+  const [width, height] = [lines.reduce((most, line) => Math.max(most, line.width), 0), linesHeight(lines)];
   const tolerance = first.height * OVERFLOW_TOLERANCE[boxed ? "boxed" : "bare"];
   // A box that can't be seen and holds one line, or has no height, only says where the text goes.
   const tall = height > frame.height + tolerance && (boxed || (lines.length > 1 && frame.height > 0));

@@ -1,6 +1,6 @@
 import { sum } from "../../../../src/support/lists.js";
 import { POINTS_PER_INCH } from "../../units.js";
-import { heightOf, linesOf, type MeasuredLine } from "../measure/lines.js";
+import { linesHeight, type MeasuredLine, setLines } from "../measure/lines.js";
 import { filledParagraphs } from "../read/content.js";
 import { boundsOf, type Frame, swung } from "../read/geometry.js";
 import type { Shape, SlideGrid } from "../read/shapes.js";
@@ -29,7 +29,7 @@ const QUOTED_CHARACTERS = 40;
 
 function setIn(body: TextBody, width: number): MeasuredLine[] {
   const room = width - body.insets.left - body.insets.right;
-  return [...linesOf(body.paragraphs, room, body.wraps && width > 0 ? room * DOUBT : Infinity)];
+  return [...setLines(body.paragraphs, room, body.wraps && width > 0 ? room * DOUBT : Infinity)];
 }
 
 function tableHeight({ widths, rows }: SlideGrid): number {
@@ -37,7 +37,7 @@ function tableHeight({ widths, rows }: SlideGrid): number {
     cells.reduce((most, { body, merged, columnSpan, rowSpan }, column) => {
       if (merged || rowSpan > 1 || body.irregular) return most;
       const lines = setIn(body, sum(widths.slice(column, column + columnSpan)));
-      return Math.max(most, heightOf(lines) + body.insets.top + body.insets.bottom);
+      return Math.max(most, linesHeight(lines) + body.insets.top + body.insets.bottom);
     }, height),
   );
   return sum(heights);
@@ -46,7 +46,7 @@ function tableHeight({ widths, rows }: SlideGrid): number {
 function inkOf(shape: Shape, lines: MeasuredLine[]): Frame[] {
   const { frame, rotation } = shape;
   const { insets, anchor } = shape.body;
-  const spare = frame.height - insets.top - insets.bottom - heightOf(lines);
+  const spare = frame.height - insets.top - insets.bottom - linesHeight(lines);
   const top = frame.y + insets.top + (anchor === "ctr" ? spare / 2 : anchor === "b" ? spare : 0);
   return lines
     .filter(({ width }) => width > 0)

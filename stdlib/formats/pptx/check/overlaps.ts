@@ -1,5 +1,5 @@
 import { sum } from "../../../../src/support/lists.js";
-import { area, type Frame } from "../read/geometry.js";
+import { type Frame, frameArea } from "../read/geometry.js";
 import { common, isOpaque, isRectangle, type Mark } from "./marks.js";
 
 /** Points by which two things must cross, across and down. The ends of lines are the less certain. */
@@ -27,7 +27,7 @@ export function isTableOrChart({ shape }: Mark): boolean {
 /** The share of a text's letters that lie in a frame. */
 function shareIn({ ink }: Mark, frame: Frame): number {
   const crossing = ink.filter((line) => crosses(line, frame, TEXT_CROSSING));
-  return sum(crossing.map((line) => area(common(line, frame)))) / sum(ink.map(area)) || 0;
+  return sum(crossing.map((line) => frameArea(common(line, frame)))) / sum(ink.map(frameArea)) || 0;
 }
 
 /** Whether text in front of something runs into it, rather than labelling it. */
@@ -41,10 +41,10 @@ function strays(text: Mark, back: Mark): boolean {
 function boxesCollide(back: Mark, front: Mark): boolean {
   if (!crosses(back.bounds, front.bounds, BOX_CROSSING)) return false;
   if (isTableOrChart(back) && isTableOrChart(front)) return true;
-  const areas = [area(back.bounds), area(front.bounds)];
+  const areas = [frameArea(back.bounds), frameArea(front.bounds)];
   if (Math.max(...areas) > BADGE_RATIO * Math.min(...areas)) return false;
   if (isTableOrChart(back)) return isOpaque(front.shape);
-  if (area(common(back.bounds, front.bounds)) > INSIDE * area(front.bounds)) return false;
+  if (frameArea(common(back.bounds, front.bounds)) > INSIDE * frameArea(front.bounds)) return false;
   if (isTableOrChart(front)) return back.shape.kind === "picture";
   return [back, front].every(({ shape, ink, boxed }) => boxed && ink.length > 0 && isRectangle(shape));
 }

@@ -1,5 +1,5 @@
 import { gridOf } from "../../report/tables/grid.js";
-import { area, type Frame } from "../read/geometry.js";
+import { type Frame, frameArea } from "../read/geometry.js";
 import type { Slot } from "../read/layouts.js";
 import { chartPanel } from "./chart-panel.js";
 import { BODY_TYPE, GAP, type Stage } from "./design.js";
@@ -7,7 +7,7 @@ import { type Panel, sizeOfSlot } from "./fitting.js";
 import type { Drawn } from "./markup.js";
 import { drawMetrics } from "./metrics.js";
 import { pictureElement, picturePanel, type SlidePicture } from "./picture-panel.js";
-import { cleanText, MAX_CELLS, type SlideSpec } from "./schema.js";
+import { cleanText, MAX_DECK_CELLS, type SlideSpec } from "./schema.js";
 import { holdsText } from "./stage.js";
 import { tablePanels } from "./table-panel.js";
 import { continuedSize, drawItems, setItems, textItemsOf, textPanel } from "./text-panel.js";
@@ -42,8 +42,10 @@ function tablesOf({ table }: SlideSpec, stage: Stage, warnings: Set<string>): Pa
   if (!table) return [];
   const given = table.headers ? [table.headers, ...table.rows] : table.rows;
   const cells = given.length * given.reduce((most, row) => Math.max(most, Object.keys(row).length), 0);
-  if (cells > MAX_CELLS) {
-    throw new RangeError(`its table has ${cells} cells, and the limit is ${MAX_CELLS}. Show totals or the top rows.`);
+  if (cells > MAX_DECK_CELLS) {
+    throw new RangeError(
+      `its table has ${cells} cells, and the limit is ${MAX_DECK_CELLS}. Show totals or the top rows.`,
+    );
   }
   const grid = gridOf(table, warnings);
   if (grid.columns.length === 0) throw new RangeError("its table has no cells. Give it rows, or leave it out.");
@@ -117,7 +119,7 @@ export function slotted(
 ): Drawn[] | undefined {
   if (content.metric) return undefined;
   // Of two that are about the same size, the left or upper one comes first.
-  const rank = ({ frame }: Slot): number => Math.round(Math.log2(area(frame)));
+  const rank = ({ frame }: Slot): number => Math.round(Math.log2(frameArea(frame)));
   const free = slots.toSorted(
     (one, other) => rank(other) - rank(one) || one.frame.x - other.frame.x || one.frame.y - other.frame.y,
   );

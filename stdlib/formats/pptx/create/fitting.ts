@@ -1,7 +1,7 @@
 import { shown } from "../../../../src/support/arguments.js";
 import { textParagraph } from "../../drawing/write-text.js";
 import type { XmlElement } from "../../xml/element.js";
-import { heightOf, linesOf, type MeasuredLine } from "../measure/lines.js";
+import { linesHeight, type MeasuredLine, setLines } from "../measure/lines.js";
 import type { Frame } from "../read/geometry.js";
 import type { Slot } from "../read/layouts.js";
 import { NO_SPACING, type Paragraph } from "../read/text.js";
@@ -42,11 +42,11 @@ export function linesWithin(
   { width, height }: Pick<Frame, "width" | "height">,
 ): { lines: MeasuredLine[]; height: number; whole: boolean } {
   const lines: MeasuredLine[] = [];
-  for (const line of linesOf(paragraphs, width * CERTAIN)) {
-    if (line.top + line.height > height) return { lines, height: heightOf(lines), whole: false };
+  for (const line of setLines(paragraphs, width * CERTAIN)) {
+    if (line.top + line.height > height) return { lines, height: linesHeight(lines), whole: false };
     lines.push(line);
   }
-  return { lines, height: heightOf(lines), whole: true };
+  return { lines, height: linesHeight(lines), whole: true };
 }
 
 /** The largest whole type size in a range that passes a test. */
@@ -73,7 +73,7 @@ export function slotParagraph(text: string, slot: Slot, level: number, size: num
 /** The room for text in a placeholder that has this frame. It always holds a line, as its designer meant it to. */
 export function slotRoom(slot: Slot, { width, height }: Frame): Pick<Frame, "width" | "height"> {
   const { left, top, right, bottom } = slot.body.insets;
-  const line = heightOf([...linesOf(slot.body.paragraphs.slice(0, 1), Infinity)]);
+  const line = linesHeight([...setLines(slot.body.paragraphs.slice(0, 1), Infinity)]);
   return {
     width: width - left - right,
     height: Math.max(height - top - bottom, height === slot.frame.height ? line : 0),

@@ -12,7 +12,7 @@ export function transform({ x, y, width, height }: Frame, name = "a:xfrm"): XmlE
   return element(name, {}, [element("a:off", { x: emu(x), y: emu(y) }), size]);
 }
 
-export function rectangle(frame: Frame): Children {
+export function rectangleGeometry(frame: Frame): Children {
   return [transform(frame), element("a:prstGeom", { prst: "rect" }, element("a:avLst"))];
 }
 
@@ -30,14 +30,14 @@ export function label(name: string, descr?: string): XmlElement {
 /** A filled rectangle. `text` is its settings and paragraphs. */
 export function card(name: string, frame: Frame, colour: Colour, text?: Children): XmlElement {
   return xml`<p:sp><p:nvSpPr>${label(name)}<p:cNvSpPr/><p:nvPr/></p:nvSpPr>
-    <p:spPr>${rectangle(frame)}${solidFill(colour)}</p:spPr>${text && element("p:txBody", {}, text)}</p:sp>`;
+    <p:spPr>${rectangleGeometry(frame)}${solidFill(colour)}</p:spPr>${text && element("p:txBody", {}, text)}</p:sp>`;
 }
 
 /** A copy of a blank placeholder, with text. It is where its layout has it, unless it is given a frame. */
 export function filled(blank: XmlElement, paragraphs: XmlElement[], frame?: Frame): XmlElement {
   const shape = blank.clone();
   shape.child("p:txBody")?.append(...paragraphs);
-  if (frame) shape.put(element("p:spPr", {}, rectangle(frame)));
+  if (frame) shape.put(element("p:spPr", {}, rectangleGeometry(frame)));
   return shape;
 }
 

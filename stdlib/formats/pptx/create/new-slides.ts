@@ -6,13 +6,13 @@ import { element } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { setNotes } from "../edit/notes.js";
 import { isMarginal } from "../read/content.js";
-import { treeOf } from "../read/deck.js";
+import { shapeTreeOf } from "../read/deck.js";
 import { contentSlots, type SlideLayout, type Slot } from "../read/layouts.js";
 import { graphicDataOf, placeholderOf } from "../read/shapes.js";
 import { flowed, type SlideContent, slotted } from "./compose.js";
 import { fittedParagraph } from "./fitting.js";
 import { addShapes, canvas, type Drawn, filled, masterColours, slideNumber } from "./markup.js";
-import { type DeckTemplate, holdsText, largest } from "./stage.js";
+import { type DeckTemplate, holdsText, largestSlot } from "./stage.js";
 import { textItemsOf, textPanel } from "./text-panel.js";
 
 /** The smallest type, in points, for the texts that can't be continued on another slide. */
@@ -59,14 +59,14 @@ export class SlideMaker {
     const layout = this.layoutOf(content);
     const named = this.namedTexts(layout, content);
     const free = contentSlots(layout).filter((slot) => !named.has(slot));
-    const stage = template.stage(layout, content.layout ? largest(free) : template.mainSlot(layout));
+    const stage = template.stage(layout, content.layout ? largestSlot(free) : template.mainSlot(layout));
     const whole = content.layout ? slotted(content, free, stage, this.warnings) : undefined;
     let { title, notes } = content;
     let extras = [...named.values()];
     for (const drawn of whole ? [whole] : flowed(content, stage, this.warnings)) {
       const part = this.slide(layout, title ? [this.fitted(layout, "title", title, LEAST.title, "its title")] : []);
       const shapes = [...extras, ...drawn].map((draw) => draw(part));
-      addShapes(treeOf(part), [...shapes, ...this.margins(layout)]);
+      addShapes(shapeTreeOf(part), [...shapes, ...this.margins(layout)]);
       const figures = shapes.filter((shape) => shape.name !== "p:sp" || !placeholderOf(shape));
       const text = template.mainSlot(template.layoutFor("obj")) ?? stage.body;
       inkLike(content.layout ? stage.body : text, [

@@ -6,7 +6,7 @@ import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import type { Frame } from "../read/geometry.js";
 import type { Panel } from "./fitting.js";
-import { label, rectangle } from "./markup.js";
+import { label, rectangleGeometry } from "./markup.js";
 
 /** A picture that is upright, as PNG or JPEG, which every reader of decks can show. */
 export interface SlidePicture {
@@ -52,7 +52,7 @@ export function pictureFill(slide: Part, picture: SlidePicture, frame: Frame, na
 
 export function pictureElement(slide: Part, picture: SlidePicture, frame: Frame): XmlElement {
   return xml`<p:pic><p:nvPicPr>${label("picture", picture.name)}<p:cNvPicPr><a:picLocks noChangeAspect="1"/></p:cNvPicPr>
-    <p:nvPr/></p:nvPicPr>${pictureFill(slide, picture, frame)}<p:spPr>${rectangle(frame)}</p:spPr></p:pic>`;
+    <p:nvPr/></p:nvPicPr>${pictureFill(slide, picture, frame)}<p:spPr>${rectangleGeometry(frame)}</p:spPr></p:pic>`;
 }
 
 /** The whole of a picture, in its own proportions. */

@@ -8,7 +8,7 @@ import { xmlSafe } from "../../xml/escape.js";
 /** Continuations count. Far more than anyone presents. */
 export const MAX_SLIDES = 1000;
 /** A table of this many cells takes hundreds of slides, and so does a text of this many characters. */
-export const MAX_CELLS = 50_000;
+export const MAX_DECK_CELLS = 50_000;
 const MAX_CHARACTERS = 500_000;
 /** More figures than this in a row leave no room for their captions. */
 const MAX_METRICS = 6;

@@ -3,7 +3,7 @@ import { runStyle } from "../../drawing/write-text.js";
 import { element } from "../../xml/build.js";
 import { headingOf, isMarginal, shownText } from "../read/content.js";
 import type { Deck, Slide } from "../read/deck.js";
-import { area, type Frame } from "../read/geometry.js";
+import { type Frame, frameArea } from "../read/geometry.js";
 import { blankPlaceholder, contentSlots, layoutsOf, type SlideLayout, type Slot, slotFor } from "../read/layouts.js";
 import { GAP, type Stage } from "./design.js";
 import { boxSettings, filled } from "./markup.js";
@@ -34,8 +34,8 @@ export function holdsText({ role }: Slot): boolean {
   return role === "obj" || role === "body" || role === "subTitle";
 }
 
-export function largest(slots: readonly Slot[]): Slot | undefined {
-  return slots.toSorted((one, other) => area(other.frame) - area(one.frame))[0];
+export function largestSlot(slots: readonly Slot[]): Slot | undefined {
+  return slots.toSorted((one, other) => frameArea(other.frame) - frameArea(one.frame))[0];
 }
 
 /** A deck's layouts, and which of them suits a new slide. */
@@ -77,7 +77,7 @@ export class DeckTemplate {
   slot(layout: SlideLayout, type: "title" | "ctrTitle" | "subTitle" | "ftr"): Slot {
     const role = type === "ctrTitle" ? "title" : type;
     const own = layout.slots.find((slot) => slot.role === role && slot.placed);
-    const second = type === "subTitle" ? largest(contentSlots(layout).filter(holdsText)) : undefined;
+    const second = type === "subTitle" ? largestSlot(contentSlots(layout).filter(holdsText)) : undefined;
     return own ?? second ?? this.improvised(layout, type);
   }
 
@@ -105,12 +105,12 @@ export class DeckTemplate {
 
   /** The one large place for a layout's content. */
   mainSlot(layout: SlideLayout): Slot | undefined {
-    const slot = largest(
+    const slot = largestSlot(
       contentSlots(layout)
         .filter(({ role, body }) => role !== "subTitle" && !body.irregular)
         .filter(holdsText),
     );
-    return slot && area(slot.frame) >= LEAST_ROOM * this.deck.width * this.deck.height ? slot : undefined;
+    return slot && frameArea(slot.frame) >= LEAST_ROOM * this.deck.width * this.deck.height ? slot : undefined;
   }
 
   /** Each reason outweighs all those after it. Most layouts that people make have no type, so their placeholders tell. */

@@ -4,7 +4,7 @@ import type { Part } from "../../opc/package.js";
 import { element } from "../../xml/build.js";
 import { addShapes, filled } from "../create/markup.js";
 import { headingOf, shownText } from "../read/content.js";
-import { type Deck, type Slide, treeOf } from "../read/deck.js";
+import { type Deck, type Slide, shapeTreeOf } from "../read/deck.js";
 import { kindName, namedShapes } from "../read/inventory.js";
 import { type Slot, slotsOf } from "../read/layouts.js";
 import { placeholderOf, type Shape } from "../read/shapes.js";
@@ -61,7 +61,7 @@ export function findShape(deck: Deck, part: Part, name: string | undefined, want
   const [slot, other] = wanted === "shape" ? [] : among(unusedSlots(deck, slide));
   if (slot && !other) {
     const added = filled(slot.blank, [element("a:p")]);
-    addShapes(treeOf(part), [added]);
+    addShapes(shapeTreeOf(part), [added]);
     return deck.slideIn(part).shapes.find((shape) => shape.element === added) as Shape;
   }
   const names = shapes.filter(TAKES[wanted]).map((shape) => shape.name);

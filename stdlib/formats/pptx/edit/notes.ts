@@ -7,7 +7,7 @@ import type { XmlElement } from "../../xml/element.js";
 import { FONT, NOTES_PAGE } from "../create/blank-deck.js";
 import { addShapes, canvas, filled, masterColours } from "../create/markup.js";
 import { notesShapes } from "../read/content.js";
-import { type Deck, treeOf } from "../read/deck.js";
+import { type Deck, shapeTreeOf } from "../read/deck.js";
 import { type Frame, points } from "../read/geometry.js";
 import { blankPlaceholder } from "../read/layouts.js";
 
@@ -56,7 +56,7 @@ export function setNotes(deck: Deck, slide: Part, text: string): void {
   }
   const written = notesShapes(deck, { part: slide }).filter(({ kind }) => kind === "shape");
   const box = written.find(({ role }) => role)?.element ?? notesBox();
-  if (!box.parent) addShapes(treeOf(page), [box]);
+  if (!box.parent) addShapes(shapeTreeOf(page), [box]);
   for (const { element: other, body } of written)
     if (other !== box && body.paragraphs.length > 0) rewriteText(other, []);
   rewriteText(

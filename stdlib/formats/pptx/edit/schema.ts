@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { pathArgument } from "../../../../src/support/arguments.js";
 import { newDataFields } from "../../drawing/chart/new-data.js";
 import { numberText } from "../../text/number-text.js";
-import { cleanText, MAX_CELLS, MAX_SLIDES, slideFields, words } from "../create/schema.js";
+import { cleanText, MAX_DECK_CELLS, MAX_SLIDES, slideFields, words } from "../create/schema.js";
 
 /** Ten for each slide of the longest deck. */
 const MAX_OPERATIONS = 10 * MAX_SLIDES;
@@ -25,8 +25,8 @@ const cell = z.pipe(
 const rows = z.array(z.array(cell)).check(
   z.minLength(1),
   z.refine(
-    (given) => given.length * given.reduce((most, row) => Math.max(most, row.length), 1) <= MAX_CELLS,
-    `at most ${MAX_CELLS} cells`,
+    (given) => given.length * given.reduce((most, row) => Math.max(most, row.length), 1) <= MAX_DECK_CELLS,
+    `at most ${MAX_DECK_CELLS} cells`,
   ),
 );
 

@@ -77,7 +77,7 @@ function lengthOf({ lines, points }: Spacing, size: number): number {
 }
 
 /** Sets paragraphs in a column, lazily. Lines break at `limit`, which may differ from the column to allow for doubt. */
-export function* linesOf(paragraphs: readonly Paragraph[], width: number, limit = width): Generator<MeasuredLine> {
+export function* setLines(paragraphs: readonly Paragraph[], width: number, limit = width): Generator<MeasuredLine> {
   let top = 0;
   for (const [index, paragraph] of paragraphs.entries()) {
     const { size } = paragraph.runs[0];
@@ -95,7 +95,7 @@ export function* linesOf(paragraphs: readonly Paragraph[], width: number, limit 
   }
 }
 
-export function heightOf(lines: readonly MeasuredLine[]): number {
+export function linesHeight(lines: readonly MeasuredLine[]): number {
   const last = lines.at(-1);
   return last ? last.top + last.height : 0;
 }

@@ -43,7 +43,7 @@ function requireDeck(bytes: Uint8Array, path: string): void {
 }
 
 /** The `p:spTree` of a slide, layout, master or notes page. */
-export function treeOf(part: Part): XmlElement {
+export function shapeTreeOf(part: Part): XmlElement {
   const tree = part.xml.child("p:cSld", "p:spTree");
   if (!tree) throw damaged(part.file.path, `its part ${part.name} has no list of shapes`);
   return tree;

@@ -38,7 +38,7 @@ export function placementOf(transform: XmlElement | undefined): ShapePlacement {
   return { frame: frameOf(transform, "a:off", "a:ext"), rotation };
 }
 
-export function area({ width, height }: Frame): number {
+export function frameArea({ width, height }: Frame): number {
   return width * height;
 }
 

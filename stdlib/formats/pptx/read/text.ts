@@ -1,5 +1,5 @@
 import { listMarkers } from "../../drawing/lists.js";
-import { firstAttribute, firstChild, paragraphText, pieceText, share } from "../../drawing/read-text.js";
+import { firstAttribute, firstChild, fractionOf, paragraphText, pieceText } from "../../drawing/read-text.js";
 import type { XmlElement } from "../../xml/element.js";
 import { isTrue } from "../../xml/values.js";
 import { points } from "./geometry.js";
@@ -71,7 +71,7 @@ const DEFAULT_INSETS = { across: 7.2, down: 3.6 };
 const FITS = { "a:noAutofit": "none", "a:normAutofit": "shrink", "a:spAutoFit": "grow" } as const;
 
 function spacingOf(element: Maybe): Spacing {
-  const lines = share(element?.child("a:spcPct")?.attributes.val);
+  const lines = fractionOf(element?.child("a:spcPct")?.attributes.val);
   return { lines, points: Number(element?.child("a:spcPts")?.attributes.val) / 100 || 0 };
 }
 
@@ -92,7 +92,7 @@ function paragraphOf(element: XmlElement, styles: Maybe[], fonts: Maybe, autofit
     const size = Number(firstAttribute(properties, "sz")) / 100 || DEFAULT_SIZE;
     return {
       text: firstAttribute(properties, "cap") === "all" ? text.toUpperCase() : text,
-      size: size * (share(autofit?.attributes.fontScale) || 1),
+      size: size * (fractionOf(autofit?.attributes.fontScale) || 1),
       bold: isTrue(firstAttribute(properties, "b")),
       font: fontOf(properties, fonts),
     };
@@ -117,7 +117,9 @@ function paragraphOf(element: XmlElement, styles: Maybe[], fonts: Maybe, autofit
     align: firstAttribute(levels, "algn") ?? "l",
     margin,
     firstMargin: Math.max(0, bullet && indent < 0 ? margin : margin + indent),
-    pitch: pitch.points ? pitch : { lines: (pitch.lines || 1) - share(autofit?.attributes.lnSpcReduction), points: 0 },
+    pitch: pitch.points
+      ? pitch
+      : { lines: (pitch.lines || 1) - fractionOf(autofit?.attributes.lnSpcReduction), points: 0 },
     before: spacingOf(firstChild(levels, /^a:spcBef$/)),
     after: spacingOf(firstChild(levels, /^a:spcAft$/)),
     fill: firstChild([pieces[0]?.stated, ...defaults.slice(0, -1)], /^a:solidFill$/),

@@ -24,7 +24,7 @@ import {
   paragraph,
 } from "./paragraphs.js";
 import { indented, type LayoutSheet, leftIn } from "./sheet.js";
-import { table } from "./table.js";
+import { tableStrips } from "./table.js";
 
 /** Between a list's marker and its text, in ems. */
 const MARKER_GAP = 0.6;
@@ -208,7 +208,7 @@ async function componentFlow(component: Component, sheet: LayoutSheet): Promise<
       return [{ height: 1, ...FIGURE_SPACE, blank: true, draw }];
     }
     case "table":
-      return captioned(table(component, sheet), component.caption, sheet);
+      return captioned(tableStrips(component, sheet), component.caption, sheet);
     default:
       return captioned([await figure(component, sheet)], component.caption, sheet);
   }

@@ -73,7 +73,7 @@ class Column {
   }
 }
 
-export function heightOf(strips: readonly Strip[]): number {
+export function stripsHeight(strips: readonly Strip[]): number {
   return new Column().need(strips);
 }
 

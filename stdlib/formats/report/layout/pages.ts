@@ -18,7 +18,7 @@ export interface ReportPage extends LaidPage, PaperSetup {
 }
 
 /** The same page on its side, with the same margins. */
-export function turned({ width, height, frame }: PaperSetup): PaperSetup {
+export function onItsSide({ width, height, frame }: PaperSetup): PaperSetup {
   const longer = height - width;
   return {
     width: height,
@@ -77,7 +77,7 @@ export async function layOut(
   }
   for (const [at, { isTurned, components }] of sections.entries()) {
     if (report.cover && components.length === 0) continue;
-    const own = isTurned ? turned(paper) : paper;
+    const own = isTurned ? onItsSide(paper) : paper;
     const opening = at === 0 && !report.cover ? titleBlock(sheetOn(own), LOOKS.title, LOOKS.subtitle) : [];
     const flow = [...opening, ...(await flowOf(components, sheetOn(own)))];
     for (const page of paginate(flow, own.frame)) pages.push({ ...page, ...own, isCover: false });

@@ -2,8 +2,8 @@ import { sum } from "../../../../src/support/lists.js";
 import { cellSpans, type TableComponent } from "../components.js";
 import { type GridRow, staysWithNext, UNBROKEN_LINES } from "../tables/grid.js";
 import { CELL_PADDING, FIGURE_SPACE, LOOKS, WORD_TABLE } from "../theme.js";
-import { estimatedWords, fitColumns } from "../widths.js";
-import { heightOf, type Strip } from "./flow.js";
+import { estimatedWords, fitGrid } from "../widths.js";
+import { type Strip, stripsHeight } from "./flow.js";
 import { baselineOf, isLeftwardIn, leadingFor, notesIn } from "./paragraphs.js";
 import type { LayoutSheet } from "./sheet.js";
 
@@ -12,7 +12,7 @@ const SHARE_OF_SLACK = { left: 0, center: 0.5, right: 1 } as const;
 const RULES = { light: 0.5, heavy: 0.75 } as const;
 
 /** A table whose first row runs from right to left has its first column at the right, and its cells' text too. */
-export function table(component: TableComponent, sheet: LayoutSheet): Strip[] {
+export function tableStrips(component: TableComponent, sheet: LayoutSheet): Strip[] {
   const [{ grid }, { type, frame, forWord }, { colours }] = [component, sheet, sheet.report];
   const { columns, rows } = grid;
   const isLeftward = isLeftwardIn(sheet, rows[0]?.cells.join(" ") ?? "");
@@ -21,7 +21,7 @@ export function table(component: TableComponent, sheet: LayoutSheet): Strip[] {
       type.words(cellSpans(component, row, at), { bold: role !== "body", tabular: numeric && role !== "header" }),
     ),
   );
-  const { size, padding, widths } = fitColumns(grid, forWord ? estimatedWords(grid) : words, frame.width);
+  const { size, padding, widths } = fitGrid(grid, forWord ? estimatedWords(grid) : words, frame.width);
   const lefts = widths.map((width, at) => {
     const start = (sum(widths.slice(0, at)) + (2 * at + 1) * padding) * size;
     return frame.left + (isLeftward ? frame.width - start - width * size : start);
@@ -73,7 +73,7 @@ export function table(component: TableComponent, sheet: LayoutSheet): Strip[] {
   }
 
   const header = rows[0]?.role === "header" ? stripsOf(rows[0], 0, true) : [];
-  const repeat = heightOf(header) < frame.height / 3 ? header : [];
+  const repeat = stripsHeight(header) < frame.height / 3 ? header : [];
   const strips = rows.flatMap((row, index) =>
     stripsOf(row, index).map((strip) => (row.role === "header" ? strip : { ...strip, repeat })),
   );

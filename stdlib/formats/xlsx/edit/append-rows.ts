@@ -5,7 +5,7 @@ import { enterCells, fillCalculatedColumns, isFree } from "./grow-tables.js";
 import { insertLines } from "./insert-lines.js";
 import { continueFormulas, copyLook } from "./neighbours.js";
 import type { SheetEditor } from "./sheet-editor.js";
-import { listed, stretchRanges } from "./stretch.js";
+import { fewPlaces, stretchRanges } from "./stretch.js";
 import { tablesOn } from "./table-editor.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
 import type { CellWrite } from "./write-cells.js";
@@ -55,5 +55,5 @@ export function appendRows(
     added,
     ({ top, bottom }) => bottom === area.bottom && (hasFoot || top <= area.top),
   );
-  if (stretched.length > 0) book.warnings.add(`the ranges in ${listed(stretched)} were extended over the new rows.`);
+  if (stretched.length > 0) book.warnings.add(`the ranges in ${fewPlaces(stretched)} were extended over the new rows.`);
 }

@@ -36,7 +36,7 @@ function usualWidth({ root }: SheetEditor): number {
 }
 
 /** In digits of the default font. */
-export function widthOf(sheet: SheetEditor, column: number): number {
+export function columnWidthOf(sheet: SheetEditor, column: number): number {
   return Number(columnSettings(sheet, column)?.width ?? usualWidth(sheet));
 }
 

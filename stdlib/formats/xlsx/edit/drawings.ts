@@ -13,7 +13,7 @@ import { element, xml } from "../../xml/build.js";
 import type { XmlElement } from "../../xml/element.js";
 import { isTrue } from "../../xml/values.js";
 import { hasContent } from "./cell-values.js";
-import { columnSettings, widthOf } from "./columns.js";
+import { columnSettings, columnWidthOf } from "./columns.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import type { StoredCell } from "./stored-row.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
@@ -32,7 +32,7 @@ export const ANCHORS = ["xdr:twoCellAnchor", "xdr:oneCellAnchor", "xdr:absoluteA
 const placed = new WeakSet<XmlElement>();
 
 function columnPoints(sheet: SheetEditor, column: number): number {
-  return isTrue(columnSettings(sheet, column)?.hidden) ? 0 : widthOf(sheet, column) * POINTS_PER_DIGIT;
+  return isTrue(columnSettings(sheet, column)?.hidden) ? 0 : columnWidthOf(sheet, column) * POINTS_PER_DIGIT;
 }
 
 function rowPoints(sheet: SheetEditor, row: number): number {
@@ -88,7 +88,7 @@ export function areaUnder(anchor: XmlElement | undefined): Area | undefined {
 }
 
 /** A drawing's charts or pictures, in the order that `describe` gives. */
-export function shownIn(
+export function drawingItems(
   drawing: Part | undefined,
   ...names: string[]
 ): Array<{ item: XmlElement; anchor: XmlElement | undefined }> {

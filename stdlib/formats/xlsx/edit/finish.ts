@@ -8,7 +8,7 @@ import { refreshCharts } from "./chart-caches.js";
 import { reportCovered } from "./drawings.js";
 import { widenForFigures } from "./fit-columns.js";
 import { refreshPivots } from "./pivots.js";
-import { listed, reportShortRanges } from "./stretch.js";
+import { fewPlaces, reportShortRanges } from "./stretch.js";
 import type { ChangedCells, WorkbookEditor } from "./workbook-editor.js";
 
 const SHARED_CELL =
@@ -50,7 +50,7 @@ function reportLosses(book: WorkbookEditor): void {
     ...book.broken,
   ]);
   if (places.size > 0)
-    book.warnings.add(`#REF! now stands for something deleted in ${listed([...places])}. Mend them, or say so.`);
+    book.warnings.add(`#REF! now stands for something deleted in ${fewPlaces([...places])}. Mend them, or say so.`);
 }
 
 function reportWhatIfTables(book: WorkbookEditor): void {

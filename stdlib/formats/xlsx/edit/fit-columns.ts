@@ -1,10 +1,10 @@
 import { type Area, contains } from "../../workbook/address.js";
 import { textOf } from "../../workbook/values.js";
-import { CELL_PADDING, createRuler, textWidth } from "../display.js";
-import { MAX_WIDTH, padded } from "../layout.js";
+import { COLUMN_PADDING, createRuler, textWidth } from "../display.js";
+import { MAX_WIDTH, paddedWidth } from "../layout.js";
 import { readStyles } from "../read-styles.js";
 import { valueIn } from "./cell-values.js";
-import { changeColumns, widthOf } from "./columns.js";
+import { changeColumns, columnWidthOf } from "./columns.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import { mergesOn } from "./sheet-ranges.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
@@ -43,7 +43,7 @@ export function setWidth(sheet: SheetEditor, { left, right }: Area, width: numbe
 /** Makes each column as wide as its cells in an area need. */
 export function fitColumns(book: WorkbookEditor, sheet: SheetEditor, area: Area): void {
   for (const [column, need] of createGauge(book)(sheet, area, true))
-    setWidth(sheet, { ...area, left: column, right: column }, padded(need));
+    setWidth(sheet, { ...area, left: column, right: column }, paddedWidth(need));
 }
 
 /** Widens a column in which a changed figure would show as ####, unless the edit itself gave it its width. */
@@ -56,9 +56,9 @@ export function widenForFigures(book: WorkbookEditor): void {
     const needs = new Map<number, number>();
     for (const change of changes) if (change.sheet === sheet) gauge(sheet, change.area, false, needs);
     for (const [column, need] of needs) {
-      const width = widthOf(sheet, column);
-      if (width > 0 && need + CELL_PADDING > width && !sheet.sized.has(column))
-        changeColumns(sheet, [column, column], () => ({ width: padded(need), customWidth: 1 }));
+      const width = columnWidthOf(sheet, column);
+      if (width > 0 && need + COLUMN_PADDING > width && !sheet.sized.has(column))
+        changeColumns(sheet, [column, column], () => ({ width: paddedWidth(need), customWidth: 1 }));
     }
   }
 }

@@ -6,7 +6,7 @@ import { changedLines, changeLines } from "./move-lines.js";
 import { continueFormulas, copyLook, modelFor } from "./neighbours.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import { addListed, mergesOn } from "./sheet-ranges.js";
-import { listed, stretchRanges } from "./stretch.js";
+import { fewPlaces, stretchRanges } from "./stretch.js";
 import { tablesOn } from "./table-editor.js";
 import type { WorkbookEditor } from "./workbook-editor.js";
 import { type CellWrite, isFilled, writeCells } from "./write-cells.js";
@@ -71,5 +71,5 @@ export function insertLines(
   // Only the ranges on the side that the new lines take after.
   const isOnSide = (range: Area): boolean => range[axis.first] < at === (before !== at);
   const stretched = extend ? stretchRanges(book, sheet, axis, added, isOnSide) : [];
-  if (stretched.length > 0) book.effects.push(`they now count in ${listed(stretched)}`);
+  if (stretched.length > 0) book.effects.push(`they now count in ${fewPlaces(stretched)}`);
 }

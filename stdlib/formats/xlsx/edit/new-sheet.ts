@@ -5,7 +5,7 @@ import type { SheetDraft } from "../../workbook/draft.js";
 import { DateValue } from "../../workbook/values.js";
 import { element, xml } from "../../xml/build.js";
 import { cellXml } from "../cell-xml.js";
-import { type ColumnLayout, layOutColumn, linesIn, ownDateFormat } from "../layout.js";
+import { type ColumnLayout, layOutColumn, ownDateFormat, wrappedLineCount } from "../layout.js";
 import { freeze } from "./panes.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import type { CellLook } from "./style-sheet.js";
@@ -68,7 +68,7 @@ function* rowsXml(
   for (let row = 0; row < rows.length; row++) {
     const cells = rows[row] ?? [];
     const role = hasHeader && row === 0 ? "header" : row === totalRow ? "total" : "body";
-    const lines = wraps ? Math.max(...columns.map((layout, at) => linesIn(cells[at], layout))) : 1;
+    const lines = wraps ? Math.max(...columns.map((layout, at) => wrappedLineCount(cells[at], layout))) : 1;
     const height = Math.min(lines * LINE_HEIGHT + (role === "header" ? HEADER_PADDING : 0), MAX_HEIGHT);
     const number = `${row + 1}`;
     let markup = `<row r="${number}"${height > LINE_HEIGHT ? ` ht="${height}" customHeight="1"` : ""}>`;

@@ -59,7 +59,7 @@ export function pivotsOn({ part }: SheetEditor): Array<{ name: string; area: Are
 }
 
 /** What is left of an area without another. */
-export function without(area: Area, cut: Area): Area[] {
+export function areaMinus(area: Area, cut: Area): Area[] {
   if (!overlaps(area, cut)) return [area];
   const middle = { ...area, top: Math.max(area.top, cut.top), bottom: Math.min(area.bottom, cut.bottom) };
   return [
@@ -75,7 +75,7 @@ export function removeRules({ root }: SheetEditor, kinds: readonly string[], cut
   for (const rule of root.descendants(...kinds))
     resizeRule(
       rule,
-      ruleAreas(rule).flatMap((area) => without(area, cut)),
+      ruleAreas(rule).flatMap((area) => areaMinus(area, cut)),
     );
 }
 

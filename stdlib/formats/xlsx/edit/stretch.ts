@@ -85,7 +85,7 @@ export function stretchRanges(
   return [...stretched];
 }
 
-export function listed(items: readonly string[]): string {
+export function fewPlaces(items: readonly string[]): string {
   return firstFew(items, EXAMPLES);
 }
 
@@ -139,7 +139,7 @@ export function reportShortRanges(book: WorkbookEditor): void {
     if (found.size === 0) continue;
     const cure = "If they should count, insert them with extend: true, or set the formula again";
     book.warnings.add(
-      `new cells on ${name} lie just outside the range that is used by ${listed([...found])}. ${cure}.`,
+      `new cells on ${name} lie just outside the range that is used by ${fewPlaces([...found])}. ${cure}.`,
     );
   }
 }

@@ -31,13 +31,13 @@ export function isFilled(content: Entry | StoredCell): boolean {
   return isEntry(content) ? content.formula !== undefined || (content.value ?? null) !== null : hasContent(content);
 }
 
-export function boundsOf(writes: readonly CellWrite[]): Area {
+export function areaWritten(writes: readonly CellWrite[]): Area {
   return writes.map(([position]) => areaAt(position)).reduce(spanning);
 }
 
 /** Some cells can't change alone without hiding the value or making Excel repair the file. Gives the arrays that go. */
 function checkPlaces(book: WorkbookEditor, sheet: SheetEditor, writes: readonly CellWrite[]): Area[] {
-  const bounds = boundsOf(writes);
+  const bounds = areaWritten(writes);
   const near = <Item extends { area: Area }>(items: Item[]): Item[] =>
     items.filter(({ area }) => overlaps(area, bounds));
   const [merges, arrays, pivots] = [

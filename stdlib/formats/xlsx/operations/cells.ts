@@ -22,8 +22,8 @@ import { copyOf } from "../edit/neighbours.js";
 import type { SheetEditor } from "../edit/sheet-editor.js";
 import { FORMAT_RULES, INPUT_RULES, refOf, removeListed, removeRules } from "../edit/sheet-ranges.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
-import { boundsOf, type CellWrite, writeCells } from "../edit/write-cells.js";
-import { cellsName, locate, operation, target, withinUse, words } from "./operation.js";
+import { areaWritten, type CellWrite, writeCells } from "../edit/write-cells.js";
+import { cellsName, locate, target, textField, withinUse, workbookOperation } from "./operation.js";
 
 export const gridField = z.optional(z.array(z.array(z.unknown())));
 
@@ -68,9 +68,9 @@ function repeated(book: WorkbookEditor, sheet: SheetEditor, area: Area, input: u
   ]);
 }
 
-export const set = operation(
+export const set = workbookOperation(
   '{ op: "set", sheet: "Costs", at: "B2", value: 950 }',
-  { ...target, value: z.optional(z.unknown()), formula: words, rows: gridField },
+  { ...target, value: z.optional(z.unknown()), formula: textField, rows: gridField },
   ({ book }, given) => {
     const { value, formula, rows } = given;
     if ([value, formula, rows].filter((each) => each !== undefined).length !== 1) {
@@ -81,7 +81,7 @@ export const set = operation(
       ? gridWrites(book, sheet, ROWS, cornerOf(area), rows)
       : repeated(book, sheet, withinUse({ sheet, area }), formula === undefined ? value : { formula });
     if (writes.length === 0) return "set no cells";
-    const bounds = boundsOf(writes);
+    const bounds = areaWritten(writes);
     if (sizeOf(area) > 1 && !encloses(area, bounds)) {
       throw new RangeError(
         `the rows fill ${cellsName(book, { sheet, area: bounds })}, which is more than ${shown(given.at)}. Give only the first cell.`,
@@ -92,9 +92,9 @@ export const set = operation(
   },
 );
 
-export const fill = operation(
+export const fill = workbookOperation(
   '{ op: "fill", sheet: "Costs", at: "D2:D9", formula: "B2*C2" }',
-  { ...target, formula: words, direction: z.optional(z.enum(["down", "across"])) },
+  { ...target, formula: textField, direction: z.optional(z.enum(["down", "across"])) },
   ({ book }, given) => {
     const { sheet, ...whole } = locate(book, given);
     const area = withinUse({ sheet, ...whole });
@@ -118,7 +118,7 @@ export const fill = operation(
   },
 );
 
-export const clear = operation(
+export const clear = workbookOperation(
   '{ op: "clear", sheet: "Costs", at: "B2:D9" }',
   { ...target, what: z._default(z.enum(["contents", "formats", "all"]), "contents") },
   ({ book }, { what, ...given }) => {

@@ -11,19 +11,19 @@ import { DateValue, textOf } from "../../workbook/values.js";
 import { xml } from "../../xml/build.js";
 import { shownValueIn, styleAt } from "../edit/cell-values.js";
 import { type ChartedArea, chartValues } from "../edit/chart-caches.js";
-import { type DrawingExtent, drawingOf, extentOf, freeShapeId, place, shownIn } from "../edit/drawings.js";
+import { type DrawingExtent, drawingItems, drawingOf, extentOf, freeShapeId, place } from "../edit/drawings.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
 import {
   cellsName,
   colorField,
   flag,
   locate,
-  operation,
   sheetIndex,
   target,
+  textField,
   type WorkbookOperation,
   withinUse,
-  words,
+  workbookOperation,
 } from "./operation.js";
 
 /** In points: about nine columns by twenty rows. */
@@ -52,20 +52,20 @@ function chartRange(book: WorkbookEditor, cells: ChartedArea, areNumbers: boolea
   };
 }
 
-const chart = operation(
+const chart = workbookOperation(
   CHART_EXAMPLE,
   {
     ...target,
     type: z.enum(["bar", "line", "area", "pie", "scatter"]),
     labels: z.string(),
     series: z
-      .array(z.strictObject({ name: words, values: z.string(), color: z.optional(colorField) }))
+      .array(z.strictObject({ name: textField, values: z.string(), color: z.optional(colorField) }))
       .check(z.minLength(1)),
-    title: words,
-    labelTitle: words,
-    valueTitle: words,
-    prefix: words,
-    suffix: words,
+    title: textField,
+    labelTitle: textField,
+    valueTitle: textField,
+    prefix: textField,
+    suffix: textField,
     stacked: flag,
     horizontal: flag,
     width: z.optional(between(120, 3000)),
@@ -132,9 +132,9 @@ const chart = operation(
   },
 );
 
-const picture = operation(
+const picture = workbookOperation(
   '{ op: "picture", sheet: "Cover", at: "A1", path: "/inbox/logo.png", width: 120 }',
-  { ...target, path: pathArgument, width: side, height: side, alt: words },
+  { ...target, path: pathArgument, width: side, height: side, alt: textField },
   async ({ book, inputs }, { path, width, height, alt, ...given }) => {
     const { sheet, area } = locate(book, given);
     const { pictureOf } = await import("../../report/figures.js");
@@ -161,13 +161,13 @@ const picture = operation(
 );
 
 function removal(op: string, kind: string, names: string[]): WorkbookOperation {
-  return operation(
+  return workbookOperation(
     `{ op: "${op}", sheet: "Sum", number: 1 }`,
     { sheet: sheetOption, number: z._default(z.int().check(z.minimum(1)), 1) },
     ({ book }, { sheet, number }) => {
       const index = sheetIndex(book, sheet);
       const drawing = book.sheet(index).part.related("drawing");
-      const items = shownIn(drawing, ...names);
+      const items = drawingItems(drawing, ...names);
       const { item, anchor } = items[number - 1] ?? {};
       if (!item)
         throw new RangeError(`${shown(book.names[index])} has ${items.length} ${kind}(s), so no number ${number}.`);

@@ -18,11 +18,11 @@ import {
   flag,
   locate,
   type OperationTarget,
-  operation,
   placeField,
   target,
   type WorkbookOperation,
   withinUse,
+  workbookOperation,
 } from "./operation.js";
 
 const countField = z.optional(z.int().check(z.minimum(1)));
@@ -56,7 +56,7 @@ function linesName(book: WorkbookEditor, sheet: SheetEditor, axis: Axis, at: num
 
 function insertion(axis: Axis, example: string): WorkbookOperation {
   const values = axis === ROWS ? "rows" : "columns";
-  return operation(
+  return workbookOperation(
     example,
     {
       ...target,
@@ -78,7 +78,7 @@ function insertion(axis: Axis, example: string): WorkbookOperation {
 }
 
 function deletion(axis: Axis, example: string): WorkbookOperation {
-  return operation(example, { ...target, count: countField }, ({ book }, given) => {
+  return workbookOperation(example, { ...target, count: countField }, ({ book }, given) => {
     const { sheet, at, count } = linesAt(book, axis, given);
     changeLines(book, sheet, { kind: "delete", axis, at, count });
     return `deleted ${linesName(book, sheet, axis, at, count)}`;
@@ -86,7 +86,7 @@ function deletion(axis: Axis, example: string): WorkbookOperation {
 }
 
 function movement(axis: Axis, example: string): WorkbookOperation {
-  return operation(example, { ...target, count: countField, before: placeField }, ({ book }, given) => {
+  return workbookOperation(example, { ...target, count: countField, before: placeField }, ({ book }, given) => {
     const { sheet, at, count } = linesAt(book, axis, given);
     const destination = linesAt(book, axis, { sheet: book.nameOf(sheet), at: given.before });
     const to = destination.at;
@@ -154,7 +154,7 @@ function sorting(axis: Axis, example: string): WorkbookOperation {
     descending: flag,
     header: flag,
   };
-  return operation(example, shape, async ({ book, calculator }, given) => {
+  return workbookOperation(example, shape, async ({ book, calculator }, given) => {
     await calculator.update();
     const { sheet, ...whole } = locate(book, given);
     if (sizeOf(whole.area) === 1)

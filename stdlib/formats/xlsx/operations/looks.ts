@@ -33,10 +33,10 @@ import {
   isWholeColumns,
   isWholeRows,
   locate,
-  operation,
   sheetIndex,
   target,
   withinUse,
+  workbookOperation,
 } from "./operation.js";
 
 /** Excel's limits, in points. */
@@ -112,7 +112,7 @@ export function hideRows(book: WorkbookEditor, sheet: SheetEditor, rows: Area, h
   book.mark(sheet, rows);
 }
 
-const format = operation(
+const format = workbookOperation(
   '{ op: "format", sheet: "Costs", at: "A1:D1", bold: true, fill: "#DDE6F3" }',
   {
     ...target,
@@ -158,7 +158,7 @@ const format = operation(
   },
 );
 
-const merge = operation(
+const merge = workbookOperation(
   '{ op: "merge", sheet: "Costs", at: "A1:D1" }',
   { ...target, remove: flag },
   ({ book }, given) => {
@@ -195,7 +195,7 @@ const frozen = z._default(wholeBetween(0, 1000), 0);
 export const LOOK_OPERATIONS = {
   format,
   merge,
-  freeze: operation(
+  freeze: workbookOperation(
     '{ op: "freeze", sheet: "Costs", rows: 1, columns: 0 }',
     { sheet: sheetOption, rows: frozen, columns: frozen },
     ({ book }, { sheet, rows, columns }) => {

@@ -7,7 +7,7 @@ import { sheetOption } from "../../table/options.js";
 import { fixedReference, type Position, parseArea } from "../../workbook/address.js";
 import { tablesIn } from "../edit/table-editor.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
-import { flag, locate, operation, placeField, type WorkbookJob, words } from "./operation.js";
+import { flag, locate, placeField, textField, type WorkbookJob, workbookOperation } from "./operation.js";
 
 /** Excel's limit. */
 const MAX_NAME = 255;
@@ -47,9 +47,9 @@ function scopeOf(book: WorkbookEditor, name: string): number | undefined {
   return scopes.length === 1 && scopes[0] !== undefined ? Number(scopes[0]) : undefined;
 }
 
-export const name = operation(
+export const name = workbookOperation(
   '{ op: "name", name: "TaxRate", sheet: "Inputs", at: "B2" }',
-  { name: z.string(), sheet: sheetOption, at: z.optional(placeField), formula: words, remove: flag },
+  { name: z.string(), sheet: sheetOption, at: z.optional(placeField), formula: textField, remove: flag },
   (job, { name, sheet, at, formula, remove }) => {
     const { book } = job;
     if ([at, formula, remove || undefined].filter((each) => each !== undefined).length !== 1)

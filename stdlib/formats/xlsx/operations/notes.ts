@@ -13,7 +13,7 @@ import type { SheetEditor } from "../edit/sheet-editor.js";
 import { refOf, removeListed } from "../edit/sheet-ranges.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
 import { spellString } from "../strings.js";
-import { flag, locate, operation, target, words } from "./operation.js";
+import { flag, locate, target, textField, workbookOperation } from "./operation.js";
 
 /** Excel's limits. */
 const [MAX_NOTE, MAX_ADDRESS] = [32_767, 2079];
@@ -67,7 +67,7 @@ function addNoteShape(book: WorkbookEditor, { part, root }: SheetEditor, positio
   });
 }
 
-export const note = operation(
+export const note = workbookOperation(
   '{ op: "note", sheet: "Costs", at: "B4", text: "Agreed on Tuesday." }',
   {
     ...target,
@@ -96,9 +96,14 @@ export const note = operation(
   },
 );
 
-export const link = operation(
+export const link = workbookOperation(
   '{ op: "link", sheet: "Costs", at: "E2", to: "https://example.com/invoice", text: "Invoice" }',
-  { ...target, to: z.optional(z.string().check(z.minLength(1), z.maxLength(MAX_ADDRESS))), text: words, remove: flag },
+  {
+    ...target,
+    to: z.optional(z.string().check(z.minLength(1), z.maxLength(MAX_ADDRESS))),
+    text: textField,
+    remove: flag,
+  },
   ({ book }, { to, text, remove, ...given }) => {
     if (!to === !remove) throw new TypeError("give to, or remove: true.");
     const { sheet, area } = locate(book, given);

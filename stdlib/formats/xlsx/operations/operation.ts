@@ -34,7 +34,7 @@ export interface WorkbookOperation {
 }
 
 /** An operation from an example of it, its fields and its work. */
-export function operation<Shape extends z.core.$ZodShape>(
+export function workbookOperation<Shape extends z.core.$ZodShape>(
   example: string,
   shape: Shape,
   run: (job: WorkbookJob, given: z.output<z.ZodMiniObject<Shape>>) => string | Promise<string>,
@@ -49,7 +49,7 @@ export function operation<Shape extends z.core.$ZodShape>(
 }
 
 export const flag = z.optional(z.boolean());
-export const words = z.optional(z.string());
+export const textField = z.optional(z.string());
 export const placeField = z.union([z.string(), z.int()]);
 /** Where an operation works. */
 export const target = { sheet: sheetOption, at: placeField };

@@ -6,7 +6,7 @@ import { sheetOption } from "../../table/options.js";
 import { POINTS_PER_INCH } from "../../units.js";
 import { fixedReference, WHOLE_SHEET } from "../../workbook/address.js";
 import { element } from "../../xml/build.js";
-import { flag, isWholeColumns, locate, operation, placeField, sheetIndex } from "./operation.js";
+import { flag, isWholeColumns, locate, placeField, sheetIndex, workbookOperation } from "./operation.js";
 
 const PAPERS = { letter: 1, legal: 5, A3: 8, A4: 9, A5: 11 } as const;
 const [AREA_NAME, TITLES_NAME] = ["_xlnm.Print_Area", "_xlnm.Print_Titles"];
@@ -20,7 +20,7 @@ function coded(text: string): string {
   return `&C${text.replaceAll("&", "&&").replaceAll("{page}", "&P").replaceAll("{pages}", "&N")}`;
 }
 
-export const print = operation(
+export const print = workbookOperation(
   '{ op: "print", sheet: "Costs", orientation: "landscape", pagesWide: 1, repeatRows: 1 }',
   {
     sheet: sheetOption,

@@ -10,7 +10,7 @@ import { colorElement } from "../edit/style-sheet.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
 import { overlayFields } from "./looks.js";
 import { storedFormula } from "./names.js";
-import { cellsName, colorField, flag, locate, operation, target, words } from "./operation.js";
+import { cellsName, colorField, flag, locate, target, textField, workbookOperation } from "./operation.js";
 
 /** Excel's limit on a list that is written out, and on a message. */
 const MAX_TEXT = 255;
@@ -43,7 +43,7 @@ function scale(name: "x:colorScale" | "x:dataBar", colors: readonly string[]): X
   ]);
 }
 
-export const conditionalFormat = operation(
+export const conditionalFormat = workbookOperation(
   '{ op: "conditionalFormat", sheet: "Costs", at: "C2:C40", above: 1000, fill: "#FFC7CE" }',
   {
     ...target,
@@ -52,11 +52,11 @@ export const conditionalFormat = operation(
     below: z.optional(bound),
     equals: z.optional(bound),
     between: range,
-    contains: words,
+    contains: textField,
     top: z.optional(wholeBetween(1, 1000)),
     bottom: z.optional(wholeBetween(1, 1000)),
     duplicates: flag,
-    formula: words,
+    formula: textField,
     colorScale: z.optional(z.array(colorField).check(z.minLength(2), z.maxLength(3))),
     dataBar: z.optional(colorField),
     remove: flag,
@@ -124,14 +124,14 @@ export const conditionalFormat = operation(
   },
 );
 
-export const validation = operation(
+export const validation = workbookOperation(
   '{ op: "validation", sheet: "Tasks", at: "C2:C200", list: ["Open", "Done"] }',
   {
     ...target,
     list: z.optional(z.union([z.array(z.union([z.string(), z.number()])).check(z.minLength(1)), z.string()])),
     between: range,
     whole: flag,
-    formula: words,
+    formula: textField,
     message: z.optional(z.string().check(z.maxLength(MAX_TEXT))),
     remove: flag,
   },

@@ -6,7 +6,7 @@ import { addDrafts } from "../edit/add-drafts.js";
 import { refreshCharts } from "../edit/chart-caches.js";
 import { copySheet, deleteSheet, hideSheet, moveSheet, renameSheet } from "../edit/tabs.js";
 import type { WorkbookEditor } from "../edit/workbook-editor.js";
-import { flag, operation, sheetIndex } from "./operation.js";
+import { flag, sheetIndex, workbookOperation } from "./operation.js";
 
 const place = z.int().check(z.minimum(1));
 
@@ -18,7 +18,7 @@ function putAt(book: WorkbookEditor, index: number, to: number | undefined): voi
 }
 
 export const SHEET_OPERATIONS = {
-  addSheet: operation(
+  addSheet: workbookOperation(
     '{ op: "addSheet", name: "Summary", rows: [{ Region: "North", Total: 12 }] }',
     {
       name: z.string(),
@@ -36,7 +36,7 @@ export const SHEET_OPERATIONS = {
       return `added the sheet ${shown(name)}`;
     },
   ),
-  copySheet: operation(
+  copySheet: workbookOperation(
     '{ op: "copySheet", sheet: "March", name: "April" }',
     { sheet: sheetOption, name: z.string(), to: z.optional(place) },
     async ({ book, calculator }, { sheet, name, to }) => {
@@ -49,7 +49,7 @@ export const SHEET_OPERATIONS = {
       return `copied the sheet ${shown(old)} as ${shown(name)}`;
     },
   ),
-  renameSheet: operation(
+  renameSheet: workbookOperation(
     '{ op: "renameSheet", sheet: "Costs", name: "Q3 costs" }',
     { sheet: sheetOption, name: z.string() },
     ({ book }, { sheet, name }) => {
@@ -59,7 +59,7 @@ export const SHEET_OPERATIONS = {
       return `renamed the sheet ${shown(old)} to ${shown(name)}`;
     },
   ),
-  moveSheet: operation(
+  moveSheet: workbookOperation(
     '{ op: "moveSheet", sheet: "Summary", to: 1 }',
     { sheet: sheetOption, to: place },
     ({ book }, { sheet, to }) => {
@@ -67,7 +67,7 @@ export const SHEET_OPERATIONS = {
       return `made ${shown(book.names[to - 1])} sheet ${to}`;
     },
   ),
-  hideSheet: operation(
+  hideSheet: workbookOperation(
     '{ op: "hideSheet", sheet: "Lookups" }',
     { sheet: sheetOption, hidden: z._default(z.boolean(), true) },
     ({ book }, { sheet, hidden }) => {
@@ -76,10 +76,14 @@ export const SHEET_OPERATIONS = {
       return `${hidden ? "hid" : "showed"} the sheet ${shown(book.names[index])}`;
     },
   ),
-  deleteSheet: operation('{ op: "deleteSheet", sheet: "Old" }', { sheet: sheetOption }, ({ book }, { sheet }) => {
-    const index = sheetIndex(book, sheet);
-    const name = book.names[index];
-    deleteSheet(book, index);
-    return `deleted the sheet ${shown(name)}`;
-  }),
+  deleteSheet: workbookOperation(
+    '{ op: "deleteSheet", sheet: "Old" }',
+    { sheet: sheetOption },
+    ({ book }, { sheet }) => {
+      const index = sheetIndex(book, sheet);
+      const name = book.names[index];
+      deleteSheet(book, index);
+      return `deleted the sheet ${shown(name)}`;
+    },
+  ),
 };

@@ -31,7 +31,7 @@ import { type CellWrite, writeCells } from "../edit/write-cells.js";
 import { keyLine } from "./lines.js";
 import { hideRows } from "./looks.js";
 import { checkName } from "./names.js";
-import { cellsName, flag, locate, operation, target, withinUse, words } from "./operation.js";
+import { cellsName, flag, locate, target, textField, withinUse, workbookOperation } from "./operation.js";
 
 /** The numbers by which SUBTOTAL knows them, when it passes over hidden rows. */
 const TOTALS = { sum: 109, average: 101, count: 103, max: 104, min: 105 } as const;
@@ -126,11 +126,11 @@ function setTotals(book: WorkbookEditor, table: TableEditor, totals: Record<stri
   }
 }
 
-export const table = operation(
+export const table = workbookOperation(
   '{ op: "table", sheet: "Costs", at: "A1:D9", name: "Costs", totals: { Amount: "sum" } }',
   {
     ...target,
-    name: words,
+    name: textField,
     style: z.optional(styleField),
     totals: z.optional(z.record(z.string(), z.enum(["sum", "average", "count", "max", "min"]))),
     remove: flag,
@@ -168,7 +168,7 @@ export const table = operation(
   },
 );
 
-export const filter = operation(
+export const filter = workbookOperation(
   '{ op: "filter", sheet: "Sales", at: "A1:D90", where: { Region: ["North"] } }',
   {
     ...target,

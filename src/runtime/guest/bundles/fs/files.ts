@@ -15,7 +15,7 @@ export function readBytes(path: string): Uint8Array {
   return attempt("open", path, () => treeSync("readBytes", path));
 }
 
-export function decoded(bytes: Uint8Array, path: string, options?: Options): Buffer | string {
+export function inEncoding(bytes: Uint8Array, path: string, options?: Options): Buffer | string {
   return decoderFor(path, options)(bytes, true);
 }
 
@@ -30,14 +30,14 @@ export function decoderFor(path: string, options?: Options): (bytes: Uint8Array,
 
 export function readFile(file: unknown, options?: Options): Buffer | string {
   const path = treePath(file);
-  return decoded(readBytes(path), path, options);
+  return inEncoding(readBytes(path), path, options);
 }
 
 /** Truly asynchronous, unlike the other calls: many files can then be fetched from a remote store at once. */
 export async function readFileLater(file: unknown, options?: Options): Promise<Buffer | string> {
   const path = treePath(file);
   try {
-    return decoded(await tree("readBytes", path), path, options);
+    return inEncoding(await tree("readBytes", path), path, options);
   } catch (error) {
     throw asSystemError(error, "open", path);
   }
