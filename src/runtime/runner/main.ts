@@ -24,7 +24,7 @@ Object.defineProperties(process, { stdout: nowhere, stderr: nowhere });
 const memoryMb = Number(process.argv[2]);
 const pool = new Piscina({
   filename: join(__dirname, "task.js"),
-  name: "run",
+  name: "runTask",
   minThreads: 1,
   maxThreads: Number(process.argv[3]),
   idleTimeout: SPARE_WORKER_MS,
