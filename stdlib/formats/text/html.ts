@@ -1,4 +1,5 @@
 import { compile, type DomNode } from "html-to-text";
+import { type Marks, marksOfElement } from "./html-marks.js";
 import { type MarkedPiece, markedText, tickBox } from "./marks.js";
 import { inFont } from "./symbol-fonts.js";
 
@@ -11,14 +12,15 @@ const ROOT = "whole-text";
 const BLOCKS = /^(?:p|div|br|li|t[dhr]|h[1-6]|blockquote)$/;
 const HIDDEN = /(?:^|;)\s*(?:display\s*:\s*none|mso-hide\s*:\s*all)/i;
 
-type Setting = Omit<MarkedPiece, "text"> & { font?: string | undefined };
+type Setting = Marks & { font?: string | undefined };
 
 function settingOf({ name = "", attribs = {} }: DomNode, outer: Setting): Setting {
   const style: string = attribs.style ?? "";
+  const { raised, lowered, struck } = marksOfElement(name, style);
   return {
-    raised: outer.raised || name === "sup" || /vertical-align\s*:\s*super/i.test(style),
-    lowered: outer.lowered || name === "sub" || /vertical-align\s*:\s*sub/i.test(style),
-    struck: outer.struck || /^(?:s|strike|del)$/.test(name) || /text-decoration[^;]*line-through/i.test(style),
+    raised: outer.raised || raised,
+    lowered: outer.lowered || lowered,
+    struck: outer.struck || struck,
     font: /font-family\s*:\s*["']?([^;,"']+)/i.exec(style)?.[1] ?? attribs.face ?? outer.font,
   };
 }

@@ -1,8 +1,11 @@
 import { type CellObject, read, set_cptable, type WorkBook, type WorkSheet } from "@e965/xlsx";
 import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import { damaged } from "../damage.js";
+import type { Package } from "../opc/package.js";
 import { addressOf, keyOf } from "./address.js";
 import { type Attachments, attachmentsOf } from "./attachments.js";
+import { tablesOfPage } from "./html-cells.js";
+import { takeFlags, withFlags, xmlStyles } from "./markup-fonts.js";
 import { markedRuns } from "./seen.js";
 import { dateFromSerial, dateKindOf, ErrorValue, offsetInFormat, type Value, withOffset } from "./values.js";
 import {
@@ -16,6 +19,7 @@ import {
   workbookOf,
 } from "./workbook.js";
 import { readXlsFonts, type SheetFonts } from "./xls-fonts.js";
+import { readXlsbFonts } from "./xlsb-fonts.js";
 
 set_cptable(codePages);
 
@@ -65,14 +69,25 @@ function fill(sheet: Sheet, source: WorkSheet | undefined, date1904: boolean, fo
   return sheet;
 }
 
+type LegacyContent = Uint8Array | string;
+
+function parsed(format: Workbook["format"], content: LegacyContent, file?: Package): [WorkBook, SheetFonts[]] {
+  const options = { dense: true, cellNF: true, cellStyles: true, cellHTML: false, raw: true };
+  if (typeof content !== "string") {
+    return [read(content, { ...options, type: "array" }), file ? readXlsbFonts(file) : readXlsFonts(content)];
+  }
+  const text = withFlags(content);
+  const book = read(format === "html" ? tablesOfPage(text) : text, { ...options, type: "string" });
+  const styles = xmlStyles(format === "xml" ? content : "");
+  return [book, book.SheetNames.map((name) => takeFlags(book.Sheets[name], styles))];
+}
+
 /** Through SheetJS: binary workbooks, and the HTML and XML that some systems export under the name `.xls`. */
-export function readLegacy(path: string, format: Workbook["format"], content: Uint8Array | string): Workbook {
+export function readLegacy(path: string, format: Workbook["format"], content: LegacyContent, file?: Package): Workbook {
   let book: WorkBook;
   let fonts: SheetFonts[];
   try {
-    const type = typeof content === "string" ? "string" : "array";
-    book = read(content, { type, dense: true, cellNF: true, cellStyles: true, cellHTML: false, raw: true });
-    fonts = format === "xls" ? readXlsFonts(content as Uint8Array) : [];
+    [book, fonts] = parsed(format, content, file);
   } catch (cause) {
     throw /password|encrypt/i.test(String(cause)) ? cannotUnlock(path) : damaged(path, cause);
   }

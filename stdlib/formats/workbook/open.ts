@@ -6,6 +6,7 @@ import { hasOleStream, ooxmlKind } from "../opc/kind.js";
 import { Package } from "../opc/package.js";
 import { XlsxWorkbook } from "../xlsx/xlsx-workbook.js";
 import { isZip } from "../zip/zip.js";
+import type { readLegacy } from "./legacy.js";
 import { readOds } from "./ods.js";
 import type { Workbook } from "./workbook.js";
 
@@ -24,8 +25,8 @@ function notATable(path: string, what: string): Error {
   );
 }
 
-async function openLegacy(path: string, format: Workbook["format"], content: Uint8Array | string): Promise<Workbook> {
-  return (await import("./legacy.js")).readLegacy(path, format, content);
+async function openLegacy(...args: Parameters<typeof readLegacy>): Promise<Workbook> {
+  return (await import("./legacy.js")).readLegacy(...args);
 }
 
 async function openPackage(path: string, { bytes, maxFileBytes }: Source): Promise<Workbook> {
@@ -37,7 +38,7 @@ async function openPackage(path: string, { bytes, maxFileBytes }: Source): Promi
   if (!file.main.name.endsWith(".bin")) return new XlsxWorkbook(file);
   // SheetJS checks neither sizes nor checksums.
   for (const part of file.parts) part.bytes();
-  return openLegacy(path, "xlsb", bytes);
+  return openLegacy(path, "xlsb", bytes, file);
 }
 
 async function openText(path: string, bytes: Uint8Array, { encoding, delimiter }: OpenOptions): Promise<Workbook> {
@@ -53,7 +54,7 @@ async function openText(path: string, bytes: Uint8Array, { encoding, delimiter }
   const text = decodeText(bytes, { path, encoding });
   if (/^\s*<(\?xml|!doctype|html|table|head|body|meta|style|div)\b/i.test(text)) {
     if (/<(\w+:)?Workbook\b/.test(text)) return openLegacy(path, "xml", text);
-    if (/<table\b/i.test(text)) return openLegacy(path, "html", text.slice(text.search(/<table\b/i)));
+    if (/<table\b/i.test(text)) return openLegacy(path, "html", text);
     throw notATable(path, "a web page or XML");
   }
   if (/^\s*(\[\s*[{[]|\{\s*")/.test(text)) throw notATable(path, "JSON (use JSON.parse)");

@@ -28,13 +28,20 @@ function* recordsFrom(stream: Buffer, start: number): Generator<[type: number, b
   }
 }
 
+/** What the font records of xls and xlsb share. They differ in where the weight is. */
+export function fontLooks(body: Buffer, weightAt: number): RunStyle {
+  return {
+    struck: (body.readUInt16LE(2) & 8) !== 0,
+    bold: body.readUInt16LE(weightAt) >= 600,
+    raised: body.readUInt16LE(weightAt + 2) === 1,
+    lowered: body.readUInt16LE(weightAt + 2) === 2,
+  };
+}
+
 function fontOf(body: Buffer): RunStyle {
   const isWide = (body.readUInt8(15) & 1) === 1;
   return {
-    struck: (body.readUInt16LE(2) & 8) !== 0,
-    bold: body.readUInt16LE(6) >= 600,
-    raised: body.readUInt16LE(8) === 1,
-    lowered: body.readUInt16LE(8) === 2,
+    ...fontLooks(body, 6),
     font: body.toString(isWide ? "utf16le" : "latin1", 16, 16 + body.readUInt8(14) * (isWide ? 2 : 1)),
   };
 }

@@ -1,3 +1,5 @@
+import * as SheetJS from "@e965/xlsx";
+import JSZip from "jszip";
 import { expect, test } from "vitest";
 import { needs } from "../../../support/programs.js";
 import { excel, openDesk, viaLibreOffice } from "../desk.js";
@@ -94,6 +96,100 @@ test("merges, headers of two rows, padded codes, hidden columns, currencies, lin
 });
 
 test("raised, struck and symbol text is marked", async () => expectMarked(await put(MARKED, "xlsx")));
+
+const SHORT_MARKED = [
+  ["10^6 cells", 1],
+  ["~~Cancelled~~", "~~9~~"],
+  ["Plain", 5],
+];
+
+test("so it is in HTML, by tag, style or class", async () => {
+  const page = (row, cell) => `<html><style>.gone { text-decoration: line-through }</style><table>
+    <tr><th>What</th><th>N</th></tr><tr><td>10<SUP>6</SUP> cells</td><td>1</td></tr>
+    <tr ${row}><td>${cell}Cancelled</td><td>${cell} 9 </td></tr><tr><td>Plain</td><td>5</td></tr></table>`;
+  for (const html of [
+    page('class="a gone"', ""),
+    page("", "<s>"),
+    page("", '<b style="text-decoration:line-through">'),
+  ]) {
+    const path = await put(html, "xls");
+    expect(values(await call("read", path))).toEqual(SHORT_MARKED);
+  }
+});
+
+test("an HTML cell keeps its spaces and has its entities decoded", async () => {
+  const html = `<table><tr><th>What</th><th>N</th></tr>
+    <tr><td> <b>Caf&eacute;</b> <i>Noir</i> &amp;lt; Co </td><td>&pound;1&#160;200</td></tr>
+    <tr><td><p>One</p><p>t<b>w</b>o &#60;b&#62;</p></td><td>&#xA3;5</td></tr></table>`;
+  expect(values(await call("read", await put(html, "xls")))).toEqual([
+    ["Café Noir &lt; Co", 1200],
+    ["One two <b>", 5],
+  ]);
+});
+
+test("so it is in an XML workbook", async () => {
+  const row = (text, n, style = "") => `<Row><Cell${style}><ss:Data ss:Type="String">${text}</ss:Data></Cell>
+    <Cell${style}><Data ss:Type="${n === "N" ? "String" : "Number"}">${n}</Data></Cell></Row>`;
+  const space = '"urn:schemas-microsoft-com:office:spreadsheet"';
+  const xml = `<?xml version="1.0"?><Workbook xmlns=${space} xmlns:ss=${space}>
+    <Styles><Style ss:ID="s1"><Font ss:StrikeThrough="1"/></Style></Styles><Worksheet ss:Name="S"><Table>
+    ${row("What", "N")}${row("<Font>10</Font><Sup><Font>6</Font></Sup><Font> cells</Font>", 1)}
+    ${row("Cancelled", 9, ' ss:StyleID="s1"')}${row("Plain", 5)}</Table></Worksheet></Workbook>`;
+  expect(values(await call("read", await put(xml, "xls")))).toEqual(SHORT_MARKED);
+});
+
+/** SheetJS writes no fonts, so the parts that have them are made here. */
+async function markedXlsb() {
+  const words = (...numbers) => Buffer.from(Uint16Array.from(numbers).buffer);
+  const text = (string) => [words(string.length, 0), Buffer.from(string, "utf16le")];
+  const record = (type, ...pieces) => {
+    const body = Buffer.concat(pieces);
+    return Buffer.concat([Buffer.from([...(type < 128 ? [type] : [type | 128, type >> 7]), body.length]), body]);
+  };
+  const list = (type, items) => [record(type, words(items.length, 0)), ...items, record(type + 1)];
+  const font = (flags, script) => record(43, words(220, flags, 400, script), Buffer.alloc(13), ...text("Arial"));
+  const style = (parent, fontAt) => record(47, words(parent, 0, fontAt, 0, 0, 0, 0x1010, 2));
+  const string = (value, ...runs) =>
+    record(
+      19,
+      Buffer.from([runs.length && 1]),
+      ...text(value),
+      runs.length ? words(runs.length / 2, 0, ...runs) : words(),
+    );
+  const row = (at, look, shared, number) => [
+    record(0, words(at, 0), Buffer.alloc(13)),
+    record(7, words(0, 0, look, 0, shared, 0)),
+    number ? record(2, words(1, 0, look, 0, number * 4 + 2, 0)) : record(7, words(1, 0, 0, 0, 1, 0)),
+  ];
+  const strings = [string("What"), string("N"), string("106 cells", 2, 2, 3, 0), string("Cancelled"), string("Plain")];
+  const parts = {
+    styles: [
+      record(278),
+      ...list(611, [font(0, 0), font(8, 0), font(0, 1)]),
+      ...list(626, [style(0xffff, 0)]),
+      ...list(617, [style(0, 0), style(0, 1)]),
+      record(279),
+    ],
+    sharedStrings: [record(159, words(5, 0, 5, 0)), ...strings, record(160)],
+    "worksheets/sheet1": [
+      ...[record(129), record(145)],
+      ...[row(0, 0, 0, 0), row(1, 0, 2, 1), row(2, 1, 3, 9), row(3, 0, 4, 5)].flat(),
+      ...[record(146), record(130)],
+    ],
+  };
+  const book = SheetJS.utils.book_new(SheetJS.utils.aoa_to_sheet([["a"]]));
+  const zip = await JSZip.loadAsync(SheetJS.write(book, { type: "buffer", bookType: "xlsb", bookSST: true }));
+  for (const [name, records] of Object.entries(parts)) zip.file(`xl/${name}.bin`, Buffer.concat(records));
+  return zip.generateAsync({ type: "nodebuffer" });
+}
+
+test("so it is in xlsb, as LibreOffice reads it", async (context) => {
+  const bytes = await markedXlsb();
+  expect(values(await call("read", await put(bytes, "xlsb")))).toEqual(SHORT_MARKED);
+  needs(context, "soffice");
+  const converted = await viaLibreOffice(bytes, "c.xlsb", "xlsx");
+  expect(values(await call("read", await put(converted("c.xlsx"), "xlsx")))).toEqual(SHORT_MARKED);
+});
 
 test("ods and xls show the same", async (context) => {
   needs(context, "soffice");
