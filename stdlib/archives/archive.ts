@@ -4,6 +4,8 @@ import type { Format } from "./api.js";
 import { ArchiveError, isClutter, MAX_ENTRIES, type StoredEntry, typedEntryName } from "./entries.js";
 import { archiveFormatOf, notAnArchive } from "./kind.js";
 
+const TAR_BLOCK_BYTES = 512;
+
 /** An entry, with its place in the archive. */
 export interface Listed extends Omit<StoredEntry, "read"> {
   index: number;
@@ -35,6 +37,11 @@ export class Archive {
     this.format = format;
     this.#bytes = bytes;
     this.#encoding = encoding;
+  }
+
+  /** A plain tar has no checksum over all of it, so only the zeros that end it show that it is whole. */
+  get lacksEnd(): boolean {
+    return this.format === "tar" && this.#bytes.subarray(-TAR_BLOCK_BYTES).some(Boolean);
   }
 
   async list(): Promise<Listed[]> {

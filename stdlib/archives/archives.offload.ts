@@ -27,6 +27,10 @@ function legacyAdvice(entries: readonly Listed[]): string[] {
   return name ? [`The zip doesn't say how its names are encoded, and one was read as ${shown(name)}. ${way}`] : [];
 }
 
+function endAdvice({ lacksEnd, path }: Archive): string[] {
+  return lacksEnd ? [`${path} has no end marker, so it may have been cut short and lack files. Tell the user.`] : [];
+}
+
 function summaryOf(file: { path: string; format: Format; bytes: number }, entries: readonly Entry[]): Summary {
   const directories = entries.filter(({ directory }) => directory).length;
   return {
@@ -43,7 +47,11 @@ export async function describe(bytes: Uint8Array, { path, encoding }: ReadCall):
   const archive = new Archive(bytes, path, encoding);
   const entries = await archive.list();
   const encrypted = entries.some((entry) => entry.encrypted);
-  const note = [...(encrypted ? [passwordNeeded(path).message] : []), ...legacyAdvice(entries)].join(" ");
+  const note = [
+    ...(encrypted ? [passwordNeeded(path).message] : []),
+    ...legacyAdvice(entries),
+    ...endAdvice(archive),
+  ].join(" ");
   const summary = summaryOf({ path, format: archive.format, bytes: bytes.length }, entries);
   return { ...summary, ...(encrypted && { encrypted }), ...(note && { note }) };
 }
@@ -57,7 +65,11 @@ export async function extract(bytes: Uint8Array, call: ExtractCall, limits: Held
   const all = await archive.list();
   const entries = await selectEntries(all, call);
   requireExtractable(entries, call.path, limits);
-  const warnings = [...(call.include ? await globAdvice(call.include, all, call.path) : []), ...legacyAdvice(entries)];
+  const warnings = [
+    ...(call.include ? await globAdvice(call.include, all, call.path) : []),
+    ...legacyAdvice(entries),
+    ...endAdvice(archive),
+  ];
   const files = entries.filter(({ directory }) => directory).map(({ name }): Unpacked => [name, null]);
   const wanted = entries.filter(({ directory }) => !directory);
   await archive.read(renamedApart(wanted, warnings), (contents, { name }) => files.push([name, contents]));

@@ -119,6 +119,18 @@ test("names in an unstated encoding are pointed out, and read with the option", 
   await expect(call("list", "/inbox/a.zip", { encoding: "japanese" })).rejects.toThrow('unknown encoding "japanese"');
 });
 
+test("a tar that is cut between two entries is pointed out", async (context) => {
+  needs(context, "python3");
+  const whole = tarOf(Object.entries({ a: "x", b: "y" }), "w", "GNU");
+  const { call, run } = await withModule(archives(), {
+    "/inbox/a.tar": whole,
+    "/inbox/b.tar": whole.subarray(0, 1024),
+  });
+  expect((await call("describe", "/inbox/a.tar")).note).toBeUndefined();
+  expect((await call("describe", "/inbox/b.tar")).note).toContain("cut short");
+  expect((await run("extract", "/inbox/b.tar", "/tmp/b")).stderr).toContain("cut short");
+});
+
 test("Deflate64, which Windows uses for large files, is read", async (context) => {
   needs(context, "python3");
   // Without long repeats, a Deflate stream is a Deflate64 stream too.
