@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { PDFDocument } from "@cantoo/pdf-lib";
 import fc from "fast-check";
 import { documents } from "foundry-workbench/stdlib";
 import sharp from "sharp";
@@ -31,8 +32,28 @@ async function made(spec, files = {}) {
 const picture = (width, height) => sharp({ create: { width, height, channels: 3, background: "teal" } });
 
 test("the types match the bindings, and the README and recipes run with no findings", async () => {
-  const { env, audit } = await desk();
+  const form = await PDFDocument.create();
+  const page = form.addPage();
+  form.getForm().createTextField("name").addToPage(page, { x: 60, y: 740, height: 20 });
+  form.getForm().createCheckBox("agree").addToPage(page, { x: 60, y: 700, width: 14, height: 14 });
+  const { env, audit, call } = await desk({ "/inbox/form.pdf": await form.save() });
+  const clauses = ["Payment is due within sixty days.", "The Supplier may raise its fees.", "English law applies."];
+  const table = [
+    ["Item", "Price"],
+    ["{{#items}}{{name}}", "{{price}}{{/items}}"],
+  ];
+  const uploads = {
+    "agreement.docx": [{ bullets: clauses, numbered: true }],
+    "letter.docx": [{ text: "Dear {{client}}," }, { table }, { text: "{{#overdue}}Please pay at once.{{/overdue}}" }],
+    "letter.pdf": [{ text: "Imke Voss (iv@example.com) complained. Ms Voss was paid." }],
+    "report.pdf": [{ text: "Sales rose. The main risk is one supplier." }],
+  };
+  for (const [name, content] of Object.entries(uploads)) {
+    await call(`${name.split(".")[1]}.create`, `/inbox/${name}`, { content });
+  }
   expect((await audit()).problems).toEqual([]);
+  // This recipe types figures in place of a file's, so they are given as an input.
+  await env.fs.writeFile("/inbox/figures.txt", "North made 486211, and South 351000");
   await runExamples(env, documents());
 });
 

@@ -25,7 +25,23 @@ const photo = () =>
     .toBuffer();
 
 test("the README and the recipes run, and their decks have no findings", async () => {
-  const { env, audit } = await studio();
+  const { env, audit, call, fs } = await studio();
+  await fs.writeFile("/inbox/q3.csv", "Region,Revenue\nNorth,486\nSouth,351\nEast,269\n");
+  const chart = { type: "bar", labels: ["North", "South"], series: [{ name: "Q2 revenue", values: [402, 338] }] };
+  const table = [
+    ["Region", "Q2"],
+    ["North", "$402K"],
+    ["South", "$338K"],
+    ["Total", "$740K"],
+  ];
+  const lastQuarter = [
+    { title: "Revenue reached $740K", chart, notes: "Q2 was steady." },
+    { title: "The office move", bullets: ["Done in May"] },
+    { title: "Q2 by region", table },
+  ];
+  await call("create", { title: "Q2 review", subtitle: "April to June", slides: lastQuarter }, "/inbox/q2-review.pptx");
+  // This recipe types figures in place of a file's, so they are given as an input.
+  await fs.writeFile("/inbox/figures.txt", "402100, 486200, 338400, 351000, 240900, 268700, 181500, 162300");
   await runExamples(env, slides());
   expect(await audit()).toMatchObject({ ok: true });
 });
