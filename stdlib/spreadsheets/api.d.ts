@@ -103,6 +103,7 @@ export type TableFindingKind =
   | "hidden-rows"
   | "hidden-sheet"
   | "no-header"
+  | "possible-record"
   | "extra-cells"
   | "numbers-as-text"
   | "currency-signs"

@@ -1,5 +1,6 @@
 import type { Area } from "../workbook/address.js";
-import { type CellGrid, type GridLine, headsFigures, holdsFigures, linesIn, ROWS_COMPARED } from "./lines.js";
+import { headsFigures, periodVerdict } from "./headings.js";
+import { type CellGrid, type GridLine, holdsFigures, linesIn, ROWS_COMPARED } from "./lines.js";
 import { headingsOf } from "./names.js";
 
 /** The top of a table. */
@@ -9,6 +10,8 @@ export interface Header {
   above: GridLine[];
   /** The first rows under it. */
   below: GridLine[];
+  /** Only a year makes it a header, and that could be a record's amount. */
+  isDoubtful?: boolean;
 }
 
 /** Filled rows that are looked at, and how many of them may come before the header. */
@@ -62,8 +65,9 @@ function widestHeading(lines: GridLine[]): number {
     at === 1 &&
     width === 2 &&
     !isAfterGap(lines, 1) &&
-    above?.isLabels &&
-    above.words[0] === [...(lines[1]?.texts.keys() ?? [])][1]
+    above?.figures.size === above?.periods.size &&
+    [...(above?.texts.keys() ?? [])][0] === [...(lines[1]?.texts.keys() ?? [])][1] &&
+    (above?.isLabels || lines[1]?.isLabels === false)
   )
     at--;
   if (width === 1 && isAfterGap(lines, 1) && lines[1]?.isLabels && lines.length > 2 && !isAfterGap(lines, 2)) at = 1;
@@ -139,7 +143,9 @@ export function findHeader(grid: CellGrid, area: Area, row?: number): Header {
   const standsOut = found.isBold && rest[0]?.isBold === false;
   const hasBlankCorner =
     rest.length > 0 && rest.every(({ words }) => Number(words[0]) < Math.min(...found.texts.keys()));
-  if (!(isKnown || found.isLabels || standsOut || hasBlankCorner || headsFigures(found, rest))) {
+  const isPlain = !(isKnown || standsOut || hasBlankCorner);
+  const verdict = isPlain ? periodVerdict(found, rest) : undefined;
+  if (isPlain && (verdict === "record" || !(found.isLabels || headsFigures(found, rest)))) {
     // The wide row is a record. Its header, if it has one, is a narrow line of words right above it.
     const narrow = lines[last - 1];
     const isHeader =
@@ -157,5 +163,11 @@ export function findHeader(grid: CellGrid, area: Area, row?: number): Header {
   while (!isKnown && hasRoom() && isDividedBy(grid, lines[last] as GridLine, lines[last + 1], lines.slice(last + 2)))
     last++;
   while (hasRoom() && isGroupsOver(grid, lines[first - 1], lines.slice(first, last + 1), area)) first--;
-  return { lines: lines.slice(first, last + 1), above: lines.slice(0, first), below: lines.slice(last + 1) };
+  const isDoubtful = verdict === "likely" && first === last;
+  return {
+    lines: lines.slice(first, last + 1),
+    above: lines.slice(0, first),
+    below: lines.slice(last + 1),
+    isDoubtful,
+  };
 }

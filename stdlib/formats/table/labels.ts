@@ -1,3 +1,5 @@
+import { monthNamed } from "./months.js";
+
 /**
  * What a cell's words suggest about its row. They are only a hint beside the arithmetic, which needs none of them.
  * - `firm`: nothing but a total is called so ("Subtotal", "Total:").
@@ -31,8 +33,9 @@ const PATTERNS: ReadonlyArray<readonly [RowLabel, RegExp]> = [
   ["firm", new RegExp(`^(?:(?:${FIRM})\\s*:?|(?:${BARE})\\s*:)$`, "i")],
   ["bare", new RegExp(`^(?:${BARE}|total (?:${MEASURES}))$`, "i")],
   ["statistic", new RegExp(`^(?:${STATISTIC})(?:$|[\\s.:(])|\\s(?:${STATISTIC}):?$`, "i")],
-  ["within", new RegExp(`^${WORD}[\\s:(,-]|[\\s(-]${WORD}[:)]?$|${PHRASES}`, "iu")],
+  ["within", new RegExp(`^${WORD}[\\s:(,-]|[\\s(-]${WORD}[:)]?$|\\s(?:${FIRM}|total)[\\s:,]|${PHRASES}`, "iu")],
 ];
+const PERIOD = /^(?:day|daily|(?:week|month|quarter|year)(?:ly)?|annual|period|[qh][1-4]|(?:fy)?(?:19|20)\d\d)$/i;
 const MAX_LENGTH = 60;
 /** Finds the texts that may label a total, without regard to case. RE2 reads it too, so it has no lookahead. */
 export const TOTAL_PATTERN = `(?:^|[\\s(*-])(?:${FIRM}|${BARE})(?:$|[\\s:(),*-])|^(?:${STATISTIC}):?$|(?:summ[ae]|totaal|ergebnis)$`;
@@ -41,6 +44,12 @@ export function labelOf(text: string): RowLabel | undefined {
   if (text.length > MAX_LENGTH) return undefined;
   const trimmed = text.replace(/^[\s*]+|[\s*]+$/g, "");
   return PATTERNS.find(([, pattern]) => pattern.test(trimmed))?.[0];
+}
+
+/** Whether a label is that of a period's total, such as "January total" or "Total for week 2", which is no one's name. */
+export function namesPeriod(label: string): boolean {
+  const isPeriod = (word: string): boolean => PERIOD.test(word) || (word.length > 2 && monthNamed(word) > 0);
+  return label.split(/[^\p{L}\d]+/u).some(isPeriod);
 }
 
 /** Whether text says "total" and no more, in any of some thirty languages. */

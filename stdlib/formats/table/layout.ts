@@ -1,6 +1,7 @@
 import { type Area, MAX_COLUMNS } from "../workbook/address.js";
 import { findHeader, type Header } from "./header.js";
-import { type CellGrid, filledRows, headsFigures, linesIn, wordingOf } from "./lines.js";
+import { headsFigures } from "./headings.js";
+import { type CellGrid, filledRows, linesIn, wordingOf } from "./lines.js";
 import { createNamer, headingsOf } from "./names.js";
 import { filledColumns, regionsIn } from "./regions.js";
 

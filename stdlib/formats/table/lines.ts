@@ -29,9 +29,6 @@ export const ROWS_COMPARED = 5;
 
 /** Fewer figures than this rise by one too often by chance. */
 const MIN_SERIES = 4;
-/** What a header calls the column of its rows' names. No record is called so. */
-const STUB_NAME =
-  /^(line|(line )?items?|accounts?|category|description|name|product|region|country|department|metric|measure|particulars|position|konto|poste|concepto)$/i;
 
 function kindOf(value: Value): "word" | "period" | "figure" {
   if (value instanceof DateValue) return "period";
@@ -43,6 +40,11 @@ function kindOf(value: Value): "word" | "period" | "figure" {
 
 export function isBoldAt({ styles, appearances }: CellGrid, row: number, column: number): boolean {
   return appearances?.[styles?.[row]?.[column] ?? 0]?.bold === true;
+}
+
+/** No year is shown with a separator or with decimals. */
+function isShownAsAmount({ styles, appearances }: CellGrid, row: number, column: number): boolean {
+  return /#,#|0\.0/.test(appearances?.[styles?.[row]?.[column] ?? 0]?.format ?? "");
 }
 
 /** Whether figures rise by one, as the days of a month do above their columns. */
@@ -62,7 +64,7 @@ export function lineAt(grid: CellGrid, index: number, { left, right }: Area): Gr
     texts.set(column, textOf(value).trim());
     if (kind === "word") words.push(column);
     else figures.add(column);
-    if (kind === "period") periods.add(column);
+    if (kind === "period" && !(typeof value === "number" && isShownAsAmount(grid, index, column))) periods.add(column);
   }
   // A merged title is sometimes exported into every cell that it covers.
   const size = words.length > 2 && new Set(texts.values()).size === 1 ? 1 : texts.size;
@@ -94,26 +96,6 @@ export function holdsFigures(column: number, lines: readonly GridLine[]): boolea
   const filled = lines.filter(({ texts, size }) => texts.has(column) && size > 1).slice(0, ROWS_COMPARED);
   const compared = filled.length > 0 ? filled : lines.filter(({ texts }) => texts.has(column)).slice(0, ROWS_COMPARED);
   return compared.filter(({ figures }) => figures.has(column)).length > compared.length / 2;
-}
-
-/** Whether a word of this line stands over a column of figures, or a year or date over amounts. */
-export function headsFigures(line: GridLine, below: readonly GridLine[]): boolean {
-  const near = below.slice(0, 2 * ROWS_COMPARED);
-  const hasStub = line.words.some((column) => STUB_NAME.test(line.texts.get(column) ?? ""));
-  // An amount such as 2000 looks like a year too, in this line as well as under it.
-  const mostAlike = (column: number): number => {
-    const text = line.texts.get(column) ?? "";
-    if (!/^\d{4}$/.test(text)) return 0;
-    if (hasStub) return near.length - 1;
-    const isRoundAmount = line.words.length > 0 && line.periods.size === 1 && Number(text) % 50 === 0;
-    return isRoundAmount ? -1 : near.length / 4;
-  };
-  const overAmounts = (column: number): boolean =>
-    holdsFigures(column, near) && near.filter(({ periods }) => periods.has(column)).length <= mostAlike(column);
-  return (
-    line.words.some((column) => holdsFigures(column, near)) ||
-    (line.periods.size === line.figures.size && [...line.periods].some(overAmounts))
-  );
 }
 
 /** A line as it reads. */

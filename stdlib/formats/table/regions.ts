@@ -1,16 +1,8 @@
 import type { Area } from "../workbook/address.js";
 import { isBlank } from "../workbook/values.js";
 import { findHeader, type Header, SAMPLE_ROWS } from "./header.js";
-import {
-  type CellGrid,
-  filledRows,
-  type GridLine,
-  headsFigures,
-  holdsFigures,
-  lineAt,
-  ROWS_COMPARED,
-  wordingOf,
-} from "./lines.js";
+import { headsFigures } from "./headings.js";
+import { type CellGrid, filledRows, type GridLine, holdsFigures, lineAt, ROWS_COMPARED, wordingOf } from "./lines.js";
 
 /** Neighbouring columns that hold something, with the rows in which they do. */
 interface Band {

@@ -1,6 +1,6 @@
 import { DateValue, isBlank, textOf, type Value } from "../workbook/values.js";
 import type { Sheet } from "../workbook/workbook.js";
-import { isPlaceholder, labelOf, type RowLabel } from "./labels.js";
+import { isPlaceholder, labelOf, namesPeriod, type RowLabel } from "./labels.js";
 import { isBoldAt } from "./lines.js";
 import { monthNamed } from "./months.js";
 import { namesIdentifiers } from "./numbers.js";
@@ -31,6 +31,15 @@ const USUALLY = { described: 0.4, amount: 0.9 };
 const STRENGTH: ReadonlyArray<RowLabel | undefined> = [undefined, "statistic", "within", "bare", "firm"];
 
 const shapeOf = (text: string): string => text.replace(/\d+/g, "9");
+
+export function isNamedTotal({ label }: RowSigns): boolean {
+  return label !== undefined && label !== "statistic";
+}
+
+/** Whether it is called what no customer or product is: "Subtotal", or "January total". */
+export function isOnlyForTotals({ label, name }: RowSigns): boolean {
+  return label === "firm" || (label === "within" && /total|summ/i.test(name) && namesPeriod(name));
+}
 
 /** Reads the signs of a table's rows, which has its cleaned values. */
 export class SignReader {
@@ -92,8 +101,14 @@ export class SignReader {
     return this.table.columns.some((values) => values[index] === text);
   }
 
-  /** `record` is the nearest row that is one, if any is. */
-  read(index: number, record: number | undefined): RowSigns {
+  /** Whether a row has a total's word where another row has its label. */
+  isLabelledLike(index: number, other: number, { name }: RowSigns): boolean {
+    const value = this.table.columns.find((values) => values[other] === name)?.[index];
+    return typeof value === "string" && labelOf(value) !== undefined;
+  }
+
+  /** `record` is the nearest row that is one, if any is. Unless `whole`, it stops once the row is much like a record. */
+  read(index: number, record: number | undefined, whole = false): RowSigns {
     const { columns, rows, indexes } = this.table;
     const signs: RowSigns = {
       label: undefined,
@@ -107,7 +122,7 @@ export class SignReader {
     };
     let [filled, bold] = [0, 0];
     columns.forEach((values, at) => {
-      if (signs.own > 2) return;
+      if (signs.own > 2 && !whole) return;
       const value = values[index];
       const beside = record === undefined ? undefined : values[record];
       const isWords = typeof value === "string" && /\p{L}|∑/u.test(value) && !isPlaceholder(value);
@@ -131,7 +146,7 @@ export class SignReader {
       if (text === other) return;
       const isSerial = value instanceof DateValue || (/\d/.test(text) && shapeOf(text) === shapeOf(other));
       signs.own += isSerial ? 2 : 1;
-      signs.name ||= text;
+      if (!isSerial) signs.name ||= text;
     });
     return { ...signs, isBold: bold >= filled / 2 };
   }

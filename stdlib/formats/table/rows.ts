@@ -1,7 +1,7 @@
 import { DateValue, isBlank, textOf, toCell, type Value } from "../workbook/values.js";
 import type { Header } from "./header.js";
+import { headsFigures } from "./headings.js";
 import { isPlaceholder } from "./labels.js";
-import { headsFigures } from "./lines.js";
 import { rowValues, type Table } from "./table.js";
 
 /** Slots for each row in the table of hashes, so that few rows share one by chance. */

@@ -32,6 +32,7 @@ export function sheetFindings(
   return [
     ...about("hidden-sheet", sheet.hidden ? layout.rows : []),
     ...about("no-header", guessed && layout.headerRow === -1 ? layout.rows.slice(0, 1) : []),
+    ...about("possible-record", guessed && layout.header.isDoubtful ? [layout.headerRow] : []),
     ...about(
       "other-tables",
       others.map(({ area }) => area.top),

@@ -1,4 +1,4 @@
-import type { RowSigns, SignReader } from "./row-signs.js";
+import { isNamedTotal, type RowSigns, type SignReader } from "./row-signs.js";
 import { type Agreement, isSameAmount } from "./tally.js";
 
 /** A row that adds up the run of records before it, and may be the first of several subtotals. */
@@ -15,8 +15,6 @@ export interface FirstLink {
 export const SECTIONS_BACK = 50;
 /** Rows under a grand total that may be its tax, average and the like. */
 export const MAX_FOOT_ROWS = 12;
-
-const isNamedTotal = ({ label }: RowSigns): boolean => label !== undefined && label !== "statistic";
 
 /**
  * The later subtotals, if the rest of the table goes on in runs that each end in their sum, too regularly for chance.
@@ -44,7 +42,7 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
       ...marks.slice(-SECTIONS_BACK, reader.lacking[index] ? -1 : -2),
     ];
     const closes = pending > 0 ? isSumSince(marks.at(-1) ?? []) : earlier().some(isSumSince);
-    const signs = closes ? reader.read(index, record) : undefined;
+    const signs = closes ? reader.read(index, record, first.own > 2) : undefined;
     const isLike =
       signs !== undefined &&
       ((signs.name === first.name && first.name !== "") ||

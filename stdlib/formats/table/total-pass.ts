@@ -1,4 +1,4 @@
-import type { RowSigns, SignReader } from "./row-signs.js";
+import { isNamedTotal, isOnlyForTotals, type RowSigns, type SignReader } from "./row-signs.js";
 import { isAfterGap, rowValues, type Table } from "./table.js";
 import { type Agreement, isSameAmount, Tally } from "./tally.js";
 import { chainFrom, MAX_FOOT_ROWS, SECTIONS_BACK } from "./total-chains.js";
@@ -50,6 +50,8 @@ export class TotalPass {
   private hasGaps = false;
   /** What the last total lacked. */
   private blanks = "";
+  /** The last row that was described like a record, and yet named as only a total is. */
+  private named: [index: number, signs: RowSigns] | undefined;
   private failedChains = 0;
   private reread = 0;
 
@@ -78,6 +80,7 @@ export class TotalPass {
         at >= order.length - MAX_FOOT_ROWS ||
         search.signs.lacking[index] === 1 ||
         (search.formulas.size > 0 && search.formulas.has(index)) ||
+        this.isLikeNamed(index) ||
         tally.isNear(index, start);
       if (isWorthALook && this.takes(at, isApart)) continue;
       if (isApart && start < tally.count) starts.push(tally.count);
@@ -94,13 +97,22 @@ export class TotalPass {
     return index - before !== this.step || isAfterGap(this.search.table, this.step === 1 ? index : before);
   }
 
-  /** Whether the row is a total, which is then noted. */
+  private isLikeNamed(index: number): boolean {
+    return this.named !== undefined && this.search.signs.isLabelledLike(index, ...this.named);
+  }
+
+  /** Whether the row is left out of the sums, as a total is. What it is, or may be, is noted. */
   private takes(at: number, isApart: boolean): boolean {
     const { search, starts, tally } = this;
     const index = this.order[at] as number;
-    const signs = search.signs.read(index, this.record ?? this.order[at + 1]);
+    const isNear = tally.isNear(index, starts.at(-1) as number);
+    const isSuspect = isNear || this.isLikeNamed(index) || Number(search.formulas.get(index)?.summaries) > 0;
+    const signs = search.signs.read(index, this.record ?? this.order[at + 1], isSuspect);
     const endsChain = at === this.order.length - 1 && this.promised.has(index);
-    if (signs.own > 2 || (signs.own === 2 && !signs.label && !endsChain)) return false;
+    if (signs.own > 1 && !isNamedTotal(signs) && (signs.own > 2 || !(signs.label || endsChain))) {
+      if (isNear) this.doubtChain(at, signs);
+      return false;
+    }
     const sum = this.bestSum(at, signs);
     const verdict =
       this.promised.has(index) ||
@@ -108,11 +120,19 @@ export class TotalPass {
       this.isStatistic(at, signs, isApart) ||
       this.isInFoot(at, signs) ||
       ((signs.isBold || this.isAtEnd(at)) && this.isBalance(index, signs)) ||
-      (signs.label && signs.label !== "statistic" ? this.byLabel(at, signs, sum) : this.bySum(at, signs, sum));
+      (isNamedTotal(signs) ? this.byLabel(at, signs, sum) : this.bySum(at, signs, sum));
     if (verdict !== false && search.signs.isNextMonth(index, this.record, signs)) return false;
     if (verdict === undefined) search.doubtful.set(index, signs);
     if (signs.isBold && signs.missing > 0) search.headingLike.set(index, signs);
     if (verdict === false) this.doubtFoot(at);
+    if (signs.own > 0 && isOnlyForTotals(signs)) {
+      this.named = [index, signs];
+      // One that is out of date still ends its section.
+      if (!verdict) {
+        starts.push(tally.count);
+        return true;
+      }
+    }
     if (!verdict) return false;
     search.sure.set(index, signs);
     this.found++;
@@ -156,7 +176,8 @@ export class TotalPass {
   private byFormula(index: number, signs: RowSigns, sum: Agreement | undefined): boolean {
     const { own, missing, label, described, isBold } = signs;
     const { summaries = 0, sources = [] } = this.search.formulas.get(index) ?? {};
-    if (this.step === -1 || own > 1) return false;
+    if (this.step === -1) return false;
+    if (own > 1) return summaries > 0 && isNamedTotal(signs) && sum !== undefined;
     const isTotal = (source: number): boolean => this.search.sure.has(source);
     if (summaries === 0)
       return sources.some(isTotal) && (isBold || (sources.every(isTotal) && this.summed !== undefined));
@@ -224,7 +245,11 @@ export class TotalPass {
   private byLabel(at: number, signs: RowSigns, sum: Agreement | undefined): boolean | undefined {
     const { label, missing, own, described, isBold } = signs;
     const agrees = sum !== undefined && (sum.terms > 1 || missing > 0 || this.found > 0);
-    if (own > 0) return agrees && (missing > 0 || this.isChain(at, signs, sum) || undefined);
+    if (own > 0) {
+      if (isOnlyForTotals(signs)) return (sum && sum.hits.length >= sum.misses) || undefined;
+      const isBeyondDoubt = agrees && sum.terms > 1 && sum.digits + sum.terms + Number(this.isAtEnd(at)) > 4;
+      return agrees && ((missing > 0 && own < 3) || this.isChain(at, signs, sum) || isBeyondDoubt || undefined);
+    }
     if (label === "firm") return described === 0 || missing > 0 || agrees || undefined;
     if (label === "within") {
       if (!agrees && missing > 0 && described === 0 && this.namesGroup(signs)) return true;
@@ -295,12 +320,25 @@ export class TotalPass {
     return at === this.order.length - 1 || this.isBreak(at + 1);
   }
 
+  /** Dated rows of one name that each add up those before them may be subtotals, or the payments that settle them. */
+  private doubtChain(at: number, signs: RowSigns): void {
+    const [index, { doubtful }] = [this.order[at] as number, this.search];
+    const sum = doubtful.has(index) ? undefined : this.tally.asSum(index, this.starts.at(-1) as number, false);
+    const links = sum && sum.terms > 1 && !sum.cancels ? this.linksFrom(at, signs, sum) : undefined;
+    for (const each of links ? [index, ...links] : []) doubtful.set(each, signs);
+  }
+
   private isChain(at: number, signs: RowSigns, agreement: Agreement): boolean {
-    const { order, search, record } = this;
-    if (this.failedChains >= MAX_FAILED_CHAINS) return false;
-    const links = chainFrom({ signs, agreement, record, rest: order.slice(at + 1) }, search.signs, search.sure.keys());
+    const links = this.linksFrom(at, signs, agreement);
     for (const index of links ?? []) this.promised.add(index);
-    if (!links) this.failedChains++;
     return links !== undefined;
+  }
+
+  private linksFrom(at: number, signs: RowSigns, agreement: Agreement): number[] | undefined {
+    const { order, search, record } = this;
+    if (this.failedChains >= MAX_FAILED_CHAINS) return undefined;
+    const links = chainFrom({ signs, agreement, record, rest: order.slice(at + 1) }, search.signs, search.sure.keys());
+    if (!links) this.failedChains++;
+    return links;
   }
 }

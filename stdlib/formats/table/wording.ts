@@ -73,6 +73,10 @@ const WORDINGS: Readonly<Record<TableFindingKind, Wording>> = {
     what: "first row(s) like the data, so read as a record, with letters for headers",
     fix: "If it is the header, give its number as { headerRow }.",
   },
+  "possible-record": {
+    what: "first row(s) read as the header, though its year could be a record's amount",
+    fix: "If it is a record, read with { headerRow: 0 }.",
+  },
   "formulas-without-values": {
     what: "formula(s) with no value, which could not be calculated and read as null",
     fix: "See them with { formulas: true }, and work them out in the script.",

@@ -21,7 +21,7 @@ interface ScannedColumn {
 
 const ROWS_COMPARED = 50;
 /** What a sample can say of a whole file. */
-const SAMPLE_FINDINGS = ["no-header", "mixed-currencies", "other-tables", "extra-cells"];
+const SAMPLE_FINDINGS = ["no-header", "possible-record", "mixed-currencies", "other-tables", "extra-cells"];
 
 function refuseWholeFileOptions(path: string, { sheet, table, range, clean, drop }: RecordOptions): void {
   const given = {

@@ -49,6 +49,45 @@ test.each([
 });
 
 test.each([
+  "Rent;1995 / Food;420",
+  "1995;Rent / 420;Food",
+  "Rent;1995;1995 / Food;420;410",
+  "Rent;1950;2000 / Food;420;410",
+  "Rent;Home;2024 / Food;Home;420",
+  "Rent;2024 / Food;420 / Total;2444",
+  "2024-01-05;Rent;2024 / 2024-01-06;Food;420",
+  "Ann;2024-01-05;2024-01-09 / Bo;2024-02-05;2024-02-09",
+  "Ann;2015;2021 / Bo;1987;2003",
+])("the first row of %s is a record, though its figures look like years or dates", (text) => {
+  expect(typed(text)).toMatchObject({ rows: { length: 2 }, findings: ["no-header"] });
+});
+
+test("a record whose figures look like years starts no table after a blank row, nor is a shown amount a year", async () => {
+  expect(typed("Cost;Jan;Feb / Food;420;410 /  / Rent;1995;1995 / Bus;60;70").rows).toHaveLength(3);
+  expect(typed("Cost;Jan;Feb /  / Rent;1995;1995 / Bus;60;70").headers).toEqual(["Cost", "Jan", "Feb"]);
+  const rows = [
+    ["Rent", 2024],
+    ["Food", 420],
+  ];
+  const book = excel(rows, (sheet) => Object.assign(sheet.getColumn(2), { numFmt: "#,##0.00" }));
+  expect((await opened(book)).rows).toEqual(rows);
+});
+
+test.each([
+  ["Country;1995 / a;420 / b;60", []],
+  [";1995 / a;420 / b;60", []],
+  ["Crop;1995 / a;420 / b;60 / Total;480", []],
+  ["Crop;1995 / a;4.2% / b;6%", []],
+  ["Crop;2024 / a;$420 / b;$60", []],
+  ["Crop;1995;1996 / a;420;1 / b;60;2", []],
+  ["Crop;1961;1990;2000 / a;420;1;7 / b;60;2;3", []],
+  ["Crop;2019;2024 / a;420;1 / b;60;2", []],
+  ["Crop;2024 / a;420 / b;60", ["possible-record"]],
+])("years head %s, with the findings %j", (text, findings) => {
+  expect(typed(text)).toMatchObject({ rows: { length: 2 }, findings });
+});
+
+test.each([
   ["one above the other", "Fund;Balance / Roof;48 / Organ;39 /  / Donor;Town;Gift / Imke;Ashby;10"],
   ["as wide as each other", "Fund;Balance / Roof;48 / Organ;39 /  / Donor;Gift / Imke;10"],
   ["with titles", "Funds /  / Fund;Balance / Roof;48 / Organ;39 /  / Gifts /  / Donor;Gift / Imke;10"],

@@ -140,6 +140,28 @@ test.each([
   expect(typed(text).aside).toEqual([]);
 });
 
+/** Two months of dated records, each under a row that fills every column and is called as given. */
+const ledger = (first, second, sum = "35.5") =>
+  `Day;Ref;What;N / 2024-01-05;A-1;Paper;10.5 / 2024-01-20;A-2;Ink;25 / 2024-01-31;S-1;${first};${sum} / 2024-02-05;A-3;Pens;12 / 2024-02-20;A-4;Ink;30 / 2024-02-29;S-2;${second};42`;
+
+test.each([
+  ["Subtotal", "Subtotal"],
+  ["Total", "Total"],
+  ["January total", "February total"],
+  ["Monthly total for January", "Monthly total for February"],
+  ["Month-end subtotal (Jan)", "Month-end subtotal (Feb)"],
+])("a dated %j that fills every column is set aside, alone or with others", (first, second) => {
+  expect(typed(ledger(first, second))).toMatchObject({ aside: [4, 7], findings: [] });
+  expect(typed(ledger(first, second).replace(/ \/ [^/]*$/, ""))).toMatchObject({ aside: [4], findings: [] });
+});
+
+test("a dated subtotal that is out of date hides no other, and dated sums with no total's word are named", () => {
+  expect(typed(ledger("Subtotal", "Subtotal", "35.9"))).toMatchObject({ aside: [7], findings: ["possible-totals"] });
+  const paid = ledger("Card payment", "Card payment").replace(/;(Ref|\w-\d)/g, "");
+  expect(typed(paid)).toMatchObject({ aside: [], findings: ["possible-totals"] });
+  expect(typed(ledger("Total Fitness", "Total Fitness", "60")).aside).toEqual([]);
+});
+
 test("a year heads a statement, though one of its amounts looks like a year", () => {
   const text = "Line;2026 / a;5000 / b;2000 / Total income;7000 / c;1200 / d;3100 / Total costs;4300 / Profit;2700";
   expect(typed(text)).toMatchObject({ headers: ["Line", "2026"], aside: [4, 7, 8] });

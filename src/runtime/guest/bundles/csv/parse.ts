@@ -72,6 +72,9 @@ function headerOf(
     console.warn(
       "csv.parse: the first row looks like data, so the keys are column letters. Set headerRow to change that.",
     );
+  } else if (header.isDoubtful) {
+    const shown = JSON.stringify(header.lines.map(wordingOf).join(" ").slice(0, 80));
+    console.warn(`csv.parse: took ${shown} as the header. If its year is a record's amount, use csv.rows.`);
   } else if (first) {
     const [row, title] = [counted.indexOf(headerRow) + 1, JSON.stringify(wordingOf(first).slice(0, 80))];
     console.warn(
