@@ -1,4 +1,12 @@
-import type { FileToRead, Finding, TextSection, TieOut, TieOutRequest } from "../support/findings.js";
+import type {
+  CondensedTable,
+  FileToRead,
+  Finding,
+  Sought,
+  TextSection,
+  TieOut,
+  TieOutRequest,
+} from "../support/findings.js";
 import type { EnvFs } from "../workspace/env-fs.js";
 
 /** How a module recognises its files. `detect` beats magic, and magic beats an extension. */
@@ -108,6 +116,8 @@ export interface Adapter {
   check?(path: string, fs: EnvFs, ctx: AdapterContext, originals: readonly OriginalFile[]): Promise<Finding[]>;
   /** The text of a file that it handles, for `grep` and for finding leftover placeholders. */
   text?(path: string, fs: EnvFs, ctx: AdapterContext): Promise<TextSection[]>;
+  /** The totals of a table that it handles, for the check on figures, which can't load a large one or Parquet. */
+  condense?(path: string, sought: Sought, fs: EnvFs, ctx: AdapterContext): Promise<CondensedTable>;
   /**
    * Holds the figures of a deliverable, in any office format or plain text, against each other and its inputs. The first
    * module that has it is asked.

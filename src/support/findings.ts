@@ -33,6 +33,40 @@ export interface FileToRead {
   text?: string | undefined;
   /** It was not loaded, and `bytes` is empty. */
   isTooLarge?: boolean;
+  /** It is a table that can't be read here, and that a module will condense if the check asks. */
+  canCondense?: boolean;
+  condensed?: CondensedTable | undefined;
+}
+
+/** What the check wants to know of a table that it can't load. */
+export interface Sought {
+  /** The deliverable's words in lower case, and its scripts' short strings. They name the groups that matter. */
+  text: string;
+  strings: string[];
+  /** The scripts, and the numbers that they compare something with. */
+  code: string;
+  limits: number[];
+  /** To be looked for among its cells. None is negative. */
+  numbers: number[];
+}
+
+export interface CondensedColumn {
+  name: string;
+  kind: "text" | "date" | "number";
+  /** Each group's text, first day or sum. */
+  values: Array<string | number | null>;
+  /** For numbers: how many each group has, and the least of them. */
+  filled?: number[];
+  least?: number[];
+  /** Some of its numbers: those that were sought, and each group's least and greatest. */
+  cells?: number[];
+}
+
+/** A table whose records are added up in groups, which no name, month or limit that is sought divides. */
+export interface CondensedTable {
+  /** How many records each group has. */
+  counts: number[];
+  columns: CondensedColumn[];
 }
 
 /** A deliverable, and all that its figures may have come from. */
@@ -62,4 +96,6 @@ export interface TieOut {
   unchecked: string[];
   /** A figure was not found in `inputs`, so the request should be made again with `others`. */
   wantsOthers?: boolean;
+  /** A figure may be from a file that `canCondense`, so the request should be made again with those condensed. */
+  sought?: Sought;
 }

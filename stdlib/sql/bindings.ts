@@ -1,4 +1,5 @@
 import type { AdapterContext } from "../../src/modules/types.js";
+import type { CondensedTable, Sought } from "../../src/support/findings.js";
 import { shown } from "../../src/support/options.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import type { Outcome } from "../calls/engine-call.js";
@@ -40,8 +41,57 @@ function withoutRecords(options: unknown): { rest: unknown; records: SqlJob["rec
   return { rest: { ...Object(options), tables: Object.fromEntries(files) }, records };
 }
 
-export function bindings(fs: EnvFs, ctx: AdapterContext, spillBytes: number): typeof Api {
-  async function fetched({ sources, keepIn }: SqlPlan, folder: string): Promise<FileCopy[][]> {
+/** One environment's calls of the engine. */
+export class SqlCalls {
+  private readonly fs: EnvFs;
+  private readonly ctx: AdapterContext;
+  private readonly spillBytes: number;
+
+  constructor(fs: EnvFs, ctx: AdapterContext, spillBytes: number) {
+    this.fs = fs;
+    this.ctx = ctx;
+    this.spillBytes = spillBytes;
+  }
+
+  bindings(): typeof Api {
+    return {
+      query: (...args: unknown[]): Promise<never> => {
+        const { rest, records } = withoutRecords(args[1]);
+        return this.call("query", [args[0], rest, ...args.slice(2)], records);
+      },
+      describe: (...args) => this.call("describe", args, []),
+    };
+  }
+
+  async condense(path: string, sought: Sought): Promise<CondensedTable> {
+    return this.perform("condense", { ...(await this.plan("describe", [path])), sought }, []);
+  }
+
+  private plan(name: string, args: unknown[]): Promise<SqlPlan> {
+    return this.ctx.offload(ENGINE, "plan", [name, args]);
+  }
+
+  private async call<Result>(name: string, args: unknown[], records: SqlJob["records"]): Promise<Result> {
+    const plan = await this.plan(name, args);
+    const paths = [plan.output, ...plan.sources.map(({ path }) => path)];
+    return inPathOrder(this.ctx, paths, () => this.perform<Result>(name, plan, records));
+  }
+
+  private perform<Result>(name: string, plan: SqlPlan, records: SqlJob["records"]): Promise<Result> {
+    const { fs, ctx, spillBytes } = this;
+    return ctx.offloadInFolder(ENGINE, name, async (folder, run) => {
+      const { maxFileBytes, maxWholeFileBytes } = fs.limits;
+      const limits = { maxFileBytes, maxWholeFileBytes, spillBytes };
+      const job: SqlJob = { ...plan, folder, files: await this.fetched(plan, folder), records, limits };
+      const { result, warnings = [] } = (await run([job])) as Outcome<Result>;
+      if (plan.output !== undefined) await ctx.fromDisk(`${folder}/${OUTPUT_FILE}`, plan.output);
+      for (const warning of warnings) ctx.warn(warning);
+      return result;
+    });
+  }
+
+  private async fetched({ sources, keepIn }: SqlPlan, folder: string): Promise<FileCopy[][]> {
+    const { fs, ctx } = this;
     const copies = new Map<string, FileCopy>();
     const copy = async (path: string): Promise<FileCopy> => {
       const file = `${folder}/input-${copies.size}`;
@@ -57,30 +107,4 @@ export function bindings(fs: EnvFs, ctx: AdapterContext, spillBytes: number): ty
     }
     return files;
   }
-
-  function perform<Result>(name: string, plan: SqlPlan, records: SqlJob["records"]): Promise<Result> {
-    return ctx.offloadInFolder(ENGINE, name, async (folder, run) => {
-      const { maxFileBytes, maxWholeFileBytes } = fs.limits;
-      const limits = { maxFileBytes, maxWholeFileBytes, spillBytes };
-      const job: SqlJob = { ...plan, folder, files: await fetched(plan, folder), records, limits };
-      const { result, warnings = [] } = (await run([job])) as Outcome<Result>;
-      if (plan.output !== undefined) await ctx.fromDisk(`${folder}/${OUTPUT_FILE}`, plan.output);
-      for (const warning of warnings) ctx.warn(warning);
-      return result;
-    });
-  }
-
-  async function call<Result>(name: string, args: unknown[], records: SqlJob["records"]): Promise<Result> {
-    const plan = await ctx.offload<SqlPlan>(ENGINE, "plan", [name, args]);
-    const paths = [plan.output, ...plan.sources.map(({ path }) => path)];
-    return inPathOrder(ctx, paths, () => perform<Result>(name, plan, records));
-  }
-
-  return {
-    query: (...args: unknown[]): Promise<never> => {
-      const { rest, records } = withoutRecords(args[1]);
-      return call("query", [args[0], rest, ...args.slice(2)], records);
-    },
-    describe: (...args) => call("describe", args, []),
-  };
 }

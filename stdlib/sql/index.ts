@@ -3,7 +3,7 @@ import type { Adapter } from "../../src/modules/types.js";
 import { findInPackage } from "../../src/support/find-program.js";
 import { settleLimits } from "../../src/support/options.js";
 import types from "./api.d.ts?raw";
-import { bindings } from "./bindings.js";
+import { SqlCalls } from "./bindings.js";
 import docs from "./README.md?raw";
 import largeFile from "./skills/query-a-large-file.md?raw";
 
@@ -38,6 +38,7 @@ export function sql(options: SqlOptions = {}): Adapter {
     ...(!findInPackage(import.meta.url, PACKAGE) && {
       unavailable: `it needs an optional package. Install with: npm install ${PACKAGE}`,
     }),
-    create: (fs, ctx) => bindings(fs, ctx, spillBytes),
+    create: (fs, ctx) => new SqlCalls(fs, ctx, spillBytes).bindings(),
+    condense: (path, sought, fs, ctx) => new SqlCalls(fs, ctx, spillBytes).condense(path, sought),
   });
 }

@@ -1,5 +1,6 @@
 // What passes between the host and the engine. The engine first plans a call, the host puts the files that the plan
 // names into a scratch folder, and the engine then does the job there.
+import type { Sought } from "../../src/support/findings.js";
 import type { RecordOptions } from "../formats/table/records.js";
 
 export interface SqlPlan {
@@ -16,6 +17,7 @@ export interface SqlPlan {
   /** It may put values from several expressions in one column. */
   mixesColumns?: boolean;
   multiplies?: boolean;
+  sought?: Sought;
 }
 
 export interface FileCopy {

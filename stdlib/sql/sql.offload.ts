@@ -1,7 +1,9 @@
+import type { CondensedTable, Sought } from "../../src/support/findings.js";
 import { sumBy } from "../../src/support/lists.js";
 import type { Outcome } from "../calls/engine-call.js";
 import { clipSample } from "../formats/table/profile.js";
 import type { SqlValue, TableSummary } from "./api.js";
+import { condensedTable } from "./condense.js";
 import { Database, quotedName } from "./database.js";
 import { explained, WRAPPER } from "./errors.js";
 import type { SqlJob } from "./job.js";
@@ -73,6 +75,13 @@ export function query(job: SqlJob): Promise<Outcome<unknown>> {
     );
     return { result: { columns, output: job.output, totalRows }, warnings };
   });
+}
+
+export async function condense(job: SqlJob): Promise<Outcome<CondensedTable>> {
+  const { result } = await perform(job, async (database, [table]) => ({
+    result: await condensedTable(database, table as QueryTable, job.sought as Sought),
+  }));
+  return { result };
 }
 
 export async function describe(job: SqlJob): Promise<Outcome<TableSummary>> {

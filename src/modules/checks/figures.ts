@@ -1,4 +1,4 @@
-import type { FileToRead, TieOut, TieOutRequest } from "../../support/findings.js";
+import type { FileToRead, Sought, TieOut, TieOutRequest } from "../../support/findings.js";
 import { heldLimits } from "../../support/held-limits.js";
 import type { Content } from "../../vfs/content.js";
 import { isUnder } from "../../vfs/paths.js";
@@ -6,13 +6,15 @@ import type { Gateway } from "../../workspace/gateway.js";
 import type { Original } from "../../workspace/originals.js";
 import { fileAt } from "../../workspace/overlay.js";
 import type { CallScope } from "../call-scope.js";
-import type { Modules } from "../registry.js";
+import type { Modules, MountedModule } from "../registry.js";
 import { groundsOf, otherFiles } from "./grounds.js";
 
 const TEXT_WITH_FIGURES = /\.(md|markdown|txt|html?|csv|tsv)$/i;
 const OFFICE = /\.(pdf|do[ct][xm]|p(pt|ps|ot)[xm]|xls[xmb]?|ods)$/i;
 /** The inputs are copied to the process that reads them, so no more than this are. */
 const MAX_INPUT_BYTES = 96 * 1024 * 1024;
+/** Condensing so much takes a good part of the time that a check has. */
+const MAX_CONDENSED_BYTES = 1024 ** 3;
 const NAMED_TABLE = /(?<=["'`])\/[^"'`\n*]+\.[ct]sv(?=["'`])/gi;
 /** A smaller table is analysed in less time than it takes to start a process for it. */
 const LEAST_AHEAD_BYTES = 1024 * 1024;
@@ -107,13 +109,18 @@ export class FigureChecker {
       inputs: await this.opened(scope, read, byHand?.isAll),
       others: isBrought || byHand ? [] : undefined,
     };
-    const ask = async (others = request.others): Promise<TieOut> =>
-      modules.within(scope, () => module.adapter.tieOut?.({ ...request, others }, module.context)) as Promise<TieOut>;
+    const ask = async (): Promise<TieOut> => {
+      const result = (await modules.within(scope, () => module.adapter.tieOut?.(request, module.context))) as TieOut;
+      if (!result.sought) return result;
+      await this.condense(scope, [...request.inputs, ...(request.others ?? [])], result.sought);
+      return ask();
+    };
     const first = await ask();
     if (isBrought) return { ...first, unchecked: ["where its figures come from, since no script here made it"] };
     if (first.wantsOthers) {
       const { files, isAll } = await otherFiles(gateway, known);
-      return ask(await this.opened(scope, files, isAll));
+      request.others = await this.opened(scope, files, isAll);
+      return ask();
     }
     if (!byHand)
       this.settled.set(content, {
@@ -124,6 +131,28 @@ export class FigureChecker {
     return first;
   }
 
+  /** The module that can condense a table, which goes by its name. */
+  private condenserOf(path: string): MountedModule | undefined {
+    const module = this.modules.moduleFor("handlesLarge", path, new Uint8Array());
+    return module?.adapter.condense ? module : undefined;
+  }
+
+  /** A file that can't be condensed stays one that was not read. */
+  private async condense(scope: CallScope, files: readonly FileToRead[], sought: Sought): Promise<void> {
+    const { modules, gateway } = this;
+    let room = MAX_CONDENSED_BYTES;
+    for (const file of files.filter(({ canCondense }) => canCondense)) {
+      const { adapter, context } = this.condenserOf(file.path) as MountedModule;
+      const size = Number((await fileAt(gateway.view, file.path))?.content.size);
+      file.canCondense = false;
+      if (!(size <= room)) continue;
+      room -= size;
+      file.condensed = await modules.within(scope, () =>
+        adapter.condense?.(file.path, sought, modules.fs, context).catch(() => undefined),
+      );
+    }
+  }
+
   /** Those that there is no room for are only named. */
   private async opened(scope: CallScope, files: ReadonlyMap<string, Content>, isAll = true): Promise<FileToRead[]> {
     const { modules, gateway } = this;
@@ -132,12 +161,16 @@ export class FigureChecker {
     let room = MAX_INPUT_BYTES;
     for (const [path, content] of files) {
       if (content.size > room || gateway.isLarge(content)) {
-        opened.push(unread(path));
+        opened.push({ ...unread(path), canCondense: this.condenserOf(path) !== undefined });
         continue;
       }
       room -= content.size;
       const bytes = await content.bytes(scope.signal);
       const module = modules.moduleFor("handles", path, bytes);
+      if (module && module === this.condenserOf(path)) {
+        opened.push({ path, bytes, canCondense: true });
+        continue;
+      }
       const reader = module?.adapter.tieOut ? undefined : module;
       const sections = await modules.within(scope, () =>
         reader?.adapter.text?.(path, modules.fs, reader.context).catch(() => undefined),

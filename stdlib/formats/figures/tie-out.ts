@@ -1,4 +1,4 @@
-import type { FileToRead, Finding, TieOut, TieOutRequest } from "../../../src/support/findings.js";
+import type { FileToRead, Finding, Sought, TieOut, TieOutRequest } from "../../../src/support/findings.js";
 import { groupBy } from "../../../src/support/lists.js";
 import { firstFew } from "../../../src/support/wording.js";
 import { chartMismatches } from "./checks/charts.js";
@@ -8,10 +8,11 @@ import { wrongShares } from "./checks/shares.js";
 import { splitNames } from "./checks/split-names.js";
 import { wrongStatements } from "./checks/stated.js";
 import { DOUBT, wrongTotals } from "./checks/totals.js";
-import { printedNumbers, typedFindings, untraced } from "./checks/typed.js";
+import { type FigureSources, printedNumbers, typedFindings, untraced } from "./checks/typed.js";
 import { decimalMarkOf, type Figure, figuresInProse, roundStep, standsFor } from "./figure.js";
 import { Aggregates } from "./inputs/aggregates.js";
 import { stacked } from "./inputs/dataset.js";
+import { MAX_LIMITS } from "./inputs/filters.js";
 import { withDigits } from "./inputs/number-words.js";
 import { joinedNumbers, multiplesAsked, numbersIn } from "./inputs/numbers.js";
 import { evidenceIn, type InputEvidence } from "./inputs/open.js";
@@ -40,8 +41,8 @@ function disagreements(paper: Paper, inputs: readonly Aggregates[], script: Scri
 
 function aggregatesOf(evidence: readonly InputEvidence[], script: ScriptFacts, { text }: Paper): Aggregates[] {
   const datasets = evidence.flatMap((each) => each.datasets).filter(({ roles }) => roles.length > 0);
-  const alike = groupBy(datasets, ({ fields }) =>
-    fields.map(({ name, kind }) => `${name.toLowerCase()} ${kind}`).join(),
+  const alike = groupBy(datasets, ({ fields, weights }) =>
+    [weights === undefined, ...fields.map(({ name, kind }) => `${name.toLowerCase()} ${kind}`)].join(),
   );
   const stacks = [...alike.values()].filter(({ length }) => length > 1).map(stacked);
   return [...datasets.slice(0, MAX_TABLES), ...stacks].map((dataset) => new Aggregates(dataset, script, text));
@@ -53,7 +54,7 @@ async function evidenceFrom(files: readonly FileToRead[], maxFileBytes: number):
   return evidence;
 }
 
-function named(evidence: readonly InputEvidence[]): string {
+function named(evidence: ReadonlyArray<{ path: string }>): string {
   return firstFew(evidence, NAMED_INPUTS, ({ path }) => path);
 }
 
@@ -67,6 +68,30 @@ interface Tracing {
   told: string;
 }
 
+function sourcesOf({ request, evidence, inputs, quoted, told }: Tracing): FigureSources {
+  const printed = printedNumbers(request.printed);
+  const numbers = joinedNumbers([
+    numbersIn(told),
+    multiplesAsked(told, quoted),
+    printed,
+    ...evidence.map((each) => each.numbers()),
+  ]);
+  return { numbers, inputs, quoted, printed: printed.plain.toReversed() };
+}
+
+/** Condensing a table takes a scan of it, so it is asked for only where nothing else accounts for a typed figure. */
+function soughtFor(all: TypedFigure[], tracing: Tracing): Sought | undefined {
+  const { request, paper, script } = tracing;
+  if (all.length === 0 || ![...request.inputs, ...(request.others ?? [])].some((file) => file.canCondense)) return;
+  const typed = all.slice(0, 2 * MAX_TRACED);
+  const sizes = untraced(typed, sourcesOf(tracing), typed).map(({ figure }) => Math.abs(figure.value));
+  if (sizes.length === 0) return;
+  // A cell may have it as a fraction, in cents, or in thousands or millions.
+  const numbers = sizes.flatMap((size) => [1, 0.01, 100, 1e-3, 1e-6].map((by) => Number((size * by).toPrecision(15))));
+  const { code, strings, limits } = script;
+  return { text: paper.text, strings: [...strings], code, limits: limits.slice(0, MAX_LIMITS), numbers };
+}
+
 /** Looks for typed figures in what the runs read, and only then in the other files. */
 async function traceTyped(
   all: TypedFigure[],
@@ -76,14 +101,7 @@ async function traceTyped(
   const claims = all.filter(({ isClaim }) => isClaim).slice(0, MAX_TRACED);
   const [typed, checked] = [all.slice(0, 2 * MAX_TRACED), ["typed amounts against the inputs"]];
   if (claims.length === 0) return { findings: [], checked, unchecked: [] };
-  const printed = printedNumbers(request.printed);
-  const numbers = joinedNumbers([
-    numbersIn(told),
-    multiplesAsked(told, quoted),
-    printed,
-    ...evidence.map((each) => each.numbers()),
-  ]);
-  let left = untraced(claims, { numbers, inputs, quoted, printed: printed.plain.toReversed() }, typed);
+  let left = untraced(claims, sourcesOf(tracing), typed);
   if (left.length > 0 && asksForInvention(told))
     return { findings: [], unchecked: ["typed amounts, since made-up figures were asked for"] };
   if (left.length === 0) return { findings: [], checked, unchecked: [] };
@@ -167,7 +185,10 @@ export async function tieOutFigures(request: TieOutRequest, read?: Pages): Promi
   }).filter(isOpen);
   if (typed.length > 0 && evidence.length === 0 && !request.others)
     return { findings: [], checked: [], unchecked: [], wantsOthers: true };
-  const traced = await traceTyped(typed, { request, paper, script, evidence, inputs, quoted, told });
+  const tracing = { request, paper, script, evidence, inputs, quoted, told };
+  const sought = soughtFor(typed, tracing);
+  if (sought) return { findings: [], checked: [], unchecked: [], sought };
+  const traced = await traceTyped(typed, tracing);
   const chosen = typed.find(({ isClaim }) => !isClaim)?.figure;
 
   const ofItself = (each: Paper): Finding[] => [
@@ -183,8 +204,10 @@ export async function tieOutFigures(request: TieOutRequest, read?: Pages): Promi
     ...own.filter((finding) => finding.kind !== DOUBT && (!splits.includes(finding) || finding === splits[0])),
     ...traced.findings,
   ];
-  const tabular = evidence.filter(({ datasets }) => datasets.length > 0);
-  const unread = evidence.filter(({ isOpaque, path }) => isOpaque && !DECORATION.test(path));
+  const unloaded = request.inputs.filter(({ canCondense, condensed }) => canCondense || condensed);
+  const loaded = evidence.filter((_, at) => !unloaded.includes(request.inputs[at] as FileToRead));
+  const tabular = loaded.filter(({ datasets }) => datasets.length > 0);
+  const unread = loaded.filter(({ isOpaque, path }) => isOpaque && !DECORATION.test(path));
   const hasTables = paper.tables.length > 0;
   const isLong = paper.tables.some(({ rows }) => rows.length > SUMMARY_ROWS);
   const checked = [
@@ -201,6 +224,7 @@ export async function tieOutFigures(request: TieOutRequest, read?: Pages): Promi
       ...scans,
       ...(isLong ? [`the single rows of a table that has over ${SUMMARY_ROWS}`] : []),
       ...(unread.length > 0 ? [`its figures against ${named(unread)}, which could not be read`] : []),
+      ...(unloaded.length > 0 ? [`repeated rows and other slips in reading ${named(unloaded)}`] : []),
       ...(doubt ? [doubt.message] : []),
       ...traced.unchecked,
       ...(chosen ? [`typed numbers that may be the author's choice, such as ${chosen.text}`] : []),

@@ -1,7 +1,7 @@
 import type { Finding } from "../../../../src/support/findings.js";
 import { type Shown, standsFor, worded } from "../figure.js";
 import type { Aggregates } from "../inputs/aggregates.js";
-import { RECORD } from "../inputs/dataset.js";
+import { recordCount } from "../inputs/dataset.js";
 import { chartTable, type Paper, type PaperRow, type PaperTable } from "../paper/paper.js";
 import { ONLY_SOME } from "./totals.js";
 
@@ -59,7 +59,7 @@ function mayOverlap(rows: readonly PaperRow[], column: number, slack: number, in
   if (groups.length === rows.length) return false;
   // Each is a count over all the records, so the shares are right.
   const isOfRecords = inputs.some(({ dataset }) => {
-    const records = dataset.roles.filter((role) => role === RECORD).length;
+    const records = recordCount(dataset);
     return rows.every(({ numbers }) =>
       numbers.some(
         (count, at) => at !== column && count && standsFor(numbers[column] as Shown, (100 * count.value) / records),

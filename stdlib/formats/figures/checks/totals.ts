@@ -2,7 +2,7 @@ import type { Finding } from "../../../../src/support/findings.js";
 import { labelOf } from "../../table/labels.js";
 import { andMore, mentions, type Shown, worded } from "../figure.js";
 import type { Aggregates } from "../inputs/aggregates.js";
-import { RECORD } from "../inputs/dataset.js";
+import { recordCount } from "../inputs/dataset.js";
 import type { Paper, PaperRow, PaperTable } from "../paper/paper.js";
 import type { ScriptFacts } from "../script.js";
 import { addsUp, isNetOf, isSomeSum, MAX_STARTS, type SummedPart, sumOf, withoutGroups } from "./sums.js";
@@ -108,7 +108,7 @@ function claimsSum(
 function haveRecordsInCommon(total: SummedPart, parts: readonly SummedPart[], inputs: readonly Aggregates[]): boolean {
   const labels = parts.map(({ row }) => row.label.toLowerCase());
   const isOfRecords = ({ dataset, dimensions }: Aggregates): boolean => {
-    const records = dataset.roles.filter((role) => role === RECORD).length;
+    const records = recordCount(dataset);
     return (
       total.row.numbers.some((shown) => shown?.value === records) &&
       !dimensions.some(({ names }) => labels.every((label) => names.some((spellings) => spellings.includes(label))))

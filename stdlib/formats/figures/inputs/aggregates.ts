@@ -81,10 +81,14 @@ export class Aggregates {
     const size = cut.by.reduce((all, { labels }) => all * labels.length, 1);
     const slots = new Int32Array(rows.length);
     for (const dimension of cut.by) place(slots, rows, codesIn(view, dimension), dimension.labels.length, size);
-    const counts = new Float64Array(size + 1);
-    for (let at = 0; at < slots.length; at++) (counts[slots[at] as number] as number)++;
-    counts[size] = rows.length;
-    const measures = view.values.map((values, at) => added(slots, rows, values, this.measures[at]?.currencies, size));
+    const { weights } = this.dataset;
+    const weighed = (each: number[]): Float64Array => added(slots, rows, Float64Array.from(each), undefined, size).sums;
+    const counts = weights ? weighed(weights) : counted(slots, size);
+    const measures = view.values.map((values, at) => {
+      const { currencies, fields } = this.measures[at] as Measure;
+      const filled = fields[0]?.filled;
+      return { ...added(slots, rows, values, currencies, size), ...(filled && { filled: weighed(filled) }) };
+    });
     if (view === this.right) this.rightTallies.set(cut, { counts, measures });
     return { counts, measures };
   }
@@ -108,6 +112,13 @@ function place(slots: Int32Array, rows: Int32Array, codes: Int32Array, width: nu
     const code = codes[rows[at] as number] as number;
     slots[at] = code < 0 || slots[at] === last ? last : (slots[at] as number) * width + code;
   }
+}
+
+function counted(slots: Int32Array, last: number): Float64Array {
+  const counts = new Float64Array(last + 1);
+  for (let at = 0; at < slots.length; at++) (counts[slots[at] as number] as number)++;
+  counts[last] = slots.length;
+  return counts;
 }
 
 function added(

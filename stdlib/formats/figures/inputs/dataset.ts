@@ -1,7 +1,9 @@
+import type { CondensedTable } from "../../../../src/support/findings.js";
+import { sum } from "../../../../src/support/lists.js";
 import type { TableAnalysis } from "../../table/analyse.js";
 import { currenciesListed } from "../../table/currencies.js";
 import { namesIdentifiers, parseNumber } from "../../table/numbers.js";
-import { DateValue, textOf, type Value } from "../../workbook/values.js";
+import { DateValue, dateFromIso, textOf, type Value } from "../../workbook/values.js";
 
 /** What a row of an input is. Of several totals, all but the last are subtotals. */
 export const [RECORD, REPEAT, TOTAL, SUBTOTAL, OTHER] = [0, 1, 2, 3, 4];
@@ -17,6 +19,9 @@ export interface DatasetField {
   dateOrder?: "dmy" | "mdy" | undefined;
   /** For amounts in several currencies, each row's. */
   currencies?: Array<string | undefined> | undefined;
+  /** Where a row is the sum of a group: how many numbers that has, and the least of them. */
+  filled?: number[] | undefined;
+  least?: number[] | undefined;
 }
 
 /** One table of an input, or several with the same columns, one under the other. */
@@ -29,6 +34,21 @@ export interface Dataset {
   /** Its cells are all text, which a script must turn into numbers itself. */
   isText: boolean;
   delimiter?: string | undefined;
+  /** For a condensed table, how many records each row stands for. */
+  weights?: number[];
+}
+
+export function recordCount({ roles, weights }: Dataset): number {
+  return weights ? sum(weights) : roles.filter((role) => role === RECORD).length;
+}
+
+export function condensedDataset(name: string, { counts, columns }: CondensedTable): Dataset {
+  const fields = columns.map(({ values, cells: _, ...column }): DatasetField => {
+    const clean = column.kind === "date" ? values.map((day) => dateFromIso(String(day)) ?? null) : values;
+    return { ...column, clean, spelt: clean, hasTwins: false };
+  });
+  const roles = new Uint8Array(counts.length);
+  return { name, roles, fields, weights: counts, placeOf: () => "a group of its rows", isText: false };
 }
 
 /** What isn't money, or is already in one currency, however many the rows were paid in. */
@@ -124,6 +144,8 @@ export function stacked(parts: readonly [Dataset, ...Dataset[]]): Dataset {
       dateOrder: own.find(({ dateOrder }) => dateOrder)?.dateOrder,
       clean: own.flatMap(({ clean }) => clean),
       spelt: own.flatMap(({ spelt }) => spelt),
+      filled: field.filled && own.flatMap(({ filled = [] }) => filled),
+      least: field.least && own.flatMap(({ least = [] }) => least),
     };
   });
   const placeOf = (index: number): string => {
@@ -138,6 +160,7 @@ export function stacked(parts: readonly [Dataset, ...Dataset[]]): Dataset {
     placeOf,
     roles: new Uint8Array(Buffer.concat(parts.map(({ roles }) => roles))),
   };
-  markOverlap(all, fileOf);
+  if (all.weights) all.weights = parts.flatMap(({ weights = [] }) => weights);
+  else markOverlap(all, fileOf);
   return all;
 }

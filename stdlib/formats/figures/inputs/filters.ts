@@ -20,7 +20,7 @@ export interface Filter {
 }
 
 const MAX_FILTERS = 80;
-const MAX_LIMITS = 6;
+export const MAX_LIMITS = 6;
 const LEAST_STEM = 4;
 const EVERY_ROW: Filter = { words: "", testIn: () => () => true };
 
@@ -56,14 +56,17 @@ const COMPARISONS: Record<string, <Item>(value: Item, limit: Item) => boolean> =
   "is at most": (value, limit) => value <= limit,
 };
 
-function bySize({ name, values }: Measure, at: number, { limits }: ScriptFacts): Filter[] {
+function bySize({ name, fields, values: own }: Measure, at: number, { limits }: ScriptFacts): Filter[] {
+  // No limit divides a group of a condensed table, so any of its numbers speaks for all.
+  const least = fields[0]?.least && Float64Array.from(fields[0].least, (each) => each ?? Number.NaN);
+  const values = least ?? own;
   return limits.slice(0, MAX_LIMITS).flatMap((limit) => {
     const isBorne = values.includes(limit);
     const kinds = Object.entries(COMPARISONS).filter(([words]) => isBorne || !words.includes(" at "));
     const divides = values.some((value) => value > limit) && values.some((value) => value <= limit);
     return (divides ? kinds : []).map(([words, holds]) => ({
       words: `${name} ${words} ${limit}`,
-      testIn: (view: View) => (row: number) => holds(view.values[at]?.[row], limit),
+      testIn: (view: View) => (row: number) => holds((least ?? view.values[at])?.[row], limit),
     }));
   });
 }

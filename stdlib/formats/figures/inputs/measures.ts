@@ -1,6 +1,7 @@
 import { textOf } from "../../workbook/values.js";
 import type { ScriptFacts } from "../script.js";
 import type { Dataset, DatasetField } from "./dataset.js";
+import { FEW_COLUMNS, MAX_MEASURES, productsAmong, QUANTITY } from "./products.js";
 
 /** What a script may add up: a column, or one that it works out from two. A row with no number has NaN. */
 export interface Measure {
@@ -18,13 +19,6 @@ export interface Misreading {
   /** A cell that it gets wrong. */
   example(measure: number): string;
 }
-
-const MAX_COLUMNS = 14;
-/** With more columns than this, only a quantity and a price are multiplied. */
-const FEW_COLUMNS = 3;
-const QUANTITY =
-  /qty|quantit|units|hours|hrs|days|nights|seats|count|stock|on.?hand|menge|anzahl|shares|miles|km|kwh|kg/i;
-const PRICE = /price|rate|cost|fee|preis|prix|wage|tariff/i;
 
 const strict = (text: string): number => (text.trim() === "" ? Number.NaN : Number(text));
 /** What hurried scripts take out of a cell before they parse it. */
@@ -64,8 +58,10 @@ function currencyBits(fields: readonly DatasetField[]): Int32Array | undefined {
   return new Int32Array(currencies.map((currency) => (currency ? 1 << (known.indexOf(currency) % 31) : 0)));
 }
 
-export function measuresOf({ fields }: Dataset): Measure[] {
-  const columns = fields.filter(({ kind }) => kind === "number").slice(0, MAX_COLUMNS);
+export function measuresOf({ fields, weights }: Dataset): Measure[] {
+  // A product of sums means nothing, so a condensed table brings its own among its columns.
+  const columns = fields.filter(({ kind }) => kind === "number").slice(0, weights ? undefined : MAX_MEASURES);
+  const products = weights ? [] : productsAmong(columns.map(({ name }) => name));
   const values = new Map(columns.map((field) => [field, cleanValues(field)]));
   const measure = (name: string, ...own: DatasetField[]): Measure => {
     const parts = own.map((field) => values.get(field) as Float64Array);
@@ -74,12 +70,12 @@ export function measuresOf({ fields }: Dataset): Measure[] {
   const pairs = columns.flatMap((one, at) => columns.slice(at + 1).map((other) => [one, other] as const));
   const worked = pairs.flatMap(([one, other]) => {
     const names = `${one.name} ${other.name}`;
-    const isProduct = QUANTITY.test(names) && (PRICE.test(names) || columns.length < FEW_COLUMNS);
+    const isProduct = products.some(([first, second]) => first === one.name && second === other.name);
     if (isProduct) return measure(`${one.name} × ${other.name}`, one, other);
     const isNet = columns.length <= FEW_COLUMNS && !QUANTITY.test(names);
     return isNet ? measure(`${one.name} less ${other.name}`, one, other) : [];
   });
-  return [...columns.map((field) => measure(field.name, field)), ...worked.slice(0, MAX_COLUMNS)];
+  return [...columns.map((field) => measure(field.name, field)), ...worked.slice(0, MAX_MEASURES)];
 }
 
 /** Each cell as `line.split(",")` gives it, which cuts a quoted field at its commas and shifts those after it. */

@@ -11,7 +11,7 @@ export interface Numbers {
   areCents?: boolean;
 }
 
-const PERCENT_NAME = /%|rate|pct|percent|growth|margin|share|change|churn|yoy|discount|ratio/i;
+export const PERCENT_NAME = /%|rate|pct|percent|growth|margin|share|change|churn|yoy|discount|ratio/i;
 
 export function joinedNumbers(all: readonly Numbers[]): Numbers {
   return {

@@ -1,4 +1,4 @@
-import type { FileToRead } from "../../../../src/support/findings.js";
+import type { CondensedTable, FileToRead } from "../../../../src/support/findings.js";
 import { looksBinary } from "../../../../src/support/text.js";
 import { analyseTable } from "../../table/analyse.js";
 import { openWorkbook } from "../../workbook/open.js";
@@ -6,9 +6,9 @@ import type { Value } from "../../workbook/values.js";
 import { emptySheet, type Sheet, sheetsOf, type Workbook, workbookOf } from "../../workbook/workbook.js";
 import { decimalMarkOf, type Figure, figuresInProse } from "../figure.js";
 import { isSpreadsheet, readPages, textIn } from "../paper/read.js";
-import { type Dataset, datasetOf } from "./dataset.js";
+import { condensedDataset, type Dataset, datasetOf } from "./dataset.js";
 import { lastAnalysis } from "./last-analysis.js";
-import { asPercents, joinedNumbers, type Numbers, numbersIn, percentColumns } from "./numbers.js";
+import { asPercents, joinedNumbers, type Numbers, numbersIn, PERCENT_NAME, percentColumns } from "./numbers.js";
 
 /** What a file offers a deliverable. */
 export interface InputEvidence {
@@ -107,9 +107,23 @@ async function evidenceOrThrow(file: FileToRead, maxFileBytes: number): Promise<
   return { path, datasets, numbers, quoted, isOpaque: pages.hasScans === true };
 }
 
+function condensedEvidence(path: string, table: CondensedTable): InputEvidence {
+  const numbers = (): Numbers =>
+    joinedNumbers(
+      table.columns.map(({ name, cells = [] }) => ({
+        plain: cells,
+        percents: [...asPercents(cells), ...(PERCENT_NAME.test(name) ? cells : [])],
+        areCents: numbersIn(name).areCents === true,
+        areScaled: numbersIn(name).areScaled === true,
+      })),
+    );
+  return { path, datasets: [condensedDataset(path, table)], numbers, quoted: [], isOpaque: false };
+}
+
 /** An input that can't be read is no fault of the deliverable's, so it counts as opaque. */
 export async function evidenceIn(file: FileToRead, maxFileBytes: number): Promise<InputEvidence> {
-  const { path, isTooLarge } = file;
+  const { path, isTooLarge, condensed } = file;
+  if (condensed) return condensedEvidence(path, condensed);
   const evidence = isTooLarge ? undefined : await evidenceOrThrow(file, maxFileBytes).catch(() => undefined);
   return (
     evidence ?? {
