@@ -260,3 +260,15 @@ test("nothing is written when the words can't be taken out, or are not there", a
     /no page 2/,
   );
 });
+
+test("a font that set only the removed words leaves the file with them", async (context) => {
+  needs(context, "pdffonts");
+  const bytes = await drawn((doc) =>
+    doc.font(INTER).text("Signed by", 50, 50).font("dist/fonts/Inter_700Bold.ttf").text(NAME, 50, 80),
+  );
+  expect(poppler("pdffonts", bytes)).toContain("Inter-Bold");
+  const { bytes: after } = await redact(bytes);
+  expect(poppler("pdffonts", after)).toContain("Inter-Regular");
+  expect(await everythingIn(after)).not.toContain("Inter-Bold");
+  expect(poppler("pdftotext", after).trim()).toBe("Signed by");
+});

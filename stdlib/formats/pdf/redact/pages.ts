@@ -23,6 +23,7 @@ import { decimals } from "../syntax/operations.js";
 import { usedResources } from "../syntax/resources.js";
 import { Advances } from "./advances.js";
 import { type ErasedBox, Eraser } from "./eraser.js";
+import { replaceIdleFonts } from "./idle-fonts.js";
 import { FRESH } from "./pen.js";
 import type { Scrubber } from "./scrub.js";
 
@@ -84,6 +85,7 @@ export function pruneResources(doc: PDFDocument): void {
   const pages = doc.getPages().map(({ node }) => [node, usedResources(node)] as const);
   for (const [node, used] of pages) {
     if (used) node.set(key("Resources"), used);
+    if (used) replaceIdleFonts(node, used);
     for (
       let parent = dictAt(node, "Parent"), depth = 0;
       parent && depth < 64;
@@ -98,6 +100,7 @@ export function pruneResources(doc: PDFDocument): void {
     const used =
       dictOf(object)?.has(key("Resources")) && textAt(dictOf(object), "Type") !== "Page" && usedResources(object);
     if (used) dictOf(object)?.set(key("Resources"), used);
+    if (used) replaceIdleFonts(object, used);
   });
 }
 
