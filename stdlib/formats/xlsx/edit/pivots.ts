@@ -2,6 +2,8 @@ import { type LineChange, movedArea } from "../../formulas/move-areas.js";
 import { areaOf, referencesIn, sameName } from "../../formulas/move-references.js";
 import { type Area, areaText, overlaps } from "../../workbook/address.js";
 import type { XmlElement } from "../../xml/element.js";
+import { decodeString } from "../strings.js";
+import { valueIn } from "./cell-values.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import { refOf } from "./sheet-ranges.js";
 import { tablesIn } from "./table-editor.js";
@@ -52,6 +54,35 @@ function usersOf(book: WorkbookEditor, cache: XmlElement | undefined): string[] 
   );
 }
 
+/** A cache holds a longer text only as far as this. */
+const ITEM_CHARACTERS = 255;
+
+/** Takes out a cache's hidden copy of its source's old rows. Excel makes a new one when it refreshes. */
+function forgetOldRows(
+  book: WorkbookEditor,
+  cache: XmlElement,
+  source: { sheet: SheetEditor; area: Area } | undefined,
+): void {
+  const part = book.file.main.allRelated("pivotCacheDefinition").find(({ xml }) => xml === cache);
+  part?.unlink(cache.attributes["r:id"] ?? "");
+  // Without the limit, Excel would go on listing names that the source no longer has.
+  cache.set({ "r:id": undefined, recordCount: undefined, saveData: 0, missingItemsLimit: 0 });
+  if (!source) return;
+  const { sheet, area } = source;
+  const spelling = (text: unknown): string => String(text).slice(0, ITEM_CHARACTERS).toLowerCase();
+  const items = cache.descendants("x:sharedItems").flatMap((list) => list.all("x:s"));
+  const gone = new Set(items.map(({ attributes }) => spelling(decodeString(attributes.v ?? ""))));
+  for (let row = area.top; gone.size > 0 && row <= Math.min(area.bottom, sheet.height - 1); row++) {
+    for (let column = area.left; column <= area.right; column++) {
+      gone.delete(spelling(valueIn(book, sheet.cell({ row, column })) ?? ""));
+    }
+  }
+  // Pivot tables name items by their place, so one that is gone must keep it.
+  for (const [at, item] of items.entries()) {
+    if (gone.has(spelling(decodeString(item.attributes.v ?? "")))) item.set({ v: `(removed ${at + 1})` });
+  }
+}
+
 /** Only a spreadsheet program can fill a pivot table, so one whose source changed is refreshed when it is opened. */
 export function refreshPivots(book: WorkbookEditor): void {
   if (!book.file.main.related("pivotCacheDefinition")) return;
@@ -63,6 +94,7 @@ export function refreshPivots(book: WorkbookEditor): void {
     );
     if (!cache || !isReached) continue;
     cache.set({ refreshOnLoad: 1 });
+    forgetOldRows(book, cache, sheet && cells && { sheet, area: cells.area });
     const names = usersOf(book, cache).join(", ");
     if (names)
       book.warnings.add(

@@ -209,6 +209,25 @@ test("arrays, sparklines and pivot tables follow, and a pivot table refreshes on
   expect(bench.parts["xl/data.xml"]).not.toContain("extLst");
 });
 
+test("a deleted row leaves no copy in a pivot table's cache", async () => {
+  const main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"';
+  const linking = 'xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"';
+  const row = (text, at) => `<row r="${at + 1}"><c t="inlineStr"><is><t>${text}</t></is></c></row>`;
+  const listing = links(["pivotCacheRecords", "records.xml"]);
+  const parts = {
+    "xl/cache.xml": `<pivotCacheDefinition ${main} ${linking} r:id="${listing.match(/Id="(\w+)"/)[1]}" recordCount="2">
+      <cacheSource type="worksheet"><worksheetSource ref="A1:A3" sheet="Data"/></cacheSource><cacheFields>
+      <cacheField name="Who"><sharedItems><s v="Voss"/><s v="Birch"/></sharedItems></cacheField></cacheFields></pivotCacheDefinition>`,
+    "xl/_rels/cache.xml.rels": listing,
+    "xl/records.xml": `<pivotCacheRecords ${main}><r><x v="0"/><n v="81250"/></r></pivotCacheRecords>`,
+  };
+  const sheet = sheetOf(["Who", "Voss", "BIRCH"].map(row).join(""));
+  const bench = await Bench.from(handmade(sheet, { parts, related: [["pivotCacheDefinition", "cache.xml"]] }));
+  await bench.edit({ op: "deleteRows", at: 2 });
+  expect(Object.values(bench.parts).join()).not.toMatch(/Voss|81250|records\.xml/);
+  expect(bench.parts["xl/cache.xml"]).toMatch(/saveData="0".*<s v="\(removed 1\)"\/><s v="Birch"\/>/s);
+});
+
 test.each([
   [{ op: "insertRows", at: 3 }, "cut through the array formula in C2:C3"],
   [{ op: "deleteColumns", at: "F" }, "cut through the pivot table ByN in E7:F9"],
