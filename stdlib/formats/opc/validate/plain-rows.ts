@@ -31,5 +31,7 @@ export function plainRowPattern(lengths: { strings: number; styles: number }, kn
   ];
   const cell = `"(?: s="${below(Math.max(1, lengths.styles))}")?(?:${contents.join("|")})`;
   const cells = Array.from({ length: PLAIN_COLUMNS }, (_, column) => `(?:<c r="${columnName(column)}\\1${cell})?`);
-  return new RegExp(`<row r="([1-9]\\d{0,6})"${attributes.join("")}>${cells.join("")}</row>`, "y");
+  // Nested, so that a short row ends without a try at each of the columns that it lacks.
+  const toEnd = cells.reduceRight((rest, first) => `(?:</row>|${first}${rest})`, "</row>");
+  return new RegExp(`<row r="([1-9]\\d{0,6})"${attributes.join("")}>${toEnd}`, "y");
 }

@@ -15,7 +15,7 @@ const FORMULAS = new Set([
 ]);
 const SCANNED_ROWS = 1000;
 const IN_ORDER = "Write each row once, from the top, and each of its cells once, from the left.";
-const FORMULA_TEXT = />([^<]+)<\/f>/g;
+const FORMULA_TEXT = /<f(?: [^>]*)?>([^<]+)<\/f>/g;
 
 /** Formulas that differ only in their digits have one syntax, so a column that was filled down is parsed once. */
 function faultFinder(): (formula: string) => string | undefined {
@@ -56,7 +56,10 @@ export function soundCells(lengths: { strings: number; styles: number }, report:
   let plainRow: RegExp | undefined;
   const faultOf = faultFinder();
   const parses = (markup: string): boolean => {
-    for (const [, text = ""] of markup.matchAll(FORMULA_TEXT)) if (faultOf(unescapeXml(text))) return false;
+    FORMULA_TEXT.lastIndex = 0;
+    for (let found = FORMULA_TEXT.exec(markup); found; found = FORMULA_TEXT.exec(markup)) {
+      if (faultOf(unescapeXml(found[1] as string))) return false;
+    }
     return true;
   };
   return {
@@ -69,7 +72,8 @@ export function soundCells(lengths: { strings: number; styles: number }, report:
         const found = plainRow.exec(text);
         const next = Number(found?.[1]);
         if (!(found && next > row && next <= MAX_ROWS)) return end;
-        if (found[0].includes("</f>") && !parses(found[0])) return end;
+        // A search is as quick as its first character is rare.
+        if (found[0].includes("f>") && !parses(found[0])) return end;
         row = next;
       }
     },

@@ -223,6 +223,7 @@ test("a fault far down a large sheet, where sound rows are passed over, still st
     ["><v>1398<", ' t="s"><v>1398<', "a shared string that"],
     ["<v>1398<", "<v>1e999<", "as its number"],
     ["<v>1398<", "<f>SUM(A1;A2)</f><v>1398<", "in A1400, which doesn't parse"],
+    ["<v>1398<", '<f t="shared" ref="A1400" si="0">A1>(</f><v>1398<', "in A1400, which doesn't parse"],
     ["<v>1398<", "<f>A1</f><v>NaN<", "as its number"],
     ["t1398", "t & 1398", "XML forbids"],
   ];
