@@ -40,7 +40,12 @@ export function cellXml(
 ): string {
   STYLE_ATTRIBUTES[style] ??= style ? `" s="${style}"` : '"';
   const start = `<c r="${address}${STYLE_ATTRIBUTES[style]}`;
-  if (!formula && typeof value === "number") return `${start}><v>${value}</v></c>`;
+  if (!formula) {
+    const stored = value instanceof DateValue ? serialOf(value, date1904) : value;
+    if (typeof stored === "number") return `${start}><v>${stored}</v></c>`;
+    if (typeof stored === "string" && PLAIN_TEXT.test(stored))
+      return `${start} t="inlineStr"><is><t>${stored}</t></is></c>`;
+  }
   const [type, markup] = storedValue(value, formula !== undefined, date1904);
   const open = `${start}${type ? ` t="${type}"` : ""}`;
   if (!formula) return markup ? `${open}>${markup}</c>` : `${open}/>`;

@@ -5,7 +5,7 @@ import type { SheetDraft } from "../../workbook/draft.js";
 import { DateValue } from "../../workbook/values.js";
 import { element, xml } from "../../xml/build.js";
 import { cellXml } from "../cell-xml.js";
-import { type ColumnLayout, layOutColumn, ownDateFormat, wrappedLineCount } from "../layout.js";
+import { type ColumnLayout, layOutColumns, ownDateFormat, wrappedLineCount } from "../layout.js";
 import { freeze } from "./panes.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import type { CellLook } from "./style-sheet.js";
@@ -93,7 +93,7 @@ function* rowsXml(
 export function fillSheet(book: WorkbookEditor, sheet: SheetEditor, draft: SheetDraft): void {
   const { rows, hasHeader } = draft;
   const width = rows.reduce((widest, cells) => Math.max(widest, cells?.length ?? 0), 0);
-  const columns = Array.from({ length: width }, (_, column) => layOutColumn(draft, column));
+  const columns = layOutColumns(draft, width);
   const label = rows.at(-1)?.find((value) => typeof value === "string");
   const totalRow = hasHeader && rows.length > 2 && isTotalLabel(String(label)) ? rows.length - 1 : -1;
   const filterEnd = (totalRow === -1 ? rows.length : totalRow) - 1;
