@@ -39,8 +39,9 @@ function resolve<Reading extends string>(
   { given, inferred }: { given: Reading | undefined; inferred: Reading | undefined },
 ): number | undefined {
   if (given) return cell[given];
-  if (cell[one] === cell[other] || cell[one] === undefined || cell[other] === undefined)
-    return cell[one] ?? cell[other];
+  const first = cell[one];
+  const second = cell[other];
+  if (first === second || first === undefined || second === undefined) return first ?? second;
   return inferred && cell[inferred];
 }
 

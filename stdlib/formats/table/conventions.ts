@@ -20,9 +20,11 @@ export interface Conventions {
 export const DECIMAL_MARKS = ["point", "comma"] as const;
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
 
-export function datesByShape(dates: Survey["dates"]): Map<string, DateText[]> {
+export function datesByShape(...columns: Array<Survey["dates"]>): Map<string, DateText[]> {
   const shapes = new Map<string, DateText[]>();
-  for (const date of dates) if (date) shapes.get(date.shape)?.push(date) ?? shapes.set(date.shape, [date]);
+  for (const dates of columns) {
+    for (const date of dates) if (date) shapes.get(date.shape)?.push(date) ?? shapes.set(date.shape, [date]);
+  }
   return shapes;
 }
 
@@ -62,16 +64,18 @@ export function conventionsOf(
       ? settledReading(marks, byDelimiter)
       : settledReading(untyped?.marks ?? [], bySize());
   const given = options.decimal && (options.decimal === "." ? "point" : "comma");
-  const byShape = datesByShape(surveys.flatMap(({ kind, dates }) => (kind === "date" ? dates : [])));
+  const byShape = datesByShape(...surveys.filter(({ kind }) => kind === "date").map(({ dates }) => dates));
   const orders = new Map(Array.from(byShape, ([shape, dates]) => [shape, evidenceOf(dates, DATE_ORDERS)]));
   // No country puts the month first with dots, and none that has decimal commas does at all.
   const byCustom = (shape: string): DateOrder[] => (shape === "n.n.y" || (given ?? file) === "comma" ? ["dmy"] : []);
   return {
     untyped: untyped !== undefined,
     hasOnlyText:
+      !untyped &&
       surveys.some(
         ({ kind, numbers }) => kind === "number" && numbers.some((cell) => cell && cell.point !== cell.comma),
-      ) && !columns.some((values) => values.some((value) => typeof value === "number")),
+      ) &&
+      !columns.some((values) => values.some((value) => typeof value === "number")),
     decimal: { given, file },
     dateOrder: { given: options.dateOrder, file: (shape) => settledReading(orders.get(shape) ?? [], byCustom(shape)) },
   };

@@ -16,7 +16,7 @@ export interface Survey {
 export type ColumnEvidence<Reading> = Set<Reading>;
 
 type Spelling =
-  | { kind: "number"; number: NumberText }
+  | { kind: "number"; number: NumberText; isQuantity: boolean }
   | { kind: "date"; date: DateText }
   | { kind: "time" | "identifier" | "list" | "boolean" | "text" | "nothing" };
 
@@ -30,7 +30,7 @@ const HOURS_NAME = /hour|hrs|work|start|end|stunde|zeit|heure|hora|tid|shift/i;
 
 function spellingOf(text: string): Spelling {
   const number = parseNumber(text);
-  if (number) return { kind: "number", number };
+  if (number) return { kind: "number", number, isQuantity: /\D/.test(narrowed(text).trim()) };
   const date = parseDate(text);
   if (date) return { kind: "date", date };
   if (isDigitCode(text)) return { kind: "identifier" };
@@ -89,10 +89,14 @@ export function surveyColumn(
     }
     counts[spelling.kind]++;
     if (counts.text > values.length / 2 || (counts.text === WORDS_THAT_SETTLE && counts.text > index)) return found;
-    if (spelling.kind === "date") found.dates[index] = spelling.date;
-    if (spelling.kind !== "number") continue;
-    found.numbers[index] = spelling.number;
-    hasQuantities ||= /\D/.test(narrowed(value).trim());
+    if (spelling.kind === "date") {
+      if (found.dates.length === 0) found.dates = new Array(values.length);
+      found.dates[index] = spelling.date;
+    } else if (spelling.kind === "number") {
+      if (found.numbers.length === 0) found.numbers = new Array(values.length);
+      found.numbers[index] = spelling.number;
+      hasQuantities ||= spelling.isQuantity;
+    }
   }
   // One `08123` among whole numbers makes them all postcodes.
   if (counts.identifier > 0 && !hasQuantities && counts.date === 0) return found;
