@@ -1,5 +1,5 @@
 import { areaAt, contains, keyOf, placeOf } from "../workbook/address.js";
-import { type Formula, lacksValue, sheetsOf, valueAt, type Workbook } from "../workbook/workbook.js";
+import { type Formula, sheetsOf, valueAt, type Workbook } from "../workbook/workbook.js";
 import { Compiler } from "./compile/compiler.js";
 import type { SheetCell } from "./compile/locators.js";
 import { Uncalculable } from "./core/limits.js";
@@ -37,28 +37,25 @@ const areaOf = (cell: SheetCell | SheetArea): SheetArea =>
   "top" in cell ? cell : { sheet: cell.sheet, ...areaAt(cell) };
 
 /**
- * Respells the formulas that have no value as a file needs them, and gives those that were typed: the ones that were
- * just changed, are in no file yet, or are not spelt as Excel stores them. The rest mean what they would to Excel.
+ * Respells a formula that has no value as a file needs it, and says whether it was typed: just changed, in no file
+ * yet, or not spelt as Excel stores it. Any other means what it would to Excel.
  */
-function adoptTyped(book: Workbook, changes: readonly SheetArea[]): Set<Formula> {
-  const typed = new Set<Formula>();
+function adopterOfTyped(book: Workbook, changes: readonly SheetArea[]): (sheet: number, formula: Formula) => boolean {
   const spell = spellerFor(book);
-  for (const [index, sheet] of sheetsOf(book).entries()) {
+  const isOneCell = ({ top, left, bottom, right }: SheetArea): boolean => top === bottom && left === right;
+  const isChangedOn = book.names.map((_, index) => {
     const own = changes.filter((area) => area.sheet === index);
-    const isOneCell = ({ top, left, bottom, right }: SheetArea): boolean => top === bottom && left === right;
     const cells = new Set(own.filter(isOneCell).map(({ top, left }) => keyOf({ row: top, column: left })));
     const areas = own.filter((area) => !isOneCell(area));
-    for (const formula of sheet.formulas.values()) {
-      if (!lacksValue(sheet, formula)) continue;
-      const { text, isModern } = spell(formula.text, index, formula);
-      const isChanged = cells.has(keyOf(formula)) || areas.some((area) => contains(area, formula));
-      const isAsStored = book.hasStoredFormulas && !isModern && text === formula.text.trim();
-      if (isAsStored && !isChanged) continue;
-      typed.add(formula);
-      formula.text = text;
-    }
-  }
-  return typed;
+    return (formula: Formula): boolean => cells.has(keyOf(formula)) || areas.some((area) => contains(area, formula));
+  });
+  return (sheet, formula) => {
+    const { text, isModern } = spell(formula.text, sheet, formula);
+    const isAsStored = book.hasStoredFormulas && !isModern && text === formula.text.trim();
+    if (isAsStored && !isChangedOn[sheet]?.(formula)) return false;
+    formula.text = text;
+    return true;
+  };
 }
 
 /** Marks what the areas reach. A formula that finds its own cells may read any, and a blocked spill may now fit. */
@@ -131,7 +128,7 @@ export async function calculate(
   const changes = changed === "all" ? [] : changed.map(areaOf);
   const writer = new ResultWriter(book);
   const compiler = new Compiler(book);
-  const tasks = tasksOf(book, compiler, adoptTyped(book, changes));
+  const tasks = tasksOf(book, compiler, adopterOfTyped(book, changes));
   const first =
     changed === "all" ? tasks : tasks.filter(({ stored, formula }) => stored === undefined || formula.isStale);
   for (const task of first) {

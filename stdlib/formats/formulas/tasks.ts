@@ -74,13 +74,20 @@ export function roomForArrays(book: Workbook): number {
   );
 }
 
-export function tasksOf(book: Workbook, compiler: Compiler, typed: ReadonlySet<Formula>): FormulaTask[] {
+/** `adopt` is given each formula that has no value, before it is compiled, and says whether it was typed. */
+export function tasksOf(
+  book: Workbook,
+  compiler: Compiler,
+  adopt: (sheet: number, formula: Formula) => boolean,
+): FormulaTask[] {
   const tasks: FormulaTask[] = [];
   for (const [index, sheet] of sheetsOf(book).entries()) {
     for (const formula of sheet.formulas.values()) {
+      const stored = valueAt(sheet, formula);
+      const isTyped = stored === undefined && adopt(index, formula);
       const compiled = compiler.formula(index, formula, formula.area !== undefined);
-      const task = new FormulaTask(index, formula, valueAt(sheet, formula), compiled);
-      task.isTyped = typed.has(formula);
+      const task = new FormulaTask(index, formula, stored, compiled);
+      task.isTyped = isTyped;
       tasks.push(task);
     }
   }

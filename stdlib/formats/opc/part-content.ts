@@ -2,6 +2,7 @@ import { asBuffer } from "../../../src/support/bytes.js";
 import { damaged } from "../damage.js";
 import { XmlElement } from "../xml/element.js";
 import { parseXml } from "../xml/parse.js";
+import { hasUnparsedText } from "../xml/scanner.js";
 import { writeXml } from "../xml/write.js";
 import { entryBytes, entryText } from "../zip/document.js";
 import { compress, type ZipEntry } from "../zip/zip.js";
@@ -57,7 +58,7 @@ export class PartContent {
       const cut = canCut ? whole.indexOf(closingTag, start + PIECE_BYTES) : -1;
       const bytes = whole.subarray(start, cut === -1 ? whole.length : cut + closingTag.length);
       const text = entryText(bytes, this.name, this.path);
-      canCut = !(text.includes("!") && text.includes("<!"));
+      canCut = !hasUnparsedText(text);
       if (cut !== -1 && !canCut) continue;
       yield [text, bytes];
       start += bytes.length;

@@ -42,7 +42,8 @@ export function keyOf({ row, column }: Position): number {
 }
 
 export function positionOf(key: number): Position {
-  return { row: Math.floor(key / MAX_COLUMNS), column: key % MAX_COLUMNS };
+  // Made integers, or a large key would have V8 hold every position's numbers as floats.
+  return { row: (key / MAX_COLUMNS) | 0, column: (key % MAX_COLUMNS) | 0 };
 }
 
 export const MAX_NAME_LENGTH = 31;

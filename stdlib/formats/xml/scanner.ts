@@ -10,6 +10,11 @@ const [SPACE, BANG, DOUBLE_QUOTE, QUOTE, SLASH, COLON, EQUALS, GREATER, QUESTION
   32, 33, 34, 39, 47, 58, 61, 62, 63,
 ];
 
+/** Whether markup has a comment or CDATA, in which a tag is no tag. `<` is everywhere, so `!` is looked for first. */
+export function hasUnparsedText(markup: string | Buffer): boolean {
+  return markup.includes("!") && markup.includes("<!");
+}
+
 /**
  * Steps through the tags of a part too large for a tree. Names come without their prefix.
  *

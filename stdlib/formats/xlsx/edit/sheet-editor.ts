@@ -3,7 +3,7 @@ import type { Part } from "../../opc/package.js";
 import { type Area, areaAt, areaText, type Position, parseArea, spanning } from "../../workbook/address.js";
 import type { XmlElement } from "../../xml/element.js";
 import { parseXml } from "../../xml/parse.js";
-import { XmlScanner } from "../../xml/scanner.js";
+import { hasUnparsedText, XmlScanner } from "../../xml/scanner.js";
 import { writeXml } from "../../xml/write.js";
 import { rowIndex } from "../read-sheet.js";
 import { type RowContent, type StoredCell, type StoredFormula, StoredRow, withPrefix } from "./stored-row.js";
@@ -221,8 +221,7 @@ export class SheetEditor {
     const closing = `</${this.prefix}row>`;
     let row = -1;
     for (const bytes of this.unread.map(asBuffer)) {
-      // In a comment or CDATA, a closing tag is no tag.
-      const isPlain = !bytes.includes("<!");
+      const isPlain = !hasUnparsedText(bytes);
       for (let start = 0, end = 0; start < bytes.length; start = end) {
         const cut = isPlain ? bytes.indexOf(closing, start + PIECE_LENGTH) : -1;
         end = cut === -1 ? bytes.length : cut + closing.length;

@@ -1,6 +1,6 @@
 import { columnName } from "../../workbook/address.js";
 import { escapeAttribute, escapeXml, unescapeXml } from "../../xml/escape.js";
-import { XmlScanner } from "../../xml/scanner.js";
+import { hasUnparsedText, XmlScanner } from "../../xml/scanner.js";
 import { columnIndex } from "../read-sheet.js";
 
 /** Attributes by their names as the file writes them. */
@@ -138,7 +138,7 @@ export class StoredRow {
   setResult(column: number, formula: string, type: string | undefined, value: string): boolean {
     const { source } = this;
     const opening = `<c r="${columnName(column)}${this.sourceRow + 1}"`;
-    const start = this.content || source.includes("<!") ? -1 : source.indexOf(opening);
+    const start = this.content || hasUnparsedText(source) ? -1 : source.indexOf(opening);
     PLAIN_FORMULA.lastIndex = start + opening.length;
     const [, style = "", markup, text] = (start !== -1 && PLAIN_FORMULA.exec(source)) || [];
     if (markup === undefined || (text !== undefined && unescapeXml(text) !== formula)) return false;

@@ -155,15 +155,19 @@ export class WorkbookEditor {
 
   /** Records cells as changed, so that what uses them is brought up to date. Neighbours become one area. */
   mark(sheet: SheetEditor, area: Area, how?: ChangedCells["how"]): void {
-    this.changed.push({ sheet, area, how });
-    for (let [before, last] = this.changed.slice(-2); before && last; [before, last] = this.changed.slice(-2)) {
-      const [a, b] = [before.area, last.area];
-      const isBeside = a.top === b.top && a.bottom === b.bottom && a.right + 1 === b.left;
-      const isUnder = a.left === b.left && a.right === b.right && a.bottom + 1 === b.top;
-      if (before.sheet !== sheet || before.how !== how || before.isCalculated || !(isBeside || isUnder)) return;
-      before.area = { ...a, bottom: b.bottom, right: b.right };
-      this.changed.pop();
+    const { changed } = this;
+    let latest: ChangedCells = { sheet, area, how };
+    for (let before = changed.at(-1); before; before = changed.at(-1)) {
+      const { top, left, bottom, right } = before.area;
+      const next = latest.area;
+      const isBeside = top === next.top && bottom === next.bottom && right + 1 === next.left;
+      const isUnder = left === next.left && right === next.right && bottom + 1 === next.top;
+      if (before.sheet !== sheet || before.how !== how || before.isCalculated || !(isBeside || isUnder)) break;
+      before.area = { top, left, bottom: next.bottom, right: next.right };
+      latest = before;
+      changed.pop();
     }
+    changed.push(latest);
   }
 
   /** It lists the cells that have formulas. Excel rebuilds a missing one, but calls a wrong one damage. */
