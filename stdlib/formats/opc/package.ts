@@ -6,7 +6,7 @@ import { XmlElement } from "../xml/element.js";
 import { isStrict, namespaceUri } from "../xml/namespaces.js";
 import { declareStrict } from "../xml/write.js";
 import { documentEntries } from "../zip/document.js";
-import { writeZip, type ZipEntry } from "../zip/zip.js";
+import { compressAside, writeZip, type ZipEntry } from "../zip/zip.js";
 import { ContentTypes } from "./content-types.js";
 import { ooxmlKind } from "./kind.js";
 import { PartContent, type PartData } from "./part-content.js";
@@ -92,12 +92,16 @@ export class Part extends PartContent {
     const isSame = (each: Relationship): boolean => each.uri === uri && (each.part ?? each.target) === to;
     const existing = id === undefined ? this.relationships.find(isSame) : undefined;
     if (existing) return existing;
-    const Id = id ?? this.freeId();
     const where =
       typeof to === "string" ? { Target: to, TargetMode: "External" } : { Target: targetFor(this.name, to.name) };
-    const entry = element("rels:Relationship", { Id, Type: uri, ...where });
+    return this.list({ Id: id ?? this.freeId(), Type: uri, ...where });
+  }
+
+  /** Adds a relationship with these attributes. For this folder alone. */
+  list(attributes: XmlElement["attributes"]): Relationship {
+    const entry = element("rels:Relationship", attributes);
     const relationship = this.read(entry);
-    this.byId().set(Id, relationship);
+    this.byId().set(relationship.id, relationship);
     const kind = { name: relationshipsName(this.name), contentType: RELATIONSHIPS_TYPE };
     (this.listing ?? this.file.createPart(kind, element("rels:Relationships"))).xml.append(entry);
     return relationship;
@@ -113,23 +117,6 @@ export class Part extends PartContent {
   unlinkUnused(...types: string[]): void {
     const values = new Set([this.xml, ...this.xml.descendants()].flatMap((each) => Object.values(each.attributes)));
     for (const { id, type } of this.relationships) if (types.includes(type) && !values.has(id)) this.unlink(id);
-  }
-
-  /**
-   * A copy, in this package or another, which nothing links to yet. Its relationships keep their ids. Each leads to
-   * the part that `instead` gives for it, or else to a copy too.
-   */
-  copy(instead: (link: PartLink) => Part | undefined, into: Package = this.file, copies = new Map<Part, Part>()): Part {
-    const name = this.name.replace(/\d*(\.[^./]*)?$/, "#$1");
-    const copy = into.createPart({ name, contentType: this.contentType ?? "application/octet-stream" }, this.bytes());
-    if (into === this.file) copy.origin = this.origin;
-    copies.set(this, copy);
-    for (const each of this.relationships) {
-      const { part } = each;
-      const to = part && (copies.get(part) ?? instead({ ...each, part }) ?? part.copy(instead, into, copies));
-      copy.link(each.uri, to ?? each.target, each.id);
-    }
-    return copy;
   }
 
   /** The part that lists its relationships. */
@@ -249,31 +236,25 @@ export class Package {
     for (const { id, type } of this.root.relationships) if (type === "thumbnail") this.root.unlink(id);
   }
 
-  /** Drops the parts that edits have cut off. One that nothing ever led to stays, unless it needs one that goes. */
-  prune(): void {
-    if (!this.parts.some((part) => part.changed)) return;
-    const [original, kept] = [this.original(), this.reachable()];
-    const before = original.reachable();
-    const isCutOff = (part: Part | undefined): boolean => {
-      if (!part || kept.has(part) || part.name === CONTENT_TYPES) return false;
-      const stored = original.part(part.name);
-      return !stored || before.has(stored);
-    };
-    const strays = this.parts.filter((part) => !kept.has(part));
-    for (const part of strays.filter((each) => isCutOff(each) || each.relationships.some((to) => isCutOff(to.part)))) {
-      for (const { name } of [part, part.listing ?? part]) {
-        this.byKey.delete(partKey(name));
-        this.contentTypes.forget(name);
-      }
-    }
-  }
-
   /** The file as it stands, unchecked. Parts that haven't changed keep their stored bytes and their order. */
   toBytes(): Uint8Array {
     return writeZip(this.parts.map((part) => part.toEntry()));
   }
 
   // The rest is for this folder alone.
+  async toBytesAside(): Promise<Uint8Array> {
+    return writeZip(
+      await Promise.all(this.parts.map((part) => part.untouched ?? compressAside(part.name, part.bytes()))),
+    );
+  }
+
+  drop(part: Part): void {
+    for (const { name } of [part, part.listing ?? part]) {
+      this.byKey.delete(partKey(name));
+      this.contentTypes.forget(name);
+    }
+  }
+
   get contentTypes(): ContentTypes {
     this.types ??= new ContentTypes(this.part(CONTENT_TYPES)?.xml ?? element("types:Types"));
     return this.types;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { compressAside, writeZip } from "../zip/zip.js";
 import type { Package } from "./package.js";
 import { MAIN_TYPES } from "./part-kinds.js";
+import { pruneParts } from "./prune.js";
 import { newFaults } from "./validate/validate.js";
 
 /** Office won't open a template or a file with macros under the other's extension. */
@@ -27,19 +27,16 @@ function assertOpens(file: Package, path: string): void {
     throw new Error(`${path} was not written, since it would not open: ${fault.part.name} ${fault.what}. ${fault.fix}`);
 }
 
-/** The bytes to write at `path`: without what edits cut off, and refused if the edits made a file that won't open. */
-export function savePackage(file: Package, path: string = file.path): Uint8Array {
+/**
+ * The bytes to write at `path`: without what edits cut off, and refused if the edits made a file that won't open. With
+ * `aside`, for parts that may be very large, they are compressed on other threads while they are checked.
+ */
+export function savePackage(file: Package, path?: string): Uint8Array;
+export function savePackage(file: Package, path: string, how: { aside: true }): Promise<Uint8Array>;
+export function savePackage(file: Package, path = file.path, how?: { aside: true }): Uint8Array | Promise<Uint8Array> {
   suitExtension(file, path);
-  file.prune();
+  pruneParts(file);
+  const compressing = how && file.toBytesAside();
   assertOpens(file, path);
-  return file.toBytes();
-}
-
-/** The same for a file whose parts may be very large: they are compressed while they are checked. */
-export async function saveLargePackage(file: Package, path: string): Promise<Uint8Array> {
-  suitExtension(file, path);
-  file.prune();
-  const entries = Promise.all(file.parts.map((part) => part.untouched ?? compressAside(part.name, part.bytes())));
-  assertOpens(file, path);
-  return writeZip(await entries);
+  return compressing ?? file.toBytes();
 }

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { copyPart } from "../../../stdlib/formats/opc/copy-part.js";
 import { ooxmlKind } from "../../../stdlib/formats/opc/kind.js";
 import { Package } from "../../../stdlib/formats/opc/package.js";
 import { savePackage } from "../../../stdlib/formats/opc/save.js";
@@ -65,12 +66,30 @@ test("what an edit cuts off is gone, with all that hung from it", () => {
 test("a copy has its own parts, but for those that it is told to share", () => {
   const file = Package.open(letter(), "/a.docx");
   const header = file.main.related("header");
-  const [own, sharing] = [header.copy(() => undefined), header.copy(({ part }) => part)];
+  const [own, sharing] = [copyPart(header, () => undefined), copyPart(header, ({ part }) => part)];
   expect([own, own.related("image"), sharing.related("image")].map(({ name }) => name)).toEqual([
     "word/header2.xml",
     "word/media/image2.png",
     "word/media/image1.png",
   ]);
+});
+
+test("a copy's relationships that lead to no part stay what they were, and none comes to lead to one", () => {
+  const parts = unzipped(letter());
+  const links = [
+    '<Relationship Id="web" Type="a/hyperlink" Target="https://example.com/" TargetMode="External"/>',
+    '<Relationship Id="place" Type="a/hyperlink" Target="#top"/>',
+  ].join("");
+  parts["word/_rels/header1.xml.rels"] = parts["word/_rels/header1.xml.rels"].replace("</Relationships>", `${links}$&`);
+  delete parts["word/media/image1.png"];
+  const source = Package.open(zipped(parts), "/a.docx");
+  // The other file has a picture by the missing one's name.
+  for (const into of [source, Package.open(letter(), "/b.docx")]) {
+    const copy = copyPart(source.main.related("header"), () => undefined, into);
+    into.main.link("header", copy);
+    const listing = unzipped(savePackage(into))["word/_rels/header2.xml.rels"];
+    expect(listing).toContain(`/image" Target="NULL"/>${links}`);
+  }
 });
 
 test("an edit that would break the file is refused, and the original's own fault is not held against one", () => {

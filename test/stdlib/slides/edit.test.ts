@@ -3,6 +3,7 @@ import ExcelJS from "exceljs";
 import fc from "fast-check";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
+import { copyPart } from "../../../stdlib/formats/opc/copy-part.js";
 import { parseXml } from "../../../stdlib/formats/xml/parse.js";
 import { needs } from "../../support/programs.js";
 import { schemaErrors } from "../../support/schema.js";
@@ -365,7 +366,7 @@ describe("templates", () => {
     }
     const half = (name, idx, x) =>
       `<p:sp><p:nvSpPr><p:cNvPr id="${idx}" name="${name}"/><p:cNvSpPr/><p:nvPr><p:ph idx="${idx}"/></p:nvPr></p:nvSpPr><p:spPr><a:xfrm><a:off x="${x}" y="1600200"/><a:ext cx="3810000" cy="4445000"/></a:xfrm></p:spPr></p:sp>`;
-    const two = parts[3].related("slideLayout").copy(({ part }) => part);
+    const two = copyPart(parts[3].related("slideLayout"), ({ part }) => part);
     two.xml.child("p:cSld").set({ name: "Two" });
     for (const shape of [half("Left", 21, 508000), half("Right", 22, 4826000)]) addTo(two, shape);
     master.xml

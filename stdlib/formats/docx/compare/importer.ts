@@ -1,3 +1,4 @@
+import { copyPart } from "../../opc/copy-part.js";
 import type { Part } from "../../opc/package.js";
 import type { XmlElement } from "../../xml/element.js";
 import { renewIds } from "../edit/copies.js";
@@ -47,7 +48,7 @@ export class Importer {
   }
 
   private copyOf(part: Part): Part {
-    return this.copies.get(part) ?? part.copy(() => undefined, this.now.file, this.copies);
+    return this.copies.get(part) ?? copyPart(part, () => undefined, this.now.file, this.copies);
   }
 
   private bringStyle(id: string | undefined): void {

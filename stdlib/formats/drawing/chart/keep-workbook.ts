@@ -1,6 +1,7 @@
 // A chart's workbook often holds more than the chart shows: workings, totals, notes. New data goes in among those.
 
 import { shown } from "../../../../src/support/arguments.js";
+import { copyPart } from "../../opc/copy-part.js";
 import { Package, type Part } from "../../opc/package.js";
 import {
   type Area,
@@ -127,7 +128,7 @@ export class ChartWorkbook {
     const { bytes, warnings } = await finish(book, calculator, part.name);
     warnings.forEach(warn);
     // Another chart may share the stored one.
-    const copy = part.copy(() => undefined);
+    const copy = copyPart(part, () => undefined);
     copy.replace(bytes);
     return copy;
   }

@@ -1,3 +1,4 @@
+import { copyPart } from "../../opc/copy-part.js";
 import type { Part } from "../../opc/package.js";
 
 /** What a copy shares with its original. All else, such as its charts and notes, is its own. */
@@ -15,7 +16,7 @@ const SHARED = new Set([
 
 /** A copy of a slide, without its comments. It has yet to be given a place in the show. */
 export function duplicateSlide(slide: Part): Part {
-  const copy = slide.copy(({ type, part }) => (SHARED.has(type) ? part : undefined));
+  const copy = copyPart(slide, ({ type, part }) => (SHARED.has(type) ? part : undefined));
   for (const { id, type } of copy.relationships) if (type === "comments") copy.unlink(id);
   // Comments, and merges of two people's copies, know a slide by its creation id.
   for (const each of copy.xml.descendants("p14:creationId", "p188:commentRel")) each.parent?.remove();

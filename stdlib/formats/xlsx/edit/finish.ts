@@ -1,6 +1,6 @@
 import { LOST } from "../../formulas/move-references.js";
 import { calculationWarnings } from "../../formulas/report.js";
-import { saveLargePackage } from "../../opc/save.js";
+import { savePackage } from "../../opc/save.js";
 import { areaText, quoteSheet } from "../../workbook/address.js";
 import { XmlScanner } from "../../xml/scanner.js";
 import type { Calculator } from "./calculating.js";
@@ -84,5 +84,5 @@ export async function finish(
     ...Array.from(book.warnings, (warning) => `${path}: ${warning}`),
     ...calculationWarnings(path, problems),
   ];
-  return { bytes: await saveLargePackage(book.file, path), warnings };
+  return { bytes: await savePackage(book.file, path, { aside: true }), warnings };
 }

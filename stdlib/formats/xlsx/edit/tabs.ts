@@ -10,6 +10,7 @@ import {
   tablePartsOf,
   withTableParts,
 } from "../../formulas/move-references.js";
+import { copyPart } from "../../opc/copy-part.js";
 import type { Part } from "../../opc/package.js";
 import { WHOLE_SHEET } from "../../workbook/address.js";
 import { spellString } from "../strings.js";
@@ -203,7 +204,7 @@ export function copySheet(book: WorkbookEditor, index: number, name: string): nu
     ...book.definedNames.map(({ attributes }) => attributes.name ?? ""),
   ];
   let tableId = freeTableId(book);
-  const copy = part.copy((each) => (/^(image|pivotCacheDefinition)$/.test(each.type) ? each.part : undefined));
+  const copy = copyPart(part, (each) => (/^(image|pivotCacheDefinition)$/.test(each.type) ? each.part : undefined));
   const at = book.addTab(name, main.link(link.uri, copy).id);
   deselect(book, at);
   // A thread's id must be unique. Its words stay, in the note that stands in for it.
