@@ -89,6 +89,52 @@ export async function descriptors(dir) {
   return [read, piece, bytesRead, buffer.toString()];
 }
 
+export async function handles(dir) {
+  const path = `${dir}/digits.txt`;
+  const text = async (stream) => (await stream.toArray()).join("");
+  const piece = ({ bytesRead, buffer }) => buffer.toString("utf8", 0, bytesRead);
+  const uses = [
+    async (h) => [await h.readFile("utf8"), await h.readFile("utf8")],
+    (h) => fsp.readFile(h, "utf8"),
+    (h) => fs.readFileSync(h.fd, "utf8"),
+    async (h) => {
+      const stream = h.createReadStream();
+      const [read] = await Promise.all([text(stream), once(stream, "close")]);
+      return [read, h.fd];
+    },
+    async (h) => [await text(h.createReadStream({ end: 2, autoClose: false })), await h.readFile("utf8")],
+    async (h) => [await text(h.createReadStream({ start: 6, autoClose: false })), await h.readFile("utf8")],
+    (h) => text(fs.createReadStream(null, { fd: h })),
+    (h) => text(Readable.from(h.readLines())),
+    async (h) => [piece(await h.read({ buffer: Buffer.alloc(4), length: 2 })), piece(await h.read())],
+    async (h) => (await h.readv([Buffer.alloc(2), Buffer.alloc(2)], 1)).buffers.join(),
+    async (h) => [(await h.writev([Buffer.from("a"), Buffer.from("b")])).bytesWritten, await h.readFile("utf8")],
+    async (h) => [await h.writeFile(["a", "b"]), await fsp.appendFile(h, "c"), await h.datasync()],
+    async (h) => [await h.truncate(5), await h.readFile("utf8")],
+    async (h) => [await h.close(), await h.close(), await h.stat()],
+    async (h) => [
+      await fsp.rename(path, `${path}.old`),
+      await h.appendFile("a"),
+      await fsp.rename(`${path}.old`, path),
+    ],
+    async (h) => {
+      await once(h.createWriteStream().end("ab"), "close");
+    },
+  ];
+  const seen = [];
+  for (const flags of ["r", "r+", "a+"]) {
+    for (const use of uses.slice(0, flags === "r" ? -2 : undefined)) {
+      fs.writeFileSync(path, "0123456789");
+      const handle = await fsp.open(path, flags);
+      await handle.read(Buffer.alloc(3), 0, 3);
+      const result = await (async () => use(handle))().catch((error) => error.code);
+      seen.push([flags, uses.indexOf(use), result, fs.readFileSync(path, "utf8")]);
+      await handle.close();
+    }
+  }
+  return seen;
+}
+
 export async function writesInPlace(dir) {
   const path = `${dir}/kept.txt`;
   const seen = [];
