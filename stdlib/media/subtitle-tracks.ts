@@ -9,16 +9,45 @@ export interface TimeSpan {
   end?: number | undefined;
 }
 
+const HOUR_MS = 3_600_000;
+/** ffmpeg writes this in an ASS file for any later time, though it reads those. */
+const LAST_ASS_TIME = ",9:59:59.99,";
+
+function assTime(seconds: number): string {
+  const ms = Math.round(seconds * 1000);
+  return Math.floor(ms / HOUR_MS) + new Date(ms).toISOString().slice(13, 22);
+}
+
 /** Subtitles on discs and broadcasts are pictures. */
 export function isPictureTrack({ codec }: { codec: string }): boolean {
   return /^(dvd_|dvb_|hdmv_pgs|xsub)/.test(codec);
 }
 
-export function convertTrack(job: MediaJob, source: MediaSource, track: number, format: string): Promise<Made> {
+export async function convertTrack(job: MediaJob, source: MediaSource, track: number, format: string): Promise<Made> {
   const stream = requireTrack(source, "subtitle", track);
   if (isPictureTrack(stream))
     throw new Error(`the subtitles of ${source.path} are pictures (${stream.codec}), not text.`);
-  return makeFile(job, [...source.input, "-map", `0:${stream.index}`], format);
+  const chosen = [...source.input, "-map", `0:${stream.index}`];
+  const made = await makeFile(job, chosen, format);
+  const script = format === "ass" ? Buffer.from(made.bytes).toString() : "";
+  if (!script.includes(LAST_ASS_TIME)) return made;
+  const lines = await dialogueOf(job, chosen);
+  return { ...made, bytes: Buffer.from(script.replace(/(?:^Dialogue: .*\r?\n)+/m, () => lines)) };
+}
+
+/** A track's lines with their true times, from its packets and ffmpeg's list of them. */
+async function dialogueOf(job: MediaJob, chosen: string[]): Promise<string> {
+  const packetsAs = async (format: string): Promise<Buffer> =>
+    Buffer.from((await makeFile(job, [...chosen, "-c:s", "ass", "-f", format], "bin")).bytes);
+  const [list, packets] = [(await packetsAs("framecrc")).toString(), await packetsAs("data")];
+  const [, ticks, perSecond] = /^#tb 0: (\d+)\/(\d+)/m.exec(list) ?? [];
+  const timeAt = (count: number): string => assTime((count * Number(ticks)) / Number(perSecond));
+  let end = 0;
+  return Array.from(list.matchAll(/^0, *-?\d+, *(\d+), *(\d+), *(\d+),/gm), ([, at, length, size]) => {
+    end += Number(size);
+    const [, layer, ...rest] = packets.toString("utf8", end - Number(size), end).split(",");
+    return `Dialogue: ${[layer, timeAt(Number(at)), timeAt(Number(at) + Number(length)), ...rest].join().trimEnd()}\n`;
+  }).join("");
 }
 
 /** A track as an ASS script, within a span and timed from its start. Undefined if no line falls there. */
@@ -30,7 +59,7 @@ export async function scriptOf(
 ): Promise<string | undefined> {
   const { start, end = Number.POSITIVE_INFINITY } = span;
   const read = (time: string): number => time.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
-  const write = (time: number): string => new Date(Math.round((time - start) * 1000)).toISOString().slice(11, 22);
+  const write = (time: number): string => assTime(time - start);
   const whole = Buffer.from((await convertTrack(job, source, track, "ass")).bytes).toString();
   const script = whole.replace(/^(Dialogue: [^,]*),([\d:.]+),([\d:.]+),(.*)/gm, (_line, head, first, last, words) => {
     const [from, to] = [Math.max(start, read(first)), Math.min(end, read(last))];

@@ -62,6 +62,20 @@ test("clip cuts between keyframes, and the subtitles move with it", async () => 
   );
 });
 
+test("a subtitle past 24 hours keeps its time", async () => {
+  const late = "1\n00:00:00,000 --> 00:00:01,000\nEarly\n\n2\n24:00:00,200 --> 25:00:01,000\nLate\n";
+  const { bytes, call } = await withTalk({
+    "/inbox/long.mkv": made("a.mkv", "-i talk -i late.srt -map 0:v -map 1 -c copy", { talk: talk(), "late.srt": late }),
+  });
+  await call("transcode", "/inbox/long.mkv", "/tmp/a.mkv");
+  expect(Buffer.from(await bytes("extractSubtitles", "/tmp/a.mkv", "/tmp/a.srt")).toString()).toContain(
+    "24:00:00,200 --> 25:00:01,000\nLate",
+  );
+  expect(Buffer.from(await bytes("extractSubtitles", "/tmp/a.srt", "/tmp/a.ass")).toString()).toMatch(
+    /Early\nDialogue: 0,24:00:00.20,25:00:01.00,Default,.*,Late\n$/,
+  );
+});
+
 test("a time is found in a stream with no index, and within a picture that lasts long", async () => {
   const { bytes, call } = await withTalk({
     "/inbox/a.mts": made("a.mts", "-i talk -c copy -sn", { talk: talk() }),
