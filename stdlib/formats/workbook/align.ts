@@ -64,7 +64,7 @@ function paired(few: readonly string[], many: readonly string[]): number[] {
   });
 }
 
-function spansOf(count: number, isIn: (line: number) => boolean): LineSpan[] {
+export function spansWhere(count: number, isIn: (line: number) => boolean): LineSpan[] {
   const spans: Array<[number, number]> = [];
   for (let line = 0; line < count; line++) {
     const last = spans.at(-1);
@@ -155,9 +155,9 @@ function alignLines(before: string[], after: string[]): Alignment {
     placeOf: (line) => (line < before.length ? places[line] : line + end - before.length),
     spanOf: ([first, last]) =>
       rankOf(first) < rankOf(last + 1) ? [ranked(rankOf(first)), ranked(rankOf(last + 1) - 1)] : undefined,
-    inserted: spansOf(end, (line) => !taken.has(line)),
-    deleted: spansOf(before.length, (line) => places[line] === undefined),
-    moved: spansOf(end, (line) => displaced.has(line)),
+    inserted: spansWhere(end, (line) => !taken.has(line)),
+    deleted: spansWhere(before.length, (line) => places[line] === undefined),
+    moved: spansWhere(end, (line) => displaced.has(line)),
   };
 }
 

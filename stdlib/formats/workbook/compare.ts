@@ -14,7 +14,7 @@ import {
   placeOf,
   positionOf,
 } from "./address.js";
-import { type Alignment, alignSheets } from "./align.js";
+import { type Alignment, alignSheets, spansWhere } from "./align.js";
 import { textOf, toCell } from "./values.js";
 import { type Sheet, sheetsOf, valueAt, type Workbook } from "./workbook.js";
 
@@ -128,6 +128,27 @@ function spansText(spans: readonly LineSpan[], name: (line: number) => string): 
   );
 }
 
+/** The lines that were hidden, and those that were shown again, by their later places. */
+function hidingDifferences(
+  what: string,
+  [before, after]: [ReadonlySet<number>, ReadonlySet<number>],
+  lines: Alignment,
+  name: (line: number) => string,
+): Array<[string, string]> {
+  const kept = new Set([...before].flatMap((line) => lines.placeOf(line) ?? []));
+  const onlyIn = (some: ReadonlySet<number>, others: ReadonlySet<number>): string => {
+    const count = [...some].reduce((most, line) => Math.max(most, line + 1), 0);
+    return spansText(
+      spansWhere(count, (line) => some.has(line) && !others.has(line)),
+      name,
+    );
+  };
+  return [
+    [`${what} hidden`, onlyIn(after, kept)],
+    [`${what} shown`, onlyIn(kept, after)],
+  ];
+}
+
 /** How a sheet's rows, columns and merges differ, a line each. */
 export function shapeDifferences(pair: SheetPair): string[] {
   const { before, after, rows, columns } = pair;
@@ -163,16 +184,8 @@ export function shapeDifferences(pair: SheetPair): string[] {
         SPANS_LISTED,
       ),
     ],
-    [
-      "hidden rows",
-      before.hiddenRows.size === after.hiddenRows.size ? "" : `${before.hiddenRows.size}, now ${after.hiddenRows.size}`,
-    ],
-    [
-      "hidden columns",
-      before.hiddenColumns.size === after.hiddenColumns.size
-        ? ""
-        : `${before.hiddenColumns.size}, now ${after.hiddenColumns.size}`,
-    ],
+    ...hidingDifferences("rows", [before.hiddenRows, after.hiddenRows], rows, rowName),
+    ...hidingDifferences("columns", [before.hiddenColumns, after.hiddenColumns], columns, columnName),
   ];
   return [
     ...(before.name === after.name ? [] : [`sheet ${shown(before.name)} renamed to ${shown(after.name)}`]),

@@ -82,6 +82,20 @@ test("diff passes over rules, charts and names that only followed, and finds a c
   });
 });
 
+test("diff says which rows and columns were hidden or shown, and passes over those that only moved", async () => {
+  const bench = await Bench.of(costs);
+  const hide = (at, hidden = true) => ({ op: "format", at, hidden });
+  await bench.edit(hide("2:2"), hide("4:4"), hide("B:B"));
+  bench.files.set("/first.xlsx", bench.bytes);
+  await bench.edit(hide("2:2", false), hide("3:3"), hide("B:B", false), hide("C:C"), { op: "insertRows", at: 1 });
+  expect((await differences(bench)).structure.filter((line) => /hidden|shown/.test(line))).toEqual([
+    "Costs: rows hidden: 4",
+    "Costs: rows shown: 3",
+    "Costs: columns hidden: C",
+    "Costs: columns shown: B",
+  ]);
+});
+
 test("diff knows a moved column by its heading, though one of its cells changed", async () => {
   const bench = await Bench.of(costs);
   await bench.edit({ op: "set", at: "B2", value: 3 }, { op: "moveColumns", at: "B", before: "A" });
