@@ -2,7 +2,7 @@ import { shown } from "../../../src/support/arguments.js";
 import { damaged } from "../damage.js";
 import type { Package } from "../opc/package.js";
 import { XmlScanner } from "../xml/scanner.js";
-import { addressOf, keyOf, MAX_COLUMNS, MAX_ROWS, type Position } from "./address.js";
+import { type Area, addressOf, keyOf, MAX_COLUMNS, MAX_ROWS, type Position } from "./address.js";
 import { type Attachments, attachmentsOf } from "./attachments.js";
 import { OdsStyles } from "./ods-styles.js";
 import { markedRuns } from "./seen.js";
@@ -19,6 +19,8 @@ import {
 
 /** As many as a cell can hold. */
 const MAX_SPACES = 32_767;
+/** A repeat of a formula, a merge, a link, a comment or marked text takes the memory of about this many plain cells. */
+const EXTRA_CELLS = 50;
 
 /** How many times a cell, row or space stands. A wrong count would move all that follows. */
 function repeatsOf(count = "1"): number {
@@ -37,6 +39,8 @@ interface Reading {
   links: NonNullable<Attachments["links"]>;
   comments: NonNullable<Attachments["comments"]>;
   unread: Record<string, number>;
+  /** Adds to the cells of the file, which has a limit. */
+  count(cells: number): void;
 }
 
 /** From the tag of a cell or a comment: its paragraphs. What else it holds goes to `reading`. */
@@ -120,29 +124,60 @@ function excelFormula(formula: string): string {
   });
 }
 
-/** From a row's tag. Repeats that pad it to the edge of the grid cost nothing. */
-function readRow(tag: XmlScanner, reading: Reading, row: number): Array<Value | undefined> {
-  const { sheet, styles, columnStyles } = reading;
+/** What a cell has beside its value and its style. */
+interface Extras extends Pick<Reading, "links" | "comments"> {
+  span: [down: number, across: number] | undefined;
+  formula: string | undefined;
+  marked: string | undefined;
+}
+
+/** Gives them to each place in which the cell is repeated. */
+function addExtras(reading: Reading, { span, formula, marked, links, comments }: Extras, area: Area): void {
+  const { sheet } = reading;
+  const each = [span, formula, marked, ...links, ...comments].filter(Boolean).length;
+  if (each === 0) return;
+  reading.count(Math.max(0, (area.bottom - area.top + 1) * (area.right - area.left + 1) - 1) * each * EXTRA_CELLS);
+  for (let row = area.top; row <= area.bottom; row++) {
+    for (let column = area.left; column <= area.right; column++) {
+      const at = { row, column };
+      if (span) sheet.merges.push({ top: row, left: column, bottom: row + span[0] - 1, right: column + span[1] - 1 });
+      if (formula) sheet.formulas.set(keyOf(at), { row, column, text: formula });
+      if (marked) sheet.marked.set(keyOf(at), marked);
+      for (const link of links) reading.links.push({ ...link, cell: addressOf(at) });
+      for (const comment of comments) reading.comments.push({ ...comment, cell: addressOf(at) });
+    }
+  }
+}
+
+/** From the tag of a row that is repeated down to `last`. Repeats that pad it to the edge of the grid cost nothing. */
+function readRow(tag: XmlScanner, reading: Reading, row: number, last: number): Array<Value | undefined> {
+  const { sheet, styles, columnStyles, links, comments } = reading;
   const values: Array<Value | undefined> = [];
   if (tag.empty) return values;
   for (let column = 0; tag.next() && !tag.closes("table-row"); ) {
     if (!tag.opens("table-cell") && !tag.opens("covered-table-cell")) continue;
     const cell = tag.attributes();
+    const [linksBefore, commentsBefore] = [links.length, comments.length];
     const pieces = readParagraphs(tag, reading, { row, column });
     const value = cellValue(cell, plainText(pieces));
     const isMarked =
       typeof value === "string" && pieces.some((piece) => piece.struck || piece.raised || piece.lowered || piece.font);
     const marked = isMarked ? markedRuns(pieces) : value;
     const [down, across] = [repeatsOf(cell["number-rows-spanned"]), repeatsOf(cell["number-columns-spanned"])];
-    if (down > 1 || across > 1)
-      sheet.merges.push({ top: row, left: column, bottom: row + down - 1, right: column + across - 1 });
     const end = Math.min(column + repeatsOf(cell["number-columns-repeated"]), MAX_COLUMNS);
-    if (cell.formula) sheet.formulas.set(keyOf({ row, column }), { row, column, text: excelFormula(cell.formula) });
+    const extras: Extras = {
+      span: down > 1 || across > 1 ? [down, across] : undefined,
+      formula: cell.formula && excelFormula(cell.formula),
+      marked: marked === value ? undefined : String(marked),
+      links: links.splice(linksBefore),
+      comments: comments.splice(commentsBefore),
+    };
+    const [bottom, right] = value === undefined ? [row, column] : [last, end - 1];
+    addExtras(reading, extras, { top: row, left: column, bottom, right });
     for (let at = column; value !== undefined && at < end; at++) {
       const style = cell["style-name"] === undefined ? columnStyles[at] : styles.indexOf(cell["style-name"]);
       const offset = value instanceof DateValue && offsetInFormat(styles.appearances[style ?? 0]?.format ?? "");
       values[at] = offset ? withOffset(value, offset) : value;
-      if (marked !== value) sheet.marked.set(keyOf({ row, column: at }), String(marked));
       if (!style) continue;
       sheet.styles[row] ??= [];
       sheet.styles[row][at] = style;
@@ -164,8 +199,8 @@ function readColumn(tag: XmlScanner, { sheet, styles, columnStyles }: Reading): 
   }
 }
 
-function startSheet(sheet: Sheet, styles: OdsStyles): Reading {
-  const reading: Reading = { sheet, styles, columnStyles: [], links: [], comments: [], unread: {} };
+function startSheet(sheet: Sheet, styles: OdsStyles, count: Reading["count"]): Reading {
+  const reading: Reading = { sheet, styles, count, columnStyles: [], links: [], comments: [], unread: {} };
   sheet.appearances = styles.appearances;
   sheet.attachments = (): Attachments => attachmentsOf(reading.links, reading.comments, reading.unread);
   return reading;
@@ -175,6 +210,10 @@ function readSheets(path: string, xml: string, styles: OdsStyles): Sheet[] {
   const sheets: Sheet[] = [];
   let reading: Reading | undefined;
   let [row, cells, complete] = [0, 0, false];
+  const count = (more: number): void => {
+    cells += more;
+    checkSize(path, cells);
+  };
   for (const tag = new XmlScanner(xml); tag.next(); ) {
     if (tag.opens("automatic-styles")) styles.read(tag);
     else if (reading && tag.opens("table-column")) readColumn(tag, reading);
@@ -183,16 +222,15 @@ function readSheets(path: string, xml: string, styles: OdsStyles): Sheet[] {
     else if (reading && tag.opens("shapes")) readParagraphs(tag, reading, { row: 0, column: 0 });
     else if (tag.opens("table")) {
       const { name = "", "style-name": styleName } = tag.attributes();
-      reading = startSheet(emptySheet(name, styles.hidesSheet(styleName)), styles);
+      reading = startSheet(emptySheet(name, styles.hidesSheet(styleName)), styles, count);
       sheets.push(reading.sheet);
       row = 0;
     } else if (reading && tag.opens("table-row")) {
       const { sheet } = reading;
       const { visibility = "visible", "number-rows-repeated": repeats } = tag.attributes();
-      const values = readRow(tag, reading, row);
       const end = Math.min(row + repeatsOf(repeats), MAX_ROWS);
-      cells += values.length * Math.max(end - row, 1);
-      checkSize(path, cells);
+      const values = readRow(tag, reading, row, end - 1);
+      count(values.length * Math.max(end - row, 1));
       for (let at = row; at < end && values.length > 0; at++) {
         sheet.rows[at] = values;
         if (at > row) sheet.styles[at] = sheet.styles[row];

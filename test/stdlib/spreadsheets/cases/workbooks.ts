@@ -168,6 +168,20 @@ test("an ods count that is no count is damage, and one that is too large is refu
   await expect(grid(repeated(1e6, 1e4))).rejects.toThrow("more than 20,000,000 cells");
 });
 
+test("each repeat of an ods row or cell has its marks, its link and its formula", async () => {
+  const content = `<automatic-styles><style name="up"><text-properties text-position="super"/></style></automatic-styles>
+    <spreadsheet><table><table-row number-rows-repeated="2">
+    <table-cell number-columns-repeated="2"><p>10<span style-name="up">6</span></p></table-cell>
+    <table-cell><p><a href="https://example.com/">site</a></p></table-cell>
+    <table-cell value-type="float" value="2" formula="of:=1+1"/></table-row></table></spreadsheet>`;
+  const read = await call("read", await put(openDocument(content), "ods"), { headerRow: 0, formulas: true });
+  expect(read.rows).toEqual(Array(2).fill({ A: "10^6", B: "10^6", C: "site", D: 2 }));
+  expect([read.links.map(({ cell }) => cell), Object.keys(read.formulas)]).toEqual([
+    ["C1", "C2"],
+    ["D1", "D2"],
+  ]);
+});
+
 test("a host that allows larger files allows them to expand further", async () => {
   const bytes = writeZip([
     ...zipEntries(handmade(sheetOf(""))),
