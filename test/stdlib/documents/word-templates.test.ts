@@ -115,6 +115,23 @@ test("controls, merge fields and form fields are filled by name, and the file me
   expect(await schemaErrors(bytes, "docx")).toEqual([]);
 }, 60_000);
 
+test.each([
+  ["SW1 4AB", '= "SW*"', "yes"],
+  ["SW1 4AB", '= "sw*"', "no"],
+  ["SW1 4AB", '<> "SW? *B"', "no"],
+  ["SW12 4AB", '= "SW? *"', "no"],
+  ["", '= "?*"', "no"],
+  ["~a", '= "~*"', "yes"],
+  ["*", '= "a"', "no"],
+])("an IF field finds of %j %s: %s", async (code, comparison, shown) => {
+  const parts = [
+    instruction('IF "'),
+    field("MERGEFIELD code", "x"),
+    instruction(`" ${comparison.replace("<>", "&lt;>")} "yes" "no"`),
+  ];
+  expect((await filled(`<w:p>${field(parts.join(""), "?")}</w:p>`, { code })).text).toBe(shown);
+});
+
 test("a number loses the noise of binary arithmetic, and takes a merge field's own format", async () => {
   const merged = (code) => `<w:p>${field(`MERGEFIELD ${code}`, "«x»")}</w:p>`;
   const codes = [

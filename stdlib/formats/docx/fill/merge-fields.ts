@@ -1,4 +1,5 @@
 // The fields of Word's mail merge: MERGEFIELD, and the IF fields that test them.
+import { exactWildcardTest } from "../../formulas/core/wildcards.js";
 import { instructionOf, type WordField } from "../fields.js";
 import { inDatePicture, inNumberPicture } from "./pictures.js";
 
@@ -16,7 +17,10 @@ export function isMerged(field: WordField): boolean {
   return /^mergefield\b/i.test(instruction) || (/^if\b/i.test(instruction) && testsOne);
 }
 
+/** Word takes `?` and `*` for wildcards on the right of `=` and `<>`, and has no way to escape them. */
 function holds(left: string, operator: string, right: string): boolean {
+  if (/^(=|<>)$/.test(operator) && /[?*]/.test(right))
+    return exactWildcardTest(right.replaceAll("~", "~~"))(left) === (operator === "=");
   const isNumeric = [left, right].every((text) => text.trim() !== "" && !Number.isNaN(Number(text)));
   const order = isNumeric ? Math.sign(Number(left) - Number(right)) : Number(left > right) - Number(left < right);
   return operator.includes(["<", "=", ">"][order + 1] as string);

@@ -42,10 +42,15 @@ function endOf(stretches: readonly string[], text: string, from: number): number
 
 /** Tests whole texts, in any letter case, against a pattern with `*`, `?` and the escape `~`. */
 export function wildcardTest(pattern: string): (text: string) => boolean {
-  const [head = "", ...middle] = stretchesOf(pattern.toLowerCase());
+  const matches = exactWildcardTest(pattern.toLowerCase());
+  return (text) => matches(text.toLowerCase());
+}
+
+/** The same, where letter case counts. */
+export function exactWildcardTest(pattern: string): (text: string) => boolean {
+  const [head = "", ...middle] = stretchesOf(pattern);
   const tail = middle.pop();
-  return (given) => {
-    const text = given.toLowerCase();
+  return (text) => {
     if (!fits(head, text, 0)) return false;
     if (tail === undefined) return text.length === head.length;
     const end = endOf(middle, text, head.length);
