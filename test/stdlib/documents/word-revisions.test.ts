@@ -61,6 +61,11 @@ test.for(
       A + rows(cell(B)) + END,
       A + rows(cell(B)) + END,
     ],
+    "an inserted table in a paragraph that was split": [
+      p(ended("ins"), run("a")) + rows(`<w:trPr>${mark("ins")}</w:trPr>${cell(C)}`) + B,
+      A + rows(cell(C)) + B,
+      p(run("ab")),
+    ],
     "a move": [moved("moveFrom", String) + A + moved("moveTo", String) + END, A + B + END, B + A + END],
     "a moved control": [
       moved("moveFrom", (b) => trackedControl("MoveFrom", b)) +

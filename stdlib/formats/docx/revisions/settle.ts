@@ -62,11 +62,10 @@ class Settlement {
     for (const control of this.controls) {
       if (control.parent) control.replaceWith(...contentIn(control.child("w:sdtContent") ?? control));
     }
-    const { paragraphs } = this;
-    // Text never joins across a table, even one that goes. The empty paragraph that a table needed goes with it.
-    for (const paragraph of paragraphs) joinToNext(paragraph);
+    // Text never joins across a table that stays. Once one has gone, what was on each side of it does.
+    for (const paragraph of this.paragraphs) joinToNext(paragraph);
     for (const row of this.rows) removeRow(row);
-    for (const paragraph of paragraphs) if (paragraph.parent && isEmpty(paragraph)) joinToNext(paragraph);
+    for (const paragraph of this.paragraphs) if (paragraph.parent) joinToNext(paragraph);
   }
 
   private goes(mark: XmlElement): boolean {
