@@ -4,9 +4,10 @@ import { pace } from "../support/pace.js";
 import { detached } from "../support/text.js";
 import { plural } from "../support/wording.js";
 import { Content } from "../vfs/content.js";
+import { ownFilesFirst } from "../vfs/find.js";
 import { globMatcher } from "../vfs/glob.js";
 import { startOf } from "../vfs/large-text.js";
-import { basename, isUnder } from "../vfs/paths.js";
+import { basename } from "../vfs/paths.js";
 import { compileLineSearch, type LineMatch, type LineSearch } from "../vfs/search-lines.js";
 import { filePaths, walk } from "../vfs/tree.js";
 import { type Budget, clipLine, head, less, lineBudget, Page, partOfBudget } from "./reply/budget.js";
@@ -107,18 +108,14 @@ async function searchAll(
   };
 }
 
-/** The model's own files first, then the modules' documentation. */
 async function filesToSearch({ gateway }: VerbCall, dir: string, glob: string | undefined): Promise<string[]> {
-  const isReference = (path: string): boolean => isUnder(path, "/std") || isUnder(path, "/skills");
   const matches = glob ? globMatcher(glob) : () => true;
-  const own: string[] = [];
-  const reference: string[] = [];
+  const found: string[] = [];
   for (const path of filePaths(await walk(gateway.view, dir))) {
     await pace();
-    if (matches(path) || matches(path.slice(dir.length)) || matches(`/${basename(path)}`))
-      (isReference(path) ? reference : own).push(path);
+    if (matches(path) || matches(path.slice(dir.length)) || matches(`/${basename(path)}`)) found.push(path);
   }
-  return own.concat(reference);
+  return ownFilesFirst(found);
 }
 
 /** Undefined for a binary file, unless it was named and a module can give its text. */

@@ -47,6 +47,12 @@ export async function globFiles(tree: Tree, pattern: string, path = "/"): Promis
   return found;
 }
 
+/** The order of a search: the user's files, and then the recipes and documentation, which could use up its matches. */
+export function ownFilesFirst(paths: readonly string[]): string[] {
+  const isReference = (path: string): boolean => isUnder(path, "/std") || isUnder(path, "/skills");
+  return paths.filter((path) => !isReference(path)).concat(paths.filter(isReference));
+}
+
 /** `searched` gives what to search in place of a file's own bytes. */
 export async function grepFiles(
   tree: Tree,
@@ -62,9 +68,11 @@ export async function grepFiles(
   const searcher = await compileLineSearch(query, spec);
   if (!(await tree.exists(path))) throw notFound(normalizePath(path));
   // As with grep --include, a glob with no directory in it is about names.
-  const files = await (glob === undefined
-    ? filesAt(tree, normalizePath(path))
-    : globFiles(tree, glob.includes("/") ? glob : `**/${glob}`, path));
+  const files = ownFilesFirst(
+    await (glob === undefined
+      ? filesAt(tree, normalizePath(path))
+      : globFiles(tree, glob.includes("/") ? glob : `**/${glob}`, path)),
+  );
   const found: GrepMatch[] = [];
   for (let at = 0; at < files.length && found.length < limit; at += READ_AHEAD) {
     const read = async (file: string): Promise<[string, Content, Uint8Array]> => {

@@ -2,6 +2,7 @@ import { inMemoryFs, withAccess, withMeta } from "foundry-workbench/vfs";
 import { fsFns } from "foundry-workbench/vfs/fns";
 import { JsSession } from "glove-js";
 import { expect, test } from "vitest";
+import { open } from "../support/workbench.js";
 import { filled, get, realDirectory } from "../vfs/trees.js";
 
 function repl(fs, options = {}) {
@@ -34,6 +35,16 @@ test.each([
     null,
     "dir",
   ]);
+});
+
+test("a search of a whole environment reaches the user's files before the recipes and the documentation", async () => {
+  const { fs, ok } = await open();
+  await fs.writeFile("/tmp/note.txt", "the import duty");
+  const run = repl(
+    await filled(inMemoryFs(), { "/skills/a.md": "import", "/std/a.md": "import", "/tmp/note.txt": "import" }),
+  );
+  expect(await run(`fs.grep({ query: "import", limit: 2 })`)).toMatchObject([{ path: "/tmp/note.txt" }, {}]);
+  expect(await ok("grep", { pattern: "import", max_matches: 2 })).toMatch(/^\/tmp\/note.txt:1: .*\n\/skills/);
 });
 
 test("offers only what would work", () => {
