@@ -1,5 +1,5 @@
 import { type Axis, positionOn, ROWS, spanOf } from "../../formulas/move-areas.js";
-import { mapReferences } from "../../formulas/move-references.js";
+import { mapReferences, referencesIn } from "../../formulas/move-references.js";
 import { copierOf } from "../../formulas/tokens.js";
 import {
   type Area,
@@ -15,7 +15,7 @@ import type { Value } from "../../workbook/values.js";
 import { valueIn } from "./cell-values.js";
 import { moveNotes } from "./follow-drawings.js";
 import { areaOnSheet } from "./follow-formulas.js";
-import { arraysOn, spellOutShared } from "./formula-sites.js";
+import { arraysOn, type FormulaSite, mentioning, siteName, spellOutShared, visitFormulas } from "./formula-sites.js";
 import type { SheetEditor } from "./sheet-editor.js";
 import { mergesOn, pivotsOn, refOf } from "./sheet-ranges.js";
 import type { StoredCell } from "./stored-row.js";
@@ -53,6 +53,35 @@ function refuseBlocks(sheet: SheetEditor, axis: Axis, area: Area): void {
   }
 }
 
+/** Names the formulas outside an area that point at some of its lines, and so will mean other records. */
+function reportPointers(
+  book: WorkbookEditor,
+  sheet: SheetEditor,
+  axis: Axis,
+  area: Area,
+  places: Map<number, number>,
+): void {
+  if ([...places].every(([from, to]) => from === to)) return;
+  const [name, [first, last]] = [book.nameOf(sheet), spanOf(area, axis)];
+  const mentions = mentioning(name);
+  const changes = (used: Area | undefined): boolean => {
+    if (!used || !overlaps(used, area)) return false;
+    const [from, to] = spanOf(used, axis);
+    return from === to ? places.get(from) !== from : from > first || to < last;
+  };
+  const found: string[] = [];
+  const visit = (formula: string, site: FormulaSite): void => {
+    if (!site.position || (site.sheet === sheet && contains(area, site.position))) return;
+    if (referencesIn(formula).some((each) => changes(areaOnSheet(each, site, sheet, name))))
+      found.push(siteName(book, site));
+  };
+  visitFormulas(book, visit, (formula, own) => own === sheet || mentions(formula));
+  if (found.length > 0)
+    book.warnings.add(
+      `check ${found.length} formula(s), such as ${found[0]}: as in Excel, one that points into sorted cells keeps its address, and so may now mean another record.`,
+    );
+}
+
 /**
  * Sorts the rows or columns of an area, with their looks, notes and links. As in Excel, a formula in it goes on
  * meaning its own line, and one outside it goes on meaning the same place.
@@ -75,6 +104,7 @@ export function sortLines(
     keys.reduce((order, key, at) => order || compare(a.values[at] ?? null, b.values[at] ?? null, key.descending), 0),
   );
   const places = new Map(lines.map(({ from }, at) => [from, first + at]));
+  reportPointers(book, sheet, axis, area, places);
   const placeOf = (position: Position): Position =>
     contains(area, position) ? { ...position, [axis.name]: places.get(position[axis.name]) } : position;
   const name = book.nameOf(sheet);

@@ -262,3 +262,14 @@ test("a sheet with prefixes, unnumbered rows and comments is edited like any oth
   ]);
   expect(bench.parts["xl/data.xml"]).not.toMatch(/<(c|row|v)\b/);
 });
+
+test("a sort names a formula outside that points at one of its rows, but not a sum of them all", async () => {
+  const sorted = async (formula) => {
+    const bench = await Bench.from(handmade(sheetOf("")));
+    await bench.edit({ op: "set", at: "A1", rows: [[3, null, { formula }], [1], [2], [9]] });
+    await bench.edit({ op: "sortRows", at: "A1:A4", by: "A", header: false });
+    return bench.warnings;
+  };
+  for (const formula of ["A2*2", "SUM(A1:A2)"]) expect(await sorted(formula)).toMatch(/C1: .*another record/);
+  for (const formula of ["SUM(A1:A4)", "A4*2"]) expect(await sorted(formula)).not.toContain("another record");
+});
