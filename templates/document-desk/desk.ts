@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { createWorkingEnvironment, type Presentation, type WorkingEnvironment } from "foundry-workbench";
+import { createWorkingEnvironment, type Presentation, type Vfs, type WorkingEnvironment } from "foundry-workbench";
 import { directoryStore, openWorkspace, type Workspace } from "foundry-workbench/persistence";
 import {
   archives,
@@ -19,7 +19,7 @@ import { Inbox } from "./inbox.js";
 import { Journal, JournalStore } from "./journal.js";
 import { chosenProvider, providerModel } from "./provider.js";
 import { MIB, UNSAVED } from "./refusal.js";
-import { scriptedAnalyst } from "./scripted/analyst.js";
+import { type Exchange, scriptedAnalyst } from "./scripted/analyst.js";
 import { Viewer } from "./viewer/viewer.js";
 
 /** A presented file is downloaded from the version that held it, so this is also how long its link works. */
@@ -34,6 +34,7 @@ export class Desk {
   readonly conversation: Conversation;
   private readonly events: Events;
   private readonly inbox: Inbox;
+  private readonly briefs: Journal<Exchange>;
   private lastWrite: Promise<unknown> = Promise.resolve();
 
   static async open(dir: string): Promise<Desk> {
@@ -57,10 +58,11 @@ export class Desk {
     const journal = <Entry>(name: string): Journal<Entry> => new Journal(join(dir, "desk", `${name}.jsonl`));
     this.events = new Events(journal("events"));
     this.inbox = new Inbox(env, journal("uploads"));
+    this.briefs = journal("briefs");
     const { provider, inbox, events } = this;
     const model = provider
       ? providerModel(provider, { stream: true })
-      : scriptedAnalyst({ fs: env.fs, inbox, memory: journal("briefs") });
+      : scriptedAnalyst({ fs: env.fs, inbox, memory: this.briefs });
     const store = new JournalStore(journal("messages"));
     const agent = createAgent({ env, model, store, inbox });
     this.conversation = new Conversation(agent, store, events, () => this.write(async () => {}));
@@ -97,7 +99,14 @@ export class Desk {
   }
 
   async read(path: string, version?: number): Promise<Uint8Array> {
-    return (version === undefined ? this.workspace.fs : await this.workspace.openVersion(version)).read(path);
+    return (await this.treeAt(version)).read(path);
+  }
+
+  /** What the person told the scripted model about an upload's text. */
+  async answeredEncoding(path: string, version?: number): Promise<string | undefined> {
+    const stat = await (await this.treeAt(version)).stat(path);
+    const isAboutIt = ({ args, uploaded }: Exchange): boolean => args.input === path && uploaded === stat?.mtime;
+    return this.briefs.entries.findLast(isAboutIt)?.args.encoding;
   }
 
   async close(): Promise<void> {
@@ -106,12 +115,16 @@ export class Desk {
     await this.workspace.close();
   }
 
+  private async treeAt(version: number | undefined): Promise<Vfs> {
+    return version === undefined ? this.workspace.fs : this.workspace.openVersion(version);
+  }
+
   private async deliver({ bytes, originals, ...file }: Presentation): Promise<void> {
     const { version } = this.workspace;
     const changes = [];
     for (const { path, read } of originals)
       changes.push(await this.viewer.changes({ path, bytes: await read() }, { path: file.path, bytes }));
-    this.events.keep({ type: "presented", ...file, size: bytes.length, version, changes });
+    this.events.keep({ type: "presented", ...file, version, changes });
   }
 
   /** The user's changes go one at a time, and each is saved before it is acknowledged. */

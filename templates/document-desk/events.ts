@@ -10,10 +10,7 @@ export type Kept =
   | { type: "user" | "agent"; text: string }
   | { type: "call"; id: string | undefined; name: string; input: unknown }
   | { type: "result"; id: string | undefined; status: string; text: string }
-  | ({ type: "presented"; version: number; size: number; changes: Changes[] } & Omit<
-      Presentation,
-      "bytes" | "originals"
-    >)
+  | ({ type: "presented"; version: number; changes: Changes[] } & Omit<Presentation, "bytes" | "originals">)
   | { type: "done"; problem?: string };
 
 /** What the page is sent. */

@@ -70,7 +70,8 @@ async function route(desk: Desk, request: IncomingMessage, response: ServerRespo
     case "GET /listing":
       return sendJson(response, await listingOf(desk.workspace, count("versions")));
     case "GET /preview": {
-      const place = { page: count("page"), sheet: count("sheet"), isDrawn: query.get("isDrawn") === "true" };
+      const encoding = query.get("encoding") || (await desk.answeredEncoding(path, version));
+      const place = { page: count("page"), sheet: count("sheet"), isDrawn: query.get("isDrawn") === "true", encoding };
       return sendJson(response, await desk.viewer.preview({ path, bytes: await desk.read(path, version) }, place));
     }
     case "GET /download":

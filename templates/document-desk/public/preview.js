@@ -3,6 +3,7 @@ import { ask, button, byId, element, keepingFocus, nameOf, quiet, setEnabled, sh
 
 const ZOOMS = [0.5, 0.75, 1, 1.5, 2, 3];
 const [bar, body, pageBox, drawnToggle] = ["preview-bar", "preview-body", "page", "drawn"].map(byId);
+const alphabet = byId("alphabet");
 
 /** The file on show: the `place` that is wanted of it, and the last `preview` that came. */
 let open;
@@ -63,7 +64,7 @@ async function go(change) {
   mine.isLoading = false;
   if (open !== mine) return;
   const [old, drawn] = [mine.preview, mine.drawn];
-  Object.assign(mine, { preview, drawn: JSON.stringify([place, preview.stamp, preview.note]) });
+  Object.assign(mine, { preview, drawn: JSON.stringify([place, preview.stamp, preview.note, preview.alphabets]) });
   // The file has changed, and may no longer have this page or sheet.
   if (old.stamp && preview.stamp && old.stamp !== preview.stamp) return loadPreview(mine.file);
   body.ariaBusy = "false";
@@ -87,21 +88,30 @@ function draw({ note, picture, text, grid }) {
 }
 
 function drawControls() {
-  const { page, sheet, isDrawn } = open.place;
-  const { pages = 1, picture, text, grid, sheets = [], isWorkbook } = open.preview;
+  const { page, sheet, isDrawn, encoding } = open.place;
+  const { pages = 1, picture, text, grid, sheets = [], isWorkbook, alphabets } = open.preview;
   const tabOf = (name, at) =>
     button(name, () => go({ sheet: at + 1, page: 1 }), { id: `sheet ${at}`, ariaPressed: String(at + 1 === sheet) });
   keepingFocus(() => {
-    byId("preview-tools").hidden = !(picture || text || grid || isWorkbook);
+    byId("preview-tools").hidden = !(picture || text || grid || isWorkbook || alphabets);
     byId("pager").hidden = pages < 2;
     byId("pages").textContent = `of ${pages}`;
     pageBox.value = page;
     setEnabled(byId("previous"), page > 1);
     setEnabled(byId("next"), page < pages);
     Object.assign(drawnToggle, { hidden: !isWorkbook, ariaPressed: String(isDrawn) });
+    alphabet.hidden = !alphabets;
+    if (alphabets) drawAlphabets(alphabets.names, encoding ?? alphabets.chosen);
     byId("sheets").hidden = sheets.length === 0;
     byId("sheets").replaceChildren(...sheets.map(tabOf));
   });
+}
+
+function drawAlphabets(names, chosen = "") {
+  const options = Object.entries(names).map(([value, name]) => new Option(name, value));
+  if (!(chosen in names)) options.unshift(new Option(chosen || "Choose an alphabet", chosen));
+  alphabet.replaceChildren(...options);
+  alphabet.value = chosen;
 }
 
 function turnTo(wanted) {
@@ -124,8 +134,9 @@ byId("smaller").onclick = () => zoomBy(-1);
 byId("larger").onclick = () => zoomBy(1);
 pageBox.onchange = () => turnTo(Number.parseInt(pageBox.value, 10));
 drawnToggle.onclick = () => go({ isDrawn: !open.place.isDrawn, page: 1 });
+alphabet.onchange = () => go({ encoding: alphabet.value, page: 1 });
 document.onkeydown = ({ key, target, altKey, metaKey }) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (step && open && !altKey && !metaKey && body.checkVisibility() && !target.matches("input, textarea"))
+  if (step && open && !altKey && !metaKey && body.checkVisibility() && !target.matches("input, select, textarea"))
     turnTo(open.place.page + step);
 };

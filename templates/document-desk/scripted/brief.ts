@@ -5,7 +5,7 @@ import type { Args, Outcome } from "../scripts/summarise.js";
 
 export const SCRIPT = "/scripts/summarise.ts";
 /** A module must be in the tree before one that imports it. */
-const MODULES = ["names", "options", "rows", "parts", "table", "amounts", "choose", "report", "notes"];
+const MODULES = ["names", "options", "rows", "totals", "parts", "table", "amounts", "choose", "report", "notes"];
 export type Calls<Result> = AsyncGenerator<ScriptedCall, Result, ScriptedResult>;
 
 /** The script and the modules that it imports, by their paths in the tree. */

@@ -1,5 +1,6 @@
 // What the page shows of each kind of file. A file's own HTML or SVG never reaches the page as markup.
 import type { WorkingEnvironment } from "foundry-workbench";
+import { ENCODINGS } from "../scripts/lib/options.js";
 
 const MAX_TEXT_LENGTH = 50_000;
 const ROWS_A_PAGE = 100;
@@ -8,6 +9,9 @@ const DELIMITED = /\.[ct]sv$/;
 const PAGED = /\.(pdf|do[ct][xm]?|rtf|p(pt|ps|ot)[xm]?|od[tp]|svg|png|jpe?g|jfif|gif|webp|tiff?|avif)$/;
 const MAIL = /\.(eml|msg)$/;
 const ARCHIVE = /\.(zip|tar|tgz|gz)$/;
+/** The library never guesses an encoding. This is how it asks for one. */
+const NEEDS_ENCODING = /Give the encoding option|needs encoding|unknown encoding/;
+const ALPHABETS = { ...ENCODINGS, "utf-16le": "Unicode (UTF-16)" };
 const ELSEWHERE = "Download it to open it in another program.";
 
 /** A file in an environment of its own. `run` runs one of the viewer's scripts, once for the same arguments. */
@@ -23,6 +27,8 @@ export interface Place {
   page: number;
   sheet: number;
   isDrawn: boolean;
+  /** What the person said that the file's text is in. */
+  encoding: string | undefined;
 }
 
 export interface Preview {
@@ -33,31 +39,48 @@ export interface Preview {
   sheets?: string[] | undefined;
   pages?: number;
   isWorkbook?: boolean;
+  /** For a file that doesn't say its encoding: those to choose from, and the one in use. */
+  alphabets?: { names: Record<string, string>; chosen: string | undefined };
 }
 
 export async function previewOf(file: Shown, place: Place): Promise<Preview> {
+  const alphabets = { names: ALPHABETS, chosen: place.encoding };
+  try {
+    return { ...(await byKind(file, place)), ...(place.encoding && { alphabets }) };
+  } catch (error) {
+    const { message } = error as Error;
+    if (!NEEDS_ENCODING.test(message))
+      return { note: whyNotShown(message), isWorkbook: WORKBOOK.test(file.path) && place.isDrawn };
+    const why = place.encoding
+      ? "This file is not in that alphabet."
+      : "This file doesn't say which alphabet it is in.";
+    return { note: `${why} Choose one above.`, alphabets };
+  }
+}
+
+async function byKind(file: Shown, place: Place): Promise<Preview> {
   const { path, bytes } = file;
   const start = Buffer.from(bytes.subarray(0, 12)).toString("latin1");
   const isWorkbook = WORKBOOK.test(path);
   if (/^BM.{4}\0{4}/s.test(start)) return { picture: dataUrl("bmp", bytes) };
   if (/^.{4}ftyp(hei|hev)/s.test(start) || /\.hei[cf]$/.test(path))
     return { note: "This is a HEIC photo, which the desk can't read. Export it as JPEG, and upload that." };
-  try {
-    if (isWorkbook && place.isDrawn) {
-      const { sheets } = hasDrawnSheets(path) ? await grid(file, { ...place, page: 1 }) : {};
-      return { ...(await drawn(file, place)), sheets, isWorkbook };
-    }
-    if (isWorkbook) return { ...(await grid(file, place)), isWorkbook };
-    if (DELIMITED.test(path)) return await grid(file, place).catch(() => written(bytes));
-    if (MAIL.test(path)) return cut(await file.run<string>("mail", { path }));
-    if (ARCHIVE.test(path)) return await listed(file);
-    if (PAGED.test(path)) return await drawn(file, place);
-    const isText = !bytes.subarray(0, 8192).includes(0) || /^(\xff\xfe|\xfe\xff)/.test(start);
-    if (isText && !start.startsWith("%PDF")) return written(bytes);
-    return await drawn(file, place).catch(() => ({ note: `The desk can't show this kind of file. ${ELSEWHERE}` }));
-  } catch (error) {
-    return { note: whyNotShown((error as Error).message), isWorkbook: isWorkbook && place.isDrawn };
+  if (isWorkbook && place.isDrawn) {
+    const { sheets } = hasDrawnSheets(path) ? await grid(file, { ...place, page: 1 }) : {};
+    return { ...(await drawn(file, place)), sheets, isWorkbook };
   }
+  if (isWorkbook) return { ...(await grid(file, place)), isWorkbook };
+  if (DELIMITED.test(path)) return grid(file, place).catch(otherwise(() => written(file, place)));
+  if (MAIL.test(path)) return cut(await file.run<string>("mail", { path }));
+  if (ARCHIVE.test(path)) return listed(file);
+  if (PAGED.test(path) || start.startsWith("%PDF")) return drawn(file, place);
+  const unknown = { note: `The desk can't show this kind of file. ${ELSEWHERE}` };
+  return written(file, place).catch(otherwise(() => drawn(file, place).catch(() => unknown)));
+}
+
+/** Another way to show a file, unless all that the first lacked is an encoding. */
+function otherwise(show: () => Promise<Preview>): (error: Error) => Promise<Preview> {
+  return (error) => (NEEDS_ENCODING.test(error.message) ? Promise.reject(error) : show());
 }
 
 function whyNotShown(message: string): string {
@@ -84,8 +107,8 @@ async function drawn({ env, path, run }: Shown, { page, sheet }: Place): Promise
   return { ...rest, picture, note: note && "Some of this may not be drawn as it is. Download the file to be sure." };
 }
 
-async function grid({ env, path, run }: Shown, { page, sheet }: Place): Promise<Preview> {
-  const args = { path, sheet, rowsAPage: ROWS_A_PAGE, raw: DELIMITED.test(path) };
+async function grid({ env, path, run }: Shown, { page, sheet, encoding }: Place): Promise<Preview> {
+  const args = { path, sheet, encoding, rowsAPage: ROWS_A_PAGE, raw: DELIMITED.test(path) };
   const { dir, pages, sheets, note } = await run<{ dir: string; pages: number; sheets: string[]; note?: string }>(
     "grid",
     args,
@@ -100,15 +123,8 @@ async function listed({ path, run }: Shown): Promise<Preview> {
   return { ...cut(names.join("\n")), note: `${count}${isLocked ? ", locked with a password" : ""}.` };
 }
 
-function written(bytes: Uint8Array): Preview {
-  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] as number];
-  const { text = "", note } = cut(new TextDecoder(encoding).decode(bytes.subarray(0, 4 * MAX_TEXT_LENGTH + 4)));
-  return {
-    text,
-    note: text.includes("\ufffd")
-      ? "Some letters can't be shown, as the file doesn't say which alphabet it is in."
-      : note,
-  };
+async function written({ env, path }: Shown, { encoding }: Place): Promise<Preview> {
+  return cut(await env.fs.readFile(path, { encoding }));
 }
 
 function cut(text: string): Preview {

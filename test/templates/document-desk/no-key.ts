@@ -149,6 +149,9 @@ test("questions come with buttons, and the answers are remembered, even after a 
   expect(await ask(page, await page.getByLabel("Message").inputValue())).toContain("Which shall I add up?");
   expect(await choose(page, "Add up Ist")).toContain("Ist by Region, from umsatz.csv. Ist comes to 3,850,");
   expect(await choose(page, "Add up Plan")).toContain("Plan comes to 3,750,");
+  await open(page, "umsatz.csv");
+  await shown("Süd");
+  expect(await page.getByLabel("Alphabet").inputValue()).toBe("windows-1252");
 });
 
 test("a file with no rows, and text that is named as a workbook, are refused", async () => {
@@ -267,6 +270,40 @@ test("a photo, a mail, a zip and a locked file are shown, or get a sentence for 
     await open(page, name);
     await shown(text);
   }
+});
+
+test("text in another encoding is shown as a script reads it, or asks for its alphabet", async () => {
+  const wide = Buffer.from(csv("Ort;Wert / Łódź;1"), "utf16le");
+  await add(page, {
+    "old.csv": Buffer.from(csv("Ort;Preis / K\xf6ln;5 \x80"), "latin1"),
+    "old.txt": Buffer.from("\xd2\xf3\xeb\xe0", "latin1"),
+    "marked.csv": Buffer.concat([Buffer.from([0xff, 0xfe]), wide]),
+    "unmarked.csv": wide,
+  });
+  const cells = () => page.locator("#preview td").allTextContents();
+  const alphabet = page.getByLabel("Alphabet");
+  const unsaid = "This file doesn't say which alphabet it is in. Choose one above.";
+  await open(page, "old.csv");
+  await shown(unsaid);
+  await alphabet.selectOption("Western European");
+  await eventually(cells).toEqual(["Ort", "Preis", "Köln", "5 €"]);
+  await alphabet.selectOption("Cyrillic");
+  await eventually(cells).toContain("Kцln");
+  await alphabet.selectOption("Western European");
+  await eventually(cells).toContain("Köln");
+
+  await open(page, "old.txt");
+  await shown(unsaid);
+  await alphabet.selectOption("Cyrillic");
+  await shown("Тула");
+
+  await open(page, "marked.csv");
+  await eventually(cells).toContain("Łódź");
+  expect(await alphabet.isVisible()).toBe(false);
+  await open(page, "unmarked.csv");
+  await shown(unsaid);
+  await alphabet.selectOption("Unicode (UTF-16)");
+  await eventually(cells).toContain("Łódź");
 });
 
 test("a drop of 205 files is one version, its refusals come first, and the lists go on", async () => {

@@ -1,5 +1,22 @@
 import type { SourceOptions } from "env:spreadsheets";
 
+/** What older programs save text in, with the names that a person is offered. */
+export const ENCODINGS = {
+  "windows-1252": "Western European",
+  "windows-1250": "Central European",
+  "windows-1254": "Turkish",
+  "windows-1257": "Baltic",
+  macintosh: "older Mac",
+  "windows-1251": "Cyrillic",
+  "windows-1253": "Greek",
+  "windows-1255": "Hebrew",
+  "windows-1256": "Arabic",
+  shift_jis: "Japanese",
+  gbk: "Simplified Chinese",
+  big5: "Traditional Chinese",
+  "euc-kr": "Korean",
+};
+
 /** What a person can decide about a brief. */
 export interface Options extends Pick<SourceOptions, "encoding" | "decimal" | "dateOrder"> {
   input?: string;

@@ -2,9 +2,10 @@
 import { readFile } from "env:fs";
 import { describe, type Records, read, type Summary } from "env:spreadsheets";
 import { isFiller, meant, mentioned } from "./names.js";
-import { type Choice, Question, type Wishes } from "./options.js";
+import { type Choice, ENCODINGS, Question, type Wishes } from "./options.js";
 import { rowsInOnePart } from "./parts.js";
-import { cellsOf, doubtfulIn, durationsIn, inHours, isYear, type Row, withoutDoubtful } from "./rows.js";
+import { cellsOf, durationsIn, inHours, isYear, type Row } from "./rows.js";
+import { doubtfulIn, withoutDoubtful } from "./totals.js";
 
 export interface Table extends Records {
   sheets: Summary["sheets"];
@@ -14,21 +15,6 @@ export interface Table extends Records {
   durations: string[];
 }
 
-const ENCODINGS = {
-  "windows-1252": "Western European",
-  "windows-1250": "Central European",
-  "windows-1254": "Turkish",
-  "windows-1257": "Baltic",
-  macintosh: "older Mac",
-  "windows-1251": "Cyrillic",
-  "windows-1253": "Greek",
-  "windows-1255": "Hebrew",
-  "windows-1256": "Arabic",
-  shift_jis: "Japanese",
-  gbk: "Simplified Chinese",
-  big5: "Traditional Chinese",
-  "euc-kr": "Korean",
-};
 /** No real word has a control character or a stray sign in it, or Latin letters beside another alphabet's. */
 const GARBLED = /[\p{C}]|\p{L}[^\p{L}\p{M}\p{Sc}’–²³°]\p{L}|(?=.*[a-z])(?=.*(?!\p{sc=Latin})\p{L})/u;
 const SAMPLE_WORDS = 3;

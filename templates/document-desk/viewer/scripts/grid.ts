@@ -1,18 +1,14 @@
 import { writeFile } from "env:fs";
 import { readRows, sheets } from "env:spreadsheets";
 
+type Args = { path: string; sheet: number; encoding?: string; rowsAPage: number; raw: boolean };
+
 const MOST_COLUMNS = 200;
 
 /** Cuts a sheet into pages of rows, so that it is read only once. */
-export default async function grid(args: {
-  path: string;
-  sheet: number;
-  rowsAPage: number;
-  raw: boolean;
-}): Promise<object> {
-  const { path, sheet, rowsAPage, raw } = args;
-  const rows = await readRows(path, { sheet, raw });
-  const dir = `/tmp/sheet-${sheet}`;
+export default async function grid({ path, sheet, encoding, rowsAPage, raw }: Args): Promise<object> {
+  const rows = await readRows(path, { sheet, encoding, raw });
+  const dir = `/tmp/sheet-${sheet}-${encoding ?? "own"}`;
   const pages = Math.max(1, Math.ceil(rows.length / rowsAPage));
   for (let page = 1; page <= pages; page++) {
     const some = rows.slice((page - 1) * rowsAPage, page * rowsAPage).map((row) => row.slice(0, MOST_COLUMNS));
@@ -24,5 +20,5 @@ export default async function grid(args: {
     : rows.length === 0
       ? "This sheet is empty."
       : undefined;
-  return { dir, pages, sheets: raw ? [] : await sheets(path), note };
+  return { dir, pages, sheets: raw || encoding ? [] : await sheets(path), note };
 }
