@@ -58,6 +58,10 @@ test("a user's own CSV, as a European spreadsheet saves it", async (context) => 
     "Umsatz 2026;;\r\n\r\nKunde Nr;Stadt;Betrag\r\n007;Köln;1.200,50\r\n008;Zürich;99,25\r\n009;köln ;0,25\r\n",
     "latin1",
   );
+  await expect(start([file, "--table", "two"])).rejects.toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--table takes a number from 1, not two"),
+  });
   await expect(start([file, "--out", dir])).rejects.toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/Köln, Zürich \(Western European\): add --encoding windows-1252/),

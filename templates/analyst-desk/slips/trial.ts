@@ -61,10 +61,8 @@ export async function runTrial(trial: Trial): Promise<Outcome> {
     for (const [path, text] of Object.entries(texts)) await env.mount(new TextEncoder().encode(text), path);
   };
   const calls = trial.scripts.flatMap((script, at): ScriptedCall[] => {
-    const [path, { code, args }] = [
-      `/scripts/step-${at + 1}.js`,
-      typeof script === "string" ? { code: script, args: {} } : script,
-    ];
+    const path = `/scripts/step-${at + 1}.js`;
+    const { code, args } = typeof script === "string" ? { code: script, args: {} } : script;
     return [
       { tool: "write_file", input: { path, content: moduleOf(code) } },
       { tool: "run_script", input: { path, args } },
@@ -96,8 +94,12 @@ export async function runTrial(trial: Trial): Promise<Outcome> {
     await bring(files);
     for (const { path, bytes } of trial.setup ? await madeBy(trial.setup) : []) await env.mount(bytes, path);
     const agent = new Glove({
-      ...{ store: new MemoryStore(trial.name), model: model as ModelAdapter, displayManager: new Displaymanager() },
-      ...{ systemPrompt: "You are an analyst.", serverMode: true, compaction_config: { compaction_instructions: "" } },
+      store: new MemoryStore(trial.name),
+      model: model as ModelAdapter,
+      displayManager: new Displaymanager(),
+      systemPrompt: "You are an analyst.",
+      serverMode: true,
+      compaction_config: { compaction_instructions: "" },
     }).build();
     await mountWorkingEnvironment(agent, { env }).processRequest(message);
     return outcome;
