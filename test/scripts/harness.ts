@@ -9,7 +9,7 @@ export type Files = Record<string, string>;
 
 const fn = { kind: "function" } as const;
 
-export function bundled(specifier: string, exports: string[] | null, groups = {}): ProvidedModule {
+function bundled(specifier: string, exports: string[] | null, groups = {}): ProvidedModule {
   return { specifier, exports, groups, source: { kind: "bundle", bundle: specifier.replace("node:", "") } };
 }
 

@@ -79,7 +79,7 @@ export function realDirectory(root = tempDir()): any {
   };
 }
 
-export const BACKENDS = {
+const BACKENDS = {
   memory: () => inMemoryFs(),
   host: () => hostDirectory(tempDir()),
   remote: () => cachedRemote(mapStore(), { prefix: "tree/", maxCacheBytes: 16 }),

@@ -11,7 +11,6 @@ export interface Token {
   name: string | undefined;
   /** What follows a table's name: `[Amount]`, `[[#This Row],[Amount]]`. */
   selector: string | undefined;
-  isCall: boolean;
 }
 
 const LETTER = String.raw`[\p{L}\p{N}_.]`;
@@ -22,21 +21,18 @@ const AREA = String.raw`(?:${CELL}(?::${CELL})?|\$?[A-Za-z]{1,3}:\$?[A-Za-z]{1,3
 const NAME = String.raw`[\p{L}_\\]${LETTER}*|(?=\[)`;
 const SELECTOR = String.raw`\[(?:'.|[^\[\]']|\[(?:'.|[^\[\]'])*\])*\]`;
 const TOKEN = new RegExp(
-  String.raw`${LITERAL}|(?<!${LETTER})(?:(${SHEET})!)?(?:(${AREA})|(${NAME})(${SELECTOR})?(\()?)`,
+  String.raw`${LITERAL}|(?<!${LETTER})(?:(${SHEET})!)?(?:(${AREA})|(${NAME})(${SELECTOR})?\(?)`,
   "gu",
 );
 
 /** The formula with each token replaced by what `replace` gives for it. */
 function mapTokens(formula: string, replace: (token: Token) => string): string {
-  return formula.replace(
-    TOKEN,
-    (text, sheet?: string, area?: string, name?: string, selector?: string, call?: string) => {
-      if (!area && !name && !selector) return text;
-      // `Rate2024` is a name, though spelt like a cell, when it lies off the grid.
-      if (area && !parseArea(area)) [name, area] = [area, undefined];
-      return replace({ text, sheet, area, name, selector, isCall: call !== undefined });
-    },
-  );
+  return formula.replace(TOKEN, (text, sheet?: string, area?: string, name?: string, selector?: string) => {
+    if (!area && !name && !selector) return text;
+    // `Rate2024` is a name, though spelt like a cell, when it lies off the grid.
+    if (area && !parseArea(area)) [name, area] = [area, undefined];
+    return replace({ text, sheet, area, name, selector });
+  });
 }
 
 /** A relative row or column of a reference. */

@@ -27,7 +27,7 @@ export function drawing(decks: Record<string, string>) {
 }
 
 /** A deck with one part added, rewritten or, if `change` gives null, removed. Nothing checks the result. */
-export function withPart(bytes: Uint8Array, name: string, change: (xml: string) => string | null) {
+function withPart(bytes: Uint8Array, name: string, change: (xml: string) => string | null) {
   const file = Package.open(bytes, "a.pptx");
   const text = change(file.part(name)?.text() ?? "");
   const others = file.parts.filter((part) => part.name !== name).map((part) => part.toEntry());

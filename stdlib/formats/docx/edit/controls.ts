@@ -7,7 +7,7 @@ import type { WordFile } from "../word-file.js";
 
 const BINDINGS = ["w:dataBinding", "w15:dataBinding"];
 
-export function dataBindingOf(control: XmlElement): XmlElement | undefined {
+function dataBindingOf(control: XmlElement): XmlElement | undefined {
   return control.child("w:sdtPr")?.all(...BINDINGS)[0];
 }
 

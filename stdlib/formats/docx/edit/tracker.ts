@@ -30,8 +30,8 @@ export class Tracker {
     this.author = author;
   }
 
-  mark(name: string, id = this.word.newId()): XmlElement {
-    const mark = element(name, { "w:id": id, "w:author": this.author ?? "", "w:date": this.date });
+  mark(name: string): XmlElement {
+    const mark = element(name, { "w:id": this.word.newId(), "w:author": this.author ?? "", "w:date": this.date });
     this.marks.add(mark);
     this.pending.push(mark);
     return mark;

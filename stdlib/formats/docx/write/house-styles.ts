@@ -164,7 +164,7 @@ export function runStyleNamed(word: WordFile, name: keyof typeof RUN_STYLES, col
 }
 
 /** Word keeps a language for each of three kinds of script. */
-export function languageElement(tag: string): XmlElement {
+function languageElement(tag: string): XmlElement {
   const { script = "" } = new Intl.Locale(tag).maximize();
   const kind = /Latn|Cyrl|Grek/.test(script) ? "w:val" : /Han|Jpan|Kore/.test(script) ? "w:eastAsia" : "w:bidi";
   return element("w:lang", { [kind]: tag });

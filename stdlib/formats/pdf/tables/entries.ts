@@ -23,6 +23,10 @@ export interface GridCell {
   pieces: Piece[];
 }
 
+export function isBoldRow(cells: readonly GridCell[], row: number): boolean {
+  return cells.every((cell) => cell.row !== row || cell.pieces[0]?.bold);
+}
+
 /** What is known of a table before its rows are. */
 export interface TableFrame {
   area: TableExtent;

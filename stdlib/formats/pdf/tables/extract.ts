@@ -113,10 +113,10 @@ export function joinedTables(pages: ReadonlyArray<{ page: number; tables: readon
   return tables;
 }
 
-/** The tables on some pages, by default all, and which of those pages are scans and so could not be read. */
-export function pdfTables(pdf: PdfFile, pages?: readonly number[]): { tables: PdfGrid[]; scanned: number[] } {
-  const wanted = pages ? [...new Set(pages)] : Array.from({ length: pdf.pageCount }, (_, at) => at + 1);
-  const read = wanted.map((page) => {
+/** All the tables, and which pages are scans and so could not be read. */
+export function pdfTables(pdf: PdfFile): { tables: PdfGrid[]; scanned: number[] } {
+  const pages = Array.from({ length: pdf.pageCount }, (_, at) => at + 1);
+  const read = pages.map((page) => {
     const { tables, kind } = pageText(pdf, page);
     return { page, tables, kind };
   });

@@ -5,7 +5,7 @@ import { seam } from "../read/rows.js";
 import { around, type Stretch, type TableExtent } from "./area.js";
 import { bodyCells } from "./body.js";
 import { columnRoomsOf, splitAtColumns } from "./columns.js";
-import { type GridCell, type PlacedLine, placed, type TableFrame } from "./entries.js";
+import { type GridCell, isBoldRow, type PlacedLine, placed, type TableFrame } from "./entries.js";
 import { headerCells, headerLines } from "./header.js";
 import { isAmount, isYearHeading, type Piece, type PieceLine, wordCount } from "./pieces.js";
 import { type Rulings, rulesIn } from "./rules.js";
@@ -48,11 +48,10 @@ function countHeaderRows(cells: readonly GridCell[], rows: readonly string[][], 
   const isData = (text: string, column: number): boolean =>
     column > 0 && isAmount({ text }) && !isYearHeading({ text });
   const [first = [], second = []] = rows;
-  const isBold = (row: number): boolean => cells.every((cell) => cell.row !== row || cell.pieces[0]?.bold);
   const kinds = (row: readonly string[]): string =>
     row.map((text, at) => (text && second[at] && first[at] ? isData(text, at) : "")).join();
   const isLikeNext = known <= 1 && first[0] && first.some(isData) && kinds(first) === kinds(second);
-  if (isLikeNext && isBold(0) === isBold(1)) return 0;
+  if (isLikeNext && isBoldRow(cells, 0) === isBoldRow(cells, 1)) return 0;
   let count = Math.max(1, known);
   const reachesDown = (cell: GridCell): boolean => cell.row === count - 1 && cell.last > cell.first;
   while (

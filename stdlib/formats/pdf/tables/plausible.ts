@@ -2,6 +2,7 @@
 import { shareWhere } from "../read/reading-order.js";
 import { around } from "./area.js";
 import { type Artwork, hasPlot } from "./charts.js";
+import { isBoldRow } from "./entries.js";
 import type { FoundGrid } from "./grid.js";
 import { isAmount, isValue, wordCount } from "./pieces.js";
 import { coverage } from "./rules.js";
@@ -102,12 +103,11 @@ export function isTable(grid: FoundGrid, artwork: Artwork, isFramed: boolean): b
   }).length;
   if (isRuled) return true;
   if (figures > 0) return full >= 3 || (figures > 1 && grid.headerRows > 0 && filledShare(grid) > 0.8);
-  const isBold = (row: number): boolean => cells.every((cell) => cell.row !== row || cell.pieces[0]?.bold);
   const isTerse =
     shareWhere(cells, ({ pieces }) => pieces.length === 1 && wordCount(pieces[0] as { text: string }) < 4) > 0.8;
   return (
     full >= 3 &&
     filled[0] === layout.columns.length &&
-    ((isBold(0) && !isBold(1)) || (layout.columns.length > 2 && isTerse && filledShare(grid) > 0.7))
+    ((isBoldRow(cells, 0) && !isBoldRow(cells, 1)) || (layout.columns.length > 2 && isTerse && filledShare(grid) > 0.7))
   );
 }

@@ -18,7 +18,7 @@ export interface ReportPage extends LaidPage, PaperSetup {
 }
 
 /** The same page on its side, with the same margins. */
-export function onItsSide({ width, height, frame }: PaperSetup): PaperSetup {
+function onItsSide({ width, height, frame }: PaperSetup): PaperSetup {
   const longer = height - width;
   return {
     width: height,

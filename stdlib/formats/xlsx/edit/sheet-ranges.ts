@@ -59,7 +59,7 @@ export function pivotsOn({ part }: SheetEditor): Array<{ name: string; area: Are
 }
 
 /** What is left of an area without another. */
-export function areaMinus(area: Area, cut: Area): Area[] {
+function areaMinus(area: Area, cut: Area): Area[] {
   if (!overlaps(area, cut)) return [area];
   const middle = { ...area, top: Math.max(area.top, cut.top), bottom: Math.min(area.bottom, cut.bottom) };
   return [
