@@ -144,15 +144,24 @@ export class TotalPass {
     return true;
   }
 
-  private bestSum(at: number, { label, missing, own, described }: RowSigns): Agreement | undefined {
+  /** Whether only a word such as that in "Total Fitness" sets a row apart, and the word could be part of a name. */
+  private mayBeNamedSo(signs: RowSigns): boolean {
+    const isFull = signs.missing === 0 && signs.described > 0 && !signs.isBold;
+    return isFull && signs.label === "within" && !isOnlyForTotals(signs) && !this.namesGroup(signs);
+  }
+
+  private bestSum(at: number, signs: RowSigns): Agreement | undefined {
+    const { label, missing, own, described } = signs;
     const { tally, starts } = this;
     const index = this.order[at] as number;
-    const isNamed = label !== undefined && own === 0;
+    const mayBeName = this.mayBeNamedSo(signs);
+    const isNamed = label !== undefined && own === 0 && !mayBeName;
     let best: Agreement | undefined;
     const consider = (start: number, isSection: boolean): void => {
       const found = best?.misses === 0 ? undefined : tally.asSum(index, start, isNamed);
       // Among so many runs some will add up by chance, so one that no section marks must be beyond doubt.
       const isSound = isSection || isNamed || (found !== undefined && found.digits > (this.found > 0 ? 3 : 5));
+      if (found && mayBeName && (found.hits.length <= found.misses || (found.cancels && found.digits < 4))) return;
       if (found && isSound && found.hits.length > (best?.hits.length ?? 0)) best = found;
     };
     for (const start of [...starts.slice(-SECTIONS_BACK).reverse(), 0]) consider(start, true);
@@ -265,18 +274,22 @@ export class TotalPass {
     }
     if (agrees || (described === 0 && (isBold || (missing > 0 && (this.isAtEnd(at) || missing > 1))))) return true;
     if (described > 0) return missing > 0 && (this.found > 0 || undefined);
-    const index = this.order[at] as number;
-    const isAbout = (amount: number, column: number): boolean =>
-      Math.abs(amount / this.tally.sum(column, 0) - 1) < STALE;
-    const isStale = this.search.signs.amounts.some((values, column) => isAbout(Number(values[index]), column));
-    return this.step === 1 && this.isAtEnd(at)
-      ? (isStale && this.tally.count > 2) || undefined
-      : missing > 0 && undefined;
+    return this.step === 1 && this.isAtEnd(at) ? this.isAboutAll(at) || undefined : missing > 0 && undefined;
+  }
+
+  /** Whether a figure of the row is about the sum of all the records before it. */
+  private isAboutAll(at: number): boolean {
+    const isAbout = (values: Float64Array, column: number): boolean =>
+      Math.abs(Number(values[this.order[at] as number]) / this.tally.sum(column, 0) - 1) < STALE;
+    return this.tally.count > 2 && this.search.signs.amounts.some(isAbout);
   }
 
   /** For a row whose words say nothing that we know. */
   private bySum(at: number, signs: RowSigns, sum: Agreement | undefined): boolean | undefined {
     const { missing, described, isBold } = signs;
+    // A stray row puts the total of all a little out.
+    const isUnderTotal = this.step === 1 && Number(this.summed) > 0 && this.order.length - at <= MAX_FOOT_ROWS;
+    if (!sum && isUnderTotal && missing > 1 && described <= 1 && this.isAboutAll(at)) return true;
     if (!sum || sum.hits.length < sum.misses + (missing > 0 ? 0 : 1)) return false;
     // A group of one record has a total too, which looks like those of the others.
     if (sum.terms < 2) {

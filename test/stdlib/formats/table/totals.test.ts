@@ -162,6 +162,21 @@ test("a dated subtotal that is out of date hides no other, and dated sums with n
   expect(typed(ledger("Total Fitness", "Total Fitness", "60")).aside).toEqual([]);
 });
 
+test("in a long ledger of signed amounts, no customer called Total Fitness is a total by chance", () => {
+  const record = fc.tuple(
+    fc.constantFrom("Elm", "Total Fitness"),
+    fc.integer({ min: -4, max: 4 }),
+    fc.integer({ min: -999, max: 999 }),
+  );
+  const rows = fc.sample(fc.noBias(record), { seed: 5, numRuns: 600 }).map((cells) => `North;${cells.join(";")}`);
+  expect(typed(["Region;Customer;Units;Amount", ...rows].join(" / ")).aside).toEqual([]);
+});
+
+test("a total and an average under the last subtotal are set aside, though they are a little out", () => {
+  const groups = "R;S;T;N / N;a;x;100 / N;b;y;200 / Subtotal;;;300 / S;c;x;50 / S;d;y;70 / S;e;y;5 / Subtotal;;;125";
+  expect(typed(`${groups} / Company;;;432 / Average;;;86.4`).aside).toEqual([4, 8, 9, 10]);
+});
+
 test("a year heads a statement, though one of its amounts looks like a year", () => {
   const text = "Line;2026 / a;5000 / b;2000 / Total income;7000 / c;1200 / d;3100 / Total costs;4300 / Profit;2700";
   expect(typed(text)).toMatchObject({ headers: ["Line", "2026"], aside: [4, 7, 8] });
