@@ -1,5 +1,6 @@
+import type { Gap } from "../../src/vfs/paged-map.js";
 import type { PackUse } from "./blob.js";
-import { isPackName } from "./names.js";
+import { isChangeOfUse, isRecap, type Recap } from "./recap.js";
 import { type Blob, isBlob, isCount, isListOf, isString } from "./rows.js";
 
 /** The table of the tree itself. A file's row is its mtime and one blob; a directory's has no blob. */
@@ -39,8 +40,11 @@ interface Common {
 export interface PagedHeader extends Common {
   /** By table, the links of its root. */
   readonly links: Readonly<Record<string, unknown>>;
+  /** By table, the gaps of its root, if it has any. */
+  readonly gaps?: Readonly<Record<string, readonly Gap[]>>;
   /** How the bytes that the tables refer to in each pack differ from the parent's. Format 1 counts as none. */
   readonly uses: readonly PackUse[];
+  readonly recap?: Recap | undefined;
 }
 
 interface Format1Header extends Common {
@@ -50,10 +54,14 @@ interface Format1Header extends Common {
 
 export type CommitHeader = PagedHeader | Format1Header;
 
+export function recapOf(header: CommitHeader): Recap {
+  return ("links" in header && header.recap) || { commits: [], before: header.parent };
+}
+
 export function isCommitHeader(value: unknown): value is CommitHeader {
-  const { seq, parent, time, note, links, uses, segments } = (value ?? {}) as Partial<PagedHeader & Format1Header>;
-  const isChange = (use: unknown): use is PackUse =>
-    Array.isArray(use) && isPackName(use[0]) && Number.isSafeInteger(use[1]);
+  const header = (value ?? {}) as Partial<PagedHeader & Format1Header>;
+  const { seq, parent, time, note, links, gaps = {}, uses, recap, segments } = header;
+  const isGap = (gap: unknown): gap is Gap => isListOf(gap, isString) && gap.length === 2;
   return (
     isCount(seq) &&
     (parent === null || isBlob(parent)) &&
@@ -61,8 +69,11 @@ export function isCommitHeader(value: unknown): value is CommitHeader {
     isString(note?.reason) &&
     isCount(note.changed) &&
     [note.written, note.removed].every((paths) => isListOf(paths, isString)) &&
+    (recap === undefined || isRecap(recap)) &&
+    gaps instanceof Object &&
+    Object.values(gaps).every((list) => isListOf(list, isGap)) &&
     (links === undefined
       ? segments instanceof Object && Object.values(segments).every((blobs) => isListOf(blobs, isBlob))
-      : links instanceof Object && isListOf(uses, isChange))
+      : links instanceof Object && isListOf(uses, isChangeOfUse))
   );
 }

@@ -1,6 +1,6 @@
 // A table is a tree of pages. Its root is in the commit, and each page sums up those below it.
 import { sumBy } from "../../src/support/lists.js";
-import { keysIn } from "../../src/vfs/nodes.js";
+import { keysBelow, keysIn } from "../../src/vfs/nodes.js";
 import { addTotals, type Gauge, type PageSummary, totalsOf } from "../../src/vfs/paged-map.js";
 import { timeOfRecord } from "../../src/vfs/shelves.js";
 import { type Blob, blobFrom, isCount, lengthOf, packsOf, spelled } from "./blob.js";
@@ -25,9 +25,9 @@ export function gaugeOf(table: string): Gauge<ListRow> {
   return table === FILES ? FILE_ROWS : RECORD_ROWS;
 }
 
-/** Whether every message asks for a row: those of the files and directories directly in `/`. */
-export function isAlwaysRead(table: string, key: string): boolean {
-  return table === FILES && key.startsWith(keysIn("/"));
+/** How the keys start of the rows that every message asks for, the most wanted first. */
+export function alwaysRead(table: string): string[] {
+  return table === FILES ? [keysIn("/"), keysBelow("/scripts")] : [];
 }
 
 export function summaryOfRow(gauge: Gauge<ListRow>, key: string, row: ListRow): PageSummary {

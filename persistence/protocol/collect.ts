@@ -1,21 +1,27 @@
 import { sumBy } from "../../src/support/lists.js";
 import { assertCount } from "../../src/support/options.js";
 import { hasCode, StoreFull, warnOfFailure } from "../errors.js";
+import { recapOf } from "../format/commit.js";
 import { newHead } from "../format/head.js";
+import { RECAPPED_VERSIONS } from "../format/recap.js";
 import { Ledger } from "./ledger.js";
 import { repack } from "./repack.js";
-import type { Repository } from "./repository.js";
+import type { Repository, Tip } from "./repository.js";
 import { Version } from "./version.js";
 
 const DEFAULT_RETENTION_MS = 7 * 24 * 60 * 60 * 1000;
 
-// Collection that runs by itself goes in steps, each of about 30 requests at most, so that no message pays for much.
-const VERSIONS_BETWEEN_STEPS = 12;
-/** More than come between two steps, so that a backlog is worked off. */
-const COMMITS_READ_A_STEP = 18;
-/** At these versions the step is a repack. */
-const VERSIONS_BETWEEN_REPACKS = 8 * VERSIONS_BETWEEN_STEPS;
-const REPACK_A_STEP = { pages: 10, packs: 20, bytes: 32 * 1024 * 1024 };
+// Collection that runs by itself goes in steps, each of about 20 requests at most, so that no message pays for much.
+const MOST_VERSIONS_BETWEEN_STEPS = 12 * RECAPPED_VERSIONS;
+/** More than it takes to recap what comes between two steps, so that a backlog is worked off. */
+const COMMITS_READ_A_STEP = 16;
+/** A step reads and writes the whole ledger, so a busy workspace takes only about this many in one retention. */
+const STEPS_A_RETENTION = 8;
+/** The store is listed, for a repack or for packs that no version names, once in this many versions at most. */
+const VERSIONS_BETWEEN_LISTINGS = 8 * RECAPPED_VERSIONS;
+/** A listing is as long as the history, so twice this many kept versions are listed half as often, and so on. */
+const FEW_KEPT_VERSIONS = 256;
+const REPACK_A_STEP = { pages: 8, packs: 16, bytes: 32 * 1024 * 1024 };
 const ALL = Number.POSITIVE_INFINITY;
 
 export interface Collected {
@@ -46,15 +52,18 @@ export async function collect(repository: Repository, retentionMs: number): Prom
 
 /** Takes the step of collection that falls to the writer of a version, if any does. It never rejects. */
 export async function collectIfDue(repository: Repository, version: number, retentionMs: number): Promise<void> {
-  if (version % VERSIONS_BETWEEN_STEPS !== 0) return;
+  if (version % RECAPPED_VERSIONS !== 0) return;
   try {
-    if (version % VERSIONS_BETWEEN_REPACKS === 0) return await repack(repository, REPACK_A_STEP);
+    const kept = Math.max(version - repository.tip.head.floor, FEW_KEPT_VERSIONS);
+    const betweenListings = VERSIONS_BETWEEN_LISTINGS * 2 ** Math.floor(Math.log2(kept / FEW_KEPT_VERSIONS));
+    if (version % betweenListings === 0) return await repack(repository, REPACK_A_STEP);
+    if (!isStepDue(repository.tip, version, retentionMs)) return;
     const ledger = await Ledger.read(repository, COMMITS_READ_A_STEP);
     // Once the floor has passed the ledger, only reading every page would bring that up to date.
     if (retentionMs === 0) await ledger.extend(repository.tip).catch(() => {});
     const floor = await raiseFloor(repository, ledger, retentionMs);
-    const round = (seq: number): number => Math.floor(seq / VERSIONS_BETWEEN_REPACKS);
-    // Only a listing finds packs that no marked version names. With much history it is long, so it is made now and then.
+    const round = (seq: number): number => Math.floor(seq / betweenListings);
+    // Only a listing finds packs that no marked version names.
     if (floor && (retentionMs === 0 || round(floor) > round(ledger.floor)))
       await sweep(repository, floor, (pack) => ledger.isUsed(pack, floor));
     else if (floor) await repository.packs.deleteAll(ledger.unused(floor));
@@ -62,6 +71,18 @@ export async function collectIfDue(repository: Repository, version: number, rete
   } catch (error) {
     if (!hasCode(error, "deleted")) warnOfFailure(`could not collect ${repository.name}`, error);
   }
+}
+
+/** A step can wait while one commit recaps the last twelve versions, and little of the retention has passed in them. */
+function isStepDue({ version: { commit } }: Tip, version: number, retentionMs: number): boolean {
+  if (commit?.header.seq !== version || retentionMs === 0) return true;
+  const [seq, time = 0] = recapOf(commit.header).commits.at(-1) ?? [];
+  const share = (at: number): number => Math.floor((at * STEPS_A_RETENTION) / retentionMs);
+  return (
+    seq !== version - RECAPPED_VERSIONS ||
+    share(time) !== share(commit.header.time) ||
+    version % MOST_VERSIONS_BETWEEN_STEPS === RECAPPED_VERSIONS
+  );
 }
 
 /** Gives the floor, once the ledger covers a head that has it. Null if the ledger has yet to get that far. */

@@ -2,6 +2,7 @@ import type { Content } from "../../src/vfs/content.js";
 import type { PagedHeader, VersionNote } from "../format/commit.js";
 import { type Head, REMEMBERED_SAVES } from "../format/head.js";
 import { spelledLink } from "../format/page.js";
+import { recapAfter } from "../format/recap.js";
 import { type Blob, encodeDocument, type Rows } from "../format/rows.js";
 import { ContentWriter } from "./content-writer.js";
 import { PackUses } from "./pack-uses.js";
@@ -71,7 +72,9 @@ export class VersionDraft {
       time: Date.now(),
       note,
       links: Object.fromEntries(roots.map(([table, { links }]) => [table, links.map(spelledLink)])),
+      gaps: Object.fromEntries(roots.flatMap(([table, { gaps }]) => (gaps?.length ? [[table, gaps]] : []))),
       uses: [...this.uses.bytes],
+      recap: version.commit && !version.isFormat1 ? recapAfter(version.commit.blob, version.commit.header) : undefined,
     };
     const tables = new Map(roots.map(([table, { rows }]) => [table, rows]));
     const blob = await this.writer.add(await encodeDocument({ header, tables }));

@@ -1,3 +1,4 @@
+import { recapOf } from "../format/commit.js";
 import type { Blob } from "../format/rows.js";
 import type { Packs } from "./packs.js";
 import { type Committed, Version } from "./version.js";
@@ -25,6 +26,23 @@ export async function* history(
     }
     version = await Version.read(packs, parent, await tails.take(parent));
   }
+}
+
+/** The same without the versions that a later one recaps. The caller stops it before it passes `oldest`. */
+export async function* recappedHistory(
+  packs: Packs,
+  start: Version,
+  oldest: number,
+  likely: number,
+): AsyncGenerator<Committed> {
+  let version = start;
+  while (version.commit && !version.isFormat1) {
+    yield version as Committed;
+    const { before } = recapOf(version.commit.header);
+    if (!before) return;
+    version = await Version.read(packs, before);
+  }
+  yield* history(packs, version, oldest, likely);
 }
 
 /**

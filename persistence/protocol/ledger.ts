@@ -1,9 +1,11 @@
 import { hasCode } from "../errors.js";
 import { type PackUse, packsOf } from "../format/blob.js";
+import { recapOf } from "../format/commit.js";
 import { compressedIfSmaller, inflated } from "../format/compression.js";
 import { seal, unseal } from "../format/head.js";
-import { type Blob, isBlob, isCount, isListOf } from "../format/rows.js";
-import { history } from "./history.js";
+import { type CommitDigest, digestOf } from "../format/recap.js";
+import { type Blob, isBlob, isCount, isListOf, isString } from "../format/rows.js";
+import { recappedHistory } from "./history.js";
 import { PackUses } from "./pack-uses.js";
 import type { Repository, Tip } from "./repository.js";
 import { Version } from "./version.js";
@@ -34,10 +36,11 @@ interface StoredLedger {
 
 function isStoredLedger(value: unknown): value is StoredLedger {
   const isPair = (pair: unknown): pair is unknown[] => Array.isArray(pair) && typeof pair[1] === "number";
-  const { times, lastUsed, walk, floor = 0, uses = [] } = value as Partial<StoredLedger>;
+  const { through = "", times, lastUsed, walk, floor = 0, uses = [] } = value as Partial<StoredLedger>;
   return (
+    isString(through) &&
     isCount(floor) &&
-    (!walk || isBlob(walk.next)) &&
+    (!walk || (isBlob(walk.next) && isString(walk.top))) &&
     [times, lastUsed, uses, walk?.uses ?? []].every((list) => isListOf(list, isPair))
   );
 }
@@ -141,33 +144,34 @@ export class Ledger {
   /** Adds up the commits' changes of use. Pages are read only if it reaches the floor before it meets what it knew. */
   private async mark(start: Version, top: string, floor: number, uses: PackUses): Promise<boolean> {
     const visited = new Set<string>();
+    const mark = (pack: string, seq: number): unknown =>
+      this.lastUsed.set(pack, Math.max(seq, this.lastUsed.get(pack) ?? 0));
+    const isKnown = (parent: string | null): boolean => parent !== null && this.through?.startsWith(parent) === true;
     const known = [...this.times.keys()].reduce((most, seq) => (seq < start.seq ? Math.max(most, seq) : most), 0);
-    for await (const version of history(
-      this.repository.packs,
-      start,
-      floor,
-      Math.max(known + 1, start.seq - this.allowance + 1),
-    )) {
+    const likely = Math.max(known + 1, start.seq - this.allowance + 1);
+    for await (const version of recappedHistory(this.repository.packs, start, floor, likely)) {
       const { blob, header } = version.commit;
-      const { parent } = header;
-      const mark = (pack: string, seq = version.seq): unknown =>
-        this.lastUsed.set(pack, Math.max(seq, this.lastUsed.get(pack) ?? 0));
-      const isKnown = parent !== null && parent.hash === this.through;
-      this.times.set(version.seq, header.time);
-      mark(blob.pack);
-      if (!("links" in header)) {
-        await version.eachBlob(this.repository.packs, visited, (each) => packsOf(each).map((pack) => mark(pack)));
-      } else if (parent && !isKnown && version.seq <= floor) {
-        for (const table of version.tableNames) await uses.addTable(await version.root(table));
-      } else {
-        uses.addAll(header.uses);
-        for (const [pack, change] of header.uses) if (change < 0) mark(pack, version.seq - 1);
+      const { commits, before } = recapOf(header);
+      const digests = [digestOf(blob, header), ...commits];
+      const end = digests.findIndex(([seq, , , parent]) => !parent || isKnown(parent) || seq <= floor);
+      if (end !== -1) digests.length = end + 1;
+      for (const [seq, time, own, , changes] of digests) {
+        this.times.set(seq, time);
+        mark(own, seq);
+        for (const [pack, change] of changes) if (change < 0) mark(pack, seq - 1);
       }
+      const [oldest, , , parent] = digests.at(-1) as CommitDigest;
+      if (version.isFormat1) {
+        const visit = (each: Blob): unknown => packsOf(each).map((pack) => mark(pack, version.seq));
+        await version.eachBlob(this.repository.packs, visited, visit);
+      } else if (parent && !isKnown(parent) && oldest <= floor) {
+        for (const table of version.tableNames) await uses.addTable(await version.root(table));
+      } else for (const [, , , , changes] of digests) uses.addAll(changes);
       this.allowance--;
-      if (isKnown) uses.addAll(this.uses.bytes);
-      if (!parent || isKnown || version.seq <= floor) break;
+      if (isKnown(parent)) uses.addAll(this.uses.bytes);
+      if (end !== -1 || !before) break;
       if (this.allowance > 0) continue;
-      this.walk = { top, next: parent, after: version.seq, uses: [...uses.bytes] };
+      this.walk = { top, next: before, after: oldest, uses: [...uses.bytes] };
       return false;
     }
     [this.through, this.walk, this.uses] = [top, undefined, uses];

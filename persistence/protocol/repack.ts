@@ -33,7 +33,10 @@ export async function repack(repository: Repository, most: Repacking): Promise<v
     await repository.advance(async (tip) => {
       const { version } = tip;
       if (!version.commit || ++attempts > MAX_ATTEMPTS) return null;
-      const { tables, pagesRead, isAll } = await someRows(repository, version, most.pages);
+      const sizes = await packs.list();
+      const requests = most.packs - Math.floor(sizes.size / PACKS_A_LISTING);
+      const pages = most.pages === Number.POSITIVE_INFINITY ? most.pages : Math.min(most.pages, requests / 2);
+      const { tables, pagesRead, isAll } = await someRows(repository, version, pages);
       if (most.dropsUndo) tables.get(tableOfShelf(UNDO_SHELF))?.clear();
       const places = new Map<string, Blob>();
       for (const table of tables.values()) {
@@ -44,8 +47,7 @@ export async function repack(repository: Repository, most: Repacking): Promise<v
       }
       const ledger = isAll ? undefined : await Ledger.read(repository, 0);
       const usedInAll = ledger && ((pack: string) => ledger.bytesUsed(pack) ?? Number.POSITIVE_INFINITY);
-      const sizes = await packs.list();
-      const left = { ...most, packs: most.packs - pagesRead - Math.floor(sizes.size / PACKS_A_LISTING) };
+      const left = { ...most, packs: requests - pagesRead };
       const moving = sparsePacks(places.values(), sizes, left, usedInAll);
       const isTidy = !isAll || version.commit.header.note.reason === "repack";
       if (moving.size === 0 && isTidy && !most.dropsUndo) return null;

@@ -141,9 +141,9 @@ export class Repository {
   table(version: Version, name: string): PagedMap<ListRow> {
     const learning = (load: () => Promise<MapPage<ListRow>>): (() => Promise<MapPage<ListRow>>) =>
       remembered(async () => {
-        const { rows, links } = await load();
+        const { rows, links, gaps } = await load();
         await this.locations.learnAll(rows, version.seq);
-        return { rows, links: links.map((link) => ({ ...link, load: learning(link.load) })) };
+        return { rows, gaps, links: links.map((link) => ({ ...link, load: learning(link.load) })) };
       });
     return new PagedMap(
       gaugeOf(name),

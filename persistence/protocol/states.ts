@@ -4,7 +4,7 @@ import { shown } from "../../src/support/options.js";
 import { remembered } from "../../src/support/pace.js";
 import type { Shelf, SystemRecord, TreeState } from "../../src/vfs/changes.js";
 import { DIRECTORY, listedPath, listKey, NODE_GAUGE, type NodeList, type PresentNode } from "../../src/vfs/nodes.js";
-import { type Gauge, type MapPage, PagedMap, type PageSummary } from "../../src/vfs/paged-map.js";
+import { type Gauge, linkAbove, type MapPage, PagedMap, type PageSummary } from "../../src/vfs/paged-map.js";
 import { isSystemPath } from "../../src/vfs/paths.js";
 import { isWellFormed } from "../../src/vfs/record-shapes.js";
 import { RECORD_GAUGE } from "../../src/vfs/shelves.js";
@@ -60,12 +60,13 @@ interface View<Value> extends StateOptions {
 }
 
 function viewOf<Value>(repository: Repository, version: Version, view: View<Value>): PagedMap<Value> {
+  const storedRoot = repository.table(version, view.table).root;
   const latest = async (range: PageSummary | undefined): Promise<MapPage<ListRow>> => {
     const all = await repository.atTip((tip) => repository.table(tip.version, view.table).load(sharedStart(range)));
-    return {
-      rows: new Map([...all].filter(([key]) => !range || (range.first <= key && key <= range.last))),
-      links: [],
-    };
+    if (!range) return { rows: all, links: [] };
+    const root = await storedRoot();
+    const isBelow = (key: string): boolean => range.first <= key && key <= range.last && !!linkAbove(root, key);
+    return { rows: new Map([...all].filter(([key]) => isBelow(key))), links: [] };
   };
   const lazily = (load: () => Promise<MapPage<ListRow>>, range?: PageSummary): (() => Promise<MapPage<Value>>) =>
     remembered(async () => {
@@ -77,9 +78,9 @@ function viewOf<Value>(repository: Repository, version: Version, view: View<Valu
         const value = view.decode(key, row);
         if (value !== undefined) rows.set(key, value);
       });
-      return { rows, links: page.links.map((link) => ({ ...link, load: lazily(link.load, link) })) };
+      return { rows, gaps: page.gaps, links: page.links.map((link) => ({ ...link, load: lazily(link.load, link) })) };
     });
-  return new PagedMap(view.gauge, lazily(repository.table(version, view.table).root));
+  return new PagedMap(view.gauge, lazily(storedRoot));
 }
 
 /** How all the keys of a range start. */

@@ -1,17 +1,23 @@
 import { sum } from "../../src/support/lists.js";
 import { mapPaced, pace } from "../../src/support/pace.js";
-import { countBefore, linkHolding, type PageSummary } from "../../src/vfs/paged-map.js";
-import { gaugeOf, isAlwaysRead, linkBytes, rowBytes, spelledLink, summaryOfAll, summaryOfRow } from "../format/page.js";
+import { countBefore, type Gap, isInGap, linkAbove, type PageSummary } from "../../src/vfs/paged-map.js";
+import { FILES } from "../format/commit.js";
+import { alwaysRead, gaugeOf, linkBytes, rowBytes, spelledLink, summaryOfAll, summaryOfRow } from "../format/page.js";
 import { encodeDocument, type ListRow, type Rows } from "../format/rows.js";
 import { eachEntry } from "../pace.js";
 import type { PackUses } from "./pack-uses.js";
 import type { TableLink, TablePage } from "./pages.js";
 import type { PackWriter } from "./uploads.js";
 
-/** As text. About a hundred rows or links, so that two fetches reach any of half a million files. */
-const PAGE_BYTES = 16 * 1024;
-/** Every save and every open carries each table's root, so its rows and its links have this much each. */
-const ROOT_BYTES = 6 * 1024;
+/** As text. About fifty rows or links, so that three fetches reach any of a million files. */
+const PAGE_BYTES = 8 * 1024;
+/** Every save and every open carries each table's root. Its rows spare the writing of pages, so they have most of it. */
+const ROOT_ROW_BYTES = 6 * 1024;
+const ROOT_LINK_BYTES = 2 * 1024;
+/** Every message looks for files, and this way finds any of a thousand in one fetch. */
+const FILES_ROOT_LINK_BYTES = 4 * 1024;
+const ROOT_GAP_BYTES = 400;
+const STAYING_ROW_BYTES = 4 * 1024;
 
 type Edit = readonly [key: string, row: ListRow | null];
 type KeyedRow = readonly [key: string, row: ListRow];
@@ -27,6 +33,8 @@ export class TableWriter {
   private readonly table: string;
   private readonly writer: PackWriter;
   private readonly uses: PackUses;
+  /** For each page that has gained rows, the gap after the last of them. */
+  private readonly gaps: Gap[] = [];
 
   /** `uses` is told of every page that is made, and of every one below the root that is replaced. */
   constructor(table: string, writer: PackWriter, uses: PackUses) {
@@ -35,31 +43,67 @@ export class TableWriter {
     this.uses = uses;
   }
 
-  /** Gives the new root. A row that falls between pages stays in the root until that is full, and so costs no page. */
+  /** Gives the new root. A row that falls between pages, or in a gap, stays in the root until that is full. */
   async edit(root: TablePage, changes: Rows): Promise<TablePage> {
     const rows = new Map(root.rows);
     const below = new Map<string, ListRow | null>();
     await eachEntry(changes, (key, row) => {
-      if (!rows.has(key) && linkHolding(root.links, key)) below.set(key, row);
+      if (linkAbove(root, key)) below.set(key, row);
       else if (row) rows.set(key, row);
       else rows.delete(key);
     });
-    for (const stays of [(key: string) => isAlwaysRead(this.table, key), () => false]) {
-      if (fitsRoot(rows)) break;
-      await eachEntry(rows, (key, row) => stays(key) || (below.set(key, row) && rows.delete(key)));
+    if (!fitsIn(ROOT_ROW_BYTES, rows)) {
+      const staying = await this.staying(rows);
+      await eachEntry(rows, (key, row) => staying.has(key) || (below.set(key, row) && rows.delete(key)));
     }
     const edits = [...below.keys()].sort().map((key): Edit => [key, below.get(key) ?? null]);
-    let run = edits.length > 0 ? await this.rewrite(root.links, edits, true) : [...root.links];
-    while (!fitsRoot(isLinks(run) ? run : chain(rows, run)) && run.length > (isLinks(run) ? 1 : 0)) {
+    let run = edits.length > 0 ? await this.rewrite(root.links, edits, undefined, true) : [...root.links];
+    const linkRoom = this.table === FILES ? FILES_ROOT_LINK_BYTES : ROOT_LINK_BYTES;
+    while (
+      isLinks(run)
+        ? run.length > 1 && !fitsIn(linkRoom, run)
+        : run.length > 0 && !fitsIn(ROOT_ROW_BYTES, chain(rows, run))
+    ) {
       run = await this.cut(run);
     }
-    const page = isLinks(run) ? { rows, links: run } : { rows: new Map(chain(rows, run)), links: [] };
+    const gaps = this.gapsAfter(root, edits);
+    const page = isLinks(run) ? { rows, links: run, gaps } : { rows: new Map(chain(rows, run)), links: [] };
     await this.uses.add(page);
     return page;
   }
 
-  /** What some links become. If they are the root's and all of them change, it is what was below them. */
-  private async rewrite(links: readonly TableLink[], edits: readonly Edit[], isRoot = false): Promise<Run> {
+  /** The rows of a full root that every message asks for, as far as they leave room for new ones. */
+  private async staying(rows: ReadonlyMap<string, ListRow>): Promise<ReadonlyMap<string, ListRow>> {
+    let staying = new Map<string, ListRow>();
+    for (const prefix of alwaysRead(this.table)) {
+      const more = new Map(staying);
+      await eachEntry(rows, (key, row) => key.startsWith(prefix) && more.set(key, row));
+      if (fitsIn(STAYING_ROW_BYTES, more)) staying = more;
+    }
+    return staying;
+  }
+
+  /** The newest of those that are still empty. */
+  private gapsAfter({ gaps = [] }: TablePage, edits: readonly Edit[]): Gap[] {
+    const empty = gaps.filter((gap) => !edits.some(([key]) => isInGap(gap, key)));
+    let bytes = 0;
+    return [...this.gaps, ...empty].filter(([after, before]) => {
+      const fits = bytes + after.length + before.length <= ROOT_GAP_BYTES;
+      if (fits) bytes += after.length + before.length;
+      return fits;
+    });
+  }
+
+  /**
+   * What some links become. If they are the root's and all of them change, it is what was below them. `next` is the
+   * first key after theirs.
+   */
+  private async rewrite(
+    links: readonly TableLink[],
+    edits: readonly Edit[],
+    next?: string,
+    isRoot = false,
+  ): Promise<Run> {
     if (links.length === 0) return edits.filter((edit): edit is KeyedRow => edit[1] !== null);
     const starts = links.map(({ first }, at) => (at === 0 ? 0 : countBefore(edits, ([key]) => key < first)));
     const shares = starts.map((start, at) => edits.slice(start, starts[at + 1]));
@@ -75,7 +119,10 @@ export class TableWriter {
       const [page, share = []] = [pages[at], shares[at]];
       if (page) {
         await this.uses.add(page, -1);
-        runs.push(page.links.length > 0 ? await this.rewrite(page.links, share) : await edited(page.rows, share));
+        const after = links[at + 1]?.first ?? next;
+        runs.push(
+          await (page.links.length > 0 ? this.rewrite(page.links, share, after) : this.edited(page, share, after)),
+        );
         continue;
       }
       await endRun();
@@ -84,6 +131,16 @@ export class TableWriter {
     if (isRoot && kept.length === 0) return runs.flat() as Run;
     await endRun();
     return kept;
+  }
+
+  private async edited(page: TablePage, edits: readonly Edit[], next: string | undefined): Promise<KeyedRow[]> {
+    const rows = new Map(page.rows);
+    await eachEntry(edits, (_, [key, row]) => (row ? rows.set(key, row) : rows.delete(key)));
+    const keys = [...rows.keys()].sort();
+    const added = keys.findLastIndex((key) => !page.rows.has(key));
+    const [after, before] = [keys[added], keys[added + 1] ?? next];
+    if (after !== undefined && before !== undefined) this.gaps.push([after, before]);
+    return keys.map((key) => [key, rows.get(key) as ListRow]);
   }
 
   /** Writes a run as pages of about one size. */
@@ -120,17 +177,11 @@ function* chain(...parts: Array<Iterable<KeyedRow>>): Generator<KeyedRow> {
   for (const part of parts) yield* part;
 }
 
-function fitsRoot(items: Iterable<KeyedRow | TableLink>): boolean {
+function fitsIn(room: number, items: Iterable<KeyedRow | TableLink>): boolean {
   let bytes = 0;
   for (const item of items) {
     bytes += bytesOf(item);
-    if (bytes > ROOT_BYTES) return false;
+    if (bytes > room) return false;
   }
   return true;
-}
-
-async function edited(before: ReadonlyMap<string, ListRow>, edits: readonly Edit[]): Promise<KeyedRow[]> {
-  const rows = new Map(before);
-  await eachEntry(edits, (_, [key, row]) => (row ? rows.set(key, row) : rows.delete(key)));
-  return [...rows.keys()].sort().map((key) => [key, rows.get(key) as ListRow]);
 }

@@ -33,7 +33,7 @@ export class Version {
     if (!isCommitHeader(header)) throw damagedObject(packs.where(blob), `there is no commit at offset ${blob.offset}`);
     if ("links" in header) {
       const roots = Object.entries(header.links).map(([name, links]) => {
-        const root = pageIn(packs, blob, name, links, document);
+        const root = { ...pageIn(packs, blob, name, links, document), gaps: header.gaps?.[name] };
         return [name, async () => root] as const;
       });
       return new Version(header.seq, { blob, header }, new Map(roots));

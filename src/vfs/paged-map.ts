@@ -23,10 +23,14 @@ export interface PageLink<Value> extends PageSummary {
   load(): Promise<MapPage<Value>>;
 }
 
+/** Two keys between which a page's links lead to no row, so that a new name in a series is known to be free. */
+export type Gap = readonly [after: string, before: string];
+
 /** The links are in order and don't overlap. No key is both among the rows and below a link. */
 export interface MapPage<Value> {
   readonly rows: ReadonlyMap<string, Value>;
   readonly links: readonly PageLink<Value>[];
+  readonly gaps?: readonly Gap[] | undefined;
 }
 
 /** How a row counts in its page's summary. */
@@ -103,9 +107,9 @@ export class PagedMap<Value> {
     const queue: Waiting[] = [];
     const wait = (key: string, value: Value | null): unknown =>
       value !== null && queue.push({ rank: sign * this.gauge.time(value), key, value });
-    const open = async ({ rows, links }: MapPage<Value>): Promise<void> => {
-      await eachIn(rows, prefix, (key, value) => this.edits.has(key) || wait(key, value));
-      for (const link of overlapping(links, prefix)) queue.push({ rank: sign * link[from], key: link.first, link });
+    const open = async (page: MapPage<Value>): Promise<void> => {
+      await eachIn(page.rows, prefix, (key, value) => this.edits.has(key) || wait(key, value));
+      for (const link of overlapping(page, prefix)) queue.push({ rank: sign * link[from], key: link.first, link });
       queue.sort((a, b) => a.rank - b.rank || (a.key < b.key ? 1 : -1));
     };
     await eachIn(this.edits, prefix, wait);
@@ -138,7 +142,7 @@ export class PagedMap<Value> {
 
   private async stored(key: string): Promise<Value | undefined> {
     for (let page = await this.root(); ; ) {
-      const link = page.rows.has(key) ? undefined : linkHolding(page.links, key);
+      const link = linkAbove(page, key);
       if (!link) return page.rows.get(key);
       page = await link.load();
     }
@@ -152,7 +156,7 @@ export class PagedMap<Value> {
     const levels: Array<Array<MapPage<Value>>> = [];
     for (let pages = [await this.root()]; pages.length > 0; await pace()) {
       levels.unshift(pages);
-      const links = pages.flatMap((page) => overlapping(page.links, prefix)).filter((link) => !isPassed(link));
+      const links = pages.flatMap((page) => overlapping(page, prefix)).filter((link) => !isPassed(link));
       pages = await mapPaced(links, (link) => link.load());
     }
     return levels.flat().map(({ rows }) => rows);
@@ -180,12 +184,19 @@ export function countBefore<Item>(items: readonly Item[], isBefore: (item: Item)
   return low;
 }
 
-export function linkHolding<Link extends PageSummary>(links: readonly Link[], key: string): Link | undefined {
+export function isInGap([after, before]: Gap, key: string): boolean {
+  return after < key && key < before;
+}
+
+/** The link that a key may be below. */
+export function linkAbove<Value>({ rows, links, gaps }: MapPage<Value>, key: string): PageLink<Value> | undefined {
+  if (rows.has(key) || gaps?.some((gap) => isInGap(gap, key))) return undefined;
   const link = links[countBefore(links, ({ last }) => last < key)];
   return link && link.first <= key ? link : undefined;
 }
 
-function overlapping<Link extends PageSummary>(links: readonly Link[], prefix: string): Link[] {
+function overlapping<Value>({ links, gaps }: MapPage<Value>, prefix: string): Array<PageLink<Value>> {
+  if (gaps?.some((gap) => isInGap(gap, prefix) && !gap[1].startsWith(prefix))) return [];
   return links.slice(
     countBefore(links, ({ last }) => last < prefix),
     countBefore(links, ({ first }) => first < prefix || first.startsWith(prefix)),

@@ -145,7 +145,7 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
       }),
     );
     // How often that saved depends on the clock. The messages below must not be those that host a step of collection.
-    for (let n = 0; (await cost((fs) => fs.mkdir(`/tmp/${n}`))).version % 12 > 5; n++);
+    for (let n = 0; (await cost((fs) => fs.mkdir(`/tmp/${n}`))).version % 12 > 3; n++);
     const later = await cost(message);
     expectWithinBudget(later);
     const rules = [{ path: "/private", access: "none" as const }];
@@ -157,6 +157,8 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
         ]),
         { rules },
       );
+    // The first message with those rules saves them, which on a slow machine is a save of its own.
+    await cost((fs) => message(layered(fs)));
     expectWithinBudget(await cost((fs) => message(layered(fs))));
     // The first message without those rules saves that they are gone.
     await cost(message);

@@ -1,6 +1,6 @@
 // From the source, to look at the pages themselves. Long names make a table deep with few rows.
 
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { history } from "../../persistence/protocol/history.js";
 import { Ledger } from "../../persistence/protocol/ledger.js";
 import { PackUses } from "../../persistence/protocol/pack-uses.js";
@@ -81,6 +81,48 @@ test("a stored tree answers as one in memory does, and the ledger's counts are t
   expect(deepest).toBeGreaterThan(1);
 });
 
+test("names in a series, among older ones, answer as in memory, and most cost no page", async () => {
+  const random = seeded(3);
+  const [network, model] = [new Network(random), inMemoryFs()];
+  const pathOf = (n) => `/a/${n}.txt`;
+  const written = (n) => ({
+    files: [{ op: "write", path: pathOf(n), entry: { content: Content.copyOf(`${n}`), mtime: n } }],
+    records: [{ shelf: "s", key: `${pathOf(n)}\n1`, record: { value: { ts: n, text: "x".repeat(300) } } }],
+  });
+  const seeding = Array.from({ length: 300 }, (_, n) => written(n));
+  const joined = (all) => ({
+    files: all.flatMap(({ files }) => files),
+    records: all.flatMap(({ records }) => records),
+  });
+  const removal = (n) => ({
+    files: [{ op: "rm", path: pathOf(n) }],
+    records: [{ shelf: "s", key: `${pathOf(n)}\n1`, record: null }],
+  });
+  let cheap = 0;
+  for (let n = 999; n < 1040; n++) {
+    const store = network.direct();
+    const reads = vi.spyOn(store, "read");
+    const workspace = await openWorkspace(store, "w");
+    const tree: any = workspace.fs;
+    expect((await (await tree.shelf("s")).load(`${pathOf(n)}\n`)).size).toBe(0);
+    const changes: any = n === 999 ? joined(seeding) : joined([written(n), ...(n % 9 ? [] : [removal(n - 3)])]);
+    if (n === 1008) changes.files.push(...written(100.5).files);
+    await Promise.all([model, tree].map((each) => each.apply(changes)));
+    await workspace.close();
+    if (reads.mock.calls.length === 1) cheap++;
+    const later: any = (await openWorkspace(network.direct(), "w")).fs;
+    for (const near of [n - 3, n - 1, n, n + 1, 100.5, Math.floor(n / 10), Math.floor(n / 10) + 1]) {
+      const seen = async (each) => [
+        await each.exists(pathOf(near)),
+        await (await each.shelf("s")).totals(`/a/${near}`),
+      ];
+      expect(await seen(later), `${near} after ${n}`).toEqual(await seen(model));
+    }
+    if (n % 8 === 7) expect(await seenIn(later, "/a")).toEqual(await seenIn(model, "/a"));
+  }
+  expect(cheap).toBeGreaterThan(24);
+});
+
 test("a tree that is open while its pages are collected still reads them", async () => {
   const network = new Network(seeded(1));
   const first = await openWorkspace(network.direct(), "w");
@@ -96,31 +138,60 @@ test("a tree that is open while its pages are collected still reads them", async
   await workspace.close();
 });
 
-test("a ledger that catches up in steps knows exactly which packs each floor needs", async () => {
-  const random = seeded(2);
-  const store = new Network(random).direct();
-  const workspace = await openWorkspace(store, "w");
-  // Too few versions for a step of collection to come by itself.
-  for (const saves of [3, 8]) {
-    for (let n = 0; n < saves; n++) {
-      await (workspace.fs as any).apply(changesBy(random, 12));
-      await workspace.fs.write("/replaced", Buffer.from(`${saves} ${n}`));
-      await workspace.flush();
+test.for([0, 7, 17])(
+  "a ledger that catches up in steps knows exactly which packs each floor from %i needs",
+  async (floor) => {
+    const random = seeded(2);
+    const store = new Network(random).direct();
+    const workspace = await openWorkspace(store, "w");
+    for (const saves of [3, 8, 30]) {
+      for (let n = 0; n < saves; n++) {
+        await (workspace.fs as any).apply(changesBy(random, n < 8 ? 6 : 1));
+        await workspace.fs.write("/replaced", Buffer.from(`${saves} ${n}`));
+        await workspace.flush();
+      }
+      await workspace.fs.rm("/a").catch(() => {});
+      if (workspace.version < floor) continue;
+      await workspace.refresh();
+      const repository = await Repository.open(store, "w");
+      const tip = { ...repository.tip, head: { ...repository.tip.head, floor } };
+      if (floor > 0) await store.delete(Ledger.key(repository));
+      for (let isDone = false; !isDone; ) {
+        const ledger = await Ledger.read(repository, 1);
+        isDone = await ledger.extend(tip);
+        await ledger.write(floor);
+      }
+      const [ledger, needed] = [await Ledger.read(repository, 0), new Set<string>()];
+      const packs = [...(await repository.packs.list()).keys()].sort();
+      for await (const version of history(repository.packs, tip.version, floor)) {
+        needed.add(version.commit.blob.pack);
+        await version.eachBlob(repository.packs, new Set(), ({ pack }) => needed.add(pack));
+        expect(packs.filter((pack) => ledger.isUsed(pack, version.seq))).toEqual([...needed].sort());
+      }
     }
-    const repository = await Repository.open(store, "w");
-    for (let isDone = false; !isDone; ) {
-      const ledger = await Ledger.read(repository, 2);
-      isDone = await ledger.extend(repository.tip);
-      await ledger.write(0);
-    }
-    const [ledger, needed] = [await Ledger.read(repository, 0), new Set<string>()];
-    const packs = [...(await repository.packs.list()).keys()].sort();
-    for await (const version of history(repository.packs, repository.tip.version, 0)) {
-      needed.add(version.commit.blob.pack);
-      await version.eachBlob(repository.packs, new Set(), ({ pack }) => needed.add(pack));
-      expect(packs.filter((pack) => ledger.isUsed(pack, version.seq))).toEqual([...needed].sort());
-    }
-    await workspace.fs.rm("/a");
+    await workspace.close();
+  },
+);
+
+test("collection reads one commit in twelve, and waits until some of the retention has passed", async () => {
+  vi.useFakeTimers({ toFake: ["Date"], now: 0 });
+  onTestFinished(() => void vi.useRealTimers());
+  const network = new Network(seeded(1));
+  const steps = new Map<number, number>();
+  for (let n = 1; n <= 230; n++) {
+    if (n === 210) vi.setSystemTime(9000);
+    const store = network.direct();
+    const reads = vi.spyOn(store, "read");
+    const workspace = await openWorkspace(store, "w", { retentionMs: 8000 });
+    await workspace.fs.write("/a", Buffer.from(`${n}`));
+    await workspace.close();
+    if (reads.mock.calls.some(([key]) => key.endsWith("ledger"))) steps.set(workspace.version, reads.mock.calls.length);
   }
-  await workspace.close();
+  expect([...steps.keys()]).toEqual([12, 156, 216]);
+  expect(steps.get(156)).toBeLessThanOrEqual(14);
+  const workspace = await openWorkspace(network.direct(), "w");
+  // Two of the versions are repacks.
+  expect((await workspace.versions()).at(-1)?.version).toBe(211);
+  expect((await network.direct().list("")).length).toBeLessThan(30);
+  expect((await workspace.verify()).problems).toEqual([]);
 });

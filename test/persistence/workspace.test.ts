@@ -301,7 +301,8 @@ test("a damaged older version is got rid of by a collection with no retention", 
   await saved(await place.open(), { "/a": "1" }, { "/a": "2" });
   await spoil(place, 0);
   const workspace = await place.open();
-  await expect(workspace.collect()).rejects.toMatchObject({ code: "damaged" });
+  await workspace.collect();
+  expect((await workspace.verify()).problems).toMatchObject([{ version: 1 }]);
   await workspace.collect({ retentionMs: 0 });
   expect([(await workspace.verify()).problems, await textsOf(workspace.fs)]).toEqual([[], { "/a": "2" }]);
 });

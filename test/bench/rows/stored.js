@@ -1,4 +1,4 @@
-// What a stored tree costs in requests and bytes. They are counted at a directory store, and are the same on S3.
+// What a stored tree costs in requests and bytes. They are counted at a directory store. S3 adds headers and listings.
 import { randomBytes, randomUUID } from "node:crypto";
 import { median, range } from "../tools.js";
 
@@ -63,6 +63,16 @@ const line = () =>
     .slice(1)}\n`;
 const append = (dir, path) => message(dir, "write_file", { path, content: line(), append: true });
 
+const kb = (bytes) => Math.round(bytes / KB);
+
+/** Some messages host a step of collection, or move rows out of a root. */
+function averagesOf(costs) {
+  const mean = (some) => some.reduce((sum, { bytes }) => sum + bytes, 0) / some.length;
+  const [first, last] = [costs.slice(0, 200), costs.slice(-200)].map(mean);
+  const detail = `with collection, the first 200 move ${kb(first)} KB each, and the last 200 ${kb(last)} KB`;
+  return { ratio: last / first, detail };
+}
+
 const growingLog = {
   title: "The most requests of 2,000 messages that each add to a log (the last may move twice the bytes of message 20)",
   scales: true,
@@ -73,14 +83,12 @@ const growingLog = {
     const costs = [];
     for (const _ of range(MESSAGES * scale)) costs.push(await append(dir, "/memory/log.md"));
     const [early, late] = [costs[19], costs.at(-1)];
-    const mean = (some) => Math.round(some.reduce((sum, { bytes }) => sum + bytes, 0) / some.length / KB);
+    const averages = averagesOf(costs);
     return {
       value: Math.max(...costs.map(({ requests }) => requests)),
       answer: late.reply,
-      detail:
-        `message 20 moves ${mean([early])} KB, and the last ${mean([late])} KB; ` +
-        `with collection, the first 200 move ${mean(costs.slice(0, 200))} KB each, and the last 200 ${mean(costs.slice(-200))} KB`,
-      ...(late.bytes > 2 * early.bytes && { missed: "the bytes" }),
+      detail: `message 20 moves ${kb(early.bytes)} KB, and the last ${kb(late.bytes)} KB; ${averages.detail}`,
+      ...((late.bytes > 2 * early.bytes || averages.ratio > 2) && { missed: "the bytes" }),
     };
   },
 };
@@ -103,11 +111,13 @@ const growingHistory = {
     }
     // A root fills and empties over some messages, so those on either side count too.
     const [early, late] = [costs.slice(14, 25), costs.slice(-11)].map((some) => median(some.map(({ bytes }) => bytes)));
+    const averages = averagesOf(costs);
     const most = Math.max(...costs.map(({ requests }) => requests));
     return {
       value: late / early,
       answer: costs.every(({ reply }, n) => reply.includes(`/out/note-${n}.txt`)),
-      detail: `${Math.round(early / KB)} KB and ${Math.round(late / KB)} KB; ${most} requests at most`,
+      detail: `${kb(early)} KB and ${kb(late)} KB; ${averages.detail}; ${most} requests at most`,
+      ...(averages.ratio > 2 && { missed: "the average" }),
       ...(most > 40 && { missed: "over 40 requests" }),
     };
   },
