@@ -17,8 +17,11 @@ export class Contents {
   private readonly packs: Packs;
   private readonly locations: Locations;
   private readonly anotherCopy: AnotherCopy;
-  /** Contents and chunks whose stored copy this process has made or checked. */
-  private readonly vouched = new WeakSet<Content | Blob>();
+  /**
+   * Contents and chunks whose stored copy this process has made or checked, by how their hash starts. One `WeakSet`
+   * all but stops at two million members.
+   */
+  private readonly vouched = new Map<string, WeakSet<Content | Blob>>();
   /** The latest read or written, oldest first. */
   private readonly lists = new Map<Blob, ChunkList>();
 
@@ -51,7 +54,7 @@ export class Contents {
 
   /** Bytes that we were given are relied on to be stored only once the stored ones have been read. */
   async isSoundCopy(blob: Blob, content?: Content): Promise<boolean> {
-    if (content?.isStored || this.vouched.has(content ?? blob)) return true;
+    if (content?.isStored || this.vouchedLike(blob).has(content ?? blob)) return true;
     try {
       for await (const _ of this.piecesAt(blob, 0, lengthOf(blob)));
     } catch (error) {
@@ -63,7 +66,14 @@ export class Contents {
   }
 
   vouchFor(stored: Content | Blob): void {
-    this.vouched.add(stored);
+    this.vouchedLike(stored).add(stored);
+  }
+
+  private vouchedLike(stored: Content | Blob): WeakSet<Content | Blob> {
+    const start = (stored instanceof Content ? (stored.knownHash ?? "") : stored.hash).slice(0, 2);
+    const set = this.vouched.get(start) ?? new WeakSet();
+    this.vouched.set(start, set);
+    return set;
   }
 
   private sourceOf(blob: Blob): ByteSource {
