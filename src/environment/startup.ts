@@ -3,7 +3,7 @@ import type { Outlines } from "../modules/script-files.js";
 import { isStoredScript } from "../scripts/kinds.js";
 import { mapPaced } from "../support/pace.js";
 import type { FileChange } from "../vfs/changes.js";
-import { overviewOf } from "../vfs/overview.js";
+import { glanceAt } from "../vfs/overview.js";
 import type { Tree } from "../vfs/tree.js";
 import type { Gateway } from "../workspace/gateway.js";
 import { STANDARD_DIRS } from "../workspace/zones.js";
@@ -46,7 +46,7 @@ export async function missingImports(
   isStrict: boolean,
 ): Promise<string[]> {
   if ((await tree.lookup("/scripts"))?.kind !== "dir") return [];
-  const { newest } = await overviewOf(tree, "/scripts", isStrict ? Infinity : MAX_SCRIPTS_CHECKED);
+  const { newest } = await glanceAt(tree, "/scripts", isStrict ? Infinity : MAX_SCRIPTS_CHECKED);
   const scripts = newest
     .map(({ path }) => path)
     .filter(isStoredScript)

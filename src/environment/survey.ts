@@ -5,7 +5,7 @@ import { clip } from "../support/wording.js";
 import type { VerbContext } from "../verbs/context.js";
 import { staleFinding } from "../verbs/reply/deliverables.js";
 import { originalPathOf } from "../vfs/merge/conflicts.js";
-import { type DatedFile, type Overview, overviewOf } from "../vfs/overview.js";
+import { type DatedFile, glanceAt, type Overview } from "../vfs/overview.js";
 import type { Tree } from "../vfs/tree.js";
 import { StalenessCheck } from "../workspace/staleness.js";
 import { conflictCopies } from "./conflicts.js";
@@ -22,6 +22,8 @@ export interface Section {
   /** The first few. */
   lines: string[];
   total: number;
+  /** There may be more than `total`. */
+  isUncounted?: boolean | undefined;
   /** Where the rest are. */
   dir?: string;
 }
@@ -33,7 +35,7 @@ export interface SurveyContext extends Pick<VerbContext, "gateway" | "outlines">
   troubles(): Promise<string[]>;
 }
 
-type Listed = Pick<Overview, "files" | "newest">;
+type Listed = Pick<Overview, "files" | "newest" | "isUncounted">;
 
 export async function surveyTree(context: SurveyContext, most: number): Promise<Section[]> {
   const { gateway, outlines, openedAt } = context;
@@ -46,10 +48,10 @@ export async function surveyTree(context: SurveyContext, most: number): Promise<
   const section = async (
     title: string,
     dir: string,
-    { files, newest }: Listed,
+    { files, newest, isUncounted }: Listed,
     line: (file: DatedFile) => string | Promise<string>,
   ): Promise<Section> => ({
-    ...{ title, dir, total: files },
+    ...{ title, dir, total: files, isUncounted },
     lines: await Promise.all(newest.slice(0, most).map(line)),
   });
   const scriptLine = async ({ path }: DatedFile): Promise<string> => {
@@ -85,7 +87,7 @@ export async function surveyTree(context: SurveyContext, most: number): Promise<
     await section(
       "Your scripts",
       "/scripts",
-      { newest: runnable, files: scripts.files - (scripts.newest.length - runnable.length) },
+      { ...scripts, newest: runnable, files: scripts.files - (scripts.newest.length - runnable.length) },
       scriptLine,
     ),
     await section("Deliverables", "/out", outputs, ({ path, size }) => `${path} (${formatBytes(size)})`),
@@ -93,12 +95,12 @@ export async function surveyTree(context: SurveyContext, most: number): Promise<
   ];
 }
 
-export function sectionText({ title, lines, total, dir }: Section): string {
-  const rest =
-    total > lines.length ? [`${total - lines.length} more: ${dir ? `ls ${dir}` : "see /.env/orientation.md"}`] : [];
+export function sectionText({ title, lines, total, dir, isUncounted }: Section): string {
+  const more = isUncounted ? "more" : `${total - lines.length} more`;
+  const rest = total > lines.length ? [`${more}: ${dir ? `ls ${dir}` : "see /.env/orientation.md"}`] : [];
   return [`${title}:`, ...[...lines, ...rest].map((line) => `- ${line}`)].join("\n");
 }
 
 async function listed(tree: Tree, dir: string, most: number): Promise<Listed> {
-  return (await tree.lookup(dir))?.kind === "dir" ? overviewOf(tree, dir, most) : { files: 0, newest: [] };
+  return (await tree.lookup(dir))?.kind === "dir" ? glanceAt(tree, dir, most) : { files: 0, newest: [] };
 }

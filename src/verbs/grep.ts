@@ -5,11 +5,11 @@ import { detached } from "../support/text.js";
 import { plural } from "../support/wording.js";
 import { Content } from "../vfs/content.js";
 import { ownFilesFirst } from "../vfs/find.js";
-import { globMatcher } from "../vfs/glob.js";
+import { globMatcher, globReach, globRoot } from "../vfs/glob.js";
 import { startOf } from "../vfs/large-text.js";
 import { basename } from "../vfs/paths.js";
 import { compileLineSearch, type LineMatch, type LineSearch } from "../vfs/search-lines.js";
-import { filePaths, walk } from "../vfs/tree.js";
+import { eachFileBelow } from "../vfs/tree.js";
 import { type Budget, clipLine, head, less, lineBudget, Page, partOfBudget } from "./reply/budget.js";
 import { assertText, isBinary, isUnicode } from "./reply/lines.js";
 import { defineVerb, described, rootByDefault, type VerbCall, wholeNumber } from "./verb.js";
@@ -30,7 +30,7 @@ interface Haystack {
 }
 
 interface Search {
-  paths: string[];
+  paths(): AsyncIterable<string> | string[];
   /** The text of the one file that was named. */
   named: Haystack[] | undefined;
   context: number;
@@ -56,7 +56,7 @@ export const grepVerb = defineVerb({
     const stat = await call.gateway.view.lookup(path);
     if (!stat) throw notFound(path);
     const isNamed = stat.kind === "file";
-    const paths = isNamed ? [path] : await filesToSearch(call, path, glob);
+    const paths: Search["paths"] = () => (isNamed ? [path] : filesToSearch(call, path, glob || "**"));
     const named = isNamed ? await haystacksOf(call, path, true) : undefined;
     const search = { paths, named, context, most, isAscii: /^\p{ASCII}*$/u.test(pattern) };
     const { found, reply } = await searchAll(call, searcher, search);
@@ -77,11 +77,13 @@ async function searchAll(
   const skipped: string[] = [];
   let legacy: string | undefined;
   let found = 0;
-  for (const path of paths) {
+  let searched = 0;
+  for await (const path of paths()) {
     await pace();
     call.signal?.throwIfAborted();
     const haystacks = named ?? (await haystacksOf(call, path, false));
-    if (!haystacks) skipped.push(path);
+    if (haystacks) searched++;
+    else skipped.push(path);
     for (const haystack of haystacks ?? []) {
       if (!isAscii && !isUnicode(wholeLines(haystack))) legacy ??= path;
       for (const group of await matchLines(searcher, haystack, { context, limit: most + 1 - found }, call)) {
@@ -98,7 +100,7 @@ async function searchAll(
       }
     }
   }
-  if (found === 0) page.add(`no matches in ${plural(paths.length - skipped.length, "file")}`);
+  if (found === 0) page.add(`no matches in ${plural(searched, "file")}`);
   return {
     found,
     reply: page.text(
@@ -108,14 +110,14 @@ async function searchAll(
   };
 }
 
-async function filesToSearch({ gateway }: VerbCall, dir: string, glob: string | undefined): Promise<string[]> {
-  const matches = glob ? globMatcher(glob) : () => true;
-  const found: string[] = [];
-  for (const path of filePaths(await walk(gateway.view, dir))) {
-    await pace();
-    if (matches(path) || matches(path.slice(dir.length)) || matches(`/${basename(path)}`)) found.push(path);
+async function* filesToSearch({ gateway }: VerbCall, dir: string, glob: string): AsyncGenerator<string> {
+  const [matches, reaches] = [globMatcher(glob), globReach(glob)];
+  // A glob that may match a bare name may match one anywhere.
+  const isAboutNames = globRoot(glob) === "/";
+  const enters = (below: string): boolean => isAboutNames || reaches(below) || reaches(below.slice(dir.length) || "/");
+  for await (const path of ownFilesFirst(eachFileBelow(gateway.view, dir, enters))) {
+    if (matches(path) || matches(path.slice(dir.length)) || matches(`/${basename(path)}`)) yield path;
   }
-  return ownFilesFirst(found);
 }
 
 /** Undefined for a binary file, unless it was named and a module can give its text. */

@@ -1,12 +1,12 @@
 import { notFound } from "../support/errors.js";
 import { assertCount } from "../support/options.js";
-import { mapPaced, pace } from "../support/pace.js";
+import { mapPaced } from "../support/pace.js";
 import type { Content } from "./content.js";
-import { globMatcher, globRoot } from "./glob.js";
+import { globMatcher, globReach, globRoot } from "./glob.js";
 import { startOf } from "./large-text.js";
 import { isUnder, normalizePath, rebase } from "./paths.js";
 import { compileLineSearch } from "./search-lines.js";
-import { filesAt, type Tree } from "./tree.js";
+import { eachFileBelow, type Tree } from "./tree.js";
 
 /** Files fetched together, so that a store's latency is paid once for all of them. */
 const READ_AHEAD = 16;
@@ -34,23 +34,40 @@ export interface GrepMatch {
 }
 
 /** The files at or below `path` that a glob matches. One with no leading `/` may also start from `path`. */
-export async function globFiles(tree: Tree, pattern: string, path = "/"): Promise<string[]> {
-  const root = normalizePath(path);
-  const matches = globMatcher(pattern);
-  const isRelative = !pattern.startsWith("/");
+export async function globFiles(tree: Tree, pattern: string, path = "/", limit = Infinity): Promise<string[]> {
   const found: string[] = [];
+  for await (const file of eachMatch(tree, pattern, path)) if (found.push(file) >= limit) break;
+  return found.slice(0, limit);
+}
+
+async function* eachMatch(tree: Tree, pattern: string, path: string): AsyncGenerator<string> {
+  const root = normalizePath(path);
+  const isRelative = !pattern.startsWith("/");
+  const eitherWay = (test: (path: string) => boolean) => (at: string) =>
+    test(at) || (isRelative && test(rebase(at, root, "/")));
+  const [matches, enters] = [eitherWay(globMatcher(pattern)), eitherWay(globReach(pattern))];
   const fixed = isRelative ? root : globRoot(pattern);
-  for (const file of await filesAt(tree, isUnder(fixed, root) ? fixed : root)) {
-    await pace();
-    if (matches(file) || (isRelative && matches(rebase(file, root, "/")))) found.push(file);
+  const start = isUnder(fixed, root) ? fixed : root;
+  const kind = (await tree.lookup(start))?.kind;
+  for await (const file of kind === "dir" ? eachFileBelow(tree, start, enters) : kind ? [start] : []) {
+    if (matches(file)) yield file;
   }
-  return found;
+}
+
+async function* inBatches(paths: AsyncIterable<string>): AsyncGenerator<string[]> {
+  const batch: string[] = [];
+  for await (const path of paths) if (batch.push(path) === READ_AHEAD) yield batch.splice(0);
+  yield batch;
 }
 
 /** The order of a search: the user's files, and then the recipes and documentation, which could use up its matches. */
-export function ownFilesFirst(paths: readonly string[]): string[] {
-  const isReference = (path: string): boolean => isUnder(path, "/std") || isUnder(path, "/skills");
-  return paths.filter((path) => !isReference(path)).concat(paths.filter(isReference));
+export async function* ownFilesFirst(paths: AsyncIterable<string>): AsyncGenerator<string> {
+  const reference: string[] = [];
+  for await (const path of paths) {
+    if (isUnder(path, "/std") || isUnder(path, "/skills")) reference.push(path);
+    else yield path;
+  }
+  yield* reference;
 }
 
 /** `searched` gives what to search in place of a file's own bytes. */
@@ -68,18 +85,14 @@ export async function grepFiles(
   const searcher = await compileLineSearch(query, spec);
   if (!(await tree.exists(path))) throw notFound(normalizePath(path));
   // As with grep --include, a glob with no directory in it is about names.
-  const files = ownFilesFirst(
-    await (glob === undefined
-      ? filesAt(tree, normalizePath(path))
-      : globFiles(tree, glob.includes("/") ? glob : `**/${glob}`, path)),
-  );
+  const files = eachMatch(tree, glob === undefined ? "/**" : glob.includes("/") ? glob : `**/${glob}`, path);
   const found: GrepMatch[] = [];
-  for (let at = 0; at < files.length && found.length < limit; at += READ_AHEAD) {
+  for await (const batch of inBatches(ownFilesFirst(files))) {
     const read = async (file: string): Promise<[string, Content, Uint8Array]> => {
       const { content } = await tree.open(file);
       return [file, content, await startOf(content)];
     };
-    for (const [file, content, start] of await mapPaced(files.slice(at, at + READ_AHEAD), read)) {
+    for (const [file, content, start] of await mapPaced(batch, read)) {
       const options = { context: contextLines, limit: limit - found.length };
       const isWhole = content.size <= MAX_REWRITTEN_BYTES;
       if (!isWhole && searched?.(file, start).length === 0) continue;
@@ -91,6 +104,7 @@ export async function grepFiles(
         found.push({ path: file, line, text, ...(contextLines > 0 && { context: { before, after } }) });
       }
     }
+    if (found.length >= limit) break;
   }
   return found;
 }

@@ -11,6 +11,28 @@ const MAX_WILDCARDS = 256;
  * leading `/` is implied. Matching never backtracks, so no pattern can stall the host.
  */
 export function globMatcher(pattern: string): (path: string) => boolean {
+  const matchers = alternativesOf(pattern).map(compile);
+  return (path) => matchers.some((matches) => matches(path));
+}
+
+/** A test of whether a glob may match anything below a directory. A walk need enter no other. */
+export function globReach(pattern: string): (dir: string) => boolean {
+  const alternatives = alternativesOf(pattern).map(tokensOf);
+  return (dir) => alternatives.some((tokens) => mayGoOnFrom(tokens, dir === "/" ? dir : `${dir}/`));
+}
+
+function mayGoOnFrom(tokens: readonly string[], start: string): boolean {
+  let ends = [0];
+  for (const token of tokens) {
+    if (token.startsWith("**") || ends.some((at) => token.startsWith(start.slice(at)) && token !== start.slice(at)))
+      return true;
+    ends = advance(token, start, ends);
+    if (ends.length === 0) return false;
+  }
+  return false;
+}
+
+function alternativesOf(pattern: string): string[] {
   if (typeof pattern !== "string" || pattern === "" || pattern.length > MAX_PATTERN_LENGTH) {
     throw new PathError(`a glob is a string of 1 to ${MAX_PATTERN_LENGTH} characters, such as "/inbox/**/*.csv"`);
   }
@@ -22,8 +44,7 @@ export function globMatcher(pattern: string): (path: string) => boolean {
       `a glob has at most ${MAX_WILDCARDS} of * and ? in all its alternatives, got ${wildcards}. Use a simpler one.`,
     );
   }
-  const matchers = alternatives.map(compile);
-  return (path) => matchers.some((matches) => matches(path));
+  return alternatives;
 }
 
 /** The directory that all of a glob's matches are in. */
@@ -52,8 +73,12 @@ function expandBraces(pattern: string): string[] {
   return patterns;
 }
 
+function tokensOf(pattern: string): string[] {
+  return pattern.match(/\*{2,}\/?|[*?]|[^*?]+/g) ?? [];
+}
+
 function compile(pattern: string): (path: string) => boolean {
-  const tokens = pattern.match(/\*{2,}\/?|[*?]|[^*?]+/g) ?? [];
+  const tokens = tokensOf(pattern);
   const fixed = tokens.filter((token) => !/^[*?]/.test(token));
   return (path) => {
     // Access rules test every path of a tree, and most fail here.

@@ -46,8 +46,8 @@ export abstract class Layer extends Tree {
     return this.inner.mostUsage();
   }
 
-  override overview(dir: string, most: number): Promise<Overview | undefined> {
-    return this.inner.overview(dir, most);
+  override overview(dir: string, most: number, isGlance?: boolean): Promise<Overview | undefined> {
+    return this.inner.overview(dir, most, isGlance);
   }
 
   override check(changes: ChangeSet): Promise<void> {

@@ -12,16 +12,23 @@ export interface DatedFile {
 /** All that is below a directory, in figures, with its newest files. */
 export interface Overview extends PageTotals {
   newest: DatedFile[];
+  /** Only in a glance. There are more files than `newest`, and the figures say nothing else. */
+  isUncounted?: boolean;
 }
 
 interface Overviewed {
-  overview(dir: string, most: number): Promise<Overview | undefined>;
+  overview(dir: string, most: number, isGlance?: boolean): Promise<Overview | undefined>;
   children(dir: string): Promise<VfsEntry[]>;
   lookup(path: string): Promise<VfsStat | null>;
 }
 
 export function newestOf(files: DatedFile[], most: number): DatedFile[] {
   return files.sort((a, b) => b.mtime - a.mtime || (a.path < b.path ? -1 : 1)).slice(0, most);
+}
+
+/** The newest files below a directory, and how many there are unless only a walk could tell. */
+export async function glanceAt(tree: Overviewed, dir: string, most: number): Promise<Overview> {
+  return (await tree.overview(dir, most, true)) ?? overviewOf(tree, dir, most);
 }
 
 /**

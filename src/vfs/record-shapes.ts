@@ -25,6 +25,7 @@ function fields(checks: Record<string, Check>): Check {
     typeof value === "object" && value !== null && entries.every(([name, check]) => check(Reflect.get(value, name)));
 }
 
+const usage = fields({ bytes: Number.isFinite, entries: Number.isFinite });
 const making = { runId: text, at: text, script: text, args: present, inputs: list(fields({ path, sha256: text })) };
 
 /** By shelf. */
@@ -53,6 +54,7 @@ const VALUES = new Map<string, Check>([
   ],
   ["provenance", fields({ hash: text, madeAs: optional(path), originals: optional(list(path)) })],
   ["scripts", fields({ summary: text, declaration: text, imports: list(text) })],
+  ["usage", fields({ all: usage, used: usage })],
   ["search", fields({ hash: text, length: Number.isFinite, counts: text })],
   [
     "meta",

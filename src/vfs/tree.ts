@@ -95,8 +95,11 @@ export abstract class Tree implements Vfs {
     return this.usage();
   }
 
-  /** What is below a directory, if that is known without a walk and all of it has the directory's own access. */
-  async overview(_dir: string, _most: number): Promise<Overview | undefined> {
+  /**
+   * What is below a directory, if that is known without a walk and all of it has the directory's own access. A
+   * glance needs only its newest files that aren't hidden, and so can be had whatever the rules.
+   */
+  async overview(_dir: string, _most: number, _isGlance?: boolean): Promise<Overview | undefined> {
     return undefined;
   }
 
@@ -227,6 +230,27 @@ export async function walk(source: Pick<Tree, "children">, root: string): Promis
     }
   }
   return found;
+}
+
+/** The files below a directory, sorted. Each directory that `enters` allows is listed only when its turn comes. */
+export async function* eachFileBelow(
+  source: Pick<Tree, "children">,
+  root: string,
+  enters: (dir: string) => boolean = () => true,
+): AsyncGenerator<string> {
+  // With a slash at its end, a directory sorts where its files do.
+  const waiting = enters(root) ? [`${root}/`] : [];
+  for (let next = waiting.pop(); next !== undefined; next = waiting.pop()) {
+    await pace();
+    if (!next.endsWith("/")) yield next;
+    else {
+      const dir = next.slice(0, -1);
+      const entries = await source.children(dir);
+      const paths = entries.map(({ name, kind }) => childPath(dir, name) + (kind === "dir" ? "/" : ""));
+      for (const path of paths.sort().reverse())
+        if (!path.endsWith("/") || enters(path.slice(0, -1))) waiting.push(path);
+    }
+  }
 }
 
 /** The files among walked entries, sorted. */

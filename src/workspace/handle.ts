@@ -1,11 +1,10 @@
 import { assertCount } from "../support/options.js";
-import { pace } from "../support/pace.js";
 import { Turns } from "../support/slots.js";
 import { readTextFile } from "../support/text.js";
 import { Content } from "../vfs/content.js";
-import { globMatcher, globRoot } from "../vfs/glob.js";
+import { globMatcher, globReach, globRoot } from "../vfs/glob.js";
 import { childPath, normalizePath } from "../vfs/paths.js";
-import { filePaths, sortEntries, walk } from "../vfs/tree.js";
+import { eachFileBelow, sortEntries } from "../vfs/tree.js";
 import type { EnvFs, FileRange } from "./env-fs.js";
 import { appendFile, copy, remove, writeFile } from "./file-operations.js";
 import type { Gateway } from "./gateway.js";
@@ -129,16 +128,13 @@ export function createHandle(gateway: Gateway, channel: () => TreeChannel, { sha
   };
 }
 
-/** The files that a glob matches, sorted. Only the directory that it starts in is walked. */
+/** The files that a glob matches, sorted. Only the directories where it may match are listed. */
 export async function globFromRoot(reader: Reader, pattern: string): Promise<string[]> {
   const matches = globMatcher(pattern);
   const root = globRoot(pattern);
   if ((await reader.lookup(root))?.kind !== "dir") return [];
   const found: string[] = [];
-  for (const path of filePaths(await walk(reader, root))) {
-    await pace();
-    if (matches(path)) found.push(path);
-  }
+  for await (const path of eachFileBelow(reader, root, globReach(pattern))) if (matches(path)) found.push(path);
   return found;
 }
 

@@ -1,6 +1,7 @@
 import { formatBytes } from "../support/sizes.js";
 import type { Tree } from "../vfs/tree.js";
 import { EnvLimitError, type Limits } from "./limits.js";
+import { measuredUsage, notedUsage } from "./noted-usage.js";
 import type { Growth } from "./plan.js";
 
 /** Refuses growth past the limits. A change that frees room always passes, however full the tree is. */
@@ -34,7 +35,7 @@ export class Quota {
 
   async assertRoom(growth: Growth): Promise<void> {
     if (!(await this.refusal(growth))) return;
-    this.forget();
+    [this.used, this.isExact] = [await measuredUsage(this.tree), true];
     const refusal = await this.refusal(growth);
     if (refusal) throw refusal;
   }
@@ -49,12 +50,14 @@ export class Quota {
     this.isExact = false;
   }
 
-  /** Exact if it is over `most`. */
+  /** If it is over `most`, it leaves out what is fenced. */
   private async usage(measure: keyof Growth, most: number): Promise<number> {
     const rough = this.used ?? (await this.tree.mostUsage());
     this.used ??= rough;
     if (this.isExact || this.used[measure] <= most) return this.used[measure];
-    const exact = await this.tree.usage();
+    const noted = await notedUsage(this.tree, this.limits);
+    if (noted) return noted[measure];
+    const exact = await measuredUsage(this.tree);
     [this.used, this.isExact] = [exact, true];
     return exact[measure];
   }

@@ -2,7 +2,7 @@ import { codeOf } from "../../support/errors.js";
 import { assertCount, assertKeys } from "../../support/options.js";
 import { startOf } from "../../vfs/large-text.js";
 import type { Capabilities } from "../../vfs/meta/capabilities.js";
-import { DEFAULT_SEARCH_LIMIT, NO_LIMIT } from "../../vfs/meta/search-options.js";
+import { DEFAULT_SEARCH_LIMIT, NO_LIMIT, type QueueOptions, WITHIN } from "../../vfs/meta/search-options.js";
 import type { SearchHit, SearchMethods } from "../../vfs/meta/types.js";
 import type { Tree } from "../../vfs/tree.js";
 import type { Vfs } from "../../vfs/types.js";
@@ -50,7 +50,8 @@ function searchMethods(scope: ResourceScope): ResourceSearch {
       assertCount("limit", limit);
       const tree = await searchable();
       const files: Array<{ path: string; content: string }> = [];
-      for (const path of await tree.findNeedingEmbedding({ limit: NO_LIMIT })) {
+      const within: QueueOptions = { limit: NO_LIMIT, [WITHIN]: scope.root };
+      for (const path of await tree.findNeedingEmbedding(within)) {
         if (files.length >= limit) break;
         try {
           if (scope.has(path)) files.push({ path, content: resourceText(await readResource(tree, path)) });

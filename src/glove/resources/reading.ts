@@ -8,7 +8,7 @@ import { hasMeta } from "../../vfs/meta/capabilities.js";
 import { newRecord } from "../../vfs/meta/record.js";
 import type { FileMeta } from "../../vfs/meta/types.js";
 import { basename, childPath } from "../../vfs/paths.js";
-import { filesAt, type Tree } from "../../vfs/tree.js";
+import type { Tree } from "../../vfs/tree.js";
 import { DEFAULT_LIMITS } from "../../workspace/limits.js";
 import { bodyInRange, contentTypeOf, decodeBody, searchedText } from "./body.js";
 import type { ResourceScope } from "./scope.js";
@@ -30,7 +30,7 @@ export function readingMethods(scope: ResourceScope): Reading {
       const [tree, dir] = [await scope.tree(), scope.start(path)];
       if (await isUnmade(tree, dir)) return [];
       const own = (await tree.list(dir)).map(({ name }) => childPath(dir, name));
-      const paths = (recursive ? await filesAt(tree, dir) : own).slice(0, limit);
+      const paths = recursive ? await globFiles(tree, "/**", dir, limit) : own.slice(0, limit);
       return (await mapPaced(paths, (each) => statOf(tree, each, MAX_LISTED_PROBE_BYTES))).flatMap(entriesOf);
     },
     async read(path, { range = FIRST_LINES } = {}) {
@@ -49,7 +49,7 @@ export function readingMethods(scope: ResourceScope): Reading {
     },
     async glob(pattern, { path, limit = Number.POSITIVE_INFINITY } = {}) {
       assertCount("limit", limit);
-      return (await globFiles(await scope.tree(), pattern, scope.start(path))).slice(0, limit);
+      return globFiles(await scope.tree(), pattern, scope.start(path), limit);
     },
     async linksFor(kind, id) {
       const tree = await scope.tree();

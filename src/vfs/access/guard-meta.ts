@@ -58,9 +58,9 @@ function guardSearch(inner: SearchMethods, policy: Policy): SearchMethods {
         if (hits.length < limit && visible(hit.path)) hits.push(hit);
       return hits;
     },
-    async findNeedingEmbedding({ limit = NO_LIMIT } = {}) {
+    async findNeedingEmbedding({ limit = NO_LIMIT, ...scope } = {}) {
       assertCount("limit", limit);
-      const paths = await inner.findNeedingEmbedding({ limit: NO_LIMIT });
+      const paths = await inner.findNeedingEmbedding({ ...scope, limit: NO_LIMIT });
       return paths.filter((path) => policy.accessAt(path) === "write").slice(0, limit);
     },
     setEmbedding: async (path, vector) => inner.setEmbedding(writable(policy, path), vector),

@@ -1,10 +1,10 @@
 import { AccessError } from "../../support/errors.js";
-import { pace } from "../../support/pace.js";
+import { eachOf, pace, paced } from "../../support/pace.js";
 import type { ChangeSet, FileEntry } from "../changes.js";
 import { treeOf } from "../foreign.js";
 import { Layer } from "../layer.js";
 import type { MetaMethods, SearchMethods } from "../meta/types.js";
-import type { Overview } from "../overview.js";
+import type { DatedFile, Overview } from "../overview.js";
 import { childPath } from "../paths.js";
 import { type Tree, walk } from "../tree.js";
 import type { Access, Vfs, VfsEntry, VfsStat } from "../types.js";
@@ -52,8 +52,19 @@ class GuardedTree extends Layer {
     return this.inner.open(path);
   }
 
-  override async overview(dir: string, most: number): Promise<Overview | undefined> {
-    return this.showsAllBelow(dir) ? this.inner.overview(dir, most) : undefined;
+  override async overview(dir: string, most: number, isGlance = false): Promise<Overview | undefined> {
+    if (this.showsAllBelow(dir) || (isGlance && !this.policy.hides)) return this.inner.overview(dir, most, isGlance);
+    if (!isGlance) return undefined;
+    // One more than is wanted tells whether there are more, and nothing of how many are hidden.
+    for (let asked = most + 1; ; asked *= 4) {
+      const known = await this.inner.overview(dir, asked, true);
+      if (!known) return undefined;
+      const shown: DatedFile[] = [];
+      await paced(eachOf(known.newest, (_, file) => this.policy.accessAt(file.path) !== "none" && shown.push(file)));
+      if (shown.length <= most && known.newest.length === asked) continue;
+      const files = Math.min(shown.length, most + 1);
+      return { count: files, files, bytes: 0, newest: shown.slice(0, most), isUncounted: files > most };
+    }
   }
 
   override async assertWritable(path: string, options?: { subtree?: boolean }): Promise<void> {
@@ -104,8 +115,11 @@ class GuardedTree extends Layer {
   /** A directory is not listed if all that it holds is hidden: its name may say as much as theirs. */
   private async isListed(dir: string): Promise<boolean> {
     // Where there may be links, a path's own rule is not the only one.
-    if (this.policy.leadsToGrant(dir) || (this.inner.isCaptured(dir) && this.showsAllBelow(dir))) return true;
+    if (this.policy.leadsToGrant(dir)) return true;
+    if (this.inner.isCaptured(dir) && this.policy.isUniformBelow(dir)) return this.policy.accessAt(dir) !== "none";
     await pace();
+    // A stored directory's newest files cost a page or two, where its entries may cost thousands.
+    if (this.findKeeper()?.isInStore && (await this.overview(dir, 1, true))?.files) return true;
     const entries = await this.inner.children(dir);
     if (entries.length === 0) return this.policy.accessAt(dir) !== "none";
     for (const entry of entries) if (await this.shows(dir, entry)) return true;

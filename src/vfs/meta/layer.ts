@@ -98,9 +98,11 @@ export class MetaTree extends Layer implements MetaMethods {
     });
   }
 
-  override async overview(dir: string, most: number): Promise<Overview | undefined> {
+  override async overview(dir: string, most: number, isGlance?: boolean): Promise<Overview | undefined> {
     const { sidecarPath } = this.settings;
-    return isUnder(sidecarPath, dir) && !isSystemPath(sidecarPath) ? undefined : this.inner.overview(dir, most);
+    return isUnder(sidecarPath, dir) && !isSystemPath(sidecarPath)
+      ? undefined
+      : this.inner.overview(dir, most, isGlance);
   }
 
   override adopt(changes: ChangeSet, shelves?: ReadonlyMap<string, Shelf>): Promise<void> {

@@ -8,7 +8,13 @@ import type { VfsStat } from "../types.js";
 import { type MetaSettings, MetaTree } from "./layer.js";
 import { bm25, cosine, recency } from "./rank.js";
 import { META_SHELF, type MetaRecord, metaOf } from "./record.js";
-import { DEFAULT_SEARCH_LIMIT, type ScopedSearchOptions, VISIBLE } from "./search-options.js";
+import {
+  DEFAULT_SEARCH_LIMIT,
+  type QueueOptions,
+  type ScopedSearchOptions,
+  VISIBLE,
+  WITHIN,
+} from "./search-options.js";
 import { NO_TERMS, queryTerms, termsOf } from "./terms.js";
 import type { Embedder, SearchHit, SearchMethods } from "./types.js";
 
@@ -61,12 +67,11 @@ export class SearchableTree extends MetaTree implements SearchMethods {
   /** Only writable files are queued, since `setEmbedding` would refuse the others for ever. */
   async findNeedingEmbedding({
     limit = Number.POSITIVE_INFINITY,
-  }: {
-    limit?: number | undefined;
-  } = {}): Promise<string[]> {
+    [WITHIN]: root = "/",
+  }: QueueOptions = {}): Promise<string[]> {
     assertCount("limit", limit);
     const paths: string[] = [];
-    for (const { path, stat, meta } of await this.candidates("/", (path) => this.access(path) === "write")) {
+    for (const { path, stat, meta } of await this.candidates(root, (path) => this.access(path) === "write")) {
       if (paths.length >= limit) break;
       if ((await this.statusOf(path, stat, meta)) !== "fresh") paths.push(path);
     }

@@ -76,9 +76,9 @@ class MountedTree extends Tree {
     return used;
   }
 
-  override async overview(dir: string, most: number): Promise<Overview | undefined> {
+  override async overview(dir: string, most: number, isGlance?: boolean): Promise<Overview | undefined> {
     const mount = this.table.junctions.get(dir)?.size ? undefined : this.table.mountOf(dir);
-    const known = await mount?.ask((tree) => tree.overview(mount.inner(dir), most));
+    const known = await mount?.ask((tree) => tree.overview(mount.inner(dir), most, isGlance));
     return (
       mount && known && { ...known, newest: known.newest.map((file) => ({ ...file, path: mount.outer(file.path) })) }
     );
