@@ -107,6 +107,9 @@ test.for(KINDS)("format 2 opens with its history, its pages and its chunks, on %
     "/data/compressed.txt": lines(1000, "row"),
     "/data/chunked.log": lines(80_000, "entry") + lines(12, "appended"),
     "/data/empty": "",
+    // The first is in a page, and the last in the root, in the gap after it.
+    "/keep/100-1": "series 1",
+    "/keep/100-3": "series 3",
   });
   expect(await fs.list("/deep")).toHaveLength(100);
   await expectHistory(place);
