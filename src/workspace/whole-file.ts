@@ -1,7 +1,7 @@
 import { formatBytes } from "../support/sizes.js";
 import { EnvLimitError, type Limits } from "./limits.js";
 
-const TABLE = /\.(csv|tsv|json|jsonl|ndjson|parquet)$/i;
+const TABLE = /\.(csv|tsv|json|jsonl|ndjson|parquet)(\.gz)?$/i;
 const NOT_TEXT =
   /\.(parquet|pdf|(do[ct]|xl[st]|p(pt|ot|ps))[xmb]?|od[stp]|zip|t?gz|tar|png|jpe?g|tiff?|mp[34]|mov|wav|webm)$/i;
 
@@ -9,6 +9,7 @@ const NOT_TEXT =
 export function waysToStream(path: string, { mayBeText, hasSql }: { mayBeText: boolean; hasSql: boolean }): string {
   const ways = [
     ...(hasSql && TABLE.test(path) ? ["query it by its path with env:sql"] : []),
+    ...(hasSql && /\.zip$/i.test(path) ? ["query a table in it with env:sql, by the zip's path"] : []),
     ...(!mayBeText || NOT_TEXT.test(path)
       ? []
       : [

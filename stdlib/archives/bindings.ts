@@ -16,7 +16,11 @@ export async function onArchive<Result>(
   name: string,
   call: { path: string },
 ): Promise<Result> {
-  return ctx.offload(ENGINE, name, [await fs.readBytes(call.path), call, heldLimits(fs.limits)]);
+  return ctx.offload(ENGINE, name, [
+    await fs.readBytes(call.path),
+    call,
+    { ...heldLimits(fs.limits), hasSql: ctx.hasModule("sql") },
+  ]);
 }
 
 async function assertNothingReplaced(fs: EnvFs, dir: string, files: readonly Unpacked[]): Promise<void> {

@@ -36,14 +36,22 @@ export async function selectEntries(
 }
 
 /** Throws unless the entries are safe to extract, and would fit in an empty tree. It expands nothing. */
-export function requireExtractable(entries: readonly Listed[], path: string, limits: HeldLimits): void {
+export function requireExtractable(
+  entries: readonly Listed[],
+  path: string,
+  limits: HeldLimits & { hasSql?: boolean },
+): void {
   for (const entry of entries) {
     const fault = faultOf(entry);
     if (fault) throw new Error(`${shown(entry.name)} in ${path} ${fault}. ${LEAVE_OUT}`);
     if (entry.encrypted) throw passwordNeeded(path);
     if (entry.bytes > limits.file.bytes) {
       const limit = `the limit for one file (${limits.file.name}, ${formatBytes(limits.file.bytes)})`;
-      const message = `${shown(entry.name)} in ${path} expands to ${formatBytes(entry.bytes)}, over ${limit}. ${LEAVE_OUT}`;
+      const way =
+        /\.zip$/i.test(path) && /\.([ct]sv|json\w?|parquet)$/i.test(entry.name) && limits.hasSql
+          ? " Or query it where it is, by the zip's path, with env:sql."
+          : "";
+      const message = `${shown(entry.name)} in ${path} expands to ${formatBytes(entry.bytes)}, over ${limit}. ${LEAVE_OUT}${way}`;
       throw new EnvLimitError(message, limits.file.name);
     }
   }

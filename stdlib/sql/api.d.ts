@@ -5,6 +5,8 @@ export type Param = string | number | bigint | boolean | Date | null;
 /** A file or a glob, with the options of `read` in env:spreadsheets. */
 export interface FileTable {
   path: string;
+  /** For a .zip with several tables, the name of one. */
+  entry?: string;
   sheet?: string | number;
   /** For JSON, the key that holds the list of records. */
   table?: string | number;

@@ -1,6 +1,6 @@
 import { formatBytes } from "../../src/support/sizes.js";
 import type { SqlJob } from "./job.js";
-import { mixedWarnings } from "./relation.js";
+import { mixedWarnings, NO_COLUMN } from "./relation.js";
 import { allColumns, type QueryTable } from "./tables.js";
 
 /** What a query is put in, so that it can only read. It is on a line of its own, before the query's first. */
@@ -20,7 +20,8 @@ function listed(names: string[]): string {
 function adviceOn(message: string, tables: QueryTable[]): string[] {
   if (/^Binder Error: .*(not found in FROM clause|does not have a column|does not exist on)/.test(message)) {
     return tables.map(
-      (table) => `The columns of ${table.name}: ${listed(allColumns([table]).map(({ name }) => name))}.`,
+      (table) =>
+        `The columns of ${table.name}: ${listed(allColumns([table]).map(({ name }) => name)) || "none, since it is empty"}.`,
     );
   }
   if (/^Catalog Error: Table with name/.test(message)) {
@@ -55,6 +56,7 @@ export function explained(error: Error, job: SqlJob, tables: QueryTable[]): Erro
   for (const [file, path] of [...paths].reverse()) message = message.replaceAll(file, () => path);
   message = message
     .replace(/\n\tCandidate functions:[\s\S]*?(?=\n\nLINE|$)/, "")
+    .replace(new RegExp(`\\nCandidate bindings: "${NO_COLUMN}"`), "")
     .replace(/\n\nLINE 1: [\s\S]*/, "")
     .replace(/\n\nLINE (\d+): (.*)\n( *)/, (_, line, text, indent) => `\nLINE ${line - 1}: ${text}\n${indent}`)
     .replace(

@@ -8,7 +8,7 @@ import { openJson } from "./json.js";
 import { LargeCsv } from "./large/large-csv.js";
 import type { Scanning } from "./large/scanning.js";
 import { asUtf8, bytesAt } from "./large/text-file.js";
-import { loadValues, type Relation } from "./relation.js";
+import { emptyRelation, loadValues, type Relation } from "./relation.js";
 
 const PROBE_BYTES = 4096;
 /** Loading a CSV file takes up to 32 times its size in memory. */
@@ -35,8 +35,7 @@ async function openWhole(database: Database, job: SqlJob, source: FileCopy, opti
     { bytes, maxFileBytes: maxWholeFileBytes, cacheCells: 0 },
     options,
   );
-  if (analysis.table.headers.length === 0)
-    return { format: book.format, columns: () => [], select: () => "", warnings: () => [] };
+  if (analysis.table.headers.length === 0) return emptyRelation(path, book.format);
   return loadValues(database, analysis.table, { format: book.format, warnings });
 }
 

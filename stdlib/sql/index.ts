@@ -33,7 +33,7 @@ export function sql(options: SqlOptions = {}): Adapter {
       { name: "query-a-large-file", summary: "Total, join and export a file too large to read", body: largeFile },
     ],
     handles: PARQUET,
-    handlesLarge: { ...PARQUET, extensions: [".parquet", ".csv", ".tsv", ".json", ".jsonl", ".ndjson"] },
+    handlesLarge: { ...PARQUET, extensions: [".parquet", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".gz", ".zip"] },
     repeatable: true,
     ...(!findInPackage(import.meta.url, PACKAGE) && {
       unavailable: `it needs an optional package. Install with: npm install ${PACKAGE}`,

@@ -6,7 +6,7 @@ import type { RecordOptions } from "../formats/table/records.js";
 export interface SqlPlan {
   sql: string;
   /** The tables that are files, each by the name that the query has for it. */
-  sources: Array<{ name: string; path: string; options: RecordOptions }>;
+  sources: Array<{ name: string; path: string; entry?: string | undefined; options: RecordOptions }>;
   params?: Record<string, unknown> | unknown[] | undefined;
   output?: string | undefined;
   /** Where the host may keep copies of large files for later queries. */

@@ -23,3 +23,9 @@ export function keptCopies(): string {
   timer = setTimeout(() => rmSync(FOLDER, { recursive: true, force: true, maxRetries: 3 }), KEPT_MS).unref();
   return FOLDER;
 }
+
+/** A kept copy is linked to, and never changed, so the disk's own identity for it stands for its content. */
+export function identityOf(file: string): string | undefined {
+  const { ino, size, mtimeNs, nlink } = statSync(file, { bigint: true });
+  return nlink > 1 ? `${ino} ${size} ${mtimeNs}` : undefined;
+}

@@ -7,7 +7,13 @@ import { readStatement } from "./statement.js";
 
 const MAX_SQL_CHARACTERS = 1_000_000;
 
-const fileOptions = { sheet: sheetOption, ...sourceOptions, ...tableOptions, raw: z.optional(z.boolean()) };
+const fileOptions = {
+  sheet: sheetOption,
+  ...sourceOptions,
+  ...tableOptions,
+  raw: z.optional(z.boolean()),
+  entry: z.optional(z.string()),
+};
 const single = z.union([z.string(), z.number(), z.bigint(), z.boolean(), z.date(), z.null()]);
 const param = z.union([...single.def.options, z.array(single)]);
 const queryOptions = optionsOf({
@@ -31,8 +37,8 @@ async function planQuery(args: unknown[]): Promise<SqlPlan> {
   const { tables = {}, params, output } = options;
   const { paths, ...statement } = await readStatement(sql);
   const named = Object.entries(tables).map(([name, table]) => {
-    const { path, ...rest } = typeof table === "string" ? { path: table } : table;
-    return { name, path, options: rest };
+    const { path, entry, ...rest } = typeof table === "string" ? { path: table, entry: undefined } : table;
+    return { name, path, entry, options: rest };
   });
   const quoted = paths
     .filter((path) => !Object.hasOwn(tables, path))
@@ -47,7 +53,8 @@ function planDescribe(args: unknown[]): SqlPlan {
     path: pathArgument,
     options: optionsOf(fileOptions),
   });
-  const sources = [{ name: path, path, options }];
+  const { entry, ...rest } = options;
+  const sources = [{ name: path, path, entry, options: rest }];
   return { sql: "", sources, isPreview: true };
 }
 

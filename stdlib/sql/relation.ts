@@ -22,6 +22,18 @@ export interface Relation {
   learn?(failure: Error | undefined): Promise<boolean>;
 }
 
+/** SQL has no table without a column, so an empty one has this, which is left out of results. */
+export const NO_COLUMN = "workbench_no_column";
+
+export function emptyRelation(path: string, format: string): Relation {
+  return {
+    format,
+    columns: () => [],
+    select: () => `select null as ${NO_COLUMN} where false`,
+    warnings: () => [`${path} has no rows and no columns: the file, or the sheet that was chosen, is empty.`],
+  };
+}
+
 /** Values in memory, by column. */
 export async function loadValues(
   database: Database,

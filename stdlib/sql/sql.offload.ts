@@ -3,13 +3,14 @@ import { sumBy } from "../../src/support/lists.js";
 import type { Outcome } from "../calls/engine-call.js";
 import { clipSample } from "../formats/table/profile.js";
 import type { SqlValue, TableSummary } from "./api.js";
+import { expandedFiles } from "./compressed.js";
 import { condensedTable } from "./condense.js";
 import { Database, quotedName } from "./database.js";
 import { explained, WRAPPER } from "./errors.js";
 import type { SqlJob } from "./job.js";
 import { writeOutput } from "./output.js";
 import { start } from "./params.js";
-import { createRestorers } from "./relation.js";
+import { createRestorers, NO_COLUMN } from "./relation.js";
 import { readResult } from "./results.js";
 import { allColumns, openQueryTables, type QueryTable, warningsAbout, withTables } from "./tables.js";
 
@@ -23,6 +24,7 @@ async function perform<Result>(
   job: SqlJob,
   work: (database: Database, tables: QueryTable[]) => Promise<Outcome<Result>>,
 ): Promise<Outcome<Result>> {
+  job.files = await expandedFiles(job);
   const database = await Database.open(job);
   let tables: QueryTable[] = [];
   try {
@@ -63,9 +65,24 @@ async function encodedRows(
   return { result: { $json: Buffer.from(JSON.stringify({ columns })), $columns: { rows } }, warnings };
 }
 
-export function query(job: SqlJob): Promise<Outcome<unknown>> {
+/** The query without the stand-in column of an empty table, or nothing if it has no other. */
+async function selectFor(database: Database, job: SqlJob, tables: QueryTable[]): Promise<string | undefined> {
   const select = `${WRAPPER}${job.sql}\n)`;
+  if (tables.every((table) => allColumns([table]).length > 0)) return select;
+  const described = await (await start(database, `describe ${select}`, job.params)).getRows();
+  if (described.every(([name]) => String(name).startsWith(NO_COLUMN))) return undefined;
+  return `select columns(lambda name: not starts_with(name, '${NO_COLUMN}')) from (${select})`;
+}
+
+export function query(job: SqlJob): Promise<Outcome<unknown>> {
   return perform(job, async (database, tables) => {
+    const select = await selectFor(database, job, tables);
+    if (select === undefined) {
+      if (job.output === undefined) return { result: { columns: [], rows: [] } };
+      throw new RangeError(
+        `there is nothing to write to ${job.output}: the query's tables are empty, and have no columns.`,
+      );
+    }
     if (job.output === undefined) return encodedRows(database, job, select, tables);
     const { columns, totalRows, warnings } = await writeOutput(
       database,
@@ -99,7 +116,16 @@ export async function describe(job: SqlJob): Promise<Outcome<TableSummary>> {
     });
     const format = [...new Set(parts.map(({ relation }) => relation.format))].join(", ");
     const bytes = sumBy(job.files.flat(), ({ size }) => size);
-    return { result: { path: name, format, bytes, rows: Number(rows), columns, sample } };
+    return {
+      result: {
+        path: name,
+        format,
+        bytes,
+        rows: Number(rows),
+        columns: columns.filter((each) => each.name !== NO_COLUMN),
+        sample,
+      },
+    };
   });
   return { result: { ...result, ...(warnings.length > 0 && { notes: warnings }) } };
 }

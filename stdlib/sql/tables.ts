@@ -1,9 +1,10 @@
 import { shown } from "../../src/support/arguments.js";
+import { sumBy } from "../../src/support/lists.js";
 import { type Database, quotedName, quotedText } from "./database.js";
 import { withWideDecimals } from "./decimals.js";
 import { MOST_HELD_BYTES, openFile } from "./files.js";
 import type { FileCopy, SqlJob } from "./job.js";
-import { mixedWarnings, type Relation, type RelationColumn } from "./relation.js";
+import { emptyRelation, mixedWarnings, type Relation, type RelationColumn } from "./relation.js";
 import { openRecords } from "./script-records.js";
 
 /** What a query calls a table, and the files or records behind it. */
@@ -38,13 +39,16 @@ export async function openQueryTables(database: Database, job: SqlJob): Promise<
   const tables: QueryTable[] = [];
   for (const [at, { name, path, options }] of job.sources.entries()) {
     const parts: QueryTable["parts"] = [];
-    const scanning = { isPreview: job.isPreview, toCount: new Set<string>(), hasOddRows: false };
+    let format = "";
+    const size = sumBy(job.files[at] ?? [], (file) => file.size);
+    const fitsWhole = size <= Math.min(job.limits.maxWholeFileBytes, MOST_HELD_BYTES);
+    const scanning = { isPreview: job.isPreview, toCount: new Set<string>(), hasOddRows: false, fitsWhole };
     for (const file of job.files[at] ?? []) {
       const relation = await openFile(database, job, file, options, scanned.has(file) ? scanning : undefined);
+      ({ format } = relation);
       if (relation.columns().length > 0) parts.push({ path: file.path, relation });
     }
-    if (parts.length === 0)
-      throw new RangeError(`${path} has no table to query: the file, or the sheet that was chosen, is empty.`);
+    if (parts.length === 0) parts.push({ path, relation: emptyRelation(path, format) });
     tables.push({ name, parts });
   }
   for (const records of job.records) {

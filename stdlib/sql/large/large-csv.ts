@@ -5,9 +5,11 @@ import { type Database, quotedName, quotedText } from "../database.js";
 import type { FileCopy } from "../job.js";
 import type { Relation, RelationColumn } from "../relation.js";
 import { type SampledColumn, SqlCellReader } from "./cells.js";
+import { type KnownFile, knownOf } from "./known-files.js";
 import { RowFilter } from "./row-filter.js";
 import { type Sample, sampleOf } from "./sample.js";
 import type { Scanning } from "./scanning.js";
+import { seenColumns } from "./seen-columns.js";
 import { asUtf8, MAX_ROW_BYTES, plainCopy, withFeeds } from "./text-file.js";
 import { TextReader } from "./texts.js";
 
@@ -45,25 +47,28 @@ export class LargeCsv implements Relation {
   private readonly filter: RowFilter;
   private readonly scanned: ScannedColumn[];
   private readonly scanning: Scanning;
+  private readonly original: FileCopy;
+  /** What is scanned: the original, or our own plain copy of it. */
   private source: FileCopy;
-  /** `source` is our own plain copy. */
-  private isCopy = false;
 
   private constructor(
     database: Database,
     source: FileCopy,
-    sample: Sample,
+    known: KnownFile,
     options: RecordOptions,
     scanning: Scanning,
   ) {
+    const sample = known.sample as Sample;
     const { table, conventions } = sample.analysis;
     const { path } = source;
     this.database = database;
+    this.original = source;
     this.source = source;
     this.sample = sample;
     this.scanning = scanning;
     this.format = sample.book.format;
-    this.filter = new RowFilter(database, path, sample, options, scanning);
+    const judged = { source, sample, seen: seenColumns(sample), options, fitsWhole: scanning.fitsWhole };
+    this.filter = new RowFilter(database, judged, scanning, known);
     const records = table.rows.filter((row) => this.filter.isRecord(row)).map((row) => sample.rows[row] as string[]);
     this.scanned = table.indexes.map((index, at) => {
       const texts = records.map((cells) => cells[index] ?? "");
@@ -81,8 +86,11 @@ export class LargeCsv implements Relation {
   static async open(database: Database, file: FileCopy, options: RecordOptions, scanning: Scanning): Promise<LargeCsv> {
     refuseWholeFileOptions(file.path, options);
     const source = await asUtf8(file, options.encoding, true);
-    const csv = new LargeCsv(database, source, await sampleOf(source, options), options, scanning);
-    if (!(await csv.isReadAlike())) await csv.makePlain();
+    const known = knownOf(file, options);
+    known.sample ??= await sampleOf(source, options);
+    const csv = new LargeCsv(database, source, known, options, scanning);
+    known.isReadAlike ??= await csv.isReadAlike();
+    if (!known.isReadAlike) await csv.makePlain();
     await csv.learn(undefined);
     return csv;
   }
@@ -112,7 +120,8 @@ export class LargeCsv implements Relation {
   async learn(failure: Error | undefined): Promise<boolean> {
     try {
       if (failure && this.isRefusal(failure)) throw failure;
-      let hasLearnt = await this.filter.learn(this.scan());
+      let hasLearnt = await this.filter.learn();
+      if (hasLearnt && this.filter.linesToDrop()) await this.makePlain();
       for (const { text, cells, texts } of this.scanned) {
         hasLearnt = (await texts?.learn(text, this.scan())) || cells?.learn() || hasLearnt;
       }
@@ -134,8 +143,13 @@ export class LargeCsv implements Relation {
 
   private async makePlain(): Promise<void> {
     const { dialect, width } = this.sample;
-    this.source = await plainCopy(this.source, { dialect, width, skip: this.skipped() });
-    this.isCopy = true;
+    const [skipped, dropped] = [this.skipped(), this.filter.linesToDrop()];
+    const isDropped = (line: number): boolean => line <= skipped || dropped?.has(line) === true;
+    this.source = await plainCopy(this.original, { dialect, width, isDropped });
+  }
+
+  private get isCopy(): boolean {
+    return this.source !== this.original;
   }
 
   private skipped(): number {

@@ -1,47 +1,29 @@
-// The tests, in SQL, for the rows of a large file that may not be records.
+// The tests, in SQL, for whether a large file has rows that may not be records. They are made on every row of every
+// query, so they are few and cheap, and only say that the file has to be judged.
 import { sum } from "../../../src/support/lists.js";
 import { TOTAL_PATTERN } from "../../formats/table/labels.js";
-import { namesIdentifiers, parseNumber } from "../../formats/table/numbers.js";
-import type { Value } from "../../formats/workbook/values.js";
+import { MAX_FOOT_ROWS } from "../../formats/table/total-chains.js";
 import { quotedText } from "../database.js";
 import type { Sample } from "./sample.js";
+import { amountIn, type SeenColumn } from "./seen-columns.js";
 import { SumFinder } from "./sum-finder.js";
 
-/** A column of the table, as the file's first records show it. */
-export interface SeenColumn {
-  /** In the file's rows. */
-  index: number;
-  sql: string;
-  heading: string;
-  texts: Set<string>;
-  isAmount: boolean;
-  isFilled: boolean;
-  /** None of its cells begins with a letter. */
-  isFigures: boolean;
-  /** Each record has a number of its own here. */
-  isSerial: boolean;
-  decimal: "point" | "comma";
+export interface OddRowTests {
+  /** True of a row that lacks what records have, or whose amount could be the total of a long group. */
+  quick: string;
+  /** The columns that are tested for being filled. */
+  witnesses: SeenColumn[];
+  /** The sample has a row that only the whole file can judge. */
+  areSeen: boolean;
+  /** The amounts cancel out, so a total is no larger than a record, and no test of one row can find it. */
+  areBlind: boolean;
 }
 
-/** A total under the records is among the last so many rows. */
-export const LAST_ROWS = 4;
-/** Each is read in every query. */
+/** A total on top is among the first so many rows. */
+const TOP_ROWS = 4;
 const MAX_WATCHED = 3;
-
-export function seenColumns({ analysis, rows, firstRows }: Sample): SeenColumn[] {
-  const records = analysis.table.rows.filter((row) => row < firstRows).map((row) => rows[row] as string[]);
-  return analysis.columns.map(({ kind, decimal = "point" }, at) => {
-    const index = Number(analysis.table.indexes[at]);
-    const texts = new Set(records.map((cells) => cells[index] ?? ""));
-    const isAmount = kind === "number" && !namesIdentifiers(String(analysis.table.headers[at]));
-    const heading = rows[analysis.layout.headerRow]?.[index] ?? "";
-    const isFigures = [...texts].every((text) => text < ":");
-    const isFilled = !texts.has("");
-    const isSerial =
-      !isAmount && isFilled && texts.size === records.length && [...texts].every((text) => /^\d+$/.test(text));
-    return { index, sql: `c${index}`, heading, texts, isAmount, isFilled, isFigures, isSerial, decimal };
-  });
-}
+/** Amounts cancel out if their sum is less than this share of their sizes. */
+const CANCELLING = 0.5;
 
 /** A name such as "Total Fitness" is no label if records have it. */
 function hasLabel({ sql, texts }: SeenColumn): string {
@@ -51,8 +33,7 @@ function hasLabel({ sql, texts }: SeenColumn): string {
   return names.length > 0 ? `(${test} and not list_contains([${names}], ${sql}))` : test;
 }
 
-/** `quick` is for every row of every query. `close` picks, of the rows that it finds, those worth judging. */
-export function testsFor(all: SeenColumn[]): { quick: string; close: string; witnesses: SeenColumn[] } {
+function lackingTests(all: SeenColumn[]): { tests: string[]; witnesses: SeenColumn[] } {
   const describing = all.filter(({ isAmount }) => !isAmount).sort((a, b) => b.texts.size - a.texts.size);
   const filled = [...describing, ...all.filter(({ isAmount }) => isAmount)].filter(({ isFilled }) => isFilled);
   // A total keeps only what its group shares, so it lacks what varies most.
@@ -64,77 +45,87 @@ export function testsFor(all: SeenColumn[]): { quick: string; close: string; wit
     return heading ? `${sql} = ${quotedText(heading)}` : [];
   });
   const hasFigureWitness = witnesses.some(({ isFigures, isAmount }) => isFigures && !isAmount);
-  const quick = [
+  const tests = [
     ...(witnesses.length > 0 ? witnesses.map(({ sql }) => `${sql} is null`) : [isBlank]),
     ...misfits,
     ...(hasFigureWitness ? [] : words.slice(0, 3).map(hasLabel)),
   ];
-  const usual = filled.some(({ isAmount }) => !isAmount) ? filled.filter(({ isAmount }) => !isAmount) : filled;
-  const lacksHalf =
-    usual.length > 0
-      ? `2 * (${usual.map(({ sql }) => `(${sql} is null)::int`).join(" + ")}) >= ${usual.length}`
-      : isBlank;
-  return { quick: quick.join(" or "), close: [lacksHalf, ...misfits, ...words.map(hasLabel)].join(" or "), witnesses };
+  return { tests, witnesses };
 }
 
-/** The SQL for a cell's amount, or null if it has a unit or is no number. */
-export function plainAmount({ sql, decimal }: SeenColumn): string {
-  const plain = decimal === "comma" ? `replace(replace(${sql}, '.', ''), ',', '.')` : `replace(${sql}, ',', '')`;
-  return `try_cast(${plain} as double)`;
+/** The total of a group that is longer than the first rows is over half their sum. `texts` are the column's in them. */
+function isOutsize({ sql, decimal, isDuration }: SeenColumn, texts: string[], values: number[]): string {
+  const least = Math.abs(sum(values)) / 2 / (isDuration ? 3600 : 1);
+  const bare = isDuration
+    ? `split_part(${sql}, ':', 1)`
+    : `regexp_replace(${sql}, '[^0-9${decimal === "comma" ? "," : "."}]', '', 'g')`;
+  const lengthOf = (amount: number): number => String(Math.trunc(Math.abs(amount))).length;
+  const dress = Math.min(
+    ...texts.flatMap((text, row) => (values[row] && !isDuration ? text.trim().length - lengthOf(values[row]) : [])),
+    isDuration ? ":00".length : Number.POSITIVE_INFINITY,
+  );
+  // A text's length is much quicker to find than its amount.
+  return `case when strlen(${sql}) >= ${lengthOf(least) + dress} then abs(try_cast(replace(${bare}, ',', '.') as double)) >= ${least} end`;
 }
 
-export const amountIn = (text: string, { decimal }: SeenColumn): number =>
-  Number(parseNumber(text.trim())?.[decimal] ?? 0);
-
-/** Whether a total could look just like a record. Among numbered records, it lacks its number. */
-export const canHideTotals = (all: SeenColumn[]): boolean =>
-  all.some(({ isAmount }) => isAmount) && !all.some(({ isSerial }) => isSerial);
-
-/**
- * The signs of totals that look like records. Those of short groups show in the first rows (`areSeen`). That of a longer
- * group is at least the sum of those rows, which `tests` look for.
- */
-export function hiddenTotals(
-  all: SeenColumn[],
-  { rows, top, firstRows }: Sample,
-): { areSeen: boolean; tests: string[] } {
-  if (!canHideTotals(all)) return { areSeen: false, tests: [] };
-  const amounts = all.filter(({ isAmount }) => isAmount);
-  const first = rows.slice(top, firstRows);
-  const figures = first.map((cells) => amounts.map((column) => amountIn(cells[column.index] ?? "", column)));
-  const finder = new SumFinder(amounts.length);
-  for (const row of figures) finder.add(row, false);
-  let areSeen = finder.places.size > 0;
-  const tests = amounts.flatMap((column, at) => {
-    const values = figures.map((row) => row[at] as number);
-    const sizes = values.map(Math.abs);
-    const size = sum(sizes);
-    // It may be a total on top.
-    areSeen ||= sizes.slice(0, LAST_ROWS).some((each) => each > size / LAST_ROWS);
-    if (size === 0) return [];
-    // Amounts that cancel out have a small sum, which records would often pass.
-    const least = Math.max(0.9 * Math.abs(sum(values)), size / 10);
-    const digitsOf = (amount: number): number => String(Math.trunc(amount)).length;
-    const dress = first.reduce(
-      (fewest, cells, row) =>
-        sizes[row]
-          ? Math.min(fewest, String(cells[column.index]).trim().length - digitsOf(Number(sizes[row])))
-          : fewest,
-      Number.POSITIVE_INFINITY,
+/** Whether the first rows have totals that look like records. Those of short groups would be all through them. */
+function showTotals(figures: number[][]): boolean {
+  const finder = new SumFinder(figures.length);
+  const marks = { isOdd: false, isLacking: false, isLabelled: () => false };
+  const count = figures[0]?.length ?? 0;
+  for (let row = 0; row < count; row++) {
+    const found = finder.add(
+      Float64Array.from(figures, (values) => Number(values[row])),
+      marks,
     );
-    const bare = plainAmount({ ...column, sql: `regexp_replace(${column.sql}, '[^0-9.,]', '', 'g')` });
-    // A text's length is much quicker to find than its amount.
-    return `case when strlen(${column.sql}) >= ${digitsOf(least) + dress} then abs(coalesce(${plainAmount(column)}, ${bare})) >= ${least} end`;
-  });
-  return { areSeen, tests: tests.slice(-MAX_WATCHED) };
+    if (found && (!found.isWeak || row > count / 10)) return true;
+  }
+  return false;
 }
 
-/** Whether the sample has a row that only the whole file's sums can judge: a doubtful one, or a last that dwarfs the rest. */
-export function mayHaveTotals({ analysis: { findings, table } }: Sample): boolean {
-  const endsLarge = (values: Value[]): boolean => {
-    const sizes = values.map((value) => (typeof value === "number" ? Math.abs(value) : 0));
-    const others = sum(sizes.slice(0, -LAST_ROWS));
-    return sizes.slice(-LAST_ROWS).some((size) => size > others);
+/** Whether one of `some` is larger than all the others could make a record. */
+function dwarfs(some: number[], all: number[]): boolean {
+  const size = sum(all.map(Math.abs));
+  return some.some((each) => Math.abs(each) > size / TOP_ROWS);
+}
+
+/** The sample's verdict on a total holds only at its end, and for a row that the quick tests would stop at. */
+function hasUnsureRows({ analysis, rows }: Sample, witnesses: SeenColumn[]): boolean {
+  const isSure = ([index, kind]: [number, string]): boolean => {
+    const row = Number(analysis.whole.rows[index]);
+    const cells = rows[row] as string[];
+    const isStopped = witnesses.some(({ index: at, heading, isFigures }) =>
+      cells[at] ? cells[at] === heading || (isFigures && heading >= ":" && cells[at] >= ":") : true,
+    );
+    return isStopped && (kind !== "totals" || row >= rows.length - MAX_FOOT_ROWS);
   };
-  return findings.some(({ kind }) => kind === "possible-totals") || table.columns.some(endsLarge);
+  return analysis.findings.some(({ kind }) => kind === "possible-totals") || !analysis.setAside.every(isSure);
+}
+
+export function oddRowTests(all: SeenColumn[], sample: Sample): OddRowTests {
+  const { tests, witnesses } = lackingTests(all);
+  const { rows, firstRows, analysis } = sample;
+  const first = analysis.table.rows.filter((row) => row < firstRows).length;
+  const amounts = all
+    .filter(({ isAmount }) => isAmount)
+    .map((column) => {
+      const texts = analysis.table.rows.map((row) => rows[row]?.[column.index] ?? "");
+      const values = texts.map((text) => amountIn(text, column));
+      return { column, texts: texts.slice(0, first), values: values.slice(0, first), sampled: values };
+    })
+    .filter(({ values }) => values.some(Boolean));
+  const cancel = (values: number[]): boolean => Math.abs(sum(values)) < CANCELLING * sum(values.map(Math.abs));
+  const growing = amounts.filter(({ values, sampled }) => !cancel(values) && !cancel(sampled));
+  const outsize = growing.slice(-MAX_WATCHED).map(({ column, texts, values }) => isOutsize(column, texts, values));
+  // A total may be given only for the amounts that cancel out.
+  const unfilled = growing.length < amounts.length ? growing.filter(({ column }) => column.isFilled).slice(-1) : [];
+  return {
+    witnesses,
+    quick: [...tests, ...outsize, ...unfilled.map(({ column }) => `${column.sql} is null`)].join(" or "),
+    areSeen:
+      hasUnsureRows(sample, witnesses) ||
+      showTotals(amounts.map(({ values }) => values)) ||
+      amounts.some(({ values }) => dwarfs(values.slice(0, TOP_ROWS), values)),
+    areBlind: growing.length < amounts.length / 2,
+  };
 }

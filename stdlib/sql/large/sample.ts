@@ -34,7 +34,8 @@ const MIN_FIRST_ROWS = 200;
 const [SPOTS, SPOT_BYTES] = [8, 4096];
 /** No text has it. */
 const NO_SEPARATOR = "\x1f";
-const NOT_TEXT = "SQL reads CSV, Parquet, JSON and workbooks. If it is compressed, unpack it first.";
+const NOT_TEXT =
+  "SQL reads CSV, Parquet, JSON and workbooks. If it is compressed other than by gzip or zip, unpack it first.";
 
 async function firstRowsOf(
   source: FileCopy,
@@ -68,6 +69,21 @@ function rowsWithin(text: string, dialect: Dialect, width: number): string[][] {
   return first === -1 ? [] : rows.slice(first + 1);
 }
 
+/** The table must begin within the first `rows`, and go on to the end. `lineOf` gives a row's number in the file. */
+export function refuseOtherTables(
+  path: string,
+  { layout, all }: TableAnalysis,
+  rows: number,
+  lineOf: (row: number) => number | undefined,
+): void {
+  const other = layout.headerRow >= rows ? layout : all.find(({ area }) => area.top > layout.area.bottom);
+  if (!other) return;
+  const line = lineOf(other.area.top);
+  throw new RangeError(
+    `${path} has another table under its first${line ? `, from row ${line}` : ""}, and a file this large must have only one. Ask for each in a file of its own.`,
+  );
+}
+
 export async function sampleOf(source: FileCopy, options: RecordOptions): Promise<Sample> {
   const { path, file, size } = source;
   const { read, ...first } = await firstRowsOf(source, options.delimiter);
@@ -88,11 +104,7 @@ export async function sampleOf(source: FileCopy, options: RecordOptions): Promis
   const sheet = { ...emptySheet("Sheet1"), rows };
   const analysis = analyseTable(book, sheet, options);
   const { area, headerRow } = analysis.layout;
-  if (headerRow >= first.rows.length || analysis.all.some((other) => other.area.top > area.bottom)) {
-    throw new RangeError(
-      `${path} has another table under its first, and a file this large must have only one. Ask for each in a file of its own.`,
-    );
-  }
+  refuseOtherTables(path, analysis, first.rows.length, (row) => (row < first.rows.length ? row + 1 : undefined));
   const width = rows.reduce((most, cells) => Math.max(most, cells.length), first.width);
   return {
     ...first,

@@ -8,4 +8,6 @@ export interface Scanning {
   /** The columns whose spellings must be counted. */
   toCount: Set<string>;
   hasOddRows: boolean;
+  /** Together they are no larger than `read` could take. */
+  fitsWhole: boolean;
 }

@@ -8,7 +8,8 @@ import { csvLine } from "../../formats/csv/csv-text.js";
 import { type Dialect, scanRows } from "../../formats/csv/scan.js";
 import type { FileCopy } from "../job.js";
 
-const PIECE_BYTES = 1024 * 1024;
+/** The rows of so much die young, which makes them cheap to collect. */
+const PIECE_BYTES = 64 * 1024;
 /** DuckDB's own limit is near this. */
 export const MAX_ROW_BYTES = 2_000_000;
 
@@ -43,27 +44,54 @@ export async function asUtf8(source: FileCopy, encoding: string | undefined, kee
 
 /** The rows that surely end within a text that was cut anywhere, and the length of the text that they take. */
 export function wholeRows(text: string, dialect: Dialect): { rows: string[][]; length: number } {
+  const isWrapped = text.includes('="');
   for (let end = text.length; ; ) {
     const length = end === 0 ? 0 : text.lastIndexOf("\n", end - 1) + 1;
     const rows: string[][] = [];
-    end = scanRows(text.slice(0, length), dialect, (cells) => rows.push(cells.map(withoutTextFormula)));
+    end = scanRows(text.slice(0, length), dialect, (cells) =>
+      rows.push(isWrapped ? cells.map(withoutTextFormula) : cells),
+    );
     if (end === -1) return { rows, length };
   }
 }
 
 export const withFeeds = (text: string): string => (text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text);
 
+/** All of a file's rows, some at a time, as `read` finds them. An empty row has no cells. */
+export async function* rowsIn(source: FileCopy, dialect: Dialect): AsyncIterable<string[][]> {
+  let [rest, count] = ["", 0];
+  const unclosed = (text: string): Error =>
+    new SyntaxError(
+      `${source.path} is damaged: row ${count + 1} has a quoted cell that is not closed properly, or is over 2 MB: ${shown(text.slice(0, 200))}. A quote inside a quoted cell must be doubled.`,
+    );
+  for await (const piece of piecesOf(source)) {
+    // A carriage return at the end may be half of a line end.
+    const held = piece.endsWith("\r") ? "\r" : "";
+    const text = withFeeds(rest + piece.slice(0, piece.length - held.length));
+    const { rows, length } = wholeRows(text, dialect);
+    yield rows;
+    count += rows.length;
+    rest = text.slice(length) + held;
+    if (rest.length > MAX_ROW_BYTES) throw unclosed(rest);
+  }
+  const last = `${withFeeds(rest).replace("\x1a", "")}\n`;
+  const { rows, length } = wholeRows(last, dialect);
+  yield rows;
+  count += rows.length;
+  if (length < last.length) throw unclosed(last.slice(length));
+}
+
 /**
  * A copy that has only the records, in the one dialect that DuckDB reads as we do: with one kind of line end, no padding,
- * and every quote escaped. `skip` is the number of rows before the first record.
+ * and every quote escaped. `isDropped` is given each row's number, from 1.
  */
 export function plainCopy(
   source: FileCopy,
-  { dialect, skip, width }: { dialect: Dialect; skip: number; width: number },
+  { dialect, isDropped, width }: { dialect: Dialect; isDropped(line: number): boolean; width: number },
 ): Promise<FileCopy> {
   let count = 0;
   const lineOf = (cells: string[]): string => {
-    if (++count <= skip || cells.length === 0) return "";
+    if (isDropped(++count) || cells.length === 0) return "";
     if (cells.length > width && cells.slice(width).some((cell) => cell.trim() !== "")) {
       throw new RangeError(
         `${source.path}: row ${count} has ${cells.length} cells, and the table has ${width} columns: ${shown(cells.join(dialect.delimiter))}. A cell that has the separator in it must be quoted.`,
@@ -75,25 +103,8 @@ export function plainCopy(
       ",",
     )}\n`;
   };
-  const unclosed = (text: string): Error =>
-    new SyntaxError(
-      `${source.path} is damaged: row ${count + 1} has a quoted cell that is not closed properly, or is over 2 MB: ${shown(text.slice(0, 200))}. A quote inside a quoted cell must be doubled.`,
-    );
   async function* lines(): AsyncIterable<string> {
-    let rest = "";
-    for await (const piece of piecesOf(source)) {
-      // A carriage return at the end may be half of a line end.
-      const held = piece.endsWith("\r") ? "\r" : "";
-      const text = withFeeds(rest + piece.slice(0, piece.length - held.length));
-      const { rows, length } = wholeRows(text, dialect);
-      yield rows.map(lineOf).join("");
-      rest = text.slice(length) + held;
-      if (rest.length > MAX_ROW_BYTES) throw unclosed(rest);
-    }
-    const last = `${withFeeds(rest).replace("\x1a", "")}\n`;
-    const { rows, length } = wholeRows(last, dialect);
-    yield rows.map(lineOf).join("");
-    if (length < last.length) throw unclosed(last.slice(length));
+    for await (const rows of rowsIn(source, dialect)) yield rows.map(lineOf).join("");
   }
   return copyOf(source, lines());
 }

@@ -240,3 +240,13 @@ test("the guide's and the recipe's scripts run", async () => {
   expect(guide).toContain("1200.55");
   expect(recipe).toContain("2024-03");
 });
+
+test("an empty file has no rows, as in read, and a column that it lacks is an error that says why", async () => {
+  const { call } = await withModule(sql(), { "/inbox/empty.csv": "\n", "/inbox/a.csv": "id\n1\n" });
+  expect(await call("query", "from '/inbox/empty.csv'")).toEqual({ columns: [], rows: [] });
+  expect((await call("query", "from '/inbox/a.csv' union all by name from '/inbox/empty.csv'")).rows).toEqual([
+    { id: 1 },
+  ]);
+  expect(await call("describe", "/inbox/empty.csv")).toMatchObject({ rows: 0, columns: [] });
+  await expect(call("query", "select id from '/inbox/empty.csv'")).rejects.toThrow(/none, since it is empty/);
+});
