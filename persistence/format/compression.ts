@@ -11,17 +11,23 @@ const LEAST_BYTES = 1024;
 const WORTHWHILE_SHARE = 0.9;
 /** Failing to compress is slow, so a sample is tried first. */
 const SAMPLE_BYTES = 4096;
+/** A sample has less to refer back to, so it may keep this much more of its size. */
+const SAMPLE_LOSS = 0.2;
 /** Up to this, working in place is quicker than a trip to the thread pool. */
 const INLINE_BYTES = 32 * 1024;
 
-/** Undefined unless it is worth it. */
-export async function compressedIfSmaller(bytes: Uint8Array): Promise<Uint8Array | undefined> {
+/** Undefined unless it shrinks to `share` of its size. */
+export async function compressedIfSmaller(
+  bytes: Uint8Array,
+  share: number = WORTHWHILE_SHARE,
+): Promise<Uint8Array | undefined> {
   if (bytes.length < LEAST_BYTES) return undefined;
   const middle = Math.floor(bytes.length / 2);
   const sample = bytes.length > 2 * SAMPLE_BYTES && bytes.subarray(middle, middle + SAMPLE_BYTES);
-  if (sample && (await deflated(sample)).length > sample.length * WORTHWHILE_SHARE) return undefined;
+  if (sample && (await deflated(sample)).length > sample.length * Math.min(WORTHWHILE_SHARE, share + SAMPLE_LOSS))
+    return undefined;
   const compressed = await deflated(bytes);
-  return compressed.length <= bytes.length * WORTHWHILE_SHARE ? compressed : undefined;
+  return compressed.length <= bytes.length * share ? compressed : undefined;
 }
 
 export async function deflated(bytes: Uint8Array): Promise<Uint8Array> {

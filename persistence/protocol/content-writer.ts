@@ -22,6 +22,8 @@ const ONE_GROWING_BLOB_BYTES = 8 * 1024;
 const JOINED_RATIO = 4;
 /** Compressed at once, in the thread pool. */
 const CHUNKS_AHEAD = 3;
+/** A large binary file, such as Parquet, is fetched whole for each use, so its chunks are compressed only if they halve. */
+const LARGE_BINARY = { bytes: 32 * 1024 * 1024, share: 0.5 };
 
 interface Store {
   readonly contents: Contents;
@@ -166,6 +168,7 @@ export class ContentWriter {
     const chunks: Blob[] = [];
     const lines: number[] | undefined = isText ? [] : undefined;
     const waiting: Array<Promise<Prepared | Blob>> = [];
+    const share = !isText && content.size > LARGE_BINARY.bytes ? LARGE_BINARY.share : undefined;
     const placeNext = async (): Promise<void> => {
       const next = (await waiting.shift()) as Prepared | Blob;
       chunks.push("bytes" in next ? (this.uploadedChunk(next.hash) ?? (await this.add(next))) : next);
@@ -173,7 +176,7 @@ export class ContentWriter {
     for await (const bytes of cutIntoChunks(content.pieces({ from }))) {
       const hash = await sha256(bytes);
       lines?.push(countByte(LINE_FEED, bytes));
-      waiting.push(this.storedChunk(hash).then<Prepared | Blob>((stored) => stored ?? prepared(hash, bytes)));
+      waiting.push(this.storedChunk(hash).then<Prepared | Blob>((stored) => stored ?? prepared(hash, bytes, share)));
       // Its failure is met when its turn comes.
       waiting.at(-1)?.catch(() => {});
       if (waiting.length > CHUNKS_AHEAD) await placeNext();
@@ -197,8 +200,8 @@ export class ContentWriter {
   }
 }
 
-async function prepared(hash: string, bytes: Uint8Array): Promise<Prepared> {
-  return { hash, length: bytes.length, bytes: (await compressedIfSmaller(bytes)) ?? bytes };
+async function prepared(hash: string, bytes: Uint8Array, share?: number): Promise<Prepared> {
+  return { hash, length: bytes.length, bytes: (await compressedIfSmaller(bytes, share)) ?? bytes };
 }
 
 /** The blob that a content begins with, as its first chunk. */

@@ -30,7 +30,12 @@ export function largeFiles(scope: () => CallScope): Pick<AdapterContext, "readSt
       const kept = keepIn && content.knownHash && `${keepIn}/${content.knownHash}`;
       if (kept && (await linked(kept, hostFile))) return;
       await copyToDisk(content, hostFile, scope().signal);
-      if (kept) await linked(hostFile, kept);
+      if (!kept) return;
+      await process
+        .getBuiltinModule("node:fs/promises")
+        .mkdir(keepIn)
+        .catch(() => {});
+      await linked(hostFile, kept);
     },
     async fromDisk(hostFile, path) {
       const [target, content] = [normalizePath(path), await takenFromDisk(hostFile)];

@@ -8,6 +8,9 @@ const HELD_BYTES = 4 * 1024 * 1024;
 /** Copying this much at once takes about as long as the event loop may be held. */
 export const COPIED_BYTES: number = 32 * 1024 * 1024;
 
+/** So much waits to be written while more is fetched, and then goes in one call. */
+const WRITTEN_BYTES = 4 * 1024 * 1024;
+
 const disk = (): typeof import("node:fs/promises") => process.getBuiltinModule("node:fs/promises");
 
 const unused = new FinalizationRegistry<FileHandle>((handle) => void handle.close().catch(() => {}));
@@ -115,7 +118,8 @@ export async function takenFromDisk(path: string): Promise<Content> {
 export async function copyToDisk(content: Content, path: string, signal?: AbortSignal): Promise<void> {
   const handle = await disk().open(path, "wx", 0o600);
   try {
-    await disk().writeFile(handle, content.pieces({ signal }));
+    const out = handle.createWriteStream({ highWaterMark: WRITTEN_BYTES });
+    await process.getBuiltinModule("node:stream/promises").pipeline(content.pieces({ signal }), out);
   } catch (error) {
     await disk().rm(path, { force: true });
     throw error;

@@ -1,17 +1,21 @@
 import type { AdapterContext } from "../../src/modules/types.js";
 import type { CondensedTable, Sought } from "../../src/support/findings.js";
 import { shown } from "../../src/support/options.js";
+import { Turns } from "../../src/support/slots.js";
 import type { EnvFs } from "../../src/workspace/env-fs.js";
 import type { Outcome } from "../calls/engine-call.js";
 import { inPathOrder } from "../calls/path-turns.js";
 import type * as Api from "./api.js";
-import { type FileCopy, OUTPUT_FILE, type SqlJob, type SqlPlan } from "./job.js";
+import { type FileCopy, keptBeside, OUTPUT_FILE, type SqlCall, type SqlJob, type SqlPlan } from "./job.js";
+import { likelyPaths } from "./likely-paths.js";
 
 const ENGINE = new URL("./sql.offload.js", import.meta.url);
 /** Each is copied and opened by itself. */
 const MAX_FILES = 2000;
 /** A smaller file is copied again in no time. */
 const MIN_KEPT_BYTES = 1024 * 1024;
+
+type Copier = (path: string) => Promise<FileCopy>;
 
 /** A file whose name only looks like a glob, as `report [1].csv` does, is that file. */
 async function pathsOf(fs: EnvFs, pattern: string): Promise<string[]> {
@@ -63,48 +67,55 @@ export class SqlCalls {
     };
   }
 
-  async condense(path: string, sought: Sought): Promise<CondensedTable> {
-    return this.perform("condense", { ...(await this.plan("describe", [path])), sought }, []);
+  condense(path: string, sought: Sought): Promise<CondensedTable> {
+    return this.call("condense", [path], [], sought);
   }
 
-  private plan(name: string, args: unknown[]): Promise<SqlPlan> {
-    return this.ctx.offload(ENGINE, "plan", [name, args]);
-  }
-
-  private async call<Result>(name: string, args: unknown[], records: SqlJob["records"]): Promise<Result> {
-    const plan = await this.plan(name, args);
-    const paths = [plan.output, ...plan.sources.map(({ path }) => path)];
-    return inPathOrder(this.ctx, paths, () => this.perform<Result>(name, plan, records));
-  }
-
-  private perform<Result>(name: string, plan: SqlPlan, records: SqlJob["records"]): Promise<Result> {
+  private call<Result>(name: SqlCall, args: unknown[], records: SqlJob["records"], sought?: Sought): Promise<Result> {
     const { fs, ctx, spillBytes } = this;
-    return ctx.offloadInFolder(ENGINE, name, async (folder, run) => {
+    const { named, read } = likelyPaths(name, args);
+    const use = async (folder: string, step: (args: unknown[]) => Promise<unknown>): Promise<Result> => {
+      const copy = this.copier(folder);
+      // A large file takes longer to fetch than the engine does to start. If either fails, the plan says so.
+      for (const path of read) void this.fetchAhead(path, copy).catch(() => {});
+      const plan = (await step(["plan", name, args])) as SqlPlan;
+      const files: FileCopy[][] = [];
+      for (const source of plan.sources) {
+        const own: FileCopy[] = [];
+        for (const path of await pathsOf(fs, source.path)) own.push(await copy(path));
+        files.push(own);
+      }
       const { maxFileBytes, maxWholeFileBytes } = fs.limits;
       const limits = { maxFileBytes, maxWholeFileBytes, spillBytes };
-      const job: SqlJob = { ...plan, folder, files: await this.fetched(plan, folder), records, limits };
-      const { result, warnings = [] } = (await run([job])) as Outcome<Result>;
+      const job: SqlJob = { ...plan, folder, files, records, limits, sought };
+      const { result, warnings = [] } = (await step([name, job])) as Outcome<Result>;
       if (plan.output !== undefined) await ctx.fromDisk(`${folder}/${OUTPUT_FILE}`, plan.output);
       for (const warning of warnings) ctx.warn(warning);
       return result;
-    });
+    };
+    return inPathOrder(ctx, named, () => ctx.offloadInFolder(ENGINE, "sqlStep", use));
   }
 
-  private async fetched({ sources, keepIn }: SqlPlan, folder: string): Promise<FileCopy[][]> {
-    const { fs, ctx } = this;
-    const copies = new Map<string, FileCopy>();
-    const copy = async (path: string): Promise<FileCopy> => {
-      const file = `${folder}/input-${copies.size}`;
-      const size = Number((await fs.stat(path))?.size);
-      await ctx.toDisk(path, file, size < MIN_KEPT_BYTES ? {} : { keepIn });
+  private async fetchAhead(path: string, copy: Copier): Promise<void> {
+    if (Number((await this.fs.stat(path))?.size) >= MIN_KEPT_BYTES) await copy(path);
+  }
+
+  /** Copies each file to the folder once, and one at a time. */
+  private copier(folder: string): Copier {
+    const [copies, turns] = [new Map<string, Promise<FileCopy>>(), new Turns()];
+    const copy = async (path: string, file: string): Promise<FileCopy> => {
+      const size = Number((await this.fs.stat(path))?.size);
+      await this.ctx.toDisk(path, file, size < MIN_KEPT_BYTES ? {} : { keepIn: keptBeside(folder) });
       return { path, file, size };
     };
-    const files: FileCopy[][] = [];
-    for (const source of sources) {
-      const paths = await pathsOf(fs, source.path);
-      for (const path of paths) if (!copies.has(path)) copies.set(path, await copy(path));
-      files.push(paths.map((path) => copies.get(path) as FileCopy));
-    }
-    return files;
+    return (path) => {
+      const file = `${folder}/input-${copies.size}`;
+      if (!copies.has(path))
+        copies.set(
+          path,
+          turns.take(() => copy(path, file)),
+        );
+      return copies.get(path) as Promise<FileCopy>;
+    };
   }
 }

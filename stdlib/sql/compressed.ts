@@ -8,7 +8,7 @@ import { createGunzip } from "node:zlib";
 import { shown } from "../../src/support/arguments.js";
 import { messageOf } from "../../src/support/errors.js";
 import { formatBytes } from "../../src/support/sizes.js";
-import type { FileCopy, SqlJob } from "./job.js";
+import { type FileCopy, keptBeside, type SqlJob } from "./job.js";
 import { identityOf } from "./kept-copies.js";
 import { bytesAt } from "./large/text-file.js";
 
@@ -95,7 +95,9 @@ export async function expandedFiles(job: SqlJob): Promise<FileCopy[][]> {
     const packed = await packedIn(source, entry, job);
     if (!packed) return source;
     const [file, identity] = [`${source.file}-expanded-${at}`, identityOf(source.file)];
-    const kept = identity && `${job.keepIn}/${createHash("sha256").update(`${identity} ${packed.path}`).digest("hex")}`;
+    const kept =
+      identity &&
+      `${keptBeside(job.folder)}/${createHash("sha256").update(`${identity} ${packed.path}`).digest("hex")}`;
     if (!kept || (await link(kept, file).catch(() => "not kept"))) {
       await write(packed, file, job, room);
       if (kept) await link(file, kept).catch(() => {});

@@ -40,6 +40,7 @@ export async function openParser(): Promise<DuckDBConnection> {
 
 /** One job's own database, which can reach that job's folder and nothing else. */
 export class Database {
+  private static next: Promise<Database> | undefined;
   readonly connection: DuckDBConnection;
   private readonly instance: DuckDBInstance;
   private readonly callbacks: Callback[] = [];
@@ -65,25 +66,37 @@ export class Database {
     connection.registerScalarFunction(callback);
   }
 
-  static async open({ folder, limits }: SqlJob): Promise<Database> {
+  /** Starts the next job's database, which takes as long as a small query does. */
+  static prepare(): void {
+    Database.next ??= Database.create();
+    Database.next.catch(() => {});
+  }
+
+  private static async create(): Promise<Database> {
     // DuckDB's own limit is soft, so it gets half.
     const memory = MEMORY_BYTES / 2;
     const instance = await DuckDBInstance.create(":memory:", {
       ...NO_EXTENSIONS,
       memory_limit: `${memory}B`,
       threads: String(Math.max(1, Math.min(availableParallelism(), Math.floor(memory / THREAD_BYTES)))),
-      temp_directory: `${folder}/spill`,
     });
     const connection = await instance.connect();
-    // Among the options above, it would be shown as set and not be kept to.
-    if (Number.isFinite(limits.spillBytes))
-      await connection.run(`set max_temp_directory_size = '${limits.spillBytes}B'`);
     await connection.run(
-      `set TimeZone = 'UTC'; set ieee_floating_point_ops = false; set error_on_division_by_zero = false;
-       set allowed_directories = [${quotedText(folder)}];
-       set enable_external_access = false; set lock_configuration = true`,
+      "set TimeZone = 'UTC'; set ieee_floating_point_ops = false; set error_on_division_by_zero = false",
     );
     return new Database(instance, connection);
+  }
+
+  static async open({ folder, limits }: SqlJob): Promise<Database> {
+    const opening = Database.next ?? Database.create();
+    Database.next = undefined;
+    const database = await opening;
+    const spill = Number.isFinite(limits.spillBytes) ? `set max_temp_directory_size = '${limits.spillBytes}B';` : "";
+    await database.connection.run(
+      `set temp_directory = ${quotedText(`${folder}/spill`)}; ${spill} set allowed_directories = [${quotedText(folder)}];
+       set enable_external_access = false; set lock_configuration = true`,
+    );
+    return database;
   }
 
   async rows<Row = DuckDBValue[]>(sql: string): Promise<Row[]> {
@@ -116,5 +129,6 @@ export class Database {
   close(): void {
     this.connection.closeSync();
     this.instance.closeSync();
+    setImmediate(Database.prepare);
   }
 }

@@ -2,15 +2,16 @@
 // process's own folder, which goes when that process does, even if the host is killed.
 import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { KEPT_FOLDER } from "./job.js";
 
-const FOLDER = resolve("sql-copies");
+const FOLDER = resolve(KEPT_FOLDER);
 const KEPT_MS = 60_000;
 const KEPT_BYTES = 4 * 1024 ** 3;
 
 let timer: NodeJS.Timeout | undefined;
 
-/** Gives the folder, without the copies that were used longest ago if it holds too much. */
-export function keptCopies(): string {
+/** Removes the copies that were used longest ago if there are too many, and all of them a while later. */
+export function tendKeptCopies(): void {
   mkdirSync(FOLDER, { recursive: true });
   const copies = readdirSync(FOLDER).map((name) => ({ file: join(FOLDER, name), ...statSync(join(FOLDER, name)) }));
   let total = 0;
@@ -21,7 +22,6 @@ export function keptCopies(): string {
   }
   clearTimeout(timer);
   timer = setTimeout(() => rmSync(FOLDER, { recursive: true, force: true, maxRetries: 3 }), KEPT_MS).unref();
-  return FOLDER;
 }
 
 /** A kept copy is linked to, and never changed, so the disk's own identity for it stands for its content. */

@@ -1,11 +1,10 @@
 import * as z from "zod/mini";
 import { checkArguments, optionsOf, pathArgument, shown } from "../../src/support/arguments.js";
 import { sheetOption, sourceOptions, tableOptions } from "../formats/table/options.js";
-import type { SqlPlan } from "./job.js";
-import { keptCopies } from "./kept-copies.js";
+import type { SqlCall, SqlPlan } from "./job.js";
+import { tendKeptCopies } from "./kept-copies.js";
+import { MAX_SQL_CHARACTERS } from "./likely-paths.js";
 import { readStatement } from "./statement.js";
-
-const MAX_SQL_CHARACTERS = 1_000_000;
 
 const fileOptions = {
   sheet: sheetOption,
@@ -59,6 +58,7 @@ function planDescribe(args: unknown[]): SqlPlan {
 }
 
 /** Checks a call's arguments, and says which files it needs. */
-export async function plan(name: "query" | "describe", args: unknown[]): Promise<SqlPlan> {
-  return { ...(name === "query" ? await planQuery(args) : planDescribe(args)), keepIn: keptCopies() };
+export async function plan(name: SqlCall, args: unknown[]): Promise<SqlPlan> {
+  tendKeptCopies();
+  return name === "query" ? planQuery(args) : planDescribe(args);
 }

@@ -7,14 +7,13 @@ import { expandedFiles } from "./compressed.js";
 import { condensedTable } from "./condense.js";
 import { Database, quotedName } from "./database.js";
 import { explained, WRAPPER } from "./errors.js";
-import type { SqlJob } from "./job.js";
+import type { SqlCall, SqlJob } from "./job.js";
 import { writeOutput } from "./output.js";
 import { start } from "./params.js";
+import { plan } from "./plan.js";
 import { createRestorers, NO_COLUMN } from "./relation.js";
 import { readResult } from "./results.js";
 import { allColumns, openQueryTables, type QueryTable, warningsAbout, withTables } from "./tables.js";
-
-export { plan } from "./plan.js";
 
 /** What a script's heap holds with room to spare. */
 const [MAX_CELLS, MAX_RESULT_BYTES] = [5_000_000, 64 * 1024 * 1024];
@@ -74,7 +73,7 @@ async function selectFor(database: Database, job: SqlJob, tables: QueryTable[]):
   return `select columns(lambda name: not starts_with(name, '${NO_COLUMN}')) from (${select})`;
 }
 
-export function query(job: SqlJob): Promise<Outcome<unknown>> {
+function query(job: SqlJob): Promise<Outcome<unknown>> {
   return perform(job, async (database, tables) => {
     const select = await selectFor(database, job, tables);
     if (select === undefined) {
@@ -94,14 +93,14 @@ export function query(job: SqlJob): Promise<Outcome<unknown>> {
   });
 }
 
-export async function condense(job: SqlJob): Promise<Outcome<CondensedTable>> {
+async function condense(job: SqlJob): Promise<Outcome<CondensedTable>> {
   const { result } = await perform(job, async (database, [table]) => ({
     result: await condensedTable(database, table as QueryTable, job.sought as Sought),
   }));
   return { result };
 }
 
-export async function describe(job: SqlJob): Promise<Outcome<TableSummary>> {
+async function describe(job: SqlJob): Promise<Outcome<TableSummary>> {
   const { result, warnings = [] } = await perform(job, async (database, tables) => {
     const [{ name, parts }] = tables as [QueryTable];
     const [[rows] = []] = await database.rows(`select count(*) from ${quotedName(name)}`);
@@ -128,4 +127,11 @@ export async function describe(job: SqlJob): Promise<Outcome<TableSummary>> {
     };
   });
   return { result: { ...result, ...(warnings.length > 0 && { notes: warnings }) } };
+}
+
+/** A call is planned and then done in one process, which the host has meanwhile filled a folder for. */
+export function sqlStep(...[step, given, args]: ["plan", SqlCall, unknown[]] | [SqlCall, SqlJob]): Promise<unknown> {
+  if (step !== "plan") return { query, describe, condense }[step](given);
+  Database.prepare();
+  return plan(given, args);
 }

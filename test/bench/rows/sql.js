@@ -26,8 +26,11 @@ async function storedTree(store, scale) {
   return { workspace, ...(await workbench(options)) };
 }
 
-/** With `isAgain`, each side has run the query once before. */
-function rowFor(title, extension, isAgain) {
+/**
+ * With `isAgain`, each side has run the query once before. With `isMounted`, our side has just mounted the file and
+ * saved it, and neither is timed.
+ */
+function rowFor(title, extension, { isAgain, isMounted } = {}) {
   const placesOf = ({ cache, scale }) => ({
     file: `${cache}/orders-${scale}.${extension}`,
     store: `${cache}/orders-${scale}-${extension}`,
@@ -58,7 +61,8 @@ function rowFor(title, extension, isAgain) {
     },
     async ours(given) {
       const { file, store } = placesOf(given);
-      const { script } = await storedTree(store, given.scale);
+      const { script, env, workspace } = await storedTree(isMounted ? `${given.dir}/store` : store, given.scale);
+      if (isMounted) await env.mount(file, path).then(() => workspace.flush());
       const run = await script(`import { query } from "env:sql"; export default ({ sql }) => query(sql);`);
       const figures = await measured(async () => counted((await run({ sql: groupBy(path) })).rows));
       const hostMb = Math.round(statusOf(process.pid, "VmHWM") / 1024);
@@ -70,8 +74,12 @@ function rowFor(title, extension, isAgain) {
 }
 
 export const SQL_ROWS = {
-  sqlCsv: rowFor("Group a 300 MB CSV by SQL, fetching it from the store (plain: DuckDB, on a file)", "csv", false),
-  sqlCsvAgain: rowFor("The same query again, in a later run", "csv", true),
-  sqlParquet: rowFor("Group the same rows as Parquet, fetching them from the store", "parquet", false),
-  sqlParquetAgain: rowFor("The same query again, in a later run", "parquet", true),
+  sqlCsv: rowFor("Group a 300 MB CSV by SQL, fetching it from the store (plain: DuckDB, on a file)", "csv"),
+  sqlCsvAgain: rowFor("The same query again, in a later run", "csv", { isAgain: true }),
+  sqlCsvMounted: rowFor("The first query of that CSV in the process that mounted it", "csv", { isMounted: true }),
+  sqlParquet: rowFor("Group the same rows as Parquet, fetching them from the store", "parquet"),
+  sqlParquetAgain: rowFor("The same query again, in a later run", "parquet", { isAgain: true }),
+  sqlParquetMounted: rowFor("The first query of that Parquet file in the process that mounted it", "parquet", {
+    isMounted: true,
+  }),
 };
