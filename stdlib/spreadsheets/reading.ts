@@ -15,23 +15,11 @@ import { XlsxWorkbook } from "../formats/xlsx/xlsx-workbook.js";
 import type { Cell, Records, Summary, TableFinding } from "./api.js";
 import type { WorkbookCall } from "./call.js";
 import { gridOptions, type Parsed, readOptions } from "./options.js";
+import { jsonArray, packedColumn } from "./packing.js";
 
 const SAMPLE_ROWS = 3;
 /** The finding about other tables has their whole count. */
 const TABLES_LISTED = 50;
-/** Items encoded at a time, so that no string holds a whole large table. */
-const BATCH_ITEMS = 1000;
-
-/** For the script to parse, so that the host's thread never does. */
-function jsonArray(count: number, itemAt: (index: number) => unknown): Uint8Array {
-  const pieces = [Buffer.from("[")];
-  for (let from = 0; from < count; from += BATCH_ITEMS) {
-    const batch: unknown[] = [];
-    for (let index = from; index < Math.min(from + BATCH_ITEMS, count); index++) batch.push(itemAt(index));
-    pieces.push(Buffer.from((from === 0 ? "" : ",") + JSON.stringify(batch).slice(1, -1)));
-  }
-  return Buffer.concat([...pieces, Buffer.from("]")]);
-}
 
 function pageSize(total: number, { offset, limit = total }: Parsed<typeof gridOptions>): number {
   return Math.max(0, Math.min(limit, total - offset));
@@ -67,7 +55,7 @@ export async function read(call: WorkbookCall): Promise<Outcome<unknown>> {
   const count = pageSize(table.rows.length, options);
   const columns = table.columns.map((values, at) => [
     table.headers[at],
-    jsonArray(count, (index) => toCell(values[options.offset + index])),
+    ...packedColumn(values.slice(options.offset, options.offset + count)),
   ]);
   const result = { $json: Buffer.from(JSON.stringify(about)), $columns: { rows: columns } };
   return { result, warnings: options.offset === 0 ? warnings : [] };

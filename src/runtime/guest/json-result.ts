@@ -1,7 +1,8 @@
 import { JSON_RESULT } from "../wire/tokens.js";
 import { port } from "./port.js";
 
-type Columns = Array<[key: string, values: Uint8Array]>;
+/** A column's cells are numbers or a JSON array. With `picks`, each row has the cell at that index. */
+type Columns = Array<[key: string, cells: Uint8Array | Float64Array, picks?: Uint16Array]>;
 
 function parse(json: Uint8Array): unknown {
   return JSON.parse(port("service", "decode", [json, "utf8"]) as string);
@@ -9,19 +10,23 @@ function parse(json: Uint8Array): unknown {
 
 function recordsOf(columns: Columns): object[] {
   const keys = columns.map(([key]) => key);
-  const values = columns.map(([, json]) => parse(json) as unknown[]);
+  const values = columns.map(([, cells]) => (cells instanceof Float64Array ? cells : (parse(cells) as unknown[])));
+  const picks = columns.map(([, , indexes]) => indexes);
   // Copying a template keeps a key called `__proto__` an ordinary one.
   const template = Object.fromEntries(keys.map((key) => [key, null]));
-  return (values[0] ?? []).map((_, index) => {
+  const { length } = picks[0] ?? values[0] ?? [];
+  const records: object[] = [];
+  for (let index = 0; index < length; index++) {
     const record: Record<string, unknown> = { ...template };
-    for (let at = 0; at < keys.length; at++) record[keys[at] as string] = values[at]?.[index];
-    return record;
-  });
+    for (let at = 0; at < keys.length; at++) record[keys[at] as string] = values[at]?.[picks[at]?.[index] ?? index];
+    records.push(record);
+  }
+  return records;
 }
 
 /**
  * An adapter's result as the script gets it. Beside `$json`, `$columns` adds fields that are lists of records. They come
- * as a JSON array for each key, which is a third of the bytes and quicker both to write and to read.
+ * as a column for each key, which is a third of the bytes and quicker both to write and to read.
  */
 export function parsedResult(result: unknown): unknown {
   const { [JSON_RESULT]: json, $columns: tables = {} } = Object(result);

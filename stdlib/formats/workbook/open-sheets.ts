@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { Source } from "../inputs.js";
 import { type OpenOptions, openTables } from "./open.js";
 import { lacksValue, type Sheet, type Workbook } from "./workbook.js";
@@ -11,7 +10,7 @@ export interface CachedSource extends Source {
 /** Long enough for a script to describe a file and then read it page by page. */
 const KEPT_MS = 5000;
 
-let latest: { key: string; book: Workbook; timer: NodeJS.Timeout } | undefined;
+let latest: { key: string; bytes: Uint8Array; book: Workbook; timer: NodeJS.Timeout } | undefined;
 
 function forget(): void {
   clearTimeout(latest?.timer);
@@ -25,13 +24,9 @@ export async function openSheets(
   options: OpenOptions,
   choose: (book: Workbook) => number[],
 ): Promise<{ book: Workbook; sheets: Sheet[] }> {
-  const key = JSON.stringify([
-    path,
-    options.encoding,
-    options.delimiter,
-    createHash("sha256").update(source.bytes).digest("hex"),
-  ]);
-  const kept = latest?.key === key ? latest.book : undefined;
+  const { bytes } = source;
+  const key = JSON.stringify([path, options.encoding, options.delimiter]);
+  const kept = latest?.key === key && Buffer.compare(latest.bytes, bytes) === 0 ? latest.book : undefined;
   forget();
   const book = kept ?? (await openTables(path, source, options));
   const indexes = choose(book);
@@ -40,6 +35,6 @@ export async function openSheets(
   const lacking = sheets.some((sheet) => [...sheet.formulas.values()].some((formula) => lacksValue(sheet, formula)));
   if (lacking) await (await import("../formulas/calculate.js")).calculate(book, []);
   const cells = sheets.reduce((sum, { rows }) => rows.reduce((inner, row) => inner + (row?.length ?? 0), sum), 0);
-  if (cells <= source.cacheCells) latest = { key, book, timer: setTimeout(forget, KEPT_MS).unref() };
+  if (cells <= source.cacheCells) latest = { key, bytes, book, timer: setTimeout(forget, KEPT_MS).unref() };
   return { book, sheets };
 }

@@ -115,6 +115,19 @@ test("readRows keeps the grid, and read pages", async () => {
   expect(await read("")).toMatchObject({ headers: [], rows: [] });
 });
 
+test("each cell comes back in its row, whether its column has numbers, few texts or many", async () => {
+  const rows = Array.from({ length: 4100 }, (_, n) => ({
+    Many: `name ${n}`,
+    Most: `kind ${n % 4096}`,
+    Few: n % 3 ? `group ${n % 7}` : null,
+    Amount: ((n * 7919) % 1000) / 8 - 50.0625,
+    Gaps: n % 5 ? n + 0.5 : null,
+  }));
+  const path = await put([Object.keys(rows[0]), ...rows.map(Object.values)].join("\n"));
+  expect((await call("read", path)).rows).toEqual(rows);
+  expect((await call("read", path, { offset: 4090, limit: 5 })).rows).toEqual(rows.slice(4090, 4095));
+});
+
 test("goes by content", async () => {
   expect(await call("describe", await put(CLEAN, "xls"))).toMatchObject({ format: "csv", sheets: [{ rows: 2 }] });
   const page = "<html><table><tr><th>Zip</th><th>N</th></tr><tr><td>007</td><td>2.5</td></tr></table></html>";

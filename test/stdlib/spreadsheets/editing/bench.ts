@@ -44,7 +44,10 @@ export class Bench {
     if (!result.$json) return result;
     // As the script's side puts a large result together.
     const parsed = JSON.parse(result.$json.toString());
-    const columns = result.$columns?.rows.map(([name, json]) => [name, JSON.parse(json.toString())]);
+    const columns = result.$columns?.rows.map(([name, cells, picks]) => {
+      const values = cells instanceof Float64Array ? [...cells] : JSON.parse(cells.toString());
+      return [name, picks ? Array.from(picks, (at: number) => values[at]) : values];
+    });
     return columns
       ? {
           ...parsed,
