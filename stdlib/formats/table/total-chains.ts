@@ -33,15 +33,16 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
   let addsUp = agreement.terms > 1;
   /** Two such as "Total A" and "Total B" vouch for each other. */
   let areNamed = isNamedTotal(first);
-  for (const index of rest) {
-    const isSumSince = (mark: number[]): boolean =>
-      columns.every((values, each) => isSameAmount(Number(values[index]), Number(sums[each]) - Number(mark[each])));
-    // Only a row that lacks something can be the total of just one subtotal.
-    const earlier = (): number[][] => [
+  const isSumSince = (index: number, mark: number[]): boolean =>
+    columns.every((values, each) => isSameAmount(values[index] as number, Number(sums[each]) - Number(mark[each])));
+  // Only a row that lacks something can be the total of just one subtotal.
+  const addsSubtotals = (index: number): boolean =>
+    [
       ...marks.slice(0, marks.length > SECTIONS_BACK ? 1 : 0),
       ...marks.slice(-SECTIONS_BACK, reader.lacking[index] ? -1 : -2),
-    ];
-    const closes = pending > 0 ? isSumSince(marks.at(-1) ?? []) : earlier().some(isSumSince);
+    ].some((mark) => isSumSince(index, mark));
+  for (const index of rest) {
+    const closes = pending > 0 ? isSumSince(index, marks.at(-1) ?? []) : addsSubtotals(index);
     const signs = closes ? reader.read(index, record, first.own > 2) : undefined;
     const isLike =
       signs !== undefined &&
@@ -61,8 +62,9 @@ export function chainFrom(link: FirstLink, reader: SignReader, totals: Iterable<
       pending = 0;
       continue;
     }
-    for (const [each, values] of columns.entries()) sums[each] = Number(sums[each]) + (Number(values[index]) || 0);
-    [pending, record] = [pending + 1, index];
+    for (let each = 0; each < columns.length; each++) sums[each] = Number(sums[each]) + (columns[each]?.[index] || 0);
+    pending++;
+    record = index;
     // What records are called too is no label.
     if (first.missing === 0 && reader.holds(index, first.name)) return undefined;
   }

@@ -4,7 +4,8 @@ import { statementResults } from "./statement.js";
 import type { Survey } from "./survey.js";
 import type { Table } from "./table.js";
 import { formulasByRow } from "./total-formulas.js";
-import { TotalPass, type TotalSearch } from "./total-pass.js";
+import { runTotalPass } from "./total-pass.js";
+import type { TotalSearch } from "./total-walk.js";
 
 /** By their indexes in the table. */
 export interface Totals {
@@ -49,8 +50,8 @@ export function findTotals(
     headingLike: new Map(),
   };
   const { sure, doubtful, headingLike } = search;
-  new TotalPass(search, 1).run();
-  new TotalPass(search, -1).run();
+  runTotalPass(search, 1);
+  runTotalPass(search, -1);
   for (const index of statementResults(table, skipped, search.signs)) {
     if (!sure.has(index)) sure.set(index, search.signs.read(index, undefined));
   }
