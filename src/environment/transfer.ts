@@ -2,11 +2,11 @@
 import { open, readFile, stat } from "node:fs/promises";
 import { mapPaced, PIECE_BYTES } from "../support/pace.js";
 import { Content } from "../vfs/content.js";
+import { globFiles } from "../vfs/find.js";
 import { normalizePath } from "../vfs/paths.js";
 import { COPIED_BYTES, copied } from "../vfs/scratch-file.js";
 import { MOUNTED, writeFile } from "../workspace/file-operations.js";
 import type { Gateway } from "../workspace/gateway.js";
-import { globFromRoot } from "../workspace/handle.js";
 import { tooLargeToHold } from "../workspace/whole-file.js";
 
 /** A file on the host's disk, bytes, a stream of them, or text. */
@@ -44,7 +44,7 @@ function isStream(source: unknown): source is AsyncIterable<Uint8Array> {
 
 export async function exportFiles(gateway: Gateway, glob: string): Promise<Array<{ path: string; bytes: Uint8Array }>> {
   const { view } = gateway;
-  return mapPaced(await globFromRoot(view, glob), async (path) => ({
+  return mapPaced(await globFiles(view, glob), async (path) => ({
     path,
     bytes: await exportable(gateway, path, (await view.open(path)).content).copy(),
   }));

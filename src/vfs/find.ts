@@ -14,6 +14,8 @@ const READ_AHEAD = 16;
 const MAX_REWRITTEN_BYTES = 32 * 1024 * 1024;
 const MAX_CONTEXT_LINES = 1000;
 
+type Listable = Pick<Tree, "lookup" | "children">;
+
 export interface GrepSpec {
   query: string;
   regex?: boolean | undefined;
@@ -33,14 +35,14 @@ export interface GrepMatch {
   context?: { before: string[]; after: string[] };
 }
 
-/** The files at or below `path` that a glob matches. One with no leading `/` may also start from `path`. */
-export async function globFiles(tree: Tree, pattern: string, path = "/", limit = Infinity): Promise<string[]> {
+/** The files at or below `path` that a glob matches, sorted. One with no leading `/` may also start from `path`. */
+export async function globFiles(tree: Listable, pattern: string, path = "/", limit = Infinity): Promise<string[]> {
   const found: string[] = [];
   for await (const file of eachMatch(tree, pattern, path)) if (found.push(file) >= limit) break;
   return found.slice(0, limit);
 }
 
-async function* eachMatch(tree: Tree, pattern: string, path: string): AsyncGenerator<string> {
+async function* eachMatch(tree: Listable, pattern: string, path: string): AsyncGenerator<string> {
   const root = normalizePath(path);
   const isRelative = !pattern.startsWith("/");
   const eitherWay = (test: (path: string) => boolean) => (at: string) =>

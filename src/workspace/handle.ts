@@ -2,9 +2,9 @@ import { assertCount } from "../support/options.js";
 import { Turns } from "../support/slots.js";
 import { readTextFile } from "../support/text.js";
 import { Content } from "../vfs/content.js";
-import { globMatcher, globReach, globRoot } from "../vfs/glob.js";
+import { globFiles } from "../vfs/find.js";
 import { childPath, normalizePath } from "../vfs/paths.js";
-import { eachFileBelow, sortEntries } from "../vfs/tree.js";
+import { sortEntries } from "../vfs/tree.js";
 import type { EnvFs, FileRange } from "./env-fs.js";
 import { appendFile, copy, remove, writeFile } from "./file-operations.js";
 import type { Gateway } from "./gateway.js";
@@ -109,7 +109,7 @@ export function createHandle(gateway: Gateway, channel: () => TreeChannel, { sha
       return entries;
     },
     async glob(pattern) {
-      const paths = await channel().read((reader) => globFromRoot(reader, pattern));
+      const paths = await channel().read((reader) => globFiles(reader, pattern));
       channel().showed(paths, { by: "glob", of: pattern });
       return paths;
     },
@@ -126,16 +126,6 @@ export function createHandle(gateway: Gateway, channel: () => TreeChannel, { sha
     mv: (from, to) => transfer("mv", from, to),
     cp: (from, to) => transfer("cp", from, to),
   };
-}
-
-/** The files that a glob matches, sorted. Only the directories where it may match are listed. */
-export async function globFromRoot(reader: Reader, pattern: string): Promise<string[]> {
-  const matches = globMatcher(pattern);
-  const root = globRoot(pattern);
-  if ((await reader.lookup(root))?.kind !== "dir") return [];
-  const found: string[] = [];
-  for await (const path of eachFileBelow(reader, root, globReach(pattern))) if (matches(path)) found.push(path);
-  return found;
 }
 
 function sectionOf(content: Content, { start = 0, end = content.size }: FileRange): Content {

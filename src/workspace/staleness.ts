@@ -1,8 +1,8 @@
 import { pace } from "../support/pace.js";
+import { globFiles } from "../vfs/find.js";
 import { isSystemPath, isUnder } from "../vfs/paths.js";
 import type { Json } from "../vfs/types.js";
 import type { Gateway } from "./gateway.js";
-import { globFromRoot } from "./handle.js";
 import { folderPaths } from "./listings.js";
 import { fileAt, type Reader } from "./overlay.js";
 import { Lineages, type Making } from "./provenance.js";
@@ -97,7 +97,7 @@ export class StalenessCheck {
     const arrivals: string[] = [];
     for (const { by, of, paths } of listings) {
       const known = new Set(paths);
-      for (const path of await (by === "glob" ? globFromRoot : folderPaths)(this.view, of)) {
+      for (const path of await (by === "glob" ? globFiles : folderPaths)(this.view, of)) {
         if (known.has(path) || isUnder(path, "/tmp") || isSystemPath(path) || !(await this.isNews(path, script)))
           continue;
         arrivals.push(by === "glob" ? `${path}, which matches ${of}, was added` : `${path} was added to ${of}`);

@@ -1,6 +1,6 @@
 /** Each sheet's columns, and what would make a total wrong. Call it before calculating. */
 export function describe(path: string, options?: SourceOptions): Promise<Summary>;
-export function sheets(path: string): Promise<string[]>;
+export function sheets(path: string, options?: SourceOptions): Promise<string[]>;
 /** A table's records, cleaned and without its totals and notes. Numbers are numbers in CSV too; "007" stays text. */
 export function read(path: string, options?: ReadOptions): Promise<Records>;
 /** The whole grid, so rows[0][0] is A1. */

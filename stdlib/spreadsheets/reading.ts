@@ -100,15 +100,20 @@ export async function readRows(call: WorkbookCall): Promise<Outcome<unknown>> {
 }
 
 export async function sheets(call: WorkbookCall): Promise<Outcome<unknown>> {
-  const { path } = checkArguments('sheets("/inbox/q3.xlsx")', call.args, { path: pathArgument });
-  return { result: (await openTables(path, call)).names };
+  const { path, options } = checkArguments('sheets("/inbox/q3.xlsx")', call.args, {
+    path: pathArgument,
+    options: optionsOf(sourceOptions),
+  });
+  return { result: (await openTables(path, call, options)).names };
 }
 
 function summarise(book: Workbook, sheet: Sheet, options: TableOptions): Summary["sheets"][number] {
   const { table, all, findings, changes } = analyseTable(book, sheet, options);
   const { headers } = table;
-  const brief = (value: Value): Value => (typeof value === "string" ? clipSample(value) : value);
-  const first = { ...table, columns: table.columns.map((values) => values.slice(0, SAMPLE_ROWS).map(brief)) };
+  const first = {
+    ...table,
+    columns: table.columns.map((values) => values.slice(0, SAMPLE_ROWS).map((value) => clipSample(value))),
+  };
   const tables = (all.length > 1 ? all.slice(0, TABLES_LISTED) : []).map((layout, at) => {
     const own = analyseTable(book, sheet, {
       ...options,

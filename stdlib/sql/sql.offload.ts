@@ -2,7 +2,7 @@ import type { CondensedTable, Sought } from "../../src/support/findings.js";
 import { sumBy } from "../../src/support/lists.js";
 import type { Outcome } from "../calls/engine-call.js";
 import { clipSample } from "../formats/table/profile.js";
-import type { SqlValue, TableSummary } from "./api.js";
+import type { TableSummary } from "./api.js";
 import { expandedFiles } from "./compressed.js";
 import { condensedTable } from "./condense.js";
 import { Database, quotedName } from "./database.js";
@@ -107,10 +107,11 @@ async function describe(job: SqlJob): Promise<Outcome<TableSummary>> {
     const first = await start(database, `from ${quotedName(name)} limit ${SAMPLE_ROWS}`);
     const columns = first.columnNames().map((column, at) => ({ name: column, type: String(first.columnType(at)) }));
     const sample: TableSummary["sample"] = [];
-    const brief = (value: SqlValue = null): SqlValue => (typeof value === "string" ? clipSample(value) : value);
     await readResult(first, createRestorers(allColumns(tables)), (batch) => {
       for (const index of batch[0]?.keys() ?? []) {
-        sample.push(Object.fromEntries(columns.map((column, at) => [column.name, brief(batch[at]?.[index])])));
+        sample.push(
+          Object.fromEntries(columns.map((column, at) => [column.name, clipSample(batch[at]?.[index] ?? null)])),
+        );
       }
     });
     const format = [...new Set(parts.map(({ relation }) => relation.format))].join(", ");

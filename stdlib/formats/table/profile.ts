@@ -11,8 +11,9 @@ function typeOf(value: Value): ColumnProfile["type"] {
   return typeof value === "number" ? "number" : typeof value === "boolean" ? "boolean" : "text";
 }
 
-export function clipSample(text: string, length = SHOWN_LENGTH): string {
-  return clip(text, length);
+/** A value as a description shows it: long text is cut. */
+export function clipSample<Sample>(value: Sample, length = SHOWN_LENGTH): Sample | string {
+  return typeof value === "string" ? clip(value, length) : value;
 }
 
 /** The type is that of most cells, and the range is over those. */

@@ -138,6 +138,8 @@ test("names the cause of what it can't read", async () => {
   const latin = Buffer.from(CLEAN, "latin1");
   await expect(read(latin)).rejects.toThrow("Give the encoding option");
   expect((await read(latin, { encoding: "windows-1252" })).rows).toEqual(RECORDS);
+  const page = await put(Buffer.from("<table><tr><td>Köln</td></tr></table>", "latin1"), "xls");
+  expect(await call("sheets", page, { encoding: "windows-1252" })).toHaveLength(1);
   await expect(read('a,b\n1,"open\n2,3')).rejects.toThrow("the quoted cell that starts on line 2 is not closed");
   await expect(read('[{"a": 1}]')).rejects.toThrow("is JSON");
   await expect(read(CLEAN, { sheet: "sheet2" })).rejects.toThrow('Did you mean "Sheet1"?');
