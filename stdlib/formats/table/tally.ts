@@ -18,6 +18,7 @@ export interface Agreement {
 
 /** More digits than this in one figure are usually those of a division, and add nothing. */
 const MAX_DIGITS = 6;
+const DAY_MINUTES = 1440;
 /** How many of a long run's amounts show how many it has, and whether they cancel out. */
 const MAX_TERMS_READ = 200;
 /** An amount of the other sign matters if it is this share of the sum. */
@@ -42,7 +43,11 @@ export function amountsIn(values: readonly Value[]): Float64Array {
 export function digitsOf(amount: number): number {
   if (Number.isInteger(amount) && Math.abs(amount) < 10) return 0.5;
   const [digits = ""] = Number(Math.abs(amount).toPrecision(MAX_DIGITS)).toExponential().split("e");
-  return digits.replace(".", "").length;
+  const count = digits.replace(".", "").length;
+  // A duration is in days, where 8:00 has endless digits and proves no more than 480 does.
+  const minutes = Math.round(amount * DAY_MINUTES);
+  const isEndless = Number(amount.toPrecision(12)) !== Number(amount.toPrecision(14));
+  return isEndless && isSameAmount(amount * DAY_MINUTES, minutes) ? Math.min(count, digitsOf(minutes)) : count;
 }
 
 /** The size of a figure's last digit: 0.01 for 2.75. */

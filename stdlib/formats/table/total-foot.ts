@@ -17,13 +17,15 @@ export function isStatisticRow(walk: RowWalk, at: number, signs: RowSigns, isApa
   const next = order[at + 1];
   const hasCompany =
     summed !== undefined || (next !== undefined && walk.search.signs.read(next, walk.record).label === "statistic");
-  if (isNamed && missing > 0 && described === 0 && hasCompany) return true;
   // "Max" is also a name, and some record is always the greatest.
+  const isBareFoot = signs.blanks.trim().includes(" ") && at === order.length - 1 && !/^m(ax|in)$/i.test(signs.name);
+  if (isNamed && described === 0 && ((missing > 0 && hasCompany) || isBareFoot)) return true;
   const any = isNamed ? hasCompany || isApart || missing > 1 : isSummary;
   return [summed ?? Number(walk.starts.findLast((start) => start < tally.count) ?? 0), 0].some((start) => {
     walk.reread += tally.count - start;
     const found = tally.asStatistic(order[at] as number, start, any);
-    if (!found || found.terms < 2 || found.hits.length < found.misses) return false;
+    if (!found || found.terms < 2) return false;
+    if (found.hits.length < found.misses) return isNamed && hasCompany && found.digits > 4;
     return isNamed || isSummary || (isInFoot && at === order.length - 1) || found.digits > (described === 0 ? 2 : 3);
   });
 }

@@ -83,6 +83,7 @@ export function runTotalPass(search: TotalSearch, step: 1 | -1): void {
     if (isApart && start < tally.count) starts.push(tally.count);
     tally.add(index);
     walk.hasGaps ||= search.signs.lacking[index] === 1;
+    if (isWorthALook && (search.signs.lacking[index] === 1 || search.doubtful.has(index))) walk.afterOdd = tally.count;
     walk.record = index;
     walk.summed = undefined;
   }

@@ -42,6 +42,8 @@ export class RowWalk {
   blanks = "";
   /** The last row that was described like a record, and yet named as only a total is. */
   named: [index: number, signs: RowSigns] | undefined;
+  /** Where the run begins after the last record that may have been a total, and so have ended a section. */
+  afterOdd = 0;
   private failedChains = 0;
   reread = 0;
 

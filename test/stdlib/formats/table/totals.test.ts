@@ -278,3 +278,24 @@ test("no record of a random table is set aside, and its total is", () => {
     { seed: 3, numRuns: rounds(200, 20_000) },
   );
 });
+
+test("a subtotal that is out hides no later one, however long its group", () => {
+  const group = (from) => Array.from({ length: 300 }, (_, at) => 100 + (((from + at) * 7919) % 9973));
+  const section = (from, off) => [
+    ...group(from).map((amount, at) => `Item ${at % 7};Shop ${at % 5};${amount}`),
+    `;;${group(from).reduce((sum, amount) => sum + amount, off)}`,
+  ];
+  const text = ["Item;Shop;Amount", ...section(0, 5000), ...section(300, 0), "Desk;Shop 1;5"].join(" / ");
+  expect(typed(text).aside).toContain(603);
+});
+
+test("a last row that has only the word Average and a figure is set aside, though the figure is out", () => {
+  const rows = "Region;Shop;Item;Amount / North;X;A;10.5 / South;Y;B;20.25 / North;X;C;1 / West;Z;C;4";
+  expect(typed(`${rows} / Average;;;9.7`).aside).toEqual([6]);
+  expect(typed(`${rows} / Max;;;9.7`).aside).toEqual([]);
+});
+
+test("a duration that happens to be the sum of those before it is a record", () => {
+  expect(typed("Name;Hours / Ann;3:00 / Bo;5:00 / Cy;8:00").aside).toEqual([]);
+  expect(typed("Name;Hours / Ann;3:00 / Bo;5:00 / Total;8:00").aside).toEqual([4]);
+});
