@@ -18,6 +18,8 @@ export interface ReducedRow {
 interface FileRow {
   cells: string[];
   line: number;
+  /** Among the rows that aren't empty. */
+  place: number;
   isAfterGap: boolean;
 }
 
@@ -45,10 +47,11 @@ export class ReducedTable {
   private readonly labels = new Map<string, RowLabel | undefined>();
   private cells: string[] = [];
   private readonly marks: RowMarks = { isOdd: false, isLacking: false, isLabelled: () => this.label() !== undefined };
+  private lacking: FileRow | undefined;
   private keepsUntil = FIRST_KEPT;
   private isAfterGap = false;
   private gaps = 0;
-  private names = 0;
+  private doubtful = 0;
   private odd = 0;
 
   /** `hasLines` is whether the first rows have headings or notes among them. */
@@ -81,13 +84,16 @@ export class ReducedTable {
     const label = missing > 0 ? this.label() : this.labelOfFull();
     const isOdd = label === "firm" || (missing > 0 && label !== undefined) || this.isText(missing);
     marks.isLacking = missing > 0;
-    // "All" or "Total Fitness" may be the name of any number of records.
-    marks.isOdd = isOdd || (label !== undefined && ++this.names <= MAX_ODD_ROWS);
+    // Any number of records may be called "All" or "Total Fitness", or be half empty.
+    const mayBeOdd = label !== undefined || (missing > 0 && 2 * missing >= this.usual.length - amounts.length);
+    marks.isOdd = isOdd || (mayBeOdd && ++this.doubtful <= MAX_ODD_ROWS);
     const found = finder.add(figures, marks);
     const { place } = finder;
-    this.recent[place % (2 * REACH)] = { cells, line, isAfterGap: this.isAfterGap };
+    this.recent[place % (2 * REACH)] = { cells, line, place, isAfterGap: this.isAfterGap };
     this.isAfterGap = false;
-    if (found && found.start >= place - REACH - 1) this.keep(found.start, found.start);
+    if (found && (found.start >= place - REACH - 1 || found.start === this.lacking?.place))
+      this.keep(found.start, found.start);
+    if (missing > 0) this.lacking = this.recent[place % (2 * REACH)];
     if (found || marks.isOdd || isApart) {
       this.keep(place - NEIGHBOURS, place);
       this.keepsUntil = Math.max(this.keepsUntil, place + NEIGHBOURS);
@@ -123,7 +129,7 @@ export class ReducedTable {
 
   private keep(from: number, to: number): void {
     for (let place = Math.max(1, from); place <= to; place++) {
-      const row = this.recent[place % (2 * REACH)] as FileRow;
+      const row = place === this.lacking?.place ? this.lacking : (this.recent[place % (2 * REACH)] as FileRow);
       if (!this.kept.has(place)) this.kept.set(place, { ...row, sums: this.finder.sumsTo(place).slice() });
     }
   }

@@ -48,18 +48,23 @@ export class SumFinder {
   /** The sums up to each of the latest rows. */
   private readonly recent: Float64Array[];
   private readonly starts: RunStart[];
+  /** The last row that lacked something. It may be a total that is out, and so end a group. */
+  private readonly lacking: Pick<RunStart, "place" | "sums">;
   private lastBreak = 0;
+  private wasLacking = false;
   private weak = 0;
 
   constructor(width: number) {
     this.width = width;
     this.sums = new Float64Array(width);
     this.recent = Array.from({ length: 2 * REACH }, () => new Float64Array(width));
+    this.lacking = { place: 0, sums: new Float64Array(width) };
     this.starts = [{ place: 0, sums: new Float64Array(width), head: new Float64Array(width) }];
   }
 
-  /** For one of the latest rows. */
+  /** For one of the latest rows, or the start of a run that has just been proposed. */
   sumsTo(place: number): Float64Array {
+    if (place === this.lacking.place) return this.lacking.sums;
     return this.recent[place % this.recent.length] as Float64Array;
   }
 
@@ -71,9 +76,14 @@ export class SumFinder {
   }
 
   add(amounts: Float64Array, marks: RowMarks): Proposal | undefined {
+    if (this.wasLacking) {
+      this.lacking.place = this.place;
+      this.lacking.sums.set(this.sums);
+    }
+    this.wasLacking = marks.isLacking;
     const below = this.width > 0 ? this.below(amounts, marks) : undefined;
     const { sums, starts } = this;
-    const own = this.sumsTo(++this.place);
+    const own = this.recent[++this.place % this.recent.length] as Float64Array;
     for (let at = 0; at < sums.length; at++) own[at] = sums[at] = (sums[at] as number) + (amounts[at] as number);
     let found = below;
     for (let at = starts.length - 1; at > 0 && !found; at--) {
@@ -102,6 +112,9 @@ export class SumFinder {
       const found = (isMarked ? lead >= 0 || isLabelled() : lead > 0) && this.proposal(amounts, start, false, isMarked);
       if (found) return found;
     }
+    const { lacking } = this;
+    if ((isLacking || isOdd) && place - lacking.place > REACH && this.leadOf(amounts, lacking.sums, 0) > -width)
+      return { start: lacking.place, isOnTop: false, isWeak: false };
     if (!isLacking || !amounts.some(Boolean)) return undefined;
     for (let start = place - 2; start >= Math.max(0, place - REACH); start--) {
       if (this.leadOf(amounts, this.sumsTo(start), 0) < 0) continue;

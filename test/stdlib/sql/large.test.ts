@@ -52,6 +52,16 @@ function filled(size, { isOnTop = false, end = [] } = {}) {
   return csv([["branch", "region", "amount"], ...groups.flat(), ...end]);
 }
 
+/** Each long group's total has all that a record has. */
+function numbered(rows, size = UNSEEN) {
+  const lines = rows.flatMap((row, at) => {
+    const isLast = at % size === size - 1 || at === rows.length - 1;
+    const total = ["", row[1], row[2], "Subtotal", isLast && sumOf(rows.slice(at - (at % size), at + 1))];
+    return isLast ? [row, total] : [row];
+  });
+  return csv([HEADER, ...lines.map((row, at) => row.with(0, String(1000 + at)))]);
+}
+
 function german() {
   const amount = (text) => Number(text).toLocaleString("de", { minimumFractionDigits: 2 });
   const rows = records().map(([id, iso, region, customer, value]) => [
@@ -126,11 +136,24 @@ test("a query that never looks at a total's label still leaves it out, and says 
 test.each([
   ["far apart", () => filled(UNSEEN + 400)],
   ["close together, with a total", () => filled(40, { end: [["Company", "Everywhere", sumOf(records())]] })],
+  ["with a number and a date of their own", () => numbered(records())],
   ["on top of their groups", () => filled(UNSEEN, { isOnTop: true })],
 ])("subtotals that fill every column are not added in: %s", async (_, content) => {
   const { call } = await scanning(content());
   const { rows } = await call("query", `select count(*) as n, sum(amount) as sum from '${PATH}'`);
   expect(rows).toEqual([{ n: ROWS, sum: Number(sumOf(records())) }]);
+});
+
+test("subtotals are left out where the amounts cancel, so that they are no larger than a record's", async () => {
+  const rows = records().map((row, at) => row.with(4, (at % 2 ? -cents(at - 1) + 37 : cents(at)) / 100));
+  const { call } = await scanning(numbered(rows, 2 * Math.round(UNSEEN / 2)));
+  const found = await call("query", `select count(*) as n, sum(amount) as sum from '${PATH}'`);
+  expect(found.rows).toEqual([{ n: ROWS, sum: (37 * ROWS) / 200 }]);
+});
+
+test("a file with more totals than can be judged is an error that names a row and the way out", async () => {
+  const { call } = await scanning(`item,kind,amount\n${"Desk,A,12.50\nLamp,B,3.25\nSubtotal,,15.75\n".repeat(20_100)}`);
+  await expect(call("query", `from '${PATH}'`)).rejects.toThrow(/such as row \d+: "Subtotal.*keep: \["totals"/);
 });
 
 test("the files of a glob are each held to their own shape", async () => {
@@ -144,6 +167,7 @@ test.each([
   [/row \d+ has 6 cells, and the table has 5 columns/, () => planted([3, "Alder, Inc"])],
   [/not closed properly/, () => planted([3, '"Alder'])],
   [/not valid utf-8 text. Give the encoding/, () => Buffer.from(planted([3, "Müller"]), "latin1")],
+  [/another table under its first, from row \d+/, () => inserted([], ["Code", "Meaning", "Owner", "Since", "Until"])],
   [/"day" has "03\/04\/2024", which can be read in two ways/, () => planted([1, "03/04/2024"])],
 ])("a row that doesn't fit is an error: %s", async (message, content) => {
   await expect((await scanning(content())).call("query", `from '${PATH}'`)).rejects.toThrow(message);
