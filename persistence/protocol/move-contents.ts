@@ -36,7 +36,8 @@ export function sparsePacks(
   usedInAll: (pack: string) => number = () => 0,
 ): Set<string> {
   const uses = new Map<string, Use>();
-  const counted = new Set<string>();
+  /** By a pack and some bytes of it, whether a file that uses that much has all its chunks there. */
+  const counted = new Map<string, boolean>();
   for (const blob of live) {
     for (const [index, [pack, bytes]] of usesOf(blob).entries()) {
       const size = sizes.get(pack);
@@ -44,9 +45,11 @@ export function sparsePacks(
       const use = uses.get(pack) ?? { pack, size, used: 0, lists: new Set() };
       uses.set(pack, use);
       if (blob.list) use.lists.add(blob);
-      // Versions of a file that use as much of a pack almost surely use the same chunks.
-      const isShared = index > 0 && counted.size === counted.add(`${pack} ${bytes}`).size;
-      if (!isShared) use.used += bytes;
+      // Files that use as much of a pack are almost surely versions with the same chunks, unless both have no others.
+      const [share, isWhole] = [`${pack} ${bytes}`, blob.list?.uses.length === 1];
+      const earlier = index > 0 ? counted.get(share) : undefined;
+      if (earlier === undefined || (earlier && isWhole)) use.used += bytes;
+      if (index > 0) counted.set(share, earlier || isWhole);
     }
   }
   const isSmall = ({ size }: Use): boolean => size < SMALL_PACK_BYTES;

@@ -171,3 +171,12 @@ test.for([
   await workspace.flush();
   expect(await hashAt(place, "/a")).toBe(sha(bytes));
 });
+
+test("collection leaves a pack of different files of one size where it is", async (context) => {
+  const place = await fresh("directory", context);
+  const workspace = await place.open();
+  const files = [0, 1, 2].map((n) => workspace.fs.write(`/scans/${n}`, randomBytes(600_000)));
+  await Promise.all(files);
+  await workspace.flush();
+  expect((await workspace.collect({ retentionMs: 0 })).freedBytes).toBeLessThan(600_000);
+});
