@@ -12,20 +12,32 @@ import { type RowContent, type StoredCell, type StoredFormula, StoredRow, withPr
 const OPEN_ROWS = 256;
 /** Rows pass between text and bytes in pieces of about this length: short enough that the text dies young. */
 const PIECE_LENGTH = 1 << 15;
+const MAX_BYTES_PER_UNIT = 3;
+/** Each buffer for rows is this many times the last, up to so many bytes. */
+const [GROWTH, MAX_ROOM] = [8, 1 << 28];
 /** The start of a sheet, where its rows begin, is looked for in this many bytes, and then in four times as many. */
 const HEAD_BYTES = 1 << 14;
 const SHEET_DATA = /<((?:[\w.-]+:)?)sheetData\s*(\/?)>/;
 
+/** In a few buffers that grow fast, since many small ones set off a collection for every 64 MB. Unused room is free. */
 function bytesOf(texts: Iterable<string>): Uint8Array[] {
-  const pieces: Uint8Array[] = [];
-  let text = "";
+  const filled: Uint8Array[] = [];
+  let [buffer, length, text] = [Buffer.alloc(0), 0, ""];
+  const write = (): void => {
+    const most = text.length * MAX_BYTES_PER_UNIT;
+    if (length + most > buffer.length) {
+      filled.push(buffer.subarray(0, length));
+      [buffer, length] = [Buffer.allocUnsafeSlow(most + Math.min(buffer.length * GROWTH, MAX_ROOM)), 0];
+    }
+    length += buffer.write(text, length);
+    text = "";
+  };
   for (const each of texts) {
     text += each;
-    if (text.length < PIECE_LENGTH) continue;
-    pieces.push(Buffer.from(text));
-    text = "";
+    if (text.length >= PIECE_LENGTH) write();
   }
-  return [...pieces, Buffer.from(text)];
+  write();
+  return [...filled, buffer.subarray(0, length)];
 }
 
 /** A sheet's bytes as its rows and the text around them. */
