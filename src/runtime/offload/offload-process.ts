@@ -20,6 +20,11 @@ const WATCHDOG_MS = 3000;
 /** How long after an exit to wait for last words, since a surviving child can hold stderr open. */
 const LAST_WORDS_MS = 200;
 
+/** A heap that starts small is collected each time it doubles, though nearly all of a file that is being read lives on. */
+function heapFlags(memoryMb: number): string[] {
+  return [`--initial-old-space-size=${Math.floor(memoryMb / 8)}`, `--max-old-space-size=${memoryMb}`];
+}
+
 /** The process was ended by someone else, such as the kernel when the machine is short of memory. */
 export class Killed extends WorkbenchError {}
 
@@ -48,17 +53,13 @@ export class OffloadProcess {
     const entry = fileURLToPath(new URL("./offload-main.offload.js", import.meta.url));
     this.memoryMb = memoryMb;
     this.#folder = folder;
-    this.#child = spawn(
-      process.execPath,
-      [...OPTIMISE_LATER, `--max-old-space-size=${memoryMb}`, entry, `${memoryMb}`, folder],
-      {
-        cwd: folder,
-        env: { ...Object.fromEntries(inherited), TMPDIR: folder, TMP: folder, TEMP: folder },
-        stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
-        detached: true,
-        windowsHide: true,
-      },
-    );
+    this.#child = spawn(process.execPath, [...OPTIMISE_LATER, ...heapFlags(memoryMb), entry, `${memoryMb}`, folder], {
+      cwd: folder,
+      env: { ...Object.fromEntries(inherited), TMPDIR: folder, TMP: folder, TEMP: folder },
+      stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
+      detached: true,
+      windowsHide: true,
+    });
     this.#gone = this.#exit().then(() => this.#clearUp(folder));
     for (const stream of this.#child.stdio ?? []) (stream as Socket | null)?.on("error", () => {}).unref();
     this.#child.stderr?.on("data", (text: Buffer) => {
