@@ -79,7 +79,7 @@ function outdated(
 ): FormulaTask[] {
   const kept = tasks.filter(({ state }) => state === "kept");
   if (kept.length === 0) return [];
-  const differing = writer.altered().filter((cell) => {
+  const differing = writer.altered.filter((cell) => {
     // A formula that had no value tells us nothing of what its readers once saw.
     const sheet = book.sheet(cell.sheet);
     if (cell.before === undefined && sheet.formulas.has(keyOf(cell))) return changes.length > 0;

@@ -42,8 +42,9 @@ export class ResultWriter {
   /** Cells that a spill has newly covered, which other formulas may have read while they were empty. */
   grown: SheetArea[] = [];
   private readonly book: Workbook;
+  readonly altered: Alteration[] = [];
   /** For each sheet and column, by row. */
-  private readonly alterations: Array<Array<Map<number, Alteration>>> = [];
+  private readonly isAltered: boolean[][][] = [];
   private room: number;
 
   constructor(book: Workbook) {
@@ -51,17 +52,14 @@ export class ResultWriter {
     this.room = roomForArrays(book);
   }
 
-  altered(): Alteration[] {
-    return this.alterations.flat().flatMap((rows) => [...rows.values()]);
-  }
-
   /** Marks a cell to be written, though its value may be the same. */
   touch(sheet: number, { row, column }: Position): void {
-    this.alterations[sheet] ??= [];
-    const columns = this.alterations[sheet];
-    columns[column] ??= new Map();
-    if (columns[column].has(row)) return;
-    columns[column].set(row, { sheet, row, column, before: this.book.sheet(sheet).rows[row]?.[column] });
+    this.isAltered[sheet] ??= [];
+    const columns = this.isAltered[sheet];
+    columns[column] ??= [];
+    if (columns[column][row]) return;
+    columns[column][row] = true;
+    this.altered.push({ sheet, row, column, before: this.book.sheet(sheet).rows[row]?.[column] });
   }
 
   write(task: FormulaTask, result: Scalar | ValueArray): void {
@@ -80,7 +78,7 @@ export class ResultWriter {
 
   /** Gives each altered cell the form that readers and writers expect. */
   finish(): SheetCell[] {
-    const altered = this.altered();
+    const { altered } = this;
     for (const cell of altered) {
       const sheet = this.book.sheet(cell.sheet);
       const value = valueAt(sheet, cell);

@@ -39,6 +39,8 @@ export interface SheetContext {
 const DEFAULT_WIDTH = 9.14;
 /** No more room than this is made beforehand for a row's styles, which don't count towards a sheet's size. */
 const MAX_ROOM = 64;
+/** A row has room for no more than this past its last value. */
+const MAX_SPARE = 4;
 /** Four times what Excel lets one type, since a file adds prefixes. Some mistakes take squared time to pass over. */
 const MAX_FORMULA_LENGTH = 32_767;
 
@@ -118,12 +120,14 @@ class SheetReader {
   }
 
   private moveTo(row: number): void {
+    const width = trimmed(this.values);
+    // A formula that has no value yet will need its place.
+    this.lastWidth = Math.max(width, Math.min(this.column + 1, width + MAX_SPARE));
     this.row = row;
     this.column = -1;
-    this.lastWidth = trimmed(this.values);
     this.lastStyledWidth = Math.min(trimmed(this.styles), MAX_ROOM);
     this.values = this.styles = undefined;
-    this.spanned += this.lastWidth;
+    this.spanned += width;
     checkSize(this.context.path, this.spanned);
   }
 
