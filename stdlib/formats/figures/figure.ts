@@ -35,8 +35,10 @@ const SCALES: ReadonlyArray<readonly [RegExp, number]> = [
   [/^(k|thousands?|tsd)$/i, 1e3],
   [/^(m|mm|mn|mio|millions?|millionen)$/i, 1e6],
   [/^(b|bn|mrd|billions?)$/i, 1e9],
+  [/^trillion$/i, 1e12],
 ];
-const SCALE = "(?:[kKmMB]|bn|mn|MM|\\s(?:[kM]|bn|[Tt]housand|[Mm]illion(?:en)?|[Bb]illion|Tsd|Mio|Mrd))(?!\\p{L})";
+const SCALE =
+  "(?:[kKmMB]|bn|mn|MM|\\s(?:[kM]|bn|[Tt]housand|[Mm]illion(?:en)?|[Bb]illion|[Tt]rillion|Tsd|Mio|Mrd))(?!\\p{L})";
 const SIGN = "(?:[A-Z]{0,2}\\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|INR)";
 const DIGITS = "\\d{1,3}(?: \\d{3})+,\\d+|\\d+(?:[.,'’\\u00a0\\u202f]\\d+)*";
 /** Digits that are joined to a word or to other digits are a code, a date or a time. */
@@ -46,7 +48,7 @@ const IN_PROSE = new RegExp(
 );
 const SCALED = new RegExp(`(?<=\\d)${SCALE}`, "u");
 const SCALE_NAMED =
-  /(?:\bin |[(\p{Sc}]|\b(?:USD|EUR|GBP) ?) ?(k|m|mn|bn|thousands?|millions?|billions?|['’]?000s?)\b/iu;
+  /(?:\bin |[(\p{Sc}]|\b(?:USD|EUR|GBP|ECU|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|INR) ?) ?(k|m|mn|bn|thousands?|millions?|billions?|['’]?000s?)\b/iu;
 const HEDGE = /(?:about|around|roughly|approx\w*\.?|nearly|almost|some|circa|close to|just (?:over|under)|[~≈])\s*$/;
 const SENTENCE_END = /(?<=[.!?;])\s+(?=\P{Ll})|\n/u;
 /** Enough for the few words that say what a figure is. */

@@ -84,10 +84,14 @@ function soughtFor(all: TypedFigure[], tracing: Tracing): Sought | undefined {
   const { request, paper, script } = tracing;
   if (all.length === 0 || ![...request.inputs, ...(request.others ?? [])].some((file) => file.canCondense)) return;
   const typed = all.slice(0, 2 * MAX_TRACED);
-  const sizes = untraced(typed, sourcesOf(tracing), typed).map(({ figure }) => Math.abs(figure.value));
+  const sizes = untraced(typed, sourcesOf(tracing), { all: paper.figures, typed }).map(({ figure }) =>
+    Math.abs(figure.value),
+  );
   if (sizes.length === 0) return;
-  // A cell may have it as a fraction, in cents, or in thousands or millions.
-  const numbers = sizes.flatMap((size) => [1, 0.01, 100, 1e-3, 1e-6].map((by) => Number((size * by).toPrecision(15))));
+  // A cell may have it as a fraction, in cents, or in thousands, millions or billions.
+  const numbers = sizes.flatMap((size) =>
+    [1, 0.01, 100, 1e-3, 1e-6, 1e-9].map((by) => Number((size * by).toPrecision(15))),
+  );
   const { code, strings, limits } = script;
   return { text: paper.text, strings: [...strings], code, limits: limits.slice(0, MAX_LIMITS), numbers };
 }
@@ -99,9 +103,10 @@ async function traceTyped(
 ): Promise<Omit<TieOut, "checked"> & { checked?: string[] }> {
   const { request, paper, script, evidence, inputs, quoted, told } = tracing;
   const claims = all.filter(({ isClaim }) => isClaim).slice(0, MAX_TRACED);
-  const [typed, checked] = [all.slice(0, 2 * MAX_TRACED), ["typed amounts against the inputs"]];
+  const shown = { all: paper.figures, typed: all.slice(0, 2 * MAX_TRACED) };
+  const checked = ["typed amounts against the inputs"];
   if (claims.length === 0) return { findings: [], checked, unchecked: [] };
-  let left = untraced(claims, sourcesOf(tracing), typed);
+  let left = untraced(claims, sourcesOf(tracing), shown);
   if (left.length > 0 && asksForInvention(told))
     return { findings: [], unchecked: ["typed amounts, since made-up figures were asked for"] };
   if (left.length === 0) return { findings: [], checked, unchecked: [] };
@@ -122,7 +127,7 @@ async function traceTyped(
   left = untraced(
     left.filter(({ figure }) => !explained.has(figure)),
     sources,
-    typed,
+    shown,
   );
   if (left.length === 0) return { findings: [], checked, unchecked: [] };
   // A picture that a script read is a logo or a chart. One that it didn't may be what the agent read the figure in.

@@ -12,6 +12,8 @@ export interface TypedFigure {
   source: Typed | undefined;
   /** It poses as a result. */
   isClaim?: boolean;
+  /** The script has it as a number, with which it may calculate. */
+  isInCode?: boolean;
 }
 
 /** What data comes to, and what it is held against. */
@@ -46,7 +48,8 @@ const LEAST_RESULT = 100;
 const digitsOf = (figure: Figure): number => Math.abs(figure.value) / roundStep(figure);
 const isMoney = ({ unit }: Figure): boolean => /\p{Sc}|^[A-Z]{3}$|kr/u.test(unit);
 
-function isAmount(figure: Figure): boolean {
+/** Whether it is an amount or a percentage, and not a year, a small count or a sum that is not printed. */
+export function isTraceable(figure: Figure): boolean {
   const { text, value, unit, place } = figure;
   if (place === "column" || Math.abs(value) <= 0.05 || isYear(text)) return false;
   if (unit === "%") return Math.abs(value) !== 100;
@@ -143,20 +146,27 @@ function isOwned(figure: Figure): boolean {
 export function typedFigures(figures: readonly Figure[], setting: Setting): TypedFigure[] {
   const { script } = setting;
   const keyOf = ({ value, unit }: Figure): string => `${Math.abs(value)}${unit === "%"}`;
-  const spelt = withoutAccidents(speltIn(script, figures.filter(isAmount)), figures);
+  const spelt = withoutAccidents(speltIn(script, figures.filter(isTraceable)), figures);
   if (spelt.length === 0) return [];
   // What is called an assumption once need not be called so each time.
   const owned = new Set(figures.filter(isOwned).map(keyOf));
   const subjects = subjectsOf(setting);
   const claimed = new Set(spelt.flatMap(({ figure }) => (isClaim(figure, script, subjects) ? keyOf(figure) : [])));
-  return spelt.map((each) => ({ ...each, isClaim: claimed.has(keyOf(each.figure)) && !owned.has(keyOf(each.figure)) }));
+  const inCode = new Set(script.typed.flatMap(({ isText, value }) => (isText ? [] : value)));
+  return spelt.map(({ figure, source }) => ({
+    ...{ figure, source, isInCode: source !== undefined && inCode.has(source.value) },
+    isClaim: claimed.has(keyOf(figure)) && !owned.has(keyOf(figure)),
+  }));
 }
 
-/** A share or a round amount in a column that was calculated may equal some number of the code by accident. */
+/** A share or a round amount in a column that was calculated may by accident equal some number of the code, or of a sentence. */
 function withoutAccidents(spelt: TypedFigure[], figures: readonly Figure[]): TypedFigure[] {
   const all = new Set(spelt.map(({ figure }) => figure));
   return spelt.filter(({ figure, source }) => {
-    if (figure.place !== "cell" || source?.isText !== false || digitsOf(figure) >= MEASURED) return true;
+    const isSpeltForProse = (): boolean =>
+      figures.some(({ place, value }) => place === "prose" && Math.abs(value) === Math.abs(figure.value));
+    if (figure.place !== "cell" || !source || digitsOf(figure) >= MEASURED) return true;
+    if (source.isText && !isSpeltForProse()) return true;
     const column = figures.filter(
       ({ place, after, heading }) => place === "cell" && after === figure.after && heading === figure.heading,
     );

@@ -6,12 +6,11 @@ import { RECORD } from "../inputs/dataset.js";
 import { withDigits } from "../inputs/number-words.js";
 import { asPercents, type Numbers, numbersIn } from "../inputs/numbers.js";
 import { scriptFacts } from "../script.js";
-import type { TypedFigure } from "./claims.js";
+import { isTraceable, type TypedFigure } from "./claims.js";
+import { isAsWorded, THICK } from "./worded.js";
 
 /** Pairs of this many figures are tried, for a difference or a ratio. */
 const MAX_BASES = 120;
-/** Worked-out numbers that lie thicker than this would explain anything. */
-const THICK = 0.15;
 
 /** Few enough numbers for nothing to follow from them by chance. */
 const FEW = 12;
@@ -115,24 +114,35 @@ export interface FigureSources {
   printed: number[];
 }
 
+/** A document's figures in their order: all of them, and those that were typed. */
+export interface ShownFigures {
+  all: readonly Figure[];
+  typed: readonly TypedFigure[];
+}
+
 /** A figure may take several steps, if the document shows the ones before it: a subtotal, its tax, and the sum of both. */
-function withoutNextSteps(left: TypedFigure[], shown: readonly Figure[], quoted: readonly Figure[]): TypedFigure[] {
+function withoutNextSteps(left: TypedFigure[], document: ShownFigures, quoted: readonly Figure[]): TypedFigure[] {
   const unknown = new Set(left.map(({ figure }) => Math.abs(figure.value)));
-  const known = shown.filter(({ value }) => !unknown.has(Math.abs(value)));
-  const rest = left.filter(({ figure }) => {
-    const distance = (other: Figure): number => Math.abs(shown.indexOf(other) - shown.indexOf(figure));
-    const nearest = [...new Set(valuesOf(known.toSorted((one, other) => distance(one) - distance(other))))];
+  const rest = left.filter(({ figure, isInCode }) => {
+    // What a script calculated may itself come from this number.
+    const shown = isInCode ? document.typed.map((each) => each.figure) : document.all;
+    const at = shown.indexOf(figure);
+    const around = Array.from({ length: 2 * MAX_BASES }, (_, step) => at + (step % 2 ? step + 1 : -step - 2) / 2);
+    const known = around.flatMap((each) => shown[each] ?? []).filter(({ value }) => !unknown.has(Math.abs(value)));
+    const nearest = [...new Set(valuesOf(known.filter(isTraceable)))];
+    const own = valuesOf(known.filter(({ context, place }) => place === "prose" && context === figure.context));
+    if (figure.unit === "%" && own.length < FEW / 2 && followsFrom(figure, own)) return false;
     const given = valuesOf(quoted).slice(-FEW);
     return ![2, 4, FEW].some((count) => {
       const near = nearest.slice(0, count);
       return [near, [...near, ...given]].some((bases) => near.length > 0 && followsFrom(figure, [...new Set(bases)]));
     });
   });
-  return rest.length < left.length ? withoutNextSteps(rest, shown, quoted) : rest;
+  return rest.length < left.length ? withoutNextSteps(rest, document, quoted) : rest;
 }
 
-/** Those of `open` that are in no source, and follow from nothing in them. `typed` are all that the document has. */
-export function untraced(open: TypedFigure[], sources: FigureSources, typed: readonly TypedFigure[]): TypedFigure[] {
+/** Those of `open` that are in no source, and follow from nothing in them. */
+export function untraced(open: TypedFigure[], sources: FigureSources, document: ShownFigures): TypedFigure[] {
   const { numbers, quoted } = sources;
   const [index, density] = [new FigureIndex(open.map(({ figure }) => figure)), new Density()];
   const [exact, rounded] = [new Set<Figure>(), new Set<Figure>()];
@@ -145,11 +155,12 @@ export function untraced(open: TypedFigure[], sources: FigureSources, typed: rea
     }
     for (const figure of numbers.areCents ? index.at(number / 100) : [])
       if (figure.unit !== "%" && figure.step < 1) exact.add(figure);
-    // A statement may be in thousands or millions.
-    for (const scale of [1e3, 1e6]) {
+    // A statement may be in thousands, millions or billions.
+    for (const scale of [1e3, 1e6, 1e9]) {
       for (const figure of index.at(number * scale)) {
         const digits = Math.abs(figure.value) / roundStep(figure);
-        const isSame = Math.abs(figure.value) === Math.abs(number * scale) || numbers.plain.length < MAX_BASES * 10;
+        const isSame =
+          Math.abs(Math.abs(figure.value / scale) - Math.abs(number)) < 1e-9 || numbers.plain.length < MAX_BASES * 5;
         if (figure.unit !== "%" && isSame && digits >= (/\p{L}/u.test(figure.text) ? 10 : 100) && numbers.areScaled)
           exact.add(figure);
       }
@@ -159,13 +170,12 @@ export function untraced(open: TypedFigure[], sources: FigureSources, typed: rea
     exact.has(figure) ||
     (rounded.has(figure) && (figure.step > 1 || density.chance(figure.value, figure.step) < THICK / 3));
   const left = open.filter(
-    ({ figure }) => !isFound(figure) && !basesFor(figure, sources).some((bases) => followsFrom(figure, bases)),
+    ({ figure }) =>
+      !isFound(figure) &&
+      !isAsWorded(figure, sources.inputs) &&
+      !basesFor(figure, sources).some((bases) => followsFrom(figure, bases)),
   );
-  return withoutNextSteps(
-    left,
-    typed.map(({ figure }) => figure),
-    quoted,
-  );
+  return withoutNextSteps(left, document, quoted);
 }
 
 export function typedFindings(typed: readonly TypedFigure[], most: number): Finding[] {

@@ -1,3 +1,4 @@
+import type { DecimalMark } from "../../table/conventions.js";
 import { type Figure, figuresInProse, scaleNamed } from "../figure.js";
 import type { Dataset } from "./dataset.js";
 
@@ -25,7 +26,8 @@ export function joinedNumbers(all: readonly Numbers[]): Numbers {
 /** Under both decimal marks, since a short text may not say which it uses. */
 export function numbersIn(text: string): Numbers {
   const bare = text.match(/\d+(?:\.\d+)?/g)?.map(Number) ?? [];
-  const figures = (["point", "comma"] as const).flatMap((mark) => figuresInProse(text, mark));
+  const marks: DecimalMark[] = /\d[.,]\d/.test(text) ? ["point", "comma"] : ["point"];
+  const figures = marks.flatMap((mark) => figuresInProse(text, mark));
   const percents = figures
     .filter(({ unit, before }) => unit === "%" || PERCENT_NAME.test(before))
     .map(({ value }) => value);

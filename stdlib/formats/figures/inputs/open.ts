@@ -24,6 +24,8 @@ export interface InputEvidence {
 
 /** A sheet with more is a form, whose blocks are no records to add up. */
 const TABLES_A_SHEET = 6;
+/** Text that is one number under either decimal mark, as most of a CSV is. It need not be read as prose. */
+const PLAIN_NUMBER = /^\d{1,15}(\.\d\d?)?$/;
 
 function datasetsIn(book: Workbook, file?: FileToRead): Dataset[] {
   const about = { isText: book.untyped !== undefined, delimiter: book.untyped?.delimiter };
@@ -70,8 +72,9 @@ async function spreadsheetEvidence(file: FileToRead, maxFileBytes: number): Prom
   const datasets = datasetsIn({ ...book, path, sheet: (at) => book.sheet(at) }, file);
   const numbers = (): Numbers => {
     const cells = [...new Set(sheetsOf(book).flatMap(({ rows }) => rows.flat()))];
-    const plain = cells.filter((cell) => typeof cell === "number");
-    const text = cells.filter((cell) => typeof cell === "string").join("\n");
+    const values = cells.map((cell) => (typeof cell === "string" && PLAIN_NUMBER.test(cell) ? Number(cell) : cell));
+    const plain = values.filter((value) => typeof value === "number");
+    const text = values.filter((value) => typeof value === "string").join("\n");
     return joinedNumbers([{ plain, percents: asPercents(plain) }, numbersIn(text), percentColumns(datasets)]);
   };
   return { path, datasets, numbers, quoted: [], isOpaque: false };
