@@ -14,7 +14,7 @@ const OFFICE = /\.(pdf|do[ct][xm]|p(pt|ps|ot)[xm]|xls[xmb]?|ods)$/i;
 /** The inputs are copied to the process that reads them, so no more than this are. */
 const MAX_INPUT_BYTES = 96 * 1024 * 1024;
 /** Condensing so much takes a good part of the time that a check has. */
-const MAX_CONDENSED_BYTES = 1024 ** 3;
+const MAX_CONDENSED_BYTES = 512 * 1024 * 1024;
 const NAMED_TABLE = /(?<=["'`])\/[^"'`\n*]+\.[ct]sv(?=["'`])/gi;
 /** A smaller table is analysed in less time than it takes to start a process for it. */
 const LEAST_AHEAD_BYTES = 1024 * 1024;

@@ -9,6 +9,8 @@ export interface KnownFile {
   sample?: Sample;
   /** DuckDB finds the same cells in it as we do. */
   isReadAlike?: boolean;
+  /** Its amounts cancel out, and a row may be the sum of others. */
+  hasSums?: boolean;
   verdict?: Verdict;
 }
 

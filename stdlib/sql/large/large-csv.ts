@@ -120,7 +120,7 @@ export class LargeCsv implements Relation {
   async learn(failure: Error | undefined): Promise<boolean> {
     try {
       if (failure && this.isRefusal(failure)) throw failure;
-      let hasLearnt = await this.filter.learn();
+      let hasLearnt = await this.filter.learn(this.scan());
       if (hasLearnt && this.filter.linesToDrop()) await this.makePlain();
       for (const { text, cells, texts } of this.scanned) {
         hasLearnt = (await texts?.learn(text, this.scan())) || cells?.learn() || hasLearnt;

@@ -15,8 +15,11 @@ export interface OddRowTests {
   witnesses: SeenColumn[];
   /** The sample has a row that only the whole file can judge. */
   areSeen: boolean;
-  /** The amounts cancel out, so a total is no larger than a record, and no test of one row can find it. */
-  areBlind: boolean;
+  /**
+   * Where the amounts cancel out, a total is no larger than a record, and no test of one row can find it. This is then a
+   * query that gives a row if one may be there.
+   */
+  probe: ((from: string) => string) | undefined;
 }
 
 /** A total on top is among the first so many rows. */
@@ -68,10 +71,28 @@ function isOutsize({ sql, decimal, isDuration }: SeenColumn, texts: string[], va
   return `case when strlen(${sql}) >= ${lengthOf(least) + dress} then abs(try_cast(replace(${bare}, ',', '.') as double)) >= ${least} end`;
 }
 
+/** The first total is the sum of all the rows above it, or is on top and the sum of those that follow. */
+function probeFor(from: string, amounts: Array<{ column: SeenColumn; values: number[] }>): string {
+  const parts = amounts.map(({ column: { sql, decimal }, values }, at) => {
+    const bare = decimal === "comma" ? `replace(replace(${sql}, '.', ''), ',', '.')` : `replace(${sql}, ',', '')`;
+    const amount = `try_cast(${bare} as double)`;
+    const onTop = values.slice(0, TOP_ROWS).map((value, row) => sum(values.slice(0, row + 1)) + value);
+    const sums = [`2 * a${at}`, ...onTop].map((each) => `abs(s${at} - (${each})) < 0.005`);
+    return {
+      // An amount with a unit or in brackets is left to the pass that can read it.
+      list: `${amount} as a${at}, ${sql} is not null as f${at}`,
+      sum: `sum(coalesce(a${at}, 0)) over (rows unbounded preceding) as s${at}`,
+      test: `(f${at} and (a${at} is null or ${sums.join(" or ")}))`,
+    };
+  });
+  const summed = `select *, ${parts.map((part) => part.sum)} from (select ${parts.map(({ list }) => list)} from ${from})`;
+  return `select 1 from (${summed}) where ${parts.map(({ test }) => test).join(" or ")} limit 1`;
+}
+
 /** Whether the first rows have totals that look like records. Those of short groups would be all through them. */
 function showTotals(figures: number[][]): boolean {
   const finder = new SumFinder(figures.length);
-  const marks = { isOdd: false, isLacking: false, isLabelled: () => false };
+  const marks = { isOdd: false, isDoubtful: false, isLacking: false, isLabelled: () => false };
   const count = figures[0]?.length ?? 0;
   for (let row = 0; row < count; row++) {
     const found = finder.add(
@@ -126,6 +147,6 @@ export function oddRowTests(all: SeenColumn[], sample: Sample): OddRowTests {
       hasUnsureRows(sample, witnesses) ||
       showTotals(amounts.map(({ values }) => values)) ||
       amounts.some(({ values }) => dwarfs(values.slice(0, TOP_ROWS), values)),
-    areBlind: growing.length < amounts.length / 2,
+    probe: growing.length < amounts.length / 2 ? (from) => probeFor(from, amounts) : undefined,
   };
 }

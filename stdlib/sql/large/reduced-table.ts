@@ -30,7 +30,8 @@ const NEIGHBOURS = 4;
 const MAX_LABELS = 50_000;
 
 /** A quick test that most names and descriptions fail. */
-const mayBeLabel = (text: string): boolean => (text.length <= 16 && !/\d$/.test(text)) || /total|summ/i.test(text);
+const mayBeLabel = (text: string): boolean =>
+  text.length <= 16 ? text.charCodeAt(text.length - 1) > 57 || text.includes("otal") : /total|summ/i.test(text);
 
 export class ReducedTable {
   private readonly path: string;
@@ -46,7 +47,12 @@ export class ReducedTable {
   private readonly kept = new Map<number, FileRow & { sums: Float64Array }>();
   private readonly labels = new Map<string, RowLabel | undefined>();
   private cells: string[] = [];
-  private readonly marks: RowMarks = { isOdd: false, isLacking: false, isLabelled: () => this.label() !== undefined };
+  private readonly marks: RowMarks = {
+    isOdd: false,
+    isDoubtful: false,
+    isLacking: false,
+    isLabelled: () => this.label() !== undefined,
+  };
   private lacking: FileRow | undefined;
   private keepsUntil = FIRST_KEPT;
   private isAfterGap = false;
@@ -87,6 +93,7 @@ export class ReducedTable {
     // Any number of records may be called "All" or "Total Fitness", or be half empty.
     const mayBeOdd = label !== undefined || (missing > 0 && 2 * missing >= this.usual.length - amounts.length);
     marks.isOdd = isOdd || (mayBeOdd && ++this.doubtful <= MAX_ODD_ROWS);
+    marks.isDoubtful = !isOdd;
     const found = finder.add(figures, marks);
     const { place } = finder;
     this.recent[place % (2 * REACH)] = { cells, line, place, isAfterGap: this.isAfterGap };

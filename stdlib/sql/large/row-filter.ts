@@ -13,6 +13,7 @@ import { type JudgedFile, rowsSetAside, type Verdict, verdictOn } from "./verdic
 const BETWEEN_CELLS = "\x1f";
 
 export class RowFilter {
+  private readonly database: Database;
   private readonly file: JudgedFile;
   private readonly scanning: Scanning;
   /** Where the verdict stays for later queries of the same file. */
@@ -25,6 +26,7 @@ export class RowFilter {
 
   constructor(database: Database, file: JudgedFile, scanning: Scanning, known: KnownFile) {
     const { analysis, rows } = file.sample;
+    this.database = database;
     this.file = file;
     this.scanning = scanning;
     this.known = known;
@@ -34,7 +36,7 @@ export class RowFilter {
       rows.map((cells) => ({ cells })),
     );
     this.sampled = { aside, doubtful: [], hasTwins: false };
-    scanning.hasOddRows ||= this.tests.areSeen || this.tests.areBlind;
+    scanning.hasOddRows ||= this.tests.areSeen;
     const keys = new Set(aside.map(({ cells }) => this.keyOf(cells)));
     this.judge = database.register((met) =>
       met.map((key) => {
@@ -82,9 +84,15 @@ export class RowFilter {
     )} and ${isFilled} else ${isFilled} end`;
   }
 
-  async learn(): Promise<boolean> {
-    if (this.isJudged || this.keepsAll || !(this.scanning.hasOddRows || this.known.verdict)) return false;
-    this.known.verdict ??= await verdictOn(this.file);
+  /** `from` is the scan of the file. */
+  async learn(from: string): Promise<boolean> {
+    const { known, tests } = this;
+    if (this.isJudged || this.keepsAll) return false;
+    if (!this.scanning.hasOddRows && !known.verdict) {
+      known.hasSums ??= tests.probe !== undefined && (await this.database.rows(tests.probe(from))).length > 0;
+      if (!known.hasSums) return false;
+    }
+    known.verdict ??= await verdictOn(this.file);
     this.isJudged = true;
     return true;
   }

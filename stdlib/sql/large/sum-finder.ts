@@ -8,12 +8,16 @@ interface RunStart {
   sums: Float64Array;
   /** The amounts of the row above the run, which may be its total. */
   head: Float64Array;
+  /** It follows what is most likely a total, or the header. The others are many, and must not push it out. */
+  isFirm: boolean;
 }
 
 /** What is known of a row besides its amounts. */
 export interface RowMarks {
   /** Something else marks it out, so it may end a group. */
   isOdd: boolean;
+  /** That may be only its name, or chance. */
+  isDoubtful: boolean;
   isLacking: boolean;
   /** Asked only of a row that is near a sum. */
   isLabelled(): boolean;
@@ -30,7 +34,8 @@ export interface Proposal {
 
 /** As in `read`: how far a total may reach back where nothing marks the start of its run. */
 export const REACH = 200;
-const STARTS_KEPT = 18;
+/** Of the firm ones, and of the others. */
+const STARTS_KEPT = 16;
 /** The totals of wider groups, and a heading, may come between a subtotal and the next record. */
 const LEVELS = 3;
 /** What a difference of two long sums loses. */
@@ -51,6 +56,7 @@ export class SumFinder {
   /** The last row that lacked something. It may be a total that is out, and so end a group. */
   private readonly lacking: Pick<RunStart, "place" | "sums">;
   private lastBreak = 0;
+  private lastFirmBreak = 0;
   private wasLacking = false;
   private weak = 0;
 
@@ -59,7 +65,7 @@ export class SumFinder {
     this.sums = new Float64Array(width);
     this.recent = Array.from({ length: 2 * REACH }, () => new Float64Array(width));
     this.lacking = { place: 0, sums: new Float64Array(width) };
-    this.starts = [{ place: 0, sums: new Float64Array(width), head: new Float64Array(width) }];
+    this.starts = [{ place: 0, sums: new Float64Array(width), head: new Float64Array(width), isFirm: true }];
   }
 
   /** For one of the latest rows, or the start of a run that has just been proposed. */
@@ -91,13 +97,17 @@ export class SumFinder {
       if (this.leadOf(start.head, start.sums, 0) > 0) found = this.proposal(start.head, start, true, false);
     }
     if (found || marks.isOdd) this.lastBreak = this.place;
+    if ((found && !found.isWeak) || (marks.isOdd && !marks.isDoubtful)) this.lastFirmBreak = this.place;
     if (this.place - this.lastBreak <= LEVELS) this.addStart(amounts.slice());
     return found;
   }
 
   private addStart(head: Float64Array): void {
     const { starts, place, sums } = this;
-    if (starts.push({ place, sums: sums.slice(), head }) > STARTS_KEPT + 1) starts.splice(1, 1);
+    const isFirm = place - this.lastFirmBreak <= LEVELS;
+    starts.push({ place, sums: sums.slice(), head, isFirm });
+    const isAlike = (start: RunStart, at: number): boolean => at > 0 && start.isFirm === isFirm;
+    if (starts.filter(isAlike).length > STARTS_KEPT) starts.splice(starts.findIndex(isAlike), 1);
   }
 
   private below(amounts: Float64Array, { isOdd, isLacking, isLabelled }: RowMarks): Proposal | undefined {
@@ -126,9 +136,11 @@ export class SumFinder {
   }
 
   private proposal(amounts: Float64Array, start: RunStart, isOnTop: boolean, isMarked: boolean): Proposal | undefined {
-    const isWeak = !isMarked && (this.place - start.place < 2 || amounts.reduce(digitsIn, 0) < STRONG_DIGITS);
+    const isWeak = this.place - start.place < 2 || amounts.reduce(digitsIn, 0) < STRONG_DIGITS;
     const goesOn = start.place === this.lastBreak + Number(isOnTop);
-    return !isWeak || goesOn || ++this.weak <= MAX_WEAK ? { start: start.place, isOnTop, isWeak } : undefined;
+    return !isWeak || isMarked || goesOn || ++this.weak <= MAX_WEAK
+      ? { start: start.place, isOnTop, isWeak }
+      : undefined;
   }
 
   /** How many more of a row's figures are the sums since `before` than are not. It is `-width` if none is. */

@@ -17,6 +17,13 @@ const [WIDE, NARROW] = [0xff01, 0x21].map((first) =>
   quotedText(String.fromCodePoint(...Array.from({ length: 94 }, (_, at) => first + at))),
 );
 
+/** A test that most texts pass, at a fraction of the cost of a regular expression. */
+function isPlainlyTidy(text: string): string {
+  const ends = [" ", "\t", "\n", "\f"].map((space) => `not suffix(${text}, '${space}')`);
+  const within = ["  ", "\r", "\0"].map((mark) => `not contains(${text}, ${quotedText(mark)})`);
+  return [`${text} >= '!'`, `strlen(${text}) = length(${text})`, ...ends, ...within].join(" and ");
+}
+
 /** The same for any two texts that may be spellings of one name. */
 function likenessOf(text: string): string {
   const narrow = `if(regexp_matches(${text}, '[\\x{ff01}-\\x{ff5e}]'), translate(${text}, ${WIDE}, ${NARROW}), ${text})`;
@@ -71,7 +78,8 @@ export class TextReader {
     const trimmed = `trim(${text})`;
     const tests = [`regexp_matches(${trimmed}, ${UNTIDY})`, `nfc_normalize(${text}) <> ${text}`];
     if (this.twins) tests.push(`${trimmed} in (${this.twins})`);
-    return `case when ${tests.join(" or ")} then ${this.respell(trimmed)} else nullif(${trimmed}, '') end`;
+    const isNoTwin = this.twins ? ` and ${text} not in (${this.twins})` : "";
+    return `case when ${isPlainlyTidy(text)}${isNoTwin} then ${text} when ${tests.join(" or ")} then ${this.respell(trimmed)} else nullif(${trimmed}, '') end`;
   }
 
   /** `text` is the column in `from`. */

@@ -1,10 +1,11 @@
 // Whatever its mess, a table that is scanned gives the records that `read` gives of it whole.
 import { spreadsheets, sql } from "foundry-workbench/stdlib";
 import { expect, test } from "vitest";
+import { rounds } from "../../support/fuzz.js";
 import { withModule } from "../../support/module-calls.js";
 import { messyTable } from "./messy-tables.js";
 
-const SEEDS = process.env.WORKBENCH_LONG_TESTS ? 300 : 16;
+const SEEDS = rounds(10, 300);
 const PATH = "/inbox/a.csv";
 const LINES = `.rows.map((row) => Object.values(row).join("|")).join("\\n")`;
 
