@@ -1,13 +1,24 @@
+import { resealed } from "../runtime/wire/decode.js";
 import type { BindingShape } from "../scripts/types.js";
 import type { Json } from "../vfs/types.js";
 
 /** Deep enough for `client.repos.issues.list`, and an end to an object that contains itself. */
 const MAX_GROUP_DEPTH = 6;
 
+/** A binding that hands the argument at this index to an offload process, without looking at it. */
+interface Passing {
+  passesOn?: number;
+}
+
+/** What a binding is called with. */
+function argumentsFor({ passesOn }: Passing, sent: unknown[]): unknown[] {
+  return sent.map((arg, at) => (at === passesOn && Array.isArray(arg) ? resealed(arg) : arg));
+}
+
 /** Bindings as a script will see them. */
 export function shapesOf(bindings: object, depth = 0): Record<string, BindingShape> {
   const shapes = Object.entries(bindings).map(([name, value]): [string, BindingShape] => {
-    if (typeof value === "function") return [name, { kind: "function" }];
+    if (typeof value === "function") return [name, { kind: "function", passesOn: (value as Passing).passesOn }];
     if (holdsFunctions(value, depth + 1)) return [name, { kind: "group", members: shapesOf(value, depth + 1) }];
     return [name, { kind: "value", value: JSON.parse(JSON.stringify(value) ?? "null") as Json }];
   });
@@ -28,5 +39,6 @@ export function functionAt(bindings: object, member: readonly string[]): ((...ar
     parent = value;
     value = (value as Record<string, unknown>)[name];
   }
-  return typeof value === "function" ? value.bind(parent) : undefined;
+  if (typeof value !== "function") return undefined;
+  return (...args) => Reflect.apply(value, parent, argumentsFor(value as Passing, args));
 }

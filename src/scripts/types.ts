@@ -3,7 +3,9 @@ import type { Json } from "../vfs/types.js";
 
 /** An adapter's bindings as a script sees them: functions to call on the host, plain values, and groups of both. */
 export type BindingShape =
-  { kind: "function" } | { kind: "value"; value: Json } | { kind: "group"; members: Record<string, BindingShape> };
+  | { kind: "function"; passesOn?: number | undefined }
+  | { kind: "value"; value: Json }
+  | { kind: "group"; members: Record<string, BindingShape> };
 
 /** An export of an `env:` module that comes from a library. Without `member` it is the library's default export. */
 export interface BorrowedExport {

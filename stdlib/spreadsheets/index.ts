@@ -46,6 +46,11 @@ async function sourceOf(path: string, fs: EnvFs): Promise<Source> {
   return { bytes: await fs.readBytes(path), maxFileBytes: heldLimits(fs.limits).file.bytes };
 }
 
+/** The second argument is rows, which only the engine looks at. */
+function withRows<Binding extends object>(binding: Binding): Binding {
+  return Object.assign(binding, { passesOn: 1 });
+}
+
 function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Api {
   const settings = { cacheCells, maxFileBytes: heldLimits(fs.limits).file.bytes };
   const bind =
@@ -59,13 +64,13 @@ function bindings(fs: EnvFs, ctx: AdapterContext, cacheCells: number): typeof Ap
     sheets: bind("sheets"),
     read: bind("read"),
     readRows: bind("readRows"),
-    write: bind("write"),
-    writeSheets: bind("writeSheets"),
+    write: withRows(bind("write")),
+    writeSheets: withRows(bind("writeSheets")),
     edit: bind("edit"),
     diff: bind("diff"),
     toCsv: bind("toCsv"),
     fromCsv: bind("fromCsv"),
-    append: bind("append"),
+    append: withRows(bind("append")),
     update: bind("update"),
     recalculate: bind("recalculate"),
   };

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decode } from "../../src/runtime/wire/decode.js";
+import { decode, resealed } from "../../src/runtime/wire/decode.js";
 import { wireParts } from "../../src/runtime/wire/encode.js";
+import { Sealed } from "../../src/runtime/wire/tokens.js";
 
 /** As on a pipe: text goes through UTF-8, and bytes are copied. */
 const copy = (value) =>
@@ -48,11 +49,30 @@ test("large values go in small parts", () => {
   expect(JSON.stringify(copy(value))).toBe(JSON.stringify(value));
 });
 
+test("a sealed value is built only if the host seals it again", () => {
+  const value = { rows: [{ when: new Date(0) }], bytes: new Uint8Array([1]), text: "é".repeat(200_000) };
+  const [, parts, after] = copy(["before", new Sealed(wireParts(value)), "after"]) as any[];
+  expect([parts, after]).toEqual([[...wireParts(value)], "after"]);
+  expect(decode(wireParts([resealed(parts), parts]), { unseals: true })).toEqual([value, parts]);
+  for (const forged of [1, "", []]) expect(() => resealed([forged])).toThrow("malformed");
+});
+
 const prototypes = () =>
   [Object, Array].map(({ prototype }) => [Reflect.ownKeys(prototype), Object.getPrototypeOf(prototype) === null]);
 
 test("forged parts give a value or an error, and alter no prototype", () => {
-  const kind = fc.constantFrom("object", "array", "entries", "map", "text", "binary", "again", "error", "regexp");
+  const kind = fc.constantFrom(
+    "object",
+    "array",
+    "entries",
+    "map",
+    "text",
+    "binary",
+    "sealed",
+    "again",
+    "error",
+    "regexp",
+  );
   const detail = fc.oneof(fc.integer({ min: -1, max: 3 }), fc.constantFrom("__proto__", "constructor", ["__proto__"]));
   const before = prototypes();
   let decoded = 0;

@@ -1,4 +1,6 @@
 import type { BindingShape, BorrowedExport, ProvidedSource } from "../../scripts/types.js";
+import { wireParts } from "../wire/encode.js";
+import { Sealed } from "../wire/tokens.js";
 import { callHost } from "./bridge.js";
 import { INSPECT_BUNDLE, withStandIns } from "./inspect.js";
 import { port } from "./port.js";
@@ -55,7 +57,9 @@ function bindingsOf(module: string, parents: string[], shapes: Record<string, Bi
     const path = [...parents, name];
     if (shape.kind === "value") return shape.value;
     if (shape.kind === "group") return bindingsOf(module, path, shape.members);
-    const binding = (...args: unknown[]): Promise<unknown> => callHost("adapter", [module, path, args]);
+    const toSend = (arg: unknown, at: number): unknown =>
+      at === shape.passesOn ? new Sealed(wireParts(arg, true)) : arg;
+    const binding = (...args: unknown[]): Promise<unknown> => callHost("adapter", [module, path, args.map(toSend)]);
     return Object.defineProperty(binding, "name", { value: name });
   };
   return Object.fromEntries(Object.entries(shapes).map(([name, shape]) => [name, bindingOf(name, shape)]));

@@ -3,11 +3,10 @@ import { realpathSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { MAX_CALL_VALUES } from "../wire/decode.js";
 import { PipeLink } from "../wire/link.js";
 import { FIRST_PIPE, type Freed, type RunnerCommand, type RunnerReport } from "../wire/protocol.js";
 
-/** The most values in one call's arguments, which the host has to hold as objects: room for 500,000 records of ten. */
-const MAX_CALL_VALUES = 6_000_000;
 /** Added to the grace before a terminated worker counts as stuck, since freeing a large heap takes a while. */
 const TERMINATE_MS = 500;
 const STDERR_KEPT = 8192;
@@ -71,7 +70,8 @@ export class RunnerProcess {
   /** Sets a worker to read a run from a free pipe, once there is one ready. */
   lease(tenant: Tenant): Lease {
     const pipe = this.#free.pop() as number;
-    const link = this.#links.get(pipe) ?? new PipeLink(this.#child.stdio[pipe] as Socket, MAX_CALL_VALUES);
+    const link =
+      this.#links.get(pipe) ?? new PipeLink(this.#child.stdio[pipe] as Socket, { maxValues: MAX_CALL_VALUES });
     this.#links.set(pipe, link);
     this.#crowded = this.#tenants.size + this.#stopping.size > 0;
     this.#tenants.set(pipe, tenant);

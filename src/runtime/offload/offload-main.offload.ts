@@ -17,7 +17,7 @@ const watchdog = new Worker(new URL("./offload-watchdog.offload.js", import.meta
   workerData: { memoryMb, folder },
 });
 const socket = new Socket({ fd: CALL_PIPE });
-const link = new PipeLink(socket);
+const link = new PipeLink(socket, { unseals: true });
 let failCall: ((error: unknown) => void) | undefined;
 let damaged = false;
 

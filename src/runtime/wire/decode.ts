@@ -1,4 +1,4 @@
-import { type Marker, RAW_TEXT, type WirePart, type WireToken } from "./tokens.js";
+import { type Marker, RAW_TEXT, Sealed, type WirePart, type WireToken } from "./tokens.js";
 
 const VIEWS: Record<string, new (buffer: ArrayBuffer) => unknown> = {
   DataView,
@@ -18,6 +18,18 @@ const ERRORS: Record<string, ErrorConstructor> = { TypeError, RangeError, Syntax
 const MAX_BIGINT_DIGITS = 10_000;
 
 const BYTES_PER_VALUE = 32;
+/** The most values in one call's arguments, which have to be held as objects: room for 500,000 records of ten. */
+export const MAX_CALL_VALUES = 6_000_000;
+
+export interface DecodeOptions {
+  /** It throws once it has read more values. */
+  maxValues?: number;
+  /**
+   * It builds a `Sealed` value, which otherwise stays a plain list of its parts. So what a script seals unasked can't
+   * look like one thing to a module and like another to its engine.
+   */
+  unseals?: boolean;
+}
 
 interface Container {
   kind: Marker[0];
@@ -37,7 +49,7 @@ export class Decoder {
   value: unknown;
   done = false;
   /** How many values it has read. One that appears again counts again, as it would to code that walks the whole. */
-  count = 0;
+  #count = 0;
   /** The same, with long strings and bytes counting for more. */
   #weight = 0;
   /** Of each finished container, by its place in `#seen`. */
@@ -45,9 +57,25 @@ export class Decoder {
   readonly #open: Container[] = [];
   readonly #seen: unknown[] = [];
   readonly #shapes: string[][] = [];
+  readonly #options: DecodeOptions;
+
+  constructor(options: DecodeOptions = {}) {
+    this.#options = options;
+  }
 
   /** Takes over a part's bytes, which must fill their buffer. */
   push(part: WirePart): void {
+    if (this.#open.at(-1)?.kind === "sealed") {
+      this.#tally(part);
+      this.#add(part);
+    } else this.#readPart(part);
+    const { maxValues = Number.POSITIVE_INFINITY } = this.#options;
+    if (this.#count <= maxValues) return;
+    const most = maxValues.toLocaleString("en");
+    throw new RangeError(`one call can carry at most ${most} values. Split the data, or write it to a file.`);
+  }
+
+  #readPart(part: WirePart): void {
     if (typeof part !== "string" || part[0] === RAW_TEXT) {
       this.#tally(part);
       this.#add(typeof part === "string" ? part.slice(1) : part);
@@ -63,13 +91,13 @@ export class Decoder {
   }
 
   #tally(token: WireToken | WirePart): void {
-    this.count++;
+    this.#count++;
     this.#weight += typeof token === "string" || token instanceof Uint8Array ? 1 + token.length / BYTES_PER_VALUE : 1;
   }
 
   #repeat(index: number): void {
     const weight = this.#weights[index] ?? 0;
-    this.count += weight;
+    this.#count += weight;
     this.#weight += weight;
     this.#add(this.#seen[index]);
   }
@@ -85,13 +113,14 @@ export class Decoder {
     else if (marker[0] === "map") this.#enter("map", new Map(), marker[1]);
     else if (marker[0] === "set") this.#enter("set", new Set(), marker[1]);
     else if (marker[0] === "text") this.#enter("text", "", marker[1]);
+    else if (marker[0] === "sealed") this.#enter("sealed", [], marker[1]);
     else if (marker[0] === "binary") this.#enter("binary", marker[1], 1);
     else if (marker[0] === "again") this.#repeat(Number(marker[1]));
     else this.#add(leafOf(marker));
   }
 
   #enter(kind: Marker[0], value: unknown, size: number, keys?: string[]): void {
-    const index = kind === "text" || kind === "binary" ? -1 : this.#seen.push(value) - 1;
+    const index = kind === "text" || kind === "binary" || kind === "sealed" ? -1 : this.#seen.push(value) - 1;
     if (index >= 0) this.#weights.push(0);
     if (size === 0) this.#add(value);
     else this.#open.push({ kind, value, size, filled: 0, keys, held: undefined, index, weightBefore: this.#weight });
@@ -104,6 +133,8 @@ export class Decoder {
       fill(top, value);
       if (++top.filled < top.size) return;
       value = top.value;
+      if (top.kind === "sealed" && this.#options.unseals)
+        value = decode(value as WirePart[], { maxValues: MAX_CALL_VALUES });
       if (top.index >= 0) this.#weights[top.index] = this.#weight - top.weightBefore;
     }
     if (this.done) throw malformed();
@@ -112,8 +143,16 @@ export class Decoder {
   }
 }
 
-export function decode(parts: Iterable<WirePart>): unknown {
-  const decoder = new Decoder();
+/** What a sealed value came as, to be passed on. */
+export function resealed(parts: unknown[]): Sealed {
+  const isPart = (part: unknown): part is WirePart =>
+    part instanceof Uint8Array || (typeof part === "string" && part !== "");
+  if (!parts.every(isPart)) throw malformed();
+  return new Sealed(parts);
+}
+
+export function decode(parts: Iterable<WirePart>, options?: DecodeOptions): unknown {
+  const decoder = new Decoder(options);
   for (const part of parts) decoder.push(part);
   if (!decoder.done) throw malformed();
   return decoder.value;
@@ -121,7 +160,7 @@ export function decode(parts: Iterable<WirePart>): unknown {
 
 function fill(container: Container, member: unknown): void {
   const { kind, value, filled } = container;
-  if (kind === "array") (value as unknown[]).push(member);
+  if (kind === "array" || kind === "sealed") (value as unknown[]).push(member);
   else if (kind === "object") assign(value, container.keys?.[filled], member);
   else if (kind === "set") (value as Set<unknown>).add(member);
   else if (kind === "text" && typeof member === "string") container.value = (value as string) + member;

@@ -1,4 +1,4 @@
-import { type Marker, RAW_TEXT, type WirePart, type WireToken } from "./tokens.js";
+import { type Marker, RAW_TEXT, Sealed, type WirePart, type WireToken } from "./tokens.js";
 
 /** Roughly the characters in one part. */
 const PART_SIZE = 128 * 1024;
@@ -45,11 +45,16 @@ export function* wireParts(root: unknown, plainOnly = false): Generator<WirePart
     open.push({ members, keys, next: 0 });
     return marker;
   };
-  const refuse = (value: unknown): never => {
-    throw new Uncopyable(
-      value,
-      open.slice(1).map(({ keys, next }) => keys?.[next - 1] ?? next - 1),
-    );
+  const refuse = (value: unknown, inside: Uncopyable["path"] = []): never => {
+    throw new Uncopyable(value, [...open.slice(1).map(({ keys, next }) => keys?.[next - 1] ?? next - 1), ...inside]);
+  };
+  const partsOf = ({ parts }: Sealed): WirePart[] => {
+    try {
+      return [...parts];
+    } catch (error) {
+      if (error instanceof Uncopyable) refuse(error.value, error.path);
+      throw error;
+    }
   };
   const enterObject = (value: object): Marker => {
     const keys = Object.keys(value);
@@ -107,6 +112,11 @@ export function* wireParts(root: unknown, plainOnly = false): Generator<WirePart
       yield ArrayBuffer.isView(value)
         ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
         : new Uint8Array(value);
+    } else if (value instanceof Sealed) {
+      const parts = partsOf(value);
+      tokens.push(["sealed", parts.length]);
+      yield flush();
+      yield* parts;
     } else {
       tokens.push(markerOf(value));
     }

@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import { nextTurn } from "../../support/pace.js";
-import { Decoder } from "./decode.js";
+import { type DecodeOptions, Decoder } from "./decode.js";
 import { wireParts } from "./encode.js";
 import { chunksOf, type FrameHeader, HEADER_BYTES, headerAt } from "./frames.js";
 
@@ -19,16 +19,17 @@ export interface LinkHandler {
 export class PipeLink {
   handler: LinkHandler | undefined;
   readonly #socket: Socket;
-  readonly #maxValues: number;
+  readonly #options: DecodeOptions;
   #sending: Promise<unknown> | undefined;
   #busyMs = 0;
   #spare: Buffer | undefined;
   #frame: { header: FrameHeader; body: Buffer; filled: number } | undefined;
-  #decoder: Decoder | Error = new Decoder();
+  #decoder: Decoder | Error;
 
-  constructor(socket: Socket, maxValues = Number.POSITIVE_INFINITY) {
+  constructor(socket: Socket, options: DecodeOptions = {}) {
     this.#socket = socket;
-    this.#maxValues = maxValues;
+    this.#options = options;
+    this.#decoder = new Decoder(options);
     socket.on("error", () => {});
     socket.on("data", (chunk: Buffer) => this.#receive(chunk));
   }
@@ -111,22 +112,16 @@ export class PipeLink {
     if (!abandoned && this.#decoder instanceof Decoder) {
       try {
         this.#decoder.push(binary ? new Uint8Array(body.buffer) : body.toString());
-        if (this.#decoder.count > this.#maxValues) throw this.#tooMany();
       } catch (error) {
         this.#decoder = error as Error;
       }
     }
     if (!last) return;
     const decoder = this.#decoder;
-    this.#decoder = new Decoder();
+    this.#decoder = new Decoder(this.#options);
     if (abandoned) return;
     if (decoder instanceof Decoder) this.handler?.message(id, decoder.value);
     else this.handler?.unreadable(id, decoder);
-  }
-
-  #tooMany(): Error {
-    const most = this.#maxValues.toLocaleString("en");
-    return new RangeError(`one call can carry at most ${most} values. Split the data, or write it to a file.`);
   }
 }
 

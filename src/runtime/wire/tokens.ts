@@ -22,10 +22,21 @@ export type Marker =
   | [kind: "binary", type: string]
   /** `text` is a long string in pieces. `entries` is an object as keys and values in turn, as is `map`. */
   | [kind: "array" | "set" | "map" | "entries" | "text", members: number]
+  /** A `Sealed` value. Its parts follow, as they are. */
+  | [kind: "sealed", parts: number]
   /** An object with these keys, or with those of the nth list of keys so far. */
   | [kind: "object", keys: string[] | number]
   /** The nth container so far. */
   | [kind: "again", index: number];
+
+/** A value still in its parts. The host passes it on without building it, and an offload process gets the value. */
+export class Sealed {
+  readonly parts: Iterable<WirePart>;
+
+  constructor(parts: Iterable<WirePart>) {
+    this.parts = parts;
+  }
+}
 
 /** An adapter result of the form `{ $json: bytes }` reaches the script as the value that those UTF-8 bytes spell. */
 export const JSON_RESULT = "$json";

@@ -5,6 +5,21 @@ import { excel, openDesk, openInExcelJs, viaLibreOffice } from "../desk.js";
 
 const { adapter, env, fs, call, run, put, script, audit } = await openDesk();
 
+test("rows that go straight to the engine are held to the rules of any argument", async () => {
+  const refusals = await script(`import { write } from "env:spreadsheets";
+    export default async () => {
+      let doubled = [1];
+      for (let i = 0; i < 50; i++) doubled = [doubled, doubled];
+      const refusal = (rows) => write("/out/refused.xlsx", rows).catch((error) => error.message);
+      return [await refusal(doubled), await refusal([{ Total: () => 1 }]), await refusal(Promise.resolve([]))];
+    };`);
+  expect(refusals).toEqual([
+    expect.stringContaining("at most 6,000,000 values"),
+    expect.stringContaining("argument 2 at [0].Total is a function"),
+    expect.stringContaining("await"),
+  ]);
+});
+
 test("LibreOffice shows what was written, with its formats, and takes no text for a formula", async (context) => {
   needs(context, "soffice");
   const rows = [
