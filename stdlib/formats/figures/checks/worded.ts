@@ -4,7 +4,7 @@ import { type Figure, figuresInProse, isYear, standsFor } from "../figure.js";
 import { Density } from "../figure-index.js";
 import type { Aggregates } from "../inputs/aggregates.js";
 import { withDigits } from "../inputs/number-words.js";
-import { type Series, seriesFor } from "../inputs/series.js";
+import { type Series, SeriesReader } from "../inputs/series.js";
 
 /** Worked-out numbers that lie thicker than this would explain anything. */
 export const THICK = 0.15;
@@ -68,7 +68,7 @@ function amountsIn({ values, named, isOrdered }: Series, { context }: Figure, co
   const picked = named.map((at) => Number(values[at]));
   const span = isOrdered && SPAN.test(context) ? values.slice(named[0] ?? 0, (named.at(-1) ?? -1) + 1) : [];
   const sets = [picked, span].filter(({ length }) => length > 1);
-  const rising = (): number[] => filled.toSorted((a, b) => a - b);
+  const rising = (): number[] => [...Float64Array.from(filled).sort()];
   const firstOf = (ranked: number[]): number[] => [1, ...counts].map((count) => sum(ranked.slice(0, count)));
   const middle = (ranked: number[]): number =>
     (Number(ranked[ranked.length >> 1]) + Number(ranked[(ranked.length - 1) >> 1])) / 2;
@@ -89,7 +89,8 @@ function readingsOf(series: Series, figure: Figure, counts: number[]): number[] 
   const { context, unit } = figure;
   const isChange = directionOf(figure) !== 0;
   const changes = isChange || CHANGE.test(context) ? changesIn(series, figure) : [];
-  const amounts = isChange ? [] : amountsIn(series, figure, counts);
+  const amounts = amountsIn(series, figure, counts);
+  if (isChange) return unit === "%" ? changes : changes.flatMap((each) => [each, each * series.scale]);
   const total = sum(series.values.filter(Boolean));
   if (unit !== "%") {
     const periods = PER_PERIOD.flatMap(([pattern, lengths]) => (pattern.test(context) ? [...lengths, ...counts] : []));
@@ -103,6 +104,14 @@ function readingsOf(series: Series, figure: Figure, counts: number[]): number[] 
   return [...changes, ...percents, ...(LEVEL.test(figure.before) ? [] : shares)];
 }
 
+const readers = new WeakMap<Aggregates, SeriesReader>();
+
+function readerOf(input: Aggregates): SeriesReader {
+  const reader = readers.get(input) ?? new SeriesReader(input);
+  readers.set(input, reader);
+  return reader;
+}
+
 /** What names a figure's subject may be its own clause, its sentence, or that with its heading. */
 export function isAsWorded(figure: Figure, inputs: readonly Aggregates[]): boolean {
   const { context, text, heading } = figure;
@@ -111,7 +120,7 @@ export function isAsWorded(figure: Figure, inputs: readonly Aggregates[]): boole
   return [...scopes].some((said) =>
     isReadingOf(
       figure,
-      inputs.flatMap((input) => seriesFor(figure, said, input)),
+      inputs.flatMap((input) => readerOf(input).seriesFor(figure, said)),
     ),
   );
 }

@@ -6,6 +6,7 @@ import { type Figure, figuresInProse, isYear, mentions, roundStep, scaleNamed } 
 import type { Aggregates } from "./aggregates.js";
 import { RECORD, TOTAL } from "./dataset.js";
 import type { Dimension } from "./dimensions.js";
+import type { Measure } from "./measures.js";
 import { QUANTITY } from "./products.js";
 
 /** Like amounts: one column by its rows, groups or periods, or one row across its columns. */
@@ -38,25 +39,6 @@ const SPANS: ReadonlyArray<readonly [RegExp, string[]]> = [
 
 const PERIOD = /\b(fy ?)?(19|20)\d\d\b|^(q[1-4]|week \d+)$/i;
 
-const sums = new WeakMap<Dimension, Map<Dimension | undefined, Float64Array[]>>();
-
-/** Each measure's sums, and then the count of rows, by group. With `within`, for each of its groups in turn. */
-function sumsBy(input: Aggregates, dimension: Dimension, within?: Dimension): Float64Array[] {
-  const known = sums.get(dimension) ?? new Map<Dimension | undefined, Float64Array[]>();
-  sums.set(dimension, known);
-  const [whole] = input.cuts;
-  if (whole && !known.has(within)) {
-    const { measures, counts } = input.tally({ ...whole, by: within ? [within, dimension] : [dimension] });
-    known.set(within, [...measures.map((each) => each.sums), counts]);
-  }
-  return known.get(within) ?? [];
-}
-
-function placesOf<Item>(items: readonly Item[], isNamed: (item: Item, at: number) => boolean): number[] {
-  const places = items.flatMap((item, at) => (isNamed(item, at) ? at : []));
-  return places.length > MAX_NAMED ? [] : places;
-}
-
 /** The words of a column's name that tell it from others. */
 function telling(name: string): string[] {
   const words = name.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
@@ -70,106 +52,173 @@ function isTimeline({ field, labels }: Dimension): boolean {
   return field.kind === "date" || labels.every(isPeriod);
 }
 
-function namesDay(words: string, { text }: DateValue): boolean {
+function spellingsOf({ text }: DateValue): string[] {
   const [month = "", day] = [ENGLISH_MONTHS[Number(text.slice(5, 7)) - 1], Number(text.slice(8, 10))];
-  const spellings = [month, month.slice(0, 3)].flatMap((name) => [`${day} ${name}`, `${name} ${day}`]);
-  return [text.slice(0, 10), ...spellings].some((each) => mentions(words, each));
+  return [text.slice(0, 10), ...[month, month.slice(0, 3)].flatMap((name) => [`${day} ${name}`, `${name} ${day}`])];
 }
 
-/** `said` is the part of what stands around the figure in which names are looked for. */
-export function seriesFor(figure: Figure, said: string, input: Aggregates): Series[] {
-  const { dataset, dimensions, measures } = input;
-  const spans = SPANS.flatMap(([pattern, quarters]) => (pattern.test(said) ? quarters : []));
-  const words = [said, ...spans].join(" ");
-  const quoted = figuresInProse(said, "point").filter(
-    (each) => each.value !== figure.value && !isYear(each.text) && each.value / roundStep(each) >= 100,
-  );
-  const rows = dataset.weights || dataset.roles.length > MAX_ROWS ? [] : [...dataset.roles.keys()];
-  const records = rows.filter((row) => dataset.roles[row] === RECORD);
-  const years = measures.find(({ values }) => rows.length > 0 && records.every((row) => isYear(String(values[row]))));
-  const amounts = measures.filter((measure) => !measure.fields.some((field) => field === years?.fields[0]));
-  const columns = amounts.filter(({ fields }) => fields.length === 1);
-  const isSaid = (word: string): boolean => mentions(words, word) || mentions(words, `${word}s`);
-  const [called = []] = (["every", "some"] as const)
-    .map((how) => amounts.filter(({ fields }) => fields.every(({ name }) => telling(name)[how](isSaid))))
-    .filter(({ length }) => length > 0);
-  const totals = columns.filter(({ name }) => isTotalLabel(name));
-  const [meant = []] = [called, totals, columns.filter(({ name }) => !QUANTITY.test(name)), columns].filter(
-    ({ length }) => length > 0,
-  );
-  const about = (at: number): Pick<Series, "isCalled" | "isMeant" | "scale"> => {
-    const measure = measures[at];
-    const isMeant = measure !== undefined && meant.includes(measure);
-    return { isCalled: isMeant && meant === called, isMeant, scale: scaleNamed(measure?.name ?? "") };
-  };
-  const isAmount = (at: number): boolean => at === measures.length || amounts.some((each) => each === measures[at]);
-  const namedIn = ({ names }: Dimension): number[] =>
-    placesOf(names, (each) =>
-      each.flatMap((name) => [name, ...name.split(/(?<=\p{L}{4}) ?[/(]/u, 1)]).some((name) => mentions(words, name)),
-    );
-
-  const byGroup = (dimension: Dimension, within?: Dimension, group = 0): Series[] => {
-    const { labels } = dimension;
-    const isOrdered = periods.includes(dimension);
-    const order = [...labels.keys()];
-    if (isOrdered && labels.every((label) => /^\d{4}/.test(label)))
-      order.sort((a, b) => String(labels[a]).localeCompare(String(labels[b])));
-    const codes = namedIn(dimension);
-    const named = placesOf(order, (code) => codes.includes(code));
-    return sumsBy(input, dimension, within).flatMap((all, at) => {
-      const values = order.map((code) => Number(all[group * labels.length + code]));
-      return isAmount(at) ? { values, named, isOrdered, isOfNamed: within !== undefined, ...about(at) } : [];
-    });
-  };
-  const varied = dimensions.filter(({ labels }) => labels.length > 1);
-  const periods = varied.filter(isTimeline);
-  const isKey = ({ labels }: Dimension): boolean => labels.length === records.length;
-  const groups = varied.filter((dimension) => !periods.includes(dimension) && !isKey(dimension));
-  const grouped = [
-    ...[...groups, ...periods].flatMap((dimension) => byGroup(dimension)),
-    ...groups.flatMap((within) =>
-      namedIn(within).flatMap((group) =>
-        periods.flatMap((period) =>
-          within.labels.length * period.labels.length > MAX_ROWS ? [] : byGroup(period, within, group),
-        ),
-      ),
-    ),
+/** Which of some things a text names, by any of the names of each. */
+function createNameFinder(names: ReadonlyArray<readonly string[]>): (words: string) => number[] {
+  const places = new Map<string, number[]>();
+  for (const [at, own] of names.entries()) for (const name of own) places.get(name)?.push(at) ?? places.set(name, [at]);
+  const distinct = [...places.keys()];
+  return (words) => [
+    ...new Set(distinct.filter((name) => mentions(words, name)).flatMap((name) => places.get(name) ?? [])),
   ];
+}
 
-  const keys = varied.filter(isKey).map((dimension) => ({ codes: dimension.codes, named: namedIn(dimension) }));
-  const dates = dataset.fields.find(({ kind }) => kind === "date")?.clean;
-  const days = new Map<string, boolean>();
-  const isNamedDay = (day: unknown): boolean => {
-    if (!(day instanceof DateValue)) return false;
-    if (!days.has(day.text)) days.set(day.text, namesDay(words, day));
-    return days.get(day.text) === true;
-  };
-  const named = placesOf(
-    records,
-    (row) =>
-      keys.some((key) => key.named.includes(Number(key.codes[row]))) ||
-      (years !== undefined && mentions(words, String(years.values[row]))) ||
-      isNamedDay(dates?.[row]) ||
-      quoted.some(({ value }) => columns.some(({ values }) => values[row] === value)),
+function fewInOrder(places: number[]): number[] {
+  return places.length > MAX_NAMED ? [] : [...new Set(places)].sort((a, b) => a - b);
+}
+
+/** A dimension with its groups in their order, which for periods is that of time. */
+interface Grouping {
+  dimension: Dimension;
+  order: number[];
+  isOrdered: boolean;
+  placesNamed(words: string): number[];
+  /** Each measure's sums by slot, and then the counts: over all rows, or within the groups of another dimension. */
+  sums: Map<Grouping | undefined, number[][]>;
+}
+
+function groupingOf(dimension: Dimension): Grouping {
+  const { labels, names } = dimension;
+  const [order, isOrdered] = [[...labels.keys()], isTimeline(dimension)];
+  if (isOrdered && labels.every((label) => /^\d{4}/.test(label)))
+    order.sort((a, b) => String(labels[a]).localeCompare(String(labels[b])));
+  // "Rent" names "Rent/mortgage".
+  const spellings = order.map((code) =>
+    (names[code] ?? []).flatMap((name) => [name, ...name.split(/(?<=\p{L}{4}) ?[/(]/u, 1)]),
   );
-  const isOrdered = years !== undefined || (dates !== undefined && named.length > 0);
-  const down = (records.length > 0 ? amounts : []).map((measure): Series => {
-    const values = records.map((row) => Number(measure.values[row]));
-    const stated = measure.values[dataset.roles.indexOf(TOTAL)];
-    return { values, named, isOrdered, stated, ...about(measures.indexOf(measure)) };
-  });
-  const side = columns.filter((each) => !totals.includes(each));
-  // Columns that are years may stand in either order.
-  if (side.every(({ name }) => isYear(name))) side.sort((a, b) => Number(a.name) - Number(b.name));
-  const across = (side.length > 1 ? named : []).map((at): Series => {
-    const row = Number(records[at]);
-    return {
-      values: side.map(({ values }) => Number(values[row])),
-      named: placesOf(side, (each) => called.includes(each)),
-      stated: totals[0]?.values[row],
-      isOrdered: side.every(({ name }) => /\d/.test(name) || monthNamed(name) > 0),
-      ...{ isMeant: true, isOfNamed: true, scale: Math.max(...side.map(({ name }) => scaleNamed(name))) },
+  return { dimension, order, isOrdered, placesNamed: createNameFinder(spellings), sums: new Map() };
+}
+
+/** What a sentence makes of one measure, or of the count of rows. */
+type Relevance = (measure: Measure | undefined) => Pick<Series, "isCalled" | "isMeant" | "scale">;
+
+export class SeriesReader {
+  private readonly input: Aggregates;
+  private readonly records: number[];
+  /** The measures but for a column of years, and those of them that are columns of the table. */
+  private readonly amounts: Measure[];
+  private readonly columns: Measure[];
+  private readonly totals: Measure[];
+  private readonly cells: Map<Measure, number[]>;
+  private readonly groupings: Grouping[];
+  private readonly hasYears: boolean;
+  private readonly hasDates: boolean;
+  private readonly rowsNamed: (words: string) => number[];
+
+  constructor(input: Aggregates) {
+    const { dataset, dimensions, measures } = input;
+    const rows = dataset.weights || dataset.roles.length > MAX_ROWS ? [] : [...dataset.roles.keys()];
+    const records = rows.filter((row) => dataset.roles[row] === RECORD);
+    const years = measures.find(({ values }) => rows.length > 0 && records.every((row) => isYear(String(values[row]))));
+    const dates = dataset.fields.find(({ kind }) => kind === "date")?.clean;
+    const all = dimensions.filter(({ labels }) => labels.length > 1).map(groupingOf);
+    const keys = all.filter(({ order }) => order.length === records.length);
+    const namesOf = (row: number): string[] => [
+      ...(years ? [String(years.values[row])] : []),
+      ...(dates?.[row] instanceof DateValue ? spellingsOf(dates[row]) : []),
+    ];
+    const byTime = createNameFinder(records.map(namesOf));
+    const byKey = (words: string, { dimension, order, placesNamed }: Grouping): number[] =>
+      fewInOrder(placesNamed(words)).map((at) => records.findIndex((row) => dimension.codes[row] === order[at]));
+    this.input = input;
+    this.records = records;
+    this.amounts = measures.filter(({ fields }) => !fields.some((field) => field === years?.fields[0]));
+    this.columns = this.amounts.filter(({ fields }) => fields.length === 1);
+    this.totals = this.columns.filter(({ name }) => isTotalLabel(name));
+    this.cells = new Map(this.amounts.map((each) => [each, records.map((row) => Number(each.values[row]))]));
+    this.groupings = all.filter((each) => each.isOrdered || !keys.includes(each));
+    this.hasYears = years !== undefined;
+    this.hasDates = dates !== undefined;
+    this.rowsNamed = (words) => [...byTime(words), ...keys.flatMap((key) => byKey(words, key))];
+  }
+
+  /** `said` is the part of what stands around the figure in which names are looked for. */
+  seriesFor(figure: Figure, said: string): Series[] {
+    const { amounts, columns, totals } = this;
+    const words = [said, ...SPANS.flatMap(([pattern, quarters]) => (pattern.test(said) ? quarters : []))].join(" ");
+    const isSaid = (word: string): boolean => mentions(words, word) || mentions(words, `${word}s`);
+    const calledBy = (how: "every" | "some"): Measure[] =>
+      amounts.filter(({ fields }) => fields.every(({ name }) => telling(name)[how](isSaid)));
+    const firstFilled = (...lists: Measure[][]): Measure[] => lists.find(({ length }) => length > 0) ?? [];
+    const called = firstFilled(calledBy("every"), calledBy("some"));
+    const meant = firstFilled(
+      called,
+      totals,
+      columns.filter(({ name }) => !QUANTITY.test(name)),
+      columns,
+    );
+    const relevance: Relevance = (measure) => ({
+      isCalled: called.some((each) => each === measure),
+      isMeant: meant.some((each) => each === measure),
+      scale: scaleNamed(measure?.name ?? ""),
+    });
+    const quoted = figuresInProse(said, "point")
+      .filter((each) => each.value !== figure.value && !isYear(each.text) && each.value / roundStep(each) >= 100)
+      .flatMap(({ value }) => columns.map((column) => this.cells.get(column)?.indexOf(value) ?? -1));
+    const named = fewInOrder([...this.rowsNamed(words), ...quoted].filter((at) => at !== -1));
+    return [...this.grouped(words, relevance), ...this.down(named, relevance), ...this.across(named, called)];
+  }
+
+  /** By each dimension, and by period within each group that is named. */
+  private grouped(words: string, relevance: Relevance): Series[] {
+    const { input, groupings } = this;
+    const named = new Map(groupings.map((each) => [each, fewInOrder(each.placesNamed(words))]));
+    const seriesOf = (grouping: Grouping, within?: Grouping, group = 0): Series[] => {
+      const { order, isOrdered } = grouping;
+      const about = { named: named.get(grouping) ?? [], isOrdered, isOfNamed: within !== undefined };
+      return this.sumsBy(grouping, within).flatMap((sums, at) => {
+        const measure = input.measures[at];
+        const values = order.map((code) => Number(sums[group * order.length + code]));
+        return measure && !this.cells.has(measure) ? [] : { values, ...about, ...relevance(measure) };
+      });
     };
-  });
-  return [...grouped, ...down, ...across];
+    const periodsWithin = (within: Grouping): Grouping[] =>
+      groupings.filter(({ isOrdered, order }) => isOrdered && order.length * within.order.length <= MAX_ROWS);
+    return groupings.flatMap((each) => [
+      ...seriesOf(each),
+      ...(each.isOrdered ? [] : (named.get(each) ?? [])).flatMap((group) =>
+        periodsWithin(each).flatMap((period) => seriesOf(period, each, group)),
+      ),
+    ]);
+  }
+
+  private sumsBy({ dimension, sums }: Grouping, within: Grouping | undefined): number[][] {
+    const [whole] = this.input.cuts;
+    if (whole && !sums.has(within)) {
+      const { measures, counts } = this.input.tally({
+        ...whole,
+        by: within ? [within.dimension, dimension] : [dimension],
+      });
+      sums.set(within, [...measures.map((each) => [...each.sums]), [...counts]]);
+    }
+    return sums.get(within) ?? [];
+  }
+
+  private down(named: number[], relevance: Relevance): Series[] {
+    const isOrdered = this.hasYears || (this.hasDates && named.length > 0);
+    const totalRow = this.input.dataset.roles.indexOf(TOTAL);
+    return [...this.cells].flatMap(([measure, values]) =>
+      values.length > 0 ? { values, named, isOrdered, stated: measure.values[totalRow], ...relevance(measure) } : [],
+    );
+  }
+
+  private across(rows: number[], called: Measure[]): Series[] {
+    const side = this.columns.filter((each) => !this.totals.includes(each));
+    // Columns that are years may stand in either order.
+    if (side.every(({ name }) => isYear(name))) side.sort((a, b) => Number(a.name) - Number(b.name));
+    return (side.length > 1 ? rows : []).map((at) => {
+      const row = Number(this.records[at]);
+      return {
+        values: side.map(({ values }) => Number(values[row])),
+        named: fewInOrder(called.map((each) => side.indexOf(each)).filter((place) => place !== -1)),
+        stated: this.totals[0]?.values[row],
+        isOrdered: side.every(({ name }) => /\d/.test(name) || monthNamed(name) > 0),
+        ...{ isMeant: true, isOfNamed: true, scale: Math.max(...side.map(({ name }) => scaleNamed(name))) },
+      };
+    });
+  }
 }
