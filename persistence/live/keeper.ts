@@ -17,7 +17,7 @@ import type { Replica } from "./replica.js";
 import { ignoredIn, type KeepSettings } from "./settings.js";
 
 /** From the first unsaved change to its save: a burst shares one commit, and a kill loses well under 2 seconds. */
-const SAVE_DELAY_MS = 400;
+export const SAVE_DELAY_MS = 400;
 /** After a failure. These waits keep the process alive; the slow ones that follow don't. */
 const QUICK_RETRIES_MS = [500, 1000, 2000];
 const SLOW_RETRY_MS = 30_000;

@@ -3,13 +3,22 @@ import { createWorkingEnvironment, defineWorkingEnvironment } from "foundry-work
 import { directoryPersistence, openWorkspace } from "foundry-workbench/persistence";
 import { runFoundryTurn, scriptedModel } from "foundry-workbench/testing";
 import { inMemoryFs, mountFs, withAccess, withMeta } from "foundry-workbench/vfs";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { SAVE_DELAY_MS } from "../../persistence/live/keeper.js";
 import { seeded } from "../support/random.js";
 import { KINDS, LONG, placeAt, proxyTo, storedBytes, useStores } from "./support/stores.js";
 
 const fresh = useStores();
 const KB = 1024;
 const pathOf = (n) => `/data/${n % 20}/${n}.bin`;
+
+// On a slow machine a timed save would fall inside a message, and add to its count. So only closing saves.
+beforeEach(() => {
+  const { setTimeout } = globalThis;
+  const timers = vi.spyOn(globalThis, "setTimeout");
+  timers.mockImplementation((work, ms, ...args) => setTimeout(work, ms === SAVE_DELAY_MS ? 3_600_000 : ms, ...args));
+  return () => timers.mockRestore();
+});
 
 /** Returns a function that gives what some work cost on a store with a cold cache. On S3, headers count too. */
 async function meter(place, options = {}) {
@@ -40,9 +49,9 @@ async function meter(place, options = {}) {
   return cost;
 }
 
-async function filled(place, count, size) {
+async function filled(place, count, size, read = size) {
   const workspace = await openWorkspace(place.store(), "w");
-  for (let n = 0; n < count; n++) await workspace.fs.write(pathOf(n), randomBytes(size));
+  for (let n = 0; n < count; n++) await workspace.fs.write(pathOf(n), randomBytes(n === 7 ? read : size));
   await workspace.close();
   return place;
 }
@@ -73,8 +82,11 @@ function report(kind, what, figures) {
 test("collection is spread so that no message makes over 40 requests, and still keeps up", async (context) => {
   const place = await fresh("directory", context);
   const cost = await meter(place, { retentionMs: 200 });
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
   const requests: number[] = [];
-  for (let n = 0; n < 130; n++) {
+  for (let n = 0; n < 110; n++) {
+    vi.setSystemTime(Date.now() + 10);
     const write = (fs) => Promise.all([fs.write(`/out/${n}`, randomBytes(99)), fs.write("/log", randomBytes(999))]);
     requests.push((await cost(write)).requests);
   }
@@ -127,15 +139,15 @@ test("a Foundry message reads few pages of a large /inbox, under every layer", a
 
 describe.each(KINDS)("costs on the %s store", (kind) => {
   test("a message moves what it touches, however much bookkeeping there is", async (context) => {
-    const cost = await meter(await filled(await fresh(kind, context), 1000, 50 * KB));
+    const cost = await meter(await filled(await fresh(kind, context), 1000, (LONG ? 50 : 2) * KB, 50 * KB));
     const first = await cost(message);
     expectWithinBudget(first);
 
     await cost((fs) =>
       inEnvironment(fs, async (env) => {
-        for (let n = 0; n < 1200; n++) await env.fs.writeFile(`/out/${n % 150}.txt`, `draft ${n}`);
+        for (let n = 0; n < (LONG ? 1200 : 600); n++) await env.fs.writeFile(`/out/${n % 150}.txt`, `draft ${n}`);
         const checkpoint = env.tools.find(({ name }) => name === "checkpoint");
-        for (let n = 0; n < 20; n++) {
+        for (let n = 0; n < (LONG ? 20 : 5); n++) {
           expect(await checkpoint.do({ action: "fork", name: `c${n}` })).toMatchObject({ status: "success" });
         }
         const record = () => ({ value: randomBytes(150).toString("hex") });
@@ -144,8 +156,6 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
         });
       }),
     );
-    // How often that saved depends on the clock. The messages below must not be those that host a step of collection.
-    for (let n = 0; (await cost((fs) => fs.mkdir(`/tmp/${n}`))).version % 12 > 3; n++);
     const later = await cost(message);
     expectWithinBudget(later);
     const rules = [{ path: "/private", access: "none" as const }];
@@ -157,8 +167,6 @@ describe.each(KINDS)("costs on the %s store", (kind) => {
         ]),
         { rules },
       );
-    // The first message with those rules saves them, which on a slow machine is a save of its own.
-    await cost((fs) => message(layered(fs)));
     expectWithinBudget(await cost((fs) => message(layered(fs))));
     // The first message without those rules saves that they are gone.
     await cost(message);

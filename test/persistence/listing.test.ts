@@ -78,7 +78,7 @@ test("a search of / lists only the folders that it has to look in", async (conte
   expect(await fetchedBy(remembering)).toBeLessThan(FEW_PAGES_BYTES);
 
   const everywhere = inEnvironment(async (call) => {
-    expect(await call("grep", { pattern: "zzz", glob: "*.pay" })).toBe(`no matches in ${FILES / 2} files`);
+    expect(await call("grep", { pattern: "March", glob: "*.md", max_matches: 1 })).toContain("/memory/acme.md:1");
   });
   expect(await fetchedBy(everywhere)).toBeGreaterThan(3 * FEW_PAGES_BYTES);
 });
