@@ -2,6 +2,7 @@ import { type LineChange, movedArea } from "../../formulas/move-areas.js";
 import { areaOf, referencesIn, sameName } from "../../formulas/move-references.js";
 import { type Area, areaText, overlaps } from "../../workbook/address.js";
 import type { XmlElement } from "../../xml/element.js";
+import { isTrue } from "../../xml/values.js";
 import { decodeString } from "../strings.js";
 import { valueIn } from "./cell-values.js";
 import type { SheetEditor } from "./sheet-editor.js";
@@ -58,23 +59,27 @@ function usersOf(book: WorkbookEditor, cache: XmlElement | undefined): string[] 
 const ITEM_CHARACTERS = 255;
 
 /** Takes out a cache's hidden copy of its source's old rows. Excel makes a new one when it refreshes. */
-function forgetOldRows(
-  book: WorkbookEditor,
-  cache: XmlElement,
-  source: { sheet: SheetEditor; area: Area } | undefined,
-): void {
+function forgetOldRows(book: WorkbookEditor, cache: XmlElement): void {
   const part = book.file.main.allRelated("pivotCacheDefinition").find(({ xml }) => xml === cache);
   part?.unlink(cache.attributes["r:id"] ?? "");
   // Without the limit, Excel would go on listing names that the source no longer has.
   cache.set({ "r:id": undefined, recordCount: undefined, saveData: 0, missingItemsLimit: 0 });
-  if (!source) return;
-  const { sheet, area } = source;
   const spelling = (text: unknown): string => String(text).slice(0, ITEM_CHARACTERS).toLowerCase();
   const items = cache.descendants("x:sharedItems").flatMap((list) => list.all("x:s"));
   const gone = new Set(items.map(({ attributes }) => spelling(decodeString(attributes.v ?? ""))));
-  for (let row = area.top; gone.size > 0 && row <= Math.min(area.bottom, sheet.height - 1); row++) {
-    for (let column = area.left; column <= area.right; column++) {
-      gone.delete(spelling(valueIn(book, sheet.cell({ row, column })) ?? ""));
+  // A calculated item, and the name of one of several ranges, are the pivot table's own and in no cell.
+  for (const { attributes } of items) if (isTrue(attributes.f)) gone.delete(spelling(decodeString(attributes.v ?? "")));
+  for (const { attributes } of cache.descendants("x:pageItem"))
+    gone.delete(spelling(decodeString(attributes.name ?? "")));
+  for (const source of cache.descendants("x:worksheetSource", "x:rangeSet")) {
+    const cells = source.attributes["r:id"] ? undefined : sourceCells(book, source);
+    const sheet = book.sheets.find((each) => sameName(book.nameOf(each), cells?.sheet));
+    if (!cells || !sheet) return;
+    const { area } = cells;
+    for (let row = area.top; gone.size > 0 && row <= Math.min(area.bottom, sheet.height - 1); row++) {
+      for (let column = area.left; column <= area.right; column++) {
+        gone.delete(spelling(valueIn(book, sheet.cell({ row, column })) ?? ""));
+      }
     }
   }
   // Pivot tables name items by their place, so one that is gone must keep it.
@@ -94,7 +99,7 @@ export function refreshPivots(book: WorkbookEditor): void {
     );
     if (!cache || !isReached) continue;
     cache.set({ refreshOnLoad: 1 });
-    forgetOldRows(book, cache, sheet && cells && { sheet, area: cells.area });
+    forgetOldRows(book, cache);
     const names = usersOf(book, cache).join(", ");
     if (names)
       book.warnings.add(

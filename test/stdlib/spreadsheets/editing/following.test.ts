@@ -229,6 +229,27 @@ test("a deleted row leaves no copy in a pivot table's cache", async () => {
 });
 
 test.each([
+  ["a calculated item", '<worksheetSource ref="A1:A3" sheet="Data"/>', '<s v="Both" f="1"/>'],
+  [
+    "the items of its other ranges, and their names",
+    `<consolidation><pages><page><pageItem name="Item1"/></page></pages><rangeSets>
+      <rangeSet ref="A1:A3" sheet="Data"/><rangeSet ref="A4:A5" sheet="Data"/></rangeSets></consolidation>`,
+    '<s v="Moss"/><s v="Item1"/>',
+  ],
+])("a pivot table whose source is edited keeps %s", async (_, source, kept) => {
+  const cache = `<pivotCacheDefinition xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">
+    <cacheSource type="${source.match(/worksheet|consolidation/)}">${source}</cacheSource><cacheFields>
+    <cacheField name="Who"><sharedItems><s v="Voss"/>${kept}</sharedItems></cacheField></cacheFields></pivotCacheDefinition>`;
+  const row = (text, at) => `<row r="${at + 1}"><c t="inlineStr"><is><t>${text}</t></is></c></row>`;
+  const sheet = sheetOf(["Who", "Voss", "Birch", "Who", "Moss"].map(row).join(""));
+  const bench = await Bench.from(
+    handmade(sheet, { parts: { "xl/cache.xml": cache }, related: [["pivotCacheDefinition", "cache.xml"]] }),
+  );
+  await bench.edit({ op: "set", at: "A2", value: "Ash" });
+  expect(bench.parts["xl/cache.xml"]).toContain(`<s v="(removed 1)"/>${kept}`);
+});
+
+test.each([
   [{ op: "insertRows", at: 3 }, "cut through the array formula in C2:C3"],
   [{ op: "deleteColumns", at: "F" }, "cut through the pivot table ByN in E7:F9"],
   [{ op: "deleteRows", at: 1 }, "can't do without its header row"],
