@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { TextSection } from "../support/findings.js";
 import { plural } from "../support/wording.js";
 import { Content } from "../vfs/content.js";
 import { startOf, windowOf } from "../vfs/large-text.js";
@@ -18,12 +19,15 @@ const pagedInput = z.extend(textInput, { page: z.optional(wholeNumber(1)) });
 
 /** How a module cites a page, a slide or a slide's notes. */
 const PLACE = /^(?:page|slide) (\d+)\b ?(.*)$/;
+const WORD_FILE = /\.do[ct][xm]$/i;
+/** How a module cites the running text of a Word file, as against a header, a footnote or a comment. */
+const IN_BODY = /^(?:body$|section )/;
 
 /** `hasPages` says whether a mounted module gives a document's text by page. */
 export function readFileVerb(hasPages: boolean): Verb<typeof textInput | typeof pagedInput> {
   return defineVerb({
     name: "read_file",
-    description: `Read a text file${hasPages ? ", or one page of a PDF or deck," : ""} as numbered lines.`,
+    description: `Read a text file${hasPages ? ", a Word file, or one page of a PDF or deck," : ""} as numbered lines.`,
     input: hasPages ? pagedInput : textInput,
     mutates: false,
     run: readFile,
@@ -35,11 +39,10 @@ async function readFile(input: z.output<typeof pagedInput>, call: VerbCall): Pro
   if (last < first) throw new Error(`end_line ${last} is before start_line ${first}.`);
   const { gateway, signal } = call;
   const file = (await gateway.view.open(path)).content.seen();
-  if (page === undefined && !/^utf-?16/i.test(input.encoding ?? "")) await assertText(call, path, file);
-  const { content, encoding, name } =
-    page === undefined
-      ? { content: file, encoding: input.encoding, name: path }
-      : { content: await pageText(call, path, file, page), encoding: undefined, name: `page ${page} of ${path}` };
+  const extracted = page === undefined ? await wordText(call, path, file) : await pageText(call, path, file, page);
+  if (!extracted && !/^utf-?16/i.test(input.encoding ?? "")) await assertText(call, path, file);
+  const [content, encoding] = extracted ? [extracted, undefined] : [file, input.encoding];
+  const name = page === undefined ? path : `page ${page} of ${path}`;
   const count = Math.min(last - first + 1, call.budget.lines);
   const window = await windowOf(content, { path, encoding, first, count, signal });
   if (window.total === 0) return `(${name} is empty)`;
@@ -48,18 +51,31 @@ async function readFile(input: z.output<typeof pagedInput>, call: VerbCall): Pro
   return numbered(call, window, { first, last: Math.min(last, window.total), column });
 }
 
+async function sectionsOf(call: VerbCall, path: string, file: Content): Promise<TextSection[] | undefined> {
+  const bytes = await call.gateway.whole(path, file).bytes(call.signal);
+  return call.withAdapters(call.signal, (scope) => call.checker.text(scope, path, bytes));
+}
+
+/** A Word file has no pages, so it is read whole. Undefined for any other file, or if no module reads it. */
+async function wordText(call: VerbCall, path: string, file: Content): Promise<Content | undefined> {
+  if (!WORD_FILE.test(path) || !isBinary(await startOf(file, call.signal))) return undefined;
+  const sections = await sectionsOf(call, path, file);
+  const parts = sections?.map(({ where, text }) => (IN_BODY.test(where) ? text : `[${where}]\n${text}`));
+  return parts && Content.taking(parts.join("\n"));
+}
+
 async function pageText(call: VerbCall, path: string, file: Content, page: number): Promise<Content> {
   if (!isBinary(await startOf(file, call.signal)))
     throw new Error(`${path} is text, and has no pages. Leave out page, or give start_line.`);
-  const bytes = await call.gateway.whole(path, file).bytes(call.signal);
-  const sections = await call.withAdapters(call.signal, (scope) => call.checker.text(scope, path, bytes));
+  const sections = await sectionsOf(call, path, file);
   const parts = (sections ?? []).flatMap(({ where, text }) => {
     const [, number, part] = PLACE.exec(where) ?? [];
     return number ? [{ number: Number(number), text: part ? `[${part}]\n${text}` : text }] : [];
   });
   const pages = parts.at(-1)?.number;
   if (!pages) {
-    const way = sections ? "Search it with grep, or read it in a script." : "Use describe on it.";
+    const otherWay = WORD_FILE.test(path) ? "Leave out page." : "Search it with grep, or read it in a script.";
+    const way = sections ? otherWay : "Use describe on it.";
     throw new Error(`${path} can't be read by page. ${way}`);
   }
   if (page > pages) throw new Error(`${path} has no page ${page}: its pages are 1 to ${pages}.`);

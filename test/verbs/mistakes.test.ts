@@ -85,12 +85,13 @@ test("text that is saved as a PDF is sent to the module that writes one", async 
   expect(await refused("present", { path: "/out/a.pdf", caption: "A" })).toContain("from a script, with env:documents");
 });
 
-test("read_file gives one page of a PDF or deck, where a module reads them", async () => {
+test("read_file gives a Word file, or one page of a PDF or deck, where a module reads them", async () => {
   const { ok, refused, save } = await bench();
   const body = `const { pdf, docx } = await import("env:documents");
     const content = [{ text: "One" }, { pageBreak: true }, { text: "Two" }];
     await pdf.create("/tmp/a.pdf", { content });
     await docx.create("/tmp/a.docx", { content });
+    await docx.edit("/tmp/a.docx", [{ op: "comment", on: "Two", text: "Why?" }], { track: "Legal", output: "/tmp/a.docx" });
     const { create } = await import("env:slides");
     await create({ title: "Q3", slides: [{ title: "Sales", bullets: ["Up"], notes: "Smile" }] }, "/tmp/a.pptx");`;
   await ok("run_script", { path: await save(body) });
@@ -98,8 +99,11 @@ test("read_file gives one page of a PDF or deck, where a module reads them", asy
   expect(await ok("read_file", { path: "/tmp/a.pdf", page: 2 })).toMatch(/^1\tTwo\b/);
   expect(await refused("read_file", { path: "/tmp/a.pdf", page: 3 })).toContain("its pages are 1 to 2");
   expect(await ok("read_file", { path: "/tmp/a.pptx", page: 2 })).toMatch(/^1\tSales\n2\tUp\n.*\[notes\]\n\d\tSmile$/s);
-  expect(await refused("read_file", { path: "/tmp/a.docx" })).not.toContain("page");
-  expect(await refused("read_file", { path: "/tmp/a.docx", page: 1 })).toContain("Search it with grep");
+  expect(await ok("read_file", { path: "/tmp/a.docx" })).toMatch(
+    /^1\tOne\n2\tTwo\n.*\[comment by Legal\]\n\d\tWhy\?$/s,
+  );
+  expect(await ok("read_file", { path: "/tmp/a.docx", start_line: 2, end_line: 2 })).toBe("2\tTwo");
+  expect(await refused("read_file", { path: "/tmp/a.docx", page: 1 })).toContain("Leave out page");
   const { tools } = (await open({ stdlib: [spreadsheets()] })).env;
   expect(JSON.stringify(tools.find(({ name }) => name === "read_file"))).not.toContain("page");
 });
