@@ -61,8 +61,13 @@ test.for(
       A + rows(cell(B)) + END,
       A + rows(cell(B)) + END,
     ],
-    "an inserted table in a paragraph that was split": [
+    "a table that was inserted with the paragraph mark before it": [
       p(ended("ins"), run("a")) + rows(`<w:trPr>${mark("ins")}</w:trPr>${cell(C)}`) + B,
+      A + rows(cell(C)) + B,
+      A + B,
+    ],
+    "a table that another author inserted where a paragraph was split": [
+      p(ended("ins"), run("a")) + rows(`<w:trPr>${mark("ins", "", "", "Bo")}</w:trPr>${cell(C)}`) + B,
       A + rows(cell(C)) + B,
       p(run("ab")),
     ],

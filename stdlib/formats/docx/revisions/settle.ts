@@ -1,5 +1,5 @@
 import type { XmlElement } from "../../xml/element.js";
-import { ancestry, contentIn, isEmpty, isPoint, valued, within } from "../markup.js";
+import { ancestry, blockBeside, contentIn, isEmpty, isPoint, valued, within } from "../markup.js";
 import { markKind, setFormatting, untrackedFormatting } from "./marks.js";
 import { joinToNext, removeCells, removeRow, removeWithHolders, unwrapStructure } from "./removal.js";
 
@@ -41,6 +41,8 @@ class Settlement {
   /** From the last to the first, so that each joins one that stays. */
   private readonly paragraphs = new Set<XmlElement>();
   private readonly movedAway = new Set<XmlElement>();
+  /** The author and the time of the mark by which a row or a paragraph goes. */
+  private readonly stamps = new Map<XmlElement, string>();
   private readonly rangeEnds = new Map<XmlElement, Map<string, XmlElement>>();
 
   constructor(accept: boolean) {
@@ -62,10 +64,18 @@ class Settlement {
     for (const control of this.controls) {
       if (control.parent) control.replaceWith(...contentIn(control.child("w:sdtContent") ?? control));
     }
-    // Text never joins across a table that stays. Once one has gone, what was on each side of it does.
+    // Text joins across a table that goes only if that was a change of its own, as when the two are settled in turn.
+    // The empty paragraph that a table needed always goes with it.
     for (const paragraph of this.paragraphs) joinToNext(paragraph);
+    const apart = new Set([...this.paragraphs].filter((each) => each.parent && this.isOneChangeWithTable(each)));
     for (const row of this.rows) removeRow(row);
-    for (const paragraph of this.paragraphs) if (paragraph.parent) joinToNext(paragraph);
+    for (const each of this.paragraphs) if (each.parent && (isEmpty(each) || !apart.has(each))) joinToNext(each);
+  }
+
+  /** Whether a paragraph's mark and the table after it were tracked by one author at one time. */
+  private isOneChangeWithTable(paragraph: XmlElement): boolean {
+    const rows = blockBeside(paragraph, 1)?.all("w:tr") ?? [];
+    return rows.some((row) => this.stamps.get(row) === this.stamps.get(paragraph));
   }
 
   private goes(mark: XmlElement): boolean {
@@ -117,6 +127,9 @@ class Settlement {
 
   /** A mark among properties is about what has those properties. */
   private condemn(properties: XmlElement, owner: XmlElement, mark: XmlElement): void {
+    const subject = owner.name === "w:pPr" ? owner.parent : owner;
+    if (subject && properties.name !== "w:numPr")
+      this.stamps.set(subject, `${mark.attributes["w:author"]} ${mark.attributes["w:date"]}`);
     if (properties.name === "w:numPr") unmark(properties);
     else if (properties.name === "w:trPr") this.rows.add(owner);
     else if (properties.name === "w:tcPr") this.cells.push(owner);
