@@ -15,7 +15,7 @@ import {
 } from "../core/operands.js";
 import { anyMatrix, arrayOperand, define, type Functions, here, integer, optional } from "../core/parameters.js";
 import { indexes } from "./lines.js";
-import { identityOf } from "./sorting.js";
+import { scalarIdentity } from "./sorting.js";
 
 /** The values of the argument that says whether the arrays start with headers. */
 const [NO_HEADERS, HIDDEN_HEADERS, SHOWN_HEADERS] = [0, 1, 3];
@@ -52,7 +52,7 @@ function groupsOf(scope: Evaluation, keys: ValueArray, rows: readonly number[]):
   for (const row of rows) {
     const key = rowOf(keys, row);
     if (key.some((value) => value === null || isError(value))) unsupported("by empty cells or errors. Filter them out");
-    const identity = key.map(identityOf).join();
+    const identity = key.map(scalarIdentity).join();
     if (!groups.has(identity)) groups.set(identity, { key, rows: [] });
     groups.get(identity)?.rows.push(row);
   }

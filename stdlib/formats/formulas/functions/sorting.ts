@@ -82,7 +82,7 @@ function sortBy(scope: Evaluation, values: ValueArray, given: ReadonlyArray<Oper
 }
 
 /** Equal for values that `UNIQUE` takes to be the same. */
-export function identityOf(value: Scalar): string {
+export function scalarIdentity(value: Scalar): string {
   return typeof value === "string" ? JSON.stringify(value.toLowerCase()) : isError(value) ? value.text : String(value);
 }
 
@@ -92,7 +92,7 @@ function unique(scope: Evaluation, values: ValueArray, byColumns: boolean, onlyO
   const places = indexes(lines.length);
   scope.spend(lines.distinct * lines.length);
   for (let line = 0; line < Math.min(lines.count, lines.distinct + 1); line++) {
-    const key = places.map((place) => identityOf(lines.at(line, place))).join();
+    const key = places.map((place) => scalarIdentity(lines.at(line, place))).join();
     const known = seen.get(key);
     if (known) known.times++;
     else seen.set(key, { line, times: 1 });
