@@ -90,8 +90,8 @@ export class ReducedTable {
     const label = missing > 0 ? this.label() : this.labelOfFull();
     const isOdd = label === "firm" || (missing > 0 && label !== undefined) || this.isText(missing);
     marks.isLacking = missing > 0;
-    // Any number of records may be called "All" or "Total Fitness", or be half empty.
-    const mayBeOdd = label !== undefined || (missing > 0 && 2 * missing >= this.usual.length - amounts.length);
+    // Any number of records may be called "All" or "Total Fitness", or lack a cell or two.
+    const mayBeOdd = label !== undefined || (missing > 0 && 3 * missing >= this.usual.length - amounts.length);
     marks.isOdd = isOdd || (mayBeOdd && ++this.doubtful <= MAX_ODD_ROWS);
     marks.isDoubtful = !isOdd;
     const found = finder.add(figures, marks);

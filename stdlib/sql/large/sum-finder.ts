@@ -120,7 +120,7 @@ export class SumFinder {
       const isMarked = isLacking || isLabelled();
       const lead = this.leadOf(amounts, start.sums, 0);
       const found = (isMarked ? lead >= 0 || isLabelled() : lead > 0) && this.proposal(amounts, start, false, isMarked);
-      if (found) return found;
+      if (found) return { ...found, isWeak: found.isWeak || lead <= 0 };
     }
     const { lacking } = this;
     if ((isLacking || isOdd) && place - lacking.place > REACH && this.leadOf(amounts, lacking.sums, 0) > -width)
