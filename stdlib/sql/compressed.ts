@@ -9,7 +9,7 @@ import { shown } from "../../src/support/arguments.js";
 import { messageOf } from "../../src/support/errors.js";
 import { formatBytes } from "../../src/support/sizes.js";
 import { type FileCopy, keptBeside, type SqlJob } from "./job.js";
-import { identityOf } from "./kept-copies.js";
+import { keptIdentity } from "./kept-copies.js";
 import { bytesAt } from "./large/text-file.js";
 
 const PIECE_BYTES = 1024 * 1024;
@@ -94,7 +94,7 @@ export async function expandedFiles(job: SqlJob): Promise<FileCopy[][]> {
   const expanded = async (source: FileCopy, entry: string | undefined, at: number): Promise<FileCopy> => {
     const packed = await packedIn(source, entry, job);
     if (!packed) return source;
-    const [file, identity] = [`${source.file}-expanded-${at}`, identityOf(source.file)];
+    const [file, identity] = [`${source.file}-expanded-${at}`, keptIdentity(source.file)];
     const kept =
       identity &&
       `${keptBeside(job.folder)}/${createHash("sha256").update(`${identity} ${packed.path}`).digest("hex")}`;

@@ -25,7 +25,7 @@ export function tendKeptCopies(): void {
 }
 
 /** A kept copy is linked to, and never changed, so the disk's own identity for it stands for its content. */
-export function identityOf(file: string): string | undefined {
+export function keptIdentity(file: string): string | undefined {
   const { ino, size, mtimeNs, nlink } = statSync(file, { bigint: true });
   return nlink > 1 ? `${ino} ${size} ${mtimeNs}` : undefined;
 }

@@ -1,7 +1,7 @@
 // What has been learnt of a large file stays for as long as this process does, since its kept copy is queried again.
 import type { RecordOptions } from "../../formats/table/records.js";
 import type { FileCopy } from "../job.js";
-import { identityOf } from "../kept-copies.js";
+import { keptIdentity } from "../kept-copies.js";
 import type { Sample } from "./sample.js";
 import type { Verdict } from "./verdict.js";
 
@@ -19,7 +19,7 @@ const FILES_KNOWN = 16;
 const known = new Map<string, KnownFile>();
 
 export function knownOf({ path, file }: FileCopy, options: RecordOptions): KnownFile {
-  const identity = identityOf(file);
+  const identity = keptIdentity(file);
   if (!identity) return {};
   const key = JSON.stringify([identity, path, options]);
   const facts = known.get(key) ?? {};
