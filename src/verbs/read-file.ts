@@ -60,7 +60,10 @@ async function sectionsOf(call: VerbCall, path: string, file: Content): Promise<
 async function wordText(call: VerbCall, path: string, file: Content): Promise<Content | undefined> {
   if (!WORD_FILE.test(path) || !isBinary(await startOf(file, call.signal))) return undefined;
   const sections = await sectionsOf(call, path, file);
-  const parts = sections?.map(({ where, text }) => (IN_BODY.test(where) ? text : `[${where}]\n${text}`));
+  const places = (sections ?? []).map(({ where }) => (IN_BODY.test(where) ? "body" : where));
+  const parts = sections?.map(({ text }, at) =>
+    places[at] === "body" && (places[at - 1] ?? "body") === "body" ? text : `[${places[at]}]\n${text}`,
+  );
   return parts && Content.taking(parts.join("\n"));
 }
 

@@ -90,7 +90,7 @@ test("read_file gives a Word file, or one page of a PDF or deck, where a module 
   const body = `const { pdf, docx } = await import("env:documents");
     const content = [{ text: "One" }, { pageBreak: true }, { text: "Two" }];
     await pdf.create("/tmp/a.pdf", { content });
-    await docx.create("/tmp/a.docx", { content });
+    await docx.create("/tmp/a.docx", { content, header: "Draft" });
     await docx.edit("/tmp/a.docx", [{ op: "comment", on: "Two", text: "Why?" }], { track: "Legal", output: "/tmp/a.docx" });
     const { create } = await import("env:slides");
     await create({ title: "Q3", slides: [{ title: "Sales", bullets: ["Up"], notes: "Smile" }] }, "/tmp/a.pptx");`;
@@ -100,9 +100,9 @@ test("read_file gives a Word file, or one page of a PDF or deck, where a module 
   expect(await refused("read_file", { path: "/tmp/a.pdf", page: 3 })).toContain("its pages are 1 to 2");
   expect(await ok("read_file", { path: "/tmp/a.pptx", page: 2 })).toMatch(/^1\tSales\n2\tUp\n.*\[notes\]\n\d\tSmile$/s);
   expect(await ok("read_file", { path: "/tmp/a.docx" })).toMatch(
-    /^1\tOne\n2\tTwo\n.*\[comment by Legal\]\n\d\tWhy\?$/s,
+    /^1\t\[header\]\n2\tDraft\n3\t\[body\]\n4\tOne\n5\tTwo\n.*\[comment by Legal\]\n\d\tWhy\?$/s,
   );
-  expect(await ok("read_file", { path: "/tmp/a.docx", start_line: 2, end_line: 2 })).toBe("2\tTwo");
+  expect(await ok("read_file", { path: "/tmp/a.docx", start_line: 5, end_line: 5 })).toBe("5\tTwo");
   expect(await refused("read_file", { path: "/tmp/a.docx", page: 1 })).toContain("Leave out page");
   const { tools } = (await open({ stdlib: [spreadsheets()] })).env;
   expect(JSON.stringify(tools.find(({ name }) => name === "read_file"))).not.toContain("page");
