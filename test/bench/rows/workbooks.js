@@ -21,7 +21,7 @@ export async function workbookAt({ scale, cache }) {
 
 export const readWorkbook = {
   title: "Read a 100,000 × 10 workbook to records (plain: exceljs)",
-  target: { against: "plain", ratio: 0.25, goal: 0.2 },
+  target: { against: "plain", ratio: 0.2 },
   scales: true,
   prepare: workbookAt,
   answer: (scale) => 450_000 * scale,
