@@ -96,7 +96,7 @@ export interface Adapter {
   version?: string;
   /** Files for its `describe(path)` binding, and for `check` and `text`. */
   handles?: FileMatch;
-  /** Files over `limits.maxWholeFileBytes` that its `describe(path)` can stream. Only their start is matched. */
+  /** Files over `limits.maxWholeFileBytes` that its `describe(path)` can stream, matched by their start. Also smaller binary ones that no module `handles`. */
   handlesLarge?: FileMatch;
   /** Files for its `render(input, outDir, { pages })` binding, which `view_image` uses. */
   renders?: FileMatch;

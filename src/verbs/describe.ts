@@ -43,7 +43,10 @@ async function ofFile(call: VerbCall, path: string): Promise<Summary> {
   const { content } = await call.gateway.view.open(path);
   const isLarge = call.gateway.isLarge(content.seen());
   const bytes = await (isLarge ? startOf(content, call.signal) : content.bytes(call.signal));
-  const module = call.modules.moduleFor(isLarge ? "handlesLarge" : "handles", path, bytes);
+  const whole = isLarge ? undefined : call.modules.moduleFor("handles", path, bytes);
+  // Text has a preview to fall back on, and a compressed table has none.
+  const module =
+    whole ?? (isLarge || isBinary(bytes) ? call.modules.moduleFor("handlesLarge", path, bytes) : undefined);
   let summary: Summary;
   if (module && functionAt(module.bindings, ["describe"])) {
     const { name } = module.adapter;

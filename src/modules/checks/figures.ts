@@ -1,5 +1,6 @@
 import type { FileToRead, Sought, TieOut, TieOutRequest } from "../../support/findings.js";
 import { heldLimits } from "../../support/held-limits.js";
+import { looksBinary } from "../../support/text.js";
 import type { Content } from "../../vfs/content.js";
 import { isUnder } from "../../vfs/paths.js";
 import type { Gateway } from "../../workspace/gateway.js";
@@ -167,7 +168,8 @@ export class FigureChecker {
       room -= content.size;
       const bytes = await content.bytes(scope.signal);
       const module = modules.moduleFor("handles", path, bytes);
-      if (module && module === this.condenserOf(path)) {
+      const condenser = this.condenserOf(path);
+      if (condenser && (module ? module === condenser : looksBinary(bytes))) {
         opened.push({ path, bytes, canCondense: true });
         continue;
       }

@@ -14,7 +14,10 @@ test("a table that is too large to extract is queried where it is, and the refus
     "/inbox/a.zip": zipped({ "export/a.csv": CSV, "__MACOSX/._a.csv": "x", "readme.txt": "Sales" }),
     "/inbox/two.zip": zipped({ "a.csv": CSV, "b.jsonl": '{"amount":5}\n' }),
   };
-  const { call, script } = await withModule([sql(), archives()], files, { limits: { maxWholeFileBytes: 50_000 } });
+  const { call, script, verb } = await withModule([sql(), archives()], files, {
+    limits: { maxWholeFileBytes: 50_000 },
+  });
+  expect(JSON.stringify(await verb("describe", { path: "/inbox/a.csv.gz" }))).toMatch(/env:sql.*10000/);
   expect((await call("query", totalling("/inbox/a.csv.gz"))).rows).toEqual(TOTALS);
   expect((await call("query", totalling("/inbox/a.zip"))).rows).toEqual(TOTALS);
   await expect(call("query", totalling("/inbox/two.zip"))).rejects.toThrow(

@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { spreadsheets, sql } from "foundry-workbench/stdlib";
 import { expect, test } from "vitest";
 import { withModule } from "../../support/module-calls.js";
@@ -68,6 +69,7 @@ test.each([
   ["a small CSV file", "csv", {}],
   ["a large one", "csv", { maxWholeFileBytes: 50_000 }],
   ["Parquet", "parquet", {}],
+  ["a compressed file", "csv.gz", {}],
 ])("true figures pass and an invented one is refused, for %s", async (_, extension, limits) => {
   const presented = [];
   const { env, fs, ok, call } = await open({
@@ -77,8 +79,10 @@ test.each([
   });
   const path = `/inbox/sales.${extension}`;
   const other = await withModule(sql());
-  await other.call("query", "from rows", { tables: { rows: SALES }, output: `/out/sales.${extension}` });
-  await env.mount(await other.fs.readBytes(`/out/sales.${extension}`), path);
+  const output = `/out/sales.${extension.replace(".gz", "")}`;
+  await other.call("query", "from rows", { tables: { rows: SALES }, output });
+  const bytes = await other.fs.readBytes(output);
+  await env.mount(extension.endsWith(".gz") ? gzipSync(bytes) : bytes, path);
   await fs.writeFile(
     "/scripts/note.js",
     `import { writeFile } from "env:fs"; import { query } from "env:sql";
