@@ -1,3 +1,4 @@
+import { shown } from "../../src/support/arguments.js";
 import { formatBytes } from "../../src/support/sizes.js";
 import type { SqlJob } from "./job.js";
 import { mixedWarnings, NO_COLUMN } from "./relation.js";
@@ -6,6 +7,7 @@ import { allColumns, type QueryTable } from "./tables.js";
 /** What a query is put in, so that it can only read. It is on a line of its own, before the query's first. */
 export const WRAPPER = "select * from (\n";
 const NAMES_SHOWN = 40;
+const WARNINGS_SHOWN = 3;
 
 function listed(names: string[]): string {
   const distinct = [...new Set(names)];
@@ -17,22 +19,33 @@ function listed(names: string[]): string {
   );
 }
 
+/** A query that fails gives no warnings, yet one about a column may be the reason. */
+function columnWarnings(tables: QueryTable[]): string[] {
+  return tables
+    .flatMap(({ parts }) => parts)
+    .flatMap(({ path, relation }) => {
+      const columns = relation.columns();
+      const own = relation.warnings().filter((each) => columns.some(({ name }) => each.includes(`: ${shown(name)} `)));
+      return [...mixedWarnings(path, columns), ...own];
+    })
+    .slice(0, WARNINGS_SHOWN);
+}
+
 function adviceOn(message: string, tables: QueryTable[]): string[] {
   if (/^Binder Error: .*(not found in FROM clause|does not have a column|does not exist on)/.test(message)) {
-    return tables.map(
+    const lists = tables.map(
       (table) =>
         `The columns of ${table.name}: ${listed(allColumns([table]).map(({ name }) => name)) || "none, since it is empty"}.`,
     );
+    const ofJson = tables.filter(({ parts }) => parts.some(({ relation }) => relation.format === "json"));
+    return [...lists, ...columnWarnings(ofJson)];
   }
   if (/^Catalog Error: Table with name/.test(message)) {
     return ["A table is a path in single quotes, such as '/inbox/a.csv', or a name in { tables }."];
   }
   if (/template type .* 'contains/.test(message)) return ["Give the list its column's type, as in $days::date[]."];
   if (/sum\(INTERVAL\)/.test(message)) return ["For hours, use sum(epoch(column)) / 3600."];
-  if (!/VARCHAR|Could not convert string/.test(message)) return [];
-  return tables
-    .flatMap(({ parts }) => parts.flatMap(({ path, relation }) => mixedWarnings(path, relation.columns())))
-    .slice(0, 3);
+  return /VARCHAR|Could not convert string/.test(message) ? columnWarnings(tables) : [];
 }
 
 /** DuckDB's error in the tree's terms, without its advice on settings that a script can't change. */

@@ -1,3 +1,4 @@
+import { shown } from "../../src/support/arguments.js";
 import { castTo, MAX_PLACES } from "./column-type.js";
 import { type Database, quotedName, quotedText } from "./database.js";
 import type { FileCopy } from "./job.js";
@@ -31,7 +32,7 @@ const MENDS: Record<string, { ask(name: string): string; mend(name: string, answ
 /** JSON, or a line of it for each record. `list` is the key that holds the records, if they aren't at the top. */
 export async function openJson(
   database: Database,
-  { file, size }: FileCopy,
+  { path, file, size }: FileCopy,
   list: string | number | undefined,
 ): Promise<Relation> {
   const options = `sample_size = -1, maximum_object_size = ${Math.min(size, MAX_OBJECT_BYTES)}, dateformat = 'iso', timestampformat = 'iso', hive_partitioning = false`;
@@ -53,5 +54,12 @@ export async function openJson(
       ...(type === "JSON" && { type: { family: "mixed", detail: 0 }, values: [] }),
     }),
   );
-  return { format: "json", columns: () => columns, select: () => select, warnings: () => [] };
+  const isOneObject = list === undefined && Number(answers.at(-1)) === 1;
+  const warnings = found
+    .filter(([, type]) => isOneObject && /^STRUCT\(.*\)\[\]$/s.test(type))
+    .map(
+      ([name]) =>
+        `${path}: ${shown(name)} is a list of records, and the file is one row. For a row of each, query t with { tables: { t: { path, table: ${shown(name)} } } }.`,
+    );
+  return { format: "json", columns: () => columns, select: () => select, warnings: () => warnings };
 }

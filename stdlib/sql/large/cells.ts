@@ -66,6 +66,17 @@ export class SqlCellReader {
     return this.column.clean;
   }
 
+  /** Why amounts are text, where it is their units that differ. */
+  unitWarnings(): string[] {
+    const { path, name, texts } = this.sampled;
+    const mixed = (this.column.faults.get("mixed-currencies") ?? []).map((index) => String(texts[index]));
+    const examples = [...new Map(mixed.map((text) => [parseNumber(text.trim())?.unit, text])).values()];
+    if (examples.length === 0) return [];
+    return [
+      `${path}: ${shown(name)} has values in mixed currencies or units, such as ${shown(examples)}, so it is text. Convert them to one, or total each by itself.`,
+    ];
+  }
+
   /** The SQL for its value, given that for its text. */
   valueOf(text: string): string {
     const dressed = this.column.kind === "number" ? this.sampled.texts.filter((each) => /[^-\d.,]/.test(each)) : [];

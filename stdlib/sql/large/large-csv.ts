@@ -114,7 +114,9 @@ export class LargeCsv implements Relation {
 
   warnings(): string[] {
     const findings = this.sample.analysis.findings.filter(({ kind }) => SAMPLE_FINDINGS.includes(kind));
-    return [...this.filter.warnings(), ...warningsOf(`A sample of ${this.source.path}`, findings)];
+    const isKnown = findings.some(({ kind }) => kind === "mixed-currencies");
+    const units = isKnown ? [] : this.scanned.flatMap(({ cells }) => cells?.unitWarnings() ?? []);
+    return [...this.filter.warnings(), ...warningsOf(`A sample of ${this.source.path}`, findings), ...units];
   }
 
   async learn(failure: Error | undefined): Promise<boolean> {

@@ -181,3 +181,10 @@ test("takes an encoding, and describe counts its records", async () => {
     sample: [{ id: "00001000", day: "2024-01-01T00:00:00.000Z", amount: 0.01 }, { region: "Süd" }, {}],
   });
 });
+
+test.each([20_000, 2 ** 20])("a sum of mixed currencies fails with the reason, at a limit of %i", async (limit) => {
+  const rows = records().map((row, at) => [row[2], `${row[4]} ${at === UNSEEN ? "¥" : "€"}`]);
+  const files = { [PATH]: csv([["region", "amount"], ...rows]) };
+  const { call } = await withModule(sql(), files, { limits: { maxWholeFileBytes: limit } });
+  await expect(call("query", `select sum(amount) from '${PATH}'`)).rejects.toThrow(/"amount" has .*mixed currencies/);
+});

@@ -80,6 +80,7 @@ describe("tables", () => {
     expect(await rows("select * replace (hour(sent) as sent, sum(fee) over () as fee) from t", { tables })).toEqual(
       data.map((record) => ({ ...record, sent: 10, fee: 3.3 })),
     );
+    await expect(rows("select sum(fee) from '/inbox/a.json'")).rejects.toThrow('{ path, table: "data" }');
   });
 
   test("a glob stacks its files by column name, and says which lack one", async () => {
