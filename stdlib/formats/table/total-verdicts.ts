@@ -34,7 +34,7 @@ export function bestSum(walk: RowWalk, at: number, signs: RowSigns): Agreement |
     if (found && isSound && found.hits.length > (best?.hits.length ?? 0)) best = found;
   };
   for (const start of [...starts.slice(-SECTIONS_BACK).reverse(), 0]) consider(start, true);
-  if ((label || missing > 0) && tally.count - walk.afterOdd > RECORDS_BACK) consider(walk.afterOdd, false);
+  if ((label || missing > 0) && tally.count - walk.afterOdd > 1) consider(walk.afterOdd, false);
   if (missing > 0 && own === 0 && described > 0 && walk.reread < MAX_ROWS_REREAD) {
     const start = tally.startOfLatest((record) => walk.search.signs.sharesKeys(index, record));
     walk.reread += tally.count - start;
