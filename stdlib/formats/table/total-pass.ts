@@ -1,7 +1,7 @@
 import { isNamedTotal, isOnlyForTotals, type RowSigns } from "./row-signs.js";
 import { MAX_FOOT_ROWS } from "./total-chains.js";
 import { doubtFoot, isBalanceRow, isInFoot, isStatisticRow } from "./total-foot.js";
-import { bestSum, isTotalByFormula, isTotalByLabel, isTotalBySum } from "./total-verdicts.js";
+import { bestSum, isAboutSum, isTotalByFormula, isTotalByLabel, isTotalBySum } from "./total-verdicts.js";
 import { RowWalk, type TotalSearch } from "./total-walk.js";
 
 /** How many totals back the one may be from which a balance is struck. */
@@ -45,8 +45,8 @@ function takes(walk: RowWalk, at: number, isApart: boolean): boolean {
   if (verdict === false) doubtFoot(walk, at);
   if (signs.own > 0 && isOnlyForTotals(signs)) {
     walk.named = [index, signs];
-    // One that is out of date still ends its section.
-    if (!verdict) {
+    // One that is out of date still ends its section. With no sign of a sum, it may be a shop: "Total Wine May".
+    if (!verdict && (signs.label === "firm" || walk.found > 0 || isAboutSum(walk, at, starts.at(-1) as number))) {
       starts.push(tally.count);
       return true;
     }

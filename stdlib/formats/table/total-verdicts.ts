@@ -74,6 +74,7 @@ export function isTotalByLabel(
   sum: Agreement | undefined,
 ): boolean | undefined {
   const { label, missing, own, described, isBold } = signs;
+  const index = walk.order[at] as number;
   const agrees = sum !== undefined && (sum.terms > 1 || missing > 0 || walk.found > 0);
   if (own > 0) {
     if (isOnlyForTotals(signs)) return (sum && sum.hits.length >= sum.misses) || undefined;
@@ -84,6 +85,8 @@ export function isTotalByLabel(
   if (label === "within") {
     if (!agrees && missing > 0 && described === 0 && walk.namesGroup(signs)) return true;
     if (!agrees && sum && walk.isChain(at, signs, sum)) return true;
+    const isAfterRecord = walk.record !== undefined && !walk.search.signs.isLabelledLike(walk.record, index, signs);
+    if (!agrees && missing === 0 && isAfterRecord && isOnlyForTotals(signs)) return undefined;
     if (!agrees) return missing > 0 && described === 0 && (isBold || missing > 2 || undefined);
     const isBacked =
       missing > 0 ||
@@ -98,11 +101,15 @@ export function isTotalByLabel(
   return walk.step === 1 && walk.isAtEnd(at) ? isAboutAll(walk, at) || undefined : missing > 0 && undefined;
 }
 
-/** Whether a figure of the row is about the sum of all the records before it. */
-function isAboutAll(walk: RowWalk, at: number): boolean {
+/** Whether a figure of the row is about the sum of the records before it, from the one at `start`. */
+export function isAboutSum(walk: RowWalk, at: number, start: number): boolean {
   const isAbout = (values: Float64Array, column: number): boolean =>
-    Math.abs(Number(values[walk.order[at] as number]) / walk.tally.sum(column, 0) - 1) < STALE;
-  return walk.tally.count > 2 && walk.search.signs.amounts.some(isAbout);
+    Math.abs(Number(values[walk.order[at] as number]) / walk.tally.sum(column, start) - 1) < STALE;
+  return walk.search.signs.amounts.some(isAbout);
+}
+
+function isAboutAll(walk: RowWalk, at: number): boolean {
+  return walk.tally.count > 2 && isAboutSum(walk, at, 0);
 }
 
 /** For a row whose words say nothing that we know. */

@@ -155,6 +155,18 @@ test.each([
   expect(typed(ledger(first, second).replace(/ \/ [^/]*$/, ""))).toMatchObject({ aside: [4], findings: [] });
 });
 
+test("a month's total that is out of date is named, though its label is the row's only text", () => {
+  const months = "Item;Amount / Rent;100 / Gas;41 / January total;141 / Food;20 / Fuel;33 / February total;55";
+  expect(typed(months)).toMatchObject({ aside: [4], findings: ["possible-totals"] });
+  const summary = "Period;Amount / January total;141 / February total;55 / March total;78";
+  expect(typed(summary)).toMatchObject({ aside: [], findings: [] });
+});
+
+test("a record that is named like a month's total still counts towards the total of all", () => {
+  const shops = "Ann;2024-01-02;120 / Total Wine May;2024-01-05;75.5 / Bob;2024-01-09;30 / Cy;2024-01-19;12";
+  expect(typed(`Name;Date;Amount / ${shops} / ;;237.5`).aside).toEqual([6]);
+});
+
 test("a dated subtotal that is out of date hides no other, and dated sums with no total's word are named", () => {
   expect(typed(ledger("Subtotal", "Subtotal", "35.9"))).toMatchObject({ aside: [7], findings: ["possible-totals"] });
   const paid = ledger("Card payment", "Card payment").replace(/;(Ref|\w-\d)/g, "");
