@@ -1,3 +1,4 @@
+import { defineAdapter } from "foundry-workbench";
 import { spreadsheets, sql } from "foundry-workbench/stdlib";
 import { describe, expect, test } from "vitest";
 import { open } from "../support/workbench.js";
@@ -166,4 +167,24 @@ describe("a folder that a run listed", () => {
     await run('await fs.writeFile("/out/b.md", await fs.readFile("/out/a.md"))', "copy");
     await ok("present", FILE);
   });
+});
+
+test("a search for a typed figure that breaks off keeps what was found before it", async () => {
+  const broken = defineAdapter({
+    name: "ledgers",
+    description: "Ledgers",
+    types: "",
+    create: () => ({}),
+    handles: { extensions: [".ledger"] },
+    text() {
+      throw new Error("the ledger is locked");
+    },
+  });
+  const { fs, note, call, presented } = await desk({ stdlib: [spreadsheets(), broken] });
+  await fs.writeFile("/inbox/old.ledger", "x");
+  const typed = "\nProfit was $48,342.75.";
+  expect(await note(`Sales were \${(${SUM}).toFixed(2)}.${typed}`)).toContain("with 1 exactly repeated row counted");
+  await note(`Sales were \${(${SUM} - 310.25).toFixed(2)}.${typed}`);
+  await call("present", FILE);
+  expect(presented[0].unchecked).toContain("typed amounts, since the ledger is locked");
 });

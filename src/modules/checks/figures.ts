@@ -72,7 +72,9 @@ export class FigureChecker {
     }
   }
 
-  async tieOut(scope: CallScope, { path, content, originals, told }: Deliverable): Promise<TieOut> {
+  /** `soFar` hears what is known before each search for typed figures, which in a large tree may run out of time. */
+  async tieOut(scope: CallScope, deliverable: Deliverable, soFar: (result: TieOut) => void): Promise<TieOut> {
+    const { path, content, originals, told } = deliverable;
     const { modules, gateway } = this;
     const unchecked = (why: string): TieOut => ({ findings: [], checked: [], unchecked: [why] });
     const isText = TEXT_WITH_FIGURES.test(path);
@@ -112,6 +114,7 @@ export class FigureChecker {
     };
     const ask = async (): Promise<TieOut> => {
       const result = (await modules.within(scope, () => module.adapter.tieOut?.(request, module.context))) as TieOut;
+      soFar(result);
       if (!result.sought) return result;
       await this.condense(scope, [...request.inputs, ...(request.others ?? [])], result.sought);
       return ask();

@@ -31,7 +31,14 @@ export async function reviewOf(call: VerbCall, path: string, content: Content): 
       const message = `It could not be checked: ${messageOf(error)}.`;
       return [{ kind: "unchecked", where: "the file", message, fix: "Check a part of it in a script." }];
     });
-  const skipped = (why: string): TieOut => ({ findings: [], checked: [], unchecked: [`its figures${why}`] });
+  let known: TieOut | undefined;
+  const soFar = (result: TieOut): void => {
+    known = result;
+  };
+  const skipped = (why: string): TieOut =>
+    known?.checked.length || known?.findings.length
+      ? { ...known, unchecked: [...known.unchecked, `typed amounts${why}`] }
+      : { findings: [], checked: [], unchecked: [`its figures${why}`] };
   const isRead = !own.some(({ kind }) => UNREADABLE.test(kind));
   // A stale file's figures came from inputs that are no longer there to compare.
   const { findings, checked, unchecked } =
@@ -39,7 +46,7 @@ export async function reviewOf(call: VerbCall, path: string, content: Content): 
       ? skipped(stale ? ", since it is stale" : "")
       : await call
           .withAdapters(call.signal, async (scope) =>
-            call.figures.tieOut(scope, { path, content, originals, told: await toldTo(call) }),
+            call.figures.tieOut(scope, { path, content, originals, told: await toldTo(call) }, soFar),
           )
           .catch((error: unknown) => skipped(`, since ${messageOf(error)}`));
   return {

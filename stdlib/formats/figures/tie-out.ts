@@ -192,8 +192,7 @@ export async function tieOutFigures(request: TieOutRequest, read?: Pages): Promi
     return { findings: [], checked: [], unchecked: [], wantsOthers: true };
   const tracing = { request, paper, script, evidence, inputs, quoted, told };
   const sought = soughtFor(typed, tracing);
-  if (sought) return { findings: [], checked: [], unchecked: [], sought };
-  const traced = await traceTyped(typed, tracing);
+  const traced = sought ? { findings: [], checked: [], unchecked: [] } : await traceTyped(typed, tracing);
   const chosen = typed.find(({ isClaim }) => !isClaim)?.figure;
 
   const ofItself = (each: Paper): Finding[] => [
@@ -234,6 +233,7 @@ export async function tieOutFigures(request: TieOutRequest, read?: Pages): Promi
       ...traced.unchecked,
       ...(chosen ? [`typed numbers that may be the author's choice, such as ${chosen.text}`] : []),
     ],
-    ...(traced.wantsOthers && { wantsOthers: true }),
+    ...("wantsOthers" in traced && { wantsOthers: true }),
+    ...(sought && { sought }),
   };
 }
