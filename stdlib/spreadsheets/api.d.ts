@@ -95,6 +95,7 @@ export type TableFindingKind =
   | "duplicate-rows"
   | "totals-rows"
   | "possible-totals"
+  | "stale-totals"
   | "other-tables"
   | "hidden-columns"
   | "struck-values"

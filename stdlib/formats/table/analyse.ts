@@ -62,7 +62,11 @@ function interpret(
   layout: TableLayout,
   table: Table,
   options: TableOptions,
-): Pick<TableAnalysis, "columns" | "conventions" | "rowsOfKind"> & { doubtful: number[]; notData: Set<number> } {
+): Pick<TableAnalysis, "columns" | "conventions" | "rowsOfKind"> & {
+  doubtful: number[];
+  stale: number[];
+  notData: Set<number>;
+} {
   const headers = [...new Set([...unitsRow(table), ...repeatedHeaders(table, layout.header)])].sort((a, b) => a - b);
   const lines = linesOfText(sheet, table, new Set(headers));
   const notData = new Set([...headers, ...lines]);
@@ -74,14 +78,21 @@ function interpret(
     readColumn({ header: table.headers[at] as string, values, found: surveys[at] as Survey }, conventions),
   );
   const cleaned = { ...table, columns: columns.map((column) => column.clean) };
-  const { sure: totals, doubtful } = findTotals(sheet, cleaned, surveys, notData);
+  const { sure: totals, doubtful, stale } = findTotals(sheet, cleaned, surveys, notData);
   for (const index of totals) notData.add(index);
   const notes = [...lines, ...footRows(cleaned, surveys, notData, totals)].sort((a, b) => a - b);
   for (const index of notes) notData.add(index);
   const duplicates = duplicateRows(cleaned.columns, notData);
   const hidden = sheet.hiddenRows.size ? table.rows.flatMap((row, at) => (sheet.hiddenRows.has(row) ? [at] : [])) : [];
   const rowsOfKind = { totals, notes, headers, duplicates, hidden };
-  return { columns, conventions, rowsOfKind, notData, doubtful: doubtful.filter((index) => !notData.has(index)) };
+  return {
+    columns,
+    conventions,
+    rowsOfKind,
+    notData,
+    stale,
+    doubtful: doubtful.filter((index) => !notData.has(index)),
+  };
 }
 
 /**
@@ -118,7 +129,7 @@ export function analyseTable(book: Workbook, stored: Sheet, options: TableOption
     layout,
     layout.columns.filter(({ hidden }) => showsAll || !hidden),
   );
-  const { columns, conventions, rowsOfKind, doubtful, notData } = interpret(book, sheet, layout, table, options);
+  const { columns, conventions, rowsOfKind, doubtful, stale, notData } = interpret(book, sheet, layout, table, options);
   const added = raw
     ? []
     : findCurrencies(sheet, table, columns, notData).filter(([name]) => !table.headers.includes(name));
@@ -152,6 +163,7 @@ export function analyseTable(book: Workbook, stored: Sheet, options: TableOption
     for (const index of goes ? rowsOfKind[kind] : []) if (!aside.has(index)) aside.set(index, kind);
   }
   report("possible-totals", doubtful, false);
+  report("stale-totals", stale, false);
   columns.forEach(({ faults }, at) => {
     for (const [kind, indexes] of raw ? [] : faults) {
       const inData = indexes.filter((index) => !notData.has(index) && !aside.has(index));

@@ -46,10 +46,25 @@ export function labelOf(text: string): RowLabel | undefined {
   return PATTERNS.find(([, pattern]) => pattern.test(trimmed))?.[0];
 }
 
+const isPeriod = (word: string): boolean => PERIOD.test(word) || (word.length > 2 && monthNamed(word) > 0);
+
 /** Whether a label is that of a period's total, such as "January total" or "Total for week 2", which is no one's name. */
 export function namesPeriod(label: string): boolean {
-  const isPeriod = (word: string): boolean => PERIOD.test(word) || (word.length > 2 && monthNamed(word) > 0);
   return label.split(/[^\p{L}\d]+/u).some(isPeriod);
+}
+
+/** What a total's label shares with others of its series: "# total" for "May total", "* total" for "North total". */
+export function labelPattern(text: string): string | undefined {
+  const label = labelOf(text);
+  if (label === undefined || label === "statistic") return undefined;
+  const words = text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+  if (label !== "within") return words.join(" ");
+  const other = (word: string): string => (isPeriod(word) || /^\d+$/.test(word) ? "#" : word);
+  if (namesPeriod(text)) return words.map(other).join(" ");
+  return words
+    .map((word) => (labelOf(word) ? word : "*"))
+    .join(" ")
+    .replace(/\*(?: \*)+/g, "*");
 }
 
 /** Whether text says "total" and no more, in any of some thirty languages. */

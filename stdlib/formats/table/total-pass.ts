@@ -31,6 +31,7 @@ function takes(walk: RowWalk, at: number, isApart: boolean): boolean {
     if (isNear) doubtChain(walk, at, signs);
     return false;
   }
+  if (isNamedTotal(signs)) search.labelled.set(index, signs.name);
   const sum = bestSum(walk, at, signs);
   const verdict =
     walk.promised.has(index) ||
@@ -46,7 +47,10 @@ function takes(walk: RowWalk, at: number, isApart: boolean): boolean {
   if (signs.own > 0 && isOnlyForTotals(signs)) {
     walk.named = [index, signs];
     // One that is out of date still ends its section. With no sign of a sum, it may be a shop: "Total Wine May".
-    if (!verdict && (signs.label === "firm" || walk.found > 0 || isAboutSum(walk, at, starts.at(-1) as number))) {
+    const mayBeSum = walk.found > 0 || isAboutSum(search.signs.amounts, tally, index, starts.at(-1) as number);
+    const isTried = walk.step === 1 && search.leftOut.has(index);
+    if (!verdict && (signs.label === "firm" || (mayBeSum && !isTried))) {
+      if (signs.label !== "firm") search.leftOut.add(index);
       starts.push(tally.count);
       return true;
     }

@@ -1,5 +1,6 @@
+import { labelPattern } from "./labels.js";
 import { isNamedTotal, isOnlyForTotals, type RowSigns } from "./row-signs.js";
-import type { Agreement } from "./tally.js";
+import type { Agreement, Tally } from "./tally.js";
 import { MAX_FOOT_ROWS, SECTIONS_BACK } from "./total-chains.js";
 import { MAX_ROWS_REREAD, type RowWalk } from "./total-walk.js";
 
@@ -66,6 +67,15 @@ export function isTotalByFormula(walk: RowWalk, index: number, signs: RowSigns, 
   return Math.max(summaries, sum?.hits.length ?? 0) >= (missing === 0 && described > 1 ? figures : figures / 2);
 }
 
+/** Whether a full row such as "Total Wine" only repeats one record, or is about the sum of a run that nothing marks. */
+function mayBeChance(walk: RowWalk, index: number, signs: RowSigns, { start, terms, digits }: Agreement): boolean {
+  if (signs.label !== "within" || signs.missing > 0 || signs.isBold || walk.namesGroup(signs)) return false;
+  const last = walk.search.sure.get(walk.latest[0] ?? -1);
+  if (last && labelPattern(last.name) === labelPattern(signs.name)) return false;
+  const isMarked = start === walk.afterOdd || walk.starts.lastIndexOf(start) >= 0;
+  return terms < 2 || !(isMarked || (digits > 3 && walk.tally.asSum(index, start, false)));
+}
+
 /** Undefined where it can't be told. */
 export function isTotalByLabel(
   walk: RowWalk,
@@ -76,8 +86,10 @@ export function isTotalByLabel(
   const { label, missing, own, described, isBold } = signs;
   const index = walk.order[at] as number;
   const agrees = sum !== undefined && (sum.terms > 1 || missing > 0 || walk.found > 0);
+  if (agrees && mayBeChance(walk, index, signs, sum)) return undefined;
   if (own > 0) {
-    if (isOnlyForTotals(signs)) return (sum && sum.hits.length >= sum.misses) || undefined;
+    if (isOnlyForTotals(signs))
+      return ((agrees || label === "firm") && sum && sum.hits.length >= sum.misses) || undefined;
     const isBeyondDoubt = agrees && sum.terms > 1 && sum.digits + sum.terms + Number(walk.isAtEnd(at)) > 4;
     return agrees && ((missing > 0 && own < 3) || walk.isChain(at, signs, sum) || isBeyondDoubt || undefined);
   }
@@ -102,14 +114,12 @@ export function isTotalByLabel(
 }
 
 /** Whether a figure of the row is about the sum of the records before it, from the one at `start`. */
-export function isAboutSum(walk: RowWalk, at: number, start: number): boolean {
-  const isAbout = (values: Float64Array, column: number): boolean =>
-    Math.abs(Number(values[walk.order[at] as number]) / walk.tally.sum(column, start) - 1) < STALE;
-  return walk.search.signs.amounts.some(isAbout);
+export function isAboutSum(amounts: Float64Array[], tally: Tally, index: number, start: number): boolean {
+  return amounts.some((values, column) => Math.abs(Number(values[index]) / tally.sum(column, start) - 1) < STALE);
 }
 
 function isAboutAll(walk: RowWalk, at: number): boolean {
-  return walk.tally.count > 2 && isAboutSum(walk, at, 0);
+  return walk.tally.count > 2 && isAboutSum(walk.search.signs.amounts, walk.tally, walk.order[at] as number, 0);
 }
 
 /** For a row whose words say nothing that we know. */

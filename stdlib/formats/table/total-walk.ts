@@ -14,6 +14,12 @@ export interface TotalSearch {
   doubtful: Map<number, RowSigns>;
   /** Rows that are bold and lack something, whatever was made of them. */
   headingLike: Map<number, RowSigns>;
+  /** The labels with a total's word that have been met, whatever was made of their rows. */
+  labelled: Map<number, string>;
+  /** Doubtful rows that a reading left out of its sums. The next one down adds them up, in case they are records. */
+  leftOut: Set<number>;
+  /** Totals that aren't the sum of their records. */
+  stale: Set<number>;
 }
 
 // These bound the work on a table made of near misses. Each failed look ahead and each statistic reads many rows.

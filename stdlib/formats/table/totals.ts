@@ -5,6 +5,7 @@ import type { Survey } from "./survey.js";
 import type { Table } from "./table.js";
 import { formulasByRow } from "./total-formulas.js";
 import { runTotalPass } from "./total-pass.js";
+import { judgeLabelSeries } from "./total-series.js";
 import type { TotalSearch } from "./total-walk.js";
 
 /** By their indexes in the table. */
@@ -12,6 +13,8 @@ export interface Totals {
   sure: number[];
   /** Rows that could be totals or records, and are kept. */
   doubtful: number[];
+  /** Those of `sure` that aren't the sum of their records, as others of their kind are. */
+  stale: number[];
 }
 
 /** Rows that are alike in some way are all totals, if most of them have been shown to be. "" is like nothing. */
@@ -39,7 +42,7 @@ export function findTotals(
   surveys: readonly Survey[],
   skipped: ReadonlySet<number>,
 ): Totals {
-  if (table.rows.length - skipped.size < 2) return { sure: [], doubtful: [] };
+  if (table.rows.length - skipped.size < 2) return { sure: [], doubtful: [], stale: [] };
   const search: TotalSearch = {
     table,
     skipped,
@@ -48,9 +51,16 @@ export function findTotals(
     sure: new Map(),
     doubtful: new Map(),
     headingLike: new Map(),
+    labelled: new Map(),
+    leftOut: new Set(),
+    stale: new Set(),
   };
   const { sure, doubtful, headingLike } = search;
   runTotalPass(search, 1);
+  const found = sure.size;
+  judgeLabelSeries(search);
+  // A total that was taken for a record, or the reverse, hides the totals that it is part of.
+  if (sure.size > found || [...search.leftOut].some((index) => !sure.has(index))) runTotalPass(search, 1);
   runTotalPass(search, -1);
   for (const index of statementResults(table, skipped, search.signs)) {
     if (!sure.has(index)) sure.set(index, search.signs.read(index, undefined));
@@ -58,5 +68,9 @@ export function findTotals(
   adoptLikes(sure, doubtful, ({ name }) => name);
   adoptLikes(sure, headingLike, ({ isBold, blanks }) => (isBold ? blanks : ""));
   const sorted = (indexes: Iterable<number>): number[] => [...indexes].sort((a, b) => a - b);
-  return { sure: sorted(sure.keys()), doubtful: sorted(doubtful.keys()).filter((index) => !sure.has(index)) };
+  return {
+    sure: sorted(sure.keys()),
+    doubtful: sorted(doubtful.keys()).filter((index) => !sure.has(index)),
+    stale: sorted(search.stale),
+  };
 }

@@ -54,6 +54,10 @@ const WORDINGS: Readonly<Record<TableFindingKind, Wording>> = {
     what: "row(s) that could be a total or a record, kept as a record",
     fix: "If it is a total, leave it out of any sum.",
   },
+  "stale-totals": {
+    what: "subtotal(s) that disagree with the sum of the records above",
+    fix: 'Go by the records, and say that the file disagrees. If it is a record, read with { keep: ["totals"] }.',
+  },
   "trailing-notes": { what: "note(s) or heading(s), which may say how to count the rows", ...kept("notes") },
   "repeated-headers": { what: "row(s) of column names or units among the data", ...kept("headers") },
   "hidden-columns": {

@@ -120,7 +120,8 @@ function hasUnsureRows({ analysis, rows }: Sample, witnesses: SeenColumn[]): boo
     );
     return isStopped && (kind !== "totals" || row >= rows.length - MAX_FOOT_ROWS);
   };
-  return analysis.findings.some(({ kind }) => kind === "possible-totals") || !analysis.setAside.every(isSure);
+  const hasDoubts = analysis.findings.some(({ kind }) => kind === "possible-totals" || kind === "stale-totals");
+  return hasDoubts || !analysis.setAside.every(isSure);
 }
 
 export function oddRowTests(all: SeenColumn[], sample: Sample): OddRowTests {

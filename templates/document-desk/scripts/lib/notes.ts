@@ -19,6 +19,7 @@ const DONE: Wordings = {
 const LEFT: Wordings = {
   "duplicate-rows": "Kept and counted, though they are duplicates of an earlier row",
   "possible-totals": "Counted, though they could be totals",
+  "stale-totals": "Subtotals that disagree with the rows above them",
   "hidden-rows": "Counted, though hidden",
   "extra-cells": "With more fields than the header, so perhaps shifted",
   "stray-values": "Not added, as they have no number",

@@ -155,11 +155,61 @@ test.each([
   expect(typed(ledger(first, second).replace(/ \/ [^/]*$/, ""))).toMatchObject({ aside: [4], findings: [] });
 });
 
-test("a month's total that is out of date is named, though its label is the row's only text", () => {
+test("a month's total that is out of date is set aside and named, though its label is the row's only text", () => {
   const months = "Item;Amount / Rent;100 / Gas;41 / January total;141 / Food;20 / Fuel;33 / February total;55";
-  expect(typed(months)).toMatchObject({ aside: [4], findings: ["possible-totals"] });
+  expect(typed(months)).toMatchObject({ aside: [4, 7], findings: ["stale-totals"] });
   const summary = "Period;Amount / January total;141 / February total;55 / March total;78";
   expect(typed(summary)).toMatchObject({ aside: [], findings: [] });
+});
+
+test.each([
+  ["January total", "February total"],
+  ["Januar gesamt", "Februar gesamt"],
+  ["Итого январь", "Итого февраль"],
+  ["Total", "Total"],
+])("a %j that is out of date is set aside and named, first or last, in any shape of table", (first, second) => {
+  const shapes = [
+    ["Item;N", (name, amount) => `${name};${amount}`],
+    ["Item;N;Cost", (name, amount) => `${name};${amount};${amount * 3}`],
+    ["Item;Day;N", (name, amount, at) => `${name};2024-01-1${at};${amount}`],
+  ];
+  const names = ["Ann", "Bob", "Cy", first, "Dee", "Eli", "Fay", second];
+  for (const [header, row] of shapes) {
+    for (const [one, two] of [
+      [541, 724],
+      [514, 753],
+    ]) {
+      const rows = [65, 152, 297, one, 334, 71, 319, two].map((amount, at) => row(names[at], amount, at));
+      const found = typed([header, ...rows].join(" / "));
+      expect(found, `${header} ${one}`).toMatchObject({ aside: [5, 9], findings: ["stale-totals"] });
+    }
+  }
+});
+
+test("a region's total that is out of date is set aside if it is near its sum, and else only named", () => {
+  const regions = (sum) => `Name;N / a;65 / b;152 / c;297 / North total;514 / d;334 / e;390 / South total;${sum}`;
+  expect(typed(regions(753))).toMatchObject({ aside: [5, 8], findings: ["stale-totals"] });
+  expect(typed(regions(90))).toMatchObject({ aside: [5], findings: ["possible-totals"] });
+});
+
+test("a customer whose name fits the subtotals' labels stays, first or last in its group", () => {
+  const north = "Name;N / Ann;65 / Bob;152 / Total Fitness;201 / Total North;418";
+  const text = `${north} / Total Wine;334 / Eli;71 / Fay;319 / Total South;724`;
+  expect(typed(text).aside).toEqual([5, 9]);
+});
+
+test("a record named like a month's total hides no total, though it is near the sum of those before it", () => {
+  const shops = "Ann;2024-01-01;38 / Bob;2024-01-02;57 / Cy;2024-01-03;193 / Total Wine May;2024-01-04;259";
+  expect(typed(`Name;Date;N / ${shops} / ;;547 / Dee;2024-02-01;409 / Eli;2024-02-02;392 / ;;801`).aside).toEqual([
+    6, 9,
+  ]);
+});
+
+test("a customer called Total whose amount is by chance that of the rows before it stays", () => {
+  const text = "Name;N / Ann;268 / Bob;121 / Cy;235 / Dee;60 / Total Fitness;295 / Total;979";
+  expect(typed(text).aside).toEqual([7]);
+  const twice = "Name;N / a;150 / b;183 / January total;333 / c;149 / Total Wine May;149 / d;244 / February total;542";
+  expect(typed(twice).aside).toEqual([4, 8]);
 });
 
 test("a record that is named like a month's total still counts towards the total of all", () => {
@@ -168,7 +218,7 @@ test("a record that is named like a month's total still counts towards the total
 });
 
 test("a dated subtotal that is out of date hides no other, and dated sums with no total's word are named", () => {
-  expect(typed(ledger("Subtotal", "Subtotal", "35.9"))).toMatchObject({ aside: [7], findings: ["possible-totals"] });
+  expect(typed(ledger("Subtotal", "Subtotal", "35.9"))).toMatchObject({ aside: [4, 7], findings: ["stale-totals"] });
   const paid = ledger("Card payment", "Card payment").replace(/;(Ref|\w-\d)/g, "");
   expect(typed(paid)).toMatchObject({ aside: [], findings: ["possible-totals"] });
   expect(typed(ledger("Total Fitness", "Total Fitness", "60")).aside).toEqual([]);
