@@ -48,7 +48,10 @@ export function statementResults({ rows }: Table, skipped: ReadonlySet<number>, 
     if (skipped.has(index) || !signs.amounts.some((values) => values[index])) continue;
     const step = stepTo(index, terms, signs.amounts);
     const { own = 0, described = 0 } = step ? signs.read(index, terms.at(-1)) : {};
-    if (step && own <= 1 && described <= 1) {
+    // Between two equal subtotals, the last record is always the first of them less the other records.
+    const isRepeated = (term: number): boolean =>
+      signs.amounts.every((values) => isSameAmount(values[index + 1] || 0, values[term] || 0));
+    if (step && own <= 1 && described <= 1 && !(step.takesAway && isRepeated(terms.at(-step.terms) as number))) {
       terms.length -= step.terms;
       results.set(index, step);
     }

@@ -192,6 +192,11 @@ test("a region's total that is out of date is set aside if it is near its sum, a
   expect(typed(regions(90))).toMatchObject({ aside: [5], findings: ["possible-totals"] });
 });
 
+test("months whose totals are equal lose no record", () => {
+  const month = (name) => `Rent;905 / Gas;141 / Phone;132 / ${name} total;1178`;
+  expect(typed(`Item;N / ${["January", "February", "March"].map(month).join(" / ")}`).aside).toEqual([5, 9, 13]);
+});
+
 test("a customer whose name fits the subtotals' labels stays, first or last in its group", () => {
   const north = "Name;N / Ann;65 / Bob;152 / Total Fitness;201 / Total North;418";
   const text = `${north} / Total Wine;334 / Eli;71 / Fay;319 / Total South;724`;
