@@ -4,7 +4,7 @@ import type { ProvidedModule } from "../../scripts/types.js";
 const FS_CALLS =
   "access appendFile chmod copyFile cp glob lstat mkdir mkdtemp open readFile readdir realpath rename rm rmdir stat " +
   "truncate unlink writeFile";
-const FS_DESCRIPTOR_CALLS = "close exists fstat fsync read write";
+const FS_DESCRIPTOR_CALLS = "close exists fdatasync fstat fsync ftruncate read readv write writev";
 const ZLIB_CALLS = "brotliDecompress deflate deflateRaw gunzip gzip inflate inflateRaw unzip";
 
 const withSync = (names: string): string => `${names} ${names.replace(/\w+/g, "$&Sync")}`;
