@@ -27,7 +27,8 @@ export default defineConfig({
     maxWorkers: 3,
     // Node 20 would spend a seventh of the time optimising code that runs once.
     execArgv: process.version.startsWith("v20.") ? ["--interrupt-budget=2000000"] : [],
-    env: { AWS_EC2_METADATA_DISABLED: "true" },
+    // Tests reach only loopback, and a proxy's certificates would add 90 ms to the start of each process.
+    env: { AWS_EC2_METADATA_DISABLED: "true", NODE_EXTRA_CA_CERTS: "" },
     reporters: process.env.CI ? ["default", failOnSkip] : ["default"],
     // Tests import the built package by its name, and Node loads it as it would for a user.
     server: { deps: { external: [/\/dist\//] } },

@@ -143,7 +143,8 @@ test("the simulation fails when a writer may refer to a pack below the floor", a
   // Reading a stored copy before relying on it would hide all but the closest races.
   vi.spyOn(Contents.prototype, "isSoundCopy").mockResolvedValue(true);
   const schedules = async () => {
-    for (let seed = 1; seed <= 12; seed++) await simulate(seed);
+    // The ninth schedule finds it at present, and the others are for when the order of requests changes.
+    for (let seed = 9; seed <= 30; seed++) await simulate(seed);
   };
   const failure = await schedules().catch((error) => error);
   expect(JSON.stringify([failure?.message, failure?.actual])).toContain("is missing");

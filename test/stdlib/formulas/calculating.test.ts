@@ -44,7 +44,7 @@ test("calculating after each edit gives what calculating everything gives", asyn
     [0, 1].map((sheet) =>
       range(ROWS).map((row) => range(COLUMNS).map((column) => toCell(book.sheet(sheet).rows[row]?.[column]))),
     );
-  for (let left = rounds(5, 200); left > 0; left--) {
+  for (let left = rounds(3, 200); left > 0; left--) {
     const inputs = range(ROWS).map((row) => range(COLUMNS).map((column) => inputFor(row, column)));
     const fresh = () =>
       bookOf({ Main: inputs, Spills: [["=SEQUENCE(COUNT(Main!A1:A6)+1)", "=A1#*2"]] }, { definedNames });

@@ -8,6 +8,7 @@ import { directoryStore, listWorkspaces, s3Store } from "foundry-workbench/persi
 import { expect, test } from "vitest";
 import { authorizer } from "../../../templates/foundry-analyst/lib/authorization.js";
 import { codeBlocks } from "../../support/examples.js";
+import { rounds } from "../../support/fuzz.js";
 import { installedTemplate } from "../../support/installed-template.js";
 import { useMinio } from "../../support/minio.js";
 import { needs } from "../../support/programs.js";
@@ -68,7 +69,9 @@ const brief = (path) => [
   { tool: "present", input: { path: "/out/brief.pdf", caption: "The brief" } },
 ];
 
-test.for(["a directory", "a bucket"])("the agent delivers, remembers and reruns, with %s", async (place, context) => {
+const PLACES = ["a bucket", "a directory"];
+
+test.for(PLACES.slice(0, rounds(1, 2)))("the agent delivers, remembers and reruns, with %s", async (place, context) => {
   needs(context, "pdftotext");
   const DATA_DIR = tempDir();
   const s3 = place === "a bucket" ? await minio(context) : undefined;
@@ -128,7 +131,7 @@ test.for(["a directory", "a bucket"])("the agent delivers, remembers and reruns,
   expect(existsSync(join(DATA_DIR, "workbench"))).toBe(!s3);
 });
 
-test.for(["a directory", "a bucket"])("a file over 32 MB is taken and presented, with %s", async (place, context) => {
+test.for(PLACES.slice(rounds(1, 0)))("a file over 32 MB is taken and presented, with %s", async (place, context) => {
   const DATA_DIR = tempDir();
   const s3 = place === "a bucket" ? await minio(context) : undefined;
   const store = s3 ? s3Store(s3) : directoryStore(join(DATA_DIR, "workbench"));
