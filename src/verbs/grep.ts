@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
 import { notFound } from "../support/errors.js";
-import { pace } from "../support/pace.js";
 import { detached } from "../support/text.js";
 import { plural } from "../support/wording.js";
 import { Content } from "../vfs/content.js";
@@ -56,7 +55,9 @@ export const grepVerb = defineVerb({
     const stat = await call.gateway.view.lookup(path);
     if (!stat) throw notFound(path);
     const isNamed = stat.kind === "file";
-    const paths: Search["paths"] = () => (isNamed ? [path] : filesToSearch(call, path, glob || "**"));
+    const below = (): AsyncIterable<string> =>
+      glob ? filesMatching(call, path, glob) : eachFileBelow(call.gateway.view, path);
+    const paths: Search["paths"] = () => (isNamed ? [path] : path === "/" ? ownFilesFirst(below()) : below());
     const named = isNamed ? await haystacksOf(call, path, true) : undefined;
     const search = { paths, named, context, most, isAscii: /^\p{ASCII}*$/u.test(pattern) };
     const { found, reply } = await searchAll(call, searcher, search);
@@ -79,7 +80,6 @@ async function searchAll(
   let found = 0;
   let searched = 0;
   for await (const path of paths()) {
-    await pace();
     call.signal?.throwIfAborted();
     const haystacks = named ?? (await haystacksOf(call, path, false));
     if (haystacks) searched++;
@@ -110,12 +110,12 @@ async function searchAll(
   };
 }
 
-async function* filesToSearch({ gateway }: VerbCall, dir: string, glob: string): AsyncGenerator<string> {
+async function* filesMatching({ gateway }: VerbCall, dir: string, glob: string): AsyncGenerator<string> {
   const [matches, reaches] = [globMatcher(glob), globReach(glob)];
   // A glob that may match a bare name may match one anywhere.
   const isAboutNames = globRoot(glob) === "/";
   const enters = (below: string): boolean => isAboutNames || reaches(below) || reaches(below.slice(dir.length) || "/");
-  for await (const path of ownFilesFirst(eachFileBelow(gateway.view, dir, enters))) {
+  for await (const path of eachFileBelow(gateway.view, dir, enters)) {
     if (matches(path) || matches(path.slice(dir.length)) || matches(`/${basename(path)}`)) yield path;
   }
 }

@@ -241,7 +241,8 @@ export async function* eachFileBelow(
   // With a slash at its end, a directory sorts where its files do.
   const waiting = enters(root) ? [`${root}/`] : [];
   for (let next = waiting.pop(); next !== undefined; next = waiting.pop()) {
-    await pace();
+    const pause = pace();
+    if (pause) await pause;
     if (!next.endsWith("/")) yield next;
     else {
       const dir = next.slice(0, -1);
