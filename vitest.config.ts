@@ -7,7 +7,7 @@ const files = readdirSync("test", { recursive: true, encoding: "utf8" })
   .map((file) => `test/${file}`);
 /** A file that alters its process, or looks at that process's children, gets one to itself. */
 const apart = files.filter((file) =>
-  /\bvi\.|process\.(env\.\w+ =|pid)|support\/processes|runnersOf/.test(readFileSync(file, "utf8")),
+  /\bvi\.(?!fn|waitFor)|process\.(env\.\w+ =|pid)|support\/processes|runnersOf/.test(readFileSync(file, "utf8")),
 );
 
 export default defineConfig({

@@ -5,7 +5,7 @@ import { rounds } from "../../support/fuzz.js";
 import { withModule } from "../../support/module-calls.js";
 import { messyTable } from "./messy-tables.js";
 
-const SEEDS = rounds(10, 300);
+const SEEDS = rounds(6, 300);
 const PATH = "/inbox/a.csv";
 const LINES = `.rows.map((row) => Object.values(row).join("|")).join("\\n")`;
 

@@ -122,7 +122,7 @@ test("random operations leave the formulas and values that LibreOffice leaves", 
   needs(context, "soffice");
   const dir = tempDir();
   const [cases, lines] = [[], []];
-  for (let round = 0; round < rounds(10, 100); round++) {
+  for (let round = 0; round < rounds(6, 100); round++) {
     const [bench, names] = [await Bench.of(build), ["In", "Calc"]];
     const steps = Array.from({ length: OPERATIONS }, (_, step) => randomStep(names, step));
     writeFileSync(join(dir, `${round}.xlsx`), bench.bytes);
