@@ -91,7 +91,9 @@ async function fromGit(): Promise<void> {
 
 async function withPnpm(): Promise<void> {
   const dir = await newProject(join(root, "pnpm"));
-  run(dir, [checker("pnpm"), "add", "--store-dir", join(root, "pnpm-store"), tarball, ...TOOLCHAIN]);
+  // The machine's own cache may list one package's newest versions, and not those of what it depends on.
+  const folders = ["--store-dir", join(root, "pnpm-store"), `--config.cache-dir=${join(root, "pnpm-cache")}`];
+  run(dir, [checker("pnpm"), "add", ...folders, tarball, ...TOOLCHAIN]);
   useCommand(dir, [BIN], "pnpm");
   useLibrary(dir);
 }
